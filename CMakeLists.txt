@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.21)
+project(ros_value_planner)
+
+option(INTERFACES_ONLY "Set by setup.py, which installs everything else itself" OFF)
+
+find_package(ament_cmake REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+find_package(builtin_interfaces REQUIRED)
+
+file(GLOB interface_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+  msg/*.msg srv/*.srv action/*.action)
+rosidl_generate_interfaces(${PROJECT_NAME} ${interface_files} DEPENDENCIES builtin_interfaces)
+
+# The ros-* wheels export the Python headers of the machine that built them. CMake refuses an
+# include folder that does not exist. With an installed ROS this changes nothing.
+get_directory_property(python_targets IMPORTED_TARGETS)
+list(FILTER python_targets INCLUDE REGEX "__rosidl_generator_py$")
+foreach(target IN LISTS python_targets)
+  get_target_property(includes ${target} INTERFACE_INCLUDE_DIRECTORIES)
+  if(includes)
+    list(FILTER includes EXCLUDE REGEX "^/opt/python/cp")
+    set_property(TARGET ${target} PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${includes})
+  endif()
+endforeach()
+
+if(NOT INTERFACES_ONLY)
+  # rosidl has claimed this package name with ament_python_install_package, which may be called
+  # only once, so the sources are laid over its output. What a pip build left in the tree stays out.
+  ament_get_python_install_dir(python_dir)
+  file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+    ${PROJECT_NAME}/*.py ${PROJECT_NAME}/*.xml ${PROJECT_NAME}/py.typed)
+  list(FILTER sources EXCLUDE REGEX "^${PROJECT_NAME}/(msg|srv|action)/")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    install(FILES ${source} DESTINATION ${python_dir}/${folder})
+  endforeach()
+
+  file(GLOB executables scripts/*)
+  install(PROGRAMS ${executables} DESTINATION lib/${PROJECT_NAME})
+  install(PROGRAMS scripts/value-planner DESTINATION bin)
+  install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME})
+endif()
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()

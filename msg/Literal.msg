@@ -1,0 +1,3 @@
+# A fact that holds (positive) or does not.
+Fact fact
+bool positive

@@ -1,0 +1,7 @@
+string THINKING=thinking
+string ACTING=acting
+string IDLE=idle
+string FINISHED=finished
+
+builtin_interfaces/Time stamp
+string activity

@@ -1,0 +1,7 @@
+# What was sensed. Anything it does not mention stays as believed.
+builtin_interfaces/Time stamp
+SceneObject[] objects  # objects that the belief may not have yet
+string[] covers        # predicates sensed in full: their facts not listed here are false
+Literal[] literals
+Fact[] unknown         # facts that can no longer be told
+Quantity[] quantities

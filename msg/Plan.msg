@@ -1,0 +1,4 @@
+# The plan that is being executed. A new one follows each replanning.
+builtin_interfaces/Time stamp
+Subgoal subgoal
+Step[] steps

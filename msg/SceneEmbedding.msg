@@ -1,0 +1,3 @@
+builtin_interfaces/Time stamp
+uint64 revision   # of the scene that was embedded
+float32[] vector  # unit length

@@ -1,0 +1,7 @@
+# The simulator's own account, for scoring. No planner node subscribes to it.
+builtin_interfaces/Time stamp
+uint32 objects
+Amount[] gains
+Fact[] facts
+string news  # what has just happened in the home, if anything
+bool final

@@ -1,0 +1,5 @@
+# Everything a decision depends on, apart from the reasoner's own configuration.
+Scene scene
+Amount[] tallies      # how often each rule has paid lately
+Subgoal[] set_aside   # failed lately: not to be proposed
+float64 seconds_left  # infinite when the run has no end

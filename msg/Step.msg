@@ -1,0 +1,3 @@
+Fact action
+float64 start     # seconds after the plan's start
+float64 duration  # expected seconds

@@ -1,0 +1,4 @@
+string rule         # the value rule that it serves
+Literal[] goal      # at most three, all to hold together
+string description  # "turn off stove_1"
+string purpose      # "stove_1 is on and could start a fire"

@@ -1,0 +1,1 @@
+"""Value-driven task planning for household robots."""
