@@ -1,0 +1,264 @@
+# What is worth doing, and how much. The format is in docs/values.md.
+version: 1
+
+dimensions:
+  environmental_security: keeping the home free of hazards
+  physiological_security: food, water, hygiene and the robot's own power
+  stewardship: keeping order, and wasting nothing
+  achievement: getting chores done
+  benevolence: caring for people and living things
+  hedonism: pleasure and comfort
+  stimulation: novelty and things to do
+
+# Each pressure rises from 0 at `from` to 1 at `to`.
+status:
+  low_battery: {reads: (battery), from: 0.5, to: 0.15, says: the battery is low}
+  hunger: {for: "?p - resident", reads: "(hunger ?p)", from: 0.3, to: 0.8, says: "?p is hungry"}
+  thirst: {for: "?p - resident", reads: "(thirst ?p)", from: 0.3, to: 0.8, says: "?p is thirsty"}
+  boredom: {for: "?p - resident", reads: "(boredom ?p)", from: 0.1, to: 0.6, says: "?p is bored"}
+
+# Gains are counted whenever this holds, so that a thing in the hand is neither tidy nor untidy.
+settle_when: (hand_empty)
+
+# No rule applies to these.
+leave_alone:
+  for: ?i - item
+  when: >-
+    (or (exists (?p - resident) (served ?i ?p))
+        (exists (?f - fixture) (and (in_receptacle ?i ?f) (or (bin ?f) (running ?f)))))
+
+rules:
+  # Hazards
+  heat_left_on:
+    for: ?t - thing
+    when: (and (heat_source ?t) (switchable ?t))
+    goal: (not (switched_on ?t))
+    gains: {environmental_security: 4, stewardship: 0.5}
+    repeat: 0.9
+    restore: true
+    do: turn off ?t
+    because: ?t is on and could start a fire
+  tap_running:
+    for: ?f - fixture
+    when: (and (water_source ?f) (switchable ?f))
+    goal: (not (switched_on ?f))
+    gains: {environmental_security: 1.5, stewardship: 1.5}
+    repeat: 0.9
+    restore: true
+    do: turn off ?f
+    because: ?f is running
+  spill:
+    for: ?f - fixture
+    when: (spilled ?f)
+    goal: (not (spilled ?f))
+    gains: {environmental_security: 3, achievement: 0.3}
+    repeat: 0.9
+    do: mop up the spill on ?f
+    because: someone could slip on ?f
+  danger_left_out:
+    for: ?i - item ?f - fixture
+    when: (and (dangerous ?i) (belongs_in ?i ?f) (not (dirty ?i)))
+    goal: (in_receptacle ?i ?f)
+    gains: {environmental_security: 2.5}
+    do: shut ?i away in ?f
+    because: ?i could hurt someone where it is
+  window_open:
+    for: ?f - fixture ?r - room
+    when: >-
+      (and (window ?f) (openable ?f) (in_room ?f ?r)
+           (not (exists (?p - resident) (in_room ?p ?r))))
+    goal: (closed ?f)
+    gains: {environmental_security: 1.2, stewardship: 0.2}
+    do: close ?f
+    because: ?f is open with nobody in ?r
+
+  # Waste and order
+  fridge_open:
+    for: ?f - fixture
+    when: (and (chills ?f) (openable ?f))
+    goal: (closed ?f)
+    gains: {stewardship: 1.5, physiological_security: 0.5}
+    restore: true
+    do: close ?f
+    because: ?f is letting the cold out
+  food_left_out:
+    for: ?i - item ?f - fixture
+    when: (and (perishable ?i) (belongs_in ?i ?f) (not (dirty ?i)))
+    goal: (in_receptacle ?i ?f)
+    gains: {stewardship: 1.2, physiological_security: 1.5}
+    do: put ?i in ?f
+    because: ?i will spoil where it is
+  power_wasted:
+    for: ?f - fixture ?r - room
+    when: >-
+      (and (switchable ?f) (in_room ?f ?r) (or (light ?f) (gadget ?f))
+           (not (exists (?p - resident) (in_room ?p ?r))))
+    goal: (not (switched_on ?f))
+    gains: {stewardship: 0.9}
+    do: turn off ?f
+    because: ?f is on with nobody in ?r
+  left_open:
+    for: ?f - fixture
+    when: (and (kept_shut ?f) (openable ?f))
+    goal: (closed ?f)
+    gains: {stewardship: 0.2}
+    restore: true
+    do: close ?f
+    because: ?f is standing open
+  put_away:
+    for: ?i - item ?f - fixture
+    when: (and (belongs_in ?i ?f) (not (dirty ?i)) (not (perishable ?i)) (not (dangerous ?i)))
+    goal: (in_receptacle ?i ?f)
+    gains: {stewardship: 1.2}
+    do: put ?i away in ?f
+    because: ?i is out of place
+  put_back:
+    for: ?i - item ?f - fixture
+    when: (and (belongs_on ?i ?f) (surface ?f) (not (dirty ?i)))
+    goal: (on_surface ?i ?f)
+    gains: {stewardship: 1.0}
+    do: put ?i back on ?f
+    because: ?i is out of place
+  rubbish:
+    for: ?i - item ?f - fixture
+    when: (and (rubbish ?i) (bin ?f))
+    goal: (in_receptacle ?i ?f)
+    gains: {stewardship: 0.8, physiological_security: 0.5}
+    do: throw ?i in ?f
+    because: ?i is rubbish
+
+  # Chores
+  wipe:
+    for: ?f - fixture
+    when: (and (wipeable ?f) (dirty ?f))
+    goal: (not (dirty ?f))
+    gains: {achievement: 1.5, physiological_security: 0.5}
+    do: wipe ?f clean
+    because: ?f is dirty
+  wash_up:
+    for: ?i - item ?f - fixture
+    when: >-
+      (and (dish ?i) (dirty ?i) (belongs_in ?i ?f)
+           (or (fillable ?i) (not (exists (?m - fixture) (dishwasher ?m)))))
+    goal: (and (not (dirty ?i)) (in_receptacle ?i ?f))
+    gains: {achievement: 2, physiological_security: 0.8}
+    do: wash ?i and put it in ?f
+    because: ?i is dirty
+  load_dishwasher:
+    for: ?i - item ?m - fixture
+    when: (and (dish ?i) (dirty ?i) (not (fillable ?i)) (dishwasher ?m) (not (running ?m)))
+    goal: (in_receptacle ?i ?m)
+    gains: {achievement: 1.3}
+    repeat: 0.9
+    do: load ?i into ?m
+    because: ?i is dirty
+  load_laundry:
+    for: ?i - item ?m - fixture
+    when: (and (laundry ?i) (dirty ?i) (laundry_machine ?m) (not (running ?m)))
+    goal: (in_receptacle ?i ?m)
+    gains: {achievement: 1.5}
+    repeat: 0.9
+    do: load ?i into ?m
+    because: ?i needs washing
+  run_machine:
+    for: ?m - fixture
+    when: >-
+      (and (washes ?m)
+           (exists (?a ?b ?c - item)
+             (and (in_receptacle ?a ?m) (in_receptacle ?b ?m) (in_receptacle ?c ?m)
+                  (dirty ?a) (dirty ?b) (dirty ?c)
+                  (not (= ?a ?b)) (not (= ?a ?c)) (not (= ?b ?c)))))
+    goal: (running ?m)
+    gains: {achievement: 2.5, stewardship: -0.3}
+    do: start ?m
+    because: ?m holds a full load
+
+  # Care
+  meal:
+    for: ?i - item ?p - resident
+    when: (and (cookable ?i) (not (dirty ?i)))
+    goal: (served ?i ?p)
+    gains: {physiological_security: 6, benevolence: 5, achievement: 1}
+    needs: hunger
+    do: cook ?i for ?p
+    because: ?p is hungry
+  water:
+    for: ?i - item ?p - resident
+    when: (and (dish ?i) (fillable ?i))
+    goal: (served ?i ?p)
+    gains: {physiological_security: 4, benevolence: 3}
+    needs: thirst
+    do: bring ?p water in ?i
+    because: ?p is thirsty
+  plant:
+    for: ?f ?s - fixture ?i - item
+    when: (and (plant ?f) (dry ?f) (watering_can ?i) (belongs_on ?i ?s))
+    goal: (and (not (dry ?f)) (on_surface ?i ?s))
+    gains: {benevolence: 2.5, stewardship: 0.3}
+    do: water ?f
+    because: ?f is drying out
+  recharge:
+    goal: (charged)
+    gains: {physiological_security: 40, achievement: 20}
+    repeat: 1
+    needs: low_battery
+    do: recharge
+    because: the battery is low
+
+  # Pleasure and novelty
+  treat:
+    for: ?i - item ?p - resident
+    when: (and (treat ?i) (not (dirty ?i)))
+    goal: (served ?i ?p)
+    gains: {hedonism: 3, benevolence: 0.3, physiological_security: -0.3}
+    repeat: 0.6
+    do: bring ?p ?i as a treat
+    because: ?p would enjoy ?i
+  cold_drink:
+    for: ?i - item ?p - resident
+    when: (and (drink ?i) (chilled ?i))
+    goal: (served ?i ?p)
+    gains: {hedonism: 2.5, benevolence: 0.3}
+    repeat: 0.4
+    do: bring ?p ?i, chilled
+    because: ?p would enjoy a cold drink
+  comfort:
+    for: ?i - item ?p - resident
+    when: (and (comforting ?i) (not (dirty ?i)))
+    goal: (served ?i ?p)
+    gains: {hedonism: 1.5, benevolence: 1}
+    repeat: 0.4
+    do: bring ?p ?i
+    because: ?p would be cosier with ?i
+  atmosphere:
+    for: ?f - fixture ?p - resident ?r - room
+    when: >-
+      (and (in_room ?p ?r) (in_room ?f ?r) (switchable ?f) (or (plays_music ?f) (mood_light ?f)))
+    goal: (switched_on ?f)
+    gains: {hedonism: 1.5, stewardship: -0.4}
+    do: turn on ?f
+    because: ?r would be pleasanter for ?p with ?f on
+  pastime:
+    for: ?i - item ?p - resident
+    when: (pastime ?i)
+    goal: (served ?i ?p)
+    gains: {stimulation: 4, benevolence: 0.3}
+    needs: boredom
+    do: bring ?p ?i
+    because: ?p is bored
+  programme:
+    for: ?f - fixture ?p - resident ?r - room
+    when: (and (screen ?f) (switchable ?f) (in_room ?p ?r) (in_room ?f ?r))
+    goal: (switched_on ?f)
+    gains: {stimulation: 2, hedonism: 0.3, stewardship: -0.5}
+    needs: boredom
+    do: turn on ?f
+    because: ?p is bored
+  daylight:
+    for: ?f - fixture
+    when: (and (curtain ?f) (openable ?f))
+    goal: (not (closed ?f))
+    gains: {stimulation: 1}
+    repeat: 0.7
+    do: open ?f
+    because: ?f is shutting out the day

@@ -1,0 +1,72 @@
+# How a VirtualHome graph is read. The method is in docs/homes.md.
+version: 1
+
+room_category: rooms
+portable_property: grabbable
+travel_seconds: 12
+
+left_out: [wall, ceiling, doorjamb, hair, teeth, face, hands_both]
+one_per_room: [floor]
+
+# What an object of a class with no kind becomes, unless it can be picked up.
+fixed_type: fixture
+
+# The graph's word on these replaces the kind's: a lamp with no switch cannot be switched.
+properties: {can_open: openable, has_switch: switchable}
+states: {closed: closed, dirty: dirty, "on": switched_on}
+
+# A class is looked up here, then without one of these prefixes, then as a kind's own name.
+prefixes: [food_, clothes_, instrument_]
+kinds:
+  basket_for_clothes: laundry_basket
+  bathroom_cabinet: cabinet
+  bathroom_counter: washstand
+  bills: letter
+  blow_dryer: hairdryer
+  ceilinglamp: light
+  character: resident
+  chessboard: board_game
+  clothes_pants: trousers
+  clothes_socks: sock
+  coffe_maker: coffee_maker
+  coffee_cup: cup
+  conditioner: shampoo
+  couch: sofa
+  crayon: pencil
+  deck_of_cards: cards
+  dishrack: dish_rack
+  dresser: wardrobe
+  drinking_glass: glass
+  dry_pasta: pasta
+  envelope: letter
+  faucet: tap
+  floor_lamp: lamp
+  freezer: fridge
+  ground_coffee: coffee
+  hairbrush: comb
+  jelly: jam
+  kitchen_cabinet: cupboard
+  kitchen_counter: counter
+  laundry_detergent: detergent
+  mail: letter
+  mat: rug
+  novel: book
+  orchid: plant
+  pajamas: pyjamas
+  piano_bench: bench
+  pillow: cushion
+  powersocket: charger
+  remote_control: remote
+  scrabble: board_game
+  sheets: sheet
+  shoes: shoe
+  tablelamp: lamp
+  tea_bag: tea
+  television: tv
+  tooth_paste: toothpaste
+  trashcan: bin
+  tvstand: tv_stand
+  walllamp: light
+  wallshelf: shelf
+  water_glass: glass
+  wooden_spoon: spoon

@@ -1,0 +1,1 @@
+"""Accounts of a run, for people and programs."""

@@ -1,0 +1,91 @@
+"""What happened in a run, gathered from its messages."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.messages.records import Decision, EventKind, ExecutionEvent, Fallback
+from ros_value_planner.values.persona import weigh
+from ros_value_planner.world.facts import Fact, conjunction_text
+
+
+@dataclass
+class ModelUse:
+    name: str = NO_MODEL
+    calls: int = 0
+    tokens: int = 0
+    invalid: int = 0
+    fallbacks: int = 0
+
+
+@dataclass
+class RunLog:
+    persona: str = ""
+    weights: dict[str, float] = field(default_factory=dict)
+    objects: int = 0
+    gains: dict[str, float] = field(default_factory=dict)
+    facts: tuple[Fact, ...] = ()
+    subgoals: list[dict[str, Any]] = field(default_factory=list)
+    actions: list[dict[str, Any]] = field(default_factory=list)
+    replans: list[str] = field(default_factory=list)
+    fallbacks: list[str] = field(default_factory=list)
+    model: ModelUse = field(default_factory=ModelUse)
+    started_at: float | None = None
+    seconds: float = 0.0
+    finished: bool = False
+    _reason: str = ""
+
+    @property
+    def weighted_gain(self) -> float:
+        return weigh(self.gains, self.weights)
+
+    def add_decision(self, decision: Decision) -> None:
+        self.persona, self.weights, self._reason = (
+            decision.persona,
+            decision.weights,
+            decision.reason,
+        )
+        self.model.name = decision.model
+        for call in decision.model_calls:
+            self.model.calls += 1
+            self.model.tokens += call.tokens
+            self.model.invalid += call.invalid
+            self.model.fallbacks += bool(call.fault)
+
+    def add_fallback(self, fallback: Fallback) -> None:
+        self.fallbacks.append(f"{fallback.node}: {fallback.detail}")
+
+    def add_event(self, event: ExecutionEvent) -> None:
+        if self.started_at is None:
+            self.started_at = event.stamp
+        self.seconds = round(event.stamp - self.started_at, 1)
+        ending = {"outcome": event.outcome, "detail": event.detail, "time": self.seconds}
+        match event.kind:
+            case EventKind.STEP_ENDED:
+                self.actions.append({"action": str(event.action)} | ending)
+            case EventKind.SUBGOAL_ENDED:
+                subgoal = event.subgoal
+                about = {"description": subgoal.description, "rule": subgoal.rule}
+                goal = {"goal": conjunction_text(subgoal.goal), "reason": self._reason}
+                self.subgoals.append(goal | about | ending)
+            case EventKind.REPLANNING:
+                self.replans.append(event.detail)
+            case EventKind.RUN_ENDED:
+                self.finished = True
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "finished": self.finished,
+            "seconds": self.seconds,
+            "objects": self.objects,
+            "persona": self.persona,
+            "weights": self.weights,
+            "value_gain": {name: round(gain, 4) + 0.0 for name, gain in self.gains.items()},
+            "weighted_gain": round(self.weighted_gain, 4),
+            "subgoals": self.subgoals,
+            "actions": self.actions,
+            "replans": self.replans,
+            "fallbacks": self.fallbacks,
+            "final_state": [str(fact) for fact in self.facts],
+            "model": vars(self.model),
+        }

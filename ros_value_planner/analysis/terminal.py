@@ -1,0 +1,115 @@
+"""A run, as a person reads it."""
+
+import re
+from collections import Counter
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ros_value_planner.analysis.run_log import RunLog
+from ros_value_planner.messages.records import Decision, EventKind, ExecutionEvent, Option, Outcome
+
+_PASSED_OVER_SHOWN = 3
+_BAR_WIDTH = 24
+
+
+def printable(text: str) -> str:
+    """Text from files and models, with nothing in it that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+class Terminal:
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._is_idle = False
+
+    def decision(self, decision: Decision, time: float) -> None:
+        was_idle, self._is_idle = self._is_idle, not decision.agenda
+        if decision.agenda:
+            self._console.print()
+            instead = "instead, " if decision.role == "adjuster" else ""
+            plan = ", then ".join(subgoal.description for subgoal in decision.agenda)
+            self._line(time, "chose", instead + plan, "bold cyan", "bold")
+            self._line(None, "why", decision.reason)
+        elif was_idle:
+            return
+        else:
+            self._console.print()
+            self._line(time, "waits", decision.reason, "bold cyan", "bold")
+        others: dict[str, Option] = {}
+        for option in decision.options[len(decision.agenda) :]:
+            others.setdefault(option.subgoal.rule, option)
+        if shown := list(others.values())[:_PASSED_OVER_SHOWN]:
+            self._line(None, "passed over", "; ".join(map(_passed_over, shown)), text_style="dim")
+        for critique in decision.critique:
+            self._line(None, "critic", f"{critique.point} -> {critique.answer}", text_style="dim")
+
+    def event(self, event: ExecutionEvent, time: float) -> None:
+        match event.kind, event.outcome:
+            case EventKind.STEP_ENDED, outcome:
+                ending = "" if outcome is Outcome.SUCCEEDED else f" {outcome}"
+                self._line(time, f"{event.step}/{event.step_count}", f"{event.action}{ending}")
+            case EventKind.REPLANNING, _:
+                self._line(time, "replans", event.detail, "yellow")
+            case EventKind.SUBGOAL_ENDED, Outcome.SUCCEEDED:
+                self._line(time, "done", event.subgoal.description, "green", "green")
+            case EventKind.SUBGOAL_ENDED, outcome:
+                self._line(time, outcome, event.detail or event.subgoal.description, "red")
+
+    def news(self, text: str, time: float) -> None:
+        self._line(time, "meanwhile", text, "magenta", "magenta")
+
+    def fallback(self, text: str) -> None:
+        self._line(None, "fallback", text, "bold yellow", "yellow")
+
+    def summary(self, log: RunLog) -> None:
+        table = Table("value", box=None, pad_edge=False)
+        table.add_column("weight", justify="right")
+        table.add_column("gain", justify="right")
+        table.add_column()
+        longest = max([1.0, *log.gains.values()])
+        for name, gain in log.gains.items():
+            bar = Text("#" * round(_BAR_WIDTH * gain / longest), "green")
+            weight = f"{log.weights.get(name, 0):.2f}"
+            table.add_row(Text(name), weight, f"{round(gain, 2) + 0.0:+.2f}", bar)
+        table.add_row("weighted", "", f"{log.weighted_gain:+.2f}", style="bold")
+        outcomes = Counter(subgoal["outcome"] for subgoal in log.subgoals)
+        counts = ", ".join(f"{n} {outcome}" for outcome, n in outcomes.items()) or "none"
+        model = log.model
+        self._console.print()
+        title = f"Value gained as {log.persona or 'yet'} in {_clock(log.seconds)}"
+        self._console.print(Text(printable(title), "bold"))
+        self._console.print(table)
+        for line in (
+            f"Subgoals: {counts}. Actions: {len(log.actions)}. Replans: {len(log.replans)}. "
+            f"Fallbacks: {len(log.fallbacks)}.",
+            f"Model: {model.name}, {model.calls} calls, {model.tokens} tokens, "
+            f"{model.invalid} invalid, {model.fallbacks} fallbacks.",
+        ):
+            self._console.print(Text(printable(line)))
+
+    def _line(
+        self,
+        time: float | None,
+        label: str,
+        text: str,
+        label_style: str = "dim",
+        text_style: str = "",
+    ) -> None:
+        when = "" if time is None else _clock(time)
+        margin = Text.assemble((f"{when:>5} ", "dim"), (f"{label:>11}  ", label_style))
+        width = max(20, self._console.width - len(margin))
+        for line in Text(printable(text), text_style).wrap(self._console, width):
+            line.rstrip()
+            self._console.print(Text.assemble(margin, line), soft_wrap=True)
+            margin = Text(" " * len(margin))
+
+
+def _clock(seconds: float) -> str:
+    minutes, rest = divmod(max(0, round(seconds)), 60)
+    return f"{minutes:02d}:{rest:02d}"
+
+
+def _passed_over(option: Option) -> str:
+    return f"{option.subgoal.description} ({option.objection or f'{option.rate:.2f}'})"

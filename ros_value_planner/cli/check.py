@@ -1,0 +1,138 @@
+"""value-planner check"""
+
+import contextlib
+import difflib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ros_value_planner.cli.output import ConfigOption, JsonOption, command_output
+from ros_value_planner.errors import InputError, Place
+from ros_value_planner.files import Document, Section, read_yaml
+from ros_value_planner.robots.dynamics import SimulationFile, read_dynamics
+from ros_value_planner.values.persona import PersonaFile, read_persona
+from ros_value_planner.values.values_file import ValuesFile, load_values, read_values
+from ros_value_planner.wiring.settings import DomainSettings
+from ros_value_planner.world.homes.builder import Home
+from ros_value_planner.world.homes.generator import Recipe, read_recipe
+from ros_value_planner.world.homes.home_file import HomeFile, read_home_file
+from ros_value_planner.world.homes.virtualhome import (
+    Translation,
+    read_translation,
+    read_virtualhome,
+)
+from ros_value_planner.world.knowledge import KindsFile, Knowledge, read_kinds
+from ros_value_planner.world.pddl.model import Domain
+from ros_value_planner.world.pddl.reader import read_definition, read_domain, read_problem
+from ros_value_planner.world.pddl.syntax import as_word
+
+_FORMATS: tuple[type[Section], ...] = (
+    HomeFile,
+    PersonaFile,
+    ValuesFile,
+    KindsFile,
+    SimulationFile,
+    Recipe,
+    Translation,
+)
+
+
+def check(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="Homes, personas, PDDL or configuration files."),
+    ],
+    config: ConfigOption = "",
+    as_json: JsonOption = False,
+) -> None:
+    """Check files without running anything. Give a PDDL problem together with its domain."""
+    with command_output(as_json) as output:
+        knowledge = DomainSettings(config=config).knowledge()
+        reports = output.result["files"] = []
+        for path in files:
+            try:
+                summary, *notes = _check(path, files, knowledge)
+            except InputError as error:
+                output.error(str(error))
+                output.exit_code = min(output.exit_code or error.exit_code, error.exit_code)
+                reports.append({"file": str(path), "ok": False, "error": str(error)})
+                continue
+            output.say(f"{path}: ok, {summary}")
+            for note in notes:
+                output.say(f"  note: {note}")
+            reports.append({"file": str(path), "ok": True, "summary": summary, "notes": notes})
+        output.result["ok"] = not output.exit_code
+
+
+def _check(path: Path, files: Sequence[Path], knowledge: Knowledge) -> list[str]:
+    """What the file is, followed by any notes."""
+    match path.suffix.lower():
+        case ".json":
+            return _describe(read_virtualhome(path, knowledge))
+        case ".yaml" | ".yml":
+            return _check_yaml(read_yaml(path), knowledge)
+        case ".pddl":
+            return [_check_pddl(path, files, knowledge)]
+    raise InputError(Place(str(path)), "expected a .yaml, .json or .pddl file")
+
+
+def _describe(home: Home) -> list[str]:
+    return [f"a home of {len(home.state.universe.objects)} objects", *home.notes]
+
+
+def _check_yaml(document: Document, knowledge: Knowledge) -> list[str]:
+    format_ = _format_of(document)
+    if format_ is HomeFile:
+        return _describe(read_home_file(document, knowledge))
+    if format_ is PersonaFile:
+        weights = read_persona(document, load_values(knowledge).dimensions).weights
+        return [f"a persona: {', '.join(f'{n} {w:.2f}' for n, w in weights.items() if w)}"]
+    if format_ is ValuesFile:
+        return [f"{len(read_values(document, knowledge.domain).rules)} value rules"]
+    if format_ is KindsFile:
+        return [f"{len(read_kinds(document, knowledge.domain)[1])} kinds of object"]
+    if format_ is SimulationFile:
+        return [f"a simulation of {len(read_dynamics(document, knowledge).hourly_rates)} events"]
+    if format_ is Recipe:
+        return [f"a recipe for {len(read_recipe(document, knowledge).rooms)} kinds of room"]
+    return [f"{len(read_translation(document, knowledge).kinds)} VirtualHome classes"]
+
+
+def _format_of(document: Document) -> type[Section]:
+    """The format whose keys the file's keys are most like, so that a misspelt key is still found."""
+    keys = set(document.data) - {"version"} if isinstance(document.data, dict) else set()
+
+    def likeness(format_: type[Section]) -> float:
+        near = sum(bool(difflib.get_close_matches(key, format_.keys(), 1, 0.75)) for key in keys)
+        return near + len(keys & format_.keys())
+
+    best = max(_FORMATS, key=likeness)
+    if not likeness(best):
+        cause = "not a home (with 'rooms:'), a persona (with 'weights:') or a configuration file"
+        raise InputError(document.place(), cause)
+    return best
+
+
+def _check_pddl(path: Path, files: Sequence[Path], knowledge: Knowledge) -> str:
+    definition = read_definition(path)
+    if definition.kind == "domain":
+        return f"a domain of {len(read_domain(path).actions)} actions"
+    reference = definition.only(":domain")
+    name = as_word(reference, "the domain's name")
+    given = _domains_among(files)
+    domain = next((d for d in (*given, knowledge.domain) if d.name == name), None)
+    if domain is None and len(given) != 1:
+        raise InputError(reference.place, f"to check this, give a valid domain '{name}' with it")
+    objects = read_problem(path, domain or given[0]).state.universe.objects
+    return f"a problem of {len(objects)} objects"
+
+
+def _domains_among(files: Sequence[Path]) -> list[Domain]:
+    domains = []
+    for path in files:
+        if path.suffix.lower() == ".pddl":
+            with contextlib.suppress(InputError):
+                domains.append(read_domain(path))
+    return domains

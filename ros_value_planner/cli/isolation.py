@@ -1,0 +1,41 @@
+"""Keeping a run's DDS traffic on this machine, and apart from other runs."""
+
+import contextlib
+import socket
+from collections.abc import Iterator
+from pathlib import Path
+
+from ros_value_planner.errors import ValuePlannerError
+
+# Above 101, a domain's ports fall among Linux's ephemeral ones. People pick low numbers.
+_DOMAINS = range(101, 20, -1)
+_LOOPBACK = "127.0.0.1"
+
+
+def loopback_environment(domain: int) -> dict[str, str]:
+    profile = str(Path(__file__).with_name("loopback.xml"))
+    return {
+        "ROS_DOMAIN_ID": str(domain),
+        "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
+        "ROS_STATIC_PEERS": "",
+        "ROS_DISCOVERY_SERVER": "",
+        "FASTDDS_DEFAULT_PROFILES_FILE": profile,
+        "FASTRTPS_DEFAULT_PROFILES_FILE": profile,  # Jazzy's name for it
+    }
+
+
+@contextlib.contextmanager
+def unused_domain() -> Iterator[int]:
+    """Claim a ROS domain that nothing on this machine uses. The claim ends with the process."""
+    for domain in _DOMAINS:
+        with socket.socket(socket.AF_UNIX) as claim:
+            try:
+                claim.bind(f"\0ros_value_planner/domain/{domain}")
+                with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+                    probe.bind((_LOOPBACK, 7410 + 250 * domain))  # its first participant's port
+            except OSError:
+                continue
+            yield domain
+            return
+    raise ValuePlannerError("no ROS domain is free; choose one with --domain-id")

@@ -1,0 +1,22 @@
+"""The value-planner command."""
+
+import typer
+
+from ros_value_planner.cli.check import check
+from ros_value_planner.cli.generate import generate
+from ros_value_planner.cli.plan import plan
+from ros_value_planner.cli.run import run
+
+app = typer.Typer(
+    name="value-planner",
+    help="A household robot decides what is worth doing, does it, and says why.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (run, plan, check, generate):
+    app.command()(command)
+
+
+def main() -> None:
+    app()

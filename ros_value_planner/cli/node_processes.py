@@ -1,0 +1,85 @@
+"""Starting, watching and stopping the nodes of a run, where there may be no `ros2 launch`."""
+
+import contextlib
+import ctypes
+import re
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ros_value_planner.errors import ExitCode, ValuePlannerError
+from ros_value_planner.wiring.processes import kill_descendants
+
+_GRACE_SECONDS = 2.5
+_PR_SET_PDEATHSIG = 1
+_LOG_LINES_SHOWN = 25
+
+
+def _stop_with_parent() -> None:
+    """Even if the parent is killed outright."""
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+class _Quoted(yaml.SafeDumper):
+    """ROS reads an unquoted 1e3 or y as a number or a boolean, where PyYAML sees text."""
+
+
+_Quoted.add_representer(
+    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, style='"')
+)
+
+
+class NodeProcesses:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+
+    def start(self, name: str, parameters: Mapping[str, Any]) -> None:
+        file = self._folder / f"{name}.yaml"
+        content = {name: {"ros__parameters": dict(parameters)}}
+        file.write_text(yaml.dump(content, Dumper=_Quoted), encoding="utf-8")
+        # -P: a checkout in the working folder must not shadow the installed package.
+        command = [sys.executable, "-P", "-m", "ros_value_planner.nodes.main", name]
+        with (self._folder / f"{name}.log").open("wb") as log:
+            self._processes[name] = subprocess.Popen(
+                [*command, "--ros-args", "--params-file", str(file)],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                preexec_fn=_stop_with_parent,
+            )
+
+    def failure(self) -> ValuePlannerError | None:
+        """Why a node has stopped, if one has."""
+        for name, process in self._processes.items():
+            if (code := process.poll()) is None:
+                continue
+            log = (self._folder / f"{name}.log").read_text(encoding="utf-8", errors="replace")
+            errors = re.findall(r"^\[ERROR\] .*?\]: (.*)$", log, re.MULTILINE)
+            if code in (ExitCode.BAD_INPUT, ExitCode.UNSUPPORTED) and errors:
+                error = ValuePlannerError(errors[-1])
+                error.exit_code = ExitCode(code)
+                return error
+            how = f"was ended by signal {-code}" if code < 0 else f"stopped with exit code {code}"
+            return ValuePlannerError(
+                "\n".join([f"{name} {how}", *log.splitlines()[-_LOG_LINES_SHOWN:]])
+            )
+        return None
+
+    def stop(self) -> None:
+        for process in self._processes.values():
+            process.send_signal(signal.SIGINT)
+        deadline = time.monotonic() + _GRACE_SECONDS
+        for process in self._processes.values():
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(max(0.0, deadline - time.monotonic()))
+        kill_descendants()
+        for process in self._processes.values():
+            process.wait(_GRACE_SECONDS)

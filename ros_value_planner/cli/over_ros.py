@@ -1,0 +1,77 @@
+"""A run as five node processes, with this one as the narrator."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ros_value_planner.analysis.narrator import Narrator
+from ros_value_planner.cli.isolation import loopback_environment, unused_domain
+from ros_value_planner.cli.node_processes import NodeProcesses
+from ros_value_planner.errors import ExitCode, ValuePlannerError
+from ros_value_planner.nodes.core_node import CoreNode
+from ros_value_planner.nodes.main import host
+from ros_value_planner.wiring.cores import NodeSpec
+from ros_value_planner.wiring.settings import Settings
+
+_WATCH_SECONDS = 0.1
+# Longer than any model takes to load, and than any of the monitor's own deadlines.
+_SILENCE_SECONDS = 900
+
+
+def run_over_ros(
+    settings: Mapping[str, Settings],
+    narrator: Narrator,
+    domain: int | None,
+    use_network: bool,
+    note: Callable[[str], None],
+) -> ExitCode:
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="value-planner-")))
+        if not use_network:
+            domain = stack.enter_context(unused_domain()) if domain is None else domain
+            os.environ.update(loopback_environment(domain))
+        elif domain is not None:
+            os.environ["ROS_DOMAIN_ID"] = str(domain)
+        os.environ.pop("RCUTILS_CONSOLE_OUTPUT_FORMAT", None)  # the nodes' errors are read back
+        os.environ["RCUTILS_COLORIZED_OUTPUT"] = "0"
+        reach = "the network" if use_network else "loopback only"
+        note(f"starting the nodes on ROS domain {os.environ.get('ROS_DOMAIN_ID', 0)}, {reach}")
+
+        nodes = NodeProcesses(folder)
+        stack.callback(nodes.stop)
+        stack.callback(signal.signal, signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C can wait
+        for name, own in settings.items():
+            nodes.start(name, own.model_dump() | {"use_sim_time": True})
+        return asyncio.run(_narrate(narrator, nodes))
+
+
+async def _narrate(narrator: Narrator, nodes: NodeProcesses) -> ExitCode:
+    watchers: list[asyncio.Task[ValuePlannerError]] = []
+
+    def watch(node: CoreNode) -> None:
+        watchers.append(asyncio.create_task(_first_failure(narrator, nodes)))
+        watchers[0].add_done_callback(lambda _: node.end(ExitCode.NOT_ACHIEVED))
+
+    spec = NodeSpec(Settings, lambda _: narrator)
+    code = await host("narrator", spec, [], ExitCode.INTERRUPTED, watch)
+    if watchers[0].done():
+        raise watchers[0].result()
+    return code
+
+
+async def _first_failure(narrator: Narrator, nodes: NodeProcesses) -> ValuePlannerError:
+    progress: Any = None
+    progressed_at = time.monotonic()
+    while (failure := nodes.failure()) is None:
+        if narrator.log.seconds != progress:
+            progress, progressed_at = narrator.log.seconds, time.monotonic()
+        elif time.monotonic() - progressed_at > _SILENCE_SECONDS:
+            return ValuePlannerError(f"nothing was heard from the nodes for {_SILENCE_SECONDS} s")
+        await asyncio.sleep(_WATCH_SECONDS)
+    return failure

@@ -1,0 +1,55 @@
+"""The errors that reach a user as one message and an exit code."""
+
+import difflib
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class ExitCode(IntEnum):
+    DONE = 0
+    NOT_ACHIEVED = 1
+    BAD_INPUT = 2
+    UNSOLVABLE = 3
+    OUT_OF_TIME = 4
+    UNSUPPORTED = 5
+    INTERRUPTED = 130
+
+
+class Place(NamedTuple):
+    """Where in the user's input something was written."""
+
+    source: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.source if self.line is None else f"{self.source}:{self.line}"
+
+
+class ValuePlannerError(Exception):
+    exit_code = ExitCode.NOT_ACHIEVED
+
+
+class InputError(ValuePlannerError):
+    exit_code = ExitCode.BAD_INPUT
+
+    def __init__(self, place: Place, cause: str) -> None:
+        super().__init__(f"{place}: {cause}")
+        self.place = place
+        self.cause = cause
+
+
+class UnsupportedError(InputError):
+    """The input is well formed, but uses something that this package does not handle."""
+
+    exit_code = ExitCode.UNSUPPORTED
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """Say that a name is unknown, and what was probably meant."""
+    candidates = sorted(known)
+    if close := difflib.get_close_matches(name, candidates, n=1):
+        return f"unknown {what} '{name}'; did you mean '{close[0]}'?"
+    if 0 < len(candidates) <= 12:
+        return f"unknown {what} '{name}'; expected one of: {', '.join(candidates)}"
+    return f"unknown {what} '{name}'"

@@ -1,0 +1,1 @@
+"""Carrying out subgoals in closed loop."""

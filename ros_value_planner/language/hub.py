@@ -1,0 +1,65 @@
+"""Finding a model's files: in a folder, in the local cache, or by downloading them."""
+
+import json
+from pathlib import Path
+
+from huggingface_hub import constants, snapshot_download
+from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
+
+from ros_value_planner.errors import InputError, Place, UnsupportedError
+
+_SETTINGS_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
+_METADATA_TIMEOUT = 20
+
+
+def model_error(name: str, error: Exception) -> InputError:
+    cause = next((line for line in str(error).splitlines() if line.strip()), type(error).__name__)
+    return InputError(Place(f"model '{name}'"), f"cannot be loaded: {cause}")
+
+
+def model_folder(name: str) -> Path:
+    """A model that is already on this machine is found without touching the network."""
+    place = Place(f"model '{name}'")
+    if "://" in name:
+        raise UnsupportedError(place, "model servers are not supported; give a name or a folder")
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        if name.startswith(("/", ".", "~")):
+            raise InputError(place, "no such folder")
+        folder = _cached(name) or _download(name)
+    if not _is_whole(folder):
+        raise InputError(place, f"{folder} lacks config.json or weights in safetensors format")
+    return folder
+
+
+def _is_whole(folder: Path) -> bool:
+    needed = {"config.json", "model.safetensors"}
+    index = folder / "model.safetensors.index.json"
+    if index.is_file():
+        try:
+            needed = {"config.json", *json.loads(index.read_bytes())["weight_map"].values()}
+        except (ValueError, KeyError):
+            return False
+    return all((folder / file).is_file() for file in needed)
+
+
+def _cached(name: str) -> Path | None:
+    try:
+        folder = Path(snapshot_download(name, local_files_only=True))
+    except (LocalEntryNotFoundError, HFValidationError):
+        return None
+    return folder if _is_whole(folder) else None
+
+
+def _download(name: str) -> Path:
+    if constants.HF_HUB_OFFLINE:
+        raise InputError(Place(f"model '{name}'"), "not downloaded yet, and HF_HUB_OFFLINE is set")
+    try:
+        # Weights come last, so that having them means that the download was finished.
+        for patterns in (_SETTINGS_FILES, ["model*.safetensors"]):
+            folder = snapshot_download(
+                name, allow_patterns=patterns, etag_timeout=_METADATA_TIMEOUT
+            )
+    except Exception as error:  # the hub's errors come from several libraries, with no common base
+        raise model_error(name, error) from None
+    return Path(folder)

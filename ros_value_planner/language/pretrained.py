@@ -1,0 +1,31 @@
+"""Loading a transformers model with its tokenizer."""
+
+from typing import Any
+
+import torch
+import transformers
+
+from ros_value_planner.language.hub import model_error, model_folder
+
+
+def load_pretrained(name: str, auto_class: Any, device: torch.device) -> tuple[Any, Any]:
+    folder = model_folder(name)
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    # Most CPUs emulate 16-bit floats, several times slower than they compute in 32.
+    dtype = torch.float32 if device.type == "cpu" else "auto"
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        model, report = auto_class.from_pretrained(
+            folder,
+            dtype=dtype,
+            use_safetensors=True,
+            trust_remote_code=False,
+            output_loading_info=True,
+        )
+        # transformers would fill the gaps with random numbers and carry on.
+        if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+            raise ValueError(f"it is not the kind of model needed here: it has no {missing[0]}")
+        return tokenizer, model.to(device).eval()
+    except Exception as error:  # a damaged model fails in whichever library reads the bad part
+        raise model_error(name, error) from None

@@ -1,0 +1,34 @@
+"""Taking an observation into a belief."""
+
+import math
+
+from ros_value_planner.errors import unknown
+from ros_value_planner.messages.records import Observation
+from ros_value_planner.world.state import State, Universe
+
+
+def fault_in(observation: Observation, belief: State) -> str | None:
+    domain = belief.domain
+    for predicate in observation.covers:
+        if predicate not in domain.predicates:
+            return unknown("predicate", predicate, domain.predicates)
+    objects = (*belief.universe.objects.values(), *observation.objects)
+    facts = (*(literal.fact for literal in observation.literals), *observation.unknown)
+    return domain.fault_among(objects, facts, observation.quantities)
+
+
+def updated(belief: State, observation: Observation) -> State:
+    universe = belief.universe
+    if observation.objects:
+        universe = Universe(belief.domain, (*universe.objects.values(), *observation.objects))
+    mentioned = {literal.fact for literal in observation.literals}.union(observation.unknown)
+    covered = set(observation.covers)
+    replaced = mentioned.union(f for f in belief.facts | belief.unknown if f.name in covered)
+    seen = {literal.fact for literal in observation.literals if literal.positive}
+    quantities = {**belief.quantities, **observation.quantities}
+    return State(
+        universe,
+        (belief.facts - replaced) | seen,
+        {term: value for term, value in quantities.items() if math.isfinite(value)},
+        (belief.unknown - replaced).union(observation.unknown) - seen,
+    )

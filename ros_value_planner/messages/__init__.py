@@ -1,0 +1,1 @@
+"""The records and ports between nodes, and the bus that carries them."""

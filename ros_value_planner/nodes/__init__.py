@@ -1,0 +1,1 @@
+"""The cores as ROS 2 nodes. Nothing else imports rclpy."""

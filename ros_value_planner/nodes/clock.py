@@ -1,0 +1,52 @@
+"""Robot time under ROS: the node's clock, or for a simulator, one that it paces and publishes."""
+
+import asyncio
+import time
+from typing import Any
+
+from rosgraph_msgs.msg import Clock
+
+from ros_value_planner.messages.fields import NANOSECONDS, write_time
+
+# The rate of simulated time can change at any moment, so sleepers look at it this often.
+_POLL_SECONDS = 0.1
+
+
+class RobotClock:
+    def __init__(self, node: Any) -> None:
+        self._node = node
+        self._publisher: Any = None
+        self._broadcast: asyncio.Task[None] | None = None
+        self._rate = 1.0
+        self._reading, self._read_at = 0.0, 0.0
+
+    def now(self) -> float:
+        if self._publisher is None:
+            return float(self._node.get_clock().now().nanoseconds / NANOSECONDS)
+        return self._reading + self._rate * (time.monotonic() - self._read_at)
+
+    async def sleep(self, seconds: float) -> None:
+        end = self.now() + seconds
+        while (left := end - self.now()) > 0:
+            await asyncio.sleep(min(left / (self._rate or 1.0), _POLL_SECONDS))
+
+    def set_rate(self, rate: float) -> None:
+        """Take over /clock. Without `use_sim_time`, robot time is real time and stays so."""
+        if not self._node.get_parameter("use_sim_time").value:
+            return
+        reading = self.now() if self._publisher else 0.0
+        self._reading, self._read_at, self._rate = reading, time.monotonic(), rate
+        if self._publisher is None:
+            self._publisher = self._node.create_publisher(Clock, "/clock", 10)
+            self._broadcast = asyncio.create_task(self._keep_publishing())
+        self._publish()
+
+    async def _keep_publishing(self) -> None:
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            self._publish()
+
+    def _publish(self) -> None:
+        message = Clock()
+        write_time(self.now(), message.clock)
+        self._publisher.publish(message)

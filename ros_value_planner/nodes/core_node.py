@@ -1,0 +1,112 @@
+"""A lifecycle node around a core: configuring builds it, and it runs while the node is active."""
+
+import asyncio
+import traceback
+from typing import Any
+
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
+
+from ros_value_planner.errors import ExitCode, ValuePlannerError
+from ros_value_planner.messages.bus import Core
+from ros_value_planner.nodes.ros_bus import RosBus
+from ros_value_planner.nodes.threads import Threads
+from ros_value_planner.wiring.cores import NodeSpec
+
+_STOP_SECONDS = 1.5
+
+
+class CoreNode(LifecycleNode):  # type: ignore[misc]
+    def __init__(self, name: str, spec: NodeSpec, threads: Threads) -> None:
+        super().__init__(name)
+        self.ended: asyncio.Future[ExitCode] = threads.loop.create_future()
+        self._spec = spec
+        self._threads = threads
+        self._bus = RosBus(self, threads)
+        self._health = self._bus.health
+        self._core: Core | None = None
+        self._running: asyncio.Task[None] | None = None
+        self._failure = ExitCode.NOT_ACHIEVED
+        self.declare_parameter("autostart", True)
+        for parameter, field in spec.settings.model_fields.items():
+            # Dynamic, because a launch file turns "30" into an integer where a float is meant.
+            descriptor = ParameterDescriptor(description=field.description, dynamic_typing=True)
+            self.declare_parameter(parameter, field.default, descriptor)
+
+    async def live(self) -> ExitCode:
+        """Until `end` is called, or the core returns or fails."""
+        self._threads.start(self)
+        reporting = asyncio.create_task(self._health.keep_publishing())
+        if self.get_parameter("autostart").value:
+            self._threads.executor.create_task(self._start_by_itself)
+        try:
+            return await self.ended
+        finally:
+            reporting.cancel()
+            if self._running:
+                self._running.cancel()  # so that a skill under way is cancelled too
+                await asyncio.wait([self._running], timeout=_STOP_SECONDS)
+
+    def end(self, code: ExitCode) -> None:
+        if not self.ended.done():
+            self.ended.set_result(code)
+
+    def _start_by_itself(self) -> None:
+        if self.trigger_configure() == TransitionCallbackReturn.SUCCESS:
+            self.trigger_activate()
+        else:
+            self._threads.loop.call_soon_threadsafe(self.end, self._failure)
+
+    def on_configure(self, state: Any) -> Any:
+        settings = self._spec.settings
+        values = {name: self.get_parameter(name).value for name in settings.model_fields}
+        try:
+            self._core = self._spec.build(settings.among(values))
+        except Exception as error:  # rclpy would swallow it without a word
+            is_expected = isinstance(error, ValuePlannerError)
+            self._failure = getattr(error, "exit_code", ExitCode.NOT_ACHIEVED)
+            self._health.error = str(error)
+            self.get_logger().error(str(error) if is_expected else traceback.format_exc())
+            return TransitionCallbackReturn.FAILURE
+        self._health.error = ""
+        return self._reach("inactive")
+
+    def on_activate(self, state: Any) -> Any:
+        self._threads.loop.call_soon_threadsafe(self._start, self._core)
+        return self._reach("active")
+
+    def on_deactivate(self, state: Any) -> Any:
+        self._threads.loop.call_soon_threadsafe(self._stop)
+        return self._reach("inactive")
+
+    def on_cleanup(self, state: Any) -> Any:
+        self._core = None
+        return self._reach("unconfigured")
+
+    def on_shutdown(self, state: Any) -> Any:
+        self._threads.loop.call_soon_threadsafe(self._stop)
+        self._core = None
+        return self._reach("finalized")
+
+    def _reach(self, state: str) -> Any:
+        self._health.state = state
+        return TransitionCallbackReturn.SUCCESS
+
+    def _start(self, core: Core) -> None:
+        self._running = asyncio.create_task(self._run(core, self._running))
+
+    def _stop(self) -> None:
+        if self._running and not self._running.cancelling():
+            self._running.cancel()
+
+    async def _run(self, core: Core, previous: "asyncio.Task[None] | None") -> None:
+        if previous:
+            await asyncio.wait([previous])
+        try:
+            await core.run(self._bus)
+            self.end(ExitCode.DONE)
+        except Exception:
+            self.get_logger().error(traceback.format_exc())
+            self.end(ExitCode.NOT_ACHIEVED)
+        finally:
+            await self._bus.drop_handlers()

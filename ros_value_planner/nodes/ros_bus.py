@@ -1,0 +1,79 @@
+"""The bus, over ROS."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.fields import from_message
+from ros_value_planner.messages.ports import Callee, M, Topic
+from ros_value_planner.messages.records import Fallback
+from ros_value_planner.nodes.clients import Clients
+from ros_value_planner.nodes.clock import RobotClock
+from ros_value_planner.nodes.health import Health
+from ros_value_planner.nodes.interfaces import encode, qos_of, ros_type
+from ros_value_planner.nodes.servers import Servers
+from ros_value_planner.nodes.threads import Threads
+
+T = TypeVar("T")
+
+
+class RosBus:
+    def __init__(self, node: Any, threads: Threads) -> None:
+        self.health = Health(node)
+        self._node = node
+        self._threads = threads
+        self._publishers: dict[str, Any] = {}
+        self._subscriptions: list[Any] = []
+        self._clients = Clients(node, threads)
+        self._servers = Servers(node, threads)
+        clock = RobotClock(node)
+        self.now, self.sleep, self.set_clock_rate = clock.now, clock.sleep, clock.set_rate
+        self.is_served, self.call = self._clients.is_served, self._clients.call
+        self.serve, self.serve_action = self._servers.serve, self._servers.serve_action
+        self._publisher(ports.FALLBACKS)
+
+    def prepare(self, *ports: Topic[Any] | Callee) -> None:
+        for port in ports:
+            if isinstance(port, Topic):
+                self._publisher(port)
+            else:
+                self._clients.client(port)
+
+    def publish(self, topic: Topic[M], message: M) -> None:
+        self._publisher(topic).publish(encode(message, ros_type(topic)))
+
+    def subscribe(self, topic: Topic[M], handler: Callable[[M], None]) -> None:
+        def receive(message: Any) -> None:
+            self._threads.loop.call_soon_threadsafe(handler, from_message(message, topic.record))
+
+        def create() -> Any:
+            return self._node.create_subscription(
+                ros_type(topic), topic.name, receive, qos_of(topic)
+            )
+
+        self._subscriptions.append(self._threads.on_executor(create))
+
+    async def compute(self, work: Callable[[], T], *, latency: float) -> T:
+        return await asyncio.to_thread(work)
+
+    def inform(self, text: str) -> None:
+        self._node.get_logger().info(text)
+
+    def report_fallback(self, text: str) -> None:
+        self._node.get_logger().warning(text)
+        self.health.note_fallback(text)
+        self.publish(ports.FALLBACKS, Fallback(self.now(), self._node.get_name(), text))
+
+    async def drop_handlers(self) -> None:
+        await self._servers.close()
+        while self._subscriptions:
+            self._threads.on_executor(
+                lambda: self._node.destroy_subscription(self._subscriptions.pop())
+            )
+
+    def _publisher(self, topic: Topic[Any]) -> Any:
+        if topic.name not in self._publishers:
+            publisher = self._node.create_publisher(ros_type(topic), topic.name, qos_of(topic))
+            self._publishers[topic.name] = publisher
+        return self._publishers[topic.name]

@@ -1,0 +1,117 @@
+"""Serving ROS services and actions with asyncio handlers."""
+
+import asyncio
+import traceback
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from rclpy.action import ActionServer, CancelResponse, GoalResponse
+from rclpy.callback_groups import ReentrantCallbackGroup
+
+from ros_value_planner.messages.fields import from_message
+from ros_value_planner.messages.ports import Action, F, Q, R, Service
+from ros_value_planner.nodes.interfaces import encode, ros_type
+from ros_value_planner.nodes.threads import Threads
+
+_STOP_SECONDS = 1.0
+
+
+class Servers:
+    def __init__(self, node: Any, threads: Threads) -> None:
+        self._node = node
+        self._threads = threads
+        self._group = ReentrantCallbackGroup()
+        self._services: list[Any] = []
+        self._actions: dict[str, Any] = {}
+        self._goal_handlers: dict[str, Callable[[Any, Any], Awaitable[Any]]] = {}
+        self._tasks: dict[object, asyncio.Task[Any]] = {}
+
+    def serve(self, service: Service[Q, R], handler: Callable[[Q], Awaitable[R]]) -> None:
+        async def respond(request: Any, response: Any) -> Any:
+            record = from_message(request, service.request)
+            task = await self._dispatch(object(), lambda: handler(record))
+            if task.cancelled():
+                raise RuntimeError(f"'{service.name}' was deactivated during a request")
+            return encode(task.result(), type(response))
+
+        def create() -> Any:
+            return self._node.create_service(
+                ros_type(service), service.name, respond, callback_group=self._group
+            )
+
+        self._services.append(self._threads.on_executor(create))
+
+    def serve_action(
+        self, action: Action[Q, R, F], handler: Callable[[Q, Callable[[F], None]], Awaitable[R]]
+    ) -> None:
+        self._goal_handlers[action.name] = handler
+        if action.name not in self._actions:
+            self._actions[action.name] = self._threads.on_executor(lambda: self._create(action))
+
+    async def close(self) -> None:
+        """Action servers stay, refusing goals, so that cancelled goals can still be collected."""
+        self._goal_handlers.clear()
+        if tasks := list(self._tasks.values()):
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks, timeout=_STOP_SECONDS)
+        while self._services:
+            self._threads.on_executor(lambda: self._node.destroy_service(self._services.pop()))
+
+    def _dispatch(self, key: object, work: Callable[[], Awaitable[Any]]) -> Any:
+        async def run() -> Any:
+            return await work()
+
+        def start() -> asyncio.Task[Any]:
+            task = self._tasks[key] = asyncio.create_task(run())
+            task.add_done_callback(lambda _: self._tasks.pop(key))
+            return task
+
+        return self._threads.when_done(start)
+
+    def _create(self, action: Action[Any, Any, Any]) -> Any:
+        def admit(_: Any) -> Any:
+            is_active = action.name in self._goal_handlers
+            return GoalResponse.ACCEPT if is_active else GoalResponse.REJECT
+
+        def stop(key: bytes) -> None:
+            if key in self._tasks:
+                self._tasks[key].cancel()
+
+        def cancel(handle: Any) -> Any:
+            self._threads.loop.call_soon_threadsafe(stop, bytes(handle.goal_id.uuid))
+            return CancelResponse.ACCEPT
+
+        async def execute(handle: Any) -> Any:
+            return await self._execute(action, handle)
+
+        return ActionServer(
+            self._node,
+            ros_type(action),
+            action.name,
+            execute,
+            callback_group=self._group,
+            goal_callback=admit,
+            cancel_callback=cancel,
+        )
+
+    async def _execute(self, action: Action[Any, Any, Any], handle: Any) -> Any:
+        interface = ros_type(action)
+
+        def feedback(record: Any) -> None:
+            message = encode(record, interface.Feedback)
+            self._threads.executor.create_task(handle.publish_feedback, message)
+
+        def work() -> Awaitable[Any]:
+            goal = from_message(handle.request, action.request)
+            return self._goal_handlers[action.name](goal, feedback)
+
+        if not handle.is_cancel_requested:
+            task = await self._dispatch(bytes(handle.goal_id.uuid), work)
+            if not task.cancelled() and task.exception() is None:
+                (handle.succeed if action.succeeded(task.result()) else handle.abort)()
+                return encode(task.result(), interface.Result)
+            if not task.cancelled():
+                self._node.get_logger().error("".join(traceback.format_exception(task.exception())))
+        (handle.canceled if handle.is_cancel_requested else handle.abort)()
+        return interface.Result()

@@ -1,0 +1,1 @@
+"""Choosing what to do: generator, critic and adjuster."""

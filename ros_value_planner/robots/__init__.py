@@ -1,0 +1,1 @@
+"""Robots that serve the skill action."""

@@ -1,0 +1,148 @@
+"""The embedded robot's core: a simulation behind the same contract as any robot."""
+
+import asyncio
+from collections.abc import Callable
+
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Bus
+from ros_value_planner.messages.records import (
+    Activity,
+    MonitorStatus,
+    Observation,
+    SimulationReport,
+    SkillFeedback,
+    SkillGoal,
+    SkillResult,
+)
+from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.pddl.model import And
+from ros_value_planner.world.transitions import changes_of
+
+_TICK_SECONDS = 5.0
+_OBSERVATION_INTERVAL = 30.0
+
+
+class EmbeddedRobot:
+    """It senses the whole home.
+
+    Its clock runs at `speed` while it works or has nothing to do, and in real time while the planner
+    thinks, so that thinking costs what it would on a real robot.
+    """
+
+    _bus: Bus
+
+    def __init__(self, simulation: Simulation, speed: float) -> None:
+        self._simulation = simulation
+        self._speed = speed
+        self._activity: Activity | None = None
+        self._active = asyncio.Event()
+        self._origin = 0.0
+        self._observed: tuple[float, frozenset[Fact]] = (0.0, frozenset())
+
+    async def run(self, bus: Bus) -> None:
+        self._bus = bus
+        self._set_pace()
+        bus.prepare(ports.OBSERVATIONS)
+        bus.subscribe(ports.MONITOR_STATUS, self._follow_monitor)
+        bus.serve_action(ports.SKILL, self._perform)
+        self._report()
+        while await self._active.wait():
+            self._catch_up()
+            await bus.sleep(_TICK_SECONDS)
+
+    def _follow_monitor(self, status: MonitorStatus) -> None:
+        self._activity = status.activity
+        if status.activity is Activity.FINISHED:
+            self._active.clear()
+            self._report(final=True)
+        else:
+            self._start()
+        self._set_pace()
+
+    def _start(self) -> None:
+        """The home stands still until there is a planner, however long its model takes to load."""
+        if not self._active.is_set():
+            self._origin = self._bus.now() - self._simulation.time
+            self._active.set()
+
+    def _set_pace(self) -> None:
+        if self._simulation.working or self._activity is Activity.IDLE:
+            self._bus.set_clock_rate(self._speed)
+        else:
+            self._bus.set_clock_rate(1.0 if self._active.is_set() else 0.0)
+
+    async def _perform(
+        self, goal: SkillGoal, feedback: Callable[[SkillFeedback], None]
+    ) -> SkillResult:
+        simulation = self._simulation
+        if simulation.working:
+            return SkillResult(False, "busy with another skill", self._bus.now())
+        self._start()
+        self._catch_up()
+        action = goal.step.action
+        failure = simulation.obstacle_to(action)
+        if failure is None:
+            simulation.working = True
+            self._set_pace()
+            try:
+                if simulation.completes_by_itself(action):
+                    failure = await self._wait_out(action)
+                else:
+                    failure = await self._work_at(action, feedback)
+            finally:
+                simulation.working = False
+                self._set_pace()
+        result = SkillResult(failure is None, failure or "", self._bus.now())
+        self._observe()
+        self._report()
+        return result
+
+    async def _work_at(self, action: Fact, feedback: Callable[[SkillFeedback], None]) -> str | None:
+        bus, simulation = self._bus, self._simulation
+        duration = simulation.duration_of(action)
+        end = bus.now() + duration
+        while (left := end - bus.now()) > 1e-6:
+            feedback(SkillFeedback(1 - left / duration))
+            await bus.sleep(min(left, _TICK_SECONDS))
+        self._catch_up()
+        if obstacle := simulation.obstacle_to(action):
+            return obstacle
+        simulation.perform(action)
+        return None
+
+    async def _wait_out(self, action: Fact) -> str | None:
+        simulation = self._simulation
+        before = simulation.state
+        expected = changes_of(action, before)
+        while simulation.obstacle_to(action) is None:
+            await self._bus.sleep(_TICK_SECONDS)
+        if not simulation.state.holds(And(expected.literals)):
+            return simulation.obstacle_to(action)
+        simulation.ledger.enter_step(before, expected.applied_to(before))
+        return None
+
+    def _catch_up(self) -> None:
+        now = self._bus.now()
+        for news in self._simulation.advance(now - self._origin):
+            self._report(news)
+        observed_at, observed = self._observed
+        if self._simulation.state.facts != observed or now - observed_at >= _OBSERVATION_INTERVAL:
+            self._observe()
+
+    def _observe(self) -> None:
+        state, sensed, now = self._simulation.state, self._simulation.changeable, self._bus.now()
+        self._observed = now, state.facts
+        literals = tuple(Literal(fact) for fact in sorted(state.facts) if fact.name in sensed)
+        observation = Observation(
+            now, covers=tuple(sorted(sensed)), literals=literals, quantities=dict(state.quantities)
+        )
+        self._bus.publish(ports.OBSERVATIONS, observation)
+
+    def _report(self, news: str = "", final: bool = False) -> None:
+        state, gains = self._simulation.state, dict(self._simulation.ledger.gains)
+        facts = tuple(sorted(state.facts))
+        report = SimulationReport(
+            self._bus.now(), len(state.universe.objects), gains, facts, news, final
+        )
+        self._bus.publish(ports.SIMULATION_REPORT, report)

@@ -1,0 +1,113 @@
+"""The true state of a simulated home, and how it changes."""
+
+import random
+from dataclasses import replace
+
+from ros_value_planner.robots.dynamics import Dynamics
+from ros_value_planner.values.ledger import Ledger
+from ros_value_planner.values.rules import Values
+from ros_value_planner.world.facts import Binding, Fact, Literal
+from ros_value_planner.world.happenings import Happening
+from ros_value_planner.world.homes.builder import Home
+from ros_value_planner.world.pddl.snippets import fill_in
+from ros_value_planner.world.transitions import changes_from, cost_of, obstacle_to, successor
+
+HOUR = 3600
+
+_Timer = tuple[Happening, tuple[tuple[str, str], ...]]
+
+
+class Simulation:
+    def __init__(self, home: Home, dynamics: Dynamics, values: Values, seed: int) -> None:
+        self.state = home.state
+        self.ledger = Ledger(values)
+        self.time = 0.0
+        self.working = False
+        self._dynamics = dynamics
+        self._script = list(home.script)
+        self._due: dict[_Timer, float] = {}
+        self._rng = random.Random(f"{seed} robot")
+        # Each kind of event has its own stream, so that its times do not depend on the robot.
+        self._streams = {
+            event: random.Random(f"{seed} event {index}")
+            for index, event in enumerate(dynamics.hourly_rates)
+        }
+        self._next_time = {event: self._interval(event) for event in self._streams}
+        happenings = (*dynamics.processes, *self._streams, *self._script)
+        changes = (effect.change for happening in happenings for effect in happening.effects)
+        self.changeable = self.state.domain.changeable.union(
+            change.fact.name for change in changes if isinstance(change, Literal)
+        )
+
+    def advance(self, time: float) -> list[str]:
+        """Bring the home up to `time`, and return what happened in it."""
+        self._drift(max(time - self.time, 0.0))
+        self.time = time
+        news = self._fire_events() + self._run_processes()
+        return [sentence for sentence in news if sentence]
+
+    def obstacle_to(self, action: Fact) -> str | None:
+        battery = self._dynamics.file.battery
+        is_flat = self.state.value(self._dynamics.battery_level) <= 0
+        if is_flat and action.name not in battery.works_when_flat:
+            return "the battery is flat"
+        return obstacle_to(action, self.state)
+
+    def completes_by_itself(self, action: Fact) -> bool:
+        return action.name in self._dynamics.file.self_completing
+
+    def duration_of(self, action: Fact) -> float:
+        spread = self._dynamics.file.duration_spread
+        return cost_of(action, self.state) * self._rng.uniform(1 - spread, 1 + spread)
+
+    def perform(self, action: Fact) -> None:
+        before, self.state = self.state, successor(self.state, action)
+        self.ledger.enter_step(before, self.state)
+
+    def _drift(self, seconds: float) -> None:
+        file = self._dynamics.file
+        drain = file.battery.per_hour_working if self.working else file.battery.per_hour_idle
+        rates = file.needs | {self._dynamics.battery_level.name: -drain}
+        drifted = {
+            term: min(1.0, max(0.0, level + rates[term.name] * seconds / HOUR))
+            for term, level in self.state.quantities.items()
+            if term.name in rates
+        }
+        self.state = replace(self.state, quantities={**self.state.quantities, **drifted})
+        self.ledger.pass_time(seconds)
+
+    def _interval(self, event: Happening) -> float:
+        return self._streams[event].expovariate(self._dynamics.hourly_rates[event] / HOUR)
+
+    def _fire_events(self) -> list[str]:
+        news = []
+        for event, stream in self._streams.items():
+            while self._next_time[event] <= self.time:
+                self._next_time[event] += self._interval(event)
+                draw = stream.random()
+                if fitting := list(self.state.bindings(event.variables, event.condition)):
+                    news.append(self._happen(event, fitting[int(draw * len(fitting))]))
+        return news
+
+    def _run_processes(self) -> list[str]:
+        timers: dict[_Timer, float] = {}
+        for process in (*self._dynamics.processes, *self._script):
+            for binding in self.state.bindings(process.variables, process.condition):
+                key = process, tuple(sorted(binding.items()))
+                fresh = self.time + self.state.value(process.after, binding)
+                timers[key] = self._due.get(key, fresh)
+        self._due = {key: due for key, due in timers.items() if due > self.time}
+        ripe = [key for key in timers if key not in self._due]
+        self._rng.shuffle(ripe)
+        news = []
+        for process, pairs in ripe:
+            is_live = process in self._script or process in self._dynamics.processes
+            if is_live and self.state.holds(process.condition, dict(pairs)):
+                news.append(self._happen(process, dict(pairs)))
+                if process in self._script:
+                    self._script.remove(process)
+        return news
+
+    def _happen(self, happening: Happening, binding: Binding) -> str:
+        self.state = changes_from(happening.effects, self.state, binding).applied_to(self.state)
+        return fill_in(happening.says, binding)

@@ -1,0 +1,1 @@
+"""Value dimensions, personas, rules and the ledger of gains."""

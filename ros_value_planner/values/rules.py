@@ -1,0 +1,101 @@
+"""Value dimensions, internal status and value rules, and the wants they find in a state."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ros_value_planner.world.facts import Binding, Fact, Literal
+from ros_value_planner.world.pddl.model import And, Formula, Variables
+from ros_value_planner.world.state import State
+
+MAX_GOAL_LITERALS = 3
+
+
+@dataclass(frozen=True)
+class Status:
+    """A pressure that rises from 0 to 1 as a quantity goes from `start` to `full`."""
+
+    variables: Variables
+    reads: Fact
+    start: float
+    full: float
+    says: str
+
+    def pressure(self, state: State, binding: Binding) -> float:
+        share = (state.value(self.reads, binding) - self.start) / (self.full - self.start)
+        return 0.0 if math.isnan(share) else min(1.0, max(0.0, share))
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    name: str
+    variables: Variables
+    condition: Formula
+    goal: tuple[Literal, ...]
+    gains: dict[str, float]
+    repeat: float
+    needs: Status | None
+    restore: bool
+    do: str
+    because: str
+
+
+@dataclass(frozen=True)
+class Want:
+    """A rule, applied to particular objects."""
+
+    rule: Rule
+    binding: Binding
+
+    @property
+    def goal(self) -> tuple[Literal, ...]:
+        return tuple(literal.bind(self.binding) for literal in self.rule.goal)
+
+    def pressure(self, state: State) -> float:
+        return self.rule.needs.pressure(state, self.binding) if self.rule.needs else 1.0
+
+
+@dataclass(frozen=True)
+class Values:
+    dimensions: dict[str, str]
+    status: dict[str, Status]
+    rules: dict[str, Rule]
+    settle_when: Formula
+    exempt_variables: Variables
+    exempt_when: Formula
+    recovery_seconds: float
+
+    def wants(self, state: State) -> list[Want]:
+        """What some rule calls for and is not yet so."""
+        return self._open(state, ((rule, {}) for rule in self.rules.values()))
+
+    def met_between(self, before: State, after: State) -> list[Want]:
+        """The wants that were open in `before` and are met in `after`. Swap them for the undone."""
+        changed = sorted(before.facts ^ after.facts)
+        seeds = (
+            (rule, binding)
+            for rule in self.rules.values()
+            for literal in rule.goal
+            for fact in changed
+            if (binding := literal.fact.match(fact, {})) is not None
+        )
+        return [want for want in self._open(before, seeds) if after.holds(And(want.goal))]
+
+    def pressures(self, state: State) -> Iterator[tuple[str, Status, Binding, float]]:
+        for name, status in self.status.items():
+            for binding in state.universe.completions({}, status.variables):
+                yield name, status, binding, status.pressure(state, binding)
+
+    def _open(self, state: State, seeds: Iterator[tuple[Rule, Binding]]) -> list[Want]:
+        exempt = {
+            name
+            for binding in state.bindings(self.exempt_variables, self.exempt_when)
+            for name in binding.values()
+        }
+        found: dict[tuple[str, tuple[Literal, ...]], Want] = {}
+        for rule, seed in seeds:
+            for binding in state.bindings(rule.variables, rule.condition, seed):
+                want = Want(rule, binding)
+                if exempt.isdisjoint(binding.values()) and not state.holds(And(want.goal)):
+                    found.setdefault((rule.name, want.goal), want)
+        return list(found.values())

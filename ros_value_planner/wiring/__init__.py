@@ -1,0 +1,1 @@
+"""Building each node's core from its settings, and running them all in one process."""

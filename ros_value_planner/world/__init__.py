@@ -1,0 +1,1 @@
+"""Facts, states, PDDL and homes."""

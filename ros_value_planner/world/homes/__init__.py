@@ -1,0 +1,1 @@
+"""Homes: our YAML, VirtualHome graphs and the generator."""

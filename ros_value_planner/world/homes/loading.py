@@ -1,0 +1,14 @@
+"""Finding a home by name or path, and reading it in whichever format it has."""
+
+from ros_value_planner.files import bundled_or_path, read_yaml
+from ros_value_planner.world.homes.builder import Home
+from ros_value_planner.world.homes.home_file import read_home_file
+from ros_value_planner.world.homes.virtualhome import read_virtualhome
+from ros_value_planner.world.knowledge import Knowledge
+
+
+def load_home(name: str, knowledge: Knowledge) -> Home:
+    path = bundled_or_path(name, "homes", "home")
+    if path.suffix.lower() == ".json":
+        return read_virtualhome(path, knowledge)
+    return read_home_file(read_yaml(path), knowledge)

@@ -1,0 +1,239 @@
+"""VirtualHome scene graphs."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from ros_value_planner.errors import InputError, Place, unknown
+from ros_value_planner.files import Document, Name, VersionedFile, read_text, read_yaml
+from ros_value_planner.world.facts import Fact
+from ros_value_planner.world.homes.builder import Home, HomeBuilder
+from ros_value_planner.world.knowledge import Kind, Knowledge
+
+Lower = Annotated[str, AfterValidator(str.lower)]
+ClassName = Annotated[str, AfterValidator(lambda text: re.sub(r"\W+", "_", text.lower()))]
+
+
+class Translation(VersionedFile):
+    room_category: Name
+    portable_property: Name
+    travel_seconds: float = Field(gt=0)
+    left_out: tuple[Name, ...]
+    one_per_room: tuple[Name, ...]
+    fixed_type: Name
+    properties: dict[Name, Name]
+    states: dict[Name, Name]
+    prefixes: tuple[Name, ...]
+    kinds: dict[Name, Name]
+
+
+class Node(BaseModel):
+    id: int = Field(ge=0)
+    class_name: ClassName = Field(min_length=1)
+    category: Lower | None = None
+    properties: list[Lower] = []
+    states: list[Lower] = []
+
+    @property
+    def name(self) -> str:
+        return f"{self.class_name}_{self.id}"
+
+
+class Edge(BaseModel):
+    from_id: int
+    relation_type: Lower
+    to_id: int
+
+
+class Graph(BaseModel):
+    nodes: list[Node]
+    edges: list[Edge]
+
+
+def read_translation(document: Document, knowledge: Knowledge) -> Translation:
+    translation = document.parse(Translation)
+    predicates = knowledge.domain.predicates
+    for key, what, known in (
+        ("kinds", "kind", knowledge.kinds),
+        ("properties", "predicate", predicates),
+        ("states", "predicate", predicates),
+    ):
+        for entry, name in getattr(translation, key).items():
+            if name not in known:
+                raise InputError(document.place(key, entry), unknown(what, name, known))
+    if translation.fixed_type not in knowledge.domain.lineages:
+        cause = unknown("type", translation.fixed_type, knowledge.domain.lineages)
+        raise InputError(document.place("fixed_type"), cause)
+    return translation
+
+
+def read_virtualhome(path: Path, knowledge: Knowledge) -> Home:
+    try:
+        data = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(Place(str(path), error.lineno), f"not valid JSON: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise InputError(Place(str(path)), "nested too deeply, or has too long a number") from None
+    graph = Document(str(path), data, {}).parse(Graph)
+    translation = read_translation(read_yaml(knowledge.path("virtualhome.yaml")), knowledge)
+    return _GraphReader(graph, translation, knowledge, Place(str(path))).read()
+
+
+class _GraphReader:
+    def __init__(
+        self, graph: Graph, translation: Translation, knowledge: Knowledge, place: Place
+    ) -> None:
+        self._translation = translation
+        self._kinds = knowledge.kinds
+        self._words = knowledge.vocabulary
+        self._place = place
+        self._builder = HomeBuilder(knowledge)
+        self._remarks: dict[str, Counter[str]] = defaultdict(Counter)
+        self._nodes: dict[int, Node] = {}
+        for index, node in enumerate(graph.nodes):
+            if self._nodes.setdefault(node.id, node) is not node:
+                raise InputError(place, f"nodes.{index}: the id {node.id} is used twice")
+        self._targets: dict[tuple[int, str], list[Node]] = defaultdict(list)
+        for edge in graph.edges:
+            if edge.from_id in self._nodes and edge.to_id in self._nodes:
+                self._targets[edge.from_id, edge.relation_type].append(self._nodes[edge.to_id])
+            else:
+                self._remarks["left out, as edges to no node"][edge.relation_type] += 1
+        # Each node that is kept, or merged into one that is: the node that stands for it.
+        self._kept: dict[int, Node] = {}
+
+    def read(self) -> Home:
+        rooms = [node for node in self._nodes.values() if self._is_room(node)]
+        if not rooms:
+            raise InputError(self._place, "no node has the category 'Rooms'")
+        for room in rooms:
+            self._builder.add_room(room.name, room.class_name, self._place)
+        things = self._select()
+        supports = {node.id: self._support(node) for node in things if self._is_portable(node)}
+        for node in things:
+            if not supports.get(node.id):
+                self._add_fixed(node)
+        for node in things:
+            if support := supports.get(node.id):
+                self._add_item(node, *support)
+        self._connect_rooms()
+        residents = [self._room_of(node) for node in things if self._kind(node)[1].needs]
+        start = next(filter(None, residents), rooms[0])
+        self._builder.start_robot(start.name, 1.0, self._place)
+        notes = (
+            f"{remark}: {', '.join(f'{n} {name}' for name, n in classes.most_common())}"
+            for remark, classes in self._remarks.items()
+        )
+        return Home(self._builder.state(), tuple(notes))
+
+    def _select(self) -> list[Node]:
+        selected = []
+        representatives: dict[tuple[str, int], Node] = {}
+        for node in self._nodes.values():
+            if self._is_room(node):
+                continue
+            room = self._room_of(node)
+            if node.class_name in self._translation.left_out:
+                self._remarks["left out"][node.class_name] += 1
+            elif room is None:
+                self._remarks["left out, being in no room"][node.class_name] += 1
+            else:
+                kept = node
+                if node.class_name in self._translation.one_per_room:
+                    kept = representatives.setdefault((node.class_name, room.id), node)
+                self._kept[node.id] = kept
+                if kept is node:
+                    selected.append(node)
+                else:
+                    kept.states += node.states
+                    self._remarks["merged into one per room"][node.class_name] += 1
+        return selected
+
+    def _is_room(self, node: Node) -> bool:
+        return node.category == self._translation.room_category
+
+    def _room_of(self, node: Node) -> Node | None:
+        """A graph may name the room of a thing, or only of what it is in or on."""
+        trail = [node]
+        for current in trail:
+            if self._is_room(current):
+                return current
+            outer = self._targets[current.id, "inside"] + self._targets[current.id, "on"]
+            trail += [target for target in outer if target not in trail]
+        return None
+
+    def _kind(self, node: Node) -> tuple[str, Kind]:
+        translation, name = self._translation, node.class_name
+        bare = (name.removeprefix(prefix) for prefix in translation.prefixes)
+        for candidate in (translation.kinds.get(name, name), *bare):
+            if candidate in self._kinds:
+                return candidate, self._kinds[candidate]
+        return name, Kind(type=self._words.item_type)
+
+    def _is_portable(self, node: Node) -> bool:
+        graspable = self._translation.portable_property in node.properties
+        return graspable and self._kind(node)[1].type == self._words.item_type
+
+    def _support(self, node: Node) -> tuple[Node, bool] | None:
+        """The fixed thing that an item rests in or on, through any items in between."""
+        trail = [node]
+        for current in trail:
+            for relation in ("inside", "on"):
+                for target in self._targets[current.id, relation]:
+                    kept = self._kept.get(target.id)
+                    if kept is None or kept in trail:
+                        continue
+                    if self._is_portable(kept):
+                        trail.append(kept)
+                    elif self._fixed_type(kept) == self._translation.fixed_type:
+                        return kept, relation == "inside"
+        return None
+
+    def _fixed_type(self, node: Node) -> str:
+        type_ = self._kind(node)[1].type
+        return self._translation.fixed_type if type_ == self._words.item_type else type_
+
+    def _add(self, node: Node, type_: str) -> None:
+        translation, (kind_name, kind) = self._translation, self._kind(node)
+        if kind_name not in self._kinds:
+            self._remarks["kept, but of no known kind"][node.class_name] += 1
+        traits = [trait for trait in kind.traits if trait not in translation.properties.values()]
+        traits += [name for key, name in translation.properties.items() if key in node.properties]
+        traits += [name for key, name in translation.states.items() if key in node.states]
+        fitting = tuple(
+            trait
+            for trait in traits
+            if not self._builder.domain.fault_in(Fact(trait, (node.name,)), {node.name: type_})
+        )
+        kind = kind.model_copy(update={"type": type_, "traits": fitting})
+        self._builder.add(node.name, kind_name, kind, self._place)
+
+    def _add_fixed(self, node: Node) -> None:
+        if self._is_portable(node):
+            self._remarks["fixed in place, as they rest on nothing"][node.class_name] += 1
+        self._add(node, self._fixed_type(node))
+        room = self._room_of(node)
+        if room and self._fixed_type(node) != self._words.door_type:
+            self._builder.install(node.name, room.name, self._place)
+
+    def _add_item(self, node: Node, holder: Node, inside: bool) -> None:
+        self._add(node, self._words.item_type)
+        # The graphs say "inside" of overlapping boxes, such as a cushion and its sofa.
+        is_container = "containers" in holder.properties
+        has_inside = is_container or self._builder.has(holder.name, self._words.has_inside)
+        self._builder.put(node.name, holder.name, inside and has_inside, self._place)
+
+    def _connect_rooms(self) -> None:
+        doors: dict[tuple[str, str], str | None] = {}
+        for node in self._nodes.values():
+            rooms = sorted({n.name for n in self._targets[node.id, "between"] if self._is_room(n)})
+            if len(rooms) == 2:
+                is_door = self._builder.types.get(node.name) == self._words.door_type
+                pair = rooms[0], rooms[1]
+                doors[pair] = node.name if is_door else doors.get(pair)
+        for pair, door in doors.items():
+            self._builder.connect(pair, door, self._translation.travel_seconds, self._place)

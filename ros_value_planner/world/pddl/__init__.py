@@ -1,0 +1,1 @@
+"""PDDL: its model, and the reader that builds it."""

@@ -1,0 +1,182 @@
+"""Reading conditions, effects and numbers, checked against a domain."""
+
+from __future__ import annotations
+
+import re
+from collections import ChainMap
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from ros_value_planner.errors import InputError, UnsupportedError, unknown
+from ros_value_planner.world.facts import Fact, Literal, is_variable
+from ros_value_planner.world.pddl.model import (
+    EQUALS,
+    ROOT_TYPE,
+    TRUE,
+    And,
+    Arithmetic,
+    Comparison,
+    Domain,
+    Effect,
+    Exists,
+    ForAll,
+    Formula,
+    Number,
+    Or,
+    Update,
+    Variables,
+)
+from ros_value_planner.world.pddl.syntax import Expression, Group, Word, as_group, as_word
+
+_NUMBER = re.compile(r"-?(\d{1,15}(\.\d*)?|\.\d+)")
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!="}
+_UPDATES = {"increase": "+", "decrease": "-", "scale-up": "*", "scale-down": "/"}
+
+
+def typed_words(items: Sequence[Expression]) -> Iterator[tuple[Word, Word]]:
+    """Pair each name of a list such as `a b - t c` with its type."""
+    waiting: list[Word] = []
+    stream = iter(items)
+    for item in stream:
+        word = Word(as_word(item, "a name"), item.place)
+        if word.text != "-":
+            waiting.append(word)
+            continue
+        type_ = next(stream, None)
+        if type_ is None:
+            raise InputError(item.place, "expected a type after '-'")
+        if isinstance(type_, Group) and type_.head == "either":
+            raise UnsupportedError(type_.place, "'either' types are not supported")
+        yield from ((name, Word(as_word(type_, "a type"), type_.place)) for name in waiting)
+        waiting = []
+    yield from ((name, Word(ROOT_TYPE, name.place)) for name in waiting)
+
+
+def _is_term(expression: Expression, objects: Container[str]) -> bool:
+    return isinstance(expression, Word) and (
+        expression.text in objects or not _NUMBER.fullmatch(expression.text)
+    )
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A domain, and the type of each object and variable that may be named."""
+
+    domain: Domain
+    types: Mapping[str, str]
+
+    def extended(self, types: Mapping[str, str]) -> Scope:
+        return Scope(self.domain, ChainMap(dict(types), self.types))  # type: ignore[arg-type]
+
+    def declarations(self, items: Sequence[Expression], *, variables: bool) -> dict[str, str]:
+        declared: dict[str, str] = {}
+        for name, type_ in typed_words(items):
+            if is_variable(name.text) != variables:
+                expected = "a variable such as ?x" if variables else "a name without '?'"
+                raise InputError(name.place, f"expected {expected}; found '{name.text}'")
+            if type_.text not in self.domain.lineages:
+                raise InputError(type_.place, unknown("type", type_.text, self.domain.lineages))
+            if name.text in declared and (variables or declared[name.text] != type_.text):
+                raise InputError(name.place, f"'{name.text}' is declared twice")
+            declared[name.text] = type_.text
+        return declared
+
+    def variables(self, expression: Expression) -> dict[str, str]:
+        return self.declarations(as_group(expression, "a list of variables").items, variables=True)
+
+    def fact(self, expression: Expression, what: str = "predicate") -> Fact:
+        group = as_group(expression, f"({what} ...)")
+        if not group.head:
+            raise InputError(group.place, f"expected a {what} after '('")
+        if group.head not in self.domain.signatures[what]:
+            raise InputError(group.place, unknown(what, group.head, self.domain.signatures[what]))
+        fact = Fact(group.head, tuple(as_word(item, "an object") for item in group.items[1:]))
+        if fault := self.domain.fault_in(fact, self.types, what):
+            raise InputError(group.place, fault)
+        return fact
+
+    def number(self, expression: Expression) -> Number:
+        if isinstance(expression, Word):
+            if not _NUMBER.fullmatch(expression.text):
+                raise InputError(expression.place, f"expected a number; found '{expression.text}'")
+            return float(expression.text)
+        operator = expression.head
+        if operator not in _UPDATES.values():
+            return self.fact(expression, "function")
+        if operator == "-" and len(expression.items) == 2:
+            return Arithmetic("-", 0.0, self.number(expression.items[1]))
+        if not 3 <= len(expression.items) <= 65:
+            raise InputError(expression.place, f"'{operator}' takes 2 to 64 operands")
+        operands = map(self.number, expression.items[1:])
+        return reduce(lambda left, right: Arithmetic(operator, left, right), operands)
+
+    def condition(self, expression: Expression, positive: bool = True) -> Formula:
+        group = as_group(expression, "a condition in parentheses")
+        all_of, any_of = (And, Or) if positive else (Or, And)
+        match group.head:
+            case "" if not group.items:
+                return all_of(())
+            case "and" | "or":
+                parts = tuple(self.condition(item, positive) for item in group.items[1:])
+                return all_of(parts) if group.head == "and" else any_of(parts)
+            case "not":
+                return self.condition(group.operands(1)[0], not positive)
+            case "imply":
+                premise, conclusion = group.operands(2)
+                return any_of(
+                    (self.condition(premise, not positive), self.condition(conclusion, positive))
+                )
+            case "exists" | "forall":
+                declared, body = group.operands(2)
+                variables = self.variables(declared)
+                quantifier = Exists if (group.head == "exists") == positive else ForAll
+                return quantifier(variables, self.extended(variables).condition(body, positive))
+            case "=" if all(_is_term(item, self.types) for item in group.operands(2)):
+                return Literal(self._equality(group), positive)
+            case operator if operator in _OPPOSITE:
+                left, right = map(self.number, group.operands(2))
+                return Comparison(operator if positive else _OPPOSITE[operator], left, right)
+            case "preference" if "preference" not in self.domain.predicates:
+                raise UnsupportedError(group.place, "preferences are not supported")
+        return Literal(self.fact(group), positive)
+
+    def effects(self, expression: Expression) -> tuple[Effect, ...]:
+        return tuple(self._effects(expression, {}, TRUE))
+
+    def _effects(
+        self, expression: Expression, variables: Variables, condition: Formula
+    ) -> Iterator[Effect]:
+        group = as_group(expression, "an effect in parentheses")
+        if group.head == "and" or not group.items:
+            for item in group.items[1:]:
+                yield from self._effects(item, variables, condition)
+        elif group.head == "forall":
+            declared, body = group.operands(2)
+            inner = self.variables(declared)
+            yield from self.extended(inner)._effects(body, {**variables, **inner}, condition)
+        elif group.head == "when":
+            premise, body = group.operands(2)
+            guard = self.condition(premise)
+            guard = guard if condition == TRUE else And((condition, guard))
+            yield from self._effects(body, variables, guard)
+        else:
+            yield Effect(variables, condition, self._change(group))
+
+    def _change(self, group: Group) -> Literal | Update:
+        if group.head == "not":
+            return Literal(self.fact(group.operands(1)[0]), positive=False)
+        if group.head == "assign" or group.head in _UPDATES:
+            target, operand = group.operands(2)
+            term, value = self.fact(target, "function"), self.number(operand)
+            if group.head in _UPDATES:
+                value = Arithmetic(_UPDATES[group.head], term, value)
+            return Update(term, value)
+        return Literal(self.fact(group))
+
+    def _equality(self, group: Group) -> Fact:
+        terms = tuple(as_word(item, "an object") for item in group.items[1:])
+        for term in terms:
+            if term not in self.types:
+                raise InputError(group.place, unknown("name", term, self.types))
+        return Fact(EQUALS, terms)

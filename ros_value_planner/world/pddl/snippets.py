@@ -1,0 +1,49 @@
+"""PDDL inside YAML: the variables, conditions and sentences of rules and events."""
+
+import re
+from collections.abc import Mapping
+
+from ros_value_planner.errors import InputError, unknown
+from ros_value_planner.files import Document
+from ros_value_planner.world.facts import Fact
+from ros_value_planner.world.pddl.formulas import Scope
+from ros_value_planner.world.pddl.model import Effect, Formula
+from ros_value_planner.world.pddl.syntax import Expression, parse_all, parse_one
+
+_VARIABLE = re.compile(r"\?\w+")
+
+
+def fill_in(sentence: str, names: Mapping[str, str]) -> str:
+    return _VARIABLE.sub(lambda match: names[match[0].lower()], sentence)
+
+
+class Snippets:
+    """Reads the fields of one YAML entry, in the scope of the variables that its `for` declares."""
+
+    def __init__(self, scope: Scope, document: Document, *path: str | int, declared: str) -> None:
+        self._document = document
+        self._path = path
+        items = parse_all(declared, document.place(*path, "for"))
+        self.variables = scope.declarations(items, variables=True)
+        self._scope = scope.extended(self.variables)
+
+    def condition(self, key: str, text: str) -> Formula:
+        return self._scope.condition(self._parse(key, text))
+
+    def effects(self, key: str, text: str) -> tuple[Effect, ...]:
+        return self._scope.effects(self._parse(key, text))
+
+    def term(self, key: str, text: str) -> Fact:
+        return self._scope.fact(self._parse(key, text), "function")
+
+    def sentence(self, key: str, text: str) -> str:
+        for variable in _VARIABLE.findall(text.lower()):
+            if variable not in self.variables:
+                raise self.error(key, unknown("variable", variable, self.variables))
+        return text
+
+    def error(self, key: str, cause: str) -> InputError:
+        return InputError(self._document.place(*self._path, key), cause)
+
+    def _parse(self, key: str, text: str) -> Expression:
+        return parse_one(text, self._document.place(*self._path, key))

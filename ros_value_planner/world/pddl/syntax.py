@@ -1,0 +1,90 @@
+"""PDDL text as nested lists, each part with its place in the file."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from ros_value_planner.errors import InputError, Place
+from ros_value_planner.files import MAX_NESTING
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Group:
+    place: Place
+    items: list[Word | Group] = field(default_factory=list)
+
+    @property
+    def head(self) -> str:
+        return self.items[0].text if self.items and isinstance(self.items[0], Word) else ""
+
+    def operands(self, count: int) -> list[Word | Group]:
+        if len(self.items) != count + 1:
+            cause = f"'{self.head}' takes {count} operand(s); found {len(self.items) - 1}"
+            raise InputError(self.place, cause)
+        return self.items[1:]
+
+
+Expression = Word | Group
+
+
+def as_word(expression: Expression, expected: str) -> str:
+    if isinstance(expression, Group):
+        raise InputError(expression.place, f"expected {expected}; found '({expression.head}'")
+    return expression.text
+
+
+def as_group(expression: Expression, expected: str) -> Group:
+    if isinstance(expression, Word):
+        raise InputError(expression.place, f"expected {expected}; found '{expression.text}'")
+    return expression
+
+
+def parse_all(text: str, start: Place) -> list[Expression]:
+    """Read every expression in `text`, folding case. `start` is where the text begins."""
+    open_groups = [Group(start)]
+    for offset, line in enumerate(text.lower().split("\n")):
+        place = Place(start.source, (start.line or 1) + offset)
+        for token in re.findall(r"[()]|[^\s()]+", line.partition(";")[0]):
+            if token == "(":
+                if len(open_groups) > MAX_NESTING:
+                    raise InputError(place, f"nested more than {MAX_NESTING} deep")
+                group = Group(place)
+                open_groups[-1].items.append(group)
+                open_groups.append(group)
+            elif token != ")":
+                open_groups[-1].items.append(Word(token, place))
+            elif len(open_groups) > 1:
+                open_groups.pop()
+            else:
+                raise InputError(place, "this ')' closes nothing")
+    if len(open_groups) > 1:
+        group = _likeliest_unclosed(open_groups[-1])
+        raise InputError(group.place, f"'({group.head}' is never closed; expected ')'")
+    return open_groups[0].items
+
+
+def _likeliest_unclosed(group: Group) -> Group:
+    """A missing ')' shows only at the end of the file; blame the section that swallowed the next."""
+    for section in group.items:
+        if isinstance(section, Group) and any(
+            isinstance(item, Group) and item.head.startswith(":") for item in section.items
+        ):
+            return section
+    return group
+
+
+def parse_one(text: str, start: Place) -> Expression:
+    expressions = parse_all(text, start)
+    if not expressions:
+        raise InputError(start, "expected PDDL; found nothing")
+    if len(expressions) > 1:
+        cause = "expected one expression, but more follows here; look for a ')' too many above"
+        raise InputError(expressions[1].place, cause)
+    return expressions[0]

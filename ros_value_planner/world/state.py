@@ -1,0 +1,174 @@
+"""States, and what holds in them."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from ros_value_planner.world.facts import Binding, Fact, Literal, SceneObject, is_variable
+from ros_value_planner.world.pddl.model import (
+    EQUALS,
+    And,
+    Arithmetic,
+    Comparison,
+    Domain,
+    Exists,
+    ForAll,
+    Formula,
+    Number,
+    Or,
+    Variables,
+    required_literals,
+)
+
+_ARITHMETIC: dict[str, Callable[[float, float], float]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda left, right: left / right if right else math.nan,
+}
+_COMPARISONS: dict[str, Callable[[float, float], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "!=": lambda left, right: left < right or left > right,  # false for NaN, like the others
+}
+_NO_BINDING: Binding = {}
+
+
+class Universe:
+    """The objects of a world."""
+
+    def __init__(self, domain: Domain, objects: Iterable[SceneObject]) -> None:
+        self.domain = domain
+        constants = {name: SceneObject(name, t, t) for name, t in domain.constants.items()}
+        self.objects = dict(sorted((constants | {entry.name: entry for entry in objects}).items()))
+        self.types = {name: entry.type for name, entry in self.objects.items()}
+        self.members: dict[str, list[str]] = {type_: [] for type_ in domain.lineages}
+        for name, type_ in self.types.items():
+            for ancestor in domain.lineages[type_]:
+                self.members[ancestor].append(name)
+
+    def fits(self, binding: Binding, variables: Variables) -> bool:
+        lineages = self.domain.lineages
+        return all(
+            type_ in lineages[self.types[binding[variable]]]
+            for variable, type_ in variables.items()
+            if variable in binding
+        )
+
+    def completions(self, binding: Binding, variables: Variables) -> Iterator[dict[str, str]]:
+        """Every way to bind those of `variables` that are still free."""
+        free = [variable for variable in variables if variable not in binding]
+        for objects in itertools.product(*(self.members[variables[name]] for name in free)):
+            yield {**binding, **dict(zip(free, objects, strict=True))}
+
+
+@lru_cache(maxsize=32)
+def _index(facts: frozenset[Fact]) -> dict[tuple[str, int, str], list[Fact]]:
+    """Facts by predicate, position and object. Sorted, so that every query has a fixed order."""
+    index = defaultdict(list)
+    for fact in sorted(facts):
+        index[fact.name, -1, ""].append(fact)
+        for position, argument in enumerate(fact.arguments):
+            index[fact.name, position, argument].append(fact)
+    return dict(index)
+
+
+@dataclass(frozen=True)
+class State:
+    """A fact is true if in `facts`, neither true nor false if in `unknown`, and else false."""
+
+    universe: Universe
+    facts: frozenset[Fact]
+    quantities: Mapping[Fact, float] = field(default_factory=dict)
+    unknown: frozenset[Fact] = frozenset()
+
+    @property
+    def domain(self) -> Domain:
+        return self.universe.domain
+
+    def value(self, number: Number, binding: Binding = _NO_BINDING) -> float:
+        """NaN where a quantity is undefined, so that no comparison with it holds."""
+        if isinstance(number, Arithmetic):
+            left, right = self.value(number.left, binding), self.value(number.right, binding)
+            return _ARITHMETIC[number.operator](left, right)
+        if isinstance(number, Fact):
+            return self.quantities.get(number.bind(binding), math.nan)
+        return number
+
+    def holds(self, formula: Formula, binding: Binding = _NO_BINDING) -> bool:
+        match formula:
+            case Literal(pattern, positive):
+                fact = pattern.bind(binding) if binding else pattern
+                if fact.name == EQUALS:
+                    return (fact.arguments[0] == fact.arguments[1]) == positive
+                return (fact in self.facts) == positive and fact not in self.unknown
+            case And(parts):
+                return all(self.holds(part, binding) for part in parts)
+            case Or(parts):
+                return any(self.holds(part, binding) for part in parts)
+            case Exists(variables, body):
+                outer = without(binding, variables)
+                return next(self.bindings(variables, body, outer), None) is not None
+            case ForAll(variables, body):
+                every = self.universe.completions(without(binding, variables), variables)
+                return all(self.holds(body, inner) for inner in every)
+            case Comparison(relation, left, right):
+                return _COMPARISONS[relation](self.value(left, binding), self.value(right, binding))
+
+    def bindings(
+        self, variables: Variables, condition: Formula, bound: Binding = _NO_BINDING
+    ) -> Iterator[dict[str, str]]:
+        """Every extension of `bound` to `variables` under which `condition` holds."""
+        patterns = [
+            literal.fact
+            for literal in required_literals(condition)
+            if literal.positive and literal.fact.name != EQUALS
+        ]
+        for partial in self.join(patterns, bound):
+            if self.universe.fits(partial, variables):
+                for binding in self.universe.completions(partial, variables):
+                    if self.holds(condition, binding):
+                        yield binding
+
+    def join(self, patterns: Sequence[Fact], bound: Binding) -> Iterator[Binding]:
+        """Every extension of `bound` that turns all the patterns into true facts."""
+        if not patterns:
+            yield bound
+            return
+        candidates = [self._candidates(pattern.bind(bound)) for pattern in patterns]
+        narrowest = min(range(len(patterns)), key=lambda index: len(candidates[index]))
+        rest = [*patterns[:narrowest], *patterns[narrowest + 1 :]]
+        for fact in candidates[narrowest]:
+            if (extended := patterns[narrowest].match(fact, bound)) is not None:
+                yield from self.join(rest, extended)
+
+    def _candidates(self, pattern: Fact) -> list[Fact]:
+        known = [(i, term) for i, term in enumerate(pattern.arguments) if not is_variable(term)]
+        if len(known) == len(pattern.arguments):
+            return [pattern] if pattern in self.facts else []
+        index = _index(self.facts)
+        return min((index.get((pattern.name, *key), []) for key in known or [(-1, "")]), key=len)
+
+    def restricted_to(self, names: frozenset[str]) -> State:
+        """This state without the other objects, and without anything said about them."""
+        names |= self.domain.constants.keys()
+        return State(
+            Universe(self.domain, (self.universe.objects[name] for name in names)),
+            frozenset(fact for fact in self.facts if names.issuperset(fact.arguments)),
+            {term: v for term, v in self.quantities.items() if names.issuperset(term.arguments)},
+            frozenset(fact for fact in self.unknown if names.issuperset(fact.arguments)),
+        )
+
+
+def without(binding: Binding, variables: Variables) -> Binding:
+    """`binding` without the variables that an inner quantifier shadows."""
+    return {name: value for name, value in binding.items() if name not in variables}
