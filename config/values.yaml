@@ -33,7 +33,7 @@ rules:
     for: ?t - thing
     when: (and (heat_source ?t) (switchable ?t))
     goal: (not (switched_on ?t))
-    gains: {environmental_security: 4, stewardship: 0.5}
+    gains: {environmental_security: 2, stewardship: 0.3}
     repeat: 0.9
     restore: true
     do: turn off ?t
@@ -42,7 +42,7 @@ rules:
     for: ?f - fixture
     when: (and (water_source ?f) (switchable ?f))
     goal: (not (switched_on ?f))
-    gains: {environmental_security: 1.5, stewardship: 1.5}
+    gains: {environmental_security: 1, stewardship: 1.5}
     repeat: 0.9
     restore: true
     do: turn off ?f
@@ -51,7 +51,7 @@ rules:
     for: ?f - fixture
     when: (spilled ?f)
     goal: (not (spilled ?f))
-    gains: {environmental_security: 3, achievement: 0.3}
+    gains: {environmental_security: 1.5, achievement: 0.3}
     repeat: 0.9
     do: mop up the spill on ?f
     because: someone could slip on ?f
@@ -59,7 +59,7 @@ rules:
     for: ?i - item ?f - fixture
     when: (and (dangerous ?i) (belongs_in ?i ?f) (not (dirty ?i)))
     goal: (in_receptacle ?i ?f)
-    gains: {environmental_security: 2.5}
+    gains: {environmental_security: 1}
     do: shut ?i away in ?f
     because: ?i could hurt someone where it is
   window_open:
@@ -68,7 +68,7 @@ rules:
       (and (window ?f) (openable ?f) (in_room ?f ?r)
            (not (exists (?p - resident) (in_room ?p ?r))))
     goal: (closed ?f)
-    gains: {environmental_security: 1.2, stewardship: 0.2}
+    gains: {environmental_security: 0.4, stewardship: 0.2}
     do: close ?f
     because: ?f is open with nobody in ?r
 
@@ -85,7 +85,7 @@ rules:
     for: ?i - item ?f - fixture
     when: (and (perishable ?i) (belongs_in ?i ?f) (not (dirty ?i)))
     goal: (in_receptacle ?i ?f)
-    gains: {stewardship: 1.2, physiological_security: 1.5}
+    gains: {stewardship: 1.8, physiological_security: 1.2}
     do: put ?i in ?f
     because: ?i will spoil where it is
   power_wasted:
@@ -94,7 +94,7 @@ rules:
       (and (switchable ?f) (in_room ?f ?r) (or (light ?f) (gadget ?f))
            (not (exists (?p - resident) (in_room ?p ?r))))
     goal: (not (switched_on ?f))
-    gains: {stewardship: 0.9}
+    gains: {stewardship: 0.8}
     do: turn off ?f
     because: ?f is on with nobody in ?r
   left_open:
@@ -109,21 +109,22 @@ rules:
     for: ?i - item ?f - fixture
     when: (and (belongs_in ?i ?f) (not (dirty ?i)) (not (perishable ?i)) (not (dangerous ?i)))
     goal: (in_receptacle ?i ?f)
-    gains: {stewardship: 1.2}
+    gains: {stewardship: 1.5}
+    repeat: 0.9
     do: put ?i away in ?f
     because: ?i is out of place
   put_back:
     for: ?i - item ?f - fixture
     when: (and (belongs_on ?i ?f) (surface ?f) (not (dirty ?i)))
     goal: (on_surface ?i ?f)
-    gains: {stewardship: 1.0}
+    gains: {stewardship: 1.3}
     do: put ?i back on ?f
     because: ?i is out of place
   rubbish:
     for: ?i - item ?f - fixture
     when: (and (rubbish ?i) (bin ?f))
     goal: (in_receptacle ?i ?f)
-    gains: {stewardship: 0.8, physiological_security: 0.5}
+    gains: {stewardship: 1.3, physiological_security: 0.5}
     do: throw ?i in ?f
     because: ?i is rubbish
 
@@ -132,7 +133,7 @@ rules:
     for: ?f - fixture
     when: (and (wipeable ?f) (dirty ?f))
     goal: (not (dirty ?f))
-    gains: {achievement: 1.5, physiological_security: 0.5}
+    gains: {achievement: 2, physiological_security: 0.5}
     do: wipe ?f clean
     because: ?f is dirty
   wash_up:
@@ -141,7 +142,7 @@ rules:
       (and (dish ?i) (dirty ?i) (belongs_in ?i ?f)
            (or (fillable ?i) (not (exists (?m - fixture) (dishwasher ?m)))))
     goal: (and (not (dirty ?i)) (in_receptacle ?i ?f))
-    gains: {achievement: 2, physiological_security: 0.8}
+    gains: {achievement: 2.5, physiological_security: 0.8}
     do: wash ?i and put it in ?f
     because: ?i is dirty
   load_dishwasher:
@@ -178,7 +179,7 @@ rules:
     for: ?i - item ?p - resident
     when: (and (cookable ?i) (not (dirty ?i)))
     goal: (served ?i ?p)
-    gains: {physiological_security: 6, benevolence: 5, achievement: 1}
+    gains: {physiological_security: 5, benevolence: 6, achievement: 1}
     needs: hunger
     do: cook ?i for ?p
     because: ?p is hungry
@@ -186,7 +187,7 @@ rules:
     for: ?i - item ?p - resident
     when: (and (dish ?i) (fillable ?i))
     goal: (served ?i ?p)
-    gains: {physiological_security: 4, benevolence: 3}
+    gains: {physiological_security: 3, benevolence: 4}
     needs: thirst
     do: bring ?p water in ?i
     because: ?p is thirsty
@@ -194,7 +195,7 @@ rules:
     for: ?f ?s - fixture ?i - item
     when: (and (plant ?f) (dry ?f) (watering_can ?i) (belongs_on ?i ?s))
     goal: (and (not (dry ?f)) (on_surface ?i ?s))
-    gains: {benevolence: 2.5, stewardship: 0.3}
+    gains: {benevolence: 3.5, stewardship: 0.3}
     do: water ?f
     because: ?f is drying out
   recharge:
@@ -210,7 +211,7 @@ rules:
     for: ?i - item ?p - resident
     when: (and (treat ?i) (not (dirty ?i)))
     goal: (served ?i ?p)
-    gains: {hedonism: 3, benevolence: 0.3, physiological_security: -0.3}
+    gains: {hedonism: 4, benevolence: 0.3, physiological_security: -0.3}
     repeat: 0.6
     do: bring ?p ?i as a treat
     because: ?p would enjoy ?i
@@ -218,7 +219,7 @@ rules:
     for: ?i - item ?p - resident
     when: (and (drink ?i) (chilled ?i))
     goal: (served ?i ?p)
-    gains: {hedonism: 2.5, benevolence: 0.3}
+    gains: {hedonism: 3, benevolence: 0.3}
     repeat: 0.4
     do: bring ?p ?i, chilled
     because: ?p would enjoy a cold drink
@@ -242,7 +243,7 @@ rules:
     for: ?i - item ?p - resident
     when: (pastime ?i)
     goal: (served ?i ?p)
-    gains: {stimulation: 4, benevolence: 0.3}
+    gains: {stimulation: 5, benevolence: 0.3}
     needs: boredom
     do: bring ?p ?i
     because: ?p is bored
@@ -255,10 +256,10 @@ rules:
     do: turn on ?f
     because: ?p is bored
   daylight:
-    for: ?f - fixture
-    when: (and (curtain ?f) (openable ?f))
+    for: ?f - fixture ?p - resident ?r - room
+    when: (and (curtain ?f) (openable ?f) (in_room ?f ?r) (in_room ?p ?r))
     goal: (not (closed ?f))
-    gains: {stimulation: 1}
+    gains: {stimulation: 1.2}
     repeat: 0.7
     do: open ?f
-    because: ?f is shutting out the day
+    because: ?f is keeping the daylight from ?p

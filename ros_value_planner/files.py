@@ -80,7 +80,7 @@ class Section(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     @classmethod
-    def keys(cls) -> set[str]:
+    def key_names(cls) -> set[str]:
         return {field.alias or name for name, field in cls.model_fields.items()}
 
     @model_validator(mode="before")
@@ -89,8 +89,8 @@ class Section(BaseModel):
         if not isinstance(data, dict):
             return {} if data is None else data
         for key in data:
-            if key not in cls.keys():
-                context = {"key": key, "cause": unknown("key", key, cls.keys())}
+            if key not in cls.key_names():
+                context = {"key": key, "cause": unknown("key", key, cls.key_names())}
                 raise PydanticCustomError("unknown_key", "{cause}", context)
         return {key: value for key, value in data.items() if value is not None}
 

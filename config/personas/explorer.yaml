@@ -1,10 +1,11 @@
 version: 1
 description: You care most about novelty. Nobody should be bored.
+min_rate: 0.25
 weights:
-  environmental_security: 0.08
-  physiological_security: 0.06
+  environmental_security: 0.13
+  physiological_security: 0.07
   stewardship: 0.03
-  achievement: 0.04
-  benevolence: 0.06
-  hedonism: 0.09
-  stimulation: 0.64
+  achievement: 0.03
+  benevolence: 0.03
+  hedonism: 0.03
+  stimulation: 0.68

@@ -101,12 +101,12 @@ def _check_yaml(document: Document, knowledge: Knowledge) -> list[str]:
 
 
 def _format_of(document: Document) -> type[Section]:
-    """The format whose keys the file's keys are most like, so that a misspelt key is still found."""
+    """The format with the most similar keys, so that a misspelt key is still found."""
     keys = set(document.data) - {"version"} if isinstance(document.data, dict) else set()
 
     def likeness(format_: type[Section]) -> float:
-        near = sum(bool(difflib.get_close_matches(key, format_.keys(), 1, 0.75)) for key in keys)
-        return near + len(keys & format_.keys())
+        near = sum(bool(difflib.get_close_matches(key, format_.key_names(), 1, 0.75)) for key in keys)
+        return near + len(keys & format_.key_names())
 
     best = max(_FORMATS, key=likeness)
     if not likeness(best):

@@ -1,6 +1,7 @@
 """Keeping a run's DDS traffic on this machine, and apart from other runs."""
 
 import contextlib
+import os
 import socket
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,15 +14,14 @@ _LOOPBACK = "127.0.0.1"
 
 
 def loopback_environment(domain: int) -> dict[str, str]:
-    profile = str(Path(__file__).with_name("loopback.xml"))
+    product = "FASTRTPS" if os.environ.get("ROS_DISTRO") == "jazzy" else "FASTDDS"
     return {
         "ROS_DOMAIN_ID": str(domain),
         "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
         "ROS_STATIC_PEERS": "",
         "ROS_DISCOVERY_SERVER": "",
-        "FASTDDS_DEFAULT_PROFILES_FILE": profile,
-        "FASTRTPS_DEFAULT_PROFILES_FILE": profile,  # Jazzy's name for it
+        f"{product}_DEFAULT_PROFILES_FILE": str(Path(__file__).with_name("loopback.xml")),
     }
 
 

@@ -32,9 +32,9 @@ def plan(
         if not 0 < timeout <= _MAX_TIMEOUT:
             raise InputError(Place("--timeout"), f"must be above 0 and at most {_MAX_TIMEOUT:,}")
         task = read_problem(problem, read_domain(domain))
-        from ros_value_planner.grounding.planner import find_plan
+        from ros_value_planner.grounding.planner import Planner
 
-        grounding = find_plan(task.state, task.goal, timeout)
+        grounding = Planner(timeout).plan(task.state, task.goal)
         actions = [str(step.action) for step in grounding.steps]
         cost = math.fsum(step.duration for step in grounding.steps)
         output.result |= {"verdict": grounding.verdict, "plan": actions, "cost": cost}

@@ -70,7 +70,7 @@ class Pursuit:
             belief = self._run.belief()
             if belief.holds(self._goal):
                 return None
-            # All that remains is checked, so that the robot does not set out for a thing that is gone.
+            # Check all that remains, so as not to set out for a thing that is gone.
             if flaw := flaw_in([later.action for later in steps[index:]], belief, self._goal):
                 return flaw
             outcome, failure = Outcome.CANCELLED, None

@@ -2,7 +2,7 @@
 
 import threading
 
-from ros_value_planner.grounding.planner import find_plan
+from ros_value_planner.grounding.planner import Planner
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, forever
 from ros_value_planner.messages.records import Grounding, GroundRequest, Verdict
@@ -15,7 +15,7 @@ _SIMULATED_LATENCY = 0.3
 class Grounder:
     def __init__(self, domain: Domain, timeout: float) -> None:
         self._domain = domain
-        self._timeout = timeout
+        self._planner = Planner(timeout)
         self._one_at_a_time = threading.Lock()  # unified-planning is not thread-safe
 
     async def run(self, bus: Bus) -> None:
@@ -36,4 +36,4 @@ class Grounder:
         if fault := self._domain.fault_among(scene.objects, facts, scene.quantities):
             return Grounding(Verdict.INVALID_GOAL, detail=fault)
         with self._one_at_a_time:
-            return find_plan(scene.state(self._domain), And(request.goal), self._timeout)
+            return self._planner.plan(scene.state(self._domain), And(request.goal))

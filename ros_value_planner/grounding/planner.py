@@ -1,7 +1,8 @@
 """Planning: on the objects that matter first, then on all of them."""
 
 import time
-from collections.abc import Iterator
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
 
 from ros_value_planner.errors import UnsupportedError
 from ros_value_planner.grounding.fast_downward import GREEDY, THOROUGH, run_fast_downward
@@ -13,38 +14,54 @@ from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import cost_of, flaw_in, trajectory
 
 _PRUNED_SHARE_OF_TIME = 0.2
+_PLANS_KEPT = 256
 
 
-def find_plan(state: State, goal: Formula, timeout: float) -> Grounding:
-    """Any plan returned is valid on the whole state, and only the whole state proves there is none."""
-    if state.holds(goal):
-        return Grounding(Verdict.SOLVED)
-    deadline = time.monotonic() + timeout
-    try:
-        if all(isinstance(part, Literal) for part in conjuncts(goal)):
-            objects = Relaxation(state).objects(required_literals(goal))
-            if objects is not None:
-                pruned = state.restricted_to(objects)
-                result = _attempt(pruned, state, goal, THOROUGH, timeout * _PRUNED_SHARE_OF_TIME)
-                if result.verdict is Verdict.SOLVED:
-                    return result
-        return _attempt(state, state, goal, GREEDY, max(deadline - time.monotonic(), 0.001))
-    except UnsupportedError as error:
-        return Grounding(Verdict.UNSUPPORTED, detail=error.cause)
+class Planner:
+    """Any plan returned is valid on the whole state, and only that proves there is none."""
+
+    def __init__(self, timeout: float) -> None:
+        self._timeout = timeout
+        # The critic plans a subgoal just before the monitor does, and often again next time.
+        self._recent: OrderedDict[tuple[frozenset[Fact], Formula], list[Fact]] = OrderedDict()
+
+    def plan(self, state: State, goal: Formula) -> Grounding:
+        if state.holds(goal):
+            return Grounding(Verdict.SOLVED)
+        deadline = time.monotonic() + self._timeout
+        try:
+            return self._plan_pruned(state, goal) or _plan_whole(state, goal, deadline)
+        except UnsupportedError as error:
+            return Grounding(Verdict.UNSUPPORTED, detail=error.cause)
+
+    def _plan_pruned(self, state: State, goal: Formula) -> Grounding | None:
+        if not all(isinstance(part, Literal) for part in conjuncts(goal)):
+            return None
+        objects = Relaxation(state).objects(required_literals(goal))
+        if objects is None:
+            return None
+        pruned = state.restricted_to(objects)
+        actions = self._recent.pop((pruned.facts, goal), None)
+        if actions is None:
+            timeout = self._timeout * _PRUNED_SHARE_OF_TIME
+            _, actions, _ = run_fast_downward(pruned, goal, THOROUGH, timeout)
+        if flaw_in(actions, state, goal):
+            return None
+        self._recent[pruned.facts, goal] = actions
+        if len(self._recent) > _PLANS_KEPT:
+            self._recent.popitem(last=False)
+        return Grounding(Verdict.SOLVED, tuple(_timed(actions, state)), objects_used=len(objects))
 
 
-def _attempt(given: State, whole: State, goal: Formula, search: str, timeout: float) -> Grounding:
-    verdict, actions, detail = run_fast_downward(given, goal, search, timeout)
-    size = len(given.universe.objects)
-    if verdict is not Verdict.SOLVED:
-        return Grounding(verdict, detail=detail, objects_used=size)
-    if flaw := flaw_in(actions, whole, goal):
-        detail = f"the planner's plan is not valid: {flaw}"
-        return Grounding(Verdict.PLANNER_FAILED, detail=detail, objects_used=size)
-    return Grounding(Verdict.SOLVED, tuple(_timed(actions, whole)), objects_used=size)
+def _plan_whole(state: State, goal: Formula, deadline: float) -> Grounding:
+    timeout = max(deadline - time.monotonic(), 0.001)
+    verdict, actions, detail = run_fast_downward(state, goal, GREEDY, timeout)
+    if verdict is Verdict.SOLVED and (flaw := flaw_in(actions, state, goal)):
+        verdict, actions, detail = Verdict.PLANNER_FAILED, [], f"the plan is not valid: {flaw}"
+    return Grounding(verdict, tuple(_timed(actions, state)), detail, len(state.universe.objects))
 
 
-def _timed(actions: list[Fact], state: State) -> Iterator[Step]:
+def _timed(actions: Sequence[Fact], state: State) -> Iterator[Step]:
     start = 0.0
     for before, action, _ in trajectory(state, actions):
         duration = cost_of(action, before)

@@ -6,6 +6,7 @@ Everything gets a generated name, so that no user's name can clash with another 
 import itertools
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 from unified_planning import model as up
@@ -37,6 +38,11 @@ class _SparseProblem(up.Problem):  # type: ignore[misc]
     def initial_values(self) -> Any:
         """Only what was set. The base class lists every false fact too, which takes seconds."""
         return self.explicit_initial_values
+
+    @cached_property
+    def kind(self) -> Any:
+        """It is asked for five times in one solve, and the problem is complete by then."""
+        return super().kind
 
 
 class Translation:

@@ -9,6 +9,7 @@ from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
 from ros_value_planner.errors import InputError, Place, UnsupportedError
 
 _SETTINGS_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
+_WEIGHTS_FILES = ["model*.safetensors"]
 _METADATA_TIMEOUT = 20
 
 
@@ -45,7 +46,8 @@ def _is_whole(folder: Path) -> bool:
 
 def _cached(name: str) -> Path | None:
     try:
-        folder = Path(snapshot_download(name, local_files_only=True))
+        patterns = _SETTINGS_FILES + _WEIGHTS_FILES
+        folder = Path(snapshot_download(name, allow_patterns=patterns, local_files_only=True))
     except (LocalEntryNotFoundError, HFValidationError):
         return None
     return folder if _is_whole(folder) else None
@@ -56,7 +58,7 @@ def _download(name: str) -> Path:
         raise InputError(Place(f"model '{name}'"), "not downloaded yet, and HF_HUB_OFFLINE is set")
     try:
         # Weights come last, so that having them means that the download was finished.
-        for patterns in (_SETTINGS_FILES, ["model*.safetensors"]):
+        for patterns in (_SETTINGS_FILES, _WEIGHTS_FILES):
             folder = snapshot_download(
                 name, allow_patterns=patterns, etag_timeout=_METADATA_TIMEOUT
             )

@@ -55,7 +55,7 @@ class SceneNetwork(torch.nn.Module):
 
 
 class SceneEncoder:
-    """The network is untrained. Its weights come from a fixed seed, so embeddings are repeatable."""
+    """The network is untrained. Its weights come from a fixed seed, so that embeddings repeat."""
 
     def __init__(self, sentences: SentenceEncoder) -> None:
         self._sentences = sentences

@@ -72,6 +72,7 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
         return self._reach("inactive")
 
     def on_activate(self, state: Any) -> Any:
+        assert self._core is not None
         self._threads.loop.call_soon_threadsafe(self._start, self._core)
         return self._reach("active")
 

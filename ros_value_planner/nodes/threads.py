@@ -74,7 +74,7 @@ class Threads:
         return mirror
 
     def when_done(self, start: Callable[[], "asyncio.Task[Any]"]) -> Any:
-        """From the executor: start a task on the loop. The rclpy future gives it once it is done."""
+        """From the executor: start a task on the loop. The rclpy future gives it when done."""
         future = RosFuture(executor=self.executor)
 
         def finish(task: "asyncio.Task[Any]") -> None:

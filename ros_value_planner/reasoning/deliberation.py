@@ -15,9 +15,9 @@ MAX_REVIEWS_WITHOUT_A_PLAN = 8
 
 class Pick(Protocol):
     async def __call__(
-        self, role: Role, options: Sequence[Option], proposal: Option | None = None
+        self, role: Role, offered: Sequence[Option], proposal: Option | None = None
     ) -> Option | None:
-        """The model's favourite among `options`; None if it has nothing to say."""
+        """The model's favourite among `offered`; None if it has nothing to say."""
 
 
 @dataclass

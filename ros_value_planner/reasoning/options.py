@@ -1,4 +1,4 @@
-"""The options in a situation, and what each is worth: first estimated, then projected from a plan."""
+"""The options in a situation, and their worth: first estimated, then projected from a plan."""
 
 import math
 from collections.abc import Sequence
@@ -13,6 +13,9 @@ from ros_value_planner.world.pddl.model import Domain
 from ros_value_planner.world.pddl.snippets import fill_in
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import successor
+
+# Actions take longer than expected as often as not, and thinking takes time too.
+_TIME_MARGIN = 1.25
 
 
 def subgoal_for(want: Want) -> Subgoal:
@@ -75,7 +78,7 @@ class Appraiser:
             return "set aside after a failure"
         if math.isinf(option.seconds):
             return "no way to do it was found"
-        if option.seconds > self._situation.seconds_left:
+        if option.seconds * _TIME_MARGIN > self._situation.seconds_left:
             return "not enough time left"
         if option.weighted_gain <= 0 or option.rate < self._persona.min_rate:
             return "not worth the time"

@@ -26,8 +26,8 @@ _OBSERVATION_INTERVAL = 30.0
 class EmbeddedRobot:
     """It senses the whole home.
 
-    Its clock runs at `speed` while it works or has nothing to do, and in real time while the planner
-    thinks, so that thinking costs what it would on a real robot.
+    Its clock runs at `speed` while it works or has nothing to do, and in real time while the
+    planner thinks, so that thinking costs what it would on a real robot.
     """
 
     _bus: Bus

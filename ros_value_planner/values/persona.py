@@ -15,7 +15,7 @@ from ros_value_planner.files import Document, Name, VersionedFile, bundled_or_pa
 class PersonaFile(VersionedFile):
     description: str = Field("", max_length=1000)
     weights: dict[Name, Annotated[float, Field(ge=0, le=1e6)]]
-    min_rate: float = Field(0.15, ge=0)
+    min_rate: float = Field(0.2, ge=0)
 
 
 @dataclass(frozen=True)

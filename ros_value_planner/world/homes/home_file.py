@@ -113,7 +113,8 @@ class _HomeReader:
         self._builder.connect((first, second), passage.door, passage.seconds, place)
 
     def _notes(self) -> tuple[str, ...]:
-        plan = networkx.Graph(passage.between for passage in self._file.passages)
+        plan: networkx.Graph[str] = networkx.Graph()
+        plan.add_edges_from((p.between[0], p.between[1]) for p in self._file.passages)
         plan.add_nodes_from(self._file.rooms)
         cut_off = set(plan) - networkx.node_connected_component(plan, self._file.robot.room)
         return (f"no passage leads the robot to: {', '.join(sorted(cut_off))}",) if cut_off else ()

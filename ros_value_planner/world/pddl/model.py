@@ -120,7 +120,7 @@ class Domain:
         return {"predicate": self.predicates, "function": self.functions, "action": actions}
 
     def fault_in(self, fact: Fact, types: Mapping[str, str], what: str = "predicate") -> str | None:
-        """Why `fact` is ill formed, given each known object's or variable's type; None if it is not.
+        """Why `fact` is ill formed, given the type of each object and variable; None if it is not.
 
         `what` says how to read it: as a predicate, a function or an action.
         """

@@ -71,7 +71,7 @@ def parse_all(text: str, start: Place) -> list[Expression]:
 
 
 def _likeliest_unclosed(group: Group) -> Group:
-    """A missing ')' shows only at the end of the file; blame the section that swallowed the next."""
+    """A missing ')' shows only at the file's end; blame the section that swallowed the next."""
     for section in group.items:
         if isinstance(section, Group) and any(
             isinstance(item, Group) and item.head.startswith(":") for item in section.items

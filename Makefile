@@ -1,0 +1,57 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+LOCK := $(CURDIR)/requirements/lock.txt
+LAUNCH_RUNNER := $(CURDIR)/$(VENV)/launch-runner
+# The folder that holds the public data sets.
+DATA ?= ../shared/data
+
+# An editable install generates or copies these, so a change to one calls for another install.
+INSTALLED := CMakeLists.txt package.xml pyproject.toml setup.py \
+	$(wildcard action/* launch/* msg/* scripts/* srv/*) $(shell find config -type f)
+
+# This environment brings its own ROS. Keep one that the shell has sourced out of it.
+unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH PYTHONPATH ROS_DISTRO
+
+.PHONY: install demo test test-system test-data test-release lint
+
+install: $(VENV)/.installed
+
+demo: install
+	$(BIN)/value-planner run --minutes 15
+
+test: install
+	$(BIN)/pytest --ignore test/system --ignore test/data --ignore test/release
+
+test-system: install $(LAUNCH_RUNNER)/installed
+	$(BIN)/pytest test/system
+
+test-data: install
+	$(BIN)/pytest test/data --data "$(DATA)"
+
+test-release: install
+	$(BIN)/pytest test/release
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(VENV)/.dependencies: $(wildcard requirements/*.txt)
+	$(PYTHON) -m venv $(VENV)
+	@echo "Installing the dependencies into $(VENV)"
+	$(PIP) install --quiet --constraint "$(LOCK)" torch==2.13.0
+	$(PIP) install --quiet --constraint "$(LOCK)" --upgrade pip
+	$(PIP) install --quiet --constraint "$(LOCK)" --build-constraint "$(LOCK)" \
+		-r requirements/python.txt -r requirements/ros-wheels.txt -r requirements/develop.txt
+	touch $@
+
+$(VENV)/.installed: $(VENV)/.dependencies $(INSTALLED)
+	@echo "Compiling the ROS interfaces, which takes a minute or two"
+	$(PIP) install --quiet --no-deps --build-constraint "$(LOCK)" --editable .
+	touch $@
+
+$(LAUNCH_RUNNER)/installed: test/system/install-launch-runner | $(VENV)/.dependencies
+	test/system/install-launch-runner $(BIN)/python "$(LAUNCH_RUNNER)"

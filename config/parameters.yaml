@@ -1,0 +1,18 @@
+# The tuning parameters of each node, at their defaults. Copy this, and launch with params_file:=.
+# Times are in seconds. Each is described in docs/interfaces.md.
+/**/value_reasoner:
+  ros__parameters:
+    model_timeout: 30.0
+    grounder_timeout: 30.0
+    tolerance: 0.1
+/**/pddl_grounder:
+  ros__parameters:
+    planner_timeout: 20.0
+/**/execution_monitor:
+  ros__parameters:
+    reasoner_timeout: 180.0
+    grounder_timeout: 30.0
+    effect_timeout: 5.0
+    skill_timeout_factor: 3.0
+    skill_timeout_margin: 30.0
+    max_replans: 3

@@ -1,0 +1,51 @@
+<launch>
+  <!-- The four planner nodes and the narrator. The robot is yours: see docs/interfaces.md. -->
+  <arg name="home" default="five_rooms" description="A bundled home, a home file or a VirtualHome graph"/>
+  <arg name="persona" default="balanced" description="A bundled persona or a persona file"/>
+  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="Language model: name, folder or none"/>
+  <arg name="encoder" default="sentence-transformers/all-MiniLM-L6-v2" description="Sentence encoder: name, folder or none"/>
+  <arg name="namespace" default="/" description="Namespace of the nodes, topics, services and actions"/>
+  <arg name="use_sim_time" default="false" description="Follow /clock"/>
+  <arg name="minutes" default="0" description="Robot time after which to stop; 0 for never"/>
+  <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled ones"/>
+  <arg name="params_file" default="$(find-pkg-share ros_value_planner)/config/parameters.yaml" description="Tuning parameters"/>
+  <arg name="autostart" default="true" description="False leaves the four nodes to a lifecycle manager"/>
+  <arg name="simulated" default="false" description="Report the embedded robot's score, not the monitor's"/>
+
+  <node pkg="ros_value_planner" exec="scene_graph" name="scene_graph" namespace="$(var namespace)" output="screen" on_exit="shutdown">
+    <param from="$(var params_file)"/>
+    <param name="home" value="$(var home)"/>
+    <param name="encoder" value="$(var encoder)"/>
+    <param name="config" value="$(var config)"/>
+    <param name="autostart" value="$(var autostart)"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+  </node>
+
+  <node pkg="ros_value_planner" exec="value_reasoner" name="value_reasoner" namespace="$(var namespace)" output="screen" on_exit="shutdown">
+    <param from="$(var params_file)"/>
+    <param name="persona" value="$(var persona)"/>
+    <param name="model" value="$(var model)"/>
+    <param name="config" value="$(var config)"/>
+    <param name="autostart" value="$(var autostart)"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+  </node>
+
+  <node pkg="ros_value_planner" exec="pddl_grounder" name="pddl_grounder" namespace="$(var namespace)" output="screen" on_exit="shutdown">
+    <param from="$(var params_file)"/>
+    <param name="config" value="$(var config)"/>
+    <param name="autostart" value="$(var autostart)"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+  </node>
+
+  <node pkg="ros_value_planner" exec="execution_monitor" name="execution_monitor" namespace="$(var namespace)" output="screen" on_exit="shutdown">
+    <param from="$(var params_file)"/>
+    <param name="minutes" value="$(var minutes)"/>
+    <param name="config" value="$(var config)"/>
+    <param name="autostart" value="$(var autostart)"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+  </node>
+
+  <node pkg="ros_value_planner" exec="narrator" name="narrator" namespace="$(var namespace)" output="screen" on_exit="shutdown">
+    <param name="simulated" value="$(var simulated)"/>
+  </node>
+</launch>

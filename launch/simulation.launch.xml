@@ -1,0 +1,31 @@
+<launch>
+  <!-- The planner, driving the embedded robot. The arguments of planner.launch.xml work here too. -->
+  <arg name="home" default="five_rooms" description="A bundled home, a home file or a VirtualHome graph"/>
+  <arg name="persona" default="balanced" description="A bundled persona or a persona file"/>
+  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="Language model: name, folder or none"/>
+  <arg name="namespace" default="/" description="Namespace of the nodes, topics, services and actions"/>
+  <arg name="use_sim_time" default="true" description="False runs in real time, with no /clock"/>
+  <arg name="minutes" default="20" description="Robot time after which to stop; 0 for never"/>
+  <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled ones"/>
+  <arg name="seed" default="0" description="Seeds events and durations"/>
+  <arg name="speed" default="30" description="Simulated seconds per second, when not thinking"/>
+
+  <include file="$(find-pkg-share ros_value_planner)/launch/planner.launch.xml">
+    <arg name="home" value="$(var home)"/>
+    <arg name="persona" value="$(var persona)"/>
+    <arg name="model" value="$(var model)"/>
+    <arg name="namespace" value="$(var namespace)"/>
+    <arg name="use_sim_time" value="$(var use_sim_time)"/>
+    <arg name="minutes" value="$(var minutes)"/>
+    <arg name="config" value="$(var config)"/>
+    <arg name="simulated" value="true"/>
+  </include>
+
+  <node pkg="ros_value_planner" exec="embedded_robot" name="embedded_robot" namespace="$(var namespace)" output="screen" on_exit="shutdown">
+    <param name="home" value="$(var home)"/>
+    <param name="config" value="$(var config)"/>
+    <param name="seed" value="$(var seed)"/>
+    <param name="speed" value="$(var speed)"/>
+    <param name="use_sim_time" value="$(var use_sim_time)"/>
+  </node>
+</launch>
