@@ -12,10 +12,10 @@ dimensions:
 
 # Each pressure rises from 0 at `from` to 1 at `to`.
 status:
-  low_battery: {reads: (battery), from: 0.5, to: 0.15, says: the battery is low}
-  hunger: {for: "?p - resident", reads: "(hunger ?p)", from: 0.3, to: 0.8, says: "?p is hungry"}
-  thirst: {for: "?p - resident", reads: "(thirst ?p)", from: 0.3, to: 0.8, says: "?p is thirsty"}
-  boredom: {for: "?p - resident", reads: "(boredom ?p)", from: 0.1, to: 0.6, says: "?p is bored"}
+  low_battery: {reads: (battery), from: 0.5, to: 0.15}
+  hunger: {for: "?p - resident", reads: "(hunger ?p)", from: 0.3, to: 0.8}
+  thirst: {for: "?p - resident", reads: "(thirst ?p)", from: 0.3, to: 0.8}
+  boredom: {for: "?p - resident", reads: "(boredom ?p)", from: 0.1, to: 0.6}
 
 # Gains are counted whenever this holds, so that a thing in the hand is neither tidy nor untidy.
 settle_when: (hand_empty)

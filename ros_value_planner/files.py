@@ -44,16 +44,16 @@ def bundled_or_path(name: str, folder: str, what: str) -> Path:
 
 def read_text(path: Path) -> str:
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_FILE_BYTES + 1)
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            raise InputError(Place(str(path)), f"larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        return content.decode("utf-8-sig")
     except OSError as error:
         raise InputError(Place(str(path)), f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(Place(str(path), line), "not UTF-8 text; save it as UTF-8") from None
-    if len(text) > MAX_FILE_BYTES:
-        raise InputError(Place(str(path)), f"larger than the limit of {MAX_FILE_BYTES:,} bytes")
-    return text
 
 
 def _checked_name(text: str) -> str:

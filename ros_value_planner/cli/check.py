@@ -105,7 +105,9 @@ def _format_of(document: Document) -> type[Section]:
     keys = set(document.data) - {"version"} if isinstance(document.data, dict) else set()
 
     def likeness(format_: type[Section]) -> float:
-        near = sum(bool(difflib.get_close_matches(key, format_.key_names(), 1, 0.75)) for key in keys)
+        near = sum(
+            bool(difflib.get_close_matches(key, format_.key_names(), 1, 0.75)) for key in keys
+        )
         return near + len(keys & format_.key_names())
 
     best = max(_FORMATS, key=likeness)

@@ -4,7 +4,7 @@ import importlib.metadata
 import math
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from unified_planning.engines import PDDLPlanner
 from unified_planning.engines import PlanGenerationResultStatus as Status
@@ -15,13 +15,18 @@ from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.pddl.model import Formula
 from ros_value_planner.world.state import State
 
+
+class Search(NamedTuple):
+    """Fast Downward's options, which go before and after the input files."""
+
+    driver: tuple[str, ...] = ()
+    component: tuple[str, ...] = ()
+
+
 # Cheap plans, for small problems.
-THOROUGH = "astar(ff())"
+THOROUGH = Search(component=("--search", "astar(ff())"))
 # Any plan, soon, for large ones.
-GREEDY = (
-    "let(h,ff(transform=adapt_costs(plusone)),"
-    "lazy_greedy([h,goalcount()],preferred=[h],cost_type=plusone))"
-)
+GREEDY = Search(driver=("--alias", "lama-first"))
 
 _MEMORY_LIMIT = "2G"
 # Fast Downward's docs/exit-codes.md
@@ -51,7 +56,7 @@ class _Engine(PDDLPlanner):  # type: ignore[misc]
 
     name = "Fast Downward"
 
-    def __init__(self, search: str, timeout: float) -> None:
+    def __init__(self, search: Search, timeout: float) -> None:
         super().__init__()
         self._search = search
         self._timeout = timeout
@@ -66,7 +71,7 @@ class _Engine(PDDLPlanner):  # type: ignore[misc]
             # Its own limit ends it even if this process is killed first.
             *("--overall-time-limit", f"{math.ceil(self._timeout) + 5}s"),
             *("--overall-memory-limit", _MEMORY_LIMIT),
-            *(domain, problem, "--search", self._search),
+            *(*self._search.driver, domain, problem, *self._search.component),
         ]
 
     def _result_status(self, problem: Any, plan: Any, retval: int, log_messages: Any = None) -> Any:
@@ -84,7 +89,7 @@ class _Engine(PDDLPlanner):  # type: ignore[misc]
 
 
 def run_fast_downward(
-    state: State, goal: Formula, search: str, timeout: float
+    state: State, goal: Formula, search: Search, timeout: float
 ) -> tuple[Verdict, list[Fact], str]:
     """The verdict, the plan, and why there is none."""
     translation = Translation(state, goal)

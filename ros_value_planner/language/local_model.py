@@ -29,7 +29,7 @@ class LocalModel:
         start = self._model(prefix[None], logits_to_keep=1, use_cache=True)
         cache = start.past_key_values
         cache.batch_repeat_interleave(len(options))
-        rest = self._model(padded[:, :-1], past_key_values=cache).logits
+        rest = self._model(padded[:, :-1], cache=cache).logits
         logits = torch.cat([start.logits.expand(len(options), -1, -1), rest], dim=1)
         chances = logits.float().log_softmax(-1).gather(2, padded[..., None])[..., 0]
 

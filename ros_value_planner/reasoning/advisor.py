@@ -32,7 +32,7 @@ def load_prompts(knowledge: Knowledge) -> dict[Role, Template]:
     prompts = {}
     for role in Role:
         path = knowledge.path(f"prompts/{role}.txt")
-        prompts[role] = Template(read_text(path).strip())
+        prompts[role] = Template("\n".join(read_text(path).strip().splitlines()))
         for name in prompts[role].get_identifiers():
             if name not in _PLACEHOLDERS:
                 raise InputError(Place(str(path)), unknown("placeholder", name, _PLACEHOLDERS))

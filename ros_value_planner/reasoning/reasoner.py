@@ -23,7 +23,6 @@ from ros_value_planner.reasoning.deliberation import Deliberation
 from ros_value_planner.reasoning.options import Appraiser, covers
 from ros_value_planner.values.persona import Persona
 from ros_value_planner.values.rules import Values
-from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.pddl.model import Domain
 
 _SIMULATED_LATENCY = 0.1
@@ -100,10 +99,7 @@ class Reasoner:
             situation=situation,
             persona=self.persona.name,
             weights=self.persona.weights,
-            pressures={
-                str(Fact(name, tuple(binding.values()))): pressure
-                for name, _, binding, pressure in self.values.pressures(appraiser.state)
-            },
+            pressures={str(name): n for name, n in self.values.pressures(appraiser.state)},
             model=self.advisor.model.name if self.advisor else NO_MODEL,
             options=tuple(deliberation.weighed(chosen)),
             critique=tuple(deliberation.critique),

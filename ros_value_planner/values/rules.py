@@ -19,7 +19,6 @@ class Status:
     reads: Fact
     start: float
     full: float
-    says: str
 
     def pressure(self, state: State, binding: Binding) -> float:
         share = (state.value(self.reads, binding) - self.start) / (self.full - self.start)
@@ -81,10 +80,10 @@ class Values:
         )
         return [want for want in self._open(before, seeds) if after.holds(And(want.goal))]
 
-    def pressures(self, state: State) -> Iterator[tuple[str, Status, Binding, float]]:
+    def pressures(self, state: State) -> Iterator[tuple[Fact, float]]:
         for name, status in self.status.items():
             for binding in state.universe.completions({}, status.variables):
-                yield name, status, binding, status.pressure(state, binding)
+                yield Fact(name, tuple(binding.values())), status.pressure(state, binding)
 
     def _open(self, state: State, seeds: Iterator[tuple[Rule, Binding]]) -> list[Want]:
         exempt = {

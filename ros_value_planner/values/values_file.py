@@ -19,7 +19,6 @@ class StatusEntry(Section):
     reads: str
     start: float = Field(alias="from")
     full: float = Field(alias="to")
-    says: str
 
 
 class RuleEntry(Section):
@@ -81,8 +80,8 @@ def read_values(document: Document, domain: Domain) -> Values:
 def _status(entry: StatusEntry, snippets: Snippets) -> Status:
     if entry.start == entry.full:
         raise snippets.error("to", "'from' and 'to' must differ")
-    reads, says = snippets.term("reads", entry.reads), snippets.sentence("says", entry.says)
-    return Status(snippets.variables, reads, entry.start, entry.full, says)
+    reads = snippets.term("reads", entry.reads)
+    return Status(snippets.variables, reads, entry.start, entry.full)
 
 
 def _rule(name: str, entry: RuleEntry, snippets: Snippets, status: dict[str, Status]) -> Rule:

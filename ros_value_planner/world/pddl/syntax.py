@@ -49,7 +49,7 @@ def as_group(expression: Expression, expected: str) -> Group:
 def parse_all(text: str, start: Place) -> list[Expression]:
     """Read every expression in `text`, folding case. `start` is where the text begins."""
     open_groups = [Group(start)]
-    for offset, line in enumerate(text.lower().split("\n")):
+    for offset, line in enumerate(re.split(r"\r\n?|\n", text.lower())):
         place = Place(start.source, (start.line or 1) + offset)
         for token in re.findall(r"[()]|[^\s()]+", line.partition(";")[0]):
             if token == "(":

@@ -1,0 +1,65 @@
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+from support.commands import NO_MODELS, run_json, succeeded, value_planner
+from support.worlds import TEST_MODEL, write
+
+from ros_value_planner.files import config_folder
+
+
+def test_the_same_seed_gives_the_same_run():
+    def output(seed, hash_seed):
+        arguments = (
+            "--in-process",
+            "--json",
+            "--model",
+            TEST_MODEL,
+            "--minutes",
+            3,
+            "--seed",
+            seed,
+        )
+        finished = value_planner("run", *arguments, env=os.environ | {"PYTHONHASHSEED": hash_seed})
+        assert finished.returncode == 0, finished.stderr
+        return finished.stdout, finished.stderr
+
+    first = output(3, "1")
+    assert first == output(3, "2")
+    assert first[1] != output(4, "1")[1]
+
+
+def test_each_persona_gains_most_in_what_it_weighs_most():
+    personas = sorted(path.stem for path in (config_folder() / "personas").iterdir())
+    arguments = ("--in-process", "--minutes", 12, "--seed", 7, *NO_MODELS)
+    with ThreadPoolExecutor(2) as pool:
+        results = list(pool.map(lambda name: run_json("--persona", name, *arguments), personas))
+    for result in results:
+        gains, weights = result["value_gain"], result["weights"]
+        assert max(gains, key=gains.get) == max(weights, key=weights.get), result["persona"]
+    doings = {frozenset(subgoal["goal"] for subgoal in succeeded(result)) for result in results}
+    assert len(doings) == len(personas) >= 5
+
+
+def test_a_generated_home_runs(tmp_path):
+    home = write(tmp_path, "home.yaml", value_planner("generate", "--objects", 300).stdout)
+    result = run_json("--home", home, "--in-process", "--minutes", 3, *NO_MODELS)
+    assert result["objects"] == 300
+    assert len(succeeded(result)) >= 3
+
+
+def test_own_values_replace_the_bundled_ones_and_their_text_stays_text(tmp_path):
+    rules = r"""
+    dimensions: {calm: peace and quiet}
+    rules:
+      hush:
+        goal: (charged)
+        gains: {calm: 9}
+        do: "[bold]rest\e[2J"
+        because: "[/nothing] $persona"
+    """
+    write(tmp_path, "values.yaml", rules)
+    persona = write(tmp_path, "monk.yaml", "weights: {calm: 1}")
+    arguments = ("--config", tmp_path, "--persona", persona, "--minutes", 6, *NO_MODELS)
+    told = value_planner("run", "--in-process", *arguments).stdout
+    assert "[bold]rest [2J" in told
+    assert "[/nothing] $persona: calm +9.0" in told

@@ -1,0 +1,81 @@
+"""Each way to install, from the last commit, runs the main job from outside the checkout."""
+
+import json
+import os
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from support.commands import succeeded
+from support.worlds import TEST_MODEL
+
+CHECKOUT = Path(__file__).parents[2]
+COLCON = (
+    "colcon-core colcon-cmake colcon-ros colcon-bash colcon-recursive-crawl colcon-library-path"
+)
+MAIN_JOB = f"value-planner run --json --model {TEST_MODEL} --minutes 8 > result.json"
+
+pytestmark = pytest.mark.timeout(1800)
+
+
+@pytest.fixture
+def shell(tmp_path):
+    """Runs a script as a new user would: beside a fresh clone, in a new environment with torch."""
+    # The ROS wheels' start-up hook set these for this environment; another must set its own.
+    inherited = ("_ROS_WHEELS_BOOTSTRAP_COMPLETE", "LD_LIBRARY_PATH", "PYTHONPATH")
+    environment = {name: value for name, value in os.environ.items() if name not in inherited}
+    lock = str(CHECKOUT / "requirements" / "lock.txt")
+    environment |= {"PIP_CONSTRAINT": lock, "PIP_BUILD_CONSTRAINT": lock, "PIP_QUIET": "1"}
+
+    def shell(script):
+        subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=environment, check=True)
+
+    shell(f"""
+        git clone --quiet '{CHECKOUT}' src/ros_value_planner
+        '{sys.executable}' -m venv venv
+        venv/bin/pip install torch==2.13.0
+    """)
+    return shell
+
+
+def assert_main_job_ran(folder, prefix):
+    result = json.loads((folder / "result.json").read_text())
+    assert (result["objects"], result["model"]["name"]) == (94, TEST_MODEL)
+    assert len(succeeded(result)) >= 8
+    for file in ("launch/simulation.launch.xml", "config/personas/carer.yaml", "msg/Scene.msg"):
+        assert (prefix / "share/ros_value_planner" / file).is_file()
+    assert os.access(prefix / "lib/ros_value_planner/scene_graph", os.X_OK)
+
+
+@pytest.mark.parametrize(
+    "install",
+    [
+        "pip wheel --no-deps --wheel-dir dist src/ros_value_planner; pip install dist/*.whl",
+        'pip install "git+file://$PWD/src/ros_value_planner"',
+    ],
+    ids=["wheel", "git"],
+)
+def test_pip(shell, tmp_path, install):
+    shell(f"source venv/bin/activate; {install}; deactivate; rm -rf src; venv/bin/{MAIN_JOB}")
+    assert_main_job_ran(tmp_path, tmp_path / "venv")
+
+
+def test_colcon(shell, tmp_path):
+    """The wheels stand in for an installed ROS here: colcon builds against them as an underlay."""
+    build = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["build-system"]["requires"]
+    (tmp_path / "underlay.txt").write_text("\n".join(build))
+    shell(f"""
+        source venv/bin/activate
+        pip install -r underlay.txt -r src/ros_value_planner/requirements/ros-wheels.txt
+        PIP_CONSTRAINT= pip install {COLCON}
+        export AMENT_PREFIX_PATH=$VIRTUAL_ENV CMAKE_PREFIX_PATH=$VIRTUAL_ENV
+
+        pip install -r src/ros_value_planner/requirements/python.txt
+        colcon build --cmake-args -DBUILD_TESTING=OFF
+        rm -rf src build
+        source install/setup.bash
+        {MAIN_JOB}
+    """)
+    assert_main_job_ran(tmp_path, tmp_path / "install/ros_value_planner")

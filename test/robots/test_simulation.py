@@ -1,0 +1,62 @@
+import pytest
+from support.loop import QUIET
+from support.worlds import KNOWLEDGE, THIRSTY, VALUES, fact, home
+
+from ros_value_planner.robots.dynamics import load_dynamics
+from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.world.homes.builder import Home
+
+LAUNDRY = """
+robot: {room: bathroom}
+rooms: {bathroom: {charger_1: , washing_machine_1: {inside: [sock_1]}}}
+states: {closed: [washing_machine_1], dirty: [sock_1]}
+"""
+
+
+def wait(simulation, seconds):
+    times = [simulation.time + tick for tick in range(0, seconds + 1, 5)]
+    return [(time, news) for time in times for news in simulation.advance(time)]
+
+
+def test_events_follow_the_seed(five_rooms):
+    def two_hours(seed):
+        return wait(Simulation(Home(five_rooms), load_dynamics(KNOWLEDGE), VALUES, seed), 7200)
+
+    assert two_hours(1) == two_hours(1) != two_hours(2)
+    news = " ".join(text for _, text in two_hours(1))
+    assert all(word in news for word in ("spilled", "running", "moves"))
+
+
+def test_needs_grow_and_work_drains_the_battery_faster():
+    simulation = Simulation(home(THIRSTY), QUIET, VALUES, 0)
+    wait(simulation, 3600)
+    simulation.working = True
+    wait(simulation, 3600)
+    levels = {term.name: level for term, level in simulation.state.quantities.items()}
+    assert levels == pytest.approx({"battery": 0.45, "hunger": 0.8, "thirst": 1, "boredom": 1})
+
+
+def test_with_a_flat_battery_only_charging_works():
+    simulation = Simulation(
+        home(LAUNDRY.replace("bathroom}", "bathroom, battery: 0}")), QUIET, VALUES, 0
+    )
+    assert (
+        simulation.obstacle_to(fact("(open washing_machine_1 bathroom)")) == "the battery is flat"
+    )
+    assert simulation.obstacle_to(fact("(charge charger_1 bathroom)")) is None
+
+
+def test_an_appliance_runs_for_a_while_by_itself():
+    simulation = Simulation(home(LAUNDRY), QUIET, VALUES, 0)
+    simulation.perform(fact("(start washing_machine_1 bathroom)"))
+    wait(simulation, 590)
+    assert "running" in simulation.obstacle_to(fact("(open washing_machine_1 bathroom)"))
+    assert fact("(dirty sock_1)") in simulation.state.facts
+    wait(simulation, 10)
+    assert simulation.obstacle_to(fact("(open washing_machine_1 bathroom)")) is None
+    assert fact("(dirty sock_1)") not in simulation.state.facts
+
+
+def test_a_scripted_happening_happens_once():
+    script = "script: [{after: 20, then: (dirty counter_1), says: crumbs}]"
+    assert wait(Simulation(home(THIRSTY + script), QUIET, VALUES, 0), 100) == [(20, "crumbs")]

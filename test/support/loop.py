@@ -1,0 +1,107 @@
+"""The product's own loop on the simulated clock, with parts that a test can replace."""
+
+import io
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from rich.console import Console
+
+from ros_value_planner.analysis.narrator import Narrator
+from ros_value_planner.analysis.terminal import Terminal
+from ros_value_planner.language.port import Ranking
+from ros_value_planner.memory.scene_graph import SceneGraph
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import forever
+from ros_value_planner.reasoning.advisor import Advisor, load_prompts
+from ros_value_planner.robots.dynamics import load_dynamics
+from ros_value_planner.robots.embedded import EmbeddedRobot
+from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.wiring.cores import NODES
+from ros_value_planner.wiring.in_process import run_in_process
+from support.worlds import KNOWLEDGE, VALUES, home
+
+QUIET = replace(load_dynamics(KNOWLEDGE), hourly_rates={})
+
+
+class ScriptedModel:
+    """Favours the option that contains `phrase`."""
+
+    name = "scripted"
+
+    def __init__(self, phrase=""):
+        self.phrase = phrase
+
+    def choose(self, question, opening, options):
+        return Ranking(tuple(float(self.phrase in option) for option in options), tokens=10)
+
+
+class Recorder:
+    def __init__(self):
+        self.messages = defaultdict(list)
+
+    async def run(self, bus):
+        for topic in (ports.DECISIONS, ports.LEDGER, ports.PLAN):
+            bus.subscribe(topic, self.messages[topic.name].append)
+        await forever()
+
+
+class Intercepted:
+    """A robot whose skills go through `intercept(bus, goal, perform)` first."""
+
+    def __init__(self, robot, intercept):
+        self._robot, self._intercept = robot, intercept
+
+    async def run(self, bus):
+        intercept = self._intercept
+
+        class InterceptingBus:
+            def __getattr__(self, name):
+                return getattr(bus, name)
+
+            def serve_action(self, action, handler):
+                bus.serve_action(
+                    action, lambda goal, say: intercept(bus, goal, lambda: handler(goal, say))
+                )
+
+        await self._robot.run(InterceptingBus())
+
+
+@dataclass
+class Run:
+    result: dict
+    text: str
+    messages: dict
+
+    @property
+    def decisions(self):
+        return self.messages["decisions"]
+
+    @property
+    def outcomes(self):
+        return [(entry["description"], entry["outcome"]) for entry in self.result["subgoals"]]
+
+    @property
+    def actions(self):
+        return [entry["action"] for entry in self.result["actions"]]
+
+
+def run_home(home_text, *, minutes=4, model=None, intercept=None, replacing=None, **settings):
+    world, text, recorder = home(home_text), io.StringIO(), Recorder()
+    settings |= {"minutes": minutes, "model": "none"}
+    cores = {
+        name: NODES[name].build(NODES[name].settings.among(settings))
+        for name in ("value_reasoner", "pddl_grounder", "execution_monitor")
+    }
+    if model:
+        timeout = settings.get("model_timeout", 30)
+        cores["value_reasoner"].advisor = Advisor(model, load_prompts(KNOWLEDGE), timeout)
+    robot = EmbeddedRobot(Simulation(world, QUIET, VALUES, seed=0), speed=1)
+    narrator = Narrator(Terminal(Console(file=text, width=200)), simulated=True)
+    cores |= {
+        "scene_graph": SceneGraph(world, None),
+        "robot": Intercepted(robot, intercept) if intercept else robot,
+        "recorder": recorder,
+        "narrator": narrator,
+    }
+    run_in_process(cores | (replacing or {}))
+    return Run(narrator.log.as_json(), text.getvalue(), recorder.messages)

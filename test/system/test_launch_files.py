@@ -1,0 +1,133 @@
+"""The launch files, executed by play-launch, and the live graph that they produce."""
+
+import contextlib
+import os
+import signal
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from rclpy.action import ActionServer
+from rosgraph_msgs.msg import Clock
+from support.commands import is_alive, started
+from support.probe import PLANNER_NODES, probe_on
+from support.worlds import MILK_OUT, TEST_MODEL, write
+
+from ros_value_planner import action, msg
+
+RUNNER = Path(sys.prefix, "launch-runner")
+# As root, play-launch writes into the cgroup mount, so it gets a private one.
+PRIVATE_CGROUPS = (
+    "unshare",
+    "-m",
+    "sh",
+    "-c",
+    'mount -t tmpfs none /sys/fs/cgroup && exec "$@"',
+    "-",
+)
+
+
+@pytest.fixture
+def probe(domain_id):
+    with probe_on(domain_id) as probe:
+        yield probe
+
+
+@pytest.fixture
+def launch(domain_id, tmp_path):
+    assert (RUNNER / "installed").exists(), "the launch runner is missing: use `make test-system`"
+    libraries = [RUNNER / "site/play_launch/lib", RUNNER / "lib", os.environ["LD_LIBRARY_PATH"]]
+    environment = os.environ | {
+        "ROS_DOMAIN_ID": str(domain_id),
+        "AMENT_PREFIX_PATH": sys.prefix,
+        "PATH": f"{sys.prefix}/bin:{os.environ['PATH']}",
+        "LD_LIBRARY_PATH": ":".join(map(str, libraries)),
+    }
+    with contextlib.ExitStack() as stack:
+
+        def launch(file, **arguments):
+            command = [
+                *(PRIVATE_CGROUPS if os.geteuid() == 0 else ()),
+                *(RUNNER / "site/play_launch/bin/play_launch", "launch", "--disable-all"),
+                *("ros_value_planner", file, *(f"{k}:={v}" for k, v in arguments.items())),
+            ]
+            return stack.enter_context(started(command, tmp_path, env=environment))
+
+        yield launch
+
+
+def narration(folder):
+    return (folder / "play_log/latest/node/narrator/out").read_text()
+
+
+def test_the_simulation_runs_in_a_namespace_on_sim_time_and_ends(launch, probe, tmp_path):
+    settings = {"persona": "steward", "model": TEST_MODEL, "minutes": 4, "seed": 5}
+    process = launch("simulation.launch.xml", namespace="flat", **settings)
+    clock = probe.listen(Clock, "/clock", 10)
+    decisions = probe.listen(msg.Decision, "/flat/decisions")
+    embeddings = probe.listen(msg.SceneEmbedding, "/flat/scene_embedding")
+    probe.until(lambda: decisions and embeddings, 200)
+
+    expected = {f"/flat/{name}" for name in (*PLANNER_NODES, "embedded_robot", "narrator")}
+    assert {name for name in probe.nodes() if name.startswith("/flat/")} == expected
+    for name in PLANNER_NODES:
+        assert probe.state(f"/flat/{name}") == "active"
+        assert probe.parameter(f"/flat/{name}", "use_sim_time") is True
+    assert probe.parameter("/flat/embedded_robot", "seed") == 5
+    assert (decisions[0].persona, decisions[0].model) == ("steward", TEST_MODEL)
+    outside = {t for t, _ in probe.node.get_topic_names_and_types() if not t.startswith("/flat/")}
+    assert outside <= {"/clock", "/diagnostics", "/parameter_events", "/rosout"}
+    listeners = probe.node.get_subscriptions_info_by_topic("/flat/simulation/report")
+    assert {listener.node_name for listener in listeners} == {"narrator"}
+
+    probe.until(lambda: process.poll() is not None, 200)
+    assert 235 <= clock[-1].clock.sec <= 270
+    assert narration(tmp_path).count(" done ") >= 3
+    assert "Value gained as steward" in narration(tmp_path)
+
+
+def test_the_planner_alone_drives_a_robot_that_keeps_to_the_contract(launch, probe, tmp_path):
+    home = MILK_OUT.replace("closed: [fridge_1]", "").replace("milk_1", "")
+    home = home.replace("room: hall", "room: kitchen")
+    tuning = "/**/execution_monitor: {ros__parameters: {max_replans: 1}}"
+    process = launch(
+        "planner.launch.xml",
+        home=write(tmp_path, "home.yaml", home),
+        params_file=write(tmp_path, "tuning.yaml", tuning),
+        model="none",
+        encoder="none",
+    )
+    events = probe.listen(msg.ExecutionEvent, "events")
+    sensor = probe.node.create_publisher(msg.Observation, "observations", 10)
+    probe.until(sensor.get_subscription_count)
+    assert probe.parameter("/execution_monitor", "max_replans") == 1
+    assert probe.parameter("/execution_monitor", "use_sim_time") is False
+    assert "/embedded_robot" not in probe.nodes()
+    assert events == []
+
+    asked = []
+
+    def close_it(handle):
+        asked.append(handle.request.step.action)
+        closed = msg.Literal(fact=msg.Fact(name="closed", arguments=["fridge_1"]), positive=True)
+        sensor.publish(msg.Observation(literals=[closed]))
+        handle.succeed()
+        return action.Skill.Result(success=True)
+
+    ActionServer(probe.node, action.Skill, "skill", close_it)
+    (ending,) = probe.until(lambda: [event for event in events if event.kind == "subgoal_ended"])
+    assert ending.outcome == "succeeded"
+    assert asked == [msg.Fact(name="close", arguments=["fridge_1", "kitchen"])]
+
+    nodes = process.children(recursive=True)
+    process.send_signal(signal.SIGINT)
+    _, left = psutil.wait_procs(nodes, timeout=5)
+    assert not any(map(is_alive, left))
+    assert "+1.50" in narration(tmp_path)
+
+
+def test_a_bad_argument_ends_the_launch_with_its_cause(launch, tmp_path):
+    launch("simulation.launch.xml", persona="stewart", encoder="none").wait(120)
+    log = (tmp_path / "play_log/latest/node/value_reasoner/err").read_text()
+    assert "did you mean 'steward'" in log
