@@ -1,5 +1,6 @@
 """value-planner run"""
 
+import signal
 from enum import StrEnum, auto
 from typing import Annotated
 
@@ -97,7 +98,12 @@ def _check_files(settings: defaults.HomeSettings, persona_name: str, output: Out
 
 def _download(models: list[str]) -> None:
     """Here, the progress bar has a terminal."""
-    for name in models:
-        from ros_value_planner.language.hub import model_folder
+    # Python's own Ctrl-C would wait for the download's threads. Nothing needs cleaning up yet.
+    previous = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        for name in models:
+            from ros_value_planner.language.hub import model_folder
 
-        model_folder(name)
+            model_folder(name)
+    finally:
+        signal.signal(signal.SIGINT, previous)

@@ -18,6 +18,7 @@ LATCHED = QoSProfile(depth=500, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 class Probe:
     def __init__(self, context):
         self.node = rclpy.create_node("probe", context=context)
+        self.watched = None  # a process whose failure ends any wait
         self._executor = SingleThreadedExecutor(context=context)
         self._executor.add_node(self.node)
 
@@ -25,6 +26,7 @@ class Probe:
         deadline = time.monotonic() + seconds
         while not (value := condition()):
             assert time.monotonic() < deadline, "timed out"
+            assert not self.watched or self.watched.poll() is None or condition(), "it has exited"
             self._executor.spin_once(timeout_sec=0.05)
         return value
 

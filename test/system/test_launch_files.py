@@ -35,7 +35,7 @@ def probe(domain_id):
 
 
 @pytest.fixture
-def launch(domain_id, tmp_path):
+def launch(domain_id, tmp_path, probe):
     assert (RUNNER / "installed").exists(), "the launch runner is missing: use `make test-system`"
     libraries = [RUNNER / "site/play_launch/lib", RUNNER / "lib", os.environ["LD_LIBRARY_PATH"]]
     environment = os.environ | {
@@ -52,7 +52,8 @@ def launch(domain_id, tmp_path):
                 *(RUNNER / "site/play_launch/bin/play_launch", "launch", "--disable-all"),
                 *("ros_value_planner", file, *(f"{k}:={v}" for k, v in arguments.items())),
             ]
-            return stack.enter_context(started(command, tmp_path, env=environment))
+            probe.watched = stack.enter_context(started(command, tmp_path, env=environment))
+            return probe.watched
 
         yield launch
 
