@@ -1,6 +1,7 @@
 """Finding a model's files: in a folder, in the local cache, or by downloading them."""
 
 import json
+import sys
 from pathlib import Path
 
 from huggingface_hub import constants, snapshot_download
@@ -56,6 +57,7 @@ def _cached(name: str) -> Path | None:
 def _download(name: str) -> Path:
     if constants.HF_HUB_OFFLINE:
         raise InputError(Place(f"model '{name}'"), "not downloaded yet, and HF_HUB_OFFLINE is set")
+    print(f"Downloading {name} from huggingface.co", file=sys.stderr)
     try:
         # Weights come last, so that having them means that the download was finished.
         for patterns in (_SETTINGS_FILES, _WEIGHTS_FILES):
