@@ -8,6 +8,7 @@
 /**/pddl_grounder:
   ros__parameters:
     planner_timeout: 20.0
+    planner_megabytes: 2000
 /**/execution_monitor:
   ros__parameters:
     reasoner_timeout: 180.0

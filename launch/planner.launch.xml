@@ -7,7 +7,10 @@
   <arg name="namespace" default="/" description="Namespace of the nodes, topics, services and actions"/>
   <arg name="use_sim_time" default="false" description="Follow /clock"/>
   <arg name="minutes" default="0" description="Robot time after which to stop; 0 for never"/>
+  <arg name="domain" default="none" description="A PDDL domain, in place of the household's"/>
+  <arg name="problem" default="none" description="A PDDL problem to solve, in place of acting by values"/>
   <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled ones"/>
+  <arg name="engine" default="auto" description="A unified-planning engine, or auto to choose by need"/>
   <arg name="params_file" default="$(find-pkg-share ros_value_planner)/config/parameters.yaml" description="Tuning parameters"/>
   <arg name="autostart" default="true" description="False leaves the four nodes to a lifecycle manager"/>
   <arg name="simulated" default="false" description="Report the embedded robot's score, not the monitor's"/>
@@ -17,6 +20,8 @@
     <param name="home" value="$(var home)"/>
     <param name="encoder" value="$(var encoder)"/>
     <param name="config" value="$(var config)"/>
+    <param name="domain" value="$(var domain)"/>
+    <param name="problem" value="$(var problem)"/>
     <param name="autostart" value="$(var autostart)"/>
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>
@@ -26,13 +31,18 @@
     <param name="persona" value="$(var persona)"/>
     <param name="model" value="$(var model)"/>
     <param name="config" value="$(var config)"/>
+    <param name="domain" value="$(var domain)"/>
+    <param name="problem" value="$(var problem)"/>
     <param name="autostart" value="$(var autostart)"/>
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>
 
   <node pkg="ros_value_planner" exec="pddl_grounder" name="pddl_grounder" namespace="$(var namespace)" output="screen" on_exit="shutdown">
     <param from="$(var params_file)"/>
+    <param name="engine" value="$(var engine)"/>
     <param name="config" value="$(var config)"/>
+    <param name="domain" value="$(var domain)"/>
+    <param name="problem" value="$(var problem)"/>
     <param name="autostart" value="$(var autostart)"/>
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>
@@ -41,6 +51,8 @@
     <param from="$(var params_file)"/>
     <param name="minutes" value="$(var minutes)"/>
     <param name="config" value="$(var config)"/>
+    <param name="domain" value="$(var domain)"/>
+    <param name="problem" value="$(var problem)"/>
     <param name="autostart" value="$(var autostart)"/>
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>

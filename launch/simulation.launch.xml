@@ -6,6 +6,8 @@
   <arg name="namespace" default="/" description="Namespace of the nodes, topics, services and actions"/>
   <arg name="use_sim_time" default="true" description="False runs in real time, with no /clock"/>
   <arg name="minutes" default="20" description="Robot time after which to stop; 0 for never"/>
+  <arg name="domain" default="none" description="A PDDL domain, in place of the household's"/>
+  <arg name="problem" default="none" description="A PDDL problem to solve, in place of acting by values"/>
   <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled ones"/>
   <arg name="seed" default="0" description="Seeds events and durations"/>
   <arg name="speed" default="30" description="Simulated seconds per second, when not thinking"/>
@@ -18,12 +20,16 @@
     <arg name="use_sim_time" value="$(var use_sim_time)"/>
     <arg name="minutes" value="$(var minutes)"/>
     <arg name="config" value="$(var config)"/>
+    <arg name="domain" value="$(var domain)"/>
+    <arg name="problem" value="$(var problem)"/>
     <arg name="simulated" value="true"/>
   </include>
 
   <node pkg="ros_value_planner" exec="embedded_robot" name="embedded_robot" namespace="$(var namespace)" output="screen" on_exit="shutdown">
     <param name="home" value="$(var home)"/>
     <param name="config" value="$(var config)"/>
+    <param name="domain" value="$(var domain)"/>
+    <param name="problem" value="$(var problem)"/>
     <param name="seed" value="$(var seed)"/>
     <param name="speed" value="$(var speed)"/>
     <param name="use_sim_time" value="$(var use_sim_time)"/>

@@ -14,8 +14,10 @@ builtin_interfaces/Time stamp
 string kind
 string decision_id
 Subgoal subgoal
-Fact action        # step_ended only, as are the next two
+Fact action        # step_ended only, as are the next three
 uint32 step        # counted from 1
 uint32 step_count
+float64 duration   # seconds that the step took
 string outcome     # step_ended and subgoal_ended only
 string detail      # the cause of a failure or of replanning
+string verdict     # subgoal_ended only: the grounder's last, as in GroundSubgoal

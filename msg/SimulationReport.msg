@@ -3,5 +3,6 @@ builtin_interfaces/Time stamp
 uint32 objects
 Amount[] gains
 Fact[] facts
+Quantity[] quantities
 string news  # what has just happened in the home, if anything
 bool final

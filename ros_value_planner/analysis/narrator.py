@@ -35,6 +35,7 @@ class Narrator:
         bus.subscribe(ports.DECISIONS, self._decisions.put_nowait)
         bus.subscribe(ports.EVENTS, events.put_nowait)
         bus.subscribe(ports.FALLBACKS, self._on_fallback)
+        bus.subscribe(ports.PLAN, lambda plan: self.log.plans.append(plan.steps))
         if self._simulated:
             bus.subscribe(ports.SIMULATION_REPORT, self._on_report)
             reports = Latest(bus, ports.SIMULATION_REPORT)
@@ -75,6 +76,7 @@ class Narrator:
             report.gains,
             report.facts,
         )
+        self.log.quantities = report.quantities
         if report.news:
             self._terminal.news(report.news, report.stamp - (self.log.started_at or 0.0))
 

@@ -6,7 +6,7 @@ from typing import Any
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.messages.records import Decision, EventKind, ExecutionEvent, Fallback
 from ros_value_planner.values.persona import weigh
-from ros_value_planner.world.facts import Fact, conjunction_text
+from ros_value_planner.world.facts import Fact, Step, conjunction_text
 
 
 @dataclass
@@ -25,6 +25,9 @@ class RunLog:
     objects: int = 0
     gains: dict[str, float] = field(default_factory=dict)
     facts: tuple[Fact, ...] = ()
+    quantities: dict[Fact, float] = field(default_factory=dict)
+    plans: list[tuple[Step, ...]] = field(default_factory=list)
+    verdict: str = ""
     subgoals: list[dict[str, Any]] = field(default_factory=list)
     actions: list[dict[str, Any]] = field(default_factory=list)
     replans: list[str] = field(default_factory=list)
@@ -58,15 +61,20 @@ class RunLog:
     def add_event(self, event: ExecutionEvent) -> None:
         if self.started_at is None:
             self.started_at = event.stamp
-        self.seconds = round(event.stamp - self.started_at, 1)
+        self.seconds = round(event.stamp - self.started_at, 3)
         ending = {"outcome": event.outcome, "detail": event.detail, "time": self.seconds}
         match event.kind:
             case EventKind.STEP_ENDED:
-                self.actions.append({"action": str(event.action)} | ending)
+                self.actions.append(
+                    {"action": str(event.action), "duration": round(event.duration, 3)} | ending
+                )
             case EventKind.SUBGOAL_ENDED:
-                subgoal = event.subgoal
+                subgoal, self.verdict = event.subgoal, event.verdict
                 about = {"description": subgoal.description, "rule": subgoal.rule}
-                goal = {"goal": conjunction_text(subgoal.goal), "reason": self._reason}
+                goal = {
+                    "goal": subgoal.condition or conjunction_text(subgoal.goal),
+                    "reason": self._reason,
+                }
                 self.subgoals.append(goal | about | ending)
             case EventKind.REPLANNING:
                 self.replans.append(event.detail)
@@ -87,5 +95,8 @@ class RunLog:
             "replans": self.replans,
             "fallbacks": self.fallbacks,
             "final_state": [str(fact) for fact in self.facts],
+            "final_quantities": {
+                str(term): value for term, value in sorted(self.quantities.items())
+            },
             "model": vars(self.model),
         }

@@ -64,6 +64,8 @@ class Terminal:
         self._line(None, "fallback", text, "bold yellow", "yellow")
 
     def summary(self, log: RunLog) -> None:
+        if not log.gains:
+            return  # a run of one task has no values
         table = Table("value", box=None, pad_edge=False)
         table.add_column("weight", justify="right")
         table.add_column("gain", justify="right")

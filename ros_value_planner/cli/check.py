@@ -24,8 +24,9 @@ from ros_value_planner.world.homes.virtualhome import (
     read_virtualhome,
 )
 from ros_value_planner.world.knowledge import KindsFile, Knowledge, read_kinds
-from ros_value_planner.world.pddl.model import Domain
-from ros_value_planner.world.pddl.reader import read_definition, read_domain, read_problem
+from ros_value_planner.world.pddl.definition import read_definition
+from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.pddl.reader import read_domain, read_problem
 from ros_value_planner.world.pddl.syntax import as_word
 
 _FORMATS: tuple[type[Section], ...] = (
@@ -74,7 +75,7 @@ def _check(path: Path, files: Sequence[Path], knowledge: Knowledge) -> list[str]
         case ".yaml" | ".yml":
             return _check_yaml(read_yaml(path), knowledge)
         case ".pddl":
-            return [_check_pddl(path, files, knowledge)]
+            return _check_pddl(path, files, knowledge)
     raise InputError(Place(str(path)), "expected a .yaml, .json or .pddl file")
 
 
@@ -117,18 +118,20 @@ def _format_of(document: Document) -> type[Section]:
     return best
 
 
-def _check_pddl(path: Path, files: Sequence[Path], knowledge: Knowledge) -> str:
+def _check_pddl(path: Path, files: Sequence[Path], knowledge: Knowledge) -> list[str]:
     definition = read_definition(path)
     if definition.kind == "domain":
-        return f"a domain of {len(read_domain(path).actions)} actions"
+        own = read_domain(path)
+        return [f"a domain of {len(own.actions)} actions", *own.warnings]
     reference = definition.only(":domain")
     name = as_word(reference, "the domain's name")
     given = _domains_among(files)
     domain = next((d for d in (*given, knowledge.domain) if d.name == name), None)
     if domain is None and len(given) != 1:
         raise InputError(reference.place, f"to check this, give a valid domain '{name}' with it")
-    objects = read_problem(path, domain or given[0]).state.universe.objects
-    return f"a problem of {len(objects)} objects"
+    problem = read_problem(path, domain or given[0])
+    warnings = [text for text in problem.warnings if text not in problem.state.domain.warnings]
+    return [f"a problem of {len(problem.state.universe.objects)} objects", *warnings]
 
 
 def _domains_among(files: Sequence[Path]) -> list[Domain]:

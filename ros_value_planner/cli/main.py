@@ -2,7 +2,9 @@
 
 import typer
 
+from ros_value_planner.cli.bench import bench
 from ros_value_planner.cli.check import check
+from ros_value_planner.cli.execute import execute
 from ros_value_planner.cli.generate import generate
 from ros_value_planner.cli.plan import plan
 from ros_value_planner.cli.run import run
@@ -14,7 +16,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (run, plan, check, generate):
+for command in (run, plan, execute, check, generate, bench):
     app.command()(command)
 
 

@@ -47,7 +47,7 @@ def run_over_ros(
         stack.callback(nodes.stop)
         stack.callback(signal.signal, signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C can wait
         for name, own in settings.items():
-            nodes.start(name, own.model_dump() | {"use_sim_time": True})
+            nodes.start(name, own.model_dump() | {"use_sim_time": True, "exit_on_bad_input": True})
         return asyncio.run(_narrate(narrator, nodes))
 
 

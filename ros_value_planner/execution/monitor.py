@@ -19,7 +19,7 @@ from ros_value_planner.messages.records import (
     Subgoal,
 )
 from ros_value_planner.values.rules import Values
-from ros_value_planner.world.pddl.model import Domain
+from ros_value_planner.world.pddl.domain import Domain
 
 _PEER_POLL_SECONDS = 0.2
 _PEER_REMINDER_SECONDS = 30
@@ -33,27 +33,34 @@ class Monitor:
     values: Values
     limits: Limits
     minutes: float
+    # With a task, the run is that one goal, and no reasoner is needed.
+    task: Subgoal | None = None
 
     async def run(self, bus: Bus) -> None:
         bus.prepare(ports.EVENTS, ports.PLAN, ports.MONITOR_STATUS, ports.LEDGER)
         scenes = Latest(bus, ports.SCENE)
-        await _wait_for_peers(bus, scenes)
+        reasoner: list[ports.Callee] = [] if self.task else [ports.DELIBERATE, ports.ADJUST]
+        await _wait_for_peers(bus, scenes, [*reasoner, ports.GROUND, ports.SKILL])
         seconds = self.minutes * 60 or math.inf
         run = RunState(bus, scenes, self.domain, self.values, self.limits, bus.now() + seconds)
         run.emit(EventKind.RUN_STARTED)
         run.publish_ledger()
         with contextlib.suppress(TimeoutError):
-            await within_robot_time(bus, seconds, _work(run))
+            work = (
+                Pursuit(run, self.task, f"task.{bus.now():.0f}").pursue()
+                if self.task
+                else _work(run)
+            )
+            await within_robot_time(bus, seconds, work)
         run.become(Activity.FINISHED)
         run.emit(EventKind.RUN_ENDED)
         await forever()
 
 
-async def _wait_for_peers(bus: Bus, scenes: Latest[Scene]) -> None:
+async def _wait_for_peers(bus: Bus, scenes: Latest[Scene], needed: list[ports.Callee]) -> None:
     """A model may take minutes to download, so this says what is missing and keeps waiting."""
     reminder = asyncio.get_running_loop().time() + _PEER_REMINDER_SECONDS
     while True:
-        needed = (ports.DELIBERATE, ports.ADJUST, ports.GROUND, ports.SKILL)
         missing = [port.name for port in needed if not bus.is_served(port)]
         missing += [] if scenes.available else [ports.SCENE.name]
         if not missing:

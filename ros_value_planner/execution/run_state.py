@@ -17,7 +17,7 @@ from ros_value_planner.messages.records import (
 )
 from ros_value_planner.values.ledger import Ledger
 from ros_value_planner.values.rules import Values
-from ros_value_planner.world.pddl.model import Domain
+from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.state import State
 
 _SET_ASIDE_SECONDS = 600

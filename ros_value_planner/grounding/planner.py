@@ -1,69 +1,117 @@
-"""Planning: on the objects that matter first, then on all of them."""
+"""Choosing engines by what a task needs, and checking what they say."""
 
 import time
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from ros_value_planner.errors import UnsupportedError
-from ros_value_planner.grounding.fast_downward import GREEDY, THOROUGH, run_fast_downward
+from ros_value_planner.grounding import durative
+from ros_value_planner.grounding.engines import catalogue
+from ros_value_planner.grounding.engines.process import Budget, Engine, run_engine
 from ros_value_planner.grounding.relaxation import Relaxation
-from ros_value_planner.messages.records import Grounding, Step, Verdict
+from ros_value_planner.grounding.shortening import shortened
+from ros_value_planner.messages.records import Grounding, Verdict
 from ros_value_planner.world.facts import Fact, Literal
-from ros_value_planner.world.pddl.model import Formula, conjuncts, required_literals
+from ros_value_planner.world.pddl.model import TOTAL_COST, Formula, conjuncts, required_literals
+from ros_value_planner.world.plans import flaw_in, schedule
 from ros_value_planner.world.state import State
-from ros_value_planner.world.transitions import cost_of, flaw_in, trajectory
 
-_PRUNED_SHARE_OF_TIME = 0.2
+_PRUNED_SHARE = 0.2
+_PRUNED_SECONDS = 4.0
+_SECOND_OPINION_SECONDS = 2.0
 _PLANS_KEPT = 256
 
 
 class Planner:
     """Any plan returned is valid on the whole state, and only that proves there is none."""
 
-    def __init__(self, timeout: float) -> None:
+    def __init__(self, timeout: float, megabytes: int, engine: str = catalogue.AUTOMATIC) -> None:
+        catalogue.check_engine_name(engine)
         self._timeout = timeout
+        self._megabytes = megabytes
+        self._engine = engine
         # The critic plans a subgoal just before the monitor does, and often again next time.
-        self._recent: OrderedDict[tuple[frozenset[Fact], Formula], list[Fact]] = OrderedDict()
+        self._recent: OrderedDict[tuple[frozenset[Fact], Formula], Grounding] = OrderedDict()
 
     def plan(self, state: State, goal: Formula) -> Grounding:
         if state.holds(goal):
             return Grounding(Verdict.SOLVED)
-        deadline = time.monotonic() + self._timeout
-        try:
-            return self._plan_pruned(state, goal) or _plan_whole(state, goal, deadline)
-        except UnsupportedError as error:
-            return Grounding(Verdict.UNSUPPORTED, detail=error.cause)
+        budget = Budget(time.monotonic() + self._timeout, self._megabytes)
+        if self._engine != catalogue.AUTOMATIC:
+            with_costs = TOTAL_COST.name in state.domain.functions
+            engine = catalogue.unified_planning_engine(self._engine, with_costs=with_costs)
+            return _checked(run_engine(engine, state, goal, budget), state, goal)
+        if state.domain.is_temporal:
+            return self._temporal(state, goal, budget)
+        return self._sequential(state, goal, budget)
 
-    def _plan_pruned(self, state: State, goal: Formula) -> Grounding | None:
+    def _temporal(self, state: State, goal: Formula, budget: Budget) -> Grounding:
+        in_turn = self._sequential(*durative.one_at_a_time(state, goal), budget.share(0.7))
+        if in_turn.verdict is Verdict.SOLVED:
+            actions = [s.action for s in in_turn.steps if s.action.name in state.domain.actions]
+            return _checked(replace(in_turn, steps=schedule(actions, state)), state, goal)
+        if in_turn.verdict is Verdict.UNSOLVABLE:
+            timeless = _whole(durative.ignoring_time(state), goal, budget.share(0.25))
+            if timeless.verdict is Verdict.UNSOLVABLE:
+                return timeless
+        overlapping = _checked(run_engine(catalogue.CONCURRENT, state, goal, budget), state, goal)
+        if overlapping.verdict is Verdict.SOLVED:
+            return overlapping
+        if in_turn.verdict is not Verdict.UNSOLVABLE:
+            return in_turn
+        detail = (
+            f"no plan does one thing at a time, and for one that overlaps, {overlapping.detail}"
+        )
+        return replace(overlapping, detail=detail)
+
+    def _sequential(self, state: State, goal: Formula, budget: Budget) -> Grounding:
+        pruned = self._pruned(state, goal, budget.share(_PRUNED_SHARE, _PRUNED_SECONDS))
+        result = pruned or _whole(state, goal, budget)
+        actions = shortened([step.action for step in result.steps], state, goal, budget.deadline)
+        return replace(result, steps=schedule(actions, state))
+
+    def _pruned(self, state: State, goal: Formula, budget: Budget) -> Grounding | None:
         if not all(isinstance(part, Literal) for part in conjuncts(goal)):
             return None
         objects = Relaxation(state).objects(required_literals(goal))
         if objects is None:
             return None
         pruned = state.restricted_to(objects)
-        actions = self._recent.pop((pruned.facts, goal), None)
-        if actions is None:
-            timeout = self._timeout * _PRUNED_SHARE_OF_TIME
-            _, actions, _ = run_fast_downward(pruned, goal, THOROUGH, timeout)
-        if flaw_in(actions, state, goal):
+        engine = catalogue.NUMERIC if state.domain.is_numeric_with(goal) else catalogue.THOROUGH
+        key = pruned.facts, goal
+        known = self._recent.pop(key, None)
+        result = _checked(known or run_engine(engine, pruned, goal, budget), state, goal)
+        if result.verdict is not Verdict.SOLVED:
             return None
-        self._recent[pruned.facts, goal] = actions
+        self._recent[key] = result
         if len(self._recent) > _PLANS_KEPT:
             self._recent.popitem(last=False)
-        return Grounding(Verdict.SOLVED, tuple(_timed(actions, state)), objects_used=len(objects))
+        return result
 
 
-def _plan_whole(state: State, goal: Formula, deadline: float) -> Grounding:
-    timeout = max(deadline - time.monotonic(), 0.001)
-    verdict, actions, detail = run_fast_downward(state, goal, GREEDY, timeout)
-    if verdict is Verdict.SOLVED and (flaw := flaw_in(actions, state, goal)):
-        verdict, actions, detail = Verdict.PLANNER_FAILED, [], f"the plan is not valid: {flaw}"
-    return Grounding(verdict, tuple(_timed(actions, state)), detail, len(state.universe.objects))
+def _whole(state: State, goal: Formula, budget: Budget) -> Grounding:
+    def attempt(engine: Engine, budget: Budget) -> Grounding:
+        return _checked(run_engine(engine, state, goal, budget), state, goal)
+
+    if not state.domain.is_numeric_with(goal):
+        return attempt(catalogue.GREEDY, budget)
+    fast = attempt(catalogue.NUMERIC, budget.share(0.7))
+    if fast.verdict is Verdict.SOLVED:
+        return fast
+    if fast.verdict is Verdict.UNSOLVABLE:
+        # Mimir reads some corners of PDDL in its own way, so its "no" gets a short second opinion.
+        second = attempt(catalogue.GENERAL, budget.share(1, _SECOND_OPINION_SECONDS))
+        return second if second.verdict is Verdict.SOLVED else fast
+    general = attempt(catalogue.GENERAL, budget)
+    ran_out = fast.verdict is Verdict.OUT_OF_MEMORY and general.verdict is Verdict.OUT_OF_TIME
+    return fast if ran_out else general
 
 
-def _timed(actions: Sequence[Fact], state: State) -> Iterator[Step]:
-    start = 0.0
-    for before, action, _ in trajectory(state, actions):
-        duration = cost_of(action, before)
-        yield Step(action, start, duration)
-        start += duration
+def _checked(result: Grounding, state: State, goal: Formula) -> Grounding:
+    if result.verdict is not Verdict.SOLVED:
+        return result
+    if flaw := flaw_in(result.steps, state, goal):
+        detail = f"{result.engine} gave a plan that is not valid: {flaw}"
+        return replace(result, verdict=Verdict.PLANNER_FAILED, steps=(), detail=detail)
+    if state.domain.is_temporal:
+        return result
+    return replace(result, steps=schedule([step.action for step in result.steps], state))

@@ -7,11 +7,12 @@ from it are validated on the whole state, and "no way found" here proves nothing
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ros_value_planner.world.facts import Binding, Fact, Literal, is_variable
-from ros_value_planner.world.pddl.model import EQUALS, Action, Effect, required_literals
+from ros_value_planner.world.pddl.domain import Action
+from ros_value_planner.world.pddl.model import EQUALS, And, Effect, required_literals
 from ros_value_planner.world.state import State
 
 _MAX_WAYS_PER_GOAL = 20_000
@@ -36,7 +37,7 @@ class Relaxation:
         self._state = state
         self._effects: dict[tuple[str, bool], list[tuple[Action, Effect, Fact]]] = defaultdict(list)
         for action in state.domain.actions.values():
-            for effect in action.effects:
+            for effect in action.all_effects:
                 if isinstance(change := effect.change, Literal):
                     key = change.fact.name, change.positive
                     self._effects[key].append((action, effect, change.fact))
@@ -62,12 +63,16 @@ class Relaxation:
         return named.union(*(way.objects for way in self._ways_under(needs, _ALTERNATIVES_KEPT)))
 
     def _reachable_needs(self, goal: Sequence[Literal]) -> list[Literal] | None:
-        needs = [literal for literal in goal if not self._state.holds(literal)]
+        needs = [literal for literal in self._basic(goal) if not self._state.holds(literal)]
         try:
             self._explore(needs)
         except _TooManyWaysError:
             return None
         return needs if all(need in self._cost for need in needs) else None
+
+    def _basic(self, literals: Iterable[Literal]) -> list[Literal]:
+        """Derived literals are taken to come for free, as numeric conditions are."""
+        return [entry for entry in literals if entry.fact.name not in self._state.domain.derived]
 
     def _ways_under(self, needs: list[Literal], alternatives: int) -> Iterator[_Way]:
         pending, seen = list(needs), set(needs)
@@ -113,8 +118,8 @@ class Relaxation:
             bound = pattern.match(literal.fact, {})
             if bound is None:
                 continue
-            conditions = required_literals(action.precondition) + required_literals(
-                effect.condition
+            conditions = self._basic(
+                required_literals(And((action.precondition, effect.condition)))
             )
             for partial in state.join(self._anchors(conditions, bound, as_things_are), bound):
                 if not state.universe.fits(partial, variables):

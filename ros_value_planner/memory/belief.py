@@ -7,14 +7,16 @@ from ros_value_planner.messages.records import Observation
 from ros_value_planner.world.state import State, Universe
 
 
-def fault_in(observation: Observation, belief: State) -> str | None:
+def fault_in(observation: Observation, belief: State, *, typed: bool = True) -> str | None:
     domain = belief.domain
     for predicate in observation.covers:
         if predicate not in domain.predicates:
             return unknown("predicate", predicate, domain.predicates)
     objects = (*belief.universe.objects.values(), *observation.objects)
     facts = (*(literal.fact for literal in observation.literals), *observation.unknown)
-    return domain.fault_among(objects, facts, observation.quantities)
+    if derived := domain.derived.intersection(fact.name for fact in facts):
+        return f"'{min(derived)}' is derived, so it cannot be observed"
+    return domain.fault_among(objects, facts, observation.quantities, typed=typed)
 
 
 def updated(belief: State, observation: Observation) -> State:

@@ -25,6 +25,7 @@ _EMBEDDING_INTERVAL = 0.5
 class SceneGraph:
     def __init__(self, home: Home, embed: Callable[[State], tuple[float, ...]] | None) -> None:
         self._belief = home.state
+        self._typed = home.is_strictly_typed
         self._notes = home.notes
         self._embed = embed
         self._revision = 0
@@ -60,7 +61,7 @@ class SceneGraph:
                 await asyncio.sleep(_EMBEDDING_INTERVAL)
 
     def _take_in(self, observation: Observation, bus: Bus) -> str | None:
-        if fault := belief.fault_in(observation, self._belief):
+        if fault := belief.fault_in(observation, self._belief, typed=self._typed):
             return fault
         previous, self._belief = self._belief, belief.updated(self._belief, observation)
         self._revision += 1

@@ -6,8 +6,8 @@ A `stamp` is robot time in seconds. The files in msg/, srv/ and action/ describe
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
-from ros_value_planner.world.facts import Fact, Literal, SceneObject
-from ros_value_planner.world.pddl.model import Domain
+from ros_value_planner.world.facts import Fact, Literal, SceneObject, Step
+from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.state import State, Universe
 
 Amounts = dict[str, float]
@@ -18,6 +18,7 @@ class Verdict(StrEnum):
     SOLVED = auto()
     UNSOLVABLE = auto()
     OUT_OF_TIME = auto()
+    OUT_OF_MEMORY = auto()
     UNSUPPORTED = auto()
     INVALID_GOAL = auto()
     PLANNER_FAILED = auto()
@@ -90,13 +91,7 @@ class Subgoal:
     goal: tuple[Literal, ...] = ()
     description: str = ""
     purpose: str = ""
-
-
-@dataclass(frozen=True)
-class Step:
-    action: Fact
-    start: float
-    duration: float
+    condition: str = ""
 
 
 @dataclass(frozen=True)
@@ -173,8 +168,10 @@ class ExecutionEvent:
     action: Fact = field(default=Fact(""))
     step: int = 0
     step_count: int = 0
+    duration: float = 0.0
     outcome: Outcome = Outcome.NONE
     detail: str = ""
+    verdict: str = ""
 
 
 @dataclass(frozen=True)
@@ -196,6 +193,7 @@ class SimulationReport:
     objects: int
     gains: Amounts
     facts: tuple[Fact, ...]
+    quantities: Quantities
     news: str = ""
     final: bool = False
 
@@ -211,6 +209,7 @@ class Fallback:
 class GroundRequest:
     scene: Scene
     goal: tuple[Literal, ...]
+    condition: str = ""
 
 
 @dataclass(frozen=True)
@@ -219,6 +218,7 @@ class Grounding:
     steps: tuple[Step, ...] = ()
     detail: str = ""
     objects_used: int = 0
+    engine: str = ""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import asyncio
 import traceback
 from typing import Any
 
-from rcl_interfaces.msg import ParameterDescriptor
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 
 from ros_value_planner.errors import ExitCode, ValuePlannerError
@@ -28,10 +28,12 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
         self._running: asyncio.Task[None] | None = None
         self._failure = ExitCode.NOT_ACHIEVED
         self.declare_parameter("autostart", True)
+        self.declare_parameter("exit_on_bad_input", False)
         for parameter, field in spec.settings.model_fields.items():
             # Dynamic, because a launch file turns "30" into an integer where a float is meant.
             descriptor = ParameterDescriptor(description=field.description, dynamic_typing=True)
             self.declare_parameter(parameter, field.default, descriptor)
+        self.add_on_set_parameters_callback(self._on_new_parameters)
 
     async def live(self) -> ExitCode:
         """Until `end` is called, or the core returns or fails."""
@@ -52,24 +54,43 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
             self.ended.set_result(code)
 
     def _start_by_itself(self) -> None:
+        if self._health.state != "unconfigured":
+            return
         if self.trigger_configure() == TransitionCallbackReturn.SUCCESS:
             self.trigger_activate()
-        else:
+        elif self.get_parameter("exit_on_bad_input").value:
             self._threads.loop.call_soon_threadsafe(self.end, self._failure)
 
-    def on_configure(self, state: Any) -> Any:
+    def _on_new_parameters(self, parameters: list[Any]) -> Any:
+        """A configured node takes new settings whole, and starts over, or refuses them and goes on."""
+        changes = {
+            p.name: p.value for p in parameters if p.name in self._spec.settings.model_fields
+        }
+        if changes and self._core is not None:
+            if fault := self._build(changes):
+                return SetParametersResult(successful=False, reason=fault)
+            if self._health.state == "active":
+                self._threads.loop.call_soon_threadsafe(self._start, self._core)
+        elif changes and self.get_parameter("autostart").value:
+            self._threads.executor.create_task(self._start_by_itself)
+        return SetParametersResult(successful=True)
+
+    def _build(self, changes: dict[str, Any]) -> str:
+        """Replace the core; or say why not, and leave it as it was."""
         settings = self._spec.settings
         values = {name: self.get_parameter(name).value for name in settings.model_fields}
         try:
-            self._core = self._spec.build(settings.among(values))
+            self._core = self._spec.build(settings.among(values | changes))
         except Exception as error:  # rclpy would swallow it without a word
             is_expected = isinstance(error, ValuePlannerError)
             self._failure = getattr(error, "exit_code", ExitCode.NOT_ACHIEVED)
-            self._health.error = str(error)
             self.get_logger().error(str(error) if is_expected else traceback.format_exc())
-            return TransitionCallbackReturn.FAILURE
-        self._health.error = ""
-        return self._reach("inactive")
+            return str(error) or repr(error)
+        return ""
+
+    def on_configure(self, state: Any) -> Any:
+        self._health.error = self._build({})
+        return TransitionCallbackReturn.FAILURE if self._health.error else self._reach("inactive")
 
     def on_activate(self, state: Any) -> Any:
         assert self._core is not None
@@ -94,6 +115,7 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
         return TransitionCallbackReturn.SUCCESS
 
     def _start(self, core: Core) -> None:
+        self._stop()
         self._running = asyncio.create_task(self._run(core, self._running))
 
     def _stop(self) -> None:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ros_value_planner.grounding.relaxation import Relaxation
-from ros_value_planner.messages.records import Option, Situation, Step, Subgoal
+from ros_value_planner.messages.records import Option, Situation, Subgoal
 from ros_value_planner.values.ledger import Ledger, worth
 from ros_value_planner.values.persona import Persona, weigh
 from ros_value_planner.values.rules import Values, Want
-from ros_value_planner.world.pddl.model import Domain
+from ros_value_planner.world.facts import Step
+from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.snippets import fill_in
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import successor
@@ -53,7 +54,7 @@ class Appraiser:
         """What this plan would really gain, with its side effects."""
         ledger = Ledger(self._values, self._situation.tallies)
         ledger.enter(self.state, self._outcome(steps))
-        seconds = max((step.start + step.duration for step in steps), default=0.0)
+        seconds = max((step.end for step in steps), default=0.0)
         return replace(self._option(subgoal, ledger.gains, seconds), planned=True)
 
     def loose_ends(self, steps: Sequence[Step]) -> list[Want]:

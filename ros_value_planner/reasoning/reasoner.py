@@ -23,7 +23,7 @@ from ros_value_planner.reasoning.deliberation import Deliberation
 from ros_value_planner.reasoning.options import Appraiser, covers
 from ros_value_planner.values.persona import Persona
 from ros_value_planner.values.rules import Values
-from ros_value_planner.world.pddl.model import Domain
+from ros_value_planner.world.pddl.domain import Domain
 
 _SIMULATED_LATENCY = 0.1
 

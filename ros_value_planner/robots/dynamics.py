@@ -44,6 +44,12 @@ class Dynamics:
     hourly_rates: dict[Happening, float]
 
 
+# A world where nothing happens but what the robot does.
+STILL = Dynamics(
+    SimulationFile(battery=Battery(per_hour_working=0, per_hour_idle=0)), Fact(""), (), {}
+)
+
+
 def load_dynamics(knowledge: Knowledge) -> Dynamics:
     return read_dynamics(read_yaml(knowledge.path("simulation.yaml")), knowledge)
 

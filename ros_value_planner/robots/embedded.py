@@ -17,10 +17,19 @@ from ros_value_planner.messages.records import (
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import And
-from ros_value_planner.world.transitions import changes_of
+from ros_value_planner.world.state import State
+from ros_value_planner.world.transitions import (
+    changes_of,
+    end_changes,
+    obstacle_during,
+    obstacle_to_end,
+    start_changes,
+)
 
 _TICK_SECONDS = 5.0
 _OBSERVATION_INTERVAL = 30.0
+_MAX_FEEDBACKS = 100
+_INSTANT = 1e-6
 
 
 class EmbeddedRobot:
@@ -38,7 +47,7 @@ class EmbeddedRobot:
         self._activity: Activity | None = None
         self._active = asyncio.Event()
         self._origin = 0.0
-        self._observed: tuple[float, frozenset[Fact]] = (0.0, frozenset())
+        self._observed: tuple[float, State] = (0.0, simulation.state)
 
     async def run(self, bus: Bus) -> None:
         self._bus = bus
@@ -67,7 +76,7 @@ class EmbeddedRobot:
             self._active.set()
 
     def _set_pace(self) -> None:
-        if self._simulation.working or self._activity is Activity.IDLE:
+        if self._simulation.skills_running or self._activity is Activity.IDLE:
             self._bus.set_clock_rate(self._speed)
         else:
             self._bus.set_clock_rate(1.0 if self._active.is_set() else 0.0)
@@ -76,14 +85,14 @@ class EmbeddedRobot:
         self, goal: SkillGoal, feedback: Callable[[SkillFeedback], None]
     ) -> SkillResult:
         simulation = self._simulation
-        if simulation.working:
+        if simulation.skills_running and not simulation.state.domain.is_temporal:
             return SkillResult(False, "busy with another skill", self._bus.now())
         self._start()
         self._catch_up()
         action = goal.step.action
         failure = simulation.obstacle_to(action)
         if failure is None:
-            simulation.working = True
+            simulation.skills_running += 1
             self._set_pace()
             try:
                 if simulation.completes_by_itself(action):
@@ -91,7 +100,7 @@ class EmbeddedRobot:
                 else:
                     failure = await self._work_at(action, feedback)
             finally:
-                simulation.working = False
+                simulation.skills_running -= 1
                 self._set_pace()
         result = SkillResult(failure is None, failure or "", self._bus.now())
         self._observe()
@@ -99,16 +108,42 @@ class EmbeddedRobot:
         return result
 
     async def _work_at(self, action: Fact, feedback: Callable[[SkillFeedback], None]) -> str | None:
-        bus, simulation = self._bus, self._simulation
+        simulation = self._simulation
         duration = simulation.duration_of(action)
-        end = bus.now() + duration
-        while (left := end - bus.now()) > 1e-6:
-            feedback(SkillFeedback(1 - left / duration))
-            await bus.sleep(min(left, _TICK_SECONDS))
-        self._catch_up()
-        if obstacle := simulation.obstacle_to(action):
+        if simulation.state.domain.actions[action.name].timing is None:
+            await self._spend(action, duration, feedback)
+            obstacle = simulation.obstacle_to(action)
+            if obstacle is None:
+                simulation.apply(changes_of(action, simulation.state))
             return obstacle
-        simulation.perform(action)
+
+        start = start_changes(action, simulation.state)
+        # A durative action that fails or is cancelled is undone, or the robot could be left nowhere.
+        ending = start.undoing(simulation.state)
+        simulation.apply(start)
+        self._observe()
+        try:
+            obstacle = await self._spend(action, duration, feedback)
+            obstacle = obstacle or obstacle_to_end(action, simulation.state)
+            if obstacle is None:
+                ending = end_changes(action, simulation.state)
+            return obstacle
+        finally:
+            simulation.apply(ending)
+            self._observe()
+
+    async def _spend(
+        self, action: Fact, duration: float, feedback: Callable[[SkillFeedback], None]
+    ) -> str | None:
+        """Stops early, and says why, if a condition that must hold throughout does not."""
+        bus = self._bus
+        end = bus.now() + duration
+        while (left := end - bus.now()) > _INSTANT:
+            if obstacle := obstacle_during(action, self._simulation.state):
+                return obstacle
+            feedback(SkillFeedback(1 - left / duration))
+            await bus.sleep(min(left, max(_TICK_SECONDS, duration / _MAX_FEEDBACKS)))
+        self._catch_up()
         return None
 
     async def _wait_out(self, action: Fact) -> str | None:
@@ -127,12 +162,13 @@ class EmbeddedRobot:
         for news in self._simulation.advance(now - self._origin):
             self._report(news)
         observed_at, observed = self._observed
-        if self._simulation.state.facts != observed or now - observed_at >= _OBSERVATION_INTERVAL:
+        state, is_due = self._simulation.state, now - observed_at >= _OBSERVATION_INTERVAL
+        if state.facts != observed.facts or (is_due and state.quantities != observed.quantities):
             self._observe()
 
     def _observe(self) -> None:
         state, sensed, now = self._simulation.state, self._simulation.changeable, self._bus.now()
-        self._observed = now, state.facts
+        self._observed = now, state
         literals = tuple(Literal(fact) for fact in sorted(state.facts) if fact.name in sensed)
         observation = Observation(
             now, covers=tuple(sorted(sensed)), literals=literals, quantities=dict(state.quantities)
@@ -143,6 +179,12 @@ class EmbeddedRobot:
         state, gains = self._simulation.state, dict(self._simulation.ledger.gains)
         facts = tuple(sorted(state.facts))
         report = SimulationReport(
-            self._bus.now(), len(state.universe.objects), gains, facts, news, final
+            self._bus.now(),
+            len(state.universe.objects),
+            gains,
+            facts,
+            dict(state.quantities),
+            news,
+            final,
         )
         self._bus.publish(ports.SIMULATION_REPORT, report)

@@ -10,7 +10,7 @@ from ros_value_planner.world.facts import Binding, Fact, Literal
 from ros_value_planner.world.happenings import Happening
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.pddl.snippets import fill_in
-from ros_value_planner.world.transitions import changes_from, cost_of, obstacle_to, successor
+from ros_value_planner.world.transitions import Changes, changes_from, duration_of, obstacle_to
 
 HOUR = 3600
 
@@ -22,7 +22,7 @@ class Simulation:
         self.state = home.state
         self.ledger = Ledger(values)
         self.time = 0.0
-        self.working = False
+        self.skills_running = 0
         self._dynamics = dynamics
         self._script = list(home.script)
         self._due: dict[_Timer, float] = {}
@@ -58,15 +58,16 @@ class Simulation:
 
     def duration_of(self, action: Fact) -> float:
         spread = self._dynamics.file.duration_spread
-        return cost_of(action, self.state) * self._rng.uniform(1 - spread, 1 + spread)
+        return duration_of(action, self.state) * self._rng.uniform(1 - spread, 1 + spread)
 
-    def perform(self, action: Fact) -> None:
-        before, self.state = self.state, successor(self.state, action)
+    def apply(self, changes: Changes) -> None:
+        """Make changes that are the robot's doing."""
+        before, self.state = self.state, changes.applied_to(self.state)
         self.ledger.enter_step(before, self.state)
 
     def _drift(self, seconds: float) -> None:
         file = self._dynamics.file
-        drain = file.battery.per_hour_working if self.working else file.battery.per_hour_idle
+        drain = file.battery.per_hour_working if self.skills_running else file.battery.per_hour_idle
         rates = file.needs | {self._dynamics.battery_level.name: -drain}
         drifted = {
             term: min(1.0, max(0.0, level + rates[term.name] * seconds / HOUR))

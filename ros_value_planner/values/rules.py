@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ros_value_planner.world.facts import Binding, Fact, Literal
-from ros_value_planner.world.pddl.model import And, Formula, Variables
+from ros_value_planner.world.pddl.model import TRUE, And, Formula, Variables
 from ros_value_planner.world.state import State
 
 MAX_GOAL_LITERALS = 3
@@ -98,3 +98,6 @@ class Values:
                 if exempt.isdisjoint(binding.values()) and not state.holds(And(want.goal)):
                     found.setdefault((rule.name, want.goal), want)
         return list(found.values())
+
+
+NO_VALUES = Values({}, {}, {}, TRUE, {}, TRUE, math.inf)

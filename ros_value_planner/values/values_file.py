@@ -9,8 +9,9 @@ from ros_value_planner.files import Document, Name, Section, VersionedFile, read
 from ros_value_planner.values.rules import MAX_GOAL_LITERALS, Rule, Status, Values
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.knowledge import Knowledge
+from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.formulas import Scope
-from ros_value_planner.world.pddl.model import Domain, conjuncts
+from ros_value_planner.world.pddl.model import conjuncts
 from ros_value_planner.world.pddl.snippets import Snippets
 
 

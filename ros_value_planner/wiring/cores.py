@@ -10,15 +10,19 @@ from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.execution.monitor import Monitor
 from ros_value_planner.execution.run_state import Limits
+from ros_value_planner.grounding.grounder import Grounder
+from ros_value_planner.grounding.planner import Planner
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.memory.scene_graph import SceneGraph
-from ros_value_planner.messages.bus import Core
+from ros_value_planner.messages.bus import Bus, Core, forever
+from ros_value_planner.messages.records import Subgoal
 from ros_value_planner.reasoning.advisor import Advisor, load_prompts
 from ros_value_planner.reasoning.reasoner import Reasoner
-from ros_value_planner.robots.dynamics import load_dynamics
+from ros_value_planner.robots.dynamics import STILL, load_dynamics
 from ros_value_planner.robots.embedded import EmbeddedRobot
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.values.persona import load_persona
+from ros_value_planner.values.rules import NO_VALUES
 from ros_value_planner.values.values_file import load_values
 from ros_value_planner.wiring.settings import (
     GrounderSettings,
@@ -29,13 +33,27 @@ from ros_value_planner.wiring.settings import (
     SceneGraphSettings,
     Settings,
 )
+from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.loading import load_home
+from ros_value_planner.world.pddl.reader import Problem
+from ros_value_planner.world.pddl.text import condition_text
 
 _LOG_WIDTH = 120
 
 
+class _Standby:
+    async def run(self, bus: Bus) -> None:
+        bus.inform("a problem file sets the goal, so there is nothing to decide")
+        await forever()
+
+
+def _home_of(task: Problem) -> Home:
+    return Home(task.state, task.warnings, is_strictly_typed=not task.warnings)
+
+
 def _scene_graph(settings: SceneGraphSettings) -> Core:
-    home = load_home(settings.home, settings.knowledge())
+    task = settings.task()
+    home = _home_of(task) if task else load_home(settings.home, settings.knowledge())
     if settings.encoder.lower() == NO_MODEL:
         return SceneGraph(home, None)
     from ros_value_planner.language.sentences import SentenceEncoder
@@ -45,6 +63,8 @@ def _scene_graph(settings: SceneGraphSettings) -> Core:
 
 
 def _reasoner(settings: ReasonerSettings) -> Core:
+    if settings.task():
+        return _Standby()
     knowledge = settings.knowledge()
     values = load_values(knowledge)
     persona = load_persona(settings.persona, values.dimensions)
@@ -59,23 +79,30 @@ def _reasoner(settings: ReasonerSettings) -> Core:
     )
 
 
-def _grounder(settings: GrounderSettings) -> Core:
-    domain = settings.knowledge().domain
-    from ros_value_planner.grounding.grounder import Grounder
+def build_planner(settings: GrounderSettings) -> Planner:
+    return Planner(settings.planner_timeout, settings.planner_megabytes, settings.engine)
 
-    return Grounder(domain, settings.planner_timeout)
+
+def _grounder(settings: GrounderSettings) -> Core:
+    return Grounder(settings.pddl_domain(), build_planner(settings))
 
 
 def _monitor(settings: MonitorSettings) -> Core:
-    knowledge = settings.knowledge()
     limits = Limits(**{limit.name: getattr(settings, limit.name) for limit in fields(Limits)})
+    if task := settings.task():
+        goal = Subgoal(description=f"solve {task.name}", condition=condition_text(task.goal))
+        return Monitor(task.state.domain, NO_VALUES, limits, settings.minutes, goal)
+    knowledge = settings.knowledge()
     return Monitor(knowledge.domain, load_values(knowledge), limits, settings.minutes)
 
 
 def _robot(settings: RobotSettings) -> Core:
-    knowledge = settings.knowledge()
-    home, dynamics = load_home(settings.home, knowledge), load_dynamics(knowledge)
-    simulation = Simulation(home, dynamics, load_values(knowledge), settings.seed)
+    if task := settings.task():
+        simulation = Simulation(_home_of(task), STILL, NO_VALUES, settings.seed)
+    else:
+        knowledge = settings.knowledge()
+        home, dynamics = load_home(settings.home, knowledge), load_dynamics(knowledge)
+        simulation = Simulation(home, dynamics, load_values(knowledge), settings.seed)
     return EmbeddedRobot(simulation, settings.speed)
 
 

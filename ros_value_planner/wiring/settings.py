@@ -7,13 +7,21 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from ros_value_planner.files import Document
-from ros_value_planner.world.knowledge import Knowledge, load_knowledge
+from ros_value_planner.world.knowledge import Knowledge, load_domain, load_knowledge
+from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.pddl.reader import Problem, read_problem
 
 DEFAULT_HOME = "five_rooms"
 DEFAULT_PERSONA = "balanced"
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_SPEED = 30.0
+DEFAULT_MEGABYTES = 2000
+
+
+def _path(setting: str) -> Path | None:
+    """A launch argument cannot be empty, so "none" says the same."""
+    return None if setting in ("", "none") else Path(setting).expanduser()
 
 
 class Settings(BaseModel):
@@ -27,9 +35,18 @@ class Settings(BaseModel):
 
 class DomainSettings(Settings):
     config: str = Field("", description="A folder whose files replace the bundled ones")
+    domain: str = Field("", description="A PDDL domain, in place of the household's")
+    problem: str = Field("", description="A PDDL problem to solve, in place of acting by values")
+
+    def pddl_domain(self) -> Domain:
+        return load_domain(_path(self.config), _path(self.domain))
 
     def knowledge(self) -> Knowledge:
-        return load_knowledge(Path(self.config).expanduser() if self.config else None)
+        return load_knowledge(_path(self.config), _path(self.domain))
+
+    def task(self) -> Problem | None:
+        path = _path(self.problem)
+        return read_problem(path, self.pddl_domain()) if path else None
 
 
 class HomeSettings(DomainSettings):
@@ -56,7 +73,13 @@ class ReasonerSettings(GrounderClientSettings):
 
 
 class GrounderSettings(DomainSettings):
-    planner_timeout: float = Field(20, gt=0, description="Seconds that one goal may take to plan")
+    planner_timeout: float = Field(
+        20, gt=0, le=1e6, description="Seconds that one goal may take to plan"
+    )
+    planner_megabytes: int = Field(DEFAULT_MEGABYTES, gt=0, description="Memory that it may take")
+    engine: str = Field(
+        "auto", description="A unified-planning engine, or 'auto' to choose by need"
+    )
 
 
 class MonitorSettings(GrounderClientSettings):

@@ -50,6 +50,18 @@ class SceneObject(NamedTuple):
     kind: str
 
 
+class Step(NamedTuple):
+    """An action in a plan. Times are seconds from the plan's start."""
+
+    action: Fact
+    start: float
+    duration: float
+
+    @property
+    def end(self) -> float:
+        return self.start + self.duration
+
+
 def conjunction_text(literals: Iterable[Literal]) -> str:
     parts = [str(literal) for literal in literals]
     return parts[0] if len(parts) == 1 else f"(and {' '.join(parts)})"

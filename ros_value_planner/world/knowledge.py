@@ -16,7 +16,7 @@ from ros_value_planner.files import (
     read_yaml,
 )
 from ros_value_planner.world.facts import Fact
-from ros_value_planner.world.pddl.model import Domain
+from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import read_domain
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -76,11 +76,15 @@ def _config_file(overrides: Path | None, name: str) -> Path:
     return config_folder() / name
 
 
-def load_knowledge(overrides: Path | None = None) -> Knowledge:
-    """Files in the folder `overrides` replace the bundled ones of the same name."""
+def load_domain(overrides: Path | None, domain_file: Path | None) -> Domain:
     if overrides and not overrides.is_dir():
         raise InputError(Place(str(overrides)), "not a folder")
-    domain = read_domain(_config_file(overrides, "domain.pddl"))
+    return read_domain(domain_file or _config_file(overrides, "domain.pddl"))
+
+
+def load_knowledge(overrides: Path | None = None, domain_file: Path | None = None) -> Knowledge:
+    """Files in the folder `overrides` replace the bundled ones of the same name."""
+    domain = load_domain(overrides, domain_file)
     document = read_yaml(_config_file(overrides, "kinds.yaml"))
     return Knowledge(domain, *read_kinds(document, domain), overrides)
 

@@ -8,15 +8,15 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ros_value_planner.world.facts import Binding, Fact, Literal, SceneObject, is_variable
+from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.model import (
     EQUALS,
     And,
     Arithmetic,
     Comparison,
-    Domain,
     Exists,
     ForAll,
     Formula,
@@ -91,6 +91,22 @@ class State:
     quantities: Mapping[Fact, float] = field(default_factory=dict)
     unknown: frozenset[Fact] = frozenset()
 
+    @cached_property
+    def truths(self) -> frozenset[Fact]:
+        """`facts`, and all that the domain derives from them."""
+        truths = self.facts
+        for stratum in self.domain.strata:
+            size = -1
+            while size < len(truths):
+                size = len(truths)
+                so_far = _Partial(self.universe, truths, self.quantities, self.unknown)
+                truths = truths.union(
+                    axiom.head.bind(binding)
+                    for axiom in stratum
+                    for binding in so_far.bindings(axiom.variables, axiom.body)
+                )
+        return truths
+
     @property
     def domain(self) -> Domain:
         return self.universe.domain
@@ -110,7 +126,7 @@ class State:
                 fact = pattern.bind(binding) if binding else pattern
                 if fact.name == EQUALS:
                     return (fact.arguments[0] == fact.arguments[1]) == positive
-                return (fact in self.facts) == positive and fact not in self.unknown
+                return (fact in self.truths) == positive and fact not in self.unknown
             case And(parts):
                 return all(self.holds(part, binding) for part in parts)
             case Or(parts):
@@ -128,6 +144,10 @@ class State:
         self, variables: Variables, condition: Formula, bound: Binding = _NO_BINDING
     ) -> Iterator[dict[str, str]]:
         """Every extension of `bound` to `variables` under which `condition` holds."""
+        if not variables:
+            if self.holds(condition, bound):
+                yield dict(bound)
+            return
         patterns = [
             literal.fact
             for literal in required_literals(condition)
@@ -154,19 +174,27 @@ class State:
     def _candidates(self, pattern: Fact) -> list[Fact]:
         known = [(i, term) for i, term in enumerate(pattern.arguments) if not is_variable(term)]
         if len(known) == len(pattern.arguments):
-            return [pattern] if pattern in self.facts else []
-        index = _index(self.facts)
+            return [pattern] if pattern in self.truths else []
+        index = _index(self.truths)
         return min((index.get((pattern.name, *key), []) for key in known or [(-1, "")]), key=len)
 
     def restricted_to(self, names: frozenset[str]) -> State:
         """This state without the other objects, and without anything said about them."""
-        names |= self.domain.constants.keys()
+        names = names.union(self.domain.constants, self.domain.borrowed)
         return State(
             Universe(self.domain, (self.universe.objects[name] for name in names)),
             frozenset(fact for fact in self.facts if names.issuperset(fact.arguments)),
             {term: v for term, v in self.quantities.items() if names.issuperset(term.arguments)},
             frozenset(fact for fact in self.unknown if names.issuperset(fact.arguments)),
         )
+
+
+class _Partial(State):
+    """A state part of the way through derivation: it derives nothing more."""
+
+    @cached_property
+    def truths(self) -> frozenset[Fact]:
+        return self.facts
 
 
 def without(binding: Binding, variables: Variables) -> Binding:

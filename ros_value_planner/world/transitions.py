@@ -1,91 +1,139 @@
-"""What actions do to states."""
+"""What one action does to a state. A durative action has two moments; any other has only a start."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ros_value_planner.world.facts import Binding, Fact, Literal
-from ros_value_planner.world.pddl.model import Effect, Formula, conjuncts
+from ros_value_planner.world.pddl.model import TOTAL_COST, Effect, Formula, Update, conjuncts
+from ros_value_planner.world.pddl.text import condition_text
 from ros_value_planner.world.state import State, without
 
 
 @dataclass(frozen=True)
 class Changes:
-    literals: tuple[Literal, ...]
+    truth: dict[Fact, bool]
     quantities: dict[Fact, float]
 
+    @property
+    def literals(self) -> tuple[Literal, ...]:
+        return tuple(Literal(*entry) for entry in self.truth.items())
+
+    def then(self, later: "Changes") -> "Changes":
+        return Changes(self.truth | later.truth, self.quantities | later.quantities)
+
+    def undoing(self, before: State) -> "Changes":
+        quantities = {term: before.value(term) for term in self.quantities}
+        return Changes({fact: fact in before.facts for fact in self.truth}, quantities)
+
     def applied_to(self, state: State) -> State:
-        touched = {literal.fact for literal in self.literals}
-        added = {literal.fact for literal in self.literals if literal.positive}
+        added = {fact for fact, holds in self.truth.items() if holds}
+        quantities = {**state.quantities, **self.quantities}
         return replace(
             state,
-            facts=(state.facts - touched) | added if touched else state.facts,
-            unknown=state.unknown - touched,
-            quantities={**state.quantities, **self.quantities},
+            facts=state.facts.difference(self.truth) | added if self.truth else state.facts,
+            unknown=state.unknown.difference(self.truth),
+            quantities={term: value for term, value in quantities.items() if math.isfinite(value)},
         )
 
 
 def changes_from(effects: Iterable[Effect], state: State, binding: Binding) -> Changes:
-    truth: dict[Fact, bool] = {}
-    quantities: dict[Fact, float] = {}
+    changes = Changes({}, {})
     for effect in effects:
         change = effect.change
         outer = without(binding, effect.variables)
         for inner in state.bindings(effect.variables, effect.condition, outer):
             if isinstance(change, Literal):
                 fact = change.fact.bind(inner)
-                truth[fact] = change.positive or truth.get(fact, False)  # adding beats deleting
+                # Adding beats deleting.
+                changes.truth[fact] = change.positive or changes.truth.get(fact, False)
             else:
-                quantities[change.term.bind(inner)] = state.value(change.value, inner)
-    return Changes(tuple(Literal(*entry) for entry in truth.items()), quantities)
+                term = change.term.bind(inner)
+                changes.quantities[term] = _updated(change, state, inner, changes)
+    return changes
+
+
+def _updated(update: Update, state: State, binding: Binding, so_far: Changes) -> float:
+    """Several increases of one quantity add up."""
+    term, amount = update.term.bind(binding), update.increment
+    if amount is not None and term in so_far.quantities:
+        return so_far.quantities[term] + state.value(amount, binding)
+    return state.value(update.value, binding)
+
+
+def start_changes(action: Fact, state: State) -> Changes:
+    schema = state.domain.actions[action.name]
+    return changes_from(schema.effects, state, schema.binding(action))
+
+
+def end_changes(action: Fact, state: State) -> Changes:
+    schema = state.domain.actions[action.name]
+    effects = schema.timing.end_effects if schema.timing else ()
+    return changes_from(effects, state, schema.binding(action))
 
 
 def changes_of(action: Fact, state: State) -> Changes:
-    schema = state.domain.actions[action.name]
-    return changes_from(schema.effects, state, schema.binding(action))
+    """The whole action's, if nothing else happens meanwhile."""
+    first = start_changes(action, state)
+    if state.domain.actions[action.name].timing is None:
+        return first
+    return first.then(end_changes(action, first.applied_to(state)))
 
 
 def successor(state: State, action: Fact) -> State:
     return changes_of(action, state).applied_to(state)
 
 
-def cost_of(action: Fact, state: State) -> float:
+def duration_of(action: Fact, state: State) -> float:
+    """In a domain with no durative action, an action's cost is taken as its duration."""
     schema = state.domain.actions[action.name]
+    if state.domain.is_temporal and schema.timing is None:
+        return 0.0
     return state.value(schema.cost, schema.binding(action))
 
 
-def trajectory(state: State, actions: Iterable[Fact]) -> Iterator[tuple[State, Fact, State]]:
-    """Each action, between the states before and after it."""
-    for action in actions:
-        before, state = state, successor(state, action)
-        yield before, action, state
-
-
-def _unmet(condition: Formula, state: State, binding: Binding) -> str | None:
+def unmet(condition: Formula, state: State, binding: Binding) -> str | None:
+    """The first part of `condition` that does not hold, as text."""
     for part in conjuncts(condition):
         if not state.holds(part, binding):
-            return str(part.bind(binding)) if isinstance(part, Literal) else "a compound condition"
+            text = condition_text(part)
+            return re.sub(r"\?[^\s()]+(?=[\s)])(?! -)", lambda v: binding.get(v[0], v[0]), text)
     return None
+
+
+def _need(action: Fact, condition: Formula, state: State, when: str = "") -> str | None:
+    missing = unmet(condition, state, state.domain.actions[action.name].binding(action))
+    return missing and f"{action} needs {missing}{when}, which does not hold"
 
 
 def obstacle_to(action: Fact, state: State) -> str | None:
-    """Why `action` cannot be taken in `state`; None if it can."""
+    """Why `action` cannot start in `state`; None if it can."""
     if fault := state.domain.fault_in(action, state.universe.types, "action"):
         return fault
-    schema = state.domain.actions[action.name]
-    if unmet := _unmet(schema.precondition, state, schema.binding(action)):
-        return f"{action} needs {unmet}, which does not hold"
-    if math.isnan(cost_of(action, state)):
-        return f"the cost of {action} is undefined"
-    return None
+    if need := _need(action, state.domain.actions[action.name].precondition, state):
+        return need
+    if not 0 <= duration_of(action, state) < math.inf:
+        return f"the duration or cost of {action} is undefined or negative"
+    return _undefined(action, start_changes(action, state), state)
 
 
-def flaw_in(actions: Sequence[Fact], state: State, goal: Formula) -> str | None:
-    """Why `actions` do not lead from `state` to `goal`; None if they do."""
-    for action in actions:
-        if obstacle := obstacle_to(action, state):
-            return obstacle
-        state = successor(state, action)
-    if unmet := _unmet(goal, state, {}):
-        return f"the plan would end without {unmet}"
+def obstacle_during(action: Fact, state: State) -> str | None:
+    timing = state.domain.actions[action.name].timing
+    return _need(action, timing.invariant, state, " throughout") if timing else None
+
+
+def obstacle_to_end(action: Fact, state: State) -> str | None:
+    timing = state.domain.actions[action.name].timing
+    need = _need(action, timing.end_condition, state, " at its end") if timing else None
+    return need or _undefined(action, end_changes(action, state), state)
+
+
+def _undefined(action: Fact, changes: Changes, state: State) -> str | None:
+    """A robot that reports no value for a quantity is not stopped by it, unless plans need it."""
+    for term, value in changes.quantities.items():
+        if not math.isfinite(value) and term.name in state.domain.tested_functions - {
+            TOTAL_COST.name
+        }:
+            return f"{action} would leave {term} undefined"
     return None

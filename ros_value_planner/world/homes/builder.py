@@ -16,6 +16,7 @@ class Home:
     state: State
     notes: tuple[str, ...] = ()
     script: tuple[Happening, ...] = ()
+    is_strictly_typed: bool = True
 
 
 class HomeBuilder:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import ChainMap
-from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import reduce
 
-from ros_value_planner.errors import InputError, UnsupportedError, unknown
+from ros_value_planner.errors import InputError, Place, UnsupportedError, unknown
 from ros_value_planner.world.facts import Fact, Literal, is_variable
+from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.model import (
     EQUALS,
     ROOT_TYPE,
@@ -17,7 +18,6 @@ from ros_value_planner.world.pddl.model import (
     And,
     Arithmetic,
     Comparison,
-    Domain,
     Effect,
     Exists,
     ForAll,
@@ -29,7 +29,21 @@ from ros_value_planner.world.pddl.model import (
 )
 from ros_value_planner.world.pddl.syntax import Expression, Group, Word, as_group, as_word
 
-_NUMBER = re.compile(r"-?(\d{1,15}(\.\d*)?|\.\d+)")
+DURATION = "?duration"
+
+_NUMBER = re.compile(r"[-+]?(\d{1,15}(\.\d*)?|\.\d+)(e[-+]?\d{1,2})?")
+# Refused where they are not the name of a predicate or a function of the domain.
+_UNSUPPORTED = {
+    "preference": "preferences",
+    "probabilistic": "probabilistic effects",
+    "oneof": "non-deterministic effects",
+    "unknown": "unknown initial facts",
+    **dict.fromkeys(("always", "sometime", "within", "at-most-once"), "trajectory constraints"),
+    **dict.fromkeys(
+        ("^", "abs", "cos", "exp", "log", "max", "min", "sin", "sqrt"),
+        "functions other than + - * /",
+    ),
+}
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!="}
 _UPDATES = {"increase": "+", "decrease": "-", "scale-up": "*", "scale-down": "/"}
 
@@ -40,10 +54,10 @@ def typed_words(items: Sequence[Expression]) -> Iterator[tuple[Word, Word]]:
     stream = iter(items)
     for item in stream:
         word = Word(as_word(item, "a name"), item.place)
-        if word.text != "-":
+        if not word.text.startswith("-"):
             waiting.append(word)
             continue
-        type_ = next(stream, None)
+        type_ = Word(word.text[1:], word.place) if word.text[1:] else next(stream, None)
         if type_ is None:
             raise InputError(item.place, "expected a type after '-'")
         if isinstance(type_, Group) and type_.head == "either":
@@ -53,10 +67,21 @@ def typed_words(items: Sequence[Expression]) -> Iterator[tuple[Word, Word]]:
     yield from ((name, Word(ROOT_TYPE, name.place)) for name in waiting)
 
 
-def _is_term(expression: Expression, objects: Container[str]) -> bool:
-    return isinstance(expression, Word) and (
-        expression.text in objects or not _NUMBER.fullmatch(expression.text)
-    )
+class Leniency:
+    """Lets through, with a warning, what Fast Downward accepts and the standard does not."""
+
+    def __init__(self, *, may_borrow: bool) -> None:
+        self.may_borrow = may_borrow
+        self.borrowed: dict[str, Place] = {}
+        self._warnings: dict[str, str] = {}
+
+    def warn(self, about: str, place: Place, text: str) -> None:
+        """Only the first warning `about` one thing is kept."""
+        self._warnings.setdefault(about, f"{place}: {text}")
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(self._warnings.values())
 
 
 @dataclass(frozen=True)
@@ -65,9 +90,12 @@ class Scope:
 
     domain: Domain
     types: Mapping[str, str]
+    leniency: Leniency | None = None
+    # What ?duration stands for, inside a durative action.
+    duration: Number | None = None
 
     def extended(self, types: Mapping[str, str]) -> Scope:
-        return Scope(self.domain, ChainMap(dict(types), self.types))  # type: ignore[arg-type]
+        return replace(self, types=ChainMap(dict(types), self.types))  # type: ignore[arg-type]
 
     def declarations(self, items: Sequence[Expression], *, variables: bool) -> dict[str, str]:
         declared: dict[str, str] = {}
@@ -75,6 +103,9 @@ class Scope:
             if is_variable(name.text) != variables:
                 expected = "a variable such as ?x" if variables else "a name without '?'"
                 raise InputError(name.place, f"expected {expected}; found '{name.text}'")
+            if self.leniency and type_.text.endswith(","):
+                self.leniency.warn(",", type_.place, f"ignoring the comma in '{type_.text}'")
+                type_ = Word(type_.text.rstrip(","), type_.place)
             if type_.text not in self.domain.lineages:
                 raise InputError(type_.place, unknown("type", type_.text, self.domain.lineages))
             if name.text in declared and (variables or declared[name.text] != type_.text):
@@ -90,14 +121,44 @@ class Scope:
         if not group.head:
             raise InputError(group.place, f"expected a {what} after '('")
         if group.head not in self.domain.signatures[what]:
+            if group.head in _UNSUPPORTED:
+                raise UnsupportedError(group.place, f"{_UNSUPPORTED[group.head]} are not supported")
             raise InputError(group.place, unknown(what, group.head, self.domain.signatures[what]))
         fact = Fact(group.head, tuple(as_word(item, "an object") for item in group.items[1:]))
-        if fault := self.domain.fault_in(fact, self.types, what):
+        types = self._types_of(fact, group.place)
+        if fault := self.domain.fault_in(fact, types, what, typed=not self.leniency):
             raise InputError(group.place, fault)
+        checkable = all(term in self.types for term in fact.arguments)
+        if self.leniency and checkable and (fault := self.domain.fault_in(fact, types, what)):
+            self.leniency.warn(f"{what} {fact.name}", group.place, f"{fault}; accepted as written")
         return fact
+
+    def _types_of(self, fact: Fact, place: Place) -> Mapping[str, str]:
+        """A domain may name objects that it leaves to the problem to declare."""
+        if not (self.leniency and self.leniency.may_borrow):
+            return self.types
+        borrowed = [t for t in fact.arguments if t not in self.types and not is_variable(t)]
+        for name in borrowed:
+            self.leniency.borrowed.setdefault(name, place)
+            text = f"'{name}' is not a declared constant, so the problem must declare it"
+            self.leniency.warn(f"object {name}", place, text)
+        return self.extended(dict.fromkeys(borrowed, ROOT_TYPE)).types
+
+    def _is_object(self, expression: Expression) -> bool:
+        if isinstance(expression, Group):
+            return False
+        text = expression.text
+        is_number = _NUMBER.fullmatch(text) or text == DURATION or text in self.domain.functions
+        return text in self.types or not is_number
 
     def number(self, expression: Expression) -> Number:
         if isinstance(expression, Word):
+            if expression.text == DURATION and self.duration is not None:
+                return self.duration
+            if expression.text == "#t":
+                raise UnsupportedError(expression.place, "continuous effects are not supported")
+            if self.domain.functions.get(expression.text) == ():
+                return Fact(expression.text)
             if not _NUMBER.fullmatch(expression.text):
                 raise InputError(expression.place, f"expected a number; found '{expression.text}'")
             return float(expression.text)
@@ -132,13 +193,11 @@ class Scope:
                 variables = self.variables(declared)
                 quantifier = Exists if (group.head == "exists") == positive else ForAll
                 return quantifier(variables, self.extended(variables).condition(body, positive))
-            case "=" if all(_is_term(item, self.types) for item in group.operands(2)):
+            case "=" if all(map(self._is_object, group.operands(2))):
                 return Literal(self._equality(group), positive)
             case operator if operator in _OPPOSITE:
                 left, right = map(self.number, group.operands(2))
                 return Comparison(operator if positive else _OPPOSITE[operator], left, right)
-            case "preference" if "preference" not in self.domain.predicates:
-                raise UnsupportedError(group.place, "preferences are not supported")
         return Literal(self.fact(group), positive)
 
     def effects(self, expression: Expression) -> tuple[Effect, ...]:
@@ -165,18 +224,30 @@ class Scope:
 
     def _change(self, group: Group) -> Literal | Update:
         if group.head == "not":
-            return Literal(self.fact(group.operands(1)[0]), positive=False)
+            return Literal(self.settable(group.operands(1)[0]), positive=False)
         if group.head == "assign" or group.head in _UPDATES:
             target, operand = group.operands(2)
-            term, value = self.fact(target, "function"), self.number(operand)
+            term, value = self.term(target), self.number(operand)
             if group.head in _UPDATES:
                 value = Arithmetic(_UPDATES[group.head], term, value)
             return Update(term, value)
-        return Literal(self.fact(group))
+        return Literal(self.settable(group))
+
+    def term(self, expression: Expression) -> Fact:
+        """A function with no arguments may be written without parentheses."""
+        bare = isinstance(expression, Word)
+        return self.fact(Group(expression.place, [expression]) if bare else expression, "function")
+
+    def settable(self, expression: Expression) -> Fact:
+        fact = self.fact(expression)
+        if fact.name in self.domain.derived:
+            raise InputError(expression.place, f"'{fact.name}' is derived, so it cannot be set")
+        return fact
 
     def _equality(self, group: Group) -> Fact:
-        terms = tuple(as_word(item, "an object") for item in group.items[1:])
-        for term in terms:
-            if term not in self.types:
-                raise InputError(group.place, unknown("name", term, self.types))
-        return Fact(EQUALS, terms)
+        fact = Fact(EQUALS, tuple(as_word(item, "an object") for item in group.items[1:]))
+        types = self._types_of(fact, group.place)
+        for term in fact.arguments:
+            if term not in types:
+                raise InputError(group.place, unknown("name", term, types))
+        return fact

@@ -1,139 +1,107 @@
 """Reading domain and problem files."""
 
-from collections import defaultdict
+import itertools
 from dataclasses import dataclass, replace
-from functools import reduce
 from pathlib import Path
 
-from ros_value_planner.errors import InputError, Place, UnsupportedError, unknown
-from ros_value_planner.files import MAX_NESTING, read_text
+from ros_value_planner.errors import InputError, UnsupportedError, unknown
+from ros_value_planner.files import MAX_NESTING
 from ros_value_planner.world.facts import Fact, SceneObject
-from ros_value_planner.world.pddl.formulas import Scope, typed_words
-from ros_value_planner.world.pddl.model import (
-    ROOT_TYPE,
-    TRUE,
-    Action,
-    Arithmetic,
-    Domain,
-    Formula,
-    Number,
-    Update,
-)
-from ros_value_planner.world.pddl.syntax import (
-    Expression,
-    Group,
-    Word,
-    as_group,
-    as_word,
-    parse_one,
-)
+from ros_value_planner.world.pddl.actions import read_action
+from ros_value_planner.world.pddl.axioms import read_strata
+from ros_value_planner.world.pddl.definition import Definition, read_definition
+from ros_value_planner.world.pddl.domain import Action, Domain
+from ros_value_planner.world.pddl.formulas import Leniency, Scope, typed_words
+from ros_value_planner.world.pddl.model import ROOT_TYPE, TOTAL_COST, Formula
+from ros_value_planner.world.pddl.syntax import Expression, Group, Word, as_group, as_word
 from ros_value_planner.world.state import State, Universe
 
-TOTAL_COST = Fact("total-cost")
-
-_SECTIONS = {
-    "domain": (":requirements", ":types", ":constants", ":predicates", ":functions", ":action"),
-    "problem": (":domain", ":requirements", ":objects", ":init", ":goal", ":metric"),
-}
-_UNSUPPORTED = {
-    ":constraints": "trajectory constraints",
-    ":derived": "derived predicates",
-    ":durative-action": "durative actions",
-    ":event": "PDDL+ events",
-    ":process": "PDDL+ processes",
-}
+_USUAL_METRICS = (TOTAL_COST.name, "total-time")
 
 
 @dataclass(frozen=True)
 class Problem:
+    name: str
     state: State
     goal: Formula
-
-
-@dataclass(frozen=True)
-class Definition:
-    """A file's `(define (domain|problem NAME) ...)`, split into sections."""
-
-    kind: str
-    name: str
-    place: Place
-    sections: dict[str, list[Group]]
-
-    def items(self, section: str) -> list[Expression]:
-        return [item for group in self.sections[section] for item in group.items[1:]]
-
-    def only(self, section: str) -> Expression:
-        items = self.items(section)
-        if len(items) != 1:
-            place = items[1].place if items else self.place
-            raise InputError(place, f"expected ({section} ...) with one entry; found {len(items)}")
-        return items[0]
-
-
-def read_definition(path: Path, expected: str | None = None) -> Definition:
-    root = as_group(parse_one(read_text(path), Place(str(path))), "(define ...)")
-    header = root.items[1] if root.head == "define" and len(root.items) > 1 else None
-    if not isinstance(header, Group) or header.head not in _SECTIONS:
-        raise InputError(root.place, f"expected (define ({expected or 'domain'} NAME) ...)")
-    if expected not in (None, header.head):
-        raise InputError(header.place, f"expected a {expected}; this file is a {header.head}")
-    sections: dict[str, list[Group]] = defaultdict(list)
-    for item in root.items[2:]:
-        section = as_group(item, "a section in parentheses")
-        if section.head in _UNSUPPORTED:
-            raise UnsupportedError(item.place, f"{_UNSUPPORTED[section.head]} are not supported")
-        if section.head not in _SECTIONS[header.head]:
-            raise InputError(item.place, unknown("section", section.head, _SECTIONS[header.head]))
-        sections[section.head].append(section)
-    return Definition(header.head, as_word(header.operands(1)[0], "a name"), root.place, sections)
+    warnings: tuple[str, ...]
 
 
 def read_domain(path: Path) -> Domain:
-    definition = read_definition(path, "domain")
+    definition, leniency = read_definition(path, "domain"), Leniency(may_borrow=True)
     domain = Domain(definition.name, _parents(definition.items(":types")), {}, {}, {}, {})
-    scope = Scope(domain, {})
+    scope = Scope(domain, {}, leniency)
     domain = replace(
         domain,
         constants=scope.declarations(definition.items(":constants"), variables=False),
         predicates=_signatures(scope, definition.items(":predicates")),
         functions=_signatures(scope, _without_number_types(definition.items(":functions"))),
     )
-    scope = Scope(domain, domain.constants)
+    strata = read_strata(Scope(domain, domain.constants, leniency), definition.sections[":derived"])
+    domain = replace(domain, strata=strata)
     actions: dict[str, Action] = {}
-    for section in definition.sections[":action"]:
-        action = _action(scope, section)
-        if actions.setdefault(action.name, action) is not action:
+    for section in definition.sections[":action"] + definition.sections[":durative-action"]:
+        action = read_action(Scope(domain, domain.constants, leniency), section)
+        if actions.setdefault(action.name, action) != action:
             raise InputError(section.place, f"the action '{action.name}' is defined twice")
-    return replace(domain, actions=actions)
+    return replace(domain, actions=actions, borrowed=leniency.borrowed, warnings=leniency.warnings)
 
 
 def read_problem(path: Path, domain: Domain) -> Problem:
-    definition = read_definition(path, "problem")
-    declared = Scope(domain, {}).declarations(definition.items(":objects"), variables=False)
-    scope = Scope(domain, {**domain.constants, **declared})
-    facts: set[Fact] = set()
+    definition, leniency = read_definition(path, "problem"), Leniency(may_borrow=False)
+    reference = definition.only(":domain")
+    if (name := as_word(reference, "the domain's name")) != domain.name:
+        leniency.warn("domain", reference.place, f"this is for '{name}', not '{domain.name}'")
+    scope = Scope(domain, _objects(definition, domain, leniency), leniency)
+    facts, quantities = _initial(scope, definition.items(":init"))
+    for metric in definition.sections[":metric"]:
+        direction, measure = metric.operands(2)
+        measured = measure.head if isinstance(measure, Group) else measure.text
+        if (
+            as_word(direction, "minimize or maximize") != "minimize"
+            or measured not in _USUAL_METRICS
+        ):
+            leniency.warn("metric", metric.place, "plans take no account of this metric")
+    universe = Universe(domain, (SceneObject(n, t, t) for n, t in scope.types.items()))
+    goal = scope.condition(definition.only(":goal"))
+    warnings = domain.warnings + leniency.warnings
+    return Problem(definition.name, State(universe, facts, quantities), goal, warnings)
+
+
+def _objects(definition: Definition, domain: Domain, leniency: Leniency) -> dict[str, str]:
+    items = definition.items(":objects")
+    types = Scope(domain, {}, leniency).declarations(items, variables=False)
+    for name, _ in typed_words(items):
+        if domain.constants.get(name.text, types[name.text]) != types[name.text]:
+            cause = f"'{name.text}' is a constant of type {domain.constants[name.text]} already"
+            raise InputError(name.place, cause)
+    for borrowed, place in domain.borrowed.items():
+        if borrowed not in types:
+            raise InputError(place, unknown("object", borrowed, {*types, *domain.constants}))
+    return {**domain.constants, **types}
+
+
+def _initial(scope: Scope, items: list[Expression]) -> tuple[frozenset[Fact], dict[Fact, float]]:
+    truth: dict[Fact, bool] = {}
     quantities: dict[Fact, float] = {}
-    for item in definition.items(":init"):
-        group = as_group(item, "a fact in parentheses")
+    for group in (as_group(item, "a fact in parentheses") for item in items):
         if group.head == "=":
-            term, value = group.operands(2)
-            number = scope.number(Word(as_word(value, "a number"), value.place))
-            assert isinstance(number, float)
-            quantities[scope.fact(term, "function")] = number
-        elif group.head == "not":
-            scope.fact(group.operands(1)[0])
+            target, value = group.operands(2)
+            term, number = scope.term(target), scope.number(value)
+            if not isinstance(number, float):
+                raise InputError(value.place, f"expected a number as the value of {term}")
+            if quantities.setdefault(term, number) != number:
+                raise InputError(group.place, f"{term} is given two values")
         elif group.head == "at" and isinstance(group.items[-1], Group):
             raise UnsupportedError(group.place, "timed initial literals are not supported")
         else:
-            facts.add(scope.fact(group))
-    for metric in definition.sections[":metric"]:
-        direction, measure = metric.operands(2)
-        by_cost = isinstance(measure, Group) and measure.head == TOTAL_COST.name
-        if as_word(direction, "minimize") != "minimize" or not by_cost:
-            raise UnsupportedError(metric.place, "the only metric is: minimize (total-cost)")
-    universe = Universe(domain, (SceneObject(n, t, t) for n, t in scope.types.items()))
-    goal = scope.condition(definition.only(":goal"))
-    return Problem(State(universe, frozenset(facts), quantities), goal)
+            positive = group.head != "not"
+            fact = scope.settable(group if positive else group.operands(1)[0])
+            if truth.setdefault(fact, positive) != positive:
+                raise InputError(group.place, f"{fact} is given as both true and false")
+    if TOTAL_COST.name in scope.domain.functions:
+        quantities.setdefault(TOTAL_COST, 0.0)
+    return frozenset(itertools.compress(truth, truth.values())), quantities
 
 
 def _parents(items: list[Expression]) -> dict[str, str]:
@@ -160,8 +128,8 @@ def _parents(items: list[Expression]) -> dict[str, str]:
 
 def _without_number_types(items: list[Expression]) -> list[Expression]:
     for item in items:
-        if isinstance(item, Word) and item.text not in ("-", "number"):
-            raise UnsupportedError(item.place, "functions must be of type number")
+        if isinstance(item, Word) and item.text not in ("-", "number", "-number"):
+            raise UnsupportedError(item.place, "functions that return objects are not supported")
     return [item for item in items if isinstance(item, Group)]
 
 
@@ -175,39 +143,3 @@ def _signatures(scope: Scope, items: list[Expression]) -> dict[str, tuple[str, .
         if signatures.setdefault(group.head, signature) != signature:
             raise InputError(group.place, f"'{group.head}' is declared twice, differently")
     return signatures
-
-
-def _action(scope: Scope, section: Group) -> Action:
-    if len(section.items) < 2:
-        raise InputError(section.place, "expected the action's name")
-    empty = Group(section.place)
-    keys = (":parameters", ":precondition", ":effect")
-    parts: dict[str, Expression] = {}
-    stream = iter(section.items[2:])
-    for key in stream:
-        name = as_word(key, " or ".join(keys))
-        if name not in keys:
-            raise InputError(key.place, unknown("keyword", name, keys))
-        value = next(stream, None)
-        if value is None or name in parts:
-            raise InputError(key.place, f"expected {name} once, followed by its value")
-        parts[name] = value
-    parameters = scope.variables(parts.get(":parameters", empty))
-    scope = scope.extended(parameters)
-    precondition = scope.condition(parts.get(":precondition", empty))
-
-    effects = []
-    costs: list[Number] = []
-    for effect in scope.effects(parts.get(":effect", empty)):
-        match effect.change:
-            case Update(term, Arithmetic("+", left, cost)) if term == left == TOTAL_COST:
-                if effect.variables or effect.condition != TRUE:
-                    raise UnsupportedError(section.place, "conditional costs are not supported")
-                costs.append(cost)
-            case _:
-                effects.append(effect)
-    # As PDDL has it: with costs, an action that names none is free; without, each costs 1.
-    default_cost = 0.0 if TOTAL_COST.name in scope.domain.functions else 1.0
-    total = reduce(lambda a, b: Arithmetic("+", a, b), costs) if costs else default_cost
-    name = as_word(section.items[1], "the action's name")
-    return Action(name, parameters, precondition, tuple(effects), total)

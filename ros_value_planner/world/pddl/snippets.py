@@ -1,20 +1,29 @@
-"""PDDL inside YAML: the variables, conditions and sentences of rules and events."""
+"""PDDL outside its own files: in the rules and events of YAML, and in messages."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from ros_value_planner.errors import InputError, unknown
+from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import Document
-from ros_value_planner.world.facts import Fact
-from ros_value_planner.world.pddl.formulas import Scope
-from ros_value_planner.world.pddl.model import Effect, Formula
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.pddl.formulas import Leniency, Scope
+from ros_value_planner.world.pddl.model import And, Effect, Formula
 from ros_value_planner.world.pddl.syntax import Expression, parse_all, parse_one
+from ros_value_planner.world.state import State
 
 _VARIABLE = re.compile(r"\?\w+")
 
 
 def fill_in(sentence: str, names: Mapping[str, str]) -> str:
     return _VARIABLE.sub(lambda match: names[match[0].lower()], sentence)
+
+
+def goal_of(literals: Sequence[Literal], condition: str, state: State) -> Formula:
+    """A goal as messages carry it: literals, and perhaps a condition in PDDL."""
+    if not condition.strip():
+        return And(tuple(literals))
+    scope = Scope(state.domain, state.universe.types, Leniency(may_borrow=False))
+    return And((*literals, scope.condition(parse_one(condition, Place("condition")))))
 
 
 class Snippets:

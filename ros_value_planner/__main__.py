@@ -1,0 +1,3 @@
+from ros_value_planner.cli.main import main
+
+main()

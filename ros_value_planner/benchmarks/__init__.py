@@ -1,0 +1,1 @@
+"""Benchmarks on public data. The rest of the package does not depend on them."""

@@ -1,0 +1,57 @@
+"""Running a benchmark's episodes on every core, one row each, and resuming after an interruption."""
+
+import contextlib
+import json
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from rich.console import Console
+from rich.progress import track
+
+from ros_value_planner.errors import InputError, Place
+
+Row = dict[str, Any]
+
+
+class Episode(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+E = TypeVar("E", bound=Episode)
+
+
+def _rows_in(file: Path) -> dict[str, Row]:
+    rows = {}
+    for line in file.read_text(encoding="utf-8").splitlines() if file.exists() else ():
+        with contextlib.suppress(ValueError):  # a row cut short by the interruption
+            row = json.loads(line)
+            rows[row["id"]] = row
+    return rows
+
+
+def run_episodes(
+    episodes: Sequence[E], run: Callable[[E], Row], file: Path, note: Callable[[str], None]
+) -> list[Row]:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        rows = _rows_in(file)
+        output = file.open("a", encoding="utf-8", buffering=1)
+    except OSError as error:
+        raise InputError(Place(str(file)), f"cannot be written: {error.strerror}") from None
+    pending = [episode for episode in episodes if episode.id not in rows]
+    if rows:
+        note(f"resuming from {file}; delete it to start again")
+        output.write("\n")
+    workers = len(os.sched_getaffinity(0))
+    ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
+    with output, multiprocessing.Pool(workers, signal.signal, ignore_ctrl_c) as pool:
+        finished = pool.imap_unordered(run, pending)
+        for row in track(finished, "episodes", len(pending), console=Console(stderr=True)):
+            rows[row["id"]] = row
+            output.write(json.dumps(row) + "\n")
+    return [rows[episode.id] for episode in episodes]
