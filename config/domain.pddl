@@ -25,7 +25,7 @@
     (hob ?f - fixture) (chills ?f - fixture) (charger ?f - fixture) (plant ?f - fixture)
     (programmable ?f - fixture) (washes ?f - fixture) (bakes ?f - fixture)
     (fillable ?i - item) (dish ?i - item) (cookable ?i - item) (drink ?i - item)
-    (pastime ?i - item) (ready_to_serve ?i - item)
+    (pastime ?i - item) (ready_to_serve ?i - item) (watering_can ?i - item)
 
     ; Traits that only value rules and events read
     (floor ?f - fixture) (bin ?f - fixture) (kept_shut ?f - fixture) (window ?f - fixture)
@@ -33,7 +33,7 @@
     (heat_source ?t - thing) (light ?t - thing) (mood_light ?t - thing) (gadget ?t - thing)
     (plays_music ?t - thing) (screen ?t - thing) (perishable ?i - item) (edible ?i - item)
     (treat ?i - item) (dangerous ?i - item) (rubbish ?i - item) (laundry ?i - item)
-    (comforting ?i - item) (watering_can ?i - item))
+    (comforting ?i - item))
 
   (:functions
     (total-cost) (travel_time ?a ?b - room) (battery)
@@ -135,7 +135,7 @@
   (:action water
     :parameters (?plant - fixture ?i - item ?r - room)
     :precondition (and (agent_at ?r) (in_room ?plant ?r) (plant ?plant) (dry ?plant)
-                       (holding ?i) (fillable ?i) (filled_with_liquid ?i))
+                       (holding ?i) (watering_can ?i) (filled_with_liquid ?i))
     :effect (and (not (dry ?plant)) (not (filled_with_liquid ?i)) (increase (total-cost) 12)))
 
   (:action wash
@@ -211,4 +211,4 @@
   (:action charge
     :parameters (?f - fixture ?r - room)
     :precondition (and (agent_at ?r) (in_room ?f ?r) (charger ?f) (not (charged)))
-    :effect (and (charged) (assign (battery) 1) (increase (total-cost) 240))))
+    :effect (and (charged) (assign (battery) 1) (increase (total-cost) 120))))

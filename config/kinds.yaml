@@ -18,6 +18,17 @@ vocabulary:
   opening: adjoins
   doorway: connects
   travel_time: travel_time
+  # What a home's `states` may say, each with the affordance that lets the robot change it.
+  states:
+    closed: openable
+    switched_on: switchable
+    running: programmable
+    dry: plant
+    filled_with_liquid: fillable
+    cooked: cookable
+    chilled:
+    dirty:
+    spilled:
 
 # `is` lists one-argument predicates that hold from the start. `belongs` lists where an item is
 # kept, best first.

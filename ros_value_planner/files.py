@@ -1,5 +1,6 @@
 """Reading the user's files into validated models, with errors that give the line."""
 
+import os.path
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -31,13 +32,18 @@ def config_folder() -> Path:
     return next(folder for folder in shared if folder.is_dir())
 
 
+def user_path(text: str) -> Path:
+    """Unlike Path.expanduser, this leaves a `~` that names nobody for the reader to complain of."""
+    return Path(os.path.expanduser(text))
+
+
 def bundled_or_path(name: str, folder: str, what: str) -> Path:
     """Resolve `name` as one of the bundled files in config/`folder`, or else as a path."""
     bundled = {path.stem: path for path in (config_folder() / folder).glob("*.yaml")}
     if name.lower() in bundled:
         return bundled[name.lower()]
-    path = Path(name).expanduser()
-    if not (path.is_file() or path.suffix or "/" in name):
+    path = user_path(name)
+    if not (os.path.isfile(path) or path.suffix or "/" in name):
         raise InputError(Place(what), unknown(what, name, bundled))
     return path
 
@@ -182,6 +188,10 @@ def parse_yaml(text: str, source: str) -> Document:
         cause = f"not valid YAML: {error.problem}"
         if "'\\t'" in cause:
             cause = "not valid YAML: found a tab; use spaces"
+        elif error.problem_mark and "\xa0" in "".join(
+            text.splitlines()[max(0, error.problem_mark.line - 1) : error.problem_mark.line + 1]
+        ):
+            cause = "not valid YAML: found a non-breaking space here or just above; use a plain one"
         elif error.context and error.context_mark:
             cause += f" ({error.context} on line {error.context_mark.line + 1})"
         line = error.problem_mark.line + 1 if error.problem_mark else None

@@ -72,7 +72,7 @@ class RunLog:
                 subgoal, self.verdict = event.subgoal, event.verdict
                 about = {"description": subgoal.description, "rule": subgoal.rule}
                 goal = {
-                    "goal": subgoal.condition or conjunction_text(subgoal.goal),
+                    "goal": conjunction_text(subgoal.goal),
                     "reason": self._reason,
                 }
                 self.subgoals.append(goal | about | ending)

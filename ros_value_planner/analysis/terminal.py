@@ -80,7 +80,9 @@ class Terminal:
         counts = ", ".join(f"{n} {outcome}" for outcome, n in outcomes.items()) or "none"
         model = log.model
         self._console.print()
-        title = f"Value gained as {log.persona or 'yet'} in {_clock(log.seconds)}"
+        title = (
+            f"Value gained {f'as {log.persona} ' if log.persona else ''}in {_clock(log.seconds)}"
+        )
         self._console.print(Text(printable(title), "bold"))
         self._console.print(table)
         for line in (

@@ -1,4 +1,4 @@
-"""Running a benchmark's episodes on every core, one row each, and resuming after an interruption."""
+"""Running a benchmark's episodes on every core, one row each, resuming after an interruption."""
 
 import contextlib
 import json

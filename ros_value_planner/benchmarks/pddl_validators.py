@@ -10,6 +10,7 @@ from typing import Any
 
 from plado.parser.parser import LookaheadStreamer, parse_domain, parse_problem
 from plado.parser.tokenizer import tokenize
+from plado.pddl import DerivedPredicate
 from plado.pddl_utils.normalize import normalize_conditions, normalize_effects
 from plado.semantics.applicable_actions_generator import ApplicableActionsGenerator
 from plado.semantics.goal_checker import GoalChecker
@@ -17,14 +18,21 @@ from plado.semantics.successor_generator import SuccessorGenerator
 from plado.semantics.task import Task
 from unified_planning.engines.plan_validator import TimeTriggeredPlanValidator
 from unified_planning.io import PDDLReader
-from unified_planning.model import DurativeAction
+from unified_planning.model import DurativeAction, StartTiming
 
 # Durations are printed as decimals, and unified-planning computes them as exact fractions.
 _DURATION_TOLERANCE = Fraction(1, 1_000_000)
 
+# plado's normalisation looks for a derived predicate's parameters one level too high.
+DerivedPredicate.parameters = property(
+    lambda axiom: axiom.predicate.parameters,
+    lambda axiom, value: setattr(axiom.predicate, "parameters", value),
+)
+
 
 def _mended(text: str) -> str:
     text = re.sub(r";.*", "", text.lower()).replace(",", " ")
+    text = text.replace(":numeric-fluents", ":fluents")
     text = re.sub(r"\(\s*:functions\s*\)", "", text)
     text = re.sub(r":precondition\s*\(\s*\)", ":precondition (and)", text)
     # plado drops an action that has no effect, and fails in doing so.
@@ -53,11 +61,14 @@ def _without_constants(problem: str, domain: str) -> str:
 
 
 def rejection(domain: str, problem: str, plan: list[str]) -> str | None:
-    """Why the plan is invalid; None if it is valid. It is given as `value-planner plan` prints it."""
+    """Why the plan, as `value-planner plan` prints it, is invalid; None if it is valid."""
     domain, problem = _mended(domain), _without_negative_init(_mended(problem))
     problem = _without_constants(problem, domain)
     check = _temporal if ":durative-action " in re.sub(r"\s", " ", domain) else _sequential
-    return check(domain, problem, plan)
+    try:
+        return check(domain, problem, plan)
+    except Exception as error:  # a plan that could not be checked must not pass as valid
+        return f"the validator failed: {error!r}"
 
 
 def _sequential(domain_text: str, problem_text: str, plan: list[str]) -> str | None:
@@ -88,6 +99,7 @@ def _temporal(domain: str, problem: str, plan: list[str]) -> str | None:
     for action in task.actions:
         if isinstance(action, DurativeAction):
             _allow_rounding(action)
+            _check_invariants_early(action)
     validator = TimeTriggeredPlanValidator()
     validator.skip_checks = True
     result = validator.validate(task, reader.parse_plan_string(task, "\n".join(plan)))
@@ -99,3 +111,10 @@ def _temporal(domain: str, problem: str, plan: list[str]) -> str | None:
 def _allow_rounding(action: Any) -> None:
     exact = action.duration.lower
     action.set_closed_duration_interval(exact - _DURATION_TOLERANCE, exact + _DURATION_TOLERANCE)
+
+
+def _check_invariants_early(action: Any) -> None:
+    """unified-planning looks at an `over all` condition only if something happens meanwhile."""
+    for interval, conditions in list(action.conditions.items()):
+        for condition in conditions if interval.lower != interval.upper else ():
+            action.add_condition(StartTiming(_DURATION_TOLERANCE), condition)

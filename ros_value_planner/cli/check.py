@@ -57,6 +57,7 @@ def check(
                 summary, *notes = _check(path, files, knowledge)
             except InputError as error:
                 output.error(str(error))
+                output.result.setdefault("error", str(error))
                 output.exit_code = min(output.exit_code or error.exit_code, error.exit_code)
                 reports.append({"file": str(path), "ok": False, "error": str(error)})
                 continue

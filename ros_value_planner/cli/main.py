@@ -1,24 +1,11 @@
-"""The value-planner command."""
+"""The entry point of the value-planner command."""
 
-import typer
-
-from ros_value_planner.cli.bench import bench
-from ros_value_planner.cli.check import check
-from ros_value_planner.cli.execute import execute
-from ros_value_planner.cli.generate import generate
-from ros_value_planner.cli.plan import plan
-from ros_value_planner.cli.run import run
-
-app = typer.Typer(
-    name="value-planner",
-    help="A household robot decides what is worth doing, does it, and says why.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-for command in (run, plan, execute, check, generate, bench):
-    app.command()(command)
+import signal
 
 
 def main() -> None:
+    # Until a command has something to clean up, Ctrl-C just ends the process, with no traceback.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    from ros_value_planner.cli.app import app
+
     app()

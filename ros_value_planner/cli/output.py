@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import signal
 import sys
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -49,6 +50,8 @@ class Output:
 @contextlib.contextmanager
 def command_output(as_json: bool) -> Iterator[Output]:
     output = Output(as_json)
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
     try:
         yield output
     except ValuePlannerError as error:
@@ -58,6 +61,8 @@ def command_output(as_json: bool) -> Iterator[Output]:
         output.exit_code = ExitCode.INTERRUPTED
     finally:
         kill_descendants()
+    if output.exit_code is ExitCode.INTERRUPTED:
+        output.result["error"] = "interrupted"
     if as_json:
         print(json.dumps(output.result))
     raise typer.Exit(output.exit_code)

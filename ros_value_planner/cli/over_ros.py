@@ -41,7 +41,7 @@ def run_over_ros(
         os.environ.pop("RCUTILS_CONSOLE_OUTPUT_FORMAT", None)  # the nodes' errors are read back
         os.environ["RCUTILS_COLORIZED_OUTPUT"] = "0"
         reach = "the network" if use_network else "loopback only"
-        note(f"starting the nodes on ROS domain {os.environ.get('ROS_DOMAIN_ID', 0)}, {reach}")
+        note(f"loading the nodes on ROS domain {os.environ.get('ROS_DOMAIN_ID', 0)}, {reach}")
 
         nodes = NodeProcesses(folder)
         stack.callback(nodes.stop)

@@ -9,11 +9,11 @@ import typer
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.cli.output import ConfigOption, JsonOption, Output, command_output
-from ros_value_planner.errors import InputError, Place
+from ros_value_planner.errors import InputError, Place, UnsupportedError
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.reasoning.advisor import load_prompts
 from ros_value_planner.robots.dynamics import load_dynamics
-from ros_value_planner.values.persona import load_persona
+from ros_value_planner.values.persona import Persona, load_persona
 from ros_value_planner.values.values_file import load_values
 from ros_value_planner.wiring import settings as defaults
 from ros_value_planner.wiring.cores import NODES, SIMULATION
@@ -23,6 +23,8 @@ from ros_value_planner.world.homes.loading import load_home
 
 class Robot(StrEnum):
     EMBEDDED = auto()
+    GAZEBO = auto()
+    PYROBOSIM = auto()
 
 
 def run(
@@ -34,7 +36,9 @@ def run(
     ] = defaults.DEFAULT_PERSONA,
     minutes: Annotated[float, typer.Option(metavar="N", help="Simulated time to run for.")] = 20,
     seed: Annotated[int, typer.Option(metavar="N", help="Seeds events and durations.")] = 0,
-    robot: Annotated[Robot, typer.Option(help="The robot to drive.")] = Robot.EMBEDDED,
+    robot: Annotated[
+        Robot, typer.Option(metavar="NAME", help="The robot to drive: embedded.")
+    ] = Robot.EMBEDDED,
     model: Annotated[
         str, typer.Option(metavar="NAME|DIR|none", help="The language model.")
     ] = defaults.DEFAULT_MODEL,
@@ -59,6 +63,8 @@ def run(
 ) -> None:
     """Let the robot run a home by a persona's values."""
     with command_output(as_json) as output:
+        if robot is not Robot.EMBEDDED:
+            raise UnsupportedError(Place("--robot"), "only the embedded robot is supported")
         if not minutes > 0:
             raise InputError(Place("--minutes"), "must be above zero")
         if not -(2**63) <= seed < 2**63:
@@ -66,10 +72,11 @@ def run(
         options = {"home": home, "persona": persona, "minutes": minutes, "seed": seed}
         options |= {"model": model, "encoder": encoder, "config": config, "speed": speed}
         settings = {name: NODES[name].settings.among(options, "option") for name in SIMULATION}
-        _check_files(defaults.HomeSettings.among(options), persona, output)
+        chosen = _check_files(defaults.HomeSettings.among(options), persona, output)
         _download([name for name in (model, encoder) if name.lower() != NO_MODEL])
 
         narrator = Narrator(Terminal(output.console), simulated=True)
+        narrator.log.persona, narrator.log.weights = chosen.name, chosen.weights
         try:
             if in_process:
                 cores = {name: NODES[name].build(own) for name, own in settings.items()}
@@ -82,7 +89,7 @@ def run(
             output.result |= narrator.log.as_json() | {"seed": seed, "robot": robot}
 
 
-def _check_files(settings: defaults.HomeSettings, persona_name: str, output: Output) -> None:
+def _check_files(settings: defaults.HomeSettings, persona_name: str, output: Output) -> Persona:
     """Here, a bad file is reported once and at once; the nodes would each report it later."""
     knowledge = settings.knowledge()
     home = load_home(settings.home, knowledge)
@@ -94,6 +101,7 @@ def _check_files(settings: defaults.HomeSettings, persona_name: str, output: Out
     output.result["notes"] = home.notes
     for note in home.notes:
         output.note(f"note: {note}")
+    return persona
 
 
 def _download(models: list[str]) -> None:

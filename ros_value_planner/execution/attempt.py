@@ -76,7 +76,7 @@ class Attempt:
             await asyncio.wait([skill, watch])
 
     async def _broken_invariant(self) -> str:
-        """A step's own start may be what makes it hold, and its end what breaks it: allow some time."""
+        """A step's own start may make it hold, and its own end break it, so allow some time."""
 
         def obstacle(scene: Scene) -> str | None:
             return obstacle_during(self._action, self._state(scene))
@@ -97,7 +97,7 @@ class Attempt:
         return scene.state(self._run.domain)
 
     def _missing(self, belief: State) -> str | None:
-        """Real quantities are never exact, so one need only have moved, and only if plans test it."""
+        """Real quantities are never exact, so one that plans test need only have moved."""
         for literal in self._expected.literals:
             if not belief.holds(literal) and self._is_own(literal.fact):
                 return str(literal)

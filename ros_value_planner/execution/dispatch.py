@@ -70,7 +70,7 @@ class Dispatch:
         return self._footprints[first].interferes(self._footprints[second])
 
     def _entangled_with(self, index: int) -> list[int]:
-        """The steps that interfere with this one, and that the plan overlaps with it all the same."""
+        """The steps that interfere with this one, and that the plan overlaps with it anyway."""
         return [
             other
             for other in range(len(self._steps))

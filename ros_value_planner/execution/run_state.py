@@ -67,7 +67,7 @@ class RunState:
         self._set_aside_until[subgoal] = self.bus.now() + _SET_ASIDE_SECONDS
 
     def credit(self, before: State, after: State) -> None:
-        self._ledger.enter_step(before, after)
+        self._ledger.enter(before, after)
         self.publish_ledger()
 
     def publish_ledger(self) -> None:

@@ -12,12 +12,14 @@ from ros_value_planner.grounding.shortening import shortened
 from ros_value_planner.messages.records import Grounding, Verdict
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import TOTAL_COST, Formula, conjuncts, required_literals
+from ros_value_planner.world.pddl.text import condition_text
 from ros_value_planner.world.plans import flaw_in, schedule
 from ros_value_planner.world.state import State
 
 _PRUNED_SHARE = 0.2
 _PRUNED_SECONDS = 4.0
 _SECOND_OPINION_SECONDS = 2.0
+_FEW_OBJECTS = 25
 _PLANS_KEPT = 256
 
 
@@ -30,7 +32,7 @@ class Planner:
         self._megabytes = megabytes
         self._engine = engine
         # The critic plans a subgoal just before the monitor does, and often again next time.
-        self._recent: OrderedDict[tuple[frozenset[Fact], Formula], Grounding] = OrderedDict()
+        self._recent: OrderedDict[tuple[frozenset[Fact], str], Grounding] = OrderedDict()
 
     def plan(self, state: State, goal: Formula) -> Grounding:
         if state.holds(goal):
@@ -70,14 +72,16 @@ class Planner:
         return replace(result, steps=schedule(actions, state))
 
     def _pruned(self, state: State, goal: Formula, budget: Budget) -> Grounding | None:
-        if not all(isinstance(part, Literal) for part in conjuncts(goal)):
-            return None
-        objects = Relaxation(state).objects(required_literals(goal))
+        objects = None
+        if all(isinstance(part, Literal) for part in conjuncts(goal)):
+            objects = Relaxation(state).objects(required_literals(goal))
+        elif len(state.universe.objects) <= _FEW_OBJECTS:
+            objects = frozenset(state.universe.objects)
         if objects is None:
             return None
         pruned = state.restricted_to(objects)
         engine = catalogue.NUMERIC if state.domain.is_numeric_with(goal) else catalogue.THOROUGH
-        key = pruned.facts, goal
+        key = pruned.facts, condition_text(goal)
         known = self._recent.pop(key, None)
         result = _checked(known or run_engine(engine, pruned, goal, budget), state, goal)
         if result.verdict is not Verdict.SOLVED:

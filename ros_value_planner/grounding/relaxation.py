@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ros_value_planner.world.facts import Binding, Fact, Literal, is_variable
 from ros_value_planner.world.pddl.domain import Action
-from ros_value_planner.world.pddl.model import EQUALS, And, Effect, required_literals
+from ros_value_planner.world.pddl.model import EQUALS, And, Effect, required_literals, terms_in
 from ros_value_planner.world.state import State
 
 _MAX_WAYS_PER_GOAL = 20_000
@@ -121,7 +121,9 @@ class Relaxation:
             conditions = self._basic(
                 required_literals(And((action.precondition, effect.condition)))
             )
-            for partial in state.join(self._anchors(conditions, bound, as_things_are), bound):
+            for partial in state.join(
+                self._anchors(action, conditions, bound, as_things_are), bound
+            ):
                 if not state.universe.fits(partial, variables):
                     continue
                 for binding in state.universe.completions(partial, variables):
@@ -137,7 +139,7 @@ class Relaxation:
                         yield _Way(call, cost, needs, frozenset(binding.values()))
 
     def _anchors(
-        self, conditions: list[Literal], bound: Binding, as_things_are: bool
+        self, action: Action, conditions: list[Literal], bound: Binding, as_things_are: bool
     ) -> list[Fact]:
         """The conditions to look up in the state in order to choose an action's other arguments."""
         changeable = self._state.domain.changeable
@@ -145,7 +147,10 @@ class Relaxation:
         fixed = [pattern for pattern in patterns if pattern.name not in changeable]
         if not as_things_are:
             return fixed
-        constrained = {term for pattern in fixed for term in pattern.arguments}
+        # An argument that decides the cost is worth trying in every way.
+        constrained = {
+            term for pattern in (*fixed, *terms_in(action.cost)) for term in pattern.arguments
+        }
 
         def locates_something(pattern: Fact) -> bool:
             free = {term for term in pattern.arguments if is_variable(term) and term not in bound}

@@ -139,7 +139,7 @@ class TaskWriter(Printer):
             yield group(":action", header, body)
 
     def _cost(self, action: Action) -> str:
-        """Fast Downward takes whole, fixed costs only. Another changes which plan it finds, no more."""
+        """Fast Downward takes whole, fixed costs only. Changing one affects quality alone."""
         cost = action.cost
         if isinstance(cost, Fact) and cost.name not in self._domain.updated_functions:
             return self.atom(cost, "cost", action.parameters)

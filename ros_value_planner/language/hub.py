@@ -1,13 +1,17 @@
 """Finding a model's files: in a folder, in the local cache, or by downloading them."""
 
 import json
+import os.path
 import sys
+from functools import partial
 from pathlib import Path
 
 from huggingface_hub import constants, snapshot_download
 from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
+from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from ros_value_planner.errors import InputError, Place, UnsupportedError
+from ros_value_planner.files import user_path
 
 _SETTINGS_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
 _WEIGHTS_FILES = ["model*.safetensors"]
@@ -24,10 +28,12 @@ def model_folder(name: str) -> Path:
     place = Place(f"model '{name}'")
     if "://" in name:
         raise UnsupportedError(place, "model servers are not supported; give a name or a folder")
-    folder = Path(name).expanduser()
-    if not folder.is_dir():
-        if name.startswith(("/", ".", "~")):
-            raise InputError(place, "no such folder")
+    folder = user_path(name)
+    if not (name and os.path.isdir(folder)):
+        if "/" not in name or name.startswith(("/", ".", "~")):
+            raise InputError(
+                place, "no such folder; give a folder, OWNER/NAME on the hub, or 'none'"
+            )
         folder = _cached(name) or _download(name)
     if not _is_whole(folder):
         raise InputError(place, f"{folder} lacks config.json or weights in safetensors format")
@@ -57,13 +63,13 @@ def _cached(name: str) -> Path | None:
 def _download(name: str) -> Path:
     if constants.HF_HUB_OFFLINE:
         raise InputError(Place(f"model '{name}'"), "not downloaded yet, and HF_HUB_OFFLINE is set")
-    print(f"Downloading {name} from huggingface.co", file=sys.stderr)
+    print(f"\nDownloading {name} from huggingface.co", file=sys.stderr)
     try:
         # Weights come last, so that having them means that the download was finished.
-        for patterns in (_SETTINGS_FILES, _WEIGHTS_FILES):
-            folder = snapshot_download(
-                name, allow_patterns=patterns, etag_timeout=_METADATA_TIMEOUT
-            )
+        download = partial(snapshot_download, name, etag_timeout=_METADATA_TIMEOUT)
+        with disable_progress_bars():
+            download(allow_patterns=_SETTINGS_FILES)
+        folder = download(allow_patterns=_WEIGHTS_FILES)
     except Exception as error:  # the hub's errors come from several libraries, with no common base
         raise model_error(name, error) from None
     return Path(folder)

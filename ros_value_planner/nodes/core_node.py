@@ -62,7 +62,7 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
             self._threads.loop.call_soon_threadsafe(self.end, self._failure)
 
     def _on_new_parameters(self, parameters: list[Any]) -> Any:
-        """A configured node takes new settings whole, and starts over, or refuses them and goes on."""
+        """A configured node takes new settings and starts over, or refuses them and goes on."""
         changes = {
             p.name: p.value for p in parameters if p.name in self._spec.settings.model_fields
         }

@@ -36,26 +36,31 @@ class Critic:
         if plan.verdict is not Verdict.SOLVED:
             return Review(replace(option, unreachable=True, objection=plan.detail))
 
-        points, tidy = [], subgoal
-        for want in self.appraiser.loose_ends(plan.steps):
-            mend = subgoal_for(want)
-            if len(tidy.goal) + len(mend.goal) <= MAX_GOAL_LITERALS:
-                tidy = replace(tidy, goal=tidy.goal + mend.goal)
-                answer = f"also {mend.description}"
-            else:
-                answer = "counted as a loss, and left for a later subgoal"
-            points.append(Critique(f"afterwards {mend.purpose}", answer))
-        if tidy != subgoal:
+        points: list[Critique] = []
+        # Tying one loose end can change the plan, and leave another.
+        while mends := self._mends(subgoal, plan):
+            tidy = replace(subgoal, goal=sum((mend.goal for mend in mends), subgoal.goal))
             tidy_plan = await self._ground(tidy)
-            if tidy_plan.verdict is Verdict.SOLVED:
-                subgoal, plan = tidy, tidy_plan
-            else:
-                answer = f"counted as a loss: for avoiding it, {tidy_plan.detail}"
-                points = [Critique(point.point, answer) for point in points]
+            if tidy_plan.verdict is not Verdict.SOLVED:
+                break
+            subgoal, plan = tidy, tidy_plan
+            points += [Critique(f"afterwards {m.purpose}", f"also {m.description}") for m in mends]
+        for loose in map(subgoal_for, self.appraiser.loose_ends(plan.steps)):
+            answer = "counted as a loss, and left for a later subgoal"
+            points.append(Critique(f"afterwards {loose.purpose}", answer))
         return Review(self.appraiser.project(subgoal, plan.steps), points)
 
+    def _mends(self, subgoal: Subgoal, plan: Grounding) -> list[Subgoal]:
+        """The gravest loose ends that the goal has room for."""
+        mends, room = [], MAX_GOAL_LITERALS - len(subgoal.goal)
+        for want in self.appraiser.loose_ends(plan.steps):
+            if len(want.goal) <= room:
+                mends.append(subgoal_for(want))
+                room -= len(want.goal)
+        return mends
+
     async def _ground(self, subgoal: Subgoal) -> Grounding:
-        request = GroundRequest(self.scene, subgoal.goal)
+        request = GroundRequest(self.scene, subgoal.goal, subgoal.condition)
         try:
             return await ask(self.bus, ports.GROUND, request, self.timeout)
         except PeerError as error:

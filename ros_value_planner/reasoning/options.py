@@ -11,12 +11,15 @@ from ros_value_planner.values.persona import Persona, weigh
 from ros_value_planner.values.rules import Values, Want
 from ros_value_planner.world.facts import Step
 from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.pddl.model import TRUE
 from ros_value_planner.world.pddl.snippets import fill_in
+from ros_value_planner.world.pddl.text import condition_text
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import successor
 
 # Actions take longer than expected as often as not, and thinking takes time too.
 _TIME_MARGIN = 1.25
+NO_TIME_LEFT = "not enough time left"
 
 
 def subgoal_for(want: Want) -> Subgoal:
@@ -43,9 +46,12 @@ class Appraiser:
     def estimate_all(self) -> list[Option]:
         """Everything that would gain something, the best rate first."""
         relaxation, options = Relaxation(self.state), []
+        settled = (
+            "" if self._values.settle_when == TRUE else condition_text(self._values.settle_when)
+        )
         for want in self._values.wants(self.state):
             gains = worth(want, self.state, self._situation.tallies.get(want.rule.name, 0.0))
-            subgoal = subgoal_for(want)
+            subgoal = replace(subgoal_for(want), condition=settled)
             if weigh(gains, self._persona.weights) > 0:
                 options.append(self._option(subgoal, gains, relaxation.cost(subgoal.goal)))
         return sorted(options, key=lambda option: -option.rate)
@@ -79,8 +85,8 @@ class Appraiser:
             return "set aside after a failure"
         if math.isinf(option.seconds):
             return "no way to do it was found"
-        if option.seconds * _TIME_MARGIN > self._situation.seconds_left:
-            return "not enough time left"
         if option.weighted_gain <= 0 or option.rate < self._persona.min_rate:
             return "not worth the time"
+        if option.seconds * _TIME_MARGIN > self._situation.seconds_left:
+            return NO_TIME_LEFT
         return ""

@@ -20,7 +20,7 @@ from ros_value_planner.messages.records import (
 from ros_value_planner.reasoning.advisor import Advisor, Role
 from ros_value_planner.reasoning.critic import Critic
 from ros_value_planner.reasoning.deliberation import Deliberation
-from ros_value_planner.reasoning.options import Appraiser, covers
+from ros_value_planner.reasoning.options import NO_TIME_LEFT, Appraiser, covers
 from ros_value_planner.values.persona import Persona
 from ros_value_planner.values.rules import Values
 from ros_value_planner.world.pddl.domain import Domain
@@ -105,7 +105,7 @@ class Reasoner:
             critique=tuple(deliberation.critique),
             model_calls=tuple(calls),
             agenda=(chosen.subgoal,) if chosen else (),
-            reason=_reason(chosen, failed),
+            reason=_reason(chosen, failed, options),
         )
         bus.publish(ports.DECISIONS, decision)
         return Decided(decision)
@@ -123,8 +123,10 @@ def _replaces(option: Option, failed: AdjustRequest) -> bool:
     return same_purpose and not covers(failed.subgoal, option.subgoal)
 
 
-def _reason(chosen: Option | None, failed: AdjustRequest | None) -> str:
+def _reason(chosen: Option | None, failed: AdjustRequest | None, options: list[Option]) -> str:
     if chosen is None:
+        if any(option.objection == NO_TIME_LEFT for option in options):
+            return "nothing worth doing fits in the time left"
         return "no other way to the same end is worth it" if failed else "nothing is worth doing"
     ranked = sorted(chosen.gains.items(), key=lambda entry: -entry[1])
     gains = ", ".join(f"{name} {gain:+.1f}" for name, gain in ranked if abs(gain) >= 0.05)

@@ -118,7 +118,7 @@ class EmbeddedRobot:
             return obstacle
 
         start = start_changes(action, simulation.state)
-        # A durative action that fails or is cancelled is undone, or the robot could be left nowhere.
+        # If it fails or is cancelled, it is undone; the robot could otherwise be left nowhere.
         ending = start.undoing(simulation.state)
         simulation.apply(start)
         self._observe()
@@ -154,7 +154,7 @@ class EmbeddedRobot:
             await self._bus.sleep(_TICK_SECONDS)
         if not simulation.state.holds(And(expected.literals)):
             return simulation.obstacle_to(action)
-        simulation.ledger.enter_step(before, expected.applied_to(before))
+        simulation.ledger.enter(before, expected.applied_to(before))
         return None
 
     def _catch_up(self) -> None:

@@ -63,7 +63,7 @@ class Simulation:
     def apply(self, changes: Changes) -> None:
         """Make changes that are the robot's doing."""
         before, self.state = self.state, changes.applied_to(self.state)
-        self.ledger.enter_step(before, self.state)
+        self.ledger.enter(before, self.state)
 
     def _drift(self, seconds: float) -> None:
         file = self._dynamics.file

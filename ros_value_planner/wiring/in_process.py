@@ -1,6 +1,7 @@
 """All the cores on one simulated clock, with fixed latencies, so that a run repeats exactly."""
 
 import asyncio
+import contextlib
 import logging
 import selectors
 from collections import defaultdict
@@ -109,16 +110,24 @@ class LocalBus:
         self.publish(ports.FALLBACKS, Fallback(self.now(), self.node, text))
 
 
+def _unless_interrupted(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Ctrl-C lands in whichever task is running, and is already on its way out of the loop."""
+    if not isinstance(context.get("exception"), KeyboardInterrupt | SystemExit):
+        loop.default_exception_handler(context)
+
+
 def run_simulated(main: Coroutine[Any, Any, T]) -> T:
     # Not asyncio.Runner: it would hold Ctrl-C back until the planner or the model had returned.
     loop = _SimulatedLoop()
+    loop.set_exception_handler(_unless_interrupted)
     try:
         return loop.run_until_complete(main)
     finally:
         while tasks := asyncio.all_tasks(loop):
             for task in tasks:
                 task.cancel()
-            loop.run_until_complete(asyncio.wait(tasks))
+            with contextlib.suppress(KeyboardInterrupt, SystemExit):  # the same one, passed up
+                loop.run_until_complete(asyncio.wait(tasks))
         loop.close()
 
 

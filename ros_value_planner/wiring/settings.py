@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ros_value_planner.files import Document
+from ros_value_planner.files import Document, user_path
 from ros_value_planner.world.knowledge import Knowledge, load_domain, load_knowledge
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import Problem, read_problem
@@ -21,7 +21,7 @@ DEFAULT_MEGABYTES = 2000
 
 def _path(setting: str) -> Path | None:
     """A launch argument cannot be empty, so "none" says the same."""
-    return None if setting in ("", "none") else Path(setting).expanduser()
+    return None if setting in ("", "none") else user_path(setting)
 
 
 class Settings(BaseModel):

@@ -1,5 +1,6 @@
 """The domain and the kinds of object: what is known before any home is seen."""
 
+import os.path
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -52,6 +53,8 @@ class Vocabulary(Section):
     opening: Name
     doorway: Name
     travel_time: Name
+    # What a home's `states` may say, each with the affordance that lets the robot change it.
+    states: dict[Name, Name | None]
 
 
 class KindsFile(VersionedFile):
@@ -77,7 +80,7 @@ def _config_file(overrides: Path | None, name: str) -> Path:
 
 
 def load_domain(overrides: Path | None, domain_file: Path | None) -> Domain:
-    if overrides and not overrides.is_dir():
+    if overrides and not os.path.isdir(overrides):
         raise InputError(Place(str(overrides)), "not a folder")
     return read_domain(domain_file or _config_file(overrides, "domain.pddl"))
 
@@ -135,6 +138,7 @@ def _check_vocabulary(vocabulary: Vocabulary, domain: Domain, document: Document
             what, known = "type", set(domain.lineages)
         elif key in ("battery", "travel_time"):
             what, known = "function", set(domain.functions)
-        for name in (value,) if isinstance(value, str) else value:
+        names = [*value, *filter(None, value.values())] if isinstance(value, dict) else value
+        for name in (names,) if isinstance(names, str) else names:
             if name not in known:
                 raise InputError(document.place("vocabulary", key), unknown(what, name, known))

@@ -28,7 +28,7 @@ _SAME_TIME = 1e-6
 
 @dataclass(frozen=True)
 class Footprint:
-    """The facts and quantities that an action reads and writes. A variable stands for any object."""
+    """The facts and quantities an action reads and writes. A variable stands for any object."""
 
     reads: tuple[Fact, ...]
     writes: tuple[Fact, ...]
@@ -83,7 +83,7 @@ def _mentioned(formula: Formula) -> Iterator[Fact]:
 def schedule(actions: Sequence[Fact], state: State) -> tuple[Step, ...]:
     """Give times to actions that work one after another.
 
-    In a temporal domain, each starts as soon as the earlier ones that it interferes with have ended.
+    In a temporal domain, each starts once the earlier ones that it interferes with have ended.
     """
     steps: list[Step] = []
     footprints: list[Footprint] = []
@@ -111,7 +111,7 @@ def precedes(earlier: Step, later: Step) -> bool:
 
 
 def flaw_in(steps: Sequence[Step], state: State, goal: Formula) -> str | None:
-    """Why `steps`, in order of their starts, do not lead from `state` to `goal`; None if they do."""
+    """Why `steps`, sorted by start, do not lead from `state` to `goal`; None if they do."""
     running: list[Step] = []
     for step in (*steps, None):
         while running and (step is None or precedes(running[0], step)):

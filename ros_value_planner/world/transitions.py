@@ -1,4 +1,4 @@
-"""What one action does to a state. A durative action has two moments; any other has only a start."""
+"""What one action does to a state. A durative action has two moments; any other has one."""
 
 import math
 import re

@@ -18,7 +18,7 @@ def files(tmp_path):
     write(tmp_path, "easy.pddl", lamps_problem("(wired a b) (broken b)", "(lit b)"))
     write(tmp_path, "impossible.pddl", lamps_problem("(broken b)", "(lit b)"))
     write(tmp_path, "typo.pddl", lamps_problem("\n(wird a b)", "(lit b)"))
-    write(tmp_path, "timed.pddl", LAMPS.replace(":action", ":durative-action"))
+    write(tmp_path, "timed.pddl", LAMPS.replace(":action", ":process"))
     write(tmp_path, "home.yaml", MILK_OUT.replace("passages", "pasages"))
     write(tmp_path, "persona.yaml", "wieghts: {hedonism: 1}")
     (tmp_path / "config").mkdir()
@@ -30,7 +30,13 @@ def test_plan_prints_one_action_a_line(files):
     finished = value_planner("plan", "domain.pddl", "easy.pddl", cwd=files)
     assert (finished.returncode, finished.stdout, finished.stderr) == (0, "(light a)\n", "")
     as_json = value_planner("plan", "domain.pddl", "easy.pddl", "--json", cwd=files).stdout
-    assert json.loads(as_json) == {"verdict": "solved", "plan": ["(light a)"], "cost": 1}
+    assert json.loads(as_json) == {
+        "verdict": "solved",
+        "plan": ["(light a)"],
+        "cost": 1,
+        "engine": "fast-downward",
+        "warnings": [],
+    }
 
 
 @pytest.mark.parametrize(
@@ -38,9 +44,20 @@ def test_plan_prints_one_action_a_line(files):
     [
         ("plan domain.pddl impossible.pddl", 3, "impossible.pddl: no plan exists"),
         ("plan domain.pddl easy.pddl --timeout 0.001", 4, "ran out of time"),
-        ("plan timed.pddl easy.pddl", 5, "timed.pddl:5: durative actions are not supported"),
+        (
+            "plan timed.pddl easy.pddl",
+            5,
+            "timed.pddl:5: PDDL+ events and processes are not supported",
+        ),
         ("plan domain.pddl typo.pddl", 2, "typo.pddl:2: unknown predicate 'wird'; did you mean"),
         ("plan domain.pddl absent.pddl", 2, "absent.pddl: cannot be read: No such file"),
+        ("plan domain.pddl easy.pddl --engine areis", 2, "did you mean 'aries'"),
+        ("plan domain.pddl easy.pddl --engine aries", 5, "aries does not support conditional"),
+        ("execute domain.pddl impossible.pddl", 3, "impossible.pddl: no plan exists"),
+        ("execute domain.pddl easy.pddl --timeout 0.001", 4, "ran out of time"),
+        ("run --home ~nobody-at-all/home.yaml", 2, "cannot be read: No such file"),
+        ("run --model non", 2, "give a folder, OWNER/NAME on the hub, or 'none'"),
+        ("run --robot gazebo", 5, "only the embedded robot is supported"),
         ("check domain.pddl typo.pddl", 2, "typo.pddl:2: unknown predicate 'wird'"),
         ("check persona.yaml", 2, "persona.yaml:1: unknown key 'wieghts'; did you mean 'weights'"),
         ("run --home home.yaml", 2, "home.yaml:9: unknown key 'pasages'; did you mean 'passages'"),
@@ -58,7 +75,7 @@ def test_a_failure_is_one_line_and_an_exit_code(files, arguments, code, message)
     (error,) = [line for line in finished.stderr.splitlines() if line.startswith("error: ")]
     assert (finished.returncode, "Traceback" in finished.stderr) == (code, False)
     assert message in error
-    assert message in str(json.loads(finished.stdout)).replace("\\", "")
+    assert message in json.loads(finished.stdout)["error"]
 
 
 def test_a_model_that_fails_inside_its_node_is_still_one_message(tmp_path):
@@ -79,6 +96,6 @@ def test_check_accepts_every_bundled_file_and_goes_on_after_a_bad_one(files):
 
 
 def test_the_command_loads_no_heavy_library_until_it_must():
-    code = "import sys, ros_value_planner.cli.main; print(*sys.modules)"
+    code = "import sys, ros_value_planner.cli.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=60).split()
     assert {"torch", "transformers", "unified_planning", "rclpy"}.isdisjoint(loaded)

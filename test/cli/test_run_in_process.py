@@ -1,7 +1,18 @@
 import os
+import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 
-from support.commands import NO_MODELS, run_json, succeeded, value_planner
+import pytest
+from support.commands import (
+    COMMAND,
+    NO_MODELS,
+    is_alive,
+    run_json,
+    started,
+    succeeded,
+    value_planner,
+)
 from support.worlds import TEST_MODEL, write
 
 from ros_value_planner.files import config_folder
@@ -63,3 +74,17 @@ def test_own_values_replace_the_bundled_ones_and_their_text_stays_text(tmp_path)
     told = value_planner("run", "--in-process", *arguments).stdout
     assert "[bold]rest [2J" in told
     assert "[/nothing] $persona: calm +9.0" in told
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_it_cleanly_with_its_planner(tmp_path, number):
+    with started([COMMAND, "run", "--in-process", "--minutes", 600, *NO_MODELS], tmp_path) as run:
+        deadline = time.monotonic() + 120
+        while not ("done" in (tmp_path / "out").read_text() and (planners := run.children())):
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+        run.send_signal(number)
+        assert run.wait(5) == 130
+    assert not any(map(is_alive, planners))
+    assert (tmp_path / "err").read_text() == ""
+    assert "Value gained as balanced" in (tmp_path / "out").read_text()

@@ -29,8 +29,8 @@ from ros_value_planner.world.homes.generator import generate_home
 from ros_value_planner.world.pddl.model import And
 
 
-def plan(state, goal, timeout=30):
-    return Planner(timeout).plan(state, condition(goal, state))
+def plan(state, goal, timeout=30, megabytes=2000):
+    return Planner(timeout, megabytes).plan(state, condition(goal, state))
 
 
 def actions(grounding):
@@ -87,7 +87,7 @@ def test_pruned_plans_hold_in_the_whole_home(seed, data):
     state = home(yaml.safe_dump(generate_home(40, seed, KNOWLEDGE))).state
     reachable = [w for w in VALUES.wants(state) if Relaxation(state).cost(w.goal) < math.inf]
     goal = data.draw(st.sampled_from(reachable)).goal
-    grounding = Planner(30).plan(state, And(goal))
+    grounding = Planner(30, 2000).plan(state, And(goal))
     assert grounding.objects_used < 40
     assert accepted_by_another_validator(state, conjunction_text(goal), grounding)
 
@@ -121,13 +121,18 @@ def test_unsolvable_is_proven():
     assert plan(home(MILK_OUT).state, "(cooked milk_1)").verdict is Verdict.UNSOLVABLE
 
 
-def test_numeric_conditions_are_refused_by_name():
-    grounding = plan(home(MILK_OUT).state, "(< (battery) 0.5)")
-    assert grounding.verdict is Verdict.UNSUPPORTED
-    assert "numeric conditions" in grounding.detail
+def test_a_function_that_only_the_goal_tests_is_planned_for():
+    state = home(MILK_OUT.replace("{room: hall}", "{room: kitchen, battery: 0.2}")).state
+    assert actions(plan(state, "(> (battery) 0.5)"))[-1] == "(charge charger_1 hall)"
 
 
-def test_a_planner_out_of_time_is_ended_and_leaves_no_files(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("limits", "verdict"),
+    [({"timeout": 2}, Verdict.OUT_OF_TIME), ({"megabytes": 20}, Verdict.OUT_OF_MEMORY)],
+)
+def test_a_planner_past_its_limit_is_ended_and_leaves_no_files(
+    tmp_path, monkeypatch, limits, verdict
+):
     # Every flip keeps the number of lit lamps even, which search learns only by exhaustion.
     domain = """(define (domain parity) (:predicates (lit ?l))
       (:action flip :parameters (?a ?b) :precondition (not (= ?a ?b))
@@ -138,8 +143,8 @@ def test_a_planner_out_of_time_is_ended_and_leaves_no_files(tmp_path, monkeypatc
     state = task(tmp_path, domain, problem).state
     monkeypatch.chdir(tmp_path)
     files = set(tmp_path.iterdir())
-    grounding = plan(state, f"(and {' '.join(f'(lit {lamp})' for lamp in lamps)})", timeout=2)
-    assert grounding.verdict is Verdict.OUT_OF_TIME
+    grounding = plan(state, f"(and {' '.join(f'(lit {lamp})' for lamp in lamps)})", **limits)
+    assert grounding.verdict is verdict
     _, left = psutil.wait_procs(psutil.Process().children(recursive=True), timeout=5)
     assert not any(map(is_alive, left))
     assert set(tmp_path.iterdir()) == files

@@ -12,7 +12,7 @@ from rclpy.action import ActionClient
 from rclpy.parameter import Parameter
 from support.commands import started
 from support.probe import probe_on
-from support.worlds import KNOWLEDGE
+from support.worlds import KNOWLEDGE, LAMPS, write
 
 from ros_value_planner import action, msg, srv
 from ros_value_planner.messages.records import Scene
@@ -78,10 +78,35 @@ def test_a_managed_node_survives_a_bad_file_and_serves_only_while_active(probe, 
     assert fact("spilled", "floor_1") in scenes[-1].facts
 
 
-def test_a_node_that_starts_by_itself_exits_with_2_on_a_bad_file(start, tmp_path):
-    assert start("value_reasoner", persona="guardain").wait(60) == 2
-    (line,) = (tmp_path / "value_reasoner" / "err").read_text().splitlines()
-    assert "did you mean 'guardian'" in line
+def test_a_node_given_a_bad_domain_stays_up_and_takes_the_next(probe, start, tmp_path):
+    good = write(tmp_path, "good.pddl", LAMPS)
+    bad = write(tmp_path, "bad.pddl", LAMPS.replace(":effect", ":efect"))
+    start("pddl_grounder", domain=bad)
+    diagnostics = probe.listen(DiagnosticArray, "/diagnostics", 10)
+    probe.until(lambda: diagnostics and "bad.pddl:8: unknown" in diagnostics[-1].status[0].message)
+
+    def give(domain):
+        parameters = [Parameter("domain", value=str(domain)).to_parameter_msg()]
+        return probe.call(
+            SetParameters, "/pddl_grounder/set_parameters", parameters=parameters
+        ).results[0]
+
+    def first_action():
+        scene = msg.Scene(objects=[msg.SceneObject(name="a", type="lamp")])
+        condition = "(exists (?l - lamp) (lit ?l))"
+        return (
+            probe.call(srv.GroundSubgoal, "ground_subgoal", scene=scene, condition=condition)
+            .steps[0]
+            .action
+        )
+
+    assert give(good).successful
+    assert first_action() == fact("light", "a")
+    assert "bad.pddl:8: unknown keyword" in give(bad).reason
+    assert probe.parameter("/pddl_grounder", "domain") == str(good)
+    assert first_action() == fact("light", "a")
+    assert give(write(tmp_path, "next.pddl", LAMPS.replace("light", "ignite"))).successful
+    assert first_action() == fact("ignite", "a")
 
 
 def test_the_grounder_gives_a_plan_or_a_typed_reason(probe, start):

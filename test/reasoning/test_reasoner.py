@@ -123,3 +123,28 @@ def test_doing_nothing_is_a_choice_with_a_reason(text, settings, objection):
     run = run_home(text, **settings)
     assert run.actions == []
     assert run.text.count(f"put milk_1 in fridge_1 ({objection}") == 1
+
+
+def test_a_subgoal_ends_with_a_free_hand_and_no_tap_running():
+    plant = """
+    robot: {room: kitchen}
+    rooms:
+      kitchen: {plant_1: , tap_1: , tap_2: , counter_1: {on_top: [watering_can_1, cup_1]}}
+    states: {dry: [plant_1]}
+    """
+    run = run_home(plant, persona="carer")
+    assert run.outcomes[0] == ("water plant_1", "succeeded")
+    assert "(hand_empty)" in run.result["final_state"]
+    assert not [fact for fact in run.result["final_state"] if "switched_on" in fact]
+    left_running = {
+        step.action.arguments[0]
+        for step in run.messages["plan"][0].steps
+        if step.action.name == "switch_on"
+    }
+    left_running -= {
+        step.action.arguments[0]
+        for step in run.messages["plan"][0].steps
+        if step.action.name == "switch_off"
+    }
+    losses = [c.point for c in run.decisions[0].critique if "loss" in c.answer]
+    assert losses == [f"afterwards {tap} is running" for tap in left_running]

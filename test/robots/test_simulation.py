@@ -5,6 +5,7 @@ from support.worlds import KNOWLEDGE, THIRSTY, VALUES, fact, home
 from ros_value_planner.robots.dynamics import load_dynamics
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.world.homes.builder import Home
+from ros_value_planner.world.transitions import changes_of
 
 LAUNDRY = """
 robot: {room: bathroom}
@@ -30,7 +31,7 @@ def test_events_follow_the_seed(five_rooms):
 def test_needs_grow_and_work_drains_the_battery_faster():
     simulation = Simulation(home(THIRSTY), QUIET, VALUES, 0)
     wait(simulation, 3600)
-    simulation.working = True
+    simulation.skills_running = 1
     wait(simulation, 3600)
     levels = {term.name: level for term, level in simulation.state.quantities.items()}
     assert levels == pytest.approx({"battery": 0.45, "hunger": 0.8, "thirst": 1, "boredom": 1})
@@ -48,7 +49,7 @@ def test_with_a_flat_battery_only_charging_works():
 
 def test_an_appliance_runs_for_a_while_by_itself():
     simulation = Simulation(home(LAUNDRY), QUIET, VALUES, 0)
-    simulation.perform(fact("(start washing_machine_1 bathroom)"))
+    simulation.apply(changes_of(fact("(start washing_machine_1 bathroom)"), simulation.state))
     wait(simulation, 590)
     assert "running" in simulation.obstacle_to(fact("(open washing_machine_1 bathroom)"))
     assert fact("(dirty sock_1)") in simulation.state.facts

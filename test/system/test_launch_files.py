@@ -8,10 +8,14 @@ from pathlib import Path
 
 import psutil
 import pytest
+from diagnostic_msgs.msg import DiagnosticArray
+from rcl_interfaces.srv import SetParameters
 from rclpy.action import ActionServer
+from rclpy.parameter import Parameter
 from rosgraph_msgs.msg import Clock
 from support.commands import is_alive, started
 from support.probe import PLANNER_NODES, probe_on
+from support.tasks import TASKS
 from support.worlds import MILK_OUT, TEST_MODEL, write
 
 from ros_value_planner import action, msg
@@ -128,7 +132,27 @@ def test_the_planner_alone_drives_a_robot_that_keeps_to_the_contract(launch, pro
     assert "+1.50" in narration(tmp_path)
 
 
-def test_a_bad_argument_ends_the_launch_with_its_cause(launch, tmp_path):
-    launch("simulation.launch.xml", persona="stewart", encoder="none").wait(120)
-    log = (tmp_path / "play_log/latest/node/value_reasoner/err").read_text()
-    assert "did you mean 'steward'" in log
+def test_a_bad_argument_is_reported_and_can_be_corrected(launch, probe):
+    launch("simulation.launch.xml", persona="stewart", model="none", encoder="none")
+    diagnostics = probe.listen(DiagnosticArray, "/diagnostics", 50)
+    decisions = probe.listen(msg.Decision, "decisions")
+    probe.until(lambda: any("did you mean 'steward'" in d.status[0].message for d in diagnostics))
+    corrected = Parameter("persona", value="steward").to_parameter_msg()
+    probe.call(SetParameters, "/value_reasoner/set_parameters", parameters=[corrected])
+    assert probe.until(lambda: decisions)[0].persona == "steward"
+
+
+@pytest.mark.parametrize("name", ["parallel", "overlap required"])
+def test_the_simulation_solves_a_users_problem_with_steps_at_once(launch, probe, tmp_path, name):
+    domain, problem = (write(tmp_path, f"{i}.pddl", text) for i, text in enumerate(TASKS[name]))
+    process = launch(
+        "simulation.launch.xml", domain=domain, problem=problem, encoder="none", speed=5
+    )
+    events = probe.listen(msg.ExecutionEvent, "events")
+    probe.until(lambda: any(event.kind == "run_ended" for event in events))
+    assert {event.outcome for event in events if event.outcome} == {"succeeded"}
+    steps = [event for event in events if event.kind == "step_ended"]
+    ends = [step.stamp.sec + step.stamp.nanosec / 1e9 for step in steps]
+    assert ends[1] - steps[1].duration < ends[0] - 2
+    process.wait(30)
+    assert "done  solve p" in narration(tmp_path)

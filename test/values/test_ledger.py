@@ -21,7 +21,7 @@ def act(ledger, state, actions):
     for action in map(fact, actions.split(",")):
         assert obstacle_to(action, state) is None
         before, state = state, successor(state, action)
-        ledger.enter_step(before, state)
+        ledger.enter(before, state)
     return state
 
 
@@ -68,3 +68,19 @@ def test_things_in_the_bin_are_left_alone():
     in_bin = MILK_OUT.replace("counter_1: {on_top", "bin_1: {inside")
     assert "food_left_out" in [want.rule.name for want in VALUES.wants(home(MILK_OUT).state)]
     assert "food_left_out" not in [want.rule.name for want in VALUES.wants(home(in_bin).state)]
+
+
+def test_gains_count_while_something_is_still_in_the_hand():
+    ledger = Ledger(VALUES)
+    state = home(
+        MILK_OUT.replace("fridge_1:", "heater_1:").replace(
+            "closed: [fridge", "switched_on: [heater"
+        )
+    ).state
+    act(
+        ledger,
+        state,
+        "move hall kitchen, pick milk_1 counter_1 kitchen, switch_off heater_1 kitchen",
+    )
+    assert gains(ledger) == VALUES.rules["heat_left_on"].gains
+    assert ledger.tallies == {"heat_left_on": 1}

@@ -1,9 +1,12 @@
 from dataclasses import replace
 
 import pytest
+from support.tasks import TASKS
 from support.worlds import LAMPS, MILK_OUT, condition, fact, home, lamps_problem, task
 
-from ros_value_planner.world.transitions import cost_of, flaw_in, obstacle_to, successor
+from ros_value_planner.world.facts import Step
+from ros_value_planner.world.plans import flaw_in
+from ros_value_planner.world.transitions import duration_of, obstacle_to, successor
 
 
 @pytest.fixture
@@ -45,7 +48,7 @@ def test_an_unknown_fact_is_neither_true_nor_false(lamps):
 
 def test_costs_and_numeric_effects():
     state = home(MILK_OUT.replace("{room: hall}", "{room: hall, battery: 0.2}")).state
-    assert cost_of(fact("(move hall kitchen)"), state) == 10
+    assert duration_of(fact("(move hall kitchen)"), state) == 10
     assert successor(state, fact("(charge charger_1 hall)")).value(fact("(battery)")) == 1
 
 
@@ -60,4 +63,26 @@ def test_costs_and_numeric_effects():
     ],
 )
 def test_the_flaw_in_a_plan_is_named(lamps, actions, flaw):
-    assert flaw_in([*map(fact, actions)], lamps, condition("(lit b)", lamps)) == flaw
+    assert (
+        flaw_in(
+            [Step(fact(action), 0, 0) for action in actions], lamps, condition("(lit b)", lamps)
+        )
+        == flaw
+    )
+
+
+def test_derived_predicates_recurse_and_may_be_negated_in_a_later_stratum(tmp_path):
+    state = task(tmp_path, *TASKS["derived"]).state
+    assert fact("(dark c)") in state.truths
+    wired = successor(successor(state, fact("(wire b c)")), fact("(wire a b)"))
+    assert fact("(powered c)") in wired.truths - wired.facts
+    assert fact("(dark c)") not in wired.truths
+
+
+def test_several_increases_of_one_quantity_add_up(tmp_path):
+    domain = """(define (domain d) (:functions (sum) (size ?x))
+      (:action add :effect (and (forall (?x) (increase (sum) (size ?x))) (decrease sum 1))))"""
+    problem = """(define (problem p) (:domain d) (:objects a b)
+      (:init (= sum 10) (= (size a) 2) (= (size b) 3e0)) (:goal ()))"""
+    after = successor(task(tmp_path, domain, problem).state, fact("(add)"))
+    assert after.value(fact("(sum)")) == 14

@@ -25,7 +25,14 @@ NODES = [
 EDGES = [
     *((number, "INSIDE", 1) for number in (3, 4, 5, 8, 9, 10, 11, 13)),
     *((3, "BETWEEN", room) for room in (1, 2)),
-    *((6, "ON", 5), (7, "ON", 6), (6, "ON", 7), (12, "INSIDE", 2), (5, "CLOSE", 99)),
+    *(
+        (6, "ON", 5),
+        (7, "ON", 6),
+        (6, "ON", 7),
+        (12, "INSIDE", 2),
+        (5, "CLOSE", 99),
+        (5, "INSDE", 1),
+    ),
 ]
 
 
@@ -57,6 +64,7 @@ def test_whatever_is_left_out_or_changed_is_noted(tmp_path, graph):
         "left out: 1 wall",
         "left out, being in no room: 1 odd_thing",
         "left out, as edges to no node: 1 close",
+        "left out, as edges of no known relation: 1 insde",
         "merged into one per room: 1 floor",
         "kept, but of no known kind: 1 tray",
         "fixed in place, as they rest on nothing: 1 novel",
@@ -66,7 +74,9 @@ def test_whatever_is_left_out_or_changed_is_noted(tmp_path, graph):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"edges"', '"edge"', "graph.json: the key 'edges' is missing"),
+        ('"edges"', '"edge"', "graph.json: unknown key 'edge'; did you mean 'edges'"),
+        ('"states"', '"state"', "graph.json: nodes.0: unknown key 'state'; did you mean 'states'"),
+        ('"nodes"', '"init_graph"', "graph.json: this is a task; save its 'init_graph'"),
         ('"id": 2,', '"id": 1,', "graph.json: nodes.1: the id 1 is used twice"),
         ('"id": 2,', '"id": "two",', "graph.json: nodes.1.id: input should be a valid integer"),
         ('"Rooms"', '"Halls"', "graph.json: no node has the category 'Rooms'"),

@@ -1,4 +1,4 @@
-"""How an engine's process says what it found. These are Fast Downward's codes; our workers copy them."""
+"""How an engine's process says what it found. Our workers use Fast Downward's codes."""
 
 from enum import IntEnum
 

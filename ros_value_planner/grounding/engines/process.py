@@ -29,7 +29,7 @@ _PLAN_LINE = re.compile(r"^(?:([\d.e+-]+): *)?\((.*)\)(?: *\[([\d.e+-]+)\])?$", 
 
 
 class Engine(NamedTuple):
-    """`command` reads DOMAIN_FILE and PROBLEM_FILE, writes PLAN_FILE, and exits with an EngineExit."""
+    """`command` reads DOMAIN_FILE and PROBLEM_FILE, writes PLAN_FILE, and gives an EngineExit."""
 
     name: str
     command: tuple[str, ...]
@@ -50,7 +50,7 @@ class Budget:
 
 
 def run_engine(engine: Engine, state: State, goal: Formula, budget: Budget) -> Grounding:
-    """The steps are as the engine gave them: not yet validated, and with times only if it has any."""
+    """The steps are as the engine gave them: not validated, and perhaps without times."""
     writer = TaskWriter(state, goal, with_costs=engine.with_costs)
     with tempfile.TemporaryDirectory(prefix="value-planner-") as name:
         folder = Path(name)

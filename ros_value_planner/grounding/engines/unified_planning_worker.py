@@ -1,5 +1,6 @@
 """Any engine that unified-planning knows."""
 
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -39,6 +40,7 @@ def main(domain: Path, problem: Path, plan: Path, name: str) -> int:
     if "(:derived " in domain.read_text():
         print(f"{name} cannot be given derived predicates: unified-planning does not read them")
         return EngineExit.UNSUPPORTED
+    os.environ.setdefault("ARIES_ROLL", "false")  # this optimisation of its crashes on `or`
     task = PDDLReader().parse_problem(str(domain), str(problem))
     choice = {"problem_kind": task.kind} if name == AUTOMATIC else {"name": name}
     with OneshotPlanner(**choice) as planner:

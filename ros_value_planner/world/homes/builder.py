@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import networkx
+
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.world.facts import Fact, SceneObject
 from ros_value_planner.world.happenings import Happening
@@ -30,6 +32,7 @@ class HomeBuilder:
         self._kinds: dict[str, tuple[str, Kind]] = {}
         self._facts = {Fact(name) for name in self.words.robot_starts}
         self._quantities: dict[Fact, float] = {}
+        self._floor_plan: networkx.Graph[str] = networkx.Graph()
         self._room_of: dict[str, str] = {}
         self._placements: dict[str, tuple[str, bool]] = {}
         self._belongings: dict[str, tuple[str, bool]] = {}
@@ -47,6 +50,7 @@ class HomeBuilder:
 
     def add_room(self, name: str, kind_name: str, place: Place) -> None:
         self.add(name, kind_name, Kind(type=self.words.room_type), place)
+        self._floor_plan.add_node(name)
 
     def state_that(self, fact: Fact, place: Place) -> None:
         if fault := self.domain.fault_in(fact, self.types):
@@ -75,10 +79,13 @@ class HomeBuilder:
         self._placements[item] = holder, inside
 
     def connect(self, rooms: tuple[str, str], door: str | None, time: float, place: Place) -> None:
+        if self._quantities.get(Fact(self.words.travel_time, rooms), time) != time:
+            raise InputError(place, f"{' and '.join(rooms)} are joined twice, with two times")
         for way in (rooms, rooms[::-1]):
             link = Fact(self.words.doorway, (door, *way)) if door else Fact(self.words.opening, way)
             self.state_that(link, place)
             self.set(Fact(self.words.travel_time, way), time, place)
+        self._floor_plan.add_edge(*rooms)
 
     def keep_at(self, item: str, holder: str, place: Place) -> None:
         """Say where an item belongs, in place of what its kind suggests."""
@@ -88,6 +95,10 @@ class HomeBuilder:
         if not (inside or self.has(holder, self.words.has_top)):
             raise InputError(place, f"nothing can be put on or in '{holder}'")
         self._belongings[item] = holder, inside
+
+    def notes_on_reach(self, start: str) -> list[str]:
+        cut_off = set(self._floor_plan) - networkx.node_connected_component(self._floor_plan, start)
+        return [f"no passage leads the robot to: {', '.join(sorted(cut_off))}"] if cut_off else []
 
     def state(self) -> State:
         holders: dict[str, list[str]] = {}

@@ -1,8 +1,8 @@
 """Our own home format."""
 
 import re
+from collections.abc import Iterator
 
-import networkx
 from pydantic import Field
 
 from ros_value_planner.errors import InputError, Place, unknown
@@ -65,9 +65,9 @@ class _HomeReader:
         for index, passage in enumerate(file.passages):
             self._connect(passage, place("passages", index))
         builder.start_robot(file.robot.room, file.robot.battery, place("robot", "room"))
-        for predicate, names in file.states.items():
-            for index, name in enumerate(names or ()):
-                builder.state_that(Fact(predicate, (name,)), place("states", predicate, index))
+        notes = builder.notes_on_reach(file.robot.room)
+        for state, names in file.states.items():
+            notes += self._set_state(state, names or ())
         for name, levels in file.needs.items():
             for need, level in levels.items():
                 builder.set(Fact(need, (name,)), level, place("needs", name, need))
@@ -78,7 +78,7 @@ class _HomeReader:
             read_happening(entry, scope, self._document, "script", index)
             for index, entry in enumerate(file.script)
         )
-        return Home(builder.state(), self._notes(), script)
+        return Home(builder.state(), tuple(notes), script)
 
     def _add(self, name: str, place: Place) -> None:
         kind = kind_of(name)
@@ -112,9 +112,11 @@ class _HomeReader:
             raise InputError(place, "a passage joins two different rooms")
         self._builder.connect((first, second), passage.door, passage.seconds, place)
 
-    def _notes(self) -> tuple[str, ...]:
-        plan: networkx.Graph[str] = networkx.Graph()
-        plan.add_edges_from((p.between[0], p.between[1]) for p in self._file.passages)
-        plan.add_nodes_from(self._file.rooms)
-        cut_off = set(plan) - networkx.node_connected_component(plan, self._file.robot.room)
-        return (f"no passage leads the robot to: {', '.join(sorted(cut_off))}",) if cut_off else ()
+    def _set_state(self, state: str, names: tuple[str, ...]) -> Iterator[str]:
+        builder, place = self._builder, self._document.place
+        if state not in builder.words.states:
+            raise InputError(place("states", state), unknown("state", state, builder.words.states))
+        for index, name in enumerate(names):
+            builder.state_that(Fact(state, (name,)), place("states", state, index))
+            if (affordance := builder.words.states[state]) and not builder.has(name, affordance):
+                yield f"{name} is {state} but not {affordance}, so the robot cannot change that"

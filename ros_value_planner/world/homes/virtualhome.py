@@ -1,18 +1,21 @@
 """VirtualHome scene graphs."""
 
+import difflib
 import json
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import Document, Name, VersionedFile, read_text, read_yaml
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
 from ros_value_planner.world.knowledge import Kind, Knowledge
+
+_RELATIONS = ("inside", "on", "between", "close", "facing", "holds_rh", "holds_lh", "sitting")
 
 Lower = Annotated[str, AfterValidator(str.lower)]
 ClassName = Annotated[str, AfterValidator(lambda text: re.sub(r"\W+", "_", text.lower()))]
@@ -31,7 +34,20 @@ class Translation(VersionedFile):
     kinds: dict[Name, Name]
 
 
-class Node(BaseModel):
+class Record(BaseModel):
+    """Graphs carry keys that we have no use for, but one that is nearly ours is a slip."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_misspelt_keys(cls, data: Any) -> Any:
+        if isinstance(data, dict) and (absent := cls.model_fields.keys() - data.keys()):
+            for key in sorted(data.keys() - cls.model_fields.keys()):
+                if difflib.get_close_matches(key.lower(), absent, cutoff=0.8):
+                    raise ValueError(unknown("key", key, absent))
+        return data
+
+
+class Node(Record):
     id: int = Field(ge=0)
     class_name: ClassName = Field(min_length=1)
     category: Lower | None = None
@@ -43,13 +59,13 @@ class Node(BaseModel):
         return f"{self.class_name}_{self.id}"
 
 
-class Edge(BaseModel):
+class Edge(Record):
     from_id: int
     relation_type: Lower
     to_id: int
 
 
-class Graph(BaseModel):
+class Graph(Record):
     nodes: list[Node]
     edges: list[Edge]
 
@@ -78,6 +94,10 @@ def read_virtualhome(path: Path, knowledge: Knowledge) -> Home:
         raise InputError(Place(str(path), error.lineno), f"not valid JSON: {error.msg}") from None
     except (RecursionError, ValueError):
         raise InputError(Place(str(path)), "nested too deeply, or has too long a number") from None
+    if isinstance(data, dict) and "nodes" not in data and "init_graph" in data:
+        raise InputError(
+            Place(str(path)), "this is a task; save its 'init_graph' as a file of its own"
+        )
     graph = Document(str(path), data, {}).parse(Graph)
     translation = read_translation(read_yaml(knowledge.path("virtualhome.yaml")), knowledge)
     return _GraphReader(graph, translation, knowledge, Place(str(path))).read()
@@ -99,7 +119,9 @@ class _GraphReader:
                 raise InputError(place, f"nodes.{index}: the id {node.id} is used twice")
         self._targets: dict[tuple[int, str], list[Node]] = defaultdict(list)
         for edge in graph.edges:
-            if edge.from_id in self._nodes and edge.to_id in self._nodes:
+            if edge.relation_type not in _RELATIONS:
+                self._remarks["left out, as edges of no known relation"][edge.relation_type] += 1
+            elif edge.from_id in self._nodes and edge.to_id in self._nodes:
                 self._targets[edge.from_id, edge.relation_type].append(self._nodes[edge.to_id])
             else:
                 self._remarks["left out, as edges to no node"][edge.relation_type] += 1
@@ -128,7 +150,7 @@ class _GraphReader:
             f"{remark}: {', '.join(f'{n} {name}' for name, n in classes.most_common())}"
             for remark, classes in self._remarks.items()
         )
-        return Home(self._builder.state(), tuple(notes))
+        return Home(self._builder.state(), (*notes, *self._builder.notes_on_reach(start.name)))
 
     def _select(self) -> list[Node]:
         selected = []

@@ -1,0 +1,20 @@
+"""The commands of value-planner."""
+
+import typer
+
+from ros_value_planner.cli.bench import bench
+from ros_value_planner.cli.check import check
+from ros_value_planner.cli.execute import execute
+from ros_value_planner.cli.generate import generate
+from ros_value_planner.cli.plan import plan
+from ros_value_planner.cli.run import run
+
+app = typer.Typer(
+    name="value-planner",
+    help="A household robot decides what is worth doing, does it, and says why.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (run, plan, execute, check, generate, bench):
+    app.command()(command)
