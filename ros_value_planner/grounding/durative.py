@@ -13,6 +13,7 @@ from ros_value_planner.world.pddl.model import (
     Comparison,
     Effect,
     Formula,
+    conjuncts,
     required_literals,
 )
 from ros_value_planner.world.state import State, Universe
@@ -61,20 +62,21 @@ def ignoring_time(state: State) -> State:
             continue
         timing, started, kept = action.timing, _marker("started", action), _marker("kept", action)
         # The invariant holds until the end, but another action's end at that instant may break it.
-        lasting = (
+        lasting = [
             literal
             for literal in required_literals(timing.invariant)
             if (literal.fact.name, literal.positive) not in broken_by_ends
             and literal.fact.name not in domain.derived
-        )
-        start = (action.precondition, Literal(started, False))
-        end = (Literal(kept), timing.end_condition, *lasting)
-        forget = (_set(started, False), _set(kept, False))
-        actions += [
-            _part(action, "", start, (*action.effects, _set(started))),
-            _part(action, " keep", (Literal(started), timing.invariant), (_set(kept),)),
-            _part(action, " end", end, (*timing.end_effects, *forget)),
         ]
+        start = (action.precondition, Literal(started, False))
+        actions.append(_part(action, "", start, (*action.effects, _set(started))))
+        end = (Literal(started), timing.end_condition, *lasting)
+        if lasting != list(conjuncts(timing.invariant)):
+            keep = (Literal(started), timing.invariant)
+            actions.append(_part(action, " keep", keep, (_set(kept),)))
+            end += (Literal(kept),)
+        forget = (_set(started, False), _set(kept, False))
+        actions.append(_part(action, " end", end, (*timing.end_effects, *forget)))
     return _with_actions(state, actions)
 
 

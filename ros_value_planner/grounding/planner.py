@@ -52,7 +52,8 @@ class Planner:
             actions = [s.action for s in in_turn.steps if s.action.name in state.domain.actions]
             return _checked(replace(in_turn, steps=schedule(actions, state)), state, goal)
         if in_turn.verdict is Verdict.UNSOLVABLE:
-            timeless = _whole(durative.ignoring_time(state), goal, budget.share(0.25))
+            share = 0.9 if state.domain.is_numeric_with(goal) else 0.25  # Aries takes no numbers
+            timeless = _whole(durative.ignoring_time(state), goal, budget.share(share))
             if timeless.verdict is Verdict.UNSOLVABLE:
                 return timeless
         overlapping = _checked(run_engine(catalogue.CONCURRENT, state, goal, budget), state, goal)
