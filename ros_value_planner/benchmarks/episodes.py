@@ -34,6 +34,11 @@ def _rows_in(file: Path) -> dict[str, Row]:
     return rows
 
 
+def _leave_signals_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
 def run_episodes(
     episodes: Sequence[E], run: Callable[[E], Row], file: Path, note: Callable[[str], None]
 ) -> list[Row]:
@@ -48,8 +53,7 @@ def run_episodes(
         note(f"resuming from {file}; delete it to start again")
         output.write("\n")
     workers = len(os.sched_getaffinity(0))
-    ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
-    with output, multiprocessing.Pool(workers, signal.signal, ignore_ctrl_c) as pool:
+    with output, multiprocessing.Pool(workers, _leave_signals_to_the_parent) as pool:
         finished = pool.imap_unordered(run, pending)
         for row in track(finished, "episodes", len(pending), console=Console(stderr=True)):
             rows[row["id"]] = row

@@ -42,7 +42,7 @@ def summarise(rows: list[Row]) -> dict[str, Any]:
     others = ("unified_planning_read", "fast_downward_read")
     # What nobody reads is listed with our reason, for the reader to judge.
     ill_formed = {
-        file: tries[0]["refusal"]
+        file: max(row["refusal"] for row in tries)  # a problem's own fault, before its domain's
         for file, tries in by_file.items()
         if not read[file] and not any(row.get(other) for row in tries for other in others)
     }
