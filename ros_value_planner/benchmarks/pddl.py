@@ -1,12 +1,19 @@
 """The PDDL benchmark: reading, solving and executing public files."""
 
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from ros_value_planner.benchmarks.episodes import Row, run_episodes
 from ros_value_planner.benchmarks.pddl_episode import SECONDS, run_episode
-from ros_value_planner.benchmarks.pddl_sets import LARGE_SETS, SETS, load_tasks
+from ros_value_planner.benchmarks.pddl_sets import (
+    ILL_FORMED,
+    LARGE_SETS,
+    SETS,
+    UNSOLVABLE,
+    load_tasks,
+)
 
 _SAMPLE_EVERY = 5
 
@@ -28,9 +35,8 @@ def _is_solved(row: Row) -> bool:
 
 
 def _is_owed(row: Row) -> bool:
-    """A temporal task counts as solvable unless we proved that it is not, and nobody solved it."""
     if row.get("temporal") and "verdict" in row:
-        return bool(row["verdict"] != "unsolvable" or row["unified_planning_solved"])
+        return not any(re.search(pattern, row["id"]) for pattern in UNSOLVABLE)
     return bool(row.get("fast_downward_solved") or row.get("unified_planning_solved"))
 
 
@@ -39,13 +45,7 @@ def summarise(rows: list[Row]) -> dict[str, Any]:
     for row in rows:
         by_file.setdefault(row["file"], []).append(row)
     read = {file: any(r["refusal"] is None for r in tries) for file, tries in by_file.items()}
-    others = ("unified_planning_read", "fast_downward_read")
-    # What nobody reads is listed with our reason, for the reader to judge.
-    ill_formed = {
-        file: max(row["refusal"] for row in tries)  # a problem's own fault, before its domain's
-        for file, tries in by_file.items()
-        if not read[file] and not any(row.get(other) for row in tries for other in others)
-    }
+    ill_formed = {file: why for file in by_file if (why := ILL_FORMED.get(Path(file).name))}
     well_formed = [file for file in by_file if file not in ill_formed]
     owed = [row for row in rows if _is_owed(row)]
     planned = [row for row in rows if row.get("verdict") == "solved"]
@@ -66,7 +66,8 @@ def summarise(rows: list[Row]) -> dict[str, Any]:
         "figures": figures,
         "sets": {name: _counts([row for row in rows if row["set"] == name]) for name in SETS},
         "ill_formed": ill_formed,
-        "missed": [row["id"] for row in owed if not _is_solved(row)],
+        "missed": [file for file in well_formed if not read[file]]
+        + [row["id"] for row in owed if not _is_solved(row)],
     }
 
 

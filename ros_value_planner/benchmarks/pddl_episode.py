@@ -30,7 +30,6 @@ from ros_value_planner.world.pddl.reader import read_domain, read_problem
 
 SECONDS = 30
 _EXECUTION_SECONDS = 300
-_FAST_DOWNWARD_BAD_INPUT = 31
 
 
 def run_episode(task: Task) -> dict[str, Any]:
@@ -46,7 +45,6 @@ def run_episode(task: Task) -> dict[str, Any]:
         if task.domain and task.problem:
             row["temporal"] = ":durative-action " in task.domain.text.lower().replace("\n", " ")
             code, _ = _baseline(catalogue.GREEDY, folder)
-            row["fast_downward_read"] = code != _FAST_DOWNWARD_BAD_INPUT
             row["fast_downward_solved"] = code == EngineExit.SOLVED
             row["unified_planning_solved"] = False
             if row["unified_planning_read"]:
@@ -103,8 +101,9 @@ def _ours(domain: str, problem: str, folder: Path) -> dict[str, Any]:
     row: dict[str, Any] = {"seconds": round(time.monotonic() - started, 2), "verdict": "crashed"}
     if finished.stdout:
         result = json.loads(finished.stdout)
-        row |= {"verdict": result["verdict"], "steps": len(result["plan"])}
+        verdict = "solved" if result["plan"] else result["verdict"]  # that of the first plan
+        row |= {"verdict": verdict, "steps": len(result["plan"])}
         row |= {"executed": result["goal_reached"], "replans": len(result["replans"])}
-        if result["verdict"] == "solved":
+        if verdict == "solved":
             row["rejection"] = rejection(domain, problem, result["plan"])
     return row

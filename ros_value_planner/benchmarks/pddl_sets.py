@@ -13,6 +13,23 @@ from ros_value_planner.files import read_text
 LARGE_SETS = ("eai-virtualhome", "eai-behavior", "alfworld")
 SETS = ("plansys2", "ipc", "viplan-household", *LARGE_SETS)
 
+# What the figures leave out is fixed here, so that no refusal or verdict of ours can add to it.
+# The first four are called faulty by their source; the rest is model-labelled.
+ILL_FORMED = {
+    "domain_2_error.pddl": "an action is never closed",
+    "problem_0.pddl": "it has no goal",
+    "problem_empty_domain.pddl": "it names no domain",
+    "problem_unexpected_syntax.pddl": "a fact has an argument too many",
+    "problem_simple_3.pddl": "it has ':goa', and is never closed",
+    "cleaning_floors_0_Merom_0_int_1_2021-06-23_16-12-28": "it names an undeclared object",
+}
+# A temporal task whose id matches one of these has no plan.
+UNSOLVABLE = {
+    r"problem_simple_2": "the person is in no room, and no action puts one anywhere",
+    r"(factory3|bt_example)\.pddl .*problem_factory_1": "no battery is full, or can be charged",
+    r"domain_charging\.pddl .*problem_charging": "the battery cannot last the round trips",
+}
+
 
 class Source(NamedTuple):
     name: str

@@ -47,4 +47,5 @@ def execute(
             "faults": sum(action["outcome"] == Outcome.FAILED for action in log.actions),
         }
         if not output.result["goal_reached"]:
-            plan.fail(output, problem, log.verdict, log.subgoals[0]["detail"])
+            verdict = "" if log.plans else log.verdict  # the task itself had a plan
+            plan.fail(output, problem, verdict, log.subgoals[0]["detail"])

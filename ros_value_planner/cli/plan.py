@@ -1,6 +1,7 @@
 """value-planner plan"""
 
 from collections.abc import Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,8 +14,11 @@ from ros_value_planner.messages.records import Verdict
 from ros_value_planner.wiring.cores import build_planner
 from ros_value_planner.wiring.settings import DEFAULT_MEGABYTES, GrounderSettings
 from ros_value_planner.world.facts import Step
+from ros_value_planner.world.pddl.model import TOTAL_COST
 from ros_value_planner.world.pddl.reader import Problem, read_domain, read_problem
 from ros_value_planner.world.pddl.text import decimal
+from ros_value_planner.world.state import State
+from ros_value_planner.world.transitions import successor
 
 DEFAULT_TIMEOUT = 60.0
 
@@ -56,6 +60,13 @@ def plan_lines(steps: Sequence[Step], task: Problem) -> list[str]:
     ]
 
 
+def _cost(steps: Sequence[Step], state: State) -> float:
+    if state.domain.is_temporal or TOTAL_COST not in state.quantities:
+        return max((step.end for step in steps), default=0.0)
+    outcome = reduce(successor, (step.action for step in steps), state)
+    return outcome.quantities.get(TOTAL_COST, 0.0) - state.quantities[TOTAL_COST]
+
+
 def fail(output: Output, problem: Path, verdict: str, detail: str) -> None:
     output.exit_code = _EXIT_CODES.get(verdict, ExitCode.NOT_ACHIEVED)
     output.result["error"] = f"{problem}: {detail}"
@@ -76,9 +87,8 @@ def plan(
         task = read_task(domain, problem, output)
         grounding = build_planner(settings).plan(task.state, task.goal)
         lines = plan_lines(grounding.steps, task)
-        cost = max((step.end for step in grounding.steps), default=0.0)
         output.result |= {"verdict": grounding.verdict, "engine": grounding.engine}
-        output.result |= {"plan": lines, "cost": cost}
+        output.result |= {"plan": lines, "cost": _cost(grounding.steps, task.state)}
         for line in lines:
             output.say(line)
         if grounding.verdict is not Verdict.SOLVED:

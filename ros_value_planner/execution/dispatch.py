@@ -36,6 +36,9 @@ class Dispatch:
         self._emit = emit
         self._footprints = [footprint(step.action, run.domain) for step in steps]
         self._sent: dict[int, _Sent] = {}
+        self._entangled = [self._entangled_with(index) for index in range(len(steps))]
+        # Where steps depend on overlapping, none may start early: a match struck too soon is out.
+        self._keeps_time = any(self._entangled)
 
     async def execute(self) -> str | None:
         """Why the goal was not reached; None if it was. Returns once no step is running."""
@@ -58,7 +61,7 @@ class Dispatch:
                 flaw = flaw_in(self._steps[index:], belief, self._goal)
             if flaw:
                 return flaw
-            shared = [self._footprints[other] for other in self._entangled_with(index)]
+            shared = [self._footprints[other] for other in self._entangled[index]]
             attempt = Attempt(self._run, next(self._skill_ids), step, belief, shared)
             task = tasks.create_task(self._take(index, attempt))
             self._sent[index] = _Sent(attempt, task, self._run.bus.now())
@@ -82,12 +85,13 @@ class Dispatch:
     async def _wait_for_turn(self, index: int) -> None:
         step, bus = self._steps[index], self._run.bus
         for other, sent in self._sent.items():
-            if sent.task.done() or not self._interfere(index, other):
-                continue
+            interferes = not sent.task.done() and self._interfere(index, other)
             if precedes(self._steps[other], step):
-                await asyncio.wait([sent.task])
-            else:
-                await sent.attempt.begun()
+                if interferes or self._keeps_time:
+                    await asyncio.wait([sent.task])
+            elif self._keeps_time:
+                if interferes:
+                    await sent.attempt.begun()
                 await bus.sleep(sent.time + step.start - self._steps[other].start - bus.now())
 
     def _failure(self) -> str | None:

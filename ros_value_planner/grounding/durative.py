@@ -15,6 +15,7 @@ from ros_value_planner.world.pddl.model import (
     Formula,
     conjuncts,
     required_literals,
+    terms_in,
 )
 from ros_value_planner.world.state import State, Universe
 
@@ -34,7 +35,9 @@ def one_at_a_time(state: State, goal: Formula) -> tuple[State, Formula]:
             actions.append(replace(action, precondition=And((action.precondition, free))))
             continue
         timing, started = action.timing, _marker("started", action)
-        takes_time = Comparison(">", timing.duration, 0.0) if is_numeric else TRUE
+        functions = {term.name for term in terms_in(timing.duration)}
+        must_check = functions & state.domain.updated_functions or (functions and is_numeric)
+        takes_time = Comparison(">", timing.duration, 0.0) if must_check else TRUE
         start = (action.precondition, takes_time, free)
         end = (Literal(started), timing.invariant, timing.end_condition)
         actions += [

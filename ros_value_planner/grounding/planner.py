@@ -1,5 +1,6 @@
 """Choosing engines by what a task needs, and checking what they say."""
 
+import math
 import time
 from collections import OrderedDict
 from dataclasses import replace
@@ -18,7 +19,7 @@ from ros_value_planner.world.state import State
 
 _PRUNED_SHARE = 0.2
 _PRUNED_SECONDS = 4.0
-_SECOND_OPINION_SECONDS = 2.0
+_SHORT_TURN_SECONDS = 3.0
 _FEW_OBJECTS = 25
 _PLANS_KEPT = 256
 
@@ -99,16 +100,20 @@ def _whole(state: State, goal: Formula, budget: Budget) -> Grounding:
 
     if not state.domain.is_numeric_with(goal):
         return attempt(catalogue.GREEDY, budget)
-    fast = attempt(catalogue.NUMERIC, budget.share(0.7))
-    if fast.verdict is Verdict.SOLVED:
-        return fast
-    if fast.verdict is Verdict.UNSOLVABLE:
-        # Mimir reads some corners of PDDL in its own way, so its "no" gets a short second opinion.
-        second = attempt(catalogue.GENERAL, budget.share(1, _SECOND_OPINION_SECONDS))
-        return second if second.verdict is Verdict.SOLVED else fast
-    general = attempt(catalogue.GENERAL, budget)
-    ran_out = fast.verdict is Verdict.OUT_OF_MEMORY and general.verdict is Verdict.OUT_OF_TIME
-    return fast if ran_out else general
+    # Each can lose itself where the other does not, so each gets a short turn before a long one.
+    short = 0.1, _SHORT_TURN_SECONDS
+    for fast_turn, general_turn in ((short, short), ((0.7, math.inf), (1.0, math.inf))):
+        fast = attempt(catalogue.NUMERIC, budget.share(*fast_turn))
+        if fast.verdict is Verdict.SOLVED:
+            return fast
+        # Mimir reads some corners of PDDL in its own way, so even its "no" gets a second opinion.
+        is_refuted = fast.verdict is Verdict.UNSOLVABLE
+        general = attempt(catalogue.GENERAL, budget.share(*(short if is_refuted else general_turn)))
+        if general.verdict in (Verdict.SOLVED, Verdict.UNSOLVABLE):
+            return general
+        if is_refuted:
+            return fast
+    return general
 
 
 def _checked(result: Grounding, state: State, goal: Formula) -> Grounding:

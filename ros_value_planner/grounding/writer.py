@@ -13,6 +13,8 @@ from ros_value_planner.world.pddl.model import (
     ROOT_TYPE,
     TOTAL_COST,
     TRUE,
+    And,
+    Comparison,
     Effect,
     Formula,
     Or,
@@ -22,7 +24,7 @@ from ros_value_planner.world.pddl.model import (
     terms_in,
 )
 from ros_value_planner.world.pddl.text import Printer, decimal, group
-from ros_value_planner.world.state import State
+from ros_value_planner.world.state import TOLERANCE, State
 
 _MAX_COST = 1_000_000
 _PREFIXES = {
@@ -41,14 +43,16 @@ _PREFIXES = {
 class TaskWriter(Printer):
     """Leaves out the predicates, functions and updates that cannot matter to a plan."""
 
-    def __init__(self, state: State, goal: Formula, *, with_costs: bool) -> None:
+    def __init__(self, state: State, goal: Formula, *, with_costs: bool, with_slack: bool) -> None:
+        """`with_slack` writes our tolerance out, for an engine that compares floats exactly."""
+        self._with_slack = with_slack
         self._state, self._domain = state, state.domain
         self._with_costs = with_costs and not self._domain.is_temporal
         self._tested = self._domain.functions_tested_with(goal)
         self._originals: dict[str, str] = {}
         # Each symbol written so far, by its role and name, with the types that it must accept.
         self._signatures: dict[tuple[str, str], list[str]] = {}
-        goal_text = self.condition(goal, {})
+        goal_text = self.condition(And(tuple(conjuncts(goal))), {})
         actions = [
             text for action in self._domain.actions.values() for text in self._action(action)
         ]
@@ -83,7 +87,23 @@ class TaskWriter(Printer):
         if formula == Or(()):  # few engines read an empty `or`
             self._signatures["never", ""] = []
             return group(self._name("", "never"))
+        if isinstance(formula, Comparison) and self._with_slack:
+            return self._with_tolerance(formula, scope)
         return super().condition(formula, scope)
+
+    def _with_tolerance(self, comparison: Comparison, scope: Variables) -> str:
+        left, right = self.number(comparison.left, scope), self.number(comparison.right, scope)
+
+        def compared(relation: str) -> str:
+            shift = "+" if relation in ("<=", ">") else "-"
+            return group(relation, left, group(shift, right, decimal(TOLERANCE)))
+
+        match comparison.operator:
+            case "=":
+                return group("and", compared("<="), compared(">="))
+            case "!=":
+                return group("or", compared("<"), compared(">"))
+        return compared(comparison.operator)
 
     def _name(self, name: str, role: str) -> str:
         plain = re.sub(r"[^a-z0-9_-]", lambda odd: f"-{ord(odd[0]):x}-", name.removeprefix("?"))

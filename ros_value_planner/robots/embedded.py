@@ -29,6 +29,7 @@ from ros_value_planner.world.transitions import (
 _TICK_SECONDS = 5.0
 _OBSERVATION_INTERVAL = 30.0
 _MAX_FEEDBACKS = 100
+_STARTING_SHARE = 0.1
 _INSTANT = 1e-6
 
 
@@ -138,6 +139,8 @@ class EmbeddedRobot:
         """Stops early, and says why, if a condition that must hold throughout does not."""
         bus = self._bus
         end = bus.now() + duration
+        # Another skill, starting at the same moment, may be what makes that condition hold.
+        await bus.sleep(min(duration * _STARTING_SHARE, _TICK_SECONDS))
         while (left := end - bus.now()) > _INSTANT:
             if obstacle := obstacle_during(action, self._simulation.state):
                 return obstacle

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from ros_value_planner.world.facts import Binding, Fact, Literal, Step, is_variable
 from ros_value_planner.world.pddl.domain import Domain
-from ros_value_planner.world.pddl.model import TOTAL_COST, Formula, leaves, terms_in
-from ros_value_planner.world.state import State
+from ros_value_planner.world.pddl.model import TOTAL_COST, Formula, leaves, quantified_in, terms_in
+from ros_value_planner.world.state import State, without
 from ros_value_planner.world.transitions import (
     duration_of,
     end_changes,
@@ -65,11 +65,21 @@ def footprint(action: Fact, domain: Domain) -> Footprint:
         if name not in schema.quantified
     }
     bound = [fact.bind(binding) for fact in reads]
-    pending = list(domain.axioms)
-    while used := [a for a in pending if any(fact.name == a.head.name for fact in bound)]:
-        pending = [axiom for axiom in pending if axiom not in used]
-        bound += [fact for axiom in used for fact in _mentioned(axiom.body)]
-    return Footprint(tuple(bound), tuple(fact.bind(binding) for fact in writes))
+    return Footprint(_with_grounds(bound, domain), tuple(fact.bind(binding) for fact in writes))
+
+
+def _with_grounds(facts: list[Fact], domain: Domain) -> tuple[Fact, ...]:
+    """`facts`, and all that the derived ones among them are derived from."""
+    found, pending = dict.fromkeys(facts), list(facts)
+    while pending:
+        fact = pending.pop()
+        for axiom in (axiom for axiom in domain.axioms if axiom.head.name == fact.name):
+            given = dict(zip(axiom.variables, fact.arguments, strict=False))
+            binding = without(given, dict.fromkeys(quantified_in(axiom.body), ""))
+            fresh = [f for m in _mentioned(axiom.body) if (f := m.bind(binding)) not in found]
+            found.update(dict.fromkeys(fresh))
+            pending += fresh
+    return tuple(found)
 
 
 def _mentioned(formula: Formula) -> Iterator[Fact]:
@@ -113,7 +123,7 @@ def precedes(earlier: Step, later: Step) -> bool:
 def flaw_in(steps: Sequence[Step], state: State, goal: Formula) -> str | None:
     """Why `steps`, sorted by start, do not lead from `state` to `goal`; None if they do."""
     running: list[Step] = []
-    for step in (*steps, None):
+    for step, following in itertools.zip_longest((*steps, None), steps[1:]):
         while running and (step is None or precedes(running[0], step)):
             ending = running.pop(0)
             if flaw := obstacle_to_end(ending.action, state):
@@ -131,7 +141,9 @@ def flaw_in(steps: Sequence[Step], state: State, goal: Formula) -> str | None:
                 return f"{step.action} would take {duration:g} s, not {step.duration:g}"
             running = sorted([*running, step], key=lambda entry: entry.end)
         state = start_changes(step.action, state).applied_to(state)
-        if flaw := _broken_invariant(running, state):
+        # An invariant need hold only once all that starts at this instant has.
+        is_alone = following is None or following.start > step.start + _SAME_TIME
+        if is_alone and (flaw := _broken_invariant(running, state)):
             return flaw
     missing = unmet(goal, state, {})
     return missing and f"the plan would end without {missing}"

@@ -32,13 +32,16 @@ _ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "*": operator.mul,
     "/": lambda left, right: left / right if right else math.nan,
 }
-_COMPARISONS: dict[str, Callable[[float, float], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "=": operator.eq,
-    "!=": lambda left, right: left < right or left > right,  # false for NaN, like the others
+# Numbers this close are equal, so that 0.3 - 0.1 - 0.1 is 0.1, as its author meant.
+TOLERANCE = 1e-8
+# Each takes the left side minus the right, and is false for NaN.
+_COMPARISONS: dict[str, Callable[[float], bool]] = {
+    "<": lambda gap: gap < -TOLERANCE,
+    "<=": lambda gap: gap <= TOLERANCE,
+    ">": lambda gap: gap > TOLERANCE,
+    ">=": lambda gap: gap >= -TOLERANCE,
+    "=": lambda gap: abs(gap) <= TOLERANCE,
+    "!=": lambda gap: abs(gap) > TOLERANCE,
 }
 _NO_BINDING: Binding = {}
 
@@ -138,7 +141,9 @@ class State:
                 every = self.universe.completions(without(binding, variables), variables)
                 return all(self.holds(body, inner) for inner in every)
             case Comparison(relation, left, right):
-                return _COMPARISONS[relation](self.value(left, binding), self.value(right, binding))
+                return _COMPARISONS[relation](
+                    self.value(left, binding) - self.value(right, binding)
+                )
 
     def bindings(
         self, variables: Variables, condition: Formula, bound: Binding = _NO_BINDING

@@ -22,13 +22,13 @@ def row(name, **fields):
 def test_each_kind_of_failure_shows_in_its_figure():
     unread = {key: value for key, value in row("e", refusal="no").items() if key != "verdict"}
     rows = [row("a"), row("b", rejection="no", executed=False), row("c", verdict="out_of_time")]
-    rows += [row("d", verdict="out_of_time", temporal=True, fast_downward_solved=False), unread]
+    rows += [row("d", verdict="unsolvable", temporal=True, fast_downward_solved=False), unread]
     report = summarise(rows)
     figures = [
         report["figures"][name] for name in ("files_read", "solved", "invalid_plans", "executed")
     ]
     assert figures == [0.8, 0.2, 1, 0.5]
-    assert report["missed"] == ["b", "c", "d", "e"]
+    assert report["missed"] == ["e", "b", "c", "d", "e"]
 
 
 def test_it_runs_on_a_folder_of_sets_and_resumes(tmp_path):
@@ -43,12 +43,12 @@ def test_it_runs_on_a_folder_of_sets_and_resumes(tmp_path):
     arguments = ("bench", "pddl", "--data", tmp_path, "--out", tmp_path / "out", "--json")
     report = json.loads(value_planner(*arguments).stdout)
     assert [report["figures"][name] for name in ("files_read", "plans_found", "executed")] == [
-        1,
+        0.875,
         1,
         1,
     ]
     assert report["sets"]["plansys2"]["proven_unsolvable"] == 1
-    assert list(report["ill_formed"]) == ["plansys2/4.pddl"]
+    assert report["missed"] == ["plansys2/4.pddl", "plansys2/2.pddl + plansys2/3.pddl"]
 
     rows = tmp_path / "out" / "pddl.jsonl"
     rows.write_text(rows.read_text()[:-20])

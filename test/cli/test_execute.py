@@ -9,9 +9,13 @@ from support.worlds import write
 
 from ros_value_planner.benchmarks.pddl_validators import rejection
 
-# plado reads neither "-box" nor a number compared in a derived predicate, and assigns where
-# effects should add up, so these two are held to their known plans instead.
-KNOWN_PLANS = {"loose": ["(open box hall)"], "mixed": ["(pour a)"] * 3}
+# These are too loosely written for the outside validator, or mix more than it can take.
+KNOWN_PLANS = {
+    "sloppy": ["(load a b)"],
+    "tenths": ["(drive a b)", "(drive b c)"],
+    "loose": ["(open box hall)"],
+    "mixed": ["(pour a)"] * 3,
+}
 
 
 def command(name, folder, texts, *options):
@@ -43,6 +47,7 @@ def test_an_impossible_task_is_proven_so(tmp_path, name):
     [
         ("derived", "fast-downward"),
         ("numeric", "mimir"),
+        ("tenths", "mimir"),
         ("mixed", "best-first"),
         ("overlap required", "aries"),
     ],

@@ -91,7 +91,35 @@ CELLAR = """
     :condition (over all (light)) :effect (at end (mended))))
 """
 
+LATE_MATCH = CELLAR.replace("(mended))\n", "(mended) (there))\n", 1).replace(
+    ":condition (over all (light)) :effect (at end (mended)))",
+    """:condition (and (at start (there)) (over all (light))) :effect (at end (mended)))
+  (:durative-action walk :parameters () :duration (= ?duration 90)
+    :condition (and) :effect (at end (there)))""",
+)
+
+SLOW_START = """
+(define (domain start) (:requirements :durative-actions :numeric-fluents)
+  (:predicates (there)) (:functions (speed))
+  (:action warm :parameters () :precondition (and) :effect (assign (speed) 2))
+  (:durative-action go :parameters () :duration (= ?duration (/ 10 (speed)))
+    :condition (and) :effect (at end (there))))
+"""
+
+# As in the IPC's logistics: one variable twice in a signature. Also no :functions, and no space.
+SLOPPY = """
+(define (domain sloppy) (:predicates (in ?obj ?obj) (out ?obj))
+  (:action load :parameters (?a ?b) :precondition (out?a)
+    :effect (and (in ?a ?b) (increase (total-cost) 2))))
+"""
+
+TENTHS = "(at a) (= (fuel) 0.3) (= (distance a b) 0.1) (= (distance b c) 0.2)"
+
 TASKS = {
+    "overlap later on": (LATE_MATCH, problem("cellar", "", "(match)", "(mended)")),
+    "changing duration": (SLOW_START, problem("start", "", "(= (speed) 0)", "(there)")),
+    "sloppy": (SLOPPY, problem("sloppy", "a b", "(out a)", "(in a b)")),
+    "tenths": (NUMERIC, problem("numeric", "a b c", TENTHS, "(= (fuel) 0)")),
     "loose": (
         LOOSE,
         problem("other", "box - box hall - room", "(open hall) (in box hall)", "(open box)"),

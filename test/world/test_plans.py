@@ -3,7 +3,7 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.tasks import TASKS
+from support.tasks import TASKS, problem
 from support.worlds import fact, task
 
 from ros_value_planner.grounding.shortening import shortened
@@ -37,8 +37,17 @@ def test_overlapping_steps_are_checked_moment_by_moment(tmp_path, steps, flaw):
 def test_an_action_reads_what_its_derived_predicates_read(tmp_path):
     domain = task(tmp_path, *TASKS["mixed"]).state.domain
     pour = footprint(fact("(pour a)"), domain)
-    assert fact("(level ?t)") in pour.reads
+    assert {read.name for read in pour.reads} == {"full", "level", "linked"}
     assert pour.may_write(fact("(level b)"))
+
+
+def test_a_derived_predicate_ties_an_action_only_to_its_own_objects(tmp_path):
+    domain = """(define (domain d) (:predicates (ready ?r) (charged ?r))
+      (:derived (ready ?r) (charged ?r))
+      (:action go :parameters (?r) :precondition (ready ?r) :effect (not (charged ?r))))"""
+    state = task(tmp_path, domain, problem("d", "a b", "", "()")).state
+    first, second = (footprint(fact(f"(go {name})"), state.domain) for name in "ab")
+    assert (first.interferes(first), first.interferes(second)) == (True, False)
 
 
 @given(st.integers())

@@ -54,6 +54,6 @@ def check_engine_name(name: str) -> None:
 THOROUGH = _fast_downward((), ("--search", "astar(ff())"))
 # Any plan, soon, for large ones.
 GREEDY = _fast_downward(("--alias", "lama-first"), ())
-NUMERIC = _worker("mimir", "mimir_worker")
+NUMERIC = _worker("mimir", "mimir_worker")._replace(with_slack=True)
 GENERAL = _worker("best-first", "search_worker")
 CONCURRENT = unified_planning_engine("aries", with_costs=False)

@@ -34,6 +34,7 @@ class Engine(NamedTuple):
     name: str
     command: tuple[str, ...]
     with_costs: bool
+    with_slack: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Budget:
 
 def run_engine(engine: Engine, state: State, goal: Formula, budget: Budget) -> Grounding:
     """The steps are as the engine gave them: not validated, and perhaps without times."""
-    writer = TaskWriter(state, goal, with_costs=engine.with_costs)
+    writer = TaskWriter(state, goal, with_costs=engine.with_costs, with_slack=engine.with_slack)
     with tempfile.TemporaryDirectory(prefix="value-planner-") as name:
         folder = Path(name)
         (folder / DOMAIN_FILE).write_text(writer.domain_text)
@@ -104,6 +105,7 @@ def run_within(command: tuple[str, ...], folder: Path, budget: Budget) -> int:
 
 
 def _conclude(code: int, log: str, budget: Budget) -> tuple[Verdict, str]:
+    log = re.sub(r"\x1b\[[\d;]*m", "", log)
     last_words = " ".join(log.strip().splitlines()[-1:])[:300]
     match code:
         case EngineExit.SOLVED:

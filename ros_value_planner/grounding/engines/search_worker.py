@@ -8,7 +8,7 @@ import heapq
 import itertools
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 
 from ros_value_planner.grounding.engines.exit_codes import EngineExit
@@ -37,10 +37,15 @@ def _distance(state: State, goal: Formula) -> float:
     return parts + (steps if math.isfinite(steps) else len(state.facts))
 
 
+def _key(state: State) -> Hashable:
+    """Rounded, so that adding 0.1 and taking it away again leads back to the same state."""
+    return state.facts, frozenset((term, round(n, 9)) for term, n in state.quantities.items())
+
+
 def search(start: State, goal: Formula) -> tuple[Fact, ...] | None:
     order = itertools.count()
     frontier: list[tuple[float, int, State, tuple[Fact, ...]]] = [(0.0, next(order), start, ())]
-    seen = {(start.facts, frozenset(start.quantities.items()))}
+    seen = {_key(start)}
     while frontier:
         _, _, state, actions = heapq.heappop(frontier)
         if state.holds(goal):
@@ -48,8 +53,7 @@ def search(start: State, goal: Formula) -> tuple[Fact, ...] | None:
         priority = _distance(state, goal) + _WEIGHT_OF_DEPTH * len(actions)
         for action in _applicable(state):
             after = successor(state, action)
-            key = after.facts, frozenset(after.quantities.items())
-            if key not in seen:
+            if (key := _key(after)) not in seen:
                 seen.add(key)
                 heapq.heappush(frontier, (priority, next(order), after, (*actions, action)))
     return None

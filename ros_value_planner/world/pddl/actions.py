@@ -17,7 +17,7 @@ from ros_value_planner.world.pddl.model import (
     Update,
     terms_in,
 )
-from ros_value_planner.world.pddl.syntax import Expression, Group, Word, as_group, as_word
+from ros_value_planner.world.pddl.syntax import Expression, Group, Word, as_group, as_word, mentions
 
 _KEYS = {
     ":action": (":parameters", ":precondition", ":effect"),
@@ -51,7 +51,9 @@ def read_action(scope: Scope, section: Group) -> Action:
     # ?duration is read as its formula, which is right as long as the formula keeps its value.
     updated = {e.change.term.name for e in first if isinstance(e.change, Update)}
     later = (*conditions[_THROUGHOUT], *conditions[_END], *changes[_END])
-    if any(term.name in updated for term in terms_in(duration)) and any(map(_uses_duration, later)):
+    if any(term.name in updated for term in terms_in(duration)) and any(
+        mentions(part, DURATION) for part in later
+    ):
         cause = "?duration after a start that changes the duration's own terms is not supported"
         raise UnsupportedError(section.place, cause)
     timing = Timing(duration, invariant, at_end, last)
@@ -119,7 +121,7 @@ def _timed(expression: Expression, times: tuple[str, ...]) -> Iterator[tuple[str
         yield from _timed_conditional(group, times)
     elif group.head == "preference":
         raise UnsupportedError(group.place, "preferences are not supported")
-    elif _mentions(group, "#t"):
+    elif mentions(group, "#t"):
         raise UnsupportedError(group.place, "continuous effects are not supported")
     else:
         raise InputError(group.place, f"expected {expected}; found '({opening}'")
@@ -134,13 +136,3 @@ def _timed_conditional(group: Group, times: tuple[str, ...]) -> Iterator[tuple[s
             cause = "conditional effects whose condition is at another time are not supported"
             raise UnsupportedError(group.place, cause)
         yield time, Group(group.place, [group.items[0], guard, effect])
-
-
-def _mentions(expression: Expression, word: str) -> bool:
-    if isinstance(expression, Word):
-        return expression.text == word
-    return any(_mentions(item, word) for item in expression.items)
-
-
-def _uses_duration(expression: Expression) -> bool:
-    return _mentions(expression, DURATION)

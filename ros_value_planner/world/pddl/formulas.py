@@ -213,6 +213,9 @@ class Scope:
         elif group.head == "forall":
             declared, body = group.operands(2)
             inner = self.variables(declared)
+            if condition != TRUE and (reused := sorted(inner.keys() & self.types.keys())):
+                cause = f"{reused[0]} is declared again inside a 'when'; give it another name"
+                raise InputError(group.place, cause)
             yield from self.extended(inner)._effects(body, {**variables, **inner}, condition)
         elif group.head == "when":
             premise, body = group.operands(2)

@@ -13,7 +13,7 @@ from ros_value_planner.world.pddl.definition import Definition, read_definition
 from ros_value_planner.world.pddl.domain import Action, Domain
 from ros_value_planner.world.pddl.formulas import Leniency, Scope, typed_words
 from ros_value_planner.world.pddl.model import ROOT_TYPE, TOTAL_COST, Formula
-from ros_value_planner.world.pddl.syntax import Expression, Group, Word, as_group, as_word
+from ros_value_planner.world.pddl.syntax import Expression, Group, Word, as_group, as_word, mentions
 from ros_value_planner.world.state import State, Universe
 
 _USUAL_METRICS = (TOTAL_COST.name, "total-time")
@@ -37,10 +37,15 @@ def read_domain(path: Path) -> Domain:
         predicates=_signatures(scope, definition.items(":predicates")),
         functions=_signatures(scope, _without_number_types(definition.items(":functions"))),
     )
+    sections = definition.sections[":action"] + definition.sections[":durative-action"]
+    uses_cost = next((part for part in sections if mentions(part, TOTAL_COST.name)), None)
+    if uses_cost and TOTAL_COST.name not in domain.functions:
+        leniency.warn("cost", uses_cost.place, f"{TOTAL_COST} is not declared under :functions")
+        domain = replace(domain, functions={**domain.functions, TOTAL_COST.name: ()})
     strata = read_strata(Scope(domain, domain.constants, leniency), definition.sections[":derived"])
     domain = replace(domain, strata=strata)
     actions: dict[str, Action] = {}
-    for section in definition.sections[":action"] + definition.sections[":durative-action"]:
+    for section in sections:
         action = read_action(Scope(domain, domain.constants, leniency), section)
         if actions.setdefault(action.name, action) != action:
             raise InputError(section.place, f"the action '{action.name}' is defined twice")
@@ -61,6 +66,8 @@ def read_problem(path: Path, domain: Domain) -> Problem:
             as_word(direction, "minimize or maximize") != "minimize"
             or measured not in _USUAL_METRICS
         ):
+            timed = replace(domain, functions={**domain.functions, "total-time": ()})
+            replace(scope, domain=timed).number(measure)
             leniency.warn("metric", metric.place, "plans take no account of this metric")
     universe = Universe(domain, (SceneObject(n, t, t) for n, t in scope.types.items()))
     goal = scope.condition(definition.only(":goal"))
@@ -139,7 +146,11 @@ def _signatures(scope: Scope, items: list[Expression]) -> dict[str, tuple[str, .
         group = as_group(item, "(name ?x - type ...)")
         if not group.head:
             raise InputError(group.place, "expected a name after '('")
-        signature = tuple(scope.declarations(group.items[1:], variables=True).values())
+        # One at a time: a signature may use a name twice, as in (in ?obj ?obj).
+        signature = tuple(
+            scope.declarations([name, Word("-", name.place), type_], variables=True)[name.text]
+            for name, type_ in typed_words(group.items[1:])
+        )
         if signatures.setdefault(group.head, signature) != signature:
             raise InputError(group.place, f"'{group.head}' is declared twice, differently")
     return signatures

@@ -46,12 +46,18 @@ def as_group(expression: Expression, expected: str) -> Group:
     return expression
 
 
+def mentions(expression: Expression, word: str) -> bool:
+    if isinstance(expression, Word):
+        return expression.text == word
+    return any(mentions(item, word) for item in expression.items)
+
+
 def parse_all(text: str, start: Place) -> list[Expression]:
     """Read every expression in `text`, folding case. `start` is where the text begins."""
     open_groups = [Group(start)]
     for offset, line in enumerate(re.split(r"\r\n?|\n", text.lower())):
         place = Place(start.source, (start.line or 1) + offset)
-        for token in re.findall(r"[()]|[^\s()]+", line.partition(";")[0]):
+        for token in re.findall(r"[()]|[^\s()][^\s()?]*", line.partition(";")[0]):
             if token == "(":
                 if len(open_groups) > MAX_NESTING:
                     raise InputError(place, f"nested more than {MAX_NESTING} deep")
