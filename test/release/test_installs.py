@@ -73,7 +73,8 @@ def test_colcon(shell, tmp_path):
         export AMENT_PREFIX_PATH=$VIRTUAL_ENV CMAKE_PREFIX_PATH=$VIRTUAL_ENV
 
         pip install -r src/ros_value_planner/requirements/python.txt
-        colcon build --cmake-args -DBUILD_TESTING=OFF
+        touch venv/COLCON_IGNORE
+        python -m colcon build --packages-select ros_value_planner
         rm -rf src build
         source install/setup.bash
         {MAIN_JOB}
