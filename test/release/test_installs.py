@@ -69,10 +69,11 @@ def test_colcon(shell, tmp_path):
     shell(f"""
         source venv/bin/activate
         pip install -r underlay.txt -r src/ros_value_planner/requirements/ros-wheels.txt
-        PIP_CONSTRAINT= pip install {COLCON}
+        unset PIP_CONSTRAINT
+        pip install {COLCON} colcon-package-selection
         export AMENT_PREFIX_PATH=$VIRTUAL_ENV CMAKE_PREFIX_PATH=$VIRTUAL_ENV
 
-        pip install -r src/ros_value_planner/requirements/python.txt
+        pip install -r src/ros_value_planner/requirements/python.txt 'setuptools<80'
         touch venv/COLCON_IGNORE
         python -m colcon build --packages-select ros_value_planner
         rm -rf src build
