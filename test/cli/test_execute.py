@@ -9,8 +9,9 @@ from support.worlds import write
 
 from ros_value_planner.benchmarks.pddl_validators import rejection
 
-# These are too loosely written for the outside validator, or mix more than it can take.
+# The outside validators cannot read or evaluate these, so they are held to their known plans.
 KNOWN_PLANS = {
+    "changing duration": ["0.000: (warm)", "0.010: (go) [5]"],
     "sloppy": ["(load a b)"],
     "tenths": ["(drive a b)", "(drive b c)"],
     "loose": ["(open box hall)"],
