@@ -33,7 +33,7 @@
     (heat_source ?t - thing) (light ?t - thing) (mood_light ?t - thing) (gadget ?t - thing)
     (plays_music ?t - thing) (screen ?t - thing) (perishable ?i - item) (edible ?i - item)
     (treat ?i - item) (dangerous ?i - item) (rubbish ?i - item) (laundry ?i - item)
-    (comforting ?i - item))
+    (comforting ?i - item) (unsafe_on ?i - item ?f - fixture))
 
   (:functions
     (total-cost) (travel_time ?a ?b - room) (battery)

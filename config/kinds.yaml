@@ -18,6 +18,10 @@ vocabulary:
   opening: adjoins
   doorway: connects
   travel_time: travel_time
+  # States of the robot that do not last, and so are never a subgoal.
+  passing: [agent_at, hand_empty, holding]
+  # Unfamiliar things are not put away at a fixture that is one of these.
+  no_storage: [bin, heat_source, programmable]
   # What a home's `states` may say, each with the affordance that lets the robot change it.
   states:
     closed: openable

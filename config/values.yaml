@@ -10,12 +10,36 @@ dimensions:
   hedonism: pleasure and comfort
   stimulation: novelty and things to do
 
-# Each pressure rises from 0 at `from` to 1 at `to`.
+# Each pressure rises from 0 at `from` to 1 at `to`. Every `loss` is per minute.
 status:
-  low_battery: {reads: (battery), from: 0.5, to: 0.15}
-  hunger: {for: "?p - resident", reads: "(hunger ?p)", from: 0.3, to: 0.8}
-  thirst: {for: "?p - resident", reads: "(thirst ?p)", from: 0.3, to: 0.8}
-  boredom: {for: "?p - resident", reads: "(boredom ?p)", from: 0.1, to: 0.6}
+  low_battery:
+    reads: (battery)
+    from: 0.5
+    to: 0.15
+    per_hour: -0.5
+    keep_above: 0.05
+    loss: {physiological_security: 1, achievement: 0.5}
+  hunger:
+    for: ?p - resident
+    reads: (hunger ?p)
+    from: 0.3
+    to: 0.8
+    per_hour: 0.25
+    loss: {physiological_security: 0.1, benevolence: 0.15}
+  thirst:
+    for: ?p - resident
+    reads: (thirst ?p)
+    from: 0.3
+    to: 0.8
+    per_hour: 0.4
+    loss: {physiological_security: 0.1, benevolence: 0.15}
+  boredom:
+    for: ?p - resident
+    reads: (boredom ?p)
+    from: 0.1
+    to: 0.6
+    per_hour: 0.5
+    loss: {stimulation: 0.15}
 
 # Gains are counted whenever this holds, so that a thing in the hand is neither tidy nor untidy.
 settle_when: (hand_empty)
@@ -34,8 +58,9 @@ rules:
     when: (and (heat_source ?t) (switchable ?t))
     goal: (not (switched_on ?t))
     gains: {environmental_security: 2, stewardship: 0.3}
+    loss: {environmental_security: 0.15}
     repeat: 0.9
-    restore: true
+    restore: at_once
     do: turn off ?t
     because: ?t is on and could start a fire
   tap_running:
@@ -43,8 +68,9 @@ rules:
     when: (and (water_source ?f) (switchable ?f))
     goal: (not (switched_on ?f))
     gains: {environmental_security: 1, stewardship: 1.5}
+    loss: {environmental_security: 0.05, stewardship: 0.15}
     repeat: 0.9
-    restore: true
+    restore: at_once
     do: turn off ?f
     because: ?f is running
   spill:
@@ -52,6 +78,7 @@ rules:
     when: (spilled ?f)
     goal: (not (spilled ?f))
     gains: {environmental_security: 1.5, achievement: 0.3}
+    loss: {environmental_security: 0.1}
     repeat: 0.9
     do: mop up the spill on ?f
     because: someone could slip on ?f
@@ -60,8 +87,17 @@ rules:
     when: (and (dangerous ?i) (belongs_in ?i ?f) (not (dirty ?i)))
     goal: (in_receptacle ?i ?f)
     gains: {environmental_security: 1}
+    loss: {environmental_security: 0.03}
     do: shut ?i away in ?f
     because: ?i could hurt someone where it is
+  unsafe_place:
+    for: ?i - item ?f - fixture
+    when: (unsafe_on ?i ?f)
+    goal: (not (on_surface ?i ?f))
+    gains: {environmental_security: 1}
+    loss: {environmental_security: 0.03}
+    do: take ?i off ?f
+    because: ?i is a hazard on ?f
   window_open:
     for: ?f - fixture ?r - room
     when: >-
@@ -78,7 +114,8 @@ rules:
     when: (and (chills ?f) (openable ?f))
     goal: (closed ?f)
     gains: {stewardship: 1.5, physiological_security: 0.5}
-    restore: true
+    loss: {stewardship: 0.1}
+    restore: soon
     do: close ?f
     because: ?f is letting the cold out
   food_left_out:
@@ -86,6 +123,7 @@ rules:
     when: (and (perishable ?i) (belongs_in ?i ?f) (not (dirty ?i)))
     goal: (in_receptacle ?i ?f)
     gains: {stewardship: 1.8, physiological_security: 1.2}
+    loss: {stewardship: 0.04, physiological_security: 0.02}
     do: put ?i in ?f
     because: ?i will spoil where it is
   power_wasted:
@@ -95,6 +133,7 @@ rules:
            (not (exists (?p - resident) (in_room ?p ?r))))
     goal: (not (switched_on ?f))
     gains: {stewardship: 0.8}
+    loss: {stewardship: 0.02}
     do: turn off ?f
     because: ?f is on with nobody in ?r
   left_open:
@@ -102,7 +141,7 @@ rules:
     when: (and (kept_shut ?f) (openable ?f))
     goal: (closed ?f)
     gains: {stewardship: 0.2}
-    restore: true
+    restore: soon
     do: close ?f
     because: ?f is standing open
   put_away:
@@ -134,6 +173,9 @@ rules:
     when: (and (wipeable ?f) (dirty ?f))
     goal: (not (dirty ?f))
     gains: {achievement: 2, physiological_security: 0.5}
+    synergies:
+      - when: (and (surface ?f) (not (exists (?i - item) (on_surface ?i ?f))))
+        gains: {achievement: 0.7}
     do: wipe ?f clean
     because: ?f is dirty
   wash_up:
@@ -188,6 +230,9 @@ rules:
     when: (and (dish ?i) (fillable ?i))
     goal: (served ?i ?p)
     gains: {physiological_security: 3, benevolence: 4}
+    synergies:
+      - when: (exists (?m - item) (and (served ?m ?p) (cookable ?m)))
+        gains: {benevolence: 1, hedonism: 0.5}
     needs: thirst
     do: bring ?p water in ?i
     because: ?p is thirsty
@@ -200,7 +245,7 @@ rules:
     because: ?f is drying out
   recharge:
     goal: (charged)
-    gains: {physiological_security: 40, achievement: 20}
+    gains: {physiological_security: 6, achievement: 3}
     repeat: 1
     needs: low_battery
     do: recharge
@@ -212,6 +257,11 @@ rules:
     when: (and (treat ?i) (not (dirty ?i)))
     goal: (served ?i ?p)
     gains: {hedonism: 4, benevolence: 0.3, physiological_security: -0.3}
+    synergies:
+      - when: >-
+          (exists (?f - fixture ?r - room)
+            (and (plays_music ?f) (switched_on ?f) (in_room ?f ?r) (in_room ?p ?r)))
+        gains: {hedonism: 1}
     repeat: 0.6
     do: bring ?p ?i as a treat
     because: ?p would enjoy ?i
@@ -244,6 +294,11 @@ rules:
     when: (pastime ?i)
     goal: (served ?i ?p)
     gains: {stimulation: 5, benevolence: 0.3}
+    synergies:
+      - when: >-
+          (exists (?f - fixture ?r - room)
+            (and (curtain ?f) (not (closed ?f)) (in_room ?f ?r) (in_room ?p ?r)))
+        gains: {stimulation: 1}
     needs: boredom
     do: bring ?p ?i
     because: ?p is bored
@@ -263,3 +318,26 @@ rules:
     repeat: 0.7
     do: open ?f
     because: ?f is keeping the daylight from ?p
+
+# Put to the model about what no rule names. After a yes, the robot acts as if `then` held.
+questions:
+  spoils:
+    for: ?i - item
+    only_unfamiliar: true
+    ask: Does ?i spoil unless it is kept in the fridge?
+    then: (perishable ?i)
+    says: ?i spoils
+    belongs: [fridge]
+  dangerous:
+    for: ?i - item
+    only_unfamiliar: true
+    ask: Is ?i sharp or poisonous?
+    then: (dangerous ?i)
+    says: ?i could hurt someone
+    belongs: [cabinet, drawer, cupboard]
+  hazard_there:
+    for: ?i - item ?f - fixture
+    when: (and (on_surface ?i ?f) (heat_source ?f) (not (dish ?i)) (not (cookable ?i)))
+    ask: Could ?i burn or melt on ?f?
+    then: (unsafe_on ?i ?f)
+    says: ?i is a hazard on ?f

@@ -1,13 +1,20 @@
 builtin_interfaces/Time stamp
 string id
-string role  # generator: a fresh choice; adjuster: a failed subgoal rewritten
+string role             # generator: a fresh choice; adjuster: after a failure
 Situation situation
 string persona
 Amount[] weights
-Amount[] pressures  # internal status, each from 0 to 1
+Amount[] pressures      # internal status, each from 0 to 1
+string method
 string model
-Option[] options    # the chosen one first, if there is one
+Appraisal[] appraisals  # all that are in force
+Option[] options        # each as if done next; the chosen one first, if there is one
+Agenda[] candidates     # the chosen one first, then the rest by score
 Critique[] critique
+uint32 critic_rounds
+uint32 proposals        # how many subgoals the model proposed
+string[] rejections     # why any of them was not valid
 ModelCall[] model_calls
-Subgoal[] agenda    # empty: nothing is worth doing
-string reason
+Subgoal[] agenda        # the first is done next; empty if nothing is worth doing
+string reason           # what the first subgoal is for
+string grounds          # why it comes before the others

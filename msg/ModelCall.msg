@@ -1,8 +1,9 @@
 # One question put to the language model.
-string role       # generator, critic or adjuster
+string role       # the name of the prompt's file
 string prompt
-string[] options
+string[] options  # empty if it was asked to write
 float64[] scores  # one per option, higher is better; empty after a fault
+string reply      # what it wrote
 uint32 tokens
 bool invalid      # it answered, but the answer could not be used
 string fault      # why the rules decided without it; empty if they did not have to

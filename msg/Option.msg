@@ -1,8 +1,10 @@
-# A subgoal that was weighed.
+# A subgoal that was weighed, as if it were done next.
 Subgoal subgoal
-Amount[] gains         # by value dimension
-float64 weighted_gain  # for this persona
+Amount[] gains            # by value dimension
+float64 weighted_gain     # for this persona
 float64 seconds
-bool planned           # true: projected from a validated plan; false: estimated
-bool unreachable       # the planner found no plan
-string objection       # why it cannot be chosen; empty if it can
+Amount[] averted          # the losses that it prevents, over the time that is looked ahead
+float64 weighted_averted
+bool planned              # the grounder has a validated plan for it
+bool unreachable          # the planner or the robot cannot do it, so it is set aside
+string objection          # why it cannot be chosen; empty if it can

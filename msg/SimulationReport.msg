@@ -1,7 +1,8 @@
 # The simulator's own account, for scoring. No planner node subscribes to it.
 builtin_interfaces/Time stamp
 uint32 objects
-Amount[] gains
+Amount[] gains   # with the losses taken off
+Amount[] losses
 Fact[] facts
 Quantity[] quantities
 string news  # what has just happened in the home, if anything

@@ -1,5 +1,6 @@
 """Reading the user's files into validated models, with errors that give the line."""
 
+import json
 import os.path
 import re
 from dataclasses import dataclass
@@ -205,6 +206,23 @@ def parse_yaml(text: str, source: str) -> Document:
         raise InputError(Place(source), "the file is empty")
     values = _YamlValues(source)
     return Document(source, values.convert(root, ()), values.lines)
+
+
+def read_json(path: Path) -> Document:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for key, value in pairs:
+            if mapping.setdefault(key, value) != value:
+                raise InputError(Place(str(path)), f"'{key}' is given twice, with two values")
+        return mapping
+
+    try:
+        data = json.loads(read_text(path), object_pairs_hook=without_repeats)
+    except json.JSONDecodeError as error:
+        raise InputError(Place(str(path), error.lineno), f"not valid JSON: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise InputError(Place(str(path)), "nested too deeply, or has too long a number") from None
+    return Document(str(path), data, {})
 
 
 def read_yaml(path: Path) -> Document:

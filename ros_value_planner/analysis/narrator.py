@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 
+from ros_value_planner.analysis.journal import Journal
 from ros_value_planner.analysis.run_log import RunLog
 from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.messages import ports
@@ -23,7 +24,8 @@ _LAG_SECONDS = 5.0
 class Narrator:
     """With `simulated`, the results are the simulator's; otherwise, what the monitor observed."""
 
-    def __init__(self, terminal: Terminal, simulated: bool) -> None:
+    def __init__(self, terminal: Terminal, simulated: bool, journal: Journal | None = None) -> None:
+        self._journal = journal
         self.log = RunLog()
         self._terminal = terminal
         self._simulated = simulated
@@ -39,8 +41,7 @@ class Narrator:
         if self._simulated:
             bus.subscribe(ports.SIMULATION_REPORT, self._on_report)
             reports = Latest(bus, ports.SIMULATION_REPORT)
-        else:
-            bus.subscribe(ports.LEDGER, self._on_ledger)
+        bus.subscribe(ports.LEDGER, self._on_ledger)
         try:
             while not self.log.finished:
                 await self._on_event(await events.get())
@@ -63,7 +64,11 @@ class Narrator:
         except TimeoutError:
             self._on_fallback(Fallback(event.stamp, "narrator", "a decision was not received"))
         else:
+            if not self.log.weights:
+                self._terminal.persona(decision.persona, decision.weights)
             self.log.add_decision(decision)
+            if self._journal and (fault := self._journal.add(decision)):
+                self._on_fallback(Fallback(event.stamp, "narrator", fault))
             self._terminal.decision(decision, self.log.seconds)
 
     def _on_fallback(self, fallback: Fallback) -> None:
@@ -76,9 +81,11 @@ class Narrator:
             report.gains,
             report.facts,
         )
-        self.log.quantities = report.quantities
+        self.log.quantities, self.log.losses = report.quantities, report.losses
         if report.news:
             self._terminal.news(report.news, report.stamp - (self.log.started_at or 0.0))
 
     def _on_ledger(self, ledger: ValueLedger) -> None:
-        self.log.gains = ledger.gains
+        self.log.believed_gains = ledger.gains
+        if not self._simulated:
+            self.log.gains, self.log.losses = ledger.gains, ledger.losses

@@ -1,10 +1,18 @@
 """What happened in a run, gathered from its messages."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from ros_value_planner.analysis.metrics import metrics_of
 from ros_value_planner.language.port import NO_MODEL
-from ros_value_planner.messages.records import Decision, EventKind, ExecutionEvent, Fallback
+from ros_value_planner.messages.records import (
+    Decision,
+    EventKind,
+    ExecutionEvent,
+    Fallback,
+    ModelCall,
+)
 from ros_value_planner.values.persona import weigh
 from ros_value_planner.world.facts import Fact, Step, conjunction_text
 
@@ -16,14 +24,30 @@ class ModelUse:
     tokens: int = 0
     invalid: int = 0
     fallbacks: int = 0
+    proposals: int = 0
+    rejected: int = 0
+
+    def count(self, calls: Iterable[ModelCall]) -> None:
+        for call in calls:
+            self.calls += 1
+            self.tokens += call.tokens
+            self.invalid += call.invalid
+            self.fallbacks += bool(call.fault)
 
 
 @dataclass
 class RunLog:
     persona: str = ""
+    method: str = ""
+    decisions: int = 0
+    critic_rounds: int = 0
     weights: dict[str, float] = field(default_factory=dict)
     objects: int = 0
     gains: dict[str, float] = field(default_factory=dict)
+    losses: dict[str, float] = field(default_factory=dict)
+    # The monitor's ledger, which takes the appraisals to be right.
+    believed_gains: dict[str, float] = field(default_factory=dict)
+    appraisals: dict[str, str] = field(default_factory=dict)
     facts: tuple[Fact, ...] = ()
     quantities: dict[Fact, float] = field(default_factory=dict)
     plans: list[tuple[Step, ...]] = field(default_factory=list)
@@ -37,6 +61,7 @@ class RunLog:
     seconds: float = 0.0
     finished: bool = False
     _reason: str = ""
+    _category: str = ""
 
     @property
     def weighted_gain(self) -> float:
@@ -48,12 +73,15 @@ class RunLog:
             decision.weights,
             decision.reason,
         )
-        self.model.name = decision.model
-        for call in decision.model_calls:
-            self.model.calls += 1
-            self.model.tokens += call.tokens
-            self.model.invalid += call.invalid
-            self.model.fallbacks += bool(call.fault)
+        gains = decision.options[0].gains if decision.agenda else {}
+        self._category = max(gains, key=gains.__getitem__, default="")
+        self.method, self.model.name = decision.method, decision.model
+        self.decisions += 1
+        self.critic_rounds += decision.critic_rounds
+        self.appraisals |= {entry.says: entry.source for entry in decision.appraisals}
+        self.model.proposals += decision.proposals
+        self.model.rejected += len(decision.rejections)
+        self.model.count(decision.model_calls)
 
     def add_fallback(self, fallback: Fallback) -> None:
         self.fallbacks.append(f"{fallback.node}: {fallback.detail}")
@@ -72,7 +100,8 @@ class RunLog:
                 subgoal, self.verdict = event.subgoal, event.verdict
                 about = {"description": subgoal.description, "rule": subgoal.rule}
                 goal = {
-                    "goal": conjunction_text(subgoal.goal),
+                    "goal": conjunction_text(subgoal.goal) if subgoal.goal else subgoal.condition,
+                    "category": self._category,
                     "reason": self._reason,
                 }
                 self.subgoals.append(goal | about | ending)
@@ -82,13 +111,19 @@ class RunLog:
                 self.finished = True
 
     def as_json(self) -> dict[str, Any]:
-        return {
+        result = {
             "finished": self.finished,
             "seconds": self.seconds,
             "objects": self.objects,
             "persona": self.persona,
             "weights": self.weights,
-            "value_gain": {name: round(gain, 4) + 0.0 for name, gain in self.gains.items()},
+            "method": self.method,
+            "value_gain": rounded(self.gains),
+            "value_lost": rounded(self.losses),
+            "believed_gain": rounded(self.believed_gains),
+            "appraisals": self.appraisals,
+            "decisions": self.decisions,
+            "critic_rounds": self.critic_rounds,
             "weighted_gain": round(self.weighted_gain, 4),
             "subgoals": self.subgoals,
             "actions": self.actions,
@@ -100,3 +135,9 @@ class RunLog:
             },
             "model": vars(self.model),
         }
+        metrics, faults = metrics_of(result)
+        return result | {"metrics": metrics, "fallbacks": [*self.fallbacks, *faults]}
+
+
+def rounded(amounts: dict[str, float]) -> dict[str, float]:
+    return {name: round(amount, 4) + 0.0 for name, amount in amounts.items()}

@@ -9,8 +9,10 @@ from rich.text import Text
 
 from ros_value_planner.analysis.run_log import RunLog
 from ros_value_planner.messages.records import Decision, EventKind, ExecutionEvent, Option, Outcome
+from ros_value_planner.values.persona import weigh
 
 _PASSED_OVER_SHOWN = 3
+_LATER_SHOWN = 3
 _BAR_WIDTH = 24
 
 
@@ -19,63 +21,85 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
+def shortened(entries: list[str], shown: int) -> str:
+    more = [f"and {len(entries) - shown} more"] * (len(entries) > shown)
+    return "; ".join([*entries[:shown], *more])
+
+
 class Terminal:
     def __init__(self, console: Console) -> None:
         self._console = console
         self._is_idle = False
+        self._appraised: set[str] = set()
+
+    def persona(self, name: str, weights: dict[str, float]) -> None:
+        ranked = sorted(weights.items(), key=lambda entry: -entry[1])
+        listed = ", ".join(f"{dimension} {weight:.2f}" for dimension, weight in ranked)
+        self.line(None, "persona", f"{name}: {listed}", "bold")
 
     def decision(self, decision: Decision, time: float) -> None:
+        for appraisal in decision.appraisals:
+            if appraisal.says not in self._appraised:
+                self._appraised.add(appraisal.says)
+                self.line(None, "takes it", f"{appraisal.says} ({appraisal.source})", "blue")
         was_idle, self._is_idle = self._is_idle, not decision.agenda
         if decision.agenda:
             self._console.print()
             instead = "instead, " if decision.role == "adjuster" else ""
-            plan = ", then ".join(subgoal.description for subgoal in decision.agenda)
-            self._line(time, "chose", instead + plan, "bold cyan", "bold")
-            self._line(None, "why", decision.reason)
+            first, *later = (subgoal.description for subgoal in decision.agenda)
+            self.line(time, "chose", instead + first, "bold cyan", "bold")
+            self.line(None, "why", decision.reason)
+            if later:
+                self.line(None, "then", shortened(later, _LATER_SHOWN), text_style="dim")
         elif was_idle:
             return
         else:
             self._console.print()
-            self._line(time, "waits", decision.reason, "bold cyan", "bold")
+            self.line(time, "waits", decision.reason, "bold cyan", "bold")
         others: dict[str, Option] = {}
-        for option in decision.options[len(decision.agenda) :]:
+        for option in decision.options[bool(decision.agenda) :]:
             others.setdefault(option.subgoal.rule, option)
         if shown := list(others.values())[:_PASSED_OVER_SHOWN]:
-            self._line(None, "passed over", "; ".join(map(_passed_over, shown)), text_style="dim")
+            self.line(None, "passed over", "; ".join(map(_passed_over, shown)), text_style="dim")
         for critique in decision.critique:
-            self._line(None, "critic", f"{critique.point} -> {critique.answer}", text_style="dim")
+            self.line(None, "critic", f"{critique.point} -> {critique.answer}", text_style="dim")
+        for rejection in decision.rejections:
+            self.line(None, "rejected", rejection, "yellow", "dim")
 
     def event(self, event: ExecutionEvent, time: float) -> None:
         match event.kind, event.outcome:
             case EventKind.STEP_ENDED, outcome:
                 ending = "" if outcome is Outcome.SUCCEEDED else f" {outcome}"
-                self._line(time, f"{event.step}/{event.step_count}", f"{event.action}{ending}")
+                self.line(time, f"{event.step}/{event.step_count}", f"{event.action}{ending}")
             case EventKind.REPLANNING, _:
-                self._line(time, "replans", event.detail, "yellow")
+                self.line(time, "replans", event.detail, "yellow")
             case EventKind.SUBGOAL_ENDED, Outcome.SUCCEEDED:
-                self._line(time, "done", event.subgoal.description, "green", "green")
+                self.line(time, "done", event.subgoal.description, "green", "green")
             case EventKind.SUBGOAL_ENDED, outcome:
-                self._line(time, outcome, event.detail or event.subgoal.description, "red")
+                self.line(time, outcome, event.detail or event.subgoal.description, "red")
 
     def news(self, text: str, time: float) -> None:
-        self._line(time, "meanwhile", text, "magenta", "magenta")
+        self.line(time, "meanwhile", text, "magenta", "magenta")
 
     def fallback(self, text: str) -> None:
-        self._line(None, "fallback", text, "bold yellow", "yellow")
+        self.line(None, "fallback", text, "bold yellow", "yellow")
 
     def summary(self, log: RunLog) -> None:
         if not log.gains:
             return  # a run of one task has no values
         table = Table("value", box=None, pad_edge=False)
         table.add_column("weight", justify="right")
-        table.add_column("gain", justify="right")
+        table.add_column("lost", justify="right")
+        table.add_column("net gain", justify="right")
         table.add_column()
         longest = max([1.0, *log.gains.values()])
         for name, gain in log.gains.items():
             bar = Text("#" * round(_BAR_WIDTH * gain / longest), "green")
             weight = f"{log.weights.get(name, 0):.2f}"
-            table.add_row(Text(name), weight, f"{round(gain, 2) + 0.0:+.2f}", bar)
-        table.add_row("weighted", "", f"{log.weighted_gain:+.2f}", style="bold")
+            lost = f"{log.losses.get(name, 0):.2f}"
+            table.add_row(Text(name), weight, lost, f"{round(gain, 2) + 0.0:+.2f}", bar)
+        lost = f"{weigh(log.losses, log.weights):.2f}"
+        table.add_row("weighted", "", lost, f"{log.weighted_gain:+.2f}", style="bold")
         outcomes = Counter(subgoal["outcome"] for subgoal in log.subgoals)
         counts = ", ".join(f"{n} {outcome}" for outcome, n in outcomes.items()) or "none"
         model = log.model
@@ -85,6 +109,11 @@ class Terminal:
         )
         self._console.print(Text(printable(title), "bold"))
         self._console.print(table)
+        if log.appraisals:
+            believed = weigh(log.believed_gains, log.weights)
+            self._console.print(
+                f"If its appraisals are right, the gain is {believed:+.2f}.", highlight=False
+            )
         for line in (
             f"Subgoals: {counts}. Actions: {len(log.actions)}. Replans: {len(log.replans)}. "
             f"Fallbacks: {len(log.fallbacks)}.",
@@ -93,7 +122,7 @@ class Terminal:
         ):
             self._console.print(Text(printable(line)))
 
-    def _line(
+    def line(
         self,
         time: float | None,
         label: str,

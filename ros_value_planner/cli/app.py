@@ -6,8 +6,11 @@ from ros_value_planner.cli.bench import bench
 from ros_value_planner.cli.check import check
 from ros_value_planner.cli.execute import execute
 from ros_value_planner.cli.generate import generate
+from ros_value_planner.cli.persona import persona
 from ros_value_planner.cli.plan import plan
 from ros_value_planner.cli.run import run
+from ros_value_planner.cli.where import where
+from ros_value_planner.cli.why import why
 
 app = typer.Typer(
     name="value-planner",
@@ -16,5 +19,5 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (run, plan, execute, check, generate, bench):
+for command in (run, why, where, persona, plan, execute, check, generate, bench):
     app.command()(command)

@@ -10,14 +10,16 @@ import typer
 
 from ros_value_planner.cli.output import ConfigOption, JsonOption, command_output
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.files import Document, Section, read_yaml
+from ros_value_planner.files import Document, Section, read_json, read_yaml
 from ros_value_planner.robots.dynamics import SimulationFile, read_dynamics
+from ros_value_planner.values.house_rules import HouseRules, HouseRulesFile
 from ros_value_planner.values.persona import PersonaFile, read_persona
 from ros_value_planner.values.values_file import ValuesFile, load_values, read_values
 from ros_value_planner.wiring.settings import DomainSettings
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.generator import Recipe, read_recipe
 from ros_value_planner.world.homes.home_file import HomeFile, read_home_file
+from ros_value_planner.world.homes.household import read_examples
 from ros_value_planner.world.homes.virtualhome import (
     Translation,
     read_translation,
@@ -37,6 +39,7 @@ _FORMATS: tuple[type[Section], ...] = (
     SimulationFile,
     Recipe,
     Translation,
+    HouseRulesFile,
 )
 
 
@@ -72,6 +75,8 @@ def _check(path: Path, files: Sequence[Path], knowledge: Knowledge) -> list[str]
     """What the file is, followed by any notes."""
     match path.suffix.lower():
         case ".json":
+            if _is_flat(document := read_json(path)):
+                return _describe_examples(document)
             return _describe(read_virtualhome(path, knowledge))
         case ".yaml" | ".yml":
             return _check_yaml(read_yaml(path), knowledge)
@@ -84,13 +89,30 @@ def _describe(home: Home) -> list[str]:
     return [f"a home of {len(home.state.universe.objects)} objects", *home.notes]
 
 
+def _is_flat(document: Document) -> bool:
+    """Every other format has a section."""
+    data = document.data if isinstance(document.data, dict) else {}
+    keys = data.keys() - {"version"}
+    is_plain = all(isinstance(data[key], str) for key in keys)
+    return bool(keys) and is_plain and all(keys.isdisjoint(f.key_names()) for f in _FORMATS)
+
+
+def _describe_examples(document: Document) -> list[str]:
+    return [f"{len(read_examples(document))} examples of where things are kept"]
+
+
 def _check_yaml(document: Document, knowledge: Knowledge) -> list[str]:
+    if _is_flat(document):
+        return _describe_examples(document)
     format_ = _format_of(document)
     if format_ is HomeFile:
         return _describe(read_home_file(document, knowledge))
     if format_ is PersonaFile:
         weights = read_persona(document, load_values(knowledge).dimensions).weights
-        return [f"a persona: {', '.join(f'{n} {w:.2f}' for n, w in weights.items() if w)}"]
+        listed = ", ".join(f"{name} {weight:.2f}" for name, weight in weights.items() if weight)
+        return [f"a persona: {listed or 'in words; `value-planner persona` shows its weights'}"]
+    if format_ is HouseRulesFile:
+        return [f"{len(HouseRules(document, knowledge.domain, knowledge.kinds))} house rules"]
     if format_ is ValuesFile:
         return [f"{len(read_values(document, knowledge.domain).rules)} value rules"]
     if format_ is KindsFile:

@@ -1,23 +1,25 @@
 """value-planner run"""
 
-import signal
 from enum import StrEnum, auto
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from ros_value_planner.analysis.journal import Journal
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.terminal import Terminal
+from ros_value_planner.cli.models import ExamplesOption, ModelOption, download
 from ros_value_planner.cli.output import ConfigOption, JsonOption, Output, command_output
-from ros_value_planner.errors import InputError, Place, UnsupportedError
-from ros_value_planner.language.port import NO_MODEL
-from ros_value_planner.reasoning.advisor import load_prompts
+from ros_value_planner.errors import InputError, Place, UnsupportedError, unknown
+from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.robots.dynamics import load_dynamics
 from ros_value_planner.values.persona import Persona, load_persona
 from ros_value_planner.values.values_file import load_values
 from ros_value_planner.wiring import settings as defaults
 from ros_value_planner.wiring.cores import NODES, SIMULATION
 from ros_value_planner.wiring.in_process import run_in_process
+from ros_value_planner.wiring.reasoners import build_method
+from ros_value_planner.world.homes.household import Storage
 from ros_value_planner.world.homes.loading import load_home
 
 
@@ -32,16 +34,24 @@ def run(
         str, typer.Option(metavar="NAME|FILE", help="A home, or a VirtualHome graph (.json).")
     ] = defaults.DEFAULT_HOME,
     persona: Annotated[
-        str, typer.Option(metavar="NAME|FILE", help="Whose values to act by.")
+        str, typer.Option(metavar="NAME|FILE|TEXT", help="Whose values to act by.")
     ] = defaults.DEFAULT_PERSONA,
     minutes: Annotated[float, typer.Option(metavar="N", help="Simulated time to run for.")] = 20,
     seed: Annotated[int, typer.Option(metavar="N", help="Seeds events and durations.")] = 0,
     robot: Annotated[
         Robot, typer.Option(metavar="NAME", help="The robot to drive: embedded.")
     ] = Robot.EMBEDDED,
-    model: Annotated[
-        str, typer.Option(metavar="NAME|DIR|none", help="The language model.")
-    ] = defaults.DEFAULT_MODEL,
+    model: ModelOption = defaults.DEFAULT_MODEL,
+    method: Annotated[
+        str, typer.Option(metavar="NAME", help="How to decide: agenda, paper, or a baseline.")
+    ] = defaults.DEFAULT_METHOD,
+    house_rules: Annotated[
+        str, typer.Option(metavar="NAME|FILE", show_default=False, help="What it must never do.")
+    ] = "",
+    start_time: Annotated[
+        str, typer.Option(metavar="HH:MM", help="The time of day at the start.")
+    ] = "09:00",
+    examples: ExamplesOption = "",
     encoder: Annotated[
         str, typer.Option(metavar="NAME|DIR|none", help="The sentence encoder for scenes.")
     ] = defaults.DEFAULT_ENCODER,
@@ -59,6 +69,10 @@ def run(
     network: Annotated[
         bool, typer.Option("--network", help="Use your own DDS settings, not loopback alone.")
     ] = False,
+    tuning: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Set any parameter of the nodes."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Let the robot run a home by a persona's values."""
@@ -71,11 +85,14 @@ def run(
             raise InputError(Place("--seed"), "must fit in 64 bits")
         options = {"home": home, "persona": persona, "minutes": minutes, "seed": seed}
         options |= {"model": model, "encoder": encoder, "config": config, "speed": speed}
+        options |= {"method": method, "house_rules": house_rules, "start_time": start_time}
+        options = _with_tuning(options | {"examples": examples}, tuning or [])
         settings = {name: NODES[name].settings.among(options, "option") for name in SIMULATION}
-        chosen = _check_files(defaults.HomeSettings.among(options), persona, output)
-        _download([name for name in (model, encoder) if name.lower() != NO_MODEL])
+        reasoner = defaults.ReasonerSettings.among(options)
+        chosen = _check_files(str(options["home"]), reasoner, output)
+        download(reasoner.model, str(options["encoder"]), reasoner.kind_encoder_name())
 
-        narrator = Narrator(Terminal(output.console), simulated=True)
+        narrator = Narrator(Terminal(output.console), simulated=True, journal=Journal())
         narrator.log.persona, narrator.log.weights = chosen.name, chosen.weights
         try:
             if in_process:
@@ -89,29 +106,30 @@ def run(
             output.result |= narrator.log.as_json() | {"seed": seed, "robot": robot}
 
 
-def _check_files(settings: defaults.HomeSettings, persona_name: str, output: Output) -> Persona:
+def _with_tuning(options: dict[str, Any], tuning: list[str]) -> dict[str, Any]:
+    known = {name for node in SIMULATION for name in NODES[node].settings.model_fields}
+    for entry in tuning:
+        name, equals, value = (part.strip() for part in entry.partition("="))
+        if not equals:
+            raise InputError(Place("--set"), f"expected NAME=VALUE; found '{entry}'")
+        if name.lower() not in known:
+            raise InputError(Place("--set"), unknown("parameter", name, known))
+        options = options | {name.lower(): value}
+    return options
+
+
+def _check_files(home_name: str, settings: defaults.ReasonerSettings, output: Output) -> Persona:
     """Here, a bad file is reported once and at once; the nodes would each report it later."""
     knowledge = settings.knowledge()
-    home = load_home(settings.home, knowledge)
-    persona = load_persona(persona_name, load_values(knowledge).dimensions)
+    home, values = load_home(home_name, knowledge), load_values(knowledge)
+    persona = load_persona(settings.persona, values.dimensions)
     load_dynamics(knowledge)
-    load_prompts(knowledge)
+    build_method(settings, knowledge, values, Prompts(knowledge))
+    settings.rules_of_the_house().bans(home.state)
+    unplaced = Storage.of(home.state, knowledge).notes_on(settings.household_examples())
     objects = len(home.state.universe.objects)
-    output.say(f"Home {settings.home}: {objects} objects. Persona {persona.name}.")
-    output.result["notes"] = home.notes
-    for note in home.notes:
+    output.say(f"Home {home_name}: {objects} objects. Persona {persona.name}.")
+    output.result["notes"] = [*home.notes, *unplaced]
+    for note in output.result["notes"]:
         output.note(f"note: {note}")
     return persona
-
-
-def _download(models: list[str]) -> None:
-    """Here, the progress bar has a terminal."""
-    # Python's own Ctrl-C would wait for the download's threads. Nothing needs cleaning up yet.
-    previous = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        for name in models:
-            from ros_value_planner.language.hub import model_folder
-
-            model_folder(name)
-    finally:
-        signal.signal(signal.SIGINT, previous)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ros_value_planner.execution.attempt import Attempt
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.messages.records import EventKind, Outcome
-from ros_value_planner.world.facts import Step
+from ros_value_planner.world.facts import Fact, Step
 from ros_value_planner.world.pddl.model import Formula
 from ros_value_planner.world.plans import flaw_in, footprint, precedes
 from ros_value_planner.world.transitions import obstacle_to
@@ -34,6 +34,7 @@ class Dispatch:
         self._goal = goal
         self._skill_ids = skill_ids
         self._emit = emit
+        self.failed_action: Fact | None = None
         self._footprints = [footprint(step.action, run.domain) for step in steps]
         self._sent: dict[int, _Sent] = {}
         self._entangled = [self._entangled_with(index) for index in range(len(steps))]
@@ -53,12 +54,13 @@ class Dispatch:
                 return None
             belief = self._run.belief()
             if not all(sent.task.done() for sent in self._sent.values()):
-                flaw = obstacle_to(step.action, belief)
+                flaw = obstacle_to(step.action, belief) or self._run.breach_in([step], belief)
             elif belief.holds(self._goal):
                 return None
             else:
                 # Check all that remains, so as not to set out for a thing that is gone.
-                flaw = flaw_in(self._steps[index:], belief, self._goal)
+                rest = self._steps[index:]
+                flaw = flaw_in(rest, belief, self._goal) or self._run.breach_in(rest, belief)
             if flaw:
                 return flaw
             shared = [self._footprints[other] for other in self._entangled[index]]
@@ -103,6 +105,8 @@ class Dispatch:
         try:
             failure = await attempt.make()
             outcome = Outcome.FAILED if failure else Outcome.SUCCEEDED
+            if failure:
+                self.failed_action = self._steps[index].action
             return failure
         finally:
             self._emit(

@@ -18,21 +18,24 @@ from ros_value_planner.messages.records import (
     Scene,
     Subgoal,
 )
+from ros_value_planner.values.house_rules import HouseRules
 from ros_value_planner.values.rules import Values
+from ros_value_planner.world.clock import time_of_day
 from ros_value_planner.world.pddl.domain import Domain
 
 _PEER_POLL_SECONDS = 0.2
 _PEER_REMINDER_SECONDS = 30
 _IDLE_SECONDS = 120
-_MAX_ADJUSTMENTS = 2
 
 
 @dataclass(frozen=True)
 class Monitor:
     domain: Domain
     values: Values
+    house_rules: HouseRules
     limits: Limits
     minutes: float
+    start_time: float | None
     # With a task, the run is that one goal, and no reasoner is needed.
     task: Subgoal | None = None
 
@@ -41,8 +44,17 @@ class Monitor:
         scenes = Latest(bus, ports.SCENE)
         reasoner: list[ports.Callee] = [] if self.task else [ports.DELIBERATE, ports.ADJUST]
         await _wait_for_peers(bus, scenes, [*reasoner, ports.GROUND, ports.SKILL])
-        seconds = self.minutes * 60 or math.inf
-        run = RunState(bus, scenes, self.domain, self.values, self.limits, bus.now() + seconds)
+        seconds, started_at = self.minutes * 60 or math.inf, bus.now()
+        run = RunState(
+            bus,
+            scenes,
+            self.domain,
+            self.values,
+            self.house_rules,
+            self.limits,
+            started_at + seconds,
+            lambda: time_of_day(bus.now(), started_at, self.start_time),
+        )
         run.emit(EventKind.RUN_STARTED)
         run.publish_ledger()
         with contextlib.suppress(TimeoutError):
@@ -52,6 +64,8 @@ class Monitor:
                 else _work(run)
             )
             await within_robot_time(bus, seconds, work)
+        run.pass_time()
+        run.publish_ledger()
         run.become(Activity.FINISHED)
         run.emit(EventKind.RUN_ENDED)
         await forever()
@@ -72,41 +86,41 @@ async def _wait_for_peers(bus: Bus, scenes: Latest[Scene], needed: list[ports.Ca
 
 
 async def _work(run: RunState) -> None:
+    """Only an agenda's first subgoal is pursued. The rest goes back as the course to keep."""
+    failed: AdjustRequest | None = None
+    adjustments = 0
     while True:
         run.become(Activity.THINKING)
-        goal = DeliberateGoal(run.situation())
-        try:
-            decided = await ask(run.bus, ports.DELIBERATE, goal, run.limits.reasoner_timeout)
-        except PeerError as error:
-            run.bus.report_fallback(f"no decision, so the robot waits: {error}")
-            await _idle(run, goal.situation.scene)
+        considered = run.scenes.message
+        adjustments = adjustments + 1 if failed else 0
+        decision = await _decide(run, failed if adjustments <= run.limits.max_adjustments else None)
+        failed = None
+        if decision:
+            run.emit(EventKind.DECIDED, decision_id=decision.id)
+            run.adopt(decision)
+        if not (decision and decision.agenda):
+            # What has just been set aside may have stood in the way of something else.
+            if not (decision and any(option.unreachable for option in decision.options)):
+                await _idle(run, considered)
             continue
-        await _follow(run, decided.decision, _MAX_ADJUSTMENTS)
-        if not decided.decision.agenda:
-            await _idle(run, goal.situation.scene)
-
-
-async def _follow(run: RunState, decision: Decision, adjustments_left: int) -> None:
-    run.emit(EventKind.DECIDED, decision_id=decision.id)
-    for option in decision.options:
-        if option.unreachable:
-            run.set_aside(option.subgoal)
-    for subgoal in decision.agenda:
-        failure = await Pursuit(run, subgoal, decision.id).pursue()
-        if failure:
+        subgoal = decision.agenda[0]
+        pursuit = Pursuit(run, subgoal, decision.id)
+        if failure := await pursuit.pursue():
             run.set_aside(subgoal)
-            if adjustments_left and (revised := await _adjust(run, subgoal, failure)):
-                await _follow(run, revised, adjustments_left - 1)
-            return
+            failed = AdjustRequest(run.situation(), subgoal, failure, pursuit.failed_action)
 
 
-async def _adjust(run: RunState, subgoal: Subgoal, failure: str) -> Decision | None:
-    run.become(Activity.THINKING)
-    request = AdjustRequest(run.situation(), subgoal, failure)
+async def _decide(run: RunState, failed: AdjustRequest | None) -> Decision | None:
+    bus, timeout = run.bus, run.limits.reasoner_timeout
+    if failed:
+        try:
+            return (await ask(bus, ports.ADJUST, failed, timeout)).decision
+        except PeerError as error:
+            bus.report_fallback(f"the failed subgoal was not adjusted: {error}")
     try:
-        return (await ask(run.bus, ports.ADJUST, request, run.limits.reasoner_timeout)).decision
+        return (await ask(bus, ports.DELIBERATE, DeliberateGoal(run.situation()), timeout)).decision
     except PeerError as error:
-        run.bus.report_fallback(f"the failed subgoal was not adjusted: {error}")
+        bus.report_fallback(f"no decision, so the robot waits: {error}")
         return None
 
 

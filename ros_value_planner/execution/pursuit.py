@@ -16,6 +16,7 @@ from ros_value_planner.messages.records import (
     Subgoal,
     Verdict,
 )
+from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.pddl.snippets import goal_of
 
 
@@ -27,6 +28,7 @@ class Pursuit:
         self._subgoal = subgoal
         self._goal = goal_of(subgoal.goal, subgoal.condition, run.belief())
         self._verdict = ""
+        self.failed_action = Fact("")
         self._skill_ids = (f"{decision_id}.{number}" for number in itertools.count(1))
         self._emit = partial(run.emit, decision_id=decision_id, subgoal=subgoal)
 
@@ -51,7 +53,8 @@ class Pursuit:
         for _ in range(1 + run.limits.max_replans):
             if failure:
                 self._emit(EventKind.REPLANNING, detail=failure)
-            request = GroundRequest(run.scenes.message, self._subgoal.goal, self._subgoal.condition)
+            goal, condition = self._subgoal.goal, self._subgoal.condition
+            request = GroundRequest(run.scenes.message, goal, condition, run.time_of_day())
             try:
                 grounding = await ask(run.bus, ports.GROUND, request, run.limits.grounder_timeout)
             except PeerError as error:
@@ -61,9 +64,9 @@ class Pursuit:
             if grounding.verdict is not Verdict.SOLVED:
                 return f"{failure}, and {grounding.detail}" if failure else grounding.detail
             run.bus.publish(ports.PLAN, Plan(run.bus.now(), self._subgoal, grounding.steps))
-            failure = await Dispatch(
-                run, grounding.steps, self._goal, self._skill_ids, self._emit
-            ).execute()
+            dispatch = Dispatch(run, grounding.steps, self._goal, self._skill_ids, self._emit)
+            failure = await dispatch.execute()
+            self.failed_action = dispatch.failed_action or Fact("")
             if failure is None:
                 break
         return failure

@@ -1,12 +1,16 @@
 """What the monitor keeps during a run, and how it tells others."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ros_value_planner.errors import InputError
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Latest
 from ros_value_planner.messages.records import (
     Activity,
+    Appraisal,
+    Decision,
     EventKind,
     ExecutionEvent,
     MonitorStatus,
@@ -14,9 +18,12 @@ from ros_value_planner.messages.records import (
     Situation,
     Subgoal,
     ValueLedger,
+    assuming,
 )
+from ros_value_planner.values.house_rules import HouseRules, breach_in
 from ros_value_planner.values.ledger import Ledger
 from ros_value_planner.values.rules import Values
+from ros_value_planner.world.facts import Step
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.state import State
 
@@ -31,6 +38,7 @@ class Limits:
     skill_timeout_factor: float
     skill_timeout_margin: float
     max_replans: int
+    max_adjustments: int
 
 
 class RunState:
@@ -40,14 +48,21 @@ class RunState:
         scenes: Latest[Scene],
         domain: Domain,
         values: Values,
+        house_rules: HouseRules,
         limits: Limits,
         ends_at: float,
+        time_of_day: Callable[[], float],
     ) -> None:
         self.bus = bus
         self.scenes = scenes
         self.domain = domain
         self.limits = limits
+        self.time_of_day = time_of_day
+        self._house_rules = house_rules
         self._ends_at = ends_at
+        self._course: tuple[Subgoal, ...] = ()
+        self._appraisals: tuple[Appraisal, ...] = ()
+        self._ledger_state = self.belief()
         self._ledger = Ledger(values)
         self._ledger_time = bus.now()
         self._set_aside_until: dict[Subgoal, float] = {}
@@ -57,22 +72,44 @@ class RunState:
 
     def situation(self) -> Situation:
         now = self.bus.now()
-        self._ledger.pass_time(now - self._ledger_time)
-        self._ledger_time = now
+        self.pass_time()
         self._set_aside_until = {s: end for s, end in self._set_aside_until.items() if end > now}
         tallies, set_aside = dict(self._ledger.tallies), tuple(self._set_aside_until)
-        return Situation(self.scenes.message, tallies, set_aside, self._ends_at - now)
+        left = self._ends_at - now
+        return Situation(
+            self.scenes.message, tallies, set_aside, left, self.time_of_day(), self._course
+        )
+
+    def adopt(self, decision: Decision) -> None:
+        self._course, self._appraisals = decision.agenda[1:], decision.appraisals
+        for option in decision.options:
+            if option.unreachable:
+                self.set_aside(option.subgoal)
+
+    def breach_in(self, steps: Sequence[Step], belief: State) -> str | None:
+        try:
+            return breach_in(self._house_rules.bans(belief), steps, belief, self.time_of_day())
+        except InputError as error:
+            return f"a house rule cannot be read: {error}"
+
+    def pass_time(self) -> None:
+        now = self.bus.now()
+        self._ledger.pass_time(
+            now - self._ledger_time, assuming(self._ledger_state, self._appraisals)
+        )
+        self._ledger_time, self._ledger_state = now, self.belief()
 
     def set_aside(self, subgoal: Subgoal) -> None:
         self._set_aside_until[subgoal] = self.bus.now() + _SET_ASIDE_SECONDS
 
     def credit(self, before: State, after: State) -> None:
-        self._ledger.enter(before, after)
+        self.pass_time()
+        self._ledger.enter(assuming(before, self._appraisals), assuming(after, self._appraisals))
         self.publish_ledger()
 
     def publish_ledger(self) -> None:
-        gains, tallies = dict(self._ledger.gains), dict(self._ledger.tallies)
-        self.bus.publish(ports.LEDGER, ValueLedger(self.bus.now(), gains, tallies))
+        amounts = map(dict, (self._ledger.gains, self._ledger.losses, self._ledger.tallies))
+        self.bus.publish(ports.LEDGER, ValueLedger(self.bus.now(), *amounts))
 
     def become(self, activity: Activity) -> None:
         self.bus.publish(ports.MONITOR_STATUS, MonitorStatus(self.bus.now(), activity))

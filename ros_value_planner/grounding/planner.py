@@ -35,10 +35,13 @@ class Planner:
         # The critic plans a subgoal just before the monitor does, and often again next time.
         self._recent: OrderedDict[tuple[frozenset[Fact], str], Grounding] = OrderedDict()
 
-    def plan(self, state: State, goal: Formula) -> Grounding:
+    def deadline(self) -> float:
+        return time.monotonic() + self._timeout
+
+    def plan(self, state: State, goal: Formula, deadline: float | None = None) -> Grounding:
         if state.holds(goal):
             return Grounding(Verdict.SOLVED)
-        budget = Budget(time.monotonic() + self._timeout, self._megabytes)
+        budget = Budget(deadline or self.deadline(), self._megabytes)
         if self._engine != catalogue.AUTOMATIC:
             with_costs = TOTAL_COST.name in state.domain.functions
             engine = catalogue.unified_planning_engine(self._engine, with_costs=with_costs)

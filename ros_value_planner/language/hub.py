@@ -10,7 +10,7 @@ from huggingface_hub import constants, snapshot_download
 from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
-from ros_value_planner.errors import InputError, Place, UnsupportedError
+from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import user_path
 
 _SETTINGS_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
@@ -26,8 +26,6 @@ def model_error(name: str, error: Exception) -> InputError:
 def model_folder(name: str) -> Path:
     """A model that is already on this machine is found without touching the network."""
     place = Place(f"model '{name}'")
-    if "://" in name:
-        raise UnsupportedError(place, "model servers are not supported; give a name or a folder")
     folder = user_path(name)
     if not (name and os.path.isdir(folder)):
         if "/" not in name or name.startswith(("/", ".", "~")):

@@ -3,6 +3,7 @@
 A `stamp` is robot time in seconds. The files in msg/, srv/ and action/ describe the fields.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
@@ -21,6 +22,7 @@ class Verdict(StrEnum):
     OUT_OF_MEMORY = auto()
     UNSUPPORTED = auto()
     INVALID_GOAL = auto()
+    FORBIDDEN = auto()
     PLANNER_FAILED = auto()
 
 
@@ -107,6 +109,8 @@ class Situation:
     tallies: Amounts
     set_aside: tuple[Subgoal, ...]
     seconds_left: float
+    time_of_day: float = 0.0
+    course: tuple[Subgoal, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -115,14 +119,38 @@ class Option:
     gains: Amounts
     weighted_gain: float
     seconds: float
+    averted: Amounts = field(default_factory=dict)
+    weighted_averted: float = 0.0
     planned: bool = False
     unreachable: bool = False
     objection: str = ""
 
     @property
     def rate(self) -> float:
-        """Weighted gain per minute."""
-        return 60 * self.weighted_gain / max(self.seconds, 1.0)
+        """Weighted gain and averted loss, per minute."""
+        return 60 * (self.weighted_gain + self.weighted_averted) / max(self.seconds, 1.0)
+
+
+@dataclass(frozen=True)
+class Agenda:
+    source: str
+    subgoals: tuple[Subgoal, ...]
+    gains: Amounts
+    averted: Amounts
+    seconds: float
+    score: float
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    subject: str
+    literals: tuple[Literal, ...]
+    says: str
+    source: str
+
+
+def assuming(state: State, appraisals: Iterable[Appraisal]) -> State:
+    return state.with_literals(entry for appraisal in appraisals for entry in appraisal.literals)
 
 
 @dataclass(frozen=True)
@@ -135,8 +163,9 @@ class Critique:
 class ModelCall:
     role: str
     prompt: str
-    options: tuple[str, ...]
+    options: tuple[str, ...] = ()
     scores: tuple[float, ...] = ()
+    reply: str = ""
     tokens: int = 0
     invalid: bool = False
     fault: str = ""
@@ -151,12 +180,19 @@ class Decision:
     persona: str
     weights: Amounts
     pressures: Amounts
+    method: str
     model: str
+    appraisals: tuple[Appraisal, ...]
     options: tuple[Option, ...]
+    candidates: tuple[Agenda, ...]
     critique: tuple[Critique, ...]
+    critic_rounds: int
+    proposals: int
+    rejections: tuple[str, ...]
     model_calls: tuple[ModelCall, ...]
     agenda: tuple[Subgoal, ...]
     reason: str
+    grounds: str
 
 
 @dataclass(frozen=True)
@@ -184,6 +220,7 @@ class MonitorStatus:
 class ValueLedger:
     stamp: float
     gains: Amounts
+    losses: Amounts
     tallies: Amounts
 
 
@@ -192,6 +229,7 @@ class SimulationReport:
     stamp: float
     objects: int
     gains: Amounts
+    losses: Amounts
     facts: tuple[Fact, ...]
     quantities: Quantities
     news: str = ""
@@ -210,6 +248,7 @@ class GroundRequest:
     scene: Scene
     goal: tuple[Literal, ...]
     condition: str = ""
+    time_of_day: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -236,6 +275,7 @@ class AdjustRequest:
     situation: Situation
     subgoal: Subgoal
     failure: str
+    action: Fact = field(default=Fact(""))
 
 
 @dataclass(frozen=True)

@@ -4,39 +4,26 @@ import asyncio
 import math
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from enum import StrEnum, auto
-from string import Template
+from typing import Any, TypeVar
 
-from ros_value_planner.errors import InputError, Place, unknown
-from ros_value_planner.files import read_text
-from ros_value_planner.language.port import LanguageModel, Ranking
+from ros_value_planner.errors import ValuePlannerError
+from ros_value_planner.language.port import (
+    NO_MODEL,
+    InvalidReplyError,
+    LanguageModel,
+    ModelError,
+    Schema,
+)
 from ros_value_planner.messages.bus import Bus
-from ros_value_planner.messages.records import ModelCall, Option
-from ros_value_planner.world.knowledge import Knowledge
+from ros_value_planner.messages.records import ModelCall
 from ros_value_planner.world.state import State
 
+T = TypeVar("T")
+
 _SIMULATED_LATENCY = 1.0
-_OPENING = "I will"
-_PLACEHOLDERS = ("persona", "situation", "proposal")
-
-
-class Role(StrEnum):
-    GENERATOR = auto()
-    CRITIC = auto()
-    ADJUSTER = auto()
-
-
-def load_prompts(knowledge: Knowledge) -> dict[Role, Template]:
-    prompts = {}
-    for role in Role:
-        path = knowledge.path(f"prompts/{role}.txt")
-        prompts[role] = Template("\n".join(read_text(path).strip().splitlines()))
-        for name in prompts[role].get_identifiers():
-            if name not in _PLACEHOLDERS:
-                raise InputError(Place(str(path)), unknown("placeholder", name, _PLACEHOLDERS))
-    return prompts
+_REPLY_KEPT = 4000
 
 
 def in_plain_words(text: str, state: State) -> str:
@@ -52,43 +39,89 @@ def in_plain_words(text: str, state: State) -> str:
 
 @dataclass(frozen=True)
 class Advisor:
-    model: LanguageModel
-    prompts: dict[Role, Template]
+    model: LanguageModel | None
     timeout: float
     _busy: threading.Lock = field(default_factory=threading.Lock)
 
-    async def consult(
-        self, bus: Bus, role: Role, state: State, options: Sequence[Option], **fields: str
-    ) -> ModelCall:
-        """Have the model score `options`. After any fault, the call has no scores."""
-        spoken = {key: in_plain_words(text, state) for key, text in fields.items()}
-        prompt = self.prompts[role].safe_substitute(spoken | {"persona": fields["persona"]})
-        phrases = tuple(in_plain_words(option.subgoal.description, state) for option in options)
-        call = await self._ask(bus, ModelCall(role, prompt, phrases))
-        if call.fault:
-            bus.report_fallback(f"the {role} used the rules alone: {call.fault}")
-        return call
+    @property
+    def name(self) -> str:
+        return self.model.name if self.model else NO_MODEL
 
-    async def _ask(self, bus: Bus, call: ModelCall) -> ModelCall:
-        try:
-            async with asyncio.timeout(self.timeout):
-                scores, tokens = await bus.compute(
-                    lambda: self._choose(call), latency=_SIMULATED_LATENCY
-                )
-        except TimeoutError:
-            return replace(call, fault=f"the model did not answer within {self.timeout:g} s")
-        except Exception as error:  # whatever breaks in the model, the robot goes on by its rules
-            return replace(call, fault=f"the model failed: {type(error).__name__}: {error}")
-        if len(scores) != len(call.options) or not all(map(math.isfinite, scores)):
-            fault = "the model did not give one finite score for each option"
-            return replace(call, tokens=tokens, invalid=True, fault=fault)
-        return replace(call, scores=tuple(scores), tokens=tokens)
-
-    def _choose(self, call: ModelCall) -> Ranking:
+    def alone(self, work: Callable[[], T]) -> T:
         # A call that missed its deadline cannot be stopped; do not queue more behind it.
         if not self._busy.acquire(blocking=False):
-            raise RuntimeError("still busy with an earlier question")
+            raise ModelError("the model is still busy with an earlier question")
         try:
-            return self.model.choose(call.prompt, _OPENING, call.options)
+            return work()
         finally:
             self._busy.release()
+
+
+@dataclass
+class Consultation:
+    """The questions of one decision. Each method gives None when it has no usable answer."""
+
+    advisor: Advisor
+    bus: Bus
+    calls: list[ModelCall] = field(default_factory=list)
+
+    async def choose(
+        self, role: str, prompt: str, options: Sequence[str], opening: str = "I will"
+    ) -> int | None:
+        model, call = self.advisor.model, ModelCall(role, prompt, tuple(options))
+        if model is None or not options:
+            return None
+
+        def work() -> tuple[int, ModelCall]:
+            scores, tokens = model.choose(prompt, opening, options)
+            if len(scores) != len(options) or not all(map(math.isfinite, scores)):
+                cause = "the model did not give one finite score for each option"
+                raise InvalidReplyError(cause, "", tokens)
+            return scores.index(max(scores)), replace(call, scores=tuple(scores), tokens=tokens)
+
+        return await self.attempt(call, work)
+
+    async def write(self, role: str, prompt: str, schema: Schema, max_tokens: int) -> Any:
+        model, call = self.advisor.model, ModelCall(role, prompt)
+        if model is None:
+            return None
+
+        def work() -> tuple[Any, ModelCall]:
+            writing = model.write(prompt, schema, max_tokens)
+            answered = replace(call, reply=_kept(writing.text), tokens=writing.tokens)
+            return writing.checked(schema), answered
+
+        return await self.attempt(call, work)
+
+    async def attempt(self, call: ModelCall, work: Callable[[], tuple[T, ModelCall]]) -> T | None:
+        if self.is_down:
+            return None
+        result, advisor = None, self.advisor
+        try:
+            async with asyncio.timeout(advisor.timeout):
+                result, call = await self.bus.compute(
+                    lambda: advisor.alone(work), latency=_SIMULATED_LATENCY
+                )
+        except TimeoutError:
+            call = replace(call, fault=f"the model did not answer within {advisor.timeout:g} s")
+        except InvalidReplyError as error:
+            reply, cause = _kept(error.reply), str(error)
+            call = replace(call, reply=reply, tokens=error.tokens, invalid=True, fault=cause)
+        except (ModelError, ValuePlannerError) as error:
+            call = replace(call, fault=_kept(str(error)))
+        except Exception as error:  # whatever breaks in the model, the robot goes on by its rules
+            call = replace(call, fault=_kept(f"the model failed: {type(error).__name__}: {error}"))
+        self.calls.append(call)
+        if call.fault:
+            self.bus.report_fallback(f"the {call.role} did without the model: {call.fault}")
+        return result
+
+    @property
+    def is_down(self) -> bool:
+        """One missed deadline is enough for one decision."""
+        return any(call.fault and not call.invalid for call in self.calls)
+
+
+def _kept(text: str) -> str:
+    """As much as a message should carry, and only what a ROS string can."""
+    return text[:_REPLY_KEPT].replace("\0", " ").encode(errors="replace").decode()

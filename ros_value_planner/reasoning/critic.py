@@ -1,68 +1,104 @@
-"""The critic: it plans an option, projects the result, and has its loose ends tied up."""
+"""The critic: it projects a draft, and raises points that the generator must answer."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
 
-from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, PeerError, ask
-from ros_value_planner.messages.records import (
-    Critique,
-    Grounding,
-    GroundRequest,
-    Option,
-    Scene,
-    Subgoal,
-    Verdict,
-)
-from ros_value_planner.reasoning.options import Appraiser, subgoal_for
-from ros_value_planner.values.rules import MAX_GOAL_LITERALS
+from ros_value_planner import plugins
+from ros_value_planner.reasoning.deliberation import Deliberation
+from ros_value_planner.reasoning.generator import CRITIC, RULES, Draft, model_pick, varied
+from ros_value_planner.reasoning.lookahead import search
+from ros_value_planner.reasoning.lookahead.outlook import Outlook
+from ros_value_planner.reasoning.lookahead.tasks import Task
 
-
-@dataclass
-class Review:
-    option: Option
-    points: list[Critique] = field(default_factory=list)
+_MISSED_NAMED = 2
+_RIVALS_TRIED = 8
 
 
 @dataclass(frozen=True)
 class Critic:
-    bus: Bus
-    appraiser: Appraiser
-    scene: Scene
-    timeout: float
+    """Each review gives the draft back as the generator's answer leaves it."""
 
-    async def review(self, option: Option) -> Review:
-        subgoal = option.subgoal
-        plan = await self._ground(subgoal)
-        if plan.verdict is not Verdict.SOLVED:
-            return Review(replace(option, unreachable=True, objection=plan.detail))
+    deliberation: Deliberation
+    outlook: Outlook
+    tolerance: float
 
-        points: list[Critique] = []
-        # Tying one loose end can change the plan, and leave another.
-        while mends := self._mends(subgoal, plan):
-            tidy = replace(subgoal, goal=sum((mend.goal for mend in mends), subgoal.goal))
-            tidy_plan = await self._ground(tidy)
-            if tidy_plan.verdict is not Verdict.SOLVED:
-                break
-            subgoal, plan = tidy, tidy_plan
-            points += [Critique(f"afterwards {m.purpose}", f"also {m.description}") for m in mends]
-        for loose in map(subgoal_for, self.appraiser.loose_ends(plan.steps)):
-            answer = "counted as a loss, and left for a later subgoal"
-            points.append(Critique(f"afterwards {loose.purpose}", answer))
-        return Review(self.appraiser.project(subgoal, plan.steps), points)
+    def margin(self, order: list[Task]) -> float:
+        """How much better another agenda must be: a share of what one subgoal of this brings."""
+        return self.tolerance * abs(self.outlook.score(order)) / max(len(order), 1)
 
-    def _mends(self, subgoal: Subgoal, plan: Grounding) -> list[Subgoal]:
-        """The gravest loose ends that the goal has room for."""
-        mends, room = [], MAX_GOAL_LITERALS - len(subgoal.goal)
-        for want in self.appraiser.loose_ends(plan.steps):
-            if len(want.goal) <= room:
-                mends.append(subgoal_for(want))
-                room -= len(want.goal)
-        return mends
+    async def seek_better(self, draft: Draft, tries: int) -> Draft:
+        outlook, answer = self.outlook, self.deliberation.answer
+        best: list[Task] = await self.deliberation.think(
+            partial(search.improved, outlook.walker, outlook.tasks, draft.order, tries)
+        )
+        lead = outlook.score(best) - outlook.score(draft.order)
+        if lead <= self.margin(best):
+            return draft
+        if missed := [task for task in best if task not in draft.order][:_MISSED_NAMED]:
+            purposes = "; ".join(dict.fromkeys(task.subgoal.purpose for task in missed))
+            answer(f"missed: {purposes}", f"room made, for an agenda better by {lead:.2f}")
+        else:
+            answer("a better order exists", f"taken, as it is better by {lead:.2f}")
+        if not (best and draft.order) or draft.source == RULES:
+            return Draft(CRITIC, best)
+        held, rival = draft.order[0], best[0]
+        if held is rival:
+            return Draft(draft.source, best)
+        amended = self.starting_with(held, best)
+        cost = outlook.score(best) - outlook.score(amended)
+        point = f"better first: {rival.subgoal.description}"
+        if cost <= self.margin(best):
+            answer(point, f"not clearly, so first {held.subgoal.description}")
+            return Draft(draft.source, amended)
+        answer(point, f"agreed: to {held.subgoal.description} first would cost {cost:.2f}")
+        return Draft(CRITIC, best)
 
-    async def _ground(self, subgoal: Subgoal) -> Grounding:
-        request = GroundRequest(self.scene, subgoal.goal, subgoal.condition)
-        try:
-            return await ask(self.bus, ports.GROUND, request, self.timeout)
-        except PeerError as error:
-            self.bus.report_fallback(f"could not plan to {subgoal.description}: {error}")
-            return Grounding(Verdict.PLANNER_FAILED, detail=str(error))
+    async def ask_model(self, draft: Draft) -> Draft:
+        deliberation, outlook = self.deliberation, self.outlook
+        left_out = varied(task for task in outlook.viable() if task not in draft.order)
+        proposal = ", then ".join(task.subgoal.description for task in draft.order[:3])
+        pick = await model_pick(deliberation, "critic", left_out, proposal=proposal or "wait")
+        if pick is None:
+            return draft
+        deliberation.proposals += 1
+        point = f"the model misses: {pick.subgoal.purpose}"
+        order = await deliberation.think(
+            partial(search.inserted, outlook.walker, draft.order, pick)
+        )
+        if order is None:
+            deliberation.answer(point, "it does not fit")
+        elif (cost := outlook.score(draft.order) - outlook.score(order)) > self.margin(order):
+            deliberation.answer(point, f"left out, as making room would cost {cost:.2f}")
+        else:
+            deliberation.answer(point, "room made, at no clear cost")
+            return Draft(draft.source if order[:1] == draft.order[:1] else CRITIC, order)
+        return draft
+
+    def hear(self, critics: Mapping[str, plugins.Critic], draft: Draft) -> bool:
+        """Whether any of them objects. What it objects to is ruled out."""
+        deliberation, outlook, has_objection = self.deliberation, self.outlook, False
+        for name, critic in critics.items():
+            try:
+                objections = critic(outlook.project(*draft), deliberation.situation)
+                aimed = [(outlook.order_of([s])[:1], f"{name}: {point}") for s, point in objections]
+            except Exception as error:  # another package's fault must not stop the robot
+                deliberation.model.bus.report_fallback(f"the critic '{name}' failed: {error!r}")
+                continue
+            for tasks, point in aimed:
+                for task in tasks:
+                    outlook.rule_out(task, point)
+                    deliberation.answer(point, f"dropped: {task.subgoal.description}")
+                    has_objection = True
+        return has_objection
+
+    def runner_up(self, order: list[Task]) -> list[Task]:
+        """The best of the agendas that start otherwise, or else to do nothing."""
+        first = order[:1] and self.outlook.first_of(order).tasks
+        rivals = dict.fromkeys([*order[1:3], *self.outlook.viable()[:_RIVALS_TRIED]])
+        trials = (self.starting_with(task, order) for task in rivals if task not in first)
+        others = (trial for trial in trials if trial[:1] != order[:1])
+        return max(others, key=self.outlook.score, default=[])
+
+    def starting_with(self, task: Task, order: list[Task]) -> list[Task]:
+        return search.filled(self.outlook.walker, self.outlook.tasks, [task, *order])

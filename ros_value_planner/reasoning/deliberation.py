@@ -1,108 +1,94 @@
-"""One decision: the model proposes, the critic checks, and arithmetic has the last word."""
+"""One decision in the making: what every method is given, and what it leaves on the record."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
-from ros_value_planner.messages.records import Critique, Option, Subgoal
-from ros_value_planner.reasoning.advisor import Role
-from ros_value_planner.reasoning.critic import Review
-
-SHORTLIST = 5
-MAX_REVIEWS = 4
-MAX_REVIEWS_WITHOUT_A_PLAN = 8
-
-
-class Pick(Protocol):
-    async def __call__(
-        self, role: Role, offered: Sequence[Option], proposal: Option | None = None
-    ) -> Option | None:
-        """The model's favourite among `offered`; None if it has nothing to say."""
+from ros_value_planner.language.prompts import Prompts
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import PeerError, ask
+from ros_value_planner.messages.records import (
+    AdjustRequest,
+    Agenda,
+    Critique,
+    Grounding,
+    GroundRequest,
+    Option,
+    Situation,
+    Subgoal,
+    Verdict,
+)
+from ros_value_planner.reasoning.advisor import Consultation, in_plain_words
+from ros_value_planner.reasoning.lookahead.outlook import Outlook
+from ros_value_planner.values.persona import Persona
+from ros_value_planner.values.rules import Values
+from ros_value_planner.world.state import State
 
 
 @dataclass
 class Deliberation:
-    options: list[Option]
-    pick: Pick
-    review: Callable[[Option], Awaitable[Review]]
+    situation: Situation
+    failed: AdjustRequest | None
+    # The scene, with the appraisals taken as true.
+    state: State
+    values: Values
+    persona: Persona
+    model: Consultation
+    prompts: Prompts
+    look_ahead: Callable[[], Awaitable[Outlook]]
+    # Runs slow work on an outlook without blocking the node.
+    think: Callable[[Callable[[], Any]], Awaitable[Any]]
     on_stage: Callable[[str], None]
-    # The model's proposal stands if its rate is within this share of the best.
-    tolerance: float
+    grounder_timeout: float
     critique: list[Critique] = field(default_factory=list)
-    _reviews: dict[Subgoal, Review] = field(default_factory=dict)
+    critic_rounds: int = 0
+    proposals: int = 0
+    rejections: list[str] = field(default_factory=list)
+    # Options that were weighed outside any outlook, and found wanting.
+    refused: list[Option] = field(default_factory=list)
 
-    async def decide(self, role: Role) -> Option | None:
-        viable = [option for option in self.options if not option.objection]
-        if not viable:
-            return None
-        shortlist = _distinct(viable)[:SHORTLIST]
-        self.on_stage(role)
-        proposal = await self.pick(role, shortlist)
+    @property
+    def pressures(self) -> dict[str, float]:
+        return {str(name): level for name, level in self.values.pressures(self.state)}
 
-        self.on_stage(Role.CRITIC)
-        missed = None
-        if proposal:
-            others = [option for option in _distinct(viable) if option is not proposal]
-            missed = await self.pick(Role.CRITIC, others[:SHORTLIST], proposal)
-        for option in filter(None, (proposal, missed)):
-            self._reviews[option.subgoal] = await self.review(option)
-        await self._review_rivals(viable)
+    @property
+    def persona_text(self) -> str:
+        weights = self.persona.weights
+        first = self.values.dimensions[max(weights, key=weights.__getitem__)]
+        return self.persona.description or f"You care most about {first}."
 
-        chosen = self._best()
-        if proposal:
-            chosen = self._answer_for(self._reviews[proposal.subgoal], chosen)
-        if missed and (overlooked := self._reviews[missed.subgoal]) is not chosen:
-            point = f"overlooked: {missed.subgoal.purpose}"
-            self.critique.append(Critique(point, _why_not(overlooked.option, chosen)))
-        if chosen is None:
-            return None
-        self.critique += chosen.points
-        return chosen.option
+    def spoken(self, text: str) -> str:
+        return in_plain_words(text, self.state)
 
-    def weighed(self, chosen: Option | None) -> list[Option]:
-        """Every option, as last appraised: the chosen one, then the viable ones by rate."""
-        latest = (
-            self._reviews[option.subgoal].option if option.subgoal in self._reviews else option
-            for option in self.options
+    def prompt(self, name: str, **fields: str) -> str:
+        spoken = {key: self.spoken(text) for key, text in fields.items()}
+        return self.prompts.fill(name, persona=self.persona_text, **spoken)
+
+    def answer(self, point: str, answer: str) -> None:
+        self.critique.append(Critique(point, answer))
+
+    async def ground(self, subgoal: Subgoal) -> Grounding:
+        situation, bus = self.situation, self.model.bus
+        request = GroundRequest(
+            situation.scene, subgoal.goal, subgoal.condition, situation.time_of_day
         )
-        return sorted(latest, key=lambda o: (o is not chosen, bool(o.objection), -o.rate))
-
-    async def _review_rivals(self, viable: list[Option]) -> None:
-        """Estimates are mostly optimistic, so stop at the first that a real plan already beats."""
-        for count, option in enumerate(viable[:MAX_REVIEWS_WITHOUT_A_PLAN]):
-            best = self._best()
-            if best and (option.rate <= best.option.rate or count >= MAX_REVIEWS):
-                return
-            if option.subgoal not in self._reviews:
-                self._reviews[option.subgoal] = await self.review(option)
-
-    def _best(self) -> Review | None:
-        sound = (review for review in self._reviews.values() if not review.option.objection)
-        return max(sound, key=lambda review: review.option.rate, default=None)
-
-    def _answer_for(self, proposal: Review, best: Review | None) -> Review | None:
-        option = proposal.option
-        if best and not option.objection and option.rate >= (1 - self.tolerance) * best.option.rate:
-            if proposal is not best:
-                point = (
-                    f"to {best.option.subgoal.description} gains {best.option.rate:.2f} a minute"
-                )
-                self.critique.append(Critique(point, "close enough: the model's proposal stands"))
-            return proposal
-        point = f"the model proposed to {option.subgoal.description}"
-        self.critique.append(Critique(point, _why_not(option, best)))
-        return best
+        try:
+            return await ask(bus, ports.GROUND, request, self.grounder_timeout)
+        except PeerError as error:
+            bus.report_fallback(f"could not plan to {subgoal.description}: {error}")
+            return Grounding(Verdict.PLANNER_FAILED, detail=str(error))
 
 
-def _distinct(options: list[Option]) -> list[Option]:
-    """The best option of each rule: a choice between two cups is no question for a model."""
-    best: dict[str, Option] = {}
-    for option in options:
-        best.setdefault(option.subgoal.rule, option)
-    return list(best.values())
+@dataclass(frozen=True)
+class Conclusion:
+    """`chosen` is done next, and `later` after it."""
+
+    chosen: Option | None
+    grounds: str
+    later: tuple[Subgoal, ...] = ()
+    options: tuple[Option, ...] = ()
+    candidates: tuple[Agenda, ...] = ()
 
 
-def _why_not(option: Option, chosen: Review | None) -> str:
-    if option.objection or chosen is None:
-        return f"dropped: {option.objection}"
-    return f"it can wait: {option.rate:.2f} a minute against {chosen.option.rate:.2f}"
+class Method(Protocol):
+    async def decide(self, deliberation: Deliberation) -> Conclusion: ...

@@ -1,10 +1,16 @@
 """The value_reasoner node's core."""
 
+import asyncio
 import itertools
+import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.errors import InputError
+from ros_value_planner.grounding.sketches import Sketchbook
+from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, forever
 from ros_value_planner.messages.records import (
@@ -13,44 +19,63 @@ from ros_value_planner.messages.records import (
     Decision,
     DeliberateFeedback,
     DeliberateGoal,
-    ModelCall,
     Option,
     Situation,
+    Verdict,
+    assuming,
 )
-from ros_value_planner.reasoning.advisor import Advisor, Role
-from ros_value_planner.reasoning.critic import Critic
-from ros_value_planner.reasoning.deliberation import Deliberation
-from ros_value_planner.reasoning.options import NO_TIME_LEFT, Appraiser, covers
+from ros_value_planner.reasoning.advisor import Advisor, Consultation
+from ros_value_planner.reasoning.deliberation import Conclusion, Deliberation, Method
+from ros_value_planner.reasoning.lookahead.outlook import NO_TIME_LEFT, Foresight, Outlook
+from ros_value_planner.reasoning.rehearsal import as_planned
+from ros_value_planner.reasoning.subgoals import covers, requiring, settled, subgoal_to_end
+from ros_value_planner.reasoning.unfamiliar.appraiser import Appraiser
+from ros_value_planner.values.house_rules import NOTICE_SECONDS, Ban, HouseRules, breaches
 from ros_value_planner.values.persona import Persona
 from ros_value_planner.values.rules import Values
-from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.knowledge import Knowledge
+from ros_value_planner.world.state import State
 
-_SIMULATED_LATENCY = 0.1
+_SIMULATED_LATENCY = 0.05
 
 
 @dataclass
 class Reasoner:
-    """It keeps nothing between decisions: each depends only on the situation that it is sent."""
+    """A decision depends only on the situation that is sent. What is kept here is cache."""
 
-    domain: Domain
+    knowledge: Knowledge
     values: Values
     persona: Persona
-    advisor: Advisor | None
-    tolerance: float
+    house_rules: HouseRules
+    method_name: str
+    method: Method
+    advisor: Advisor
+    prompts: Prompts
+    appraiser: Appraiser
+    foresight: Foresight
     grounder_timeout: float
+    _book: Sketchbook | None = None
+    # A cancelled decision's thread runs on, and shares the sketchbook.
+    _thinking: threading.Lock = field(default_factory=threading.Lock)
     _serial: "itertools.count[int]" = field(default_factory=lambda: itertools.count(1))
 
     async def run(self, bus: Bus) -> None:
+        one_at_a_time = asyncio.Lock()
+
         async def deliberate(
             goal: DeliberateGoal, feedback: Callable[[DeliberateFeedback], None]
         ) -> Decided:
-            return await self._decide(
-                bus, goal.situation, None, lambda stage: feedback(DeliberateFeedback(stage))
-            )
+            async with one_at_a_time:
+                return await self._decide(
+                    bus, goal.situation, None, lambda stage: feedback(DeliberateFeedback(stage))
+                )
 
         async def adjust(request: AdjustRequest) -> Decided:
-            return await self._decide(bus, request.situation, request, lambda _: None)
+            async with one_at_a_time:
+                return await self._decide(bus, request.situation, request, lambda _: None)
 
+        weights = ", ".join(f"{name} {w:.2f}" for name, w in self.persona.weights.items())
+        bus.inform(f"persona {self.persona.name}: {weights}")
         bus.prepare(ports.DECISIONS, ports.GROUND)
         bus.serve_action(ports.DELIBERATE, deliberate)
         bus.serve(ports.ADJUST, adjust)
@@ -63,74 +88,108 @@ class Reasoner:
         failed: AdjustRequest | None,
         on_stage: Callable[[str], None],
     ) -> Decided:
-        appraiser = Appraiser(self.domain, self.values, self.persona, situation)
-        options = await bus.compute(appraiser.estimate_all, latency=_SIMULATED_LATENCY)
-        if failed:
-            options = [option for option in options if _replaces(option, failed)]
-        calls: list[ModelCall] = []
+        async def think(work: Callable[[], Any]) -> Any:
+            def alone() -> Any:
+                with self._thinking:
+                    return work()
 
-        async def pick(
-            role: Role, offered: Sequence[Option], proposal: Option | None = None
-        ) -> Option | None:
-            if self.advisor is None or len(offered) < 2:
-                return None
-            purposes = " ".join(f"{option.subgoal.purpose}." for option in offered)
-            tried = proposal or failed
-            call = await self.advisor.consult(
-                bus,
-                role,
-                appraiser.state,
-                offered,
-                persona=self.persona.description or self._describe_weights(),
-                situation=f"{failed.failure}." if failed and not proposal else purposes,
-                proposal=tried.subgoal.description if tried else "",
-            )
-            calls.append(call)
-            return offered[call.scores.index(max(call.scores))] if call.scores else None
+            return await bus.compute(alone, latency=_SIMULATED_LATENCY)
 
-        critic = Critic(bus, appraiser, situation.scene, self.grounder_timeout)
-        deliberation = Deliberation(options, pick, critic.review, on_stage, self.tolerance)
-        role = Role.ADJUSTER if failed else Role.GENERATOR
-        chosen = await deliberation.decide(role)
+        model, seen = Consultation(self.advisor, bus), situation.scene.state(self.knowledge.domain)
+        appraisals = await self.appraiser.appraise(seen, model)
+        state = assuming(seen, appraisals)
+        deliberation = Deliberation(
+            situation,
+            failed,
+            state,
+            self.values,
+            self.persona,
+            model,
+            self.prompts,
+            partial(think, partial(self._look_ahead, state, situation)),
+            think,
+            on_stage,
+            self.grounder_timeout,
+        )
+        try:
+            mending = await _mending(deliberation, self._bans(state, situation))
+        except InputError as error:
+            bus.report_fallback(f"a house rule cannot be read, so the robot waits: {error}")
+            mending = Conclusion(None, f"a house rule cannot be read: {error}")
+        conclusion = mending or await self.method.decide(deliberation)
+        chosen = conclusion.chosen
+        others = (
+            o for o in conclusion.options if not (chosen and covers(chosen.subgoal, o.subgoal))
+        )
         decision = Decision(
             stamp=bus.now(),
             id=f"{situation.scene.revision}.{next(self._serial)}",
-            role=role,
+            role="adjuster" if failed else "generator",
             situation=situation,
             persona=self.persona.name,
             weights=self.persona.weights,
-            pressures={str(name): n for name, n in self.values.pressures(appraiser.state)},
-            model=self.advisor.model.name if self.advisor else NO_MODEL,
-            options=tuple(deliberation.weighed(chosen)),
+            pressures=deliberation.pressures,
+            method=self.method_name,
+            model=self.advisor.name,
+            appraisals=appraisals,
+            options=(*filter(None, [chosen]), *others, *deliberation.refused),
+            candidates=conclusion.candidates,
             critique=tuple(deliberation.critique),
-            model_calls=tuple(calls),
-            agenda=(chosen.subgoal,) if chosen else (),
-            reason=_reason(chosen, failed, options),
+            critic_rounds=deliberation.critic_rounds,
+            proposals=deliberation.proposals,
+            rejections=tuple(deliberation.rejections),
+            model_calls=tuple(model.calls),
+            agenda=(chosen.subgoal, *conclusion.later) if chosen else (),
+            reason=_reason(chosen) if chosen else _reason_to_wait(conclusion),
+            grounds=conclusion.grounds,
         )
         bus.publish(ports.DECISIONS, decision)
         return Decided(decision)
 
-    def _describe_weights(self) -> str:
-        weights = self.persona.weights
-        return (
-            f"You care most about {self.values.dimensions[max(weights, key=weights.__getitem__)]}."
+    def _bans(self, state: State, situation: Situation) -> list[Ban]:
+        bans = self.house_rules.bans(state)
+        return [ban for ban in bans if ban.applies(situation.time_of_day, NOTICE_SECONDS)]
+
+    def _look_ahead(self, state: State, situation: Situation) -> Outlook:
+        if self._book is None or not self._book.suits(state):
+            self._book = Sketchbook(state, self.knowledge.vocabulary)
+        bans = self._bans(state, situation)
+        return Outlook(
+            self._book, self.values, self.persona, state, situation, bans, self.foresight
         )
 
 
-def _replaces(option: Option, failed: AdjustRequest) -> bool:
-    """Another way to the same end: a second cup for a thirsty resident, say."""
-    same_purpose = option.subgoal.purpose == failed.subgoal.purpose
-    return same_purpose and not covers(failed.subgoal, option.subgoal)
+async def _mending(deliberation: Deliberation, bans: Sequence[Ban]) -> Conclusion | None:
+    """A house rule that is broken, or about to be, comes before any value."""
+    situation = deliberation.situation
+    for breach in breaches(bans, deliberation.state):
+        remedy = subgoal_to_end(breach)
+        if any(covers(failed, remedy) for failed in situation.set_aside):
+            continue
+        subgoal = requiring(remedy, settled(deliberation.values))
+        option, plan = Option(subgoal, {}, 0.0, 0.0), await deliberation.ground(subgoal)
+        if plan.verdict is Verdict.SOLVED:
+            grounds = "no value outweighs a house rule"
+            return Conclusion(as_planned(option, subgoal, plan), grounds, situation.course)
+        deliberation.model.bus.report_fallback(f"cannot {subgoal.description}: {plan.detail}")
+        deliberation.refused.append(replace(option, unreachable=True, objection=plan.detail))
+    return None
 
 
-def _reason(chosen: Option | None, failed: AdjustRequest | None, options: list[Option]) -> str:
-    if chosen is None:
-        if any(option.objection == NO_TIME_LEFT for option in options):
-            return "nothing worth doing fits in the time left"
-        return "no other way to the same end is worth it" if failed else "nothing is worth doing"
+def _reason(chosen: Option) -> str:
     ranked = sorted(chosen.gains.items(), key=lambda entry: -entry[1])
     gains = ", ".join(f"{name} {gain:+.1f}" for name, gain in ranked if abs(gain) >= 0.05)
+    if not (gains or chosen.averted):
+        return chosen.subgoal.purpose
+    averted = sum(chosen.averted.values())
+    parts = filter(None, [gains, f"a loss of {averted:.1f} averted" if averted >= 0.05 else ""])
     return (
-        f"{chosen.subgoal.purpose}: {gains} in {chosen.seconds:.0f} s, "
+        f"{chosen.subgoal.purpose}: {', '.join(parts) or 'a small gain'} in {chosen.seconds:.0f} s, "
         f"worth {chosen.rate:.2f} a minute"
     )
+
+
+def _reason_to_wait(conclusion: Conclusion) -> str:
+    if any(option.objection == NO_TIME_LEFT for option in conclusion.options):
+        return conclusion.grounds or "nothing worth doing fits in the time left"
+    return conclusion.grounds or "nothing is worth doing"

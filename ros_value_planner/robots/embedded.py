@@ -64,6 +64,8 @@ class EmbeddedRobot:
     def _follow_monitor(self, status: MonitorStatus) -> None:
         self._activity = status.activity
         if status.activity is Activity.FINISHED:
+            if self._active.is_set():
+                self._catch_up()
             self._active.clear()
             self._report(final=True)
         else:
@@ -179,12 +181,13 @@ class EmbeddedRobot:
         self._bus.publish(ports.OBSERVATIONS, observation)
 
     def _report(self, news: str = "", final: bool = False) -> None:
-        state, gains = self._simulation.state, dict(self._simulation.ledger.gains)
+        state, ledger = self._simulation.state, self._simulation.ledger
         facts = tuple(sorted(state.facts))
         report = SimulationReport(
             self._bus.now(),
             len(state.universe.objects),
-            gains,
+            dict(ledger.gains),
+            dict(ledger.losses),
             facts,
             dict(state.quantities),
             news,

@@ -75,7 +75,7 @@ class Simulation:
             if term.name in rates
         }
         self.state = replace(self.state, quantities={**self.state.quantities, **drifted})
-        self.ledger.pass_time(seconds)
+        self.ledger.pass_time(seconds, self.state)
 
     def _interval(self, event: Happening) -> float:
         return self._streams[event].expovariate(self._dynamics.hourly_rates[event] / HOUR)

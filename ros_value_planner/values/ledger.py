@@ -1,7 +1,8 @@
 """Counting gains.
 
 Meeting a want earns its rule's gains, less for each time the rule has paid lately. Undoing a want
-gives the latest payment back, so nothing is earned by opening a door in order to close it.
+gives the latest payment back, so nothing is earned by opening a door in order to close it. A hazard
+or a need loses value for as long as it waits.
 """
 
 from collections import Counter
@@ -15,7 +16,18 @@ from ros_value_planner.world.state import State
 
 def worth(want: Want, state: State, tally: float) -> dict[str, float]:
     share = want.pressure(state) * want.rule.repeat ** max(tally, 0.0)
-    return {dimension: gain * share for dimension, gain in want.rule.gains.items()}
+    gains = dict(want.rule.gains)
+    for synergy in want.rule.synergies:
+        if state.holds(synergy.condition, want.binding):
+            gains = added(gains, synergy.gains)
+    return added({}, gains, share)
+
+
+def added(
+    first: Mapping[str, float], second: Mapping[str, float], times: float = 1.0
+) -> dict[str, float]:
+    names = {**first, **second}
+    return {name: first.get(name, 0.0) + times * second.get(name, 0.0) for name in names}
 
 
 def _payments(
@@ -29,22 +41,22 @@ def _payments(
         for want in wants:
             tally = tallies.get(want.rule.name, 0.0) + counts[want.rule.name]
             counts[want.rule.name] += sign
-            earned = worth(want, before, min(tally, tally + sign))
-            gains = _sum(gains, {dimension: sign * gain for dimension, gain in earned.items()})
+            gains = added(gains, worth(want, before, min(tally, tally + sign)), sign)
     return gains, counts
 
 
-def _sum(first: Mapping[str, float], second: Mapping[str, float]) -> dict[str, float]:
-    return {name: first.get(name, 0.0) + second.get(name, 0.0) for name in {**first, **second}}
-
-
 class Ledger:
-    """`gains` and `tallies` include the steps since the last settlement, as they now stand."""
+    """`gains` and `tallies` include the steps since the last settlement, as they now stand.
+
+    `losses` have been taken off `gains` already.
+    """
 
     def __init__(self, values: Values, tallies: Mapping[str, float] | None = None) -> None:
         self._values = values
         self._settled_gains = self.gains = dict.fromkeys(values.dimensions, 0.0)
+        self.losses = dict.fromkeys(values.dimensions, 0.0)
         self._settled_tallies = self.tallies = dict(tallies or {})
+        self._hazards: tuple[frozenset[Fact] | None, list[Want]] = None, []
         # Whether each fact that the robot has changed since the last settlement was true then.
         self._unsettled: dict[Fact, bool] = {}
 
@@ -55,15 +67,32 @@ class Ledger:
         were_true = {fact for fact, was_true in self._unsettled.items() if was_true}
         settled = replace(before, facts=after.facts.difference(self._unsettled) | were_true)
         gains, counts = _payments(self._values, self._settled_tallies, settled, after)
-        self.gains = _sum(self._settled_gains, gains)
-        self.tallies = _sum(self._settled_tallies, counts)
+        self.gains = added(self._settled_gains, gains)
+        self.tallies = added(self._settled_tallies, counts)
         if after.holds(self._values.settle_when):
             self._settled_gains, self._settled_tallies = self.gains, self.tallies
             self._unsettled.clear()
 
-    def pass_time(self, seconds: float) -> None:
-        fading = 0.5 ** (max(seconds, 0.0) / self._values.recovery_seconds)
+    def pass_time(self, seconds: float, state: State) -> None:
+        """`state` is how things stood meanwhile."""
+        seconds = max(seconds, 0.0)
+        rates = self._loss_per_minute(state)
+        self.losses = added(self.losses, rates, seconds / 60)
+        self.gains = added(self.gains, rates, -seconds / 60)
+        self._settled_gains = added(self._settled_gains, rates, -seconds / 60)
+        fading = 0.5 ** (seconds / self._values.recovery_seconds)
         self.tallies, self._settled_tallies = (
             {rule: tally * fading for rule, tally in tallies.items()}
             for tallies in (self.tallies, self._settled_tallies)
         )
+
+    def _loss_per_minute(self, state: State) -> dict[str, float]:
+        values, rates = self._values, dict[str, float]()
+        if self._hazards[0] != state.facts:
+            losing = [rule for rule in values.rules.values() if rule.loss]
+            self._hazards = state.facts, values.wants(state, losing) if losing else []
+        for want in self._hazards[1]:
+            rates = added(rates, want.rule.loss)
+        for name, pressure in values.pressures(state):
+            rates = added(rates, values.status[name.name].loss, pressure)
+        return rates

@@ -1,6 +1,7 @@
 """Personas: how much each value weighs."""
 
 import math
+import os.path
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,13 +9,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ros_value_planner.errors import InputError, unknown
+from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import Document, Name, VersionedFile, bundled_or_path, read_yaml
+
+IN_WORDS = "described"
 
 
 class PersonaFile(VersionedFile):
     description: str = Field("", max_length=1000)
-    weights: dict[Name, Annotated[float, Field(ge=0, le=1e6)]]
+    weights: dict[Name, Annotated[float, Field(ge=0, le=1e6)]] | None = None
     min_rate: float = Field(0.2, ge=0)
 
 
@@ -22,6 +25,7 @@ class PersonaFile(VersionedFile):
 class Persona:
     name: str
     description: str
+    # Empty while the persona is only words.
     weights: dict[str, float]
     min_rate: float
 
@@ -31,11 +35,20 @@ def weigh(gains: Mapping[str, float], weights: Mapping[str, float]) -> float:
 
 
 def load_persona(name: str, dimensions: Collection[str]) -> Persona:
+    """`name` is a bundled persona's, or a file's, or the persona itself, in words."""
+    is_path = name.startswith(("/", ".", "~")) or name.lower().endswith((".yaml", ".yml"))
+    if len(name.split()) > 1 and not (is_path or os.path.isfile(name)):
+        return read_persona(Document(IN_WORDS, {"description": name}, {}), dimensions)
     return read_persona(read_yaml(bundled_or_path(name, "personas", "persona")), dimensions)
 
 
 def read_persona(document: Document, dimensions: Collection[str]) -> Persona:
     file = document.parse(PersonaFile)
+    name = Path(document.source).stem
+    if file.weights is None:
+        if not file.description.strip():
+            raise InputError(Place(document.source), "give 'weights', or a 'description' in words")
+        return Persona(name, file.description, {}, file.min_rate)
     for dimension in file.weights:
         if dimension not in dimensions:
             place = document.place("weights", dimension)
@@ -44,4 +57,4 @@ def read_persona(document: Document, dimensions: Collection[str]) -> Persona:
     if total == 0:
         raise InputError(document.place("weights"), "at least one weight must be above zero")
     weights = {dimension: file.weights.get(dimension, 0.0) / total for dimension in dimensions}
-    return Persona(Path(document.source).stem, file.description, weights, file.min_rate)
+    return Persona(name, file.description, weights, file.min_rate)

@@ -1,8 +1,10 @@
 """Value dimensions, internal status and value rules, and the wants they find in a state."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from enum import StrEnum, auto
+from typing import NamedTuple
 
 from ros_value_planner.world.facts import Binding, Fact, Literal
 from ros_value_planner.world.pddl.model import TRUE, And, Formula, Variables
@@ -19,10 +21,31 @@ class Status:
     reads: Fact
     start: float
     full: float
+    # Lost each minute at full pressure.
+    loss: dict[str, float]
+    # What the reasoner expects of the quantity, and the level that no agenda may take it below.
+    per_hour: float
+    floor: float
 
     def pressure(self, state: State, binding: Binding) -> float:
-        share = (state.value(self.reads, binding) - self.start) / (self.full - self.start)
+        return self.pressure_at(state.value(self.reads, binding))
+
+    def pressure_at(self, level: float) -> float:
+        share = (level - self.start) / (self.full - self.start)
         return 0.0 if math.isnan(share) else min(1.0, max(0.0, share))
+
+
+class Restore(StrEnum):
+    """When a plan that undoes a rule's goal must put it right."""
+
+    NEVER = auto()
+    AT_ONCE = auto()
+    SOON = auto()
+
+
+class Synergy(NamedTuple):
+    condition: Formula
+    gains: dict[str, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +57,10 @@ class Rule:
     gains: dict[str, float]
     repeat: float
     needs: Status | None
-    restore: bool
+    # Lost each minute by each want that is open.
+    loss: dict[str, float]
+    synergies: tuple[Synergy, ...]
+    restore: Restore
     do: str
     because: str
 
@@ -55,6 +81,20 @@ class Want:
 
 
 @dataclass(frozen=True)
+class Question:
+    """What to ask the model about things that no rule names, and what a yes means."""
+
+    name: str
+    variables: Variables
+    condition: Formula
+    only_unfamiliar: bool
+    ask: str
+    then: Fact
+    says: str
+    belongs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Values:
     dimensions: dict[str, str]
     status: dict[str, Status]
@@ -63,10 +103,13 @@ class Values:
     exempt_variables: Variables
     exempt_when: Formula
     recovery_seconds: float
+    questions: tuple[Question, ...] = ()
 
-    def wants(self, state: State) -> list[Want]:
+    def wants(self, state: State, rules: Iterable[Rule] | None = None) -> list[Want]:
         """What some rule calls for and is not yet so."""
-        return self._open(state, ((rule, {}) for rule in self.rules.values()))
+        return self._open(
+            state, ((r, {}) for r in (self.rules.values() if rules is None else rules))
+        )
 
     def met_between(self, before: State, after: State) -> list[Want]:
         """The wants that were open in `before` and are met in `after`. Swap them for the undone."""

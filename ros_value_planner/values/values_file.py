@@ -1,51 +1,96 @@
 """Reading values.yaml."""
 
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from ros_value_planner.errors import unknown
-from ros_value_planner.files import Document, Name, Section, VersionedFile, read_yaml
-from ros_value_planner.values.rules import MAX_GOAL_LITERALS, Rule, Status, Values
+from ros_value_planner.files import (
+    Document,
+    Name,
+    Section,
+    VersionedFile,
+    config_folder,
+    read_yaml,
+)
+from ros_value_planner.values.rules import (
+    MAX_GOAL_LITERALS,
+    NO_VALUES,
+    Question,
+    Restore,
+    Rule,
+    Status,
+    Synergy,
+    Values,
+)
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.formulas import Scope
-from ros_value_planner.world.pddl.model import conjuncts
+from ros_value_planner.world.pddl.model import Or, conjuncts
 from ros_value_planner.world.pddl.snippets import Snippets
 
+Gains = dict[Name, Annotated[float, Field(ge=-1e6, le=1e6)]]
+Losses = dict[Name, Annotated[float, Field(ge=0, le=1e6)]]
 
-class StatusEntry(Section):
+
+class Quantified(Section):
     variables: str = Field("", alias="for")
+
+
+class Conditional(Quantified):
+    when: str = "()"
+
+
+class StatusEntry(Quantified):
     reads: str
     start: float = Field(alias="from")
     full: float = Field(alias="to")
+    loss: Losses = Field(default_factory=dict)
+    per_hour: float = 0
+    keep_above: float | None = None
 
 
-class RuleEntry(Section):
-    variables: str = Field("", alias="for")
-    when: str = "()"
+class SynergyEntry(Section):
+    when: str
+    gains: Gains
+
+
+class RuleEntry(Conditional):
     goal: str
-    gains: dict[Name, Annotated[float, Field(ge=-1e6, le=1e6)]]
+    gains: Gains
+    loss: Losses = Field(default_factory=dict)
+    synergies: tuple[SynergyEntry, ...] = ()
     repeat: float = Field(0.8, ge=0, le=1)
     needs: Name | None = None
-    restore: bool = False
+    restore: Annotated[Restore, BeforeValidator(lambda text: str(text).lower())] = Restore.NEVER
     do: str
     because: str
 
 
-class Exemption(Section):
-    variables: str = Field("", alias="for")
-    when: str = "()"
+class QuestionEntry(Conditional):
+    only_unfamiliar: bool = False
+    ask: str
+    then: str
+    says: str
+    belongs: tuple[Name, ...] = ()
 
 
 class ValuesFile(VersionedFile):
-    dimensions: dict[Name, str] = Field(min_length=1)
+    extends_bundled: bool = False
+    dimensions: dict[Name, str] = Field(default_factory=dict)
     status: dict[Name, StatusEntry] = Field(default_factory=dict)
-    settle_when: str = "()"
-    leave_alone: Exemption = Exemption()
-    recovery_minutes: float = Field(120, gt=0)
+    settle_when: str | None = None
+    leave_alone: Conditional | None = None
+    recovery_minutes: float | None = Field(None, gt=0)
     rules: dict[Name, RuleEntry]
+    questions: dict[Name, QuestionEntry] = Field(default_factory=dict)
+
+
+_BARE = replace(NO_VALUES, exempt_when=Or(()), recovery_seconds=120 * 60)
 
 
 def load_values(knowledge: Knowledge) -> Values:
@@ -53,39 +98,73 @@ def load_values(knowledge: Knowledge) -> Values:
 
 
 def read_values(document: Document, domain: Domain) -> Values:
-    file = document.parse(ValuesFile)
+    file, values = document.parse(ValuesFile), _BARE
+    if file.extends_bundled:
+        values = read_values(read_yaml(config_folder() / "values.yaml"), domain)
     scope = Scope(domain, domain.constants)
-    status = {
-        name: _status(entry, Snippets(scope, document, "status", name, declared=entry.variables))
+
+    def snippets(entry: Quantified, *path: str) -> Snippets:
+        return Snippets(scope, document, *path, declared=entry.variables)
+
+    top = snippets(Quantified())
+    if not (dimensions := values.dimensions | file.dimensions):
+        raise top.error("dimensions", "give at least one dimension, under 'dimensions:'")
+    status = values.status | {
+        name: _status(entry, snippets(entry, "status", name), dimensions)
         for name, entry in file.status.items()
     }
-    rules = {}
-    for name, entry in file.rules.items():
-        snippets = Snippets(scope, document, "rules", name, declared=entry.variables)
-        for dimension in entry.gains:
-            if dimension not in file.dimensions:
-                raise snippets.error("gains", unknown("dimension", dimension, file.dimensions))
-        rules[name] = _rule(name, entry, snippets, status)
-    exemption = Snippets(scope, document, "leave_alone", declared=file.leave_alone.variables)
-    return Values(
-        file.dimensions,
-        status,
-        rules,
-        Snippets(scope, document, declared="").condition("settle_when", file.settle_when),
-        exemption.variables,
-        exemption.condition("when", file.leave_alone.when),
-        file.recovery_minutes * 60,
+    rules = values.rules | {
+        name: _rule(name, entry, snippets(entry, "rules", name), dimensions, status)
+        for name, entry in file.rules.items()
+    }
+    questions = {question.name: question for question in values.questions} | {
+        name: _question(name, entry, snippets(entry, "questions", name))
+        for name, entry in file.questions.items()
+    }
+    values = replace(
+        values, dimensions=dimensions, status=status, rules=rules, questions=(*questions.values(),)
+    )
+    if file.settle_when:
+        values = replace(values, settle_when=top.condition("settle_when", file.settle_when))
+    if file.leave_alone:
+        exempt = snippets(file.leave_alone, "leave_alone")
+        when = exempt.condition("when", file.leave_alone.when)
+        values = replace(values, exempt_variables=exempt.variables, exempt_when=when)
+    if file.recovery_minutes:
+        values = replace(values, recovery_seconds=file.recovery_minutes * 60)
+    return values
+
+
+def _amounts(
+    key: str, amounts: dict[str, float], snippets: Snippets, dimensions: Collection[str]
+) -> dict[str, float]:
+    for dimension in amounts:
+        if dimension not in dimensions:
+            raise snippets.error(key, unknown("dimension", dimension, dimensions))
+    return amounts
+
+
+def _status(entry: StatusEntry, snippets: Snippets, dimensions: Collection[str]) -> Status:
+    if entry.start == entry.full:
+        raise snippets.error("to", "'from' and 'to' must differ")
+    return Status(
+        snippets.variables,
+        snippets.term("reads", entry.reads),
+        entry.start,
+        entry.full,
+        _amounts("loss", entry.loss, snippets, dimensions),
+        entry.per_hour,
+        -math.inf if entry.keep_above is None else entry.keep_above,
     )
 
 
-def _status(entry: StatusEntry, snippets: Snippets) -> Status:
-    if entry.start == entry.full:
-        raise snippets.error("to", "'from' and 'to' must differ")
-    reads = snippets.term("reads", entry.reads)
-    return Status(snippets.variables, reads, entry.start, entry.full)
-
-
-def _rule(name: str, entry: RuleEntry, snippets: Snippets, status: dict[str, Status]) -> Rule:
+def _rule(
+    name: str,
+    entry: RuleEntry,
+    snippets: Snippets,
+    dimensions: Collection[str],
+    status: Mapping[str, Status],
+) -> Rule:
     parts = list(conjuncts(snippets.condition("goal", entry.goal)))
     goal = tuple(part for part in parts if isinstance(part, Literal))
     if len(goal) != len(parts) or not 1 <= len(goal) <= MAX_GOAL_LITERALS:
@@ -98,15 +177,40 @@ def _rule(name: str, entry: RuleEntry, snippets: Snippets, status: dict[str, Sta
     if needs and (missing := sorted(needs.variables.keys() - snippets.variables.keys())):
         cause = f"the status '{entry.needs}' is about {missing[0]}; declare it under 'for'"
         raise snippets.error("needs", cause)
+    synergies = tuple(
+        Synergy(
+            snippets.condition("synergies", synergy.when),
+            _amounts("synergies", synergy.gains, snippets, dimensions),
+        )
+        for synergy in entry.synergies
+    )
     return Rule(
         name,
         snippets.variables,
         snippets.condition("when", entry.when),
         goal,
-        entry.gains,
+        _amounts("gains", entry.gains, snippets, dimensions),
         entry.repeat,
         needs,
+        _amounts("loss", entry.loss, snippets, dimensions),
+        synergies,
         entry.restore,
         snippets.sentence("do", entry.do),
         snippets.sentence("because", entry.because),
+    )
+
+
+def _question(name: str, entry: QuestionEntry, snippets: Snippets) -> Question:
+    then = snippets.condition("then", entry.then)
+    if not (isinstance(then, Literal) and then.positive and then.fact.arguments):
+        raise snippets.error("then", "expected one fact about an object, such as (perishable ?i)")
+    return Question(
+        name,
+        snippets.variables,
+        snippets.condition("when", entry.when),
+        entry.only_unfamiliar,
+        snippets.sentence("ask", entry.ask),
+        then.fact,
+        snippets.sentence("says", entry.says),
+        entry.belongs,
     )

@@ -1,27 +1,25 @@
 """Building each node's core. Heavy libraries are imported only by the core that needs them."""
 
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 from rich.console import Console
 
+from ros_value_planner.analysis.journal import Journal
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.execution.monitor import Monitor
 from ros_value_planner.execution.run_state import Limits
 from ros_value_planner.grounding.grounder import Grounder
 from ros_value_planner.grounding.planner import Planner
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.language.loading import is_absent, load_model
 from ros_value_planner.memory.scene_graph import SceneGraph
 from ros_value_planner.messages.bus import Bus, Core, forever
 from ros_value_planner.messages.records import Subgoal
-from ros_value_planner.reasoning.advisor import Advisor, load_prompts
-from ros_value_planner.reasoning.reasoner import Reasoner
 from ros_value_planner.robots.dynamics import STILL, load_dynamics
 from ros_value_planner.robots.embedded import EmbeddedRobot
 from ros_value_planner.robots.simulation import Simulation
-from ros_value_planner.values.persona import load_persona
 from ros_value_planner.values.rules import NO_VALUES
 from ros_value_planner.values.values_file import load_values
 from ros_value_planner.wiring.settings import (
@@ -34,6 +32,7 @@ from ros_value_planner.wiring.settings import (
     Settings,
 )
 from ros_value_planner.world.homes.builder import Home
+from ros_value_planner.world.homes.household import with_examples
 from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.pddl.reader import Problem
 from ros_value_planner.world.pddl.text import condition_text
@@ -54,7 +53,7 @@ def _home_of(task: Problem) -> Home:
 def _scene_graph(settings: SceneGraphSettings) -> Core:
     task = settings.task()
     home = _home_of(task) if task else load_home(settings.home, settings.knowledge())
-    if settings.encoder.lower() == NO_MODEL:
+    if is_absent(settings.encoder):
         return SceneGraph(home, None)
     from ros_value_planner.language.sentences import SentenceEncoder
     from ros_value_planner.memory.encoder import SceneEncoder
@@ -65,18 +64,9 @@ def _scene_graph(settings: SceneGraphSettings) -> Core:
 def _reasoner(settings: ReasonerSettings) -> Core:
     if settings.task():
         return _Standby()
-    knowledge = settings.knowledge()
-    values = load_values(knowledge)
-    persona = load_persona(settings.persona, values.dimensions)
-    advisor = None
-    if settings.model.lower() != NO_MODEL:
-        prompts = load_prompts(knowledge)
-        from ros_value_planner.language.local_model import LocalModel
+    from ros_value_planner.wiring.reasoners import build_reasoner
 
-        advisor = Advisor(LocalModel(settings.model), prompts, settings.model_timeout)
-    return Reasoner(
-        knowledge.domain, values, persona, advisor, settings.tolerance, settings.grounder_timeout
-    )
+    return build_reasoner(settings, load_model(settings.model, settings.model_timeout))
 
 
 def build_planner(settings: GrounderSettings) -> Planner:
@@ -84,16 +74,17 @@ def build_planner(settings: GrounderSettings) -> Planner:
 
 
 def _grounder(settings: GrounderSettings) -> Core:
-    return Grounder(settings.pddl_domain(), build_planner(settings))
+    return Grounder(settings.pddl_domain(), build_planner(settings), settings.rules_of_the_house())
 
 
 def _monitor(settings: MonitorSettings) -> Core:
     limits = Limits(**{limit.name: getattr(settings, limit.name) for limit in fields(Limits)})
+    terms = settings.rules_of_the_house(), limits, settings.minutes, settings.start_seconds()
     if task := settings.task():
         goal = Subgoal(description=f"solve {task.name}", condition=condition_text(task.goal))
-        return Monitor(task.state.domain, NO_VALUES, limits, settings.minutes, goal)
+        return Monitor(task.state.domain, NO_VALUES, *terms, goal)
     knowledge = settings.knowledge()
-    return Monitor(knowledge.domain, load_values(knowledge), limits, settings.minutes)
+    return Monitor(knowledge.domain, load_values(knowledge), *terms)
 
 
 def _robot(settings: RobotSettings) -> Core:
@@ -102,13 +93,15 @@ def _robot(settings: RobotSettings) -> Core:
     else:
         knowledge = settings.knowledge()
         home, dynamics = load_home(settings.home, knowledge), load_dynamics(knowledge)
+        state = with_examples(home.state, settings.household_examples(), knowledge)
+        home = replace(home, state=state)
         simulation = Simulation(home, dynamics, load_values(knowledge), settings.seed)
     return EmbeddedRobot(simulation, settings.speed)
 
 
 def _narrator(settings: NarratorSettings) -> Core:
     width = None if Console().is_terminal else _LOG_WIDTH
-    return Narrator(Terminal(Console(width=width)), settings.simulated)
+    return Narrator(Terminal(Console(width=width)), settings.simulated, Journal())
 
 
 class NodeSpec(NamedTuple):

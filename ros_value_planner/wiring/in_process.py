@@ -42,6 +42,8 @@ class _SimulatedLoop(asyncio.SelectorEventLoop):
 
 @dataclass
 class Network:
+    # Scales the time that calls and computing take.
+    slowness: float = 1.0
     subscribers: dict[str, list[Callable[[Any], None]]] = field(
         default_factory=lambda: defaultdict(list)
     )
@@ -90,16 +92,16 @@ class LocalBus:
         return port.name in self.network.servers
 
     async def call(self, port: Service[Q, R] | Action[Q, R, Any], request: Q) -> R:
-        await asyncio.sleep(_CALL_LATENCY)
+        await asyncio.sleep(_CALL_LATENCY * self.network.slowness)
         if not self.is_served(port):
             raise PeerError(f"nothing serves '{port.name}'")
         response: R = await self.network.servers[port.name](request)
-        await asyncio.sleep(_CALL_LATENCY)
+        await asyncio.sleep(_CALL_LATENCY * self.network.slowness)
         return response
 
     async def compute(self, work: Callable[[], T], *, latency: float) -> T:
         result = work()
-        await asyncio.sleep(latency)
+        await asyncio.sleep(latency * self.network.slowness)
         return result
 
     def inform(self, text: str) -> None:
@@ -131,11 +133,11 @@ def run_simulated(main: Coroutine[Any, Any, T]) -> T:
         loop.close()
 
 
-def run_in_process(cores: Mapping[str, Core]) -> None:
+def run_in_process(cores: Mapping[str, Core], slowness: float = 1.0) -> None:
     """Run until one of the cores returns, as the narrator does at the end of a run."""
 
     async def run_all() -> None:
-        network = Network()
+        network = Network(slowness)
         tasks = [asyncio.create_task(core.run(LocalBus(network, n))) for n, core in cores.items()]
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for task in done:

@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ros_value_planner.files import Document, user_path
+from ros_value_planner.language.loading import is_absent
+from ros_value_planner.values.house_rules import HouseRules, load_house_rules
+from ros_value_planner.world.clock import seconds_since_midnight
+from ros_value_planner.world.homes.household import Examples, load_examples
 from ros_value_planner.world.knowledge import Knowledge, load_domain, load_knowledge
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import Problem, read_problem
@@ -15,6 +19,9 @@ DEFAULT_HOME = "five_rooms"
 DEFAULT_PERSONA = "balanced"
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_KIND_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+DEFAULT_METHOD = "agenda"
+AUTO = "auto"
 DEFAULT_SPEED = 30.0
 DEFAULT_MEGABYTES = 2000
 
@@ -22,6 +29,12 @@ DEFAULT_MEGABYTES = 2000
 def _path(setting: str) -> Path | None:
     """A launch argument cannot be empty, so "none" says the same."""
     return None if setting in ("", "none") else user_path(setting)
+
+
+def _checked_time(text: str) -> str:
+    if text != AUTO:
+        seconds_since_midnight(text)
+    return text
 
 
 class Settings(BaseModel):
@@ -55,7 +68,36 @@ class HomeSettings(DomainSettings):
     )
 
 
-class GrounderClientSettings(DomainSettings):
+class HouseholdSettings(DomainSettings):
+    examples: str = Field("", description="A file that maps objects to where they are kept")
+
+    def household_examples(self) -> Examples:
+        return load_examples(_path(self.examples))
+
+
+class LawfulSettings(DomainSettings):
+    house_rules: str = Field("", description="Bundled house rules, or a file of them")
+
+    def rules_of_the_house(self) -> HouseRules:
+        name = self.house_rules if _path(self.house_rules) else None
+        kinds = self.knowledge().kinds if name and not _path(self.problem) else ()
+        return load_house_rules(name, self.pddl_domain(), kinds)
+
+
+class ModelSettings(HouseholdSettings):
+    model: str = Field(DEFAULT_MODEL, description="Language model: name, folder, URL or 'none'")
+    model_timeout: float = Field(30, gt=0, le=1e6, description="Seconds to wait for the model")
+    kind_encoder: str = Field(
+        AUTO, description="Sentence encoder for unfamiliar things: name, folder, 'auto' or 'none'"
+    )
+
+    def kind_encoder_name(self) -> str | None:
+        if self.kind_encoder.lower() == AUTO:
+            return None if is_absent(self.model) else DEFAULT_KIND_ENCODER
+        return None if is_absent(self.kind_encoder) else self.kind_encoder
+
+
+class GrounderClientSettings(LawfulSettings):
     grounder_timeout: float = Field(30, gt=0, description="Seconds to wait for a plan")
 
 
@@ -63,16 +105,21 @@ class SceneGraphSettings(HomeSettings):
     encoder: str = Field(DEFAULT_ENCODER, description="Sentence encoder: name, folder or 'none'")
 
 
-class ReasonerSettings(GrounderClientSettings):
-    persona: str = Field(DEFAULT_PERSONA, description="A bundled persona or a persona file")
-    model: str = Field(DEFAULT_MODEL, description="Language model: name, folder or 'none'")
-    model_timeout: float = Field(30, gt=0, description="Seconds to wait for the model")
+class ReasonerSettings(GrounderClientSettings, ModelSettings):
+    persona: str = Field(DEFAULT_PERSONA, description="A bundled persona, a file, or sentences")
+    method: str = Field(DEFAULT_METHOD, description="How to decide: agenda, paper or a baseline")
+    critics: str = Field("", description="Installed critics to hear, separated by commas")
+    critic_rounds: int = Field(3, ge=0, le=20, description="The most reviews of one decision")
     tolerance: float = Field(
-        0.1, ge=0, le=1, description="How far below the best rate the model's proposal may be"
+        0.1, ge=0, description="What is clearly better, as a share of what one subgoal brings"
     )
+    model_writes: bool = Field(False, description="The model writes agendas, not a first subgoal")
+    lookahead_minutes: float = Field(20, gt=0, le=240, description="How far an agenda reaches")
+    search_tries: int = Field(3000, ge=0, le=10**6, description="Orders tried in each review")
+    thinking_seconds: float = Field(1, ge=0, description="The time allowed for before a subgoal")
 
 
-class GrounderSettings(DomainSettings):
+class GrounderSettings(LawfulSettings):
     planner_timeout: float = Field(
         20, gt=0, le=1e6, description="Seconds that one goal may take to plan"
     )
@@ -93,9 +140,16 @@ class MonitorSettings(GrounderClientSettings):
     )
     skill_timeout_margin: float = Field(30, ge=0, description="and this many seconds more")
     max_replans: int = Field(3, ge=0, description="New plans to try before a subgoal fails")
+    max_adjustments: int = Field(2, ge=0, description="Failures in a row that go to the adjuster")
+    start_time: Annotated[str, AfterValidator(_checked_time)] = Field(
+        AUTO, description="The time of day at the start, as HH:MM, or 'auto' to ask the clock"
+    )
+
+    def start_seconds(self) -> float | None:
+        return None if self.start_time == AUTO else seconds_since_midnight(self.start_time)
 
 
-class RobotSettings(HomeSettings):
+class RobotSettings(HomeSettings, HouseholdSettings):
     seed: int = Field(0, description="Seeds events and durations")
     speed: float = Field(
         DEFAULT_SPEED, gt=0, le=200, description="Simulated seconds per second, when not thinking"

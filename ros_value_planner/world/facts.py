@@ -62,6 +62,6 @@ class Step(NamedTuple):
         return self.start + self.duration
 
 
-def conjunction_text(literals: Iterable[Literal]) -> str:
+def conjunction_text(literals: Iterable[Literal | str]) -> str:
     parts = [str(literal) for literal in literals]
     return parts[0] if len(parts) == 1 else f"(and {' '.join(parts)})"

@@ -53,6 +53,8 @@ class Vocabulary(Section):
     opening: Name
     doorway: Name
     travel_time: Name
+    passing: tuple[Name, ...] = ()
+    no_storage: tuple[Name, ...] = ()
     # What a home's `states` may say, each with the affordance that lets the robot change it.
     states: dict[Name, Name | None]
 

@@ -149,5 +149,18 @@ def flaw_in(steps: Sequence[Step], state: State, goal: Formula) -> str | None:
     return missing and f"the plan would end without {missing}"
 
 
+def states_along(steps: Sequence[Step], state: State) -> Iterator[tuple[float, Fact, State]]:
+    """Each state that a valid plan passes through, with its time and the action that makes it."""
+    moments = []
+    for index, step in enumerate(steps):
+        if state.domain.actions[step.action.name].timing:
+            moments += [(step.start, index, 0, start_changes), (step.end, index, 1, end_changes)]
+        else:
+            moments.append((step.end, index, 0, start_changes))
+    for time, index, _, changes in sorted(moments):
+        state = changes(steps[index].action, state).applied_to(state)
+        yield time, steps[index].action, state
+
+
 def _broken_invariant(running: list[Step], state: State) -> str | None:
     return next(filter(None, (obstacle_during(step.action, state) for step in running)), None)

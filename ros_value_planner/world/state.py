@@ -7,7 +7,7 @@ import math
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from ros_value_planner.world.facts import Binding, Fact, Literal, SceneObject, is_variable
@@ -182,6 +182,11 @@ class State:
             return [pattern] if pattern in self.truths else []
         index = _index(self.truths)
         return min((index.get((pattern.name, *key), []) for key in known or [(-1, "")]), key=len)
+
+    def with_literals(self, literals: Iterable[Literal]) -> State:
+        if not (truth := dict(literals)):
+            return self
+        return replace(self, facts=self.facts.difference(truth).union(filter(truth.get, truth)))
 
     def restricted_to(self, names: frozenset[str]) -> State:
         """This state without the other objects, and without anything said about them."""

@@ -1,5 +1,6 @@
 """Our own home format."""
 
+import difflib
 import re
 from collections.abc import Iterator
 
@@ -10,8 +11,10 @@ from ros_value_planner.files import Document, Name, Section, VersionedFile
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.happenings import DelayedEntry, read_happening
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
-from ros_value_planner.world.knowledge import KindGroup, Knowledge, Share, with_kinds
+from ros_value_planner.world.knowledge import Kind, KindGroup, Knowledge, Share, with_kinds
 from ros_value_planner.world.pddl.formulas import Scope
+
+_MISSPELT = 0.75
 
 
 class Robot(Section):
@@ -55,6 +58,7 @@ class _HomeReader:
         self._file = document.parse(HomeFile)
         self._kinds = with_kinds(knowledge.kinds, self._file.kinds, knowledge.domain, document)
         self._builder = HomeBuilder(knowledge)
+        self._unfamiliar: dict[str, None] = {}
 
     def read(self) -> Home:
         file, builder, place = self._file, self._builder, self._document.place
@@ -66,6 +70,8 @@ class _HomeReader:
             self._connect(passage, place("passages", index))
         builder.start_robot(file.robot.room, file.robot.battery, place("robot", "room"))
         notes = builder.notes_on_reach(file.robot.room)
+        if self._unfamiliar:
+            notes.append(f"of no known kind, so left to the model: {', '.join(self._unfamiliar)}")
         for state, names in file.states.items():
             notes += self._set_state(state, names or ())
         for name, levels in file.needs.items():
@@ -87,6 +93,15 @@ class _HomeReader:
             raise InputError(place, f"{name}: {cause} (new kinds go under 'kinds:')")
         self._builder.add(name, kind, self._kinds[kind], place)
 
+    def _add_item(self, name: str, place: Place) -> None:
+        kind = kind_of(name)
+        close = difflib.get_close_matches(kind, self._kinds, 1, _MISSPELT)
+        # Swapped letters are a slip. Any other near miss may be a thing of its own, such as a cap.
+        if close and sorted(close[0]) == sorted(kind):
+            return self._add(name, place)
+        self._unfamiliar[f"{kind} (not {close[0]}?)" if close else kind] = None
+        return self._builder.add(name, kind, Kind(type=self._builder.words.item_type), place)
+
     def _furnish(self, room: str, fixture: str, contents: Contents) -> None:
         builder, path = self._builder, ("rooms", room, fixture)
         place = self._document.place(*path)
@@ -101,7 +116,7 @@ class _HomeReader:
         for key, items in contents:
             for index, item in enumerate(items):
                 place = self._document.place(*path, key, index)
-                self._add(item, place)
+                self._add_item(item, place)
                 builder.put(item, fixture, key == "inside", place)
 
     def _connect(self, passage: Passage, place: Place) -> None:

@@ -1,7 +1,6 @@
 """VirtualHome scene graphs."""
 
 import difflib
-import json
 import re
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from ros_value_planner.errors import InputError, Place, unknown
-from ros_value_planner.files import Document, Name, VersionedFile, read_text, read_yaml
+from ros_value_planner.files import Document, Name, VersionedFile, read_json, read_yaml
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
 from ros_value_planner.world.knowledge import Kind, Knowledge
@@ -88,17 +87,13 @@ def read_translation(document: Document, knowledge: Knowledge) -> Translation:
 
 
 def read_virtualhome(path: Path, knowledge: Knowledge) -> Home:
-    try:
-        data = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
-        raise InputError(Place(str(path), error.lineno), f"not valid JSON: {error.msg}") from None
-    except (RecursionError, ValueError):
-        raise InputError(Place(str(path)), "nested too deeply, or has too long a number") from None
+    document = read_json(path)
+    data = document.data
     if isinstance(data, dict) and "nodes" not in data and "init_graph" in data:
         raise InputError(
             Place(str(path)), "this is a task; save its 'init_graph' as a file of its own"
         )
-    graph = Document(str(path), data, {}).parse(Graph)
+    graph = document.parse(Graph)
     translation = read_translation(read_yaml(knowledge.path("virtualhome.yaml")), knowledge)
     return _GraphReader(graph, translation, knowledge, Place(str(path))).read()
 

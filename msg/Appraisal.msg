@@ -1,0 +1,5 @@
+# A guess about something that no rule names. The reasoner acts as if it were so.
+string subject      # the object
+Literal[] literals
+string says         # "kimchi_1 belongs in fridge_1"
+string source       # example, model, embeddings or commonest place

@@ -1,0 +1,42 @@
+"""Figures with 95% confidence intervals, by resampling whole groups such as homes."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+_RESAMPLES = 10_000
+
+
+class Estimate(NamedTuple):
+    value: float
+    # None with a single group.
+    interval: tuple[float, float] | None
+
+
+def ratio_of_sums(samples: Iterable[tuple[Hashable, float, float]]) -> Estimate:
+    """Each sample is a group, a numerator and a denominator."""
+    groups: dict[Hashable, list[tuple[float, float]]] = defaultdict(list)
+    for group, above, below in samples:
+        groups[group].append((above, below))
+    sums = np.array([np.sum(pairs, axis=0) for pairs in groups.values()])
+    value = round(float(sums[:, 0].sum() / sums[:, 1].sum()), 4)
+    if len(sums) < 2:
+        return Estimate(value, None)
+    drawn = sums[np.random.default_rng(0).integers(len(sums), size=(_RESAMPLES, len(sums)))].sum(1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        low, high = np.quantile(drawn[:, 0] / drawn[:, 1], [0.025, 0.975], method="nearest")
+    is_bounded = np.isfinite([low, high]).all()
+    return Estimate(value, (round(float(low), 4), round(float(high), 4)) if is_bounded else None)
+
+
+def mean(samples: Iterable[tuple[Hashable, float]]) -> Estimate:
+    return ratio_of_sums((group, value, 1.0) for group, value in samples)
+
+
+def reported(estimates: dict[str, Estimate]) -> dict[str, object]:
+    return {
+        "figures": {name: estimate.value for name, estimate in estimates.items()},
+        "intervals": {name: e.interval for name, e in estimates.items() if e.interval},
+    }

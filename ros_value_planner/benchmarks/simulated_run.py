@@ -1,0 +1,69 @@
+"""The product's own loop on the simulated clock, around a simulation that a benchmark has set up."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from rich.console import Console
+
+from ros_value_planner.analysis.narrator import Narrator
+from ros_value_planner.analysis.terminal import Terminal
+from ros_value_planner.language.loading import is_absent, is_served, load_model
+from ros_value_planner.language.port import LanguageModel
+from ros_value_planner.memory.scene_graph import SceneGraph
+from ros_value_planner.messages.bus import Core
+from ros_value_planner.reasoning.reasoner import Reasoner
+from ros_value_planner.robots.embedded import EmbeddedRobot
+from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.wiring.cores import NODES
+from ros_value_planner.wiring.in_process import run_in_process
+from ros_value_planner.wiring.reasoners import build_reasoner
+from ros_value_planner.wiring.settings import ReasonerSettings
+from ros_value_planner.world.homes.builder import Home
+
+# A local model's time counts as a fixed latency here, so a busy machine must not cut it short.
+MODEL_SECONDS = 600
+
+
+@cache
+def shared_model(name: str) -> LanguageModel | None:
+    """One for each worker, on one thread, since there is a worker for each core."""
+    if not (is_absent(name) or is_served(name)):
+        import torch
+
+        torch.set_num_threads(1)
+    return load_model(name, MODEL_SECONDS)
+
+
+def tireless_reasoner(options: Mapping[str, Any], model: LanguageModel | None) -> Reasoner:
+    """With no `min_rate`: gain is all that is scored, so no method should rest to save effort."""
+    name = model.name if model else "none"
+    options = {"model": name, "model_timeout": MODEL_SECONDS, **options}
+    reasoner = build_reasoner(ReasonerSettings.among(options), model)
+    reasoner.persona = replace(reasoner.persona, min_rate=0.0)
+    return reasoner
+
+
+def simulate(
+    believed: Home,
+    simulation: Simulation,
+    reasoner: Reasoner,
+    options: Mapping[str, Any],
+    slowness: float = 1.0,
+) -> dict[str, Any]:
+    """What `run --json` would give. The planner is given `believed`, and not the simulation."""
+    narrator = Narrator(Terminal(Console(file=io.StringIO())), simulated=True)
+    cores: dict[str, Core] = {
+        name: NODES[name].build(NODES[name].settings.among(options))
+        for name in ("pddl_grounder", "execution_monitor")
+    }
+    cores |= {
+        "value_reasoner": reasoner,
+        "scene_graph": SceneGraph(believed, None),
+        "embedded_robot": EmbeddedRobot(simulation, speed=1),
+        "narrator": narrator,
+    }
+    run_in_process(cores, slowness)
+    return narrator.log.as_json()

@@ -1,0 +1,164 @@
+"""A model behind an OpenAI-compatible server: vLLM, llama.cpp, Ollama or a hosted one."""
+
+import asyncio
+import json
+import os
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import httpx2
+
+from ros_value_planner.errors import InputError, Place
+from ros_value_planner.language.port import (
+    InvalidReplyError,
+    ModelError,
+    Ranking,
+    Schema,
+    Writing,
+    one_of,
+    record,
+)
+
+KEY_VARIABLE = "VALUE_PLANNER_API_KEY"
+_ATTEMPTS = 3
+_FIRST_PAUSE_SECONDS = 0.5
+_WORTH_RETRYING = frozenset({408, 429, 500, 502, 503, 504})
+_MAX_REPLY_BYTES = 1_000_000
+_SHOWN_CHARACTERS = 200
+
+
+def server_address(url: str) -> httpx2.URL:
+    """The URL goes into parameters, logs and bags, so one that could hold a key is refused."""
+    place = Place("model")
+    try:
+        address = httpx2.URL(url)
+    except httpx2.InvalidURL:
+        raise InputError(place, "not a valid URL") from None
+    if address.userinfo or address.query:
+        cause = f"a URL may have no user name, password or query; put the key in {KEY_VARIABLE}"
+        raise InputError(place, cause)
+    if address.scheme not in ("http", "https") or not address.host:
+        raise InputError(place, f"'{url}' should look like http://localhost:8080/v1#MODEL")
+    return address
+
+
+class HttpModel:
+    """The URL's fragment names the model. Without one, it is the server's only or first model."""
+
+    def __init__(self, url: str, timeout: float) -> None:
+        address = server_address(url)
+        self.name = url
+        path = address.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+        self._base = address.copy_with(path=f"{path}/", fragment=None)
+        self._served = address.fragment
+        self._timeout = timeout
+        self._key = os.environ.get(KEY_VARIABLE, "").strip()
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise InputError(Place(KEY_VARIABLE), "has a character that no key has")
+
+    def choose(self, question: str, opening: str, options: Sequence[str]) -> Ranking:
+        """Servers do not score a given text, so the model writes one of the options."""
+        schema = record(answer=one_of(options))
+        listed = "\n".join(f"- {option}" for option in dict.fromkeys(options))
+        prompt = f"{question}\n\nThe possible answers, to be copied exactly:\n{listed}"
+        longest = max(len(option.encode()) for option in options)
+        writing = self.write(prompt, schema, longest + 32)
+        answer = writing.checked(schema)["answer"]
+        return Ranking(tuple(float(option == answer) for option in options), writing.tokens)
+
+    def write(self, question: str, schema: Schema, max_tokens: int) -> Writing:
+        try:
+            return asyncio.run(self._write(question, schema, max_tokens))
+        except TimeoutError:
+            raise ModelError(f"the server did not answer within {self._timeout:g} s") from None
+
+    async def _write(self, question: str, schema: Schema, max_tokens: int) -> Writing:
+        headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        # Some servers ignore the schema, so the prompt says it too.
+        prompt = (
+            f"{question}\n\nReply with one JSON object and nothing else, like {_outline(schema)}"
+        )
+        async with (
+            asyncio.timeout(self._timeout),
+            httpx2.AsyncClient(base_url=self._base, headers=headers, timeout=None) as client,
+        ):
+            self._served = self._served or await self._first_model(client)
+            request = {
+                "model": self._served,
+                "messages": [{"role": "user", "content": prompt}],
+                "temperature": 0,
+                "max_tokens": max_tokens,
+                "response_format": {
+                    "type": "json_schema",
+                    "json_schema": {"name": "answer", "strict": True, "schema": schema},
+                },
+            }
+            body = await self._send(client, "POST", "chat/completions", request)
+        try:
+            reply = json.loads(body)
+            choice, usage = reply["choices"][0], (reply.get("usage") or {}).get("total_tokens")
+            tokens = usage if isinstance(usage, int) and 0 <= usage < 2**31 else 0
+            text = self._without_key(_unfenced(choice["message"]["content"] or ""))
+            return Writing(text, tokens, choice.get("finish_reason") != "length")
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise InvalidReplyError("the reply is not a chat completion", body, 0) from None
+
+    async def _first_model(self, client: httpx2.AsyncClient) -> str:
+        body = await self._send(client, "GET", "models", None)
+        try:
+            return str(json.loads(body)["data"][0]["id"])
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise ModelError("the server lists no model; name one after '#' in the URL") from None
+
+    async def _send(self, client: httpx2.AsyncClient, method: str, path: str, request: Any) -> str:
+        for attempt in range(_ATTEMPTS):
+            await asyncio.sleep(_FIRST_PAUSE_SECONDS * attempt)
+            try:
+                async with client.stream(method, path, json=request) as response:
+                    body = self._without_key(await _bounded_text(response))
+            except httpx2.HTTPError as error:
+                cause = f"the server cannot be reached: {self._without_key(str(error)) or type(error).__name__}"
+                continue
+            if response.is_success:
+                return body
+            cause = f"the server answered {response.status_code}"
+            # A refusal may quote part of the key, which no search for the whole would find.
+            if response.status_code in (401, 403):
+                raise ModelError(f"{cause}; check {KEY_VARIABLE}")
+            cause += f": {' '.join(body.split())[:_SHOWN_CHARACTERS]}"
+            if response.status_code not in _WORTH_RETRYING:
+                raise ModelError(cause)
+        raise ModelError(f"{cause} ({_ATTEMPTS} attempts)")
+
+    def _without_key(self, text: str) -> str:
+        return text.replace(self._key, "[key]") if self._key else text
+
+
+async def _bounded_text(response: httpx2.Response) -> str:
+    content = bytearray()
+    async for chunk in response.aiter_bytes():
+        content += chunk
+        if len(content) > _MAX_REPLY_BYTES:
+            raise ModelError(f"the reply is larger than the limit of {_MAX_REPLY_BYTES:,} bytes")
+    return content.decode(errors="replace")
+
+
+def _unfenced(text: str) -> str:
+    """A server that ignores the schema may still give the right JSON, in a Markdown fence."""
+    fenced = re.fullmatch(r"\s*```(?:json)?(.*)```\s*", text, re.DOTALL)
+    return fenced[1] if fenced else text
+
+
+def _outline(schema: Schema) -> str:
+    match schema["type"]:
+        case "object":
+            fields = (
+                f'"{name}": {_outline(inner)}' for name, inner in schema["properties"].items()
+            )
+            return f"{{{', '.join(fields)}}}"
+        case "array":
+            return f"[{_outline(schema['items'])}, ...]"
+        case "string":
+            return '"..."'
+    return f"<{schema['type']}>"

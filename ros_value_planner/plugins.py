@@ -1,0 +1,78 @@
+"""What an outside package builds on, and how its baselines, critics and metrics are found.
+
+Everything in `__all__` is public. docs/plugins.md describes it.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from typing import Any, NamedTuple, Protocol
+
+from ros_value_planner.errors import InputError, Place, unknown
+from ros_value_planner.messages.records import Agenda, Option, Situation, Subgoal
+
+__all__ = [
+    "Agenda",
+    "Baseline",
+    "Choice",
+    "Critic",
+    "Metric",
+    "Model",
+    "Objection",
+    "Option",
+    "Situation",
+    "Subgoal",
+]
+
+
+class Model(Protocol):
+    """Each call has a deadline and is recorded. None means no model, or no usable answer."""
+
+    async def choose(self, role: str, prompt: str, options: Sequence[str]) -> int | None:
+        """The index of the option that the model prefers."""
+
+    async def write(self, role: str, prompt: str, schema: dict[str, Any], max_tokens: int) -> Any:
+        """A value that meets the JSON Schema."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    # Valid, lawful and worth doing, in the order of their descriptions.
+    options: tuple[Option, ...]
+    situation: Situation
+    persona: str
+    weights: Mapping[str, float]
+    pressures: Mapping[str, float]
+    # Why the last subgoal failed; empty if it did not.
+    failure: str
+    model: Model
+    # Turns "turn off stove_1" into "turn off the stove".
+    spoken: Callable[[str], str]
+
+
+class Baseline(Protocol):
+    async def pick(self, choice: Choice) -> Option | None:
+        """One of the options, or None to wait."""
+
+
+class Objection(NamedTuple):
+    subgoal: Subgoal
+    point: str
+
+
+Critic = Callable[[Agenda, Situation], Iterable[Objection]]
+Metric = Callable[[Mapping[str, Any]], float]
+
+
+def installed(kind: str) -> list[str]:
+    return sorted(entry_points(group=f"ros_value_planner.{kind}s").names)
+
+
+def load_plugin(kind: str, name: str, built_in: Iterable[str] = ()) -> Any:
+    found = entry_points(group=f"ros_value_planner.{kind}s")
+    if name not in found.names:
+        raise InputError(Place(kind), unknown(kind, name, {*found.names, *built_in}))
+    try:
+        return found[name].load()
+    except Exception as error:  # importing another package can raise anything
+        raise InputError(Place(f"{kind} '{name}'"), f"cannot be loaded: {error!r}") from None

@@ -1,0 +1,85 @@
+"""The generator: it drafts an agenda, from its course so far or from the model's proposal."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ros_value_planner.language.port import list_of, one_of, record
+from ros_value_planner.reasoning.deliberation import Deliberation
+from ros_value_planner.reasoning.lookahead.outlook import Outlook
+from ros_value_planner.reasoning.lookahead.tasks import Task
+
+# A small model takes seconds for each option, and chooses no better among more.
+_OPTIONS_TO_CHOOSE_FROM = 5
+_OPTIONS_TO_WRITE_FROM = 30
+_SUBGOALS_WRITTEN = 8
+
+COURSE, MODEL, RULES, ADJUSTER, CRITIC = "course", "model", "rules", "adjuster", "critic"
+
+
+class Draft(NamedTuple):
+    source: str
+    order: list[Task]
+
+
+async def draft(deliberation: Deliberation, outlook: Outlook, model_writes: bool) -> Draft:
+    if course := outlook.performed(outlook.order_of(deliberation.situation.course)):
+        return Draft(COURSE, course)
+    if model_writes:
+        proposed = await _written(deliberation, outlook)
+    else:
+        pick = await model_pick(deliberation, "generator", varied(outlook.viable()))
+        proposed = [pick] if pick else []
+    order = outlook.performed(proposed)
+    deliberation.proposals += len(proposed)
+    deliberation.rejections += [
+        f"{task.subgoal.description}: repeated, too late or no longer called for"
+        for index, task in enumerate(proposed)
+        if task not in order or task in proposed[:index]
+    ]
+    return Draft(MODEL if order else RULES, order)
+
+
+def varied(tasks: Iterable[Task]) -> list[Task]:
+    """The first of each rule."""
+    firsts: dict[str, Task] = {}
+    for task in tasks:
+        firsts.setdefault(task.subgoal.rule, task)
+    return list(firsts.values())
+
+
+async def model_pick(
+    deliberation: Deliberation, role: str, tasks: Sequence[Task], **fields: str
+) -> Task | None:
+    offered = _by_phrase(deliberation, tasks, _OPTIONS_TO_CHOOSE_FROM)
+    if len(offered) < 2:
+        return None
+    prompt = deliberation.prompt(role, situation=_purposes(offered.values()), **fields)
+    index = await deliberation.model.choose(role, prompt, list(offered))
+    return None if index is None else list(offered.values())[index]
+
+
+async def _written(deliberation: Deliberation, outlook: Outlook) -> list[Task]:
+    offered = _by_phrase(deliberation, outlook.viable(), _OPTIONS_TO_WRITE_FROM)
+    if len(offered) < 2:
+        return []
+    lines = (
+        f"- {phrase} ({outlook.options[task].seconds:.0f} s): {task.subgoal.purpose}"
+        for phrase, task in offered.items()
+    )
+    minutes = f"{outlook.walker.terms.horizon / 60:.0f}"
+    prompt = deliberation.prompt("agenda", options="\n".join(lines), minutes=minutes)
+    schema = record(agenda=list_of(one_of(list(offered)), 1, _SUBGOALS_WRITTEN))
+    longest = max(len(phrase.encode()) for phrase in offered)
+    reply = await deliberation.model.write("agenda", prompt, schema, longest * _SUBGOALS_WRITTEN)
+    return [offered[phrase] for phrase in reply["agenda"]] if reply else []
+
+
+def _by_phrase(deliberation: Deliberation, tasks: Iterable[Task], limit: int) -> dict[str, Task]:
+    phrases: dict[str, Task] = {}
+    for task in tasks:
+        phrases.setdefault(deliberation.spoken(task.subgoal.description), task)
+    return dict(list(phrases.items())[:limit])
+
+
+def _purposes(tasks: Iterable[Task]) -> str:
+    return " ".join(dict.fromkeys(f"{task.subgoal.purpose}." for task in tasks))

@@ -1,0 +1,1 @@
+"""What each subgoal would bring, wherever in an agenda it came."""

@@ -1,0 +1,187 @@
+"""A leg is one task done from one state: its plan, its time, and what it pays."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ros_value_planner.grounding.bits import NEVER, any_of
+from ros_value_planner.grounding.operators import Operator
+from ros_value_planner.grounding.sketches import Sketch, Sketchbook
+from ros_value_planner.reasoning.lookahead.pressures import Gauges, Reset
+from ros_value_planner.reasoning.lookahead.stakes import Stakes
+from ros_value_planner.reasoning.lookahead.tasks import Selection, Task
+from ros_value_planner.values.house_rules import Ban
+from ros_value_planner.values.ledger import added
+from ros_value_planner.values.persona import weigh
+from ros_value_planner.values.rules import MAX_GOAL_LITERALS, Values
+from ros_value_planner.world.state import State
+
+
+class Payment(NamedTuple):
+    rule: int
+    sign: int
+    gains: dict[str, float]
+    weighted: float
+    repeat: float
+    gauge: int
+
+
+class Relief(NamedTuple):
+    """A loss that stops (sign 1) or starts (sign -1), some seconds into the leg."""
+
+    loss: dict[str, float]
+    sign: int
+    after: float
+
+
+class Leg(NamedTuple):
+    # The task, and then the errands that are run on its way.
+    tasks: tuple[Task, ...]
+    operators: tuple[Operator, ...]
+    seconds: float
+    flips: int
+    tidied: int
+    payments: tuple[Payment, ...]
+    reliefs: tuple[Relief, ...]
+    # The weighted reliefs: what they save each second, and what is lost before they come.
+    saving: float
+    delay_cost: float
+    resets: tuple[Reset, ...]
+
+
+class Legs:
+    def __init__(
+        self,
+        book: Sketchbook,
+        values: Values,
+        weights: dict[str, float],
+        state: State,
+        selection: Selection,
+        bans: Sequence[Ban],
+    ) -> None:
+        self.gauges = Gauges(values, weights, state)
+        self.rules = {name: index for index, name in enumerate(values.rules)}
+        self._weights, self._position = weights, book.layout.position
+        adds = writes = 0
+        for task in selection.tasks:
+            adds, writes = adds | task.puzzle.adds, writes | task.puzzle.writes
+        stakes = Stakes(book.bits, values, state, adds, writes)
+        changing = state.domain.changeable | state.domain.derived
+        self.start = book.bits.mask(sorted(f for f in state.truths if f.name in changing))
+        self._breaches = stakes.breaches(bans, self.start)
+        self._stakes = {task: stakes.touched_by(task.puzzle.writes) for task in selection.tasks}
+        self._known: dict[tuple[Task, int, int], Leg | None] = {}
+        self._joined: dict[tuple[int, Task, int], Leg | None] = {}
+        for task in selection.tasks:
+            task.is_open = stakes.is_open(task.want)
+            task.banned = any_of(c for _, c in self._breaches if c.mask & task.puzzle.writes)
+            task.mask = task.puzzle.mask | task.banned.mask | task.is_open.mask
+            for stake in self._stakes[task]:
+                task.mask |= stake.mask
+            if sketch := self._sketch(task, self.start, 0):
+                task.shares = sketch.used & selection.can_wait
+                work = [
+                    o for o in sketch.operators if not book.passages.issuperset(o.action.arguments)
+                ]
+                task.errand = work[0] if len(work) == 1 else None
+
+    def leg(self, task: Task, bits: int, spare: int) -> Leg | None:
+        """None if the task is not called for in this state, or cannot be done from it."""
+        key = task, bits & task.mask, spare
+        try:
+            return self._known[key]
+        except KeyError:
+            sketch = self._sketch(task, bits, spare) if task.is_open.holds(bits) else None
+            leg = sketch and self._priced((task,), sketch.operators, bits, sketch.used & ~spare)
+            self._known[key] = leg
+            return leg
+
+    def with_errand(self, leg: Leg, errand: Task, bits: int) -> Leg | None:
+        """`leg` with `errand` run in passing; None if it does not pass there, or ends there."""
+        key = id(leg), errand, bits & errand.mask
+        try:
+            return self._joined[key]
+        except KeyError:
+            joined = self._joined[key] = self._join(leg, errand, bits)
+            return joined
+
+    def ban_against(self, task: Task) -> Ban | None:
+        """The house rule that the task's quickest plan would break."""
+        bits, sketch = self.start, task.puzzle.sketch(self.start, 0, NEVER, 0)
+        for operator in sketch.operators if sketch else ():
+            bits = operator.applied_to(bits)
+            if ban := next((ban for ban, check in self._breaches if check.holds(bits)), None):
+                return ban
+        return None
+
+    def _sketch(self, task: Task, bits: int, spare: int) -> Sketch | None:
+        arguments = task.banned, task.banned.mask
+        if sketch := task.puzzle.sketch(bits, spare, *arguments):
+            return sketch
+        untidy = task.puzzle.sketch(bits, -1, *arguments)
+        return untidy and untidy._replace(used=0)
+
+    def _join(self, leg: Leg, errand: Task, bits: int) -> Leg | None:
+        step, tasks = errand.errand, (*leg.tasks, errand)
+        if step is None or step.needs.true & (bits ^ leg.flips) & self._position:
+            return None
+        literals = sum(len(task.want.goal) for task in tasks)
+        if literals > MAX_GOAL_LITERALS or not errand.is_open.holds(bits):
+            return None
+        operators: list[Operator] = []
+        state, is_run = bits, False
+        for operator in leg.operators:
+            if not operator.needs.holds(state):
+                return None
+            # At the start it could as well be a subgoal of its own.
+            steps = [operator]
+            after = operator.applied_to(state)
+            if not is_run and step.needs.holds(after) and not step.needs.holds(bits):
+                steps, is_run = [operator, step], True
+            for taken in steps:
+                state = taken.applied_to(state)
+                if any(task.banned.holds(state) for task in tasks):
+                    return None
+            operators += steps
+        return self._priced(tasks, tuple(operators), bits, leg.tidied) if is_run else None
+
+    def _priced(
+        self, tasks: tuple[Task, ...], operators: tuple[Operator, ...], before: int, tidied: int
+    ) -> Leg:
+        after, seconds, touched, moments = before, 0.0, 0, []
+        for operator in operators:
+            previous, after = after, operator.applied_to(after)
+            seconds += operator.seconds
+            touched |= previous ^ after
+            moments.append((previous, after, seconds))
+        stakes = {id(s): s for task in tasks for s in self._stakes[task] if s.mask & touched}
+        payments, reliefs = [], []
+        for want, is_open, is_met, synergies, goal_mask, mask in stakes.values():
+            rule = want.rule
+            for sign, opened, met in ((-1, after, before), (1, before, after)):
+                if goal_mask & (before ^ after) and is_met.holds(met) and is_open.holds(opened):
+                    gains = rule.gains
+                    for synergy, check in zip(rule.synergies, synergies, strict=True):
+                        gains = added(gains, synergy.gains) if check.holds(before) else gains
+                    weighted, gauge = weigh(gains, self._weights), self.gauges.scaling(want)
+                    payment = Payment(
+                        self.rules[rule.name], sign, gains, weighted, rule.repeat, gauge
+                    )
+                    payments.append(payment)
+            for previous, state, time in moments if rule.loss else ():
+                if (previous ^ state) & mask and (
+                    change := is_open.holds(previous) - is_open.holds(state)
+                ):
+                    reliefs.append(Relief(rule.loss, change, time))
+        rates = [r.sign * weigh(r.loss, self._weights) / 60 for r in reliefs]
+        return Leg(
+            tasks,
+            operators,
+            seconds,
+            before ^ after,
+            tidied,
+            tuple(sorted(payments, key=lambda payment: payment.sign)),
+            tuple(reliefs),
+            sum(rates),
+            sum(rate * relief.after for rate, relief in zip(rates, reliefs, strict=True)),
+            tuple(reset for o in operators for reset in self.gauges.resets(o.action)),
+        )

@@ -1,0 +1,98 @@
+"""Finding a good order: simulated annealing, with a fixed seed and a fixed number of tries."""
+
+import math
+import random
+from collections.abc import Sequence
+
+from ros_value_planner.reasoning.lookahead.tasks import Task
+from ros_value_planner.reasoning.lookahead.walk import Walker
+
+# As shares of what a typical leg scores.
+_FIRST_TEMPERATURE, _LAST_TEMPERATURE = 0.12, 0.004
+# Tasks kept beyond the horizon, which move up when an earlier change saves time.
+_SPARE_TASKS = 2
+_LONGEST_RUN = 5
+# What a spare second is worth, as a share of what an average one scores.
+_SLACK = 0.3
+
+
+def filled(walker: Walker, tasks: Sequence[Task], start: Sequence[Task] = ()) -> list[Task]:
+    """`start`, and after it whichever task scores the most per second, for as long as one does."""
+    order = walker.performed(start)
+    while True:
+        points = walker.walk(order)
+        end, best, best_rate = points[-1], None, 0.0
+        for task in tasks:
+            if task not in order:
+                after = walker.walk([*order, task], points[-2:-1])[-1]
+                if after.place > len(order) and after.time > end.time:
+                    rate = (after.score - end.score) / (after.time - end.time)
+                    best, best_rate = (task, rate) if rate > best_rate else (best, best_rate)
+        if best is None:
+            return order
+        order.append(best)
+
+
+def inserted(walker: Walker, order: Sequence[Task], task: Task) -> list[Task] | None:
+    """The best order that has `task` done somewhere in it; None if it fits nowhere."""
+    rest = [other for other in order if other is not task]
+    trials = (walker.performed([*rest[:i], task, *rest[i:]]) for i in range(len(rest) + 1))
+    fitting = (trial for trial in trials if task in trial)
+    return max(fitting, key=lambda trial: walker.walk(trial)[-1].score, default=None)
+
+
+def improved(
+    walker: Walker, tasks: Sequence[Task], start: Sequence[Task], tries: int
+) -> list[Task]:
+    """Never worse than `start`."""
+    best = order = filled(walker, tasks, start)
+    points = walker.walk(order)
+    best_score = points[-1].score
+    if not tasks:
+        return best
+    rng = random.Random(len(tasks))
+    typical = max(abs(best_score) / max(len(points) - 1, 1), 1e-6)
+    # Time saved is worth something before a task has been found to use it.
+    horizon = walker.terms.horizon
+    is_short_of_time = horizon - points[-1].time < 60 and len(order) < len(tasks)
+    saving = _SLACK * typical * (len(points) - 1) / max(horizon, 1.0) if is_short_of_time else 0.0
+    tries = min(tries, 40 * len(tasks) ** 2)
+    unused = [task for task in tasks if task not in order]
+    for attempt in range(tries):
+        trial, first_change = _changed(order, unused, rng)
+        # The leg before a change may leave something open for it, or take it as an errand.
+        kept = [point for point in points if point.place < first_change] or points[:1]
+        walked = walker.walk(trial, kept)
+        new, old = walked[-1], points[-1]
+        gain = new.score - old.score - saving * (new.time - old.time)
+        cooling = (_LAST_TEMPERATURE / _FIRST_TEMPERATURE) ** (attempt / tries)
+        if new.score > best_score + 1e-9:
+            best, best_score = trial[: new.place], new.score
+        if gain >= 0 or rng.random() < math.exp(gain / (typical * _FIRST_TEMPERATURE * cooling)):
+            order, points = trial[: new.place + _SPARE_TASKS], walked
+            unused = [task for task in tasks if task not in order]
+    return filled(walker, tasks, best)
+
+
+def _changed(order: list[Task], unused: list[Task], rng: random.Random) -> tuple[list[Task], int]:
+    """A nearby order, and the first place at which it differs."""
+    size, kind = len(order), rng.random()
+    here = int(rng.random() * size)
+    if unused and (kind < 0.3 or not order):
+        place = int(rng.random() * (size + 1))
+        taken = rng.sample(unused, 2 if kind < 0.04 and len(unused) > 1 else 1)
+        return [*order[:place], *taken, *order[place + (kind > 0.18) :]], place
+    if kind < 0.42 or size < 2:
+        return [*order[:here], *order[here + 1 + (kind > 0.39) :]], here
+    if kind < 0.85:
+        end = here + (1 if kind < 0.65 else 2 + int(rng.random() * (_LONGEST_RUN - 1)))
+        rest = [*order[:here], *order[end:]]
+        place = int(rng.random() * (len(rest) + 1))
+        return [*rest[:place], *order[here:end], *rest[place:]], min(here, place)
+    here, there = sorted((here, int(rng.random() * size)))
+    trial = list(order)
+    if kind < 0.94:
+        trial[here], trial[there] = trial[there], trial[here]
+    else:
+        trial[here : there + 1] = reversed(order[here : there + 1])
+    return trial, here

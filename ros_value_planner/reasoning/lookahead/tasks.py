@@ -1,0 +1,135 @@
+"""The wants that are worth a place in an agenda, each with its own small planning problem."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from ros_value_planner.grounding.bits import ALWAYS, NEVER, Check, Compiler, all_of
+from ros_value_planner.grounding.operators import Operator
+from ros_value_planner.grounding.relaxation import Relaxation
+from ros_value_planner.grounding.sketches import Puzzle, Sketchbook
+from ros_value_planner.messages.records import Option, Situation, Subgoal
+from ros_value_planner.reasoning.subgoals import covers, subgoal_for
+from ros_value_planner.values.ledger import worth
+from ros_value_planner.values.persona import Persona, weigh
+from ros_value_planner.values.rules import Restore, Values, Want
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.pddl.model import And, Or, required_literals
+from ros_value_planner.world.state import State
+
+MAX_TASKS = 60
+_WAYS_PER_PURPOSE = 4
+SET_ASIDE = "set aside after a failure"
+NO_WAY = "no way to do it was found"
+OUTRANKED = "others are far better for now"
+
+
+@dataclass(eq=False)
+class Task:
+    want: Want
+    subgoal: Subgoal
+    puzzle: Puzzle
+    # The rest is filled in once all the tasks are known.
+    is_open: Check = ALWAYS
+    banned: Check = NEVER
+    # Every bit that its plan or its worth depends on.
+    mask: int = 0
+    # What it uses and may leave for the next task to put right, such as an open cupboard.
+    shares: int = 0
+    # Its only action, if it needs nothing else but being there.
+    errand: Operator | None = None
+
+
+@dataclass
+class Selection:
+    tasks: list[Task] = field(default_factory=list)
+    # The wants that were left out, with estimates and the reason.
+    others: list[Option] = field(default_factory=list)
+    # What is to be left as it should be, and the part of that which can wait for the next task.
+    tidy: Check = ALWAYS
+    can_wait: int = 0
+
+
+def select_tasks(
+    book: Sketchbook, values: Values, persona: Persona, state: State, situation: Situation
+) -> Selection:
+    selection, relaxation = Selection(), Relaxation(state)
+    changeable = state.domain.changeable
+    compiler = Compiler(book.bits, state, lambda fact: fact.name in changeable, is_hopeful=True)
+    restored = [
+        (rule, compiler.check(And(rule.goal), binding))
+        for rule in values.rules.values()
+        if rule.restore is not Restore.NEVER
+        for binding in state.bindings(rule.variables, rule.condition)
+    ]
+    for rule, check in restored:
+        if (both := all_of([selection.tidy, check])) != NEVER:
+            selection.tidy = both
+            selection.can_wait |= check.mask if rule.restore is Restore.SOON else 0
+
+    ways: Counter[str] = Counter()
+    for want, option in _ranked(values, persona, state, situation, relaxation):
+        subgoal = option.subgoal
+        if any(covers(failed, subgoal) for failed in situation.set_aside):
+            objection = SET_ASIDE
+        elif math.isinf(option.seconds):
+            objection = NO_WAY
+        elif _is_on_course(subgoal, situation) or (
+            len(selection.tasks) < MAX_TASKS and ways[subgoal.purpose] < _WAYS_PER_PURPOSE
+        ):
+            ways[subgoal.purpose] += 1
+            if any(literal.fact.name in state.domain.derived for literal in want.goal):
+                puzzle = _in_one_step(want.goal, option.seconds, book)
+            else:
+                goal = compiler.check(And((*want.goal, values.settle_when)), {})
+                objects = relaxation.objects([*want.goal, *_unsettled(values, state)])
+                puzzle = book.puzzle(goal, objects or frozenset(), selection.tidy)
+            selection.tasks.append(Task(want, subgoal, puzzle))
+            continue
+        else:
+            objection = OUTRANKED
+        selection.others.append(replace(option, objection=objection))
+    return selection
+
+
+def _unsettled(values: Values, state: State) -> list[Literal]:
+    return [part for part in required_literals(values.settle_when) if not state.holds(part)]
+
+
+def _is_on_course(subgoal: Subgoal, situation: Situation) -> bool:
+    return any(set(subgoal.goal) <= set(entry.goal) for entry in situation.course)
+
+
+def _in_one_step(goal: tuple[Literal, ...], seconds: float, book: Sketchbook) -> Puzzle:
+    """Sketches derive nothing, so such a goal is taken to come about by itself."""
+    true = book.bits.mask(literal.fact for literal in goal if literal.positive)
+    false = book.bits.mask(literal.fact for literal in goal if not literal.positive)
+    step = Operator(Fact(""), max(seconds, 1.0), ALWAYS, true, false)
+    return Puzzle(Check(true, false), [step], ALWAYS, book.layout)
+
+
+def _ranked(
+    values: Values, persona: Persona, state: State, situation: Situation, relaxation: Relaxation
+) -> list[tuple[Want, Option]]:
+    """The wants that are open or that others would open, by what they might gain in a minute."""
+    wants = {(want.rule.name, want.goal): want for want in values.wants(state)}
+    goals = (literal for want in wants.values() for literal in want.goal)
+    hoped = replace(state, facts=state.facts.union(g.fact for g in goals if g.positive))
+    # Exemptions would hide what a subgoal leads to, since the hoped state has everything at once.
+    for want in replace(values, exempt_when=Or(())).wants(hoped):
+        if not state.holds(And(want.goal)) and not state.holds(want.rule.condition, want.binding):
+            wants.setdefault((want.rule.name, want.goal), want)
+
+    ranked = []
+    for want in wants.values():
+        rule = want.rule
+        prospects = (rule.gains, rule.loss, *(synergy.gains for synergy in rule.synergies))
+        best = max(weigh(amounts, persona.weights) for amounts in prospects)
+        is_vital = rule.needs is not None and rule.needs.floor > -math.inf
+        if best > 0 or is_vital:
+            gains = worth(want, state, situation.tallies.get(rule.name, 0.0))
+            seconds = relaxation.cost(want.goal)
+            option = Option(subgoal_for(want), gains, weigh(gains, persona.weights), seconds)
+            urgency = math.inf if is_vital else option.rate + weigh(rule.loss, persona.weights)
+            ranked.append((urgency, want, option))
+    return [entry[1:] for entry in sorted(ranked, key=lambda entry: -entry[0])]

@@ -1,0 +1,1 @@
+"""Guessing about things that no rule names."""

@@ -1,0 +1,92 @@
+"""Building the reasoner and its parts from its settings."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ros_value_planner.errors import InputError, Place
+from ros_value_planner.language.loading import is_absent, sentence_encoder
+from ros_value_planner.language.port import LanguageModel
+from ros_value_planner.language.prompts import Prompts
+from ros_value_planner.plugins import load_plugin
+from ros_value_planner.reasoning.advisor import Advisor
+from ros_value_planner.reasoning.agendas import Agendas
+from ros_value_planner.reasoning.baselines import BASELINES
+from ros_value_planner.reasoning.deliberation import Method
+from ros_value_planner.reasoning.lookahead.outlook import Foresight
+from ros_value_planner.reasoning.paper import Paper
+from ros_value_planner.reasoning.persona_words import weights_from_words
+from ros_value_planner.reasoning.reasoner import Reasoner
+from ros_value_planner.reasoning.single_picks import SinglePicks
+from ros_value_planner.reasoning.unfamiliar.appraiser import Appraiser
+from ros_value_planner.reasoning.unfamiliar.placer import Placer
+from ros_value_planner.values.persona import Persona, load_persona
+from ros_value_planner.values.rules import Values
+from ros_value_planner.values.values_file import load_values
+from ros_value_planner.wiring.settings import DEFAULT_METHOD, ModelSettings, ReasonerSettings
+from ros_value_planner.world.knowledge import Knowledge
+
+if TYPE_CHECKING:
+    from ros_value_planner.language.port import Encode
+
+PAPER = "paper"
+
+
+def build_reasoner(settings: ReasonerSettings, model: LanguageModel | None) -> Reasoner:
+    knowledge = settings.knowledge()
+    values, prompts = load_values(knowledge), Prompts(knowledge)
+    placer = Placer(kind_encoder(settings), model, prompts)
+    return Reasoner(
+        knowledge,
+        values,
+        weighed_persona(settings, values, model, prompts),
+        settings.rules_of_the_house(),
+        settings.method.lower(),
+        build_method(settings, knowledge, values, prompts),
+        Advisor(model, settings.model_timeout),
+        prompts,
+        Appraiser(knowledge, values.questions, settings.household_examples(), placer, prompts),
+        Foresight(settings.lookahead_minutes, settings.thinking_seconds),
+        settings.grounder_timeout,
+    )
+
+
+def kind_encoder(settings: ModelSettings) -> "Callable[[], Encode] | None":
+    name = settings.kind_encoder_name()
+    return sentence_encoder(name) if name else None
+
+
+def weighed_persona(
+    settings: ReasonerSettings, values: Values, model: LanguageModel | None, prompts: Prompts
+) -> Persona:
+    persona = load_persona(settings.persona, values.dimensions)
+    if persona.weights:
+        return persona
+    encoder = kind_encoder(settings)
+    weights = weights_from_words(persona.description, values, model, encoder, prompts)
+    return replace(persona, weights=weights)
+
+
+def build_method(
+    settings: ReasonerSettings, knowledge: Knowledge, values: Values, prompts: Prompts
+) -> Method:
+    name, heard = settings.method.lower(), settings.critics.replace(",", " ").lower().split()
+    agendas = Agendas(
+        settings.tolerance,
+        settings.search_tries,
+        settings.critic_rounds,
+        settings.model_writes,
+        {critic: load_plugin("critic", critic) for critic in heard if not is_absent(critic)},
+    )
+    if name == DEFAULT_METHOD and (settings.critic_rounds or not agendas.critics):
+        return agendas
+    if agendas.critics:
+        cause = f"they are heard only by the method '{DEFAULT_METHOD}', with critic_rounds above 0"
+        raise InputError(Place("critics"), cause)
+    if name == PAPER:
+        if is_absent(settings.model):
+            raise InputError(Place("method"), f"'{PAPER}' needs a model")
+        return Paper(frozenset(knowledge.vocabulary.passing), settings.critic_rounds, agendas)
+    if name in BASELINES:
+        return SinglePicks(name, BASELINES[name](prompts, values))
+    return SinglePicks(name, load_plugin("baseline", name, [DEFAULT_METHOD, PAPER, *BASELINES])())
