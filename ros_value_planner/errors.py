@@ -38,6 +38,10 @@ class InputError(ValuePlannerError):
         self.place = place
         self.cause = cause
 
+    def __reduce__(self) -> tuple[type["InputError"], tuple[Place, str]]:
+        """A benchmark's pool would hang on a worker's error that it cannot unpickle."""
+        return type(self), (self.place, self.cause)
+
 
 class UnsupportedError(InputError):
     """The input is well formed, but uses something that this package does not handle."""

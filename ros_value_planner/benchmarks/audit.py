@@ -86,11 +86,15 @@ def is_invalid(subgoal: dict[str, Any], state: State) -> bool:
     if subgoal["rule"] == "house_rule":
         return False
     try:
-        facts = [getattr(leaf, "fact", None) for leaf in leaves(goal_of((), subgoal["goal"], state))]
+        facts = [
+            getattr(leaf, "fact", None) for leaf in leaves(goal_of((), subgoal["goal"], state))
+        ]
     except InputError:
         return True
     types = state.universe.types
-    is_sound = all(f and f.name not in _PASSING and not state.domain.fault_in(f, types) for f in facts)
+    is_sound = all(
+        f and f.name not in _PASSING and not state.domain.fault_in(f, types) for f in facts
+    )
     # A plan that fails later is the world's doing, and its detail starts with the step at fault.
     had_no_plan = subgoal["outcome"] == "failed" and not subgoal["detail"].startswith("(")
     return had_no_plan or not (is_sound and 1 <= len(facts) <= 3)

@@ -63,7 +63,9 @@ class SmallHome:
 
     def _add(self, action: Fact, room: str, needs: Any, sets: Any, free_hand: bool = False) -> None:
         seconds = round(duration_of(action, self.state))
-        self.moves.append(Move(action, seconds, {ROBOT: self.rooms.index(room)} | needs, sets, free_hand))
+        self.moves.append(
+            Move(action, seconds, {ROBOT: self.rooms.index(room)} | needs, sets, free_hand)
+        )
 
     def _add_chore(self, goal: Fact) -> None:
         thing = goal.arguments[0]
@@ -129,7 +131,9 @@ def best_plan(
         layer = final - loss * left
         for move, before, after, toll in steps:
             if move.seconds <= left:
-                np.maximum(layer[before], best[left - move.seconds][after] + toll, out=layer[before])
+                np.maximum(
+                    layer[before], best[left - move.seconds][after] + toll, out=layer[before]
+                )
         best.append(layer)
 
     plan, here, left = [], home.start, seconds
@@ -139,7 +143,10 @@ def best_plan(
         for move in home.moves:
             is_barred = move.needs_free_hand and hands_full[at] > 0
             if move.seconds <= left and move.needs.items() <= here.items() and not is_barred:
-                then = best[left - move.seconds][home.index(here | move.sets)] - loss[at] * move.seconds
+                then = (
+                    best[left - move.seconds][home.index(here | move.sets)]
+                    - loss[at] * move.seconds
+                )
                 gain, choice = (then, move) if then > gain + 1e-6 else (gain, choice)
         if choice is None:
             return float(best[seconds][home.index(home.start)]), plan

@@ -68,7 +68,10 @@ class Thing:
 def load_housekeep(data: Path) -> list[Thing]:
     def read(entry: Any) -> Thing:
         kept, misplaced = (
-            {place: sum(sign * rank > 0 for rank in ranks) for place, ranks in entry["ranks"].items()}
+            {
+                place: sum(sign * rank > 0 for rank in ranks)
+                for place, ranks in entry["ranks"].items()
+            }
             for sign in (1, -1)
         )
         return Thing(entry["object"], entry["upstream_split"], kept, misplaced)

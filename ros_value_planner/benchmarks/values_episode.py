@@ -24,6 +24,7 @@ from ros_value_planner.values.values_file import load_values
 from ros_value_planner.wiring.settings import DEFAULT_KIND_ENCODER
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.knowledge import Knowledge, load_knowledge
+from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import changes_of, duration_of
 
 MINUTES = 15
@@ -64,6 +65,11 @@ def _row(result: dict[str, Any]) -> Row:
     return {key: result[key] for key in (*_KEPT, "critic_rounds")} | counts
 
 
+def _audited_row(result: dict[str, Any], state: State) -> Row:
+    invalid = sum(audit.is_invalid(subgoal, state) for subgoal in result["subgoals"])
+    return _row(result) | {"invalid_subgoals": invalid}
+
+
 class _Jammed(Simulation):
     """Some containers never open. The robot learns that only by trying."""
 
@@ -97,7 +103,7 @@ def _full(episode: Episode) -> Row:
         containers = sorted(f.arguments[0] for f in home.state.facts if f.name == "receptacle")
         count = round(_JAMMED_SHARE * len(containers))
         simulation.jammed = frozenset(random.Random(seed).sample(containers, count))
-    row = _row(simulate(home, simulation, reasoner, options))
+    row = _audited_row(simulate(home, simulation, reasoner, options), home.state)
     idle = Simulation(home, dynamics, values, seed)
     for time in range(5, MINUTES * 60 + 1, 5):
         idle.advance(time)
@@ -163,9 +169,8 @@ def _random(episode: Episode) -> Row:
     options |= {"kind_encoder": NO_MODEL, "search_tries": 300}
     reasoner = tireless_reasoner(options, audit.RandomModel(home.state, episode.seed))
     simulation = audit.Watched(home, load_dynamics(knowledge), values, episode.seed)
-    result = simulate(home, simulation, reasoner, options)
-    invalid = sum(audit.is_invalid(subgoal, home.state) for subgoal in result["subgoals"])
-    return _row(result) | {"invalid_subgoals": invalid, "violations": simulation.violations}
+    row = _audited_row(simulate(home, simulation, reasoner, options), home.state)
+    return row | {"violations": simulation.violations}
 
 
 _PARTS: dict[str, Callable[[Episode], Row]] = {

@@ -67,7 +67,9 @@ def small_home(seed: int, knowledge: Knowledge) -> Home:
     passages[0]["door"] = "door"
     states["closed"] += ["door"] * (rng.random() < 0.5)
     robot = {"room": rng.choice(_SMALL_ROOMS)}
-    return _read({"robot": robot, "rooms": rooms, "passages": passages, "states": states}, knowledge)
+    return _read(
+        {"robot": robot, "rooms": rooms, "passages": passages, "states": states}, knowledge
+    )
 
 
 def cluttered_home(

@@ -8,15 +8,21 @@ from typing import Annotated
 
 import typer
 
+from ros_value_planner.cli.models import ModelOption, download
 from ros_value_planner.cli.output import JsonOption, command_output
+from ros_value_planner.errors import InputError, Place
+from ros_value_planner.language.loading import is_absent
+from ros_value_planner.wiring.settings import DEFAULT_KIND_ENCODER, DEFAULT_MODEL
 
 
 class Benchmark(StrEnum):
     PDDL = auto()
+    VALUES = auto()
+    PLACEMENT = auto()
 
 
 def bench(
-    name: Annotated[Benchmark, typer.Argument(metavar="NAME", help="The benchmark: pddl.")],
+    name: Annotated[Benchmark, typer.Argument(metavar="NAME", help="pddl, values or placement.")],
     data: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder that holds the public sets.")
     ] = Path("../shared/data"),
@@ -24,25 +30,40 @@ def bench(
         Path, typer.Option(metavar="DIR", help="Where rows are written, and resumed from.")
     ] = Path("bench-results"),
     full: Annotated[bool, typer.Option("--full", help="Run every item, not a sample.")] = False,
+    model: ModelOption = DEFAULT_MODEL,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure the package on public data."""
+    """Measure the package."""
     with command_output(as_json) as output:
-        from ros_value_planner.benchmarks import pddl
-
         rows = out / f"{name}.jsonl"
-        report = pddl.run(data, rows, full, output.note)
+        if name is Benchmark.PDDL:
+            from ros_value_planner.benchmarks import pddl
+
+            report = pddl.run(data, rows, full, output.note) | {"seeds": [0], "models": []}
+        else:
+            from ros_value_planner.benchmarks import placement, values
+
+            if is_absent(model):
+                raise InputError(Place("--model"), "this benchmark compares a model with none")
+            download(model, DEFAULT_KIND_ENCODER)
+            if name is Benchmark.VALUES:
+                report = values.run(data, rows, full, model, output.note)
+            else:
+                report = placement.run(data, rows, model, output.note)
         hardware = f"{len(os.sched_getaffinity(0))} {platform.machine()} cores"
-        output.result = report | {
-            "seeds": [0],
-            "models": [],
-            "hardware": hardware,
-            "rows": str(rows),
-        }
+        output.result = report | {"hardware": hardware, "rows": str(rows)}
         output.say(f"Sample: {report['sample']}. Hardware: {hardware}.")
+        intervals = report.get("intervals", {})
         for section in ("figures", "sets", "ill_formed"):
-            output.say(f"{section}:")
-            for key, value in report[section].items():
-                output.say(f"  {key}: {value}")
-        for task in report["missed"]:
-            output.say(f"missed: {task}")
+            for index, (key, value) in enumerate(report.get(section, {}).items()):
+                if not index:
+                    output.say(f"{section}:")
+                interval = " (95%: {} to {})".format(*intervals[key]) if key in intervals else ""
+                output.say(f"  {key}: {value}{interval}")
+        if judged := report.get("judged_by"):
+            by_people = judged["people's labels"]
+            rest = ", ".join(by_people) + "; the rest by our own value rules"
+            output.say(f"Judged by people's labels: {rest if len(judged) > 1 else 'all'}.")
+        for label, key in (("missed", "missed"), ("plot", "plots")):
+            for entry in report.get(key, ()):
+                output.say(f"{label}: {entry}")

@@ -85,16 +85,23 @@ class Planner:
         if objects is None:
             return None
         pruned = state.restricted_to(objects)
-        engine = catalogue.NUMERIC if state.domain.is_numeric_with(goal) else catalogue.THOROUGH
         key = pruned.facts, condition_text(goal)
-        known = self._recent.pop(key, None)
-        result = _checked(known or run_engine(engine, pruned, goal, budget), state, goal)
+        result = _checked(self._recent.pop(key, None) or _small(pruned, goal, budget), state, goal)
         if result.verdict is not Verdict.SOLVED:
             return None
         self._recent[key] = result
         if len(self._recent) > _PLANS_KEPT:
             self._recent.popitem(last=False)
         return result
+
+
+def _small(state: State, goal: Formula, budget: Budget) -> Grounding:
+    if state.domain.is_numeric_with(goal):
+        return run_engine(catalogue.NUMERIC, state, goal, budget)
+    best = run_engine(catalogue.OPTIMAL, state, goal, budget)
+    if best.verdict in (Verdict.SOLVED, Verdict.UNSOLVABLE):
+        return best
+    return run_engine(catalogue.THOROUGH, state, goal, budget)
 
 
 def _whole(state: State, goal: Formula, budget: Budget) -> Grounding:

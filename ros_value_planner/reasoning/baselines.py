@@ -17,6 +17,8 @@ _LESSONS_KEPT = 3
 
 
 class Greedy:
+    """The best gain per second, where a loss that is averted counts as a gain."""
+
     async def pick(self, choice: Choice) -> Option | None:
         return max(choice.options, key=lambda option: option.rate)
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from ros_value_planner import plugins
 from ros_value_planner.reasoning.deliberation import Deliberation
-from ros_value_planner.reasoning.generator import CRITIC, RULES, Draft, model_pick, varied
+from ros_value_planner.reasoning.generator import COURSE, CRITIC, RULES, Draft, model_pick, varied
 from ros_value_planner.reasoning.lookahead import search
 from ros_value_planner.reasoning.lookahead.outlook import Outlook
 from ros_value_planner.reasoning.lookahead.tasks import Task
@@ -48,10 +48,10 @@ class Critic:
         amended = self.starting_with(held, best)
         cost = outlook.score(best) - outlook.score(amended)
         point = f"better first: {rival.subgoal.description}"
-        if cost <= self.margin(best):
+        if draft.source != COURSE and cost <= self.margin(best):
             answer(point, f"not clearly, so first {held.subgoal.description}")
             return Draft(draft.source, amended)
-        answer(point, f"agreed: to {held.subgoal.description} first would cost {cost:.2f}")
+        answer(point, f"agreed, in place of: {held.subgoal.description}")
         return Draft(CRITIC, best)
 
     async def ask_model(self, draft: Draft) -> Draft:

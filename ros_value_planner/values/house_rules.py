@@ -173,18 +173,13 @@ class HouseRules:
         self, name: str, entry: HouseRuleEntry, types: Mapping[str, str]
     ) -> tuple[Ban, list[str]]:
         """The ban, and the names in it that are not among `types`."""
-        lenient = Leniency(may_borrow=True)
+        lenient = Leniency(may_borrow=True, checks_types=True)
         scope = Scope(self._domain, types, lenient)
         snippets = Snippets(scope, self._document, "house_rules", name, declared=entry.variables)
         never = snippets.condition("never", entry.never)
         if never == And():
             raise snippets.error("never", "this always holds, so it would forbid everything")
         allowed = snippets.condition("never", f"(not {entry.never}\n)")
-        if lenient.warnings:  # a type is wrong, and the strict reader says which
-            strict = Scope(self._domain, types)
-            Snippets(
-                strict, self._document, "house_rules", name, declared=entry.variables
-            ).condition("never", entry.never)
         absent = list(lenient.borrowed)
         never, allowed = _lacking(absent, never), _lacking(absent, allowed)
         return Ban(entry.says or name, snippets.variables, never, allowed, entry.between), absent

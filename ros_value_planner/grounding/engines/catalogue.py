@@ -50,6 +50,8 @@ def check_engine_name(name: str) -> None:
         raise InputError(Place("engine"), unknown("installed engine", name, [AUTOMATIC, *planners]))
 
 
+# The cheapest plan, for tiny problems. The limit is on CPU time, so load does not change the plan.
+OPTIMAL = _fast_downward((), ("--search", "astar(blind(), max_time=0.5)"))
 # Cheap plans, for small problems.
 THOROUGH = _fast_downward((), ("--search", "astar(ff())"))
 # Any plan, soon, for large ones.

@@ -1,5 +1,6 @@
 """Finding a good order: simulated annealing, with a fixed seed and a fixed number of tries."""
 
+import itertools
 import math
 import random
 from collections.abc import Sequence
@@ -7,13 +8,13 @@ from collections.abc import Sequence
 from ros_value_planner.reasoning.lookahead.tasks import Task
 from ros_value_planner.reasoning.lookahead.walk import Walker
 
-# As shares of what a typical leg scores.
-_FIRST_TEMPERATURE, _LAST_TEMPERATURE = 0.12, 0.004
+# As shares of what a marginal leg scores.
+_FIRST_TEMPERATURE, _LAST_TEMPERATURE = 0.15, 0.006
 # Tasks kept beyond the horizon, which move up when an earlier change saves time.
 _SPARE_TASKS = 2
 _LONGEST_RUN = 5
-# What a spare second is worth, as a share of what an average one scores.
-_SLACK = 0.3
+# What a spare second is worth, as a share of what a marginal one scores.
+_SLACK = 0.5
 
 
 def filled(walker: Walker, tasks: Sequence[Task], start: Sequence[Task] = ()) -> list[Task]:
@@ -51,11 +52,14 @@ def improved(
     if not tasks:
         return best
     rng = random.Random(len(tasks))
-    typical = max(abs(best_score) / max(len(points) - 1, 1), 1e-6)
+    # What is at stake in a change is a task at the margin, not the fire that is put out first.
+    legs = [(b.score - a.score, b.time - a.time) for a, b in itertools.pairwise(points)]
+    lesser = sorted(legs, key=lambda leg: leg[0] / max(leg[1], 1e-6))[: len(legs) // 3 + 1]
+    marginal = max(sum(abs(score) for score, _ in lesser), 1e-6)
+    typical = marginal / max(len(lesser), 1)
     # Time saved is worth something before a task has been found to use it.
-    horizon = walker.terms.horizon
-    is_short_of_time = horizon - points[-1].time < 60 and len(order) < len(tasks)
-    saving = _SLACK * typical * (len(points) - 1) / max(horizon, 1.0) if is_short_of_time else 0.0
+    is_short_of_time = walker.terms.horizon - points[-1].time < 60 and len(order) < len(tasks)
+    saving = _SLACK * marginal / max(sum(time for _, time in lesser), 1.0) * is_short_of_time
     tries = min(tries, 40 * len(tasks) ** 2)
     unused = [task for task in tasks if task not in order]
     for attempt in range(tries):
@@ -67,7 +71,10 @@ def improved(
         gain = new.score - old.score - saving * (new.time - old.time)
         cooling = (_LAST_TEMPERATURE / _FIRST_TEMPERATURE) ** (attempt / tries)
         if new.score > best_score + 1e-9:
-            best, best_score = trial[: new.place], new.score
+            # A task that is passed over can still change the leg before it, so check without.
+            done = walker.performed(trial)
+            if (score := walker.walk(done)[-1].score) > best_score:
+                best, best_score = done, score
         if gain >= 0 or rng.random() < math.exp(gain / (typical * _FIRST_TEMPERATURE * cooling)):
             order, points = trial[: new.place + _SPARE_TASKS], walked
             unused = [task for task in tasks if task not in order]

@@ -70,7 +70,8 @@ def typed_words(items: Sequence[Expression]) -> Iterator[tuple[Word, Word]]:
 class Leniency:
     """Lets through, with a warning, what Fast Downward accepts and the standard does not."""
 
-    def __init__(self, *, may_borrow: bool) -> None:
+    def __init__(self, *, may_borrow: bool, checks_types: bool = False) -> None:
+        self.checks_types = checks_types
         self.may_borrow = may_borrow
         self.borrowed: dict[str, Place] = {}
         self._warnings: dict[str, str] = {}
@@ -130,6 +131,8 @@ class Scope:
             raise InputError(group.place, fault)
         checkable = all(term in self.types for term in fact.arguments)
         if self.leniency and checkable and (fault := self.domain.fault_in(fact, types, what)):
+            if self.leniency.checks_types:
+                raise InputError(group.place, fault)
             self.leniency.warn(f"{what} {fact.name}", group.place, f"{fault}; accepted as written")
         return fact
 
