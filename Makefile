@@ -3,6 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 LOCK := $(CURDIR)/requirements/lock.txt
+MODEL_SERVER := $(CURDIR)/$(VENV)/model-server
 LAUNCH_RUNNER := $(CURDIR)/$(VENV)/launch-runner
 # The folder that holds the public data sets.
 DATA ?= ../shared/data
@@ -24,7 +25,7 @@ demo: install
 test: install
 	$(BIN)/pytest --ignore test/system --ignore test/data --ignore test/release
 
-test-system: install $(LAUNCH_RUNNER)/installed
+test-system: install $(LAUNCH_RUNNER)/installed $(MODEL_SERVER)/bin/llama-server
 	$(BIN)/pytest test/system
 
 test-data: install
@@ -55,3 +56,6 @@ $(VENV)/.installed: $(VENV)/.dependencies $(INSTALLED)
 
 $(LAUNCH_RUNNER)/installed: test/system/install-launch-runner | $(VENV)/.dependencies
 	test/system/install-launch-runner $(BIN)/python "$(LAUNCH_RUNNER)"
+
+$(MODEL_SERVER)/bin/llama-server: | $(VENV)/.dependencies
+	micromamba create --quiet --yes --prefix "$(MODEL_SERVER)" --channel conda-forge 'llama.cpp=*=cpu*'

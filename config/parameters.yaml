@@ -4,7 +4,14 @@
   ros__parameters:
     model_timeout: 30.0
     grounder_timeout: 30.0
+    kind_encoder: auto
+    critics: none
+    critic_rounds: 3
     tolerance: 0.1
+    model_writes: false
+    lookahead_minutes: 20.0
+    search_tries: 3000
+    thinking_seconds: 1.0
 /**/pddl_grounder:
   ros__parameters:
     planner_timeout: 20.0
@@ -17,3 +24,4 @@
     skill_timeout_factor: 3.0
     skill_timeout_margin: 30.0
     max_replans: 3
+    max_adjustments: 2

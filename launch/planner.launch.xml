@@ -1,9 +1,13 @@
 <launch>
   <!-- The four planner nodes and the narrator. The robot is yours: see docs/interfaces.md. -->
   <arg name="home" default="five_rooms" description="A bundled home, a home file or a VirtualHome graph"/>
-  <arg name="persona" default="balanced" description="A bundled persona or a persona file"/>
-  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="Language model: name, folder or none"/>
+  <arg name="persona" default="balanced" description="A bundled persona, a persona file, or a few sentences"/>
+  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="Language model: name, folder, URL or none"/>
   <arg name="encoder" default="sentence-transformers/all-MiniLM-L6-v2" description="Sentence encoder: name, folder or none"/>
+  <arg name="method" default="agenda" description="How to decide: agenda, paper or a baseline"/>
+  <arg name="house_rules" default="none" description="Bundled house rules, or a file of them"/>
+  <arg name="examples" default="none" description="A file that maps objects to where they are kept"/>
+  <arg name="start_time" default="auto" description="The time of day at the start, as HH:MM, or auto to ask the clock"/>
   <arg name="namespace" default="/" description="Namespace of the nodes, topics, services and actions"/>
   <arg name="use_sim_time" default="false" description="Follow /clock"/>
   <arg name="minutes" default="0" description="Robot time after which to stop; 0 for never"/>
@@ -28,8 +32,11 @@
 
   <node pkg="ros_value_planner" exec="value_reasoner" name="value_reasoner" namespace="$(var namespace)" output="screen" on_exit="shutdown">
     <param from="$(var params_file)"/>
-    <param name="persona" value="$(var persona)"/>
+    <param name="persona" value="$(var persona)" type="str"/>
     <param name="model" value="$(var model)"/>
+    <param name="method" value="$(var method)"/>
+    <param name="house_rules" value="$(var house_rules)"/>
+    <param name="examples" value="$(var examples)"/>
     <param name="config" value="$(var config)"/>
     <param name="domain" value="$(var domain)"/>
     <param name="problem" value="$(var problem)"/>
@@ -40,6 +47,7 @@
   <node pkg="ros_value_planner" exec="pddl_grounder" name="pddl_grounder" namespace="$(var namespace)" output="screen" on_exit="shutdown">
     <param from="$(var params_file)"/>
     <param name="engine" value="$(var engine)"/>
+    <param name="house_rules" value="$(var house_rules)"/>
     <param name="config" value="$(var config)"/>
     <param name="domain" value="$(var domain)"/>
     <param name="problem" value="$(var problem)"/>
@@ -50,6 +58,8 @@
   <node pkg="ros_value_planner" exec="execution_monitor" name="execution_monitor" namespace="$(var namespace)" output="screen" on_exit="shutdown">
     <param from="$(var params_file)"/>
     <param name="minutes" value="$(var minutes)"/>
+    <param name="house_rules" value="$(var house_rules)"/>
+    <param name="start_time" value="$(var start_time)" type="str"/>
     <param name="config" value="$(var config)"/>
     <param name="domain" value="$(var domain)"/>
     <param name="problem" value="$(var problem)"/>

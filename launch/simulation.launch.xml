@@ -1,8 +1,9 @@
 <launch>
   <!-- The planner, driving the embedded robot. The arguments of planner.launch.xml work here too. -->
   <arg name="home" default="five_rooms" description="A bundled home, a home file or a VirtualHome graph"/>
-  <arg name="persona" default="balanced" description="A bundled persona or a persona file"/>
-  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="Language model: name, folder or none"/>
+  <arg name="persona" default="balanced" description="A bundled persona, a persona file, or a few sentences"/>
+  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="Language model: name, folder, URL or none"/>
+  <arg name="examples" default="none" description="A file that maps objects to where they are kept"/>
   <arg name="namespace" default="/" description="Namespace of the nodes, topics, services and actions"/>
   <arg name="use_sim_time" default="true" description="False runs in real time, with no /clock"/>
   <arg name="minutes" default="20" description="Robot time after which to stop; 0 for never"/>
@@ -30,6 +31,7 @@
     <param name="config" value="$(var config)"/>
     <param name="domain" value="$(var domain)"/>
     <param name="problem" value="$(var problem)"/>
+    <param name="examples" value="$(var examples)"/>
     <param name="seed" value="$(var seed)"/>
     <param name="speed" value="$(var speed)"/>
     <param name="use_sim_time" value="$(var use_sim_time)"/>

@@ -5,12 +5,12 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
+from ros_value_planner.errors import InputError
 from ros_value_planner.language.port import Ranking, Schema, Writing
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.world.facts import Fact
-from ros_value_planner.world.pddl.snippets import goal_of
 from ros_value_planner.world.pddl.model import leaves
-from ros_value_planner.errors import InputError
+from ros_value_planner.world.pddl.snippets import goal_of
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import Changes
 

@@ -34,7 +34,7 @@ class Move(NamedTuple):
 
 @dataclass
 class SmallHome:
-    """Each room has a floor and a table. Only items that start out of place are in it."""
+    """Each room has a table. Only items that start out of place are in it."""
 
     state: State
     values: Values
@@ -42,7 +42,7 @@ class SmallHome:
     def __post_init__(self) -> None:
         state = self.state
         self.rooms = state.universe.members["room"]
-        self.room_of = dict(self._all("in_room"))
+        self.room_of = {pair[0]: pair[1] for pair in self._all("in_room")}
         self.tables = {self.room_of[f]: f for (f,) in self._all("surface") if f.startswith("table")}
         self.start = {ROBOT: self.rooms.index(next(self._all("agent_at"))[0])}
         self.rules: dict[str, Rule] = {}
@@ -84,7 +84,8 @@ class SmallHome:
     def _add_item(self, goal: Fact) -> None:
         item, place = goal.arguments
         self.homes[item] = goal
-        self.start[item] = self.rooms.index(self.room_of[dict(self._all("on_surface"))[item]])
+        (table,) = (pair[1] for pair in self._all("on_surface") if pair[0] == item)
+        self.start[item] = self.rooms.index(self.room_of[table])
         for index, room in enumerate(self.rooms):
             there = item, self.tables[room], room
             self._add(Fact("pick", there), room, {item: index}, {item: HELD}, True)
@@ -136,7 +137,7 @@ def best_plan(
                 )
         best.append(layer)
 
-    plan, here, left = [], home.start, seconds
+    plan, here, left = list[Fact](), home.start, seconds
     while True:
         at = home.index(here)
         gain, choice = final[at] - loss[at] * left, None

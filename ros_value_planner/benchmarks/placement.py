@@ -1,6 +1,5 @@
 """The placement benchmark: `where`, against people's labels."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -62,6 +61,8 @@ def run(data: Path, rows_file: Path, model: str, note: Callable[[str], None]) ->
     encoders = (DEFAULT_KIND_ENCODER, DEFAULT_KIND_ENCODER, NO_MODEL, NO_MODEL)
     arms = list(zip(_SUFFIXES, (model, NO_MODEL, model, NO_MODEL), encoders, strict=True))
     questions = [Question("housekeep", "test", *arm, places, examples, list(tests)) for arm in arms]
+    best = {thing: listed[:1] for thing, listed in examples.items()}
+    questions.append(Question("housekeep", "one_place_each", *arms[0], places, best, list(tests)))
     questions += [
         Question("tidybot", s.id, *arm, s.places, s.examples, list(s.answers))
         for s in scenarios
@@ -69,6 +70,10 @@ def run(data: Path, rows_file: Path, model: str, note: Callable[[str], None]) ->
     ]
     rows = run_episodes(questions, answer, rows_file, note)
     given = {(q.name, q.suffix): row["places"] for q, row in zip(questions, rows, strict=True)}
+
+    def top1(name: str, suffix: str) -> Estimate:
+        answers = given[name, suffix]
+        return mean((t, answers[t] in map(in_words, thing.correct)) for t, thing in tests.items())
 
     figures: dict[str, Estimate] = {}
     for suffix in _SUFFIXES:
@@ -79,14 +84,8 @@ def run(data: Path, rows_file: Path, model: str, note: Callable[[str], None]) ->
         figures[f"tidybot_accuracy{suffix}"] = mean((s.id, share) for s, share in shares)
         if rest := [(s.id, share) for s, share in shares if not s.is_development]:
             figures[f"tidybot_accuracy_held_out{suffix}"] = mean(rest)
-        figures[f"housekeep_top1{suffix}"] = mean(
-            (name, given["test", suffix][name] in map(in_words, thing.correct))
-            for name, thing in tests.items()
-        )
-    oftenest = Counter(place for t in things if t.split == "train" for place in t.correct)
-    figures["housekeep_top1_oftenest_correct_place"] = mean(
-        (name, oftenest.most_common(1)[0][0] in thing.correct) for name, thing in tests.items()
-    )
+        figures[f"housekeep_top1{suffix}"] = top1("test", suffix)
+    figures["housekeep_top1_one_place_each"] = top1("one_place_each", "")
     figures["fallbacks"] = Estimate(sum(row["fallbacks"] for row in rows), None)
     held_out = sum(not scenario.is_development for scenario in scenarios)
     return reported(figures) | {

@@ -33,7 +33,7 @@ class Scenario:
     id: str
     places: list[str]
     examples: Examples
-    answers: Examples
+    answers: dict[str, str]
     # The third that the placer's constants were chosen on.
     is_development: bool
 
@@ -45,7 +45,8 @@ def load_tidybot(data: Path) -> list[Scenario]:
             for key in ("seen_placements", "unseen_placements")
         )
         places = list(dict.fromkeys(map(in_words, entry["receptacles"])))
-        return Scenario(entry["id"], places, seen, unseen, int(entry["id"], 16) % 3 == 0)
+        examples = {thing: (place,) for thing, place in seen.items()}
+        return Scenario(entry["id"], places, examples, unseen, int(entry["id"], 16) % 3 == 0)
 
     return _lines(data / "tidybot" / "scenarios.jsonl", read)
 
@@ -59,10 +60,14 @@ class Thing:
     # How many of ten would keep it there, and how many would find it there in an untidy house.
     kept: dict[str, int]
     misplaced: dict[str, int]
+    # The sum of their reciprocal ranks for keeping it there.
+    favour: dict[str, float]
 
     @property
     def correct(self) -> list[str]:
-        return [place for place, votes in self.kept.items() if votes >= _MAJORITY]
+        """The most favoured first."""
+        agreed = (place for place, votes in self.kept.items() if votes >= _MAJORITY)
+        return sorted(agreed, key=lambda place: -self.favour[place])
 
 
 def load_housekeep(data: Path) -> list[Thing]:
@@ -74,12 +79,12 @@ def load_housekeep(data: Path) -> list[Thing]:
             }
             for sign in (1, -1)
         )
-        return Thing(entry["object"], entry["upstream_split"], kept, misplaced)
+        favour = {p: sum(1 / r for r in ranks if r > 0) for p, ranks in entry["ranks"].items()}
+        return Thing(entry["object"], entry["upstream_split"], kept, misplaced, favour)
 
     return _lines(data / "housekeep" / "annotations.jsonl", read)
 
 
 def housekeep_examples(things: list[Thing]) -> Examples:
-    """One place for each train object, as an examples file has: the one with the most votes."""
     train = (thing for thing in things if thing.split == "train" and thing.correct)
-    return {in_words(t.name): in_words(max(t.kept, key=t.kept.__getitem__)) for t in train}
+    return {in_words(thing.name): tuple(map(in_words, thing.correct)) for thing in train}

@@ -1,4 +1,4 @@
-"""The product's own loop on the simulated clock, around a simulation that a benchmark has set up."""
+"""The product's own loop on the simulated clock, around a simulation that a benchmark sets up."""
 
 import io
 from collections.abc import Mapping

@@ -4,7 +4,7 @@ import os
 import platform
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -36,6 +36,7 @@ def bench(
     """Measure the package."""
     with command_output(as_json) as output:
         rows = out / f"{name}.jsonl"
+        report: dict[str, Any]
         if name is Benchmark.PDDL:
             from ros_value_planner.benchmarks import pddl
 

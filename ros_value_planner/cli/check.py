@@ -90,10 +90,12 @@ def _describe(home: Home) -> list[str]:
 
 
 def _is_flat(document: Document) -> bool:
-    """Every other format has a section."""
+    """Examples have no sections, and no key of any other format."""
     data = document.data if isinstance(document.data, dict) else {}
     keys = data.keys() - {"version"}
-    is_plain = all(isinstance(data[key], str) for key in keys)
+    is_plain = all(not isinstance(data[key], dict) for key in keys) and keys.isdisjoint(
+        ("nodes", "edges")
+    )
     return bool(keys) and is_plain and all(keys.isdisjoint(f.key_names()) for f in _FORMATS)
 
 

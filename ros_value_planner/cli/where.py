@@ -10,7 +10,7 @@ from ros_value_planner.cli.output import ConfigOption, JsonOption, command_outpu
 from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.language.loading import load_model
 from ros_value_planner.wiring.settings import AUTO, DEFAULT_MODEL, ModelSettings
-from ros_value_planner.world.homes.household import MAX_EXAMPLES, fault_in_name, in_words
+from ros_value_planner.world.homes.household import MAX_EXAMPLES, fault_in_name, in_words, places_in
 
 
 def where(
@@ -35,7 +35,7 @@ def where(
         _check_names("--places", listed)
         spelt = {in_words(place): place for place in reversed(listed)}
         offered, known = list(dict.fromkeys(map(in_words, listed))), settings.household_examples()
-        for place in sorted(set(known.values()) - spelt.keys()):
+        for place in sorted(set(places_in(known)) - spelt.keys()):
             output.note(f"note: {examples}: {unknown('place', place, spelt)}")
         models.download(model, settings.kind_encoder_name())
 

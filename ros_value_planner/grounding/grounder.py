@@ -59,7 +59,7 @@ class Grounder:
             return self._lawful_plan(state, goal, request.time_of_day)
 
     def _lawful_plan(self, state: State, goal: Formula, time_of_day: float) -> Grounding:
-        """Most plans keep the rules anyway, and one that does not shows which rule is in the way."""
+        """Most plans keep the rules anyway, and one that does not says which rule is in the way."""
         try:
             bans = self._house_rules.bans(state)
         except InputError as error:  # a rule that cannot be read forbids everything

@@ -86,7 +86,8 @@ class Planner:
             return None
         pruned = state.restricted_to(objects)
         key = pruned.facts, condition_text(goal)
-        result = _checked(self._recent.pop(key, None) or _small(pruned, goal, budget), state, goal)
+        known = self._recent.pop(key, None)
+        result = _checked(known or _small(pruned, goal, budget), state, goal)
         if result.verdict is not Verdict.SOLVED:
             return None
         self._recent[key] = result

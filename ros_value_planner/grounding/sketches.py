@@ -1,4 +1,4 @@
-"""Quick plans for looking ahead. They ignore numbers, and only the grounder's plans are executed."""
+"""Quick plans for looking ahead. They ignore numbers, and only the grounder's plans are run."""
 
 import heapq
 from collections.abc import Iterable

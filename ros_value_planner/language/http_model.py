@@ -118,7 +118,8 @@ class HttpModel:
                 async with client.stream(method, path, json=request) as response:
                     body = self._without_key(await _bounded_text(response))
             except httpx2.HTTPError as error:
-                cause = f"the server cannot be reached: {self._without_key(str(error)) or type(error).__name__}"
+                detail = self._without_key(str(error)) or type(error).__name__
+                cause = f"the server cannot be reached: {detail}"
                 continue
             if response.is_success:
                 return body

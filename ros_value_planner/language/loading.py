@@ -1,4 +1,4 @@
-"""Loading a model by its name, folder or URL. Heavy libraries are imported only if it needs them."""
+"""Loading a model by its name, folder or URL. Heavy libraries are imported only if needed."""
 
 from collections.abc import Callable
 from functools import cache, partial

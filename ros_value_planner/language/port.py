@@ -107,4 +107,4 @@ class OpenModel(LanguageModel, Protocol):
     def read(self, texts: Sequence[str]) -> Reading: ...
 
     def word_vectors(self, words: Sequence[str]) -> "Matrix":
-        """A row for each word. Times a `final` state, it gives the logit of that word being next."""
+        """A row for each word. Times a `final` state, it gives the logit of that word as next."""

@@ -183,10 +183,8 @@ def _reason(chosen: Option) -> str:
         return chosen.subgoal.purpose
     averted = sum(chosen.averted.values())
     parts = filter(None, [gains, f"a loss of {averted:.1f} averted" if averted >= 0.05 else ""])
-    return (
-        f"{chosen.subgoal.purpose}: {', '.join(parts) or 'a small gain'} in {chosen.seconds:.0f} s, "
-        f"worth {chosen.rate:.2f} a minute"
-    )
+    worth = f"in {chosen.seconds:.0f} s, worth {chosen.rate:.2f} a minute"
+    return f"{chosen.subgoal.purpose}: {', '.join(parts) or 'a small gain'} {worth}"
 
 
 def _reason_to_wait(conclusion: Conclusion) -> str:

@@ -41,7 +41,7 @@ class SinglePicks:
         try:
             option = await self.baseline.pick(choice)
             if option is None or option in choice.options:
-                return option and tasks[choice.options.index(option)]
+                return tasks[choice.options.index(option)] if option else None
             fault = "it picked something that is not on offer"
         except Exception as error:  # another package's fault must not stop the node
             fault = repr(error)

@@ -108,7 +108,7 @@ def invariant(bans: Sequence[Ban], state: State) -> Formula:
 def breach_in(
     bans: Sequence[Ban], steps: Sequence[Step], state: State, time_of_day: float
 ) -> str | None:
-    """How `steps` would break a rule in any state that they pass through; None if they would not."""
+    """How `steps` would break a rule in any state that they pass through, if they would."""
     if not (bans and steps):
         return None
     excused = set(breaches([ban for ban in bans if ban.applies(time_of_day)], state))

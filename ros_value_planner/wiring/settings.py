@@ -108,7 +108,7 @@ class SceneGraphSettings(HomeSettings):
 class ReasonerSettings(GrounderClientSettings, ModelSettings):
     persona: str = Field(DEFAULT_PERSONA, description="A bundled persona, a file, or sentences")
     method: str = Field(DEFAULT_METHOD, description="How to decide: agenda, paper or a baseline")
-    critics: str = Field("", description="Installed critics to hear, separated by commas")
+    critics: str = Field("none", description="Installed critics to hear, separated by commas")
     critic_rounds: int = Field(3, ge=0, le=20, description="The most reviews of one decision")
     tolerance: float = Field(
         0.1, ge=0, description="What is clearly better, as a share of what one subgoal brings"

@@ -1,6 +1,7 @@
 """The product's own loop on the simulated clock, with parts that a test can replace."""
 
 import io
+import json
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
@@ -8,31 +9,37 @@ from rich.console import Console
 
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.terminal import Terminal
-from ros_value_planner.language.port import Ranking
+from ros_value_planner.language.port import Ranking, Writing
 from ros_value_planner.memory.scene_graph import SceneGraph
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import forever
-from ros_value_planner.reasoning.advisor import Advisor, load_prompts
 from ros_value_planner.robots.dynamics import load_dynamics
 from ros_value_planner.robots.embedded import EmbeddedRobot
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.wiring.cores import NODES
 from ros_value_planner.wiring.in_process import run_in_process
+from ros_value_planner.wiring.reasoners import build_reasoner
+from ros_value_planner.wiring.settings import ReasonerSettings
 from support.worlds import KNOWLEDGE, VALUES, home
 
 QUIET = replace(load_dynamics(KNOWLEDGE), hourly_rates={})
 
 
 class ScriptedModel:
-    """Favours the option that contains `phrase`."""
+    """Favours the option that contains `phrase`, and writes each of `replies` in turn."""
 
     name = "scripted"
 
-    def __init__(self, phrase=""):
+    def __init__(self, phrase="", replies=()):
+        self.replies = list(replies)
         self.phrase = phrase
 
     def choose(self, question, opening, options):
         return Ranking(tuple(float(self.phrase in option) for option in options), tokens=10)
+
+    def write(self, question, schema, max_tokens):
+        reply = self.replies.pop(0) if self.replies else "I have nothing more to say."
+        return Writing(reply if isinstance(reply, str) else json.dumps(reply), tokens=10)
 
 
 class Recorder:
@@ -87,14 +94,13 @@ class Run:
 
 def run_home(home_text, *, minutes=4, model=None, intercept=None, replacing=None, **settings):
     world, text, recorder = home(home_text), io.StringIO(), Recorder()
-    settings |= {"minutes": minutes, "model": "none"}
+    settings |= {"minutes": minutes, "model": model.name if model else "none"}
+    settings.setdefault("kind_encoder", "none")
     cores = {
         name: NODES[name].build(NODES[name].settings.among(settings))
-        for name in ("value_reasoner", "pddl_grounder", "execution_monitor")
+        for name in ("pddl_grounder", "execution_monitor")
     }
-    if model:
-        timeout = settings.get("model_timeout", 30)
-        cores["value_reasoner"].advisor = Advisor(model, load_prompts(KNOWLEDGE), timeout)
+    cores["value_reasoner"] = build_reasoner(ReasonerSettings.among(settings), model)
     robot = EmbeddedRobot(Simulation(world, QUIET, VALUES, seed=0), speed=1)
     narrator = Narrator(Terminal(Console(file=text, width=200)), simulated=True)
     cores |= {

@@ -10,7 +10,7 @@ from ros_value_planner.reasoning.unfamiliar.placer import Placer
 from ros_value_planner.reasoning.unfamiliar.where import EMBEDDINGS, EXAMPLE, MODEL, Guess, guesses
 from ros_value_planner.values.rules import Question
 from ros_value_planner.world.facts import Literal
-from ros_value_planner.world.homes.household import Examples, Storage, in_words
+from ros_value_planner.world.homes.household import Examples, Storage, in_words, places_in
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.pddl.snippets import fill_in
 from ros_value_planner.world.state import State
@@ -143,11 +143,11 @@ class Appraiser:
         """The household's own, and where the familiar things of its home belong."""
         usual = {item: facts[0].arguments[1] for item, facts in storage.belongs.items()} | taught
         labels = storage.labels
-        own = {
-            t: labels[meant[0]] if (meant := storage.named(p)) else p
-            for t, p in self.examples.items()
-        }
-        return {in_words(storage.kind(i)): labels[f] for i, f in usual.items() if f in labels} | own
+        given = set(places_in(self.examples))
+        label_of = {p: labels[meant[0]] if (meant := storage.named(p)) else p for p in given}
+        own = {thing: tuple(map(label_of.__getitem__, ps)) for thing, ps in self.examples.items()}
+        seen = {in_words(storage.kind(i)): (labels[f],) for i, f in usual.items() if f in labels}
+        return seen | own
 
 
 def _fixture_for(item: str, guess: Guess, storage: Storage) -> str:

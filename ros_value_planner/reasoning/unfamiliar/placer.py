@@ -5,7 +5,6 @@ method, and the data that the constants were chosen on.
 """
 
 import math
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -14,17 +13,19 @@ import numpy as np
 
 from ros_value_planner.language.port import LanguageModel, OpenModel
 from ros_value_planner.language.prompts import Prompts
-from ros_value_planner.world.homes.household import Examples
+from ros_value_planner.language.vectors import centred, ridge, unit
+from ros_value_planner.world.homes.household import Examples, places_in
 
 if TYPE_CHECKING:
     from ros_value_planner.language.port import Encode, Matrix
 
 # The weights, in the logit of a place, of: how many examples go there, the model's guess at the
 # next word, how alike the two names are, and the examples that are like the thing.
-_POPULARITY, _NEXT_WORD, _LIKENESS, _EXAMPLES = 1.2, 0.4, 3.0, 8.0
+_POPULARITY, _NEXT_WORD, _LIKENESS, _EXAMPLES = 1.2, 0.3, 3.0, 8.0
 # How much a place's popularity is that of the others of its sort, such as all the shelves.
 _SHARED = 0.6
-_PLACE_RIDGE, _TRAIT_RIDGE = 1.0, 0.5
+# A few examples state a rule, and many are a sample with noise in it.
+_RIDGE, _MORE_RIDGE = 0.5, 0.01
 
 
 class Placer:
@@ -70,19 +71,22 @@ class Placer:
         self, things: Sequence[str], places: Sequence[str], examples: Examples, with_model: bool
     ) -> "Matrix":
         """A row of logits for each thing. With the model, it must have read things and examples."""
-        every_place = list(dict.fromkeys([*places, *examples.values()]))
+        every_place = list(dict.fromkeys([*places, *places_in(examples)]))
         names, shown = [*examples, *things], len(examples)
-        logits = np.tile(_popularity(every_place, examples), (len(names), 1))
+        truth = np.array([[p in ps for p in every_place] for ps in examples.values()], dtype=float)
+        truth = truth.reshape(shown, len(every_place))
+        truth /= truth.sum(axis=1, keepdims=True)
+        logits = np.tile(_popularity(every_place, truth.sum(axis=0)), (len(names), 1))
         features = []
         if self.has_encoder:
             centre = self._encode([*self._ordinary, *examples]).mean(axis=0)
             features.append(self._encode(names))
             place_vectors = self._encode(every_place)
-            logits += _LIKENESS * _unit(features[0] - centre) @ _unit(_centred(place_vectors)).T
+            logits += _LIKENESS * unit(features[0] - centre) @ unit(centred(place_vectors)).T
         if with_model and self.model:
             inner, final = self._stacked(names)
             usual, _ = self._stacked(self._ordinary)
-            standard = _unit((inner - usual.mean(axis=0)) / (usual.std(axis=0) + 1e-6))
+            standard = unit((inner - usual.mean(axis=0)) / (usual.std(axis=0) + 1e-6))
             features.append(standard.reshape(len(names), -1) / math.sqrt(standard.shape[1]))
             expected = self._stacked([*self._ordinary, *examples])[1].mean(axis=0)
             words = self.model.word_vectors([place.split()[0] for place in every_place])
@@ -90,17 +94,16 @@ class Placer:
         if shown and features:
             joint = np.hstack(features) / math.sqrt(len(features))
             chances = np.exp(logits[:shown] - logits[:shown].max(axis=1, keepdims=True))
-            truth = np.array([[place == p for p in every_place] for place in examples.values()])
             surprise = truth - chances / chances.sum(axis=1, keepdims=True)
-            logits += _EXAMPLES * _ridge(joint[:shown], surprise, joint, _PLACE_RIDGE)
+            logits += _EXAMPLES * ridge(
+                joint[:shown], surprise, joint, _RIDGE + shown * _MORE_RIDGE
+            )
         return logits[shown:, : len(places)].astype(np.float32)
 
     def likelihood(self, things: Sequence[str], known: dict[str, bool]) -> list[float]:
         """From about 0 to 1: how far each thing is like those of `known` that have some trait."""
         labels = np.array(list(known.values()), dtype=float)
-        fitted = _ridge(
-            self._encode(list(known)), _centred(labels), self._encode(things), _TRAIT_RIDGE
-        )
+        fitted = ridge(self._encode(list(known)), centred(labels), self._encode(things), _RIDGE)
         return list(map(float, fitted + labels.mean()))
 
     def _stacked(self, things: Sequence[str]) -> tuple["Matrix", "Matrix"]:
@@ -108,22 +111,7 @@ class Placer:
         return np.stack(inner), np.stack(final)
 
 
-def _popularity(places: Sequence[str], examples: Examples) -> Any:
-    counts = Counter(examples.values())
-    own, sorts = np.array([counts[p] for p in places]), np.array([p.split()[-1] for p in places])
+def _popularity(places: Sequence[str], own: Any) -> Any:
+    sorts = np.array([place.split()[-1] for place in places])
     shared = np.array([own[sorts == sort].mean() for sort in sorts])
     return _POPULARITY * np.log((1 - _SHARED) * own + _SHARED * shared + 0.1)
-
-
-def _centred(rows: Any) -> Any:
-    return rows - rows.mean(axis=0)
-
-
-def _unit(rows: Any) -> Any:
-    return rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-9)
-
-
-def _ridge(inputs: Any, outputs: Any, queries: Any, penalty: float) -> Any:
-    centre = inputs.mean(axis=0)
-    gram = (inputs - centre) @ (inputs - centre).T + penalty * np.eye(len(inputs))
-    return (queries - centre) @ (inputs - centre).T @ np.linalg.solve(gram, outputs)

@@ -39,7 +39,8 @@ async def guesses(
     prompts: Prompts,
 ) -> dict[str, Guess]:
     """Everything is `in_words`, and `places` has no repeats."""
-    found = {t: Guess({examples[t]: 0.0}, EXAMPLE) for t in things if examples.get(t) in places}
+    given = {thing: [p for p in examples.get(thing, ()) if p in places] for thing in things}
+    found = {thing: Guess({ps[0]: 0.0}, EXAMPLE) for thing, ps in given.items() if ps}
     if not (rest := [thing for thing in dict.fromkeys(things) if thing not in found]):
         return found
     has_read = await _read([*examples, *rest], placer, model)
@@ -53,7 +54,7 @@ async def guesses(
         found |= dict.fromkeys(rest, Guess({commonest(places, examples): 0.0}, COMMONEST))
     if placer.is_served and len(places) > 1:
         shown = "\n".join(
-            f"- {t}: {place}" for t, place in list(examples.items())[:_EXAMPLES_SHOWN]
+            f"- {t}: {' or '.join(ps[:3])}" for t, ps in list(examples.items())[:_EXAMPLES_SHOWN]
         )
         for thing in rest:
             scores, offered = found[thing].scores, places

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,8 @@ from ros_value_planner.world.state import State
 MAX_EXAMPLES = 2000
 MAX_NAME_LENGTH = 200
 
-# Both the things and their places are `in_words`.
-Examples = Mapping[str, str]
+# Each thing's places, the best first. Both are `in_words`.
+Examples = Mapping[str, tuple[str, ...]]
 
 
 def in_words(name: str) -> str:
@@ -45,14 +45,18 @@ def read_examples(document: Document) -> Examples:
         replace(document, data={"version": pairs.pop("version")}).parse(VersionedFile)
     if len(pairs) > MAX_EXAMPLES:
         raise InputError(document.place(), f"more than the limit of {MAX_EXAMPLES:,} examples")
-    examples: dict[str, str] = {}
-    for thing, place in pairs.items():
+    examples: dict[str, tuple[str, ...]] = {}
+    for thing, given in pairs.items():
+        listed = given if isinstance(given, list) and given else [given]
         if fault := fault_in_name(thing):
             raise InputError(document.place(thing), f"an object: {fault}")
-        if fault := fault_in_name(place):
+        if fault := next(filter(None, map(fault_in_name, listed)), None):
             raise InputError(document.place(thing), f"the place of '{thing}': {fault}")
-        if examples.setdefault(in_words(thing), in_words(place)) != in_words(place):
+        places = tuple(dict.fromkeys(map(in_words, listed)))
+        if examples.setdefault(in_words(thing), places) != places:
             raise InputError(document.place(thing), f"'{thing}' is given twice, with two places")
+    if len(set(places_in(examples))) > MAX_EXAMPLES:
+        raise InputError(document.place(), f"more than the limit of {MAX_EXAMPLES:,} places")
     return examples
 
 
@@ -112,25 +116,24 @@ class Storage:
 
     def taught(self, examples: Examples) -> dict[str, str]:
         """Each item's fixture, if an example names it, its kind, or with one voice its group."""
-        kinds, by_group = self.knowledge.kinds, dict[int, set[str]]()
+        kinds, by_group = self.knowledge.kinds, dict[int, set[tuple[str, ...]]]()
         for name, kind in kinds.items():
-            if place := examples.get(in_words(name)):
-                by_group.setdefault(id(kind), set()).add(place)
+            if places := examples.get(in_words(name)):
+                by_group.setdefault(id(kind), set()).add(places)
         fixtures = {}
         for item in self.items if examples else ():
             kind_name = self.kind(item)
-            kin = by_group.get(id(kinds.get(kind_name)), ())
-            place = examples.get(in_words(item)) or examples.get(in_words(kind_name))
-            if meant := self.named(place or (min(kin) if len(kin) == 1 else "")):
-                usual = [
-                    self.rests_at.get(item),
-                    *(f.arguments[1] for f in self.belongs.get(item, ())),
-                ]
-                fixtures[item] = next((name for name in usual if name and name in meant), meant[0])
+            kin = by_group.get(id(kinds.get(kind_name)), set())
+            places = examples.get(in_words(item)) or examples.get(in_words(kind_name))
+            places = places or (min(kin) if len(kin) == 1 else ())
+            if meant := [fixture for place in places for fixture in self.named(place)]:
+                usual = (fact.arguments[1] for fact in self.belongs.get(item, ()))
+                at_hand = (name for name in (self.rests_at.get(item, ""), *usual) if name in meant)
+                fixtures[item] = next(at_hand, meant[0])
         return fixtures
 
     def notes_on(self, examples: Examples) -> list[str]:
-        absent = sorted({place for place in examples.values() if not self.named(place)})
+        absent = sorted({place for place in places_in(examples) if not self.named(place)})
         return [f"examples name places that this home lacks: {', '.join(absent)}"] * bool(absent)
 
 
@@ -140,5 +143,9 @@ def with_examples(state: State, examples: Examples, knowledge: Knowledge) -> Sta
     return state.with_literals(entry for pair in taught for entry in storage.keeping(*pair))
 
 
+def places_in(examples: Examples) -> Iterator[str]:
+    return (place for places in examples.values() for place in places)
+
+
 def commonest(places: Iterable[str], examples: Examples) -> str:
-    return max(places, key=Counter(examples.values()).__getitem__)
+    return max(places, key=Counter(places_in(examples)).__getitem__)

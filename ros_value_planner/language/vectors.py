@@ -1,0 +1,19 @@
+"""Arithmetic on rows of embeddings."""
+
+from typing import Any
+
+import numpy as np
+
+
+def centred(rows: Any) -> Any:
+    return rows - rows.mean(axis=0)
+
+
+def unit(rows: Any) -> Any:
+    return rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-9)
+
+
+def ridge(inputs: Any, outputs: Any, queries: Any, penalty: float) -> Any:
+    centre = inputs.mean(axis=0)
+    gram = (inputs - centre) @ (inputs - centre).T + penalty * np.eye(len(inputs))
+    return (queries - centre) @ (inputs - centre).T @ np.linalg.solve(gram, outputs)
