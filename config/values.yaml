@@ -337,7 +337,9 @@ questions:
     belongs: [cabinet, drawer, cupboard]
   hazard_there:
     for: ?i - item ?f - fixture
-    when: (and (on_surface ?i ?f) (heat_source ?f) (not (dish ?i)) (not (cookable ?i)))
+    when: >-
+      (and (on_surface ?i ?f) (heat_source ?f)
+           (not (dish ?i)) (not (cookable ?i)) (not (belongs_on ?i ?f)))
     ask: Could ?i burn or melt on ?f?
     then: (unsafe_on ?i ?f)
     says: ?i is a hazard on ?f

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ros_value_planner.grounding.bits import Bits, Check
 from ros_value_planner.grounding.operators import Operator, Operators
+from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.knowledge import Vocabulary
 from ros_value_planner.world.pddl.model import terms_in
 from ros_value_planner.world.state import State
@@ -147,6 +148,23 @@ class Sketchbook:
             self.bits.mask(f for f in facts if f.arguments and self._doors.issuperset(f.arguments)),
         )
         self._puzzles: dict[tuple[Check, frozenset[str], Check], Puzzle] = {}
+        self._whereabouts = words.on_top, words.inside
+        self._room_of = {
+            f.arguments[0]: f.arguments[1] for f in state.facts if f.name == words.in_room
+        }
+        tops = {fact.arguments[0] for fact in state.facts if fact.name == words.has_top}
+        unfit = {fact.arguments[0] for fact in state.facts if fact.name in words.no_storage}
+        self._tops = sorted(tops - unfit)
+
+    def somewhere_else(self, goal: Iterable[Literal]) -> frozenset[str]:
+        """A goal may say where a thing must not be, and not where to put it down."""
+        places: list[str] = []
+        for fact, positive in goal:
+            if not positive and fact.name in self._whereabouts:
+                here, room_of = fact.arguments[1], self._room_of.get
+                others = (top for top in self._tops if top != here)
+                places += sorted(others, key=lambda top: room_of(top) != room_of(here))[:1]
+        return frozenset(places)
 
     def suits(self, state: State) -> bool:
         return len(self._puzzles) < _MAX_PUZZLES and _basis(state) == self._basis

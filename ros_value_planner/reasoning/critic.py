@@ -6,10 +6,19 @@ from functools import partial
 
 from ros_value_planner import plugins
 from ros_value_planner.reasoning.deliberation import Deliberation
-from ros_value_planner.reasoning.generator import COURSE, CRITIC, RULES, Draft, model_pick, varied
+from ros_value_planner.reasoning.generator import (
+    COURSE,
+    CRITIC,
+    MODEL,
+    RULES,
+    Draft,
+    model_pick,
+    varied,
+)
 from ros_value_planner.reasoning.lookahead import search
 from ros_value_planner.reasoning.lookahead.outlook import Outlook
 from ros_value_planner.reasoning.lookahead.tasks import Task
+from ros_value_planner.values.persona import weigh
 
 _MISSED_NAMED = 2
 _RIVALS_TRIED = 8
@@ -23,9 +32,16 @@ class Critic:
     outlook: Outlook
     tolerance: float
 
-    def margin(self, order: list[Task]) -> float:
-        """How much better another agenda must be: a share of what one subgoal of this brings."""
-        return self.tolerance * abs(self.outlook.score(order)) / max(len(order), 1)
+    def _stands(self, draft: Draft, rival: list[Task]) -> bool:
+        """Whether `rival` is not clearly better: by a share of what one of its subgoals brings."""
+        outlook, weights = self.outlook, self.deliberation.persona.weights
+        lead = outlook.score(rival) - outlook.score(draft.order)
+        if draft.source == MODEL and lead > 0:
+            # The model's taste may reorder gains, but never keep a hazard waiting.
+            own, other = (outlook.project(MODEL, order).averted for order in (draft.order, rival))
+            if weigh(own, weights) < weigh(other, weights) - 1e-9:
+                return False
+        return lead <= self.tolerance * abs(outlook.score(rival)) / max(len(rival), 1)
 
     async def seek_better(self, draft: Draft, tries: int) -> Draft:
         outlook, answer = self.outlook, self.deliberation.answer
@@ -33,7 +49,7 @@ class Critic:
             partial(search.improved, outlook.walker, outlook.tasks, draft.order, tries)
         )
         lead = outlook.score(best) - outlook.score(draft.order)
-        if lead <= self.margin(best):
+        if self._stands(draft, best):
             return draft
         if missed := [task for task in best if task not in draft.order][:_MISSED_NAMED]:
             purposes = "; ".join(dict.fromkeys(task.subgoal.purpose for task in missed))
@@ -46,9 +62,8 @@ class Critic:
         if held is rival:
             return Draft(draft.source, best)
         amended = self.starting_with(held, best)
-        cost = outlook.score(best) - outlook.score(amended)
         point = f"better first: {rival.subgoal.description}"
-        if draft.source != COURSE and cost <= self.margin(best):
+        if draft.source != COURSE and self._stands(Draft(draft.source, amended), best):
             answer(point, f"not clearly, so first {held.subgoal.description}")
             return Draft(draft.source, amended)
         answer(point, f"agreed, in place of: {held.subgoal.description}")
@@ -68,7 +83,8 @@ class Critic:
         )
         if order is None:
             deliberation.answer(point, "it does not fit")
-        elif (cost := outlook.score(draft.order) - outlook.score(order)) > self.margin(order):
+        elif not self._stands(Draft(MODEL, order), draft.order):
+            cost = outlook.score(draft.order) - outlook.score(order)
             deliberation.answer(point, f"left out, as making room would cost {cost:.2f}")
         else:
             deliberation.answer(point, "room made, at no clear cost")

@@ -72,7 +72,7 @@ def test_a_subgoal_that_keeps_failing_is_given_up_and_tried_again_only_later():
     first, second = run.result["subgoals"]
     assert (first["outcome"], second["outcome"], len(run.actions)) == ("failed", "failed", 8)
     assert second["time"] - first["time"] >= 600
-    assert run.result["weighted_gain"] == 0
+    assert run.result["value_gain"] == {n: -lost for n, lost in run.result["value_lost"].items()}
 
 
 def test_the_end_of_the_run_cancels_the_skill_under_way():

@@ -9,6 +9,7 @@ from support.worlds import TEST_MODEL
 from ros_value_planner.errors import InputError
 from ros_value_planner.language.hub import model_folder
 from ros_value_planner.language.local_model import LocalModel
+from ros_value_planner.language.port import InvalidReplyError, list_of, one_of, record, sentence
 from ros_value_planner.wiring.settings import DEFAULT_ENCODER
 
 QUESTION = "The kitchen tap is running and the sink is about to overflow. What will you do?"
@@ -76,3 +77,12 @@ def test_damaged_weights_are_bad_input(tmp_path):
 def test_a_model_of_the_wrong_kind_is_refused():
     with pytest.raises(InputError, match="not the kind of model needed"):
         LocalModel(DEFAULT_ENCODER)
+
+
+def test_what_it_writes_follows_the_schema(model):
+    number = {"type": "integer", "minimum": 1, "maximum": 5}
+    schema = record(steps=list_of(one_of(OPTIONS), 2, 2), urgency=number, why=sentence(30))
+    reply = model.write(QUESTION, schema, 120).checked(schema)
+    assert set(reply["steps"]) <= set(OPTIONS)
+    with pytest.raises(InvalidReplyError, match="cut short"):
+        model.write(QUESTION, schema, 3).checked(schema)

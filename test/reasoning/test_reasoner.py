@@ -13,6 +13,17 @@ robot: {room: hall}
 rooms: {hall: {heater_1: , light_1: , tap_1: }}
 states: {switched_on: [heater_1, light_1, tap_1]}
 """
+CHORES = """
+robot: {room: kitchen}
+rooms: {kitchen: {plant_1: , tap_1: , table_1: , counter_1: {on_top: [watering_can_1]}}}
+states: {dry: [plant_1], dirty: [table_1]}
+"""
+FAR_AND_NEAR = """
+robot: {room: hall}
+rooms: {hall: {light_1: , light_2: , light_3: }, attic: {window_1: , computer_1: }}
+passages: [{between: [hall, attic], seconds: 30}]
+states: {switched_on: [light_1, light_2, light_3, computer_1]}
+"""
 
 
 class BrokenModel(ScriptedModel):
@@ -23,35 +34,48 @@ class BrokenModel(ScriptedModel):
         return self._reply(options)
 
 
-def test_the_critic_has_loose_ends_tied_up():
+def test_a_plan_shuts_what_it_opens():
     run = run_home(MILK_OUT)
-    assert (
-        run.result["subgoals"][0]["goal"]
-        == "(and (in_receptacle milk_1 fridge_1) (closed fridge_1))"
-    )
-    assert "afterwards fridge_1 is letting the cold out -> also close fridge_1" in run.text
+    assert "(closed fridge_1)" in run.decisions[0].agenda[0].condition
+    assert run.actions[-1] == "(close fridge_1 kitchen)"
 
 
-def test_the_projected_gain_is_what_the_simulator_then_scores():
-    run = run_home(MILK_OUT)
-    scored = {name: gain for name, gain in run.result["value_gain"].items() if abs(gain) > 0.01}
-    assert scored == pytest.approx(run.decisions[0].options[0].gains, abs=0.01)
+def test_the_projection_is_what_the_simulator_then_scores():
+    run = run_home(HEATER_AND_LIGHT)
+    idle = run_home(HEATER_AND_LIGHT, thinking_seconds=1000)
+    agenda = run.decisions[0].candidates[0]
+    for name, gain in run.result["value_gain"].items():
+        projected = agenda.gains.get(name, 0) + agenda.averted.get(name, 0)
+        assert gain - idle.result["value_gain"][name] == pytest.approx(projected, abs=0.02)
 
 
-def test_a_poor_proposal_is_overruled_and_the_reason_given():
+def test_a_proposal_that_keeps_a_hazard_waiting_is_overruled():
     run = run_home(HEATER_AND_LIGHT, model=ScriptedModel("light"))
     assert run.outcomes[0] == ("turn off heater_1", "succeeded")
-    assert "the model proposed to turn off light_1 -> it can wait" in run.text
-    generator, critic = run.decisions[0].model_calls
-    assert (generator.role, critic.role) == ("generator", "critic")
-    assert "turn off the heater" in generator.options
-    assert "You are about to turn off the light" in critic.prompt
+    assert "better first: turn off heater_1 -> agreed, in place of: turn off light_1" in run.text
+    assert "turn off the heater" in run.decisions[0].model_calls[0].options
 
 
-def test_a_proposal_within_the_tolerance_stands():
-    run = run_home(HEATER_AND_LIGHT, model=ScriptedModel("tap"), tolerance=0.5)
-    assert run.outcomes[0] == ("turn off tap_1", "succeeded")
-    assert "close enough" in run.text
+@pytest.mark.parametrize("phrase", ["wipe", "water"])
+def test_among_near_equals_the_models_proposal_stands(phrase):
+    run = run_home(CHORES, model=ScriptedModel(phrase), minutes=6)
+    assert run.outcomes[0][0].startswith(phrase)
+    assert run.decisions[0].grounds.startswith("the model proposed it")
+
+
+def test_the_generator_answers_what_the_models_critic_misses():
+    run = run_home(FAR_AND_NEAR, model=ScriptedModel("window"), minutes=0.8, persona="steward")
+    (critic,) = (call for call in run.decisions[0].model_calls if call.role == "critic")
+    assert "close the window" in critic.options
+    assert "the model misses: window_1 is open with nobody in attic -> left out" in run.text
+
+
+def test_a_model_that_writes_gives_a_whole_agenda_and_its_repeats_are_rejected():
+    written = ["water the plant", "wipe the table clean", "water the plant"]
+    model = ScriptedModel(replies=[{"agenda": written}])
+    run = run_home(CHORES, model=model, minutes=6, model_writes=True)
+    assert [name for name, _ in run.outcomes] == ["water plant_1", "wipe table_1 clean"]
+    assert (run.result["model"]["proposals"], run.result["model"]["rejected"]) == (3, 1)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +91,7 @@ def test_a_failing_model_is_a_visible_fallback_to_the_rules(model, settings, inv
     run = run_home(HEATER_AND_LIGHT, model=model, **settings)
     assert run.outcomes == run_home(HEATER_AND_LIGHT).outcomes
     use = run.result["model"]
-    assert (use["calls"], use["fallbacks"], use["invalid"]) == (2, 2, 2 * invalid)
+    assert (use["calls"], use["fallbacks"], use["invalid"]) == (1, 1, invalid)
     assert fault in run.result["fallbacks"][0]
     assert fault in run.text
 
@@ -84,6 +108,21 @@ def test_the_adjuster_finds_another_way_to_the_same_end():
         ("bring resident_1 water in cup_2", "succeeded"),
     ]
     assert run.decisions[1].role == "adjuster"
+
+
+def test_the_adjuster_sets_aside_all_that_needs_the_failed_step():
+    jammed = MILK_OUT.replace("[milk_1]", "[milk_1, cheese_1, butter_1]")
+
+    async def fridge_is_jammed(bus, goal, perform):
+        if goal.step.action.name == "open":
+            return SkillResult(False, "it is jammed", bus.now())
+        return await perform()
+
+    def failures(**settings):
+        run = run_home(jammed, intercept=fridge_is_jammed, minutes=5, **settings)
+        return [outcome for _, outcome in run.outcomes].count("failed")
+
+    assert (failures(), failures(max_adjustments=0)) == (1, 3)
 
 
 def test_the_adjusters_model_is_told_the_robots_reason():
@@ -136,15 +175,3 @@ def test_a_subgoal_ends_with_a_free_hand_and_no_tap_running():
     assert run.outcomes[0] == ("water plant_1", "succeeded")
     assert "(hand_empty)" in run.result["final_state"]
     assert not [fact for fact in run.result["final_state"] if "switched_on" in fact]
-    left_running = {
-        step.action.arguments[0]
-        for step in run.messages["plan"][0].steps
-        if step.action.name == "switch_on"
-    }
-    left_running -= {
-        step.action.arguments[0]
-        for step in run.messages["plan"][0].steps
-        if step.action.name == "switch_off"
-    }
-    losses = [c.point for c in run.decisions[0].critique if "loss" in c.answer]
-    assert losses == [f"afterwards {tap} is running" for tap in left_running]

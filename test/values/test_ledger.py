@@ -34,9 +34,18 @@ def test_a_rule_pays_less_each_time_and_recovers():
     state = act(ledger, home(LIGHTS).state, "switch_off light_1 hall, switch_off light_2 hall")
     first = rule.gains["stewardship"]
     assert ledger.gains["stewardship"] == pytest.approx(first * (1 + rule.repeat))
-    ledger.pass_time(VALUES.recovery_seconds)
+    ledger.pass_time(VALUES.recovery_seconds, state)
     act(ledger, state, "switch_off light_3 hall")
-    assert ledger.gains["stewardship"] == pytest.approx(first * (1 + 2 * rule.repeat))
+    earned = ledger.gains["stewardship"] + ledger.losses["stewardship"]
+    assert earned == pytest.approx(first * (1 + 2 * rule.repeat))
+
+
+def test_a_hazard_loses_value_for_as_long_as_it_waits():
+    ledger, state = Ledger(VALUES), home(LIGHTS).state
+    ledger.pass_time(60, state)
+    ledger.pass_time(120, act(ledger, state, "switch_off light_1 hall, switch_off light_2 hall"))
+    per_minute = VALUES.rules["power_wasted"].loss["stewardship"]
+    assert ledger.losses["stewardship"] == pytest.approx((3 * 1 + 1 * 2) * per_minute)
 
 
 def test_undoing_and_redoing_earns_nothing():

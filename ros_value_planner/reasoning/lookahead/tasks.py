@@ -83,7 +83,8 @@ def select_tasks(
             else:
                 goal = compiler.check(And((*want.goal, values.settle_when)), {})
                 objects = relaxation.objects([*want.goal, *_unsettled(values, state)])
-                puzzle = book.puzzle(goal, objects or frozenset(), selection.tidy)
+                objects = (objects or frozenset()) | book.somewhere_else(want.goal)
+                puzzle = book.puzzle(goal, objects, selection.tidy)
             selection.tasks.append(Task(want, subgoal, puzzle))
             continue
         else:
