@@ -5,6 +5,7 @@ import json
 import os
 import re
 from collections.abc import Sequence
+from multiprocessing.pool import ThreadPool
 from typing import Any
 
 import httpx2
@@ -69,7 +70,9 @@ class HttpModel:
 
     def write(self, question: str, schema: Schema, max_tokens: int) -> Writing:
         try:
-            return asyncio.run(self._write(question, schema, max_tokens))
+            # The caller's thread may be running a loop already, and on a simulated clock.
+            with ThreadPool(1) as pool:
+                return pool.apply(asyncio.run, [self._write(question, schema, max_tokens)])
         except TimeoutError:
             raise ModelError(f"the server did not answer within {self._timeout:g} s") from None
 
