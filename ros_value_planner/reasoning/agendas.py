@@ -90,8 +90,10 @@ async def _filled(deliberation: Deliberation, outlook: Outlook, draft: Draft) ->
 
 
 def _compared(agenda: Agenda, rival: Agenda) -> str:
-    other = f"to {rival.subgoals[0].description} first" if rival.subgoals else "to wait"
+    other = (
+        f"one that starts with '{rival.subgoals[0].description}'" if rival.subgoals else "waiting"
+    )
     close = (
         ", which is not clearly better" if round(rival.score, 2) > round(agenda.score, 2) else ""
     )
-    return f"the agenda scores {agenda.score:.2f}, and {other} would score {rival.score:.2f}{close}"
+    return f"the agenda scores {agenda.score:.2f}, and {other} scores {rival.score:.2f}{close}"
