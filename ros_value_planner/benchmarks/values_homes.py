@@ -72,9 +72,7 @@ def small_home(seed: int, knowledge: Knowledge) -> Home:
     )
 
 
-def cluttered_home(
-    seed: int, things: list[Thing], knowledge: Knowledge, split: str = "test"
-) -> tuple[Home, Home]:
+def cluttered_home(seed: int, things: list[Thing], knowledge: Knowledge) -> tuple[Home, Home]:
     """What the robot is told, and the same with every place that people keep each thing in."""
     rng = random.Random(f"cluttered {seed}")
     other_rooms = sorted({place.split("|")[0] for place in things[0].kept} - {*_EVERY_HOME_HAS})
@@ -93,7 +91,7 @@ def cluttered_home(
     fitting = [
         thing
         for thing in things
-        if thing.split == split
+        if thing.split == "test"
         and _kind_of(thing) not in {*knowledge.kinds, *kinds}
         and fixtures.keys() & thing.correct
     ]
