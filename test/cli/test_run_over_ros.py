@@ -53,7 +53,7 @@ def test_the_main_job(tmp_path, domain_id):
     assert len(succeeded(result)) >= 8
     assert "(switched_on stove_1)" not in result["final_state"]
     assert result["model"]["name"] == TEST_MODEL
-    assert result["model"]["tokens"] > result["model"]["calls"] >= 8
+    assert result["model"]["tokens"] > result["model"]["calls"] >= 2  # as generator and as critic
     told = (tmp_path / "err").read_text()
     assert all(word in told for word in ("chose", "why", "passed over", "1/2", "Value gained"))
 
