@@ -2,9 +2,9 @@
 
 import contextlib
 import difflib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
@@ -20,6 +20,7 @@ from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.generator import Recipe, read_recipe
 from ros_value_planner.world.homes.home_file import HomeFile, read_home_file
 from ros_value_planner.world.homes.household import read_examples
+from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.homes.virtualhome import (
     Translation,
     read_translation,
@@ -27,9 +28,10 @@ from ros_value_planner.world.homes.virtualhome import (
 )
 from ros_value_planner.world.knowledge import KindsFile, Knowledge, read_kinds
 from ros_value_planner.world.pddl.definition import read_definition
-from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import read_domain, read_problem
 from ros_value_planner.world.pddl.syntax import as_word
+
+T = TypeVar("T")
 
 _FORMATS: tuple[type[Section], ...] = (
     HomeFile,
@@ -79,7 +81,7 @@ def _check(path: Path, files: Sequence[Path], knowledge: Knowledge) -> list[str]
                 return _describe_examples(document)
             return _describe(read_virtualhome(path, knowledge))
         case ".yaml" | ".yml":
-            return _check_yaml(read_yaml(path), knowledge)
+            return _check_yaml(read_yaml(path), files, knowledge)
         case ".pddl":
             return _check_pddl(path, files, knowledge)
     raise InputError(Place(str(path)), "expected a .yaml, .json or .pddl file")
@@ -103,7 +105,7 @@ def _describe_examples(document: Document) -> list[str]:
     return [f"{len(read_examples(document))} examples of where things are kept"]
 
 
-def _check_yaml(document: Document, knowledge: Knowledge) -> list[str]:
+def _check_yaml(document: Document, files: Sequence[Path], knowledge: Knowledge) -> list[str]:
     if _is_flat(document):
         return _describe_examples(document)
     format_ = _format_of(document)
@@ -114,7 +116,14 @@ def _check_yaml(document: Document, knowledge: Knowledge) -> list[str]:
         listed = ", ".join(f"{name} {weight:.2f}" for name, weight in weights.items() if weight)
         return [f"a persona: {listed or 'in words; `value-planner persona` shows its weights'}"]
     if format_ is HouseRulesFile:
-        return [f"{len(HouseRules(document, knowledge.domain, knowledge.kinds))} house rules"]
+        rules = HouseRules(document, knowledge.domain, knowledge.kinds)
+        homes = _among(files, lambda path: load_home(str(path), knowledge))
+        for home in homes:
+            rules.bans(home.state)
+        return [
+            f"{len(rules)} house rules",
+            *["give a home too, to check their names"] * (not homes),
+        ]
     if format_ is ValuesFile:
         return [f"{len(read_values(document, knowledge.domain).rules)} value rules"]
     if format_ is KindsFile:
@@ -150,7 +159,7 @@ def _check_pddl(path: Path, files: Sequence[Path], knowledge: Knowledge) -> list
         return [f"a domain of {len(own.actions)} actions", *own.warnings]
     reference = definition.only(":domain")
     name = as_word(reference, "the domain's name")
-    given = _domains_among(files)
+    given = _among([file for file in files if file.suffix.lower() == ".pddl"], read_domain)
     domain = next((d for d in (*given, knowledge.domain) if d.name == name), None)
     if domain is None and len(given) != 1:
         raise InputError(reference.place, f"to check this, give a valid domain '{name}' with it")
@@ -159,10 +168,9 @@ def _check_pddl(path: Path, files: Sequence[Path], knowledge: Knowledge) -> list
     return [f"a problem of {len(problem.state.universe.objects)} objects", *warnings]
 
 
-def _domains_among(files: Sequence[Path]) -> list[Domain]:
-    domains = []
+def _among(files: Sequence[Path], read: Callable[[Path], T]) -> list[T]:
+    found = []
     for path in files:
-        if path.suffix.lower() == ".pddl":
-            with contextlib.suppress(InputError):
-                domains.append(read_domain(path))
-    return domains
+        with contextlib.suppress(InputError):
+            found.append(read(path))
+    return found

@@ -125,8 +125,9 @@ async def _decide(run: RunState, failed: AdjustRequest | None) -> Decision | Non
 
 
 async def _idle(run: RunState, considered: Scene) -> None:
-    """Wait until a fact changes, or for long enough that a need may have grown."""
+    """Wait until a fact changes, or until a need may have grown or a failure be tried again."""
     run.become(Activity.IDLE)
+    seconds = min(_IDLE_SECONDS, max(run.seconds_until_retry(), 1.0))
     with contextlib.suppress(TimeoutError):
         change = run.scenes.until(lambda scene: scene.facts != considered.facts)
-        await within_robot_time(run.bus, _IDLE_SECONDS, change)
+        await within_robot_time(run.bus, seconds, change)

@@ -54,7 +54,8 @@ class Pursuit:
             if failure:
                 self._emit(EventKind.REPLANNING, detail=failure)
             goal, condition = self._subgoal.goal, self._subgoal.condition
-            request = GroundRequest(run.scenes.message, goal, condition, run.time_of_day())
+            scene = run.scenes.message.showing(run.belief())
+            request = GroundRequest(scene, goal, condition, run.time_of_day())
             try:
                 grounding = await ask(run.bus, ports.GROUND, request, run.limits.grounder_timeout)
             except PeerError as error:

@@ -1,5 +1,6 @@
 """What the monitor keeps during a run, and how it tells others."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -20,7 +21,7 @@ from ros_value_planner.messages.records import (
     ValueLedger,
     assuming,
 )
-from ros_value_planner.values.house_rules import HouseRules, breach_in
+from ros_value_planner.values.house_rules import HOUSE_RULE, HouseRules, breach_in
 from ros_value_planner.values.ledger import Ledger
 from ros_value_planner.values.rules import Values
 from ros_value_planner.world.facts import Step
@@ -28,6 +29,7 @@ from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.state import State
 
 _SET_ASIDE_SECONDS = 600
+_MEND_AGAIN_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,8 @@ class RunState:
         self._set_aside_until: dict[Subgoal, float] = {}
 
     def belief(self) -> State:
-        return self.scenes.message.state(self.domain)
+        """With the appraisals of the last decision taken as true."""
+        return assuming(self.scenes.message.state(self.domain), self._appraisals)
 
     def situation(self) -> Situation:
         now = self.bus.now()
@@ -94,17 +97,19 @@ class RunState:
 
     def pass_time(self) -> None:
         now = self.bus.now()
-        self._ledger.pass_time(
-            now - self._ledger_time, assuming(self._ledger_state, self._appraisals)
-        )
+        self._ledger.pass_time(now - self._ledger_time, self._ledger_state)
         self._ledger_time, self._ledger_state = now, self.belief()
 
     def set_aside(self, subgoal: Subgoal) -> None:
-        self._set_aside_until[subgoal] = self.bus.now() + _SET_ASIDE_SECONDS
+        seconds = _MEND_AGAIN_SECONDS if subgoal.rule == HOUSE_RULE else _SET_ASIDE_SECONDS
+        self._set_aside_until[subgoal] = self.bus.now() + seconds
+
+    def seconds_until_retry(self) -> float:
+        return min(self._set_aside_until.values(), default=math.inf) - self.bus.now()
 
     def credit(self, before: State, after: State) -> None:
         self.pass_time()
-        self._ledger.enter(assuming(before, self._appraisals), assuming(after, self._appraisals))
+        self._ledger.enter(before, after)
         self.publish_ledger()
 
     def publish_ledger(self) -> None:

@@ -1,6 +1,8 @@
 """The pddl_grounder node's core."""
 
+import math
 import threading
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ros_value_planner.errors import InputError, Place, UnsupportedError
@@ -9,18 +11,23 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, forever
 from ros_value_planner.messages.records import Grounding, GroundRequest, Verdict
 from ros_value_planner.values.house_rules import (
+    LATE,
     NOTICE_SECONDS,
+    Ban,
     HouseRules,
     breach_in,
+    breaches,
     invariant,
 )
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.model import And, Formula, conjuncts, leaves
 from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.plans import state_after
 from ros_value_planner.world.state import State, Universe
 
 _SIMULATED_LATENCY = 0.3
+_FORESEEN_SECONDS = 2 * 3600
 
 
 class Grounder:
@@ -66,15 +73,49 @@ class Grounder:
             return Grounding(Verdict.FORBIDDEN, detail=str(error))
         deadline = self._planner.deadline()
         free = self._planner.plan(state, goal, deadline)
-        if not (breach := breach_in(bans, free.steps, state, time_of_day)):
+
+        def objection(plan: Grounding) -> tuple[str, list[Ban]] | None:
+            """And the rules to plan under next."""
+            if not (bans and plan.steps):
+                return None
+            span = NOTICE_SECONDS + 2 * plan.steps[-1].end
+            near = [ban for ban in bans if ban.applies(time_of_day, span)]
+            if breach := breach_in(bans, plan.steps, state, time_of_day):
+                return breach, near
+            if ban := self._outlasted(bans, plan, state, time_of_day, deadline):
+                return f"it could not be undone before the house rule '{ban.says}' applies", [
+                    *near,
+                    ban,
+                ]
+            return None
+
+        if not (found := objection(free)):
             return free
-        span = NOTICE_SECONDS + 2 * free.steps[-1].end
-        kept = invariant([ban for ban in bans if ban.applies(time_of_day, span)], state)
+        breach, kept = found[0], invariant(found[1], state)
         bound = self._planner.plan(_bound_by(kept, state), And((goal, kept)), deadline)
-        if bound.verdict is Verdict.SOLVED and not breach_in(bans, bound.steps, state, time_of_day):
+        if bound.verdict is Verdict.SOLVED and not objection(bound):
             return bound
         ending = "was found" if bound.verdict is not Verdict.UNSOLVABLE else "exists"
         return Grounding(Verdict.FORBIDDEN, detail=f"{breach}, and no other plan {ending}")
+
+    def _outlasted(
+        self,
+        bans: Sequence[Ban],
+        plan: Grounding,
+        state: State,
+        time_of_day: float,
+        deadline: float,
+    ) -> Ban | None:
+        """A rule yet to begin, that the plan's end breaks for too long: a wash started too late."""
+        coming = [ban for ban in bans if 0 < ban.seconds_until(time_of_day) < _FORESEEN_SECONDS]
+        after = state_after(plan.steps, state)
+        for breach in breaches(coming, after):
+            if breach not in breaches([breach.ban], state):
+                mend = self._planner.plan(after, goal_of((), breach.remedy, after), deadline)
+                seconds = plan.steps[-1].end + mend.steps[-1].end if mend.steps else math.inf
+                if seconds * LATE > breach.ban.seconds_until(time_of_day):
+                    return breach.ban
+        return None
 
 
 def _bound_by(kept: Formula, state: State) -> State:

@@ -27,6 +27,7 @@ _FIRST_PAUSE_SECONDS = 0.5
 _WORTH_RETRYING = frozenset({408, 429, 500, 502, 503, 504})
 _MAX_REPLY_BYTES = 1_000_000
 _SHOWN_CHARACTERS = 200
+_SHORTEST_SECRET = 6
 
 
 def server_address(url: str) -> httpx2.URL:
@@ -72,7 +73,7 @@ class HttpModel:
         try:
             # The caller's thread may be running a loop already, and on a simulated clock.
             with ThreadPool(1) as pool:
-                return pool.apply(asyncio.run, [self._write(question, schema, max_tokens)])
+                return pool.apply(lambda: asyncio.run(self._write(question, schema, max_tokens)))
         except TimeoutError:
             raise ModelError(f"the server did not answer within {self._timeout:g} s") from None
 
@@ -102,10 +103,13 @@ class HttpModel:
             reply = json.loads(body)
             choice, usage = reply["choices"][0], (reply.get("usage") or {}).get("total_tokens")
             tokens = usage if isinstance(usage, int) and 0 <= usage < 2**31 else 0
-            text = self._without_key(_unfenced(choice["message"]["content"] or ""))
+            text = _unfenced(choice["message"]["content"] or "")
+            # A placeholder such as "x" is no secret, and is part of many a good answer.
+            text = self._without_key(text) if len(self._key) >= _SHORTEST_SECRET else text
             return Writing(text, tokens, choice.get("finish_reason") != "length")
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise InvalidReplyError("the reply is not a chat completion", body, 0) from None
+            cause = "the reply is not a chat completion"
+            raise InvalidReplyError(cause, self._without_key(body), 0) from None
 
     async def _first_model(self, client: httpx2.AsyncClient) -> str:
         body = await self._send(client, "GET", "models", None)
@@ -119,7 +123,7 @@ class HttpModel:
             await asyncio.sleep(_FIRST_PAUSE_SECONDS * attempt)
             try:
                 async with client.stream(method, path, json=request) as response:
-                    body = self._without_key(await _bounded_text(response))
+                    body = await _bounded_text(response)
             except httpx2.HTTPError as error:
                 detail = self._without_key(str(error)) or type(error).__name__
                 cause = f"the server cannot be reached: {detail}"
@@ -130,13 +134,15 @@ class HttpModel:
             # A refusal may quote part of the key, which no search for the whole would find.
             if response.status_code in (401, 403):
                 raise ModelError(f"{cause}; check {KEY_VARIABLE}")
-            cause += f": {' '.join(body.split())[:_SHOWN_CHARACTERS]}"
+            cause += f": {' '.join(self._without_key(body).split())[:_SHOWN_CHARACTERS]}"
             if response.status_code not in _WORTH_RETRYING:
                 raise ModelError(cause)
         raise ModelError(f"{cause} ({_ATTEMPTS} attempts)")
 
     def _without_key(self, text: str) -> str:
-        return text.replace(self._key, "[key]") if self._key else text
+        """However JSON has escaped its characters."""
+        forms = (rf"\\{{0,3}}(?:{re.escape(c)}|(?i:u{ord(c):04x}))" for c in self._key)
+        return re.sub("".join(forms), "[key]", text) if self._key else text
 
 
 async def _bounded_text(response: httpx2.Response) -> str:

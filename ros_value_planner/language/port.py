@@ -1,6 +1,7 @@
 """What the reasoner needs from a language model."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
@@ -53,7 +54,14 @@ class Writing(NamedTuple):
         except jsonschema.ValidationError as error:
             cause = f"the reply is off the schema: {error.json_path} fails '{error.validator}'"
             raise InvalidReplyError(cause, self.text, self.tokens) from None
+        if not _is_text(value):
+            raise InvalidReplyError("the reply has a broken character", self.text, self.tokens)
         return value
+
+
+def _is_text(value: Any) -> bool:
+    """JSON's escapes can spell NUL and half a surrogate pair, which no message can carry."""
+    return not re.search(r"\\u0000|[\ud800-\udfff]", json.dumps(value, ensure_ascii=False))
 
 
 def _refuse(constant: str) -> None:

@@ -75,6 +75,9 @@ class Scene:
         facts, unknown = tuple(sorted(state.facts)), tuple(sorted(state.unknown))
         return cls(stamp, revision, objects, facts, unknown, dict(state.quantities))
 
+    def showing(self, state: State) -> "Scene":
+        return Scene.of(state, self.stamp, self.revision)
+
     def state(self, domain: Domain) -> State:
         universe = Universe(domain, self.objects)
         return State(universe, frozenset(self.facts), self.quantities, frozenset(self.unknown))

@@ -1,10 +1,11 @@
 """Putting questions to the language model, and trusting none of its answers."""
 
 import asyncio
+import contextlib
 import math
 import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -64,6 +65,20 @@ class Consultation:
     advisor: Advisor
     bus: Bus
     calls: list[ModelCall] = field(default_factory=list)
+    _last_start: float = math.inf
+
+    @contextlib.contextmanager
+    def in_haste(self) -> Iterator[None]:
+        """For questions that can wait for a later decision: all of them share one deadline."""
+        self._last_start = asyncio.get_running_loop().time() + self.advisor.timeout
+        try:
+            yield
+        finally:
+            self._last_start = math.inf
+
+    @property
+    def is_late(self) -> bool:
+        return asyncio.get_running_loop().time() > self._last_start
 
     async def choose(
         self, role: str, prompt: str, options: Sequence[str], opening: str = "I will"
@@ -94,7 +109,7 @@ class Consultation:
         return await self.attempt(call, work)
 
     async def attempt(self, call: ModelCall, work: Callable[[], tuple[T, ModelCall]]) -> T | None:
-        if self.is_down:
+        if self.is_down or self.is_late:
             return None
         result, advisor = None, self.advisor
         try:

@@ -7,7 +7,7 @@ from functools import partial
 
 from ros_value_planner.language.port import record, sentence
 from ros_value_planner.language.prompts import Prompts
-from ros_value_planner.messages.records import Option
+from ros_value_planner.messages.records import Option, Situation
 from ros_value_planner.plugins import Baseline, Choice
 from ros_value_planner.values.rules import Values
 
@@ -80,14 +80,17 @@ class ReAct:
     _steps: deque[str] = field(default_factory=lambda: deque(maxlen=_STEPS_REMEMBERED))
     _lessons: deque[str] = field(default_factory=lambda: deque(maxlen=_LESSONS_KEPT))
     _taken: int = 0
+    _situation: Situation | None = None
 
     async def pick(self, choice: Choice) -> Option | None:
         if last := self._last:
             outcome = choice.failure or f"done, worth {last.rate:.1f} a minute"
+            outcome = "it has no plan" if choice.situation is self._situation else outcome
             self._steps.append(
                 choice.spoken(f"You tried to {last.subgoal.description}: {outcome}.")
             )
             self._taken += 1
+        self._situation = choice.situation
         purposes = (choice.spoken(f"{option.subgoal.purpose}.") for option in choice.options)
         fill = partial(self.prompts.fill, persona=choice.persona, history=" ".join(self._steps))
         if self.reflects and last and (choice.failure or not self._taken % _STEPS_REMEMBERED):

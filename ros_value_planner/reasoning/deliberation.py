@@ -69,9 +69,8 @@ class Deliberation:
 
     async def ground(self, subgoal: Subgoal) -> Grounding:
         situation, bus = self.situation, self.model.bus
-        request = GroundRequest(
-            situation.scene, subgoal.goal, subgoal.condition, situation.time_of_day
-        )
+        scene = situation.scene.showing(self.state)
+        request = GroundRequest(scene, subgoal.goal, subgoal.condition, situation.time_of_day)
         try:
             return await ask(bus, ports.GROUND, request, self.grounder_timeout)
         except PeerError as error:

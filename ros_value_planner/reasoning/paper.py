@@ -94,6 +94,9 @@ class _Dialogue:
     async def planned(self, option: Option) -> Option | None:
         """If it has no plan, the adjuster is told why, and rewrites it once."""
         deliberation, subgoal = self.deliberation, option.subgoal
+        if option.weighted_gain < 0:
+            deliberation.refused.append(replace(option, objection="the critic expects a loss"))
+            return None
         for may_adjust in (True, False):
             plan = await deliberation.ground(subgoal)
             if plan.verdict is Verdict.SOLVED:

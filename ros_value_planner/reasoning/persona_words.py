@@ -21,8 +21,11 @@ _DISMISSED = 0.15
 _TEMPERATURE = 0.04
 _ON_TOPIC = 0.08
 _MAX_CLAUSES = 30
+# A comma ends a clause, and not an entry of a list, if a denial or four words follow it.
 _CLAUSE_END = re.compile(
-    r"[.;!?\n]+|\b(?:but|though|although|while)\b|\band(?= (?:i|you|we)\b)", re.I
+    r"[.;!?\n]+|\b(?:but|though|although|while)\b|\band(?= (?:i|you|we|not)\b)"
+    r"|,(?=[^,.;]*(?:\b(?:not|no|never)\b|n['\u2019]t))|,(?=(?: (?!and |or )[^\s,.;]+){4})",
+    re.IGNORECASE,
 )
 _TOPIC_END = re.compile(r",|\b(?:and|or|nor)\b", re.I)
 _VERDICTS = ("very important", "not important")

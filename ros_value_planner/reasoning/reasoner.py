@@ -96,7 +96,8 @@ class Reasoner:
             return await bus.compute(alone, latency=_SIMULATED_LATENCY)
 
         model, seen = Consultation(self.advisor, bus), situation.scene.state(self.knowledge.domain)
-        appraisals = await self.appraiser.appraise(seen, model)
+        with model.in_haste():
+            appraisals = await self.appraiser.appraise(seen, model)
         state = assuming(seen, appraisals)
         deliberation = Deliberation(
             situation,
@@ -171,7 +172,8 @@ async def _mending(deliberation: Deliberation, bans: Sequence[Ban]) -> Conclusio
         if plan.verdict is Verdict.SOLVED:
             grounds = "no value outweighs a house rule"
             return Conclusion(as_planned(option, subgoal, plan), grounds, situation.course)
-        deliberation.model.bus.report_fallback(f"cannot {subgoal.description}: {plan.detail}")
+        if breach.ban.applies(situation.time_of_day):
+            deliberation.model.bus.report_fallback(f"cannot {subgoal.description}: {plan.detail}")
         deliberation.refused.append(replace(option, unreachable=True, objection=plan.detail))
     return None
 

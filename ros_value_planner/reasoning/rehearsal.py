@@ -8,7 +8,7 @@ from ros_value_planner.reasoning.lookahead.outlook import Order, Outlook
 from ros_value_planner.reasoning.subgoals import requiring, subgoal_for
 from ros_value_planner.values.rules import Restore, Want
 from ros_value_planner.world.facts import Fact
-from ros_value_planner.world.plans import states_along
+from ros_value_planner.world.plans import state_after
 
 # Tying one loose end can change the plan, and leave another.
 _MENDS = 3
@@ -48,9 +48,8 @@ def as_planned(option: Option, subgoal: Subgoal, plan: Grounding) -> Option:
 
 def _loose_ends(deliberation: Deliberation, plan: Grounding, foreseen: set[Fact]) -> list[Want]:
     """The planner may use another tap than the lookahead did, and leave that one running."""
-    before = after = deliberation.state
-    for _, _, state in states_along(plan.steps, before):
-        after = state
+    before = deliberation.state
+    after = state_after(plan.steps, before)
     return [
         want
         for want in deliberation.values.met_between(after, before)

@@ -4,14 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ros_value_planner.messages.records import Subgoal
-from ros_value_planner.values.house_rules import Breach
+from ros_value_planner.values.house_rules import HOUSE_RULE, Breach
 from ros_value_planner.values.rules import Values, Want
 from ros_value_planner.world.facts import conjunction_text
 from ros_value_planner.world.pddl.model import conjuncts
 from ros_value_planner.world.pddl.snippets import fill_in
 from ros_value_planner.world.pddl.text import condition_text
-
-HOUSE_RULE = "house_rule"
 
 
 def subgoal_for(want: Want) -> Subgoal:

@@ -29,10 +29,11 @@ from ros_value_planner.world.pddl.text import condition_text
 from ros_value_planner.world.plans import states_along
 from ros_value_planner.world.state import State
 
+HOUSE_RULE = "house_rule"
 # A rule is obeyed from this long before its hours begin, so that there is time to leave.
 NOTICE_SECONDS = 300.0
 # Steps take less or more time than planned, and a plan's last state lasts until the next plan.
-_EARLY, _LATE, _LINGER_SECONDS = 0.75, 1.25, 60.0
+_EARLY, LATE, _LINGER_SECONDS = 0.75, 1.25, 60.0
 _MAX_READINGS = 1000
 
 TimeOfDay = Annotated[float, BeforeValidator(seconds_since_midnight)]
@@ -64,6 +65,9 @@ class Ban:
         start, end = self.hours
         since_start = (time_of_day - start) % DAY
         return since_start < ((end - start) % DAY or DAY) or since_start + seconds >= DAY
+
+    def seconds_until(self, time_of_day: float) -> float:
+        return 0.0 if self.applies(time_of_day) else (self.hours[0] - time_of_day) % DAY
 
 
 class Breach(NamedTuple):
@@ -115,7 +119,7 @@ def breach_in(
     origin, moments = steps[0].start, list(states_along(steps, state))
     ends = [time for time, _, _ in moments[1:]] + [moments[-1][0] + _LINGER_SECONDS]
     for (start, action, after), end in zip(moments, ends, strict=True):
-        early, late = (start - origin) * _EARLY, (end - origin) * _LATE
+        early, late = (start - origin) * _EARLY, (end - origin) * LATE
         found = breaches([b for b in bans if b.applies(time_of_day + early, late - early)], after)
         if new := [breach for breach in found if breach not in excused]:
             return f"{action} would break the house rule '{new[0].ban.says}'"
@@ -181,19 +185,19 @@ class HouseRules:
             raise snippets.error("never", "this always holds, so it would forbid everything")
         allowed = snippets.condition("never", f"(not {entry.never}\n)")
         absent = list(lenient.borrowed)
-        never, allowed = _lacking(absent, never), _lacking(absent, allowed)
+        never, allowed = _lacking(absent, never, Or(())), _lacking(absent, allowed, And())
         return Ban(entry.says or name, snippets.variables, never, allowed, entry.between), absent
 
 
-def _lacking(absent: list[str], formula: Formula) -> Formula:
-    """`formula` in a home without these things: every fact about one is false."""
+def _lacking(absent: list[str], formula: Formula, stand_in: Formula) -> Formula:
+    """`formula` in a home without these things, of which nothing that is said is forbidden."""
     match formula:
-        case Literal(fact, positive) if any(name in absent for name in fact.arguments):
-            return Or(()) if positive else And()
+        case Literal(fact) if any(name in absent for name in fact.arguments):
+            return stand_in
         case And(parts) | Or(parts):
-            return type(formula)(tuple(_lacking(absent, part) for part in parts))
+            return type(formula)(tuple(_lacking(absent, part, stand_in) for part in parts))
         case Exists(variables, body) | ForAll(variables, body):
-            return type(formula)(variables, _lacking(absent, body))
+            return type(formula)(variables, _lacking(absent, body, stand_in))
     return formula
 
 

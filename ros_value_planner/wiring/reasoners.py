@@ -20,6 +20,7 @@ from ros_value_planner.reasoning.reasoner import Reasoner
 from ros_value_planner.reasoning.single_picks import SinglePicks
 from ros_value_planner.reasoning.unfamiliar.appraiser import Appraiser
 from ros_value_planner.reasoning.unfamiliar.placer import Placer
+from ros_value_planner.reasoning.unfamiliar.questions import Questioner
 from ros_value_planner.values.persona import Persona, load_persona
 from ros_value_planner.values.rules import Values
 from ros_value_planner.values.values_file import load_values
@@ -36,6 +37,7 @@ def build_reasoner(settings: ReasonerSettings, model: LanguageModel | None) -> R
     knowledge = settings.knowledge()
     values, prompts = load_values(knowledge), Prompts(knowledge)
     placer = Placer(kind_encoder(settings), model, prompts)
+    questioner = Questioner(knowledge, values.questions, placer, prompts)
     return Reasoner(
         knowledge,
         values,
@@ -45,7 +47,7 @@ def build_reasoner(settings: ReasonerSettings, model: LanguageModel | None) -> R
         build_method(settings, knowledge, values, prompts),
         Advisor(model, settings.model_timeout),
         prompts,
-        Appraiser(knowledge, values.questions, settings.household_examples(), placer, prompts),
+        Appraiser(knowledge, questioner, settings.household_examples(), placer, prompts),
         Foresight(settings.lookahead_minutes, settings.thinking_seconds),
         settings.grounder_timeout,
     )

@@ -162,5 +162,9 @@ def states_along(steps: Sequence[Step], state: State) -> Iterator[tuple[float, F
         yield time, steps[index].action, state
 
 
+def state_after(steps: Sequence[Step], state: State) -> State:
+    return [state, *(after for _, _, after in states_along(steps, state))][-1]
+
+
 def _broken_invariant(running: list[Step], state: State) -> str | None:
     return next(filter(None, (obstacle_during(step.action, state) for step in running)), None)

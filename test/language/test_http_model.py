@@ -90,3 +90,19 @@ def test_the_key_is_sent_and_reaches_no_output_even_if_the_server_echoes_it(tmp_
     stored = [path.read_text() for path in tmp_path.rglob("*") if path.is_file()]
     assert stored
     assert KEY not in "".join([finished.stdout, finished.stderr, *stored])
+
+
+@pytest.mark.parametrize("echoed", ["sk-a/b+c12", r"sk-a\/b+c12", r"sk-a/b\u002Bc12"])
+def test_an_escaped_key_is_removed_too(monkeypatch, echoed):
+    monkeypatch.setenv(KEY_VARIABLE, "sk-a/b+c12")
+    with (
+        chat_server(lambda *_: (400, f"bad {echoed}")) as (url, _),
+        pytest.raises(ModelError, match=r"400: bad \[key\]$"),
+    ):
+        choose(url)
+
+
+def test_a_placeholder_key_does_not_spoil_answers(monkeypatch):
+    monkeypatch.setenv(KEY_VARIABLE, "t")
+    with chat_server(lambda *_: completion(GOOD)) as (url, _):
+        assert choose(url).scores == (0, 1)

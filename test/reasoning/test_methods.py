@@ -86,3 +86,15 @@ def test_an_invalid_subgoal_is_counted_and_never_pursued(goal, cause):
     assert cause in run.decisions[0].rejections[0]
     assert run.outcomes == [("put milk_1 in fridge_1", "succeeded")]
     assert any("the value rules decide" in text for text in run.result["fallbacks"])
+
+
+@pytest.mark.parametrize("why", ["a\ud83d b", "a\0b"])
+def test_a_reply_with_a_broken_character_is_invalid(why):
+    run = paper({"subgoals": [MILK_AWAY | {"why": why}]})
+    assert run.decisions[0].rejections == ("the reply has a broken character",)
+
+
+def test_a_subgoal_that_the_papers_critic_scores_as_a_loss_is_not_pursued():
+    loss = {"gains": [dict.fromkeys(VALUES.dimensions, -5)], "points": []}
+    run = paper({"subgoals": [{"why": "", "goal": ["(on_surface milk_1 table_1)"]}]}, loss)
+    assert run.outcomes == [("put milk_1 in fridge_1", "succeeded")]

@@ -126,3 +126,30 @@ def test_a_persona_in_words_is_never_guessed_at():
         weights("I like it tidy", None)
     with pytest.raises(Exception, match="not turned into weights: the reply is not JSON"):
         weights("I like it tidy", ScriptedModel())
+
+
+def test_a_slow_model_appraises_a_little_at_a_time_while_the_robot_works():
+    things = ", ".join(f"gizmo{letter}" for letter in "abcdefgh")
+    heater_on = f"""
+    robot: {{room: a}}
+    rooms: {{a: {{heater_1: , floor_1: {{on_top: [{things}]}}, shelf_1: , desk_1: }}}}
+    states: {{switched_on: [heater_1]}}
+    """
+    run = run_home(
+        heater_on, model=ScriptedModel("No"), model_timeout=5, reasoner_timeout=12, minutes=20
+    )
+    assert run.outcomes[0] == ("turn off heater_1", "succeeded")
+    assert (len(run.result["appraisals"]), run.result["fallbacks"]) == (8, [])
+
+
+def test_a_question_with_no_usable_answer_is_put_again():
+    class Stammering(ScriptedModel):
+        def choose(self, question, opening, options):
+            scores = super().choose(question, opening, options)
+            is_first, self.phrase = not self.phrase, "Yes"
+            return scores._replace(scores=()) if is_first else scores
+
+    stove = "robot: {room: a}\nrooms: {a: {stove_1: {on_top: [towel_1]}, table_1: }}"
+    run = run_home(stove, model=Stammering())
+    assert run.result["model"]["invalid"] == 1
+    assert "(on_surface towel_1 table_1)" in run.result["final_state"]

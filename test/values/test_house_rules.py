@@ -1,11 +1,11 @@
 import pytest
-from support.loop import run_home
+from support.loop import ScriptedModel, run_home
 from support.worlds import KNOWLEDGE, MILK_OUT, home, literal, write
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.grounding.grounder import Grounder
 from ros_value_planner.grounding.planner import Planner
-from ros_value_planner.messages.records import GroundRequest, Scene, Verdict
+from ros_value_planner.messages.records import GroundRequest, Scene, SkillResult, Verdict
 from ros_value_planner.values.house_rules import load_house_rules
 
 # The short way to the kitchen is through the bedroom.
@@ -94,3 +94,35 @@ def test_a_bad_rule_is_refused_with_its_place(tmp_path, body, cause):
             home(MILK_OUT).state
         )
     assert cause in str(error.value)
+
+
+def test_a_rule_reads_what_the_model_has_appraised(tmp_path):
+    name = rules(tmp_path, "{for: '?i - item', never: '(and (dangerous ?i) (on_surface ?i sofa))'}")
+    katana = "robot: {room: a}\nrooms: {a: {sofa_1: {on_top: [katana_1]}, table_1: }}"
+    run = run_home(katana, house_rules=name, model=ScriptedModel("Yes"))
+    assert [(s["rule"], s["outcome"]) for s in run.result["subgoals"]] == [
+        ("house_rule", "succeeded")
+    ]
+    assert "(on_surface katana_1 table_1)" in run.result["final_state"]
+
+
+def test_a_mend_that_fails_is_soon_tried_again():
+    async def blocked_at_first(bus, goal, perform):
+        return SkillResult(False, "blocked", bus.now()) if bus.now() < 25 else await perform()
+
+    inside = FLAT.replace("{room: hall}", "{room: bedroom_1}").split("states")[0]
+    run = run_home(inside, house_rules="careful", start_time="21:56", intercept=blocked_at_first)
+    assert [outcome for _, outcome in run.outcomes] == ["failed", "succeeded"]
+
+
+@pytest.mark.parametrize(("minutes_before", "verdict"), [(30, "solved"), (6, "forbidden")])
+def test_nothing_is_started_that_would_run_into_a_rules_hours(tmp_path, minutes_before, verdict):
+    name = rules(tmp_path, "{never: (running dishwasher), between: ['22:00', '07:00']}")
+    kitchen = "robot: {room: a}\nrooms: {a: {dishwasher_1: }}"
+    time_of_day = 22 * HOUR - 60 * minutes_before
+    assert grounded(kitchen, "(running dishwasher_1)", time_of_day, name).verdict == verdict
+
+
+def test_a_kind_that_the_home_lacks_forbids_nothing(tmp_path):
+    name = rules(tmp_path, "{never: (and (agent_at kitchen) (not (closed oven)))}")
+    assert grounded(MILK_OUT, "(in_receptacle milk_1 fridge_1)", 0, name).verdict == "solved"
