@@ -20,8 +20,8 @@ vocabulary:
   travel_time: travel_time
   # States of the robot that do not last, and so are never a subgoal.
   passing: [agent_at, hand_empty, holding]
-  # Unfamiliar things are not put away at a fixture that is one of these.
-  no_storage: [bin, heat_source, programmable]
+  # An unfamiliar thing is put at one of these only on the word of an example or a question.
+  no_storage: [bin, chills, heat_source, programmable]
   # What a home's `states` may say, each with the affordance that lets the robot change it.
   states:
     closed: openable
@@ -158,3 +158,6 @@ kinds:
   - {names: [pencil, folder, letter], type: item, belongs: [desk, filing_cabinet]}
   - {names: [wrapper, can], type: item, is: [rubbish]}
   - {names: [watering_can], type: item, is: [fillable, watering_can], belongs: [counter]}
+
+  # Known, so that nothing guesses at a place to put them away.
+  - {names: [dog, cat, pet, baby], type: item}

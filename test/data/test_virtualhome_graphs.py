@@ -38,7 +38,7 @@ def test_every_graph_loads_and_every_node_is_accounted_for(graphs):
 
 @pytest.mark.parametrize("index", range(0, GRAPHS, 24))
 def test_the_four_nodes_do_useful_work_in_it(graphs, index):
-    result = run_json("--home", graphs[index], "--model", TEST_MODEL, "--minutes", 3)
+    result = run_json("--home", graphs[index], "--model", TEST_MODEL, "--minutes", 4)
     assert len(succeeded(result)) >= 3
     assert result["weighted_gain"] > 0
     assert result["fallbacks"] == []

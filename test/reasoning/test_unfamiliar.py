@@ -153,3 +153,16 @@ def test_a_question_with_no_usable_answer_is_put_again():
     run = run_home(stove, model=Stammering())
     assert run.result["model"]["invalid"] == 1
     assert "(on_surface towel_1 table_1)" in run.result["final_state"]
+
+
+def test_what_seems_to_have_been_put_there_on_purpose_is_left():
+    kept = """
+    robot: {room: a}
+    rooms:
+      a:
+        wardrobe_1: {inside: [shirt_1]}
+        drawer_1: {inside: [gizmo_1]}
+        shelf_1: {on_top: [vase_1, vase_2, vase_3]}
+        floor_1: {on_top: [gadget_1, cat_1]}
+    """
+    assert list(run_home(kept).result["appraisals"]) == ["gadget_1 belongs at wardrobe_1"]

@@ -9,14 +9,16 @@ from ros_value_planner.reasoning.advisor import Consultation
 from ros_value_planner.reasoning.unfamiliar.placer import Placer
 from ros_value_planner.reasoning.unfamiliar.questions import TRIES, Questioner
 from ros_value_planner.reasoning.unfamiliar.where import EXAMPLE, MODEL, Guess, guesses
+from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.household import Examples, Storage, in_words, places_in
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.state import State
 
 # So that a home full of strange things does not hold up the first decision.
 _NEW_KINDS_PER_DECISION = 16
-# A thing stays where it is unless another place is likelier by this many logits.
-_INERTIA = 1.0
+# A thing stays where it is unless another place is likelier by this many logits. With no word from
+# the household, where it was found is the best evidence that there is.
+_INERTIA, _UNTAUGHT_INERTIA = 1.0, 4.0
 
 
 @dataclass
@@ -42,8 +44,9 @@ class Appraiser:
             found.append(appraisal)
             if question.belongs:
                 suited.setdefault(appraisal.subject, question.belongs)
-        untaught = [item for item in unfamiliar if item not in taught]
-        return (*found, *await self._place(storage, untaught, taught, suited, model))
+        at_rest = self._put_there_on_purpose(storage).difference(suited)
+        astray = [item for item in unfamiliar if item not in taught and item not in at_rest]
+        return (*found, *await self._place(storage, astray, taught, suited, model))
 
     def _unfamiliar(self, storage: Storage) -> list[str]:
         state = storage.state
@@ -51,6 +54,22 @@ class Appraiser:
         described = {fact.arguments[0] for fact in fixed if fact.arguments}
         known = self.knowledge.kinds
         return [i for i in storage.items if storage.kind(i) not in known and i not in described]
+
+    def _put_there_on_purpose(self, storage: Storage) -> set[str]:
+        """With no examples to say otherwise: shut away, among its like, or at a strange fixture."""
+        inside, facts = self.knowledge.vocabulary.inside, storage.state.facts
+        alike = Counter((storage.kind(item), place) for item, place in storage.rests_at.items())
+        return {
+            item
+            for item, place in storage.rests_at.items()
+            if (place not in storage.labels and storage.kind(place) not in self.knowledge.kinds)
+            or (not self.examples and Fact(inside, (item, place)) in facts)
+            or (
+                not self.examples
+                and place in storage.labels
+                and alike[storage.kind(item), place] > 2
+            )
+        }
 
     async def _place(
         self,
@@ -60,13 +79,18 @@ class Appraiser:
         suited: dict[str, tuple[str, ...]],
         model: Consultation,
     ) -> list[Appraisal]:
-        fixtures = [f for f in storage.labels if storage.is_for_keeping(f) or f in taught.values()]
-        if not (items and fixtures):
+        if not items:
             return []
+        named = {name for place in set(places_in(self.examples)) for name in storage.named(place)}
+        fixtures = [f for f in storage.labels if storage.is_for_keeping(f) or f in named]
         keys, wanted = {}, dict[tuple[str, ...], dict[str, None]]()
         for item in items:
             sorts = tuple(f" {in_words(kind)}" for kind in suited.get(item, ()))
-            fitting = [f for f in fixtures if storage.labels[f].endswith(sorts)] or fixtures
+            fitting = [
+                f for f, label in storage.labels.items() if label.endswith(sorts)
+            ] or fixtures
+            if not fitting:
+                continue
             places = tuple(dict.fromkeys(storage.labels[fixture] for fixture in fitting))
             thing, _ = keys[item] = in_words(storage.kind(item)), places
             if (
@@ -74,7 +98,7 @@ class Appraiser:
                 and sum(map(len, wanted.values())) < _NEW_KINDS_PER_DECISION
             ):
                 wanted.setdefault(places, {})[thing] = None
-        known = dict(self._guesses)
+        known, inertia = dict(self._guesses), _INERTIA if self.examples else _UNTAUGHT_INERTIA
         for places, things in wanted.items():
             examples = self._examples(storage, taught)
             new = await guesses(list(things), places, examples, self.placer, model, self.prompts)
@@ -88,7 +112,9 @@ class Appraiser:
                 if is_final or len(places) == 1 or self._tries[key] >= TRIES:
                     self._guesses[key] = guess
         return [
-            _placement(storage, item, _fixture_for(item, known[key], storage), known[key].source)
+            _placement(
+                storage, item, _fixture_for(item, known[key], storage, inertia), known[key].source
+            )
             for item, key in keys.items()
             if key in known
         ]
@@ -104,10 +130,10 @@ class Appraiser:
         return seen | own
 
 
-def _fixture_for(item: str, guess: Guess, storage: Storage) -> str:
+def _fixture_for(item: str, guess: Guess, storage: Storage, inertia: float) -> str:
     here = storage.rests_at.get(item, "")
     score = guess.scores.get(storage.labels.get(here, ""))
-    if score is not None and score + _INERTIA >= guess.scores[guess.place]:
+    if score is not None and score + inertia >= guess.scores[guess.place]:
         return here
     return next(fixture for fixture, label in storage.labels.items() if label == guess.place)
 
