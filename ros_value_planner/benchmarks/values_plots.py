@@ -1,5 +1,6 @@
 """The values benchmark's three plots."""
 
+import itertools
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ def draw(rows: list[Row], folder: Path) -> list[Path]:
         folder / "trade-off.png": _trade_off([row for row in rows if row["part"] == "trade_off"]),
     }
     for path, figure in figures.items():
-        figure.savefig(path, dpi=110)
+        figure.savefig(path, dpi=110, bbox_inches="tight")
     return list(figures)
 
 
@@ -82,8 +83,9 @@ def _trade_off(rows: list[Row]) -> Figure:
     figure = Figure(figsize=(6, 4.2), layout="constrained")
     axes = figure.subplots()
     axes.plot(*np.transpose(points), marker="o")
+    offsets = itertools.cycle([(6, 5), (-28, -12)])  # neighbours may lie close together
     for share, (x, y) in zip(shares, points, strict=True):
-        axes.annotate(share, (x, y), xytext=(6, 5), textcoords="offset points")
+        axes.annotate(share, (x, y), xytext=next(offsets), textcoords="offset points")
     axes.margins(0.1)
     axes.set_xlabel(f"net gain in {TRADED[0]}")
     axes.set_ylabel(f"net gain in {TRADED[1]}")
