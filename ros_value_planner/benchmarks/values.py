@@ -118,6 +118,7 @@ def summarise(rows: list[Row]) -> dict[str, Estimate]:
     for metric, suffix in itertools.product(("alignment", "rank_alignment", "diversity"), compared):
         scores = ((row["seed"], row["metrics"][metric] or 0.0) for row in compared[suffix])
         figures[metric + suffix] = mean(scores)
+    del figures["diversity_no_values"]  # with equal gains, a subgoal has no category
     return figures
 
 

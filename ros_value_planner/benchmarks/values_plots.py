@@ -83,7 +83,7 @@ def _trade_off(rows: list[Row]) -> Figure:
     figure = Figure(figsize=(6, 4.2), layout="constrained")
     axes = figure.subplots()
     axes.plot(*np.transpose(points), marker="o")
-    offsets = itertools.cycle([(6, 5), (-28, -12)])  # neighbours may lie close together
+    offsets = itertools.cycle([(-24, -11), (7, 3)])  # neighbours may lie close together
     for share, (x, y) in zip(shares, points, strict=True):
         axes.annotate(share, (x, y), xytext=next(offsets), textcoords="offset points")
     axes.margins(0.1)
