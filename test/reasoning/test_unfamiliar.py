@@ -121,6 +121,11 @@ def test_a_persona_in_words_weighs_what_it_cares_for_and_not_what_it_dismisses(m
     assert sum(found.values()) == pytest.approx(1)
 
 
+def test_a_denial_after_a_comma_is_a_clause_of_its_own(model):
+    found = weights("I care about safety, not treats.", model)
+    assert found["environmental_security"] > 0.5 > 0.06 > found["hedonism"]
+
+
 def test_a_persona_in_words_is_never_guessed_at():
     with pytest.raises(InputError, match="needs a model"):
         weights("I like it tidy", None)

@@ -1,4 +1,5 @@
 import pytest
+from support.commands import value_planner
 from support.loop import ScriptedModel, run_home
 from support.worlds import KNOWLEDGE, MILK_OUT, home, literal, write
 
@@ -126,3 +127,10 @@ def test_nothing_is_started_that_would_run_into_a_rules_hours(tmp_path, minutes_
 def test_a_kind_that_the_home_lacks_forbids_nothing(tmp_path):
     name = rules(tmp_path, "{never: (and (agent_at kitchen) (not (closed oven)))}")
     assert grounded(MILK_OUT, "(in_receptacle milk_1 fridge_1)", 0, name).verdict == "solved"
+
+
+def test_check_looks_a_rules_names_up_in_a_home_that_is_given_with_it(tmp_path):
+    name = rules(tmp_path, "{never: (agent_at kichen)}")
+    assert "give a home too" in value_planner("check", name).stdout
+    finished = value_planner("check", name, write(tmp_path, "home.yaml", MILK_OUT))
+    assert (finished.returncode, "did you mean 'kitchen'" in finished.stderr) == (2, True)
