@@ -10,8 +10,9 @@ _RESAMPLES = 10_000
 
 
 class Estimate(NamedTuple):
-    value: float
-    # None with a single group.
+    # None for a ratio to something that is not above zero, as a net gain may not be.
+    value: float | None
+    # None with a single group, or with no upper end.
     interval: tuple[float, float] | None
 
 
@@ -21,12 +22,15 @@ def ratio_of_sums(samples: Iterable[tuple[Hashable, float, float]]) -> Estimate:
     for group, above, below in samples:
         groups[group].append((above, below))
     sums = np.array([np.sum(pairs, axis=0) for pairs in groups.values()])
+    if sums[:, 1].sum() <= 0:
+        return Estimate(None, None)
     value = round(float(sums[:, 0].sum() / sums[:, 1].sum()), 4)
     if len(sums) < 2:
         return Estimate(value, None)
     drawn = sums[np.random.default_rng(0).integers(len(sums), size=(_RESAMPLES, len(sums)))].sum(1)
     with np.errstate(divide="ignore", invalid="ignore"):
-        low, high = np.quantile(drawn[:, 0] / drawn[:, 1], [0.025, 0.975], method="nearest")
+        ratios = drawn[:, 0] / np.maximum(drawn[:, 1], 0)
+        low, high = np.quantile(ratios, [0.025, 0.975], method="nearest")
     is_bounded = np.isfinite([low, high]).all()
     return Estimate(value, (round(float(low), 4), round(float(high), 4)) if is_bounded else None)
 
@@ -37,6 +41,7 @@ def mean(samples: Iterable[tuple[Hashable, float]]) -> Estimate:
 
 def reported(estimates: dict[str, Estimate]) -> dict[str, object]:
     return {
-        "figures": {name: estimate.value for name, estimate in estimates.items()},
+        "figures": {name: e.value for name, e in estimates.items() if e.value is not None},
+        "undefined": [name for name, e in estimates.items() if e.value is None],
         "intervals": {name: e.interval for name, e in estimates.items() if e.interval},
     }

@@ -65,6 +65,6 @@ def bench(
             by_people = judged["people's labels"]
             rest = ", ".join(by_people) + "; the rest by our own value rules"
             output.say(f"Judged by people's labels: {rest if len(judged) > 1 else 'all'}.")
-        for label, key in (("missed", "missed"), ("plot", "plots")):
+        for label, key in (("missed", "missed"), ("undefined", "undefined"), ("plot", "plots")):
             for entry in report.get(key, ()):
                 output.say(f"{label}: {entry}")

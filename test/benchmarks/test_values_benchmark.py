@@ -67,6 +67,8 @@ def test_an_interval_resamples_whole_groups():
     estimate = ratio_of_sums([("a", 1, 1), ("a", 3, 1), ("b", 2, 2)])
     assert estimate == (1.5, (1, 2))
     assert ratio_of_sums([("a", 1, 2)]) == (0.5, None)
+    assert ratio_of_sums([("a", 1, -2)]) == (None, None)
+    assert ratio_of_sums([("a", 1, -1), ("b", 1, 3)]) == (1, None)
 
 
 def test_the_metrics():
