@@ -9,6 +9,7 @@ from rich.text import Text
 
 from ros_value_planner.analysis.run_log import RunLog
 from ros_value_planner.messages.records import Decision, EventKind, ExecutionEvent, Option, Outcome
+from ros_value_planner.messages.wording import shortened
 from ros_value_planner.values.persona import weigh
 
 _PASSED_OVER_SHOWN = 3
@@ -19,11 +20,6 @@ _BAR_WIDTH = 24
 def printable(text: str) -> str:
     """Text from files and models, with nothing in it that a terminal would obey."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
-
-
-def shortened(entries: list[str], shown: int) -> str:
-    more = [f"and {len(entries) - shown} more"] * (len(entries) > shown)
-    return "; ".join([*entries[:shown], *more])
 
 
 class Terminal:

@@ -7,9 +7,10 @@ import typer
 
 from ros_value_planner.analysis.explanation import Explanation, explained
 from ros_value_planner.analysis.journal import journal_path, read_journal
-from ros_value_planner.analysis.terminal import Terminal, shortened
+from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.cli.output import JsonOption, command_output
 from ros_value_planner.errors import InputError, Place, ValuePlannerError
+from ros_value_planner.messages.wording import shortened
 from ros_value_planner.world.homes.household import in_words
 
 _LATER_SHOWN = 5

@@ -1,6 +1,7 @@
 """The adjuster: after a failure, it drops what would fail alike, and looks for another way."""
 
 from ros_value_planner.messages.records import AdjustRequest
+from ros_value_planner.messages.wording import shortened
 from ros_value_planner.reasoning.deliberation import Deliberation
 from ros_value_planner.reasoning.generator import ADJUSTER, Draft, model_pick, varied
 from ros_value_planner.reasoning.lookahead.outlook import Outlook
@@ -13,9 +14,8 @@ async def adjusted(deliberation: Deliberation, outlook: Outlook, failed: AdjustR
     for task in doomed:
         outlook.rule_out(task, f"it needs {failed.action}, which has failed", unreachable=True)
     if doomed:
-        named = "; ".join(task.subgoal.description for task in doomed[:_NAMED])
-        more = f"; and {len(doomed) - _NAMED} more" if len(doomed) > _NAMED else ""
-        deliberation.answer(f"others need {failed.action} too", f"set aside: {named}{more}")
+        named = shortened([task.subgoal.description for task in doomed], _NAMED)
+        deliberation.answer(f"others need {failed.action} too", f"set aside: {named}")
 
     viable = outlook.viable()
     same_end = [task for task in viable if task.subgoal.purpose == failed.subgoal.purpose]

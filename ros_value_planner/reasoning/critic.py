@@ -61,11 +61,12 @@ class Critic:
         held, rival = draft.order[0], best[0]
         if held is rival:
             return Draft(draft.source, best)
-        amended = self.starting_with(held, best)
         point = f"better first: {rival.subgoal.description}"
-        if draft.source != COURSE and self._stands(Draft(draft.source, amended), best):
-            answer(point, f"not clearly, so first {held.subgoal.description}")
-            return Draft(draft.source, amended)
+        if draft.source != COURSE:
+            amended = Draft(draft.source, self.starting_with(held, best))
+            if self._stands(amended, best):
+                answer(point, f"not clearly, so first {held.subgoal.description}")
+                return amended
         answer(point, f"agreed, in place of: {held.subgoal.description}")
         return Draft(CRITIC, best)
 
