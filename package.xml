@@ -24,6 +24,8 @@
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>rosidl_default_runtime</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
 
   <!-- The libraries in requirements/python.txt go into a virtual environment: docs/install.md. -->
   <exec_depend>python3-psutil</exec_depend>

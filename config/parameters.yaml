@@ -23,5 +23,12 @@
     effect_timeout: 5.0
     skill_timeout_factor: 3.0
     skill_timeout_margin: 30.0
-    max_replans: 3
+    recoveries_per_step: 4
     max_adjustments: 2
+    judge_timeout: 3.0
+    stop_timeout: 30.0
+    restart_timeout: 120.0
+    answer_timeout: 30.0
+    approval_timeout: 300.0
+    battery_reserve: 0.1
+    hazards_interrupt: true

@@ -8,6 +8,8 @@ battery:
   per_hour_working: 0.5
   per_hour_idle: 0.05
   works_when_flat: [charge]
+  low: 0.04
+  works_when_low: [move, go_through, open_door]
 
 # Growth per hour of each need, up to 1.
 needs: {hunger: 0.25, thirst: 0.4, boredom: 0.5}
@@ -65,3 +67,16 @@ events:
     when: (and (plant ?f) (not (dry ?f)))
     then: (dry ?f)
     says: ?f dries out
+
+# What an injected fault may do here. A variable named as in the action stands for its argument.
+mishaps:
+  - error: grasp_failed
+    actions: [pick, take_out]
+    for: ?i - item ?r - room ?floor - fixture
+    when: (and (holding ?i) (floor ?floor) (in_room ?floor ?r))
+    then: (and (not (holding ?i)) (hand_empty) (on_surface ?i ?floor))
+  - error: precondition_violated
+    actions: [pick]
+    for: ?i - item ?f ?to - fixture
+    when: (and (surface ?to) (not (hob ?to)) (not (= ?f ?to)))
+    then: (and (not (on_surface ?i ?f)) (on_surface ?i ?to))

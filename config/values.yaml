@@ -61,6 +61,7 @@ rules:
     loss: {environmental_security: 0.15}
     repeat: 0.9
     restore: at_once
+    interrupts: true
     do: turn off ?t
     because: ?t is on and could start a fire
   tap_running:
@@ -71,6 +72,7 @@ rules:
     loss: {environmental_security: 0.05, stewardship: 0.15}
     repeat: 0.9
     restore: at_once
+    interrupts: true
     do: turn off ?f
     because: ?f is running
   spill:
@@ -80,6 +82,7 @@ rules:
     gains: {environmental_security: 1.5, achievement: 0.3}
     loss: {environmental_security: 0.1}
     repeat: 0.9
+    interrupts: true
     do: mop up the spill on ?f
     because: someone could slip on ?f
   danger_left_out:

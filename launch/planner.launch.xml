@@ -8,7 +8,11 @@
   <arg name="house_rules" default="none" description="Bundled house rules, or a file of them"/>
   <arg name="examples" default="none" description="A file that maps objects to where they are kept"/>
   <arg name="start_time" default="auto" description="The time of day at the start, as HH:MM, or auto to ask the clock"/>
+  <arg name="supervise" default="none" description="What a person must approve: none, subgoals or steps"/>
+  <arg name="pause_topics" default="none" description="Topics that pause the robot, separated by commas"/>
+  <arg name="memory" default="none" description="A file of past failures, in place of the state folder's"/>
   <arg name="namespace" default="/" description="Namespace of the nodes, topics, services and actions"/>
+  <arg name="state_folder" default="$(env ROS_HOME ~/.ros)/value_planner/state/$(var namespace)" description="Where the belief, a pause and the run's progress are kept"/>
   <arg name="use_sim_time" default="false" description="Follow /clock"/>
   <arg name="minutes" default="0" description="Robot time after which to stop; 0 for never"/>
   <arg name="domain" default="none" description="A PDDL domain, in place of the household's"/>
@@ -19,10 +23,12 @@
   <arg name="autostart" default="true" description="False leaves the four nodes to a lifecycle manager"/>
   <arg name="simulated" default="false" description="Report the embedded robot's score, not the monitor's"/>
 
-  <node pkg="ros_value_planner" exec="scene_graph" name="scene_graph" namespace="$(var namespace)" output="screen" on_exit="shutdown">
+  <node pkg="ros_value_planner" exec="scene_graph" name="scene_graph" namespace="$(var namespace)" output="screen" respawn="true" respawn_delay="0.5">
     <param from="$(var params_file)"/>
     <param name="home" value="$(var home)"/>
     <param name="encoder" value="$(var encoder)"/>
+    <param name="memory" value="$(var memory)"/>
+    <param name="state_folder" value="$(var state_folder)"/>
     <param name="config" value="$(var config)"/>
     <param name="domain" value="$(var domain)"/>
     <param name="problem" value="$(var problem)"/>
@@ -30,7 +36,7 @@
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>
 
-  <node pkg="ros_value_planner" exec="value_reasoner" name="value_reasoner" namespace="$(var namespace)" output="screen" on_exit="shutdown">
+  <node pkg="ros_value_planner" exec="value_reasoner" name="value_reasoner" namespace="$(var namespace)" output="screen" respawn="true" respawn_delay="0.5">
     <param from="$(var params_file)"/>
     <param name="persona" value="$(var persona)" type="str"/>
     <param name="model" value="$(var model)"/>
@@ -44,7 +50,7 @@
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>
 
-  <node pkg="ros_value_planner" exec="pddl_grounder" name="pddl_grounder" namespace="$(var namespace)" output="screen" on_exit="shutdown">
+  <node pkg="ros_value_planner" exec="pddl_grounder" name="pddl_grounder" namespace="$(var namespace)" output="screen" respawn="true" respawn_delay="0.5">
     <param from="$(var params_file)"/>
     <param name="engine" value="$(var engine)"/>
     <param name="house_rules" value="$(var house_rules)"/>
@@ -55,9 +61,12 @@
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>
 
-  <node pkg="ros_value_planner" exec="execution_monitor" name="execution_monitor" namespace="$(var namespace)" output="screen" on_exit="shutdown">
+  <node pkg="ros_value_planner" exec="execution_monitor" name="execution_monitor" namespace="$(var namespace)" output="screen" respawn="true" respawn_delay="0.5">
     <param from="$(var params_file)"/>
     <param name="minutes" value="$(var minutes)"/>
+    <param name="supervise" value="$(var supervise)"/>
+    <param name="pause_topics" value="$(var pause_topics)" type="str"/>
+    <param name="state_folder" value="$(var state_folder)"/>
     <param name="house_rules" value="$(var house_rules)"/>
     <param name="start_time" value="$(var start_time)" type="str"/>
     <param name="config" value="$(var config)"/>

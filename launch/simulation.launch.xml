@@ -10,7 +10,11 @@
   <arg name="domain" default="none" description="A PDDL domain, in place of the household's"/>
   <arg name="problem" default="none" description="A PDDL problem to solve, in place of acting by values"/>
   <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled ones"/>
-  <arg name="seed" default="0" description="Seeds events and durations"/>
+  <arg name="seed" default="0" description="Seeds events, durations and faults"/>
+  <arg name="faults" default="0" description="The share of actions that fail"/>
+  <arg name="lasting" default="0" description="The share of those faults that last"/>
+  <arg name="fault_script" default="none" description="A file of faults that strike particular steps"/>
+  <arg name="state_folder" default="$(env ROS_HOME ~/.ros)/log/$(anon value_planner)" description="A new one for each launch, as the home starts afresh"/>
   <arg name="speed" default="30" description="Simulated seconds per second, when not thinking"/>
 
   <include file="$(find-pkg-share ros_value_planner)/launch/planner.launch.xml">
@@ -23,6 +27,7 @@
     <arg name="config" value="$(var config)"/>
     <arg name="domain" value="$(var domain)"/>
     <arg name="problem" value="$(var problem)"/>
+    <arg name="state_folder" value="$(var state_folder)"/>
     <arg name="simulated" value="true"/>
   </include>
 
@@ -33,6 +38,9 @@
     <param name="problem" value="$(var problem)"/>
     <param name="examples" value="$(var examples)"/>
     <param name="seed" value="$(var seed)"/>
+    <param name="faults" value="$(var faults)"/>
+    <param name="lasting" value="$(var lasting)"/>
+    <param name="fault_script" value="$(var fault_script)"/>
     <param name="speed" value="$(var speed)"/>
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>

@@ -1,8 +1,17 @@
 string RUN_STARTED=run_started
+string RESTARTED=restarted
 string DECIDED=decided
 string SUBGOAL_STARTED=subgoal_started
 string STEP_ENDED=step_ended
+string STEP_SKIPPED=step_skipped
+string RECOVERING=recovering
 string REPLANNING=replanning
+string INTERRUPTED=interrupted
+string CONTINUED=continued
+string PAUSED=paused
+string RESUMED=resumed
+string ASKED=asked
+string ANSWERED=answered
 string SUBGOAL_ENDED=subgoal_ended
 string RUN_ENDED=run_ended
 
@@ -12,12 +21,15 @@ string CANCELLED=cancelled
 
 builtin_interfaces/Time stamp
 string kind
-string decision_id
+string decision_id  # empty for what the monitor does by itself, as about a hazard
 Subgoal subgoal
-Fact action        # step_ended only, as are the next three
+Fact action        # the step that ended, was skipped or is recovered from
+string skill_id
+Amount[] parameters
 uint32 step        # counted from 1
 uint32 step_count
 float64 duration   # seconds that the step took
 string outcome     # step_ended and subgoal_ended only
-string detail      # the cause of a failure or of replanning
+string detail      # the cause; or the question, or its answer
 string verdict     # subgoal_ended only: the grounder's last, as in GroundSubgoal
+Recovery recovery  # recovering only

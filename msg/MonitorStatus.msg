@@ -1,7 +1,15 @@
 string THINKING=thinking
 string ACTING=acting
+string WAITING=waiting
+string ASKING=asking
+string PAUSED=paused
 string IDLE=idle
 string FINISHED=finished
 
 builtin_interfaces/Time stamp
 string activity
+string detail        # why it is paused, or what it waits for
+Subgoal[] subgoals   # the one in hand, and then those that it interrupted
+Step[] running
+Question question    # its id is empty if none is open
+Fact[] avoided       # steps that are known to fail

@@ -7,3 +7,5 @@ Fact[] facts
 Quantity[] quantities
 string news  # what has just happened in the home, if anything
 bool final
+string fault     # the type of a fault that has just been injected
+string skill_id  # the skill that it strikes

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 from support.worlds import KNOWLEDGE
 
-from ros_value_planner.cli.isolation import loopback_environment, unused_domain
+from ros_value_planner.nodes.isolation import loopback_environment, unused_domain
 from ros_value_planner.world.homes.loading import load_home
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

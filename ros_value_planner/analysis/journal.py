@@ -16,8 +16,12 @@ class JournalFile(VersionedFile):
     decisions: list[Explanation]
 
 
+def own_folder() -> Path:
+    return user_path(os.environ.get("ROS_HOME") or "~/.ros") / "value_planner"
+
+
 def journal_path() -> Path:
-    return user_path(os.environ.get("ROS_HOME") or "~/.ros") / "value_planner" / "decisions.json"
+    return own_folder() / "decisions.json"
 
 
 def read_journal() -> list[Explanation]:

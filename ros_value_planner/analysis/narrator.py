@@ -19,6 +19,12 @@ from ros_value_planner.messages.records import (
 
 # Topics keep no order among themselves; this is how long one may lag behind another.
 _LAG_SECONDS = 5.0
+_HOLDS = {
+    EventKind.PAUSED: True,
+    EventKind.RESUMED: False,
+    EventKind.ASKED: True,
+    EventKind.ANSWERED: False,
+}
 
 
 class Narrator:
@@ -27,6 +33,8 @@ class Narrator:
     def __init__(self, terminal: Terminal, simulated: bool, journal: Journal | None = None) -> None:
         self._journal = journal
         self.log = RunLog()
+        # Whether the run is waiting for a person.
+        self.is_held = False
         self._terminal = terminal
         self._simulated = simulated
         self._decisions: asyncio.Queue[Decision] = asyncio.Queue()
@@ -54,6 +62,8 @@ class Narrator:
 
     async def _on_event(self, event: ExecutionEvent) -> None:
         self.log.add_event(event)
+        if event.kind in _HOLDS:
+            self.is_held = _HOLDS[event.kind]
         if event.kind is not EventKind.DECIDED:
             self._terminal.event(event, self.log.seconds)
             return
@@ -71,6 +81,9 @@ class Narrator:
                 self._on_fallback(Fallback(event.stamp, "narrator", fault))
             self._terminal.decision(decision, self.log.seconds)
 
+    def note_fallback(self, node: str, detail: str) -> None:
+        self._on_fallback(Fallback(0.0, node, detail))
+
     def _on_fallback(self, fallback: Fallback) -> None:
         self.log.add_fallback(fallback)
         self._terminal.fallback(self.log.fallbacks[-1])
@@ -82,6 +95,8 @@ class Narrator:
             report.facts,
         )
         self.log.quantities, self.log.losses = report.quantities, report.losses
+        if report.fault:
+            self.log.faults[report.skill_id] = report.fault
         if report.news:
             self._terminal.news(report.news, report.stamp - (self.log.started_at or 0.0))
 

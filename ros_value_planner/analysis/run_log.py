@@ -54,6 +54,11 @@ class RunLog:
     verdict: str = ""
     subgoals: list[dict[str, Any]] = field(default_factory=list)
     actions: list[dict[str, Any]] = field(default_factory=list)
+    recoveries: list[dict[str, Any]] = field(default_factory=list)
+    interruptions: list[dict[str, Any]] = field(default_factory=list)
+    questions: list[dict[str, Any]] = field(default_factory=list)
+    # The type of each fault that the simulator injected, by the skill that it struck.
+    faults: dict[str, str] = field(default_factory=dict)
     replans: list[str] = field(default_factory=list)
     fallbacks: list[str] = field(default_factory=list)
     model: ModelUse = field(default_factory=ModelUse)
@@ -93,16 +98,25 @@ class RunLog:
         ending = {"outcome": event.outcome, "detail": event.detail, "time": self.seconds}
         match event.kind:
             case EventKind.STEP_ENDED:
-                self.actions.append(
-                    {"action": str(event.action), "duration": round(event.duration, 3)} | ending
-                )
+                step = {"action": str(event.action), "duration": round(event.duration, 3)}
+                self.actions.append(step | {"parameters": event.parameters} | ending)
+            case EventKind.RECOVERING:
+                self.model.count(event.recovery.model_calls)
+                self.recoveries.append(_recovery(event) | {"time": self.seconds})
+            case EventKind.INTERRUPTED:
+                about = {"subgoal": event.subgoal.description, "cause": event.detail}
+                self.interruptions.append(about | {"time": self.seconds})
+            case EventKind.ASKED:
+                self.questions.append({"text": event.detail, "reply": "", "time": self.seconds})
+            case EventKind.ANSWERED if self.questions:
+                self.questions[-1]["reply"] = event.detail
             case EventKind.SUBGOAL_ENDED:
                 subgoal, self.verdict = event.subgoal, event.verdict
                 about = {"description": subgoal.description, "rule": subgoal.rule}
                 goal = {
                     "goal": conjunction_text(subgoal.goal) if subgoal.goal else subgoal.condition,
-                    "category": self._category,
-                    "reason": self._reason,
+                    "category": self._category if event.decision_id else "",
+                    "reason": self._reason if event.decision_id else subgoal.purpose,
                 }
                 self.subgoals.append(goal | about | ending)
             case EventKind.REPLANNING:
@@ -127,6 +141,10 @@ class RunLog:
             "weighted_gain": round(self.weighted_gain, 4),
             "subgoals": self.subgoals,
             "actions": self.actions,
+            "faults": len(self.faults),
+            "recoveries": self.recoveries,
+            "interruptions": self.interruptions,
+            "questions": self.questions,
             "replans": self.replans,
             "fallbacks": self.fallbacks,
             "final_state": [str(fact) for fact in self.facts],
@@ -137,6 +155,21 @@ class RunLog:
         }
         metrics, faults = metrics_of(result)
         return result | {"metrics": metrics, "fallbacks": [*self.fallbacks, *faults]}
+
+
+def _recovery(event: ExecutionEvent) -> dict[str, Any]:
+    recovery, taken = event.recovery, event.recovery.edges[0]
+    return {
+        "action": str(event.action) if event.action.name else "",
+        "detail": event.detail,
+        "error": recovery.error,
+        "symptoms": list(recovery.symptoms),
+        "doubt": round(recovery.doubt, 4),
+        "remedy": taken.remedy,
+        "level": taken.level,
+        "description": taken.description,
+        "recalled": list(recovery.recalled),
+    }
 
 
 def rounded(amounts: dict[str, float]) -> dict[str, float]:

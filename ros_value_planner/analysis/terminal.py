@@ -26,6 +26,7 @@ class Terminal:
     def __init__(self, console: Console) -> None:
         self._console = console
         self._is_idle = False
+        self._replanned = ""
         self._appraised: set[str] = set()
 
     def persona(self, name: str, weights: dict[str, float]) -> None:
@@ -66,13 +67,40 @@ class Terminal:
         match event.kind, event.outcome:
             case EventKind.STEP_ENDED, outcome:
                 ending = "" if outcome is Outcome.SUCCEEDED else f" {outcome}"
-                self.line(time, f"{event.step}/{event.step_count}", f"{event.action}{ending}")
-            case EventKind.REPLANNING, _:
-                self.line(time, "replans", event.detail, "yellow")
+                how = "".join(f", {name} {value:g}" for name, value in event.parameters.items())
+                self.line(time, f"{event.step}/{event.step_count}", f"{event.action}{how}{ending}")
+            case EventKind.STEP_SKIPPED, _:
+                text = f"{event.action} is no longer needed"
+                self.line(time, f"{event.step}/{event.step_count}", text, text_style="dim")
+            case EventKind.RECOVERING, _:
+                self._recovery(event, time)
+            case EventKind.SUBGOAL_STARTED, _ if not event.decision_id:
+                text = f"{event.subgoal.description}, as {event.subgoal.purpose}"
+                self.line(time, "must", text, "bold red", "bold")
+            case EventKind.INTERRUPTED, _:
+                self.line(time, "breaks off", event.subgoal.description, "yellow")
+            case EventKind.CONTINUED, _:
+                self.line(time, "goes on to", event.subgoal.description, "cyan")
+            case EventKind.PAUSED | EventKind.RESUMED | EventKind.ANSWERED, _:
+                self.line(time, event.kind, event.detail, "bold yellow")
+            case EventKind.ASKED, _:
+                self.line(time, "asks", event.detail, "bold yellow", "bold")
             case EventKind.SUBGOAL_ENDED, Outcome.SUCCEEDED:
                 self.line(time, "done", event.subgoal.description, "green", "green")
             case EventKind.SUBGOAL_ENDED, outcome:
                 self.line(time, outcome, event.detail or event.subgoal.description, "red")
+        self._replanned = event.detail if event.kind is EventKind.REPLANNING else ""
+
+    def _recovery(self, event: ExecutionEvent, time: float) -> None:
+        recovery, taken = event.recovery, event.recovery.edges[0]
+        is_again = event.detail == self._replanned
+        diagnosis = f" ({recovery.error.replace('_', ' ')})" if recovery.error else ""
+        if not is_again:
+            self.line(time, "trouble", event.detail + diagnosis, "yellow")
+        if recovery.recalled and not is_again:
+            self.line(None, "recalls", recovery.recalled[-1], "yellow", "dim")
+        preamble = "no plan was found, so " * is_again
+        self.line(None, f"level {taken.level}", preamble + taken.description, "yellow")
 
     def news(self, text: str, time: float) -> None:
         self.line(time, "meanwhile", text, "magenta", "magenta")
@@ -111,7 +139,8 @@ class Terminal:
                 f"If its appraisals are right, the gain is {believed:+.2f}.", highlight=False
             )
         for line in (
-            f"Subgoals: {counts}. Actions: {len(log.actions)}. Replans: {len(log.replans)}. "
+            f"Subgoals: {counts}. Actions: {len(log.actions)}. "
+            f"Recoveries: {len(log.recoveries)}. Replans: {len(log.replans)}. "
             f"Fallbacks: {len(log.fallbacks)}.",
             f"Model: {model.name}, {model.calls} calls, {model.tokens} tokens, "
             f"{model.invalid} invalid, {model.fallbacks} fallbacks.",

@@ -40,8 +40,13 @@ def _leave_signals_to_the_parent() -> None:
 
 
 def run_episodes(
-    episodes: Sequence[E], run: Callable[[E], Row], file: Path, note: Callable[[str], None]
+    episodes: Sequence[E],
+    run: Callable[[E], Row],
+    file: Path,
+    note: Callable[[str], None],
+    together: int = 1,
 ) -> list[Row]:
+    """A worker takes `together` neighbouring episodes at a time, so that they share its caches."""
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         rows = _rows_in(file)
@@ -54,7 +59,7 @@ def run_episodes(
         output.write("\n")
     workers = len(os.sched_getaffinity(0))
     with output, multiprocessing.Pool(workers, _leave_signals_to_the_parent) as pool:
-        finished = pool.imap_unordered(run, pending)
+        finished = pool.imap_unordered(run, pending, together)
         for row in track(finished, "episodes", len(pending), console=Console(stderr=True)):
             rows[row["id"]] = row
             output.write(json.dumps(row) + "\n")

@@ -54,6 +54,8 @@ def simulate(
     slowness: float = 1.0,
 ) -> dict[str, Any]:
     """What `run --json` would give. The planner is given `believed`, and not the simulation."""
+    # What is measured is the reasoner's choice, so the monitor makes none of its own.
+    options = {"hazards_interrupt": False, "battery_reserve": 0, "answer_timeout": 0, **options}
     narrator = Narrator(Terminal(Console(file=io.StringIO())), simulated=True)
     cores: dict[str, Core] = {
         name: NODES[name].build(NODES[name].settings.among(options))

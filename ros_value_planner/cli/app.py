@@ -4,6 +4,7 @@ import typer
 
 from ros_value_planner.cli.bench import bench
 from ros_value_planner.cli.check import check
+from ros_value_planner.cli.control import approve, cancel, pause, resume, status, veto
 from ros_value_planner.cli.execute import execute
 from ros_value_planner.cli.generate import generate
 from ros_value_planner.cli.persona import persona
@@ -19,5 +20,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (run, why, where, persona, plan, execute, check, generate, bench):
+_CONTROLS = status, why, pause, resume, cancel, approve, veto
+for command in (run, *_CONTROLS, where, persona, plan, execute, check, generate, bench):
     app.command()(command)

@@ -12,17 +12,23 @@ from ros_value_planner.cli.models import ModelOption, download
 from ros_value_planner.cli.output import JsonOption, command_output
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.language.loading import is_absent
-from ros_value_planner.wiring.settings import DEFAULT_KIND_ENCODER, DEFAULT_MODEL
+from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.wiring.settings import DEFAULT_ENCODER, DEFAULT_KIND_ENCODER, DEFAULT_MODEL
+
+_SECTIONS = "figures", "sets", "arms", "repeat_cost_by_error", "misdiagnosed", "ill_formed"
 
 
 class Benchmark(StrEnum):
     PDDL = auto()
     VALUES = auto()
     PLACEMENT = auto()
+    RECOVERY = auto()
 
 
 def bench(
-    name: Annotated[Benchmark, typer.Argument(metavar="NAME", help="pddl, values or placement.")],
+    name: Annotated[
+        Benchmark, typer.Argument(metavar="NAME", help="pddl, values, placement or recovery.")
+    ],
     data: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder that holds the public sets.")
     ] = Path("../shared/data"),
@@ -41,6 +47,11 @@ def bench(
             from ros_value_planner.benchmarks import pddl
 
             report = pddl.run(data, rows, full, output.note) | {"seeds": [0], "models": []}
+        elif name is Benchmark.RECOVERY:
+            from ros_value_planner.benchmarks import recovery
+
+            download(model, NO_MODEL if is_absent(model) else DEFAULT_ENCODER)
+            report = recovery.run(data, rows, full, model, output.note)
         else:
             from ros_value_planner.benchmarks import placement, values
 
@@ -55,7 +66,7 @@ def bench(
         output.result = report | {"hardware": hardware, "rows": str(rows)}
         output.say(f"Sample: {report['sample']}. Hardware: {hardware}.")
         intervals = report.get("intervals", {})
-        for section in ("figures", "sets", "ill_formed"):
+        for section in _SECTIONS:
             for index, (key, value) in enumerate(report.get(section, {}).items()):
                 if not index:
                     output.say(f"{section}:")

@@ -10,8 +10,11 @@ import typer
 
 from ros_value_planner.cli.output import ConfigOption, JsonOption, command_output
 from ros_value_planner.errors import InputError, Place
+from ros_value_planner.execution.error_matrix import ErrorMatrix
+from ros_value_planner.execution.safety import SafetyFile, read_safety
 from ros_value_planner.files import Document, Section, read_json, read_yaml
 from ros_value_planner.robots.dynamics import SimulationFile, read_dynamics
+from ros_value_planner.robots.fault_script import FaultScript, read_fault_script
 from ros_value_planner.values.house_rules import HouseRules, HouseRulesFile
 from ros_value_planner.values.persona import PersonaFile, read_persona
 from ros_value_planner.values.values_file import ValuesFile, load_values, read_values
@@ -42,6 +45,9 @@ _FORMATS: tuple[type[Section], ...] = (
     Recipe,
     Translation,
     HouseRulesFile,
+    ErrorMatrix,
+    SafetyFile,
+    FaultScript,
 )
 
 
@@ -124,6 +130,14 @@ def _check_yaml(document: Document, files: Sequence[Path], knowledge: Knowledge)
             f"{len(rules)} house rules",
             *["give a home too, to check their names"] * (not homes),
         ]
+    if format_ is FaultScript:
+        homes = _among(files, lambda path: load_home(str(path), knowledge))
+        script = read_fault_script(document, homes[0].state.universe if homes else None)
+        return [f"{len(script)} faults", *["give a home too, to check their names"] * (not homes)]
+    if format_ is ErrorMatrix:
+        return [f"an error matrix of {len(document.parse(ErrorMatrix).errors)} types"]
+    if format_ is SafetyFile:
+        return [f"{sum(map(len, read_safety(document, knowledge).recipes.values()))} errands"]
     if format_ is ValuesFile:
         return [f"{len(read_values(document, knowledge.domain).rules)} value rules"]
     if format_ is KindsFile:

@@ -8,20 +8,33 @@ import typer
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.cli import plan
+from ros_value_planner.cli.faults import FaultScriptOption, FaultsOption, LastingOption
 from ros_value_planner.cli.output import JsonOption, command_output
 from ros_value_planner.grounding.engines.catalogue import AUTOMATIC
 from ros_value_planner.language.port import NO_MODEL
-from ros_value_planner.messages.records import Outcome
 from ros_value_planner.wiring.cores import NODES, SIMULATION
 from ros_value_planner.wiring.in_process import run_in_process
 from ros_value_planner.wiring.settings import DEFAULT_MEGABYTES
 
-_FIELDS = ("actions", "replans", "fallbacks", "seconds", "final_state", "final_quantities")
+_FIELDS = (
+    "actions",
+    "faults",
+    "recoveries",
+    "questions",
+    "replans",
+    "fallbacks",
+    "seconds",
+    "final_state",
+    "final_quantities",
+)
 
 
 def execute(
     domain: plan.DomainArgument,
     problem: plan.ProblemArgument,
+    faults: FaultsOption = 0,
+    lasting: LastingOption = 0,
+    fault_script: FaultScriptOption = "",
     seed: Annotated[int, typer.Option(metavar="N", help="Seeds the embedded robot.")] = 0,
     timeout: plan.TimeoutOption = plan.DEFAULT_TIMEOUT,
     megabytes: plan.MegabytesOption = DEFAULT_MEGABYTES,
@@ -33,7 +46,8 @@ def execute(
         task = plan.read_task(domain, problem, output)
         options = plan.planner_options(timeout, megabytes, engine) | {"seed": seed}
         options |= {"domain": str(domain.absolute()), "problem": str(problem.absolute())}
-        options |= {"encoder": NO_MODEL}
+        options |= {"encoder": NO_MODEL, "faults": faults, "lasting": lasting}
+        options |= {"fault_script": fault_script, "answer_timeout": 0}  # nobody could answer
         cores = {n: NODES[n].build(NODES[n].settings.among(options, "option")) for n in SIMULATION}
         narrator = Narrator(Terminal(output.console), simulated=True)
         run_in_process(cores | {"narrator": narrator})
@@ -44,7 +58,6 @@ def execute(
             "goal_reached": truth.holds(task.goal),
             "verdict": log.verdict,
             "plan": plan.plan_lines(log.plans[0], task) if log.plans else [],
-            "faults": sum(action["outcome"] == Outcome.FAILED for action in log.actions),
         }
         if not output.result["goal_reached"]:
             verdict = "" if log.plans else log.verdict  # the task itself had a plan

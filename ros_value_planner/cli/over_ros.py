@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from ros_value_planner.analysis.narrator import Narrator
-from ros_value_planner.cli.isolation import loopback_environment, unused_domain
-from ros_value_planner.cli.node_processes import NodeProcesses
+from ros_value_planner.cli.keyboard import Keyboard
+from ros_value_planner.cli.live_runs import announced
 from ros_value_planner.errors import ExitCode, ValuePlannerError
 from ros_value_planner.nodes.core_node import CoreNode
+from ros_value_planner.nodes.isolation import loopback_environment, unused_domain
 from ros_value_planner.nodes.main import host
+from ros_value_planner.nodes.node_processes import NodeProcesses
 from ros_value_planner.wiring.cores import NodeSpec
 from ros_value_planner.wiring.settings import Settings
 
@@ -36,6 +38,7 @@ def run_over_ros(
         if not use_network:
             domain = stack.enter_context(unused_domain()) if domain is None else domain
             os.environ.update(loopback_environment(domain))
+            stack.enter_context(announced(domain))
         elif domain is not None:
             os.environ["ROS_DOMAIN_ID"] = str(domain)
         os.environ.pop("RCUTILS_CONSOLE_OUTPUT_FORMAT", None)  # the nodes' errors are read back
@@ -43,22 +46,27 @@ def run_over_ros(
         reach = "the network" if use_network else "loopback only"
         note(f"loading the nodes on ROS domain {os.environ.get('ROS_DOMAIN_ID', 0)}, {reach}")
 
-        nodes = NodeProcesses(folder)
+        nodes = NodeProcesses(folder, narrator.note_fallback)
         stack.callback(nodes.stop)
         stack.callback(signal.signal, signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C can wait
         for name, own in settings.items():
-            nodes.start(name, own.model_dump() | {"use_sim_time": True, "exit_on_bad_input": True})
-        return asyncio.run(_narrate(narrator, nodes))
+            parameters = own.model_dump(mode="json")
+            if parameters.get("state_folder") == "":
+                parameters["state_folder"] = str(folder)
+            nodes.start(name, parameters | {"use_sim_time": True, "exit_on_bad_input": True})
+        return asyncio.run(_narrate(narrator, nodes, note))
 
 
-async def _narrate(narrator: Narrator, nodes: NodeProcesses) -> ExitCode:
+async def _narrate(
+    narrator: Narrator, nodes: NodeProcesses, note: Callable[[str], None]
+) -> ExitCode:
     watchers: list[asyncio.Task[ValuePlannerError]] = []
 
     def watch(node: CoreNode) -> None:
         watchers.append(asyncio.create_task(_first_failure(narrator, nodes)))
         watchers[0].add_done_callback(lambda _: node.end(ExitCode.NOT_ACHIEVED))
 
-    spec = NodeSpec(Settings, lambda _: narrator)
+    spec = NodeSpec(Settings, lambda _: Keyboard(narrator, note))
     code = await host("narrator", spec, [], ExitCode.INTERRUPTED, watch)
     if watchers[0].done():
         raise watchers[0].result()
@@ -69,7 +77,7 @@ async def _first_failure(narrator: Narrator, nodes: NodeProcesses) -> ValuePlann
     progress: Any = None
     progressed_at = time.monotonic()
     while (failure := nodes.failure()) is None:
-        if narrator.log.seconds != progress:
+        if narrator.log.seconds != progress or narrator.is_held:
             progress, progressed_at = narrator.log.seconds, time.monotonic()
         elif time.monotonic() - progressed_at > _SILENCE_SECONDS:
             return ValuePlannerError(f"nothing was heard from the nodes for {_SILENCE_SECONDS} s")

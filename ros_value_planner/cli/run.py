@@ -8,9 +8,12 @@ import typer
 from ros_value_planner.analysis.journal import Journal
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.terminal import Terminal
+from ros_value_planner.cli.faults import FaultScriptOption, FaultsOption, LastingOption
 from ros_value_planner.cli.models import ExamplesOption, ModelOption, download
 from ros_value_planner.cli.output import ConfigOption, JsonOption, Output, command_output
 from ros_value_planner.errors import InputError, Place, UnsupportedError, unknown
+from ros_value_planner.execution.charter import Supervision
+from ros_value_planner.execution.safety import load_safety
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.robots.dynamics import load_dynamics
 from ros_value_planner.values.persona import Persona, load_persona
@@ -37,7 +40,20 @@ def run(
         str, typer.Option(metavar="NAME|FILE|TEXT", help="Whose values to act by.")
     ] = defaults.DEFAULT_PERSONA,
     minutes: Annotated[float, typer.Option(metavar="N", help="Simulated time to run for.")] = 20,
-    seed: Annotated[int, typer.Option(metavar="N", help="Seeds events and durations.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="Seeds events and faults.")] = 0,
+    faults: FaultsOption = 0,
+    lasting: LastingOption = 0,
+    fault_script: FaultScriptOption = "",
+    supervise: Annotated[
+        Supervision,
+        typer.Option(case_sensitive=False, help="What you must approve before it is done."),
+    ] = Supervision.NONE,
+    memory: Annotated[
+        str,
+        typer.Option(
+            metavar="FILE", show_default=False, help="Keep past failures from run to run."
+        ),
+    ] = "",
     robot: Annotated[
         Robot, typer.Option(metavar="NAME", help="The robot to drive: embedded.")
     ] = Robot.EMBEDDED,
@@ -86,10 +102,14 @@ def run(
         options = {"home": home, "persona": persona, "minutes": minutes, "seed": seed}
         options |= {"model": model, "encoder": encoder, "config": config, "speed": speed}
         options |= {"method": method, "house_rules": house_rules, "start_time": start_time}
+        options |= {"faults": faults, "lasting": lasting, "fault_script": fault_script}
+        options |= {"supervise": supervise, "memory": memory}
         options = _with_tuning(options | {"examples": examples}, tuning or [])
         settings = {name: NODES[name].settings.among(options, "option") for name in SIMULATION}
         reasoner = defaults.ReasonerSettings.among(options)
-        chosen = _check_files(str(options["home"]), reasoner, output)
+        if in_process and defaults.MonitorSettings.among(options).supervise is not Supervision.NONE:
+            raise InputError(Place("--supervise"), "nobody can answer a run that is --in-process")
+        chosen = _check_files(options, output)
         download(reasoner.model, str(options["encoder"]), reasoner.kind_encoder_name())
 
         narrator = Narrator(Terminal(output.console), simulated=True, journal=Journal())
@@ -118,12 +138,16 @@ def _with_tuning(options: dict[str, Any], tuning: list[str]) -> dict[str, Any]:
     return options
 
 
-def _check_files(home_name: str, settings: defaults.ReasonerSettings, output: Output) -> Persona:
+def _check_files(options: dict[str, Any], output: Output) -> Persona:
     """Here, a bad file is reported once and at once; the nodes would each report it later."""
+    settings, home_name = defaults.ReasonerSettings.among(options), str(options["home"])
     knowledge = settings.knowledge()
     home, values = load_home(home_name, knowledge), load_values(knowledge)
     persona = load_persona(settings.persona, values.dimensions)
     load_dynamics(knowledge)
+    load_safety(knowledge)
+    defaults.MonitorSettings.among(options).error_matrix()
+    defaults.RobotSettings.among(options).scripted_faults(home.state.universe)
     build_method(settings, knowledge, values, Prompts(knowledge))
     settings.rules_of_the_house().bans(home.state)
     unplaced = Storage.of(home.state, knowledge).notes_on(settings.household_examples())

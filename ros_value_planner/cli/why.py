@@ -8,6 +8,7 @@ import typer
 from ros_value_planner.analysis.explanation import Explanation, explained
 from ros_value_planner.analysis.journal import journal_path, read_journal
 from ros_value_planner.analysis.terminal import Terminal
+from ros_value_planner.cli.control import NamespaceOption
 from ros_value_planner.cli.output import JsonOption, command_output
 from ros_value_planner.errors import InputError, Place, ValuePlannerError
 from ros_value_planner.messages.wording import shortened
@@ -22,9 +23,7 @@ def why(
         list[str] | None,
         typer.Argument(metavar="[WORD]...", help="Ask about the subgoal that has these words."),
     ] = None,
-    namespace: Annotated[
-        str, typer.Option(metavar="NAME", help="The namespace of the running nodes.")
-    ] = "/",
+    namespace: NamespaceOption = "/",
     as_json: JsonOption = False,
 ) -> None:
     """Explain the latest decision: of the running nodes, or else of the last run."""

@@ -1,133 +1,132 @@
-"""The execution_monitor node's core: decide, pursue, and decide again."""
+"""The execution_monitor node's core: starting a run, or going on with one, and ending it."""
 
 import asyncio
 import contextlib
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from ros_value_planner.execution.pursuit import Pursuit
-from ros_value_planner.execution.run_state import Limits, RunState
+from ros_value_planner.execution.charter import Charter
+from ros_value_planner.execution.controls import Controls
+from ros_value_planner.execution.progress import Progress
+from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.execution.status import StatusBoard
+from ros_value_planner.execution.triggers import Trigger
+from ros_value_planner.execution.work import Work
+from ros_value_planner.memory.storage import Checkpoint
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, Latest, PeerError, ask, forever, within_robot_time
-from ros_value_planner.messages.records import (
-    Activity,
-    AdjustRequest,
-    Decision,
-    DeliberateGoal,
-    EventKind,
-    Scene,
-    Subgoal,
+from ros_value_planner.messages.bus import (
+    Bus,
+    Latest,
+    PeerError,
+    ask_patiently,
+    forever,
+    until,
+    within_robot_time,
 )
-from ros_value_planner.values.house_rules import HouseRules
-from ros_value_planner.values.rules import Values
+from ros_value_planner.messages.records import Activity, EventKind, Nothing, Scene, Trial
 from ros_value_planner.world.clock import time_of_day
-from ros_value_planner.world.pddl.domain import Domain
 
 _PEER_POLL_SECONDS = 0.2
 _PEER_REMINDER_SECONDS = 30
-_IDLE_SECONDS = 120
+_CLOCK_SECONDS = 3.0
+_RECALL_SECONDS = 10.0
+_LAST_STOP_SECONDS = 1.0
 
 
-@dataclass(frozen=True)
+@dataclass
 class Monitor:
-    domain: Domain
-    values: Values
-    house_rules: HouseRules
-    limits: Limits
+    charter: Charter
     minutes: float
     start_time: float | None
-    # With a task, the run is that one goal, and no reasoner is needed.
-    task: Subgoal | None = None
+    triggers: tuple[Trigger, ...] = ()
+    state_file: Path | None = None
+    _pause: Checkpoint[str] = field(init=False)
+    _progress: Checkpoint[Progress | None] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._pause = Checkpoint(self.state_file, "pause", str, durable=True)
+        self._progress = Checkpoint(self.state_file, "progress", Progress | None)
 
     async def run(self, bus: Bus) -> None:
-        bus.prepare(ports.EVENTS, ports.PLAN, ports.MONITOR_STATUS, ports.LEDGER)
-        scenes = Latest(bus, ports.SCENE)
-        reasoner: list[ports.Callee] = [] if self.task else [ports.DELIBERATE, ports.ADJUST]
-        await _wait_for_peers(bus, scenes, [*reasoner, ports.GROUND, ports.SKILL])
-        seconds, started_at = self.minutes * 60 or math.inf, bus.now()
-        run = RunState(
-            bus,
-            scenes,
-            self.domain,
-            self.values,
-            self.house_rules,
-            self.limits,
-            started_at + seconds,
-            lambda: time_of_day(bus.now(), started_at, self.start_time),
-        )
-        run.emit(EventKind.RUN_STARTED)
+        bus.prepare(ports.EVENTS, ports.PLAN, ports.MONITOR_STATUS, ports.LEDGER, ports.QUESTIONS)
+        bus.prepare(ports.TRIALS, ports.LOOK, ports.UPDATE_BELIEF, ports.JUDGE)
+        scenes, board = Latest(bus, ports.SCENE), StatusBoard(bus)
+        controls = Controls(bus, board, self.triggers, self._pause)
+        saved = self._progress.load()
+        # After a restart, a step may be running. It is stopped before anything is waited for.
+        for pursuit in saved.pursuits if saved else ():
+            for sent in pursuit.unsettled:
+                bus.stop_goal(ports.SKILL, sent.id)
+        await self._wait_for_peers(bus, scenes, board)
+        trials = await _recalled_trials(bus)
+        if saved and not await self._is_this_runs(saved, bus):
+            saved = None
+        started_at = saved.started_at if saved else bus.now()
+        ends_at = started_at + (self.minutes * 60 or math.inf)
+
+        def clock() -> float:
+            return time_of_day(bus.now(), started_at, self.start_time)
+
+        run = RunState(bus, scenes, self.charter, board, controls, trials, ends_at, clock)
+        run.emit(EventKind.RESTARTED if saved else EventKind.RUN_STARTED)
+        board.is_public = True
+        board.update(detail="", avoided=run.known_traps())
+        work = Work(run, started_at)
+        if saved:
+            bus.report_fallback("the monitor has started again, and goes on where it was")
+            work.go_on_from(saved)
         run.publish_ledger()
-        with contextlib.suppress(TimeoutError):
-            work = (
-                Pursuit(run, self.task, f"task.{bus.now():.0f}").pursue()
-                if self.task
-                else _work(run)
-            )
-            await within_robot_time(bus, seconds, work)
+        await self._work(run, work, ends_at)
         run.pass_time()
         run.publish_ledger()
-        run.become(Activity.FINISHED)
+        board.become(Activity.FINISHED)
         run.emit(EventKind.RUN_ENDED)
         await forever()
 
-
-async def _wait_for_peers(bus: Bus, scenes: Latest[Scene], needed: list[ports.Callee]) -> None:
-    """A model may take minutes to download, so this says what is missing and keeps waiting."""
-    reminder = asyncio.get_running_loop().time() + _PEER_REMINDER_SECONDS
-    while True:
-        missing = [port.name for port in needed if not bus.is_served(port)]
-        missing += [] if scenes.available else [ports.SCENE.name]
-        if not missing:
-            return
-        if asyncio.get_running_loop().time() >= reminder:
-            bus.inform(f"waiting for: {', '.join(missing)}")
-            reminder += _PEER_REMINDER_SECONDS
-        await asyncio.sleep(_PEER_POLL_SECONDS)
-
-
-async def _work(run: RunState) -> None:
-    """Only an agenda's first subgoal is pursued. The rest goes back as the course to keep."""
-    failed: AdjustRequest | None = None
-    adjustments = 0
-    while True:
-        run.become(Activity.THINKING)
-        considered = run.scenes.message
-        adjustments = adjustments + 1 if failed else 0
-        decision = await _decide(run, failed if adjustments <= run.limits.max_adjustments else None)
-        failed = None
-        if decision:
-            run.emit(EventKind.DECIDED, decision_id=decision.id)
-            run.adopt(decision)
-        if not (decision and decision.agenda):
-            # What has just been set aside may have stood in the way of something else.
-            if not (decision and any(option.unreachable for option in decision.options)):
-                await _idle(run, considered)
-            continue
-        subgoal = decision.agenda[0]
-        pursuit = Pursuit(run, subgoal, decision.id)
-        if failure := await pursuit.pursue():
-            run.set_aside(subgoal)
-            failed = AdjustRequest(run.situation(), subgoal, failure, pursuit.failed_action)
-
-
-async def _decide(run: RunState, failed: AdjustRequest | None) -> Decision | None:
-    bus, timeout = run.bus, run.limits.reasoner_timeout
-    if failed:
+    async def _work(self, run: RunState, work: Work, ends_at: float) -> None:
+        """A run that ends or is shut down leaves nothing to go on from. One that crashes does."""
+        bus = run.bus
+        run.save = lambda: self._progress.save(work.progress, bus.report_fallback)
+        run.save()
         try:
-            return (await ask(bus, ports.ADJUST, failed, timeout)).decision
-        except PeerError as error:
-            bus.report_fallback(f"the failed subgoal was not adjusted: {error}")
+            with contextlib.suppress(TimeoutError):
+                await within_robot_time(bus, ends_at - bus.now(), work.run())
+        except asyncio.CancelledError:
+            await self._close(run, work)
+            raise
+        await self._close(run, work)
+
+    async def _close(self, run: RunState, work: Work) -> None:
+        work.abandon()
+        self._progress.save(lambda: None, run.bus.report_fallback)
+        await run.bus.stopped(ports.SKILL, _LAST_STOP_SECONDS)
+
+    async def _is_this_runs(self, saved: Progress, bus: Bus) -> bool:
+        """Not if the task has changed, or a simulator's clock has started again."""
+        is_later = await until(lambda: bus.now() >= saved.stamp, _CLOCK_SECONDS)
+        return is_later and saved.task == self.charter.task
+
+    async def _wait_for_peers(self, bus: Bus, scenes: Latest[Scene], board: StatusBoard) -> None:
+        """A model may take minutes to download, so this says what is missing and keeps waiting."""
+        needed: list[ports.Callee] = [] if self.charter.task else [ports.DELIBERATE, ports.ADJUST]
+        needed += [ports.GROUND, ports.SKILL, ports.RECALL_TRIALS]
+        reminder = asyncio.get_running_loop().time() + _PEER_REMINDER_SECONDS
+        while True:
+            missing = [port.name for port in needed if not bus.is_served(port)]
+            missing += [] if scenes.available else [ports.SCENE.name]
+            if not missing:
+                return
+            board.become(Activity.THINKING, f"waiting for: {', '.join(missing)}")
+            if asyncio.get_running_loop().time() >= reminder:
+                bus.inform(f"waiting for: {', '.join(missing)}")
+                reminder += _PEER_REMINDER_SECONDS
+            await asyncio.sleep(_PEER_POLL_SECONDS)
+
+
+async def _recalled_trials(bus: Bus) -> tuple[Trial, ...]:
     try:
-        return (await ask(bus, ports.DELIBERATE, DeliberateGoal(run.situation()), timeout)).decision
+        return (await ask_patiently(bus, ports.RECALL_TRIALS, Nothing(), _RECALL_SECONDS)).trials
     except PeerError as error:
-        bus.report_fallback(f"no decision, so the robot waits: {error}")
-        return None
-
-
-async def _idle(run: RunState, considered: Scene) -> None:
-    """Wait until a fact changes, or until a need may have grown or a failure be tried again."""
-    run.become(Activity.IDLE)
-    seconds = min(_IDLE_SECONDS, max(run.seconds_until_retry(), 1.0))
-    with contextlib.suppress(TimeoutError):
-        change = run.scenes.until(lambda scene: scene.facts != considered.facts)
-        await within_robot_time(run.bus, seconds, change)
+        bus.report_fallback(f"earlier failures were not recalled: {error}")
+        return ()

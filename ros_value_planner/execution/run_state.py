@@ -2,45 +2,37 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from ros_value_planner.errors import InputError
+from ros_value_planner.execution.charter import Charter
+from ros_value_planner.execution.controls import Controls
+from ros_value_planner.execution.lessons import Lessons
+from ros_value_planner.execution.peers import Peers
+from ros_value_planner.execution.person import Person
+from ros_value_planner.execution.progress import Account
+from ros_value_planner.execution.status import StatusBoard
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Latest
 from ros_value_planner.messages.records import (
-    Activity,
     Appraisal,
     Decision,
     EventKind,
     ExecutionEvent,
-    MonitorStatus,
     Scene,
     Situation,
     Subgoal,
+    Trial,
     ValueLedger,
     assuming,
 )
-from ros_value_planner.values.house_rules import HOUSE_RULE, HouseRules, breach_in
+from ros_value_planner.values.house_rules import HOUSE_RULE, breach_in
 from ros_value_planner.values.ledger import Ledger
-from ros_value_planner.values.rules import Values
-from ros_value_planner.world.facts import Step
-from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.facts import Fact, Step
 from ros_value_planner.world.state import State
 
 _SET_ASIDE_SECONDS = 600
 _MEND_AGAIN_SECONDS = 30
-
-
-@dataclass(frozen=True)
-class Limits:
-    reasoner_timeout: float
-    grounder_timeout: float
-    effect_timeout: float
-    skill_timeout_factor: float
-    skill_timeout_margin: float
-    max_replans: int
-    max_adjustments: int
 
 
 class RunState:
@@ -48,52 +40,89 @@ class RunState:
         self,
         bus: Bus,
         scenes: Latest[Scene],
-        domain: Domain,
-        values: Values,
-        house_rules: HouseRules,
-        limits: Limits,
+        charter: Charter,
+        board: StatusBoard,
+        controls: Controls,
+        trials: tuple[Trial, ...],
         ends_at: float,
         time_of_day: Callable[[], float],
     ) -> None:
         self.bus = bus
         self.scenes = scenes
-        self.domain = domain
-        self.limits = limits
+        self.charter = charter
+        self.domain, self.limits = charter.domain, charter.limits
+        self.board = board
+        self.controls = controls
+        self.peers = Peers(bus, scenes, self.limits, board, controls)
+        self.person = Person(bus, board, self.emit)
+        self.lessons = Lessons(bus, charter.matrix, trials)
         self.time_of_day = time_of_day
-        self._house_rules = house_rules
+        # Writes the run's progress down.
+        self.save: Callable[[], None] = lambda: None
         self._ends_at = ends_at
         self._course: tuple[Subgoal, ...] = ()
         self._appraisals: tuple[Appraisal, ...] = ()
+        self._believed: tuple[Scene, State] | None = None
         self._ledger_state = self.belief()
-        self._ledger = Ledger(values)
+        self._ledger = Ledger(charter.values)
         self._ledger_time = bus.now()
         self._set_aside_until: dict[Subgoal, float] = {}
 
     def belief(self) -> State:
         """With the appraisals of the last decision taken as true."""
-        return assuming(self.scenes.message.state(self.domain), self._appraisals)
+        scene = self.scenes.message
+        if self._believed is None or self._believed[0] is not scene:
+            self._believed = scene, assuming(scene.state(self.domain), self._appraisals)
+        return self._believed[1]
+
+    def battery(self) -> float:
+        """NaN if it is not known."""
+        return self.scenes.message.quantities.get(self.charter.safety.battery, math.nan)
+
+    def known_traps(self) -> tuple[Fact, ...]:
+        domain, types = self.domain, self.belief().universe.types
+        traps = self.lessons.shunned()
+        return tuple(
+            sorted(t for t in traps if not (t.arguments and domain.fault_in(t, types, "action")))
+        )
 
     def situation(self) -> Situation:
         now = self.bus.now()
         self.pass_time()
         self._set_aside_until = {s: end for s, end in self._set_aside_until.items() if end > now}
-        tallies, set_aside = dict(self._ledger.tallies), tuple(self._set_aside_until)
-        left = self._ends_at - now
         return Situation(
-            self.scenes.message, tallies, set_aside, left, self.time_of_day(), self._course
+            self.scenes.message,
+            dict(self._ledger.tallies),
+            tuple(self._set_aside_until),
+            self._ends_at - now,
+            self.time_of_day(),
+            self._course,
+            self.known_traps(),
         )
 
     def adopt(self, decision: Decision) -> None:
         self._course, self._appraisals = decision.agenda[1:], decision.appraisals
+        self._believed = None
         for option in decision.options:
             if option.unreachable:
                 self.set_aside(option.subgoal)
 
+    def account(self) -> Account:
+        ledger, set_aside = self._ledger, tuple(self._set_aside_until.items())
+        amounts = ledger.gains, ledger.losses, ledger.tallies
+        return Account(*amounts, self._course, self._appraisals, set_aside)
+
+    def take_over(self, account: Account) -> None:
+        self._ledger.carry_over(account.gains, account.losses, account.tallies)
+        self._course, self._appraisals, self._believed = account.course, account.appraisals, None
+        self._set_aside_until = dict(account.set_aside)
+
     def breach_in(self, steps: Sequence[Step], belief: State) -> str | None:
         try:
-            return breach_in(self._house_rules.bans(belief), steps, belief, self.time_of_day())
+            bans = self.charter.house_rules.bans(belief)
         except InputError as error:
             return f"a house rule cannot be read: {error}"
+        return breach_in(bans, steps, belief, self.time_of_day())
 
     def pass_time(self) -> None:
         now = self.bus.now()
@@ -104,8 +133,16 @@ class RunState:
         seconds = _MEND_AGAIN_SECONDS if subgoal.rule == HOUSE_RULE else _SET_ASIDE_SECONDS
         self._set_aside_until[subgoal] = self.bus.now() + seconds
 
+    def is_set_aside(self, subgoal: Subgoal) -> bool:
+        now, entries = self.bus.now(), self._set_aside_until.items()
+        return any(other.goal == subgoal.goal and end > now for other, end in entries)
+
+    def take_up_everything(self) -> None:
+        self._set_aside_until.clear()
+
     def seconds_until_retry(self) -> float:
-        return min(self._set_aside_until.values(), default=math.inf) - self.bus.now()
+        ends = (end - self.bus.now() for end in self._set_aside_until.values())
+        return min((seconds for seconds in ends if seconds > 0), default=math.inf)
 
     def credit(self, before: State, after: State) -> None:
         self.pass_time()
@@ -115,9 +152,6 @@ class RunState:
     def publish_ledger(self) -> None:
         amounts = map(dict, (self._ledger.gains, self._ledger.losses, self._ledger.tallies))
         self.bus.publish(ports.LEDGER, ValueLedger(self.bus.now(), *amounts))
-
-    def become(self, activity: Activity) -> None:
-        self.bus.publish(ports.MONITOR_STATUS, MonitorStatus(self.bus.now(), activity))
 
     def emit(self, kind: EventKind, **fields: Any) -> None:
         self.bus.publish(ports.EVENTS, ExecutionEvent(self.bus.now(), kind, **fields))

@@ -182,6 +182,7 @@ def _basis(state: State) -> object:
     costs = {term.name for action in domain.actions.values() for term in terms_in(action.cost)}
     return (
         state.universe.types,
+        domain.actions.keys(),
         {fact for fact in state.facts if fact.name not in domain.changeable},
         {term: value for term, value in state.quantities.items() if term.name in costs},
     )

@@ -3,14 +3,19 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from ros_value_planner.memory import belief
+from ros_value_planner.memory.experience import TrialFile
+from ros_value_planner.memory.saved_belief import SavedBelief
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.records import (
     BeliefReceipt,
     BeliefUpdate,
+    Nothing,
     Observation,
+    Recollection,
     Scene,
     SceneEmbedding,
 )
@@ -23,7 +28,15 @@ _EMBEDDING_INTERVAL = 0.5
 
 
 class SceneGraph:
-    def __init__(self, home: Home, embed: Callable[[State], tuple[float, ...]] | None) -> None:
+    def __init__(
+        self,
+        home: Home,
+        embed: Callable[[State], tuple[float, ...]] | None,
+        belief_file: Path | None = None,
+        memory_file: Path | None = None,
+    ) -> None:
+        self._saved = SavedBelief(belief_file, home.state)
+        self._memory = TrialFile(memory_file)
         self._belief = home.state
         self._typed = home.is_strictly_typed
         self._notes = home.notes
@@ -35,6 +48,11 @@ class SceneGraph:
     async def run(self, bus: Bus) -> None:
         for note in self._notes:
             bus.inform(note)
+        if scene := self._saved.load():
+            bus.inform(f"going on from the saved belief, at revision {scene.revision}")
+            self._belief, self._revision = scene.state(self._belief.domain), scene.revision
+            # A simulator's clock starts again from zero.
+            self._stamp = min(scene.stamp, bus.now())
 
         def observe(observation: Observation) -> None:
             if fault := self._take_in(observation, bus):
@@ -44,7 +62,12 @@ class SceneGraph:
             fault = self._take_in(request.observation, bus)
             return BeliefReceipt(fault is None, fault or "", self._revision)
 
+        async def recall(_: Nothing) -> Recollection:
+            return Recollection(tuple(self._memory.trials))
+
         bus.subscribe(ports.OBSERVATIONS, observe)
+        bus.subscribe(ports.TRIALS, lambda trial: self._memory.add(trial, bus.report_fallback))
+        bus.serve(ports.RECALL_TRIALS, recall)
         bus.serve(ports.UPDATE_BELIEF, update)
         self._publish(bus)
         self._facts_changed.set()
@@ -72,4 +95,7 @@ class SceneGraph:
         return None
 
     def _publish(self, bus: Bus) -> None:
-        bus.publish(ports.SCENE, Scene.of(self._belief, self._stamp, self._revision))
+        """Saved first, so that a restart never takes back what was published."""
+        scene = Scene.of(self._belief, self._stamp, self._revision)
+        self._saved.save(scene, bus.report_fallback)
+        bus.publish(ports.SCENE, scene)

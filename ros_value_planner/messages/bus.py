@@ -5,7 +5,8 @@ Cores are asyncio code. Deadlines on computing use the event loop's monotonic cl
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+import contextlib
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from typing import Any, Generic, Protocol, TypeVar
 
 from ros_value_planner.errors import ValuePlannerError
@@ -13,9 +14,21 @@ from ros_value_planner.messages.ports import Action, Callee, F, M, Q, R, Service
 
 T = TypeVar("T")
 
+RESTART_SECONDS = 120.0
+_POLL_SECONDS = 0.2
+_RESTARTS_PER_CALL = 3
+
 
 class PeerError(ValuePlannerError):
     """Another node refused a call, failed in it, or did not answer in time."""
+
+
+class PeerLostError(PeerError):
+    """The node is not there, or died during the call."""
+
+
+class RefusedError(PeerError):
+    """An action's server did not accept the goal."""
 
 
 class Bus(Protocol):
@@ -35,6 +48,11 @@ class Bus(Protocol):
 
     def subscribe(self, topic: Topic[M], handler: Callable[[M], None]) -> None: ...
 
+    def watch(
+        self, name: str, handler: Callable[[Mapping[str, Any]], None], type_name: str = ""
+    ) -> None:
+        """Follow somebody else's topic, whatever its quality of service or, unless given, type."""
+
     def serve(self, service: Service[Q, R], handler: Callable[[Q], Awaitable[R]]) -> None: ...
 
     def serve_action(
@@ -45,7 +63,19 @@ class Bus(Protocol):
     def is_served(self, port: Callee) -> bool: ...
 
     async def call(self, port: Service[Q, R] | Action[Q, R, Any], request: Q) -> R:
-        """Cancelling this call cancels an action's goal, and waits briefly for it to stop."""
+        """Cancelling this call cancels an action's goal, even one that is not yet accepted."""
+
+    def stop_goal(self, action: Action[Any, Any, Any], name: str) -> None:
+        """Cancel a goal that an earlier process sent."""
+
+    async def stopped(self, action: Action[Any, Any, Any], seconds: float) -> bool:
+        """Wait for every cancelled goal to end. False if one has not; it is then forgotten."""
+
+    def is_silent(self, node: str, seconds: float) -> bool:
+        """Whether its heartbeat has been heard, but not for this long."""
+
+    async def lost(self, node: str, seconds: float) -> None:
+        """Wait until it has been silent for this long, or has started again."""
 
     async def compute(self, work: Callable[[], T], *, latency: float) -> T:
         """Do slow work without blocking the core. On a simulated clock it takes `latency`."""
@@ -55,6 +85,9 @@ class Bus(Protocol):
 
     def report_fallback(self, text: str) -> None:
         """Write to the log, the diagnostics and the run's results."""
+
+    def warn_meanwhile(self, text: str) -> None:
+        """A warning that stays in the diagnostics until it is replaced; empty for none."""
 
 
 class Core(Protocol):
@@ -74,19 +107,59 @@ async def ask(bus: Bus, port: Service[Q, R] | Action[Q, R, Any], request: Q, tim
         raise PeerError(f"'{port.name}' did not answer within {timeout:g} s") from None
 
 
+async def ask_patiently(
+    bus: Bus, port: Service[Q, R] | Action[Q, R, Any], request: Q, timeout: float
+) -> R:
+    """For a request that may be repeated: if its server dies, wait for a new one and ask that."""
+    for _ in range(_RESTARTS_PER_CALL):
+        try:
+            return await ask(bus, port, request, timeout)
+        except PeerLostError as error:
+            bus.report_fallback(f"{error}; waiting for it")
+            if not await until(lambda: bus.is_served(port), RESTART_SECONDS):
+                raise
+    return await ask(bus, port, request, timeout)
+
+
+async def until(condition: Callable[[], object], seconds: float) -> bool:
+    """Poll what sends no signal. False if `seconds` of real time pass first."""
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while not condition():
+                await asyncio.sleep(_POLL_SECONDS)
+    return bool(condition())
+
+
+async def unless(trouble: Coroutine[Any, Any, Exception], work: Coroutine[Any, Any, T]) -> T:
+    """If `trouble` returns first, cancel `work`, and raise what it returned."""
+    try:
+        async with asyncio.timeout(None) as deadline:
+
+            async def watch() -> Exception:
+                error = await trouble
+                deadline.reschedule(0)
+                return error
+
+            watcher = asyncio.create_task(watch())
+            try:
+                return await work
+            finally:
+                watcher.cancel()
+                watcher.add_done_callback(lambda _: trouble.close())  # it may never have started
+    except TimeoutError:
+        if deadline.expired():
+            raise watcher.result() from None
+        raise
+
+
 async def within_robot_time(bus: Bus, seconds: float, work: Coroutine[Any, Any, T]) -> T:
     """Like `asyncio.wait_for`, on the robot's clock."""
-    async with asyncio.timeout(None) as deadline:
 
-        async def expire() -> None:
-            await bus.sleep(seconds)
-            deadline.reschedule(0)
+    async def expiry() -> Exception:
+        await bus.sleep(seconds)
+        return TimeoutError()
 
-        timer = asyncio.create_task(expire())
-        try:
-            return await work
-        finally:
-            timer.cancel()
+    return await unless(expiry(), work)
 
 
 class Latest(Generic[M]):
@@ -110,7 +183,14 @@ class Latest(Generic[M]):
         assert self._message is not None, "nothing has arrived yet"
         return self._message
 
-    async def until(self, wanted: Callable[[M], bool]) -> M:
+    async def arrives(self, wanted: Callable[[M], object], seconds: float) -> bool:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.until(wanted)
+                return True
+        return False
+
+    async def until(self, wanted: Callable[[M], object]) -> M:
         while self._message is None or not wanted(self._message):
             self._arrived.clear()
             await self._arrived.wait()

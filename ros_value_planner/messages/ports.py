@@ -11,6 +11,11 @@ Q = TypeVar("Q")
 R = TypeVar("R")
 F = TypeVar("F")
 
+SCENE_GRAPH = "scene_graph"
+REASONER = "value_reasoner"
+GROUNDER = "pddl_grounder"
+MONITOR = "execution_monitor"
+
 
 @dataclass(frozen=True)
 class Topic(Generic[M]):
@@ -26,6 +31,8 @@ class Service(Generic[Q, R]):
     interface: str
     request: type[Q]
     response: type[R]
+    # The node whose heartbeat says that it can answer, if it is one of ours.
+    server: str = ""
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,9 @@ class Action(Generic[Q, R, F]):
     response: type[R]
     feedback: type[F]
     succeeded: Callable[[R], bool]
+    server: str = ""
+    # Goals that have names can be followed up by another process, and must be seen to stop.
+    name_of: Callable[[Q], str] | None = None
 
 
 Callee = Service[Any, Any] | Action[Any, Any, Any]
@@ -48,15 +58,35 @@ DECISIONS = Topic("decisions", records.Decision, 20)
 PLAN = Topic("plan", records.Plan, 1)
 EVENTS = Topic("events", records.ExecutionEvent, 500)
 MONITOR_STATUS = Topic("monitor_status", records.MonitorStatus, 1)
+QUESTIONS = Topic("questions", records.Question, 1)
+TRIALS = Topic("trials", records.Trial, 100)
 LEDGER = Topic("value_ledger", records.ValueLedger, 1)
 FALLBACKS = Topic("fallbacks", records.Fallback, 100)
 SIMULATION_REPORT = Topic("simulation/report", records.SimulationReport, 20)
 
 UPDATE_BELIEF = Service(
-    "update_belief", "UpdateBelief", records.BeliefUpdate, records.BeliefReceipt
+    "update_belief", "UpdateBelief", records.BeliefUpdate, records.BeliefReceipt, SCENE_GRAPH
 )
-GROUND = Service("ground_subgoal", "GroundSubgoal", records.GroundRequest, records.Grounding)
-ADJUST = Service("adjust_subgoal", "AdjustSubgoal", records.AdjustRequest, records.Decided)
+RECALL_TRIALS = Service(
+    "recall_trials", "RecallTrials", records.Nothing, records.Recollection, SCENE_GRAPH
+)
+GROUND = Service(
+    "ground_subgoal", "GroundSubgoal", records.GroundRequest, records.Grounding, GROUNDER
+)
+ADJUST = Service(
+    "adjust_subgoal", "AdjustSubgoal", records.AdjustRequest, records.Decided, REASONER
+)
+JUDGE = Service(
+    "judge_recovery", "JudgeRecovery", records.JudgeRequest, records.Judgement, REASONER
+)
+STATUS = Service("status", "GetStatus", records.Nothing, records.StatusReport, MONITOR)
+ANSWER = Service("answer", "Answer", records.Answer, records.Receipt, MONITOR)
+
+TRIGGER = "std_srvs/Trigger"
+PAUSE = Service("pause", TRIGGER, records.Nothing, records.Receipt, MONITOR)
+RESUME = Service("resume", TRIGGER, records.Nothing, records.Receipt, MONITOR)
+CANCEL = Service("cancel", TRIGGER, records.Nothing, records.Receipt, MONITOR)
+LOOK = Service("look", TRIGGER, records.Nothing, records.Receipt)
 
 DELIBERATE = Action(
     "deliberate",
@@ -65,6 +95,7 @@ DELIBERATE = Action(
     records.Decided,
     records.DeliberateFeedback,
     succeeded=lambda _: True,
+    server=REASONER,
 )
 SKILL = Action(
     "skill",
@@ -73,4 +104,13 @@ SKILL = Action(
     records.SkillResult,
     records.SkillFeedback,
     succeeded=lambda result: result.success,
+    name_of=lambda goal: goal.id,
 )
+
+# Anyone may publish it, with any quality of service.
+EMERGENCY_STOP = "emergency_stop"
+EMERGENCY_STOP_TYPE = "std_msgs/msg/Bool"
+
+
+def heartbeat_of(node: str) -> Topic[records.Heartbeat]:
+    return Topic(f"heartbeat/{node}", records.Heartbeat, 1)

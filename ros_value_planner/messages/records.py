@@ -28,10 +28,19 @@ class Verdict(StrEnum):
 
 class EventKind(StrEnum):
     RUN_STARTED = auto()
+    RESTARTED = auto()
     DECIDED = auto()
     SUBGOAL_STARTED = auto()
     STEP_ENDED = auto()
+    STEP_SKIPPED = auto()
+    RECOVERING = auto()
     REPLANNING = auto()
+    INTERRUPTED = auto()
+    CONTINUED = auto()
+    PAUSED = auto()
+    RESUMED = auto()
+    ASKED = auto()
+    ANSWERED = auto()
     SUBGOAL_ENDED = auto()
     RUN_ENDED = auto()
 
@@ -46,8 +55,53 @@ class Outcome(StrEnum):
 class Activity(StrEnum):
     THINKING = auto()
     ACTING = auto()
+    WAITING = auto()
+    ASKING = auto()
+    PAUSED = auto()
     IDLE = auto()
     FINISHED = auto()
+
+
+class ErrorType(StrEnum):
+    NONE = ""
+    STRATEGY_ERROR = auto()
+    SCRIPT_PARSING_ERROR = auto()
+    PRECONDITION_VIOLATED = auto()
+    EFFECT_MISSING = auto()
+    OBJECT_NOT_FOUND = auto()
+    PATH_BLOCKED = auto()
+    GRASP_FAILED = auto()
+    TIMEOUT = auto()
+    RESOURCE_EXHAUSTED = auto()
+    HARDWARE_FAULT = auto()
+
+
+class Remedy(StrEnum):
+    NONE = ""
+    RETRY = auto()
+    REDO = auto()
+    SUBSTITUTE = auto()
+    REPLAN = auto()
+    HAND_BACK = auto()
+
+
+class Part(StrEnum):
+    BASE = auto()
+    ARM = auto()
+    GRIPPER = auto()
+
+
+class QuestionKind(StrEnum):
+    NONE = ""
+    APPROVAL = auto()
+    HELP = auto()
+
+
+class Reply(StrEnum):
+    NONE = ""
+    YES = auto()
+    NO = auto()
+    UNANSWERED = auto()
 
 
 @dataclass(frozen=True)
@@ -100,10 +154,18 @@ class Subgoal:
 
 
 @dataclass(frozen=True)
+class CausalLink:
+    condition: str
+    supplier: int
+    consumer: int
+
+
+@dataclass(frozen=True)
 class Plan:
     stamp: float
     subgoal: Subgoal
     steps: tuple[Step, ...]
+    links: tuple[CausalLink, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -114,6 +176,7 @@ class Situation:
     seconds_left: float
     time_of_day: float = 0.0
     course: tuple[Subgoal, ...] = ()
+    avoid: tuple[Fact, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -199,24 +262,84 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class Edge:
+    remedy: Remedy
+    level: int
+    description: str
+    quality: float
+    cost: float
+    risk: float
+    model: float = 0.0
+    score: float = 0.0
+    probability: float = 0.0
+
+
+@dataclass(frozen=True)
+class Recovery:
+    error: ErrorType = ErrorType.NONE
+    symptoms: tuple[str, ...] = ()
+    severity: float = 0.0
+    doubt: float = 0.0
+    recalled: tuple[str, ...] = ()
+    edges: tuple[Edge, ...] = ()
+    model_calls: tuple[ModelCall, ...] = ()
+
+
+@dataclass(frozen=True)
+class Trial:
+    stamp: float
+    id: str
+    action: Fact
+    parameters: Amounts
+    causes: tuple[str, ...]
+    error: ErrorType = ErrorType.NONE
+    blamed: str = ""
+    follows: str = ""
+    remedy: Remedy = Remedy.NONE
+
+
+@dataclass(frozen=True)
+class Question:
+    stamp: float = 0.0
+    id: str = ""
+    kind: QuestionKind = QuestionKind.NONE
+    text: str = ""
+    seconds: float = 0.0
+    reply: Reply = Reply.NONE
+
+
+@dataclass(frozen=True)
+class Heartbeat:
+    incarnation: str
+
+
+@dataclass(frozen=True)
 class ExecutionEvent:
     stamp: float
     kind: EventKind
     decision_id: str = ""
     subgoal: Subgoal = field(default_factory=Subgoal)
     action: Fact = field(default=Fact(""))
+    skill_id: str = ""
+    parameters: Amounts = field(default_factory=dict)
     step: int = 0
     step_count: int = 0
     duration: float = 0.0
     outcome: Outcome = Outcome.NONE
     detail: str = ""
     verdict: str = ""
+    recovery: Recovery = field(default_factory=Recovery)
 
 
 @dataclass(frozen=True)
 class MonitorStatus:
     stamp: float
     activity: Activity
+    detail: str = ""
+    subgoals: tuple[Subgoal, ...] = ()
+    running: tuple[Step, ...] = ()
+    question: Question = field(default_factory=Question)
+    avoided: tuple[Fact, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -237,6 +360,8 @@ class SimulationReport:
     quantities: Quantities
     news: str = ""
     final: bool = False
+    fault: str = ""
+    skill_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -252,6 +377,7 @@ class GroundRequest:
     goal: tuple[Literal, ...]
     condition: str = ""
     time_of_day: float = 0.0
+    avoid: tuple[Fact, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -299,9 +425,49 @@ class BeliefReceipt:
 
 
 @dataclass(frozen=True)
+class Nothing:
+    pass
+
+
+@dataclass(frozen=True)
+class Receipt:
+    success: bool
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class StatusReport:
+    status: MonitorStatus
+
+
+@dataclass(frozen=True)
+class Answer:
+    id: str
+    yes: bool
+
+
+@dataclass(frozen=True)
+class JudgeRequest:
+    failure: str
+    options: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    fits: tuple[float, ...] = ()
+    model_calls: tuple[ModelCall, ...] = ()
+
+
+@dataclass(frozen=True)
+class Recollection:
+    trials: tuple[Trial, ...]
+
+
+@dataclass(frozen=True)
 class SkillGoal:
     id: str
     step: Step
+    parameters: Amounts = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -314,3 +480,7 @@ class SkillResult:
     success: bool
     detail: str
     stamp: float
+    part: str = ""
+    refused: bool = False
+    alarm: str = ""
+    interrupted: bool = False

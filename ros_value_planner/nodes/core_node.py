@@ -22,17 +22,19 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
         self.ended: asyncio.Future[ExitCode] = threads.loop.create_future()
         self._spec = spec
         self._threads = threads
-        self._bus = RosBus(self, threads)
+        self._bus = RosBus(self, name, threads)
         self._health = self._bus.health
         self._core: Core | None = None
         self._running: asyncio.Task[None] | None = None
+        self._is_restarting = False
         self._failure = ExitCode.NOT_ACHIEVED
         self.declare_parameter("autostart", True)
         self.declare_parameter("exit_on_bad_input", False)
+        defaults = spec.settings().model_dump(mode="json")
         for parameter, field in spec.settings.model_fields.items():
             # Dynamic, because a launch file turns "30" into an integer where a float is meant.
             descriptor = ParameterDescriptor(description=field.description, dynamic_typing=True)
-            self.declare_parameter(parameter, field.default, descriptor)
+            self.declare_parameter(parameter, defaults[parameter], descriptor)
         self.add_on_set_parameters_callback(self._on_new_parameters)
 
     async def live(self) -> ExitCode:
@@ -116,15 +118,20 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
 
     def _start(self, core: Core) -> None:
         self._stop()
+        self._is_restarting = self._running is not None and not self._running.done()
         self._running = asyncio.create_task(self._run(core, self._running))
 
     def _stop(self) -> None:
+        self._is_restarting = False
+        self._bus.dismiss_handlers()
         if self._running and not self._running.cancelling():
             self._running.cancel()
 
     async def _run(self, core: Core, previous: "asyncio.Task[None] | None") -> None:
         if previous:
             await asyncio.wait([previous])
+        self._is_restarting = False
+        beating = asyncio.create_task(self._bus.heartbeats.keep_beating())
         try:
             await core.run(self._bus)
             self.end(ExitCode.DONE)
@@ -132,4 +139,5 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
             self.get_logger().error(traceback.format_exc())
             self.end(ExitCode.NOT_ACHIEVED)
         finally:
-            await self._bus.drop_handlers()
+            beating.cancel()
+            await self._bus.drop_handlers(for_good=not self._is_restarting)

@@ -17,6 +17,7 @@ class Health:
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.state = "unconfigured"
         self.error = ""
+        self._warning = ""
         self._fallbacks = 0
         self._latest_fallback = (-math.inf, "")
 
@@ -24,6 +25,11 @@ class Health:
         self._fallbacks += 1
         self._latest_fallback = time.monotonic(), text
         self.publish()
+
+    def warn_meanwhile(self, text: str) -> None:
+        if text != self._warning:
+            self._warning = text
+            self.publish()
 
     async def keep_publishing(self) -> None:
         while True:
@@ -40,6 +46,8 @@ class Health:
         since, fallback = self._latest_fallback
         if self.error:
             status.level, status.message = DiagnosticStatus.ERROR, self.error
+        elif self._warning:
+            status.level, status.message = DiagnosticStatus.WARN, self._warning
         elif time.monotonic() - since < _WARNING_SECONDS:
             status.level, status.message = DiagnosticStatus.WARN, fallback
         array = DiagnosticArray(status=[status])

@@ -3,15 +3,18 @@
 from typing import Any
 
 from rclpy.qos import DurabilityPolicy, QoSProfile
+from std_srvs.srv import Trigger
 
 from ros_value_planner import action, msg, srv
 from ros_value_planner.messages.fields import to_message
-from ros_value_planner.messages.ports import Action, Callee, Topic
+from ros_value_planner.messages.ports import TRIGGER, Action, Callee, Topic
 
 
 def ros_type(port: Topic[Any] | Callee) -> Any:
     if isinstance(port, Topic):
         return getattr(msg, port.record.__name__)
+    if port.interface == TRIGGER:
+        return Trigger
     return getattr(action if isinstance(port, Action) else srv, port.interface)
 
 

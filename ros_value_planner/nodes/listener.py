@@ -1,7 +1,10 @@
 """Looking in on running nodes for a moment."""
 
+import contextlib
 import os
 import time
+from collections.abc import Iterator
+from typing import Any
 
 import rclpy
 from rclpy.exceptions import InvalidNamespaceException
@@ -9,21 +12,48 @@ from rclpy.signals import SignalHandlerOptions
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import PeerError, PeerLostError
 from ros_value_planner.messages.fields import from_message
+from ros_value_planner.messages.ports import Q, R, Service
 from ros_value_planner.messages.records import Decision
-from ros_value_planner.nodes.interfaces import qos_of, ros_type
+from ros_value_planner.nodes.interfaces import encode, qos_of, ros_type
 
 _DISCOVERY_SECONDS = 2.0
 _QUIET_SECONDS = 0.5
 _LONGEST_SECONDS = 10.0
+_SERVICE_SECONDS = 5.0
+# A server drops its reply if it has not yet discovered who asked.
+_MATCHING_SECONDS = 0.2
+
+
+@contextlib.contextmanager
+def visitor(namespace: str) -> Iterator[Any]:
+    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        name = f"value_planner_{os.getpid()}"
+        yield rclpy.create_node(name, namespace=namespace, enable_rosout=False)
+    except InvalidNamespaceException:
+        raise InputError(Place("--namespace"), f"'{namespace}' is not a ROS namespace") from None
+    finally:
+        rclpy.shutdown()
+
+
+def call(node: Any, service: Service[Q, R], request: Q) -> R:
+    client = node.create_client(ros_type(service), service.name)
+    if not client.wait_for_service(_SERVICE_SECONDS):
+        raise PeerLostError(f"nothing serves '{node.resolve_service_name(service.name)}'")
+    time.sleep(_MATCHING_SECONDS)
+    future = client.call_async(encode(request, ros_type(service).Request))
+    rclpy.spin_until_future_complete(node, future, timeout_sec=_LONGEST_SECONDS)
+    if not future.done():
+        raise PeerError(f"'{service.name}' did not answer within {_LONGEST_SECONDS:g} s")
+    return from_message(future.result(), service.response)
 
 
 def latest_decisions(namespace: str) -> list[Decision]:
     """Those that a running reasoner still holds, oldest first; none if there is no reasoner."""
     topic, decisions = ports.DECISIONS, list[Decision]()
-    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
-    try:
-        node = rclpy.create_node(f"why_{os.getpid()}", namespace=namespace, enable_rosout=False)
+    with visitor(namespace) as node:
         heard_at = started_at = time.monotonic()
 
         def receive(message: object) -> None:
@@ -38,8 +68,4 @@ def latest_decisions(namespace: str) -> list[Decision]:
             if not is_awaited and now > heard_at + patience:
                 break
             rclpy.spin_once(node, timeout_sec=0.05)
-    except InvalidNamespaceException:
-        raise InputError(Place("--namespace"), f"'{namespace}' is not a ROS namespace") from None
-    finally:
-        rclpy.shutdown()
     return decisions

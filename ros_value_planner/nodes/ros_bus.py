@@ -10,7 +10,9 @@ from ros_value_planner.messages.ports import Callee, M, Topic
 from ros_value_planner.messages.records import Fallback
 from ros_value_planner.nodes.clients import Clients
 from ros_value_planner.nodes.clock import RobotClock
+from ros_value_planner.nodes.foreign import ForeignTopics
 from ros_value_planner.nodes.health import Health
+from ros_value_planner.nodes.heartbeats import Heartbeats
 from ros_value_planner.nodes.interfaces import encode, qos_of, ros_type
 from ros_value_planner.nodes.servers import Servers
 from ros_value_planner.nodes.threads import Threads
@@ -19,18 +21,25 @@ T = TypeVar("T")
 
 
 class RosBus:
-    def __init__(self, node: Any, threads: Threads) -> None:
+    def __init__(self, node: Any, role: str, threads: Threads) -> None:
+        """`role` is the node's own name, whatever a launch file has renamed it to."""
         self.health = Health(node)
+        self.heartbeats = Heartbeats(node, role, threads)
         self._node = node
         self._threads = threads
         self._publishers: dict[str, Any] = {}
         self._subscriptions: list[Any] = []
-        self._clients = Clients(node, threads)
+        self._clients = Clients(node, threads, self.heartbeats)
+        self._foreign = ForeignTopics(node, threads, self.report_fallback)
         self._servers = Servers(node, threads)
         clock = RobotClock(node)
         self.now, self.sleep, self.set_clock_rate = clock.now, clock.sleep, clock.set_rate
         self.is_served, self.call = self._clients.is_served, self._clients.call
         self.serve, self.serve_action = self._servers.serve, self._servers.serve_action
+        self.stop_goal, self.stopped = self._clients.stop_goal, self._clients.stopped
+        self.is_silent, self.lost = self.heartbeats.is_silent, self.heartbeats.lost
+        self.watch, self.warn_meanwhile = self._foreign.watch, self.health.warn_meanwhile
+        self.dismiss_handlers = self._servers.dismiss
         self._publisher(ports.FALLBACKS)
 
     def prepare(self, *ports: Topic[Any] | Callee) -> None:
@@ -65,8 +74,10 @@ class RosBus:
         self.health.note_fallback(text)
         self.publish(ports.FALLBACKS, Fallback(self.now(), self._node.get_name(), text))
 
-    async def drop_handlers(self) -> None:
-        await self._servers.close()
+    async def drop_handlers(self, *, for_good: bool) -> None:
+        await self._servers.close(for_good=for_good)
+        self._foreign.close()
+        self.warn_meanwhile("")
         while self._subscriptions:
             self._threads.on_executor(
                 lambda: self._node.destroy_subscription(self._subscriptions.pop())

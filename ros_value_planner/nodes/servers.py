@@ -3,17 +3,20 @@
 import asyncio
 import traceback
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 
+from ros_value_planner.messages.bus import PeerError, until
 from ros_value_planner.messages.fields import from_message
 from ros_value_planner.messages.ports import Action, F, Q, R, Service
 from ros_value_planner.nodes.interfaces import encode, ros_type
 from ros_value_planner.nodes.threads import Threads
 
 _STOP_SECONDS = 1.0
+_HANDOVER_SECONDS = 10.0
 
 
 class Servers:
@@ -21,15 +24,22 @@ class Servers:
         self._node = node
         self._threads = threads
         self._group = ReentrantCallbackGroup()
-        self._services: list[Any] = []
+        self._services: dict[str, Any] = {}
+        self._handlers: dict[str, Callable[[Any], Awaitable[Any]]] = {}
         self._actions: dict[str, Any] = {}
         self._goal_handlers: dict[str, Callable[[Any, Any], Awaitable[Any]]] = {}
         self._tasks: dict[object, asyncio.Task[Any]] = {}
 
     def serve(self, service: Service[Q, R], handler: Callable[[Q], Awaitable[R]]) -> None:
+        async def answer(record: Q) -> Any:
+            # When settings change, a request may come between the old core and the new.
+            if not await until(lambda: service.name in self._handlers, _HANDOVER_SECONDS):
+                raise PeerError(f"'{service.name}' is no longer served")
+            return await self._handlers[service.name](record)
+
         async def respond(request: Any, response: Any) -> Any:
             record = from_message(request, service.request)
-            task = await self._dispatch(object(), lambda: handler(record))
+            task = await self._dispatch(object(), lambda: answer(record))
             if task.cancelled():
                 raise RuntimeError(f"'{service.name}' was deactivated during a request")
             return encode(task.result(), type(response))
@@ -39,7 +49,9 @@ class Servers:
                 ros_type(service), service.name, respond, callback_group=self._group
             )
 
-        self._services.append(self._threads.on_executor(create))
+        self._handlers[service.name] = handler
+        if service.name not in self._services:
+            self._services[service.name] = self._threads.on_executor(create)
 
     def serve_action(
         self, action: Action[Q, R, F], handler: Callable[[Q, Callable[[F], None]], Awaitable[R]]
@@ -48,15 +60,21 @@ class Servers:
         if action.name not in self._actions:
             self._actions[action.name] = self._threads.on_executor(lambda: self._create(action))
 
-    async def close(self) -> None:
-        """Action servers stay, refusing goals, so that cancelled goals can still be collected."""
+    def dismiss(self) -> None:
+        """Nothing more reaches the present handlers. Requests that they have begun are answered."""
+        self._handlers.clear()
         self._goal_handlers.clear()
-        if tasks := list(self._tasks.values()):
+
+    async def close(self, *, for_good: bool) -> None:
+        """Action servers stay, refusing goals, so that cancelled goals can still be collected."""
+        self.dismiss()
+        if tasks := [t for key, t in self._tasks.items() if for_good or isinstance(key, bytes)]:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks, timeout=_STOP_SECONDS)
-        while self._services:
-            self._threads.on_executor(lambda: self._node.destroy_service(self._services.pop()))
+        while for_good and self._services:
+            _, service = self._services.popitem()
+            self._threads.on_executor(partial(self._node.destroy_service, service))
 
     def _dispatch(self, key: object, work: Callable[[], Awaitable[Any]]) -> Any:
         async def run() -> Any:

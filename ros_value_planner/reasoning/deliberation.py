@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import PeerError, ask
+from ros_value_planner.messages.bus import PeerError, ask_patiently
 from ros_value_planner.messages.records import (
     AdjustRequest,
     Agenda,
@@ -70,9 +70,11 @@ class Deliberation:
     async def ground(self, subgoal: Subgoal) -> Grounding:
         situation, bus = self.situation, self.model.bus
         scene = situation.scene.showing(self.state)
-        request = GroundRequest(scene, subgoal.goal, subgoal.condition, situation.time_of_day)
+        request = GroundRequest(
+            scene, subgoal.goal, subgoal.condition, situation.time_of_day, situation.avoid
+        )
         try:
-            return await ask(bus, ports.GROUND, request, self.grounder_timeout)
+            return await ask_patiently(bus, ports.GROUND, request, self.grounder_timeout)
         except PeerError as error:
             bus.report_fallback(f"could not plan to {subgoal.description}: {error}")
             return Grounding(Verdict.PLANNER_FAILED, detail=str(error))

@@ -9,10 +9,11 @@ from functools import partial
 from typing import Any
 
 from ros_value_planner.errors import InputError
+from ros_value_planner.grounding.avoidance import avoiding
 from ros_value_planner.grounding.sketches import Sketchbook
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, forever
+from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.records import (
     AdjustRequest,
     Decided,
@@ -26,6 +27,7 @@ from ros_value_planner.messages.records import (
 )
 from ros_value_planner.reasoning.advisor import Advisor, Consultation
 from ros_value_planner.reasoning.deliberation import Conclusion, Deliberation, Method
+from ros_value_planner.reasoning.judge import Judge
 from ros_value_planner.reasoning.lookahead.outlook import NO_TIME_LEFT, Foresight, Outlook
 from ros_value_planner.reasoning.rehearsal import as_planned
 from ros_value_planner.reasoning.subgoals import covers, requiring, settled, subgoal_to_end
@@ -79,7 +81,7 @@ class Reasoner:
         bus.prepare(ports.DECISIONS, ports.GROUND)
         bus.serve_action(ports.DELIBERATE, deliberate)
         bus.serve(ports.ADJUST, adjust)
-        await forever()
+        await Judge(self.advisor, self.prompts).run(bus)
 
     async def _decide(
         self,
@@ -152,6 +154,7 @@ class Reasoner:
         return [ban for ban in bans if ban.applies(situation.time_of_day, NOTICE_SECONDS)]
 
     def _look_ahead(self, state: State, situation: Situation) -> Outlook:
+        state = avoiding(state, situation.avoid)
         if self._book is None or not self._book.suits(state):
             self._book = Sketchbook(state, self.knowledge.vocabulary)
         bans = self._bans(state, situation)

@@ -1,11 +1,13 @@
 """Reading simulation.yaml."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pydantic import Field
 
 from ros_value_planner.errors import InputError, unknown
 from ros_value_planner.files import Document, Name, Section, VersionedFile, read_yaml
+from ros_value_planner.messages.records import ErrorType
+from ros_value_planner.robots.fault_script import ErrorName
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.happenings import (
     DelayedEntry,
@@ -21,6 +23,20 @@ class Battery(Section):
     per_hour_working: float = Field(ge=0)
     per_hour_idle: float = Field(ge=0)
     works_when_flat: tuple[Name, ...] = ()
+    low: float = Field(0, ge=0, le=1)
+    works_when_low: tuple[Name, ...] = ()
+
+
+class Parts(Section):
+    """Words in the names of actions. Any other action uses the arm."""
+
+    base: tuple[Name, ...] = ("move", "go", "goto", "drive", "navigate", "walk")
+    gripper: tuple[Name, ...] = ("pick", "pickup", "take", "grab", "grasp", "lift")
+
+
+class MishapEntry(HappeningEntry):
+    error: ErrorName
+    actions: tuple[Name, ...]
 
 
 class EventEntry(HappeningEntry):
@@ -34,6 +50,8 @@ class SimulationFile(VersionedFile):
     self_completing: tuple[Name, ...] = ()
     processes: tuple[DelayedEntry, ...] = ()
     events: tuple[EventEntry, ...] = ()
+    parts: Parts = Parts()
+    mishaps: tuple[MishapEntry, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -42,6 +60,7 @@ class Dynamics:
     battery_level: Fact
     processes: tuple[Happening, ...]
     hourly_rates: dict[Happening, float]
+    mishaps: dict[tuple[ErrorType, str], list[Happening]] = field(default_factory=dict)
 
 
 # A world where nothing happens but what the robot does.
@@ -60,6 +79,8 @@ def read_dynamics(document: Document, knowledge: Knowledge) -> Dynamics:
         (("needs",), "function", file.needs),
         (("self_completing",), "action", file.self_completing),
         (("battery", "works_when_flat"), "action", file.battery.works_when_flat),
+        (("battery", "works_when_low"), "action", file.battery.works_when_low),
+        *((("mishaps", i), "action", entry.actions) for i, entry in enumerate(file.mishaps)),
     ):
         for name in names:
             if name not in domain.signatures[what]:
@@ -79,4 +100,9 @@ def read_dynamics(document: Document, knowledge: Knowledge) -> Dynamics:
         read_happening(entry, scope, document, "events", index): entry.per_hour
         for index, entry in enumerate(file.events)
     }
-    return Dynamics(file, Fact(knowledge.vocabulary.battery), tuple(processes), rates)
+    mishaps: dict[tuple[ErrorType, str], list[Happening]] = {}
+    for index, entry in enumerate(file.mishaps):
+        for name in entry.actions:
+            mishap = read_happening(entry, scope, document, "mishaps", index)
+            mishaps.setdefault((entry.error, name), []).append(mishap)
+    return Dynamics(file, Fact(knowledge.vocabulary.battery), tuple(processes), rates, mishaps)

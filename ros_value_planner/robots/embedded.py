@@ -8,13 +8,19 @@ from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.records import (
     Activity,
     MonitorStatus,
+    Nothing,
     Observation,
+    Part,
+    Receipt,
     SimulationReport,
     SkillFeedback,
     SkillGoal,
     SkillResult,
 )
+from ros_value_planner.robots.faults import Faults
+from ros_value_planner.robots.misbehaviour import Misbehaviour
 from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.stops import Stops
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import And
 from ros_value_planner.world.state import State
@@ -26,6 +32,7 @@ from ros_value_planner.world.transitions import (
     start_changes,
 )
 
+LEASE_SECONDS = 3.0
 _TICK_SECONDS = 5.0
 _OBSERVATION_INTERVAL = 30.0
 _MAX_FEEDBACKS = 100
@@ -41,8 +48,17 @@ class EmbeddedRobot:
     """
 
     _bus: Bus
+    _misbehaviour: Misbehaviour
 
-    def __init__(self, simulation: Simulation, speed: float) -> None:
+    def __init__(
+        self,
+        simulation: Simulation,
+        speed: float,
+        faults: Faults | None = None,
+        lease: float = LEASE_SECONDS,
+    ) -> None:
+        self._faults = faults or Faults(simulation)
+        self._lease = lease
         self._simulation = simulation
         self._speed = speed
         self._activity: Activity | None = None
@@ -55,7 +71,12 @@ class EmbeddedRobot:
         self._set_pace()
         bus.prepare(ports.OBSERVATIONS)
         bus.subscribe(ports.MONITOR_STATUS, self._follow_monitor)
-        bus.serve_action(ports.SKILL, self._perform)
+        self._misbehaviour = Misbehaviour(bus, self._simulation, self._faults, self._observe)
+        stops = Stops(bus, self._lease)
+        bus.serve_action(
+            ports.SKILL, lambda goal, say: stops.guarding(lambda: self._perform(goal, say))
+        )
+        bus.serve(ports.LOOK, self._look)
         self._report()
         while await self._active.wait():
             self._catch_up()
@@ -79,36 +100,57 @@ class EmbeddedRobot:
             self._active.set()
 
     def _set_pace(self) -> None:
-        if self._simulation.skills_running or self._activity is Activity.IDLE:
+        if self._simulation.skills_running or self._activity in (Activity.IDLE, Activity.WAITING):
             self._bus.set_clock_rate(self._speed)
         else:
             self._bus.set_clock_rate(1.0 if self._active.is_set() else 0.0)
+
+    async def _look(self, _: Nothing) -> Receipt:
+        if self._active.is_set():
+            self._catch_up()
+        self._observe()
+        return Receipt(True)
 
     async def _perform(
         self, goal: SkillGoal, feedback: Callable[[SkillFeedback], None]
     ) -> SkillResult:
         simulation = self._simulation
         if simulation.skills_running and not simulation.state.domain.is_temporal:
-            return SkillResult(False, "busy with another skill", self._bus.now())
+            return SkillResult(False, "busy with another skill", self._bus.now(), refused=True)
         self._start()
         self._catch_up()
         action = goal.step.action
-        failure = simulation.obstacle_to(action)
-        if failure is None:
+        if obstacle := simulation.obstacle_to(action):
+            result = SkillResult(False, obstacle, self._bus.now(), refused=True)
+        else:
+            fault = self._faults.strike(goal)
             simulation.skills_running += 1
             self._set_pace()
             try:
-                if simulation.completes_by_itself(action):
-                    failure = await self._wait_out(action)
+                if fault:
+                    self._report(fault=fault.error, skill_id=goal.id)
+                    result = await self._misbehaviour.act_out(fault)
+                    self._catch_up()
                 else:
-                    failure = await self._work_at(action, feedback)
+                    result = await self._carry_out(action, feedback)
             finally:
                 simulation.skills_running -= 1
                 self._set_pace()
-        result = SkillResult(failure is None, failure or "", self._bus.now())
         self._observe()
         self._report()
         return result
+
+    async def _carry_out(
+        self, action: Fact, feedback: Callable[[SkillFeedback], None]
+    ) -> SkillResult:
+        before = self._simulation.state
+        if self._simulation.completes_by_itself(action):
+            failure = await self._wait_out(action)
+            return SkillResult(failure is None, failure or "", self._bus.now())
+        if (failure := await self._work_at(action, feedback)) is None:
+            self._faults.note_success(action, before)
+        part = Part.BASE if self._faults.part_for(action) is Part.BASE else Part.ARM
+        return SkillResult(failure is None, failure or "", self._bus.now(), part)
 
     async def _work_at(self, action: Fact, feedback: Callable[[SkillFeedback], None]) -> str | None:
         simulation = self._simulation
@@ -174,13 +216,16 @@ class EmbeddedRobot:
     def _observe(self) -> None:
         state, sensed, now = self._simulation.state, self._simulation.changeable, self._bus.now()
         self._observed = now, state
-        literals = tuple(Literal(fact) for fact in sorted(state.facts) if fact.name in sensed)
+        unseen = state.facts & self._simulation.hidden
+        literals = tuple(Literal(f) for f in sorted(state.facts - unseen) if f.name in sensed)
         observation = Observation(
-            now, covers=tuple(sorted(sensed)), literals=literals, quantities=dict(state.quantities)
+            now, (), tuple(sorted(sensed)), literals, tuple(sorted(unseen)), dict(state.quantities)
         )
         self._bus.publish(ports.OBSERVATIONS, observation)
 
-    def _report(self, news: str = "", final: bool = False) -> None:
+    def _report(
+        self, news: str = "", final: bool = False, fault: str = "", skill_id: str = ""
+    ) -> None:
         state, ledger = self._simulation.state, self._simulation.ledger
         facts = tuple(sorted(state.facts))
         report = SimulationReport(
@@ -192,5 +237,7 @@ class EmbeddedRobot:
             dict(state.quantities),
             news,
             final,
+            fault,
+            skill_id,
         )
         self._bus.publish(ports.SIMULATION_REPORT, report)

@@ -23,7 +23,9 @@ class Simulation:
         self.ledger = Ledger(values)
         self.time = 0.0
         self.skills_running = 0
-        self._dynamics = dynamics
+        self.dynamics = dynamics
+        # True, but out of the robot's sight.
+        self.hidden: set[Fact] = set()
         self._script = list(home.script)
         self._due: dict[_Timer, float] = {}
         self._rng = random.Random(f"{seed} robot")
@@ -47,28 +49,45 @@ class Simulation:
         return [sentence for sentence in news if sentence]
 
     def obstacle_to(self, action: Fact) -> str | None:
-        battery = self._dynamics.file.battery
-        is_flat = self.state.value(self._dynamics.battery_level) <= 0
-        if is_flat and action.name not in battery.works_when_flat:
+        battery, level = self.dynamics.file.battery, self.state.value(self.dynamics.battery_level)
+        if level <= 0 and action.name not in battery.works_when_flat:
             return "the battery is flat"
+        if level <= battery.low and self.needs_power(action):
+            return "the battery is too low"
         return obstacle_to(action, self.state)
 
+    def needs_power(self, action: Fact) -> bool:
+        """Whether a low battery stops it."""
+        battery = self.dynamics.file.battery
+        is_spared = action.name in (*battery.works_when_flat, *battery.works_when_low)
+        return self.dynamics.battery_level in self.state.quantities and not is_spared
+
+    def run_down(self) -> float:
+        """Make the battery low, and return the level that it had."""
+        level = self.state.value(self.dynamics.battery_level)
+        self.set_battery(min(level, self.dynamics.file.battery.low))
+        return level
+
+    def set_battery(self, level: float) -> None:
+        self.state = Changes({}, {self.dynamics.battery_level: level}).applied_to(self.state)
+
     def completes_by_itself(self, action: Fact) -> bool:
-        return action.name in self._dynamics.file.self_completing
+        return action.name in self.dynamics.file.self_completing
 
     def duration_of(self, action: Fact) -> float:
-        spread = self._dynamics.file.duration_spread
+        spread = self.dynamics.file.duration_spread
         return duration_of(action, self.state) * self._rng.uniform(1 - spread, 1 + spread)
 
     def apply(self, changes: Changes) -> None:
         """Make changes that are the robot's doing."""
         before, self.state = self.state, changes.applied_to(self.state)
         self.ledger.enter(before, self.state)
+        self.hidden.difference_update(changes.truth)
 
     def _drift(self, seconds: float) -> None:
-        file = self._dynamics.file
+        file = self.dynamics.file
         drain = file.battery.per_hour_working if self.skills_running else file.battery.per_hour_idle
-        rates = file.needs | {self._dynamics.battery_level.name: -drain}
+        rates = file.needs | {self.dynamics.battery_level.name: -drain}
         drifted = {
             term: min(1.0, max(0.0, level + rates[term.name] * seconds / HOUR))
             for term, level in self.state.quantities.items()
@@ -78,7 +97,7 @@ class Simulation:
         self.ledger.pass_time(seconds, self.state)
 
     def _interval(self, event: Happening) -> float:
-        return self._streams[event].expovariate(self._dynamics.hourly_rates[event] / HOUR)
+        return self._streams[event].expovariate(self.dynamics.hourly_rates[event] / HOUR)
 
     def _fire_events(self) -> list[str]:
         news = []
@@ -92,7 +111,7 @@ class Simulation:
 
     def _run_processes(self) -> list[str]:
         timers: dict[_Timer, float] = {}
-        for process in (*self._dynamics.processes, *self._script):
+        for process in (*self.dynamics.processes, *self._script):
             for binding in self.state.bindings(process.variables, process.condition):
                 key = process, tuple(sorted(binding.items()))
                 fresh = self.time + self.state.value(process.after, binding)
@@ -102,7 +121,7 @@ class Simulation:
         self._rng.shuffle(ripe)
         news = []
         for process, pairs in ripe:
-            is_live = process in self._script or process in self._dynamics.processes
+            is_live = process in self._script or process in self.dynamics.processes
             if is_live and self.state.holds(process.condition, dict(pairs)):
                 news.append(self._happen(process, dict(pairs)))
                 if process in self._script:

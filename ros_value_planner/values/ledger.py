@@ -60,6 +60,14 @@ class Ledger:
         # Whether each fact that the robot has changed since the last settlement was true then.
         self._unsettled: dict[Fact, bool] = {}
 
+    def carry_over(
+        self, gains: Mapping[str, float], losses: Mapping[str, float], tallies: Mapping[str, float]
+    ) -> None:
+        """Go on from another ledger's totals."""
+        self._settled_gains = self.gains = added(self.gains, gains)
+        self._settled_tallies = self.tallies = dict(tallies)
+        self.losses = added(self.losses, losses)
+
     def enter(self, before: State, after: State) -> None:
         """Count the robot's doing. The world may change between calls; that earns nothing."""
         for fact in before.facts ^ after.facts:

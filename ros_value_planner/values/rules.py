@@ -63,6 +63,8 @@ class Rule:
     restore: Restore
     do: str
     because: str
+    # A hazard: when it arises, the monitor sees to it at once.
+    interrupts: bool = False
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,7 @@ class RuleEntry(Conditional):
     repeat: float = Field(0.8, ge=0, le=1)
     needs: Name | None = None
     restore: Annotated[Restore, BeforeValidator(lambda text: str(text).lower())] = Restore.NEVER
+    interrupts: bool = False
     do: str
     because: str
 
@@ -197,6 +198,7 @@ def _rule(
         entry.restore,
         snippets.sentence("do", entry.do),
         snippets.sentence("because", entry.because),
+        entry.interrupts,
     )
 
 

@@ -9,8 +9,11 @@ from rich.console import Console
 from ros_value_planner.analysis.journal import Journal
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.terminal import Terminal
+from ros_value_planner.execution.charter import Charter, Limits
 from ros_value_planner.execution.monitor import Monitor
-from ros_value_planner.execution.run_state import Limits
+from ros_value_planner.execution.safety import NO_ERRANDS, load_safety
+from ros_value_planner.execution.strategy import Strategy
+from ros_value_planner.execution.triggers import read_triggers
 from ros_value_planner.grounding.grounder import Grounder
 from ros_value_planner.grounding.planner import Planner
 from ros_value_planner.language.loading import is_absent, load_model
@@ -19,6 +22,7 @@ from ros_value_planner.messages.bus import Bus, Core, forever
 from ros_value_planner.messages.records import Subgoal
 from ros_value_planner.robots.dynamics import STILL, load_dynamics
 from ros_value_planner.robots.embedded import EmbeddedRobot
+from ros_value_planner.robots.faults import Faults
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.values.rules import NO_VALUES
 from ros_value_planner.values.values_file import load_values
@@ -53,12 +57,13 @@ def _home_of(task: Problem) -> Home:
 def _scene_graph(settings: SceneGraphSettings) -> Core:
     task = settings.task()
     home = _home_of(task) if task else load_home(settings.home, settings.knowledge())
+    files = settings.state_file("belief"), settings.memory_file()
     if is_absent(settings.encoder):
-        return SceneGraph(home, None)
+        return SceneGraph(home, None, *files)
     from ros_value_planner.language.sentences import SentenceEncoder
     from ros_value_planner.memory.encoder import SceneEncoder
 
-    return SceneGraph(home, SceneEncoder(SentenceEncoder(settings.encoder)).embed)
+    return SceneGraph(home, SceneEncoder(SentenceEncoder(settings.encoder)).embed, *files)
 
 
 def _reasoner(settings: ReasonerSettings) -> Core:
@@ -77,14 +82,21 @@ def _grounder(settings: GrounderSettings) -> Core:
     return Grounder(settings.pddl_domain(), build_planner(settings), settings.rules_of_the_house())
 
 
-def _monitor(settings: MonitorSettings) -> Core:
+def build_monitor(settings: MonitorSettings) -> Monitor:
     limits = Limits(**{limit.name: getattr(settings, limit.name) for limit in fields(Limits)})
-    terms = settings.rules_of_the_house(), limits, settings.minutes, settings.start_seconds()
+    matrix, rules = settings.error_matrix(), settings.rules_of_the_house()
     if task := settings.task():
         goal = Subgoal(description=f"solve {task.name}", condition=condition_text(task.goal))
-        return Monitor(task.state.domain, NO_VALUES, *terms, goal)
-    knowledge = settings.knowledge()
-    return Monitor(knowledge.domain, load_values(knowledge), *terms)
+        policy = Strategy(matrix, judge_timeout=0)  # no model is loaded for a task
+        charter = Charter(
+            task.state.domain, NO_VALUES, rules, matrix, policy, NO_ERRANDS, limits, goal
+        )
+    else:
+        knowledge, policy = settings.knowledge(), Strategy(matrix, settings.judge_timeout)
+        values, safety = load_values(knowledge), load_safety(knowledge)
+        charter = Charter(knowledge.domain, values, rules, matrix, policy, safety, limits)
+    triggers, state_file = read_triggers(settings.pause_topics), settings.state_file("monitor")
+    return Monitor(charter, settings.minutes, settings.start_seconds(), triggers, state_file)
 
 
 def _robot(settings: RobotSettings) -> Core:
@@ -96,7 +108,9 @@ def _robot(settings: RobotSettings) -> Core:
         state = with_examples(home.state, settings.household_examples(), knowledge)
         home = replace(home, state=state)
         simulation = Simulation(home, dynamics, load_values(knowledge), settings.seed)
-    return EmbeddedRobot(simulation, settings.speed)
+    script = settings.scripted_faults(simulation.state.universe)
+    faults = Faults(simulation, settings.faults, settings.lasting, script, settings.seed)
+    return EmbeddedRobot(simulation, settings.speed, faults, settings.lease)
 
 
 def _narrator(settings: NarratorSettings) -> Core:
@@ -113,7 +127,7 @@ NODES = {
     "scene_graph": NodeSpec(SceneGraphSettings, _scene_graph),
     "value_reasoner": NodeSpec(ReasonerSettings, _reasoner),
     "pddl_grounder": NodeSpec(GrounderSettings, _grounder),
-    "execution_monitor": NodeSpec(MonitorSettings, _monitor),
+    "execution_monitor": NodeSpec(MonitorSettings, build_monitor),
     "embedded_robot": NodeSpec(RobotSettings, _robot),
     "narrator": NodeSpec(NarratorSettings, _narrator),
 }

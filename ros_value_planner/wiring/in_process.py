@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Core, PeerError
+from ros_value_planner.messages.bus import Core, PeerLostError, forever
 from ros_value_planner.messages.ports import Action, Callee, F, M, Q, R, Service, Topic
 from ros_value_planner.messages.records import Fallback
 
@@ -80,6 +80,11 @@ class LocalBus:
         for message in self.network.latched[topic.name]:
             asyncio.get_running_loop().call_soon(handler, message)
 
+    def watch(
+        self, name: str, handler: Callable[[Mapping[str, Any]], None], type_name: str = ""
+    ) -> None:
+        self.network.subscribers[name].append(handler)
+
     def serve(self, service: Service[Q, R], handler: Callable[[Q], Awaitable[R]]) -> None:
         self.network.servers[service.name] = handler
 
@@ -94,10 +99,22 @@ class LocalBus:
     async def call(self, port: Service[Q, R] | Action[Q, R, Any], request: Q) -> R:
         await asyncio.sleep(_CALL_LATENCY * self.network.slowness)
         if not self.is_served(port):
-            raise PeerError(f"nothing serves '{port.name}'")
+            raise PeerLostError(f"nothing serves '{port.name}'")
         response: R = await self.network.servers[port.name](request)
         await asyncio.sleep(_CALL_LATENCY * self.network.slowness)
         return response
+
+    def stop_goal(self, action: Action[Any, Any, Any], name: str) -> None:
+        """No goal outlives its caller here."""
+
+    async def stopped(self, action: Action[Any, Any, Any], seconds: float) -> bool:
+        return True
+
+    def is_silent(self, node: str, seconds: float) -> bool:
+        return False
+
+    async def lost(self, node: str, seconds: float) -> None:
+        await forever()
 
     async def compute(self, work: Callable[[], T], *, latency: float) -> T:
         result = work()
@@ -110,6 +127,9 @@ class LocalBus:
     def report_fallback(self, text: str) -> None:
         self.inform(text)
         self.publish(ports.FALLBACKS, Fallback(self.now(), self.node, text))
+
+    def warn_meanwhile(self, text: str) -> None:
+        """There are no diagnostics here."""
 
 
 def _unless_interrupted(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

@@ -4,16 +4,22 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from ros_value_planner.files import Document, user_path
+from ros_value_planner.execution.charter import Supervision
+from ros_value_planner.execution.error_matrix import ErrorMatrix
+from ros_value_planner.execution.triggers import read_triggers
+from ros_value_planner.files import Document, read_yaml, user_path
 from ros_value_planner.language.loading import is_absent
+from ros_value_planner.robots.embedded import LEASE_SECONDS
+from ros_value_planner.robots.fault_script import ScriptedFault, read_fault_script
 from ros_value_planner.values.house_rules import HouseRules, load_house_rules
 from ros_value_planner.world.clock import seconds_since_midnight
 from ros_value_planner.world.homes.household import Examples, load_examples
-from ros_value_planner.world.knowledge import Knowledge, load_domain, load_knowledge
+from ros_value_planner.world.knowledge import Knowledge, config_file, load_domain, load_knowledge
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import Problem, read_problem
+from ros_value_planner.world.state import Universe
 
 DEFAULT_HOME = "five_rooms"
 DEFAULT_PERSONA = "balanced"
@@ -34,6 +40,11 @@ def _path(setting: str) -> Path | None:
 def _checked_time(text: str) -> str:
     if text != AUTO:
         seconds_since_midnight(text)
+    return text
+
+
+def _checked_triggers(text: str) -> str:
+    read_triggers(text)
     return text
 
 
@@ -101,8 +112,20 @@ class GrounderClientSettings(LawfulSettings):
     grounder_timeout: float = Field(30, gt=0, description="Seconds to wait for a plan")
 
 
-class SceneGraphSettings(HomeSettings):
+class StateSettings(Settings):
+    state_folder: str = Field("", description="Where to keep what must survive a restart")
+
+    def state_file(self, name: str) -> Path | None:
+        folder = _path(self.state_folder)
+        return folder and folder / f"{name}.sqlite"
+
+
+class SceneGraphSettings(HomeSettings, StateSettings):
+    memory: str = Field("", description="A file of past failures, in place of the state folder's")
     encoder: str = Field(DEFAULT_ENCODER, description="Sentence encoder: name, folder or 'none'")
+
+    def memory_file(self) -> Path | None:
+        return _path(self.memory) or self.state_file("memory")
 
 
 class ReasonerSettings(GrounderClientSettings, ModelSettings):
@@ -129,7 +152,7 @@ class GrounderSettings(LawfulSettings):
     )
 
 
-class MonitorSettings(GrounderClientSettings):
+class MonitorSettings(GrounderClientSettings, StateSettings):
     minutes: float = Field(0, ge=0, description="Robot time after which to stop; 0 for never")
     reasoner_timeout: float = Field(180, gt=0, description="Seconds to wait for a decision")
     effect_timeout: float = Field(
@@ -139,7 +162,24 @@ class MonitorSettings(GrounderClientSettings):
         3, ge=1, description="A skill may take this multiple of its expected duration"
     )
     skill_timeout_margin: float = Field(30, ge=0, description="and this many seconds more")
-    max_replans: int = Field(3, ge=0, description="New plans to try before a subgoal fails")
+    judge_timeout: float = Field(3, ge=0, description="Seconds to wait for the model, in recovery")
+    stop_timeout: float = Field(30, gt=0, description="Seconds for a cancelled skill to stop")
+    restart_timeout: float = Field(
+        120, gt=0, description="Seconds for scene_graph or the robot to come back"
+    )
+    answer_timeout: float = Field(30, ge=0, description="Seconds to wait for help; 0 to never ask")
+    approval_timeout: float = Field(300, gt=0, description="Seconds to wait for an approval")
+    recoveries_per_step: int = Field(
+        4, ge=0, le=1000, description="Recoveries that a subgoal may have, for each planned step"
+    )
+    supervise: Annotated[Supervision, BeforeValidator(lambda text: str(text).lower())] = Field(
+        Supervision.NONE, description="What a person must approve: none, subgoals or steps"
+    )
+    battery_reserve: float = Field(0.1, ge=0, lt=1, description="At this level it goes to recharge")
+    hazards_interrupt: bool = Field(True, description="A new hazard interrupts the work in hand")
+    pause_topics: Annotated[str, AfterValidator(_checked_triggers)] = Field(
+        "", description="Topics that pause the robot, separated by commas"
+    )
     max_adjustments: int = Field(2, ge=0, description="Failures in a row that go to the adjuster")
     start_time: Annotated[str, AfterValidator(_checked_time)] = Field(
         AUTO, description="The time of day at the start, as HH:MM, or 'auto' to ask the clock"
@@ -148,12 +188,25 @@ class MonitorSettings(GrounderClientSettings):
     def start_seconds(self) -> float | None:
         return None if self.start_time == AUTO else seconds_since_midnight(self.start_time)
 
+    def error_matrix(self) -> ErrorMatrix:
+        return read_yaml(config_file(_path(self.config), "recovery.yaml")).parse(ErrorMatrix)
+
 
 class RobotSettings(HomeSettings, HouseholdSettings):
-    seed: int = Field(0, description="Seeds events and durations")
+    seed: int = Field(0, description="Seeds events, durations and faults")
+    faults: float = Field(0, ge=0, le=1, description="The share of actions that fail")
+    lasting: float = Field(0, ge=0, le=1, description="The share of those faults that last")
+    fault_script: str = Field("", description="A file of faults that strike particular steps")
+    lease: float = Field(
+        LEASE_SECONDS, ge=1, le=30, description="Seconds of the monitor's silence that stop a skill"
+    )
     speed: float = Field(
         DEFAULT_SPEED, gt=0, le=200, description="Simulated seconds per second, when not thinking"
     )
+
+    def scripted_faults(self, universe: Universe) -> tuple[ScriptedFault, ...]:
+        path = _path(self.fault_script)
+        return read_fault_script(read_yaml(path), universe) if path else ()
 
 
 class NarratorSettings(Settings):

@@ -72,10 +72,10 @@ class Knowledge:
     overrides: Path | None
 
     def path(self, name: str) -> Path:
-        return _config_file(self.overrides, name)
+        return config_file(self.overrides, name)
 
 
-def _config_file(overrides: Path | None, name: str) -> Path:
+def config_file(overrides: Path | None, name: str) -> Path:
     if overrides and (overrides / name).exists():
         return overrides / name
     return config_folder() / name
@@ -84,13 +84,13 @@ def _config_file(overrides: Path | None, name: str) -> Path:
 def load_domain(overrides: Path | None, domain_file: Path | None) -> Domain:
     if overrides and not os.path.isdir(overrides):
         raise InputError(Place(str(overrides)), "not a folder")
-    return read_domain(domain_file or _config_file(overrides, "domain.pddl"))
+    return read_domain(domain_file or config_file(overrides, "domain.pddl"))
 
 
 def load_knowledge(overrides: Path | None = None, domain_file: Path | None = None) -> Knowledge:
     """Files in the folder `overrides` replace the bundled ones of the same name."""
     domain = load_domain(overrides, domain_file)
-    document = read_yaml(_config_file(overrides, "kinds.yaml"))
+    document = read_yaml(config_file(overrides, "kinds.yaml"))
     return Knowledge(domain, *read_kinds(document, domain), overrides)
 
 

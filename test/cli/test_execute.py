@@ -75,3 +75,14 @@ def test_independent_steps_run_at_the_same_time(tmp_path):
     one_at_a_time = sum(action["duration"] for action in result["actions"])
     assert (result["seconds"], one_at_a_time) == pytest.approx((43.4, 83.3), abs=1)
     assert result["final_quantities"]["(worked s)"] == 30
+
+
+def test_the_share_of_faults_is_an_option(tmp_path):
+    code, result = command("execute", tmp_path, TASKS["parallel"], "--faults", 0.5, "--seed", 1)
+    failed = [action for action in result["actions"] if action["outcome"] == "failed"]
+    assert (code, result["goal_reached"], result["faults"]) == (0, True, len(failed))
+    assert failed
+    code, result = command("execute", tmp_path, TASKS["parallel"], "--faults", 1)
+    assert (code, result["goal_reached"]) == (1, False)
+    code, result = command("execute", tmp_path, TASKS["parallel"], "--faults", 30)
+    assert (code, "faults: input should be less than or equal to 1" in result["error"]) == (2, True)

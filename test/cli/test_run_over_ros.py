@@ -7,17 +7,19 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from support.commands import COMMAND, NO_MODELS, is_alive, run_json, started, succeeded
+from support.commands import (
+    COMMAND,
+    NO_MODELS,
+    is_alive,
+    node_processes,
+    run_json,
+    started,
+    succeeded,
+)
 from support.probe import PLANNER_NODES, probe_on
 from support.worlds import MILK_MOVES, TEST_MODEL, THIRSTY, write
 
 from ros_value_planner import msg
-
-
-def node_processes(process):
-    members = {child.cmdline()[4]: child for child in process.children()}
-    assert set(members) == {*PLANNER_NODES, "embedded_robot"}
-    return members
 
 
 def assert_all_stop(processes):
@@ -66,7 +68,7 @@ def test_two_runs_at_once_keep_apart_and_a_moved_object_is_found(tmp_path):
         )
     assert (milk["subgoals"][0]["rule"], water["subgoals"][0]["rule"]) == ("food_left_out", "water")
     assert milk["subgoals"][0]["outcome"] == water["subgoals"][0]["outcome"] == "succeeded"
-    assert "milk_1" in milk["replans"][0]
+    assert "milk_1" in milk["recoveries"][0]["detail"]
     assert "(in_receptacle milk_1 fridge_1)" in milk["final_state"]
 
 
@@ -88,8 +90,8 @@ def test_ctrl_c_stops_every_process_within_five_seconds(tmp_path, domain_id, mom
     assert ("Value gained" in told) == (moment == "working")
 
 
-@pytest.mark.parametrize("victim", ["pddl_grounder", "the command"])
-def test_when_one_process_is_killed_the_rest_stop(tmp_path, domain_id, victim):
+@pytest.mark.parametrize("victim", ["embedded_robot", "the command"])
+def test_when_the_home_or_the_command_is_killed_the_rest_stop(tmp_path, domain_id, victim):
     command = [COMMAND, "run", *NO_MODELS, "--domain-id", domain_id]
     with started(command, tmp_path) as run, probe_on(domain_id) as probe:
         events = probe.listen(msg.ExecutionEvent, "events")
@@ -100,4 +102,4 @@ def test_when_one_process_is_killed_the_rest_stop(tmp_path, domain_id, victim):
     assert_all_stop(nodes.values())
     if victim in nodes:
         assert code == 1
-        assert "pddl_grounder was ended by signal 9" in (tmp_path / "err").read_text()
+        assert "embedded_robot was ended by signal 9" in (tmp_path / "err").read_text()

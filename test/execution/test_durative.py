@@ -45,6 +45,10 @@ def execute(folder, name, *, carry_off_after=None, intercept=None):
     return log
 
 
+def troubles(log):
+    return [entry["detail"] for entry in log.recoveries]
+
+
 def first_time(action, misbehave):
     seen = []
 
@@ -63,13 +67,13 @@ def test_a_failure_lets_the_other_steps_finish_and_repeats_none_of_them(tmp_path
         return SkillResult(False, "a wheel is stuck", bus.now())
 
     log = execute(tmp_path, "parallel", intercept=first_time("(move s hall b)", fail))
-    assert log.replans == ["(move s hall b) failed: a wheel is stuck"]
+    assert troubles(log) == ["(move s hall b) failed: a wheel is stuck"]
     assert [entry["action"] for entry in log.actions].count("(move r hall a)") == 1
 
 
 def test_the_robot_fails_a_step_whose_invariant_breaks(tmp_path):
     log = execute(tmp_path, "parallel", carry_off_after=15.0)
-    assert log.replans == [
+    assert troubles(log) == [
         "(sweep s b) failed: (sweep s b) needs (at s b) throughout, which does not hold"
     ]
 
@@ -87,4 +91,4 @@ def test_a_numeric_effect_that_did_not_happen_is_noticed(tmp_path):
         return SkillResult(True, "", bus.now())
 
     log = execute(tmp_path, "numeric", intercept=first_time("(fill b)", pretend))
-    assert log.replans == ["(fill b) reported success, but a change in (fuel) was not observed"]
+    assert troubles(log) == ["(fill b) reported success, but a change in (fuel) was not observed"]

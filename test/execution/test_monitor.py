@@ -36,7 +36,7 @@ async def hang(bus):
 def test_an_object_moved_during_a_step_is_fetched_from_its_new_place():
     run = run_home(MILK_MOVES)
     assert run.outcomes == MILK_PUT_AWAY
-    assert "(on_surface milk_1 counter_1), which does not hold" in run.result["replans"][0]
+    assert "(on_surface milk_1 counter_1), which does not hold" in run.recoveries[0]["detail"]
     assert "(pick milk_1 table_1 hall)" in run.actions
     assert "(in_receptacle milk_1 fridge_1)" in run.result["final_state"]
 
@@ -44,7 +44,7 @@ def test_an_object_moved_during_a_step_is_fetched_from_its_new_place():
 def test_a_step_whose_precondition_is_gone_is_never_sent():
     run = run_home(MILK_MOVES.replace("(agent_at kitchen)", "(agent_at hall)"))
     assert run.outcomes == MILK_PUT_AWAY
-    assert len(run.result["replans"]) == 1
+    assert len(run.recoveries) == 1
     assert {entry["outcome"] for entry in run.result["actions"]} == {"succeeded"}
 
 
@@ -56,12 +56,12 @@ def test_a_step_whose_precondition_is_gone_is_never_sent():
         (hang, "did not finish within 66 s"),
     ],
 )
-def test_a_step_that_goes_wrong_is_replanned(misbehave, cause):
+def test_a_step_that_goes_wrong_is_tried_again(misbehave, cause):
     run = run_home(MILK_OUT, intercept=once_at("pick", misbehave))
-    assert run.result["replans"] == [f"(pick milk_1 counter_1 kitchen) {cause}"]
+    assert [r["detail"] for r in run.recoveries] == [f"(pick milk_1 counter_1 kitchen) {cause}"]
     assert run.outcomes == MILK_PUT_AWAY
     assert run.actions.count("(move hall kitchen)") == 1
-    assert len(run.messages["plan"]) == 2
+    assert (len(run.messages["plan"]), run.result["replans"]) == (1, [])
 
 
 def test_a_subgoal_that_keeps_failing_is_given_up_and_tried_again_only_later():
@@ -70,7 +70,7 @@ def test_a_subgoal_that_keeps_failing_is_given_up_and_tried_again_only_later():
 
     run = run_home(MILK_OUT, intercept=always_fail, minutes=15)
     first, second = run.result["subgoals"]
-    assert (first["outcome"], second["outcome"], len(run.actions)) == ("failed", "failed", 8)
+    assert (first["outcome"], second["outcome"], len(run.actions)) == ("failed", "failed", 4 + 1)
     assert second["time"] - first["time"] >= 600
     assert run.result["value_gain"] == {n: -lost for n, lost in run.result["value_lost"].items()}
 

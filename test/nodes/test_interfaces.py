@@ -15,7 +15,7 @@ from ros_value_planner.wiring.cores import NODES
 
 
 def pairs():
-    for port in vars(ports).values():
+    for port in (*vars(ports).values(), ports.heartbeat_of(ports.MONITOR)):
         if isinstance(port, ports.Topic):
             yield port.record, ros_type(port)
         elif isinstance(port, ports.Service):
@@ -60,6 +60,11 @@ def test_every_record_survives_the_wire(record, message_type):
     [
         (records.EventKind, msg.ExecutionEvent),
         (records.Outcome, msg.ExecutionEvent),
+        (records.ErrorType, msg.Recovery),
+        (records.Remedy, msg.Edge),
+        (records.QuestionKind, msg.Question),
+        (records.Reply, msg.Question),
+        (records.Part, ros_type(ports.SKILL).Result),
         (records.Activity, msg.MonitorStatus),
         (records.Verdict, ros_type(ports.GROUND).Response),
     ],

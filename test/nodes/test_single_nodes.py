@@ -1,44 +1,16 @@
 """One node in its own process, driven over DDS by plain rclpy clients."""
 
-import contextlib
-import os
-import sys
-
-import pytest
 from action_msgs.msg import GoalStatus
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rcl_interfaces.srv import SetParameters
 from rclpy.action import ActionClient
 from rclpy.parameter import Parameter
-from support.commands import started
-from support.probe import probe_on
 from support.worlds import KNOWLEDGE, LAMPS, write
 
 from ros_value_planner import action, msg, srv
 from ros_value_planner.messages.records import Scene
 from ros_value_planner.nodes.interfaces import encode
 from ros_value_planner.world.homes.loading import load_home
-
-
-@pytest.fixture
-def probe(domain_id):
-    with probe_on(domain_id) as probe:
-        yield probe
-
-
-@pytest.fixture
-def start(domain_id, tmp_path):
-    with contextlib.ExitStack() as stack:
-
-        def start(name, **parameters):
-            flags = [part for k, v in parameters.items() for part in ("-p", f"{k}:={v}")]
-            command = [sys.executable, "-m", "ros_value_planner.nodes.main", name, "--ros-args"]
-            environment = os.environ | {"ROS_DOMAIN_ID": str(domain_id)}
-            return stack.enter_context(
-                started([*command, *flags], tmp_path / name, env=environment)
-            )
-
-        yield start
 
 
 def fact(name, *arguments):

@@ -83,7 +83,9 @@ def test_it_keeps_its_course_while_nothing_changes():
 
 
 def test_it_changes_course_for_something_clearly_better():
-    run = run_home(DUSTY + "script: [{after: 10, then: (switched_on heater_1)}]")
+    run = run_home(
+        DUSTY + "script: [{after: 10, then: (switched_on heater_1)}]", hazards_interrupt=False
+    )
     assert done(run)[1] == "turn off heater_1"
     assert "better first: turn off heater_1 -> agreed" in run.text
 

@@ -102,7 +102,7 @@ def test_the_adjuster_finds_another_way_to_the_same_end():
             return SkillResult(False, "it is glued down", bus.now())
         return await perform()
 
-    run = run_home(THIRSTY, intercept=cup_1_is_stuck)
+    run = run_home(THIRSTY, intercept=cup_1_is_stuck, hazards_interrupt=False)
     assert run.outcomes[:2] == [
         ("bring resident_1 water in cup_1", "failed"),
         ("bring resident_1 water in cup_2", "succeeded"),
@@ -118,11 +118,9 @@ def test_the_adjuster_sets_aside_all_that_needs_the_failed_step():
             return SkillResult(False, "it is jammed", bus.now())
         return await perform()
 
-    def failures(**settings):
-        run = run_home(jammed, intercept=fridge_is_jammed, minutes=5, **settings)
-        return [outcome for _, outcome in run.outcomes].count("failed")
-
-    assert (failures(), failures(max_adjustments=0)) == (1, 3)
+    run = run_home(jammed, intercept=fridge_is_jammed, minutes=5)
+    assert [outcome for _, outcome in run.outcomes].count("failed") == 1
+    assert sum(option.unreachable for option in run.decisions[1].options) == 2
 
 
 def test_the_adjusters_model_is_told_the_robots_reason():

@@ -55,3 +55,9 @@ def is_alive(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def node_processes(run):
+    members = {child.cmdline()[4]: child for child in run.children()}
+    assert len(members) == 5
+    return members

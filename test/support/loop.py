@@ -9,12 +9,15 @@ from rich.console import Console
 
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.terminal import Terminal
+from ros_value_planner.files import parse_yaml
 from ros_value_planner.language.port import Ranking, Writing
 from ros_value_planner.memory.scene_graph import SceneGraph
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import forever
 from ros_value_planner.robots.dynamics import load_dynamics
 from ros_value_planner.robots.embedded import EmbeddedRobot
+from ros_value_planner.robots.fault_script import read_fault_script
+from ros_value_planner.robots.faults import Faults
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.wiring.cores import NODES
 from ros_value_planner.wiring.in_process import run_in_process
@@ -47,7 +50,7 @@ class Recorder:
         self.messages = defaultdict(list)
 
     async def run(self, bus):
-        for topic in (ports.DECISIONS, ports.LEDGER, ports.PLAN):
+        for topic in (ports.DECISIONS, ports.LEDGER, ports.PLAN, ports.EVENTS, ports.QUESTIONS):
             bus.subscribe(topic, self.messages[topic.name].append)
         await forever()
 
@@ -88,11 +91,41 @@ class Run:
         return [(entry["description"], entry["outcome"]) for entry in self.result["subgoals"]]
 
     @property
+    def recoveries(self):
+        return self.result["recoveries"]
+
+    @property
+    def remedies(self):
+        return [(entry["error"], entry["remedy"]) for entry in self.recoveries]
+
+    @property
     def actions(self):
         return [entry["action"] for entry in self.result["actions"]]
 
 
-def run_home(home_text, *, minutes=4, model=None, intercept=None, replacing=None, **settings):
+class Acting:
+    """A person or another node, who does `script(bus)` during the run."""
+
+    def __init__(self, script):
+        self._script = script
+
+    async def run(self, bus):
+        await self._script(bus)
+        await forever()
+
+
+def run_home(
+    home_text,
+    *,
+    minutes=4,
+    model=None,
+    intercept=None,
+    replacing=None,
+    faults="[]",
+    meanwhile=None,
+    memory=None,
+    **settings,
+):
     world, text, recorder = home(home_text), io.StringIO(), Recorder()
     settings |= {"minutes": minutes, "model": model.name if model else "none"}
     settings.setdefault("kind_encoder", "none")
@@ -101,10 +134,13 @@ def run_home(home_text, *, minutes=4, model=None, intercept=None, replacing=None
         for name in ("pddl_grounder", "execution_monitor")
     }
     cores["value_reasoner"] = build_reasoner(ReasonerSettings.among(settings), model)
-    robot = EmbeddedRobot(Simulation(world, QUIET, VALUES, seed=0), speed=1)
+    simulation = Simulation(world, QUIET, VALUES, seed=0)
+    script = read_fault_script(parse_yaml(f"faults: {faults}", "faults"), world.state.universe)
+    robot = EmbeddedRobot(simulation, 1, Faults(simulation, script=script))
+    cores |= {"someone": Acting(meanwhile)} if meanwhile else {}
     narrator = Narrator(Terminal(Console(file=text, width=200)), simulated=True)
     cores |= {
-        "scene_graph": SceneGraph(world, None),
+        "scene_graph": SceneGraph(world, None, None, memory),
         "robot": Intercepted(robot, intercept) if intercept else robot,
         "recorder": recorder,
         "narrator": narrator,

@@ -18,6 +18,7 @@ LATCHED = QoSProfile(depth=500, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 class Probe:
     def __init__(self, context):
         self.node = rclpy.create_node("probe", context=context)
+        self._clients = {}
         self.watched = None  # a process whose failure ends any wait
         self._executor = SingleThreadedExecutor(context=context)
         self._executor.add_node(self.node)
@@ -30,6 +31,10 @@ class Probe:
             self._executor.spin_once(timeout_sec=0.05)
         return value
 
+    def spin_for(self, seconds):
+        end = time.monotonic() + seconds
+        self.until(lambda: time.monotonic() > end)
+
     def result(self, future):
         self.until(future.done, 60)
         return future.result()
@@ -40,7 +45,10 @@ class Probe:
         return messages
 
     def call(self, service_type, name, **fields):
-        client = self.node.create_client(service_type, name)
+        if (client := self._clients.get(name)) is None:
+            client = self._clients[name] = self.node.create_client(service_type, name)
+            self.until(client.service_is_ready)
+            self.spin_for(0.3)  # a server drops its reply if it has not found the client yet
         self.until(client.service_is_ready)
         return self.result(client.call_async(service_type.Request(**fields)))
 

@@ -100,3 +100,27 @@ LAMPS = """\
 def lamps_problem(init, goal):
     sections = f"(:objects a b c - lamp) (:init {init}) (:goal {goal})"
     return f"(define (problem p) (:domain lamps) {sections})"
+
+
+# The kitchen can be reached through a door, or the long way round.
+TWO_WAYS = """\
+robot: {room: hall}
+rooms:
+  hall:
+    charger_1:
+    table_1:
+    floor_1:
+  lounge:
+    sofa_1:
+  kitchen:
+    counter_1: {on_top: [milk_1]}
+    stove_1:
+    fridge_1:
+    floor_2:
+passages:
+  - {between: [hall, kitchen], seconds: 10, door: door_1}
+  - {between: [hall, lounge], seconds: 15}
+  - {between: [lounge, kitchen], seconds: 15}
+states:
+  closed: [fridge_1]
+"""

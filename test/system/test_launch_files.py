@@ -95,7 +95,7 @@ def test_the_simulation_runs_in_a_namespace_on_sim_time_and_ends(launch, probe, 
 def test_the_planner_alone_drives_a_robot_that_keeps_to_the_contract(launch, probe, tmp_path):
     home = MILK_OUT.replace("closed: [fridge_1]", "").replace("milk_1", "")
     home = home.replace("room: hall", "room: kitchen")
-    tuning = "/**/execution_monitor: {ros__parameters: {max_replans: 1}}"
+    tuning = "/**/execution_monitor: {ros__parameters: {max_adjustments: 1}}"
     process = launch(
         "planner.launch.xml",
         home=write(tmp_path, "home.yaml", home),
@@ -106,7 +106,7 @@ def test_the_planner_alone_drives_a_robot_that_keeps_to_the_contract(launch, pro
     events = probe.listen(msg.ExecutionEvent, "events")
     sensor = probe.node.create_publisher(msg.Observation, "observations", 10)
     probe.until(sensor.get_subscription_count)
-    assert probe.parameter("/execution_monitor", "max_replans") == 1
+    assert probe.parameter("/execution_monitor", "max_adjustments") == 1
     assert probe.parameter("/execution_monitor", "use_sim_time") is False
     assert "/embedded_robot" not in probe.nodes()
     assert events == []

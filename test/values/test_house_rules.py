@@ -109,7 +109,7 @@ def test_a_rule_reads_what_the_model_has_appraised(tmp_path):
 
 def test_a_mend_that_fails_is_soon_tried_again():
     async def blocked_at_first(bus, goal, perform):
-        return SkillResult(False, "blocked", bus.now()) if bus.now() < 25 else await perform()
+        return SkillResult(False, "blocked", bus.now()) if bus.now() < 60 else await perform()
 
     inside = FLAT.replace("{room: hall}", "{room: bedroom_1}").split("states")[0]
     run = run_home(inside, house_rules="careful", start_time="21:56", intercept=blocked_at_first)

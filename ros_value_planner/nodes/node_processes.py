@@ -7,18 +7,22 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from ros_value_planner.errors import ExitCode, ValuePlannerError
+from ros_value_planner.messages import ports
 from ros_value_planner.wiring.processes import kill_descendants
 
 _GRACE_SECONDS = 2.5
 _PR_SET_PDEATHSIG = 1
 _LOG_LINES_SHOWN = 25
+# The robot is not among them: the simulated home would die with it.
+_RESTARTED = (ports.SCENE_GRAPH, ports.REASONER, ports.GROUNDER, ports.MONITOR)
+_MAX_CRASHES, _CRASH_SECONDS = 3, 300.0
 
 
 def _stop_with_parent() -> None:
@@ -36,7 +40,9 @@ _Quoted.add_representer(
 
 
 class NodeProcesses:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, report: Callable[[str, str], None]) -> None:
+        self._report = report
+        self._crashes: dict[str, list[float]] = {}
         self._folder = folder
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
 
@@ -44,9 +50,13 @@ class NodeProcesses:
         file = self._folder / f"{name}.yaml"
         content = {name: {"ros__parameters": dict(parameters)}}
         file.write_text(yaml.dump(content, Dumper=_Quoted), encoding="utf-8")
+        self._spawn(name)
+
+    def _spawn(self, name: str) -> None:
+        file = self._folder / f"{name}.yaml"
         # -P: a checkout in the working folder must not shadow the installed package.
         command = [sys.executable, "-P", "-m", "ros_value_planner.nodes.main", name]
-        with (self._folder / f"{name}.log").open("wb") as log:
+        with (self._folder / f"{name}.log").open("ab") as log:
             self._processes[name] = subprocess.Popen(
                 [*command, "--ros-args", "--params-file", str(file)],
                 stdin=subprocess.DEVNULL,
@@ -57,7 +67,7 @@ class NodeProcesses:
             )
 
     def failure(self) -> ValuePlannerError | None:
-        """Why a node has stopped, if one has."""
+        """Why a node has stopped for good, if one has. Others that have stopped start again."""
         for name, process in self._processes.items():
             if (code := process.poll()) is None:
                 continue
@@ -68,10 +78,20 @@ class NodeProcesses:
                 error.exit_code = ExitCode(code)
                 return error
             how = f"was ended by signal {-code}" if code < 0 else f"stopped with exit code {code}"
-            return ValuePlannerError(
-                "\n".join([f"{name} {how}", *log.splitlines()[-_LOG_LINES_SHOWN:]])
-            )
+            if not self._may_restart(name, code):
+                lines = [f"{name} {how}", *log.splitlines()[-_LOG_LINES_SHOWN:]]
+                return ValuePlannerError("\n".join(lines))
+            last_words = f": {log.splitlines()[-1]}" if code > 0 and log.strip() else ""
+            self._report(name, f"{how}, and is started again{last_words}")
+            self._spawn(name)
         return None
+
+    def _may_restart(self, name: str, code: int) -> bool:
+        """One that keeps crashing by itself would do so for ever."""
+        now = time.monotonic()
+        crashes = [t for t in self._crashes.get(name, ()) if t > now - _CRASH_SECONDS]
+        self._crashes[name] = crashes + [now] * (code not in (0, -signal.SIGKILL))
+        return name in _RESTARTED and len(self._crashes[name]) < _MAX_CRASHES
 
     def stop(self) -> None:
         for process in self._processes.values():

@@ -1,0 +1,10 @@
+# One attempt at a step, kept because it failed or bears on one that did.
+builtin_interfaces/Time stamp
+string id
+Fact action
+Amount[] parameters
+string[] causes  # all that could be blamed if it failed: the step, its route, its effect, the part
+string error     # as in Recovery; empty if it succeeded
+string blamed    # one of the causes
+string follows   # the failed trial that led to this one
+string remedy    # how, as in Edge

@@ -1,0 +1,107 @@
+"""value-planner status, pause, resume, cancel, approve and veto"""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any
+
+import typer
+
+from ros_value_planner.analysis.terminal import Terminal
+from ros_value_planner.cli.live_runs import live_domains
+from ros_value_planner.cli.output import JsonOption, Output, command_output
+from ros_value_planner.errors import InputError, Place, ValuePlannerError
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import PeerLostError
+from ros_value_planner.messages.records import Answer, Nothing, Receipt
+from ros_value_planner.nodes.isolation import loopback_environment
+
+NamespaceOption = Annotated[
+    str, typer.Option(metavar="NAME", help="The namespace of the running nodes.")
+]
+DomainOption = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=0, max=232, help="The ROS domain of the running nodes."),
+]
+
+_Call = Callable[[ports.Service[Any, Any], Any], Any]
+
+
+@contextlib.contextmanager
+def _monitor(namespace: str, domain: int | None, output: Output) -> Iterator[_Call]:
+    """A `run` of this user's is meant, unless a domain or a namespace says otherwise."""
+    runs, given = live_domains(), os.environ.get("ROS_DOMAIN_ID", "")
+    if domain is None and given.isdigit():
+        domain = int(given)
+    elif domain is None and namespace == "/" and runs:
+        if len(runs) > 1:
+            cause = f"there are runs on domains {', '.join(map(str, runs))}; choose one"
+            raise InputError(Place("--domain-id"), cause)
+        (domain,) = runs
+    if domain is not None and domain in runs:
+        os.environ.update(loopback_environment(domain))
+        output.note(f"the run on ROS domain {domain}")
+    elif domain is not None:
+        os.environ["ROS_DOMAIN_ID"] = str(domain)
+    from ros_value_planner.nodes.listener import call, visitor
+
+    try:
+        with visitor(namespace) as node:
+            yield lambda service, request: call(node, service, request)
+    except PeerLostError as error:
+        others = [run for run in runs if run != domain]
+        hint = f"; for the run that is going on, add --domain-id {others[0]}" if others else ""
+        cause = f"no monitor is running on ROS domain {domain or 0}: {error}{hint}"
+        raise ValuePlannerError(cause) from None
+
+
+def _tell(receipt: Receipt, output: Output) -> None:
+    output.result |= vars(receipt)
+    if not receipt.success:
+        raise ValuePlannerError(receipt.message)
+    output.say(receipt.message)
+
+
+def _command(
+    name: str, summary: str, service: ports.Service[Any, Receipt], request: object
+) -> Callable[..., None]:
+    def command(
+        namespace: NamespaceOption = "/",
+        domain_id: DomainOption = None,
+        as_json: JsonOption = False,
+    ) -> None:
+        with command_output(as_json) as output, _monitor(namespace, domain_id, output) as call:
+            _tell(call(service, request), output)
+
+    command.__name__, command.__doc__ = name, summary
+    return command
+
+
+pause = _command("pause", "Stop the robot until it is resumed.", ports.PAUSE, Nothing())
+resume = _command("resume", "Look again, and go on with the work.", ports.RESUME, Nothing())
+cancel = _command("cancel", "Drop the subgoal in hand.", ports.CANCEL, Nothing())
+approve = _command("approve", "Answer the open question with yes.", ports.ANSWER, Answer("", True))
+veto = _command("veto", "Answer the open question with no.", ports.ANSWER, Answer("", False))
+
+
+def status(
+    namespace: NamespaceOption = "/", domain_id: DomainOption = None, as_json: JsonOption = False
+) -> None:
+    """Say what the robot is doing, or waiting for."""
+    with command_output(as_json) as output, _monitor(namespace, domain_id, output) as call:
+        now = call(ports.STATUS, Nothing()).status
+        subgoal, *interrupted = [entry.description for entry in now.subgoals] or [None]
+        output.result = {
+            "activity": now.activity,
+            "detail": now.detail,
+            "subgoal": subgoal,
+            "interrupted": interrupted,
+            "running": [str(step.action) for step in now.running],
+            "question": now.question.text or None,
+            "avoided": [str(step) for step in now.avoided],
+        }
+        terminal = Terminal(output.console)
+        for label, value in output.result.items():
+            if value and not (label == "detail" and now.question.text == value):
+                text = value if isinstance(value, str) else "; ".join(value)
+                terminal.line(None, label, text, "bold cyan")

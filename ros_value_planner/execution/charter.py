@@ -1,0 +1,51 @@
+"""All that the monitor is configured with."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from ros_value_planner.execution.error_matrix import ErrorMatrix
+from ros_value_planner.execution.safety import Safety
+from ros_value_planner.execution.strategy import Policy
+from ros_value_planner.messages.records import Subgoal
+from ros_value_planner.values.house_rules import HouseRules
+from ros_value_planner.values.rules import Values
+from ros_value_planner.world.pddl.domain import Domain
+
+
+class Supervision(StrEnum):
+    NONE = auto()
+    SUBGOALS = auto()
+    STEPS = auto()
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Each is the parameter of its name."""
+
+    reasoner_timeout: float
+    grounder_timeout: float
+    effect_timeout: float
+    skill_timeout_factor: float
+    skill_timeout_margin: float
+    stop_timeout: float
+    restart_timeout: float
+    answer_timeout: float
+    approval_timeout: float
+    recoveries_per_step: int
+    max_adjustments: int
+    battery_reserve: float
+    hazards_interrupt: bool
+    supervise: Supervision
+
+
+@dataclass(frozen=True)
+class Charter:
+    domain: Domain
+    values: Values
+    house_rules: HouseRules
+    matrix: ErrorMatrix
+    policy: Policy
+    safety: Safety
+    limits: Limits
+    # With a task, the run is that one goal, and no reasoner is needed.
+    task: Subgoal | None = None

@@ -1,0 +1,111 @@
+"""What people and other nodes may do to the monitor: pause, resume, cancel, and ask its status."""
+
+import asyncio
+from collections.abc import Coroutine, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from ros_value_planner.execution.status import StatusBoard
+from ros_value_planner.execution.triggers import Trigger
+from ros_value_planner.memory.storage import Checkpoint
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Bus
+from ros_value_planner.messages.records import Nothing, Receipt, StatusReport
+
+# A trigger that fired this lately is taken to be firing still.
+_HOLD_SECONDS = 2.0
+_EMERGENCY = "the emergency stop"
+
+
+class Controls:
+    def __init__(
+        self, bus: Bus, board: StatusBoard, triggers: Sequence[Trigger], saved: Checkpoint[str]
+    ) -> None:
+        self._bus = bus
+        self._board = board
+        self._saved = saved
+        self._task: asyncio.Task[None] | None = None
+        self._resumed = asyncio.Event()
+        self._held_until: dict[str, float] = {}
+        self.wants_cancel = False
+        board.pause = saved.load() or ""
+        board.update()
+        bus.serve(ports.PAUSE, self._pause)
+        bus.serve(ports.RESUME, self._resume)
+        bus.serve(ports.CANCEL, self._cancel)
+        bus.serve(ports.STATUS, self._status)
+        bus.watch(ports.EMERGENCY_STOP, self._on_emergency_stop, ports.EMERGENCY_STOP_TYPE)
+        for trigger in triggers:
+            bus.watch(trigger.topic, partial(self._on_message, trigger))
+
+    @property
+    def is_paused(self) -> bool:
+        return bool(self._board.pause)
+
+    def pause(self, reason: str) -> None:
+        if not self.is_paused:
+            self.interrupt()
+            self._set_pause(reason)
+
+    def interrupt(self) -> None:
+        if self._task and not self._task.cancelling():
+            self._task.cancel()
+
+    async def interruptibly(self, work: Coroutine[Any, Any, None]) -> None:
+        self._task = asyncio.create_task(work)
+        try:
+            await self._task
+        except asyncio.CancelledError:
+            if (own := asyncio.current_task()) and own.cancelling():
+                raise
+        finally:
+            self._task = None
+
+    async def until_resumed(self) -> None:
+        while self.is_paused:
+            self._resumed.clear()
+            await self._resumed.wait()
+
+    def _set_pause(self, reason: str) -> None:
+        self._board.pause = reason
+        self._board.update()
+        self._saved.save(lambda: reason, self._bus.report_fallback)
+        self._bus.inform(f"paused: {reason}" if reason else "resumed")
+
+    async def _pause(self, _: Nothing) -> Receipt:
+        self.pause("asked to pause")
+        return Receipt(True, f"paused: {self._board.pause}")
+
+    async def _resume(self, _: Nothing) -> Receipt:
+        now = asyncio.get_running_loop().time()
+        if holding := [cause for cause, end in self._held_until.items() if end > now]:
+            return Receipt(False, f"still held by {' and '.join(holding)}")
+        if not self.is_paused:
+            return Receipt(True, "it was not paused")
+        self._set_pause("")
+        self._resumed.set()
+        return Receipt(True, "resumed")
+
+    async def _cancel(self, _: Nothing) -> Receipt:
+        if not (subgoals := self._board.current.subgoals):
+            return Receipt(False, "there is nothing to cancel")
+        self.wants_cancel = True
+        self.interrupt()
+        return Receipt(True, f"cancelled: {subgoals[0].description}")
+
+    async def _status(self, _: Nothing) -> StatusReport:
+        return StatusReport(self._board.current)
+
+    def _on_emergency_stop(self, message: Mapping[str, Any]) -> None:
+        self._hold(_EMERGENCY, float("inf") if message.get("data", True) else 0.0)
+
+    def _on_message(self, trigger: Trigger, message: Mapping[str, Any]) -> None:
+        try:
+            self._hold(f"the topic '{trigger.text}'", _HOLD_SECONDS * trigger.fires_on(message))
+        except (LookupError, TypeError):  # a guard that cannot be read must not let the robot go
+            self._hold(f"the topic '{trigger.text}', whose field cannot be read", _HOLD_SECONDS)
+
+    def _hold(self, cause: str, seconds: float) -> None:
+        self._held_until[cause] = asyncio.get_running_loop().time() + seconds
+        if seconds:
+            self.pause(f"stopped by {cause}")

@@ -1,0 +1,53 @@
+"""Asking the reasoner what to do, and waiting when there is nothing."""
+
+import contextlib
+
+from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import PeerError, ask_patiently, within_robot_time
+from ros_value_planner.messages.records import (
+    Activity,
+    AdjustRequest,
+    Decided,
+    Decision,
+    DeliberateGoal,
+    EventKind,
+    Scene,
+)
+
+_IDLE_SECONDS = 120
+
+
+async def decide(run: RunState) -> Decision | None:
+    run.board.become(Activity.THINKING)
+    goal, timeout = DeliberateGoal(run.situation()), run.limits.reasoner_timeout
+    try:
+        return _adopted(run, await ask_patiently(run.bus, ports.DELIBERATE, goal, timeout))
+    except PeerError as error:
+        run.bus.report_fallback(f"no decision, so the robot waits: {error}")
+        return None
+
+
+async def adjust(run: RunState, request: AdjustRequest) -> Decision | None:
+    run.board.become(Activity.THINKING)
+    timeout = run.limits.reasoner_timeout
+    try:
+        return _adopted(run, await ask_patiently(run.bus, ports.ADJUST, request, timeout))
+    except PeerError as error:
+        run.bus.report_fallback(f"the failed subgoal was not adjusted: {error}")
+        return None
+
+
+def _adopted(run: RunState, decided: Decided) -> Decision:
+    run.emit(EventKind.DECIDED, decision_id=decided.decision.id)
+    run.adopt(decided.decision)
+    return decided.decision
+
+
+async def idle(run: RunState, considered: Scene, detail: str = "") -> None:
+    """Wait until a fact changes, or until a need may have grown or a failure be tried again."""
+    run.board.become(Activity.IDLE, detail)
+    seconds = min(_IDLE_SECONDS, max(run.seconds_until_retry(), 1.0))
+    with contextlib.suppress(TimeoutError):
+        change = run.scenes.until(lambda scene: scene.facts != considered.facts)
+        await within_robot_time(run.bus, seconds, change)

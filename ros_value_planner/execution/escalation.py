@@ -1,0 +1,108 @@
+"""The fourth level: a subgoal that was given up goes back to the reasoner, and then to a person."""
+
+import math
+from dataclasses import replace
+
+from ros_value_planner.execution.deciding import adjust
+from ros_value_planner.execution.pursuit import Pursuit
+from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.grounding.avoidance import avoiding
+from ros_value_planner.grounding.relaxation import Relaxation
+from ros_value_planner.messages.records import (
+    AdjustRequest,
+    Decision,
+    QuestionKind,
+    Reply,
+    Subgoal,
+    Trial,
+)
+from ros_value_planner.world.facts import Fact, Literal, conjunction_text
+from ros_value_planner.world.pddl.model import Formula, conjuncts
+from ros_value_planner.world.pddl.text import condition_text
+
+
+class Escalation:
+    def __init__(self, run: RunState) -> None:
+        self._run = run
+        self.failures_in_a_row = 0
+        # A question went unanswered, so the robot docks once it has nothing to do.
+        self.is_unhelped = False
+        self._asked_at: dict[str, float] = {}
+
+    async def next_after(self, failed: Pursuit, reason: str) -> Pursuit | None:
+        run, subgoal = self._run, failed.subgoal
+        trial = failed.trouble.trial if failed.trouble else None
+        self.failures_in_a_row += 1
+        needs_person = trial and not run.charter.matrix.errors[trial.error].recoverable
+        decision = None if needs_person else await self._adjusted(failed, reason, trial)
+        other = (
+            Pursuit(run, decision.agenda[0], decision.id) if decision and decision.agenda else None
+        )
+        if other and other.subgoal.purpose == subgoal.purpose:
+            return other
+        # With no failed step, there is nothing to put right, unless it was a matter of safety.
+        if (trial or not failed.decision_id) and await self._is_helped(subgoal, reason, trial):
+            return Pursuit(run, subgoal, failed.decision_id)
+        return other
+
+    async def _adjusted(self, failed: Pursuit, reason: str, trial: Trial | None) -> Decision | None:
+        run = self._run
+        is_the_reasoners = failed.decision_id and not run.charter.task
+        if not is_the_reasoners or self.failures_in_a_row > run.limits.max_adjustments:
+            return None
+        action = trial.action if trial else Fact("")
+        return await adjust(run, AdjustRequest(run.situation(), failed.subgoal, reason, action))
+
+    async def _is_helped(self, subgoal: Subgoal, reason: str, trial: Trial | None) -> bool:
+        """Nobody is asked about the same cause again while it stands."""
+        run, now = self._run, self._run.bus.now()
+        since = now - 60 * run.charter.matrix.trap_minutes
+        self._asked_at = {cause: time for cause, time in self._asked_at.items() if time > since}
+        cause = trial.blamed if trial else subgoal.description
+        if not run.limits.answer_timeout or cause in self._asked_at:
+            return False
+        question = f"I cannot {subgoal.description}: {reason}. Can you put that right?"
+        reply = await run.person.ask(QuestionKind.HELP, question, run.limits.answer_timeout)
+        if reply is not Reply.YES:
+            self._asked_at[cause], self.is_unhelped = now, True
+            return False
+        run.lessons.forgive(trial)
+        run.take_up_everything()
+        run.board.update(avoided=run.known_traps())
+        await run.peers.look()
+        return True
+
+
+class Salvage:
+    """With no reasoner, what is left of a task is each part of its goal that is within reach."""
+
+    def __init__(self, run: RunState, task: Subgoal, goal: Formula) -> None:
+        self._run = run
+        self._task = task
+        self._parts = list(conjuncts(goal))
+        self._tried: set[frozenset[int]] = {frozenset(self._unmet())}
+
+    def next_subgoal(self) -> Subgoal | None:
+        """All that seem possible together; failing that, one at a time. What is reached stays."""
+        belief, parts, unmet = self._run.belief(), self._parts, self._unmet()
+        guess = Relaxation(avoiding(belief, self._run.known_traps()))
+        hopeful = [
+            index
+            for index in unmet
+            if not isinstance(part := parts[index], Literal) or guess.cost([part]) < math.inf
+        ]
+        for chosen in map(frozenset, (hopeful, *([index] for index in hopeful))):
+            if chosen and chosen not in self._tried:
+                self._tried.add(chosen)
+                kept = (p for index, p in enumerate(parts) if index in chosen or index not in unmet)
+                return replace(
+                    self._task,
+                    goal=(),
+                    condition=conjunction_text(map(condition_text, kept)),
+                    description=f"{self._task.description}, as far as it can be",
+                )
+        return None
+
+    def _unmet(self) -> list[int]:
+        belief = self._run.belief()
+        return [index for index, part in enumerate(self._parts) if not belief.holds(part)]

@@ -1,0 +1,58 @@
+"""Questions for a person."""
+
+import asyncio
+import contextlib
+import uuid
+from collections.abc import Callable
+from dataclasses import replace
+
+from ros_value_planner.execution.status import StatusBoard
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Bus, within_robot_time
+from ros_value_planner.messages.records import (
+    Activity,
+    Answer,
+    EventKind,
+    Question,
+    QuestionKind,
+    Receipt,
+    Reply,
+)
+
+
+class Person:
+    def __init__(self, bus: Bus, board: StatusBoard, emit: Callable[..., None]) -> None:
+        self._bus = bus
+        self._board = board
+        self._emit = emit
+        self._open = Question()
+        self._reply = Reply.NONE
+        self._answered = asyncio.Event()
+        bus.serve(ports.ANSWER, self._answer)
+
+    async def ask(self, kind: QuestionKind, text: str, seconds: float) -> Reply:
+        bus, activity = self._bus, self._board.current.activity
+        self._open = question = Question(bus.now(), uuid.uuid4().hex[:8], kind, text, seconds)
+        self._reply = Reply.UNANSWERED
+        self._answered.clear()
+        bus.publish(ports.QUESTIONS, question)
+        self._emit(EventKind.ASKED, detail=text)
+        self._board.update(activity=Activity.ASKING, detail=text, question=question)
+        try:
+            with contextlib.suppress(TimeoutError):
+                await within_robot_time(bus, seconds, self._answered.wait())
+            return self._reply
+        finally:
+            self._open = Question()
+            bus.publish(ports.QUESTIONS, replace(question, stamp=bus.now(), reply=self._reply))
+            self._emit(EventKind.ANSWERED, detail=self._reply)
+            self._board.update(activity=activity, detail="", question=self._open)
+
+    async def _answer(self, answer: Answer) -> Receipt:
+        if not self._open.id or self._answered.is_set():
+            return Receipt(False, "no question is open")
+        if answer.id not in ("", self._open.id):
+            return Receipt(False, f"that question is closed; the open one is: {self._open.text}")
+        self._reply = Reply.YES if answer.yes else Reply.NO
+        self._answered.set()
+        return Receipt(True, f"{self._reply}, to: {self._open.text}")

@@ -1,0 +1,80 @@
+"""Asking the grounder for a pursuit's plan, or for the part of it that must change."""
+
+import math
+from collections.abc import Collection
+
+from ros_value_planner.execution.itinerary import Itinerary
+from ros_value_planner.grounding.avoidance import avoiding, is_among
+from ros_value_planner.grounding.relaxation import Relaxation
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import PeerError, ask_patiently
+from ros_value_planner.messages.records import Grounding, GroundRequest, Verdict
+from ros_value_planner.world.facts import Fact, Literal, Step
+from ros_value_planner.world.plans import schedule
+
+_TRAPS_NAMED = 2
+
+
+class Planning:
+    def __init__(self, itinerary: Itinerary) -> None:
+        self._itinerary, self._run = itinerary, itinerary.run
+        self.verdict = ""
+
+    def suspected(self) -> frozenset[Fact]:
+        return self._run.lessons.suspected() | self._itinerary.vetoed
+
+    async def whole(
+        self, without: Collection[Fact] = (), sparing: Collection[Fact] = ()
+    ) -> tuple[Step, ...] | str:
+        """Steps, or why there are none. What is only suspected is used if nothing else will do."""
+        subgoal, shunned = self._itinerary.subgoal, self._run.lessons.shunned()
+        suspected, known = (
+            steps.difference(sparing).union(without)
+            for steps in (self.suspected(), shunned | self._itinerary.vetoed)
+        )
+        grounding = await self._ground(subgoal.goal, subgoal.condition, suspected)
+        if grounding.verdict is not Verdict.SOLVED and suspected != known:
+            grounding = await self._ground(subgoal.goal, subgoal.condition, known)
+        if grounding.verdict is Verdict.SOLVED:
+            return grounding.steps
+        named = [trap for trap in self._run.known_traps() if trap not in without][:_TRAPS_NAMED]
+        return grounding.detail + (f", avoiding {' and '.join(map(str, named))}" if named else "")
+
+    async def part(self, index: int | None, avoided: Collection[Fact]) -> tuple[Step, ...] | None:
+        """A new plan for what the trouble affects, and then the steps that it does not."""
+        graph, belief = self._itinerary.graph, self._run.belief()
+        troubled = [link.consumer for link in graph.broken(belief)]
+        troubled += [
+            i for i in graph.pending if i == index or is_among(graph.steps[i].action, avoided)
+        ]
+        junction = graph.end_of_affected(troubled)
+        kept = [step.action for step in graph.steps[junction:]]
+        if not kept or belief.domain.is_temporal:
+            return None
+        varying = belief.domain.changeable | belief.domain.derived
+        goal = tuple(need for need in graph.crossing(junction) if need.fact.name in varying)
+        if math.isinf(Relaxation(avoiding(belief, avoided)).cost(goal)):
+            return None
+        grounding = await self._ground(goal, "", avoided)
+        steps = schedule([*(step.action for step in grounding.steps), *kept], belief)
+        is_sound = grounding.verdict is Verdict.SOLVED and not self._itinerary.flaw_in(
+            steps, belief
+        )
+        return steps if is_sound else None
+
+    async def _ground(
+        self, goal: tuple[Literal, ...], condition: str, avoided: Collection[Fact]
+    ) -> Grounding:
+        run = self._run
+        scene = run.scenes.message.showing(run.belief())
+        request = GroundRequest(scene, goal, condition, run.time_of_day(), tuple(sorted(avoided)))
+        try:
+            grounding = await ask_patiently(
+                run.bus, ports.GROUND, request, run.limits.grounder_timeout
+            )
+        except PeerError as error:
+            description = self._itinerary.subgoal.description
+            run.bus.report_fallback(f"could not plan to {description}: {error}")
+            grounding = Grounding(Verdict.PLANNER_FAILED, detail=str(error))
+        self.verdict = grounding.verdict
+        return grounding

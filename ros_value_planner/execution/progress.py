@@ -1,0 +1,53 @@
+"""What the monitor writes down before each step, to go on from if it is killed."""
+
+from dataclasses import dataclass
+
+from ros_value_planner.messages.records import Amounts, Appraisal, Subgoal
+from ros_value_planner.world.facts import Fact, Literal, Step
+
+
+@dataclass(frozen=True)
+class Sent:
+    """A step that has gone to the robot, and how to tell whether it was carried out."""
+
+    id: str
+    index: int
+    step: Step
+    parameters: Amounts
+    time: float
+    changes: tuple[Literal, ...]
+    # The quantities that it should move, as they were.
+    levels: tuple[tuple[Fact, float], ...]
+    # Where what it moves was, and a pattern for anywhere that it may be.
+    departures: tuple[tuple[Fact, Fact], ...]
+    has_failed: bool = False
+
+
+@dataclass(frozen=True)
+class PursuitProgress:
+    subgoal: Subgoal
+    decision_id: str
+    steps: tuple[Step, ...]
+    done: tuple[int, ...]
+    unsettled: tuple[Sent, ...]
+
+
+@dataclass(frozen=True)
+class Account:
+    gains: Amounts
+    losses: Amounts
+    tallies: Amounts
+    course: tuple[Subgoal, ...]
+    appraisals: tuple[Appraisal, ...]
+    set_aside: tuple[tuple[Subgoal, float], ...]
+
+
+@dataclass(frozen=True)
+class Progress:
+    stamp: float
+    started_at: float
+    task: Subgoal | None
+    account: Account
+    # The one in hand is last.
+    pursuits: tuple[PursuitProgress, ...]
+    known_hazards: tuple[tuple[Literal, ...], ...]

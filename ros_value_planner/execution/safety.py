@@ -1,0 +1,79 @@
+"""Reading safety.yaml: the errands that the monitor runs by itself."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from ros_value_planner.files import Document, VersionedFile, read_yaml
+from ros_value_planner.messages.records import Subgoal
+from ros_value_planner.values.values_file import Conditional
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.knowledge import Knowledge
+from ros_value_planner.world.pddl.formulas import Scope
+from ros_value_planner.world.pddl.model import Formula, Variables, conjuncts
+from ros_value_planner.world.pddl.snippets import Snippets, fill_in
+from ros_value_planner.world.state import State
+
+
+class Errand(StrEnum):
+    PUT_DOWN = auto()
+    RECHARGE = auto()
+    DOCK = auto()
+
+
+class ErrandEntry(Conditional):
+    goal: str
+    do: str
+
+
+class SafetyFile(VersionedFile):
+    put_down: tuple[ErrandEntry, ...] = ()
+    recharge: tuple[ErrandEntry, ...] = ()
+    dock: tuple[ErrandEntry, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    variables: Variables
+    condition: Formula
+    goal: tuple[Literal, ...]
+    do: str
+
+
+@dataclass(frozen=True)
+class Safety:
+    battery: Fact
+    recipes: dict[Errand, tuple[_Recipe, ...]]
+
+    def subgoal(self, errand: Errand, state: State, purpose: str = "") -> Subgoal | None:
+        for recipe in self.recipes.get(errand, ()):
+            for binding in state.bindings(recipe.variables, recipe.condition):
+                goal = tuple(literal.bind(binding) for literal in recipe.goal)
+                return Subgoal(errand, goal, fill_in(recipe.do, binding), purpose)
+        return None
+
+
+# For a domain that comes with no more than a problem file.
+NO_ERRANDS = Safety(Fact(""), {})
+
+
+def load_safety(knowledge: Knowledge) -> Safety:
+    return read_safety(read_yaml(knowledge.path("safety.yaml")), knowledge)
+
+
+def read_safety(document: Document, knowledge: Knowledge) -> Safety:
+    file, scope = document.parse(SafetyFile), Scope(knowledge.domain, knowledge.domain.constants)
+
+    def recipe(entry: ErrandEntry, *path: str | int) -> _Recipe:
+        snippets = Snippets(scope, document, *path, declared=entry.variables)
+        parts = list(conjuncts(snippets.condition("goal", entry.goal)))
+        goal = tuple(part for part in parts if isinstance(part, Literal))
+        if not goal or len(goal) != len(parts):
+            raise snippets.error("goal", "a goal is one literal, or several joined by 'and'")
+        condition = snippets.condition("when", entry.when)
+        return _Recipe(snippets.variables, condition, goal, snippets.sentence("do", entry.do))
+
+    recipes = {
+        errand: tuple(recipe(entry, errand, i) for i, entry in enumerate(getattr(file, errand)))
+        for errand in Errand
+    }
+    return Safety(Fact(knowledge.vocabulary.battery), recipes)

@@ -1,0 +1,237 @@
+"""The monitor's loop. A turn does the most pressing thing, and anything more pressing ends it."""
+
+import asyncio
+import contextlib
+
+from ros_value_planner.errors import InputError
+from ros_value_planner.execution.deciding import decide, idle
+from ros_value_planner.execution.escalation import Escalation, Salvage
+from ros_value_planner.execution.hazards import Hazards
+from ros_value_planner.execution.progress import Progress
+from ros_value_planner.execution.pursuit import Pursuit
+from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.execution.safety import Errand
+from ros_value_planner.messages.records import EventKind, Outcome, Subgoal
+from ros_value_planner.reasoning.subgoals import subgoal_for
+from ros_value_planner.world.plans import states_along
+
+_TASK = "task"
+# A battery's reading sags under load, so one that is low only briefly does not interrupt.
+_SAG_SECONDS = 10.0
+
+
+class Work:
+    def __init__(self, run: RunState, started_at: float) -> None:
+        self._run, self._controls, self._safety = run, run.controls, run.charter.safety
+        self._started_at = started_at
+        # The one in hand is last; each of the others was interrupted by the one after it.
+        self._pursuits: list[Pursuit] = []
+        self._hazards = Hazards(run, self._pursuits, self._on_hazard)
+        self._escalation = Escalation(run)
+        self._salvage: Salvage | None = None
+        # What the loop has noticed already, and need not be interrupted for.
+        self._is_alarmed = self._was_low = self._told_of_pause = False
+        self._must_put_down = self._is_over = False
+        if task := run.charter.task:
+            self._push(Pursuit(run, task, _TASK))
+
+    def progress(self) -> Progress:
+        run, pursuits = self._run, tuple(pursuit.progress() for pursuit in self._pursuits)
+        known = tuple(sorted(self._hazards.known))
+        return Progress(
+            run.bus.now(), self._started_at, run.charter.task, run.account(), pursuits, known
+        )
+
+    def go_on_from(self, progress: Progress) -> None:
+        run = self._run
+        run.take_over(progress.account)
+        self._hazards.known = set(progress.known_hazards)
+        self._pursuits.clear()
+        types = run.belief().universe.types
+        for saved in progress.pursuits:
+            faults = (run.domain.fault_in(step.action, types, "action") for step in saved.steps)
+            with contextlib.suppress(InputError):  # the domain or the home may have been changed
+                if not any(faults):
+                    self._pursuits.append(Pursuit.restored(run, saved))
+        self._show()
+
+    async def run(self) -> None:
+        """Returns only when a task is over."""
+        watching = asyncio.create_task(self._watch_battery())
+        try:
+            while not self._is_over:
+                await self._controls.interruptibly(self._turn())
+        finally:
+            watching.cancel()
+
+    def abandon(self) -> None:
+        while self._pursuits:
+            self._pop(Outcome.CANCELLED)
+
+    async def _turn(self) -> None:
+        run = self._run
+        if self._controls.is_paused and not self._told_of_pause:
+            self._told_of_pause = True
+            run.emit(EventKind.PAUSED, detail=run.board.pause)
+        for pursuit in self._pursuits:
+            await pursuit.itinerary.settle()
+        if self._controls.wants_cancel:
+            self._cancel()
+        elif self._told_of_pause:
+            await self._sit_out_pause()
+        elif await self._see_to_safety():
+            pass
+        elif self._pursuits:
+            await self._carry_on(self._pursuits[-1])
+        elif run.charter.task:
+            self._finish_task()
+        else:
+            await self._decide()
+
+    def _cancel(self) -> None:
+        self._controls.wants_cancel = False
+        if self._pursuits:
+            cancelled = self._pop(Outcome.CANCELLED, "cancelled on request")
+            self._run.set_aside(cancelled.subgoal)
+            self._must_put_down = not self._pursuits and cancelled.subgoal.rule != Errand.PUT_DOWN
+            self._salvage = None
+
+    async def _sit_out_pause(self) -> None:
+        self._interrupt("paused")
+        await self._controls.until_resumed()
+        await self._run.peers.look()
+        self._told_of_pause = False
+        self._run.emit(EventKind.RESUMED)
+
+    async def _see_to_safety(self) -> bool:
+        """Whether it has taken the turn. The battery comes first, and then a hazard."""
+        run = self._run
+        self._was_low = self._is_low()
+        if self._was_low and not any(p.subgoal.rule == Errand.RECHARGE for p in self._pursuits):
+            cause = "the battery is down to its reserve"
+            recharge = self._safety.subgoal(Errand.RECHARGE, run.belief(), cause)
+            if recharge and not run.is_set_aside(recharge):
+                self._break_off(cause, recharge)
+            else:
+                self._interrupt(cause)
+                await idle(run, run.scenes.message, f"{cause}, and cannot be recharged")
+            return True
+        hazard, self._is_alarmed = await self._hazards.worst_new(), False
+        if hazard:
+            self._hazards.known.add(hazard.goal)
+            self._break_off(subgoal_for(hazard).purpose, subgoal_for(hazard))
+            return True
+        if self._must_put_down:
+            self._must_put_down = False
+            return self._run_errand(Errand.PUT_DOWN, "the work that it was for has ended")
+        return False
+
+    def _break_off(self, cause: str, errand: Subgoal) -> None:
+        self._interrupt(cause)
+        unattended = self._hazards.unattended()
+        self._hazards.known.update(want.goal for want in unattended)
+        for subgoal in (errand, *map(subgoal_for, unattended)):
+            self._push(Pursuit(self._run, subgoal))
+
+    async def _carry_on(self, pursuit: Pursuit) -> None:
+        run, is_new = self._run, not pursuit.itinerary.graph.steps
+        reason = await pursuit.prepare()
+        need = f"the hand is needed to {pursuit.subgoal.description}"
+        if is_new and self._would_let_go(pursuit) and self._run_errand(Errand.PUT_DOWN, need):
+            pursuit.itinerary.follow(())  # it is planned again with the hand free
+            return
+        reason = reason or await pursuit.pursue()
+        rule = pursuit.subgoal.rule
+        if reason is None:
+            self._pop(Outcome.SUCCEEDED)
+            self._escalation.failures_in_a_row = 0
+            if rule == Errand.RECHARGE and self._is_low():
+                run.set_aside(pursuit.subgoal)
+            return
+        self._pop(Outcome.CANCELLED if pursuit.was_refused else Outcome.FAILED, reason)
+        run.set_aside(pursuit.subgoal)
+        if rule in (Errand.PUT_DOWN, Errand.DOCK):
+            return
+        self._must_put_down = not self._pursuits
+        if pursuit.subgoal == run.charter.task and pursuit.trouble and not pursuit.was_refused:
+            self._salvage = Salvage(run, pursuit.subgoal, pursuit.itinerary.goal)
+        if not pursuit.was_refused and (
+            next_ := await self._escalation.next_after(pursuit, reason)
+        ):
+            self._must_put_down &= next_.subgoal != pursuit.subgoal
+            self._push(next_)
+
+    def _would_let_go(self, pursuit: Pursuit) -> bool:
+        """A planner that needs the hand would leave what it holds just anywhere."""
+        run, belief = self._run, self._run.belief()
+        if pursuit.decision_id or pursuit.subgoal.rule == Errand.PUT_DOWN:
+            return False
+        put_down = self._safety.subgoal(Errand.PUT_DOWN, belief)
+        if put_down is None or run.is_set_aside(put_down):
+            return False
+        states = states_along(pursuit.itinerary.graph.steps, belief)
+        return not all(self._safety.subgoal(Errand.PUT_DOWN, state) for _, _, state in states)
+
+    async def _decide(self) -> None:
+        run, considered = self._run, self._run.scenes.message
+        decision = await decide(run)
+        if decision and decision.agenda:
+            self._push(Pursuit(run, decision.agenda[0], decision.id))
+        # What has just been set aside may have stood in the way of something else.
+        elif not (decision and any(o.unreachable for o in decision.options)) and not self._dock():
+            await idle(run, considered)
+
+    def _finish_task(self) -> None:
+        if self._salvage and (rest := self._salvage.next_subgoal()):
+            self._push(Pursuit(self._run, rest, _TASK))
+        else:
+            self._is_over = not self._dock()
+
+    def _dock(self) -> bool:
+        is_called_for, self._escalation.is_unhelped = self._escalation.is_unhelped, False
+        return is_called_for and self._run_errand(Errand.DOCK, "nobody has come to help")
+
+    def _run_errand(self, errand: Errand, purpose: str) -> bool:
+        belief = self._run.belief()
+        subgoal = self._safety.subgoal(errand, belief, purpose)
+        if subgoal is None or all(map(belief.holds, subgoal.goal)):
+            return False
+        self._push(Pursuit(self._run, subgoal))
+        return True
+
+    def _on_hazard(self) -> None:
+        if not (self._is_alarmed or self._controls.is_paused):
+            self._is_alarmed = True
+            self._controls.interrupt()
+
+    def _is_low(self) -> bool:
+        reserve = self._run.limits.battery_reserve
+        return reserve > 0 and self._run.battery() <= reserve
+
+    async def _watch_battery(self) -> None:
+        run = self._run
+        while True:
+            await run.scenes.until(lambda _: self._is_low())
+            await run.bus.sleep(_SAG_SECONDS)
+            if self._is_low() and not (self._was_low or self._controls.is_paused):
+                self._controls.interrupt()
+            await run.scenes.until(lambda _: not self._is_low())
+            self._was_low = False
+
+    def _interrupt(self, cause: str) -> None:
+        if self._pursuits:
+            self._pursuits[-1].interrupt(cause)
+
+    def _push(self, pursuit: Pursuit) -> None:
+        self._pursuits.append(pursuit)
+        self._show()
+
+    def _pop(self, outcome: Outcome, detail: str = "") -> Pursuit:
+        self._pursuits[-1].end(outcome, detail)
+        pursuit = self._pursuits.pop()
+        self._show()
+        return pursuit
+
+    def _show(self) -> None:
+        self._run.board.update(subgoals=tuple(p.subgoal for p in reversed(self._pursuits)))
+        self._run.save()

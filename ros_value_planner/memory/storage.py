@@ -1,0 +1,100 @@
+"""SQLite files that survive a kill or a power cut."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from ros_value_planner.errors import InputError, Place
+
+T = TypeVar("T")
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = 0x52565031
+_BUSY_SECONDS = 2.0
+
+
+class Database:
+    """Unless `durable`, a power cut may lose the last moments; it never damages the file."""
+
+    def __init__(self, path: Path, table: str, *, durable: bool = False) -> None:
+        self.place = Place(str(path))
+        self._has_failed = False
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._db = sqlite3.connect(
+                path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            self._check_format()
+            self._db.executescript(
+                f"""PRAGMA journal_mode = WAL;
+                PRAGMA synchronous = {"FULL" if durable else "NORMAL"};
+                BEGIN IMMEDIATE;
+                PRAGMA application_id = {_APPLICATION_ID};
+                PRAGMA user_version = {FORMAT_VERSION};
+                CREATE TABLE IF NOT EXISTS {table};
+                COMMIT;"""
+            )
+        except (OSError, sqlite3.Error) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise InputError(self.place, f"cannot be opened: {cause}") from None
+
+    def read(self, record: type[T], query: str, *values: Any) -> list[T]:
+        """Each row is one JSON value."""
+        try:
+            rows = self._db.execute(query, values).fetchall()
+            return list(map(TypeAdapter(record).validate_json, (row[0] for row in rows)))
+        except (sqlite3.Error, ValidationError):
+            raise InputError(self.place, "damaged; move it away to start afresh") from None
+
+    def write(self, statement: str, values: Sequence[Any], report: Callable[[str], None]) -> None:
+        """A full disk must not stop the robot. It is reported once, until writing works again."""
+        try:
+            self._db.execute(statement, values)
+            self._has_failed = False
+        except sqlite3.Error as error:
+            if not self._has_failed:
+                report(f"{self.place} cannot be written: {error}")
+            self._has_failed = True
+
+    def _check_format(self) -> None:
+        owner, version, tables = (
+            self._db.execute(query).fetchone()[0]
+            for query in (
+                "PRAGMA application_id",
+                "PRAGMA user_version",
+                "SELECT count(*) FROM sqlite_master",
+            )
+        )
+        if tables and owner != _APPLICATION_ID:
+            raise InputError(self.place, "this is another program's database")
+        if version > FORMAT_VERSION:
+            cause = f"this release reads format version {FORMAT_VERSION}, not {version}"
+            raise InputError(self.place, cause)
+
+
+class Checkpoint(Generic[T]):
+    """The latest value under one key. With no path, nothing is kept."""
+
+    def __init__(self, path: Path | None, key: str, record: Any, *, durable: bool = False) -> None:
+        table = "checkpoints (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
+        self._database = Database(path, table, durable=durable) if path else None
+        self._key = key
+        self._record = record
+        self._adapter: TypeAdapter[T] = TypeAdapter(record)
+        self.load()  # so that a damaged file is found when the node is configured
+
+    def load(self) -> T | None:
+        if self._database is None:
+            return None
+        query = "SELECT value FROM checkpoints WHERE key = ?"
+        return next(iter(self._database.read(self._record, query, self._key)), None)
+
+    def save(self, value: Callable[[], T], report: Callable[[str], None]) -> None:
+        if self._database:
+            text = self._adapter.dump_json(value()).decode()
+            self._database.write(
+                "REPLACE INTO checkpoints VALUES (?, ?)", (self._key, text), report
+            )
