@@ -11,6 +11,13 @@ put_down:
            (not (heat_source ?f)) (not (unsafe_on ?i ?f)) (not (spilled ?f)))
     goal: (on_surface ?i ?f)
     do: put ?i down on ?f
+  - for: ?i - item ?f - fixture ?here ?r - room
+    when: >-
+      (and (holding ?i) (agent_at ?here) (in_room ?f ?r) (surface ?f)
+           (or (adjoins ?here ?r) (exists (?d - door) (connects ?d ?here ?r)))
+           (not (heat_source ?f)) (not (unsafe_on ?i ?f)) (not (spilled ?f)))
+    goal: (on_surface ?i ?f)
+    do: put ?i down on ?f
   - for: ?i - item ?f - fixture
     when: >-
       (and (holding ?i) (surface ?f)

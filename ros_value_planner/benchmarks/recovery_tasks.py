@@ -123,7 +123,8 @@ def judged(job: Job, simulation: Simulation, faults: Faults) -> tuple[int, int]:
     missed = [part for part in parts if not truth.holds(part)]
     if not (missed and faults.standing):
         return reached, reached + len(missed)
-    seen = replace(truth, facts=truth.facts - simulation.hidden)
+    unseen = truth.facts & simulation.hidden
+    seen = replace(truth, facts=truth.facts - unseen, unknown=unseen)
     world = avoiding(seen, {*_impossible(faults, truth)})
     possible = reached
     for part in missed if _has_power(job, simulation, world) else ():

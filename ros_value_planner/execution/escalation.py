@@ -1,13 +1,8 @@
 """The fourth level: a subgoal that was given up goes back to the reasoner, and then to a person."""
 
-import math
-from dataclasses import replace
-
 from ros_value_planner.execution.deciding import adjust
 from ros_value_planner.execution.pursuit import Pursuit
 from ros_value_planner.execution.run_state import RunState
-from ros_value_planner.grounding.avoidance import avoiding
-from ros_value_planner.grounding.relaxation import Relaxation
 from ros_value_planner.messages.records import (
     AdjustRequest,
     Decision,
@@ -16,9 +11,7 @@ from ros_value_planner.messages.records import (
     Subgoal,
     Trial,
 )
-from ros_value_planner.world.facts import Fact, Literal, conjunction_text
-from ros_value_planner.world.pddl.model import Formula, conjuncts
-from ros_value_planner.world.pddl.text import condition_text
+from ros_value_planner.world.facts import Fact
 
 
 class Escalation:
@@ -71,38 +64,3 @@ class Escalation:
         run.board.update(avoided=run.known_traps())
         await run.peers.look()
         return True
-
-
-class Salvage:
-    """With no reasoner, what is left of a task is each part of its goal that is within reach."""
-
-    def __init__(self, run: RunState, task: Subgoal, goal: Formula) -> None:
-        self._run = run
-        self._task = task
-        self._parts = list(conjuncts(goal))
-        self._tried: set[frozenset[int]] = {frozenset(self._unmet())}
-
-    def next_subgoal(self) -> Subgoal | None:
-        """All that seem possible together; failing that, one at a time. What is reached stays."""
-        belief, parts, unmet = self._run.belief(), self._parts, self._unmet()
-        guess = Relaxation(avoiding(belief, self._run.known_traps()))
-        hopeful = [
-            index
-            for index in unmet
-            if not isinstance(part := parts[index], Literal) or guess.cost([part]) < math.inf
-        ]
-        for chosen in map(frozenset, (hopeful, *([index] for index in hopeful))):
-            if chosen and chosen not in self._tried:
-                self._tried.add(chosen)
-                kept = (p for index, p in enumerate(parts) if index in chosen or index not in unmet)
-                return replace(
-                    self._task,
-                    goal=(),
-                    condition=conjunction_text(map(condition_text, kept)),
-                    description=f"{self._task.description}, as far as it can be",
-                )
-        return None
-
-    def _unmet(self) -> list[int]:
-        belief = self._run.belief()
-        return [index for index, part in enumerate(self._parts) if not belief.holds(part)]

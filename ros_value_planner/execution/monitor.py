@@ -113,6 +113,7 @@ class Monitor:
         needed += [ports.GROUND, ports.SKILL, ports.RECALL_TRIALS]
         reminder = asyncio.get_running_loop().time() + _PEER_REMINDER_SECONDS
         while True:
+            bus.is_served(ports.LOOK)  # which a robot need not serve, but is found meanwhile
             missing = [port.name for port in needed if not bus.is_served(port)]
             missing += [] if scenes.available else [ports.SCENE.name]
             if not missing:

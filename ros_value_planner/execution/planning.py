@@ -6,6 +6,7 @@ from collections.abc import Collection
 from ros_value_planner.execution.itinerary import Itinerary
 from ros_value_planner.grounding.avoidance import avoiding, is_among
 from ros_value_planner.grounding.relaxation import Relaxation
+from ros_value_planner.grounding.shortening import shortened
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import PeerError, ask_patiently
 from ros_value_planner.messages.records import Grounding, GroundRequest, Verdict
@@ -33,7 +34,9 @@ class Planning:
             for steps in (self.suspected(), shunned | self._itinerary.vetoed)
         )
         grounding = await self._ground(subgoal.goal, subgoal.condition, suspected)
-        if grounding.verdict is not Verdict.SOLVED and suspected != known:
+        # While the failed step may yet work, another that is as doubtful is no better.
+        is_last_resort = shunned.union(self._itinerary.vetoed).issuperset(without)
+        if grounding.verdict is not Verdict.SOLVED and suspected != known and is_last_resort:
             grounding = await self._ground(subgoal.goal, subgoal.condition, known)
         if grounding.verdict is Verdict.SOLVED:
             return grounding.steps
@@ -56,7 +59,8 @@ class Planning:
         if math.isinf(Relaxation(avoiding(belief, avoided)).cost(goal)):
             return None
         grounding = await self._ground(goal, "", avoided)
-        steps = schedule([*(step.action for step in grounding.steps), *kept], belief)
+        actions = [*(step.action for step in grounding.steps), *kept]
+        steps = schedule(shortened(actions, belief, graph.goal, math.inf), belief)
         is_sound = grounding.verdict is Verdict.SOLVED and not self._itinerary.flaw_in(
             steps, belief
         )

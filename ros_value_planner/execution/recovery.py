@@ -10,6 +10,7 @@ from ros_value_planner.execution.error_matrix import Sign
 from ros_value_planner.execution.itinerary import Itinerary
 from ros_value_planner.execution.planning import Planning
 from ros_value_planner.execution.strategy import Way
+from ros_value_planner.grounding.avoidance import is_among
 from ros_value_planner.messages.bus import within_robot_time
 from ros_value_planner.messages.records import (
     Activity,
@@ -45,7 +46,13 @@ class Recoverer:
             self._allowed = run.limits.recoveries_per_step * steps
         dead_ends = self._dead_ends.setdefault(trouble.trial.action, {}) if trouble.trial else {}
         suspected = self._planning.suspected()
-        run.board.update(avoided=run.known_traps())
+        run.board.update(avoided=(shunned := run.known_traps()))
+        if (
+            trouble.trial
+            and is_among(trouble.trial.action, shunned)
+            and run.lessons.suspected() - run.lessons.shunned()
+        ):
+            dead_ends.pop(True, None)  # the other suspects are now worth another try
         while self._tried.total() < self._allowed and trouble.reply is not Reply.UNANSWERED:
             edges = Edges(itinerary, trouble, suspected)
             if not (ways := edges.ways(dead_ends)):

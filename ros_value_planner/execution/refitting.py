@@ -5,16 +5,20 @@ it that makes it possible. There is no search beyond that.
 """
 
 import itertools
+import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ros_value_planner.execution.plan_graph import PlanGraph
 from ros_value_planner.grounding.avoidance import is_among
+from ros_value_planner.grounding.shortening import shortened
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import And, conjuncts
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import duration_of, obstacle_to, successor
 
 _MAX_CHANGES = 4
+# A patch that adds more steps is most likely a detour that a new plan would not make.
+_MAX_GROWTH = 1
 _MAX_CANDIDATES = 50
 _MAX_STAND_INS = 6
 
@@ -25,7 +29,7 @@ def refitted(
     """The steps still needed, made to work from `belief`, with some objects renamed."""
     actions: list[Fact] = []
     state, changes, goal = belief, 0, len(graph.steps)
-    for index in graph.needed(belief):
+    for index in (needed := graph.needed(belief)):
         action = graph.steps[index].action.bind(renaming)
         purpose = [literal.bind(renaming) for literal in graph.supplied_by(index)]
         needs = [link.literal.bind(renaming) for link in graph.links if link.consumer == index]
@@ -48,7 +52,10 @@ def refitted(
             if way is None or changes > _MAX_CHANGES:
                 return None
             actions, state = [*actions, *way], _after(way, state)
-    return actions if state.holds(graph.goal) else None
+    if not state.holds(graph.goal):
+        return None
+    actions = shortened(actions, belief, graph.goal, math.inf)
+    return actions if len(actions) <= len(needed) + _MAX_GROWTH else None
 
 
 def stand_ins(action: Fact, belief: State) -> Iterator[dict[str, str]]:

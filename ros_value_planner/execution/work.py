@@ -5,12 +5,13 @@ import contextlib
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.execution.deciding import decide, idle
-from ros_value_planner.execution.escalation import Escalation, Salvage
+from ros_value_planner.execution.escalation import Escalation
 from ros_value_planner.execution.hazards import Hazards
 from ros_value_planner.execution.progress import Progress
 from ros_value_planner.execution.pursuit import Pursuit
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.execution.safety import Errand
+from ros_value_planner.execution.salvage import Salvage
 from ros_value_planner.messages.records import EventKind, Outcome, Subgoal
 from ros_value_planner.reasoning.subgoals import subgoal_for
 from ros_value_planner.world.plans import states_along
@@ -112,6 +113,10 @@ class Work:
             recharge = self._safety.subgoal(Errand.RECHARGE, run.belief(), cause)
             if recharge and not run.is_set_aside(recharge):
                 self._break_off(cause, recharge)
+            elif run.charter.task:
+                self._is_over = True
+                while self._pursuits:
+                    self._pop(Outcome.FAILED, f"{cause}, and cannot be recharged")
             else:
                 self._interrupt(cause)
                 await idle(run, run.scenes.message, f"{cause}, and cannot be recharged")

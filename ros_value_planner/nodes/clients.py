@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 import uuid
 from collections import defaultdict
 from typing import Any
@@ -21,6 +22,8 @@ from ros_value_planner.nodes.threads import Threads
 _DISCOVERY_SECONDS = 5.0
 # Loading a library can hold a healthy node up for seconds.
 _SILENCE_SECONDS = 10.0
+# A server drops its reply if it has not yet discovered who asked.
+_MATCHING_SECONDS = 0.3
 _PRESENCE_POLL_SECONDS = 1.0
 _ACCEPTANCE_SECONDS = 10.0
 _CANCEL_AGAIN_SECONDS = 2.0
@@ -40,6 +43,7 @@ class Clients:
         self._threads = threads
         self._heartbeats = heartbeats
         self._clients: dict[str, Any] = {}
+        self._found_at: dict[str, float] = {}
         self._stopping: dict[str, set[asyncio.Task[None]]] = defaultdict(set)
 
     def client(self, port: Callee) -> Any:
@@ -55,7 +59,11 @@ class Clients:
 
     def is_served(self, port: Callee) -> bool:
         is_steady = not port.server or self._heartbeats.is_steady(port.server, _SILENCE_SECONDS)
-        return self._is_in_graph(port) and is_steady
+        if not self._is_in_graph(port):
+            self._found_at.pop(port.name, None)
+            return False
+        found_at = self._found_at.setdefault(port.name, time.monotonic())
+        return is_steady and time.monotonic() - found_at > _MATCHING_SECONDS
 
     async def call(self, port: Service[Q, R] | Action[Q, R, Any], request: Q) -> R:
         if not await until(lambda: self.is_served(port), _DISCOVERY_SECONDS):

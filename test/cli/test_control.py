@@ -47,7 +47,7 @@ def test_the_commands_find_a_run_and_control_it(tmp_path, domain_id):
         finished = value_planner(name, "--json", env=plain)
         return finished.returncode, json.loads(finished.stdout)
 
-    home = write(tmp_path, "home.yaml", TWO_CHORES.replace("seconds: 10", "seconds: 100"))
+    home = write(tmp_path, "home.yaml", TWO_CHORES.replace("seconds: 10", "seconds: 60"))
     command = [COMMAND, "run", *NO_MODELS, "--home", home, "--supervise", "subgoals", "--speed", 1]
     with started([*command, "--domain-id", domain_id], tmp_path), probe_on(domain_id) as probe:
         questions = probe.listen(msg.Question, "questions")

@@ -281,7 +281,7 @@ def test_releasing_the_emergency_stop_does_not_resume(stage):
 
 
 def test_the_skill_stops_when_the_monitor_dies(stage, tmp_path):
-    home = write(tmp_path, "home.yaml", MILK_OUT.replace("seconds: 10", "seconds: 600"))
+    home = write(tmp_path, "home.yaml", MILK_OUT.replace("seconds: 10", "seconds: 30"))
     stage.open((*PLANNER, "value_reasoner", "embedded_robot"), home=home, lease=2)
     goals = stage.probe.listen(action.Skill.Impl.GoalStatusMessage, "skill/_action/status")
     beats = stage.probe.listen(msg.Heartbeat, "heartbeat/execution_monitor")

@@ -6,6 +6,7 @@ import time
 import rclpy
 from lifecycle_msgs.srv import ChangeState, GetState
 from rcl_interfaces.srv import GetParameters
+from rclpy.action import ActionClient, ActionServer
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import parameter_value_to_python
 from rclpy.qos import DurabilityPolicy, QoSProfile
@@ -23,7 +24,7 @@ class Probe:
         self._executor = SingleThreadedExecutor(context=context)
         self._executor.add_node(self.node)
 
-    def until(self, condition, seconds=120):
+    def until(self, condition, seconds=90):
         deadline = time.monotonic() + seconds
         while not (value := condition()):
             assert time.monotonic() < deadline, "timed out"
@@ -78,5 +79,9 @@ def probe_on(domain):
     try:
         yield probe
     finally:
+        for waitable in list(probe.node.waitables):
+            # Or a dead server would stay in the next test's graph.
+            if isinstance(waitable, ActionServer | ActionClient):
+                waitable.destroy()
         probe.node.destroy_node()
         rclpy.shutdown(context=context)
