@@ -18,6 +18,8 @@ _CHECKED_CHANCE, _UNPLANNED_CHANCE = 0.9, 0.75
 # What a new plan is expected to add; and the delay that costs one half.
 _REPLAN_SECONDS, _HALF_COST_SECONDS = 30.0, 60.0
 _NAMED = 2
+# A patch that adds more steps is most likely a detour that a new plan would not make.
+_MAX_GROWTH = {Remedy.REDO: 1, Remedy.SUBSTITUTE: 2}
 
 
 class Edges:
@@ -71,7 +73,8 @@ class Edges:
         planned = [graph.steps[index] for index in graph.pending]
         others = stand_ins(self._action, belief) if avoids and self._action else ()
         for renaming in (dict[str, str](), *others):
-            if (actions := refitted(graph, belief, avoided, renaming)) is None:
+            actions = refitted(graph, belief, avoided, renaming)
+            if actions is None or len(actions) > len(planned) + _MAX_GROWTH[remedy]:
                 continue
             if not itinerary.flaw_in(steps := schedule(actions, belief), belief):
                 new = [str(a) for a in actions if a not in {step.action for step in planned}]

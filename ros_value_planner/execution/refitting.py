@@ -17,8 +17,6 @@ from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import duration_of, obstacle_to, successor
 
 _MAX_CHANGES = 4
-# A patch that adds more steps is most likely a detour that a new plan would not make.
-_MAX_GROWTH = 1
 _MAX_CANDIDATES = 50
 _MAX_STAND_INS = 6
 
@@ -29,7 +27,7 @@ def refitted(
     """The steps still needed, made to work from `belief`, with some objects renamed."""
     actions: list[Fact] = []
     state, changes, goal = belief, 0, len(graph.steps)
-    for index in (needed := graph.needed(belief)):
+    for index in graph.needed(belief):
         action = graph.steps[index].action.bind(renaming)
         purpose = [literal.bind(renaming) for literal in graph.supplied_by(index)]
         needs = [link.literal.bind(renaming) for link in graph.links if link.consumer == index]
@@ -54,8 +52,7 @@ def refitted(
             actions, state = [*actions, *way], _after(way, state)
     if not state.holds(graph.goal):
         return None
-    actions = shortened(actions, belief, graph.goal, math.inf)
-    return actions if len(actions) <= len(needed) + _MAX_GROWTH else None
+    return shortened(actions, belief, graph.goal, math.inf)
 
 
 def stand_ins(action: Fact, belief: State) -> Iterator[dict[str, str]]:

@@ -114,6 +114,9 @@ class Clients:
                 raise RefusedError(f"'{port.name}' refused the goal")
             ending = await self._threads.awaitable(handle.get_result_async)
         except asyncio.CancelledError:
+            if sent.done():
+                # Straight from this thread: the executor may be busy, and this call takes its lock.
+                sent.result().cancel_goal_async()
             self._start_stopping(port, goal_id, sent)
             raise
         result = from_message(ending.result, port.response)

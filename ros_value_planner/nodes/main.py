@@ -43,6 +43,8 @@ async def host(
 def main(name: str) -> NoReturn:
     # Two nodes use torch. Its idle threads would otherwise spin, and starve the others.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # A message passes between two threads, and each would else wait up to 5 ms for its turn.
+    sys.setswitchinterval(0.0005)
     code = asyncio.new_event_loop().run_until_complete(
         host(name, NODES[name], sys.argv, ExitCode.DONE)
     )

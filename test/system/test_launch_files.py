@@ -130,6 +130,25 @@ def test_the_planner_alone_drives_a_robot_that_keeps_to_the_contract(launch, pro
     _, left = psutil.wait_procs(nodes, timeout=5)
     assert not any(map(is_alive, left))
     assert "+1.50" in narration(tmp_path)
+    assert Path(os.environ["ROS_HOME"], "value_planner/state/belief.sqlite").exists()
+
+
+def test_a_killed_monitor_is_respawned_and_goes_on_despite_faults(launch, probe, tmp_path):
+    home = write(tmp_path, "home.yaml", MILK_OUT)
+    settings = {"model": "none", "encoder": "none", "faults": 0.3, "minutes": 0, "speed": 20}
+    process = launch("simulation.launch.xml", home=home, **settings)
+    events = probe.listen(msg.ExecutionEvent, "events")
+    probe.until(lambda: any(event.outcome == "succeeded" for event in events))
+    family = filter(is_alive, process.children(recursive=True))
+    next(p for p in family if "__node:=execution_monitor" in p.cmdline()).kill()
+    (ending,) = probe.until(lambda: [event for event in events if event.kind == "subgoal_ended"])
+    kinds = [event.kind for event in events]
+    assert (ending.outcome, kinds.count("run_started"), kinds.count("restarted")) == (
+        "succeeded",
+        1,
+        1,
+    )
+    assert "recovering" in kinds
 
 
 def test_a_bad_argument_is_reported_and_can_be_corrected(launch, probe):

@@ -1,0 +1,40 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from ros_value_planner.benchmarks import recovery, recovery_episode
+from ros_value_planner.benchmarks.reaction import reaction_figures
+from ros_value_planner.benchmarks.recovery_episode import Episode, run_episode
+from ros_value_planner.execution.attempt import Attempt
+from ros_value_planner.messages.bus import forever
+
+TASK, NO_DATA = "homes/1", Path()
+
+
+def test_each_method_meets_faults_and_is_judged_by_the_simulator(monkeypatch):
+    monkeypatch.setattr(recovery_episode, "LASTING_SHARE", 0)
+    arms = ("ours", "flat", "retry", "replan", "no_policy", "weights.cost=0", "repeat")
+    rows = [run_episode(Episode(TASK, arm, 0.3, NO_DATA)) for arm in arms]
+    ours, flat, _, replan, *_ = rows
+    assert ours["diagnoses"][0][0] == flat["diagnoses"][0][0] == replan["diagnoses"][0][0]
+    assert flat["reached"] < ours["reached"] == ours["reachable"]
+    assert replan["planner_calls"] >= len(replan["diagnoses"]) > ours["planner_calls"]
+    figures = recovery.summarise(rows)["figures"]
+    assert (figures["tsr_at_30"], figures["runs"]) == (1, 3)
+
+
+@pytest.mark.parametrize(
+    ("flaw", "key", "value"), [("_missing", "false_successes", True), ("make", "seconds", False)]
+)
+def test_a_gullible_monitor_and_one_that_hangs_are_caught(monkeypatch, flaw, key, value):
+    monkeypatch.setattr(Attempt, flaw, lambda *_: forever() if flaw == "make" else None)
+    rows = (run_episode(Episode(TASK, "ours", 0.5, NO_DATA, seed)) for seed in range(5))
+    assert any(bool(row[key]) is value for row in rows)
+
+
+def test_the_reaction_is_timed_on_real_nodes(monkeypatch):
+    monkeypatch.setenv(
+        "ROS_DOMAIN_ID", os.environ["ROS_DOMAIN_ID"]
+    )  # so that the one it takes is given back
+    assert reaction_figures("none", hazards=1).keys() >= {"reaction_p95_ms", "relay_p95_ms"}
