@@ -7,6 +7,8 @@ MODEL_SERVER := $(CURDIR)/$(VENV)/model-server
 LAUNCH_RUNNER := $(CURDIR)/$(VENV)/launch-runner
 # The folder that holds the public data sets.
 DATA ?= ../shared/data
+# Tests run at once. Each that loads a model takes about 2 GB.
+JOBS ?= 2
 
 # An editable install generates or copies these, so a change to one calls for another install.
 INSTALLED := CMakeLists.txt package.xml pyproject.toml setup.py \
@@ -23,13 +25,13 @@ demo: install
 	$(BIN)/value-planner run --minutes 15
 
 test: install
-	$(BIN)/pytest --ignore test/system --ignore test/data --ignore test/release
+	$(BIN)/pytest --numprocesses $(JOBS) --ignore test/system --ignore test/data --ignore test/release
 
 test-system: install $(LAUNCH_RUNNER)/installed $(MODEL_SERVER)/bin/llama-server
 	$(BIN)/pytest test/system
 
 test-data: install
-	$(BIN)/pytest test/data --data "$(DATA)"
+	$(BIN)/pytest --numprocesses $(JOBS) test/data --data "$(DATA)"
 
 test-release: install
 	$(BIN)/pytest test/release

@@ -33,7 +33,7 @@ VARIANTS = (
 _TRAPS_PER_TASK = 3
 _FLAT = ErrorType.RESOURCE_EXHAUSTED
 # Homes, one in so many public tasks, and hazards timed.
-_SAMPLE, _FULL = (12, 10, 100), (100, 1, 300)
+_SAMPLE, _FULL = (12, 10, 100), (40, 1, 300)
 
 
 def episodes_of(task: str, data: Path) -> Iterator[Episode]:

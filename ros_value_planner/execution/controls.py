@@ -45,7 +45,7 @@ class Controls:
     def pause(self, reason: str) -> None:
         if not self.is_paused:
             self.interrupt()
-            self._set_pause(reason)
+            self.set_pause(reason)
 
     def interrupt(self) -> None:
         if self._task and not self._task.cancelling():
@@ -66,7 +66,7 @@ class Controls:
             self._resumed.clear()
             await self._resumed.wait()
 
-    def _set_pause(self, reason: str) -> None:
+    def set_pause(self, reason: str) -> None:
         self._board.pause = reason
         self._board.update()
         self._saved.save(lambda: reason, self._bus.report_fallback)
@@ -82,7 +82,7 @@ class Controls:
             return Receipt(False, f"still held by {' and '.join(holding)}")
         if not self.is_paused:
             return Receipt(True, "it was not paused")
-        self._set_pause("")
+        self.set_pause("")
         self._resumed.set()
         return Receipt(True, "resumed")
 

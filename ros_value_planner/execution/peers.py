@@ -75,7 +75,10 @@ class Peers:
         return "" if self._bus.is_served(ports.SKILL) else "the skill server"
 
     async def _pause(self, reason: str) -> None:
-        if not self._controls.is_paused:
-            self._bus.report_fallback(f"paused, as {reason}")
+        """One that is paused already gives this reason from now on, so that nobody misses it."""
+        self._bus.report_fallback(f"paused, as {reason}")
+        if self._controls.is_paused:
+            self._controls.set_pause(reason)
+        else:
             self._controls.pause(reason)
             await forever()  # pausing cancels this

@@ -105,7 +105,8 @@ ERRANDS = """
   (:predicates (at ?p) (road ?a ?b) (has ?p) (shop ?p) (rested))
   (:action go :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b) (not (rested)))
     :effect (and (not (at ?a)) (at ?b)))
-  (:action buy :parameters (?p) :precondition (and (at ?p) (shop ?p) (not (rested))) :effect (has ?p))
+  (:action buy :parameters (?p) :precondition (and (at ?p) (shop ?p) (not (rested)))
+    :effect (has ?p))
   (:action rest :parameters () :precondition (and) :effect (rested)))
 """
 TOWN = "(at a) (road a b) (road a x) (road x y) (road y z) (road z b) (shop a) (shop b)"
