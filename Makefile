@@ -3,6 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 LOCK := $(CURDIR)/requirements/lock.txt
+STAND_INS := $(CURDIR)/$(VENV)/stand-ins
 MODEL_SERVER := $(CURDIR)/$(VENV)/model-server
 LAUNCH_RUNNER := $(CURDIR)/$(VENV)/launch-runner
 # The folder that holds the public data sets.
@@ -27,8 +28,8 @@ demo: install
 test: install
 	$(BIN)/pytest --numprocesses $(JOBS) --ignore test/system --ignore test/data --ignore test/release
 
-test-system: install $(LAUNCH_RUNNER)/installed $(MODEL_SERVER)/bin/llama-server
-	$(BIN)/pytest test/system
+test-system: install $(LAUNCH_RUNNER)/installed $(STAND_INS)/installed $(MODEL_SERVER)/bin/llama-server
+	$(BIN)/pytest --numprocesses $(JOBS) test/system
 
 test-data: install
 	$(BIN)/pytest --numprocesses $(JOBS) test/data --data "$(DATA)"
@@ -58,6 +59,9 @@ $(VENV)/.installed: $(VENV)/.dependencies $(INSTALLED)
 
 $(LAUNCH_RUNNER)/installed: test/system/install-launch-runner | $(VENV)/.dependencies
 	test/system/install-launch-runner $(BIN)/python "$(LAUNCH_RUNNER)"
+
+$(STAND_INS)/installed: test/system/install-stand-ins $(shell find test/system/stand_ins -type f) | $(VENV)/.dependencies
+	test/system/install-stand-ins $(BIN)/python "$(STAND_INS)" "$(LOCK)"
 
 $(MODEL_SERVER)/bin/llama-server: | $(VENV)/.dependencies
 	micromamba create --quiet --yes --prefix "$(MODEL_SERVER)" --channel conda-forge 'llama.cpp=*=cpu*'

@@ -21,6 +21,8 @@
   <arg name="engine" default="auto" description="A unified-planning engine, or auto to choose by need"/>
   <arg name="params_file" default="$(find-pkg-share ros_value_planner)/config/parameters.yaml" description="Tuning parameters"/>
   <arg name="autostart" default="true" description="False leaves the four nodes to a lifecycle manager"/>
+  <arg name="start_paused" default="true" description="Do nothing until resumed"/>
+  <arg name="awaits_capabilities" default="false" description="Wait for the robot to say what it can do"/>
   <arg name="simulated" default="false" description="Report the embedded robot's score, not the monitor's"/>
 
   <node pkg="ros_value_planner" exec="scene_graph" name="scene_graph" namespace="$(var namespace)" output="screen" respawn="true" respawn_delay="0.5">
@@ -64,6 +66,9 @@
   <node pkg="ros_value_planner" exec="execution_monitor" name="execution_monitor" namespace="$(var namespace)" output="screen" respawn="true" respawn_delay="0.5">
     <param from="$(var params_file)"/>
     <param name="minutes" value="$(var minutes)"/>
+    <param name="start_paused" value="$(var start_paused)"/>
+    <param name="launch_id" value="$(anon launch)" type="str"/>
+    <param name="awaits_capabilities" value="$(var awaits_capabilities)"/>
     <param name="supervise" value="$(var supervise)"/>
     <param name="pause_topics" value="$(var pause_topics)" type="str"/>
     <param name="state_folder" value="$(var state_folder)"/>

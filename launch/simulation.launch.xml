@@ -15,6 +15,7 @@
   <arg name="lasting" default="0" description="The share of those faults that last"/>
   <arg name="fault_script" default="none" description="A file of faults that strike particular steps"/>
   <arg name="state_folder" default="$(env ROS_HOME ~/.ros)/log/$(anon value_planner)" description="A new one for each launch, as the home starts afresh"/>
+  <arg name="start_paused" default="false" description="Do nothing until resumed"/>
   <arg name="speed" default="30" description="Simulated seconds per second, when not thinking"/>
 
   <include file="$(find-pkg-share ros_value_planner)/launch/planner.launch.xml">
@@ -28,6 +29,7 @@
     <arg name="domain" value="$(var domain)"/>
     <arg name="problem" value="$(var problem)"/>
     <arg name="state_folder" value="$(var state_folder)"/>
+    <arg name="start_paused" value="$(var start_paused)"/>
     <arg name="simulated" value="true"/>
   </include>
 

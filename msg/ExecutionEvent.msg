@@ -33,3 +33,4 @@ string outcome     # step_ended and subgoal_ended only
 string detail      # the cause; or the question, or its answer
 string verdict     # subgoal_ended only: the grounder's last, as in GroundSubgoal
 Recovery recovery  # recovering only
+Literal[] assumed  # step_ended only: the effects that nothing has sensed

@@ -13,3 +13,4 @@ Subgoal[] subgoals   # the one in hand, and then those that it interrupted
 Step[] running
 Question question    # its id is empty if none is open
 Fact[] avoided       # steps that are known to fail
+float64 time_of_day  # at the stamp, in seconds since midnight

@@ -5,3 +5,4 @@ string[] covers        # predicates sensed in full: their facts not listed here 
 Literal[] literals
 Fact[] unknown         # facts that can no longer be told
 Quantity[] quantities
+Literal[] assumed      # not sensed, but taken to be so since a skill ended well

@@ -5,3 +5,4 @@ SceneObject[] objects
 Fact[] facts
 Fact[] unknown
 Quantity[] quantities
+Literal[] assumed  # what has been assumed, and not sensed since

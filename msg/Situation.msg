@@ -6,3 +6,4 @@ float64 seconds_left  # infinite when the run has no end
 float64 time_of_day   # seconds since midnight, for house rules
 Subgoal[] course      # what is left of the last agenda
 Fact[] avoid          # steps that are known to fail
+Limit[] limits        # what the robot cannot do

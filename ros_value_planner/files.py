@@ -63,7 +63,7 @@ def read_text(path: Path) -> str:
         raise InputError(Place(str(path), line), "not UTF-8 text; save it as UTF-8") from None
 
 
-def _checked_name(text: str) -> str:
+def checked_name(text: str) -> str:
     name = text.strip().lower()
     if not re.fullmatch(r"[^\W\d_][\w-]*", name):
         raise ValueError(
@@ -78,7 +78,7 @@ def _checked_version(version: int) -> int:
     return version
 
 
-Name = Annotated[str, AfterValidator(_checked_name)]
+Name = Annotated[str, AfterValidator(checked_name)]
 
 
 class Section(BaseModel):
@@ -193,6 +193,8 @@ def parse_yaml(text: str, source: str) -> Document:
             text.splitlines()[max(0, error.problem_mark.line - 1) : error.problem_mark.line + 1]
         ):
             cause = "not valid YAML: found a non-breaking space here or just above; use a plain one"
+        elif "'?'" in cause:
+            cause = "not valid YAML: inside { } or [ ], put quotes around text that has a ?"
         elif error.context and error.context_mark:
             cause += f" ({error.context} on line {error.context_mark.line + 1})"
         line = error.problem_mark.line + 1 if error.problem_mark else None

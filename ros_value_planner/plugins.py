@@ -1,15 +1,15 @@
-"""What an outside package builds on, and how its baselines, critics and metrics are found.
+"""What an outside package builds on, and how its plug-ins are found.
 
 Everything in `__all__` is public. docs/plugins.md describes it.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from typing import Any, NamedTuple, Protocol
 
 from ros_value_planner.errors import InputError, Place, unknown
-from ros_value_planner.messages.records import Agenda, Option, Situation, Subgoal
+from ros_value_planner.messages.records import Agenda, ErrorType, Option, Situation, Subgoal
 
 __all__ = [
     "Agenda",
@@ -21,6 +21,9 @@ __all__ = [
     "Objection",
     "Option",
     "Situation",
+    "Skill",
+    "SkillContext",
+    "SkillError",
     "Subgoal",
 ]
 
@@ -60,6 +63,33 @@ class Objection(NamedTuple):
     point: str
 
 
+class SkillError(Exception):
+    """Fails a step. `error` is one of the ten types, if the skill can tell."""
+
+    def __init__(self, detail: str, error: str = "") -> None:
+        super().__init__(detail)
+        self.error = ErrorType(error)
+
+
+class SkillContext(Protocol):
+    """Messages are dictionaries and lists. A call that fails raises SkillError."""
+
+    @property
+    def inputs(self) -> Mapping[str, Any]:
+        """What the robot file gives under `send`."""
+
+    def evaluate(self, expression: str) -> Any:
+        """As in the robot file, without the `=`."""
+
+    async def send_goal(self, name: str, type: str, goal: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The goal is cancelled with the step, even if this process is killed."""
+
+    async def call(self, name: str, type: str, request: Mapping[str, Any]) -> Mapping[str, Any]: ...
+
+    async def publish(self, name: str, type: str, message: Mapping[str, Any]) -> None: ...
+
+
+Skill = Callable[[SkillContext], Awaitable[Mapping[str, Any] | None]]
 Critic = Callable[[Agenda, Situation], Iterable[Objection]]
 Metric = Callable[[Mapping[str, Any]], float]
 

@@ -13,6 +13,7 @@ from ros_value_planner.messages.records import (
     EventKind,
     ExecutionEvent,
     Fallback,
+    RobotCall,
     SimulationReport,
     ValueLedger,
 )
@@ -49,6 +50,9 @@ class Narrator:
         if self._simulated:
             bus.subscribe(ports.SIMULATION_REPORT, self._on_report)
             reports = Latest(bus, ports.SIMULATION_REPORT)
+        else:
+            bus.subscribe(ports.SCENE, self.log.add_scene)
+            bus.subscribe(ports.ROBOT_CALLS, self._on_call)
         bus.subscribe(ports.LEDGER, self._on_ledger)
         try:
             while not self.log.finished:
@@ -99,6 +103,11 @@ class Narrator:
             self.log.faults[report.skill_id] = report.fault
         if report.news:
             self._terminal.news(report.news, report.stamp - (self.log.started_at or 0.0))
+
+    def _on_call(self, call: RobotCall) -> None:
+        if call.dry_run:
+            self.log.dry_run_calls.append(call)
+            self._terminal.call(call)
 
     def _on_ledger(self, ledger: ValueLedger) -> None:
         self.log.believed_gains = ledger.gains

@@ -12,6 +12,8 @@ from ros_value_planner.messages.records import (
     ExecutionEvent,
     Fallback,
     ModelCall,
+    RobotCall,
+    Scene,
 )
 from ros_value_planner.values.persona import weigh
 from ros_value_planner.world.facts import Fact, Step, conjunction_text
@@ -50,6 +52,9 @@ class RunLog:
     appraisals: dict[str, str] = field(default_factory=dict)
     facts: tuple[Fact, ...] = ()
     quantities: dict[Fact, float] = field(default_factory=dict)
+    # Without a simulator, what the robot believes stands in for the truth.
+    scene: Scene | None = None
+    dry_run_calls: list[RobotCall] = field(default_factory=list)
     plans: list[tuple[Step, ...]] = field(default_factory=list)
     verdict: str = ""
     subgoals: list[dict[str, Any]] = field(default_factory=list)
@@ -88,6 +93,10 @@ class RunLog:
         self.model.rejected += len(decision.rejections)
         self.model.count(decision.model_calls)
 
+    def add_scene(self, scene: Scene) -> None:
+        self.scene, self.objects = scene, len(scene.objects)
+        self.facts, self.quantities = scene.facts, scene.quantities
+
     def add_fallback(self, fallback: Fallback) -> None:
         self.fallbacks.append(f"{fallback.node}: {fallback.detail}")
 
@@ -99,7 +108,8 @@ class RunLog:
         match event.kind:
             case EventKind.STEP_ENDED:
                 step = {"action": str(event.action), "duration": round(event.duration, 3)}
-                self.actions.append(step | {"parameters": event.parameters} | ending)
+                how = {"parameters": event.parameters, "assumed": list(map(str, event.assumed))}
+                self.actions.append(step | how | ending)
             case EventKind.RECOVERING:
                 self.model.count(event.recovery.model_calls)
                 self.recoveries.append(_recovery(event) | {"time": self.seconds})
@@ -147,6 +157,11 @@ class RunLog:
             "questions": self.questions,
             "replans": self.replans,
             "fallbacks": self.fallbacks,
+            "assumed": list(map(str, self.scene.assumed if self.scene else ())),
+            "dry_run_calls": [
+                {"kind": call.kind, "name": call.name, "type": call.type, "request": call.request}
+                for call in self.dry_run_calls
+            ],
             "final_state": [str(fact) for fact in self.facts],
             "final_quantities": {
                 str(term): value for term, value in sorted(self.quantities.items())

@@ -8,7 +8,14 @@ from rich.table import Table
 from rich.text import Text
 
 from ros_value_planner.analysis.run_log import RunLog
-from ros_value_planner.messages.records import Decision, EventKind, ExecutionEvent, Option, Outcome
+from ros_value_planner.messages.records import (
+    Decision,
+    EventKind,
+    ExecutionEvent,
+    Option,
+    Outcome,
+    RobotCall,
+)
 from ros_value_planner.messages.wording import shortened
 from ros_value_planner.values.persona import weigh
 
@@ -69,6 +76,8 @@ class Terminal:
                 ending = "" if outcome is Outcome.SUCCEEDED else f" {outcome}"
                 how = "".join(f", {name} {value:g}" for name, value in event.parameters.items())
                 self.line(time, f"{event.step}/{event.step_count}", f"{event.action}{how}{ending}")
+                if event.assumed:
+                    self.line(None, "assumes", " ".join(map(str, event.assumed)), text_style="dim")
             case EventKind.STEP_SKIPPED, _:
                 text = f"{event.action} is no longer needed"
                 self.line(time, f"{event.step}/{event.step_count}", text, text_style="dim")
@@ -101,6 +110,11 @@ class Terminal:
             self.line(None, "recalls", recovery.recalled[-1], "yellow", "dim")
         preamble = "no plan was found, so " * is_again
         self.line(None, f"level {taken.level}", preamble + taken.description, "yellow")
+
+    def call(self, call: RobotCall) -> None:
+        request = "" if call.request == "{}" else call.request
+        text = " ".join(filter(None, [call.name, call.type and f"({call.type})", request]))
+        self.line(None, f"would {'ask' if call.kind == 'ask' else 'send'}", text, "blue", "dim")
 
     def news(self, text: str, time: float) -> None:
         self.line(time, "meanwhile", text, "magenta", "magenta")

@@ -69,8 +69,8 @@ def _is_main(row: Row, arm: str) -> bool:
     return bool(row["arm"] == arm and row["rate"] == MAIN_RATE)
 
 
-def _tsr(rows: list[Row]) -> Estimate:
-    shares = [(r["task"], r["reached"] / r["reachable"]) for r in rows if r["reachable"]]
+def _tsr(rows: list[Row], among: str = "reachable") -> Estimate:
+    shares = [(r["task"], r["reached"] / r[among]) for r in rows if r[among]]
     return mean(shares) if shares else Estimate(None, None)
 
 
@@ -90,7 +90,7 @@ def _repeat_cost(rows: list[Row]) -> Estimate:
             *(row[turn]["seconds"] - row["clean"]["seconds"] for turn in ("again", "first")),
         )
         for row in rows
-        if row["first"]["is_done"]
+        if row["first"]["is_done"] and row["again"]["is_done"]
     ]
     return ratio_of_sums(samples) if samples else Estimate(None, None)
 
@@ -107,6 +107,7 @@ def summarise(all_rows: list[Row]) -> dict[str, Any]:
     estimates = {f"tsr_at_{rate * 100:.0f}": _tsr(of(OURS, rate)) for rate in RATES}
     estimates |= {
         "planner_calls_vs_replan": _against(ours, replan, "planner_calls"),
+        "tsr_at_30_of_all_goals": _tsr(of(OURS, MAIN_RATE), "parts"),
         "tsr": _tsr(ours),
         "tsr_of_replan": _tsr(replan),
         "robot_time_vs_replan": _against(ours, replan, "seconds", if_done=True),
@@ -140,6 +141,7 @@ def summarise(all_rows: list[Row]) -> dict[str, Any]:
     report["arms"] = {
         f"{arm} at {rate:.0%}": {
             "tsr": _tsr(own).value,
+            "of_all_goals": _tsr(own, "parts").value,
             "finished": round(sum(row["is_done"] for row in own) / len(own), 4),
             "planner_calls": round(sum(row["planner_calls"] for row in own) / len(own), 3),
             "time_vs_ours": _against(own, ours, "seconds", if_done=True).value,

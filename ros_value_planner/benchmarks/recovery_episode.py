@@ -166,10 +166,11 @@ def _attempt(job: Job, episode: Episode, faults: Faults, memory: Path | None = N
         cores[ports.REASONER] = Judge(Advisor(model, MODEL_SECONDS), Prompts(load_knowledge()))
     run_in_process(cores)
     calls = max(job.planner.calls - 1, 0)
-    reached, reachable = judged(job, simulation, faults)
+    reached, reachable, parts = judged(job, simulation, faults)
     return {
         "reached": reached,
         "reachable": reachable,
+        "parts": parts,
         "is_done": simulation.state.holds(job.goal),
         "seconds": witness.seconds,
         "planner_calls": calls,

@@ -112,25 +112,27 @@ def _read(name: str, data: Path) -> Job:
     return Job(home, task.goal, STILL, NO_ERRANDS, RememberingPlanner())
 
 
-def judged(job: Job, simulation: Simulation, faults: Faults) -> tuple[int, int]:
-    """How many parts of the goal were reached, and how many were reached or still could be.
+def judged(job: Job, simulation: Simulation, faults: Faults) -> tuple[int, int, int]:
+    """How many parts of the goal were reached; were reached or still could be; and there were.
 
     Parts that held from start to end do not count. With no lasting fault, all could be reached.
+    With one, a part is out of reach only if the planner proves it so.
     """
     truth, parts = simulation.state, list(conjuncts(job.goal))
     kept = [part for part in parts if truth.holds(part)]
     reached = sum(not job.home.state.holds(part) for part in kept)
     missed = [part for part in parts if not truth.holds(part)]
     if not (missed and faults.standing):
-        return reached, reached + len(missed)
+        return reached, reached + len(missed), reached + len(missed)
     unseen = truth.facts & simulation.hidden
     seen = replace(truth, facts=truth.facts - unseen, unknown=unseen)
     world = avoiding(seen, {*_impossible(faults, truth)})
     possible = reached
     for part in missed if _has_power(job, simulation, world) else ():
-        if job.planner.solves(world, And((*kept, part))):
-            kept, possible = [*kept, part], possible + 1
-    return reached, possible
+        verdict = job.planner.plan(world, And((*kept, part))).verdict
+        possible += verdict is not Verdict.UNSOLVABLE
+        kept += [part] * (verdict is Verdict.SOLVED)
+    return reached, possible, reached + len(missed)
 
 
 def _impossible(faults: Faults, state: State) -> Iterator[Fact]:

@@ -10,6 +10,7 @@ from ros_value_planner.cli.generate import generate
 from ros_value_planner.cli.persona import persona
 from ros_value_planner.cli.plan import plan
 from ros_value_planner.cli.run import run
+from ros_value_planner.cli.save import save
 from ros_value_planner.cli.where import where
 from ros_value_planner.cli.why import why
 
@@ -21,5 +22,5 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _CONTROLS = status, why, pause, resume, cancel, approve, veto
-for command in (run, *_CONTROLS, where, persona, plan, execute, check, generate, bench):
+for command in (run, *_CONTROLS, where, persona, plan, execute, check, save, generate, bench):
     app.command()(command)

@@ -23,11 +23,13 @@ class Benchmark(StrEnum):
     VALUES = auto()
     PLACEMENT = auto()
     RECOVERY = auto()
+    PYROBOSIM = auto()
 
 
 def bench(
     name: Annotated[
-        Benchmark, typer.Argument(metavar="NAME", help="pddl, values, placement or recovery.")
+        Benchmark,
+        typer.Argument(metavar="NAME", help="pddl, values, placement, recovery or pyrobosim."),
     ],
     data: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder that holds the public sets.")
@@ -47,6 +49,10 @@ def bench(
             from ros_value_planner.benchmarks import pddl
 
             report = pddl.run(data, rows, full, output.note) | {"seeds": [0], "models": []}
+        elif name is Benchmark.PYROBOSIM:
+            from ros_value_planner.benchmarks import pyrobosim
+
+            report = pyrobosim.run(data, rows, full, output.note)
         elif name is Benchmark.RECOVERY:
             from ros_value_planner.benchmarks import recovery
 

@@ -3,6 +3,7 @@
 import contextlib
 import difflib
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -24,6 +25,11 @@ from ros_value_planner.world.homes.generator import Recipe, read_recipe
 from ros_value_planner.world.homes.home_file import HomeFile, read_home_file
 from ros_value_planner.world.homes.household import read_examples
 from ros_value_planner.world.homes.loading import load_home
+from ros_value_planner.world.homes.pyrobosim_world import (
+    PyrobosimFile,
+    is_pyrobosim_world,
+    read_phrasebook,
+)
 from ros_value_planner.world.homes.virtualhome import (
     Translation,
     read_translation,
@@ -48,13 +54,16 @@ _FORMATS: tuple[type[Section], ...] = (
     ErrorMatrix,
     SafetyFile,
     FaultScript,
+    PyrobosimFile,
 )
 
 
 def check(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="Homes, personas, PDDL or configuration files."),
+        typer.Argument(
+            metavar="FILE...", help="Homes, robots, personas, PDDL or configuration files."
+        ),
     ],
     config: ConfigOption = "",
     as_json: JsonOption = False,
@@ -101,9 +110,9 @@ def _is_flat(document: Document) -> bool:
     """Examples have no sections, and no key of any other format."""
     data = document.data if isinstance(document.data, dict) else {}
     keys = data.keys() - {"version"}
-    is_plain = all(not isinstance(data[key], dict) for key in keys) and keys.isdisjoint(
-        ("nodes", "edges")
-    )
+    is_plain = all(not isinstance(data[key], dict | list) for key in keys & {"origin", "facts"})
+    is_plain &= all(not isinstance(data[key], dict) for key in keys)
+    is_plain &= keys.isdisjoint(("nodes", "edges", "site"))
     return bool(keys) and is_plain and all(keys.isdisjoint(f.key_names()) for f in _FORMATS)
 
 
@@ -112,9 +121,21 @@ def _describe_examples(document: Document) -> list[str]:
 
 
 def _check_yaml(document: Document, files: Sequence[Path], knowledge: Knowledge) -> list[str]:
+    if is_pyrobosim_world(document):
+        return _describe(load_home(document.source, knowledge))
     if _is_flat(document):
         return _describe_examples(document)
-    format_ = _format_of(document)
+    # Imported here, as they load shapely and SciPy.
+    from ros_value_planner.cli.check_robot import ROBOT_FORMATS, describe, is_site
+
+    format_ = ROBOT_FORMATS[0] if is_site(document) else _format_of(document, ROBOT_FORMATS)
+    if format_ in ROBOT_FORMATS:
+        homes = _among(files, lambda path: load_home(str(path), knowledge))
+        domains = [*_among(files, read_domain), knowledge.domain]
+        tasks = [t for d in domains for t in _among(files, partial(read_problem, domain=d))]
+        return describe(format_, document, knowledge, homes, tasks, _among(files, read_yaml))
+    if format_ is PyrobosimFile:
+        return [f"{len(read_phrasebook(document, knowledge)[0].skills)} skills for pyrobosim"]
     if format_ is HomeFile:
         return _describe(read_home_file(document, knowledge))
     if format_ is PersonaFile:
@@ -149,7 +170,7 @@ def _check_yaml(document: Document, files: Sequence[Path], knowledge: Knowledge)
     return [f"{len(read_translation(document, knowledge).kinds)} VirtualHome classes"]
 
 
-def _format_of(document: Document) -> type[Section]:
+def _format_of(document: Document, others: Sequence[type[Section]]) -> type[Section]:
     """The format with the most similar keys, so that a misspelt key is still found."""
     keys = set(document.data) - {"version"} if isinstance(document.data, dict) else set()
 
@@ -159,7 +180,7 @@ def _format_of(document: Document) -> type[Section]:
         )
         return near + len(keys & format_.key_names())
 
-    best = max(_FORMATS, key=likeness)
+    best = max((*_FORMATS, *others), key=likeness)
     if not likeness(best):
         cause = "not a home (with 'rooms:'), a persona (with 'weights:') or a configuration file"
         raise InputError(document.place(), cause)

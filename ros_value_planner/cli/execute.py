@@ -10,10 +10,10 @@ from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.cli import plan
 from ros_value_planner.cli.faults import FaultScriptOption, FaultsOption, LastingOption
 from ros_value_planner.cli.output import JsonOption, command_output
+from ros_value_planner.cli.robots import EMBEDDED, PYROBOSIM, Crew, DomainIdOption, DryRunOption
+from ros_value_planner.errors import Place, UnsupportedError
 from ros_value_planner.grounding.engines.catalogue import AUTOMATIC
 from ros_value_planner.language.port import NO_MODEL
-from ros_value_planner.wiring.cores import NODES, SIMULATION
-from ros_value_planner.wiring.in_process import run_in_process
 from ros_value_planner.wiring.settings import DEFAULT_MEGABYTES
 
 _FIELDS = (
@@ -24,6 +24,8 @@ _FIELDS = (
     "replans",
     "fallbacks",
     "seconds",
+    "assumed",
+    "dry_run_calls",
     "final_state",
     "final_quantities",
 )
@@ -39,26 +41,35 @@ def execute(
     timeout: plan.TimeoutOption = plan.DEFAULT_TIMEOUT,
     megabytes: plan.MegabytesOption = DEFAULT_MEGABYTES,
     engine: plan.EngineOption = AUTOMATIC,
+    robot: Annotated[
+        str, typer.Option(metavar="FILE", help="A robot file, in place of the embedded robot.")
+    ] = EMBEDDED,
+    dry_run: DryRunOption = False,
+    domain_id: DomainIdOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Plan a task, and carry it out in closed loop on an embedded robot."""
+    """Plan a task, and carry it out in closed loop."""
     with command_output(as_json) as output:
+        if (crew := Crew.of(robot, dry_run)).robot == PYROBOSIM:
+            raise UnsupportedError(Place("--robot"), "pyrobosim is for `run`, on its own worlds")
         task = plan.read_task(domain, problem, output)
         options = plan.planner_options(timeout, megabytes, engine) | {"seed": seed}
         options |= {"domain": str(domain.absolute()), "problem": str(problem.absolute())}
         options |= {"encoder": NO_MODEL, "faults": faults, "lasting": lasting}
-        options |= {"fault_script": fault_script, "answer_timeout": 0}  # nobody could answer
-        cores = {n: NODES[n].build(NODES[n].settings.among(options, "option")) for n in SIMULATION}
-        narrator = Narrator(Terminal(output.console), simulated=True)
-        run_in_process(cores | {"narrator": narrator})
+        options |= {} if crew.is_real else {"answer_timeout": 0}  # nobody could answer
+        options = crew.options(options | {"fault_script": fault_script})
+        crew.check(options)
+        narrator = Narrator(Terminal(output.console), crew.is_simulated)
+        crew.start(options, narrator, output, in_process=True, domain=domain_id)
 
         log, report = narrator.log, narrator.log.as_json()
         truth = replace(task.state, facts=frozenset(log.facts), quantities=log.quantities)
+        truth = truth if log.scene is None else log.scene.state(task.state.domain)
         output.result |= {name: report[name] for name in _FIELDS} | {
             "goal_reached": truth.holds(task.goal),
             "verdict": log.verdict,
             "plan": plan.plan_lines(log.plans[0], task) if log.plans else [],
         }
-        if not output.result["goal_reached"]:
+        if log.subgoals and not (output.result["goal_reached"] or output.exit_code):
             verdict = "" if log.plans else log.verdict  # the task itself had a plan
             plan.fail(output, problem, verdict, log.subgoals[0]["detail"])

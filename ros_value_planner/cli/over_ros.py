@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import os
 import signal
 import tempfile
@@ -14,6 +15,7 @@ from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.cli.keyboard import Keyboard
 from ros_value_planner.cli.live_runs import announced
 from ros_value_planner.errors import ExitCode, ValuePlannerError
+from ros_value_planner.messages import ports
 from ros_value_planner.nodes.core_node import CoreNode
 from ros_value_planner.nodes.isolation import loopback_environment, unused_domain
 from ros_value_planner.nodes.main import host
@@ -22,7 +24,7 @@ from ros_value_planner.wiring.cores import NodeSpec
 from ros_value_planner.wiring.settings import Settings
 
 _WATCH_SECONDS = 0.1
-# Longer than any model takes to load, and than any of the monitor's own deadlines.
+# Longer than any model takes to load, and than any of the monitor's own deadlines in a simulation.
 _SILENCE_SECONDS = 900
 
 
@@ -49,21 +51,26 @@ def run_over_ros(
         nodes = NodeProcesses(folder, narrator.note_fallback)
         stack.callback(nodes.stop)
         stack.callback(signal.signal, signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C can wait
+        is_simulated = ports.ROBOT_BRIDGE not in settings
         for name, own in settings.items():
             parameters = own.model_dump(mode="json")
             if parameters.get("state_folder") == "":
                 parameters["state_folder"] = str(folder)
-            nodes.start(name, parameters | {"use_sim_time": True, "exit_on_bad_input": True})
-        return asyncio.run(_narrate(narrator, nodes, note))
+            nodes.start(
+                name, parameters | {"use_sim_time": is_simulated, "exit_on_bad_input": True}
+            )
+        return asyncio.run(
+            _narrate(narrator, nodes, note, _SILENCE_SECONDS if is_simulated else math.inf)
+        )
 
 
 async def _narrate(
-    narrator: Narrator, nodes: NodeProcesses, note: Callable[[str], None]
+    narrator: Narrator, nodes: NodeProcesses, note: Callable[[str], None], patience: float
 ) -> ExitCode:
     watchers: list[asyncio.Task[ValuePlannerError]] = []
 
     def watch(node: CoreNode) -> None:
-        watchers.append(asyncio.create_task(_first_failure(narrator, nodes)))
+        watchers.append(asyncio.create_task(_first_failure(narrator, nodes, patience)))
         watchers[0].add_done_callback(lambda _: node.end(ExitCode.NOT_ACHIEVED))
 
     spec = NodeSpec(Settings, lambda _: Keyboard(narrator, note))
@@ -73,13 +80,15 @@ async def _narrate(
     return code
 
 
-async def _first_failure(narrator: Narrator, nodes: NodeProcesses) -> ValuePlannerError:
+async def _first_failure(
+    narrator: Narrator, nodes: NodeProcesses, patience: float
+) -> ValuePlannerError:
     progress: Any = None
     progressed_at = time.monotonic()
     while (failure := nodes.failure()) is None:
         if narrator.log.seconds != progress or narrator.is_held:
             progress, progressed_at = narrator.log.seconds, time.monotonic()
-        elif time.monotonic() - progressed_at > _SILENCE_SECONDS:
-            return ValuePlannerError(f"nothing was heard from the nodes for {_SILENCE_SECONDS} s")
+        elif time.monotonic() - progressed_at > patience:
+            return ValuePlannerError(f"nothing was heard from the nodes for {patience:g} s")
         await asyncio.sleep(_WATCH_SECONDS)
     return failure

@@ -1,6 +1,5 @@
 """value-planner run"""
 
-from enum import StrEnum, auto
 from typing import Annotated, Any
 
 import typer
@@ -11,7 +10,8 @@ from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.cli.faults import FaultScriptOption, FaultsOption, LastingOption
 from ros_value_planner.cli.models import ExamplesOption, ModelOption, download
 from ros_value_planner.cli.output import ConfigOption, JsonOption, Output, command_output
-from ros_value_planner.errors import InputError, Place, UnsupportedError, unknown
+from ros_value_planner.cli.robots import EMBEDDED, PYROBOSIM, Crew, DomainIdOption, DryRunOption
+from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.execution.charter import Supervision
 from ros_value_planner.execution.safety import load_safety
 from ros_value_planner.language.prompts import Prompts
@@ -19,27 +19,34 @@ from ros_value_planner.robots.dynamics import load_dynamics
 from ros_value_planner.values.persona import Persona, load_persona
 from ros_value_planner.values.values_file import load_values
 from ros_value_planner.wiring import settings as defaults
-from ros_value_planner.wiring.cores import NODES, SIMULATION
-from ros_value_planner.wiring.in_process import run_in_process
+from ros_value_planner.wiring.cores import NODES
 from ros_value_planner.wiring.reasoners import build_method
 from ros_value_planner.world.homes.household import Storage
 from ros_value_planner.world.homes.loading import load_home
+from ros_value_planner.world.homes.pyrobosim_world import bundled_world
 
-
-class Robot(StrEnum):
-    EMBEDDED = auto()
-    GAZEBO = auto()
-    PYROBOSIM = auto()
+_SIMULATED_MINUTES, _SIMULATED_START = 20, "09:00"
+_PYROBOSIM_WORLD = "test_world"
 
 
 def run(
     home: Annotated[
-        str, typer.Option(metavar="NAME|FILE", help="A home, or a VirtualHome graph (.json).")
-    ] = defaults.DEFAULT_HOME,
+        str,
+        typer.Option(
+            metavar="NAME|FILE",
+            show_default=defaults.DEFAULT_HOME,
+            help="A home, a VirtualHome graph (.json) or a pyrobosim world.",
+        ),
+    ] = "",
     persona: Annotated[
         str, typer.Option(metavar="NAME|FILE|TEXT", help="Whose values to act by.")
     ] = defaults.DEFAULT_PERSONA,
-    minutes: Annotated[float, typer.Option(metavar="N", help="Simulated time to run for.")] = 20,
+    minutes: Annotated[
+        float | None,
+        typer.Option(
+            metavar="N", show_default="20; on a real robot, no end", help="Robot time to run for."
+        ),
+    ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Seeds events and faults.")] = 0,
     faults: FaultsOption = 0,
     lasting: LastingOption = 0,
@@ -55,8 +62,9 @@ def run(
         ),
     ] = "",
     robot: Annotated[
-        Robot, typer.Option(metavar="NAME", help="The robot to drive: embedded.")
-    ] = Robot.EMBEDDED,
+        str, typer.Option(metavar="NAME|FILE", help="embedded, pyrobosim, or a robot file.")
+    ] = EMBEDDED,
+    dry_run: DryRunOption = False,
     model: ModelOption = defaults.DEFAULT_MODEL,
     method: Annotated[
         str, typer.Option(metavar="NAME", help="How to decide: agenda, paper, or a baseline.")
@@ -65,8 +73,13 @@ def run(
         str, typer.Option(metavar="NAME|FILE", show_default=False, help="What it must never do.")
     ] = "",
     start_time: Annotated[
-        str, typer.Option(metavar="HH:MM", help="The time of day at the start.")
-    ] = "09:00",
+        str,
+        typer.Option(
+            metavar="HH:MM",
+            show_default="09:00; on a real robot, now",
+            help="The time of day at the start.",
+        ),
+    ] = "",
     examples: ExamplesOption = "",
     encoder: Annotated[
         str, typer.Option(metavar="NAME|DIR|none", help="The sentence encoder for scenes.")
@@ -78,10 +91,7 @@ def run(
     in_process: Annotated[
         bool, typer.Option("--in-process", help="Run without ROS, repeatably.")
     ] = False,
-    domain_id: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=0, max=232, help="Use this ROS domain, not a free one."),
-    ] = None,
+    domain_id: DomainIdOption = None,
     network: Annotated[
         bool, typer.Option("--network", help="Use your own DDS settings, not loopback alone.")
     ] = False,
@@ -93,41 +103,49 @@ def run(
 ) -> None:
     """Let the robot run a home by a persona's values."""
     with command_output(as_json) as output:
-        if robot is not Robot.EMBEDDED:
-            raise UnsupportedError(Place("--robot"), "only the embedded robot is supported")
-        if not minutes > 0:
+        crew = Crew.of(robot, dry_run)
+        if minutes is not None and not minutes > 0:
             raise InputError(Place("--minutes"), "must be above zero")
         if not -(2**63) <= seed < 2**63:
             raise InputError(Place("--seed"), "must fit in 64 bits")
-        options = {"home": home, "persona": persona, "minutes": minutes, "seed": seed}
+        if in_process and crew.is_real:
+            raise InputError(Place("--in-process"), "a robot needs ROS; did you mean --dry-run?")
+        if crew.robot == PYROBOSIM and not home:
+            home = str(bundled_world(_PYROBOSIM_WORLD))
+        elif not (home or crew.is_simulated):
+            raise InputError(Place("--home"), "give the home that this robot is in")
+        options: dict[str, Any] = {"home": home or defaults.DEFAULT_HOME, "persona": persona}
+        options |= {"minutes": minutes or (0 if crew.is_real else _SIMULATED_MINUTES), "seed": seed}
+        options |= {
+            "start_time": start_time or (defaults.AUTO if crew.is_real else _SIMULATED_START)
+        }
         options |= {"model": model, "encoder": encoder, "config": config, "speed": speed}
-        options |= {"method": method, "house_rules": house_rules, "start_time": start_time}
+        options |= {"method": method, "house_rules": house_rules, "examples": examples}
         options |= {"faults": faults, "lasting": lasting, "fault_script": fault_script}
         options |= {"supervise": supervise, "memory": memory}
-        options = _with_tuning(options | {"examples": examples}, tuning or [])
-        settings = {name: NODES[name].settings.among(options, "option") for name in SIMULATION}
+        options = crew.options(_with_tuning(options, tuning or [], crew))
+        for name in crew.nodes:
+            NODES[name].settings.among(options, "option")
         reasoner = defaults.ReasonerSettings.among(options)
-        if in_process and defaults.MonitorSettings.among(options).supervise is not Supervision.NONE:
+        is_supervised = defaults.MonitorSettings.among(options).supervise is not Supervision.NONE
+        if (in_process or dry_run) and is_supervised:
             raise InputError(Place("--supervise"), "nobody can answer a run that is --in-process")
         chosen = _check_files(options, output)
+        crew.check(options)
         download(reasoner.model, str(options["encoder"]), reasoner.kind_encoder_name())
 
-        narrator = Narrator(Terminal(output.console), simulated=True, journal=Journal())
+        narrator = Narrator(Terminal(output.console), crew.is_simulated, Journal())
         narrator.log.persona, narrator.log.weights = chosen.name, chosen.weights
         try:
-            if in_process:
-                cores = {name: NODES[name].build(own) for name, own in settings.items()}
-                run_in_process(cores | {"narrator": narrator})
-            else:
-                from ros_value_planner.cli.over_ros import run_over_ros
-
-                output.exit_code = run_over_ros(settings, narrator, domain_id, network, output.note)
+            crew.start(
+                options, narrator, output, in_process=in_process, domain=domain_id, network=network
+            )
         finally:
-            output.result |= narrator.log.as_json() | {"seed": seed, "robot": robot}
+            output.result |= narrator.log.as_json() | {"seed": seed, "robot": crew.robot}
 
 
-def _with_tuning(options: dict[str, Any], tuning: list[str]) -> dict[str, Any]:
-    known = {name for node in SIMULATION for name in NODES[node].settings.model_fields}
+def _with_tuning(options: dict[str, Any], tuning: list[str], crew: Crew) -> dict[str, Any]:
+    known = {name for node in crew.nodes for name in NODES[node].settings.model_fields}
     for entry in tuning:
         name, equals, value = (part.strip() for part in entry.partition("="))
         if not equals:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ros_value_planner.execution.aftermath import departures
-from ros_value_planner.execution.error_matrix import Sign
+from ros_value_planner.execution.error_matrix import ErrorMatrix, Sign
 from ros_value_planner.execution.plan_graph import needs_of
 from ros_value_planner.execution.progress import Sent
 from ros_value_planner.execution.run_state import RunState
@@ -19,7 +19,7 @@ from ros_value_planner.messages.bus import (
     within_robot_time,
 )
 from ros_value_planner.messages.records import Amounts, Part, Scene, SkillGoal, SkillResult
-from ros_value_planner.world.facts import Fact, Step
+from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.pddl.model import And
 from ros_value_planner.world.plans import Footprint
 from ros_value_planner.world.state import State
@@ -63,6 +63,7 @@ class Attempt:
         self.sent = Sent(uuid.uuid4().hex, index, step, parameters, run.bus.now(), *signs)
         # What did the work, if the robot says.
         self.part = ""
+        self.assumed: tuple[Literal, ...] = ()
 
     async def begun(self) -> None:
         """Wait until the effects of its start have been observed."""
@@ -75,8 +76,9 @@ class Attempt:
     async def make(self) -> Failure | None:
         """None if its effects were observed."""
         run, limits, action = self._run, self._run.limits, self._action
-        allowed = (
-            self.sent.step.duration * limits.skill_timeout_factor + limits.skill_timeout_margin
+        allowed = limits.skill_timeout_margin + max(
+            self.sent.step.duration * limits.skill_timeout_factor,
+            run.capabilities().deadlines.get(action.name, 0.0),
         )
         try:
             result = await within_robot_time(run.bus, allowed, self._call())
@@ -91,11 +93,13 @@ class Attempt:
         if result.interrupted:
             run.controls.pause(result.detail or "the robot was stopped")
             await forever()  # pausing cancels this
-        self.part = result.part
+        self.part, self.assumed = result.part, result.assumed
         await self._await_outcome(result)
         if not result.success:
             detail = result.detail or result.alarm or "the robot gave no reason"
-            return self._failure(f"{action} failed: {detail}", *_signs_in(result))
+            return self._failure(
+                f"{action} failed: {detail}", *_signs_in(result, run.charter.matrix)
+            )
         if missing := self._missing(run.belief()):
             detail = f"{action} reported success, but {missing} was not observed"
             return self._failure(detail, Sign.CLAIMED)
@@ -160,6 +164,8 @@ class Attempt:
         return not any(footprint.may_write(fact) for footprint in self._shared)
 
 
-def _signs_in(result: SkillResult) -> list[Sign]:
+def _signs_in(result: SkillResult, matrix: ErrorMatrix) -> list[Sign]:
+    if result.error:
+        return list(matrix.errors[result.error].signs)
     signs = [Sign.REFUSED] * result.refused + [Sign.ALARM] * bool(result.alarm)
     return signs + ([Sign(result.part)] if result.part in tuple(Part) else [])

@@ -1,6 +1,7 @@
 """What people and other nodes may do to the monitor: pause, resume, cancel, and ask its status."""
 
 import asyncio
+import math
 from collections.abc import Coroutine, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -19,14 +20,20 @@ _EMERGENCY = "the emergency stop"
 
 class Controls:
     def __init__(
-        self, bus: Bus, board: StatusBoard, triggers: Sequence[Trigger], saved: Checkpoint[str]
+        self,
+        bus: Bus,
+        board: StatusBoard,
+        triggers: Sequence[Trigger],
+        saved: Checkpoint[str],
+        emergency: Checkpoint[bool],
     ) -> None:
         self._bus = bus
         self._board = board
         self._saved = saved
+        self._emergency = emergency
         self._task: asyncio.Task[None] | None = None
         self._resumed = asyncio.Event()
-        self._held_until: dict[str, float] = {}
+        self._held_until = {_EMERGENCY: math.inf} if emergency.load() else {}
         self.wants_cancel = False
         board.pause = saved.load() or ""
         board.update()
@@ -48,8 +55,10 @@ class Controls:
             self.set_pause(reason)
 
     def interrupt(self) -> None:
-        if self._task and not self._task.cancelling():
+        """Once for each turn, which may then take its time to tidy up."""
+        if self._task:
             self._task.cancel()
+            self._task = None
 
     async def interruptibly(self, work: Coroutine[Any, Any, None]) -> None:
         self._task = asyncio.create_task(work)
@@ -97,7 +106,13 @@ class Controls:
         return StatusReport(self._board.current)
 
     def _on_emergency_stop(self, message: Mapping[str, Any]) -> None:
-        self._hold(_EMERGENCY, float("inf") if message.get("data", True) else 0.0)
+        is_engaged, was_engaged = bool(message.get("data", True)), _EMERGENCY in self._held_until
+        if is_engaged:
+            self._hold(_EMERGENCY, math.inf)
+        else:
+            self._held_until.pop(_EMERGENCY, None)
+        if is_engaged != was_engaged:
+            self._emergency.save(lambda: is_engaged, self._bus.report_fallback)
 
     def _on_message(self, trigger: Trigger, message: Mapping[str, Any]) -> None:
         try:
@@ -106,6 +121,6 @@ class Controls:
             self._hold(f"the topic '{trigger.text}', whose field cannot be read", _HOLD_SECONDS)
 
     def _hold(self, cause: str, seconds: float) -> None:
-        self._held_until[cause] = asyncio.get_running_loop().time() + seconds
         if seconds:
+            self._held_until[cause] = asyncio.get_running_loop().time() + seconds
             self.pause(f"stopped by {cause}")

@@ -77,6 +77,8 @@ class Dispatch:
                 trouble = await self._approval(index, action) or self._check(index)[1]
             if trouble:
                 return trouble
+            if run.controls.is_paused:
+                raise asyncio.CancelledError  # even if the pause's own cancel was swallowed
             if is_wanted:
                 attempt = self._attempt(index)
                 itinerary.unsettled[attempt.sent.id] = attempt.sent
@@ -179,7 +181,7 @@ class Dispatch:
             sent.step.action, sent.parameters, attempt.before, attempt.part, error
         )
         if failure is None:
-            self._itinerary.tell_end(sent, Outcome.SUCCEEDED)
+            self._itinerary.tell_end(sent, Outcome.SUCCEEDED, assumed=attempt.assumed)
             return None
         self._itinerary.tell_end(sent, Outcome.FAILED, failure.detail)
         return Trouble(failure.detail, failure.signs, sent.index, trial, sent.id)

@@ -25,7 +25,7 @@ class Hazards:
         self._pursuits = pursuits
         self._alarm = alarm
         self._glimpsed: Literal | None = None
-        self.known = {want.goal for want in self._open()}
+        self.known = {want.goal for want in self.open()}
         if self._rules:
             # Not only the belief: this way the robot stops before scene_graph has caught up.
             run.bus.subscribe(ports.OBSERVATIONS, self._on_observation)
@@ -45,13 +45,13 @@ class Hazards:
         """Those that the work in hand has made, and must not walk away from."""
         return [want for want in self._unknown() if self._is_planned(want)]
 
-    def _open(self) -> list[Want]:
+    def open(self) -> list[Want]:
         return (
             self._run.charter.values.wants(self._run.belief(), self._rules) if self._rules else []
         )
 
     def _unknown(self) -> list[Want]:
-        wants = self._open()
+        wants = self.open()
         self.known.intersection_update(want.goal for want in wants)
         return [want for want in wants if want.goal not in self.known]
 

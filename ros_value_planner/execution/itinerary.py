@@ -7,6 +7,7 @@ from ros_value_planner.execution.aftermath import restore_whereabouts, was_carri
 from ros_value_planner.execution.plan_graph import PlanGraph
 from ros_value_planner.execution.progress import Sent
 from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.grounding.limits import excess_in
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import Amounts, EventKind, Outcome, Plan, Subgoal
 from ros_value_planner.world.facts import Fact, Literal, Step
@@ -37,7 +38,11 @@ class Itinerary:
         run.bus.publish(ports.PLAN, Plan(run.bus.now(), self.subgoal, tuple(steps), links))
 
     def flaw_in(self, steps: Sequence[Step], belief: State) -> str | None:
-        return flaw_in(steps, belief, self.goal) or self.run.breach_in(steps, belief)
+        return (
+            flaw_in(steps, belief, self.goal)
+            or self.run.breach_in(steps, belief)
+            or excess_in(steps, belief, self.run.capabilities().limits)
+        )
 
     def review(self) -> tuple[list[int], str | None]:
         """The steps that are still to be taken, and why they would not work, if they would not."""
@@ -49,10 +54,13 @@ class Itinerary:
             return needed, None
         return pending, self.flaw_in([graph.steps[index] for index in pending], belief)
 
-    def tell_end(self, sent: Sent, outcome: Outcome, detail: str = "") -> None:
+    def tell_end(
+        self, sent: Sent, outcome: Outcome, detail: str = "", assumed: tuple[Literal, ...] = ()
+    ) -> None:
         self.unsettled.pop(sent.id)
         if outcome is Outcome.SUCCEEDED:
             self.graph.done.add(sent.index)
+            self.approved.discard(sent.step.action)
         elif outcome is Outcome.FAILED:
             self.unsettled[sent.id] = replace(sent, has_failed=True)
         self.run.save()
@@ -67,6 +75,7 @@ class Itinerary:
             duration=self.run.bus.now() - sent.time,
             outcome=outcome,
             detail=detail,
+            assumed=assumed,
         )
 
     def show_running(self) -> None:

@@ -24,7 +24,14 @@ from ros_value_planner.messages.bus import (
     until,
     within_robot_time,
 )
-from ros_value_planner.messages.records import Activity, EventKind, Nothing, Scene, Trial
+from ros_value_planner.messages.records import (
+    Activity,
+    Capabilities,
+    EventKind,
+    Nothing,
+    Scene,
+    Trial,
+)
 from ros_value_planner.world.clock import time_of_day
 
 _PEER_POLL_SECONDS = 0.2
@@ -41,24 +48,37 @@ class Monitor:
     start_time: float | None
     triggers: tuple[Trigger, ...] = ()
     state_file: Path | None = None
+    start_paused: bool = False
+    launch_id: str = ""
+    awaits_capabilities: bool = False
+    _launch: Checkpoint[str] = field(init=False)
+    _emergency: Checkpoint[bool] = field(init=False)
     _pause: Checkpoint[str] = field(init=False)
     _progress: Checkpoint[Progress | None] = field(init=False)
 
     def __post_init__(self) -> None:
         self._pause = Checkpoint(self.state_file, "pause", str, durable=True)
+        self._emergency = Checkpoint(self.state_file, "emergency", bool, durable=True)
+        self._launch = Checkpoint(self.state_file, "launch", str)
         self._progress = Checkpoint(self.state_file, "progress", Progress | None)
 
     async def run(self, bus: Bus) -> None:
         bus.prepare(ports.EVENTS, ports.PLAN, ports.MONITOR_STATUS, ports.LEDGER, ports.QUESTIONS)
         bus.prepare(ports.TRIALS, ports.LOOK, ports.UPDATE_BELIEF, ports.JUDGE)
         scenes, board = Latest(bus, ports.SCENE), StatusBoard(bus)
-        controls = Controls(bus, board, self.triggers, self._pause)
-        saved = self._progress.load()
+        controls = Controls(bus, board, self.triggers, self._pause, self._emergency)
+        capabilities, saved = Latest(bus, ports.CAPABILITIES), self._progress.load()
+        is_respawned = saved and self.launch_id and self.launch_id == self._launch.load()
+        if self.start_paused and not is_respawned:
+            controls.pause("it starts paused, until `value-planner resume`")
+        self._launch.save(lambda: self.launch_id, bus.report_fallback)
         # After a restart, a step may be running. It is stopped before anything is waited for.
         for pursuit in saved.pursuits if saved else ():
             for sent in pursuit.unsettled:
                 bus.stop_goal(ports.SKILL, sent.id)
-        await self._wait_for_peers(bus, scenes, board)
+        await self._wait_for_peers(bus, scenes, capabilities, board)
+        if unheard := [t.topic for t in self.triggers if not bus.has_publisher(t.topic)]:
+            bus.report_fallback(f"nothing publishes these pause topics yet: {', '.join(unheard)}")
         trials = await _recalled_trials(bus)
         if saved and not await self._is_this_runs(saved, bus):
             saved = None
@@ -68,9 +88,11 @@ class Monitor:
         def clock() -> float:
             return time_of_day(bus.now(), started_at, self.start_time)
 
-        run = RunState(bus, scenes, self.charter, board, controls, trials, ends_at, clock)
+        run = RunState(
+            bus, scenes, capabilities, self.charter, board, controls, trials, ends_at, clock
+        )
         run.emit(EventKind.RESTARTED if saved else EventKind.RUN_STARTED)
-        board.is_public = True
+        board.is_public, board.time_of_day = True, clock
         board.update(detail="", avoided=run.known_traps())
         work = Work(run, started_at)
         if saved:
@@ -107,7 +129,13 @@ class Monitor:
         is_later = await until(lambda: bus.now() >= saved.stamp, _CLOCK_SECONDS)
         return is_later and saved.task == self.charter.task
 
-    async def _wait_for_peers(self, bus: Bus, scenes: Latest[Scene], board: StatusBoard) -> None:
+    async def _wait_for_peers(
+        self,
+        bus: Bus,
+        scenes: Latest[Scene],
+        capabilities: Latest[Capabilities],
+        board: StatusBoard,
+    ) -> None:
         """A model may take minutes to download, so this says what is missing and keeps waiting."""
         needed: list[ports.Callee] = [] if self.charter.task else [ports.DELIBERATE, ports.ADJUST]
         needed += [ports.GROUND, ports.SKILL, ports.RECALL_TRIALS]
@@ -116,6 +144,10 @@ class Monitor:
             bus.is_served(ports.LOOK)  # which a robot need not serve, but is found meanwhile
             missing = [port.name for port in needed if not bus.is_served(port)]
             missing += [] if scenes.available else [ports.SCENE.name]
+            if capabilities.available:
+                missing += capabilities.message.missing
+            elif self.awaits_capabilities:
+                missing.append(ports.CAPABILITIES.name)
             if not missing:
                 return
             board.become(Activity.THINKING, f"waiting for: {', '.join(missing)}")

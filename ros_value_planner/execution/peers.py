@@ -34,12 +34,14 @@ class Peers:
         """Until the robot stands still and can be followed. If it does not come to that, pause."""
         if await self._until_present():
             await self.look()
-        has_stopped = await self._bus.stopped(ports.SKILL, self._limits.stop_timeout)
-        if not has_stopped and self._bus.is_served(ports.SKILL):
-            seconds = self._limits.stop_timeout
-            await self._pause(f"a cancelled skill was not seen to stop within {seconds:g} s")
-        elif not has_stopped:
+        seconds = self._limits.stop_timeout
+        while not await self._bus.stopped(ports.SKILL, seconds):
+            if self._bus.is_served(ports.SKILL):
+                await self._pause(f"a cancelled skill was not seen to stop within {seconds:g} s")
+                return
             await self._until_present()
+            if self._controls.is_paused:
+                return
 
     async def look(self) -> None:
         """Have the robot observe afresh, and wait for the belief to show it."""

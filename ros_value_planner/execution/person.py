@@ -13,6 +13,8 @@ from ros_value_planner.messages.records import (
     Activity,
     Answer,
     EventKind,
+    HelpReply,
+    HelpRequest,
     Question,
     QuestionKind,
     Receipt,
@@ -28,9 +30,18 @@ class Person:
         self._open = Question()
         self._reply = Reply.NONE
         self._answered = asyncio.Event()
+        self._one_at_a_time = asyncio.Lock()
         bus.serve(ports.ANSWER, self._answer)
+        bus.serve_action(ports.ASK_PERSON, self._ask_for_a_skill)
 
     async def ask(self, kind: QuestionKind, text: str, seconds: float) -> Reply:
+        async with self._one_at_a_time:
+            return await self._ask(kind, text, seconds)
+
+    async def _ask_for_a_skill(self, request: HelpRequest, _: object) -> HelpReply:
+        return HelpReply(await self.ask(QuestionKind.HELP, request.text, request.seconds))
+
+    async def _ask(self, kind: QuestionKind, text: str, seconds: float) -> Reply:
         bus, activity = self._bus, self._board.current.activity
         self._open = question = Question(bus.now(), uuid.uuid4().hex[:8], kind, text, seconds)
         self._reply = Reply.UNANSWERED

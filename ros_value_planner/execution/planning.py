@@ -71,7 +71,8 @@ class Planning:
     ) -> Grounding:
         run = self._run
         scene = run.scenes.message.showing(run.belief())
-        request = GroundRequest(scene, goal, condition, run.time_of_day(), tuple(sorted(avoided)))
+        bounds = run.time_of_day(), tuple(sorted(avoided)), run.capabilities().limits
+        request = GroundRequest(scene, goal, condition, *bounds)
         try:
             grounding = await ask_patiently(
                 run.bus, ports.GROUND, request, run.limits.grounder_timeout

@@ -19,6 +19,7 @@ from ros_value_planner.messages.records import (
     Subgoal,
 )
 from ros_value_planner.world.facts import Fact
+from ros_value_planner.world.plans import Footprint
 
 
 class Pursuit:
@@ -53,8 +54,10 @@ class Pursuit:
         return PursuitProgress(self.subgoal, self.decision_id, graph.steps, done, unsettled)
 
     def touches(self, fact: Fact) -> bool:
-        """Whether any step that it has planned may change this."""
-        return any(footprint.may_write(fact) for footprint in self.itinerary.footprints.values())
+        """Whether a step that is still to come may need this, or change it."""
+        graph, footprints = self.itinerary.graph, self.itinerary.footprints
+        change = Footprint((), (fact,))
+        return any(footprints[graph.steps[i].action].interferes(change) for i in graph.pending)
 
     def interrupt(self, cause: str) -> None:
         if self._has_started and not self._is_interrupted:

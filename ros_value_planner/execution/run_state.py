@@ -16,6 +16,7 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Latest
 from ros_value_planner.messages.records import (
     Appraisal,
+    Capabilities,
     Decision,
     EventKind,
     ExecutionEvent,
@@ -40,6 +41,7 @@ class RunState:
         self,
         bus: Bus,
         scenes: Latest[Scene],
+        capabilities: Latest[Capabilities],
         charter: Charter,
         board: StatusBoard,
         controls: Controls,
@@ -49,6 +51,7 @@ class RunState:
     ) -> None:
         self.bus = bus
         self.scenes = scenes
+        self._capabilities = capabilities
         self.charter = charter
         self.domain, self.limits = charter.domain, charter.limits
         self.board = board
@@ -75,6 +78,10 @@ class RunState:
             self._believed = scene, assuming(scene.state(self.domain), self._appraisals)
         return self._believed[1]
 
+    def capabilities(self) -> Capabilities:
+        """A robot that does not say is taken to be able to do everything."""
+        return self._capabilities.message if self._capabilities.available else Capabilities()
+
     def battery(self) -> float:
         """NaN if it is not known."""
         return self.scenes.message.quantities.get(self.charter.safety.battery, math.nan)
@@ -98,6 +105,7 @@ class RunState:
             self.time_of_day(),
             self._course,
             self.known_traps(),
+            self.capabilities().limits,
         )
 
     def adopt(self, decision: Decision) -> None:

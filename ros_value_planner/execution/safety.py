@@ -1,5 +1,6 @@
 """Reading safety.yaml: the errands that the monitor runs by itself."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
@@ -45,11 +46,13 @@ class Safety:
     recipes: dict[Errand, tuple[_Recipe, ...]]
 
     def subgoal(self, errand: Errand, state: State, purpose: str = "") -> Subgoal | None:
+        return next(self.subgoals(errand, state, purpose), None)
+
+    def subgoals(self, errand: Errand, state: State, purpose: str = "") -> Iterator[Subgoal]:
         for recipe in self.recipes.get(errand, ()):
             for binding in state.bindings(recipe.variables, recipe.condition):
                 goal = tuple(literal.bind(binding) for literal in recipe.goal)
-                return Subgoal(errand, goal, fill_in(recipe.do, binding), purpose)
-        return None
+                yield Subgoal(errand, goal, fill_in(recipe.do, binding), purpose)
 
 
 # For a domain that comes with no more than a problem file.

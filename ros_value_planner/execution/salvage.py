@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.grounding.avoidance import avoiding
+from ros_value_planner.grounding.limits import within_limits
 from ros_value_planner.grounding.relaxation import Relaxation
 from ros_value_planner.messages.records import Subgoal
 from ros_value_planner.world.facts import Literal, conjunction_text
@@ -30,7 +31,8 @@ class Salvage:
         unmet = self._unmet()
         if len(self._chosen) == 1:
             self._lost.update(set(self._chosen).intersection(unmet))
-        guess = Relaxation(avoiding(self._run.belief(), self._run.known_traps()))
+        able = within_limits(self._run.belief(), self._run.capabilities().limits)
+        guess = Relaxation(avoiding(able, self._run.known_traps()))
         hopeful = [
             index
             for index in unmet

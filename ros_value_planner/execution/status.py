@@ -1,5 +1,6 @@
 """What the monitor is doing, for the topic, the service and the diagnostics."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -16,12 +17,14 @@ class StatusBoard:
         self.pause = ""
         # A simulated home starts with the first status, so none is published before the run.
         self.is_public = False
+        self.time_of_day: Callable[[], float] = lambda: 0.0
 
     @property
     def current(self) -> MonitorStatus:
-        status = replace(self._status, stamp=self._bus.now())
+        status = replace(self._status, stamp=self._bus.now(), time_of_day=self.time_of_day())
         if self.pause and status.activity is not Activity.FINISHED:
-            return replace(status, activity=Activity.PAUSED, detail=self.pause)
+            awaited = f"; {status.detail}" if status.detail and not self.is_public else ""
+            return replace(status, activity=Activity.PAUSED, detail=self.pause + awaited)
         return status
 
     def become(self, activity: Activity, detail: str = "") -> None:

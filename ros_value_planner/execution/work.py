@@ -19,6 +19,7 @@ from ros_value_planner.world.plans import states_along
 _TASK = "task"
 # A battery's reading sags under load, so one that is low only briefly does not interrupt.
 _SAG_SECONDS = 10.0
+_PLACES_TRIED = 3
 
 
 class Work:
@@ -33,6 +34,10 @@ class Work:
         # What the loop has noticed already, and need not be interrupted for.
         self._is_alarmed = self._was_low = self._told_of_pause = False
         self._must_put_down = self._is_over = False
+        self._failed_put_downs = 0
+        # What has failed and is still to be escalated, by the number of pursuits beneath it.
+        self._given_up: dict[int, tuple[Pursuit, str]] = {}
+        self._untended: set[str] = set()
         if task := run.charter.task:
             self._push(Pursuit(run, task, _TASK))
 
@@ -82,6 +87,8 @@ class Work:
             await self._sit_out_pause()
         elif await self._see_to_safety():
             pass
+        elif len(self._pursuits) in self._given_up:
+            await self._escalate()
         elif self._pursuits:
             await self._carry_on(self._pursuits[-1])
         elif run.charter.task:
@@ -92,6 +99,7 @@ class Work:
     def _cancel(self) -> None:
         self._controls.wants_cancel = False
         if self._pursuits:
+            self._given_up.pop(len(self._pursuits), None)
             cancelled = self._pop(Outcome.CANCELLED, "cancelled on request")
             self._run.set_aside(cancelled.subgoal)
             self._must_put_down = not self._pursuits and cancelled.subgoal.rule != Errand.PUT_DOWN
@@ -119,6 +127,10 @@ class Work:
                     self._pop(Outcome.FAILED, f"{cause}, and cannot be recharged")
             else:
                 self._interrupt(cause)
+                untended = {subgoal_for(want).purpose for want in self._hazards.open()}
+                for hazard_text in sorted(untended - self._untended):
+                    run.bus.report_fallback(f"{hazard_text}, but {cause}")
+                self._untended = untended
                 await idle(run, run.scenes.message, f"{cause}, and cannot be recharged")
             return True
         hazard, self._is_alarmed = await self._hazards.worst_new(), False
@@ -149,30 +161,40 @@ class Work:
         rule = pursuit.subgoal.rule
         if reason is None:
             self._pop(Outcome.SUCCEEDED)
-            self._escalation.failures_in_a_row = 0
+            self._escalation.failures_in_a_row = self._failed_put_downs = 0
             if rule == Errand.RECHARGE and self._is_low():
                 run.set_aside(pursuit.subgoal)
             return
         self._pop(Outcome.CANCELLED if pursuit.was_refused else Outcome.FAILED, reason)
         run.set_aside(pursuit.subgoal)
+        if rule == Errand.PUT_DOWN:
+            self._failed_put_downs += _PLACES_TRIED if pursuit.was_refused else 1
+            self._must_put_down = True
         if rule in (Errand.PUT_DOWN, Errand.DOCK):
             return
         self._must_put_down = not self._pursuits
         if pursuit.subgoal == run.charter.task and pursuit.trouble and not pursuit.was_refused:
             self._salvage = Salvage(run, pursuit.subgoal, pursuit.itinerary.goal)
-        if not pursuit.was_refused and (
-            next_ := await self._escalation.next_after(pursuit, reason)
-        ):
-            self._must_put_down &= next_.subgoal != pursuit.subgoal
+        self._failed_put_downs = 0
+        if not pursuit.was_refused:
+            self._given_up[len(self._pursuits)] = pursuit, reason
+            await self._escalate()
+
+    async def _escalate(self) -> None:
+        """If a pause or a hazard cuts a question short, it is asked again."""
+        failed, reason = self._given_up[len(self._pursuits)]
+        next_ = await self._escalation.next_after(failed, reason)
+        del self._given_up[len(self._pursuits)]
+        if next_:
+            self._must_put_down &= next_.subgoal != failed.subgoal
             self._push(next_)
 
     def _would_let_go(self, pursuit: Pursuit) -> bool:
         """A planner that needs the hand would leave what it holds just anywhere."""
-        run, belief = self._run, self._run.belief()
+        belief = self._run.belief()
         if pursuit.decision_id or pursuit.subgoal.rule == Errand.PUT_DOWN:
             return False
-        put_down = self._safety.subgoal(Errand.PUT_DOWN, belief)
-        if put_down is None or run.is_set_aside(put_down):
+        if self._errand(Errand.PUT_DOWN) is None:
             return False
         states = states_along(pursuit.itinerary.graph.steps, belief)
         return not all(self._safety.subgoal(Errand.PUT_DOWN, state) for _, _, state in states)
@@ -196,9 +218,14 @@ class Work:
         is_called_for, self._escalation.is_unhelped = self._escalation.is_unhelped, False
         return is_called_for and self._run_errand(Errand.DOCK, "nobody has come to help")
 
+    def _errand(self, errand: Errand, purpose: str = "") -> Subgoal | None:
+        if errand is Errand.PUT_DOWN and self._failed_put_downs >= _PLACES_TRIED:
+            return None
+        ways = self._safety.subgoals(errand, self._run.belief(), purpose)
+        return next((way for way in ways if not self._run.is_set_aside(way)), None)
+
     def _run_errand(self, errand: Errand, purpose: str) -> bool:
-        belief = self._run.belief()
-        subgoal = self._safety.subgoal(errand, belief, purpose)
+        belief, subgoal = self._run.belief(), self._errand(errand, purpose)
         if subgoal is None or all(map(belief.holds, subgoal.goal)):
             return False
         self._push(Pursuit(self._run, subgoal))

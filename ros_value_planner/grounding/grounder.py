@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ros_value_planner.errors import InputError, Place, UnsupportedError
 from ros_value_planner.grounding.avoidance import avoiding
+from ros_value_planner.grounding.limits import excuse, within_limits
 from ros_value_planner.grounding.planner import Planner
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, forever
@@ -64,7 +65,11 @@ class Grounder:
         except InputError as error:
             return Grounding(Verdict.INVALID_GOAL, detail=str(error))
         with self._one_at_a_time:
-            return self._lawful_plan(avoiding(state, request.avoid), goal, request.time_of_day)
+            able = avoiding(within_limits(state, request.limits), request.avoid)
+            plan = self._lawful_plan(able, goal, request.time_of_day)
+        if plan.verdict is Verdict.UNSOLVABLE and request.limits:
+            return replace(plan, detail=f"{plan.detail}, {excuse(goal, request.limits)}")
+        return plan
 
     def _lawful_plan(self, state: State, goal: Formula, time_of_day: float) -> Grounding:
         """Most plans keep the rules anyway, and one that does not says which rule is in the way."""

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from ros_value_planner.messages.records import (
     Scene,
     SceneEmbedding,
 )
+from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.state import State
 
@@ -41,6 +43,7 @@ class SceneGraph:
         self._typed = home.is_strictly_typed
         self._notes = home.notes
         self._embed = embed
+        self._assumed: tuple[Literal, ...] = ()
         self._revision = 0
         self._stamp = 0.0
         self._facts_changed = asyncio.Event()
@@ -51,6 +54,7 @@ class SceneGraph:
         if scene := self._saved.load():
             bus.inform(f"going on from the saved belief, at revision {scene.revision}")
             self._belief, self._revision = scene.state(self._belief.domain), scene.revision
+            self._assumed = scene.assumed
             # A simulator's clock starts again from zero.
             self._stamp = min(scene.stamp, bus.now())
 
@@ -87,6 +91,7 @@ class SceneGraph:
         if fault := belief.fault_in(observation, self._belief, typed=self._typed):
             return fault
         previous, self._belief = self._belief, belief.updated(self._belief, observation)
+        self._assumed = belief.still_assumed(self._assumed, observation)
         self._revision += 1
         self._stamp = max(self._stamp, observation.stamp)
         self._publish(bus)
@@ -96,6 +101,6 @@ class SceneGraph:
 
     def _publish(self, bus: Bus) -> None:
         """Saved first, so that a restart never takes back what was published."""
-        scene = Scene.of(self._belief, self._stamp, self._revision)
+        scene = replace(Scene.of(self._belief, self._stamp, self._revision), assumed=self._assumed)
         self._saved.save(scene, bus.report_fallback)
         bus.publish(ports.SCENE, scene)

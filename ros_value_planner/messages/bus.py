@@ -53,6 +53,17 @@ class Bus(Protocol):
     ) -> None:
         """Follow somebody else's topic, whatever its quality of service or, unless given, type."""
 
+    def outlet(
+        self, name: str, type_name: str, *, latched: bool = False
+    ) -> Callable[[Mapping[str, Any]], None]:
+        """A way to publish on somebody else's topic."""
+
+    def has_publisher(self, name: str) -> bool:
+        """In another node."""
+
+    def has_subscriber(self, name: str) -> bool:
+        """In another node."""
+
     def serve(self, service: Service[Q, R], handler: Callable[[Q], Awaitable[R]]) -> None: ...
 
     def serve_action(
@@ -69,7 +80,7 @@ class Bus(Protocol):
         """Cancel a goal that an earlier process sent."""
 
     async def stopped(self, action: Action[Any, Any, Any], seconds: float) -> bool:
-        """Wait for every cancelled goal to end. False if one has not; it is then forgotten."""
+        """Wait for every cancelled goal to end. False if one has not."""
 
     def is_silent(self, node: str, seconds: float) -> bool:
         """Whether its heartbeat has been heard, but not for this long."""
@@ -150,6 +161,19 @@ async def unless(trouble: Coroutine[Any, Any, Exception], work: Coroutine[Any, A
         if deadline.expired():
             raise watcher.result() from None
         raise
+
+
+async def despite_cancelling(work: Coroutine[Any, Any, None]) -> None:
+    """For tidying up, which must have a deadline of its own. A cancel takes effect afterwards."""
+    task, was_cancelled = asyncio.create_task(work), False
+    while not task.done():
+        try:
+            await asyncio.wait([task])
+        except asyncio.CancelledError:
+            was_cancelled = True
+    task.result()
+    if was_cancelled:
+        raise asyncio.CancelledError
 
 
 async def within_robot_time(bus: Bus, seconds: float, work: Coroutine[Any, Any, T]) -> T:

@@ -15,6 +15,7 @@ SCENE_GRAPH = "scene_graph"
 REASONER = "value_reasoner"
 GROUNDER = "pddl_grounder"
 MONITOR = "execution_monitor"
+ROBOT_BRIDGE = "robot_bridge"
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ MONITOR_STATUS = Topic("monitor_status", records.MonitorStatus, 1)
 QUESTIONS = Topic("questions", records.Question, 1)
 TRIALS = Topic("trials", records.Trial, 100)
 LEDGER = Topic("value_ledger", records.ValueLedger, 1)
+CAPABILITIES = Topic("capabilities", records.Capabilities, 1)
+ROBOT_CALLS = Topic("robot_calls", records.RobotCall, 100)
 FALLBACKS = Topic("fallbacks", records.Fallback, 100)
 SIMULATION_REPORT = Topic("simulation/report", records.SimulationReport, 20)
 
@@ -82,7 +85,7 @@ JUDGE = Service(
 STATUS = Service("status", "GetStatus", records.Nothing, records.StatusReport, MONITOR)
 ANSWER = Service("answer", "Answer", records.Answer, records.Receipt, MONITOR)
 
-TRIGGER = "std_srvs/Trigger"
+TRIGGER = "std_srvs/srv/Trigger"
 PAUSE = Service("pause", TRIGGER, records.Nothing, records.Receipt, MONITOR)
 RESUME = Service("resume", TRIGGER, records.Nothing, records.Receipt, MONITOR)
 CANCEL = Service("cancel", TRIGGER, records.Nothing, records.Receipt, MONITOR)
@@ -104,7 +107,17 @@ SKILL = Action(
     records.SkillResult,
     records.SkillFeedback,
     succeeded=lambda result: result.success,
+    server=ROBOT_BRIDGE,  # any other robot may have no heartbeat, and need not
     name_of=lambda goal: goal.id,
+)
+ASK_PERSON = Action(
+    "ask_person",
+    "AskPerson",
+    records.HelpRequest,
+    records.HelpReply,
+    records.Nothing,
+    succeeded=lambda _: True,
+    server=MONITOR,
 )
 
 # Anyone may publish it, with any quality of service.
@@ -114,3 +127,21 @@ EMERGENCY_STOP_TYPE = "std_msgs/msg/Bool"
 
 def heartbeat_of(node: str) -> Topic[records.Heartbeat]:
     return Topic(f"heartbeat/{node}", records.Heartbeat, 1)
+
+
+def foreign_service(name: str, type_name: str) -> Service[records.Foreign, records.Foreign]:
+    return Service(name, type_name, records.Foreign, records.Foreign)
+
+
+def foreign_action(
+    name: str, type_name: str
+) -> Action[records.Foreign, records.Foreign, records.Nothing]:
+    return Action(
+        name,
+        type_name,
+        records.Foreign,
+        records.Foreign,
+        records.Nothing,
+        succeeded=lambda result: result.status == "succeeded",
+        name_of=lambda goal: goal.goal_name,
+    )

@@ -3,9 +3,10 @@
 A `stamp` is robot time in seconds. The files in msg/, srv/ and action/ describe the fields.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from typing import Any
 
 from ros_value_planner.world.facts import Fact, Literal, SceneObject, Step
 from ros_value_planner.world.pddl.domain import Domain
@@ -112,6 +113,7 @@ class Observation:
     literals: tuple[Literal, ...] = ()
     unknown: tuple[Fact, ...] = ()
     quantities: Quantities = field(default_factory=dict)
+    assumed: tuple[Literal, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -122,6 +124,7 @@ class Scene:
     facts: tuple[Fact, ...]
     unknown: tuple[Fact, ...]
     quantities: Quantities
+    assumed: tuple[Literal, ...] = ()
 
     @classmethod
     def of(cls, state: State, stamp: float = 0.0, revision: int = 0) -> "Scene":
@@ -169,6 +172,23 @@ class Plan:
 
 
 @dataclass(frozen=True)
+class Limit:
+    action: str
+    parameter: str = ""
+    objects: tuple[str, ...] = ()
+    needs: str = ""
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    stamp: float = 0.0
+    limits: tuple[Limit, ...] = ()
+    deadlines: Amounts = field(default_factory=dict)
+    missing: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Situation:
     scene: Scene
     tallies: Amounts
@@ -177,6 +197,7 @@ class Situation:
     time_of_day: float = 0.0
     course: tuple[Subgoal, ...] = ()
     avoid: tuple[Fact, ...] = ()
+    limits: tuple[Limit, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -329,6 +350,7 @@ class ExecutionEvent:
     detail: str = ""
     verdict: str = ""
     recovery: Recovery = field(default_factory=Recovery)
+    assumed: tuple[Literal, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -340,6 +362,7 @@ class MonitorStatus:
     running: tuple[Step, ...] = ()
     question: Question = field(default_factory=Question)
     avoided: tuple[Fact, ...] = ()
+    time_of_day: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -378,6 +401,7 @@ class GroundRequest:
     condition: str = ""
     time_of_day: float = 0.0
     avoid: tuple[Fact, ...] = ()
+    limits: tuple[Limit, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -484,3 +508,38 @@ class SkillResult:
     refused: bool = False
     alarm: str = ""
     interrupted: bool = False
+    error: ErrorType = ErrorType.NONE
+    assumed: tuple[Literal, ...] = ()
+
+
+@dataclass(frozen=True)
+class HelpRequest:
+    text: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class HelpReply:
+    reply: Reply
+
+
+@dataclass(frozen=True)
+class RobotCall:
+    stamp: float
+    skill_id: str
+    kind: str
+    name: str
+    type: str
+    request: str
+    result: str = ""
+    dry_run: bool = False
+
+
+@dataclass(frozen=True)
+class Foreign:
+    """A request or a reply of somebody else's type. It has no interface of its own."""
+
+    fields: Mapping[str, Any]
+    goal_name: str = ""
+    # How an action's goal ended.
+    status: str = "succeeded"

@@ -12,11 +12,17 @@ from rclpy.action import ActionClient
 from rclpy.action.client import ClientGoalHandle
 from unique_identifier_msgs.msg import UUID
 
-from ros_value_planner.messages.bus import PeerError, PeerLostError, RefusedError, unless, until
-from ros_value_planner.messages.fields import from_message
+from ros_value_planner.messages.bus import (
+    PeerError,
+    PeerLostError,
+    RefusedError,
+    forever,
+    unless,
+    until,
+)
 from ros_value_planner.messages.ports import Action, Callee, Q, R, Service
 from ros_value_planner.nodes.heartbeats import Heartbeats
-from ros_value_planner.nodes.interfaces import encode, ros_type
+from ros_value_planner.nodes.interfaces import decode, encode, ros_type
 from ros_value_planner.nodes.threads import Threads
 
 _DISCOVERY_SECONDS = 5.0
@@ -28,6 +34,7 @@ _PRESENCE_POLL_SECONDS = 1.0
 _ACCEPTANCE_SECONDS = 10.0
 _CANCEL_AGAIN_SECONDS = 2.0
 _UNNAMED_CANCELS = 3
+_ENDINGS = {GoalStatus.STATUS_SUCCEEDED: "succeeded", GoalStatus.STATUS_CANCELED: "cancelled"}
 
 _AnyAction = Action[Any, Any, Any]
 
@@ -42,20 +49,20 @@ class Clients:
         self._node = node
         self._threads = threads
         self._heartbeats = heartbeats
-        self._clients: dict[str, Any] = {}
+        self._clients: dict[tuple[str, str], Any] = {}
         self._found_at: dict[str, float] = {}
         self._stopping: dict[str, set[asyncio.Task[None]]] = defaultdict(set)
 
     def client(self, port: Callee) -> Any:
-        if port.name not in self._clients:
-            self._clients[port.name] = self._threads.on_executor(
+        if (key := (port.name, port.interface)) not in self._clients:
+            self._clients[key] = self._threads.on_executor(
                 lambda: (
                     ActionClient(self._node, ros_type(port), port.name)
                     if isinstance(port, Action)
                     else self._node.create_client(ros_type(port), port.name)
                 )
             )
-        return self._clients[port.name]
+        return self._clients[key]
 
     def is_served(self, port: Callee) -> bool:
         is_steady = not port.server or self._heartbeats.is_steady(port.server, _SILENCE_SECONDS)
@@ -79,8 +86,6 @@ class Clients:
         if not (tasks := set(self._stopping[action.name])):
             return True
         _, pending = await asyncio.wait(tasks, timeout=seconds)
-        for task in pending:
-            task.cancel()
         return not pending
 
     def _is_in_graph(self, port: Callee) -> bool:
@@ -89,9 +94,16 @@ class Clients:
         return bool(is_ready())
 
     async def _loss_of(self, port: Callee) -> Exception:
-        if port.server:
-            await self._heartbeats.lost(port.server, _SILENCE_SECONDS)
-            return PeerLostError(f"{port.server} was lost during a call to '{port.name}'")
+        try:
+            return await unless(self._absence_of(port), self._silence_of(port))
+        except PeerLostError as error:
+            return error
+
+    async def _silence_of(self, port: Callee) -> Exception:
+        await (self._heartbeats.lost(port.server, _SILENCE_SECONDS) if port.server else forever())
+        return PeerLostError(f"{port.server} was lost during a call to '{port.name}'")
+
+    async def _absence_of(self, port: Callee) -> Exception:
         # A simulator that dies takes the clock along, so no deadline in robot time would come.
         absences = 0
         while absences < _DISCOVERY_SECONDS / _PRESENCE_POLL_SECONDS:
@@ -102,7 +114,7 @@ class Clients:
     async def _request(self, port: Service[Q, R], request: Q) -> R:
         message = encode(request, ros_type(port).Request)
         response = await self._threads.awaitable(lambda: self.client(port).call_async(message))
-        return from_message(response, port.response)
+        return decode(response, port.response)
 
     async def _send_goal(self, port: Action[Q, R, Any], goal: Q) -> R:
         message, client = encode(goal, ros_type(port).Goal), self.client(port)
@@ -119,7 +131,7 @@ class Clients:
                 sent.result().cancel_goal_async()
             self._start_stopping(port, goal_id, sent)
             raise
-        result = from_message(ending.result, port.response)
+        result = decode(ending.result, port.response, _ENDINGS.get(ending.status, "aborted"))
         if ending.status != GoalStatus.STATUS_SUCCEEDED and port.succeeded(result):
             raise PeerError(f"'{port.name}' gave the goal up")
         return result

@@ -24,6 +24,10 @@ class _Heard:
     last: float
 
 
+def _is_silent(heard: _Heard | None, seconds: float) -> bool:
+    return heard is not None and time.monotonic() - heard.last > seconds
+
+
 class Heartbeats:
     def __init__(self, node: Any, role: str, threads: Threads) -> None:
         self._node = node
@@ -40,20 +44,20 @@ class Heartbeats:
             await asyncio.sleep(_PERIOD_SECONDS)
 
     def is_silent(self, node: str, seconds: float) -> bool:
-        heard = self._latest(node)
-        return heard is not None and time.monotonic() - heard.last > seconds
+        self._latest(node)  # which starts listening
+        return _is_silent(self._heard[node], seconds)
 
     def is_steady(self, node: str, seconds: float) -> bool:
         """Neither silent, nor so new that it may not have found its callers yet."""
         heard = self._latest(node)
-        return heard is None or (heard.last > heard.first and not self.is_silent(node, seconds))
+        return heard is None or (heard.last > heard.first and not _is_silent(heard, seconds))
 
     async def lost(self, node: str, seconds: float) -> None:
         began, was_silent = time.monotonic(), False
-        known = None if self.is_silent(node, seconds) else self._latest(node)
+        known = None if _is_silent(self._latest(node), seconds) else self._latest(node)
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            heard, is_silent = self._latest(node), self.is_silent(node, seconds)
+            is_silent = _is_silent(heard := self._latest(node), seconds)
             if known and heard and heard.incarnation != known.incarnation:
                 return
             # Twice, as it may be this process that was held up.

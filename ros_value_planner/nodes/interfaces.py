@@ -1,20 +1,21 @@
 """The generated ROS types of each port."""
 
-from typing import Any
+from typing import Any, cast
 
 from rclpy.qos import DurabilityPolicy, QoSProfile
-from std_srvs.srv import Trigger
 
 from ros_value_planner import action, msg, srv
-from ros_value_planner.messages.fields import to_message
-from ros_value_planner.messages.ports import TRIGGER, Action, Callee, Topic
+from ros_value_planner.messages.any_type import filled, plain, type_named
+from ros_value_planner.messages.fields import T, from_message, to_message
+from ros_value_planner.messages.ports import Action, Callee, Topic
+from ros_value_planner.messages.records import Foreign
 
 
 def ros_type(port: Topic[Any] | Callee) -> Any:
     if isinstance(port, Topic):
         return getattr(msg, port.record.__name__)
-    if port.interface == TRIGGER:
-        return Trigger
+    if "/" in port.interface:
+        return type_named(port.interface)
     return getattr(action if isinstance(port, Action) else srv, port.interface)
 
 
@@ -24,4 +25,12 @@ def qos_of(topic: Topic[Any]) -> Any:
 
 
 def encode(record: Any, message_type: Any) -> Any:
+    if isinstance(record, Foreign):
+        return filled(message_type, record.fields)
     return to_message(record, message_type, msg)
+
+
+def decode(message: Any, record: type[T], status: str = "succeeded") -> T:
+    if record is Foreign:
+        return cast(T, Foreign(plain(message), status=status))
+    return from_message(message, record)

@@ -20,8 +20,8 @@ from ros_value_planner.wiring.processes import kill_descendants
 _GRACE_SECONDS = 2.5
 _PR_SET_PDEATHSIG = 1
 _LOG_LINES_SHOWN = 25
-# The robot is not among them: the simulated home would die with it.
-_RESTARTED = (ports.SCENE_GRAPH, ports.REASONER, ports.GROUNDER, ports.MONITOR)
+# No simulator is among them: the home would die with it.
+_RESTARTED = (ports.SCENE_GRAPH, ports.REASONER, ports.GROUNDER, ports.MONITOR, ports.ROBOT_BRIDGE)
 _MAX_CRASHES, _CRASH_SECONDS = 3, 300.0
 
 

@@ -70,9 +70,8 @@ class Deliberation:
     async def ground(self, subgoal: Subgoal) -> Grounding:
         situation, bus = self.situation, self.model.bus
         scene = situation.scene.showing(self.state)
-        request = GroundRequest(
-            scene, subgoal.goal, subgoal.condition, situation.time_of_day, situation.avoid
-        )
+        bounds = situation.time_of_day, situation.avoid, situation.limits
+        request = GroundRequest(scene, subgoal.goal, subgoal.condition, *bounds)
         try:
             return await ask_patiently(bus, ports.GROUND, request, self.grounder_timeout)
         except PeerError as error:

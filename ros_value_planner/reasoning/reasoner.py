@@ -10,6 +10,7 @@ from typing import Any
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.grounding.avoidance import avoiding
+from ros_value_planner.grounding.limits import within_limits
 from ros_value_planner.grounding.sketches import Sketchbook
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages import ports
@@ -20,6 +21,7 @@ from ros_value_planner.messages.records import (
     Decision,
     DeliberateFeedback,
     DeliberateGoal,
+    Limit,
     Option,
     Situation,
     Verdict,
@@ -57,6 +59,7 @@ class Reasoner:
     foresight: Foresight
     grounder_timeout: float
     _book: Sketchbook | None = None
+    _limits: tuple[Limit, ...] = ()
     # A cancelled decision's thread runs on, and shares the sketchbook.
     _thinking: threading.Lock = field(default_factory=threading.Lock)
     _serial: "itertools.count[int]" = field(default_factory=lambda: itertools.count(1))
@@ -154,9 +157,10 @@ class Reasoner:
         return [ban for ban in bans if ban.applies(situation.time_of_day, NOTICE_SECONDS)]
 
     def _look_ahead(self, state: State, situation: Situation) -> Outlook:
-        state = avoiding(state, situation.avoid)
-        if self._book is None or not self._book.suits(state):
+        state = avoiding(within_limits(state, situation.limits), situation.avoid)
+        if self._book is None or not self._book.suits(state) or situation.limits != self._limits:
             self._book = Sketchbook(state, self.knowledge.vocabulary)
+            self._limits = situation.limits
         bans = self._bans(state, situation)
         return Outlook(
             self._book, self.values, self.persona, state, situation, bans, self.foresight

@@ -1,13 +1,10 @@
 """The embedded robot's core: a simulation behind the same contract as any robot."""
 
-import asyncio
 from collections.abc import Callable
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.records import (
-    Activity,
-    MonitorStatus,
     Nothing,
     Observation,
     Part,
@@ -19,8 +16,9 @@ from ros_value_planner.messages.records import (
 )
 from ros_value_planner.robots.faults import Faults
 from ros_value_planner.robots.misbehaviour import Misbehaviour
+from ros_value_planner.robots.pace import Pace
 from ros_value_planner.robots.simulation import Simulation
-from ros_value_planner.robots.stops import Stops
+from ros_value_planner.robots.stops import LEASE_SECONDS, Stops
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import And
 from ros_value_planner.world.state import State
@@ -32,7 +30,6 @@ from ros_value_planner.world.transitions import (
     start_changes,
 )
 
-LEASE_SECONDS = 3.0
 _TICK_SECONDS = 5.0
 _OBSERVATION_INTERVAL = 30.0
 _MAX_FEEDBACKS = 100
@@ -41,13 +38,10 @@ _INSTANT = 1e-6
 
 
 class EmbeddedRobot:
-    """It senses the whole home.
-
-    Its clock runs at `speed` while it works or has nothing to do, and in real time while the
-    planner thinks, so that thinking costs what it would on a real robot.
-    """
+    """It senses the whole home."""
 
     _bus: Bus
+    _pace: Pace
     _misbehaviour: Misbehaviour
 
     def __init__(
@@ -61,52 +55,30 @@ class EmbeddedRobot:
         self._lease = lease
         self._simulation = simulation
         self._speed = speed
-        self._activity: Activity | None = None
-        self._active = asyncio.Event()
-        self._origin = 0.0
         self._observed: tuple[float, State] = (0.0, simulation.state)
 
     async def run(self, bus: Bus) -> None:
         self._bus = bus
-        self._set_pace()
+        home = self._simulation
+        self._pace = Pace(bus, self._speed, lambda: home.skills_running, self._finish, home.time)
         bus.prepare(ports.OBSERVATIONS)
-        bus.subscribe(ports.MONITOR_STATUS, self._follow_monitor)
         self._misbehaviour = Misbehaviour(bus, self._simulation, self._faults, self._observe)
-        stops = Stops(bus, self._lease)
+        stops = Stops(bus, self._lease, bus.warn_meanwhile)
         bus.serve_action(
             ports.SKILL, lambda goal, say: stops.guarding(lambda: self._perform(goal, say))
         )
         bus.serve(ports.LOOK, self._look)
         self._report()
-        while await self._active.wait():
+        while await self._pace.active.wait():
             self._catch_up()
             await bus.sleep(_TICK_SECONDS)
 
-    def _follow_monitor(self, status: MonitorStatus) -> None:
-        self._activity = status.activity
-        if status.activity is Activity.FINISHED:
-            if self._active.is_set():
-                self._catch_up()
-            self._active.clear()
-            self._report(final=True)
-        else:
-            self._start()
-        self._set_pace()
-
-    def _start(self) -> None:
-        """The home stands still until there is a planner, however long its model takes to load."""
-        if not self._active.is_set():
-            self._origin = self._bus.now() - self._simulation.time
-            self._active.set()
-
-    def _set_pace(self) -> None:
-        if self._simulation.skills_running or self._activity in (Activity.IDLE, Activity.WAITING):
-            self._bus.set_clock_rate(self._speed)
-        else:
-            self._bus.set_clock_rate(1.0 if self._active.is_set() else 0.0)
+    def _finish(self) -> None:
+        self._catch_up()
+        self._report(final=True)
 
     async def _look(self, _: Nothing) -> Receipt:
-        if self._active.is_set():
+        if self._pace.active.is_set():
             self._catch_up()
         self._observe()
         return Receipt(True)
@@ -117,7 +89,7 @@ class EmbeddedRobot:
         simulation = self._simulation
         if simulation.skills_running and not simulation.state.domain.is_temporal:
             return SkillResult(False, "busy with another skill", self._bus.now(), refused=True)
-        self._start()
+        self._pace.start()
         self._catch_up()
         action = goal.step.action
         if obstacle := simulation.obstacle_to(action):
@@ -125,7 +97,7 @@ class EmbeddedRobot:
         else:
             fault = self._faults.strike(goal)
             simulation.skills_running += 1
-            self._set_pace()
+            self._pace.adjust()
             try:
                 if fault:
                     self._report(fault=fault.error, skill_id=goal.id)
@@ -135,7 +107,7 @@ class EmbeddedRobot:
                     result = await self._carry_out(action, feedback)
             finally:
                 simulation.skills_running -= 1
-                self._set_pace()
+                self._pace.adjust()
         self._observe()
         self._report()
         return result
@@ -206,7 +178,7 @@ class EmbeddedRobot:
 
     def _catch_up(self) -> None:
         now = self._bus.now()
-        for news in self._simulation.advance(now - self._origin):
+        for news in self._simulation.advance(self._pace.elapsed()):
             self._report(news)
         observed_at, observed = self._observed
         state, is_due = self._simulation.state, now - observed_at >= _OBSERVATION_INTERVAL

@@ -8,6 +8,7 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, unless
 from ros_value_planner.messages.records import SkillResult
 
+LEASE_SECONDS = 3.0
 _EMERGENCY = "stopped by the emergency stop"
 
 
@@ -16,7 +17,8 @@ class _StoppedError(Exception):
 
 
 class Stops:
-    def __init__(self, bus: Bus, lease: float) -> None:
+    def __init__(self, bus: Bus, lease: float, warn: Callable[[str], None]) -> None:
+        self._warn = warn
         self._bus = bus
         self._lease = lease
         self._engaged = asyncio.Event()
@@ -40,7 +42,7 @@ class Stops:
     def _on_message(self, message: Mapping[str, Any]) -> None:
         is_engaged = bool(message.get("data", True))
         (self._engaged.set if is_engaged else self._engaged.clear)()
-        self._bus.warn_meanwhile(_EMERGENCY * is_engaged)
+        self._warn(_EMERGENCY * is_engaged)
 
     async def _emergency(self) -> Exception:
         await self._engaged.wait()

@@ -1,7 +1,7 @@
 """Building each node's core. Heavy libraries are imported only by the core that needs them."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 from rich.console import Console
@@ -18,15 +18,14 @@ from ros_value_planner.grounding.grounder import Grounder
 from ros_value_planner.grounding.planner import Planner
 from ros_value_planner.language.loading import is_absent, load_model
 from ros_value_planner.memory.scene_graph import SceneGraph
+from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Core, forever
 from ros_value_planner.messages.records import Subgoal
-from ros_value_planner.robots.dynamics import STILL, load_dynamics
-from ros_value_planner.robots.embedded import EmbeddedRobot
-from ros_value_planner.robots.faults import Faults
-from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.values.rules import NO_VALUES
 from ros_value_planner.values.values_file import load_values
+from ros_value_planner.wiring.robots import build_bridge, build_embedded, build_pyrobosim
 from ros_value_planner.wiring.settings import (
+    BridgeSettings,
     GrounderSettings,
     MonitorSettings,
     NarratorSettings,
@@ -34,11 +33,8 @@ from ros_value_planner.wiring.settings import (
     RobotSettings,
     SceneGraphSettings,
     Settings,
+    SimulatorSettings,
 )
-from ros_value_planner.world.homes.builder import Home
-from ros_value_planner.world.homes.household import with_examples
-from ros_value_planner.world.homes.loading import load_home
-from ros_value_planner.world.pddl.reader import Problem
 from ros_value_planner.world.pddl.text import condition_text
 
 _LOG_WIDTH = 120
@@ -50,13 +46,8 @@ class _Standby:
         await forever()
 
 
-def _home_of(task: Problem) -> Home:
-    return Home(task.state, task.warnings, is_strictly_typed=not task.warnings)
-
-
 def _scene_graph(settings: SceneGraphSettings) -> Core:
-    task = settings.task()
-    home = _home_of(task) if task else load_home(settings.home, settings.knowledge())
+    home = settings.starting_point()
     files = settings.state_file("belief"), settings.memory_file()
     if is_absent(settings.encoder):
         return SceneGraph(home, None, *files)
@@ -96,21 +87,10 @@ def build_monitor(settings: MonitorSettings) -> Monitor:
         values, safety = load_values(knowledge), load_safety(knowledge)
         charter = Charter(knowledge.domain, values, rules, matrix, policy, safety, limits)
     triggers, state_file = read_triggers(settings.pause_topics), settings.state_file("monitor")
-    return Monitor(charter, settings.minutes, settings.start_seconds(), triggers, state_file)
-
-
-def _robot(settings: RobotSettings) -> Core:
-    if task := settings.task():
-        simulation = Simulation(_home_of(task), STILL, NO_VALUES, settings.seed)
-    else:
-        knowledge = settings.knowledge()
-        home, dynamics = load_home(settings.home, knowledge), load_dynamics(knowledge)
-        state = with_examples(home.state, settings.household_examples(), knowledge)
-        home = replace(home, state=state)
-        simulation = Simulation(home, dynamics, load_values(knowledge), settings.seed)
-    script = settings.scripted_faults(simulation.state.universe)
-    faults = Faults(simulation, settings.faults, settings.lasting, script, settings.seed)
-    return EmbeddedRobot(simulation, settings.speed, faults, settings.lease)
+    start = settings.start_paused, settings.launch_id, settings.awaits_capabilities
+    return Monitor(
+        charter, settings.minutes, settings.start_seconds(), triggers, state_file, *start
+    )
 
 
 def _narrator(settings: NarratorSettings) -> Core:
@@ -128,7 +108,10 @@ NODES = {
     "value_reasoner": NodeSpec(ReasonerSettings, _reasoner),
     "pddl_grounder": NodeSpec(GrounderSettings, _grounder),
     "execution_monitor": NodeSpec(MonitorSettings, build_monitor),
-    "embedded_robot": NodeSpec(RobotSettings, _robot),
+    "embedded_robot": NodeSpec(RobotSettings, build_embedded),
+    "pyrobosim_robot": NodeSpec(SimulatorSettings, build_pyrobosim),
+    "robot_bridge": NodeSpec(BridgeSettings, build_bridge),
     "narrator": NodeSpec(NarratorSettings, _narrator),
 }
-SIMULATION = tuple(name for name in NODES if name != "narrator")
+PLANNER = ports.SCENE_GRAPH, ports.REASONER, ports.GROUNDER, ports.MONITOR
+SIMULATION = (*PLANNER, "embedded_robot")

@@ -7,6 +7,7 @@ import selectors
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from ros_value_planner.messages import ports
@@ -84,6 +85,17 @@ class LocalBus:
         self, name: str, handler: Callable[[Mapping[str, Any]], None], type_name: str = ""
     ) -> None:
         self.network.subscribers[name].append(handler)
+
+    def outlet(
+        self, name: str, type_name: str, *, latched: bool = False
+    ) -> Callable[[Mapping[str, Any]], None]:
+        return partial(self.publish, Topic[Any](name, dict, 1, latched))
+
+    def has_publisher(self, name: str) -> bool:
+        return True
+
+    def has_subscriber(self, name: str) -> bool:
+        return bool(self.network.subscribers[name])
 
     def serve(self, service: Service[Q, R], handler: Callable[[Q], Awaitable[R]]) -> None:
         self.network.servers[service.name] = handler

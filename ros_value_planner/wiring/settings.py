@@ -11,11 +11,13 @@ from ros_value_planner.execution.error_matrix import ErrorMatrix
 from ros_value_planner.execution.triggers import read_triggers
 from ros_value_planner.files import Document, read_yaml, user_path
 from ros_value_planner.language.loading import is_absent
-from ros_value_planner.robots.embedded import LEASE_SECONDS
 from ros_value_planner.robots.fault_script import ScriptedFault, read_fault_script
+from ros_value_planner.robots.stops import LEASE_SECONDS
 from ros_value_planner.values.house_rules import HouseRules, load_house_rules
 from ros_value_planner.world.clock import seconds_since_midnight
+from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.household import Examples, load_examples
+from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.knowledge import Knowledge, config_file, load_domain, load_knowledge
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import Problem, read_problem
@@ -77,6 +79,11 @@ class HomeSettings(DomainSettings):
     home: str = Field(
         DEFAULT_HOME, description="A bundled home, a home file or a VirtualHome graph"
     )
+
+    def starting_point(self) -> Home:
+        if task := self.task():
+            return Home(task.state, task.warnings, is_strictly_typed=not task.warnings)
+        return load_home(self.home, self.knowledge())
 
 
 class HouseholdSettings(DomainSettings):
@@ -180,6 +187,9 @@ class MonitorSettings(GrounderClientSettings, StateSettings):
     pause_topics: Annotated[str, AfterValidator(_checked_triggers)] = Field(
         "", description="Topics that pause the robot, separated by commas"
     )
+    start_paused: bool = Field(False, description="Do nothing until resumed")
+    launch_id: str = Field("", description="One that is respawned with the same id does not pause")
+    awaits_capabilities: bool = Field(False, description="Wait for the robot to say what it can do")
     max_adjustments: int = Field(2, ge=0, description="Failures in a row that go to the adjuster")
     start_time: Annotated[str, AfterValidator(_checked_time)] = Field(
         AUTO, description="The time of day at the start, as HH:MM, or 'auto' to ask the clock"
@@ -192,17 +202,27 @@ class MonitorSettings(GrounderClientSettings, StateSettings):
         return read_yaml(config_file(_path(self.config), "recovery.yaml")).parse(ErrorMatrix)
 
 
-class RobotSettings(HomeSettings, HouseholdSettings):
-    seed: int = Field(0, description="Seeds events, durations and faults")
-    faults: float = Field(0, ge=0, le=1, description="The share of actions that fail")
-    lasting: float = Field(0, ge=0, le=1, description="The share of those faults that last")
-    fault_script: str = Field("", description="A file of faults that strike particular steps")
+class LeaseSettings(HomeSettings):
     lease: float = Field(
         LEASE_SECONDS, ge=1, le=30, description="Seconds of the monitor's silence that stop a skill"
     )
+
+
+class BridgeSettings(LeaseSettings, LawfulSettings, StateSettings):
+    robot: str = Field("", description="The robot file")
+
+
+class SimulatorSettings(LeaseSettings, HouseholdSettings):
+    seed: int = Field(0, description="Seeds events, durations and faults")
+    faults: float = Field(0, ge=0, le=1, description="The share of actions that fail")
     speed: float = Field(
         DEFAULT_SPEED, gt=0, le=200, description="Simulated seconds per second, when not thinking"
     )
+
+
+class RobotSettings(SimulatorSettings):
+    lasting: float = Field(0, ge=0, le=1, description="The share of those faults that last")
+    fault_script: str = Field("", description="A file of faults that strike particular steps")
 
     def scripted_faults(self, universe: Universe) -> tuple[ScriptedFault, ...]:
         path = _path(self.fault_script)

@@ -1,14 +1,26 @@
 """Hazards, the battery reserve, supervision, and being told to stop."""
 
+import asyncio
+import contextlib
+
 import pytest
-from support.loop import run_home
+from rich.console import Console
+from support.loop import Acting, run_home
+from support.tasks import problem
 from support.worlds import MILK_OUT, THIRSTY, TWO_WAYS, write
 
+from ros_value_planner.analysis.narrator import Narrator
+from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.errors import InputError
+from ros_value_planner.execution.controls import Controls
+from ros_value_planner.execution.status import StatusBoard
 from ros_value_planner.execution.triggers import read_triggers
+from ros_value_planner.memory.storage import Checkpoint
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Latest
+from ros_value_planner.messages.bus import Latest, forever, within_robot_time
 from ros_value_planner.messages.records import Answer, Nothing
+from ros_value_planner.wiring.cores import NODES, SIMULATION
+from ros_value_planner.wiring.in_process import LocalBus, Network, run_in_process, run_simulated
 from ros_value_planner.wiring.settings import MonitorSettings
 
 PUT_AWAY = ("put milk_1 in fridge_1", "succeeded")
@@ -54,6 +66,79 @@ def test_the_robots_own_tap_is_no_hazard_until_it_must_leave_it():
     assert "bring resident_1 water in cup_1" in done
 
 
+def test_a_tap_that_the_robot_has_finished_with_is_a_hazard_again():
+    home = """
+        robot: {room: a}
+        rooms: {a: {tap_1: , counter_1: {on_top: [watering_can_1]}}, b: {plant_1: }}
+        passages: [{between: [a, b]}]
+        states: {dry: [plant_1]}
+        script: [{when: (agent_at b), then: (switched_on tap_1)}]
+    """
+    assert run_home(home).outcomes[0] == ("turn off tap_1", "succeeded")
+
+
+def test_if_a_thing_cannot_be_put_down_in_one_place_it_is_in_another():
+    home = TWO_WAYS.replace("stove_1:", "table_2:")
+    faults = """[{error: strategy_error, action: put_in, lasting: true, times: 9},
+                 {error: strategy_error, action: place, with: [counter_1], lasting: true}]"""
+    run = run_home(home, minutes=8, faults=faults, answer_timeout=0)
+    assert run.outcomes[1:3] == [
+        ("put milk_1 down on counter_1", "failed"),
+        ("put milk_1 down on table_2", "succeeded"),
+    ]
+
+
+def test_a_request_for_help_is_made_again_after_a_pause():
+    async def person(bus):
+        await Latest(bus, ports.QUESTIONS).until(lambda question: True)
+        await bus.call(ports.PAUSE, Nothing())
+        await bus.sleep(60)
+        await bus.call(ports.RESUME, Nothing())
+
+    faults = "[{error: path_blocked, action: move, lasting: true}]"
+    first, second = run_home(MILK_OUT, faults=faults, meanwhile=person).result["questions"]
+    assert (first["text"], second["time"] - first["time"] >= 60) == (second["text"], True)
+
+
+def test_a_step_that_comes_twice_in_a_plan_is_approved_twice(tmp_path):
+    domain = """(define (domain d) (:predicates (full) (wet ?x))
+        (:action fill :parameters () :precondition (not (full)) :effect (full))
+        (:action pour :parameters (?x) :precondition (full) :effect (and (wet ?x) (not (full)))))"""
+    goal = problem("d", "a b", "", "(and (wet a) (wet b))")
+    files = {"domain": write(tmp_path, "d.pddl", domain), "problem": write(tmp_path, "p", goal)}
+    options = {name: str(path) for name, path in files.items()} | {"encoder": "none"}
+    options["supervise"] = "steps"
+    cores = {name: NODES[name].build(NODES[name].settings.among(options)) for name in SIMULATION}
+    narrator = Narrator(Terminal(Console(quiet=True)), simulated=True)
+    run_in_process(cores | {"narrator": narrator, "person": Acting(answering(lambda _: True))})
+    assert (len(narrator.log.actions), len(narrator.log.questions)) == (4, 4)
+
+
+@pytest.mark.parametrize("turns", range(6))
+def test_a_pause_is_not_lost_in_a_deadline_that_passes_at_that_moment(turns):
+    async def main():
+        bus, went_on = LocalBus(Network(), "monitor"), []
+        nowhere = Checkpoint(None, "", str)
+        controls = Controls(bus, StatusBoard(bus), (), nowhere, nowhere)
+
+        async def work():
+            with contextlib.suppress(TimeoutError):
+                await within_robot_time(bus, 1, forever())
+            await bus.sleep(1)
+            went_on.append(True)
+
+        async def pause():
+            await bus.sleep(1)
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            controls.pause("asked")
+
+        await asyncio.gather(pause(), controls.interruptibly(work()))
+        return went_on
+
+    assert run_simulated(main()) == []
+
+
 def test_a_lesser_hazard_waits_for_a_greater():
     script = (
         "script: [{after: 2, then: (switched_on stove_1)}, {after: 8, then: (spilled floor_1)}]"
@@ -75,7 +160,8 @@ def test_with_no_way_to_recharge_it_asks_and_does_no_work():
     home = MILK_OUT.replace("{room: hall}", "{room: hall, battery: 0.09}").replace(
         "charger", "sofa"
     )
-    run = run_home(home, minutes=15)
+    run = run_home(home + "script: [{after: 99, then: (spilled table_1)}]", minutes=15)
+    assert sum("someone could slip" in text for text in run.result["fallbacks"]) == 1
     assert (run.actions, len(run.result["questions"])) == ([], 1)
     assert "I cannot recharge" in run.result["questions"][0]["text"]
 

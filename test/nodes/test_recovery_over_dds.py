@@ -2,12 +2,16 @@
 
 import os
 import sys
+import time
+from unittest.mock import MagicMock
 
 import pytest
 from action_msgs.msg import GoalStatus
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import Twist
+from rcl_interfaces.srv import SetParameters
 from rclpy.action import ActionClient
+from rclpy.parameter import Parameter
 from rclpy.qos import qos_profile_sensor_data
 from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
@@ -18,6 +22,7 @@ from support.tasks import problem
 from support.worlds import MILK_OUT, write
 
 from ros_value_planner import action, msg, srv
+from ros_value_planner.nodes.heartbeats import Heartbeats
 
 WALK = """
 (define (domain walk) (:predicates (at ?p) (road ?a ?b))
@@ -128,7 +133,32 @@ def test_nothing_starts_until_a_slow_skill_has_stopped(stage):
     stage.tell("pause")
     stage.tell("resume")
     stage.probe.until(lambda: "not seen to stop" in stage.status().detail, 30)
-    assert (robot.requests, stage.status().activity) == (2, "paused")
+    stage.tell("resume")
+    stage.probe.spin_for(1)
+    assert robot.requests == 2
+
+
+def test_a_new_run_waits_for_the_last_ones_skill_and_keeps_the_emergency_stop(stage, tmp_path):
+    def start_over(seconds):
+        change = Parameter("answer_timeout", value=seconds).to_parameter_msg()
+        stage.probe.call(SetParameters, "execution_monitor/set_parameters", parameters=[change])
+
+    stage.walk(state_folder=tmp_path / "state")
+    robot = Puppet(stage.probe).serve()
+    button = stage.probe.node.create_publisher(Bool, "emergency_stop", 10)
+    first = robot.next()
+    start_over(20.0)
+    stage.until("run_started", 2)
+    stage.probe.spin_for(2)
+    assert robot.requests == 1
+    robot.end(first, "canceled")
+
+    second = robot.next()
+    button.publish(Bool(data=True))
+    robot.end(second, "canceled")
+    start_over(21.0)
+    stage.until("run_started", 3)
+    assert stage.tell("resume").message == "still held by the emergency stop"
 
 
 def test_a_goal_is_cancelled_though_it_was_not_yet_accepted(stage):
@@ -222,6 +252,8 @@ def test_any_topic_pauses_and_the_pause_and_the_belief_survive_a_reboot(stage, t
     assert stage.status().activity == "acting"
     push.linear.x = 0.2
     stage.probe.until(lambda: joystick.publish(push) or second.handle.is_cancel_requested)
+    joystick.publish(Twist())
+    stage.probe.spin_for(0.1)
     assert "still held by the topic 'teleop/cmd_vel'" in stage.tell("resume").message
     robot.end(second, "canceled")
     stage.until("interrupted")
@@ -278,6 +310,16 @@ def test_releasing_the_emergency_stop_does_not_resume(stage):
     assert (stage.status().activity, robot.requests) == ("paused", 1)
     assert stage.tell("resume").success
     assert robot.next().action == first.action
+
+
+def test_a_node_that_fell_silent_long_ago_is_still_silent(monkeypatch):
+    node, threads = MagicMock(), MagicMock(on_executor=lambda work: work())
+    heartbeats = Heartbeats(node, "execution_monitor", threads)
+    assert not heartbeats.is_silent("scene_graph", 3)
+    node.create_subscription.call_args.args[2](msg.Heartbeat(incarnation="a"))
+    later = time.monotonic() + 3600
+    monkeypatch.setattr(time, "monotonic", lambda: later)
+    assert heartbeats.is_silent("scene_graph", 3)
 
 
 def test_the_skill_stops_when_the_monitor_dies(stage, tmp_path):

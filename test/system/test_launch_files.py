@@ -13,6 +13,7 @@ from rcl_interfaces.srv import SetParameters
 from rclpy.action import ActionServer
 from rclpy.parameter import Parameter
 from rosgraph_msgs.msg import Clock
+from std_srvs.srv import Trigger
 from support.commands import is_alive, started
 from support.probe import PLANNER_NODES, probe_on
 from support.tasks import TASKS
@@ -121,6 +122,8 @@ def test_the_planner_alone_drives_a_robot_that_keeps_to_the_contract(launch, pro
         return action.Skill.Result(success=True)
 
     ActionServer(probe.node, action.Skill, "skill", close_it)
+    probe.until(lambda: any(event.kind == "paused" for event in events))
+    assert (asked, probe.call(Trigger, "resume").success) == ([], True)
     (ending,) = probe.until(lambda: [event for event in events if event.kind == "subgoal_ended"])
     assert ending.outcome == "succeeded"
     assert asked == [msg.Fact(name="close", arguments=["fridge_1", "kitchen"])]

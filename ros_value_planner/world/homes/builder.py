@@ -1,6 +1,7 @@
 """Putting a home into the domain's words, whatever file it came from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import networkx
 
@@ -19,6 +20,8 @@ class Home:
     notes: tuple[str, ...] = ()
     script: tuple[Happening, ...] = ()
     is_strictly_typed: bool = True
+    # Those that its file defines for itself.
+    own_kinds: Mapping[str, Kind] = field(default_factory=dict)
 
 
 class HomeBuilder:

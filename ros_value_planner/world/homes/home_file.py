@@ -84,7 +84,8 @@ class _HomeReader:
             read_happening(entry, scope, self._document, "script", index)
             for index, entry in enumerate(file.script)
         )
-        return Home(builder.state(), tuple(notes), script)
+        own_kinds = {name: group for group in file.kinds for name in group.names}
+        return Home(builder.state(), tuple(notes), script, own_kinds=own_kinds)
 
     def _add(self, name: str, place: Place) -> None:
         kind = kind_of(name)

@@ -3,6 +3,7 @@
 from ros_value_planner.files import bundled_or_path, read_yaml
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.home_file import read_home_file
+from ros_value_planner.world.homes.pyrobosim_world import is_pyrobosim_world, read_pyrobosim
 from ros_value_planner.world.homes.virtualhome import read_virtualhome
 from ros_value_planner.world.knowledge import Knowledge
 
@@ -11,4 +12,6 @@ def load_home(name: str, knowledge: Knowledge) -> Home:
     path = bundled_or_path(name, "homes", "home")
     if path.suffix.lower() == ".json":
         return read_virtualhome(path, knowledge)
-    return read_home_file(read_yaml(path), knowledge)
+    if is_pyrobosim_world(document := read_yaml(path)):
+        return read_pyrobosim(path, knowledge)
+    return read_home_file(document, knowledge)

@@ -1,0 +1,35 @@
+# How a pyrobosim world is put into the words of domain.pddl. See docs/pyrobosim.md.
+version: 1
+
+# pyrobosim's categories, as kinds. A location whose name is a kind, such as fridge, is of that kind.
+categories:
+  trash_can: bin
+  trashcan_small: bin
+  trashcan_large: bin
+  storage: cupboard
+  snacks: biscuit
+  coke: soda
+other_locations: table
+shut_locations: cupboard
+chargers: charger
+hallways: door
+
+kinds:
+  - {names: [soda, water], type: item, is: [edible], belongs: [fridge, counter]}
+  - {names: [waste], type: item, is: [rubbish]}
+
+predicates: {held: holding, hand_free: hand_empty, shut: closed, openable: openable, charged: charged}
+
+# The robot drives to `at`, and there does `then`, which is one of pyrobosim's action types.
+skills:
+  move: {at: "?to"}
+  go_through: {at: "?to"}
+  charge: {at: "?f"}
+  pick: {at: "?i", then: pick}
+  take_out: {at: "?i", then: pick}
+  place: {at: "?f", then: place}
+  put_in: {at: "?f", then: place}
+  open: {at: "?f", then: open, needs: (hand_empty)}
+  close: {at: "?f", then: close, needs: (hand_empty)}
+  open_door: {at: "?d", then: open, needs: (hand_empty)}
+  close_door: {at: "?d", then: close, needs: (hand_empty)}

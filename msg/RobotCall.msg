@@ -1,0 +1,9 @@
+# One call that a skill made to the robot's own software.
+builtin_interfaces/Time stamp
+string skill_id
+string kind      # action, service, topic, plansys2, python or ask
+string name
+string type
+string request   # as YAML, since it may be of any type
+string result    # the same; empty in the message that is published as the call begins
+bool dry_run     # nothing was sent

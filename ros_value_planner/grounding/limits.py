@@ -1,0 +1,78 @@
+"""Keeping plans within what a particular robot can do."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ros_value_planner.errors import InputError, Place
+from ros_value_planner.messages.records import Limit
+from ros_value_planner.messages.wording import shortened
+from ros_value_planner.world.facts import Fact, Literal, Step
+from ros_value_planner.world.pddl.domain import Action, Domain
+from ros_value_planner.world.pddl.formulas import Scope
+from ros_value_planner.world.pddl.model import TRUE, And, Formula, conjuncts, leaves
+from ros_value_planner.world.pddl.syntax import parse_one
+from ros_value_planner.world.plans import flaw_in
+from ros_value_planner.world.state import State, Universe
+
+_CAUSES_NAMED = 3
+
+
+def further_condition(text: str, action: Action, domain: Domain, place: Place) -> Formula:
+    scope = Scope(domain, domain.constants).extended(action.parameters)
+    return scope.condition(parse_one(text, place))
+
+
+def within_limits(state: State, limits: Sequence[Limit]) -> State:
+    """The same state, in a domain that has only what the robot can do."""
+    if not limits:
+        return state
+    domain, types = state.domain, state.universe.types
+    actions, predicates, marks = dict(domain.actions), dict(domain.predicates), set[Fact]()
+    for limit in limits:
+        if (action := actions.pop(limit.action, None)) is None:
+            continue
+        need: Formula
+        if limit.parameter in action.parameters:
+            mark = f"beyond {limit.action} {limit.parameter[1:]}"  # no user's name has a space
+            predicates[mark] = (action.parameters[limit.parameter],)
+            marks.update(Fact(mark, (name,)) for name in limit.objects if name in types)
+            need = Literal(Fact(mark, (limit.parameter,)), False)
+        else:
+            try:
+                need = further_condition(limit.needs, action, domain, Place("limit"))
+            except InputError:  # it has no condition, or none that can be met for certain
+                continue
+        precondition = And((*conjuncts(action.precondition), need))
+        actions[limit.action] = replace(action, precondition=precondition)
+    narrowed = replace(domain, actions=actions, predicates=predicates)
+    universe = Universe(narrowed, state.universe.objects.values())
+    return replace(state, universe=universe, facts=state.facts | marks)
+
+
+def beyond(step: Fact, domain: Domain, limits: Sequence[Limit]) -> str | None:
+    """Why the robot cannot take this step in any state, if it cannot."""
+    binding = domain.actions[step.name].binding(step)
+    for limit in limits:
+        if limit.action == step.name and not (limit.parameter or limit.needs):
+            return f"this robot cannot do {step}: {limit.why}"
+        if limit.action == step.name and binding.get(limit.parameter) in limit.objects:
+            return f"this robot cannot do {step}: {binding[limit.parameter]} {limit.why}"
+    return None
+
+
+def excess_in(steps: Sequence[Step], state: State, limits: Sequence[Limit]) -> str | None:
+    """How a plan that is valid in the domain goes beyond the robot, if it does."""
+    if not limits:
+        return None
+    causes = filter(None, (beyond(step.action, state.domain, limits) for step in steps))
+    return next(causes, None) or flaw_in(steps, within_limits(state, limits), TRUE)
+
+
+def excuse(goal: Formula, limits: Sequence[Limit]) -> str:
+    """The limits that may be why a goal has no plan."""
+    facts = [leaf.fact for leaf in leaves(goal) if isinstance(leaf, Literal)]
+    named = {name for fact in facts for name in fact.arguments}
+    causes = sorted(
+        {f"{name} {limit.why}" for limit in limits for name in named & {*limit.objects}}
+    )
+    return "for this robot" + f": {shortened(causes, _CAUSES_NAMED)}" * bool(causes)

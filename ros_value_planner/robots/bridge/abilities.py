@@ -1,0 +1,98 @@
+"""What a bound robot cannot do, for the planner to leave out."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+
+import shapely
+
+from ros_value_planner.messages.records import Amounts, Limit
+from ros_value_planner.robots.bridge.robot import Binding, Evidence, Robot
+from ros_value_planner.robots.site.poses import Pose
+from ros_value_planner.world.facts import SceneObject, is_variable
+from ros_value_planner.world.state import Universe
+
+UNBOUND = "no skill is bound to it"
+
+_Test = tuple[str, str, Callable[[SceneObject], object]]
+
+
+def limits_of(robot: Robot, universe: Universe, sighted: Mapping[str, Pose]) -> tuple[Limit, ...]:
+    limits = [
+        Limit(name, why=UNBOUND) for name in universe.domain.actions if name not in robot.bindings
+    ]
+    for name, binding in robot.bindings.items():
+        if needs := binding.entry.needs:
+            limits.append(Limit(name, needs=needs, why=f"it needs {needs}"))
+        for parameter, why, is_beyond in _tests(robot, binding, sighted):
+            members = universe.members[binding.action.parameters[parameter]]
+            if objects := tuple(m for m in members if is_beyond(universe.objects[m])):
+                limits.append(Limit(name, parameter, objects, why=why))
+    return tuple(dict.fromkeys(limits))
+
+
+def deadlines_of(robot: Robot) -> Amounts:
+    """A call may first wait `within` for what it needs to be seen, and so may the effects."""
+    return {
+        name: binding.entry.within
+        + sum(
+            call.entry.deadline + binding.entry.within for call in (*binding.calls, *binding.stop)
+        )
+        for name, binding in robot.bindings.items()
+    }
+
+
+def _tests(robot: Robot, binding: Binding, sighted: Mapping[str, Pose]) -> Iterator[_Test]:
+    site, seeing = robot.site, robot.file.detections
+    kinds = set(seeing.classes.values()) if seeing else set()
+    lacks: dict[str, tuple[str, Callable[[SceneObject], object]]] = {
+        "pose": ("has no saved pose", lambda thing: thing.name not in site.poses),
+        "spot": ("has no region", lambda thing: not site.region_of(thing.name)),
+        "seen": ("cannot be detected", lambda thing: thing.kind not in kinds),
+    }
+    for expression in binding.expressions():
+        for function, subject in expression.lookups:
+            if function in lacks and subject in binding.action.parameters:
+                yield subject, *lacks[function]
+
+    def is_heavy(thing: SceneObject) -> bool:
+        return site.masses.get(thing.name, site.masses.get(thing.kind, 0)) > robot.file.payload
+
+    for parameter in binding.entry.lifts:
+        yield parameter, "is too heavy", is_heavy
+    for parameter in binding.entry.reaches:
+        yield parameter, "is out of reach", lambda t: not _is_in_reach(robot, t.name, sighted)
+    for effect in binding.effects():
+        evidence = robot.evidence(binding, effect.name)
+        for index, term in enumerate(effect.arguments):
+            if term not in binding.action.parameters:
+                continue
+            if evidence is Evidence.CHECKED_BY_LOOKING:
+                yield term, *lacks["spot" if index else "seen"]
+            elif evidence is Evidence.SENSED:
+                named = {
+                    r.subject.arguments[index]
+                    for r in robot.readings
+                    if r.subject.name == effect.name
+                }
+                if not any(map(is_variable, named)):
+                    yield term, f"has no sensor for {effect.name}", _is_not_among(named)
+
+
+def _is_not_among(names: set[str]) -> Callable[[SceneObject], bool]:
+    return lambda thing: thing.name not in names
+
+
+def _is_in_reach(robot: Robot, name: str, sighted: Mapping[str, Pose]) -> bool:
+    """What has neither been seen nor has a region is given the benefit of the doubt."""
+    site, reach = robot.site, robot.file.reach
+    shape: shapely.Geometry
+    if pose := sighted.get(name):
+        region, height = site.region_at(pose.position), float(pose.position[2])
+        shape = shapely.Point(pose.position[:2])
+    elif region := site.region_of(name):
+        height, shape = region.height, region.outline
+    else:
+        return True
+    standing = site.standing_at(region.holder) if region else None
+    distance = shape.distance(shapely.Point(standing.position[:2])) if standing else -math.inf
+    return reach.lowest <= height <= reach.highest and distance <= reach.radius

@@ -1,0 +1,95 @@
+"""The robot_bridge node's core: a real robot behind the same contract as any other."""
+
+import asyncio
+from dataclasses import dataclass, replace
+
+from ros_value_planner.errors import InputError, Place
+from ros_value_planner.memory.storage import Checkpoint
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Bus, forever
+from ros_value_planner.messages.records import Capabilities, Nothing, Receipt
+from ros_value_planner.robots.bridge.abilities import deadlines_of, limits_of
+from ros_value_planner.robots.bridge.concerns import Concerns
+from ros_value_planner.robots.bridge.endpoints import Endpoints
+from ros_value_planner.robots.bridge.keepout import Keepout
+from ros_value_planner.robots.bridge.outstanding import Journal
+from ros_value_planner.robots.bridge.robot import Robot, check_classes
+from ros_value_planner.robots.bridge.senses import STARTING_SECONDS, Senses
+from ros_value_planner.robots.bridge.skills import Skills
+from ros_value_planner.robots.stops import Stops
+from ros_value_planner.values.house_rules import HouseRules
+from ros_value_planner.world.homes.newcomers import Newcomers
+from ros_value_planner.world.state import State
+
+_REVIEW_SECONDS = 0.5
+
+
+@dataclass
+class Bridge:
+    """With no `journal`, it is a dry run: nothing is sent, and nothing is listened to."""
+
+    robot: Robot
+    home: State
+    newcomers: Newcomers
+    house_rules: HouseRules
+    lease: float
+    journal: Checkpoint[Journal] | None
+
+    def __post_init__(self) -> None:
+        check_classes(self.robot, self.newcomers, self.home.domain)
+        if self.journal and (packages := self.robot.uninstalled()):
+            cause = f"these packages are not installed, or not sourced: {', '.join(packages)}"
+            raise InputError(Place(self.robot.document.source), cause)
+
+    async def run(self, bus: Bus) -> None:
+        concerns = Concerns(bus)
+        endpoints = Endpoints(bus, self.robot, self.journal) if self.journal else None
+        senses = Senses(bus, self.robot, self.home, self.newcomers, concerns)
+        keepout = Keepout(bus, self.robot, self.house_rules, senses)
+        skills = Skills(bus, self.robot, senses, keepout, endpoints)
+        stops = Stops(bus, self.lease, lambda text: concerns.note(Stops, text, reports=False))
+        bus.prepare(ports.ROBOT_CALLS, ports.ASK_PERSON)
+
+        async def look(_: Nothing) -> Receipt:
+            senses.report(anyway=True)
+            return Receipt(True)
+
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._keep_telling(bus, senses, endpoints, concerns))
+                if endpoints:
+                    tasks.create_task(senses.follow())
+                    tasks.create_task(keepout.keep_publishing())
+                    if self.house_rules and not self.robot.whereabouts:
+                        bus.report_fallback(
+                            "no reading tells the room, so there is no keepout mask"
+                        )
+                await senses.scenes.until(lambda _: True)
+                for skill_id, step in (
+                    endpoints.outstanding.left_behind.items() if endpoints else ()
+                ):
+                    await skills.wind_up(skill_id, step)
+                bus.serve(ports.LOOK, look)
+                bus.serve_action(
+                    ports.SKILL, lambda g, _: stops.guarding(lambda: skills.perform(g))
+                )
+                await forever()
+        finally:
+            if endpoints:
+                endpoints.outstanding.close()
+
+    async def _keep_telling(
+        self, bus: Bus, senses: Senses, endpoints: Endpoints | None, concerns: Concerns
+    ) -> None:
+        loop, told = asyncio.get_running_loop(), None
+        patient_until, deadlines = loop.time() + STARTING_SECONDS, deadlines_of(self.robot)
+        while True:
+            missing = endpoints.missing() if endpoints else ()
+            limits = limits_of(self.robot, senses.belief().universe, senses.sighted())
+            if (able := Capabilities(0.0, limits, deadlines, missing)) != told:
+                bus.publish(ports.CAPABILITIES, replace(told := able, stamp=bus.now()))
+            if loop.time() > patient_until:
+                silent = [topic for topic in senses.topics if not bus.has_publisher(topic)]
+                for lack, names in (("nothing serves", missing), ("nothing publishes", silent)):
+                    concerns.note(lack, f"{lack}: {', '.join(names)}" * bool(names))
+            await asyncio.sleep(_REVIEW_SECONDS)

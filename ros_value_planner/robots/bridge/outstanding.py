@@ -1,0 +1,103 @@
+"""What the robot may still be doing. It is on disk first, as a ROS goal outlives its client."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ros_value_planner.memory.storage import Checkpoint
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.any_type import is_installed
+from ros_value_planner.messages.bus import Bus
+from ros_value_planner.robots.bridge.hub import Hub
+from ros_value_planner.world.facts import Fact, Literal
+
+_POLL_SECONDS = 0.5
+# The hub does not acknowledge a cancel, and a performer may be slow to find a new executor.
+_HUB_CANCELS = 6
+
+
+@dataclass(frozen=True)
+class Goal:
+    name: str
+    type: str
+    id: str
+    # On PlanSys2's hub, `id` is the performer, and this is what it performs.
+    step: Fact | None = None
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """A step, and what to take for true if it goes no further."""
+
+    step: Fact
+    literals: tuple[Literal, ...] = ()
+    quantities: tuple[tuple[Fact, float], ...] = ()
+
+
+@dataclass
+class Journal:
+    goals: list[Goal] = field(default_factory=list)
+    steps: dict[str, Unfinished] = field(default_factory=dict)
+
+
+def journal_in(path: Path | None) -> Checkpoint[Journal]:
+    return Checkpoint(path, "journal", Journal, durable=True)
+
+
+class Outstanding:
+    def __init__(self, bus: Bus, saved: Checkpoint[Journal], hubs: Mapping[str, Hub]) -> None:
+        self._bus = bus
+        self._saved = saved
+        self._hubs = hubs
+        self._journal = saved.load() or Journal()
+        self._stopping: dict[Goal, asyncio.Task[None]] = {}
+        self.left_behind = dict(self._journal.steps)
+        for goal in list(self._journal.goals):
+            bus.report_fallback(f"cancelling a goal on '{goal.name}', sent before the restart")
+            self.stop(goal)
+
+    def note_step(self, skill_id: str, step: Unfinished | None) -> None:
+        self._journal.steps.pop(skill_id, None)
+        self._journal.steps |= {skill_id: step} if step else {}
+        self._save()
+
+    def add(self, goal: Goal) -> None:
+        self._journal.goals.append(goal)
+        self._save()
+
+    def remove(self, goal: Goal) -> None:
+        self._journal.goals.remove(goal)
+        self._save()
+
+    def stop(self, goal: Goal) -> None:
+        self._stopping[goal] = asyncio.create_task(self._stop(goal))
+
+    async def unstopped_after(self, seconds: float) -> str:
+        """The servers whose cancelled goals have not ended by then."""
+        if self._stopping:
+            await asyncio.wait(self._stopping.values(), timeout=seconds)
+        return ", ".join(sorted({f"'{goal.name}'" for goal in self._stopping}))
+
+    def close(self) -> None:
+        """Whatever has not stopped stays in the journal, for the next to see to."""
+        for task in self._stopping.values():
+            task.cancel()
+
+    async def _stop(self, goal: Goal) -> None:
+        if goal.step and (hub := self._hubs.get(goal.name)):
+            for _ in range(_HUB_CANCELS):
+                hub.cancel(goal.step, goal.id)
+                await asyncio.sleep(_POLL_SECONDS)
+        elif not goal.step and is_installed(goal.type):
+            action = ports.foreign_action(goal.name, goal.type)
+            self._bus.stop_goal(action, goal.id)
+            while not await self._bus.stopped(action, _POLL_SECONDS):
+                pass
+        else:
+            self._bus.report_fallback(f"a goal on '{goal.name}' can no longer be cancelled")
+        self.remove(goal)
+        del self._stopping[goal]
+
+    def _save(self) -> None:
+        self._saved.save(lambda: self._journal, self._bus.report_fallback)

@@ -1,0 +1,1 @@
+"""Where things are, in metres: the site file, its map, and coordinate frames."""

@@ -1,0 +1,47 @@
+"""What is known of an object that is seen for the first time."""
+
+import itertools
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from ros_value_planner.world.facts import Fact, SceneObject
+from ros_value_planner.world.knowledge import Kind, Vocabulary
+from ros_value_planner.world.state import State
+
+
+@dataclass(frozen=True)
+class Newcomers:
+    """With a problem file there is no vocabulary, and an object's kind is its type."""
+
+    words: Vocabulary | None = None
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+
+    def name_for(self, kind: str, taken: Collection[str]) -> str:
+        return next(name for n in itertools.count(1) if (name := f"{kind}_{n}") not in taken)
+
+    def type_of(self, kind: str) -> str:
+        if kind in self.kinds:
+            return self.kinds[kind].type
+        return self.words.item_type if self.words else kind
+
+    def facts_about(self, thing: SceneObject, holder: str, state: State) -> Iterator[Fact]:
+        """Its traits; and that it belongs where it is, or else at the best place, in this room."""
+        words, kind = self.words, self.kinds.get(thing.kind)
+        if words is None or kind is None:
+            return
+        yield from (Fact(trait, (thing.name,)) for trait in kind.traits)
+        room_of = {f.arguments[0]: f.arguments[1] for f in state.facts if f.name == words.in_room}
+        places = [
+            (
+                name != holder,
+                kind.belongs.index(other.kind),
+                room_of[name] != room_of.get(holder),
+                name,
+            )
+            for name, other in state.universe.objects.items()
+            if other.kind in kind.belongs and name in room_of
+        ]
+        if places:
+            place = min(places)[-1]
+            is_inside = Fact(words.has_inside, (place,)) in state.facts
+            yield Fact(words.belongs_in if is_inside else words.belongs_on, (thing.name, place))

@@ -1,0 +1,25 @@
+# Builds one of the packages beside this file: install-stand-ins copies it in.
+cmake_minimum_required(VERSION 3.21)
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
+project(${name})
+
+find_package(ament_cmake REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+set(used geometry_msgs shape_msgs std_msgs trajectory_msgs)
+foreach(package IN LISTS used)
+  find_package(${package} REQUIRED)
+endforeach()
+file(GLOB interfaces RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} msg/* action/*)
+rosidl_generate_interfaces(${name} ${interfaces} DEPENDENCIES ${used})
+
+# As in the product's own CMakeLists.txt.
+get_directory_property(imported IMPORTED_TARGETS)
+list(FILTER imported INCLUDE REGEX "__rosidl_generator_py$")
+foreach(target IN LISTS imported)
+  get_target_property(folders ${target} INTERFACE_INCLUDE_DIRECTORIES)
+  if(folders)
+    list(FILTER folders EXCLUDE REGEX "^/opt/python/cp")
+    set_property(TARGET ${target} PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${folders})
+  endif()
+endforeach()
+ament_package()
