@@ -23,6 +23,7 @@
   <arg name="autostart" default="true" description="False leaves the four nodes to a lifecycle manager"/>
   <arg name="start_paused" default="true" description="Do nothing until resumed"/>
   <arg name="awaits_capabilities" default="false" description="Wait for the robot to say what it can do"/>
+  <arg name="reasoner" default="true" description="False if value_reasoner runs on another host"/>
   <arg name="simulated" default="false" description="Report the embedded robot's score, not the monitor's"/>
 
   <node pkg="ros_value_planner" exec="scene_graph" name="scene_graph" namespace="$(var namespace)" output="screen" respawn="true" respawn_delay="0.5">
@@ -38,7 +39,7 @@
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>
 
-  <node pkg="ros_value_planner" exec="value_reasoner" name="value_reasoner" namespace="$(var namespace)" output="screen" respawn="true" respawn_delay="0.5">
+  <node pkg="ros_value_planner" exec="value_reasoner" name="value_reasoner" if="$(var reasoner)" namespace="$(var namespace)" output="screen" respawn="true" respawn_delay="0.5">
     <param from="$(var params_file)"/>
     <param name="persona" value="$(var persona)" type="str"/>
     <param name="model" value="$(var model)"/>

@@ -1,8 +1,13 @@
+import contextlib
+import gc
 import os
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from support.commands import started
+from support.probe import probe_on
 from support.worlds import KNOWLEDGE
 
 from ros_value_planner.nodes.isolation import loopback_environment, unused_domain
@@ -26,8 +31,33 @@ def _ros_stays_on_loopback(tmp_path_factory):
 
 @pytest.fixture
 def domain_id():
+    gc.collect()  # an earlier probe holds its domain until then
     with unused_domain() as domain:
         yield domain
+
+
+@pytest.fixture
+def probe(domain_id):
+    with probe_on(domain_id) as probe:
+        yield probe
+
+
+@pytest.fixture
+def start(domain_id, tmp_path):
+    with contextlib.ExitStack() as stack:
+
+        def start(name, namespace="", wrapper=(), **parameters):
+            flags = [part for k, v in parameters.items() for part in ("-p", f"{k}:={v}")]
+            flags += ["-r", f"__ns:=/{namespace}"] * bool(namespace)
+            command = [sys.executable, "-m", "ros_value_planner.nodes.main", name, "--ros-args"]
+            environment = os.environ | {"ROS_DOMAIN_ID": str(domain_id)}
+            return stack.enter_context(
+                started(
+                    [*wrapper, *command, *flags], tmp_path / (namespace + name), env=environment
+                )
+            )
+
+        yield start
 
 
 @pytest.fixture(scope="session")

@@ -72,7 +72,7 @@ class _Judge:
         await forever()
 
     def _on_event(self, event: ExecutionEvent) -> None:
-        """Nobody cancels anything, so a cancelled subgoal is one that the end of the run cut short."""
+        """Nobody cancels, so a cancelled subgoal is one that the end of the run cut short."""
         if event.kind is EventKind.SUBGOAL_ENDED and event.outcome is not Outcome.CANCELLED:
             is_reached = all(_holds(literal, self.world) for literal in event.subgoal.goal)
             is_false = event.outcome is Outcome.SUCCEEDED and not is_reached
@@ -81,7 +81,7 @@ class _Judge:
 
 
 def _scattered(path: Path, seed: int) -> str:
-    """The world's file with each object somewhere else, as there is little to do in it otherwise."""
+    """The world's file with each object moved, as there is little to do in it otherwise."""
     data, rng = (
         yaml.safe_load(read_text(path).replace("$PWD", str(path.parent))),
         random.Random(seed),
@@ -137,5 +137,6 @@ def run(data: Path, rows_file: Path, full: bool, note: Callable[[str], None]) ->
     report["sets"] = {
         w.stem: success([r for r in rows if r["world"] == w.stem]).value for w in worlds
     }
-    sample = f"{len(worlds)} worlds x {len(seeds)} seeds, {_MINUTES} minutes, {FAILURE_RATE:.0%} failures"
+    sample = f"{len(worlds)} worlds x {len(seeds)} seeds, {_MINUTES} minutes"
+    sample += f", {FAILURE_RATE:.0%} failures"
     return report | {"sample": sample, "seeds": list(seeds), "models": []}

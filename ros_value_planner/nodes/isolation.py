@@ -10,6 +10,8 @@ from ros_value_planner.errors import ValuePlannerError
 
 # Above 101, a domain's ports fall among Linux's ephemeral ones. People pick low numbers.
 _DOMAINS = range(101, 20, -1)
+# Each has a port of its own, and the first may have left.
+_PARTICIPANTS = 120
 _LOOPBACK = "127.0.0.1"
 
 
@@ -32,8 +34,9 @@ def unused_domain() -> Iterator[int]:
         with socket.socket(socket.AF_UNIX) as claim:
             try:
                 claim.bind(f"\0ros_value_planner/domain/{domain}")
-                with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-                    probe.bind((_LOOPBACK, 7410 + 250 * domain))  # its first participant's port
+                for participant in range(_PARTICIPANTS):
+                    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+                        probe.bind((_LOOPBACK, 7410 + 250 * domain + 2 * participant))
             except OSError:
                 continue
             yield domain

@@ -27,7 +27,9 @@ class Surveyor:
         self._base, self._frame = names.base, frame
         self._frames = Frames()
         self._clicks: deque[Any] = deque()
-        node.create_subscription(type_named(_CLICK_TYPE), _CLICKS, self._clicks.append, 100)
+        node.create_subscription(
+            type_named(_CLICK_TYPE), _CLICKS, lambda click: self._clicks.append(click), 100
+        )
         if is_installed(TF_TYPE):
             latched = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
             self._follow(names.tf, qos_profile_sensor_data, is_static=False)

@@ -1,4 +1,4 @@
-"""The pyrobosim_robot node's core: that simulator's first robot, behind the contract of any robot."""
+"""The pyrobosim_robot node's core: that simulator's first robot, behind our contract."""
 
 from dataclasses import replace
 from functools import partial
@@ -50,7 +50,7 @@ def inject_failures(robot: Any, rate: float, seed: int) -> None:
 
 
 class PyrobosimRobot:
-    """Each action's time passes first, and pyrobosim then does it at once, so a cancel undoes nothing."""
+    """An action's time passes first, and pyrobosim then does it at once, so none is half done."""
 
     _bus: Bus
     _pace: Pace

@@ -15,7 +15,7 @@ from rclpy.parameter import Parameter
 from rosgraph_msgs.msg import Clock
 from std_srvs.srv import Trigger
 from support.commands import is_alive, started
-from support.probe import PLANNER_NODES, probe_on
+from support.probe import PLANNER_NODES
 from support.tasks import TASKS
 from support.worlds import MILK_OUT, TEST_MODEL, write
 
@@ -31,12 +31,6 @@ PRIVATE_CGROUPS = (
     'mount -t tmpfs none /sys/fs/cgroup && exec "$@"',
     "-",
 )
-
-
-@pytest.fixture
-def probe(domain_id):
-    with probe_on(domain_id) as probe:
-        yield probe
 
 
 @pytest.fixture

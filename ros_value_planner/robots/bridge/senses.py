@@ -34,7 +34,7 @@ STARTING_SECONDS = 4.0
 
 
 class Senses:
-    """It compares, and does not just pass changes on, so nothing is lost if scene_graph restarts."""
+    """It compares with the belief, so nothing is lost if scene_graph restarts."""
 
     def __init__(
         self, bus: Bus, robot: Robot, home: State, newcomers: Newcomers, concerns: Concerns
@@ -93,7 +93,7 @@ class Senses:
         if not self.scenes.available:
             return
         findings, belief, now = Findings(), self.belief(), self._bus.now()
-        for sensor in self._sensors:
+        for sensor in self._sensors if self.topics else ():  # a dry run follows none
             if sensor.reading.entry.frame:
                 sensor.follow_frame(now)
             self._note(sensor, sensor.tell(findings, belief, now))

@@ -1,0 +1,73 @@
+"""The guide's robot file, with the nodes that a test needs."""
+
+import uuid
+
+from rclpy.action import ActionClient
+from std_srvs.srv import Trigger
+
+from ros_value_planner import action, msg
+from support.guide import copy_files
+from support.worlds import fact
+
+BELIEF = "scene_graph", "robot_bridge"
+TASK = *BELIEF, "pddl_grounder", "execution_monitor"
+
+
+def text_of(message):
+    return f"({' '.join([message.name, *message.arguments])})"
+
+
+class Rig:
+    def __init__(self, probe, start, folder, namespace=""):
+        self.probe, self.folder, self._start, self._namespace = probe, folder, start, namespace
+        self.nodes, prefix = {}, f"{namespace}/" * bool(namespace)
+        self.scenes = probe.listen(msg.Scene, f"{prefix}scene")
+        self.events = probe.listen(msg.ExecutionEvent, f"{prefix}events")
+        self.fallbacks = probe.listen(msg.Fallback, f"{prefix}fallbacks")
+        self._skills = ActionClient(probe.node, action.Skill, f"{prefix}skill")
+        self._prefix = prefix
+
+    def open(self, nodes=BELIEF, edits=None, **parameters):
+        self.folder.mkdir(exist_ok=True)
+        copy_files(self.folder, **edits or {})
+        files = {"robot": "robot.yaml", "home": "home.yaml", "state_folder": "state"}
+        self._parameters = {"encoder": "none", "model": "none", "awaits_capabilities": "true"}
+        self._parameters |= {name: self.folder / file for name, file in files.items()} | parameters
+        for name in nodes:
+            self.start(name)
+        self.probe.until(lambda: self.scenes and self._skills.server_is_ready())
+        self.probe.spin_for(0.5)
+
+    def open_warehouse(self, nodes=BELIEF, edits=None):
+        files = {"robot": "truck.yaml", "domain": "warehouse.pddl", "problem": "order.pddl"}
+        self.open(nodes, edits, **{name: self.folder / file for name, file in files.items()})
+
+    def start(self, name):
+        self.nodes[name] = self._start(name, self._namespace, **self._parameters)
+
+    def begin(self, step):
+        name, arguments = fact(step)
+        step = msg.Step(action=msg.Fact(name=name, arguments=list(arguments)))
+        goal = action.Skill.Goal(id=uuid.uuid4().hex, step=step)
+        return self.probe.result(self._skills.send_goal_async(goal))
+
+    def result(self, handle):
+        return self.probe.result(handle.get_result_async()).result
+
+    def do(self, step):
+        return self.result(self.begin(step))
+
+    def tell(self, service):
+        return self.probe.call(Trigger, self._prefix + service)
+
+    def facts(self, *names):
+        return sorted(text_of(f) for f in self.scenes[-1].facts if f.name in names)
+
+    def level(self, name):
+        return next((q.value for q in self.scenes[-1].quantities if q.term.name == name), None)
+
+    def reported(self, words):
+        return [fallback.detail for fallback in self.fallbacks if words in fallback.detail]
+
+    def happened(self, kind):
+        return [event for event in self.events if event.kind == kind]

@@ -1,0 +1,199 @@
+"""A mobile manipulator in plain rclpy, behind the interfaces of Nav2, MoveIt and ros2_control."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from control_msgs.action import FollowJointTrajectory, GripperCommand
+from geometry_msgs.msg import TransformStamped
+from moveit_msgs.action import MoveGroup
+from nav2_msgs.action import DockRobot, NavigateToPose, UndockRobot
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.qos import qos_profile_sensor_data
+from rclpy.task import Future
+from scipy.spatial.transform import RigidTransform, Rotation
+from sensor_msgs.msg import BatteryState
+from tf2_msgs.msg import TFMessage
+from vision_msgs.msg import Detection3D, Detection3DArray, ObjectHypothesisWithPose
+
+from support.probe import LATCHED
+
+TICK = 0.1
+_GRASP_METRES, _THING_WIDTH = 0.04, 0.05
+# An optical frame has z forward and y down. This one is 1.2 m up, and looks 25 degrees down.
+_CAMERA = RigidTransform.from_components(
+    [0, 0, 1.2], Rotation.from_euler("xyz", [-115, 0, -90], degrees=True)
+)
+
+
+def planar(x, y, yaw=0.0):
+    return RigidTransform.from_components([x, y, 0], Rotation.from_euler("z", yaw))
+
+
+def _fill(message, values):
+    for axis, value in zip("xyzw", values, strict=False):
+        setattr(message, axis, float(value))
+
+
+@dataclass(eq=False)
+class Thing:
+    label: str
+    position: tuple
+
+
+@dataclass
+class Goal:
+    server: str
+    request: object
+    ending: str = ""
+
+
+@dataclass
+class StandInRobot:
+    """It moves only while its probe spins."""
+
+    probe: object
+    place: tuple = (2.0, 2.0, 0.0)
+    things: list = field(default_factory=list)
+    namespace: str = ""
+    navigation: type = NavigateToPose
+    speed: float = 3.0
+    percentage: float = 1.0
+    # Metres by which localisation is out.
+    drift: tuple = (0.0, 0.0)
+    # Points to pass on the way to the next goal.
+    detour: list = field(default_factory=list)
+    # For each of the next navigation goals, the fields of the result with which it is aborted.
+    aborts: list = field(default_factory=list)
+    misses: int = 0
+    is_slow_to_stop: bool = False
+    held: Thing | None = None
+    goals: list = field(default_factory=list)
+
+    def __post_init__(self):
+        node, self._hand, self._ticks = self.probe.node, np.zeros(3), []
+        self.detects = lambda things: things
+
+        def publisher(kind, name, qos):
+            return node.create_publisher(kind, self.namespace + name, qos)
+
+        self._tf = publisher(TFMessage, "tf", 100)
+        self._battery = publisher(BatteryState, "battery_state", qos_profile_sensor_data)
+        self._detections = publisher(Detection3DArray, "detections", qos_profile_sensor_data)
+        mount = self._transform("base_link", "camera_optical", _CAMERA)
+        publisher(TFMessage, "tf_static", LATCHED).publish(TFMessage(transforms=[mount]))
+        node.create_timer(TICK, self._tick)
+        self.serve(self.navigation, "navigate_to_pose", self._navigate)
+        self.serve(DockRobot, "dock_robot", self._dock)
+        self.serve(UndockRobot, "undock_robot", self._do_nothing)
+        self.serve(MoveGroup, "move_action", self._reach)
+        self.serve(GripperCommand, "gripper_controller/gripper_cmd", self._grip)
+        self.serve(
+            FollowJointTrajectory, "arm_controller/follow_joint_trajectory", self._do_nothing
+        )
+
+    def sent_to(self, server):
+        return [goal for goal in self.goals if goal.server == server]
+
+    def serve(self, kind, name, work):
+        async def execute(handle):
+            self.goals.append(goal := Goal(name, handle.request))
+            goal.ending = await work(handle, result := kind.Result())
+            getattr(handle, goal.ending)()
+            return result
+
+        ActionServer(
+            self.probe.node,
+            kind,
+            self.namespace + name,
+            execute,
+            callback_group=ReentrantCallbackGroup(),
+            cancel_callback=lambda _: CancelResponse.ACCEPT,
+        )
+
+    async def _next_tick(self):
+        self._ticks.append(tick := Future(executor=self.probe.node.executor))
+        await tick
+
+    async def _navigate(self, handle, result):
+        if self.aborts:
+            for name, value in self.aborts.pop(0).items():
+                setattr(result, name, value)
+            return "abort"
+        pose = handle.request.pose.pose
+        yaw = 2 * math.atan2(pose.orientation.z, pose.orientation.w)
+        way, self.detour = [*self.detour, (pose.position.x, pose.position.y)], []
+        for target in way:
+            while (left := math.dist(self.place[:2], target)) > 1e-6:
+                await self._next_tick()
+                if handle.is_cancel_requested and not self.is_slow_to_stop:
+                    return "canceled"
+                share = min(1, self.speed * TICK / left)
+                x, y = np.add(self.place[:2], share * np.subtract(target, self.place[:2]))
+                self.place = x, y, yaw
+        self.place = (*self.place[:2], yaw)
+        await self._next_tick()
+        return "succeed"
+
+    async def _dock(self, handle, result):
+        self.percentage = 1.0
+        return "succeed"
+
+    async def _do_nothing(self, handle, result):
+        return "succeed"
+
+    async def _reach(self, handle, result):
+        (constraint,) = handle.request.request.goal_constraints[0].position_constraints
+        point = constraint.constraint_region.primitive_poses[0].position
+        self._hand = np.array([point.x, point.y, point.z])
+        if constraint.header.frame_id == "base_link":
+            self._hand = planar(*self.place).apply(self._hand)
+        result.error_code.val = 1 if math.dist(self._hand[:2], self.place[:2]) < 1 else -31
+        return "succeed" if result.error_code.val == 1 else "abort"
+
+    async def _grip(self, handle, result):
+        """As ros2_control's gripper controller does by default, a stall aborts the goal."""
+        result.position, result.reached_goal = handle.request.command.position, True
+        near = [t for t in self.things if math.dist(t.position, self._hand) < _GRASP_METRES]
+        if result.position >= _THING_WIDTH:
+            if self.held:
+                self.held.position, self.held = tuple(self._hand), None
+        elif self.misses:
+            self.misses -= 1
+        elif near:
+            self.held = near[0]
+            result.position, result.stalled, result.reached_goal = _THING_WIDTH, True, False
+        return "abort" if result.stalled else "succeed"
+
+    def _transform(self, parent, child, transform):
+        message = TransformStamped(child_frame_id=child)
+        message.header.frame_id = parent
+        message.header.stamp = self.probe.node.get_clock().now().to_msg()
+        _fill(message.transform.translation, transform.translation)
+        _fill(message.transform.rotation, transform.rotation.as_quat())
+        return message
+
+    def _tick(self):
+        # The picture is taken before the transforms are, so these must be interpolated.
+        self._detections.publish(self._picture())
+        localisation = self._transform("map", "odom", planar(*self.drift))
+        odometry = self._transform("odom", "base_link", planar(*self.place))
+        self._tf.publish(TFMessage(transforms=[localisation, odometry]))
+        self._battery.publish(BatteryState(percentage=self.percentage))
+        ticks, self._ticks = self._ticks, []
+        for tick in ticks:
+            tick.set_result(None)
+
+    def _picture(self):
+        picture, into_camera = Detection3DArray(), (planar(*self.place) * _CAMERA).inv()
+        picture.header.frame_id = "camera_optical"
+        picture.header.stamp = self.probe.node.get_clock().now().to_msg()
+        for thing in self.detects([thing for thing in self.things if thing is not self.held]):
+            aside, down, ahead = point = into_camera.apply(thing.position)
+            if 0 < ahead < 2.5 and abs(aside) < 0.58 * ahead and abs(down) < 0.42 * ahead:
+                detection = Detection3D(results=[result := ObjectHypothesisWithPose()])
+                result.hypothesis.class_id, result.hypothesis.score = thing.label, 0.9
+                _fill(detection.bbox.center.position, point)
+                picture.detections.append(detection)
+        return picture

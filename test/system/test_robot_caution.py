@@ -1,0 +1,100 @@
+"""A killed bridge, forbidden rooms, and two robots, over real DDS."""
+
+from nav2_msgs.msg import CostmapFilterInfo
+from nav_msgs.msg import OccupancyGrid
+from std_msgs.msg import Bool
+from support.probe import LATCHED
+from support.rig import TASK, Rig
+from support.stand_in_robot import StandInRobot, Thing
+from support.worlds import write
+
+MOVE = "(move lounge kitchen)"
+WITH_A_STUDY = {
+    "home": [
+        ("  kitchen:\n", "  study:\n  kitchen:\n"),
+        ("passages:", "passages:\n  - {between: [lounge, study]}"),
+    ],
+    "site": [("rooms:", "rooms:\n  study: [[0, 4], [4, 8]]")],
+}
+
+
+def test_a_killed_bridges_goal_is_cancelled_and_nothing_is_sent_until_it_has_stopped(rig):
+    robot = StandInRobot(rig.probe, speed=0.01, is_slow_to_stop=True)
+    rig.open((*TASK, "value_reasoner"))
+    (orphan,) = rig.probe.until(lambda: robot.goals)
+    rig.nodes["robot_bridge"].kill()
+    rig.start("robot_bridge")
+    rig.probe.until(lambda: rig.reported("sent before the restart"))
+    rig.probe.spin_for(5)
+    assert (robot.goals, orphan.ending) == ([orphan], "")
+    robot.is_slow_to_stop = False
+    rig.probe.until(lambda: orphan.ending == "canceled", 5)
+    robot.speed = 3
+    rig.probe.until(lambda: rig.facts("agent_at") == ["(agent_at kitchen)"])
+
+
+def test_the_emergency_stop_cancels_the_robots_own_goal(rig):
+    robot = StandInRobot(rig.probe, speed=0.01)
+    stop = rig.probe.node.create_publisher(Bool, "emergency_stop", LATCHED)
+    rig.open()
+    moving = rig.begin(MOVE)
+    (goal,) = rig.probe.until(lambda: robot.goals)
+    stop.publish(Bool(data=True))
+    assert (rig.result(moving).interrupted, goal.ending) == (True, "canceled")
+    assert (rig.do(MOVE).success, robot.goals) == (False, [goal])
+
+
+def test_a_forbidden_room_is_masked_and_entering_it_cancels_the_move(rig, tmp_path):
+    rules = "house_rules: {private: {says: keep out of the study, never: (agent_at study)}}"
+    robot = StandInRobot(rig.probe, speed=1.5, detour=[(2, 7.5)])
+    masks = rig.probe.listen(OccupancyGrid, "keepout_filter_mask")
+    infos = rig.probe.listen(CostmapFilterInfo, "costmap_filter_info")
+    rig.open(edits=WITH_A_STUDY, house_rules=write(tmp_path, "rules.yaml", rules))
+
+    def cost_at(x, y):
+        info = masks[-1].info
+        return masks[-1].data[int(y / info.resolution) * info.width + int(x / info.resolution)]
+
+    rig.probe.until(lambda: masks and infos)
+    assert [cost_at(2, 6), cost_at(2, 2), cost_at(6, 2)] == [100, 0, 0]
+    assert (infos[0].type, infos[0].filter_mask_topic, infos[0].multiplier) == (
+        0,
+        "keepout_filter_mask",
+        1,
+    )
+
+    result = rig.do(MOVE)
+    assert (result.success, robot.goals[0].ending) == (False, "canceled")
+    assert "keep out of the study" in result.detail
+    assert 4 < robot.place[1] < 6
+    rig.probe.until(lambda: cost_at(2, 6) == 0 and rig.facts("agent_at") == ["(agent_at study)"])
+    assert rig.do("(move study lounge)").success
+    rig.probe.until(lambda: cost_at(2, 6) == 100)
+
+
+def test_two_robots_in_two_namespaces_do_not_hear_each_other(probe, start, tmp_path):
+    rigs, robots = {}, {}
+    for name, label in (("ann", "remote"), ("bob", "cup")):
+        things = [Thing(label, (7.5, 2.1, 0.93))]
+        robots[name] = StandInRobot(probe, (6, 2, 0), things, namespace=f"{name}/")
+        rigs[name] = Rig(probe, start, tmp_path / name, name)
+        edits = {"home": [("{on_top: [book_1]}", "")]}
+        rigs[name].open((*TASK, "value_reasoner"), edits, start_paused="true")
+    ann, bob = rigs.values()
+    probe.until(
+        lambda: all(rig.happened("paused") and rig.facts("on_surface") for rig in (ann, bob))
+    )
+    assert ann.tell("resume").success
+    assert probe.until(lambda: ann.happened("subgoal_ended"))[0].outcome == "succeeded"
+    assert ann.facts("on_surface", "agent_at") == [
+        "(agent_at lounge)",
+        "(on_surface remote_1 table_1)",
+    ]
+    assert bob.facts("on_surface", "agent_at") == [
+        "(agent_at kitchen)",
+        "(on_surface cup_1 counter_1)",
+    ]
+    assert (robots["bob"].goals, bob.happened("resumed")) == ([], [])
+    topics = {name for name, _ in probe.node.get_topic_names_and_types()}
+    shared = {name for name in topics if not name.startswith(("/ann/", "/bob/"))}
+    assert shared == {"/diagnostics", "/parameter_events", "/rosout"}
