@@ -37,6 +37,7 @@ _AT_ONCE = -1.0
 _CHARGED = 0.9
 _TICK_SECONDS = 5.0
 _PATH_SECONDS = 0.5
+_ROOM_TRIES = 300
 
 
 def inject_failures(robot: Any, rate: float, seed: int) -> None:
@@ -147,14 +148,7 @@ class PyrobosimRobot:
 
     async def _drive_to(self, target: Any, skill_id: str) -> SkillResult:
         robot, world = self._robot, self._world
-        if target in world.objects:
-            spots = [target.parent]
-        else:
-            spots = (
-                sorted(target.children, key=lambda s: len(s.children))
-                if target in world.locations
-                else [target]
-            )
+        spots = self._spots_at(target)
         if robot.location in spots and target not in world.rooms:
             return SkillResult(True, "", self._bus.now())
         goal = spots[0]
@@ -165,6 +159,15 @@ class PyrobosimRobot:
             return SkillResult(False, f"no path to {name_of(target)}", self._bus.now(), Part.BASE)
         await self._bus.sleep(path.length / robot.path_executor.linear_velocity)
         return self._execute(TaskAction("navigate", path=path), Part.BASE, skill_id)
+
+    def _spots_at(self, target: Any) -> list[Any]:
+        """Where the robot may stand for it. Of a location's sides, those with room come first."""
+        world, held = self._world, self._robot.manipulated_object
+        if target not in world.locations:
+            return [target.parent if target in world.objects else target]
+        sides = sorted(target.children, key=lambda side: len(side.children))
+        roomy = [s for s in sides if held and world.sample_object_spawn_pose(held, s, _ROOM_TRIES)]
+        return roomy or sides
 
     def _execute(self, action: Any, part: Part, skill_id: str) -> SkillResult:
         self._report()
