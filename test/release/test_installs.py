@@ -81,3 +81,17 @@ def test_colcon(shell, tmp_path):
         {MAIN_JOB}
     """)
     assert_main_job_ran(tmp_path, tmp_path / "install/ros_value_planner")
+
+
+def test_the_nodes_on_jazzy(shell, tmp_path):
+    lock = (CHECKOUT / "requirements" / "lock.txt").read_text().splitlines()
+    (tmp_path / "lock.txt").write_text("\n".join(pin for pin in lock if not pin.startswith("ros-")))
+    shell(f"""
+        source venv/bin/activate
+        export PIP_CONSTRAINT=$PWD/lock.txt PIP_BUILD_CONSTRAINT=$PWD/lock.txt
+        cd src/ros_value_planner
+        pip install -r test/release/jazzy.txt -r requirements/python.txt -r requirements/develop.txt
+        pip install --no-build-isolation --no-deps --editable .
+        pip freeze | grep '^ros-rclpy==7'
+        pytest --numprocesses 2 --basetemp '{tmp_path}/tests' test/nodes test/cli/test_run_over_ros.py
+    """)

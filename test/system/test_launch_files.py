@@ -15,7 +15,9 @@ from rclpy.parameter import Parameter
 from rosgraph_msgs.msg import Clock
 from std_srvs.srv import Trigger
 from support.commands import is_alive, started
+from support.guide import copy_files
 from support.probe import PLANNER_NODES
+from support.stand_in_robot import StandInRobot, Thing
 from support.tasks import TASKS
 from support.worlds import MILK_OUT, TEST_MODEL, write
 
@@ -172,3 +174,21 @@ def test_the_simulation_solves_a_users_problem_with_steps_at_once(launch, probe,
     assert ends[1] - steps[1].duration < ends[0] - 2
     process.wait(30)
     assert "done  solve p" in narration(tmp_path)
+
+
+def test_a_bound_robot_starts_paused_with_its_reasoner_elsewhere(
+    launch, probe, start, tmp_path
+):
+    copy_files(tmp_path)
+    robot = StandInRobot(probe, things=[Thing("book", (7.5, 2.1, 0.93))])
+    files = {name: tmp_path / f"{name}.yaml" for name in ("robot", "home")}
+    settings = {"encoder": "none", "reasoner": "false", "state_folder": tmp_path / "state"}
+    launch("robot.launch.xml", **files, **settings)
+    events = probe.listen(msg.ExecutionEvent, "events")
+    questions = probe.listen(msg.Question, "questions")
+    probe.until(lambda: "/robot_bridge" in probe.nodes())
+    assert "/value_reasoner" not in probe.nodes()
+    start("value_reasoner", model="none", kind_encoder="none")
+    probe.until(lambda: any(event.kind == "paused" for event in events))
+    assert (robot.goals, probe.call(Trigger, "resume").success) == ([], True)
+    assert probe.until(lambda: questions)[0].text == "Have you got hold of book_1?"
