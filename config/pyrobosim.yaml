@@ -27,8 +27,8 @@ skills:
   charge: {at: "?f"}
   pick: {at: "?i", then: pick}
   take_out: {at: "?i", then: pick}
-  place: {at: "?f", then: place}
-  put_in: {at: "?f", then: place}
+  place: {at: "?f", then: place, what: "?i"}
+  put_in: {at: "?f", then: place, what: "?i"}
   open: {at: "?f", then: open, needs: (hand_empty)}
   close: {at: "?f", then: close, needs: (hand_empty)}
   open_door: {at: "?d", then: open, needs: (hand_empty)}

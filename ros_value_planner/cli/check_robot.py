@@ -67,7 +67,7 @@ def _describe_robot(
     reading = robot.whereabouts
     start = next((r for r in robot.site.rooms if reading and reading.about(r) in home.facts), None)
     checked = _against_map(robot.site, grid, robot.file.radius, start)
-    summary = f"a robot with {len(robot.bindings)} skills and {len(robot.readings)} readings"
+    summary = f"a robot with {len(robot.bindings)} skill(s) and {len(robot.readings)} reading(s)"
     return [summary, *_effects(robot), *_limits(robot, home), *checked, *_unchecked(robot)]
 
 
@@ -102,7 +102,7 @@ def _effects(robot: Robot) -> Iterator[str]:
 
 
 def _limits(robot: Robot, home: State) -> Iterator[str]:
-    limits = limits_of(robot, home.universe, {})
+    limits = limits_of(robot, home, {})
     if unbound := [limit.action for limit in limits if limit.why == UNBOUND]:
         yield f"not bound, so never planned: {', '.join(unbound)}"
     actions: dict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)

@@ -1,5 +1,6 @@
 """Keeping plans within what a particular robot can do."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -22,6 +23,11 @@ def further_condition(text: str, action: Action, domain: Domain, place: Place) -
     return scope.condition(parse_one(text, place))
 
 
+def _barred(limit: Limit, action: Action) -> dict[str, tuple[str, ...]]:
+    named = {limit.other_parameter: limit.other_objects, limit.parameter: limit.objects}
+    return {name: named[name] for name in action.parameters if name in named}
+
+
 def within_limits(state: State, limits: Sequence[Limit]) -> State:
     """The same state, in a domain that has only what the robot can do."""
     if not limits:
@@ -33,17 +39,20 @@ def within_limits(state: State, limits: Sequence[Limit]) -> State:
             continue
         need: Formula
         if limit.parameter in action.parameters:
-            mark = f"beyond {limit.action} {limit.parameter[1:]}"  # no user's name has a space
-            predicates[mark] = (action.parameters[limit.parameter],)
-            marks.update(Fact(mark, (name,)) for name in limit.objects if name in types)
-            need = Literal(Fact(mark, (limit.parameter,)), False)
+            barred = _barred(limit, action)
+            # No user's name has a space.
+            mark = " ".join(["beyond", limit.action, *(parameter[1:] for parameter in barred)])
+            predicates[mark] = tuple(action.parameters[parameter] for parameter in barred)
+            combinations = itertools.product(*barred.values())
+            marks.update(Fact(mark, names) for names in combinations if types.keys() >= {*names})
+            need = Literal(Fact(mark, tuple(barred)), False)
         else:
             try:
                 need = further_condition(limit.needs, action, domain, Place("limit"))
             except InputError:  # it has no condition, or none that can be met for certain
                 continue
-        precondition = And((*conjuncts(action.precondition), need))
-        actions[limit.action] = replace(action, precondition=precondition)
+        others = (part for part in conjuncts(action.precondition) if part != need)
+        actions[limit.action] = replace(action, precondition=And((*others, need)))
     narrowed = replace(domain, actions=actions, predicates=predicates)
     universe = Universe(narrowed, state.universe.objects.values())
     return replace(state, universe=universe, facts=state.facts | marks)
@@ -51,11 +60,12 @@ def within_limits(state: State, limits: Sequence[Limit]) -> State:
 
 def beyond(step: Fact, domain: Domain, limits: Sequence[Limit]) -> str | None:
     """Why the robot cannot take this step in any state, if it cannot."""
-    binding = domain.actions[step.name].binding(step)
+    binding = (action := domain.actions[step.name]).binding(step)
     for limit in limits:
         if limit.action == step.name and not (limit.parameter or limit.needs):
             return f"this robot cannot do {step}: {limit.why}"
-        if limit.action == step.name and binding.get(limit.parameter) in limit.objects:
+        applies = limit.action == step.name and limit.parameter in binding
+        if applies and all(binding[name] in them for name, them in _barred(limit, action).items()):
             return f"this robot cannot do {step}: {binding[limit.parameter]} {limit.why}"
     return None
 

@@ -178,6 +178,8 @@ class Limit:
     objects: tuple[str, ...] = ()
     needs: str = ""
     why: str = ""
+    other_parameter: str = ""
+    other_objects: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

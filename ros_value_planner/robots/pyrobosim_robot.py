@@ -87,6 +87,7 @@ class PyrobosimRobot:
         self._state = self._sense()
         self._is_working = False
         self._counted = 0.0
+        self._told: tuple[Limit, ...] | None = None
 
     async def run(self, bus: Bus) -> None:
         self._bus = bus
@@ -98,7 +99,7 @@ class PyrobosimRobot:
             self._counted,
         )
         bus.prepare(ports.OBSERVATIONS)
-        bus.publish(ports.CAPABILITIES, Capabilities(bus.now(), self._limits()))
+        self._tell_limits()
         stops = Stops(bus, self._lease, bus.warn_meanwhile)
         bus.serve_action(ports.SKILL, lambda goal, _: stops.guarding(lambda: self._perform(goal)))
         bus.serve(ports.LOOK, self._look)
@@ -109,13 +110,33 @@ class PyrobosimRobot:
             self._report()
             await bus.sleep(_TICK_SECONDS)
 
-    def _limits(self) -> tuple[Limit, ...]:
+    def _tell_limits(self) -> None:
         skills = self._file.skills
-        return tuple(
+        misfits = {name_of(place): self._misfits(place) for place in self._world.locations}
+        limits = tuple(
             Limit(name, needs=skills[name].needs if name in skills else "", why="pyrobosim cannot")
             for name in self._state.domain.actions
             if name not in skills or skills[name].needs
+        ) + tuple(
+            Limit(name, skill.at, (place,), "", "has no room for it", skill.what, things)
+            for name, skill in skills.items()
+            for place, things in misfits.items()
+            if skill.what and things
         )
+        if limits != self._told:
+            self._bus.publish(ports.CAPABILITIES, Capabilities(self._bus.now(), limits))
+            self._told = limits
+
+    def _misfits(self, place: Any) -> tuple[str, ...]:
+        """The things for which it has no room. Those of one category have one shape."""
+        things = [t for t in self._robot.get_known_objects() if t.parent not in place.children]
+        by_shape = {thing.category: thing for thing in things}.values()
+        fitting = {thing.category for thing in by_shape if self._sides_with_room(place, thing)}
+        return tuple(sorted(name_of(thing) for thing in things if thing.category not in fitting))
+
+    def _sides_with_room(self, place: Any, thing: Any) -> list[Any]:
+        sample = self._world.sample_object_spawn_pose
+        return [side for side in place.children if sample(thing, side, _ROOM_TRIES)]
 
     async def _look(self, _: Nothing) -> Receipt:
         self._observe()
@@ -140,6 +161,8 @@ class PyrobosimRobot:
                 action = TaskAction(skill.then, object=target.name)
                 part = Part.GRIPPER if skill.then == "pick" else Part.ARM
                 result = self._execute(action, part, goal.id)
+                if result.success and skill.then in ("pick", "place"):
+                    self._tell_limits()
         finally:
             self._is_working = False
             self._pace.adjust()
@@ -165,9 +188,8 @@ class PyrobosimRobot:
         world, held = self._world, self._robot.manipulated_object
         if target not in world.locations:
             return [target.parent if target in world.objects else target]
-        sides = sorted(target.children, key=lambda side: len(side.children))
-        roomy = [s for s in sides if held and world.sample_object_spawn_pose(held, s, _ROOM_TRIES)]
-        return roomy or sides
+        sides = (held and self._sides_with_room(target, held)) or target.children
+        return sorted(sides, key=lambda side: len(side.children))
 
     def _execute(self, action: Any, part: Part, skill_id: str) -> SkillResult:
         self._report()

@@ -176,9 +176,7 @@ def test_the_simulation_solves_a_users_problem_with_steps_at_once(launch, probe,
     assert "done  solve p" in narration(tmp_path)
 
 
-def test_a_bound_robot_starts_paused_with_its_reasoner_elsewhere(
-    launch, probe, start, tmp_path
-):
+def test_a_bound_robot_starts_paused_with_its_reasoner_elsewhere(launch, probe, start, tmp_path):
     copy_files(tmp_path)
     robot = StandInRobot(probe, things=[Thing("book", (7.5, 2.1, 0.93))])
     files = {name: tmp_path / f"{name}.yaml" for name in ("robot", "home")}

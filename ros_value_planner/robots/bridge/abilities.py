@@ -8,22 +8,24 @@ import shapely
 from ros_value_planner.messages.records import Amounts, Limit
 from ros_value_planner.robots.bridge.robot import Binding, Evidence, Robot
 from ros_value_planner.robots.site.poses import Pose
-from ros_value_planner.world.facts import SceneObject, is_variable
-from ros_value_planner.world.state import Universe
+from ros_value_planner.robots.site.site_file import Region
+from ros_value_planner.world.facts import Fact, SceneObject, is_variable
+from ros_value_planner.world.state import State
 
 UNBOUND = "no skill is bound to it"
 
 _Test = tuple[str, str, Callable[[SceneObject], object]]
 
 
-def limits_of(robot: Robot, universe: Universe, sighted: Mapping[str, Pose]) -> tuple[Limit, ...]:
+def limits_of(robot: Robot, belief: State, sighted: Mapping[str, Pose]) -> tuple[Limit, ...]:
+    universe = belief.universe
     limits = [
         Limit(name, why=UNBOUND) for name in universe.domain.actions if name not in robot.bindings
     ]
     for name, binding in robot.bindings.items():
         if needs := binding.entry.needs:
             limits.append(Limit(name, needs=needs, why=f"it needs {needs}"))
-        for parameter, why, is_beyond in _tests(robot, binding, sighted):
+        for parameter, why, is_beyond in _tests(robot, binding, belief, sighted):
             members = universe.members[binding.action.parameters[parameter]]
             if objects := tuple(m for m in members if is_beyond(universe.objects[m])):
                 limits.append(Limit(name, parameter, objects, why=why))
@@ -41,7 +43,9 @@ def deadlines_of(robot: Robot) -> Amounts:
     }
 
 
-def _tests(robot: Robot, binding: Binding, sighted: Mapping[str, Pose]) -> Iterator[_Test]:
+def _tests(
+    robot: Robot, binding: Binding, belief: State, sighted: Mapping[str, Pose]
+) -> Iterator[_Test]:
     site, seeing = robot.site, robot.file.detections
     kinds = set(seeing.classes.values()) if seeing else set()
     lacks: dict[str, tuple[str, Callable[[SceneObject], object]]] = {
@@ -60,7 +64,11 @@ def _tests(robot: Robot, binding: Binding, sighted: Mapping[str, Pose]) -> Itera
     for parameter in binding.entry.lifts:
         yield parameter, "is too heavy", is_heavy
     for parameter in binding.entry.reaches:
-        yield parameter, "is out of reach", lambda t: not _is_in_reach(robot, t.name, sighted)
+        yield (
+            parameter,
+            "is out of reach",
+            lambda t: not _is_in_reach(robot, t.name, belief, sighted),
+        )
     for effect in binding.effects():
         evidence = robot.evidence(binding, effect.name)
         for index, term in enumerate(effect.arguments):
@@ -82,14 +90,23 @@ def _is_not_among(names: set[str]) -> Callable[[SceneObject], bool]:
     return lambda thing: thing.name not in names
 
 
-def _is_in_reach(robot: Robot, name: str, sighted: Mapping[str, Pose]) -> bool:
-    """What has neither been seen nor has a region is given the benefit of the doubt."""
+def _region_holding(robot: Robot, name: str, belief: State) -> Region | None:
+    seeing = robot.file.detections
+    for region in robot.site.regions:
+        relation = seeing and (seeing.inside if region.is_inside else seeing.on)
+        if relation and Fact(relation, (name, region.holder)) in belief.facts:
+            return region
+    return None
+
+
+def _is_in_reach(robot: Robot, name: str, belief: State, sighted: Mapping[str, Pose]) -> bool:
+    """What has not been seen, and neither has a region nor is in one, is taken to be."""
     site, reach = robot.site, robot.file.reach
     shape: shapely.Geometry
     if pose := sighted.get(name):
         region, height = site.region_at(pose.position), float(pose.position[2])
         shape = shapely.Point(pose.position[:2])
-    elif region := site.region_of(name):
+    elif region := site.region_of(name) or _region_holding(robot, name, belief):
         height, shape = region.height, region.outline
     else:
         return True

@@ -85,7 +85,7 @@ class Bridge:
         patient_until, deadlines = loop.time() + STARTING_SECONDS, deadlines_of(self.robot)
         while True:
             missing = endpoints.missing() if endpoints else ()
-            limits = limits_of(self.robot, senses.belief().universe, senses.sighted())
+            limits = limits_of(self.robot, senses.belief(), senses.sighted())
             if (able := Capabilities(0.0, limits, deadlines, missing)) != told:
                 bus.publish(ports.CAPABILITIES, replace(told := able, stamp=bus.now()))
             if loop.time() > patient_until:

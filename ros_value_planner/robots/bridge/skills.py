@@ -47,7 +47,7 @@ class Skills:
     async def perform(self, goal: SkillGoal) -> SkillResult:
         step, belief, now = goal.step.action, self.senses.belief(), self.bus.now
         refusal = belief.domain.fault_in(step, belief.universe.types, "action", typed=False)
-        limits = limits_of(self.robot, belief.universe, self.senses.sighted())
+        limits = limits_of(self.robot, belief, self.senses.sighted())
         if self._running and not belief.domain.is_temporal:
             refusal = "busy with another skill"
         if refusal := refusal or beyond(step, belief.domain, limits):

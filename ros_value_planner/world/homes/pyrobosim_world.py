@@ -34,6 +34,8 @@ class PyrobosimSkill(Section):
     at: str
     then: Literal["", "pick", "place", "open", "close"] = ""
     needs: str = ""
+    # For `place`: the parameter that is put down.
+    what: str = ""
 
 
 class PyrobosimFile(VersionedFile):
@@ -58,9 +60,10 @@ def read_phrasebook(
         *((("predicates", k), "predicate", name, domain.predicates) for k, name in file.predicates),
         *((("skills", name), "action", name, domain.actions) for name in file.skills),
         *(
-            (("skills", name), "parameter", skill.at, domain.actions[name].parameters)
+            (("skills", name), "parameter", parameter, domain.actions[name].parameters)
             for name, skill in file.skills.items()
             if name in domain.actions
+            for parameter in (skill.at, skill.what or skill.at)
         ),
     ]
     for path, what, name, known in uses:
@@ -86,6 +89,7 @@ def load_world(path: Path, seed: int) -> Any:
     """Its first robot is ours. Nothing in it runs by itself."""
     bundled_world("")  # which says how to get pyrobosim
     from pyrobosim.core import WorldYamlLoader
+    from pyrobosim.utils.logging import get_global_logger
 
     if not is_pyrobosim_world(read_yaml(path)):
         raise InputError(Place(str(path)), "not a pyrobosim world, with lists of rooms and robots")
@@ -106,7 +110,7 @@ def load_world(path: Path, seed: int) -> Any:
         raise InputError(
             Place(str(path)), "its first robot must be placed, and have a path_planner"
         )
-    for logger in (world.logger, world.robots[0].logger):
+    for logger in (world.logger, world.robots[0].logger, get_global_logger()):
         logger.disabled = True
     return world
 
