@@ -29,12 +29,15 @@ calls:
       hardware_fault: error_code == 906
       timeout: error_code == 907
 
+  # A robot that is not in the dock has its goal aborted, with no error code.
   undock:
     action: undock_robot
     type: nav2_msgs/action/UndockRobot
     with: {dock_type: ""}
     send: {dock_type: =dock_type}
     part: base
+    even_if_aborted: true
+    succeeds_if: error_code == 0
 
   move_group:
     action: move_action
@@ -134,4 +137,4 @@ readings:
     type: sensor_msgs/msg/BatteryState
     fact: (charged)
     when: power_supply_status == 4 or 0.95 <= percentage <= 1
-    until: percentage < 0.9 and power_supply_status != 4
+    until: power_supply_status != 4 and not 0.9 <= percentage <= 1

@@ -27,7 +27,7 @@ def is_site(document: Document) -> bool:
     """A home has rooms too, but no outlines."""
     rooms = document.data.get("rooms") if isinstance(document.data, dict) else None
     has_outlines = isinstance(rooms, dict) and all(isinstance(r, list) for r in rooms.values())
-    return bool(rooms) and has_outlines and "robot" not in document.data
+    return bool(rooms) and has_outlines and document.data.keys() <= SiteFile.key_names()
 
 
 def describe(

@@ -58,6 +58,9 @@ class Bus(Protocol):
     ) -> Callable[[Mapping[str, Any]], None]:
         """A way to publish on somebody else's topic."""
 
+    def full_name(self, topic: str) -> str:
+        """With this node's namespace, for telling to a node in another."""
+
     def has_publisher(self, name: str) -> bool:
         """In another node."""
 

@@ -123,7 +123,7 @@ class Clients:
         try:
             handle = await asyncio.shield(sent)
             if not handle.accepted:
-                raise RefusedError(f"'{port.name}' refused the goal")
+                raise RefusedError(f"'{port.name}' refused the goal; is it active?")
             ending = await self._threads.awaitable(handle.get_result_async)
         except asyncio.CancelledError:
             if sent.done():

@@ -58,6 +58,9 @@ class ForeignTopics:
             self._publishers[key] = self._node.create_publisher(message_type, name, qos)
         return lambda fields: self._publishers[key].publish(filled(message_type, fields))
 
+    def full_name(self, topic: str) -> str:
+        return str(self._node.resolve_topic_name(topic))
+
     def has_publisher(self, name: str) -> bool:
         return self._is_anothers(self._node.get_publishers_info_by_topic, name)
 
@@ -66,7 +69,7 @@ class ForeignTopics:
 
     def _is_anothers(self, endpoints_of: Callable[[str], list[Any]], name: str) -> bool:
         own = self._node.get_name(), self._node.get_namespace()
-        endpoints = endpoints_of(self._node.resolve_topic_name(name))
+        endpoints = endpoints_of(self.full_name(name))
         return any((end.node_name, end.node_namespace) != own for end in endpoints)
 
     def close(self) -> None:

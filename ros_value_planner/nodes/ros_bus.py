@@ -40,7 +40,7 @@ class RosBus:
         self.is_silent, self.lost = self.heartbeats.is_silent, self.heartbeats.lost
         self.watch, self.warn_meanwhile = self._foreign.watch, self.health.warn_meanwhile
         self.outlet, self.has_publisher = self._foreign.outlet, self._foreign.has_publisher
-        self.has_subscriber = self._foreign.has_subscriber
+        self.has_subscriber, self.full_name = self._foreign.has_subscriber, self._foreign.full_name
         self.dismiss_handlers = self._servers.dismiss
         self._publisher(ports.FALLBACKS)
 

@@ -91,6 +91,9 @@ class LocalBus:
     ) -> Callable[[Mapping[str, Any]], None]:
         return partial(self.publish, Topic[Any](name, dict, 1, latched))
 
+    def full_name(self, topic: str) -> str:
+        return topic
+
     def has_publisher(self, name: str) -> bool:
         return True
 

@@ -57,7 +57,7 @@ def test_plan_prints_one_action_a_line(files):
         ("execute domain.pddl easy.pddl --timeout 0.001", 4, "ran out of time"),
         ("run --home ~nobody-at-all/home.yaml", 2, "cannot be read: No such file"),
         ("run --model non", 2, "give a folder, OWNER/NAME on the hub, or 'none'"),
-        ("run --robot gazebo", 5, "only the embedded robot is supported"),
+        ("run --robot gazebo", 5, "Gazebo is not supported"),
         ("check domain.pddl typo.pddl", 2, "typo.pddl:2: unknown predicate 'wird'"),
         ("check persona.yaml", 2, "persona.yaml:1: unknown key 'wieghts'; did you mean 'weights'"),
         ("run --home home.yaml", 2, "home.yaml:9: unknown key 'pasages'; did you mean 'passages'"),

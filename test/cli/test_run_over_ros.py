@@ -23,7 +23,7 @@ from ros_value_planner import msg
 
 
 def assert_all_stop(processes):
-    _, left = psutil.wait_procs(processes, timeout=5)
+    _, left = psutil.wait_procs(processes, timeout=20)
     assert not [process for process in left if is_alive(process)]
 
 

@@ -119,8 +119,9 @@ def test_the_adjuster_sets_aside_all_that_needs_the_failed_step():
         return await perform()
 
     run = run_home(jammed, intercept=fridge_is_jammed, minutes=5)
-    assert [outcome for _, outcome in run.outcomes].count("failed") == 1
-    assert sum(option.unreachable for option in run.decisions[1].options) == 2
+    assert [bool(option.objection) for option in run.decisions[1].options] == [True] * 3
+    # Four tries before giving up, and one more when the trap has lapsed.
+    assert run.actions.count("(open fridge_1 kitchen)") == 5
 
 
 def test_the_adjusters_model_is_told_the_robots_reason():

@@ -44,6 +44,7 @@ def test_check_says_how_each_effect_is_known(check):
         ("robot", "use: dock", "use: dok", "did you mean 'dock'"),
         ("robot", "    assumes: all\n", "", "which nothing senses"),
         ("robot", "  - battery\n", "  - battery\n  - battery\n", "sensed twice"),
+        ("robot", "before_next: undock", "stop: undock", "even on an emergency stop"),
         ("robot", "held: holding", "held: on_surface", "must take 1"),
         ("site", "  table_1: {outline", "  tabel_1: {outline", "did you mean 'table_1'"),
         ("site", "kitchen: {x: 6,", "kitchen: {x: 3,", "outside that room"),

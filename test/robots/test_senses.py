@@ -1,6 +1,7 @@
 """Readings and detections, without ROS."""
 
 import math
+import random
 from dataclasses import replace
 
 import pytest
@@ -71,6 +72,23 @@ def test_a_second_one_is_new_only_once_it_has_lasted(tmp_path):
     watcher.watch(2, AT_COUNTER, BOOK)
     assert watcher.watch(0.4, AT_COUNTER, BOOK, other) == [ON_COUNTER]
     assert watcher.watch(2, AT_COUNTER, BOOK, other) == ["book_2"]
+
+
+def test_a_glint_never_becomes_an_object(tmp_path):
+    for seed in range(10):
+        watcher, rng = Watcher(tmp_path), random.Random(seed)
+        for _ in range(150):
+            glint = [Sighting("cup", Pose.at(7.5, 2.3, 0.93))] * (rng.random() < 0.1)
+            assert watcher.watch(0.2, AT_COUNTER, BOOK, *glint) == [ON_COUNTER]
+
+
+def test_a_battery_in_percent_is_not_charged_for_ever(tmp_path):
+    robot, home = opened(tmp_path)
+    sensor = Sensor(robot.readings[-1], robot.site, Frames(), 0)
+    for percentage, status, is_charged in ((100.0, 4, True), (math.nan, 4, True), (50.0, 2, False)):
+        sensor.take({"percentage": percentage, "power_supply_status": status}, 0)
+        sensor.tell(found := Findings(), home, 0)
+        assert found.truth == {fact("(charged)"): is_charged}
 
 
 @pytest.fixture

@@ -35,12 +35,15 @@ class Rig:
         self._parameters |= {name: self.folder / file for name, file in files.items()} | parameters
         for name in nodes:
             self.start(name)
-        self.probe.until(lambda: self.scenes and self._skills.server_is_ready())
+        self.probe.until(lambda: self.scenes and self.is_served())
         self.probe.spin_for(0.5)
 
     def open_warehouse(self, nodes=BELIEF, edits=None):
         files = {"robot": "truck.yaml", "domain": "warehouse.pddl", "problem": "order.pddl"}
         self.open(nodes, edits, **{name: self.folder / file for name, file in files.items()})
+
+    def is_served(self):
+        return self._skills.server_is_ready()
 
     def start(self, name):
         self.nodes[name] = self._start(name, self._namespace, **self._parameters)

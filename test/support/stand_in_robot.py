@@ -67,6 +67,7 @@ class StandInRobot:
     # For each of the next navigation goals, the fields of the result with which it is aborted.
     aborts: list = field(default_factory=list)
     misses: int = 0
+    publishes_nothing_seen: bool = True
     is_slow_to_stop: bool = False
     held: Thing | None = None
     goals: list = field(default_factory=list)
@@ -176,7 +177,8 @@ class StandInRobot:
 
     def _tick(self):
         # The picture is taken before the transforms are, so these must be interpolated.
-        self._detections.publish(self._picture())
+        if (picture := self._picture()).detections or self.publishes_nothing_seen:
+            self._detections.publish(picture)
         localisation = self._transform("map", "odom", planar(*self.drift))
         odometry = self._transform("odom", "base_link", planar(*self.place))
         self._tf.publish(TFMessage(transforms=[localisation, odometry]))

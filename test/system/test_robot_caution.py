@@ -3,6 +3,7 @@
 from nav2_msgs.msg import CostmapFilterInfo
 from nav_msgs.msg import OccupancyGrid
 from std_msgs.msg import Bool
+from support.performer import Performer
 from support.probe import LATCHED
 from support.rig import TASK, Rig
 from support.stand_in_robot import StandInRobot, Thing
@@ -44,11 +45,40 @@ def test_the_emergency_stop_cancels_the_robots_own_goal(rig):
     assert (rig.do(MOVE).success, robot.goals) == (False, [goal])
 
 
+def test_what_a_step_leaves_to_do_waits_for_the_next_even_across_a_restart(rig):
+    robot = StandInRobot(rig.probe, percentage=0.2)
+    rig.open()
+    assert rig.do("(charge charger_1 lounge)").success
+    rig.nodes["robot_bridge"].kill()
+    rig.probe.until(lambda: "/robot_bridge" not in rig.probe.nodes())
+    rig.start("robot_bridge")
+    rig.probe.until(rig.is_served)
+    rig.probe.spin_for(2)
+    assert [goal.server for goal in robot.goals] == ["dock_robot"]
+    assert rig.do(MOVE).success
+    assert [goal.server for goal in robot.goals[1:]] == ["undock_robot", "navigate_to_pose"]
+    assert not rig.probe.node.get_publishers_info_by_topic("/house_rules/mask")
+
+
+def test_nothing_is_sent_while_a_cancelled_performer_still_runs(rig):
+    robot, forks = StandInRobot(rig.probe), Performer(rig.probe, "lift", "forks", is_silent=True)
+    rig.open_warehouse(edits={"truck": [("do: plansys2", "do: {use: plansys2, deadline: 3}")]})
+    forks.is_deaf = True
+    lifting = rig.begin("(lift pallet_7 rack)")
+    rig.probe.spin_for(4)
+    driving = rig.begin("(drive dispatch rack)")
+    rig.probe.spin_for(6)
+    assert (len(forks.performed), robot.goals) == (1, [])
+    forks.is_deaf = False
+    assert (rig.result(lifting).error, rig.result(driving).success) == ("timeout", True)
+    assert rig.reported("nothing serves")[-1].endswith("shutter/open, lower on actions_hub")
+
+
 def test_a_forbidden_room_is_masked_and_entering_it_cancels_the_move(rig, tmp_path):
     rules = "house_rules: {private: {says: keep out of the study, never: (agent_at study)}}"
     robot = StandInRobot(rig.probe, speed=1.5, detour=[(2, 7.5)])
-    masks = rig.probe.listen(OccupancyGrid, "keepout_filter_mask")
-    infos = rig.probe.listen(CostmapFilterInfo, "costmap_filter_info")
+    masks = rig.probe.listen(OccupancyGrid, "house_rules/mask")
+    infos = rig.probe.listen(CostmapFilterInfo, "house_rules/filter_info")
     rig.open(edits=WITH_A_STUDY, house_rules=write(tmp_path, "rules.yaml", rules))
 
     def cost_at(x, y):
@@ -59,7 +89,7 @@ def test_a_forbidden_room_is_masked_and_entering_it_cancels_the_move(rig, tmp_pa
     assert [cost_at(2, 6), cost_at(2, 2), cost_at(6, 2)] == [100, 0, 0]
     assert (infos[0].type, infos[0].filter_mask_topic, infos[0].multiplier) == (
         0,
-        "keepout_filter_mask",
+        "/house_rules/mask",
         1,
     )
 

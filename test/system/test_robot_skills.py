@@ -48,6 +48,14 @@ def test_a_gripper_that_closes_has_missed_and_one_that_stalls_is_holding(rig):
     assert "(holding book_1)" in {text_of(each.fact) for each in rig.scenes[-1].assumed}
 
 
+def test_a_detector_that_falls_silent_does_not_deny_a_good_grasp(rig):
+    book = Thing("book", (7.5, 2.1, 0.93))
+    StandInRobot(rig.probe, (6, 2, 0), [book], publishes_nothing_seen=False)
+    rig.open()
+    rig.do(PICK)
+    rig.probe.until(lambda: rig.facts("holding", "on_surface") == ["(holding book_1)"], 5)
+
+
 def test_a_thing_that_is_dropped_is_not_believed_to_be_placed(rig):
     book = Thing("book", (7.5, 2.1, 0.93))
     robot = StandInRobot(rig.probe, (6, 2, 0), [book])

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 import shapely
 
 from ros_value_planner.messages.records import Amounts, Limit
+from ros_value_planner.robots.bridge.calls import Call
 from ros_value_planner.robots.bridge.robot import Binding, Evidence, Robot
 from ros_value_planner.robots.site.poses import Pose
 from ros_value_planner.robots.site.site_file import Region
@@ -34,11 +35,13 @@ def limits_of(robot: Robot, belief: State, sighted: Mapping[str, Pose]) -> tuple
 
 def deadlines_of(robot: Robot) -> Amounts:
     """A call may first wait `within` for what it needs to be seen, and so may the effects."""
+
+    def seconds(binding: Binding, *calls: Call) -> float:
+        return sum(call.entry.deadline + binding.entry.within for call in calls)
+
+    owed = max((seconds(b, *b.before_next) for b in robot.bindings.values()), default=0)
     return {
-        name: binding.entry.within
-        + sum(
-            call.entry.deadline + binding.entry.within for call in (*binding.calls, *binding.stop)
-        )
+        name: owed + seconds(binding, *binding.calls, *binding.stop) + binding.entry.within
         for name, binding in robot.bindings.items()
     }
 

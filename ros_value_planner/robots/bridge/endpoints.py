@@ -9,7 +9,7 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.any_type import filled
 from ros_value_planner.messages.bus import Bus, PeerLostError, RefusedError, until
 from ros_value_planner.messages.records import Foreign
-from ros_value_planner.robots.bridge.calls import Kind, request_type
+from ros_value_planner.robots.bridge.calls import Call, Kind, request_type
 from ros_value_planner.robots.bridge.hub import Hub
 from ros_value_planner.robots.bridge.outstanding import Goal, Journal, Outstanding
 from ros_value_planner.robots.bridge.robot import Robot
@@ -25,13 +25,24 @@ class Endpoints:
         self._hubs = {
             name: Hub(bus, name) for kind, name, _ in self._known if kind is Kind.PLANSYS2
         }
+        self._performed = [
+            (call.name, action)
+            for name, binding in robot.bindings.items()
+            for call in binding.all_calls
+            if call.kind is Kind.PLANSYS2 and (action := _action_of(call, name))
+        ]
         self.outstanding = Outstanding(bus, journal, self._hubs)
 
     def missing(self) -> tuple[str, ...]:
         absent = (
             name for kind, name, type_ in self._known if not self._is_there(kind, name, type_)
         )
-        return tuple(dict.fromkeys(absent))
+        unperformed = (
+            f"{action} on {hub}"
+            for hub, action in self._performed
+            if not self._hubs[hub].has_performer(action)
+        )
+        return tuple(dict.fromkeys((*absent, *unperformed)))
 
     async def send(self, kind: Kind, name: str, type_: str, fields: Mapping[str, Any]) -> Foreign:
         filled(request_type(kind, type_), fields)  # before anything is written down
@@ -78,7 +89,16 @@ class Endpoints:
             self.outstanding.add(goals[0])
 
         try:
-            return Foreign(await self._hubs[name].perform(step, on_offer))
-        finally:
+            result = await self._hubs[name].perform(step, on_offer)
+        except BaseException:
             for goal in goals:
-                self.outstanding.remove(goal)
+                self.outstanding.stop(goal)
+            raise
+        self.outstanding.remove(goals[0])
+        return Foreign(result)
+
+
+def _action_of(call: Call, own: str) -> str | None:
+    """None if it is only worked out when it is sent."""
+    action = call.send.get("action", own) if isinstance(call.send, dict) else None
+    return action if isinstance(action, str) else None

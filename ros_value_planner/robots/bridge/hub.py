@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import math
+import posixpath
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -14,6 +16,8 @@ from ros_value_planner.world.facts import Fact
 
 _REQUEST, _RESPONSE, _CONFIRM, _REJECT, _FEEDBACK, _FINISH, _CANCEL = range(1, 8)
 _ASK_AGAIN_SECONDS, _OFFER_SECONDS = 1.0, 30
+# A performer tells its state once a second.
+_RUNNING, _SILENCE_SECONDS, _POLL_SECONDS = 2, 5.0, 0.25
 
 
 class Hub:
@@ -24,7 +28,25 @@ class Hub:
         self._offers: dict[Fact, asyncio.Future[str]] = {}
         self._endings: dict[tuple[Fact, str], asyncio.Future[Mapping[str, Any]]] = {}
         self._requested: set[Fact] = set()
+        # When each action was last offered, and each performer last heard and last idle.
+        self._offered_at: dict[str, float] = {}
+        self._heard_at: dict[str, float] = {}
+        self._idle_at: dict[str, float] = {}
         bus.watch(topic, self._on_message)
+        bus.watch(posixpath.join(posixpath.dirname(topic), "performers_status"), self._on_status)
+
+    def has_performer(self, action: str) -> bool:
+        return _now() - self._offered_at.get(action, -math.inf) < _SILENCE_SECONDS
+
+    async def stop(self, step: Fact, performer: str) -> bool:
+        """The hub does not acknowledge a cancel. False if the performer is not heard from."""
+        began_at = _now()
+        while self._idle_at.get(performer, -math.inf) < began_at + _POLL_SECONDS:
+            if _now() - max(began_at, self._heard_at.get(performer, began_at)) > _SILENCE_SECONDS:
+                return False
+            self._cancel(step, performer)
+            await asyncio.sleep(_POLL_SECONDS)
+        return True
 
     async def perform(self, step: Fact, on_offer: Callable[[str], None]) -> Mapping[str, Any]:
         """`on_offer` is given the performer before it is told to start."""
@@ -35,12 +57,12 @@ class Hub:
             self._say(_CONFIRM, step, performer)
             return await ending
         except asyncio.CancelledError:
-            self.cancel(step, performer)
+            self._cancel(step, performer)
             raise
         finally:
             del self._endings[step, performer]
 
-    def cancel(self, step: Fact, performer: str) -> None:
+    def _cancel(self, step: Fact, performer: str) -> None:
         self._say(_CANCEL, step, performer)
         self._say(_REJECT, step, performer)  # in case it was never confirmed
 
@@ -61,6 +83,12 @@ class Hub:
         cause = f"no performer offered to do {step} within {_OFFER_SECONDS} s"
         raise SkillError(cause, ErrorType.TIMEOUT)
 
+    def _on_status(self, message: Mapping[str, Any]) -> None:
+        performer = message.get("node_name", "")
+        self._offered_at[message.get("action", "")] = self._heard_at[performer] = _now()
+        if message.get("state") != _RUNNING:
+            self._idle_at[performer] = _now()
+
     def _on_message(self, message: Mapping[str, Any]) -> None:
         step = Fact(message.get("action", ""), tuple(message.get("arguments", ())))
         kind, performer = message.get("type"), message.get("node_id", "")
@@ -80,3 +108,7 @@ class Hub:
         self._publish(
             {"type": kind, "node_id": node, "action": step.name, "arguments": step.arguments}
         )
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()

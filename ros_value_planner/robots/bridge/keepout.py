@@ -36,16 +36,16 @@ class Keepout:
 
     async def keep_publishing(self) -> None:
         sensor, topics = self._senses.whereabouts, self._robot.file.keepout
-        if sensor is None:
+        if sensor is None or not self._rules:
             return
         if is_installed(_INFO_TYPE):
             info = {
                 "header": {"frame_id": self._robot.site.frame},
-                "filter_mask_topic": topics.mask,
+                "filter_mask_topic": self._bus.full_name(topics.mask),
             }
             self._bus.outlet(topics.info, _INFO_TYPE, latched=True)(info | {"multiplier": 1})
         publish, masked = self._bus.outlet(topics.mask, _MASK_TYPE, latched=True), None
-        while masked is None or self._rules:
+        while True:
             self._forbidden = self._forbidden_rooms()
             # Nav2 could not lead the robot out of a room that is masked around it.
             if (rooms := self._forbidden.keys() - {sensor.exact_room}) != masked:

@@ -13,8 +13,6 @@ from ros_value_planner.robots.bridge.hub import Hub
 from ros_value_planner.world.facts import Fact, Literal
 
 _POLL_SECONDS = 0.5
-# The hub does not acknowledge a cancel, and a performer may be slow to find a new executor.
-_HUB_CANCELS = 6
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,8 @@ class Unfinished:
 class Journal:
     goals: list[Goal] = field(default_factory=list)
     steps: dict[str, Unfinished] = field(default_factory=dict)
+    # Steps whose `before_next` calls have yet to be made.
+    owed: tuple[Fact, ...] = ()
 
 
 def journal_in(path: Path | None) -> Checkpoint[Journal]:
@@ -52,7 +52,7 @@ class Outstanding:
         self._hubs = hubs
         self._journal = saved.load() or Journal()
         self._stopping: dict[Goal, asyncio.Task[None]] = {}
-        self.left_behind = dict(self._journal.steps)
+        self.left_behind, self.left_owing = dict(self._journal.steps), self._journal.owed
         for goal in list(self._journal.goals):
             bus.report_fallback(f"cancelling a goal on '{goal.name}', sent before the restart")
             self.stop(goal)
@@ -60,6 +60,10 @@ class Outstanding:
     def note_step(self, skill_id: str, step: Unfinished | None) -> None:
         self._journal.steps.pop(skill_id, None)
         self._journal.steps |= {skill_id: step} if step else {}
+        self._save()
+
+    def note_owed(self, steps: tuple[Fact, ...]) -> None:
+        self._journal.owed = steps
         self._save()
 
     def add(self, goal: Goal) -> None:
@@ -86,9 +90,8 @@ class Outstanding:
 
     async def _stop(self, goal: Goal) -> None:
         if goal.step and (hub := self._hubs.get(goal.name)):
-            for _ in range(_HUB_CANCELS):
-                hub.cancel(goal.step, goal.id)
-                await asyncio.sleep(_POLL_SECONDS)
+            if not await hub.stop(goal.step, goal.id):
+                self._bus.report_fallback(f"the performer {goal.id} is silent, so taken for dead")
         elif not goal.step and is_installed(goal.type):
             action = ports.foreign_action(goal.name, goal.type)
             self._bus.stop_goal(action, goal.id)

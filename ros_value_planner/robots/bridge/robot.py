@@ -8,7 +8,7 @@ from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import Document, KeyPath, read_yaml
 from ros_value_planner.grounding.limits import further_condition
 from ros_value_planner.messages.any_type import is_installed
-from ros_value_planner.robots.bridge.calls import Call, read_call
+from ros_value_planner.robots.bridge.calls import Call, Kind, read_call
 from ros_value_planner.robots.bridge.expressions import Expression
 from ros_value_planner.robots.bridge.readings import Form, Reading, read_reading
 from ros_value_planner.robots.bridge.robot_file import (
@@ -43,7 +43,12 @@ class Binding:
     entry: SkillEntry
     calls: tuple[Call, ...]
     stop: tuple[Call, ...]
+    before_next: tuple[Call, ...]
     place: Place
+
+    @property
+    def all_calls(self) -> tuple[Call, ...]:
+        return *self.calls, *self.stop, *self.before_next
 
     def effects(self) -> Iterator[Fact]:
         for effect in self.action.all_effects:
@@ -52,7 +57,7 @@ class Binding:
                 yield fact
 
     def expressions(self) -> Iterator[Expression]:
-        for call in (*self.calls, *self.stop):
+        for call in self.all_calls:
             yield from call.expressions()
 
 
@@ -83,7 +88,7 @@ class Robot:
 
     def calls(self) -> Iterator[Call]:
         for binding in self.bindings.values():
-            yield from (*binding.calls, *binding.stop)
+            yield from binding.all_calls
 
     def lookups(self, *functions: str) -> Iterator[tuple[str, Place]]:
         for call in self.calls():
@@ -116,8 +121,8 @@ def read_robot(document: Document, universe: Universe) -> Robot:
                 document.place("skills", name), unknown("action", name, domain.actions)
             )
         entries[name] = entry, ("skills", name)
-    calls = [*file.calls.values(), *(c for e, _ in entries.values() for c in (*e.do, *e.stop))]
-    results = {call.result for call in calls if call.result}
+    used = (call for e, _ in entries.values() for call in (*e.do, *e.stop, *e.before_next))
+    results = {call.result for call in (*file.calls.values(), *used) if call.result}
 
     def sequence(
         action: Action, given: tuple[CallEntry, ...], *path: str | int
@@ -132,6 +137,7 @@ def read_robot(document: Document, universe: Universe) -> Robot:
             entry,
             sequence(action, entry.do, *path, "do"),
             sequence(action, entry.stop, *path, "stop"),
+            sequence(action, entry.before_next, *path, "before_next"),
             document.place(*path),
         )
         for name, (entry, path) in entries.items()
@@ -174,6 +180,9 @@ def _check_binding(robot: Robot, binding: Binding, universe: Universe, path: Key
             if variable not in action.parameters:
                 cause = unknown("parameter", variable, action.parameters)
                 raise InputError(place(*path, key), cause)
+    if any(call.kind not in (Kind.TOPIC, Kind.SERVICE) for call in binding.stop):
+        cause = "these are made even on an emergency stop, so they may only be topics and services"
+        raise InputError(place(*path, "stop"), f"{cause}; put what moves under 'before_next'")
     if entry.needs:
         further_condition(entry.needs, action, domain, place(*path, "needs"))
     if unseen := sorted({f.name for f in binding.effects() if not robot.evidence(binding, f.name)}):

@@ -88,6 +88,7 @@ _Calls = Annotated[tuple[CallEntry, ...], BeforeValidator(_listed), Field(max_le
 class SkillEntry(Section):
     do: _Calls = ()
     stop: _Calls = ()
+    before_next: _Calls = ()
     assumes: _Names = ()
     within: _Seconds = 5
     needs: str = ""
@@ -115,6 +116,7 @@ class ReadingEntry(Reusing):
 class CameraEntry(Section):
     topic: RosName
     frame: str = ""
+    optical: bool | None = None
     range: float = Field(2.5, gt=0)
     horizontal: float = Field(60, gt=0, le=360)
     vertical: float = Field(45, gt=0, le=180)
@@ -146,8 +148,9 @@ class ReachEntry(Section):
 
 
 class KeepoutEntry(Section):
-    mask: RosName = "keepout_filter_mask"
-    info: RosName = "costmap_filter_info"
+    # Not Nav2's own names: a filter keeps one mask, so ours would replace the user's.
+    mask: RosName = "house_rules/mask"
+    info: RosName = "house_rules/filter_info"
 
 
 class BindingsFile(VersionedFile):

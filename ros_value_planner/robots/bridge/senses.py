@@ -84,8 +84,12 @@ class Senses:
         for camera in robot.file.detections.cameras if robot.file.detections else ():
             bus.watch(camera.topic, partial(self._on_detections, camera))
             self.topics.append(camera.topic)
+        ticked_at = bus.now()
         while self.topics:
             await asyncio.sleep(_TICK_SECONDS)
+            if self.tracker:
+                self.tracker.silence += max(0.0, bus.now() - ticked_at)
+            ticked_at = bus.now()
             self._take_in_detections()
             self.report()
 

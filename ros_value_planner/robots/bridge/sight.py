@@ -55,7 +55,8 @@ def glance_of(
     if eye_frame == site.frame:
         raise FrameError(f"they are in {frame}, so the robot file must give the camera's frame")
     eye = frames.locate(eye_frame, site.frame, stamp)
-    if "optical" in eye_frame:  # by REP 103, z is then forward and y down
+    is_optical = "optical" in eye_frame if camera.optical is None else camera.optical
+    if is_optical:  # by REP 103, z is then forward and y down
         eye = eye @ Pose.at(pitch=-math.pi / 2) @ Pose.at(roll=math.pi / 2)
     odom = None
     with contextlib.suppress(FrameError):

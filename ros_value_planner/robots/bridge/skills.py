@@ -1,5 +1,6 @@
 """Carrying out one step on a bound robot, and finding out what came of it."""
 
+import asyncio
 import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -40,9 +41,11 @@ class Skills:
     endpoints: Endpoints | None
     _results: dict[str, Any] = field(init=False)
     _running: int = 0
+    _settling: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def __post_init__(self) -> None:
         self._results = {c.entry.result: Pending() for c in self.robot.calls() if c.entry.result}
+        self._owed = self.endpoints.outstanding.left_owing if self.endpoints else ()
 
     async def perform(self, goal: SkillGoal) -> SkillResult:
         step, belief, now = goal.step.action, self.senses.belief(), self.bus.now
@@ -54,21 +57,56 @@ class Skills:
             return SkillResult(False, refusal, refused=True, stamp=self._observed())
         self._running += 1
         try:
-            if self.endpoints is None:
-                return await self._rehearse(goal)
-            if servers := await self.endpoints.outstanding.unstopped_after(_EARLIER_GOALS_SECONDS):
+            earlier = self.endpoints and self.endpoints.outstanding
+            if earlier and (servers := await earlier.unstopped_after(_EARLIER_GOALS_SECONDS)):
                 cause = f"an earlier goal on {servers} has not been seen to stop"
                 return SkillResult(False, cause, now(), refused=True, interrupted=True)
+            if failure := await self._settle_up(goal.id):
+                return failure
+            if self.endpoints is None:
+                self._owe(step)
+                return await self._rehearse(goal)
             return await self._carry_out(goal, self.endpoints)
         finally:
             self._running -= 1
+
+    def _binding_of(self, step: Fact) -> Binding | None:
+        """The robot file may have changed since a step was written down."""
+        binding = self.robot.bindings.get(step.name)
+        return (
+            binding if binding and len(step.arguments) == len(binding.action.parameters) else None
+        )
+
+    def _owe(self, step: Fact) -> None:
+        if (binding := self._binding_of(step)) and binding.before_next and step not in self._owed:
+            self._keep_owed((*self._owed, step))
+
+    def _keep_owed(self, steps: tuple[Fact, ...]) -> None:
+        self._owed = steps
+        if self.endpoints:
+            self.endpoints.outstanding.note_owed(steps)
+
+    async def _settle_up(self, skill_id: str) -> SkillResult | None:
+        """What earlier steps left to be done first. It stays owed until it has worked."""
+        async with self._settling:
+            while self._owed:
+                binding = self._binding_of(step := self._owed[0])
+                for call in binding.before_next if binding else ():
+                    try:
+                        await self._caller(skill_id, step, {}).make(call)
+                    except SkillError as error:
+                        cause, fault = f"after {step}, {error}", ErrorType.HARDWARE_FAULT
+                        part = call.entry.part or ""
+                        return SkillResult(False, cause, self._observed(), part, error=fault)
+                self._keep_owed(self._owed[1:])
+        return None
 
     async def wind_up(self, skill_id: str, unfinished: Unfinished) -> None:
         """After a step that failed or was cut short, in this process or the last."""
         assert self.endpoints is not None
         step, outstanding = unfinished.step, self.endpoints.outstanding
-        binding = self.robot.bindings.get(step.name)
-        if binding and len(step.arguments) == len(binding.action.parameters):
+        self._owe(step)
+        if binding := self._binding_of(step):
             for call in binding.stop:
                 try:
                     await self._caller(skill_id, step, {}).make(call)
@@ -140,6 +178,7 @@ class Skills:
             if not isinstance(error, SkillError):
                 raise
             return SkillResult(False, str(error), self._observed(), part, error=error.error)
+        self._owe(step)  # first, so that a kill between the two loses nothing
         endpoints.outstanding.note_step(goal.id, None)
         return SkillResult(True, "", self._observed(), part, assumed=assumed)
 

@@ -4,8 +4,9 @@ A detection starts a track. A track that lasts is given the name of a known obje
 that one, and only otherwise becomes a new object.
 """
 
+from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -22,7 +23,7 @@ from ros_value_planner.world.state import State
 # Metres: how far a detection may be from its track; how near one of another class is a mix-up;
 # how far a thing may seem to have moved while unwatched; and how far outside its region it may be.
 _GATE, _MIX_UP, _DRIFT, _MARGIN = 0.25, 0.06, 1.0, 0.1
-_MIN_FRAMES, _MIN_HIT_SHARE = 3, 0.4
+_MIN_FRAMES, _MIN_HIT_SHARE, _FRAMES_KEPT = 3, 0.4, 40
 _RECENT_SECONDS = 5.0
 _JUMP_METRES, _SETTLING_SECONDS = 0.2, 1.5
 
@@ -33,8 +34,8 @@ class _Track:
     pose: Pose
     born_at: float
     seen_at: float
-    hits: int = 1
-    misses: int = 0
+    # For each of the latest frames that it should have been in, whether it was.
+    hits: deque[bool] = field(default_factory=lambda: deque([True], _FRAMES_KEPT))
     name: str = ""
     region: Region | None = None
 
@@ -46,6 +47,8 @@ class Tracker:
         self._newcomers = newcomers
         self._tracks: list[_Track] = []
         self._now = self._settled_at = 0.0
+        # Seconds since the last frame came: some detectors say nothing when they see nothing.
+        self.silence = 0.0
         self._odom: Pose | None = None
         # For each object that should be visible and is not: since when, and in how many frames.
         self._missed: dict[tuple[str, str], tuple[float, int]] = {}
@@ -62,20 +65,21 @@ class Tracker:
         )
 
     def take(self, glance: Glance, belief: State) -> None:
-        self._now = glance.stamp
+        self._now, self.silence = glance.stamp, 0.0
         self._follow_localisation(glance)
         if self._now < self._settled_at <= self._now + _SETTLING_SECONDS:
             return
         self._tracks = [track for track in self._tracks if self._is_kept(track, belief)]
         for sighting in self._match(glance.sightings):
-            is_mix_up = any(t.pose.distance_to(sighting.pose) < _MIX_UP for t in self._tracks)
+            fresh = (t for t in self._tracks if t.name or self._is_fresh(t))
+            is_mix_up = any(t.pose.distance_to(sighting.pose) < _MIX_UP for t in fresh)
             if not is_mix_up and sum(not t.name for t in self._tracks) < MAX_DETECTIONS:
                 self._tracks.append(_Track(*sighting, self._now, self._now))
         for track in self._tracks:
             if track.seen_at == self._now:
                 self._place(track)
             elif self._is_visible(track.pose.position, track.region, glance, belief):
-                track.misses += 1
+                track.hits.append(False)
         for track in [track for track in self._tracks if self._has_lasted(track)]:
             self._name(track, belief)
         self._notice_absences(glance, belief)
@@ -115,8 +119,8 @@ class Tracker:
 
     def _is_kept(self, track: _Track, belief: State) -> bool:
         if not track.name:
-            is_fading = track.misses > 1 or self._now - track.seen_at > _RECENT_SECONDS
-            return not is_fading or self._now - track.seen_at < self._seeing.confirm_after
+            # A glint is remembered with its misses, or it would start afresh until it got lucky.
+            return self._now - track.seen_at < max(_RECENT_SECONDS, self._seeing.confirm_after)
         fact, believed = self._fact(track.name, track.region), self._places_of(track.name, belief)
         if self._is_held(track.name, belief) and fact not in self.expected:
             return fact in believed
@@ -135,7 +139,8 @@ class Tracker:
         }
         for row, column in matched.items():
             track = self._tracks[column]
-            track.pose, track.seen_at, track.hits = sightings[row].pose, self._now, track.hits + 1
+            track.pose, track.seen_at = sightings[row].pose, self._now
+            track.hits.append(True)
         return [sighting for row, sighting in enumerate(sightings) if row not in matched]
 
     def _place(self, track: _Track) -> None:
@@ -144,7 +149,7 @@ class Tracker:
             track.region = self._site.region_at(position)
 
     def _has_lasted(self, track: _Track) -> bool:
-        is_steady = track.hits >= max(_MIN_FRAMES, _MIN_HIT_SHARE * (track.hits + track.misses))
+        is_steady = sum(track.hits) >= max(_MIN_FRAMES, _MIN_HIT_SHARE * len(track.hits))
         is_old = self._now - track.born_at >= self._seeing.confirm_after
         return not track.name and track.seen_at == self._now and is_steady and is_old
 
@@ -158,6 +163,8 @@ class Tracker:
         is_one_in_hand = any(self._is_held(name, belief) for name in things)
         if is_one_in_hand and not (ranked and ranked[0][0][0] <= 2):
             return  # this may be it
+        if not ranked and self._now - track.born_at < 2 * self._seeing.confirm_after:
+            return  # a new object is never taken back
         taken = {*belief.universe.types, *(other.name for other in self._tracks)}
         name = ranked[0][1] if ranked else self._newcomers.name_for(track.kind, taken)
         self._tracks = [other for other in self._tracks if other.name != name]
@@ -239,7 +246,10 @@ class Tracker:
         return len(rooms) == 1
 
     def _is_current(self, track: _Track) -> bool:
-        return bool(track.name) and self._now - track.seen_at < self._seeing.confirm_after
+        return bool(track.name) and self._is_fresh(track)
+
+    def _is_fresh(self, track: _Track) -> bool:
+        return self._now + self.silence - track.seen_at < self._seeing.confirm_after
 
     def _is_held(self, name: str, belief: State) -> bool:
         return Fact(self._seeing.held or "", (name,)) in belief.facts
