@@ -18,7 +18,7 @@ INSTALLED := CMakeLists.txt package.xml pyproject.toml setup.py \
 # This environment brings its own ROS. Keep one that the shell has sourced out of it.
 unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH PYTHONPATH ROS_DISTRO
 
-.PHONY: install demo test test-system test-data test-release lint
+.PHONY: install demo test test-parts test-system test-data test-release lint
 
 install: $(VENV)/.installed
 
@@ -28,7 +28,9 @@ demo: install
 test: install
 	$(BIN)/pytest --numprocesses $(JOBS) --ignore test/system --ignore test/data --ignore test/release
 
-test-system: install $(LAUNCH_RUNNER)/installed $(STAND_INS)/installed $(MODEL_SERVER)/bin/llama-server
+test-parts: install $(STAND_INS)/installed $(LAUNCH_RUNNER)/installed $(MODEL_SERVER)/bin/llama-server
+
+test-system: test-parts
 	$(BIN)/pytest --numprocesses $(JOBS) test/system
 
 test-data: install

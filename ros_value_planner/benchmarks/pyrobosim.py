@@ -31,7 +31,7 @@ from ros_value_planner.world.homes.pyrobosim_world import load_world, name_of
 
 FAILURE_RATE = 0.2
 _MINUTES = 20
-_SEEDS, _FULL_SEEDS = 10, 60
+_SEEDS, _FULL_SEEDS = 10, 30
 
 
 @dataclass(frozen=True)

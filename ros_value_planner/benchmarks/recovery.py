@@ -32,8 +32,9 @@ VARIANTS = (
 )
 _TRAPS_PER_TASK = 3
 _FLAT = ErrorType.RESOURCE_EXHAUSTED
-# Homes, one in so many public tasks, and hazards timed.
-_SAMPLE, _FULL = (12, 10, 100), (40, 1, 300)
+# Homes, and one in so many public tasks.
+_SAMPLE, _FULL = (12, 10), (40, 1)
+_HAZARDS = 100
 
 
 def episodes_of(task: str, data: Path) -> Iterator[Episode]:
@@ -46,7 +47,7 @@ def episodes_of(task: str, data: Path) -> Iterator[Episode]:
 def run(
     data: Path, rows_file: Path, full: bool, model: str, note: Callable[[str], None]
 ) -> dict[str, Any]:
-    homes, every, hazards = _FULL if full else _SAMPLE
+    homes, every = _FULL if full else _SAMPLE
     tasks = task_names(data, homes, every)
     episodes = [episode for task in tasks for episode in episodes_of(task, data)]
     rows = run_episodes(episodes, run_episode, rows_file, note, len(episodes) // len(tasks))
@@ -58,11 +59,11 @@ def run(
 
     note("timing the reaction to hazards, over DDS")
     report = summarise(rows)
-    report["figures"] |= reaction_figures(model, hazards)
+    report["figures"] |= reaction_figures(model, _HAZARDS)
     solvable = Counter(row["set"] for row in rows if row["has_plan"] and _is_main(row, OURS))
     listed = ", ".join(f"{solvable[name]} {name}" for name in (HOMES, *PUBLIC_SETS))
     sample = f"tasks that have a plan: {listed}; {LASTING_SHARE:.0%} of faults last"
-    return report | {"sample": f"{sample}; {hazards} hazards", "seeds": [0], "models": [model]}
+    return report | {"sample": f"{sample}; {_HAZARDS} hazards", "seeds": [0], "models": [model]}
 
 
 def _is_main(row: Row, arm: str) -> bool:
