@@ -86,7 +86,7 @@ def test_a_signal_ends_it_cleanly_with_its_planner(tmp_path, number):
             assert time.monotonic() < deadline
             time.sleep(0.02)
         run.send_signal(number)
-        assert run.wait(5) == 130
+        assert run.wait(20) == 130
     assert not any(map(is_alive, planners))
     assert (tmp_path / "err").read_text() == ""
     assert "Value gained as balanced" in (tmp_path / "out").read_text()

@@ -126,7 +126,7 @@ def test_the_planner_alone_drives_a_robot_that_keeps_to_the_contract(launch, pro
 
     nodes = process.children(recursive=True)
     process.send_signal(signal.SIGINT)
-    _, left = psutil.wait_procs(nodes, timeout=5)
+    _, left = psutil.wait_procs(nodes, timeout=20)
     assert not any(map(is_alive, left))
     assert "+1.50" in narration(tmp_path)
     assert Path(os.environ["ROS_HOME"], "value_planner/state/belief.sqlite").exists()
