@@ -88,6 +88,7 @@ class PyrobosimRobot:
         self._is_working = False
         self._counted = 0.0
         self._told: tuple[Limit, ...] | None = None
+        self._free_poses: dict[object, Any] = {}
 
     async def run(self, bus: Bus) -> None:
         self._bus = bus
@@ -135,8 +136,14 @@ class PyrobosimRobot:
         return tuple(sorted(name_of(thing) for thing in things if thing.category not in fitting))
 
     def _sides_with_room(self, place: Any, thing: Any) -> list[Any]:
-        sample = self._world.sample_object_spawn_pose
-        return [side for side in place.children if sample(thing, side, _ROOM_TRIES)]
+        return [side for side in place.children if self._free_pose(side, thing)]
+
+    def _free_pose(self, side: Any, thing: Any) -> Any:
+        """It is found by chance, so it is kept: a tight fit might not be found twice."""
+        taken = frozenset((other.pose.x, other.pose.y) for other in side.children)
+        if (key := (side.name, thing.category, taken)) not in self._free_poses:
+            self._free_poses[key] = self._world.sample_object_spawn_pose(thing, side, _ROOM_TRIES)
+        return self._free_poses[key]
 
     async def _look(self, _: Nothing) -> Receipt:
         self._observe()
@@ -158,7 +165,9 @@ class PyrobosimRobot:
             result = await self._drive_to(target, goal.id)
             if result.success and skill.then:
                 await self._bus.sleep(goal.step.duration)
-                action = TaskAction(skill.then, object=target.name)
+                held = skill.then == "place" and self._robot.manipulated_object
+                pose = self._free_pose(self._robot.location, held) if held else None
+                action = TaskAction(skill.then, object=target.name, pose=pose)
                 part = Part.GRIPPER if skill.then == "pick" else Part.ARM
                 result = self._execute(action, part, goal.id)
                 if result.success and skill.then in ("pick", "place"):
