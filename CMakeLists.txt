@@ -10,18 +10,7 @@ find_package(builtin_interfaces REQUIRED)
 file(GLOB interface_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
   msg/*.msg srv/*.srv action/*.action)
 rosidl_generate_interfaces(${PROJECT_NAME} ${interface_files} DEPENDENCIES builtin_interfaces)
-
-# The ros-* wheels export the Python headers of the machine that built them. CMake refuses an
-# include folder that does not exist. With an installed ROS this changes nothing.
-get_directory_property(python_targets IMPORTED_TARGETS)
-list(FILTER python_targets INCLUDE REGEX "__rosidl_generator_py$")
-foreach(target IN LISTS python_targets)
-  get_target_property(includes ${target} INTERFACE_INCLUDE_DIRECTORIES)
-  if(includes)
-    list(FILTER includes EXCLUDE REGEX "^/opt/python/cp")
-    set_property(TARGET ${target} PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${includes})
-  endif()
-endforeach()
+include(wheel_support/python_headers.cmake)
 
 if(NOT INTERFACES_ONLY)
   # rosidl has claimed this package name with ament_python_install_package, which may be called
@@ -29,7 +18,7 @@ if(NOT INTERFACES_ONLY)
   ament_get_python_install_dir(python_dir)
   file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
     ${PROJECT_NAME}/*.py ${PROJECT_NAME}/*.xml ${PROJECT_NAME}/py.typed)
-  list(FILTER sources EXCLUDE REGEX "^${PROJECT_NAME}/(msg|srv|action)/")
+  list(FILTER sources EXCLUDE REGEX "^${PROJECT_NAME}/(msg|srv|action|_native)/")
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     install(FILES ${source} DESTINATION ${python_dir}/${folder})

@@ -13,12 +13,12 @@ JOBS ?= 2
 
 # An editable install generates or copies these, so a change to one calls for another install.
 INSTALLED := CMakeLists.txt package.xml pyproject.toml setup.py \
-	$(wildcard action/* launch/* msg/* scripts/* srv/*) $(shell find config -type f)
+	$(wildcard action/* launch/* msg/* scripts/* srv/*) $(shell find config wheel_support -type f)
 
 # This environment brings its own ROS. Keep one that the shell has sourced out of it.
 unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH PYTHONPATH ROS_DISTRO
 
-.PHONY: install demo test test-parts test-system test-data test-release lint
+.PHONY: install demo gazebo test test-parts test-system test-data test-release lint
 
 install: $(VENV)/.installed
 
@@ -28,7 +28,10 @@ demo: install
 test: install
 	$(BIN)/pytest --numprocesses $(JOBS) --ignore test/system --ignore test/data --ignore test/release
 
-test-parts: install $(STAND_INS)/installed $(LAUNCH_RUNNER)/installed $(MODEL_SERVER)/bin/llama-server
+test-parts: install $(STAND_INS)/installed $(LAUNCH_RUNNER)/installed $(MODEL_SERVER)/bin/llama-server gazebo
+
+gazebo: install
+	$(BIN)/value-planner install-gazebo
 
 test-system: test-parts
 	$(BIN)/pytest --numprocesses $(JOBS) test/system

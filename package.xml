@@ -30,6 +30,7 @@
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
+  <exec_depend>visualization_msgs</exec_depend>
 
   <!-- The libraries in requirements/python.txt go into a virtual environment: docs/install.md. -->
   <exec_depend>python3-psutil</exec_depend>

@@ -12,9 +12,11 @@ from setuptools.command.build_ext import build_ext
 
 PACKAGE = "ros_value_planner"
 INTERFACE_FOLDERS = ("msg", "srv", "action")
+TF = "tf2_msgs"
+UNWANTED = shutil.ignore_patterns("*.c", "__pycache__")
 
 
-def generate_interfaces(scratch: Path) -> Path:
+def generate_interfaces(source: str, scratch: Path) -> Path:
     """Build the messages, services and actions, and return the prefix they were installed in."""
     import ament_package
 
@@ -30,11 +32,25 @@ def generate_interfaces(scratch: Path) -> Path:
         "PYTHON_INSTALL_DIR": "python",
         "Python3_EXECUTABLE": sys.executable,
     }
-    configure = ["-S.", f"-B{build}", "-GNinja", *(f"-D{k}={v}" for k, v in definitions.items())]
+    configure = [
+        f"-S{source}",
+        f"-B{build}",
+        "-GNinja",
+        *(f"-D{k}={v}" for k, v in definitions.items()),
+    ]
     for arguments in (configure, ["--build", str(build), "--target", "install/strip"]):
         environment = os.environ | {"AMENT_PREFIX_PATH": str(ros_prefix)}
         subprocess.run(["cmake", *arguments], env=environment, check=True)
     return install
+
+
+def add_tf_message(folder: Path, scratch: Path) -> None:
+    install = generate_interfaces(f"wheel_support/{TF}", scratch)
+    shutil.copytree(install / "python" / TF, folder, ignore=UNWANTED)
+    for library in install.glob("lib/*.so"):
+        shutil.copy(library, folder)
+    loader = f"from {PACKAGE}._type_support import load_libraries\n\nload_libraries(__path__[0])\n"
+    (folder / "__init__.py").write_text(loader)
 
 
 class BuildInterfaces(build_ext):
@@ -44,17 +60,17 @@ class BuildInterfaces(build_ext):
             shutil.rmtree(package / folder, ignore_errors=True)
         (package / "_native").mkdir(parents=True)
         with tempfile.TemporaryDirectory() as scratch:
-            install = generate_interfaces(Path(scratch))
+            install = generate_interfaces(".", Path(scratch, PACKAGE))
             generated = install / "python" / PACKAGE
             for library in install.glob("lib/*.so"):
                 shutil.copy(library, package / "_native")
             for module in generated.glob("*.so"):
                 shutil.copy(module, package)
             for folder in INTERFACE_FOLDERS:
-                unwanted = shutil.ignore_patterns("*.c", "__pycache__")
-                shutil.copytree(generated / folder, package / folder, ignore=unwanted)
+                shutil.copytree(generated / folder, package / folder, ignore=UNWANTED)
                 init = package / folder / "__init__.py"
                 init.write_text(f"import {PACKAGE}._type_support\n{init.read_text()}")
+            add_tf_message(package / "_native" / TF, Path(scratch, TF))
 
     # The extension below is a marker and has no output of its own.
     def get_outputs(self) -> list[str]:

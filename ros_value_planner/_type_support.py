@@ -7,5 +7,10 @@ or already in the process.
 import ctypes
 from pathlib import Path
 
-for library in sorted((Path(__file__).parent / "_native").glob("*.so")):
-    ctypes.CDLL(str(library))
+
+def load_libraries(folder: str | Path) -> None:
+    for library in sorted(Path(folder).glob("lib*.so")):
+        ctypes.CDLL(str(library))
+
+
+load_libraries(Path(__file__).parent / "_native")

@@ -7,6 +7,7 @@ from ros_value_planner.cli.check import check
 from ros_value_planner.cli.control import approve, cancel, pause, resume, status, veto
 from ros_value_planner.cli.execute import execute
 from ros_value_planner.cli.generate import generate
+from ros_value_planner.cli.install_gazebo import install_gazebo
 from ros_value_planner.cli.persona import persona
 from ros_value_planner.cli.plan import plan
 from ros_value_planner.cli.run import run
@@ -22,5 +23,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _CONTROLS = status, why, pause, resume, cancel, approve, veto
-for command in (run, *_CONTROLS, where, persona, plan, execute, check, save, generate, bench):
+_TOOLS = check, save, generate, bench, install_gazebo
+for command in (run, *_CONTROLS, where, persona, plan, execute, *_TOOLS):
     app.command()(command)

@@ -24,12 +24,15 @@ class Benchmark(StrEnum):
     PLACEMENT = auto()
     RECOVERY = auto()
     PYROBOSIM = auto()
+    GAZEBO = auto()
 
 
 def bench(
     name: Annotated[
         Benchmark,
-        typer.Argument(metavar="NAME", help="pddl, values, placement, recovery or pyrobosim."),
+        typer.Argument(
+            metavar="NAME", help="pddl, values, placement, recovery, pyrobosim or gazebo."
+        ),
     ],
     data: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder that holds the public sets.")
@@ -53,6 +56,10 @@ def bench(
             from ros_value_planner.benchmarks import pyrobosim
 
             report = pyrobosim.run(data, rows, full, output.note)
+        elif name is Benchmark.GAZEBO:
+            from ros_value_planner.benchmarks import gazebo
+
+            report = gazebo.run(rows, full, output.note)
         elif name is Benchmark.RECOVERY:
             from ros_value_planner.benchmarks import recovery
 

@@ -126,9 +126,14 @@ def _check_yaml(document: Document, files: Sequence[Path], knowledge: Knowledge)
     if _is_flat(document):
         return _describe_examples(document)
     # Imported here, as they load shapely and SciPy.
+    from ros_value_planner.cli import check_gazebo
     from ros_value_planner.cli.check_robot import ROBOT_FORMATS, describe, is_site
 
-    format_ = ROBOT_FORMATS[0] if is_site(document) else _format_of(document, ROBOT_FORMATS)
+    others = *ROBOT_FORMATS, *check_gazebo.FORMATS
+    format_ = ROBOT_FORMATS[0] if is_site(document) else _format_of(document, others)
+    if format_ in check_gazebo.FORMATS:
+        homes = _among(files, lambda path: load_home(str(path), knowledge))
+        return check_gazebo.describe(format_, document, knowledge, homes)
     if format_ in ROBOT_FORMATS:
         homes = _among(files, lambda path: load_home(str(path), knowledge))
         domains = [*_among(files, read_domain), knowledge.domain]

@@ -10,7 +10,14 @@ from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.cli import plan
 from ros_value_planner.cli.faults import FaultScriptOption, FaultsOption, LastingOption
 from ros_value_planner.cli.output import JsonOption, command_output
-from ros_value_planner.cli.robots import EMBEDDED, PYROBOSIM, Crew, DomainIdOption, DryRunOption
+from ros_value_planner.cli.robots import (
+    EMBEDDED,
+    GAZEBO,
+    PYROBOSIM,
+    Crew,
+    DomainIdOption,
+    DryRunOption,
+)
 from ros_value_planner.errors import Place, UnsupportedError
 from ros_value_planner.grounding.engines.catalogue import AUTOMATIC
 from ros_value_planner.language.port import NO_MODEL
@@ -50,8 +57,8 @@ def execute(
 ) -> None:
     """Plan a task, and carry it out in closed loop."""
     with command_output(as_json) as output:
-        if (crew := Crew.of(robot, dry_run)).robot == PYROBOSIM:
-            raise UnsupportedError(Place("--robot"), "pyrobosim is for `run`, on its own worlds")
+        if (crew := Crew.of(robot, dry_run)).robot in (PYROBOSIM, GAZEBO):
+            raise UnsupportedError(Place("--robot"), f"{crew.robot} is for `run`, in a home")
         task = plan.read_task(domain, problem, output)
         options = plan.planner_options(timeout, megabytes, engine) | {"seed": seed}
         options |= {"domain": str(domain.absolute()), "problem": str(problem.absolute())}

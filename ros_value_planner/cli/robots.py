@@ -11,7 +11,7 @@ import typer
 from ros_value_planner.analysis.journal import own_folder
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.cli.output import Output
-from ros_value_planner.errors import InputError, Place, UnsupportedError, unknown
+from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import user_path
 from ros_value_planner.messages import ports
 from ros_value_planner.wiring.cores import NODES, PLANNER
@@ -19,9 +19,9 @@ from ros_value_planner.wiring.in_process import run_in_process
 from ros_value_planner.wiring.robots import build_bridge
 from ros_value_planner.wiring.settings import BridgeSettings
 
-EMBEDDED, PYROBOSIM = "embedded", "pyrobosim"
-_SIMULATORS = {EMBEDDED: "embedded_robot", PYROBOSIM: "pyrobosim_robot"}
-_FAULTS = "faults", "lasting", "fault_script"
+EMBEDDED, PYROBOSIM, GAZEBO = "embedded", "pyrobosim", "gazebo"
+_SIMULATORS = {EMBEDDED: "embedded_robot", PYROBOSIM: "pyrobosim_robot", GAZEBO: "gazebo_robot"}
+_NOT_FOR_ALL = "faults", "lasting", "fault_script", "scenario", "gui", "film"
 
 DryRunOption = Annotated[
     bool, typer.Option("--dry-run", help="With a robot file: show what would be sent to it.")
@@ -43,8 +43,6 @@ class Crew:
     @classmethod
     def of(cls, robot: str, dry_run: bool) -> Self:
         name = robot.lower()
-        if name == "gazebo":
-            raise UnsupportedError(Place("--robot"), "Gazebo is not supported")
         if name in _SIMULATORS and dry_run:
             raise InputError(Place("--dry-run"), "give a robot file, with --robot")
         if not (name in _SIMULATORS or Path(robot).suffix or user_path(robot).exists()):
@@ -65,7 +63,7 @@ class Crew:
 
     def options(self, given: Mapping[str, Any]) -> dict[str, Any]:
         taken = NODES[self.nodes[-1]].settings.model_fields
-        for name in _FAULTS:
+        for name in _NOT_FOR_ALL:
             if given.get(name) and name not in taken:
                 raise InputError(Place(f"--{name.replace('_', '-')}"), "not for this robot")
         own: dict[str, Any] = {"awaits_capabilities": self.robot != EMBEDDED}

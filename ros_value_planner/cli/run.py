@@ -62,9 +62,16 @@ def run(
         ),
     ] = "",
     robot: Annotated[
-        str, typer.Option(metavar="NAME|FILE", help="embedded, pyrobosim, or a robot file.")
+        str, typer.Option(metavar="NAME|FILE", help="embedded, gazebo, pyrobosim, or a robot file.")
     ] = EMBEDDED,
     dry_run: DryRunOption = False,
+    scenario: Annotated[
+        str, typer.Option(metavar="FILE", show_default=False, help="In Gazebo: disturbances.")
+    ] = "",
+    gui: Annotated[bool, typer.Option("--gui", help="In Gazebo: open its window.")] = False,
+    film: Annotated[
+        str, typer.Option(metavar="FILE.gif", show_default=False, help="In Gazebo: film the run.")
+    ] = "",
     model: ModelOption = defaults.DEFAULT_MODEL,
     method: Annotated[
         str, typer.Option(metavar="NAME", help="How to decide: agenda, paper, or a baseline.")
@@ -123,6 +130,7 @@ def run(
         options |= {"method": method, "house_rules": house_rules, "examples": examples}
         options |= {"faults": faults, "lasting": lasting, "fault_script": fault_script}
         options |= {"supervise": supervise, "memory": memory}
+        options |= {"scenario": scenario, "gui": gui, "film": film}
         options = crew.options(_with_tuning(options, tuning or [], crew))
         for name in crew.nodes:
             NODES[name].settings.among(options, "option")

@@ -3,7 +3,9 @@
 import array
 import importlib
 import math
+import os.path
 import re
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,6 +18,9 @@ _INTEGER = re.compile(r"(u?)int(\d+)")
 _TIMES = "builtin_interfaces/Time", "builtin_interfaces/Duration"
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _MAX_FLOAT32 = 3.4e38
+
+# The pip build keeps tf2_msgs there. One that is installed comes first.
+sys.path.append(os.path.normpath(f"{__file__}/../../_native"))
 
 Path = tuple[str | int, ...]
 

@@ -41,6 +41,9 @@ class Bus(Protocol):
     def set_clock_rate(self, rate: float) -> None:
         """For a simulator: let robot time run at this multiple of real time."""
 
+    async def advance_clock(self, seconds: float) -> None:
+        """For a simulator that steps. Robot time then moves only so, and at most at its rate."""
+
     def prepare(self, *ports: Topic[Any] | Callee) -> None:
         """Name what will be published or called, so that peers are found before the first use."""
 

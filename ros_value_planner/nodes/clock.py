@@ -10,6 +10,8 @@ from ros_value_planner.messages.fields import NANOSECONDS, write_time
 
 # The rate of simulated time can change at any moment, so sleepers look at it this often.
 _POLL_SECONDS = 0.1
+# A stepped clock is published this often, and makes up at most this much lost time.
+_STEPPED_SECONDS, _MOST_LAG = 0.04, 0.2
 
 
 class RobotClock:
@@ -19,10 +21,14 @@ class RobotClock:
         self._broadcast: asyncio.Task[None] | None = None
         self._rate = 1.0
         self._reading, self._read_at = 0.0, 0.0
+        self._is_stepped = False
+        self._next_step_at = self._published_at = 0.0
 
     def now(self) -> float:
         if self._publisher is None:
             return float(self._node.get_clock().now().nanoseconds / NANOSECONDS)
+        if self._is_stepped:
+            return self._reading
         return self._reading + self._rate * (time.monotonic() - self._read_at)
 
     async def sleep(self, seconds: float) -> None:
@@ -41,12 +47,23 @@ class RobotClock:
             self._broadcast = asyncio.create_task(self._keep_publishing())
         self._publish()
 
+    async def advance(self, seconds: float) -> None:
+        self._is_stepped = True
+        while seconds and not self._rate:
+            await asyncio.sleep(_POLL_SECONDS)
+        self._next_step_at = max(self._next_step_at, time.monotonic() - _MOST_LAG)
+        self._next_step_at += seconds and seconds / self._rate
+        await asyncio.sleep(self._next_step_at - time.monotonic())
+        self._reading += seconds
+        if self._publisher and time.monotonic() - self._published_at >= _STEPPED_SECONDS:
+            self._publish()
+
     async def _keep_publishing(self) -> None:
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             self._publish()
 
     def _publish(self) -> None:
-        message = Clock()
+        message, self._published_at = Clock(), time.monotonic()
         write_time(self.now(), message.clock)
         self._publisher.publish(message)

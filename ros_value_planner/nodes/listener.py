@@ -18,7 +18,8 @@ from ros_value_planner.messages.ports import Q, R, Service
 from ros_value_planner.messages.records import Decision
 from ros_value_planner.nodes.interfaces import encode, qos_of, ros_type
 
-_DISCOVERY_SECONDS = 2.0
+# Longer than the 3 s between a participant's announcements, as the first ones may be missed.
+_DISCOVERY_SECONDS = 4.0
 _QUIET_SECONDS = 0.5
 _LONGEST_SECONDS = 10.0
 _SERVICE_SECONDS = 5.0

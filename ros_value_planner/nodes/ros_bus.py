@@ -34,6 +34,7 @@ class RosBus:
         self._servers = Servers(node, threads)
         clock = RobotClock(node)
         self.now, self.sleep, self.set_clock_rate = clock.now, clock.sleep, clock.set_rate
+        self.advance_clock = clock.advance
         self.is_served, self.call = self._clients.is_served, self._clients.call
         self.serve, self.serve_action = self._servers.serve, self._servers.serve_action
         self.stop_goal, self.stopped = self._clients.stop_goal, self._clients.stopped

@@ -1,6 +1,7 @@
 """The embedded robot's core: a simulation behind the same contract as any robot."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
@@ -9,7 +10,6 @@ from ros_value_planner.messages.records import (
     Observation,
     Part,
     Receipt,
-    SimulationReport,
     SkillFeedback,
     SkillGoal,
     SkillResult,
@@ -198,18 +198,5 @@ class EmbeddedRobot:
     def _report(
         self, news: str = "", final: bool = False, fault: str = "", skill_id: str = ""
     ) -> None:
-        state, ledger = self._simulation.state, self._simulation.ledger
-        facts = tuple(sorted(state.facts))
-        report = SimulationReport(
-            self._bus.now(),
-            len(state.universe.objects),
-            dict(ledger.gains),
-            dict(ledger.losses),
-            facts,
-            dict(state.quantities),
-            news,
-            final,
-            fault,
-            skill_id,
-        )
-        self._bus.publish(ports.SIMULATION_REPORT, report)
+        report = self._simulation.report(self._bus.now(), news, final)
+        self._bus.publish(ports.SIMULATION_REPORT, replace(report, fault=fault, skill_id=skill_id))

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+from ros_value_planner.messages.records import SimulationReport
 from ros_value_planner.robots.dynamics import Dynamics
 from ros_value_planner.values.ledger import Ledger
 from ros_value_planner.values.rules import Values
@@ -49,12 +50,15 @@ class Simulation:
         return [sentence for sentence in news if sentence]
 
     def obstacle_to(self, action: Fact) -> str | None:
+        return self.lack_of_power(action) or obstacle_to(action, self.state)
+
+    def lack_of_power(self, action: Fact) -> str | None:
         battery, level = self.dynamics.file.battery, self.state.value(self.dynamics.battery_level)
         if level <= 0 and action.name not in battery.works_when_flat:
             return "the battery is flat"
         if level <= battery.low and self.needs_power(action):
             return "the battery is too low"
-        return obstacle_to(action, self.state)
+        return None
 
     def needs_power(self, action: Fact) -> bool:
         """Whether a low battery stops it."""
@@ -83,6 +87,12 @@ class Simulation:
         before, self.state = self.state, changes.applied_to(self.state)
         self.ledger.enter(before, self.state)
         self.hidden.difference_update(changes.truth)
+
+    def report(self, stamp: float, news: str = "", final: bool = False) -> SimulationReport:
+        state, ledger = self.state, self.ledger
+        score = len(state.universe.objects), dict(ledger.gains), dict(ledger.losses)
+        truth = tuple(sorted(state.facts)), dict(state.quantities)
+        return SimulationReport(stamp, *score, *truth, news, final)
 
     def _drift(self, seconds: float) -> None:
         file = self.dynamics.file

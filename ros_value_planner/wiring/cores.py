@@ -23,9 +23,15 @@ from ros_value_planner.messages.bus import Bus, Core, forever
 from ros_value_planner.messages.records import Subgoal
 from ros_value_planner.values.rules import NO_VALUES
 from ros_value_planner.values.values_file import load_values
-from ros_value_planner.wiring.robots import build_bridge, build_embedded, build_pyrobosim
+from ros_value_planner.wiring.robots import (
+    build_bridge,
+    build_embedded,
+    build_gazebo,
+    build_pyrobosim,
+)
 from ros_value_planner.wiring.settings import (
     BridgeSettings,
+    GazeboSettings,
     GrounderSettings,
     MonitorSettings,
     NarratorSettings,
@@ -110,6 +116,7 @@ NODES = {
     "execution_monitor": NodeSpec(MonitorSettings, build_monitor),
     "embedded_robot": NodeSpec(RobotSettings, build_embedded),
     "pyrobosim_robot": NodeSpec(SimulatorSettings, build_pyrobosim),
+    "gazebo_robot": NodeSpec(GazeboSettings, build_gazebo),
     "robot_bridge": NodeSpec(BridgeSettings, build_bridge),
     "narrator": NodeSpec(NarratorSettings, _narrator),
 }

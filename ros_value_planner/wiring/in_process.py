@@ -66,6 +66,9 @@ class LocalBus:
     def set_clock_rate(self, rate: float) -> None:
         """This clock has no rate: it moves when nothing is left to do."""
 
+    async def advance_clock(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+
     def prepare(self, *ports: Topic[Any] | Callee) -> None:
         """There is nothing to discover."""
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ros_value_planner.errors import InputError, Place
+from ros_value_planner.errors import InputError, Place, UnsupportedError
 from ros_value_planner.files import read_yaml, user_path
 from ros_value_planner.messages.bus import Core
 from ros_value_planner.robots.dynamics import STILL, load_dynamics
@@ -13,7 +13,12 @@ from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.values.ledger import Ledger
 from ros_value_planner.values.rules import NO_VALUES
 from ros_value_planner.values.values_file import load_values
-from ros_value_planner.wiring.settings import BridgeSettings, RobotSettings, SimulatorSettings
+from ros_value_planner.wiring.settings import (
+    BridgeSettings,
+    GazeboSettings,
+    RobotSettings,
+    SimulatorSettings,
+)
 from ros_value_planner.world.homes.household import with_examples
 from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.homes.newcomers import Newcomers
@@ -21,6 +26,7 @@ from ros_value_planner.world.homes.pyrobosim_world import load_world, read_phras
 
 if TYPE_CHECKING:
     from ros_value_planner.robots.bridge.bridge import Bridge
+    from ros_value_planner.robots.gazebo.robot import GazeboRobot
 
 
 def build_embedded(settings: RobotSettings) -> Core:
@@ -48,6 +54,32 @@ def build_pyrobosim(settings: SimulatorSettings, world: Any = None) -> Core:
     inject_failures(world.robots[0], settings.faults, settings.seed)
     ledger, pace = Ledger(load_values(knowledge)), (settings.speed, settings.lease)
     return PyrobosimRobot(world, state, knowledge.vocabulary, file, ledger, *pace)
+
+
+def build_gazebo(settings: GazeboSettings) -> "GazeboRobot":
+    from ros_value_planner.robots.gazebo.catalogue import load_catalogue
+    from ros_value_planner.robots.gazebo.description import load_description
+    from ros_value_planner.robots.gazebo.film import Film
+    from ros_value_planner.robots.gazebo.home import Setting, without_moving_things
+    from ros_value_planner.robots.gazebo.house import build_house
+    from ros_value_planner.robots.gazebo.installation import find_gazebo
+    from ros_value_planner.robots.gazebo.robot import GazeboRobot
+    from ros_value_planner.robots.gazebo.scenario import read_scenario
+
+    if settings.task():
+        raise UnsupportedError(Place("problem"), "Gazebo needs a home, and takes no PDDL problem")
+    knowledge, home = settings.knowledge(), settings.starting_point()
+    home = replace(home, state=with_examples(home.state, settings.household_examples(), knowledge))
+    words, catalogue = knowledge.vocabulary, load_catalogue(knowledge)
+    house = build_house(home.state, words, catalogue, Place(settings.home))
+    dynamics = without_moving_things(load_dynamics(knowledge), words)
+    simulation = Simulation(home, dynamics, load_values(knowledge), settings.seed)
+    scenario, film_file = settings.scenario_file(), settings.film_file()
+    disturbances = read_scenario(read_yaml(scenario), house) if scenario else ()
+    film = Film(film_file) if film_file else None
+    world = house, load_description(), catalogue, words, simulation, disturbances
+    setting = Setting(find_gazebo(), *world, settings.seed, settings.gui, film is not None)
+    return GazeboRobot(setting, film, settings.speed, settings.lease)
 
 
 def build_bridge(settings: BridgeSettings, *, dry_run: bool = False) -> "Bridge":

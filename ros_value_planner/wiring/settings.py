@@ -212,12 +212,27 @@ class BridgeSettings(LeaseSettings, LawfulSettings, StateSettings):
     robot: str = Field("", description="The robot file")
 
 
-class SimulatorSettings(LeaseSettings, HouseholdSettings):
+class PacedSettings(LeaseSettings, HouseholdSettings):
     seed: int = Field(0, description="Seeds events, durations and faults")
-    faults: float = Field(0, ge=0, le=1, description="The share of actions that fail")
     speed: float = Field(
         DEFAULT_SPEED, gt=0, le=200, description="Simulated seconds per second, when not thinking"
     )
+
+
+class GazeboSettings(PacedSettings):
+    scenario: str = Field("", description="A file of disturbances")
+    gui: bool = Field(False, description="Open Gazebo's window")
+    film: str = Field("", description="A GIF file to write the run to")
+
+    def scenario_file(self) -> Path | None:
+        return _path(self.scenario)
+
+    def film_file(self) -> Path | None:
+        return _path(self.film)
+
+
+class SimulatorSettings(PacedSettings):
+    faults: float = Field(0, ge=0, le=1, description="The share of actions that fail")
 
 
 class RobotSettings(SimulatorSettings):

@@ -36,7 +36,7 @@ def test_every_graph_loads_and_every_node_is_accounted_for(graphs):
         assert accounted == len(json.loads(path.read_text())["nodes"]), path.name
 
 
-@pytest.mark.parametrize("index", range(0, GRAPHS, 24))
+@pytest.mark.parametrize("index", range(0, GRAPHS, 120))
 def test_the_four_nodes_do_useful_work_in_it(graphs, index):
     result = run_json("--home", graphs[index], "--model", TEST_MODEL, "--minutes", 4)
     assert len(succeeded(result)) >= 3

@@ -14,11 +14,12 @@ from rclpy.qos import qos_profile_sensor_data
 from rclpy.task import Future
 from scipy.spatial.transform import RigidTransform, Rotation
 from sensor_msgs.msg import BatteryState
-from tf2_msgs.msg import TFMessage
 from vision_msgs.msg import Detection3D, Detection3DArray, ObjectHypothesisWithPose
 
+from ros_value_planner.messages.any_type import type_named
 from support.probe import LATCHED
 
+TFMessage = type_named("tf2_msgs/msg/TFMessage")
 TICK = 0.1
 _GRASP_METRES, _THING_WIDTH = 0.04, 0.05
 # An optical frame has z forward and y down. This one is 1.2 m up, and looks 25 degrees down.

@@ -1,0 +1,1 @@
+"""A mobile manipulator in Gazebo."""
