@@ -1,6 +1,7 @@
 """The launch files, executed by play-launch, and the live graph that they produce."""
 
 import contextlib
+import math
 import os
 import signal
 import sys
@@ -9,10 +10,12 @@ from pathlib import Path
 import psutil
 import pytest
 from diagnostic_msgs.msg import DiagnosticArray
+from nav_msgs.msg import Odometry
 from rcl_interfaces.srv import SetParameters
 from rclpy.action import ActionServer
 from rclpy.parameter import Parameter
 from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import JointState
 from std_srvs.srv import Trigger
 from support.commands import is_alive, started
 from support.guide import copy_files
@@ -20,8 +23,11 @@ from support.probe import PLANNER_NODES
 from support.stand_in_robot import StandInRobot, Thing
 from support.tasks import TASKS
 from support.worlds import MILK_OUT, TEST_MODEL, write
+from visualization_msgs.msg import MarkerArray
 
 from ros_value_planner import action, msg
+from ros_value_planner.messages.any_type import type_named
+from ros_value_planner.robots.site.frames import TF_TYPE
 
 RUNNER = Path(sys.prefix, "launch-runner")
 # As root, play-launch writes into the cgroup mount, so it gets a private one.
@@ -190,3 +196,57 @@ def test_a_bound_robot_starts_paused_with_its_reasoner_elsewhere(launch, probe, 
     probe.until(lambda: any(event.kind == "paused" for event in events))
     assert (robot.goals, probe.call(Trigger, "resume").success) == ([], True)
     assert probe.until(lambda: questions)[0].text == "Have you got hold of book_1?"
+
+
+def test_in_gazebo_it_fetches_through_a_door_and_picks_up_what_it_drops(launch, probe, tmp_path):
+    home = """
+    robot: {room: hall}
+    rooms:
+      hall: {floor_1: , cupboard_1: }
+      kitchen: {floor_2: , table_1: {on_top: [cup_1]}}
+    passages: [{between: [hall, kitchen], door: door_1}]
+    states: {closed: [door_1, cupboard_1]}
+    """
+    files = {"home": write(tmp_path, "home.yaml", home)}
+    files["scenario"] = write(tmp_path, "scenario.yaml", "disturbances: [{at: 0, knock: cup_1}]")
+    settings = {"persona": "steward", "model": "none", "encoder": "none", "minutes": 0}
+    process = launch("gazebo.launch.xml", **files, **settings)
+    events, clock = probe.listen(msg.ExecutionEvent, "events"), probe.listen(Clock, "/clock", 10)
+    scenes, reports = (
+        probe.listen(msg.Scene, "scene"),
+        probe.listen(msg.SimulationReport, "simulation/report"),
+    )
+    odometry, joints = (
+        probe.listen(Odometry, "odom", 10),
+        probe.listen(JointState, "joint_states", 10),
+    )
+    frames = probe.listen(type_named(TF_TYPE), "/tf", 10)
+    markers = {n: probe.listen(MarkerArray, f"markers/{n}") for n in ("home", "scene", "plan")}
+    (ending,) = probe.until(lambda: [e for e in events if e.kind == "subgoal_ended"], 200)
+
+    def has(message, *words):
+        return any((fact.name, *fact.arguments) == words for fact in message.facts)
+
+    done = [e.action for e in events if e.kind == "step_ended" and e.outcome == "succeeded"]
+    assert (ending.outcome, done[0].name) == ("succeeded", "open_door")
+    assert [step.arguments[1] for step in done if step.name == "pick"] == ["table_1", "floor_2"]
+    assert any("cup_1 fell" in event.detail for event in events if event.kind == "recovering")
+    assert any(has(scene, "on_surface", "cup_1", "floor_2") for scene in scenes)
+    probe.until(lambda: has(reports[-1], "in_receptacle", "cup_1", "cupboard_1"))
+
+    assert abs(clock[-1].clock.sec - ending.stamp.sec) < 30
+    assert max(abs(message.twist.twist.linear.x) for message in odometry) > 0.5
+    assert max(message.position[message.name.index("lift")] for message in joints) > 0.7
+    parents = {entry.child_frame_id: entry for entry in frames[-1].transforms}
+    assert [parents[name].header.frame_id for name in ("odom", "base_link")] == ["map", "odom"]
+    assert "hand" in parents
+    # Counted from the wheels, `odom` has hardly drifted in `map`.
+    first, last = (frames[index].transforms[0].transform.translation for index in (0, -1))
+    assert math.dist((first.x, first.y), (last.x, last.y)) < 0.5
+    assert {"hall", "table_1"} <= {marker.ns for marker in markers["home"][-1].markers}
+    assert {"cup_1", "door_1"} <= {marker.ns for marker in markers["scene"][-1].markers}
+    assert any(m.text == "1.open_door" for array in markers["plan"] for m in array.markers)
+
+    family = process.children(recursive=True)
+    process.send_signal(signal.SIGINT)
+    assert not any(map(is_alive, psutil.wait_procs(family, timeout=20)[1]))

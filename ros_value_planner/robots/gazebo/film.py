@@ -13,7 +13,7 @@ from ros_value_planner.robots.gazebo.floor_plan import Rectangle
 from ros_value_planner.robots.gazebo.home import LiveHome
 
 MAX_FRAMES = 600
-_FRAME_MILLISECONDS = 125
+_FRAME_MILLISECONDS = 80
 _CAPTION_HEIGHT = 24
 
 
@@ -66,8 +66,8 @@ def _viewpoint(room: Rectangle) -> tuple[float, ...]:
     """From above a long side."""
     width, depth = room.east - room.west, room.north - room.south
     yaw = math.pi / 2 if width >= depth else math.pi
-    distance = max(1.25 * max(width, depth), 1.65 * min(width, depth))
+    distance = max(1.1 * max(width, depth), 1.6 * min(width, depth))
     back, up = distance * math.cos(sdf.CAMERA_PITCH), distance * math.sin(sdf.CAMERA_PITCH)
     x = (room.west + room.east) / 2 - back * math.cos(yaw)
     y = (room.south + room.north) / 2 - back * math.sin(yaw)
-    return x, y, up + 0.6, *Rotation.from_euler("ZY", (yaw, sdf.CAMERA_PITCH)).as_quat().tolist()
+    return x, y, up + 0.9, *Rotation.from_euler("ZY", (yaw, sdf.CAMERA_PITCH)).as_quat().tolist()

@@ -49,6 +49,7 @@ class Gazebo:
         # Gazebo counts a joint's position from where it was at the start.
         self._zeros = house.joints
         self._orders: list[tuple[Any, ...]] = []
+        self._next_orders: list[tuple[Any, ...]] = []
         self._prefix = prefix
         self._folder = tempfile.TemporaryDirectory(prefix="value-planner-gazebo-")
         self._log, file = (Path(self._folder.name, name) for name in ("log", "home.sdf"))
@@ -90,12 +91,15 @@ class Gazebo:
         """The name of one of the server's methods, and its arguments."""
         self._orders.append(order)
 
+    def order_a_tick_later(self, *order: Any) -> None:
+        self._next_orders.append(order)
+
     def servo(self, joint: str, target: float, speed: float) -> None:
         self.order("servo", joint, target - self._zeros.get(joint, 0.0), speed)
 
     def step(self) -> None:
         self._send({"orders": self._orders, "steps": round(TICK_SECONDS / sdf.STEP_SECONDS)})
-        self._orders = []
+        self._orders, self._next_orders = self._next_orders, []
         assert self._server.stdout
         if not select.select([self._server.stdout], [], [], _REPLY_SECONDS)[0]:
             raise ValuePlannerError(f"Gazebo did not answer within {_REPLY_SECONDS} s")

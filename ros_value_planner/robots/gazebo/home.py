@@ -106,9 +106,9 @@ class LiveHome:
         self.simulation.state = state = self.reader.read(self.simulation.state)
         for visual, owner, part in self._painted:
             colour = part.colour_in(state.facts, owner)
-            if colour != self._colours.get(visual, part.colour):
+            if colour and colour != self._colours.get(visual, part.colour):
                 self._colours[visual] = colour
-                self.gazebo.order("paint", visual, colour)
+                self.gazebo.order("paint", visual, sdf.linear(colour))
 
     def advance(self, now: float) -> None:
         """What the model would move is staged in Gazebo, and is true once it is read from there."""

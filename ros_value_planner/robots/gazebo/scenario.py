@@ -8,7 +8,6 @@ from ros_value_planner.errors import InputError, unknown
 from ros_value_planner.files import Document, Name, Section, VersionedFile
 from ros_value_planner.robots.gazebo.house import House
 
-# The next thing of its kind that the robot needs.
 ANY = "any"
 _KINDS = "move", "shut", "block", "knock"
 

@@ -21,7 +21,7 @@ ROBOT, CAMERA, CAMERA_TOPIC = "the.robot", "the.camera", "/camera"
 CRATE = Part((0.5, 0.7, 0.6), (0, 0, 0), (0.85, 0.45, 0.1))
 # From its doorway, on the side to which no door opens.
 CRATE_SETBACK = -0.35
-FRAME_SECONDS, CAMERA_PITCH = 1.0, 1.05
+FRAME_SECONDS, CAMERA_PITCH = 0.5, 1.2
 _MOVER_MASS, _EFFORT = 2.0, 200
 _SYSTEMS = {
     "physics": "Physics",
@@ -46,6 +46,11 @@ def crate_outline(house: House, crate: str, at: Spot) -> BaseGeometry:
     return shapely.box(*Rectangle.ahead_of(frame, -depth / 2, depth / 2, width))
 
 
+def linear(colour: Point) -> list[float]:
+    """Gazebo takes amounts of light, where a colour's name gives sRGB."""
+    return [level**2.2 for level in colour]
+
+
 def painted(house: House) -> Iterator[tuple[str, str, Part]]:
     """Each part that shows a state, with its visual's name and its owner."""
     links = [(name, "body", parts) for name, parts in house.items.items()]
@@ -68,9 +73,9 @@ def world_text(house: House, description: Path, *, with_camera: bool) -> str:
     for file, name in systems.items():
         names = {"filename": f"gz-sim-{file}-system", "name": f"gz::sim::systems::{name}"}
         _add(world, "plugin", settings.get(file, {}), **names)
-    sky = {"ambient": (0.75, 0.75, 0.75), "background": (0.8, 0.87, 0.93), "shadows": False}
+    sky = {"ambient": (1, 1, 1), "background": (0.8, 0.87, 0.93), "shadows": False}
     _add(world, "scene", sky | {"grid": False})
-    sun = {"diffuse": (0.6, 0.6, 0.57), "direction": (0.3, 0.5, -0.8), "cast_shadows": False}
+    sun = {"diffuse": (1, 1, 0.95), "intensity": 1.3, "direction": (0.3, 0.5, -0.8), "cast_shadows": False}
     _add(world, "light", sun, name="sun", type="directional")
     ground = Part((200, 200, 1), (0, 0, -0.5), None)
     lawn = Part((200, 200, 0.1), (0, 0, -0.07), (0.55, 0.68, 0.48), is_solid=False)
@@ -148,7 +153,7 @@ def _add_link(
                 name=f"solid_{index}",
             )
         if part.colour:
-            material = dict.fromkeys(("ambient", "diffuse"), (*part.colour, 1))
+            material = dict.fromkeys(("ambient", "diffuse"), (*linear(part.colour), 1))
             _add(link, "visual", shape | {"material": material}, name=f"look_{index}")
     return link
 

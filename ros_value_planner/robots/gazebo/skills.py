@@ -150,7 +150,8 @@ class Skills:
         height = min(point[2] + (deck.lift if deck else _OFF_THE_FLOOR), robot.HIGHEST)
         solids = self._solids() + self._items_but(item)
         reach = self._reach((*point[:2], height), self._load(item), solids)
-        yield from self._driver.approach(item, [reach], unless_moved)
+        if math.dist(point[:2], hardware.base[:2]) > robot.BASE_RADIUS:  # or it fell on the base
+            yield from self._driver.approach(item, [reach], unless_moved)
         yield from self._arm.reach(self._position(item), height)
         if not hardware.grasp(item, min(self._house.items[item][0].size[:2])):
             raise SkillError(unless_moved() or f"the grasp missed {item}", Part.GRIPPER)

@@ -8,6 +8,7 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -21,6 +22,10 @@ from ros_value_planner.robots.gazebo.hardware import Hardware
 from ros_value_planner.robots.gazebo.house import House
 from ros_value_planner.robots.gazebo.scenario import ANY, Disturbance
 
+T = TypeVar("T")
+
+# How long `any` waits for one that is in the robot's way, before any other will do.
+_ANY_SECONDS = 45.0
 # From the middle of the base, and how long the robot may take to notice and stop.
 _GAP, _STOPPING_SECONDS = 0.35, 1.0
 _SLAM_SPEED = 3.0
@@ -57,18 +62,7 @@ class Stagehand:
         self.staged = 0
 
     def schedule(self, disturbances: Iterable[Disturbance], surfaces: Sequence[str]) -> None:
-        for entry in disturbances:
-            if entry.move:
-                cue = partial(self._move, entry.move, entry.to, surfaces)
-            elif entry.block:
-                cue = partial(self._block, entry.block, entry.seconds)
-            else:
-                cue = (
-                    partial(self._shut, entry.shut)
-                    if entry.shut
-                    else partial(self._knock, entry.knock)
-                )
-            self._cues.append((entry.at, cue))
+        self._cues += [(entry.at, partial(self._stage, entry, surfaces)) for entry in disturbances]
 
     def put(self, item: str, holder: str, relation: str) -> None:
         self._cues.append((0, lambda: "" if self._put(item, holder, relation) else None))
@@ -85,16 +79,37 @@ class Stagehand:
                 return news
         return ""
 
-    def _told(self, news: str) -> str:
-        self.staged += 1
+    def _stage(self, entry: Disturbance, surfaces: Sequence[str]) -> str | None:
+        house, job = self._house, self.job
+        way = job.passage if job else None
+        tries: Iterable[str | None]
+
+        def meant(named: Iterable[T] | None, in_the_way: T | None, every: Iterable[T]) -> list[T]:
+            if named is not None:
+                return [*named]
+            others = [*every] if self._now >= entry.at + _ANY_SECONDS else []
+            return [*filter(None, [in_the_way]), *self._rng.sample(others, len(others))]
+
+        if entry.move:
+            wanted = job.at if job and job.motion is Motion.PICK else None
+            items = meant(None if entry.move == ANY else [entry.move], wanted, house.items)
+            tries = (self._move(item, entry.to, surfaces) for item in items)
+        elif entry.shut:
+            doors = filter(None, (passage.door for passage in house.passages))
+            named_door = None if entry.shut == ANY else [entry.shut]
+            tries = map(self._shut, meant(named_door, way.door if way else None, doors))
+        elif entry.block:
+            joining = (p for p in house.passages if set(p.rooms) == set(entry.block))
+            passages = meant(None if entry.block == (ANY,) else joining, way, house.passages)
+            tries = (self._block(passage, entry.seconds) for passage in passages)
+        else:
+            tries = [self._knock(entry.knock)]
+        news = next(filter(None, tries), None)
+        self.staged += news is not None
         return news
 
     def _move(self, item: str, to: str, surfaces: Sequence[str]) -> str | None:
-        house, job = self._house, self.job
-        if item == ANY:
-            if not (job and job.motion is Motion.PICK):
-                return None
-            item = job.at
+        house = self._house
         point = self._gazebo.position(item)
         room = house.room_at(*point[:2])
         others = [s for s in surfaces if not house.bodies[s].deck_under(point, self._gazebo.joints)]
@@ -104,7 +119,7 @@ class Stagehand:
             relations = [deck.relation for deck in house.bodies[holder].decks]
             relation = min(relations, key=self._on_top.__eq__, default=self._on_top)
             if self._put(item, holder, relation if to else self._on_top):
-                return self._told(f"someone moves {item} to {holder}")
+                return f"someone moves {item} to {holder}"
         return None
 
     def _put(self, item: str, holder: str, relation: str) -> bool:
@@ -123,13 +138,9 @@ class Stagehand:
         return True
 
     def _shut(self, door: str) -> str | None:
-        if door == ANY:
-            if not (self.job and self.job.passage and self.job.passage.door):
-                return None
-            door = self.job.passage.door
-        body = self._house.bodies[door]
-        is_shut = self._set(body, body.movers[0], True)
-        return self._told(f"someone shuts {door}") if is_shut else None
+        (leaf,) = (body := self._house.bodies[door]).movers
+        is_open = not leaf.is_at(self._gazebo.joints[body.joint(leaf)], leaf.holds_at)
+        return f"someone shuts {door}" if is_open and self._set(body, leaf, True) else None
 
     def _set(self, body: Body, mover: Mover, holds: bool) -> bool:
         positions = (round(mover.travel * step / 8, 2) for step in range(9))
@@ -140,15 +151,13 @@ class Stagehand:
         self._gazebo.servo(body.joint(mover), mover.position_for(holds), _SLAM_SPEED * mover.travel)
         return True
 
-    def _block(self, rooms: tuple[str, ...], seconds: float) -> str | None:
+    def _block(self, passage: Passage, seconds: float) -> str | None:
         house = self._house
-        named = (p for p in house.passages if set(p.rooms) == set(rooms) and p not in self._blocked)
-        passage = next(named, self.job.passage if self.job and rooms == (ANY,) else None)
-        if passage is None or passage in self._blocked:
-            return None
         crate, parked = [*sdf.crates(house).items()][house.passages.index(passage)]
         point = passage.frame.to_world((sdf.CRATE_SETBACK, 0, parked[2]))
-        if not self._is_clear(sdf.crate_outline(house, crate, point[:2])):
+        if passage in self._blocked or not self._is_clear(
+            sdf.crate_outline(house, crate, point[:2])
+        ):
             return None
         self._teleport(crate, point, passage.frame.yaw)
         self._blocked.add(passage)
@@ -160,7 +169,7 @@ class Stagehand:
             return f"the way between {between} is cleared"
 
         self._cues.append((self._now + seconds, clear))
-        return self._told(f"a crate blocks the way between {between}")
+        return f"a crate blocks the way between {between}"
 
     def _knock(self, item: str) -> str | None:
         """Away from the mast, and towards open floor."""
@@ -181,8 +190,9 @@ class Stagehand:
             ):
                 hardware.release()
                 force = sdf.ITEM_MASS * _KNOCK_SPEED / sdf.STEP_SECONDS
-                self._gazebo.order("push", held, Frame(yaw=yaw).to_world((force, 0, 0)))
-                return self._told(f"{held} is knocked from the gripper")
+                push = Frame(yaw=yaw).to_world((force, 0, 0))
+                self._gazebo.order_a_tick_later("push", held, push)  # once it is loose
+                return f"{held} is knocked from the gripper"
         return None
 
     def _is_clear(self, outline: BaseGeometry) -> bool:

@@ -1,0 +1,118 @@
+"""What needs no Gazebo: the house, its SDF, routes and scenarios."""
+
+import itertools
+import os
+import random
+from xml.etree import ElementTree
+
+import pytest
+import shapely
+from support.commands import value_planner
+from support.worlds import KNOWLEDGE, home
+
+from ros_value_planner.errors import InputError, Place, UnsupportedError
+from ros_value_planner.files import parse_yaml
+from ros_value_planner.robots.gazebo import description, sdf
+from ros_value_planner.robots.gazebo.catalogue import load_catalogue
+from ros_value_planner.robots.gazebo.house import build_house
+from ros_value_planner.robots.gazebo.navigation import FreeSpace, Reach
+from ros_value_planner.robots.gazebo.scenario import read_scenario
+
+CATALOGUE = load_catalogue(KNOWLEDGE)
+ROOM = shapely.box(0, 0, 6, 6)
+
+
+def house_of(state):
+    return build_house(state, KNOWLEDGE.vocabulary, CATALOGUE, Place("home.yaml"))
+
+
+@pytest.fixture(scope="module")
+def house(five_rooms):
+    return house_of(five_rooms)
+
+
+def test_the_world_has_every_object_and_downloads_nothing(five_rooms, house):
+    urdf = description.load_description().path
+    world = ElementTree.fromstring(sdf.world_text(house, urdf, with_camera=True))
+    assert five_rooms.universe.objects.keys() <= {m.attrib["name"] for m in world.iter("model")}
+    assert [uri.text for uri in world.iter("uri")] == [str(urdf)]
+    assert world.find(".//model[@name='door_1']/joint[@type='revolute']") is not None
+
+
+def test_each_thing_starts_where_the_home_file_says(five_rooms, house):
+    for name, (item, holder) in (f for f in five_rooms.facts if len(f.arguments) == 2):
+        if name in ("on_surface", "in_receptacle"):
+            point = house.positions[item]
+            assert house.room_at(*point[:2]) == house.room_of[holder]
+            if holder not in house.floors:
+                assert house.bodies[holder].deck_under(point, house.joints).relation == name
+
+
+def test_a_home_that_no_single_storey_can_have_is_refused():
+    rooms = [f"room_{index}" for index in range(5)]
+    passages = ", ".join(f"{{between: [{a}, {b}]}}" for a, b in itertools.combinations(rooms, 2))
+    text = f"robot: {{room: room_0}}\nrooms: {{{': , '.join(rooms)}: }}\npassages: [{passages}]"
+    with pytest.raises(UnsupportedError, match=r"home\.yaml: cannot be built in Gazebo: no floor"):
+        house_of(home(text).state)
+
+
+def test_the_measures_are_those_of_the_urdf():
+    robot = description.load_description()
+    joints = {joint.name: joint for joint in robot.joints}
+    limits = {
+        j.attrib["name"]: j.find("limit") for j in ElementTree.fromstring(robot.text).iter("joint")
+    }
+    reach = sum(float(limits[name].attrib["upper"]) for name in description.TELESCOPE)
+    assert joints["left_wheel"].origin == (0, description.TRACK / 2, description.WHEEL_RADIUS)
+    assert description.NEAREST + reach == pytest.approx(description.FARTHEST, abs=0.02)
+    hook_height = joints["turret"].origin[2] + joints["lift"].origin[2]
+    assert hook_height == pytest.approx(description.LOWEST + description.HOOK_ABOVE)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_route_keeps_the_base_clear_of_everything(seed):
+    rng = random.Random(seed)
+    corners = [(rng.uniform(1, 4), rng.uniform(1, 4)) for _ in range(5)]
+    boxes = [shapely.box(x, y, x + rng.random(), y + rng.random()) for x, y in corners]
+    route = FreeSpace(ROOM, boxes, (0.2, 0.2)).route((5.8, 5.8))
+    assert route[-1] == (5.8, 5.8)
+    assert shapely.distance(boxes, shapely.LineString(route)).min() > description.BASE_RADIUS + 0.05
+
+
+def test_it_does_not_reach_through_a_wall():
+    wall = shapely.box(3, 0, 3.1, 6)
+    space = FreeSpace(ROOM, [wall], (1, 3))
+    assert space.stance([Reach((3.3, 3), 0.4, 1.0, [wall])], ROOM) is None
+    assert space.stance([Reach((3.3, 3), 0.4, 1.0)], ROOM) == pytest.approx((2.35, 3))
+
+
+def test_a_scenario_as_people_type_it(house):
+    typed = "Disturbances:\r\n\r\n- {At: 5, Block: ANY}\r\n- {at: 9, Move: Cup_1, to: Table_1}\r\n"
+    clean = "disturbances: [{at: 5, block: any}, {at: 9, move: cup_1, to: table_1}]"
+    first, second = (read_scenario(parse_yaml(text, "s"), house) for text in (typed, clean))
+    assert (first, len(first)) == (second, 2)
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        ("{at: 1, move: cup_9}", "unknown item 'cup_9'; did you mean"),
+        ("{at: 1, move: cup_1, to: lamp_1}", "unknown place for things 'lamp_1'"),
+        ("{at: 1, shut: fridge_1}", "unknown door 'fridge_1'"),
+        ("{at: 1, block: [kitchen, bedroom]}", "no passage joins kitchen and bedroom"),
+        ("{at: 1, block: hall}", "expected two rooms"),
+        ("{at: 1, shut: door_1, knock: any}", "give one of move, shut, block, knock"),
+        ("{at: 1, shut: door_1, seconds: 5}", "'seconds' goes with 'block'"),
+        ("{knock: any}", "the key 'at' is missing"),
+    ],
+)
+def test_a_bad_scenario_names_the_line_and_the_cause(house, entry, cause):
+    with pytest.raises(InputError, match=f"s.yaml:2: .*{cause}"):
+        read_scenario(parse_yaml(f"disturbances:\n- {entry}", "s.yaml"), house)
+
+
+def test_a_missing_gazebo_says_how_to_get_it(tmp_path):
+    environment = os.environ | {"VALUE_PLANNER_GAZEBO": str(tmp_path)}
+    finished = value_planner("run", "--robot", "gazebo", env=environment)
+    assert finished.returncode == 5
+    assert "`value-planner install-gazebo` installs it" in " ".join(finished.stderr.split())

@@ -1,0 +1,63 @@
+"""The robot in a real Gazebo, sent one step at a time, with no planner."""
+
+import contextlib
+from dataclasses import dataclass, field
+
+from ros_value_planner.benchmarks.gazebo_judge import Judge
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.records import EventKind, ExecutionEvent, Outcome, SkillGoal
+from ros_value_planner.wiring.in_process import run_in_process
+from ros_value_planner.wiring.robots import build_gazebo
+from ros_value_planner.wiring.settings import GazeboSettings
+from ros_value_planner.world.facts import Fact, Step
+from support.worlds import write
+
+
+@dataclass
+class Operator:
+    robot: object
+    bus: object
+    observations: list = field(default_factory=list)
+
+    async def do(self, text):
+        name, *arguments = text.split()
+        action = Fact(name, tuple(arguments))
+        result = await self.bus.call(ports.SKILL, SkillGoal(text, Step(action, 0, 1)))
+        outcome = Outcome.SUCCEEDED if result.success else Outcome.FAILED
+        event = ExecutionEvent(self.bus.now(), EventKind.STEP_ENDED, action=action, outcome=outcome)
+        self.bus.publish(ports.EVENTS, event)
+        return result
+
+    async def must(self, *steps):
+        for step in steps:
+            result = await self.do(step)
+            assert result.success, (step, result.detail)
+
+    def told(self, text):
+        """What the robot last said of a fact; None if it has said nothing."""
+        name, *arguments = text.split()
+        said = {fact: holds for seen in self.observations for fact, holds in seen.literals}
+        return said.get(Fact(name, tuple(arguments)))
+
+
+def operate(folder, home, script, scenario="disturbances: []", **settings):
+    """Runs `script(operator)`. The base must touch nothing, and every success must be true."""
+    files = {
+        "home": write(folder, "home.yaml", home),
+        "scenario": write(folder, "s.yaml", scenario),
+    }
+    robot = build_gazebo(GazeboSettings.among({k: str(v) for k, v in (files | settings).items()}))
+    robot.start()
+
+    class Script:
+        async def run(self, bus):
+            operator = Operator(robot, bus)
+            bus.subscribe(ports.OBSERVATIONS, operator.observations.append)
+            await bus.sleep(0.1)
+            await script(operator)
+            await bus.sleep(0.1)
+
+    judge = Judge(robot)
+    with contextlib.closing(robot.home.gazebo):
+        run_in_process({"robot": robot, "judge": judge, "script": Script()})
+    assert (judge.failures, judge.counts["collisions"]) == ([], 0)
