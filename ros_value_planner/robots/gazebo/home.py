@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ros_value_planner.robots.dynamics import Dynamics
-from ros_value_planner.robots.gazebo import sdf
-from ros_value_planner.robots.gazebo.bodies import Point
 from ros_value_planner.robots.gazebo.catalogue import Catalogue
 from ros_value_planner.robots.gazebo.description import Description
 from ros_value_planner.robots.gazebo.gazebo import Gazebo
 from ros_value_planner.robots.gazebo.hardware import Hardware
 from ros_value_planner.robots.gazebo.house import House
+from ros_value_planner.robots.gazebo.painter import Painter
 from ros_value_planner.robots.gazebo.reading import Reader
 from ros_value_planner.robots.gazebo.scenario import Disturbance
 from ros_value_planner.robots.gazebo.stagehand import Stagehand
@@ -76,8 +75,7 @@ class LiveHome:
         surfaces = [n for n in self.house.room_of if Fact(self.words.has_top, (n,)) in facts]
         self.stagehand.schedule(setting.disturbances, surfaces)
         is_watched = setting.with_window or setting.with_camera
-        self._painted = list(sdf.painted(self.house)) if is_watched else []
-        self._colours: dict[str, Point | None] = {}
+        self._painter = Painter(self.house, self.gazebo) if is_watched else None
         self._ticks = self._read_at = 0
         self.news: list[str] = []
         self.gazebo.step()
@@ -104,11 +102,8 @@ class LiveHome:
 
     def read(self) -> None:
         self.simulation.state = state = self.reader.read(self.simulation.state)
-        for visual, owner, part in self._painted:
-            colour = part.colour_in(state.facts, owner)
-            if colour and colour != self._colours.get(visual, part.colour):
-                self._colours[visual] = colour
-                self.gazebo.order("paint", visual, sdf.linear(colour))
+        if self._painter:
+            self._painter.show(state.facts)
 
     def advance(self, now: float) -> None:
         """What the model would move is staged in Gazebo, and is true once it is read from there."""

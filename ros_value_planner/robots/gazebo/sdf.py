@@ -75,7 +75,12 @@ def world_text(house: House, description: Path, *, with_camera: bool) -> str:
         _add(world, "plugin", settings.get(file, {}), **names)
     sky = {"ambient": (1, 1, 1), "background": (0.8, 0.87, 0.93), "shadows": False}
     _add(world, "scene", sky | {"grid": False})
-    sun = {"diffuse": (1, 1, 0.95), "intensity": 1.3, "direction": (0.3, 0.5, -0.8), "cast_shadows": False}
+    sun = {
+        "diffuse": (1, 1, 0.95),
+        "intensity": 1.3,
+        "direction": (0.3, 0.5, -0.8),
+        "cast_shadows": False,
+    }
     _add(world, "light", sun, name="sun", type="directional")
     ground = Part((200, 200, 1), (0, 0, -0.5), None)
     lawn = Part((200, 200, 0.1), (0, 0, -0.07), (0.55, 0.68, 0.48), is_solid=False)
