@@ -84,7 +84,8 @@ def run_episode(episode: Episode) -> Row:
         robot.home.gazebo.close()
     row = {"id": episode.id, "seed": episode.seed, "persona": persona}
     row |= {"disturbed": episode.is_disturbed, "least_gap": round(judge.least_gap, 3)}
-    row |= {"disturbances_due": len(disturbances), "disturbances": robot.home.stagehand.staged}
+    staged = len(disturbances) - len(robot.home.stagehand.overdue())
+    row |= {"disturbances_due": len(disturbances), "disturbances": staged}
     return row | {name: judge.counts[name] for name in _COUNTS} | {"failures": judge.failures}
 
 

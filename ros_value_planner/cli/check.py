@@ -112,7 +112,7 @@ def _is_flat(document: Document) -> bool:
     keys = data.keys() - {"version"}
     is_plain = all(not isinstance(data[key], dict | list) for key in keys & {"origin", "facts"})
     is_plain &= all(not isinstance(data[key], dict) for key in keys)
-    is_plain &= keys.isdisjoint(("nodes", "edges", "site"))
+    is_plain &= keys.isdisjoint(("nodes", "edges", "site", "disturbances"))
     return bool(keys) and is_plain and all(keys.isdisjoint(f.key_names()) for f in _FORMATS)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ros_value_planner.files import Document, Section
 from ros_value_planner.robots.gazebo.catalogue import Catalogue, load_catalogue, read_catalogue
-from ros_value_planner.robots.gazebo.house import build_house
+from ros_value_planner.robots.gazebo.house import build_house, with_floors
 from ros_value_planner.robots.gazebo.scenario import Scenario, read_scenario
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.knowledge import Knowledge
@@ -19,7 +19,8 @@ def describe(
         return [f"{len(read_catalogue(document, knowledge).motions)} motions for Gazebo"]
     house = None
     if homes:
-        catalogue = load_catalogue(knowledge)
-        house = build_house(homes[0].state, knowledge.vocabulary, catalogue, document.place())
+        words, catalogue = knowledge.vocabulary, load_catalogue(knowledge)
+        home = with_floors(homes[0].state, words, catalogue)
+        house = build_house(home, words, catalogue, document.place())
     summary = f"a scenario of {len(read_scenario(document, house))} disturbances"
     return [summary, *["give a home too, to check their names"] * (not homes)]

@@ -84,11 +84,14 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
         try:
             self._core = self._spec.build(settings.among(values | changes))
         except Exception as error:  # rclpy would swallow it without a word
-            is_expected = isinstance(error, ValuePlannerError)
             self._failure = getattr(error, "exit_code", ExitCode.NOT_ACHIEVED)
-            self.get_logger().error(str(error) if is_expected else traceback.format_exc())
+            self._log_failure(error)
             return str(error) or repr(error)
         return ""
+
+    def _log_failure(self, error: Exception) -> None:
+        is_expected = isinstance(error, ValuePlannerError)
+        self.get_logger().error(str(error) if is_expected else traceback.format_exc())
 
     def on_configure(self, state: Any) -> Any:
         self._health.error = self._build({})
@@ -135,8 +138,8 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
         try:
             await core.run(self._bus)
             self.end(ExitCode.DONE)
-        except Exception:
-            self.get_logger().error(traceback.format_exc())
+        except Exception as error:
+            self._log_failure(error)
             self.end(ExitCode.NOT_ACHIEVED)
         finally:
             beating.cancel()

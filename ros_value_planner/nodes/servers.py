@@ -121,6 +121,8 @@ class Servers:
             self._threads.executor.create_task(handle.publish_feedback, message)
 
         def work() -> Awaitable[Any]:
+            if action.name not in self._goal_handlers:  # dismissed since the goal was accepted
+                raise asyncio.CancelledError
             goal = from_message(handle.request, action.request)
             return self._goal_handlers[action.name](goal, feedback)
 

@@ -1,5 +1,6 @@
 """Building the robots' cores."""
 
+import os
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -61,7 +62,7 @@ def build_gazebo(settings: GazeboSettings) -> "GazeboRobot":
     from ros_value_planner.robots.gazebo.description import load_description
     from ros_value_planner.robots.gazebo.film import Film
     from ros_value_planner.robots.gazebo.home import Setting, without_moving_things
-    from ros_value_planner.robots.gazebo.house import build_house
+    from ros_value_planner.robots.gazebo.house import build_house, with_floors
     from ros_value_planner.robots.gazebo.installation import find_gazebo
     from ros_value_planner.robots.gazebo.robot import GazeboRobot
     from ros_value_planner.robots.gazebo.scenario import read_scenario
@@ -69,15 +70,18 @@ def build_gazebo(settings: GazeboSettings) -> "GazeboRobot":
     if settings.task():
         raise UnsupportedError(Place("problem"), "Gazebo needs a home, and takes no PDDL problem")
     knowledge, home = settings.knowledge(), settings.starting_point()
-    home = replace(home, state=with_examples(home.state, settings.household_examples(), knowledge))
     words, catalogue = knowledge.vocabulary, load_catalogue(knowledge)
+    known = with_examples(home.state, settings.household_examples(), knowledge)
+    home = replace(home, state=with_floors(known, words, catalogue))
     house = build_house(home.state, words, catalogue, Place(settings.home))
     dynamics = without_moving_things(load_dynamics(knowledge), words)
     simulation = Simulation(home, dynamics, load_values(knowledge), settings.seed)
     scenario, film_file = settings.scenario_file(), settings.film_file()
     disturbances = read_scenario(read_yaml(scenario), house) if scenario else ()
+    if settings.gui and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
+        raise UnsupportedError(Place("gui"), "there is no screen: DISPLAY is not set")
     film = Film(film_file) if film_file else None
-    world = house, load_description(), catalogue, words, simulation, disturbances
+    world = house, load_description(), catalogue, words, simulation, known, disturbances
     setting = Setting(find_gazebo(), *world, settings.seed, settings.gui, film is not None)
     return GazeboRobot(setting, film, settings.speed, settings.lease)
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 import shapely
 from support.commands import value_planner
-from support.worlds import KNOWLEDGE, home
+from support.worlds import KNOWLEDGE, MILK_OUT, THIRSTY, home, write
 
 from ros_value_planner.errors import InputError, Place, UnsupportedError
 from ros_value_planner.files import parse_yaml
@@ -116,3 +116,23 @@ def test_a_missing_gazebo_says_how_to_get_it(tmp_path):
     finished = value_planner("run", "--robot", "gazebo", env=environment)
     assert finished.returncode == 5
     assert "`value-planner install-gazebo` installs it" in " ".join(finished.stderr.split())
+
+
+def test_check_knows_a_scenario_and_checks_its_names_against_a_home(tmp_path):
+    scenario = write(tmp_path, "s.yaml", "disturbances: [{at: 1, move: milk_1, to: hall_floor}]")
+    finished = value_planner("check", scenario, write(tmp_path, "home.yaml", MILK_OUT))
+    assert "s.yaml: ok, a scenario of 1 disturbances" in finished.stdout
+    other = write(tmp_path, "other.yaml", THIRSTY)
+    assert "s.yaml:1: unknown item 'milk_1'" in value_planner("check", scenario, other).stderr
+
+
+def test_an_environment_that_is_somebody_elses_is_not_installed_into(tmp_path):
+    (tmp_path / "conda-meta").mkdir()
+    finished = value_planner("install-gazebo", "--prefix", tmp_path)
+    assert (finished.returncode, "is taken" in finished.stderr) == (2, True)
+
+
+def test_a_window_with_no_screen_is_refused():
+    environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+    finished = value_planner("run", "--robot", "gazebo", "--gui", env=environment)
+    assert (finished.returncode, "there is no screen" in finished.stderr) == (5, True)

@@ -9,8 +9,8 @@ from ros_value_planner.messages.records import EventKind, ExecutionEvent, Outcom
 from ros_value_planner.wiring.in_process import run_in_process
 from ros_value_planner.wiring.robots import build_gazebo
 from ros_value_planner.wiring.settings import GazeboSettings
-from ros_value_planner.world.facts import Fact, Step
-from support.worlds import write
+from ros_value_planner.world.facts import Step
+from support.worlds import fact, write
 
 
 @dataclass
@@ -20,13 +20,13 @@ class Operator:
     observations: list = field(default_factory=list)
 
     async def do(self, text):
-        name, *arguments = text.split()
-        action = Fact(name, tuple(arguments))
-        result = await self.bus.call(ports.SKILL, SkillGoal(text, Step(action, 0, 1)))
-        outcome = Outcome.SUCCEEDED if result.success else Outcome.FAILED
-        event = ExecutionEvent(self.bus.now(), EventKind.STEP_ENDED, action=action, outcome=outcome)
-        self.bus.publish(ports.EVENTS, event)
+        result = await self.bus.call(ports.SKILL, SkillGoal(text, Step(fact(text), 0, 1)))
+        self.claim(text, Outcome.SUCCEEDED if result.success else Outcome.FAILED)
         return result
+
+    def claim(self, text, outcome):
+        event = ExecutionEvent(0, EventKind.STEP_ENDED, action=fact(text), outcome=outcome)
+        self.bus.publish(ports.EVENTS, event)
 
     async def must(self, *steps):
         for step in steps:
@@ -35,9 +35,8 @@ class Operator:
 
     def told(self, text):
         """What the robot last said of a fact; None if it has said nothing."""
-        name, *arguments = text.split()
-        said = {fact: holds for seen in self.observations for fact, holds in seen.literals}
-        return said.get(Fact(name, tuple(arguments)))
+        said = dict(literal for seen in self.observations for literal in seen.literals)
+        return said.get(fact(text))
 
 
 def operate(folder, home, script, scenario="disturbances: []", **settings):
@@ -60,4 +59,5 @@ def operate(folder, home, script, scenario="disturbances: []", **settings):
     judge = Judge(robot)
     with contextlib.closing(robot.home.gazebo):
         run_in_process({"robot": robot, "judge": judge, "script": Script()})
-    assert (judge.failures, judge.counts["collisions"]) == ([], 0)
+    assert not judge.failures, judge.failures
+    assert judge.counts["collisions"] == 0

@@ -2,15 +2,21 @@
 
 import asyncio
 import math
+import os
 import re
+import time
 
 import pytest
 from PIL import Image
+from support.commands import COMMAND, NO_MODELS, node_processes, started
 from support.gazebo import operate
 from support.worlds import KNOWLEDGE, write
 
 from ros_value_planner.files import config_folder
+from ros_value_planner.messages.records import Outcome
 from ros_value_planner.robots.gazebo.sdf import ROBOT
+from ros_value_planner.world.facts import Fact
+from ros_value_planner.world.transitions import Changes
 
 FLAT = """\
 robot: {room: hall, battery: 0.5}
@@ -153,3 +159,34 @@ def test_the_camera_films_the_robot_at_work(tmp_path):
         animation.seek(animation.n_frames - 1)
         colours = [colour for _, colour in animation.convert("RGB").getcolors()]
     assert any(blue > 2 * red + 60 and blue > green + 60 for red, green, blue in colours)
+
+
+def test_the_judge_is_not_content_with_a_door_ajar_or_work_in_the_air(tmp_path):
+    async def script(operator):
+        operator.robot.home.gazebo.servo("fridge_1/closed", 0.3, 1)
+        operator.robot.home.simulation.apply(Changes({Fact("dirty", ("table_1",)): False}, {}))
+        await asyncio.sleep(1)
+        operator.claim("open fridge_1 kitchen", Outcome.SUCCEEDED)
+        operator.claim("wipe table_1 hall", Outcome.SUCCEEDED)
+
+    with pytest.raises(AssertionError, match=r"open fridge_1.*wipe table_1"):
+        operate(tmp_path, FLAT, script)
+
+
+def test_when_gazebo_dies_the_run_says_so_and_leaves_nothing(tmp_path):
+    command = [COMMAND, "run", "--robot", "gazebo", "--home", write(tmp_path, "home.yaml", FLAT)]
+    (scratch := tmp_path / "scratch").mkdir()
+    with started(
+        [*command, *NO_MODELS], tmp_path, env=os.environ | {"TMPDIR": str(scratch)}
+    ) as run:
+        deadline = time.monotonic() + 120
+        while "chose" not in (tmp_path / "out").read_text():
+            assert time.monotonic() < deadline
+            assert run.poll() is None
+            time.sleep(0.1)
+        (server,) = node_processes(run)["gazebo_robot"].children()
+        server.kill()
+        assert run.wait(30) == 1
+    told = (tmp_path / "err").read_text()
+    assert ("Gazebo was ended by signal 9" in told, "Traceback" in told) == (True, False)
+    assert [path.name for path in scratch.iterdir() if not path.name.endswith(".lock")] == []

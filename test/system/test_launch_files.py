@@ -202,8 +202,8 @@ def test_in_gazebo_it_fetches_through_a_door_and_picks_up_what_it_drops(launch, 
     home = """
     robot: {room: hall}
     rooms:
-      hall: {floor_1: , cupboard_1: }
-      kitchen: {floor_2: , table_1: {on_top: [cup_1]}}
+      hall: {cupboard_1: }
+      kitchen: {table_1: {on_top: [cup_1]}}
     passages: [{between: [hall, kitchen], door: door_1}]
     states: {closed: [door_1, cupboard_1]}
     """
@@ -229,9 +229,12 @@ def test_in_gazebo_it_fetches_through_a_door_and_picks_up_what_it_drops(launch, 
 
     done = [e.action for e in events if e.kind == "step_ended" and e.outcome == "succeeded"]
     assert (ending.outcome, done[0].name) == ("succeeded", "open_door")
-    assert [step.arguments[1] for step in done if step.name == "pick"] == ["table_1", "floor_2"]
+    assert [step.arguments[1] for step in done if step.name == "pick"] == [
+        "table_1",
+        "kitchen_floor",
+    ]
     assert any("cup_1 fell" in event.detail for event in events if event.kind == "recovering")
-    assert any(has(scene, "on_surface", "cup_1", "floor_2") for scene in scenes)
+    assert any(has(scene, "on_surface", "cup_1", "kitchen_floor") for scene in scenes)
     probe.until(lambda: has(reports[-1], "in_receptacle", "cup_1", "cupboard_1"))
 
     assert abs(clock[-1].clock.sec - ending.stamp.sec) < 30

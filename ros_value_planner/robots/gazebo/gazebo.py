@@ -10,7 +10,7 @@ import tempfile
 import weakref
 from collections.abc import Generator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import psutil
 from PIL import Image
@@ -51,14 +51,11 @@ class Gazebo:
         self._orders: list[tuple[Any, ...]] = []
         self._next_orders: list[tuple[Any, ...]] = []
         self._prefix = prefix
-        self._folder = tempfile.TemporaryDirectory(prefix="value-planner-gazebo-")
-        self._log, file = (Path(self._folder.name, name) for name in ("log", "home.sdf"))
-        file.write_text(sdf.world_text(house, robot.path, with_camera=with_camera), "utf-8")
         self._processes: list[subprocess.Popen[str]] = []
-        self.close = weakref.finalize(self, _end, self._processes, self._folder)
+        self._log = tempfile.TemporaryFile("a+", encoding="utf-8", errors="replace")  # noqa: SIM115
+        self.close = weakref.finalize(self, _end, self._processes, self._log)
         self._server = self._start(server_command(prefix))
         setup = {
-            "file": str(file),
             "world": sdf.WORLD,
             "hand": (sdf.ROBOT, HAND),
             "joints": [*house.joints, *(f"{sdf.ROBOT}/{name}" for name in robot.moving)],
@@ -66,17 +63,20 @@ class Gazebo:
             "visuals": [visual for visual, _, _ in sdf.painted(house)],
             "camera": sdf.CAMERA_TOPIC * with_camera,
         }
-        self._send(setup)
         for joint, position in house.joints.items():
             self.servo(joint, position, 1)
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".sdf") as file:
+            print(sdf.world_text(house, robot.path, with_camera=with_camera), file=file, flush=True)
+            self._send(setup | {"file": file.name})
+            self.step()
         self._window = self._start([str(prefix / "bin/gz"), "sim", "-g"]) if with_window else None
 
     def complaint_of_window(self) -> str | None:
         """Once, if it has failed. The run goes on without it."""
         if not (self._window and self._window.poll()):
             return None
-        self._window = None
-        return f"Gazebo's window has failed: {self.last_words()}"
+        window, self._window = self._window, None
+        return f"Gazebo's window {self._fate(window)}"
 
     def position(self, model: str) -> Point:
         return self.poses[model][:3]
@@ -104,7 +104,7 @@ class Gazebo:
         if not select.select([self._server.stdout], [], [], _REPLY_SECONDS)[0]:
             raise ValuePlannerError(f"Gazebo did not answer within {_REPLY_SECONDS} s")
         if not (line := self._server.stdout.readline()).endswith("\n"):
-            raise ValuePlannerError(f"Gazebo has stopped:\n{self.last_words()}")
+            raise ValuePlannerError(f"Gazebo {self._fate(self._server)}")
         reply = json.loads(line)
         self.time = reply["time"]
         self.poses.update((name, tuple(pose)) for name, pose in reply["poses"].items())
@@ -113,22 +113,24 @@ class Gazebo:
             width, height, pixels = reply["image"]
             self.image = Image.frombytes("RGB", (width, height), base64.b64decode(pixels))
 
-    def last_words(self) -> str:
-        lines = self._log.read_text("utf-8", "replace").splitlines()
-        return "\n".join(lines[-_LOG_LINES_SHOWN:])
+    def _fate(self, process: "subprocess.Popen[str]") -> str:
+        code = process.wait(_REPLY_SECONDS)
+        how = f"was ended by signal {-code}" if code < 0 else f"stopped with exit code {code}"
+        self._log.seek(0)
+        lines = [line.strip() for line in self._log if line.strip() and not line.startswith("#")]
+        return "; ".join([how, *lines[-_LOG_LINES_SHOWN:]])
 
     def _start(self, command: list[str]) -> "subprocess.Popen[str]":
-        with self._log.open("a") as log:
-            # In a session of its own, so that Ctrl-C does not end it under the robot's feet.
-            process = subprocess.Popen(
-                command,
-                stdin=subprocess.PIPE,
-                stdout=log if self._processes else subprocess.PIPE,
-                stderr=log,
-                text=True,
-                env=environment_for(self._prefix),
-                start_new_session=not self._processes,
-            )
+        # In a session of its own, so that Ctrl-C does not end it under the robot's feet.
+        process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=self._log if self._processes else subprocess.PIPE,
+            stderr=self._log,
+            text=True,
+            env=environment_for(self._prefix),
+            start_new_session=not self._processes,
+        )
         self._processes.append(process)
         return process
 
@@ -137,12 +139,10 @@ class Gazebo:
             print(json.dumps(message), file=self._server.stdin, flush=True)
 
 
-def _end(
-    processes: "list[subprocess.Popen[str]]", folder: "tempfile.TemporaryDirectory[str]"
-) -> None:
+def _end(processes: "list[subprocess.Popen[str]]", log: IO[str]) -> None:
     for process in processes:
         with contextlib.suppress(psutil.NoSuchProcess, BrokenPipeError), process:
             for child in psutil.Process(process.pid).children(recursive=True):
                 child.kill()
             process.kill()
-    folder.cleanup()
+    log.close()

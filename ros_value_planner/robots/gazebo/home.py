@@ -35,6 +35,8 @@ class Setting:
     catalogue: Catalogue
     words: Vocabulary
     simulation: Simulation
+    # What the planner starts from.
+    known: State
     disturbances: Sequence[Disturbance] = ()
     seed: int = 0
     with_window: bool = False

@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -20,9 +20,9 @@ from ros_value_planner.robots.gazebo.floor_plan import (
     plan_floor,
 )
 from ros_value_planner.robots.gazebo.furniture import DOORWAY, WALL_HEIGHT, Order
-from ros_value_planner.world.facts import Fact
+from ros_value_planner.world.facts import Fact, SceneObject
 from ros_value_planner.world.knowledge import Vocabulary
-from ros_value_planner.world.state import State
+from ros_value_planner.world.state import State, Universe
 
 MAX_ROOMS, MAX_OBJECTS = 16, 400
 _WALLS = "linen", "lemonchiffon", "honeydew", "lavender", "azure", "mistyrose"
@@ -37,8 +37,9 @@ class House:
     # A room's own body is its floor and walls.
     bodies: Mapping[str, Body]
     room_of: Mapping[str, str]
-    # For each fixture that is a floor, or lies flat on one, the middle of it.
-    floors: Mapping[str, Spot]
+    # The fixtures that are floors, or lie flat on one, and for each room its bare floor.
+    floors: tuple[str, ...]
+    floor_of: Mapping[str, str]
     items: Mapping[str, tuple[Part, ...]]
     # How things stand at the start.
     positions: Mapping[str, Point]
@@ -53,6 +54,24 @@ class House:
         names = [name for name, room in self.room_of.items() if room in rooms]
         doors = [p.door for p in self.passages if p.door and set(p.rooms) & set(rooms)]
         return [self.bodies[name] for name in (*rooms, *names, *doors)]
+
+
+def with_floors(home: State, words: Vocabulary, catalogue: Catalogue) -> State:
+    """A room is given a floor if it has none, so that what is dropped there is somewhere."""
+    objects, type_ = home.universe.objects, home.domain.predicates[words.on_top][1]
+    bare = (look for look in catalogue.furniture if look.build is Build.FLOOR and not look.parts)
+    kinds = [kind for look in bare for kind in look.kinds]
+    placed = (fact.arguments for fact in home.facts if fact.name == words.in_room)
+    floored = {room for name, room in placed if objects[name].kind in kinds}
+    added = {
+        room: SceneObject(f"{room}_{kind}", type_, kind)
+        for room in home.universe.members[words.room_type]
+        for kind in kinds[:1]
+        if room not in floored and f"{room}_{kind}" not in objects
+    }
+    facts = {Fact(words.in_room, (floor.name, room)) for room, floor in added.items()}
+    universe = Universe(home.domain, (*objects.values(), *added.values()))
+    return replace(home, universe=universe, facts=home.facts | facts)
 
 
 def build_house(home: State, words: Vocabulary, catalogue: Catalogue, place: Place) -> House:
@@ -108,7 +127,8 @@ class _Builder:
             (name, self._words.on_top): _on_floor(clearings[self._room_of[name]]) for name in flat
         }
         positions = dict(self._positions(bodies, joints, spots))
-        where = plan.rooms, plan.passages, bodies, self._room_of, floors
+        bare = {self._room_of[name]: name for name in flat if not looks[name].parts}
+        where = plan.rooms, plan.passages, bodies, self._room_of, tuple(flat), bare
         return House(*where, self._items, positions, joints, start)
 
     def _positions(

@@ -78,17 +78,17 @@ def _fault_in(prefix: Path) -> str | None:
 def install_gazebo(prefix: Path) -> None:
     if prefix.exists() and _fault_in(prefix) is None:
         return
-    if prefix.exists() and not (prefix / "conda-meta").is_dir() and any(prefix.glob("*")):
-        raise InputError(Place(str(prefix)), "holds other files; give a new folder with --prefix")
+    if prefix.is_file() or any(prefix.glob("*")):
+        cause = "is taken, and has no Gazebo that starts; give a new folder with --prefix"
+        raise InputError(Place(str(prefix)), cause)
     installer = next(filter(None, map(shutil.which, _INSTALLERS)), os.environ.get("CONDA_EXE"))
     if installer is None:
         raise UnsupportedError(Place("install-gazebo"), "put micromamba or conda on the PATH")
-    verb = "install" if (prefix / "conda-meta").is_dir() else "create"
     options = "--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"
     try:
-        command = [installer, verb, *options, str(prefix), *_PACKAGES]
+        command = [installer, "create", *options, str(prefix), *_PACKAGES]
         subprocess.run(command, stdout=sys.stderr, check=True, timeout=_INSTALL_SECONDS)
-    except subprocess.SubprocessError as error:
-        raise ValuePlannerError(f"Gazebo could not be installed: {error}") from None
+    except subprocess.SubprocessError:
+        raise ValuePlannerError(f"{installer} could not install Gazebo in {prefix}") from None
     if fault := _fault_in(prefix):
         raise ValuePlannerError(f"Gazebo is in {prefix}, but does not start: {fault}")

@@ -62,6 +62,7 @@ class Reader:
         for body in house.bodies_in(room):
             if deck := body.deck_under(point, self._gazebo.joints):
                 return Fact(deck.relation, (item, body.name))
-        floors = [name for name in house.floors if house.room_of[name] == room]
-        facts = (Fact(self._words.on_top, (item, floor)) for floor in floors)
-        return max(facts, key=earlier.facts.__contains__, default=None)
+        floors = (name for name in house.floors if house.room_of[name] == room)
+        facts = {name: Fact(self._words.on_top, (item, name)) for name in floors}
+        fallen = facts.get(house.floor_of.get(room, ""))
+        return next((fact for fact in facts.values() if fact in earlier.facts), fallen)

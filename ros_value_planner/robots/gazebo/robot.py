@@ -53,9 +53,8 @@ class GazeboRobot:
     def start(self) -> None:
         """Gazebo outlasts a deactivation, as a home would."""
         if not self._is_started:
-            believed = self._simulation.state
             self.home = LiveHome(self._setting)
-            self._sight = Sight(self.home, believed)
+            self._sight = Sight(self.home, self._setting.known)
             self._skills = Skills(self.home, self._sight)
             self._is_started = True
 
@@ -98,6 +97,8 @@ class GazeboRobot:
     def _finish(self) -> None:
         self.home.advance(self._pace.elapsed())
         self._save_film()
+        for entry in self.home.stagehand.overdue():
+            self._bus.report_fallback(f"a disturbance never had its chance: {entry}")
         self._report(final=True)
 
     def _save_film(self) -> None:

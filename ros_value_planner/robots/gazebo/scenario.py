@@ -38,6 +38,10 @@ class Disturbance(Section):
                 raise ValueError(f"'{key}' goes with '{kind}'")
         return self
 
+    def __str__(self) -> str:
+        kind = next(kind for kind in _KINDS if getattr(self, kind))
+        return f"{kind} {' '.join(self.block) or getattr(self, kind)}, at {self.at:g} s"
+
 
 class Scenario(VersionedFile):
     disturbances: tuple[Disturbance, ...] = Field(max_length=10_000)
@@ -53,7 +57,8 @@ def read_scenario(document: Document, house: House | None) -> tuple[Disturbance,
 
 
 def _fault_in(disturbance: Disturbance, house: House) -> tuple[str, str] | None:
-    places = [name for name, body in house.bodies.items() if body.decks or name in house.floors]
+    places = [name for name, body in house.bodies.items() if body.decks]
+    places += house.floor_of.values()
     doors = [passage.door for passage in house.passages if passage.door]
     for key, what, known in (
         ("move", "item", [*house.items, ANY]),

@@ -25,6 +25,7 @@ class Sight:
     def __init__(self, home: LiveHome, belief: State) -> None:
         self._home, self._house = home, home.house
         self.belief = belief
+        self._named_in_file = set(belief.universe.objects)
         # As last seen. Until then, as the home file has them.
         self.joints, self.positions = dict(home.house.joints), dict(home.house.positions)
         # It changes when any of the three does.
@@ -72,7 +73,12 @@ class Sight:
             for term, level in truth.quantities.items()
             if term.name in home.drifting and is_seen(term)
         }
-        observation = Observation(stamp, (), reader.of_robot, literals, (), levels)
+        named = {name for fact, holds in literals if holds for name in fact.arguments}
+        new = sorted(named - self._named_in_file)
+        placed = (f for f in truth.facts if f.name == home.words.in_room and f.arguments[0] in new)
+        literals += tuple(map(Literal, sorted(placed)))
+        objects = tuple(truth.universe.objects[name] for name in new)
+        observation = Observation(stamp, objects, reader.of_robot, literals, (), levels)
         earlier, self.belief = self.belief, updated(self.belief, observation)
         self.also_check(self.belief.facts - earlier.facts)
         self.revision += self.belief.facts != earlier.facts

@@ -58,11 +58,14 @@ class Stagehand:
         self._blocked: set[Passage] = set()
         self._now = 0.0
         self.job: Job | None = None
-        # Of the scenario's.
-        self.staged = 0
+        self._unstaged: list[Disturbance] = []
 
-    def schedule(self, disturbances: Iterable[Disturbance], surfaces: Sequence[str]) -> None:
+    def schedule(self, disturbances: Sequence[Disturbance], surfaces: Sequence[str]) -> None:
+        self._unstaged += disturbances
         self._cues += [(entry.at, partial(self._stage, entry, surfaces)) for entry in disturbances]
+
+    def overdue(self) -> list[Disturbance]:
+        return [entry for entry in self._unstaged if entry.at <= self._now]
 
     def put(self, item: str, holder: str, relation: str) -> None:
         self._cues.append((0, lambda: "" if self._put(item, holder, relation) else None))
@@ -105,7 +108,8 @@ class Stagehand:
         else:
             tries = [self._knock(entry.knock)]
         news = next(filter(None, tries), None)
-        self.staged += news is not None
+        if news:
+            self._unstaged.remove(entry)
         return news
 
     def _move(self, item: str, to: str, surfaces: Sequence[str]) -> str | None:
