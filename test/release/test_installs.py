@@ -11,6 +11,8 @@ import pytest
 from support.commands import succeeded
 from support.worlds import TEST_MODEL
 
+from ros_value_planner.robots.site.frames import TF_TYPE
+
 CHECKOUT = Path(__file__).parents[2]
 COLCON = (
     "colcon-core colcon-cmake colcon-ros colcon-bash colcon-recursive-crawl colcon-library-path"
@@ -60,6 +62,8 @@ def assert_main_job_ran(folder, prefix):
 def test_pip(shell, tmp_path, install):
     shell(f"source venv/bin/activate; {install}; deactivate; rm -rf src; venv/bin/{MAIN_JOB}")
     assert_main_job_ran(tmp_path, tmp_path / "venv")
+    named = "from ros_value_planner.messages.any_type import type_named"
+    shell(f"venv/bin/python -c '{named}; type_named(\"{TF_TYPE}\").__import_type_support__()'")
 
 
 def test_colcon(shell, tmp_path):

@@ -13,6 +13,7 @@ from support.gazebo import operate
 from support.worlds import KNOWLEDGE, write
 
 from ros_value_planner.files import config_folder
+from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import Outcome
 from ros_value_planner.robots.gazebo.sdf import ROBOT
 from ros_value_planner.world.facts import Fact
@@ -190,3 +191,20 @@ def test_when_gazebo_dies_the_run_says_so_and_leaves_nothing(tmp_path):
     told = (tmp_path / "err").read_text()
     assert ("Gazebo was ended by signal 9" in told, "Traceback" in told) == (True, False)
     assert [path.name for path in scratch.iterdir() if not path.name.endswith(".lock")] == []
+
+
+def test_the_planner_is_told_of_a_place_that_is_full(tmp_path):
+    cups = ", ".join(f"cup_{index}" for index in range(12))
+    home = f"robot: {{room: hall}}\nrooms: {{hall: {{table_1: {{on_top: [{cups}]}}, chair_1: }}}}"
+    scenario = f"disturbances: [{', '.join(f'{{at: 1, move: cup_{i}}}' for i in range(8))}]"
+
+    async def script(operator):
+        told = []
+        operator.bus.subscribe(ports.CAPABILITIES, told.append)
+        await operator.must("pick cup_11 table_1 hall", "place cup_11 table_1 hall")
+        full = [
+            [(limit.action, *limit.objects) for limit in c.limits if limit.objects] for c in told
+        ]
+        assert (full[0], full[-1]) == ([], [("place", "chair_1")])
+
+    operate(tmp_path, home, script, scenario)

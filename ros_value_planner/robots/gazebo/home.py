@@ -128,10 +128,8 @@ class LiveHome:
         undone = Changes(physical, {}).undoing(before).applied_to(now)
         is_earned = is_complete and all((f in now.facts) == v for f, v in physical.items())
         levels: dict[Fact, float] = {}
-        if (
-            is_earned
-            and not simulation.completes_by_itself(action)
-            and not obstacle_to(action, undone)
+        if is_earned and not (
+            simulation.completes_by_itself(action) or obstacle_to(action, undone)
         ):
             modelled = changes_of(action, undone)
             simulation.state, levels = modelled.applied_to(now), modelled.quantities

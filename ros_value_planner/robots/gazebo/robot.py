@@ -15,6 +15,7 @@ from ros_value_planner.messages.records import (
     SkillGoal,
     SkillResult,
 )
+from ros_value_planner.robots.gazebo.abilities import limits_of
 from ros_value_planner.robots.gazebo.catalogue import Motion
 from ros_value_planner.robots.gazebo.driving import SkillError
 from ros_value_planner.robots.gazebo.film import Film
@@ -178,31 +179,10 @@ class GazeboRobot:
         return obstacle_to(action, self._sight.belief)
 
     def _tell_limits(self) -> None:
-        motions, skills, house = self._setting.catalogue.motions, self._skills, self.home.house
-        limits = []
-        for name in self._sight.belief.domain.actions:
-            if (entry := motions.get(name)) is None or entry.needs:
-                limits.append(
-                    Limit(name, needs=entry.needs if entry else "", why="it has no motion")
-                )
-            if entry and (relation := skills.relations.get(entry.do)):
-                bodies = (house.bodies[holder] for holder in house.room_of)
-                full = tuple(body.name for body in bodies if not skills.free_spots(body, relation))
-                limits.append(Limit(name, entry.at, self._offering(full, entry.do), "", "is full"))
-        if (
-            told := tuple(limit for limit in limits if limit.objects or not limit.parameter)
-        ) != self._told:
-            self._bus.publish(ports.CAPABILITIES, Capabilities(self._bus.now(), told))
-            self._told = told
-
-    def _offering(self, names: tuple[str, ...], motion: Motion) -> tuple[str, ...]:
-        """Those where the domain lets a thing be put in this way."""
-        words, known = self._setting.words, self._sight.belief.facts
-        trait = {Motion.PUT_ON: words.has_top, Motion.PUT_IN: words.has_inside}.get(motion)
-        if trait:
-            return tuple(name for name in names if Fact(trait, (name,)) in known)
-        relation, bodies = self._skills.relations[motion], self.home.house.bodies
-        return tuple(n for n in names if any(d.relation == relation for d in bodies[n].decks))
+        limits = tuple(limits_of(self.home, self._skills, self._sight.belief))
+        if limits != self._told:
+            self._bus.publish(ports.CAPABILITIES, Capabilities(self._bus.now(), limits))
+            self._told = limits
 
     def _observe(self, only_news: bool = False) -> None:
         sight, now = self._sight, self._bus.now()
