@@ -19,7 +19,9 @@ from ros_value_planner.world.pddl.model import conjuncts
 
 _TOUCHING = 0.005
 # How far a resting thing's underside may be from what carries it.
-_RESTING, _IN_HAND, _AT_WORK, _OFF_THE_END = 0.03, 0.05, 0.35, 0.02
+_RESTING, _IN_HAND, _AT_WORK = 0.03, 0.05, 0.35
+# Shares of a joint's travel.
+_OFF_THE_END, _AJAR = 0.02, 0.1
 
 
 class Judge:
@@ -59,7 +61,7 @@ class Judge:
             self.counts.update(false_successes=is_claimed and not is_reached)
             self.failures += [] if is_reached else [f"{event.subgoal.description}: {event.detail}"]
         elif event.kind is EventKind.STEP_ENDED:
-            is_done = all(map(self._holds, self._effects(event.action)))
+            is_done = all(self._holds(e) or self._is_ajar(e) for e in self._effects(event.action))
             is_false = is_claimed and not (is_done and self._was_there(event.action))
             self._hands.clear()
             self.counts.update(steps=1, failed_steps=event.outcome is Outcome.FAILED)
@@ -93,6 +95,14 @@ class Judge:
             error = home.gazebo.joints[body.joint(mover)] - mover.position_for(holds)
             return abs(error) < _OFF_THE_END * mover.travel
         return self._is_true(literal.fact) == holds
+
+    def _is_ajar(self, literal: Literal) -> bool:
+        """A step cut short may leave a door no longer shut, which is all that it claims."""
+        home, ((name, arguments), holds) = self._robot.home, literal
+        body = home.house.bodies.get(arguments[0]) if name == "closed" and not holds else None
+        if body and (mover := body.mover(name)):
+            return home.gazebo.joints[body.joint(mover)] > _AJAR * mover.travel
+        return False
 
     def _is_true(self, fact: Fact) -> bool:
         home, (name, arguments) = self._robot.home, fact

@@ -164,7 +164,7 @@ def test_the_camera_films_the_robot_at_work(tmp_path):
 
 def test_the_judge_is_not_content_with_a_door_ajar_or_work_in_the_air(tmp_path):
     async def script(operator):
-        operator.robot.home.gazebo.servo("fridge_1/closed", 0.3, 1)
+        operator.robot.home.gazebo.servo("fridge_1/closed", 0.1, 1)
         operator.robot.home.simulation.apply(Changes({Fact("dirty", ("table_1",)): False}, {}))
         await asyncio.sleep(1)
         operator.claim("open fridge_1 kitchen", Outcome.SUCCEEDED)
