@@ -33,7 +33,7 @@ class Threads:
     def stop(self, timeout: float) -> bool:
         """False if the executor is still in a callback, such as loading a model."""
         self._stopping = True
-        self.executor.wake()
+        self.executor.create_task(lambda: None)  # merely woken, it would go back to waiting
         self._spinner.join(timeout)
         return not self._spinner.is_alive()
 
@@ -48,6 +48,8 @@ class Threads:
 
     def on_executor(self, work: Callable[[], T]) -> T:
         """From the loop: do something brief on the executor, and wait for it."""
+        if self._stopping:
+            raise asyncio.CancelledError  # nothing would answer, and the wait would delay the exit
         outcome: concurrent.futures.Future[T] = concurrent.futures.Future()
 
         def run() -> None:
