@@ -12,7 +12,9 @@ file(GLOB interface_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
 rosidl_generate_interfaces(${PROJECT_NAME} ${interface_files} DEPENDENCIES builtin_interfaces)
 include(wheel_support/python_headers.cmake)
 
-if(NOT INTERFACES_ONLY)
+if(INTERFACES_ONLY)
+  include(wheel_support/unity_build.cmake)
+else()
   # rosidl has claimed this package name with ament_python_install_package, which may be called
   # only once, so the sources are laid over its output. What a pip build left in the tree stays out.
   ament_get_python_install_dir(python_dir)

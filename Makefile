@@ -60,6 +60,7 @@ $(VENV)/.dependencies: $(wildcard requirements/*.txt)
 $(VENV)/.installed: $(VENV)/.dependencies $(INSTALLED)
 	@echo "Compiling the ROS interfaces, which takes a minute or two"
 	$(PIP) install --quiet --no-deps --build-constraint "$(LOCK)" --editable .
+	$(BIN)/python -m compileall -q ros_value_planner
 	touch $@
 
 $(LAUNCH_RUNNER)/installed: test/system/install-launch-runner | $(VENV)/.dependencies
