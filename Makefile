@@ -8,6 +8,8 @@ MODEL_SERVER := $(CURDIR)/$(VENV)/model-server
 LAUNCH_RUNNER := $(CURDIR)/$(VENV)/launch-runner
 # The folder that holds the public data sets.
 DATA ?= ../shared/data
+# How many of the VirtualHome graphs the four nodes run in. Each takes about a minute.
+GRAPHS ?= 1
 # Tests run at once. Each that loads a model takes about 2 GB.
 JOBS ?= 2
 
@@ -37,7 +39,7 @@ test-system: test-parts
 	$(BIN)/pytest --numprocesses $(JOBS) test/system
 
 test-data: install
-	$(BIN)/pytest --numprocesses $(JOBS) test/data --data "$(DATA)"
+	$(BIN)/pytest --numprocesses $(JOBS) test/data --data "$(DATA)" --graphs $(GRAPHS)
 
 test-release: install
 	$(BIN)/pytest test/release

@@ -19,6 +19,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--data", type=Path, help="the folder that holds the public data sets")
+    parser.addoption("--graphs", type=int, default=1, help="how many VirtualHome graphs to run in")
 
 
 @pytest.fixture(scope="session", autouse=True)

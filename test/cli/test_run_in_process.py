@@ -19,24 +19,14 @@ from ros_value_planner.files import config_folder
 
 
 def test_the_same_seed_gives_the_same_run():
-    def output(seed, hash_seed):
-        arguments = (
-            "--in-process",
-            "--json",
-            "--model",
-            TEST_MODEL,
-            "--minutes",
-            3,
-            "--seed",
-            seed,
-        )
+    def output(seed, hash_seed, *models):
+        arguments = ("--in-process", "--json", "--minutes", 3, "--seed", seed, *models)
         finished = value_planner("run", *arguments, env=os.environ | {"PYTHONHASHSEED": hash_seed})
         assert finished.returncode == 0, finished.stderr
         return finished.stdout, finished.stderr
 
-    first = output(3, "1")
-    assert first == output(3, "2")
-    assert first[1] != output(4, "1")[1]
+    assert output(3, "1", "--model", TEST_MODEL) == output(3, "2", "--model", TEST_MODEL)
+    assert output(3, "1", *NO_MODELS)[1] != output(4, "1", *NO_MODELS)[1]
 
 
 def test_each_persona_gains_most_in_what_it_weighs_most():

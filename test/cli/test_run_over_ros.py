@@ -76,10 +76,9 @@ def test_two_runs_at_once_keep_apart_and_a_moved_object_is_found(tmp_path):
 def test_ctrl_c_stops_every_process(tmp_path, domain_id, moment):
     command = [COMMAND, "run", "--json", "--model", TEST_MODEL, "--domain-id", domain_id]
     with started(command, tmp_path) as run, probe_on(domain_id) as probe:
-        events = probe.listen(msg.ExecutionEvent, "events")
         probe.until(lambda: "/value_reasoner" in probe.nodes())
         if moment == "working":
-            probe.until(lambda: any(event.kind == "subgoal_ended" for event in events), 200)
+            probe.until(lambda: " done " in (tmp_path / "err").read_text(), 200)
         everything = [*node_processes(run).values(), *run.children(recursive=True)]
         os.killpg(run.pid, signal.SIGINT)
         assert run.wait(20) == 130

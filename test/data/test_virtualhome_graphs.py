@@ -13,6 +13,12 @@ from ros_value_planner.world.homes.loading import load_home
 GRAPHS = 233
 
 
+def pytest_generate_tests(metafunc):
+    if "index" in metafunc.fixturenames:
+        count = metafunc.config.getoption("--graphs")
+        metafunc.parametrize("index", [GRAPHS * turn // count for turn in range(count)])
+
+
 @pytest.fixture(scope="module")
 def graphs(request, tmp_path_factory):
     data = request.config.getoption("--data")
@@ -36,7 +42,6 @@ def test_every_graph_loads_and_every_node_is_accounted_for(graphs):
         assert accounted == len(json.loads(path.read_text())["nodes"]), path.name
 
 
-@pytest.mark.parametrize("index", range(0, GRAPHS, 120))
 def test_the_four_nodes_do_useful_work_in_it(graphs, index):
     result = run_json("--home", graphs[index], "--model", TEST_MODEL, "--minutes", 4)
     assert len(succeeded(result)) >= 3

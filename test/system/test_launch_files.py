@@ -130,6 +130,7 @@ def test_the_planner_alone_drives_a_robot_that_keeps_to_the_contract(launch, pro
     assert ending.outcome == "succeeded"
     assert asked == [msg.Fact(name="close", arguments=["fridge_1", "kitchen"])]
 
+    probe.until(lambda: " done " in narration(tmp_path))  # it may hear of it after the probe
     nodes = process.children(recursive=True)
     process.send_signal(signal.SIGINT)
     _, left = psutil.wait_procs(nodes, timeout=20)

@@ -27,6 +27,7 @@ def terminal(probe, domain_id, tmp_path, monkeypatch):
     def terminal(line, *more, meanwhile=lambda _: None, code=0):
         folder = tmp_path / f"terminal_{len(list(tmp_path.iterdir()))}"
         with started(["env", "-C", tmp_path, *command(line), *more], folder) as process:
+            process.told = (folder / "err").read_text
             meanwhile(process)
             probe.until(lambda: process.poll() is not None)
         assert process.returncode == code, (folder / "err").read_text()
@@ -86,7 +87,7 @@ def test_the_fetch(terminal, probe):
         assert probe.until(lambda: questions)[0].text == "Have you got hold of book_1?"
         assert robot.held is book
         terminal("value-planner approve")
-        probe.until(lambda: sum(event.kind == "subgoal_ended" for event in events) == 2)
+        probe.until(lambda: process.told().count(" done ") == 2)
         process.send_signal(signal.SIGINT)
 
     result = json.loads(terminal(line, *NO_MODELS, "--json", meanwhile=operate, code=130))
