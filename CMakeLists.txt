@@ -19,7 +19,8 @@ else()
   # only once, so the sources are laid over its output. What a pip build left in the tree stays out.
   ament_get_python_install_dir(python_dir)
   file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
-    ${PROJECT_NAME}/*.py ${PROJECT_NAME}/*.xml ${PROJECT_NAME}/py.typed)
+    ${PROJECT_NAME}/*.py ${PROJECT_NAME}/*.xml ${PROJECT_NAME}/py.typed
+    ${PROJECT_NAME}/analysis/pages/assets/*)
   list(FILTER sources EXCLUDE REGEX "^${PROJECT_NAME}/(msg|srv|action|_native)/")
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)

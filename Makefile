@@ -25,7 +25,7 @@ unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH PYTHONPATH ROS_D
 install: $(VENV)/.installed
 
 demo: install
-	$(BIN)/value-planner run --minutes 15
+	$(BIN)/value-planner run --minutes 15 --page
 
 test: install
 	$(BIN)/pytest --numprocesses $(JOBS) --ignore test/system --ignore test/data --ignore test/release

@@ -18,3 +18,9 @@ ModelCall[] model_calls
 Subgoal[] agenda        # the first is done next; empty if nothing is worth doing
 string reason           # what the first subgoal is for
 string grounds          # why it comes before the others
+string persona_description
+float64 min_rate        # the persona's
+PlannerCall[] planner_calls
+Subgoal failed          # this and the next two: what an adjuster was told
+string failure
+Fact failed_action

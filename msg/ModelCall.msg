@@ -7,3 +7,4 @@ string reply      # what it wrote
 uint32 tokens
 bool invalid      # it answered, but the answer could not be used
 string fault      # why the rules decided without it; empty if they did not have to
+float64 seconds

@@ -6,3 +6,5 @@ Literal[] literals
 Fact[] unknown         # facts that can no longer be told
 Quantity[] quantities
 Literal[] assumed      # not sensed, but taken to be so since a skill ended well
+string source          # who tells of it
+Origin[] origins       # optional: what came from another source, or earlier, or is confirmed

@@ -1,7 +1,7 @@
-# One call that a skill made to the robot's own software.
+# One call to the robot: a skill that the monitor sent, or a call that a skill made.
 builtin_interfaces/Time stamp
 string skill_id
-string kind      # action, service, topic, plansys2, python or ask
+string kind      # skill; or action, service, topic, plansys2, python or ask
 string name
 string type
 string request   # as YAML, since it may be of any type

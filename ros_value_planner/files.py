@@ -1,8 +1,11 @@
 """Reading the user's files into validated models, with errors that give the line."""
 
+import contextlib
 import json
 import os.path
 import re
+from collections.abc import Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -21,6 +24,8 @@ FORMAT_VERSION = 1
 
 KeyPath = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
+
+_texts_read: ContextVar[dict[Path, str]] = ContextVar("texts_read")
 
 
 @cache
@@ -49,13 +54,24 @@ def bundled_or_path(name: str, folder: str, what: str) -> Path:
     return path
 
 
+@contextlib.contextmanager
+def noting_texts() -> Iterator[dict[Path, str]]:
+    """Each file that is read meanwhile, as it was then."""
+    token = _texts_read.set({})
+    try:
+        yield _texts_read.get()
+    finally:
+        _texts_read.reset(token)
+
+
 def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
             raise InputError(Place(str(path)), f"larger than the limit of {MAX_FILE_BYTES:,} bytes")
-        return content.decode("utf-8-sig")
+        text = _texts_read.get({})[path] = content.decode("utf-8-sig")
+        return text
     except OSError as error:
         raise InputError(Place(str(path)), f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError as error:

@@ -1,13 +1,12 @@
 """Following a run as it happens. The narrator only listens."""
 
 import asyncio
-import contextlib
 
 from ros_value_planner.analysis.journal import Journal
 from ros_value_planner.analysis.run_log import RunLog
 from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, Latest
+from ros_value_planner.messages.bus import Bus, until
 from ros_value_planner.messages.records import (
     Decision,
     EventKind,
@@ -15,7 +14,6 @@ from ros_value_planner.messages.records import (
     Fallback,
     RobotCall,
     SimulationReport,
-    ValueLedger,
 )
 
 # Topics keep no order among themselves; this is how long one may lag behind another.
@@ -29,15 +27,13 @@ _HOLDS = {
 
 
 class Narrator:
-    """With `simulated`, the results are the simulator's; otherwise, what the monitor observed."""
-
     def __init__(self, terminal: Terminal, simulated: bool, journal: Journal | None = None) -> None:
         self._journal = journal
-        self.log = RunLog()
+        self.log = RunLog(simulated)
         # Whether the run is waiting for a person.
         self.is_held = False
         self._terminal = terminal
-        self._simulated = simulated
+        self._notes: asyncio.Queue[tuple[str, str]] = asyncio.Queue()
         self._decisions: asyncio.Queue[Decision] = asyncio.Queue()
 
     async def run(self, bus: Bus) -> None:
@@ -47,20 +43,19 @@ class Narrator:
         bus.subscribe(ports.EVENTS, events.put_nowait)
         bus.subscribe(ports.FALLBACKS, self._on_fallback)
         bus.subscribe(ports.PLAN, lambda plan: self.log.plans.append(plan.steps))
-        if self._simulated:
+        if self.log.simulated:
             bus.subscribe(ports.SIMULATION_REPORT, self._on_report)
-            reports = Latest(bus, ports.SIMULATION_REPORT)
         else:
             bus.subscribe(ports.SCENE, self.log.add_scene)
             bus.subscribe(ports.ROBOT_CALLS, self._on_call)
-        bus.subscribe(ports.LEDGER, self._on_ledger)
+        bus.subscribe(ports.LEDGER, self.log.add_ledger)
+        noting = asyncio.create_task(self._publish_notes(bus))
         try:
             while not self.log.finished:
                 await self._on_event(await events.get())
-            if self._simulated:
-                with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(reports.until(lambda report: report.final), _LAG_SECONDS)
+            await until(lambda: self.log.is_settled, _LAG_SECONDS)
         finally:
+            noting.cancel()
             if self.log.started_at is not None:
                 self._terminal.summary(self.log)
 
@@ -76,31 +71,29 @@ class Narrator:
                 while (decision := await self._decisions.get()).id != event.decision_id:
                     pass
         except TimeoutError:
-            self._on_fallback(Fallback(event.stamp, "narrator", "a decision was not received"))
+            self.note_fallback("narrator", "a decision was not received")
         else:
             if not self.log.weights:
                 self._terminal.persona(decision.persona, decision.weights)
             self.log.add_decision(decision)
             if self._journal and (fault := self._journal.add(decision)):
-                self._on_fallback(Fallback(event.stamp, "narrator", fault))
+                self.note_fallback("narrator", fault)
             self._terminal.decision(decision, self.log.seconds)
 
     def note_fallback(self, node: str, detail: str) -> None:
-        self._on_fallback(Fallback(0.0, node, detail))
+        self._notes.put_nowait((node, detail))
+
+    async def _publish_notes(self, bus: Bus) -> None:
+        """They come back like any other fallback, and so a bag has them too."""
+        while note := await self._notes.get():
+            bus.publish(ports.FALLBACKS, Fallback(bus.now(), *note))
 
     def _on_fallback(self, fallback: Fallback) -> None:
         self.log.add_fallback(fallback)
         self._terminal.fallback(self.log.fallbacks[-1])
 
     def _on_report(self, report: SimulationReport) -> None:
-        self.log.objects, self.log.gains, self.log.facts = (
-            report.objects,
-            report.gains,
-            report.facts,
-        )
-        self.log.quantities, self.log.losses = report.quantities, report.losses
-        if report.fault:
-            self.log.faults[report.skill_id] = report.fault
+        self.log.add_report(report)
         if report.news:
             self._terminal.news(report.news, report.stamp - (self.log.started_at or 0.0))
 
@@ -108,8 +101,3 @@ class Narrator:
         if call.dry_run:
             self.log.dry_run_calls.append(call)
             self._terminal.call(call)
-
-    def _on_ledger(self, ledger: ValueLedger) -> None:
-        self.log.believed_gains = ledger.gains
-        if not self._simulated:
-            self.log.gains, self.log.losses = ledger.gains, ledger.losses

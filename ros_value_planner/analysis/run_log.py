@@ -14,6 +14,8 @@ from ros_value_planner.messages.records import (
     ModelCall,
     RobotCall,
     Scene,
+    SimulationReport,
+    ValueLedger,
 )
 from ros_value_planner.values.persona import weigh
 from ros_value_planner.world.facts import Fact, Step, conjunction_text
@@ -39,6 +41,8 @@ class ModelUse:
 
 @dataclass
 class RunLog:
+    # If so, the results are the simulator's; otherwise, what the monitor observed.
+    simulated: bool = False
     persona: str = ""
     method: str = ""
     decisions: int = 0
@@ -70,6 +74,9 @@ class RunLog:
     started_at: float | None = None
     seconds: float = 0.0
     finished: bool = False
+    # Whether the last word on the value gained has come.
+    has_final_report: bool = False
+    has_final_ledger: bool = False
     _reason: str = ""
     _category: str = ""
 
@@ -77,7 +84,11 @@ class RunLog:
     def weighted_gain(self) -> float:
         return weigh(self.gains, self.weights)
 
-    def add_decision(self, decision: Decision) -> None:
+    @property
+    def is_settled(self) -> bool:
+        return self.has_final_ledger and (self.has_final_report or not self.simulated)
+
+    def pursue(self, decision: Decision) -> None:
         self.persona, self.weights, self._reason = (
             decision.persona,
             decision.weights,
@@ -86,6 +97,9 @@ class RunLog:
         gains = decision.options[0].gains if decision.agenda else {}
         self._category = max(gains, key=gains.__getitem__, default="")
         self.method, self.model.name = decision.method, decision.model
+
+    def add_decision(self, decision: Decision) -> None:
+        self.pursue(decision)
         self.decisions += 1
         self.critic_rounds += decision.critic_rounds
         self.appraisals |= {entry.says: entry.source for entry in decision.appraisals}
@@ -96,6 +110,17 @@ class RunLog:
     def add_scene(self, scene: Scene) -> None:
         self.scene, self.objects = scene, len(scene.objects)
         self.facts, self.quantities = scene.facts, scene.quantities
+
+    def add_report(self, report: SimulationReport) -> None:
+        self.objects, self.facts, self.quantities = report.objects, report.facts, report.quantities
+        self.gains, self.losses, self.has_final_report = report.gains, report.losses, report.final
+        if report.fault:
+            self.faults[report.skill_id] = report.fault
+
+    def add_ledger(self, ledger: ValueLedger) -> None:
+        self.believed_gains, self.has_final_ledger = ledger.gains, ledger.final
+        if not self.simulated:
+            self.gains, self.losses = ledger.gains, ledger.losses
 
     def add_fallback(self, fallback: Fallback) -> None:
         self.fallbacks.append(f"{fallback.node}: {fallback.detail}")

@@ -142,9 +142,7 @@ class Terminal:
         counts = ", ".join(f"{n} {outcome}" for outcome, n in outcomes.items()) or "none"
         model = log.model
         self._console.print()
-        title = (
-            f"Value gained {f'as {log.persona} ' if log.persona else ''}in {_clock(log.seconds)}"
-        )
+        title = f"Value gained {f'as {log.persona} ' if log.persona else ''}in {clock(log.seconds)}"
         self._console.print(Text(printable(title), "bold"))
         self._console.print(table)
         if log.appraisals:
@@ -169,7 +167,7 @@ class Terminal:
         label_style: str = "dim",
         text_style: str = "",
     ) -> None:
-        when = "" if time is None else _clock(time)
+        when = "" if time is None else clock(time)
         margin = Text.assemble((f"{when:>5} ", "dim"), (f"{label:>11}  ", label_style))
         width = max(20, self._console.width - len(margin))
         for line in Text(printable(text), text_style).wrap(self._console, width):
@@ -178,7 +176,7 @@ class Terminal:
             margin = Text(" " * len(margin))
 
 
-def _clock(seconds: float) -> str:
+def clock(seconds: float) -> str:
     minutes, rest = divmod(max(0, round(seconds)), 60)
     return f"{minutes:02d}:{rest:02d}"
 

@@ -24,8 +24,9 @@ from ros_value_planner.benchmarks.gazebo_judge import Judge
 from ros_value_planner.benchmarks.intervals import ratio_of_sums, reported
 from ros_value_planner.errors import ValuePlannerError
 from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.messages import ports
 from ros_value_planner.robots.gazebo.installation import find_gazebo
-from ros_value_planner.wiring.cores import NODES, PLANNER
+from ros_value_planner.wiring.cores import NODES
 from ros_value_planner.wiring.in_process import run_in_process
 from ros_value_planner.wiring.robots import build_gazebo
 from ros_value_planner.wiring.settings import GazeboSettings
@@ -75,7 +76,7 @@ def run_episode(episode: Episode) -> Row:
         path = Path(folder, "scenario.yaml")
         path.write_text(yaml.safe_dump({"disturbances": disturbances}), "utf-8")
         robot = build_gazebo(GazeboSettings.among(options | {"scenario": str(path)}))
-    cores = {name: NODES[name].build(NODES[name].settings.among(options)) for name in PLANNER}
+    cores = {n: NODES[n].build(NODES[n].settings.among(options)) for n in ports.PLANNER_NODES}
     judge, narrator = Judge(robot), Narrator(Terminal(Console(file=io.StringIO())), simulated=True)
     robot.start()
     try:

@@ -22,7 +22,7 @@ from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, forever
 from ros_value_planner.messages.records import EventKind, ExecutionEvent, Outcome
-from ros_value_planner.wiring.cores import NODES, PLANNER
+from ros_value_planner.wiring.cores import NODES
 from ros_value_planner.wiring.in_process import run_in_process
 from ros_value_planner.wiring.robots import build_pyrobosim
 from ros_value_planner.wiring.settings import SimulatorSettings
@@ -101,7 +101,7 @@ def run_episode(episode: Episode) -> Row:
         options = {"home": str(path), "seed": episode.seed, "faults": episode.rate}
         options |= {"minutes": _MINUTES, "model": NO_MODEL, "encoder": NO_MODEL}
         options |= {"awaits_capabilities": True}
-        cores = {name: NODES[name].build(NODES[name].settings.among(options)) for name in PLANNER}
+        cores = {n: NODES[n].build(NODES[n].settings.among(options)) for n in ports.PLANNER_NODES}
         world = load_world(path, 0)
         robot = build_pyrobosim(SimulatorSettings.among(options), world)
     judge, narrator = _Judge(world), Narrator(Terminal(Console(file=io.StringIO())), simulated=True)

@@ -15,6 +15,7 @@ from ros_value_planner.benchmarks.placement_sets import housekeep_examples, load
 from ros_value_planner.benchmarks.simulated_run import shared_model, simulate, tireless_reasoner
 from ros_value_planner.errors import ValuePlannerError
 from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.reasoning.unfamiliar.appraiser import Appraiser
 from ros_value_planner.reasoning.unfamiliar.placer import Placer
 from ros_value_planner.robots.dynamics import STILL, load_dynamics
 from ros_value_planner.robots.simulation import Simulation
@@ -154,6 +155,7 @@ def _cluttered(episode: Episode) -> Row:
     options = {"minutes": MINUTES, "persona": episode.persona, "kind_encoder": encoder}
     reasoner = tireless_reasoner(options, shared_model(episode.model))
     appraiser = reasoner.appraiser
+    assert isinstance(appraiser, Appraiser)
     appraiser.examples = housekeep_examples(things)
     # What the model has read about a thing holds in any home.
     appraiser.placer = _placers.setdefault((episode.model, encoder), appraiser.placer)

@@ -27,8 +27,7 @@ DomainOption = Annotated[
 _Call = Callable[[ports.Service[Any, Any], Any], Any]
 
 
-@contextlib.contextmanager
-def _monitor(namespace: str, domain: int | None, output: Output) -> Iterator[_Call]:
+def join_domain(namespace: str, domain: int | None, output: Output) -> int | None:
     """A `run` of this user's is meant, unless a domain or a namespace says otherwise."""
     runs, given = live_domains(), os.environ.get("ROS_DOMAIN_ID", "")
     if domain is None and given.isdigit():
@@ -43,13 +42,19 @@ def _monitor(namespace: str, domain: int | None, output: Output) -> Iterator[_Ca
         output.note(f"the run on ROS domain {domain}")
     elif domain is not None:
         os.environ["ROS_DOMAIN_ID"] = str(domain)
+    return domain
+
+
+@contextlib.contextmanager
+def _monitor(namespace: str, domain: int | None, output: Output) -> Iterator[_Call]:
+    domain = join_domain(namespace, domain, output)
     from ros_value_planner.nodes.listener import call, visitor
 
     try:
         with visitor(namespace) as node:
             yield lambda service, request: call(node, service, request)
     except PeerLostError as error:
-        others = [run for run in runs if run != domain]
+        others = [run for run in live_domains() if run != domain]
         hint = f"; for the run that is going on, add --domain-id {others[0]}" if others else ""
         cause = f"no monitor is running on ROS domain {domain or 0}: {error}{hint}"
         raise ValuePlannerError(cause) from None

@@ -8,7 +8,7 @@ import termios
 from collections.abc import Callable
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, Core, PeerError, ask
+from ros_value_planner.messages.bus import Bus, PeerError, ask, forever
 from ros_value_planner.messages.records import Answer, Question
 
 _WORDS = {"y": True, "yes": True, "n": False, "no": False}
@@ -17,10 +17,7 @@ _HINT = "answer with `value-planner approve` or `value-planner veto`"
 
 
 class Keyboard:
-    """Runs beside `core`, until that returns."""
-
-    def __init__(self, core: Core, note: Callable[[str], None]) -> None:
-        self._core = core
+    def __init__(self, note: Callable[[str], None]) -> None:
         self._note = note
         self._reading: asyncio.Task[None] | None = None
 
@@ -28,7 +25,7 @@ class Keyboard:
         bus.prepare(ports.ANSWER)
         bus.subscribe(ports.QUESTIONS, lambda question: self._on_question(bus, question))
         try:
-            await self._core.run(bus)
+            await forever()
         finally:
             self._stop_reading()
 

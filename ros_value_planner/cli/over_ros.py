@@ -7,7 +7,7 @@ import os
 import signal
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from ros_value_planner.cli.keyboard import Keyboard
 from ros_value_planner.cli.live_runs import announced
 from ros_value_planner.errors import ExitCode, ValuePlannerError
 from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Accompanied, Core
 from ros_value_planner.nodes.core_node import CoreNode
 from ros_value_planner.nodes.isolation import loopback_environment, unused_domain
 from ros_value_planner.nodes.main import host
@@ -31,6 +32,7 @@ _SILENCE_SECONDS = 900
 def run_over_ros(
     settings: Mapping[str, Settings],
     narrator: Narrator,
+    onlookers: Sequence[Core],
     domain: int | None,
     use_network: bool,
     note: Callable[[str], None],
@@ -59,13 +61,13 @@ def run_over_ros(
             nodes.start(
                 name, parameters | {"use_sim_time": is_simulated, "exit_on_bad_input": True}
             )
-        return asyncio.run(
-            _narrate(narrator, nodes, note, _SILENCE_SECONDS if is_simulated else math.inf)
-        )
+        core = Accompanied(narrator, Keyboard(note), *onlookers)
+        patience = _SILENCE_SECONDS if is_simulated else math.inf
+        return asyncio.run(_narrate(narrator, core, nodes, patience))
 
 
 async def _narrate(
-    narrator: Narrator, nodes: NodeProcesses, note: Callable[[str], None], patience: float
+    narrator: Narrator, core: Core, nodes: NodeProcesses, patience: float
 ) -> ExitCode:
     watchers: list[asyncio.Task[ValuePlannerError]] = []
 
@@ -73,7 +75,7 @@ async def _narrate(
         watchers.append(asyncio.create_task(_first_failure(narrator, nodes, patience)))
         watchers[0].add_done_callback(lambda _: node.end(ExitCode.NOT_ACHIEVED))
 
-    spec = NodeSpec(Settings, lambda _: Keyboard(narrator, note))
+    spec = NodeSpec(Settings, lambda _: core)
     code = await host("narrator", spec, [], ExitCode.INTERRUPTED, watch)
     if watchers[0].done():
         raise watchers[0].result()

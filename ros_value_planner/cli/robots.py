@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -14,7 +15,8 @@ from ros_value_planner.cli.output import Output
 from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import user_path
 from ros_value_planner.messages import ports
-from ros_value_planner.wiring.cores import NODES, PLANNER
+from ros_value_planner.messages.bus import Core
+from ros_value_planner.wiring.cores import NODES, NodeSpec
 from ros_value_planner.wiring.in_process import run_in_process
 from ros_value_planner.wiring.robots import build_bridge
 from ros_value_planner.wiring.settings import BridgeSettings
@@ -59,7 +61,7 @@ class Crew:
 
     @property
     def nodes(self) -> tuple[str, ...]:
-        return (*PLANNER, _SIMULATORS.get(self.robot, ports.ROBOT_BRIDGE))
+        return (*ports.PLANNER_NODES, _SIMULATORS.get(self.robot, ports.ROBOT_BRIDGE))
 
     def options(self, given: Mapping[str, Any]) -> dict[str, Any]:
         taken = NODES[self.nodes[-1]].settings.model_fields
@@ -88,20 +90,27 @@ class Crew:
         in_process: bool,
         domain: int | None = None,
         network: bool = False,
+        onlookers: Mapping[str, Core] | None = None,
     ) -> None:
+        """The `onlookers` run in this process, beside the narrator."""
+        beside = dict(onlookers or {})
         settings = {name: NODES[name].settings.among(options, "option") for name in self.nodes}
         if self.dry_run:
-            bridge = build_bridge(BridgeSettings.among(options), dry_run=True)
-            cores = {name: NODES[name].build(settings[name]) for name in PLANNER}
+            specs = NODES | {
+                ports.ROBOT_BRIDGE: NodeSpec(BridgeSettings, partial(build_bridge, dry_run=True))
+            }
+            cores = {name: specs[name].described(name, own) for name, own in settings.items()}
             output.note("a dry run: nothing is sent, and every step is taken to work")
-            run_in_process(cores | {ports.ROBOT_BRIDGE: bridge, "narrator": narrator})
+            run_in_process(beside | cores | {"narrator": narrator})
         elif in_process and not self.is_real:
-            cores = {name: NODES[name].build(own) for name, own in settings.items()}
-            run_in_process(cores | {"narrator": narrator})
+            cores = {name: NODES[name].described(name, own) for name, own in settings.items()}
+            run_in_process(beside | cores | {"narrator": narrator})
         else:
             from ros_value_planner.cli.over_ros import run_over_ros
 
             if self.is_real:
                 output.note(f"what the robot believes is kept in {options['state_folder']}")
             network |= self.is_real
-            output.exit_code = run_over_ros(settings, narrator, domain, network, output.note)
+            output.exit_code = run_over_ros(
+                settings, narrator, [*beside.values()], domain, network, output.note
+            )

@@ -11,15 +11,19 @@ from ros_value_planner.cli.faults import FaultScriptOption, FaultsOption, Lastin
 from ros_value_planner.cli.models import ExamplesOption, ModelOption, download
 from ros_value_planner.cli.output import ConfigOption, JsonOption, Output, command_output
 from ros_value_planner.cli.robots import EMBEDDED, PYROBOSIM, Crew, DomainIdOption, DryRunOption
-from ros_value_planner.errors import InputError, Place, unknown
+from ros_value_planner.cli.tuning import TuningOption, tuned
+from ros_value_planner.errors import InputError, Place
 from ros_value_planner.execution.charter import Supervision
 from ros_value_planner.execution.safety import load_safety
 from ros_value_planner.language.prompts import Prompts
+from ros_value_planner.messages.bus import Core
+from ros_value_planner.messages.records import Persona
 from ros_value_planner.robots.dynamics import load_dynamics
-from ros_value_planner.values.persona import Persona, load_persona
+from ros_value_planner.values.persona import load_persona
 from ros_value_planner.values.values_file import load_values
 from ros_value_planner.wiring import settings as defaults
 from ros_value_planner.wiring.cores import NODES
+from ros_value_planner.wiring.onlookers import build_page, build_recorder
 from ros_value_planner.wiring.reasoners import build_method
 from ros_value_planner.world.homes.household import Storage
 from ros_value_planner.world.homes.loading import load_home
@@ -61,6 +65,10 @@ def run(
             metavar="FILE", show_default=False, help="Keep past failures from run to run."
         ),
     ] = "",
+    record: Annotated[
+        str, typer.Option(metavar="DIR", show_default=False, help="Write a bag to this new folder.")
+    ] = "",
+    page: Annotated[bool, typer.Option("--page", help="Serve the live page.")] = False,
     robot: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="embedded, gazebo, pyrobosim, or a robot file.")
     ] = EMBEDDED,
@@ -102,10 +110,7 @@ def run(
     network: Annotated[
         bool, typer.Option("--network", help="Use your own DDS settings, not loopback alone.")
     ] = False,
-    tuning: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="Set any parameter of the nodes."),
-    ] = None,
+    tuning: TuningOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Let the robot run a home by a persona's values."""
@@ -129,15 +134,18 @@ def run(
         options |= {"model": model, "encoder": encoder, "config": config, "speed": speed}
         options |= {"method": method, "house_rules": house_rules, "examples": examples}
         options |= {"faults": faults, "lasting": lasting, "fault_script": fault_script}
-        options |= {"supervise": supervise, "memory": memory}
+        options |= {"supervise": supervise, "memory": memory, "record": record}
         options |= {"scenario": scenario, "gui": gui, "film": film}
-        options = crew.options(_with_tuning(options, tuning or [], crew))
+        options = crew.options(options | tuned(tuning, [*crew.nodes, "recorder", "live_page"]))
         for name in crew.nodes:
             NODES[name].settings.among(options, "option")
         reasoner = defaults.ReasonerSettings.among(options)
         is_supervised = defaults.MonitorSettings.among(options).supervise is not Supervision.NONE
         if (in_process or dry_run) and is_supervised:
             raise InputError(Place("--supervise"), "nobody can answer a run that is --in-process")
+        if (in_process or dry_run) and page:
+            raise InputError(Place("--page"), "the page needs a run over ROS, which takes its time")
+        onlookers = _onlookers(options, page, output)
         chosen = _check_files(options, output)
         crew.check(options)
         download(reasoner.model, str(options["encoder"]), reasoner.kind_encoder_name())
@@ -145,23 +153,22 @@ def run(
         narrator = Narrator(Terminal(output.console), crew.is_simulated, Journal())
         narrator.log.persona, narrator.log.weights = chosen.name, chosen.weights
         try:
-            crew.start(
-                options, narrator, output, in_process=in_process, domain=domain_id, network=network
-            )
+            where: dict[str, Any] = {
+                "in_process": in_process,
+                "domain": domain_id,
+                "network": network,
+            }
+            crew.start(options, narrator, output, onlookers=onlookers, **where)
         finally:
             output.result |= narrator.log.as_json() | {"seed": seed, "robot": crew.robot}
 
 
-def _with_tuning(options: dict[str, Any], tuning: list[str], crew: Crew) -> dict[str, Any]:
-    known = {name for node in crew.nodes for name in NODES[node].settings.model_fields}
-    for entry in tuning:
-        name, equals, value = (part.strip() for part in entry.partition("="))
-        if not equals:
-            raise InputError(Place("--set"), f"expected NAME=VALUE; found '{entry}'")
-        if name.lower() not in known:
-            raise InputError(Place("--set"), unknown("parameter", name, known))
-        options = options | {name.lower(): value}
-    return options
+def _onlookers(options: dict[str, Any], page: bool, output: Output) -> dict[str, Core]:
+    recording = defaults.RecorderSettings.among(options, "option")
+    cores = {"recorder": build_recorder(recording)} if recording.bag_folder() else {}
+    if page:
+        cores["live_page"] = build_page(defaults.PageSettings.among(options), output.say)
+    return cores
 
 
 def _check_files(options: dict[str, Any], output: Output) -> Persona:

@@ -34,7 +34,8 @@ async def restore_whereabouts(run: RunState, sent: Sent) -> None:
     if not corrections:
         return
     run.bus.report_fallback(f"after {sent.step.action}, assumed {' '.join(map(str, corrections))}")
-    update = BeliefUpdate(Observation(run.scenes.message.stamp, literals=tuple(corrections)))
+    stamp = run.scenes.message.stamp
+    update = BeliefUpdate(Observation(stamp, literals=tuple(corrections), source=ports.MONITOR))
     seconds = run.limits.effect_timeout
     try:
         receipt = await ask_patiently(run.bus, ports.UPDATE_BELIEF, update, seconds)

@@ -9,7 +9,7 @@ from ros_value_planner.execution.error_matrix import ErrorMatrix, Sign
 from ros_value_planner.execution.plan_graph import needs_of
 from ros_value_planner.execution.progress import Sent
 from ros_value_planner.execution.run_state import RunState
-from ros_value_planner.messages import ports
+from ros_value_planner.execution.skill_calls import call_skill
 from ros_value_planner.messages.bus import (
     PeerError,
     PeerLostError,
@@ -132,7 +132,7 @@ class Attempt:
 
     async def _call(self) -> SkillResult:
         sent = self.sent
-        call = self._run.bus.call(ports.SKILL, SkillGoal(sent.id, sent.step, sent.parameters))
+        call = call_skill(self._run.bus, SkillGoal(sent.id, sent.step, sent.parameters))
         if self._run.domain.actions[self._action.name].timing is None:
             return await call
         return await unless(self._broken_invariant(), call)

@@ -4,7 +4,7 @@ import contextlib
 
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import PeerError, ask_patiently, within_robot_time
+from ros_value_planner.messages.bus import PeerError, ask_patiently, unless, within_robot_time
 from ros_value_planner.messages.records import (
     Activity,
     AdjustRequest,
@@ -45,9 +45,15 @@ def _adopted(run: RunState, decided: Decided) -> Decision:
 
 
 async def idle(run: RunState, considered: Scene, detail: str = "") -> None:
-    """Wait until a fact changes, or until a need may have grown or a failure be tried again."""
+    """Until a fact or the persona changes, a need may have grown or a failure be tried again."""
     run.board.become(Activity.IDLE, detail)
     seconds = min(_IDLE_SECONDS, max(run.seconds_until_retry(), 1.0))
+    persona = run.personas.message if run.personas.available else None
+
+    async def new_persona() -> Exception:
+        await run.personas.until(lambda latest: latest != persona)
+        return TimeoutError()
+
     with contextlib.suppress(TimeoutError):
         change = run.scenes.until(lambda scene: scene.facts != considered.facts)
-        await within_robot_time(run.bus, seconds, change)
+        await unless(new_persona(), within_robot_time(run.bus, seconds, change))

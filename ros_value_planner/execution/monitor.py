@@ -64,7 +64,7 @@ class Monitor:
 
     async def run(self, bus: Bus) -> None:
         bus.prepare(ports.EVENTS, ports.PLAN, ports.MONITOR_STATUS, ports.LEDGER, ports.QUESTIONS)
-        bus.prepare(ports.TRIALS, ports.LOOK, ports.UPDATE_BELIEF, ports.JUDGE)
+        bus.prepare(ports.TRIALS, ports.LOOK, ports.UPDATE_BELIEF, ports.JUDGE, ports.ROBOT_CALLS)
         scenes, board = Latest(bus, ports.SCENE), StatusBoard(bus)
         controls = Controls(bus, board, self.triggers, self._pause, self._emergency)
         capabilities, saved = Latest(bus, ports.CAPABILITIES), self._progress.load()
@@ -101,7 +101,7 @@ class Monitor:
         run.publish_ledger()
         await self._work(run, work, ends_at)
         run.pass_time()
-        run.publish_ledger()
+        run.publish_ledger(final=True)
         board.become(Activity.FINISHED)
         run.emit(EventKind.RUN_ENDED)
         await forever()

@@ -52,6 +52,7 @@ class RunState:
         self.bus = bus
         self.scenes = scenes
         self._capabilities = capabilities
+        self.personas = Latest(bus, ports.PERSONA)
         self.charter = charter
         self.domain, self.limits = charter.domain, charter.limits
         self.board = board
@@ -157,9 +158,10 @@ class RunState:
         self._ledger.enter(before, after)
         self.publish_ledger()
 
-    def publish_ledger(self) -> None:
-        amounts = map(dict, (self._ledger.gains, self._ledger.losses, self._ledger.tallies))
-        self.bus.publish(ports.LEDGER, ValueLedger(self.bus.now(), *amounts))
+    def publish_ledger(self, *, final: bool = False) -> None:
+        ledger = self._ledger
+        amounts = dict(ledger.gains), dict(ledger.losses), dict(ledger.tallies)
+        self.bus.publish(ports.LEDGER, ValueLedger(self.bus.now(), *amounts, final))
 
     def emit(self, kind: EventKind, **fields: Any) -> None:
         self.bus.publish(ports.EVENTS, ExecutionEvent(self.bus.now(), kind, **fields))

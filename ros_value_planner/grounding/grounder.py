@@ -1,5 +1,6 @@
 """The pddl_grounder node's core."""
 
+import asyncio
 import math
 import threading
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from ros_value_planner.grounding.limits import excuse, within_limits
 from ros_value_planner.grounding.planner import Planner
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, forever
-from ros_value_planner.messages.records import Grounding, GroundRequest, Verdict
+from ros_value_planner.messages.records import Grounding, GroundRequest, PlannerCall, Verdict
 from ros_value_planner.values.house_rules import (
     LATE,
     NOTICE_SECONDS,
@@ -40,8 +41,13 @@ class Grounder:
         self._one_at_a_time = threading.Lock()  # so that the memory limit is the node's too
 
     async def run(self, bus: Bus) -> None:
+        clock = asyncio.get_running_loop().time
+
         async def ground(request: GroundRequest) -> Grounding:
-            result = await bus.compute(lambda: self._ground(request), latency=_SIMULATED_LATENCY)
+            began = clock()
+            result = await bus.compute(lambda: self.ground(request), latency=_SIMULATED_LATENCY)
+            call = PlannerCall.of(request, result, bus.now(), clock() - began)
+            bus.publish(ports.PLANNER_CALLS, call)
             if result.verdict not in (Verdict.SOLVED, Verdict.UNSOLVABLE, Verdict.FORBIDDEN):
                 goal = " ".join([*map(str, request.goal), request.condition]).strip()
                 bus.report_fallback(f"no plan for {goal[:200]}: {result.detail}")
@@ -49,10 +55,11 @@ class Grounder:
 
         for warning in self._domain.warnings:
             bus.inform(warning)
+        bus.prepare(ports.PLANNER_CALLS)
         bus.serve(ports.GROUND, ground)
         await forever()
 
-    def _ground(self, request: GroundRequest) -> Grounding:
+    def ground(self, request: GroundRequest) -> Grounding:
         scene = request.scene
         facts = (*scene.facts, *(literal.fact for literal in request.goal))
         if fault := self._domain.fault_among(scene.objects, facts, scene.quantities, typed=False):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ros_value_planner.memory import belief
 from ros_value_planner.memory.experience import TrialFile
+from ros_value_planner.memory.origins import Origins
 from ros_value_planner.memory.saved_belief import SavedBelief
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
@@ -44,6 +45,7 @@ class SceneGraph:
         self._notes = home.notes
         self._embed = embed
         self._assumed: tuple[Literal, ...] = ()
+        self._origins = Origins()
         self._revision = 0
         self._stamp = 0.0
         self._facts_changed = asyncio.Event()
@@ -54,21 +56,24 @@ class SceneGraph:
         if scene := self._saved.load():
             bus.inform(f"going on from the saved belief, at revision {scene.revision}")
             self._belief, self._revision = scene.state(self._belief.domain), scene.revision
-            self._assumed = scene.assumed
+            self._assumed, self._origins = scene.assumed, Origins(scene.origins)
             # A simulator's clock starts again from zero.
             self._stamp = min(scene.stamp, bus.now())
 
         def observe(observation: Observation) -> None:
-            if fault := self._take_in(observation, bus):
+            if fault := self._take_in(_signed(observation, ports.OBSERVATIONS.name), bus):
                 bus.report_fallback(f"ignored an observation: {fault}")
 
         async def update(request: BeliefUpdate) -> BeliefReceipt:
-            fault = self._take_in(request.observation, bus)
+            observation = _signed(request.observation, ports.UPDATE_BELIEF.name)
+            if not (fault := self._take_in(observation, bus)):
+                bus.publish(ports.BELIEF_UPDATES, observation)  # no bag holds a service's requests
             return BeliefReceipt(fault is None, fault or "", self._revision)
 
         async def recall(_: Nothing) -> Recollection:
             return Recollection(tuple(self._memory.trials))
 
+        bus.prepare(ports.BELIEF_UPDATES)
         bus.subscribe(ports.OBSERVATIONS, observe)
         bus.subscribe(ports.TRIALS, lambda trial: self._memory.add(trial, bus.report_fallback))
         bus.serve(ports.RECALL_TRIALS, recall)
@@ -92,6 +97,7 @@ class SceneGraph:
             return fault
         previous, self._belief = self._belief, belief.updated(self._belief, observation)
         self._assumed = belief.still_assumed(self._assumed, observation)
+        self._origins.take(observation, bus.now())
         self._revision += 1
         self._stamp = max(self._stamp, observation.stamp)
         self._publish(bus)
@@ -102,5 +108,10 @@ class SceneGraph:
     def _publish(self, bus: Bus) -> None:
         """Saved first, so that a restart never takes back what was published."""
         scene = replace(Scene.of(self._belief, self._stamp, self._revision), assumed=self._assumed)
+        scene = replace(scene, origins=self._origins.within(scene))
         self._saved.save(scene, bus.report_fallback)
         bus.publish(ports.SCENE, scene)
+
+
+def _signed(observation: Observation, channel: str) -> Observation:
+    return observation if observation.source else replace(observation, source=channel)

@@ -41,6 +41,9 @@ class Bus(Protocol):
     def set_clock_rate(self, rate: float) -> None:
         """For a simulator: let robot time run at this multiple of real time."""
 
+    def set_clock(self, seconds: float) -> None:
+        """For a bag's player, once it has set the rate: let robot time be this."""
+
     async def advance_clock(self, seconds: float) -> None:
         """For a simulator that steps. Robot time then moves only so, and at most at its rate."""
 
@@ -50,6 +53,9 @@ class Bus(Protocol):
     def publish(self, topic: Topic[M], message: M) -> None: ...
 
     def subscribe(self, topic: Topic[M], handler: Callable[[M], None]) -> None: ...
+
+    def tap(self, topic: Topic[Any], handler: Callable[[bytes], None]) -> None:
+        """Subscribe to the messages as they are on the wire."""
 
     def watch(
         self, name: str, handler: Callable[[Mapping[str, Any]], None], type_name: str = ""
@@ -110,6 +116,21 @@ class Bus(Protocol):
 class Core(Protocol):
     async def run(self, bus: Bus) -> None:
         """Do the node's work for as long as it is active. Its handlers last until it returns."""
+
+
+class Accompanied:
+    """A core, with others beside it in the same node until it returns."""
+
+    def __init__(self, core: Core, *companions: Core) -> None:
+        self._core = core
+        self._companions = companions
+
+    async def run(self, bus: Bus) -> None:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(companion.run(bus)) for companion in self._companions]
+            await group.create_task(self._core.run(bus))
+            for task in tasks:
+                task.cancel()
 
 
 async def forever() -> None:

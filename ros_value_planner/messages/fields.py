@@ -1,5 +1,6 @@
 """Records to and from ROS messages, by field name. The message classes are passed in."""
 
+from collections.abc import Callable
 from enum import Enum
 from functools import cache
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
@@ -10,6 +11,11 @@ from ros_value_planner.world.facts import Fact
 T = TypeVar("T")
 
 NANOSECONDS = 1_000_000_000
+_PLAIN = str, bool, int, float
+_STAMP = "stamp"
+
+_Writer = Callable[[Any, Any], Any]
+_Reader = Callable[[Any], Any]
 
 
 @cache
@@ -21,54 +27,76 @@ def write_time(seconds: float, time: Any) -> None:
     time.sec, time.nanosec = divmod(round(seconds * NANOSECONDS), NANOSECONDS)
 
 
-def to_message(record: Any, message_type: Any, package: Any) -> Any:
-    """`package` holds a message class for each nested record, under the record's name."""
-    message = message_type()
-    for name, hint in field_types(type(record)).items():  # type: ignore[arg-type]
-        value = getattr(record, name)
-        if name == "stamp":
-            write_time(value, message.stamp)
-        else:
-            setattr(message, name, _encode(value, hint, package))
-    return message
-
-
-def _encode(value: Any, hint: Any, package: Any) -> Any:
-    if hint in (str, bool, int, float):
-        return hint(value)
-    if hint == Amounts:
-        return [package.Amount(name=name, value=float(amount)) for name, amount in value.items()]
-    if hint == Quantities:
-        return [
-            package.Quantity(term=_encode(term, Fact, package), value=float(amount))
-            for term, amount in value.items()
-        ]
-    if get_origin(hint) is tuple:
-        return [_encode(item, get_args(hint)[0], package) for item in value]
-    if issubclass(hint, Enum):
-        return value.value
-    return to_message(value, getattr(package, hint.__name__), package)
+def to_message(record: Any, message_type: Any, classes: Any) -> Any:
+    """`classes` holds a message class for each nested record, under its name, and for Time."""
+    writers = _field_writers(type(record))  # type: ignore[arg-type]
+    return message_type(**{name: write(getattr(record, name), classes) for name, write in writers})
 
 
 def from_message(message: Any, record: type[T]) -> T:
-    values = {
-        name: message.stamp.sec + message.stamp.nanosec / NANOSECONDS
-        if name == "stamp"
-        else _decode(getattr(message, name), hint)
-        for name, hint in field_types(record).items()  # type: ignore[arg-type]
-    }
-    return record(**values)
+    """A field that the message lacks, as in an older bag, has the record's default."""
+    return _reader(record)(message)  # type: ignore[arg-type, no-any-return]
 
 
-def _decode(value: Any, hint: Any) -> Any:
-    if hint in (str, bool, int, float):
-        return hint(value)
+@cache
+def _field_writers(record: type) -> list[tuple[str, _Writer]]:
+    hints = field_types(record).items()
+    return [(name, _to_time if name == _STAMP else _writer(hint)) for name, hint in hints]
+
+
+def _to_time(seconds: float, classes: Any) -> Any:
+    sec, nanosec = divmod(round(seconds * NANOSECONDS), NANOSECONDS)
+    return classes.Time(sec=sec, nanosec=nanosec)
+
+
+def _writer(hint: Any) -> _Writer:
+    if hint in _PLAIN:
+        return lambda value, _: hint(value)
     if hint == Amounts:
-        return {entry.name: entry.value for entry in value}
+        return lambda amounts, classes: [
+            classes.Amount(name=name, value=float(amount)) for name, amount in amounts.items()
+        ]
     if hint == Quantities:
-        return {from_message(entry.term, Fact): entry.value for entry in value}
+        return lambda levels, classes: [
+            classes.Quantity(term=to_message(term, classes.Fact, classes), value=float(level))
+            for term, level in levels.items()
+        ]
     if get_origin(hint) is tuple:
-        return tuple(_decode(item, get_args(hint)[0]) for item in value)
+        write = _writer(get_args(hint)[0])
+        return lambda items, classes: [write(item, classes) for item in items]
     if issubclass(hint, Enum):
-        return hint(value)
-    return from_message(value, hint)
+        return lambda entry, _: entry.value
+    return lambda record, classes: to_message(record, getattr(classes, hint.__name__), classes)
+
+
+def _to_seconds(time: Any) -> float:
+    return float(time.sec + time.nanosec / NANOSECONDS)
+
+
+def _to_fact(message: Any) -> Fact:
+    """Apart from the other records, as most of a scene is these."""
+    return Fact(message.name, tuple(message.arguments))
+
+
+@cache
+def _reader(hint: Any) -> _Reader:
+    if hint is Fact:
+        return _to_fact
+    if hint == Amounts:
+        return lambda entries: {entry.name: entry.value for entry in entries}
+    if hint == Quantities:
+        return lambda entries: {_to_fact(entry.term): entry.value for entry in entries}
+    if get_origin(hint) is tuple:
+        read = _reader(get_args(hint)[0])
+        return lambda items: tuple(map(read, items))
+    if hint in _PLAIN or issubclass(hint, Enum):
+        return hint  # type: ignore[no-any-return]
+    hints = field_types(hint).items()
+    readers = [(name, _to_seconds if name == _STAMP else _reader(inner)) for name, inner in hints]
+    return lambda message: hint(
+        **{
+            n: read(value)
+            for n, read in readers
+            if (value := getattr(message, n, None)) is not None
+        }
+    )

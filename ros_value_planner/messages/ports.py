@@ -16,6 +16,7 @@ REASONER = "value_reasoner"
 GROUNDER = "pddl_grounder"
 MONITOR = "execution_monitor"
 ROBOT_BRIDGE = "robot_bridge"
+PLANNER_NODES = SCENE_GRAPH, REASONER, GROUNDER, MONITOR
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,12 @@ Callee = Service[Any, Any] | Action[Any, Any, Any]
 
 # Not latched, so that any sensor's publisher matches.
 OBSERVATIONS = Topic("observations", records.Observation, 100, latched=False)
+BELIEF_UPDATES = Topic("belief_updates", records.Observation, 20)
 SCENE = Topic("scene", records.Scene, 1)
 SCENE_EMBEDDING = Topic("scene_embedding", records.SceneEmbedding, 1)
 DECISIONS = Topic("decisions", records.Decision, 20)
+PERSONA = Topic("persona", records.Persona, 1)
+PLANNER_CALLS = Topic("planner_calls", records.PlannerCall, 100)
 PLAN = Topic("plan", records.Plan, 1)
 EVENTS = Topic("events", records.ExecutionEvent, 500)
 MONITOR_STATUS = Topic("monitor_status", records.MonitorStatus, 1)
@@ -66,6 +70,11 @@ CAPABILITIES = Topic("capabilities", records.Capabilities, 1)
 ROBOT_CALLS = Topic("robot_calls", records.RobotCall, 100)
 FALLBACKS = Topic("fallbacks", records.Fallback, 100)
 SIMULATION_REPORT = Topic("simulation/report", records.SimulationReport, 20)
+CONFIGURATION = Topic("configuration", records.Configuration, 20)
+# What a bag holds.
+RECORDED: tuple[Topic[Any], ...] = tuple(p for p in list(vars().values()) if isinstance(p, Topic))
+# On these, a message holds until the next one.
+STANDING = PERSONA, CAPABILITIES, SCENE, DECISIONS, PLAN, MONITOR_STATUS, LEDGER, SIMULATION_REPORT
 
 UPDATE_BELIEF = Service(
     "update_belief", "UpdateBelief", records.BeliefUpdate, records.BeliefReceipt, SCENE_GRAPH
@@ -82,6 +91,7 @@ ADJUST = Service(
 JUDGE = Service(
     "judge_recovery", "JudgeRecovery", records.JudgeRequest, records.Judgement, REASONER
 )
+SET_PERSONA = Service("set_persona", "SetPersona", records.PersonaChange, records.Receipt, REASONER)
 STATUS = Service("status", "GetStatus", records.Nothing, records.StatusReport, MONITOR)
 ANSWER = Service("answer", "Answer", records.Answer, records.Receipt, MONITOR)
 

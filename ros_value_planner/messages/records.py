@@ -106,6 +106,42 @@ class Reply(StrEnum):
 
 
 @dataclass(frozen=True)
+class ConfigFile:
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Configuration:
+    stamp: float
+    node: str
+    version: int
+    parameters: str
+    files: tuple[ConfigFile, ...] = ()
+
+
+@dataclass(frozen=True)
+class Persona:
+    name: str
+    description: str
+    # Empty while the persona is only words.
+    weights: Amounts
+    min_rate: float
+
+
+@dataclass(frozen=True)
+class PersonaChange:
+    weights: Amounts
+
+
+@dataclass(frozen=True)
+class Origin:
+    stamp: float
+    source: str
+    facts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Observation:
     stamp: float
     objects: tuple[SceneObject, ...] = ()
@@ -114,6 +150,8 @@ class Observation:
     unknown: tuple[Fact, ...] = ()
     quantities: Quantities = field(default_factory=dict)
     assumed: tuple[Literal, ...] = ()
+    source: str = ""
+    origins: tuple[Origin, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -125,6 +163,7 @@ class Scene:
     unknown: tuple[Fact, ...]
     quantities: Quantities
     assumed: tuple[Literal, ...] = ()
+    origins: tuple[Origin, ...] = ()
 
     @classmethod
     def of(cls, state: State, stamp: float = 0.0, revision: int = 0) -> "Scene":
@@ -258,6 +297,26 @@ class ModelCall:
     tokens: int = 0
     invalid: bool = False
     fault: str = ""
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class PlannerCall:
+    stamp: float
+    goal: tuple[Literal, ...]
+    condition: str
+    verdict: Verdict
+    steps: tuple[Step, ...]
+    detail: str
+    engine: str
+    seconds: float
+
+    @classmethod
+    def of(
+        cls, request: "GroundRequest", answer: "Grounding", stamp: float, seconds: float
+    ) -> "PlannerCall":
+        said = answer.verdict, answer.steps, answer.detail, answer.engine
+        return cls(stamp, request.goal, request.condition, *said, seconds)
 
 
 @dataclass(frozen=True)
@@ -282,6 +341,12 @@ class Decision:
     agenda: tuple[Subgoal, ...]
     reason: str
     grounds: str
+    persona_description: str = ""
+    min_rate: float = 0.0
+    planner_calls: tuple[PlannerCall, ...] = ()
+    failed: Subgoal = field(default_factory=Subgoal)
+    failure: str = ""
+    failed_action: Fact = field(default=Fact(""))
 
 
 @dataclass(frozen=True)
@@ -373,6 +438,7 @@ class ValueLedger:
     gains: Amounts
     losses: Amounts
     tallies: Amounts
+    final: bool = False
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,9 @@ class RobotClock:
             self._broadcast = asyncio.create_task(self._keep_publishing())
         self._publish()
 
+    def set(self, seconds: float) -> None:
+        self._is_stepped, self._reading = True, seconds
+
     async def advance(self, seconds: float) -> None:
         self._is_stepped = True
         while seconds and not self._rate:

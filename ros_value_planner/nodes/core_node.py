@@ -20,7 +20,7 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
     def __init__(self, name: str, spec: NodeSpec, threads: Threads) -> None:
         super().__init__(name)
         self.ended: asyncio.Future[ExitCode] = threads.loop.create_future()
-        self._spec = spec
+        self._role, self._spec = name, spec
         self._threads = threads
         self._bus = RosBus(self, name, threads)
         self._health = self._bus.health
@@ -82,7 +82,7 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
         settings = self._spec.settings
         values = {name: self.get_parameter(name).value for name in settings.model_fields}
         try:
-            self._core = self._spec.build(settings.among(values | changes))
+            self._core = self._spec.described(self._role, settings.among(values | changes))
         except Exception as error:  # rclpy would swallow it without a word
             self._failure = getattr(error, "exit_code", ExitCode.NOT_ACHIEVED)
             self._log_failure(error)

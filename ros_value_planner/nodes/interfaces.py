@@ -1,7 +1,9 @@
 """The generated ROS types of each port."""
 
+from types import SimpleNamespace
 from typing import Any, cast
 
+from builtin_interfaces.msg import Time
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from ros_value_planner import action, msg, srv
@@ -9,6 +11,8 @@ from ros_value_planner.messages.any_type import filled, plain, type_named
 from ros_value_planner.messages.fields import T, from_message, to_message
 from ros_value_planner.messages.ports import Action, Callee, Topic
 from ros_value_planner.messages.records import Foreign
+
+_CLASSES = SimpleNamespace(**vars(msg), Time=Time)
 
 
 def ros_type(port: Topic[Any] | Callee) -> Any:
@@ -27,7 +31,7 @@ def qos_of(topic: Topic[Any]) -> Any:
 def encode(record: Any, message_type: Any) -> Any:
     if isinstance(record, Foreign):
         return filled(message_type, record.fields)
-    return to_message(record, message_type, msg)
+    return to_message(record, message_type, _CLASSES)
 
 
 def decode(message: Any, record: type[T], status: str = "succeeded") -> T:

@@ -9,6 +9,7 @@ from typing import Any
 import rclpy
 from rclpy.exceptions import InvalidNamespaceException
 from rclpy.signals import SignalHandlerOptions
+from rclpy.validate_namespace import validate_namespace
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.messages import ports
@@ -27,14 +28,22 @@ _SERVICE_SECONDS = 5.0
 _MATCHING_SECONDS = 0.2
 
 
+def checked_namespace(namespace: str) -> str:
+    absolute = "/" + namespace.removeprefix("/")
+    try:
+        validate_namespace(absolute)
+    except InvalidNamespaceException:
+        raise InputError(Place("--namespace"), f"'{namespace}' is not a ROS namespace") from None
+    return absolute
+
+
 @contextlib.contextmanager
 def visitor(namespace: str) -> Iterator[Any]:
+    namespace = checked_namespace(namespace)
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     try:
         name = f"value_planner_{os.getpid()}"
         yield rclpy.create_node(name, namespace=namespace, enable_rosout=False)
-    except InvalidNamespaceException:
-        raise InputError(Place("--namespace"), f"'{namespace}' is not a ROS namespace") from None
     finally:
         rclpy.shutdown()
 

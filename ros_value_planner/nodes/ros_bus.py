@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from ros_value_planner.messages import ports
@@ -19,6 +20,8 @@ from ros_value_planner.nodes.threads import Threads
 
 T = TypeVar("T")
 
+_TAP_DEPTH = 1000
+
 
 class RosBus:
     def __init__(self, node: Any, role: str, threads: Threads) -> None:
@@ -34,7 +37,7 @@ class RosBus:
         self._servers = Servers(node, threads)
         clock = RobotClock(node)
         self.now, self.sleep, self.set_clock_rate = clock.now, clock.sleep, clock.set_rate
-        self.advance_clock = clock.advance
+        self.advance_clock, self.set_clock = clock.advance, clock.set
         self.is_served, self.call = self._clients.is_served, self._clients.call
         self.serve, self.serve_action = self._servers.serve, self._servers.serve_action
         self.stop_goal, self.stopped = self._clients.stop_goal, self._clients.stopped
@@ -62,6 +65,18 @@ class RosBus:
         def create() -> Any:
             return self._node.create_subscription(
                 ros_type(topic), topic.name, receive, qos_of(topic)
+            )
+
+        self._subscriptions.append(self._threads.on_executor(create))
+
+    def tap(self, topic: Topic[Any], handler: Callable[[bytes], None]) -> None:
+        def receive(message: bytes) -> None:
+            self._threads.loop.call_soon_threadsafe(handler, message)
+
+        def create() -> Any:
+            qos = qos_of(replace(topic, depth=_TAP_DEPTH))
+            return self._node.create_subscription(
+                ros_type(topic), topic.name, receive, qos, raw=True
             )
 
         self._subscriptions.append(self._threads.on_executor(create))

@@ -111,7 +111,8 @@ class Consultation:
     async def attempt(self, call: ModelCall, work: Callable[[], tuple[T, ModelCall]]) -> T | None:
         if self.is_down or self.is_late:
             return None
-        result, advisor = None, self.advisor
+        result, advisor, clock = None, self.advisor, asyncio.get_running_loop().time
+        began = clock()
         try:
             async with asyncio.timeout(advisor.timeout):
                 result, call = await self.bus.compute(
@@ -126,7 +127,7 @@ class Consultation:
             call = replace(call, fault=_kept(str(error)))
         except Exception as error:  # whatever breaks in the model, the robot goes on by its rules
             call = replace(call, fault=_kept(f"the model failed: {type(error).__name__}: {error}"))
-        self.calls.append(call)
+        self.calls.append(replace(call, seconds=clock() - began))
         if call.fault:
             self.bus.report_fallback(f"the {call.role} did without the model: {call.fault}")
         return result

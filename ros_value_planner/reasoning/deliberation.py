@@ -1,5 +1,6 @@
 """One decision in the making: what every method is given, and what it leaves on the record."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -14,13 +15,14 @@ from ros_value_planner.messages.records import (
     Grounding,
     GroundRequest,
     Option,
+    Persona,
+    PlannerCall,
     Situation,
     Subgoal,
     Verdict,
 )
 from ros_value_planner.reasoning.advisor import Consultation, in_plain_words
 from ros_value_planner.reasoning.lookahead.outlook import Outlook
-from ros_value_planner.values.persona import Persona
 from ros_value_planner.values.rules import Values
 from ros_value_planner.world.state import State
 
@@ -46,6 +48,7 @@ class Deliberation:
     rejections: list[str] = field(default_factory=list)
     # Options that were weighed outside any outlook, and found wanting.
     refused: list[Option] = field(default_factory=list)
+    planner_calls: list[PlannerCall] = field(default_factory=list)
 
     @property
     def pressures(self) -> dict[str, float]:
@@ -72,11 +75,15 @@ class Deliberation:
         scene = situation.scene.showing(self.state)
         bounds = situation.time_of_day, situation.avoid, situation.limits
         request = GroundRequest(scene, subgoal.goal, subgoal.condition, *bounds)
+        clock = asyncio.get_running_loop().time
+        began = clock()
         try:
-            return await ask_patiently(bus, ports.GROUND, request, self.grounder_timeout)
+            answer = await ask_patiently(bus, ports.GROUND, request, self.grounder_timeout)
         except PeerError as error:
             bus.report_fallback(f"could not plan to {subgoal.description}: {error}")
-            return Grounding(Verdict.PLANNER_FAILED, detail=str(error))
+            answer = Grounding(Verdict.PLANNER_FAILED, detail=str(error))
+        self.planner_calls.append(PlannerCall.of(request, answer, bus.now(), clock() - began))
+        return answer
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,9 @@ from ros_value_planner.messages.records import (
     DeliberateGoal,
     Limit,
     Option,
+    Persona,
+    PersonaChange,
+    Receipt,
     Situation,
     Verdict,
     assuming,
@@ -33,9 +36,9 @@ from ros_value_planner.reasoning.judge import Judge
 from ros_value_planner.reasoning.lookahead.outlook import NO_TIME_LEFT, Foresight, Outlook
 from ros_value_planner.reasoning.rehearsal import as_planned
 from ros_value_planner.reasoning.subgoals import covers, requiring, settled, subgoal_to_end
-from ros_value_planner.reasoning.unfamiliar.appraiser import Appraiser
+from ros_value_planner.reasoning.unfamiliar.appraiser import Appraising
 from ros_value_planner.values.house_rules import NOTICE_SECONDS, Ban, HouseRules, breaches
-from ros_value_planner.values.persona import Persona
+from ros_value_planner.values.persona import reweighted
 from ros_value_planner.values.rules import Values
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.state import State
@@ -55,7 +58,7 @@ class Reasoner:
     method: Method
     advisor: Advisor
     prompts: Prompts
-    appraiser: Appraiser
+    appraiser: Appraising
     foresight: Foresight
     grounder_timeout: float
     _book: Sketchbook | None = None
@@ -71,22 +74,35 @@ class Reasoner:
             goal: DeliberateGoal, feedback: Callable[[DeliberateFeedback], None]
         ) -> Decided:
             async with one_at_a_time:
-                return await self._decide(
+                return await self.decide(
                     bus, goal.situation, None, lambda stage: feedback(DeliberateFeedback(stage))
                 )
 
         async def adjust(request: AdjustRequest) -> Decided:
             async with one_at_a_time:
-                return await self._decide(bus, request.situation, request, lambda _: None)
+                return await self.decide(bus, request.situation, request, lambda _: None)
 
-        weights = ", ".join(f"{name} {w:.2f}" for name, w in self.persona.weights.items())
-        bus.inform(f"persona {self.persona.name}: {weights}")
+        async def set_persona(change: PersonaChange) -> Receipt:
+            try:
+                self.persona = reweighted(self.persona, change.weights)
+            except InputError as error:
+                return Receipt(False, error.cause)
+            self._announce_persona(bus)
+            return Receipt(True, "the new weights count from the next decision")
+
+        self._announce_persona(bus)
         bus.prepare(ports.DECISIONS, ports.GROUND)
+        bus.serve(ports.SET_PERSONA, set_persona)
         bus.serve_action(ports.DELIBERATE, deliberate)
         bus.serve(ports.ADJUST, adjust)
         await Judge(self.advisor, self.prompts).run(bus)
 
-    async def _decide(
+    def _announce_persona(self, bus: Bus) -> None:
+        weights = ", ".join(f"{name} {w:.2f}" for name, w in self.persona.weights.items())
+        bus.inform(f"persona {self.persona.name}: {weights}")
+        bus.publish(ports.PERSONA, self.persona)
+
+    async def decide(
         self,
         bus: Bus,
         situation: Situation,
@@ -101,6 +117,7 @@ class Reasoner:
             return await bus.compute(alone, latency=_SIMULATED_LATENCY)
 
         model, seen = Consultation(self.advisor, bus), situation.scene.state(self.knowledge.domain)
+        persona = self.persona  # which may be set anew meanwhile
         with model.in_haste():
             appraisals = await self.appraiser.appraise(seen, model)
         state = assuming(seen, appraisals)
@@ -109,10 +126,10 @@ class Reasoner:
             failed,
             state,
             self.values,
-            self.persona,
+            persona,
             model,
             self.prompts,
-            partial(think, partial(self._look_ahead, state, situation)),
+            partial(think, partial(self._look_ahead, state, situation, persona)),
             think,
             on_stage,
             self.grounder_timeout,
@@ -132,8 +149,8 @@ class Reasoner:
             id=f"{situation.scene.revision}.{next(self._serial)}",
             role="adjuster" if failed else "generator",
             situation=situation,
-            persona=self.persona.name,
-            weights=self.persona.weights,
+            persona=persona.name,
+            weights=persona.weights,
             pressures=deliberation.pressures,
             method=self.method_name,
             model=self.advisor.name,
@@ -148,7 +165,14 @@ class Reasoner:
             agenda=(chosen.subgoal, *conclusion.later) if chosen else (),
             reason=_reason(chosen) if chosen else _reason_to_wait(conclusion),
             grounds=conclusion.grounds,
+            persona_description=persona.description,
+            min_rate=persona.min_rate,
+            planner_calls=tuple(deliberation.planner_calls),
         )
+        if failed:
+            decision = replace(
+                decision, failed=failed.subgoal, failure=failed.failure, failed_action=failed.action
+            )
         bus.publish(ports.DECISIONS, decision)
         return Decided(decision)
 
@@ -156,15 +180,13 @@ class Reasoner:
         bans = self.house_rules.bans(state)
         return [ban for ban in bans if ban.applies(situation.time_of_day, NOTICE_SECONDS)]
 
-    def _look_ahead(self, state: State, situation: Situation) -> Outlook:
+    def _look_ahead(self, state: State, situation: Situation, persona: Persona) -> Outlook:
         state = avoiding(within_limits(state, situation.limits), situation.avoid)
         if self._book is None or not self._book.suits(state) or situation.limits != self._limits:
             self._book = Sketchbook(state, self.knowledge.vocabulary)
             self._limits = situation.limits
         bans = self._bans(state, situation)
-        return Outlook(
-            self._book, self.values, self.persona, state, situation, bans, self.foresight
-        )
+        return Outlook(self._book, self.values, persona, state, situation, bans, self.foresight)
 
 
 async def _mending(deliberation: Deliberation, bans: Sequence[Ban]) -> Conclusion | None:

@@ -193,7 +193,7 @@ class EmbeddedRobot:
         observation = Observation(
             now, (), tuple(sorted(sensed)), literals, tuple(sorted(unseen)), dict(state.quantities)
         )
-        self._bus.publish(ports.OBSERVATIONS, observation)
+        self._bus.publish(ports.OBSERVATIONS, replace(observation, source="embedded_robot"))
 
     def _report(
         self, news: str = "", final: bool = False, fault: str = "", skill_id: str = ""

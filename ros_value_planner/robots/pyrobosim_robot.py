@@ -236,7 +236,9 @@ class PyrobosimRobot:
     def _observe(self) -> None:
         literals = tuple(Literal(f) for f in sorted(self._state.facts) if f.name in self._sensed)
         level = {Fact(self._words.battery): battery_of(self._robot)}
-        observation = Observation(self._bus.now(), (), self._sensed, literals, (), level)
+        observation = Observation(
+            self._bus.now(), (), self._sensed, literals, (), level, source="pyrobosim_robot"
+        )
         self._bus.publish(ports.OBSERVATIONS, observation)
 
     def _report(self, final: bool = False, fault: str = "", skill_id: str = "") -> None:

@@ -3,7 +3,7 @@
 import math
 import os.path
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,23 +11,16 @@ from pydantic import Field
 
 from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import Document, Name, VersionedFile, bundled_or_path, read_yaml
+from ros_value_planner.messages.records import Persona
 
 IN_WORDS = "described"
+_ADJUSTED = ", adjusted"
 
 
 class PersonaFile(VersionedFile):
     description: str = Field("", max_length=1000)
     weights: dict[Name, Annotated[float, Field(ge=0, le=1e6)]] | None = None
     min_rate: float = Field(0.2, ge=0)
-
-
-@dataclass(frozen=True)
-class Persona:
-    name: str
-    description: str
-    # Empty while the persona is only words.
-    weights: dict[str, float]
-    min_rate: float
 
 
 def weigh(gains: Mapping[str, float], weights: Mapping[str, float]) -> float:
@@ -40,6 +33,13 @@ def load_persona(name: str, dimensions: Collection[str]) -> Persona:
     if len(name.split()) > 1 and not (is_path or os.path.isfile(name)):
         return read_persona(Document(IN_WORDS, {"description": name}, {}), dimensions)
     return read_persona(read_yaml(bundled_or_path(name, "personas", "persona")), dimensions)
+
+
+def reweighted(persona: Persona, weights: Mapping[str, float]) -> Persona:
+    """Its description goes, as the model would take that to be true still."""
+    given = read_persona(Document("weights", {"weights": dict(weights)}, {}), persona.weights)
+    name = persona.name.removesuffix(_ADJUSTED) + _ADJUSTED
+    return replace(persona, name=name, description="", weights=given.weights)
 
 
 def read_persona(document: Document, dimensions: Collection[str]) -> Persona:

@@ -1,11 +1,12 @@
 """Building each node's core. Heavy libraries are imported only by the core that needs them."""
 
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 from rich.console import Console
 
+from ros_value_planner.analysis.configuration import described
 from ros_value_planner.analysis.journal import Journal
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.terminal import Terminal
@@ -14,15 +15,17 @@ from ros_value_planner.execution.monitor import Monitor
 from ros_value_planner.execution.safety import NO_ERRANDS, load_safety
 from ros_value_planner.execution.strategy import Strategy
 from ros_value_planner.execution.triggers import read_triggers
+from ros_value_planner.files import noting_texts
 from ros_value_planner.grounding.grounder import Grounder
 from ros_value_planner.grounding.planner import Planner
 from ros_value_planner.language.loading import is_absent, load_model
 from ros_value_planner.memory.scene_graph import SceneGraph
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Core, forever
-from ros_value_planner.messages.records import Subgoal
+from ros_value_planner.messages.records import Configuration, Subgoal
 from ros_value_planner.values.rules import NO_VALUES
 from ros_value_planner.values.values_file import load_values
+from ros_value_planner.wiring.onlookers import build_page, build_player, build_recorder
 from ros_value_planner.wiring.robots import (
     build_bridge,
     build_embedded,
@@ -35,7 +38,10 @@ from ros_value_planner.wiring.settings import (
     GrounderSettings,
     MonitorSettings,
     NarratorSettings,
+    PageSettings,
+    PlayerSettings,
     ReasonerSettings,
+    RecorderSettings,
     RobotSettings,
     SceneGraphSettings,
     Settings,
@@ -104,9 +110,25 @@ def _narrator(settings: NarratorSettings) -> Core:
     return Narrator(Terminal(Console(width=width)), settings.simulated, Journal())
 
 
+@dataclass(frozen=True)
+class _Described:
+    core: Core
+    configuration: Configuration
+
+    async def run(self, bus: Bus) -> None:
+        bus.publish(ports.CONFIGURATION, replace(self.configuration, stamp=bus.now()))
+        await self.core.run(bus)
+
+
 class NodeSpec(NamedTuple):
     settings: type[Settings]
     build: Callable[[Any], Core]
+
+    def described(self, name: str, settings: Settings) -> Core:
+        """A core that first publishes what it was built from."""
+        with noting_texts() as texts:
+            core = self.build(settings)
+        return _Described(core, described(name, settings.model_dump(mode="json"), texts))
 
 
 NODES = {
@@ -119,6 +141,8 @@ NODES = {
     "gazebo_robot": NodeSpec(GazeboSettings, build_gazebo),
     "robot_bridge": NodeSpec(BridgeSettings, build_bridge),
     "narrator": NodeSpec(NarratorSettings, _narrator),
+    "recorder": NodeSpec(RecorderSettings, build_recorder),
+    "live_page": NodeSpec(PageSettings, build_page),
+    "bag_player": NodeSpec(PlayerSettings, build_player),
 }
-PLANNER = ports.SCENE_GRAPH, ports.REASONER, ports.GROUNDER, ports.MONITOR
-SIMULATION = (*PLANNER, "embedded_robot")
+SIMULATION = (*ports.PLANNER_NODES, "embedded_robot")

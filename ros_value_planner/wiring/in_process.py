@@ -45,6 +45,8 @@ class _SimulatedLoop(asyncio.SelectorEventLoop):
 class Network:
     # Scales the time that calls and computing take.
     slowness: float = 1.0
+    # What robot time is ahead of the loop's, which could not tell moments apart as late as today.
+    epoch: float = 0.0
     subscribers: dict[str, list[Callable[[Any], None]]] = field(
         default_factory=lambda: defaultdict(list)
     )
@@ -58,13 +60,16 @@ class LocalBus:
     node: str
 
     def now(self) -> float:
-        return asyncio.get_running_loop().time()
+        return self.network.epoch + asyncio.get_running_loop().time()
 
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
 
     def set_clock_rate(self, rate: float) -> None:
         """This clock has no rate: it moves when nothing is left to do."""
+
+    def set_clock(self, seconds: float) -> None:
+        self.network.epoch = seconds - asyncio.get_running_loop().time()
 
     async def advance_clock(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
@@ -83,6 +88,11 @@ class LocalBus:
         self.network.subscribers[topic.name].append(handler)
         for message in self.network.latched[topic.name]:
             asyncio.get_running_loop().call_soon(handler, message)
+
+    def tap(self, topic: Topic[Any], handler: Callable[[bytes], None]) -> None:
+        from ros_value_planner.messages.cdr import serialized
+
+        self.subscribe(topic, lambda message: handler(serialized(message)))
 
     def watch(
         self, name: str, handler: Callable[[Mapping[str, Any]], None], type_name: str = ""

@@ -8,6 +8,7 @@ from ros_value_planner.errors import InputError, Place
 from ros_value_planner.language.loading import is_absent, sentence_encoder
 from ros_value_planner.language.port import LanguageModel
 from ros_value_planner.language.prompts import Prompts
+from ros_value_planner.messages.records import Persona
 from ros_value_planner.plugins import load_plugin
 from ros_value_planner.reasoning.advisor import Advisor
 from ros_value_planner.reasoning.agendas import Agendas
@@ -21,7 +22,7 @@ from ros_value_planner.reasoning.single_picks import SinglePicks
 from ros_value_planner.reasoning.unfamiliar.appraiser import Appraiser
 from ros_value_planner.reasoning.unfamiliar.placer import Placer
 from ros_value_planner.reasoning.unfamiliar.questions import Questioner
-from ros_value_planner.values.persona import Persona, load_persona
+from ros_value_planner.values.persona import load_persona
 from ros_value_planner.values.rules import Values
 from ros_value_planner.values.values_file import load_values
 from ros_value_planner.wiring.settings import DEFAULT_METHOD, ModelSettings, ReasonerSettings
@@ -33,7 +34,9 @@ if TYPE_CHECKING:
 PAPER = "paper"
 
 
-def build_reasoner(settings: ReasonerSettings, model: LanguageModel | None) -> Reasoner:
+def build_reasoner(
+    settings: ReasonerSettings, model: LanguageModel | None, persona: Persona | None = None
+) -> Reasoner:
     knowledge = settings.knowledge()
     values, prompts = load_values(knowledge), Prompts(knowledge)
     placer = Placer(kind_encoder(settings), model, prompts)
@@ -41,7 +44,7 @@ def build_reasoner(settings: ReasonerSettings, model: LanguageModel | None) -> R
     return Reasoner(
         knowledge,
         values,
-        weighed_persona(settings, values, model, prompts),
+        persona or weighed_persona(settings, values, model, prompts),
         settings.rules_of_the_house(),
         settings.method.lower(),
         build_method(settings, knowledge, values, prompts),

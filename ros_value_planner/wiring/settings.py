@@ -21,7 +21,7 @@ from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.knowledge import Knowledge, config_file, load_domain, load_knowledge
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import Problem, read_problem
-from ros_value_planner.world.state import Universe
+from ros_value_planner.world.state import State, Universe
 
 DEFAULT_HOME = "five_rooms"
 DEFAULT_PERSONA = "balanced"
@@ -130,6 +130,12 @@ class StateSettings(Settings):
 class SceneGraphSettings(HomeSettings, StateSettings):
     memory: str = Field("", description="A file of past failures, in place of the state folder's")
     encoder: str = Field(DEFAULT_ENCODER, description="Sentence encoder: name, folder or 'none'")
+
+    def starting_point(self) -> Home:
+        """With no home, all that it believes comes from observations."""
+        if _path(self.home) or _path(self.problem):
+            return super().starting_point()
+        return Home(State(Universe(self.pddl_domain(), ()), frozenset(), {}))
 
     def memory_file(self) -> Path | None:
         return _path(self.memory) or self.state_file("memory")
@@ -246,3 +252,29 @@ class RobotSettings(SimulatorSettings):
 
 class NarratorSettings(Settings):
     simulated: bool = Field(False, description="Take the results from the simulator")
+
+
+class RecorderSettings(Settings):
+    record: str = Field("", description="A new folder to write the bag to")
+    split_megabytes: float = Field(100, ge=0.1, description="The size at which a split is closed")
+    record_megabytes: float = Field(
+        2000, ge=1, description="The most that the bag takes; the oldest splits make way"
+    )
+
+    def bag_folder(self) -> Path | None:
+        return _path(self.record)
+
+
+class PageSettings(Settings):
+    page_address: str = Field(AUTO, description="Where to serve the page: [HOST:]PORT, or 'auto'")
+
+
+class PlayerSettings(HomeSettings):
+    bag: str = Field("", description="The bag to play")
+    bag_namespace: str = Field(AUTO, description="The robot in it, or 'auto' for the first")
+    robot: str = Field("", description="A robot file, whose facts are read from the bag's topics")
+    speed: float = Field(DEFAULT_SPEED, gt=0, le=1e4, description="The bag's seconds per second")
+    reasoner_timeout: float = Field(180, gt=0, description="Seconds to wait for a decision")
+
+    def robot_file(self) -> Path | None:
+        return _path(self.robot)

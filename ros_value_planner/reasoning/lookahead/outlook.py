@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ros_value_planner.grounding.sketches import Sketchbook
-from ros_value_planner.messages.records import Agenda, Option, Situation, Subgoal
+from ros_value_planner.messages.records import Agenda, Option, Persona, Situation, Subgoal
 from ros_value_planner.reasoning.lookahead.legs import Leg, Legs
 from ros_value_planner.reasoning.lookahead.tasks import NO_WAY, Task, select_tasks
 from ros_value_planner.reasoning.lookahead.walk import Account, Terms, Walker
 from ros_value_planner.reasoning.subgoals import requiring, settled
 from ros_value_planner.values.house_rules import Ban
-from ros_value_planner.values.persona import Persona, weigh
+from ros_value_planner.values.persona import weigh
 from ros_value_planner.values.rules import Values
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.state import State

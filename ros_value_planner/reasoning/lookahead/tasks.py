@@ -8,10 +8,10 @@ from ros_value_planner.grounding.bits import ALWAYS, NEVER, Check, Compiler, all
 from ros_value_planner.grounding.operators import Operator
 from ros_value_planner.grounding.relaxation import Relaxation
 from ros_value_planner.grounding.sketches import Puzzle, Sketchbook
-from ros_value_planner.messages.records import Option, Situation, Subgoal
+from ros_value_planner.messages.records import Option, Persona, Situation, Subgoal
 from ros_value_planner.reasoning.subgoals import covers, subgoal_for
 from ros_value_planner.values.ledger import worth
-from ros_value_planner.values.persona import Persona, weigh
+from ros_value_planner.values.persona import weigh
 from ros_value_planner.values.rules import Restore, Values, Want
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import And, Or, required_literals

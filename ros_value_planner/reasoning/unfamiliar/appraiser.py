@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.records import Appraisal
@@ -19,6 +20,10 @@ _NEW_KINDS_PER_DECISION = 16
 # A thing stays where it is unless another place is likelier by this many logits. With no word from
 # the household, where it was found is the best evidence that there is.
 _INERTIA, _UNTAUGHT_INERTIA = 1.0, 4.0
+
+
+class Appraising(Protocol):
+    async def appraise(self, state: State, model: Consultation) -> tuple[Appraisal, ...]: ...
 
 
 @dataclass

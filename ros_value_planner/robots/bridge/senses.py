@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -25,7 +25,7 @@ from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.homes.newcomers import Newcomers
 from ros_value_planner.world.state import State
 
-_TICK_SECONDS = 0.1
+TICK_SECONDS = 0.1
 _REPEAT_SECONDS = 1.0
 _TRANSFORM_WAIT_SECONDS = 1.0
 _MAX_WAITING = 100
@@ -54,7 +54,7 @@ class Senses:
             maxlen=_MAX_WAITING
         )
         self._sent: tuple[float, str] = -math.inf, ""
-        self._started_at = _monotonic()
+        self._started_at, self._ticked_at = _monotonic(), bus.now()
         self.topics: list[str] = []
         bus.prepare(ports.OBSERVATIONS)
 
@@ -71,27 +71,32 @@ class Senses:
         site, base = self._robot.site, self._robot.file.frames.base
         return Lookups(site, base, self._frames, self.sighted, self._messages, dict(parameters))
 
-    async def follow(self) -> None:
-        bus, robot, frames = self._bus, self._robot, self._robot.file.frames
+    def listen(self, watch: Callable[[str, Callable[[Mapping[str, Any]], None]], None]) -> None:
+        robot, frames = self._robot, self._robot.file.frames
         topics = {sensor.reading.entry.topic or "" for sensor in self._sensors}
         for topic in sorted(topics.union(name for name, _ in robot.lookups("latest")) - {""}):
-            bus.watch(topic, partial(self._on_message, topic))
+            watch(topic, partial(self._on_message, topic))
             self.topics.append(topic)
         if robot.uses_frames or any(reading.form is Form.ROOM for reading in robot.readings):
-            bus.watch(frames.tf, partial(self._frames.take, is_static=False))
-            bus.watch(frames.tf_static, partial(self._frames.take, is_static=True))
+            watch(frames.tf, partial(self._frames.take, is_static=False))
+            watch(frames.tf_static, partial(self._frames.take, is_static=True))
             self.topics += [frames.tf] * robot.uses_frames
         for camera in robot.file.detections.cameras if robot.file.detections else ():
-            bus.watch(camera.topic, partial(self._on_detections, camera))
+            watch(camera.topic, partial(self._on_detections, camera))
             self.topics.append(camera.topic)
-        ticked_at = bus.now()
+
+    async def follow(self) -> None:
+        self.listen(self._bus.watch)
         while self.topics:
-            await asyncio.sleep(_TICK_SECONDS)
-            if self.tracker:
-                self.tracker.silence += max(0.0, bus.now() - ticked_at)
-            ticked_at = bus.now()
-            self._take_in_detections()
-            self.report()
+            await asyncio.sleep(TICK_SECONDS)
+            self.tick()
+
+    def tick(self) -> None:
+        earlier, self._ticked_at = self._ticked_at, self._bus.now()
+        if self.tracker:
+            self.tracker.silence += max(0.0, self._ticked_at - earlier)
+        self._take_in_detections()
+        self.report()
 
     def report(self, *, anyway: bool = False) -> None:
         if not self.scenes.available:
@@ -125,14 +130,17 @@ class Senses:
             literals = tuple(Literal(f, holds) for f, holds in truth.items() if holds is not None)
             unknown = tuple(fact for fact, holds in truth.items() if holds is None)
             observation = Observation(now, tuple(findings.objects), (), literals, unknown, levels)
-            self._bus.publish(ports.OBSERVATIONS, observation)
+            self._publish(replace(observation, origins=tuple(findings.origins)))
 
     def assume(
         self, literals: Iterable[Literal], quantities: Quantities, doubted: Iterable[Literal] = ()
     ) -> None:
         unknown = tuple(literal.fact for literal in doubted)
         observation = Observation(self._bus.now(), (), (), (), unknown, quantities, tuple(literals))
-        self._bus.publish(ports.OBSERVATIONS, observation)
+        self._publish(observation)
+
+    def _publish(self, observation: Observation) -> None:
+        self._bus.publish(ports.OBSERVATIONS, replace(observation, source=ports.ROBOT_BRIDGE))
 
     def _note(self, subject: object, fault: str) -> None:
         if _monotonic() > self._started_at + STARTING_SECONDS:

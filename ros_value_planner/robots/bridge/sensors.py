@@ -7,7 +7,7 @@ from typing import Any
 
 import shapely
 
-from ros_value_planner.messages.records import Quantities
+from ros_value_planner.messages.records import Origin, Quantities
 from ros_value_planner.robots.bridge.expressions import (
     UnmeasuredError,
     UnreadableError,
@@ -28,6 +28,10 @@ class Findings:
     truth: dict[Fact, bool | None] = field(default_factory=dict)
     quantities: Quantities = field(default_factory=dict)
     objects: list[SceneObject] = field(default_factory=list)
+    origins: list[Origin] = field(default_factory=list)
+
+    def credit(self, source: str, stamp: float, *facts: Fact) -> None:
+        self.origins.append(Origin(stamp, source, tuple(map(str, facts))))
 
 
 class Sensor:
@@ -75,6 +79,7 @@ class Sensor:
             fault = f"{subject} is unknown: nothing from {reading.source} for {stale_after:g} s"
         elif not self._has_spoken:
             return fault
+        told = [subject]
         if reading.form is Form.VALUE:
             findings.quantities[subject] = math.nan if value is None else value
         elif reading.form is Form.WHEN:
@@ -89,6 +94,10 @@ class Sensor:
             believed = filter(reading.covers, belief.facts | belief.unknown)
             findings.truth |= dict.fromkeys(believed, None if value is None else False)
             findings.truth |= {reading.about(value): True} if value else {}
+            told = [fact for fact in findings.truth if reading.covers(fact)]
+        findings.credit(
+            reading.entry.topic or f"frame {reading.entry.frame}", self._heard_at, *told
+        )
         return fault
 
     def _read(self, message: Mapping[str, Any]) -> Any:

@@ -100,7 +100,9 @@ class Tracker:
                 facts = self._newcomers.facts_about(thing, track.region.holder, belief)
                 findings.truth |= dict.fromkeys(facts, True)
             findings.truth |= dict.fromkeys(self._places_of(track.name, belief), False)
-            findings.truth |= {fact: True} if fact else {}
+            if fact:
+                findings.truth[fact] = True
+                findings.credit("detections", track.seen_at, fact)
 
     def _follow_localisation(self, glance: Glance) -> None:
         """What was seen a moment ago has not moved with the robot's idea of where it is."""

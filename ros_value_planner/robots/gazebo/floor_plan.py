@@ -90,16 +90,23 @@ def plan_floor(furniture: Mapping[str, Sequence[Body]], links: Sequence[Link]) -
         for room, bodies in furniture.items()
     }
     for _ in range(_ROUNDS):
-        tries = (_arrangement(half_perimeters, links, rng) for _ in range(_TRIES))
-        found = sorted(itertools.islice(filter(None, tries), _PLANS_COMPARED), key=_area_around)
         cramped = {room for room in furniture if doors[room] > 2}
-        for rooms in found[:1]:
-            passages = tuple(_passages(rooms, links))
+        if rooms := arranged(half_perimeters, links, rng):
+            passages = tuple(passages_between(rooms, links))
             placed = {r: _furnished(rooms[r], furniture[r], passages) for r in furniture}
             if not (cramped := {r for r in furniture if len(placed[r]) < len(furniture[r])}):
                 return FloorPlan(rooms, passages, placed)
         half_perimeters |= {room: half_perimeters[room] + _GRID for room in cramped}
     return None
+
+
+def arranged(
+    half_perimeters: Mapping[str, float], links: Sequence[Link], rng: random.Random
+) -> dict[str, Rectangle] | None:
+    """Rooms that are linked share a wall."""
+    tries = (_arrangement(half_perimeters, links, rng) for _ in range(_TRIES))
+    found = itertools.islice(filter(None, tries), _PLANS_COMPARED)
+    return min(found, key=_area_around, default=None)
 
 
 def _area_around(rooms: Mapping[str, Rectangle]) -> float:
@@ -153,7 +160,7 @@ def _wall_between(first: Rectangle, second: Rectangle) -> float:
     return length if gap == 0 else 0.0
 
 
-def _passages(rooms: Mapping[str, Rectangle], links: Sequence[Link]) -> Iterator[Passage]:
+def passages_between(rooms: Mapping[str, Rectangle], links: Sequence[Link]) -> Iterator[Passage]:
     for link in links:
         twins = [other for other in links if set(other.rooms) == set(link.rooms)]
         share = (twins.index(link) + 0.5) / len(twins)

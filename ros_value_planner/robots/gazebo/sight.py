@@ -78,7 +78,9 @@ class Sight:
         placed = (f for f in truth.facts if f.name == home.words.in_room and f.arguments[0] in new)
         literals += tuple(map(Literal, sorted(placed)))
         objects = tuple(truth.universe.objects[name] for name in new)
-        observation = Observation(stamp, objects, reader.of_robot, literals, (), levels)
+        observation = Observation(
+            stamp, objects, reader.of_robot, literals, (), levels, source="gazebo_robot"
+        )
         earlier, self.belief = self.belief, updated(self.belief, observation)
         self.also_check(self.belief.facts - earlier.facts)
         self.revision += self.belief.facts != earlier.facts

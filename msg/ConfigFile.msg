@@ -1,0 +1,2 @@
+string name  # as the node opened it; one that comes with the package is bundled/NAME
+string text

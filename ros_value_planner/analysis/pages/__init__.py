@@ -1,0 +1,1 @@
+"""The report and the live page, which share their views."""

@@ -1,0 +1,105 @@
+// Starts the live page: following the stream of entries, and sending commands.
+
+const TOAST_MILLISECONDS = 4000;
+const COMMAND_MILLISECONDS = 15000;
+const RETRY_MILLISECONDS = 2000;
+// The server says something every five seconds.
+const SILENCE_MILLISECONDS = 15000;
+const token = new URLSearchParams(location.search).get("token") ?? "";
+const link = { isUp: false, stream: null, watchdog: null, drawing: null, toast: null };
+
+function toast(text) {
+  Object.assign(byId("toast"), { textContent: text, hidden: false });
+  clearTimeout(link.toast);
+  link.toast = setTimeout(() => (byId("toast").hidden = true), TOAST_MILLISECONDS);
+}
+
+async function command(name, request = {}) {
+  try {
+    const response = await fetch(name, {
+      method: "POST",
+      headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
+      body: JSON.stringify(request),
+      signal: AbortSignal.timeout(COMMAND_MILLISECONDS),
+    });
+    const receipt = await response.json();
+    toast(receipt.success ? receipt.message : `Not done: ${receipt.message}`);
+    return receipt.success;
+  } catch {
+    toast("No answer came: it may not have been done.");
+    return false;
+  }
+}
+
+function drawSoon() {
+  link.drawing ??= setTimeout(() => {
+    link.drawing = null;
+    draw();
+  }, 2 * FRAME_MILLISECONDS);
+}
+
+function reconnectIn(milliseconds) {
+  clearTimeout(link.watchdog);
+  link.watchdog = setTimeout(connect, milliseconds);
+}
+
+function connect() {
+  link.stream?.close();
+  link.isUp = false;
+  link.stream = new EventSource(token ? `entries?${new URLSearchParams({ token })}` : "entries");
+  link.stream.onmessage = ({ data }) => {
+    const { fresh, entries } = JSON.parse(data);
+    if (fresh) page.run = new Run();
+    entries.forEach((entry) => page.run.add(entry));
+    link.isUp = true;
+    reconnectIn(SILENCE_MILLISECONDS);
+    drawSoon();
+  };
+  link.stream.onerror = () => {
+    link.stream.close();
+    link.isUp = false;
+    reconnectIn(RETRY_MILLISECONDS);
+    drawSoon();
+  };
+  reconnectIn(SILENCE_MILLISECONDS);
+  drawSoon();
+}
+
+// The controls act on the present, whatever moment the views show.
+function drawControls() {
+  const { run } = page;
+  const [status, decision] = [run.all("status").at(-1), run.all("decision").at(-1)];
+  const isOn = link.isUp && !run.isOver;
+  const question = isOn ? status?.question : null;
+  showActivity(run.isOver ? "finished" : link.isUp ? (status?.activity ?? "not started") : "connection lost");
+  byId("subtitle").textContent = decision ? `persona ${decision.persona} · model ${decision.model.name}` : "";
+  byId("pause").disabled = !isOn || status?.activity === "paused";
+  byId("resume").disabled = !isOn || (status && status.activity !== "paused");
+  byId("cancel").disabled = !isOn || !status?.subgoals.length;
+  byId("follow").className = page.moment === null ? "live-only primary" : "live-only";
+  for (const slider of byId("weights").querySelectorAll("input")) slider.disabled = !isOn;
+  byId("question").hidden = !question;
+  if (!question) return;
+  const isApproval = question.kind === "approval";
+  byId("question-kind").textContent = isApproval ? "Your approval:" : "The robot asks:";
+  byId("question-text").textContent = question.text;
+  for (const [id, yes, labels] of [["approve", true, ["Approve", "Yes, done"]], ["veto", false, ["Veto", "No"]]]) {
+    byId(id).textContent = labels[isApproval ? 0 : 1];
+    byId(id).onclick = () => command("answer", { id: question.id, yes });
+  }
+}
+
+document.body.className = "live";
+page.onDraw = drawControls;
+page.onWeights = async (weights) => {
+  if (await command("set_persona", { weights })) return;
+  byId("weights").shown = null;
+  draw();
+};
+for (const name of ["pause", "resume", "cancel"]) byId(name).addEventListener("click", () => command(name));
+byId("follow").addEventListener("click", () => {
+  stopPlaying();
+  page.moment = null;
+  draw();
+});
+connect();

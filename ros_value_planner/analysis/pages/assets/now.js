@@ -1,0 +1,73 @@
+// What the robot is doing at the chosen moment, why, and what comes next.
+
+const STEPS_BEHIND = 2;
+const STEPS_SHOWN = 7;
+const AGENDA_SHOWN = 5;
+
+function chips(run, chosen) {
+  const kinds = [["gains", "+", ""], ["averted", "", " saved"], ["costs", "−", ""]];
+  const all = kinds.flatMap(([kind, sign, suffix]) =>
+    Object.entries(chosen?.[kind] ?? {}).map(([name, { amount }]) =>
+      html("span", { class: "chip", colour: run.colour(name) }, `${plain(name)} ${sign}${fixed(amount)}${suffix}`),
+    ),
+  );
+  return all.length > 0 && html("div", { class: "chips" }, all);
+}
+
+function progress(run, plan, status, time) {
+  const events = run.all("event");
+  const states = plan.steps.map(() => "");
+  for (const event of events.slice(indexAt(events, plan.t) + 1, indexAt(events, time) + 1)) {
+    if (plan.steps[event.step - 1] !== event.action) continue;
+    if (event.what === "step_skipped" || event.outcome === "succeeded") states[event.step - 1] = "done";
+    else if (event.outcome === "failed") states[event.step - 1] = "failed";
+  }
+  for (const action of status?.running ?? []) {
+    const index = plan.steps.findIndex((step, i) => step === action && states[i] !== "done");
+    if (index >= 0) states[index] = "running";
+  }
+  const done = states.filter((state) => state === "done").length;
+  const first = Math.max(0, Math.min(done - STEPS_BEHIND, states.length - STEPS_SHOWN));
+  const steps = plan.steps.map((step, i) => html("li", { class: states[i] }, step.slice(1, -1)));
+  return [
+    heading(`Plan: ${done} of ${states.length} steps`),
+    meter(done / states.length),
+    html("ol", { class: "steps" }, steps.slice(first, first + STEPS_SHOWN)),
+  ];
+}
+
+function drawNow(run, time, home) {
+  const status = run.at("status", time);
+  const span = run.subgoals[indexAt(run.subgoals, time)];
+  const isAtWork = span && !(span.end <= time);
+  const latest = run.at("decision", time);
+  const decision = isAtWork ? run.decisionById.get(span.decision) : latest;
+  const plan = run.at("plan", time);
+  const later = (latest?.agenda ?? []).slice(isAtWork && decision !== latest ? 0 : 1);
+  const isThinking = status?.activity === "thinking" && !isAtWork;
+  const isOver = run.isOver && time >= run.end;
+  let title = isAtWork ? span.subgoal : decision && (decision.agenda[0] ?? "wait");
+  let reason = decision?.reason ?? (isAtWork ? span.purpose : "");
+  if (isThinking) [title, reason] = ["deciding what to do next", ""];
+  if (isOver) [title, reason] = ["the run has ended", "Move the slider below to see any moment."];
+  const trouble = run.at("recovery", time);
+  const hour = status && (status.hour + Math.max(0, time - status.t)) % 86400;
+  byId("hour").textContent = present([
+    status && `${twoDigits(hour / 3600)}:${twoDigits((hour / 60) % 60)}`,
+    Number.isFinite(home?.battery) && `battery ${Math.round(100 * home.battery)}%`,
+  ]).join(" · ");
+  const counts = ["event", "status", "decision", "plan"].map((kind) => indexAt(run.all(kind), time));
+  refill("now", `${run.serial} ${counts} ${isOver}`, () => [
+    html("h3", {}, title ?? "waiting for the nodes"),
+    status?.detail && html("p", { class: "warn" }, status.detail),
+    html("p", {}, reason),
+    !isThinking && !isOver && chips(run, decision?.chosen),
+    isAtWork && plan?.subgoal === span.subgoal && plan.steps.length > 0 && progress(run, plan, status, time),
+    isAtWork && trouble?.t >= span.t && [heading("Recovery"), html("p", { class: "warn" }, recoveryText(trouble))],
+    later.length > 0 && !isOver && [
+      heading("Agenda"),
+      html("ol", {}, later.slice(0, AGENDA_SHOWN).map((entry) => html("li", {}, entry))),
+      later.length > AGENDA_SHOWN && hint(`and ${later.length - AGENDA_SHOWN} more`),
+    ],
+  ]);
+}

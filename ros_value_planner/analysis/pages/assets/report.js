@@ -1,0 +1,32 @@
+// Starts the report.
+
+const { entries, summary } = JSON.parse(byId("data").textContent);
+const hasRun = "subgoals" in summary;
+document.body.className = hasRun ? "report" : "report no-run";
+document.title = `${summary.bag} · Value planner`;
+entries.forEach((entry) => page.run.add(entry));
+
+byId("subtitle").textContent = present([
+  summary.bag,
+  summary.persona && `persona ${summary.persona}`,
+  summary.robot && `robot ${summary.robot}`,
+  hasRun && `model ${summary.model.name}`,
+]).join(" · ");
+const warning = (label) => (text) => html("p", { class: "warning" }, html("b", {}, `${label}: `), text);
+fill(
+  byId("warnings"),
+  summary.flaws.map(warning("Partial")),
+  (summary.missing ?? []).map(warning("Missing")),
+  summary.notes.map(warning("Note")),
+  !hasRun && warning("Note")("this bag has none of the planner's topics"),
+);
+drawTopics(summary.topics);
+if (hasRun) {
+  drawFigures(page.run, summary);
+  drawMatrix(summary.error_matrix);
+  drawFailures(page.run, summary.failures);
+  drawTimeSpent(summary.time);
+  page.moment = page.run.subgoals[0]?.t ?? null;
+  page.onDraw = (time) => showActivity(page.run.at("status", time)?.activity ?? "");
+  draw();
+}

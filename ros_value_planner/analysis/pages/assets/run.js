@@ -1,0 +1,110 @@
+// A run, gathered from entries, and what held at any moment of it.
+
+// The index of the last entry at or before `time`, or -1.
+function indexAt(entries, time) {
+  let [low, high] = [0, entries.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (entries[middle].t <= time) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+let runsMade = 0;
+
+class Run {
+  constructor() {
+    this.serial = ++runsMade;
+    this.lists = new Map();
+    this.objects = new Map();
+    this.histories = new Map();
+    this.dimensions = [];
+    this.subgoals = [];
+    this.decisionById = new Map();
+    this.start = this.end = undefined;
+  }
+
+  all(kind) {
+    if (!this.lists.has(kind)) this.lists.set(kind, []);
+    return this.lists.get(kind);
+  }
+
+  at(kind, time) {
+    return this.all(kind)[indexAt(this.all(kind), time)];
+  }
+
+  since(time) {
+    return clock(time - this.start);
+  }
+
+  // The simulator's score, if there is one.
+  get gainsKind() {
+    return this.all("scored").length ? "scored" : "believed";
+  }
+
+  colour(dimension) {
+    const index = this.dimensions.indexOf(dimension);
+    return `var(--c${index < 0 ? 7 : index % 8})`;
+  }
+
+  add(entry) {
+    this.all(entry.kind).push(entry);
+    for (const name of Object.keys(entry.weights ?? entry.gains ?? {})) {
+      if (!this.dimensions.includes(name)) this.dimensions.push(name);
+    }
+    if (entry.kind === "scene") this.addScene(entry);
+    if (entry.kind === "decision") this.decisionById.set(entry.id, entry);
+    if (entry.kind === "event") this.addEvent(entry);
+    if (["event", "status", "scene", "decision"].includes(entry.kind) && !this.isOver) {
+      this.end = Math.max(this.end ?? entry.t, entry.t);
+    }
+    // A node that has not heard the clock yet stamps with zero.
+    if (!this.all("event").length && entry.kind === "scene" && !this.start) this.start = entry.t;
+  }
+
+  addScene(scene) {
+    for (const [name, type, kind] of scene.objects) this.objects.set(name, { type, kind });
+    const t = this.all("scene").length === 1 ? -Infinity : scene.t;
+    for (const [fact, value, source, stamp] of scene.changes) {
+      const key = JSON.stringify(fact);
+      if (!this.histories.has(key)) this.histories.set(key, []);
+      this.histories.get(key).push({ t, fact, value, source, stamp });
+    }
+  }
+
+  addEvent(event) {
+    if (this.all("event").length === 1) this.start = event.t;
+    const last = this.subgoals.at(-1);
+    const isOpen = last && last.end === undefined;
+    if (["subgoal_started", "continued"].includes(event.what)) {
+      if (isOpen) last.end = event.t;
+      const earlier = this.subgoals.findLast((span) => span.subgoal === event.subgoal);
+      this.subgoals.push({ ...(event.what === "continued" ? earlier : {}), ...event, end: undefined });
+    } else if (["subgoal_ended", "interrupted"].includes(event.what)) {
+      if (!this.subgoals.length) this.subgoals.push({ ...event, t: this.start });
+      else if (!isOpen || last.subgoal !== event.subgoal) this.subgoals.push({ ...event });
+      const ending = { end: event.t, outcome: event.outcome ?? "interrupted", detail: event.detail };
+      Object.assign(this.subgoals.at(-1), ending);
+    }
+    if (event.what === "step_ended") this.all("step").push(event);
+    if (event.what === "recovering") this.all("recovery").push(event);
+    if (event.what === "run_ended") [this.isOver, this.end] = [true, event.t];
+  }
+
+  // Each fact that holds or is unknown, and each level.
+  beliefsAt(time) {
+    const beliefs = [];
+    for (const history of this.histories.values()) {
+      const belief = history[indexAt(history, time)];
+      if (belief && belief.value !== false) beliefs.push(belief);
+    }
+    return beliefs;
+  }
+
+  // The dimension that a subgoal serves most.
+  colourOf(span) {
+    const chosen = this.decisionById.get(span.decision)?.chosen;
+    return this.colour(Object.keys({ ...chosen?.gains, ...chosen?.averted })[0]);
+  }
+}

@@ -1,0 +1,1 @@
+"""Putting what a bag holds to the planner again."""

@@ -1,0 +1,187 @@
+"""What a bag can tell scene_graph: our own observations, or a robot's ordinary topics."""
+
+import math
+from collections.abc import AsyncIterator, Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Protocol
+
+from ros_value_planner.analysis.bags.bag import Bag
+from ros_value_planner.analysis.bags.our_topics import OurTopics, port_of
+from ros_value_planner.errors import InputError, Place
+from ros_value_planner.messages import cdr, ports
+from ros_value_planner.messages.bus import Bus, Latest, ask_patiently
+from ros_value_planner.messages.fields import NANOSECONDS
+from ros_value_planner.messages.records import (
+    BeliefUpdate,
+    Decision,
+    Limit,
+    Observation,
+    Scene,
+    Situation,
+)
+from ros_value_planner.robots.bridge.abilities import limits_of
+from ros_value_planner.robots.bridge.concerns import Concerns
+from ros_value_planner.robots.bridge.robot import Robot
+from ros_value_planner.robots.bridge.senses import TICK_SECONDS, Senses
+from ros_value_planner.world.facts import Literal
+from ros_value_planner.world.homes.newcomers import Newcomers
+from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.state import State
+
+_PLAYED = ports.SCENE, ports.OBSERVATIONS, ports.BELIEF_UPDATES, ports.DECISIONS
+_CLOCK, _CLOCK_TYPE = "/clock", "rosgraph_msgs/msg/Clock"
+# For scene_graph to take an observation in, or to answer.
+_UPTAKE_SECONDS, _ANSWER_SECONDS = 2.0, 30.0
+
+# A time in the bag, which the player reaches before it asks for more; and the situation of a
+# decision that was made then.
+Cue = tuple[float, Situation | None]
+
+
+class Feed(Protocol):
+    # Whether the bag says when to decide.
+    has_decisions: bool
+
+    def play(self, bus: Bus, scenes: Latest[Scene]) -> AsyncIterator[Cue]: ...
+
+    async def settle(self) -> tuple[Limit, ...]:
+        """Wait until all that was played is believed. It gives what the robot cannot do."""
+
+
+class ObservationFeed:
+    def __init__(self, ours: OurTopics, domain: Domain) -> None:
+        self._ours = ours
+        self._domain = domain
+        list(ours.records(()))
+        found = (port_of(name, t.type) for name, t in ours.bag.topics.items() if t.count)
+        held = {entry[0] for entry in found if entry and entry[1] in (None, ours.namespace)}
+        if not held & {ports.SCENE, ports.OBSERVATIONS}:
+            cause = (
+                "it has no observations; to read its sensor topics, give a robot file and a home"
+            )
+            raise InputError(Place(str(ours.bag.path)), cause)
+        self.has_decisions = ports.DECISIONS in held
+
+    async def play(self, bus: Bus, scenes: Latest[Scene]) -> AsyncIterator[Cue]:
+        """The first scene is where the belief starts, and what comes before it is in it."""
+        is_seeded, names = False, self._ours.bag.topics.items()
+        awaits_scene = any(tally.type == cdr.type_name(Scene) and tally.count for _, tally in names)
+        early: list[Observation] = []
+        for record in self._ours.records(_PLAYED):
+            match record:
+                case Scene() if not is_seeded:
+                    is_seeded = True
+                    later = [entry for entry in early if entry.stamp >= record.stamp]
+                    await self._seed(bus, record)
+                    for observation in later:
+                        await _tell(bus, scenes, observation)
+                    if record.stamp:
+                        yield record.stamp, None
+                case Observation() if awaits_scene and not is_seeded:
+                    early.append(record)
+                case Observation():
+                    yield record.stamp, None
+                    await _tell(bus, scenes, record)
+                case Decision() if is_seeded or not awaits_scene:
+                    yield record.stamp, record.situation
+
+    async def settle(self) -> tuple[Limit, ...]:
+        return ()
+
+    async def _seed(self, bus: Bus, scene: Scene) -> None:
+        observable = tuple(sorted(self._domain.predicates.keys() - self._domain.derived))
+        literals = tuple(Literal(f) for f in scene.facts if f.name not in self._domain.derived)
+        told = scene.objects, observable, literals, scene.unknown, scene.quantities
+        seed = Observation(
+            scene.stamp, *told, source="the bag's first scene", origins=scene.origins
+        )
+        receipt = await ask_patiently(bus, ports.UPDATE_BELIEF, BeliefUpdate(seed), _ANSWER_SECONDS)
+        if not receipt.accepted:
+            cause = f"its scene is not of this domain: {receipt.detail}"
+            raise InputError(Place(str(self._ours.bag.path)), cause)
+
+
+async def _tell(bus: Bus, scenes: Latest[Scene], observation: Observation) -> None:
+    """One at a time, so that none is dropped, however fast the bag is played."""
+    revision = scenes.message.revision
+    bus.publish(ports.OBSERVATIONS, observation)
+    await scenes.arrives(lambda scene: scene.revision > revision, _UPTAKE_SECONDS)
+
+
+@dataclass
+class SensorFeed:
+    """The bag's topics go to the robot file's readings, and are not published."""
+
+    bag: Bag
+    robot: Robot
+    home: State
+    newcomers: Newcomers
+    namespace: str = ""
+    has_decisions: bool = False
+    _playing: tuple[Bus, Senses] | None = None
+
+    async def play(self, bus: Bus, scenes: Latest[Scene]) -> AsyncIterator[Cue]:
+        list(self.bag.messages(lambda _: False))
+        clock = self.bag.topics.get(_CLOCK)
+        has_clock = bool(clock and clock.count and clock.type == _CLOCK_TYPE)
+        now = self._first_clock() if has_clock else (self.bag.first or 0) / NANOSECONDS
+        yield now, None
+        senses = Senses(bus, self.robot, self.home, self.newcomers, Concerns(bus))
+        handlers: dict[str, list[Callable[[Mapping[str, Any]], None]]] = {}
+        senses.listen(partial(self._watch, handlers))
+        self._check(senses.topics, bus)
+        self._playing, ticked_at = (bus, senses), -math.inf
+        wanted = handlers.keys() | ({_CLOCK} if has_clock else set())
+        for channel, time, data in self.bag.messages(lambda channel: channel.topic in wanted):
+            if (message := self.bag.decoded(channel, data)) is None:
+                continue
+            if not has_clock:
+                now = time / NANOSECONDS
+            elif channel.topic == _CLOCK:
+                now = _seconds(message.clock)
+            if now >= ticked_at + TICK_SECONDS:
+                senses.tick()
+                yield (ticked_at := now), None
+            for handler in handlers.get(channel.topic, ()):
+                handler(cdr.as_fields(message))
+        senses.tick()
+
+    async def settle(self) -> tuple[Limit, ...]:
+        if self._playing is None:
+            return ()
+        bus, senses = self._playing
+        revision, now = senses.scenes.message.revision, bus.now() - 1e-3
+        senses.report(anyway=True)
+        await senses.scenes.arrives(
+            lambda scene: scene.revision > revision and scene.stamp >= now, _UPTAKE_SECONDS
+        )
+        return limits_of(self.robot, senses.belief(), senses.sighted())
+
+    def _first_clock(self) -> float:
+        """A simulator's messages are stamped by its clock, whatever the recorder's was."""
+        for channel, _, data in Bag(self.bag.path).messages(lambda c: c.topic == _CLOCK):
+            if message := self.bag.decoded(channel, data):
+                return _seconds(message.clock)
+        return 0.0
+
+    def _full_name(self, topic: str) -> str:
+        return topic if topic.startswith("/") else f"/{self.namespace}/{topic}".replace("//", "/")
+
+    def _watch(self, handlers: dict[str, list[Any]], topic: str, handler: Any) -> None:
+        handlers.setdefault(self._full_name(topic), []).append(handler)
+
+    def _check(self, topics: list[str], bus: Bus) -> None:
+        held = {name for name, tally in self.bag.topics.items() if tally.count}
+        missing = [name for name in map(self._full_name, topics) if name not in held]
+        if len(missing) == len(topics):
+            cause = (
+                f"it has none of the robot file's topics: {', '.join(missing) or 'it names none'}"
+            )
+            raise InputError(Place(str(self.bag.path)), cause)
+        if missing:
+            bus.report_fallback(f"the bag has nothing on: {', '.join(missing)}")
+
+
+def _seconds(time: Any) -> float:
+    return float(time.sec + time.nanosec / NANOSECONDS)

@@ -1,0 +1,160 @@
+"""One run, gathered from a bag. Topics keep no order among themselves, so none is relied on."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ros_value_planner.analysis.causes import error_matrix, failures_among
+from ros_value_planner.analysis.configuration import parameters_of
+from ros_value_planner.analysis.run_log import RunLog
+from ros_value_planner.analysis.time_spent import TimeSpent
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.records import (
+    Configuration,
+    Decision,
+    EventKind,
+    ExecutionEvent,
+    Fallback,
+    MonitorStatus,
+    Persona,
+    PlannerCall,
+    RobotCall,
+    Scene,
+    SimulationReport,
+    Situation,
+    ValueLedger,
+)
+
+TOPICS = (
+    *(ports.CONFIGURATION, ports.PERSONA, ports.SCENE, ports.DECISIONS, ports.PLAN, ports.EVENTS),
+    *(ports.MONITOR_STATUS, ports.LEDGER, ports.SIMULATION_REPORT, ports.FALLBACKS),
+    *(ports.PLANNER_CALLS, ports.ROBOT_CALLS),
+)
+_NO_SITUATION = Situation(Scene(0.0, 0, (), (), (), {}), {}, (), 0.0)
+_SIMULATOR = "_robot"
+
+
+@dataclass
+class Review:
+    configurations: dict[str, Configuration] = field(default_factory=dict)
+    persona: Persona | None = None
+    scene: Scene | None = None
+    events: list[ExecutionEvent] = field(default_factory=list)
+    _log: RunLog = field(default_factory=RunLog)
+    _decisions: dict[str, Decision] = field(default_factory=dict)
+    _ledger: ValueLedger | None = None
+    _time: TimeSpent = field(default_factory=TimeSpent)
+
+    def take(self, record: Any) -> None:
+        log = self._log
+        match record:
+            case Configuration():
+                self.configurations[record.node] = record
+            case Persona():
+                self.persona = record
+            case Scene() if not self._is_over_by(record.stamp):
+                self.scene = record
+            case Decision():
+                kept = replace(record, situation=_NO_SITUATION, options=record.options[:1])
+                self._decisions[record.id] = replace(kept, candidates=(), planner_calls=())
+            case ExecutionEvent():
+                self.events.append(record)
+                self._time.model += sum(call.seconds for call in record.recovery.model_calls)
+            case MonitorStatus():
+                self._time.add_status(record)
+            case PlannerCall():
+                self._time.planner += record.seconds
+            case ValueLedger():
+                self._ledger = record
+            case SimulationReport():
+                log.simulated = True
+                log.add_report(record)
+            case Fallback() if not self._is_over_by(record.stamp):
+                log.add_fallback(record)
+            case RobotCall(dry_run=True):
+                log.dry_run_calls.append(record)
+
+    def concluded(self) -> RunLog:
+        """Once, when all has been taken."""
+        log = self._log
+        if self.persona:
+            log.persona, log.weights = self.persona.name, self.persona.weights
+        if self.scene and not log.simulated:
+            log.add_scene(self.scene)
+        if self._ledger:
+            log.add_ledger(self._ledger)
+        adopted = self._adopted()
+        if earlier := [d for id_, d in self._decisions.items() if id_ not in adopted]:
+            log.pursue(earlier[0])  # a later split begins in the middle of its subgoal
+        for event in self.events:
+            log.add_event(event)
+            if event.kind is EventKind.DECIDED and event.decision_id in self._decisions:
+                log.add_decision(decision := self._decisions[event.decision_id])
+                self._time.model += sum(call.seconds for call in decision.model_calls)
+        return log
+
+    def findings(self) -> dict[str, Any]:
+        """What the live run does not give. For after `concluded`."""
+        start = self._log.started_at or 0.0
+        failures = failures_among(self.events, self._log.faults, start)
+        parameters = {node: parameters_of(entry) for node, entry in self.configurations.items()}
+        robot = next((n for n in parameters if n.endswith(_SIMULATOR)), ports.ROBOT_BRIDGE)
+        own = parameters.get(robot, {})
+        return {
+            "robot": own.get("robot", robot.removesuffix(_SIMULATOR)) if own else None,
+            "seed": own.get("seed", 0 if own else None),
+            "failures": failures,
+            "error_matrix": error_matrix(self.events, failures),
+            "time": self._time.between(start, start + self._log.seconds),
+            "parameters": parameters,
+            "missing": self._missing(),
+        }
+
+    def _adopted(self) -> set[str]:
+        return {event.decision_id for event in self.events if event.kind is EventKind.DECIDED}
+
+    def _is_over_by(self, stamp: float) -> bool:
+        last = self.events[-1] if self.events else None
+        return bool(last and last.kind is EventKind.RUN_ENDED and stamp > last.stamp)
+
+    def _missing(self) -> list[str]:
+        kinds, lost = (
+            {event.kind for event in self.events},
+            self._adopted() - self._decisions.keys(),
+        )
+        has_gains = self._ledger or self._log.simulated
+        totals = ", though its value totals are the whole run's" * bool(has_gains)
+        unconfigured = [node for node in ports.PLANNER_NODES if node not in self.configurations]
+        lacks = {
+            "the monitor's events: no subgoal, action or recovery is known": not self.events,
+            f"the start of the run: earlier subgoals, actions and decisions are not here{totals}": (
+                self.events and EventKind.RUN_STARTED not in kinds
+            ),
+            f"the configuration of {', '.join(unconfigured)}": unconfigured,
+            f"{len(lost)} of the decisions, with their reasons and model calls": lost,
+            "the scene, and so the floor plan": not self.scene,
+            "the value gained": not has_gains,
+        }
+        return [what for what, is_lacking in lacks.items() if is_lacking]
+
+
+def reviewed(
+    records: Iterable[Any], number: int = 1, also: Callable[[Any], None] = lambda _: None
+) -> tuple[Review, int]:
+    """The run of that number, and how many there are. `also` is given the messages of that run."""
+    review, runs, has_events = Review(), 1, False
+    standing: dict[object, Any] = {}
+    for record in records:
+        if isinstance(record, ExecutionEvent):
+            if record.kind is EventKind.RUN_STARTED and has_events:
+                runs += 1
+                for earlier in standing.values() if runs == number else ():
+                    review.take(earlier)
+                    also(earlier)
+            has_events = True
+        if runs == number:
+            review.take(record)
+            also(record)
+        elif isinstance(record, Configuration | Persona | Scene):
+            standing[getattr(record, "node", type(record))] = record
+    return review, runs

@@ -1,0 +1,114 @@
+"""value-planner analyze"""
+
+import os.path
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.table import Table
+from rich.text import Text
+
+from ros_value_planner.analysis.terminal import Terminal, clock, printable
+from ros_value_planner.cli.output import JsonOption, Output, command_output
+from ros_value_planner.errors import InputError, Place
+
+if TYPE_CHECKING:
+    from ros_value_planner.analysis.bags.bag import Bag
+
+BagArgument = Annotated[
+    Path, typer.Argument(metavar="BAG", help="A rosbag2 folder, or one .mcap or .db3 file.")
+]
+BagNamespaceOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", show_default="the first", help="Which robot in the bag."),
+]
+
+_FAILURES_SHOWN = 10
+
+
+def analyze(
+    path: BagArgument,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a report that stands alone.")
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the figures as a table.")
+    ] = None,
+    namespace: BagNamespaceOption = None,
+    run: Annotated[int, typer.Option(metavar="N", min=1, help="Which run in the bag.")] = 1,
+    as_json: JsonOption = False,
+) -> None:
+    """List a bag's topics, and give the figures of the run in it."""
+    with command_output(as_json) as output:
+        from ros_value_planner.analysis.analysed import analysed
+        from ros_value_planner.analysis.bags.bag import Bag
+        from ros_value_planner.analysis.pages.report import Report
+        from ros_value_planner.analysis.table import as_csv
+
+        bag, report = Bag(path), Report()
+        for target in filter(None, (html, csv)):
+            _check_target(target, bag)
+        analysis = analysed(bag, namespace, run, report.take if html else lambda _: None)
+        output.result = analysis.result
+        _show_topics(analysis.result, output)
+        terminal = Terminal(output.console)
+        if analysis.log:
+            terminal.summary(analysis.log)
+            output.console.print()
+        for label, text in _remarks(analysis.result):
+            is_warning = label in ("partial", "missing", "failed")
+            terminal.line(None, label, text, "bold yellow" if is_warning else "bold cyan")
+        if html:
+            _write(html, report.html(analysis), output)
+        if csv:
+            _write(csv, as_csv(analysis.result), output)
+
+
+def _check_target(target: Path, bag: "Bag") -> None:
+    own = (*bag.files, bag.files[0].with_name("metadata.yaml"))
+    if os.path.exists(target) and any(f.exists() and target.samefile(f) for f in own):
+        raise InputError(Place(str(target)), "is part of the bag, which is never overwritten")
+    if not os.path.isdir(target.absolute().parent):
+        raise InputError(Place(str(target)), "cannot be written: its folder does not exist")
+
+
+def _write(target: Path, text: str, output: Output) -> None:
+    try:
+        target.write_text(text, encoding="utf-8", errors="replace", newline="")
+    except OSError as error:
+        raise InputError(Place(str(target)), f"cannot be written: {error.strerror}") from None
+    output.note(f"wrote {target}")
+
+
+def _show_topics(result: Mapping[str, Any], output: Output) -> None:
+    total = sum(topic["count"] for topic in result["topics"].values())
+    span = f" over {(result['last_ns'] - result['first_ns']) / 1e9:,.1f} s" if total else ""
+    output.say(f"{result['bag']}: {total:,} messages{span}, in {len(result['files'])} file(s).")
+    table = Table(box=None, pad_edge=False)
+    table.add_column("topic", overflow="fold")
+    table.add_column("type", overflow="fold")
+    table.add_column("count", justify="right")
+    for name, topic in result["topics"].items():
+        table.add_row(Text(printable(name)), Text(printable(topic["type"])), f"{topic['count']:,}")
+    output.console.print(table)
+
+
+def _remarks(result: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    if metrics := [f"{k} {v:.2f}" for k, v in result.get("metrics", {}).items() if v is not None]:
+        yield "metrics", ", ".join(metrics)
+    if spent := [(use, s) for use, s in result.get("time", {}).items() if s]:
+        yield "time", ", ".join(f"{use.replace('_', ' ')} {s:,.1f} s" for use, s in spent)
+    for error, row in result.get("error_matrix", {}).items():
+        if counts := [f"{column} {count}" for column, count in row.items() if count]:
+            yield "errors", f"{error}: {', '.join(counts)}".replace("_", " ")
+    failures = result.get("failures", [])
+    for failure in failures[:_FAILURES_SHOWN]:
+        cause = f"{failure['root_cause'].replace('_', ' ')}: {failure['detail']}"
+        yield "failed", f"at {clock(failure['time'])}, {failure['subgoal']}. Root cause: {cause}"
+    if len(failures) > _FAILURES_SHOWN:
+        yield "failed", f"and {len(failures) - _FAILURES_SHOWN} more, which --json lists"
+    if result.get("finished") is False:
+        yield "note", "the run had not ended when the bag did"
+    for label, key in (("note", "notes"), ("missing", "missing"), ("partial", "flaws")):
+        yield from ((label, text) for text in result.get(key, ()))

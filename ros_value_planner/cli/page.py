@@ -1,0 +1,36 @@
+"""value-planner page"""
+
+import asyncio
+from typing import Annotated
+
+import typer
+
+from ros_value_planner.cli.control import DomainOption, NamespaceOption, join_domain
+from ros_value_planner.cli.output import JsonOption, command_output
+from ros_value_planner.errors import ExitCode
+from ros_value_planner.wiring.cores import NodeSpec
+from ros_value_planner.wiring.onlookers import build_page
+from ros_value_planner.wiring.settings import AUTO, PageSettings, Settings
+
+
+def page(
+    address: Annotated[
+        str,
+        typer.Option(
+            metavar="[HOST:]PORT", show_default="a free port on loopback", help="Where to serve it."
+        ),
+    ] = AUTO,
+    namespace: NamespaceOption = "/",
+    domain_id: DomainOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Serve the live page for running nodes, until Ctrl-C."""
+    with command_output(as_json) as output:
+        core = build_page(PageSettings(page_address=address), output.say)
+        join_domain(namespace, domain_id, output)
+        from ros_value_planner.nodes.listener import checked_namespace
+        from ros_value_planner.nodes.main import host
+
+        arguments = ["--ros-args", "-r", f"__ns:={checked_namespace(namespace)}"]
+        spec = NodeSpec(Settings, lambda _: core)
+        output.exit_code = asyncio.run(host("live_page", spec, arguments, ExitCode.DONE))

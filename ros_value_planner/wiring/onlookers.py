@@ -1,0 +1,56 @@
+"""Building the recorder, the live page and the bag player."""
+
+import os
+from collections.abc import Callable
+
+from ros_value_planner.errors import InputError, Place
+from ros_value_planner.files import read_yaml, user_path
+from ros_value_planner.messages.bus import Core
+from ros_value_planner.wiring.robots import newcomers_to
+from ros_value_planner.wiring.settings import AUTO, PageSettings, PlayerSettings, RecorderSettings
+
+_MEGABYTE = 1e6
+
+
+def build_recorder(settings: RecorderSettings) -> Core:
+    from ros_value_planner.analysis.bags.recorder import Recorder
+
+    if (folder := settings.bag_folder()) is None:
+        raise InputError(Place("record"), "give a new folder")
+    sizes = settings.split_megabytes * _MEGABYTE, settings.record_megabytes * _MEGABYTE
+    return Recorder(folder, *sizes)
+
+
+def build_page(settings: PageSettings, announce: Callable[[str], None] | None = None) -> Core:
+    from ros_value_planner.analysis.pages.access import TOKEN_VARIABLE, Door
+    from ros_value_planner.analysis.pages.live import LivePage
+
+    address = None if settings.page_address.lower() == AUTO else settings.page_address
+    return LivePage(Door.at(address, os.environ.get(TOKEN_VARIABLE, "").strip()), announce)
+
+
+def build_player(settings: PlayerSettings) -> Core:
+    from ros_value_planner.analysis.bags.bag import Bag
+    from ros_value_planner.analysis.bags.our_topics import OurTopics
+    from ros_value_planner.analysis.replay.feeds import Feed, ObservationFeed, SensorFeed
+    from ros_value_planner.analysis.replay.player import Player
+    from ros_value_planner.robots.bridge.robot import check_classes, read_robot
+
+    if not settings.bag:
+        raise InputError(Place("bag"), "give a bag")
+    bag = Bag(user_path(settings.bag))
+    feed: Feed
+    namespace = None if settings.bag_namespace == AUTO else settings.bag_namespace
+    if (path := settings.robot_file()) is None:
+        feed = ObservationFeed(OurTopics(bag, namespace), settings.pddl_domain())
+    elif settings.home.lower() in ("", "none") and not settings.task():
+        raise InputError(Place("home"), "give the home that the bag was recorded in")
+    else:
+        home = settings.starting_point()
+        robot, newcomers = (
+            read_robot(read_yaml(path), home.state.universe),
+            newcomers_to(home, settings),
+        )
+        check_classes(robot, newcomers, home.state.domain)
+        feed = SensorFeed(bag, robot, home.state, newcomers, (namespace or "").strip("/"))
+    return Player(feed, settings.speed, settings.reasoner_timeout)
