@@ -11,6 +11,8 @@
   <arg name="supervise" default="none" description="What a person must approve: none, subgoals or steps"/>
   <arg name="pause_topics" default="none" description="Topics that pause the robot, separated by commas"/>
   <arg name="memory" default="none" description="A file of past failures, in place of the state folder's"/>
+  <arg name="record" default="none" description="A new folder to write a bag to"/>
+  <arg name="page" default="false" description="Serve the live page"/>
   <arg name="namespace" default="/" description="Namespace of the nodes, topics, services and actions"/>
   <arg name="state_folder" default="$(env ROS_HOME ~/.ros)/value_planner/state/$(var namespace)" description="Where the belief, a pause and the run's progress are kept"/>
   <arg name="use_sim_time" default="false" description="Follow /clock"/>
@@ -82,7 +84,12 @@
     <param name="use_sim_time" value="$(var use_sim_time)"/>
   </node>
 
-  <node pkg="ros_value_planner" exec="narrator" name="narrator" namespace="$(var namespace)" output="screen" on_exit="shutdown">
-    <param name="simulated" value="$(var simulated)"/>
-  </node>
+  <include file="$(find-pkg-share ros_value_planner)/launch/onlookers.launch.xml">
+    <arg name="record" value="$(var record)"/>
+    <arg name="page" value="$(var page)"/>
+    <arg name="namespace" value="$(var namespace)"/>
+    <arg name="use_sim_time" value="$(var use_sim_time)"/>
+    <arg name="params_file" value="$(var params_file)"/>
+    <arg name="simulated" value="$(var simulated)"/>
+  </include>
 </launch>

@@ -25,13 +25,14 @@ class Benchmark(StrEnum):
     RECOVERY = auto()
     PYROBOSIM = auto()
     GAZEBO = auto()
+    BAGS = auto()
 
 
 def bench(
     name: Annotated[
         Benchmark,
         typer.Argument(
-            metavar="NAME", help="pddl, values, placement, recovery, pyrobosim or gazebo."
+            metavar="NAME", help="pddl, values, placement, recovery, pyrobosim, gazebo or bags."
         ),
     ],
     data: Annotated[
@@ -60,6 +61,11 @@ def bench(
             from ros_value_planner.benchmarks import gazebo
 
             report = gazebo.run(rows, full, output.note)
+        elif name is Benchmark.BAGS:
+            from ros_value_planner.benchmarks import bags
+
+            download(model, NO_MODEL if is_absent(model) else DEFAULT_KIND_ENCODER)
+            report = bags.run(data, rows, full, model, output.note)
         elif name is Benchmark.RECOVERY:
             from ros_value_planner.benchmarks import recovery
 

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from support.bags import analysis_of, differing, result_of
 from support.commands import (
     COMMAND,
     NO_MODELS,
@@ -29,6 +30,7 @@ def assert_all_stop(processes):
 
 def test_the_main_job(tmp_path, domain_id):
     command = [COMMAND, "run", "--json", "--model", TEST_MODEL, "--minutes", 8]
+    command += ["--record", tmp_path / "bag"]
     with (
         started([*command, "--domain-id", domain_id], tmp_path) as run,
         probe_on(domain_id) as probe,
@@ -58,6 +60,11 @@ def test_the_main_job(tmp_path, domain_id):
     assert result["model"]["tokens"] > result["model"]["calls"] >= 2  # as generator and as critic
     told = (tmp_path / "err").read_text()
     assert all(word in told for word in ("chose", "why", "passed over", "1/2", "Value gained"))
+
+    assert differing(result, analysis_of(tmp_path / "bag")) == []
+    replay = result_of("replay", tmp_path / "bag")
+    assert (replay["changed"], replay["model_calls"]["new"]) == (0, 0)
+    assert replay["decisions"] >= result["decisions"]
 
 
 def test_two_runs_at_once_keep_apart_and_a_moved_object_is_found(tmp_path):

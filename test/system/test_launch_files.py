@@ -17,6 +17,7 @@ from rclpy.parameter import Parameter
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from std_srvs.srv import Trigger
+from support.bags import analysis_of, record_a_run, records_in
 from support.commands import is_alive, started
 from support.guide import copy_files
 from support.probe import PLANNER_NODES
@@ -26,6 +27,7 @@ from support.worlds import MILK_OUT, TEST_MODEL, write
 from visualization_msgs.msg import MarkerArray
 
 from ros_value_planner import action, msg
+from ros_value_planner.messages import ports
 from ros_value_planner.messages.any_type import type_named
 from ros_value_planner.robots.site.frames import TF_TYPE
 
@@ -71,13 +73,15 @@ def narration(folder):
 
 def test_the_simulation_runs_in_a_namespace_on_sim_time_and_ends(launch, probe, tmp_path):
     settings = {"persona": "steward", "model": TEST_MODEL, "minutes": 4, "seed": 5}
+    settings |= {"record": tmp_path / "a bag", "page": "true", "page_address": 0}
     process = launch("simulation.launch.xml", namespace="flat", **settings)
     clock = probe.listen(Clock, "/clock", 10)
     decisions = probe.listen(msg.Decision, "/flat/decisions")
     embeddings = probe.listen(msg.SceneEmbedding, "/flat/scene_embedding")
     probe.until(lambda: decisions and embeddings, 200)
 
-    expected = {f"/flat/{name}" for name in (*PLANNER_NODES, "embedded_robot", "narrator")}
+    onlookers = {"narrator", "recorder", "live_page"}
+    expected = {f"/flat/{name}" for name in (*PLANNER_NODES, "embedded_robot", *onlookers)}
     assert {name for name in probe.nodes() if name.startswith("/flat/")} == expected
     for name in PLANNER_NODES:
         assert probe.state(f"/flat/{name}") == "active"
@@ -87,12 +91,34 @@ def test_the_simulation_runs_in_a_namespace_on_sim_time_and_ends(launch, probe, 
     outside = {t for t, _ in probe.node.get_topic_names_and_types() if not t.startswith("/flat/")}
     assert outside <= {"/clock", "/diagnostics", "/parameter_events", "/rosout"}
     listeners = probe.node.get_subscriptions_info_by_topic("/flat/simulation/report")
-    assert {listener.node_name for listener in listeners} == {"narrator"}
+    assert {listener.node_name for listener in listeners} == onlookers
 
     probe.until(lambda: process.poll() is not None, 200)
     assert 235 <= clock[-1].clock.sec <= 270
     assert narration(tmp_path).count(" done ") >= 3
     assert "Value gained as steward" in narration(tmp_path)
+    analysis = analysis_of(tmp_path / "a bag")
+    assert (analysis["finished"], analysis["flaws"], analysis["missing"]) == (True, [], [])
+    assert f"{analysis['weighted_gain']:+.2f}" in narration(tmp_path)
+    assert analysis["topics"]["/flat/decisions"]["count"] == len(decisions)
+
+
+def test_a_bag_is_replayed_on_sim_time_and_no_robot_is_commanded(launch, probe, tmp_path):
+    bag, live = record_a_run(tmp_path)
+    clock, scenes = probe.listen(Clock, "/clock", 10), probe.listen(msg.Scene, "/replay/scene")
+    decisions, asked = probe.listen(msg.Decision, "/replay/decisions"), []
+    ActionServer(probe.node, action.Skill, "/replay/skill", asked.append)
+    process = launch("replay.launch.xml", bag=bag, persona="hedonist", model="none", speed=100)
+    probe.until(lambda: decisions)
+    assert probe.parameter("/replay/value_reasoner", "use_sim_time") is True
+    assert probe.node.count_clients("/replay/skill/_action/send_goal") == 0
+    assert probe.node.count_publishers("/observations") == 0
+    probe.until(lambda: process.poll() is not None)
+    assert (len(decisions), decisions[0].persona, asked) == (live["decisions"], "hedonist", [])
+    facts = {(fact.name, tuple(fact.arguments)) for fact in scenes[-1].facts}
+    assert facts == set(records_in(bag, ports.SCENE)[-1].facts)
+    assert 300 < clock[-1].clock.sec <= 361
+    assert "turn on stereo_1" in narration(tmp_path)
 
 
 def test_the_planner_alone_drives_a_robot_that_keeps_to_the_contract(launch, probe, tmp_path):

@@ -120,7 +120,7 @@ class Bag:
                 self.notes.append(f"read without {error}")
         stems = {match[1] for name in listed if (match := _DATA_FILE.fullmatch(name))}
         for name in listed:
-            if not {name, name.removesuffix(".zstd")} & found.keys():
+            if not {name, f"{name}.zstd", name.removesuffix(".zstd")} & found.keys():
                 self.flaws[f"{name} is listed in {METADATA}, and is not there"] = None
         names = [
             name

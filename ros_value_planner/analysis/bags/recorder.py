@@ -48,7 +48,7 @@ class Recorder:
 
     def _take(self, bus: Bus, topic: ports.Topic[Any], name: str, data: bytes) -> None:
         stamp, listed = round(bus.now() * NANOSECONDS), listing(name, topic)
-        self._attempt(partial(self._writer.write, listed, stamp, data, _context_of(topic, data)))
+        self._attempt(partial(self._writer.write, listed, stamp, data, context_of(topic, data)))
         self._tell(bus)
 
     def _keep_flushing(self, stopped: threading.Event) -> None:
@@ -73,7 +73,7 @@ class Recorder:
                 bus.warn_meanwhile(self._fault)
 
 
-def _context_of(topic: ports.Topic[Any], data: bytes) -> Hashable:
+def context_of(topic: ports.Topic[Any], data: bytes) -> Hashable:
     if topic is ports.CONFIGURATION:
         message: Any = cdr.known_types().deserialize_cdr(data, cdr.type_name(topic.record))
         return topic, message.node

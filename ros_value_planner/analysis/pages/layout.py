@@ -11,6 +11,7 @@ from ros_value_planner.world.knowledge import Vocabulary
 
 # With more, the search for rooms that share walls takes too long, and they go on a grid.
 _MOST_ARRANGED = 12
+_ASPECT = 1.9
 _AREA_PER_THING, _SPARE_AREA, _LEAST_SIDE, _GRID_GAP = 2.0, 5.0, 3.5, 0.6
 
 Skeleton = tuple[tuple[str, ...], tuple[Link, ...]]
@@ -40,7 +41,8 @@ def layout_of(scene: Scene, words: Vocabulary) -> dict[str, Any]:
     }
     rooms = None
     if 0 < len(names) <= _MOST_ARRANGED:
-        rooms = arranged({name: 2 * side for name, side in sides.items()}, links, random.Random(0))
+        sizes = {name: 2 * side for name, side in sides.items()}
+        rooms = arranged(sizes, links, random.Random(0), _ASPECT)
     passages: list[dict[str, Any]]
     if rooms:
         passages = [

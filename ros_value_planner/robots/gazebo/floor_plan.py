@@ -101,22 +101,25 @@ def plan_floor(furniture: Mapping[str, Sequence[Body]], links: Sequence[Link]) -
 
 
 def arranged(
-    half_perimeters: Mapping[str, float], links: Sequence[Link], rng: random.Random
+    half_perimeters: Mapping[str, float],
+    links: Sequence[Link],
+    rng: random.Random,
+    aspect: float = 1.0,
 ) -> dict[str, Rectangle] | None:
-    """Rooms that are linked share a wall."""
-    tries = (_arrangement(half_perimeters, links, rng) for _ in range(_TRIES))
-    found = itertools.islice(filter(None, tries), _PLANS_COMPARED)
-    return min(found, key=_area_around, default=None)
+    """Rooms that are linked share a wall. The whole is about `aspect` times as wide as deep."""
+    tries = (_arrangement(half_perimeters, links, rng, aspect) for _ in range(_TRIES))
+    found = itertools.islice(filter(None, tries), round(_PLANS_COMPARED * aspect**2))
+    return min(found, key=lambda rooms: _area_around(rooms, aspect), default=None)
 
 
-def _area_around(rooms: Mapping[str, Rectangle]) -> float:
+def _area_around(rooms: Mapping[str, Rectangle], aspect: float) -> float:
     wests, souths, easts, norths = zip(*rooms.values(), strict=True)
     width, height = max(easts) - min(wests), max(norths) - min(souths)
-    return float(width * height + 0.3 * (width - height) ** 2)
+    return float(width * height + 0.3 * (width - aspect * height) ** 2)
 
 
 def _arrangement(
-    half_perimeters: Mapping[str, float], links: Sequence[Link], rng: random.Random
+    half_perimeters: Mapping[str, float], links: Sequence[Link], rng: random.Random, aspect: float
 ) -> dict[str, Rectangle] | None:
     graph: networkx.MultiGraph[str] = networkx.MultiGraph()
     graph.add_nodes_from(half_perimeters)
@@ -141,7 +144,7 @@ def _arrangement(
             return None
         placed[room] = min(
             options or [Rectangle(0, 0, width, height)],
-            key=lambda option: _area_around(placed | {room: option}) * rng.uniform(1, 1.1),
+            key=lambda option: _area_around(placed | {room: option}, aspect) * rng.uniform(1, 1.1),
         )
     return placed
 

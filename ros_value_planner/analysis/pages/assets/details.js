@@ -45,6 +45,10 @@ function drawTimeSpent(spent) {
 }
 
 function drawTopics(topics) {
-  const rows = Object.entries(topics).map(([name, { type, count }]) => [name, type, count.toLocaleString("en")]);
+  const rows = Object.entries(topics).map(([name, { type, count }]) => [
+    name,
+    type.replace("ros_value_planner/msg/", ""),
+    count.toLocaleString("en"),
+  ]);
   fill(byId("topics"), table(["topic", "type", "#count"], rows));
 }

@@ -1,6 +1,7 @@
 // The floor plan, and what is known of the thing that was picked on it.
 
 const METRE = 50;
+const NARROW_PIXELS = 600;
 const SOILED = ["dirty", "spilled", "dry"];
 let picked = null;
 
@@ -126,9 +127,17 @@ function placeRobot(home, room, cell, right) {
   );
 }
 
-function drawHome(run, time) {
+// On a narrow screen, the plan is turned on its side.
+function layoutFor(run) {
   const layout = run.all("layout").at(-1);
-  const plan = byId("home");
+  if (!layout || innerWidth > NARROW_PIXELS) return layout;
+  const rooms = layout.rooms.map(({ name, x, y, w, h }) => ({ name, x: y, y: x, w: h, h: w }));
+  const passages = layout.passages.map((p) => ({ ...p, x: p.y, y: p.x, upright: !p.upright }));
+  return { ...layout, rooms, passages };
+}
+
+function drawHome(run, time) {
+  const [layout, plan] = [layoutFor(run), byId("home")];
   if (!byId("robot")) fill(plan, shape("g", { id: "rooms" }), shape("g", { id: "robot", class: "robot" }));
   const beliefs = run.beliefsAt(time);
   drawInspector(run, time, beliefs, layout);
@@ -171,6 +180,7 @@ function drawInspector(run, time, beliefs, layout) {
   if (byId("inspector").hidden) return;
   const told = (run.at("scene", time) ?? run.all("scene")[0])?.told;
   const about = beliefs.filter(({ fact }) => hasNoRooms || fact.slice(1).includes(picked));
+  about.sort((a, b) => !a.source - !b.source);
   const rows = about.slice(0, 500).map(({ fact, value, source, stamp }) => [
     `(${fact.join(" ")})${value === true ? "" : value === null ? " is unknown" : ` = ${value}`}`,
     source || "the home, as given",

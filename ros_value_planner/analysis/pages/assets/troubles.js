@@ -32,7 +32,7 @@ function drawFailures(run, failures) {
       run,
       run.start + failure.time - 0.001,
       html("b", {}, failure.subgoal),
-      html("p", {}, html("span", { class: "bad" }, plain(failure.root_cause)), ` ${failure.action}: ${failure.detail}`),
+      html("p", {}, html("span", { class: "bad" }, plain(failure.root_cause)), ` ${failure.detail}`),
       failure.tried.length > 0 && hint(`Tried: ${failure.tried.map(plain).join(", ")}`),
       failure.injected && hint(`The simulator injected: ${plain(failure.injected)}`),
     ),

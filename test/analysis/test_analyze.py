@@ -1,0 +1,204 @@
+import csv
+import os
+import sqlite3
+from dataclasses import replace
+
+import pytest
+import zstandard
+from mcap.writer import CompressionType, Writer
+from rosbags.rosbag2 import StoragePlugin
+from support.bags import analysis_of, differing, mcap_messages, records_in, result_of
+
+from ros_value_planner.analysis.bags.writer import BagWriter, listing
+from ros_value_planner.analysis.table import as_csv
+from ros_value_planner.benchmarks.bag_copies import copy_bag
+from ros_value_planner.errors import InputError, UnsupportedError
+from ros_value_planner.messages import cdr, ports
+
+
+def counted(analysis):
+    return sum(topic["count"] for topic in analysis["topics"].values())
+
+
+def rewritten(source, target, compression=CompressionType.NONE, change=lambda data: data):
+    with target.open("wb") as file:
+        writer, channels = Writer(file, chunk_size=20_000, compression=compression), {}
+        writer.start("ros2")
+        for schema, channel, message in mcap_messages(source):
+            if channel.topic not in channels:
+                number = writer.register_schema(schema.name, schema.encoding, schema.data)
+                channels[channel.topic] = writer.register_channel(channel.topic, "cdr", number)
+            writer.add_message(channels[channel.topic], message.log_time, change(message.data), 0)
+        writer.finish()
+    return target
+
+
+def bag_of(folder, *entries):
+    writer = BagWriter(folder, 1e8, 1e9)
+    for namespace, topic, record in entries:
+        writer.write(listing(f"{namespace}/{topic.name}", topic), 0, cdr.serialized(record))
+    writer.close()
+    return folder
+
+
+def test_the_command_gives_the_live_figures_without_ros(recorded, tmp_path):
+    (tmp_path / "rclpy.py").write_text("raise ImportError")
+    bag, live = recorded
+    table, environment = tmp_path / "figures.csv", os.environ | {"PYTHONPATH": str(tmp_path)}
+    analysis = result_of("analyze", bag, "--csv", table, env=environment)
+    assert differing(live, analysis) == []
+    assert (analysis["partial"], analysis["missing"]) == (False, [])
+    assert analysis["topics"]["/decisions"] == {
+        "type": "ros_value_planner/msg/Decision",
+        "count": live["decisions"],
+    }
+    rows = list(csv.DictReader(table.open(newline="")))
+    figures = {row["name"]: row["value"] for row in rows if row["kind"] == "figure"}
+    assert float(figures["weighted_gain"]) == live["weighted_gain"]
+    assert len([row for row in rows if row["kind"] == "action"]) == len(live["actions"])
+
+
+def test_a_root_cause_is_the_fault_that_was_not_cured_and_the_time_adds_up(recorded):
+    analysis = analysis_of(recorded[0])
+    failure = analysis["failures"][0]
+    assert (failure["root_cause"], failure["injected"]) == ("effect_missing", "effect_missing")
+    assert failure["action"] == "(open fridge_1 kitchen)"
+    matrix = analysis["error_matrix"]
+    remedies = sum(n for row in matrix.values() for k, n in row.items() if k != "failed_subgoals")
+    assert remedies == len(analysis["recoveries"])
+    time = analysis["time"]
+    assert sum(time.values()) == pytest.approx(analysis["seconds"], abs=0.01)
+    assert time["robot"] == pytest.approx(sum(a["duration"] for a in analysis["actions"]), rel=0.1)
+    # On the simulated clock, a model takes a second to answer.
+    assert time["model"] == pytest.approx(analysis["model"]["calls"], abs=1)
+    assert time["planner"] > 0
+
+
+def as_sqlite(bag, folder):
+    copy_bag(bag, folder / "copy", StoragePlugin.SQLITE3, images=1)
+    return folder / "copy"
+
+
+def as_sqlite_with_no_definitions(bag, folder):
+    with sqlite3.connect(next(as_sqlite(bag, folder).glob("*.db3"))) as database:
+        database.execute("DROP TABLE message_definitions")
+    return folder / "copy"
+
+
+def compressed_by_file(bag, folder):
+    file = next(as_sqlite(bag, folder).glob("*.db3"))
+    file.with_suffix(".db3.zstd").write_bytes(zstandard.compress(file.read_bytes()))
+    file.unlink()
+    return folder / "copy"
+
+
+def compressed_by_message(bag, folder):
+    return rewritten(bag / "bag_0.mcap", folder / "a.mcap", change=zstandard.compress)
+
+
+def compressed_by_lz4(bag, folder):
+    return rewritten(bag / "bag_0.mcap", folder / "A.MCAP", CompressionType.LZ4)
+
+
+def without_metadata(bag, folder):
+    (bag / "metadata.yaml").unlink()
+    return bag
+
+
+def with_metadata_from_windows(bag, folder):
+    text = (bag / "metadata.yaml").read_text().replace("- bag_0", "- old\\bag_0")
+    (bag / "metadata.yaml").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    return bag / "metadata.yaml"
+
+
+def with_broken_metadata(bag, folder):
+    (bag / "metadata.yaml").write_text("rosbag2_bagfile_information: [")
+    return bag
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *(as_sqlite, as_sqlite_with_no_definitions, compressed_by_file, compressed_by_message),
+        *(compressed_by_lz4, without_metadata, with_metadata_from_windows, with_broken_metadata),
+    ],
+)
+def test_every_form_of_a_bag_gives_the_same_figures(recorded, bag, tmp_path, form):
+    analysis = analysis_of(form(bag, tmp_path))
+    assert (differing(recorded[1], analysis), analysis["flaws"]) == ([], [])
+
+
+@pytest.mark.parametrize("storage", ["mcap", "plain mcap", "sqlite3"])
+def test_a_file_cut_short_gives_what_it_has_and_is_marked(bag, tmp_path, storage):
+    file = bag / "bag_0.mcap"
+    if storage == "plain mcap":
+        file = rewritten(file, tmp_path / "plain.mcap")
+    elif storage == "sqlite3":
+        file = next(as_sqlite(bag, tmp_path).glob("*.db3"))
+    whole, counts = file.read_bytes(), []
+    total = counted(analysis_of(file))
+    for length in (0, 5, 100, len(whole) // 2, len(whole) * 9 // 10, len(whole) - 40):
+        file.write_bytes(whole[:length])
+        analysis = analysis_of(file)
+        assert analysis["partial"], length
+        assert "cut short" in analysis["flaws"][-1]
+        counts.append(counted(analysis))
+    assert counts == sorted(counts)
+    assert counts[-1] > 0.9 * total
+
+
+def test_a_missing_split_makes_it_partial(bag):
+    listed = (
+        (bag / "metadata.yaml").read_text().replace("- bag_0.mcap", "- bag_0.mcap\n  - b_1.mcap")
+    )
+    (bag / "metadata.yaml").write_text(listed)
+    assert analysis_of(bag)["flaws"] == ["b_1.mcap is listed in metadata.yaml, and is not there"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("absent", None, "no such file or folder"),
+        (".", None, "it has no .mcap or .db3 file"),
+        ("notes.mcap", b"these are my notes, and no bag", "neither MCAP nor sqlite3"),
+        ("old.bag", b"#ROSBAG V2.0\n", "a ROS 1 bag"),
+    ],
+)
+def test_what_is_no_bag_is_refused_by_name(tmp_path, name, content, cause):
+    if content:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=cause) as refusal:
+        analysis_of(tmp_path / name)
+    assert refusal.value.place.source == str(tmp_path / name)
+
+
+def test_a_report_is_not_written_over_the_bag(bag):
+    before = (bag / "bag_0.mcap").read_bytes()
+    refusal = result_of("analyze", bag, "--html", bag / "bag_0.mcap", code=2)
+    assert "never overwritten" in refusal["error"]
+    assert (bag / "bag_0.mcap").read_bytes() == before
+
+
+def test_two_robots_and_two_runs_are_kept_apart(recorded, tmp_path):
+    events = records_in(recorded[0], ports.EVENTS)
+    entries = [("/a", ports.EVENTS, event) for event in (*events, *events[:1])]
+    folder = bag_of(tmp_path / "bag", *entries, ("/b", ports.EVENTS, events[0]))
+    first = analysis_of(folder)
+    assert (first["actions"], first["runs"], len(first["notes"])) == (recorded[1]["actions"], 2, 2)
+    assert (
+        analysis_of(folder, run=2)["actions"] == analysis_of(folder, namespace="b")["actions"] == []
+    )
+    with pytest.raises(InputError, match="unknown namespace '/c'"):
+        analysis_of(folder, namespace="c")
+
+
+def test_a_newer_format_is_refused(recorded, tmp_path):
+    newer = replace(records_in(recorded[0], ports.CONFIGURATION)[0], version=2)
+    with pytest.raises(UnsupportedError, match="format version 1, not 2"):
+        analysis_of(bag_of(tmp_path / "bag", ("", ports.CONFIGURATION, newer)))
+
+
+def test_text_in_the_table_is_no_formula():
+    topics = {"=cmd()": {"type": 'a,"b"\nc', "count": -1}}
+    rows = list(csv.reader(as_csv({"topics": topics}).splitlines(keepends=True)))
+    assert rows[1] == ["topic", "'=cmd()", "-1", "", "", 'a,"b"\nc']

@@ -1,0 +1,78 @@
+import socket
+
+import pytest
+from support.bags import records_in
+
+from ros_value_planner.analysis.pages.access import Door
+from ros_value_planner.analysis.pages.entries import SHOWN, Entries, as_json
+from ros_value_planner.analysis.pages.history import History
+from ros_value_planner.analysis.pages.scenes import merged
+from ros_value_planner.errors import InputError
+
+TOKEN = "0123456789abcdef"
+HERE = {"Host": "127.0.0.1:8750"}
+
+
+@pytest.mark.parametrize(
+    ("address", "token", "cause"),
+    [
+        ("0.0.0.0:8750", "", "needs a token"),
+        ("[::]:8750", "", "needs a token"),
+        ("127.0.0.1.example.org:8750", "", "needs a token"),
+        ("8750", "short", "at least 16"),
+        ("localhost", "", "expected PORT or HOST:PORT"),
+        ("70000", "", "expected PORT or HOST:PORT"),
+    ],
+)
+def test_a_bad_address_is_refused_before_anything_listens(address, token, cause):
+    with pytest.raises(InputError, match=cause):
+        Door.at(address, token)
+
+
+def test_it_binds_to_loopback_and_says_if_the_port_is_taken():
+    with Door.at("0", "").open() as first:
+        host, port = first.getsockname()
+        assert (host, first.family) == ("127.0.0.1", socket.AF_INET)
+        with pytest.raises(InputError, match="cannot listen"):
+            Door.at(str(port), "")
+
+
+@pytest.mark.parametrize(
+    ("token", "headers", "given", "status"),
+    [
+        ("", HERE, "", None),
+        ("", {"Host": "[::1]:80", "Origin": "http://[::1]:80"}, "", None),
+        ("", HERE | {"Origin": "http://127.0.0.1:8751"}, "", 403),
+        ("", HERE | {"Origin": "null"}, "", 403),
+        ("", HERE | {"Sec-Fetch-Site": "same-site"}, "", 403),
+        ("", {"Host": "rebound.example:8750", "Origin": "http://rebound.example:8750"}, "", 403),
+        (TOKEN, HERE, "", 401),
+        (TOKEN, HERE, "\N{SNOWMAN}", 401),
+        (TOKEN, {"Host": "robot:8750"}, TOKEN, None),
+        (TOKEN, HERE | {"Authorization": f"Bearer {TOKEN}"}, "", None),
+        (TOKEN, HERE | {"Origin": "http://other.example"}, TOKEN, 403),
+    ],
+)
+def test_whose_requests_are_taken(token, headers, given, status):
+    refusal = Door("127.0.0.1", 8750, token).refusal(headers, given)
+    assert (refusal and refusal[0]) == status
+
+
+def test_a_long_history_is_cut_and_keeps_the_whole_scene(recorded):
+    maker, short = Entries(), History(limit=40)
+    entries = [entry for record in records_in(recorded[0], *SHOWN) for entry in maker.of(record)]
+    for entry in entries:
+        short.add(entry)
+
+    def believed(entries):
+        return set(merged([entry for entry in entries if entry["kind"] == "scene"])["changes"])
+
+    assert len(short.entries) <= 41 < len(entries)
+    assert believed(short.entries) == believed(entries)
+    assert {"layout", "persona", "decision"} <= {entry["kind"] for entry in short.entries}
+    short.add(next(entry for entry in entries if entry.get("what") == "run_started"))
+    assert "decision" not in {entry["kind"] for entry in short.entries}
+
+
+def test_entries_are_json_that_cannot_end_a_script():
+    assert as_json(["</script>", float("inf")]) == '["\\u003c/script>",null]'

@@ -1,0 +1,73 @@
+"""Recorded runs, and what other readers and writers make of them."""
+
+import json
+
+from mcap.reader import make_reader
+
+from ros_value_planner.analysis.analysed import analysed
+from ros_value_planner.analysis.bags.bag import Bag
+from ros_value_planner.analysis.bags.our_topics import OurTopics
+from support.chat_server import chat_server, completion
+from support.commands import run_json, value_planner
+from support.worlds import write
+
+# Things to do for several personas.
+BUSY = """\
+robot: {room: hall}
+rooms:
+  hall: {charger_1: , floor_1: , bin_1: }
+  lounge: {resident_1: , stereo_1: , sofa_1: {on_top: [wrapper_1]}}
+  kitchen: {counter_1: {on_top: [milk_1]}, stove_1: , fridge_1: }
+passages:
+  - {between: [hall, kitchen], seconds: 10, door: door_1}
+  - {between: [hall, lounge], seconds: 15}
+  - {between: [lounge, kitchen], seconds: 15}
+states: {closed: [fridge_1], switched_on: [stove_1], spilled: [floor_1]}
+"""
+MARKUP = "<img src=x onerror=alert(1)></script><script>alert(2)</script> &amp; $data"
+FAULTS = """
+faults:
+  - {error: grasp_failed, action: pick, times: 1}
+  - {error: effect_missing, action: open, with: [fridge_1], lasting: true}
+"""
+
+
+def record_a_run(folder, *arguments):
+    """Its model is a server that is gone afterwards, and whose second answer is markup."""
+
+    def answer(headers, body):
+        fields = body["response_format"]["json_schema"]["schema"]["properties"]
+        choices = {name: field.get("enum", [None])[-1] for name, field in fields.items()}
+        return completion(MARKUP if len(asked) == 2 else json.dumps(choices))
+
+    files = "--home", write(folder, "home.yaml", BUSY), "--record", folder / "bag"
+    files += "--fault-script", write(folder, "faults.yaml", FAULTS)
+    with chat_server(answer) as (url, asked):
+        models = "--model", url, "--encoder", "none", "--set", "kind_encoder=none"
+        live = run_json("--in-process", "--minutes", 6, *files, *models, *arguments)
+    return folder / "bag", live
+
+
+def result_of(*arguments, code=0, **options):
+    finished = value_planner(*arguments, "--json", **options)
+    assert finished.returncode == code, finished.stderr
+    return json.loads(finished.stdout)
+
+
+def analysis_of(path, **choices):
+    """As JSON gives it."""
+    return json.loads(json.dumps(analysed(Bag(path), **choices).result))
+
+
+def differing(live, analysis):
+    return [key for key in live if key != "notes" and analysis[key] != live[key]]
+
+
+def records_in(path, *topics):
+    return list(OurTopics(Bag(path)).records(topics))
+
+
+def mcap_messages(file):
+    """By the mcap package, through the file's index."""
+    with file.open("rb") as stream:
+        return list(make_reader(stream, validate_crcs=True).iter_messages())

@@ -1,0 +1,141 @@
+"""The report and the live page, in Chromium."""
+
+import json
+import os
+import re
+import shutil
+import urllib.error
+import urllib.request
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support.bags import BUSY, MARKUP, record_a_run, result_of
+from support.commands import COMMAND, NO_MODELS, started
+from support.worlds import write
+
+from ros_value_planner import msg, srv
+
+TOKEN = "a-token-of-some-length"
+PHONE = {"width": 375, "height": 700}
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture
+def page():
+    """It fails the test if it runs a script of the data's, logs an error, or loads anything."""
+    program = shutil.which("chromium")
+    assert program, "the browser is missing: install chromium"
+    troubles = []
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program).new_page()
+        page.on("dialog", troubles.append)
+        page.on("pageerror", troubles.append)
+        page.on("console", lambda line: "Security Policy" in line.text and troubles.append(line))
+        own = "file:", "data:", "http://127.0.0.1:"
+        page.on("request", lambda asked: asked.url.startswith(own) or troubles.append(asked))
+        yield page
+        assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
+    assert troubles == []
+
+
+def assert_fits_a_phone(page):
+    page.set_viewport_size(PHONE)
+    assert page.locator("html").bounding_box()["width"] == PHONE["width"]
+    assert page.locator("html").evaluate("root => root.scrollWidth") == PHONE["width"]
+
+
+def test_the_report_shows_any_moment_and_keeps_text_as_text(page, tmp_path):
+    persona = {"description": MARKUP.replace("$", ""), "weights": {"environmental_security": 1}}
+    persona["weights"] |= {"stewardship": 0.5, "physiological_security": 0.5}
+    own = write(tmp_path, "<b>me.yaml", json.dumps(persona))
+    bag, live = record_a_run(tmp_path, "--persona", own)
+    result_of("analyze", bag, "--html", tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+
+    expect(page.locator("#figures")).to_contain_text(f"{live['weighted_gain']:+.2f}weighted gain")
+    expect(page.locator("#persona-name")).to_have_text("<b>me")
+    expect(page.locator("#decisions li")).to_have_count(live["decisions"])
+    expect(page.locator("#chart .series")).to_have_count(len(live["weights"]))
+    expect(page.locator("#failures")).to_contain_text("The simulator injected: effect missing")
+    expect(page.locator("#time-spent")).to_contain_text(re.compile("robot.*model.*planner"))
+    assert page.locator("#timeline path").count() >= 2
+
+    page.locator("#decisions button").first.click()
+    expect(page.locator("#decision")).to_contain_text(live["subgoals"][0]["reason"])
+    replies = []
+    for row in page.locator("#decisions button").all():
+        row.click()
+        replies += page.locator("#decision pre").all_text_contents()
+    assert MARKUP in replies
+
+    robot, stove = page.locator("#robot title"), page.locator("#home .thing", has_text="stove_1")
+    page.locator("#time").fill("0")
+    expect(robot).to_have_text("the robot, in hall")
+    expect(stove).to_have_class("thing on")
+    done = next(action for action in live["actions"] if "switch_off stove_1" in action["action"])
+    page.locator("#time").fill(str(round(done["time"] + 1)))
+    expect(robot).to_have_text("the robot, in kitchen")
+    expect(stove).not_to_have_class(re.compile(r"\bon\b"))
+    page.locator("#home .thing", has_text="fridge_1").click()
+    expect(page.locator("#inspector")).to_contain_text(re.compile(r"fridge_1\)embedded_robot\d+ s"))
+    assert_fits_a_phone(page)
+
+
+def status_of(url, body=None, **headers):
+    request = urllib.request.Request(url, body and body.encode(), headers)
+    try:
+        return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request).status
+    except urllib.error.HTTPError as error:
+        return error.code
+
+
+def test_the_live_page_shows_a_run_and_controls_it(page, probe, domain_id, tmp_path):
+    home, bag = write(tmp_path, "home.yaml", BUSY), tmp_path / "bag"
+    command = [COMMAND, "run", *NO_MODELS, "--home", home, "--supervise", "subgoals", "--speed", 2]
+    command += ["--page", "--set", "page_address=0", "--record", bag, "--domain-id", domain_id]
+    environment = os.environ | {"VALUE_PLANNER_PAGE_TOKEN": TOKEN}
+    with started(command, tmp_path, env=environment) as probe.watched:
+        told = probe.until(lambda: re.search(r"http://[\d.:]+/", (tmp_path / "out").read_text()))
+        url, decisions = told[0], probe.listen(msg.Decision, "decisions")
+        signed = {"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json"}
+        assert status_of(url) == status_of(f"{url}entries") == status_of(f"{url}pause", "{}") == 401
+        assert status_of(f"{url}pause", "{}", **signed, Origin="http://127.0.0.1:1") == 403
+        assert status_of(f"{url}pause", "{}", Authorization=signed["Authorization"]) == 415
+        assert status_of(f"{url}answer", '{"id": "", "yes": "no"}', **signed) == 400
+
+        page.goto(f"{url}?token={TOKEN}")
+        expect(page.locator("#question")).to_contain_text("stove_1")
+        page.get_by_role("button", name="Approve").click()
+        expect(page.locator("#now .running")).to_contain_text("go_through door_1")
+        page.get_by_role("button", name="Pause").click()
+        expect(page.locator("#activity")).to_have_text("paused")
+
+        where = msg.Literal(
+            fact=msg.Fact(name="in_room", arguments=[MARKUP, "hall"]), positive=True
+        )
+        thing = msg.SceneObject(name=MARKUP, type="fixture", kind=MARKUP)
+        observation = msg.Observation(objects=[thing], literals=[where], source=MARKUP)
+        assert probe.call(srv.UpdateBelief, "update_belief", observation=observation).accepted
+        page.locator("#home .thing", has_text="onerror").click()
+        expect(page.locator("#inspector")).to_contain_text(f"(in_room {MARKUP} hall){MARKUP}")
+
+        page.locator("#weights input[name=hedonism]").fill("1")
+        expect(page.locator("#persona-name")).to_have_text("balanced, adjusted")
+        assert status_of(f"{url}set_persona", '{"weights": {"fame": 1}}', **signed) == 409
+        page.get_by_role("button", name="Resume").click()
+        expect(page.locator("#activity")).not_to_have_text("paused")
+        page.get_by_role("button", name="Cancel subgoal").click()
+        expect(page.locator("#question")).to_contain_text("stereo_1")
+        probe.until(lambda: len(decisions) > 1)
+        weights = {amount.name: amount.value for amount in decisions[-1].weights}
+        assert weights["hedonism"] == pytest.approx(1 / 1.94, abs=0.01)
+        assert_fits_a_phone(page)
+        page.get_by_role("button", name="Veto").click()
+        probe.until(lambda: len(decisions) > 2)
+        probe.watched.terminate()
+        probe.watched.wait(20)
+    expect(page.locator("#activity")).to_have_text(re.compile("connection lost|finished"))
+    expect(page.get_by_role("button", name="Pause")).to_be_disabled()
+    assert TOKEN not in (tmp_path / "out").read_text() + (tmp_path / "err").read_text()
+    replay = result_of("replay", bag)
+    assert (replay["decisions"] > 2, replay["changed"]) == (True, 0)
