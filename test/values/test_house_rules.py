@@ -30,7 +30,7 @@ def rules(folder, body):
 def grounded(text, goal, time_of_day, name="careful"):
     house_rules = load_house_rules(name, KNOWLEDGE.domain, KNOWLEDGE.kinds)
     grounder = Grounder(KNOWLEDGE.domain, Planner(20, 2000), house_rules)
-    return grounder._ground(
+    return grounder.ground(
         GroundRequest(Scene.of(home(text).state), (literal(goal),), "", time_of_day)
     )
 
