@@ -72,7 +72,8 @@ def _public(folder: Path, expected: dict[str, Any]) -> Row:
 
 def _replay(folder: Path, bag: Path, live: dict[str, Any]) -> Row:
     again, analysis = _command(folder, "replay", bag)[0], _command(folder, "analyze", bag)[0]
-    row: Row = {key: again[key] for key in ("decisions", "changed", "reordered")} | again["model_calls"]
+    row: Row = {key: again[key] for key in ("decisions", "changed", "reordered")}
+    row |= again["model_calls"]
     return row | {"differing": [k for k in live if k != "notes" and analysis.get(k) != live[k]]}
 
 
@@ -114,9 +115,8 @@ def run_episode(episode: Episode) -> Row:
         return row | _public(*episode.arguments)
     with tempfile.TemporaryDirectory(prefix="value-planner-") as name:
         folder, bag = Path(name), Path(name, "bag")
-        live = _command(folder, "run", "--record", bag, "--encoder", NO_MODEL, *episode.arguments)[
-            0
-        ]
+        arguments = "--record", bag, "--encoder", NO_MODEL, *episode.arguments
+        live, _ = _command(folder, "run", *arguments)
         if episode.kind == REPLAY:
             return row | _replay(folder, bag, live)
         if episode.kind == DAY:

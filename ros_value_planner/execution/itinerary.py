@@ -34,8 +34,11 @@ class Itinerary:
         run, belief = self.run, self.run.belief()
         self.graph = PlanGraph(steps, belief, self.goal, done)
         self.footprints |= {step.action: footprint(step.action, run.domain) for step in steps}
-        links = self.graph.as_messages(belief)
-        run.bus.publish(ports.PLAN, Plan(run.bus.now(), self.subgoal, tuple(steps), links))
+        self.show_plan()
+
+    def show_plan(self) -> None:
+        bus, links = self.run.bus, self.graph.as_messages(self.run.belief())
+        bus.publish(ports.PLAN, Plan(bus.now(), self.subgoal, tuple(self.graph.steps), links))
 
     def flaw_in(self, steps: Sequence[Step], belief: State) -> str | None:
         return (

@@ -94,6 +94,7 @@ class Pursuit:
         is_continued, self._is_interrupted = self._is_interrupted, False
         if is_continued:
             self._emit(EventKind.CONTINUED)
+            self.itinerary.show_plan()
         while trouble := await Dispatch(self.itinerary, is_continued).execute():
             is_continued = False
             if reason := await self._recoverer.recover(trouble):

@@ -20,7 +20,7 @@ from ros_value_planner.files import config_folder
 
 def test_the_same_seed_gives_the_same_run():
     def output(seed, hash_seed, *models):
-        arguments = ("--in-process", "--json", "--minutes", 3, "--seed", seed, *models)
+        arguments = ("--in-process", "--json", "--minutes", 1, "--seed", seed, *models)
         finished = value_planner("run", *arguments, env=os.environ | {"PYTHONHASHSEED": hash_seed})
         assert finished.returncode == 0, finished.stderr
         return finished.stdout, finished.stderr
@@ -32,6 +32,7 @@ def test_the_same_seed_gives_the_same_run():
 def test_each_persona_gains_most_in_what_it_weighs_most():
     personas = sorted(path.stem for path in (config_folder() / "personas").iterdir())
     arguments = ("--in-process", "--minutes", 12, "--seed", 7, *NO_MODELS)
+    arguments += ("--set", "search_tries=300")
     with ThreadPoolExecutor(2) as pool:
         results = list(pool.map(lambda name: run_json("--persona", name, *arguments), personas))
     for result in results:

@@ -56,6 +56,9 @@ def test_a_thing_stays_in_the_hand_if_the_hazard_does_not_need_it():
     run = run_home(TWO_WAYS + once("(holding milk_1)", "(switched_on stove_1)"))
     assert run.outcomes == [("turn off stove_1", "succeeded"), PUT_AWAY]
     assert sum("(pick" in action for action in run.actions) == 1
+    shown = [plan.subgoal.description for plan in run.messages["plan"]]
+    assert shown[:3] == [PUT_AWAY[0], "turn off stove_1", PUT_AWAY[0]]
+    assert run.messages["plan"][2].steps == run.messages["plan"][0].steps
 
 
 def test_the_robots_own_tap_is_no_hazard_until_it_must_leave_it():

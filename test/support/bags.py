@@ -32,13 +32,13 @@ faults:
 """
 
 
-def record_a_run(folder, *arguments):
-    """Its model is a server that is gone afterwards, and whose second answer is markup."""
+def record_a_run(folder, *arguments, markup_at=2):
+    """Its model is a server that is gone afterwards, and one of whose answers is markup."""
 
     def answer(headers, body):
         fields = body["response_format"]["json_schema"]["schema"]["properties"]
         choices = {name: field.get("enum", [None])[-1] for name, field in fields.items()}
-        return completion(MARKUP if len(asked) == 2 else json.dumps(choices))
+        return completion(MARKUP if len(asked) == markup_at else json.dumps(choices))
 
     files = "--home", write(folder, "home.yaml", BUSY), "--record", folder / "bag"
     files += "--fault-script", write(folder, "faults.yaml", FAULTS)

@@ -48,7 +48,7 @@ def test_the_report_shows_any_moment_and_keeps_text_as_text(page, tmp_path):
     persona = {"description": MARKUP.replace("$", ""), "weights": {"environmental_security": 1}}
     persona["weights"] |= {"stewardship": 0.5, "physiological_security": 0.5}
     own = write(tmp_path, "<b>me.yaml", json.dumps(persona))
-    bag, live = record_a_run(tmp_path, "--persona", own)
+    bag, live = record_a_run(tmp_path, "--persona", own, markup_at=1)
     result_of("analyze", bag, "--html", tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
 
@@ -109,6 +109,7 @@ def test_the_live_page_shows_a_run_and_controls_it(page, probe, domain_id, tmp_p
         expect(page.locator("#now .running")).to_contain_text("go_through door_1")
         page.get_by_role("button", name="Pause").click()
         expect(page.locator("#activity")).to_have_text("paused")
+        expect(page.locator("#now")).to_contain_text(re.compile(r"stove_1.*Plan: \d of 2 steps"))
 
         where = msg.Literal(
             fact=msg.Fact(name="in_room", arguments=[MARKUP, "hall"]), positive=True
@@ -125,8 +126,9 @@ def test_the_live_page_shows_a_run_and_controls_it(page, probe, domain_id, tmp_p
         page.get_by_role("button", name="Resume").click()
         expect(page.locator("#activity")).not_to_have_text("paused")
         page.get_by_role("button", name="Cancel subgoal").click()
-        expect(page.locator("#question")).to_contain_text("stereo_1")
+        expect(page.locator("#question")).to_contain_text("floor_1")
         probe.until(lambda: len(decisions) > 1)
+        assert any("turn on stereo_1" in later.description for later in decisions[-1].agenda)
         weights = {amount.name: amount.value for amount in decisions[-1].weights}
         assert weights["hedonism"] == pytest.approx(1 / 1.94, abs=0.01)
         assert_fits_a_phone(page)

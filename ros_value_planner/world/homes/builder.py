@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import networkx
-
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.world.facts import Fact, SceneObject
 from ros_value_planner.world.happenings import Happening
@@ -35,7 +33,7 @@ class HomeBuilder:
         self._kinds: dict[str, tuple[str, Kind]] = {}
         self._facts = {Fact(name) for name in self.words.robot_starts}
         self._quantities: dict[Fact, float] = {}
-        self._floor_plan: networkx.Graph[str] = networkx.Graph()
+        self._floor_plan: dict[str, list[str]] = {}
         self._room_of: dict[str, str] = {}
         self._placements: dict[str, tuple[str, bool]] = {}
         self._belongings: dict[str, tuple[str, bool]] = {}
@@ -53,7 +51,7 @@ class HomeBuilder:
 
     def add_room(self, name: str, kind_name: str, place: Place) -> None:
         self.add(name, kind_name, Kind(type=self.words.room_type), place)
-        self._floor_plan.add_node(name)
+        self._floor_plan[name] = []
 
     def state_that(self, fact: Fact, place: Place) -> None:
         if fault := self.domain.fault_in(fact, self.types):
@@ -88,7 +86,7 @@ class HomeBuilder:
             link = Fact(self.words.doorway, (door, *way)) if door else Fact(self.words.opening, way)
             self.state_that(link, place)
             self.set(Fact(self.words.travel_time, way), time, place)
-        self._floor_plan.add_edge(*rooms)
+        self._floor_plan[rooms[0]].append(rooms[1])
 
     def keep_at(self, item: str, holder: str, place: Place) -> None:
         """Say where an item belongs, in place of what its kind suggests."""
@@ -100,7 +98,10 @@ class HomeBuilder:
         self._belongings[item] = holder, inside
 
     def notes_on_reach(self, start: str) -> list[str]:
-        cut_off = set(self._floor_plan) - networkx.node_connected_component(self._floor_plan, start)
+        import networkx
+
+        plan: networkx.Graph[str] = networkx.Graph(self._floor_plan)
+        cut_off = set(plan) - networkx.node_connected_component(plan, start)
         return [f"no passage leads the robot to: {', '.join(sorted(cut_off))}"] if cut_off else []
 
     def state(self) -> State:

@@ -9,7 +9,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
 import yaml
 from pydantic import Field
 
@@ -88,6 +87,7 @@ def bundled_world(name: str) -> Path:
 def load_world(path: Path, seed: int) -> Any:
     """Its first robot is ours. Nothing in it runs by itself."""
     bundled_world("")  # which says how to get pyrobosim
+    import numpy as np
     from pyrobosim.core import WorldYamlLoader
     from pyrobosim.utils.logging import get_global_logger
 

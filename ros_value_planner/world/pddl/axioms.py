@@ -1,7 +1,5 @@
 """Reading derived predicates."""
 
-import networkx
-
 from ros_value_planner.errors import InputError, unknown
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.domain import Axiom
@@ -12,6 +10,10 @@ from ros_value_planner.world.pddl.syntax import Group, as_group
 
 def read_strata(scope: Scope, sections: list[Group]) -> tuple[tuple[Axiom, ...], ...]:
     """Group the axioms that depend on each other, each group after those that it uses."""
+    if not sections:
+        return ()
+    import networkx  # a fifth of a second, which most commands and nodes are spared
+
     axioms = [_axiom(scope, section) for section in sections]
     uses: networkx.DiGraph[str] = networkx.DiGraph()
     uses.add_nodes_from(axiom.head.name for axiom in axioms)

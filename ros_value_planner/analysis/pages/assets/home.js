@@ -81,7 +81,7 @@ function drawThing(run, home, name, cell, isTarget) {
   const about = [name, ...states, ...items.map((item) => item.name)].join(", ");
   return [
     shape("rect", { class: kind, ...box, onclick: pick(name) }, shape("title", {}, about)),
-    shape("text", { x, y: cell.y + size * 1.2, "font-size": font }, clipped(label, (cell.w - 7) / font / 0.54)),
+    shape("text", { x, y: cell.y + size * 1.2, "font-size": font }, clipped(label, (cell.w - 7) / font / 0.6)),
     shape("text", { class: "state", x: x + step * items.length, y: bottom + size * 0.28, "font-size": size * 0.82 }, note),
     dots,
   ];

@@ -14,11 +14,23 @@ function chips(run, chosen) {
   return all.length > 0 && html("div", { class: "chips" }, all);
 }
 
+// Work that goes on after an interruption shows its plan again. Its steps count from the first time.
+function planOf(run, span, time) {
+  const plans = run.all("plan");
+  let found;
+  for (let index = indexAt(plans, time); index >= 0 && plans[index].t >= span.began; index--) {
+    if (plans[index].subgoal !== span.subgoal) continue;
+    if (found && `${found.steps}` !== `${plans[index].steps}`) break;
+    found = plans[index];
+  }
+  return found;
+}
+
 function progress(run, plan, status, time) {
   const events = run.all("event");
   const states = plan.steps.map(() => "");
   for (const event of events.slice(indexAt(events, plan.t) + 1, indexAt(events, time) + 1)) {
-    if (plan.steps[event.step - 1] !== event.action) continue;
+    if (event.subgoal !== plan.subgoal || plan.steps[event.step - 1] !== event.action) continue;
     if (event.what === "step_skipped" || event.outcome === "succeeded") states[event.step - 1] = "done";
     else if (event.outcome === "failed") states[event.step - 1] = "failed";
   }
@@ -39,10 +51,11 @@ function progress(run, plan, status, time) {
 function drawNow(run, time, home) {
   const status = run.at("status", time);
   const span = run.subgoals[indexAt(run.subgoals, time)];
-  const isAtWork = span && !(span.end <= time);
+  const isPaused = span?.outcome === "interrupted" && status?.subgoals[0] === span.subgoal;
+  const isAtWork = span && (isPaused || !(span.end <= time));
   const latest = run.at("decision", time);
   const decision = isAtWork ? run.decisionById.get(span.decision) : latest;
-  const plan = run.at("plan", time);
+  const plan = isAtWork && planOf(run, span, time);
   const later = (latest?.agenda ?? []).slice(isAtWork && decision !== latest ? 0 : 1);
   const isThinking = status?.activity === "thinking" && !isAtWork;
   const isOver = run.isOver && time >= run.end;
@@ -62,7 +75,7 @@ function drawNow(run, time, home) {
     status?.detail && html("p", { class: "warn" }, status.detail),
     html("p", {}, reason),
     !isThinking && !isOver && chips(run, decision?.chosen),
-    isAtWork && plan?.subgoal === span.subgoal && plan.steps.length > 0 && progress(run, plan, status, time),
+    plan?.steps?.length > 0 && progress(run, plan, status, time),
     isAtWork && trouble?.t >= span.t && [heading("Recovery"), html("p", { class: "warn" }, recoveryText(trouble))],
     later.length > 0 && !isOver && [
       heading("Agenda"),

@@ -80,9 +80,10 @@ class Run {
     if (["subgoal_started", "continued"].includes(event.what)) {
       if (isOpen) last.end = event.t;
       const earlier = this.subgoals.findLast((span) => span.subgoal === event.subgoal);
-      this.subgoals.push({ ...(event.what === "continued" ? earlier : {}), ...event, end: undefined });
+      const before = event.what === "continued" ? earlier : {};
+      this.subgoals.push({ began: event.t, ...before, ...event, end: undefined, outcome: undefined });
     } else if (["subgoal_ended", "interrupted"].includes(event.what)) {
-      if (!this.subgoals.length) this.subgoals.push({ ...event, t: this.start });
+      if (!this.subgoals.length) this.subgoals.push({ ...event, t: this.start, began: this.start });
       else if (!isOpen || last.subgoal !== event.subgoal) this.subgoals.push({ ...event });
       const ending = { end: event.t, outcome: event.outcome ?? "interrupted", detail: event.detail };
       Object.assign(this.subgoals.at(-1), ending);
