@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from ros_value_planner.analysis.bags.bag import Bag
 from ros_value_planner.analysis.bags.our_topics import OurTopics
-from ros_value_planner.analysis.review import TOPICS, Review, reviewed
+from ros_value_planner.analysis.review import TOPICS, Review
 from ros_value_planner.analysis.run_log import RunLog
-from ros_value_planner.errors import InputError, Place
+from ros_value_planner.analysis.runs import Runs
 
 
 class Analysis(NamedTuple):
@@ -24,12 +24,11 @@ def analysed(
     also: Callable[[Any], None] = lambda _: None,
 ) -> Analysis:
     ours = OurTopics(bag, namespace)
-    review, runs = reviewed(ours.records(TOPICS), run, also)
-    if run > runs:
-        raise InputError(Place("--run"), f"the bag holds {runs} run(s)")
-    notes = list(bag.notes)
-    if runs > 1:
-        notes.append(f"this is run {run} of {runs} in the bag; --run chooses another")
+    review, runs = Review(), Runs(run)
+    for record in runs.messages(ours.records(TOPICS)):
+        review.take(record)
+        also(record)
+    notes = [*bag.notes, *runs.notes(), *review.notes()]
     if others := [name for name in ours.namespaces() if name != ours.namespace]:
         notes.append(f"this is the robot in {ours.namespace}; --namespace chooses {others[0]}")
     result = {
@@ -45,4 +44,5 @@ def analysed(
     if not (ours.namespace or review.events):
         return Analysis(result, review, None)
     log = review.concluded()
-    return Analysis(result | log.as_json() | review.findings() | {"runs": runs}, review, log)
+    result |= log.as_json() | review.findings() | {"runs": runs.count}
+    return Analysis(result, review, log)

@@ -1,6 +1,5 @@
 """One run, gathered from a bag. Topics keep no order among themselves, so none is relied on."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -110,6 +109,11 @@ class Review:
             "missing": self._missing(),
         }
 
+    def notes(self) -> list[str]:
+        personas = {tuple(decision.weights.items()) for decision in self._decisions.values()}
+        note = "the persona changed during the run; the weighted figures use its last weights"
+        return [note] * (len(personas) > 1)
+
     def _adopted(self) -> set[str]:
         return {event.decision_id for event in self.events if event.kind is EventKind.DECIDED}
 
@@ -123,11 +127,11 @@ class Review:
             self._adopted() - self._decisions.keys(),
         )
         has_gains = self._ledger or self._log.simulated
-        totals = ", though its value totals are the whole run's" * bool(has_gains)
+        totals = ", but the value totals are from that start" * bool(has_gains)
         unconfigured = [node for node in ports.PLANNER_NODES if node not in self.configurations]
         lacks = {
             "the monitor's events: no subgoal, action or recovery is known": not self.events,
-            f"the start of the run: earlier subgoals, actions and decisions are not here{totals}": (
+            f"the start of the run: times, subgoals and decisions count from here{totals}": (
                 self.events and EventKind.RUN_STARTED not in kinds
             ),
             f"the configuration of {', '.join(unconfigured)}": unconfigured,
@@ -136,25 +140,3 @@ class Review:
             "the value gained": not has_gains,
         }
         return [what for what, is_lacking in lacks.items() if is_lacking]
-
-
-def reviewed(
-    records: Iterable[Any], number: int = 1, also: Callable[[Any], None] = lambda _: None
-) -> tuple[Review, int]:
-    """The run of that number, and how many there are. `also` is given the messages of that run."""
-    review, runs, has_events = Review(), 1, False
-    standing: dict[object, Any] = {}
-    for record in records:
-        if isinstance(record, ExecutionEvent):
-            if record.kind is EventKind.RUN_STARTED and has_events:
-                runs += 1
-                for earlier in standing.values() if runs == number else ():
-                    review.take(earlier)
-                    also(earlier)
-            has_events = True
-        if runs == number:
-            review.take(record)
-            also(record)
-        elif isinstance(record, Configuration | Persona | Scene):
-            standing[getattr(record, "node", type(record))] = record
-    return review, runs

@@ -161,7 +161,7 @@ def run(
         "replay_decisions": sum(row["decisions"] for row in replays),
         "replay_reordered": sum(row["reordered"] for row in replays),
         "replay_answers_from_the_bag": sum(row["from_the_bag"] for row in replays),
-        "replay_new_model_calls": sum(row["new"] for row in replays),
+        "replay_new_model_calls": sum(row["new"] + row["unanswered"] for row in replays),
         "runs_whose_figures_differ": sum(bool(row["differing"]) for row in replays),
     }
     return {

@@ -23,6 +23,7 @@ BagNamespaceOption = Annotated[
     str | None,
     typer.Option(metavar="NAME", show_default="the first", help="Which robot in the bag."),
 ]
+RunOption = Annotated[int, typer.Option(metavar="N", min=1, help="Which run in the bag.")]
 
 _FAILURES_SHOWN = 10
 
@@ -36,7 +37,7 @@ def analyze(
         Path | None, typer.Option(metavar="FILE", help="Write the figures as a table.")
     ] = None,
     namespace: BagNamespaceOption = None,
-    run: Annotated[int, typer.Option(metavar="N", min=1, help="Which run in the bag.")] = 1,
+    run: RunOption = 1,
     as_json: JsonOption = False,
 ) -> None:
     """List a bag's topics, and give the figures of the run in it."""
@@ -66,9 +67,11 @@ def analyze(
 
 
 def _check_target(target: Path, bag: "Bag") -> None:
-    own = (*bag.files, bag.files[0].with_name("metadata.yaml"))
-    if os.path.exists(target) and any(f.exists() and target.samefile(f) for f in own):
-        raise InputError(Place(str(target)), "is part of the bag, which is never overwritten")
+    from ros_value_planner.analysis.bags.bag import is_named_as_part
+
+    is_there = os.path.exists(target)
+    if is_there and (is_named_as_part(target.resolve()) or any(map(target.samefile, bag.files))):
+        raise InputError(Place(str(target)), "is part of a bag, which is never overwritten")
     if not os.path.isdir(target.absolute().parent):
         raise InputError(Place(str(target)), "cannot be written: its folder does not exist")
 

@@ -9,17 +9,19 @@ from rich.text import Text
 
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.terminal import Terminal, clock, printable
-from ros_value_planner.cli.analyze import BagArgument, BagNamespaceOption
+from ros_value_planner.cli.analyze import BagArgument, BagNamespaceOption, RunOption
 from ros_value_planner.cli.models import download
 from ros_value_planner.cli.output import ConfigOption, JsonOption, Output, command_output
 from ros_value_planner.cli.tuning import TuningOption, tuned
 from ros_value_planner.errors import InputError, Place
+from ros_value_planner.files import user_path
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Accompanied, Bus, forever
 from ros_value_planner.messages.records import Decision
 from ros_value_planner.wiring.cores import NODES
 from ros_value_planner.wiring.in_process import run_in_process
-from ros_value_planner.wiring.settings import ReasonerSettings
+from ros_value_planner.wiring.onlookers import build_player
+from ros_value_planner.wiring.settings import PlayerSettings, ReasonerSettings
 
 _AS_RECORDED = "as recorded"
 _THINKERS = ports.REASONER, ports.GROUNDER
@@ -45,6 +47,7 @@ def replay(
     ] = "",
     config: ConfigOption = "",
     namespace: BagNamespaceOption = None,
+    run: RunOption = 1,
     tuning: TuningOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -61,17 +64,18 @@ def replay(
                 own | ({"bag_namespace": namespace} if namespace else {}) | changes, output
             )
         else:
-            _from_decisions(path, namespace, changes, output)
+            _from_decisions(path, namespace, run, changes, output)
 
 
 def _from_decisions(
-    path: Path, namespace: str | None, changes: dict[str, str], output: Output
+    path: Path, namespace: str | None, run: int, changes: dict[str, str], output: Output
 ) -> None:
     from ros_value_planner.analysis.bags.bag import Bag
     from ros_value_planner.analysis.bags.our_topics import OurTopics
+    from ros_value_planner.analysis.runs import Runs
     from ros_value_planner.wiring.replay import Replay
 
-    again = Replay(OurTopics(Bag(path), namespace), changes)
+    again = Replay(OurTopics(Bag(path), namespace), changes, Runs(run))
     download(changes.get("model"))
 
     def show(row: dict[str, Any]) -> None:
@@ -88,13 +92,20 @@ def _from_decisions(
     terminal, calls = Terminal(output.console), result["model_calls"]
     for text, count in again.fallbacks.items():
         terminal.fallback(f"{text} ({count} times)" if count > 1 else text)
-    for flaw in result["flaws"]:
-        terminal.line(None, "partial", flaw, "bold yellow")
+    for note in result["notes"]:
+        terminal.line(None, "note", note, "bold cyan")
+    _show_flaws(output)
     output.say(
         f"{result['changed']} of {result['decisions']} decisions changed, and "
         f"{result['reordered']} more only in what comes later. Model calls: "
-        f"{calls['from_the_bag']} answered from the bag, {calls['new']} new."
+        f"{calls['from_the_bag']} answered from the bag, {calls['new']} new, "
+        f"{calls['unanswered']} unanswered."
     )
+
+
+def _show_flaws(output: Output) -> None:
+    for flaw in output.result["flaws"]:
+        Terminal(output.console).line(None, "partial", flaw, "bold yellow")
 
 
 def _side_by_side(row: dict[str, Any], heads: dict[str, dict[str, Any]]) -> Table:
@@ -126,8 +137,11 @@ class _Minutes:
 
 
 def _from_sensors(options: dict[str, Any], output: Output) -> None:
-    settings = {name: NODES[name].settings.among(options, "option") for name in _WATCHERS}
-    player = NODES["bag_player"].build(settings.pop("bag_player"))
+    from ros_value_planner.analysis.bags.bag import Bag
+
+    settings = {name: NODES[name].settings.among(options, "option") for name in _WATCHERS[:-1]}
+    playing = PlayerSettings.among(options, "option")
+    player = build_player(playing, bag := Bag(user_path(playing.bag)))
     reasoning = ReasonerSettings.among(options)
     download(reasoning.model, reasoning.kind_encoder_name())
     narrator, minutes = Narrator(Terminal(output.console), simulated=False), _Minutes()
@@ -136,4 +150,6 @@ def _from_sensors(options: dict[str, Any], output: Output) -> None:
     told = narrator.log.as_json()
     output.result = {"decisions": len(minutes.rows), "changed": 0, "would_do": minutes.rows}
     output.result |= {key: told[key] for key in ("fallbacks", "final_state", "final_quantities")}
-    output.say(f"{len(minutes.rows)} decisions from the sensors. Nothing was sent to a robot.")
+    output.result |= {"partial": bool(bag.flaws), "flaws": list(bag.flaws)}
+    _show_flaws(output)
+    output.say(f"{len(minutes.rows)} decision(s) from the sensors. Nothing was sent to a robot.")

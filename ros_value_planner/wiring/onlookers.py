@@ -2,12 +2,16 @@
 
 import os
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import read_yaml, user_path
 from ros_value_planner.messages.bus import Core
 from ros_value_planner.wiring.robots import newcomers_to
 from ros_value_planner.wiring.settings import AUTO, PageSettings, PlayerSettings, RecorderSettings
+
+if TYPE_CHECKING:
+    from ros_value_planner.analysis.bags.bag import Bag
 
 _MEGABYTE = 1e6
 
@@ -29,7 +33,7 @@ def build_page(settings: PageSettings, announce: Callable[[str], None] | None = 
     return LivePage(Door.at(address, os.environ.get(TOKEN_VARIABLE, "").strip()), announce)
 
 
-def build_player(settings: PlayerSettings) -> Core:
+def build_player(settings: PlayerSettings, bag: "Bag | None" = None) -> Core:
     from ros_value_planner.analysis.bags.bag import Bag
     from ros_value_planner.analysis.bags.our_topics import OurTopics
     from ros_value_planner.analysis.replay.feeds import Feed, ObservationFeed, SensorFeed
@@ -38,7 +42,7 @@ def build_player(settings: PlayerSettings) -> Core:
 
     if not settings.bag:
         raise InputError(Place("bag"), "give a bag")
-    bag = Bag(user_path(settings.bag))
+    bag = bag or Bag(user_path(settings.bag))
     feed: Feed
     namespace = None if settings.bag_namespace == AUTO else settings.bag_namespace
     if (path := settings.robot_file()) is None:

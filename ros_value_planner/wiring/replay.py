@@ -10,8 +10,9 @@ from typing import Any
 
 from ros_value_planner.analysis.bags.our_topics import OurTopics
 from ros_value_planner.analysis.configuration import BUNDLED, config_text, parameters_of, text_of
-from ros_value_planner.analysis.replay.comparison import compared
+from ros_value_planner.analysis.replay.comparison import compared, newly_unanswered
 from ros_value_planner.analysis.replay.recorded import Recording
+from ros_value_planner.analysis.runs import Runs
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import config_folder, read_text, user_path
 from ros_value_planner.grounding.grounder import Grounder
@@ -37,6 +38,7 @@ from ros_value_planner.wiring.reasoners import build_reasoner, weighed_persona
 from ros_value_planner.wiring.settings import GrounderSettings, ReasonerSettings
 
 _NODES = ports.GROUNDER, ports.REASONER
+_BOUNDS = ports.CONFIGURATION, ports.EVENTS
 _CONFIG_FILES = "domain.pddl", "kinds.yaml", "values.yaml"
 _FILE_SETTINGS = {"domain": "domain.pddl", "house_rules": "rules.yaml", "examples": "examples"}
 # With one of these changed, what the bag holds of that kind is no longer the answer.
@@ -59,11 +61,13 @@ class Replay:
     ours: OurTopics
     # Parameters that replace the recorded ones.
     changes: Mapping[str, Any]
+    runs: Runs = field(default_factory=Runs)
     rows: list[Row] = field(default_factory=list)
     fallbacks: Counter[str] = field(default_factory=Counter)
     # Of each side, for the first decision.
     heads: dict[str, dict[str, Any]] = field(default_factory=dict)
     model_calls: int = 0
+    unanswered: int = 0
     _minds: dict[tuple[Configuration, ...], _Mind] = field(default_factory=dict)
     _mind: _Mind | None = None
 
@@ -77,7 +81,13 @@ class Replay:
             "changed": sum(row["changed"] for row in self.rows),
             "reordered": sum(row["reordered"] for row in self.rows),
             **self.heads,
-            "model_calls": {"from_the_bag": reused, "new": self.model_calls - reused},
+            "model_calls": {
+                "from_the_bag": reused,
+                "new": self.model_calls - reused - self.unanswered,
+                "unanswered": self.unanswered,
+            },
+            "runs": self.runs.count,
+            "notes": self.runs.notes(),
             "fallbacks": dict(self.fallbacks),
             "partial": bool(self.ours.bag.flaws),
             "flaws": list(self.ours.bag.flaws),
@@ -86,7 +96,7 @@ class Replay:
 
     async def _run(self, on_row: Callable[[Row], None]) -> None:
         known, start = [], None
-        for record in self.ours.records([ports.CONFIGURATION, ports.EVENTS]):
+        for record in self.runs.messages(self.ours.records(_BOUNDS)):
             if isinstance(record, ExecutionEvent):
                 start = record.stamp if start is None else start
             elif record.node in _NODES:
@@ -94,16 +104,20 @@ class Replay:
         bus = LocalBus(Network(), ports.REASONER)
         bus.serve(ports.GROUND, self._ground)
         bus.subscribe(ports.FALLBACKS, lambda fallback: self.fallbacks.update([fallback.detail]))
-        for decision in self.ours.records([ports.DECISIONS]):
+        records = self.runs.messages(self.ours.records([*_BOUNDS, ports.DECISIONS]))
+        for decision in (record for record in records if isinstance(record, Decision)):
             start = decision.stamp if start is None else start
             again = await self._decide(bus, decision, _in_force(known, decision.stamp))
             self.model_calls += len(again.model_calls)
+            self.unanswered += len(newly_unanswered(decision, again))
             self.heads = self.heads or {"recorded": _head(decision), "replayed": _head(again)}
             self.rows.append(compared(decision, again, decision.stamp - start))
             on_row(self.rows[-1])
         await bus.sleep(0)  # for the last fallbacks to arrive
         if not self.rows:
             cause = "it has no decisions; to read its sensor topics, give --robot and --home"
+            if flaws := self.ours.bag.flaws:
+                cause = f"it has no decisions that can be read: {next(iter(flaws))}"
             raise InputError(Place(str(self.ours.bag.path)), cause)
 
     async def _decide(

@@ -1,19 +1,27 @@
 import csv
 import os
+import shutil
 import sqlite3
 from dataclasses import replace
 
 import pytest
 import zstandard
+from mcap.reader import make_reader
 from mcap.writer import CompressionType, Writer
 from rosbags.rosbag2 import StoragePlugin
-from support.bags import analysis_of, differing, mcap_messages, records_in, result_of
+from support.bags import BUSY, analysis_of, differing, mcap_messages, records_in, result_of
+from support.commands import NO_MODELS, run_json
+from support.worlds import write
 
+from ros_value_planner.analysis.bags.bag import Bag
+from ros_value_planner.analysis.bags.our_topics import OurTopics
 from ros_value_planner.analysis.bags.writer import BagWriter, listing
+from ros_value_planner.analysis.runs import Runs
 from ros_value_planner.analysis.table import as_csv
 from ros_value_planner.benchmarks.bag_copies import copy_bag
 from ros_value_planner.errors import InputError, UnsupportedError
 from ros_value_planner.messages import cdr, ports
+from ros_value_planner.wiring.replay import Replay
 
 
 def counted(analysis):
@@ -190,6 +198,45 @@ def test_two_robots_and_two_runs_are_kept_apart(recorded, tmp_path):
     )
     with pytest.raises(InputError, match="unknown namespace '/c'"):
         analysis_of(folder, namespace="c")
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_later_run_in_the_bag_leaves_the_first_as_it_was(recorded, bag, tmp_path, is_killed):
+    (bag / "metadata.yaml").unlink()
+    if is_killed:
+        data = (bag / "bag_0.mcap").read_bytes()
+        (bag / "bag_0.mcap").write_bytes(data[: len(data) // 2])
+    alone = analysis_of(bag)
+    other = "--home", write(tmp_path, "home.yaml", BUSY), "--method", "greedy", "--seed", 5
+    live = run_json("--in-process", "--minutes", 1, *other, *NO_MODELS, "--record", tmp_path / "b")
+    (tmp_path / "b" / "b_0.mcap").rename(bag / "bag_1.mcap")
+    assert differing({key: alone[key] for key in live}, analysis_of(bag)) == []
+    assert differing(live, analysis_of(bag, run=2)) == []
+    for number, method in ((1, "agenda"), (2, "greedy")):
+        replay = Replay(OurTopics(Bag(bag)), {}, Runs(number))
+        replay.run()
+        result = replay.as_json()
+        assert (result["changed"], result["replayed"]["method"], result["runs"]) == (0, method, 2)
+
+
+def test_a_missing_split_is_noticed_without_metadata(bag):
+    (bag / "metadata.yaml").unlink()
+    shutil.copy(bag / "bag_0.mcap", bag / "bag_2.mcap")
+    assert analysis_of(bag)["flaws"] == ["a split is missing between bag_0.mcap and bag_2.mcap"]
+    result = result_of("analyze", bag / "bag_0.mcap", "--csv", bag / "bag_2.mcap", code=2)
+    assert "never overwritten" in result["error"]
+
+
+def test_a_damaged_chunk_costs_only_its_own_messages(bag):
+    whole, file = analysis_of(bag), bag / "bag_0.mcap"
+    with file.open("rb") as stream:
+        chunks = make_reader(stream).get_summary().chunk_indexes
+    data, middle = bytearray(file.read_bytes()), chunks[len(chunks) // 2]
+    data[middle.chunk_start_offset + middle.chunk_length - 20] ^= 0xFF
+    file.write_bytes(data)
+    damaged = analysis_of(bag)
+    assert damaged["flaws"] == ["bag_0.mcap: it has a damaged chunk"]
+    assert damaged["last_ns"] == whole["last_ns"] > middle.message_end_time
 
 
 def test_a_newer_format_is_refused(recorded, tmp_path):

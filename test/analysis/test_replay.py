@@ -52,13 +52,15 @@ def test_another_persona_changes_decisions_and_the_weight_is_named(recorded):
     ]
     # The bag's server would have refused the connection.
     assert [text for text in result["fallbacks"] if "--model names a server" in text]
+    assert (result["model_calls"]["new"], result["model_calls"]["unanswered"] > 0) == (0, True)
+    assert any("decided without the model" in row["why"] for row in changed)
     assert "cannot be reached" not in finished.stderr
 
 
 def test_another_model_is_asked(recorded):
     with chat_server(lambda *_: completion("no")) as (url, asked):
         result = replayed(recorded[0], model=url.replace("tiny", "other"), kind_encoder="none")
-    assert result["model_calls"] == {"from_the_bag": 0, "new": len(asked)}
+    assert result["model_calls"] == {"from_the_bag": 0, "new": len(asked), "unanswered": 0}
     assert asked
 
 

@@ -1,6 +1,7 @@
 """Any rosbag2: a folder, with or without its metadata, or one data file."""
 
 import contextlib
+import itertools
 import os.path
 import re
 import shutil
@@ -135,6 +136,10 @@ class Bag:
         if len(recordings := sorted({found[name][1] for name in names})) > 1 and not stems:
             self.notes.append(f"these are read as one recording: {', '.join(recordings)}")
         names.sort(key=lambda name: (found[name][1], int(found[name][2] or 0)))
+        for first, second in itertools.pairwise(found[name] for name in names):
+            is_gap = first[1] == second[1] and int(second[2] or 0) - int(first[2] or 0) > 1
+            if is_gap and not self.flaws:
+                self.flaws[f"a split is missing between {first[0]} and {second[0]}"] = None
         return [folder / name for name in names]
 
     def _contents(self, file: Path, wanted: Wanted) -> Contents:
@@ -161,6 +166,10 @@ class Bag:
         if len(self.files) > 1:
             raise DamageError("it is neither MCAP nor sqlite3")
         raise InputError(Place(str(file)), "not a bag: it is neither MCAP nor sqlite3")
+
+
+def is_named_as_part(path: Path) -> bool:
+    return path.name.lower() == METADATA or bool(_DATA_FILE.fullmatch(path.name))
 
 
 def _head(file: Path) -> bytes:

@@ -32,18 +32,22 @@ _RECORD = struct.Struct("<BQ")
 # A message's channel and log time, around its sequence number and before its publish time.
 _MESSAGE = struct.Struct("<H4xQ8x")
 _CUT_SHORT = "it is cut short"
+_DAMAGED_CHUNK = "it has a damaged chunk"
 _PIECE_BYTES = 2**16
 
 
 def read_mcap(path: Path, wanted: Wanted) -> Contents:
     schemas: dict[int, records.Schema] = {}
     channels: dict[int, tuple[Channel, bool]] = {}
+    losses: list[DamageError] = []
     try:
         with path.open("rb") as file:
             file.seek(len(MAGIC))
-            for opcode, body in _unpacked(file):
+            for opcode, body in _unpacked(file, losses):
                 if opcode == Opcode.MESSAGE:
                     number, time = _MESSAGE.unpack_from(body)
+                    if number not in channels and losses:
+                        continue
                     channel, is_wanted = channels[number]
                     yield Stored(channel, time, body[_MESSAGE.size :] if is_wanted else None)
                 elif opcode == Opcode.SCHEMA:
@@ -56,6 +60,8 @@ def read_mcap(path: Path, wanted: Wanted) -> Contents:
                     yield channel
     except (McapError, struct.error, KeyError, ValueError, OverflowError):
         raise DamageError("it is damaged") from None
+    if losses:
+        raise losses[0]
 
 
 def _channel(entry: records.Channel, schema: records.Schema | None) -> Channel:
@@ -69,18 +75,22 @@ def _parsed(kind: Any, body: bytes) -> Any:
     return kind.read(ReadDataStream(io.BytesIO(body)))
 
 
-def _unpacked(file: IO[bytes]) -> Iterator[tuple[int, bytes]]:
-    """Each whole record, with those of a chunk in the chunk's place."""
+def _unpacked(file: IO[bytes], losses: list[DamageError]) -> Iterator[tuple[int, bytes]]:
+    """Each whole record, with those of a chunk in the chunk's place. A bad chunk is passed over."""
     for opcode, body, is_whole in _records(file):
         if opcode == Opcode.CHUNK:
-            with contextlib.suppress(*() if is_whole else (McapError, struct.error)):
+            try:
                 inner = _records(io.BytesIO(_contents(_parsed(records.Chunk, body), is_whole)))
                 yield from ((code, content) for code, content, whole in inner if whole)
+            except DamageError as error:
+                losses.append(error)
+            except (McapError, struct.error, ValueError):
+                losses.append(DamageError(_DAMAGED_CHUNK))
         elif is_whole and opcode == Opcode.FOOTER:
             return
         elif is_whole:
             yield opcode, body
-    raise DamageError(_CUT_SHORT)
+    losses.insert(0, DamageError(_CUT_SHORT))
 
 
 def _records(stream: IO[bytes]) -> Iterator[tuple[int, bytes, bool]]:
@@ -103,7 +113,7 @@ def _contents(chunk: records.Chunk, is_whole: bool) -> bytes:
     data = _decompressed(chunk) if chunk.compression else chunk.data
     is_altered = chunk.uncompressed_crc and chunk.uncompressed_crc != zlib.crc32(data)
     if is_whole and (is_altered or len(data) != chunk.uncompressed_size):
-        raise DamageError("it has a damaged chunk")
+        raise DamageError(_DAMAGED_CHUNK)
     return data
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ros_value_planner.messages.records import Decision, Option, Subgoal
+from ros_value_planner.messages.records import Decision, ModelCall, Option, Subgoal
 from ros_value_planner.reasoning.subgoals import covers
 
 _NOTABLE_SHIFT = 0.005
@@ -20,6 +20,13 @@ def compared(recorded: Decision, replayed: Decision, time: float) -> dict[str, A
         "replayed": _side(replayed),
         "why": _why(recorded, replayed) if is_changed else "",
     }
+
+
+def newly_unanswered(recorded: Decision, replayed: Decision) -> list[ModelCall]:
+    """Not those that failed in the recording too."""
+    asked = {(call.prompt, call.options) for call in recorded.model_calls if call.fault}
+    failed = (call for call in replayed.model_calls if call.fault and not call.invalid)
+    return [call for call in failed if (call.prompt, call.options) not in asked]
 
 
 def _goals(decision: Decision) -> list[tuple[object, str]]:
@@ -41,6 +48,8 @@ def _why(old: Decision, new: Decision) -> str:
         causes += [f"{critique.point} -> {critique.answer}" for critique in points[:1]]
     if before:
         causes.append(_fate(before, after, new))
+    if newly_unanswered(old, new):
+        causes.append("this time it was decided without the model")
     return "; ".join(filter(None, causes)) or new.grounds
 
 

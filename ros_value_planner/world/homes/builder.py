@@ -1,6 +1,6 @@
 """Putting a home into the domain's words, whatever file it came from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ros_value_planner.errors import InputError, Place
@@ -33,7 +33,7 @@ class HomeBuilder:
         self._kinds: dict[str, tuple[str, Kind]] = {}
         self._facts = {Fact(name) for name in self.words.robot_starts}
         self._quantities: dict[Fact, float] = {}
-        self._floor_plan: dict[str, list[str]] = {}
+        self._floor_plan: dict[str, Iterable[str]] = {}
         self._room_of: dict[str, str] = {}
         self._placements: dict[str, tuple[str, bool]] = {}
         self._belongings: dict[str, tuple[str, bool]] = {}
@@ -86,7 +86,7 @@ class HomeBuilder:
             link = Fact(self.words.doorway, (door, *way)) if door else Fact(self.words.opening, way)
             self.state_that(link, place)
             self.set(Fact(self.words.travel_time, way), time, place)
-        self._floor_plan[rooms[0]].append(rooms[1])
+        self._floor_plan[rooms[0]] = [*self._floor_plan[rooms[0]], rooms[1]]
 
     def keep_at(self, item: str, holder: str, place: Place) -> None:
         """Say where an item belongs, in place of what its kind suggests."""

@@ -43,7 +43,7 @@ function decisionDetail(run, decision) {
     list("Taken to be true", decision.appraisals.map(({ says, source }) => `${says} (${source})`)),
     list("Rejected", decision.model.rejections),
     decision.calls.length > 0 && [heading("Model calls"), modelCalls(decision.calls)],
-    options.length > 0 && [heading("Options"), table(["subgoal", "#a minute", "#takes", "fate"], options)],
+    options.length > 0 && [heading("Options"), table(["subgoal", "#worth a minute", "#takes", "fate"], options)],
   ];
 }
 

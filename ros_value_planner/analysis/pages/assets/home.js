@@ -113,7 +113,7 @@ function placeRobot(home, room, cell, right) {
   robot.style.display = room ? "" : "none";
   if (!room) return;
   const [x, y] = cell
-    ? [cell.x + cell.w - 10, cell.y + cell.h - 6]
+    ? [cell.x + cell.w - 12, cell.y + cell.h - 11]
     : [(room.x + room.w) * METRE - 24, room.y * METRE + 19];
   const side = x > right - 110 ? { x: -19, "text-anchor": "end" } : { x: 19 };
   robot.style.transform = `translate(${x}px, ${y}px)`;
@@ -123,7 +123,7 @@ function placeRobot(home, room, cell, right) {
     shape("circle", { class: "body", r: 16 }),
     shape("rect", { class: "face", x: -9.5, y: -6, width: 19, height: 11, rx: 5.5 }),
     [-4, 4].map((cx) => shape("circle", { class: "eye", cx, cy: -0.5, r: 2.2 })),
-    shape("text", { ...side, y: 13 }, clipped(home.held.join(", "), 24)),
+    shape("text", { ...side, y: 11 }, clipped(home.held.join(", "), 24)),
   );
 }
 

@@ -12,13 +12,19 @@ byId("subtitle").textContent = present([
   summary.robot && `robot ${summary.robot}`,
   hasRun && `model ${summary.model.name}`,
 ]).join(" · ");
+function extent() {
+  const total = Object.values(summary.topics).reduce((sum, topic) => sum + topic.count, 0);
+  const span = total ? ` over ${fixed((summary.last_ns - summary.first_ns) / 1e9, 1)} s` : "";
+  return `${total} messages${span}, in ${summary.files.join(", ")}`;
+}
+
 const warning = (label) => (text) => html("p", { class: "warning" }, html("b", {}, `${label}: `), text);
 fill(
   byId("warnings"),
   summary.flaws.map(warning("Partial")),
   (summary.missing ?? []).map(warning("Missing")),
   summary.notes.map(warning("Note")),
-  !hasRun && warning("Note")("this bag has none of the planner's topics"),
+  !hasRun && warning("Note")(`this bag has none of the planner's topics. It has ${extent()}.`),
 );
 drawTopics(summary.topics);
 if (hasRun) {
