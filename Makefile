@@ -20,7 +20,7 @@ INSTALLED := CMakeLists.txt package.xml pyproject.toml setup.py \
 # This environment brings its own ROS. Keep one that the shell has sourced out of it.
 unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH PYTHONPATH ROS_DISTRO
 
-.PHONY: install demo gazebo test test-parts test-system test-data test-release lint
+.PHONY: install demo gazebo alfworld test test-parts test-system test-data test-release lint
 
 install: $(VENV)/.installed
 
@@ -34,6 +34,11 @@ test-parts: install $(STAND_INS)/installed $(LAUNCH_RUNNER)/installed $(MODEL_SE
 
 gazebo: install
 	$(BIN)/value-planner install-gazebo
+
+# For `bench alfworld` alone. It compiles for minutes, and needs an environment of its own.
+alfworld: install
+	$(PYTHON) -m venv $(VENV)/alfworld
+	PATH="$(CURDIR)/$(VENV)/alfworld/bin:$$PATH" pip install --quiet alfworld==0.4.2
 
 test-system: test-parts
 	$(BIN)/pytest --numprocesses $(JOBS) test/system

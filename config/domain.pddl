@@ -17,6 +17,7 @@
     (closed ?x - object) (switched_on ?t - thing) (running ?f - fixture)
     (dirty ?t - thing) (spilled ?f - fixture) (dry ?f - fixture)
     (filled_with_liquid ?i - item) (cooked ?i - item) (chilled ?i - item)
+    (boiling ?i - item) (boiled ?i - item) (brewed ?i - item)
     (served ?i - item ?p - resident) (charged)
 
     ; Affordances: what can be done with a thing
@@ -25,7 +26,7 @@
     (hob ?f - fixture) (chills ?f - fixture) (charger ?f - fixture) (plant ?f - fixture)
     (programmable ?f - fixture) (washes ?f - fixture) (bakes ?f - fixture)
     (fillable ?i - item) (dish ?i - item) (cookable ?i - item) (drink ?i - item)
-    (pastime ?i - item) (ready_to_serve ?i - item) (watering_can ?i - item)
+    (pastime ?i - item) (ready_to_serve ?i - item) (watering_can ?i - item) (kettle ?i - item)
 
     ; Traits that only value rules and events read
     (floor ?f - fixture) (bin ?f - fixture) (kept_shut ?f - fixture) (window ?f - fixture)
@@ -184,6 +185,25 @@
                         (when (and (bakes ?f) (cookable ?i) (in_receptacle ?i ?f))
                               (and (cooked ?i) (not (chilled ?i))))))
                  (increase (total-cost) 600)))
+
+  (:action boil
+    :parameters (?k - item ?f - fixture ?r - room)
+    :precondition (and (agent_at ?r) (in_room ?f ?r) (on_surface ?k ?f) (kettle ?k) (hand_empty)
+                       (filled_with_liquid ?k) (not (boiling ?k)) (not (boiled ?k)))
+    :effect (and (boiling ?k) (increase (total-cost) 8)))
+
+  (:action wait_to_boil
+    :parameters (?k - item)
+    :precondition (and (kettle ?k) (boiling ?k))
+    :effect (and (not (boiling ?k)) (boiled ?k) (increase (total-cost) 180)))
+
+  (:action brew
+    :parameters (?i ?k - item ?f - fixture ?r - room)
+    :precondition (and (agent_at ?r) (in_room ?f ?r) (on_surface ?k ?f) (kettle ?k) (boiled ?k)
+                       (holding ?i) (dish ?i) (fillable ?i) (not (dirty ?i))
+                       (not (filled_with_liquid ?i)))
+    :effect (and (filled_with_liquid ?i) (brewed ?i) (not (boiled ?k)) (not (filled_with_liquid ?k))
+                 (increase (total-cost) 15)))
 
   ; Serving the resident
 

@@ -20,6 +20,8 @@ vocabulary:
   travel_time: travel_time
   # States of the robot that do not last, and so are never a subgoal.
   passing: [agent_at, hand_empty, holding]
+  # Actions that only let time pass, in which the robot can do something else.
+  waits: [wait_for, chill, wait_to_boil]
   # An unfamiliar thing is put at one of these only on the word of an example or a question.
   no_storage: [bin, chills, heat_source, programmable]
   # What a home's `states` may say, each with the affordance that lets the robot change it.
@@ -31,6 +33,9 @@ vocabulary:
     filled_with_liquid: fillable
     cooked: cookable
     chilled:
+    boiling:
+    boiled:
+    brewed:
     dirty:
     spilled:
 
@@ -87,7 +92,10 @@ kinds:
     belongs: [cupboard, dishwasher]
   - {names: [fork, spoon], type: item, is: [dish], belongs: [drawer, cupboard, dishwasher]}
   - {names: [knife], type: item, is: [dish, dangerous], belongs: [drawer, cupboard, dishwasher]}
-  - {names: [kettle], type: item, is: [heat_source, switchable], belongs: [counter, stove]}
+  - names: [kettle]
+    type: item
+    is: [kettle, fillable, heat_source, switchable]
+    belongs: [counter, stove]
   - {names: [sponge, dish_soap], type: item, belongs: [counter, sink, cupboard, washstand]}
 
   # Food

@@ -30,6 +30,12 @@ recharge:
   - goal: (charged)
     do: recharge
 
+# With `sight: room`, each of these that has not held for `patrol_minutes`, the nearest first.
+patrol:
+  - for: ?r - room
+    goal: (agent_at ?r)
+    do: look round ?r
+
 # When nobody has helped, and there is nothing else to do.
 dock:
   - for: ?f - fixture ?r - room

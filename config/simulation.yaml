@@ -16,17 +16,27 @@ needs: {hunger: 0.25, thirst: 0.4, boredom: 0.5}
 
 # These happen without the robot, once their precondition has held for as long as they cost.
 # As a skill, each is waiting for that.
-self_completing: [wait_for, chill]
+self_completing: [wait_for, chill, wait_to_boil]
+
+# With `sight: room`, an appliance with one of these traits shows how the things in it are doing.
+displays: [programmable, chills]
 
 # Each happens once its condition has held for `after` seconds.
 processes:
   - when: (and (charged) (< (battery) 0.9))
     then: (not (charged))
+  - for: ?k - item
+    when: (boiled ?k)
+    after: 240
+    then: (not (boiled ?k))
+    says: the water in ?k has cooled
   - for: ?i - item ?p - resident ?r - room ?f - fixture
     when: (and (served ?i ?p) (dish ?i) (in_room ?p ?r) (in_room ?f ?r) (surface ?f))
     after: 240
-    then: (and (not (served ?i ?p)) (not (filled_with_liquid ?i)) (dirty ?i) (on_surface ?i ?f))
-    says: ?p finishes the water and leaves ?i on ?f
+    then: >-
+      (and (not (served ?i ?p)) (not (filled_with_liquid ?i)) (not (brewed ?i)) (dirty ?i)
+           (on_surface ?i ?f))
+    says: ?p finishes the drink and leaves ?i on ?f
   - for: ?i - item ?p - resident ?r - room ?f - fixture
     when: >-
       (and (served ?i ?p) (not (dish ?i)) (not (edible ?i))

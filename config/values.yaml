@@ -239,6 +239,15 @@ rules:
     needs: thirst
     do: bring ?p water in ?i
     because: ?p is thirsty
+  tea:
+    for: ?i ?k - item ?p - resident
+    when: (and (dish ?i) (fillable ?i) (kettle ?k))
+    goal: (and (brewed ?i) (served ?i ?p))
+    gains: {hedonism: 4, benevolence: 2}
+    needs: thirst
+    repeat: 0.5
+    do: make ?p tea in ?i
+    because: ?p is thirsty
   plant:
     for: ?f ?s - fixture ?i - item
     when: (and (plant ?f) (dry ?f) (watering_can ?i) (belongs_on ?i ?s))

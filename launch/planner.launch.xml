@@ -10,7 +10,8 @@
   <arg name="start_time" default="auto" description="The time of day at the start, as HH:MM, or auto to ask the clock"/>
   <arg name="supervise" default="none" description="What a person must approve: none, subgoals or steps"/>
   <arg name="pause_topics" default="none" description="Topics that pause the robot, separated by commas"/>
-  <arg name="memory" default="none" description="A file of past failures, in place of the state folder's"/>
+  <arg name="memory" default="none" description="A file of experience, in place of the state folder's"/>
+  <arg name="sight" default="home" description="With room, it knows only what it has seen, and patrols"/>
   <arg name="record" default="none" description="A new folder to write a bag to"/>
   <arg name="page" default="false" description="Serve the live page"/>
   <arg name="namespace" default="/" description="Namespace of the nodes, topics, services and actions"/>
@@ -33,6 +34,7 @@
     <param name="home" value="$(var home)"/>
     <param name="encoder" value="$(var encoder)"/>
     <param name="memory" value="$(var memory)"/>
+    <param name="sight" value="$(var sight)"/>
     <param name="state_folder" value="$(var state_folder)"/>
     <param name="config" value="$(var config)"/>
     <param name="domain" value="$(var domain)"/>
@@ -72,6 +74,7 @@
     <param name="start_paused" value="$(var start_paused)"/>
     <param name="launch_id" value="$(anon launch)" type="str"/>
     <param name="awaits_capabilities" value="$(var awaits_capabilities)"/>
+    <param name="sight" value="$(var sight)"/>
     <param name="supervise" value="$(var supervise)"/>
     <param name="pause_topics" value="$(var pause_topics)" type="str"/>
     <param name="state_folder" value="$(var state_folder)"/>

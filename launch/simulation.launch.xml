@@ -10,6 +10,7 @@
   <arg name="domain" default="none" description="A PDDL domain, in place of the household's"/>
   <arg name="problem" default="none" description="A PDDL problem to solve, in place of acting by values"/>
   <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled ones"/>
+  <arg name="sight" default="home" description="With room, it knows only what it has seen, and patrols"/>
   <arg name="seed" default="0" description="Seeds events, durations and faults"/>
   <arg name="faults" default="0" description="The share of actions that fail"/>
   <arg name="lasting" default="0" description="The share of those faults that last"/>
@@ -30,6 +31,7 @@
     <arg name="problem" value="$(var problem)"/>
     <arg name="state_folder" value="$(var state_folder)"/>
     <arg name="start_paused" value="$(var start_paused)"/>
+    <arg name="sight" value="$(var sight)"/>
     <arg name="simulated" value="true"/>
   </include>
 
@@ -39,6 +41,7 @@
     <param name="domain" value="$(var domain)"/>
     <param name="problem" value="$(var problem)"/>
     <param name="examples" value="$(var examples)"/>
+    <param name="sight" value="$(var sight)"/>
     <param name="seed" value="$(var seed)"/>
     <param name="faults" value="$(var faults)"/>
     <param name="lasting" value="$(var lasting)"/>

@@ -24,3 +24,4 @@ PlannerCall[] planner_calls
 Subgoal failed          # this and the next two: what an adjuster was told
 string failure
 Fact failed_action
+string[] experience     # each recalled scene, and what was made of it

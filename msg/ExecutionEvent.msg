@@ -8,6 +8,9 @@ string RECOVERING=recovering
 string REPLANNING=replanning
 string INTERRUPTED=interrupted
 string CONTINUED=continued
+string LEFT_RUNNING=left_running
+string SEARCHING=searching
+string LOOPED=looped
 string PAUSED=paused
 string RESUMED=resumed
 string ASKED=asked
@@ -34,3 +37,4 @@ string detail      # the cause; or the question, or its answer
 string verdict     # subgoal_ended only: the grounder's last, as in GroundSubgoal
 Recovery recovery  # recovering only
 Literal[] assumed  # step_ended only: the effects that nothing has sensed
+ModelCall[] model_calls  # searching only

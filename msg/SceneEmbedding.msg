@@ -1,3 +1,3 @@
 builtin_interfaces/Time stamp
 uint64 revision   # of the scene that was embedded
-float32[] vector  # unit length
+float32[] vector  # unit length; the scene as the persona sees it

@@ -31,6 +31,7 @@ def explained(decision: Decision) -> Explanation:
         "runner_up": _runner_up(rival, decision) if rival else next_best and _brief(next_best),
         "pressures": {name: round(level, 2) for name, level in decision.pressures.items() if level},
         "critique": [vars(critique) for critique in decision.critique],
+        "experience": list(decision.experience),
         "model": {
             "name": decision.model,
             "calls": [_call(call) for call in decision.model_calls],

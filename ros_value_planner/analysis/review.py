@@ -58,7 +58,8 @@ class Review:
                 self._decisions[record.id] = replace(kept, candidates=(), planner_calls=())
             case ExecutionEvent():
                 self.events.append(record)
-                self._time.model += sum(call.seconds for call in record.recovery.model_calls)
+                calls = *record.recovery.model_calls, *record.model_calls
+                self._time.model += sum(call.seconds for call in calls)
             case MonitorStatus():
                 self._time.add_status(record)
             case PlannerCall():

@@ -65,6 +65,9 @@ class RunLog:
     actions: list[dict[str, Any]] = field(default_factory=list)
     recoveries: list[dict[str, Any]] = field(default_factory=list)
     interruptions: list[dict[str, Any]] = field(default_factory=list)
+    searches: list[dict[str, Any]] = field(default_factory=list)
+    loops: list[dict[str, Any]] = field(default_factory=list)
+    left_running: list[dict[str, Any]] = field(default_factory=list)
     questions: list[dict[str, Any]] = field(default_factory=list)
     # The type of each fault that the simulator injected, by the skill that it struck.
     faults: dict[str, str] = field(default_factory=dict)
@@ -79,6 +82,8 @@ class RunLog:
     has_final_ledger: bool = False
     _reason: str = ""
     _category: str = ""
+    # The two above, of each decision whose subgoal is left running.
+    _left: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     @property
     def weighted_gain(self) -> float:
@@ -141,17 +146,29 @@ class RunLog:
             case EventKind.INTERRUPTED:
                 about = {"subgoal": event.subgoal.description, "cause": event.detail}
                 self.interruptions.append(about | {"time": self.seconds})
+            case EventKind.SEARCHING | EventKind.LOOPED:
+                self.model.count(event.model_calls)
+                told = self.loops if event.kind is EventKind.LOOPED else self.searches
+                about = {"subgoal": event.subgoal.description, "detail": event.detail}
+                told.append(about | {"time": self.seconds})
+            case EventKind.LEFT_RUNNING:
+                about = {"subgoal": event.subgoal.description, "action": str(event.action)}
+                self.left_running.append(about | {"seconds": event.duration, "time": self.seconds})
+                self._left[event.decision_id] = self._reason, self._category
+            case EventKind.CONTINUED if event.decision_id in self._left:
+                self._reason, self._category = self._left.pop(event.decision_id)
             case EventKind.ASKED:
                 self.questions.append({"text": event.detail, "reply": "", "time": self.seconds})
             case EventKind.ANSWERED if self.questions:
                 self.questions[-1]["reply"] = event.detail
             case EventKind.SUBGOAL_ENDED:
                 subgoal, self.verdict = event.subgoal, event.verdict
+                reason, category = self._left.pop(event.decision_id, (self._reason, self._category))
                 about = {"description": subgoal.description, "rule": subgoal.rule}
                 goal = {
                     "goal": conjunction_text(subgoal.goal) if subgoal.goal else subgoal.condition,
-                    "category": self._category if event.decision_id else "",
-                    "reason": self._reason if event.decision_id else subgoal.purpose,
+                    "category": category if event.decision_id else "",
+                    "reason": reason if event.decision_id else subgoal.purpose,
                 }
                 self.subgoals.append(goal | about | ending)
             case EventKind.REPLANNING:
@@ -179,6 +196,9 @@ class RunLog:
             "faults": len(self.faults),
             "recoveries": self.recoveries,
             "interruptions": self.interruptions,
+            "searches": self.searches,
+            "loops": self.loops,
+            "left_running": self.left_running,
             "questions": self.questions,
             "replans": self.replans,
             "fallbacks": self.fallbacks,

@@ -65,6 +65,8 @@ class Terminal:
             others.setdefault(option.subgoal.rule, option)
         if shown := list(others.values())[:_PASSED_OVER_SHOWN]:
             self.line(None, "passed over", "; ".join(map(_passed_over, shown)), text_style="dim")
+        for text in decision.experience[:1]:
+            self.line(None, "recalls", text, text_style="dim")
         for critique in decision.critique:
             self.line(None, "critic", f"{critique.point} -> {critique.answer}", text_style="dim")
         for rejection in decision.rejections:
@@ -88,6 +90,14 @@ class Terminal:
                 self.line(time, "must", text, "bold red", "bold")
             case EventKind.INTERRUPTED, _:
                 self.line(time, "breaks off", event.subgoal.description, "yellow")
+            case EventKind.LEFT_RUNNING, _:
+                text = f"{event.action} to itself, for about {event.duration:.0f} s"
+                self.line(time, "leaves", text, "cyan")
+            case EventKind.SEARCHING, _:
+                self.line(time, "searches", event.detail, "blue")
+            case EventKind.LOOPED, _:
+                text = f"will not {event.subgoal.description} for now: {event.detail}"
+                self.line(time, "in a loop", text, "bold yellow", "yellow")
             case EventKind.CONTINUED, _:
                 self.line(time, "goes on to", event.subgoal.description, "cyan")
             case EventKind.PAUSED | EventKind.RESUMED | EventKind.ANSWERED, _:

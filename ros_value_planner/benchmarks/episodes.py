@@ -2,9 +2,6 @@
 
 import contextlib
 import json
-import multiprocessing
-import os
-import signal
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -13,6 +10,7 @@ from rich.console import Console
 from rich.progress import track
 
 from ros_value_planner.errors import InputError, Place
+from ros_value_planner.wiring.processes import workers
 
 Row = dict[str, Any]
 
@@ -34,19 +32,18 @@ def _rows_in(file: Path) -> dict[str, Row]:
     return rows
 
 
-def _leave_signals_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-
 def run_episodes(
     episodes: Sequence[E],
     run: Callable[[E], Row],
     file: Path,
     note: Callable[[str], None],
     together: int = 1,
+    alone: bool = False,
 ) -> list[Row]:
-    """A worker takes `together` neighbouring episodes at a time, so that they share its caches."""
+    """A worker takes `together` neighbouring episodes at a time, so that they share its caches.
+
+    Episodes that learn from each other are run `alone`, in order.
+    """
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         rows = _rows_in(file)
@@ -57,8 +54,7 @@ def run_episodes(
     if rows:
         note(f"resuming from {file}; delete it to start again")
         output.write("\n")
-    workers = len(os.sched_getaffinity(0))
-    with output, multiprocessing.Pool(workers, _leave_signals_to_the_parent) as pool:
+    with output, workers(alone) as pool:
         finished = pool.imap_unordered(run, pending, together)
         for row in track(finished, "episodes", len(pending), console=Console(stderr=True)):
             rows[row["id"]] = row

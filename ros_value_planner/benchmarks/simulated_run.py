@@ -10,18 +10,23 @@ from rich.console import Console
 
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.terminal import Terminal
+from ros_value_planner.grounding.grounder import Grounder
 from ros_value_planner.language.loading import is_absent, is_served, load_model
 from ros_value_planner.language.port import LanguageModel
 from ros_value_planner.memory.scene_graph import SceneGraph
 from ros_value_planner.messages.bus import Core
+from ros_value_planner.messages.records import Subgoal
 from ros_value_planner.reasoning.reasoner import Reasoner
 from ros_value_planner.robots.embedded import EmbeddedRobot
+from ros_value_planner.robots.faults import Faults
 from ros_value_planner.robots.simulation import Simulation
-from ros_value_planner.wiring.cores import NODES
+from ros_value_planner.wiring.cores import NODES, build_monitor, build_planner, task_charter
 from ros_value_planner.wiring.in_process import run_in_process
 from ros_value_planner.wiring.reasoners import build_reasoner
-from ros_value_planner.wiring.settings import ReasonerSettings
+from ros_value_planner.wiring.settings import GrounderSettings, MonitorSettings, ReasonerSettings
 from ros_value_planner.world.homes.builder import Home
+from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.spots import Spots
 
 # A local model's time counts as a fixed latency here, so a busy machine must not cut it short.
 MODEL_SECONDS = 600
@@ -52,6 +57,8 @@ def simulate(
     reasoner: Reasoner,
     options: Mapping[str, Any],
     slowness: float = 1.0,
+    memory: SceneGraph | None = None,
+    faults: Faults | None = None,
 ) -> dict[str, Any]:
     """What `run --json` would give. The planner is given `believed`, and not the simulation."""
     # What is measured is the reasoner's choice, so the monitor makes none of its own.
@@ -63,9 +70,29 @@ def simulate(
     }
     cores |= {
         "value_reasoner": reasoner,
-        "scene_graph": SceneGraph(believed, None),
-        "embedded_robot": EmbeddedRobot(simulation, speed=1),
+        "scene_graph": memory or SceneGraph(believed, None),
+        "embedded_robot": EmbeddedRobot(simulation, 1, faults),
         "narrator": narrator,
     }
     run_in_process(cores, slowness)
+    return narrator.log.as_json()
+
+
+def run_task(
+    domain: Domain,
+    goal: Subgoal,
+    spots: Spots,
+    options: Mapping[str, Any],
+    cores: Mapping[str, Core],
+) -> dict[str, Any]:
+    """As `execute` runs one goal. `cores` has a scene graph and a robot, and may end the run."""
+    settings = MonitorSettings.among({"answer_timeout": 0, **options})
+    charter = task_charter(settings, domain, goal, spots)
+    grounder = Grounder(domain, build_planner(GrounderSettings.among(options)), charter.house_rules)
+    narrator = Narrator(Terminal(Console(file=io.StringIO())), simulated=False)
+    own: dict[str, Core] = {
+        "pddl_grounder": grounder,
+        "execution_monitor": build_monitor(settings, charter),
+    }
+    run_in_process({**cores, **own, "narrator": narrator})
     return narrator.log.as_json()

@@ -39,15 +39,19 @@ _EVERY_HOME_HAS = ("kitchen", "living_room", "bedroom", "bathroom")
 _SHUT = ("cabinet", "chest", "fridge", "dishwasher", "oven", "microwave", "washer", "dryer")
 
 
-def _read(content: dict[str, Any], knowledge: Knowledge) -> Home:
+def read_content(content: dict[str, Any], knowledge: Knowledge) -> Home:
     return read_home_file(Document("generated home", content, {}), knowledge)
 
 
 def full_home(seed: int, knowledge: Knowledge) -> Home:
-    return _read(generate_home(FULL_OBJECTS, seed, knowledge), knowledge)
+    return read_content(generate_home(FULL_OBJECTS, seed, knowledge), knowledge)
 
 
 def small_home(seed: int, knowledge: Knowledge) -> Home:
+    return read_content(small_content(seed, knowledge), knowledge)
+
+
+def small_content(seed: int, knowledge: Knowledge) -> dict[str, Any]:
     """Three rooms, four things to put away and four other chores."""
     rng = random.Random(f"small {seed}")
     rooms: dict[str, Any] = {r: {f"table_{n}": {"on_top": []}} for n, r in enumerate(_SMALL_ROOMS)}
@@ -67,9 +71,7 @@ def small_home(seed: int, knowledge: Knowledge) -> Home:
     passages[0]["door"] = "door"
     states["closed"] += ["door"] * (rng.random() < 0.5)
     robot = {"room": rng.choice(_SMALL_ROOMS)}
-    return _read(
-        {"robot": robot, "rooms": rooms, "passages": passages, "states": states}, knowledge
-    )
+    return {"robot": robot, "rooms": rooms, "passages": passages, "states": states}
 
 
 def cluttered_home(seed: int, things: list[Thing], knowledge: Knowledge) -> tuple[Home, Home]:
@@ -111,7 +113,7 @@ def cluttered_home(seed: int, things: list[Thing], knowledge: Knowledge) -> tupl
         ],
         "states": {"closed": shut},
     }
-    told = _read(content, knowledge)
+    told = read_content(content, knowledge)
     storage = Storage.of(told.state, knowledge)
     labels = (
         storage.keeping(f"{_kind_of(thing)}_0", fixtures[place])[0]

@@ -15,6 +15,7 @@ from ros_value_planner.cli.plan import plan
 from ros_value_planner.cli.replay import replay
 from ros_value_planner.cli.run import run
 from ros_value_planner.cli.save import save
+from ros_value_planner.cli.train import train
 from ros_value_planner.cli.where import where
 from ros_value_planner.cli.why import why
 
@@ -26,6 +27,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _CONTROLS = page, status, why, pause, resume, cancel, approve, veto
-_TOOLS = check, save, generate, bench, install_gazebo
+_TOOLS = check, save, generate, train, bench, install_gazebo
 for command in (run, *_CONTROLS, analyze, replay, where, persona, plan, execute, *_TOOLS):
     app.command()(command)

@@ -26,14 +26,15 @@ class Benchmark(StrEnum):
     PYROBOSIM = auto()
     GAZEBO = auto()
     BAGS = auto()
+    MEMORY = auto()
+    ROBOTOUILLE = auto()
+    ALFWORLD = auto()
 
 
 def bench(
     name: Annotated[
         Benchmark,
-        typer.Argument(
-            metavar="NAME", help="pddl, values, placement, recovery, pyrobosim, gazebo or bags."
-        ),
+        typer.Argument(metavar="NAME", help=f"One of: {', '.join(Benchmark)}."),
     ],
     data: Annotated[
         Path, typer.Option(metavar="DIR", help="The folder that holds the public sets.")
@@ -66,6 +67,20 @@ def bench(
 
             download(model, NO_MODEL if is_absent(model) else DEFAULT_KIND_ENCODER)
             report = bags.run(data, rows, full, model, output.note)
+        elif name is Benchmark.MEMORY:
+            from ros_value_planner.benchmarks import memory
+
+            download(model, DEFAULT_ENCODER, NO_MODEL if is_absent(model) else DEFAULT_KIND_ENCODER)
+            report = memory.run(rows, full, model, output.note)
+        elif name is Benchmark.ROBOTOUILLE:
+            from ros_value_planner.benchmarks.robotouille import tasks
+
+            report = tasks.run(data, rows, output.note)
+        elif name is Benchmark.ALFWORLD:
+            from ros_value_planner.benchmarks.alfworld import games
+
+            download(model)
+            report = games.run(data, rows, full, model, output.note)
         elif name is Benchmark.RECOVERY:
             from ros_value_planner.benchmarks import recovery
 

@@ -39,6 +39,7 @@ from ros_value_planner.world.knowledge import KindsFile, Knowledge, read_kinds
 from ros_value_planner.world.pddl.definition import read_definition
 from ros_value_planner.world.pddl.reader import read_domain, read_problem
 from ros_value_planner.world.pddl.syntax import as_word
+from ros_value_planner.world.spots import SearchFile, read_spots
 
 T = TypeVar("T")
 
@@ -53,6 +54,7 @@ _FORMATS: tuple[type[Section], ...] = (
     HouseRulesFile,
     ErrorMatrix,
     SafetyFile,
+    SearchFile,
     FaultScript,
     PyrobosimFile,
 )
@@ -164,6 +166,8 @@ def _check_yaml(document: Document, files: Sequence[Path], knowledge: Knowledge)
         return [f"an error matrix of {len(document.parse(ErrorMatrix).errors)} types"]
     if format_ is SafetyFile:
         return [f"{sum(map(len, read_safety(document, knowledge).recipes.values()))} errands"]
+    if format_ is SearchFile:
+        return [f"{len(read_spots(document, knowledge.domain).patterns)} kinds of place to search"]
     if format_ is ValuesFile:
         return [f"{len(read_values(document, knowledge.domain).rules)} value rules"]
     if format_ is KindsFile:

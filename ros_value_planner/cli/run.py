@@ -28,6 +28,7 @@ from ros_value_planner.wiring.reasoners import build_method
 from ros_value_planner.world.homes.household import Storage
 from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.homes.pyrobosim_world import bundled_world
+from ros_value_planner.world.homes.unseen import Sight
 
 _SIMULATED_MINUTES, _SIMULATED_START = 20, "09:00"
 _PYROBOSIM_WORLD = "test_world"
@@ -62,9 +63,13 @@ def run(
     memory: Annotated[
         str,
         typer.Option(
-            metavar="FILE", show_default=False, help="Keep past failures from run to run."
+            metavar="FILE", show_default=False, help="Keep what it learns from run to run."
         ),
     ] = "",
+    sight: Annotated[
+        Sight,
+        typer.Option(case_sensitive=False, help="With 'room', it knows only what it has seen."),
+    ] = Sight.HOME,
     record: Annotated[
         str, typer.Option(metavar="DIR", show_default=False, help="Write a bag to this new folder.")
     ] = "",
@@ -134,7 +139,7 @@ def run(
         options |= {"model": model, "encoder": encoder, "config": config, "speed": speed}
         options |= {"method": method, "house_rules": house_rules, "examples": examples}
         options |= {"faults": faults, "lasting": lasting, "fault_script": fault_script}
-        options |= {"supervise": supervise, "memory": memory, "record": record}
+        options |= {"supervise": supervise, "memory": memory, "record": record, "sight": sight}
         options |= {"scenario": scenario, "gui": gui, "film": film}
         options = crew.options(options | tuned(tuning, [*crew.nodes, "recorder", "live_page"]))
         for name in crew.nodes:
@@ -179,6 +184,7 @@ def _check_files(options: dict[str, Any], output: Output) -> Persona:
     persona = load_persona(settings.persona, values.dimensions)
     load_dynamics(knowledge)
     load_safety(knowledge)
+    defaults.SightSettings.among(options).spots()
     defaults.MonitorSettings.among(options).error_matrix()
     defaults.RobotSettings.among(options).scripted_faults(home.state.universe)
     build_method(settings, knowledge, values, Prompts(knowledge))

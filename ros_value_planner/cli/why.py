@@ -94,6 +94,8 @@ def _lines(decision: Explanation, rivals: list[Explanation]) -> Iterator[tuple[s
         yield "runner-up", f"{rival['description']} ({gap})"
     if pressures := decision["pressures"]:
         yield "pressures", ", ".join(f"{name} {level:.2f}" for name, level in pressures.items())
+    for text in decision.get("experience", ()):
+        yield "recalls", text
     for critique in decision["critique"]:
         yield "critic", "{point} -> {answer}".format(**critique)
     for appraisal in decision["appraisals"]:

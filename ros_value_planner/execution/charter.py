@@ -9,7 +9,9 @@ from ros_value_planner.execution.strategy import Policy
 from ros_value_planner.messages.records import Subgoal
 from ros_value_planner.values.house_rules import HouseRules
 from ros_value_planner.values.rules import Values
+from ros_value_planner.world.homes.unseen import Sight
 from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.spots import NO_SPOTS, Spots
 
 
 class Supervision(StrEnum):
@@ -36,6 +38,13 @@ class Limits:
     battery_reserve: float
     hazards_interrupt: bool
     supervise: Supervision
+    sight: Sight
+    patrol_minutes: float
+    search_minutes: float
+    weighs_travel: bool
+    interleaves: bool
+    late_seconds: float
+    loop_laps: int
 
 
 @dataclass(frozen=True)
@@ -49,3 +58,7 @@ class Charter:
     limits: Limits
     # With a task, the run is that one goal, and no reasoner is needed.
     task: Subgoal | None = None
+    spots: Spots = NO_SPOTS
+    # The actions that can be left running, and the predicate that says where the robot is.
+    waits: tuple[str, ...] = ()
+    robot_in: str = ""

@@ -1,10 +1,11 @@
 """Asking the reasoner what to do, and waiting when there is nothing."""
 
 import contextlib
+from dataclasses import replace
 
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import PeerError, ask_patiently, unless, within_robot_time
+from ros_value_planner.messages.bus import PeerError, ask, ask_patiently, unless, within_robot_time
 from ros_value_planner.messages.records import (
     Activity,
     AdjustRequest,
@@ -12,15 +13,30 @@ from ros_value_planner.messages.records import (
     Decision,
     DeliberateGoal,
     EventKind,
+    RecallReply,
+    RecallRequest,
     Scene,
+    Situation,
 )
 
 _IDLE_SECONDS = 120
+_RECALL_SECONDS = 10.0
+
+
+async def situation(run: RunState) -> Situation:
+    """With what the memory has to say, so that the decision's message holds that too."""
+    request, run.last_step, reply = run.last_step, RecallRequest(keep=True), RecallReply()
+    try:
+        if run.bus.is_served(ports.RECALL_SCENES):  # that it is gone is reported elsewhere
+            reply = await ask(run.bus, ports.RECALL_SCENES, request, _RECALL_SECONDS)
+    except PeerError as error:
+        run.bus.report_fallback(f"this decision does without the memory: {error}")
+    return replace(run.situation(), recalled=reply.recalled, guesses=reply.guesses)
 
 
 async def decide(run: RunState) -> Decision | None:
     run.board.become(Activity.THINKING)
-    goal, timeout = DeliberateGoal(run.situation()), run.limits.reasoner_timeout
+    goal, timeout = DeliberateGoal(await situation(run)), run.limits.reasoner_timeout
     try:
         return _adopted(run, await ask_patiently(run.bus, ports.DELIBERATE, goal, timeout))
     except PeerError as error:
@@ -44,10 +60,12 @@ def _adopted(run: RunState, decided: Decided) -> Decision:
     return decided.decision
 
 
-async def idle(run: RunState, considered: Scene, detail: str = "") -> None:
+async def idle(
+    run: RunState, considered: Scene, detail: str = "", at_most: float = _IDLE_SECONDS
+) -> None:
     """Until a fact or the persona changes, a need may have grown or a failure be tried again."""
     run.board.become(Activity.IDLE, detail)
-    seconds = min(_IDLE_SECONDS, max(run.seconds_until_retry(), 1.0))
+    seconds = min(_IDLE_SECONDS, max(min(run.seconds_until_retry(), at_most), 1.0))
     persona = run.personas.message if run.personas.available else None
 
     async def new_persona() -> Exception:

@@ -1,6 +1,7 @@
 """Following a plan's main edges. Steps that do not interfere run at the same time."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ros_value_planner.execution.attempt import Attempt
@@ -32,6 +33,9 @@ class Trouble:
     reply: Reply = Reply.NONE
 
 
+STOPPED = Trouble("it was told to stop between two steps")
+
+
 @dataclass(frozen=True)
 class _Running:
     attempt: Attempt
@@ -41,7 +45,10 @@ class _Running:
 class Dispatch:
     """`is_continued` says that the work was interrupted, so a broken link is nobody's fault."""
 
-    def __init__(self, itinerary: Itinerary, is_continued: bool) -> None:
+    def __init__(
+        self, itinerary: Itinerary, is_continued: bool, stops: Callable[[], object]
+    ) -> None:
+        self._stops = stops
         self._itinerary = itinerary
         self._run, self._graph = itinerary.run, itinerary.graph
         self._is_continued = is_continued
@@ -67,6 +74,8 @@ class Dispatch:
             await self._wait_for_turn(index)
             if self._failure():
                 return None
+            if self._stops():
+                return STOPPED
             await run.peers.until_ready()
             is_wanted, trouble = self._check(index)
             if (

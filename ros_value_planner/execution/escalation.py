@@ -1,6 +1,6 @@
 """The fourth level: a subgoal that was given up goes back to the reasoner, and then to a person."""
 
-from ros_value_planner.execution.deciding import adjust
+from ros_value_planner.execution.deciding import adjust, situation
 from ros_value_planner.execution.pursuit import Pursuit
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.messages.records import (
@@ -38,13 +38,19 @@ class Escalation:
             return Pursuit(run, subgoal, failed.decision_id)
         return other
 
+    async def tell_of_loop(self, subgoal: Subgoal, cause: str) -> None:
+        """Of a hazard that keeps coming back. It is taken up again if somebody helps."""
+        await self._is_helped(subgoal, cause, None)
+
     async def _adjusted(self, failed: Pursuit, reason: str, trial: Trial | None) -> Decision | None:
         run = self._run
         is_the_reasoners = failed.decision_id and not run.charter.task
         if not is_the_reasoners or self.failures_in_a_row > run.limits.max_adjustments:
             return None
         action = trial.action if trial else Fact("")
-        return await adjust(run, AdjustRequest(run.situation(), failed.subgoal, reason, action))
+        return await adjust(
+            run, AdjustRequest(await situation(run), failed.subgoal, reason, action)
+        )
 
     async def _is_helped(self, subgoal: Subgoal, reason: str, trial: Trial | None) -> bool:
         """Nobody is asked about the same cause again while it stands."""

@@ -11,8 +11,9 @@ from ros_value_planner.grounding.limits import excess_in
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import Amounts, EventKind, Outcome, Plan, Subgoal
 from ros_value_planner.world.facts import Fact, Literal, Step
+from ros_value_planner.world.pddl.model import Formula, Or
 from ros_value_planner.world.pddl.snippets import goal_of
-from ros_value_planner.world.plans import Footprint, flaw_in, footprint
+from ros_value_planner.world.plans import Footprint, flaw_in, footprint, schedule
 from ros_value_planner.world.state import State
 
 
@@ -21,7 +22,9 @@ class Itinerary:
         self.run = run
         self.subgoal = subgoal
         self.emit = emit
-        self.goal = goal_of(subgoal.goal, subgoal.condition, run.belief())
+        self.own_goal = goal_of(subgoal.goal, subgoal.condition, run.belief())
+        # What the present plan is for: the subgoal, or a look for something that it needs.
+        self.aim, self.goal = subgoal, self.own_goal
         self.graph = PlanGraph((), run.belief(), self.goal)
         # Steps that have been sent, and not seen to succeed.
         self.unsettled: dict[str, Sent] = {}
@@ -29,6 +32,22 @@ class Itinerary:
         self.approved: set[Fact] = set()
         self.vetoed: set[Fact] = set()
         self.footprints: dict[Fact, Footprint] = {}
+
+    def aim_at(self, aim: Subgoal, unless: Formula | None = None) -> None:
+        """Once `unless` holds, the rest of the plan is not needed."""
+        goal = goal_of(aim.goal, aim.condition, self.run.belief())
+        self.aim, self.goal = aim, Or((goal, unless)) if unless else goal
+
+    def put_off(self, waits: Collection[Fact]) -> None:
+        """Have as much of the plan as can be done before these steps."""
+        belief, actions = self.run.belief(), [step.action for step in self.graph.steps]
+        for index in range(len(actions) - 1):
+            trial = [*actions[:index], actions[index + 1], actions[index], *actions[index + 2 :]]
+            steps = [Step(action, 0.0, 0.0) for action in trial]
+            if actions[index] in waits and not self.flaw_in(steps, belief):
+                actions = trial
+        if actions != [step.action for step in self.graph.steps]:
+            self.follow(schedule(actions, belief))
 
     def follow(self, steps: Sequence[Step], done: Collection[int] = ()) -> None:
         run, belief = self.run, self.run.belief()

@@ -33,6 +33,7 @@ from ros_value_planner.messages.records import (
     Trial,
 )
 from ros_value_planner.world.clock import time_of_day
+from ros_value_planner.world.homes.unseen import Sight
 
 _PEER_POLL_SECONDS = 0.2
 _PEER_REMINDER_SECONDS = 30
@@ -65,6 +66,7 @@ class Monitor:
     async def run(self, bus: Bus) -> None:
         bus.prepare(ports.EVENTS, ports.PLAN, ports.MONITOR_STATUS, ports.LEDGER, ports.QUESTIONS)
         bus.prepare(ports.TRIALS, ports.LOOK, ports.UPDATE_BELIEF, ports.JUDGE, ports.ROBOT_CALLS)
+        bus.prepare(ports.LOCATE, ports.GUESS_PLACE)
         scenes, board = Latest(bus, ports.SCENE), StatusBoard(bus)
         controls = Controls(bus, board, self.triggers, self._pause, self._emergency)
         capabilities, saved = Latest(bus, ports.CAPABILITIES), self._progress.load()
@@ -99,6 +101,8 @@ class Monitor:
             bus.report_fallback("the monitor has started again, and goes on where it was")
             work.go_on_from(saved)
         run.publish_ledger()
+        if run.limits.sight is Sight.ROOM:
+            await run.peers.look()
         await self._work(run, work, ends_at)
         run.pass_time()
         run.publish_ledger(final=True)
@@ -138,7 +142,7 @@ class Monitor:
     ) -> None:
         """A model may take minutes to download, so this says what is missing and keeps waiting."""
         needed: list[ports.Callee] = [] if self.charter.task else [ports.DELIBERATE, ports.ADJUST]
-        needed += [ports.GROUND, ports.SKILL, ports.RECALL_TRIALS]
+        needed += [ports.GROUND, ports.SKILL, ports.RECALL_TRIALS, ports.RECALL_SCENES]
         reminder = asyncio.get_running_loop().time() + _PEER_REMINDER_SECONDS
         while True:
             bus.is_served(ports.LOOK)  # which a robot need not serve, but is found meanwhile

@@ -12,6 +12,7 @@ from ros_value_planner.messages.bus import PeerError, ask_patiently
 from ros_value_planner.messages.records import Grounding, GroundRequest, Verdict
 from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.plans import schedule
+from ros_value_planner.world.state import State
 
 _TRAPS_NAMED = 2
 
@@ -28,7 +29,7 @@ class Planning:
         self, without: Collection[Fact] = (), sparing: Collection[Fact] = ()
     ) -> tuple[Step, ...] | str:
         """Steps, or why there are none. What is only suspected is used if nothing else will do."""
-        subgoal, shunned = self._itinerary.subgoal, self._run.lessons.shunned()
+        subgoal, shunned = self._itinerary.aim, self._run.lessons.shunned()
         suspected, known = (
             steps.difference(sparing).union(without)
             for steps in (self.suspected(), shunned | self._itinerary.vetoed)
@@ -42,6 +43,13 @@ class Planning:
             return grounding.steps
         named = [trap for trap in self._run.known_traps() if trap not in without][:_TRAPS_NAMED]
         return grounding.detail + (f", avoiding {' and '.join(map(str, named))}" if named else "")
+
+    async def supposing(self, state: State) -> tuple[Step, ...]:
+        """A plan that is not to be followed, as `state` is not what is believed."""
+        aim, verdict = self._itinerary.aim, self.verdict
+        grounding = await self._ground(aim.goal, aim.condition, self._run.known_traps(), state)
+        self.verdict = verdict
+        return grounding.steps
 
     async def part(self, index: int | None, avoided: Collection[Fact]) -> tuple[Step, ...] | None:
         """A new plan for what the trouble affects, and then the steps that it does not."""
@@ -67,10 +75,14 @@ class Planning:
         return steps if is_sound else None
 
     async def _ground(
-        self, goal: tuple[Literal, ...], condition: str, avoided: Collection[Fact]
+        self,
+        goal: tuple[Literal, ...],
+        condition: str,
+        avoided: Collection[Fact],
+        state: State | None = None,
     ) -> Grounding:
         run = self._run
-        scene = run.scenes.message.showing(run.belief())
+        scene = run.scenes.message.showing(state or run.belief())
         bounds = run.time_of_day(), tuple(sorted(avoided)), run.capabilities().limits
         request = GroundRequest(scene, goal, condition, *bounds)
         try:

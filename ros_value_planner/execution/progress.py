@@ -24,6 +24,15 @@ class Sent:
 
 
 @dataclass(frozen=True)
+class Absence:
+    """From a subgoal whose wait goes on by itself."""
+
+    step: Fact
+    due: float
+    back: tuple[Literal, ...]
+
+
+@dataclass(frozen=True)
 class PursuitProgress:
     subgoal: Subgoal
     decision_id: str
@@ -51,3 +60,4 @@ class Progress:
     # The one in hand is last.
     pursuits: tuple[PursuitProgress, ...]
     known_hazards: tuple[tuple[Literal, ...], ...]
+    left_running: tuple[tuple[PursuitProgress, Absence], ...] = ()

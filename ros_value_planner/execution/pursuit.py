@@ -1,14 +1,17 @@
 """Reaching one subgoal in closed loop. It can be interrupted at any moment, and taken up again."""
 
+from collections import Counter
 from functools import partial
 
 from ros_value_planner.execution.charter import Supervision
-from ros_value_planner.execution.dispatch import Dispatch, Trouble
+from ros_value_planner.execution.dispatch import STOPPED, Dispatch, Trouble
+from ros_value_planner.execution.error_matrix import Sign
 from ros_value_planner.execution.itinerary import Itinerary
 from ros_value_planner.execution.planning import Planning
 from ros_value_planner.execution.progress import PursuitProgress
 from ros_value_planner.execution.recovery import Recoverer
 from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.execution.search import Search
 from ros_value_planner.grounding.avoidance import is_among
 from ros_value_planner.messages.records import (
     Activity,
@@ -18,8 +21,9 @@ from ros_value_planner.messages.records import (
     Reply,
     Subgoal,
 )
-from ros_value_planner.world.facts import Fact
+from ros_value_planner.world.facts import Fact, Step
 from ros_value_planner.world.plans import Footprint
+from ros_value_planner.world.transitions import obstacle_to
 
 
 class Pursuit:
@@ -33,7 +37,14 @@ class Pursuit:
         self.itinerary = Itinerary(run, subgoal, self._emit)
         self._planning = Planning(self.itinerary)
         self._recoverer = Recoverer(self.itinerary, self._planning)
+        self._search = Search(self.itinerary, self._planning)
         self._has_started = self._is_interrupted = False
+        self.start = run.belief()
+        # The wait at which it has stopped, to be left running; and those that were left before.
+        self.wait: Step | None = None
+        self._left: set[Fact] = set()
+        self._surprises: Counter[frozenset[Fact]] = Counter()
+        self._last_surprise: frozenset[Fact] | None = None
         self._is_approved = run.limits.supervise is not Supervision.SUBGOALS
         # What made it give up, if a step did.
         self.trouble: Trouble | None = None
@@ -52,6 +63,19 @@ class Pursuit:
         graph, unsettled = self.itinerary.graph, tuple(self.itinerary.unsettled.values())
         done = tuple(sorted(graph.done))
         return PursuitProgress(self.subgoal, self.decision_id, graph.steps, done, unsettled)
+
+    def leave(self) -> None:
+        """While its wait goes on. It is planned anew afterwards."""
+        assert self.wait is not None
+        action, seconds = self.wait.action, self.wait.duration
+        self._emit(EventKind.LEFT_RUNNING, action=action, duration=seconds)
+        self._left.add(action)
+        self.wait, self._is_interrupted = None, True
+        self.itinerary.follow(())
+
+    def changes(self, fact: Fact) -> bool:
+        """Whether any step that it has planned may change this."""
+        return any(footprint.may_write(fact) for footprint in self.itinerary.footprints.values())
 
     def touches(self, fact: Fact) -> bool:
         """Whether a step that is still to come may need this, or change it."""
@@ -84,23 +108,69 @@ class Pursuit:
         graph, traps = self.itinerary.graph, run.known_traps()
         # A trap may have been found while it was interrupted.
         if not graph.steps or any(is_among(graph.steps[i].action, traps) for i in graph.pending):
-            if isinstance(steps := await self._planning.whole(), str):
-                return steps
-            self.itinerary.follow(steps)
+            return await self._plan()
         return None
 
+    async def _plan(self) -> str | None:
+        reason = await self._search.plan()
+        if self._left and not reason:
+            self.itinerary.put_off(self._left)
+        return reason
+
     async def pursue(self) -> str | None:
-        """Once it is prepared."""
+        """Once it is prepared. It also returns if it can be left, and then has a `wait`."""
         is_continued, self._is_interrupted = self._is_interrupted, False
         if is_continued:
             self._emit(EventKind.CONTINUED)
             self.itinerary.show_plan()
-        while trouble := await Dispatch(self.itinerary, is_continued).execute():
+        while True:
+            trouble = await Dispatch(self.itinerary, is_continued, self._should_stop).execute()
             is_continued = False
-            if reason := await self._recoverer.recover(trouble):
-                self.trouble, self.was_refused = trouble, bool(trouble.reply)
+            if self.wait or not (trouble or self._search.is_looking):
+                return None
+            if reason := await self._go_on_after(trouble):
                 return reason
-        return None
+
+    async def _go_on_after(self, trouble: Trouble | None) -> str | None:
+        search = self._search
+        if trouble and Sign.LINK_BROKEN in trouble.signs and (reason := self._circling()):
+            return reason
+        # What a look turns up is no fault, and nor is a thing that is not where it was.
+        if trouble is None or trouble is STOPPED or self._is_discovery(trouble):
+            await self.itinerary.settle()
+            return await self._plan()
+        if (reason := await self._recoverer.recover(trouble)) is None:
+            return None
+        if search.is_looking and not trouble.reply:
+            search.give_up_view()
+            return await self._plan()
+        self.trouble, self.was_refused = trouble, bool(trouble.reply)
+        return reason
+
+    def _is_discovery(self, trouble: Trouble) -> bool:
+        is_surprise = self._search.is_looking and not trouble.skill_id
+        return not trouble.reply and (is_surprise or self._search.has_lost_something())
+
+    def _circling(self) -> str | None:
+        """Things keep changing under it, and its recoveries bring it back to the same state."""
+        laps, facts = self._run.limits.loop_laps, self._run.belief().facts
+        self._surprises[facts] += facts != self._last_surprise
+        self._last_surprise = facts
+        if not laps or self._surprises[facts] <= laps:
+            return None
+        cause = f"its steps have led to the same state {laps + 1} times"
+        self._emit(EventKind.LOOPED, detail=cause)
+        return cause
+
+    def _should_stop(self) -> bool:
+        run, graph, belief = self._run, self.itinerary.graph, self._run.belief()
+        if self._search.has_lost_something():
+            return True
+        pending = (graph.steps[index] for index in graph.pending)
+        waits = [s for s in pending if s.action.name in run.waits and s.action not in self._left]
+        if waits and self.decision_id and belief.holds(run.charter.values.settle_when):
+            self.wait = next((s for s in waits if not obstacle_to(s.action, belief)), None)
+        return self.wait is not None
 
     def end(self, outcome: Outcome, detail: str = "") -> None:
         itinerary = self.itinerary

@@ -20,12 +20,17 @@ from ros_value_planner.messages.records import (
     Decision,
     EventKind,
     ExecutionEvent,
+    LeftRunning,
+    Outcome,
+    RecallRequest,
     Scene,
     Situation,
     Subgoal,
     Trial,
     ValueLedger,
+    Whereabouts,
     assuming,
+    guessing,
 )
 from ros_value_planner.values.house_rules import HOUSE_RULE, breach_in
 from ros_value_planner.values.ledger import Ledger
@@ -63,6 +68,13 @@ class RunState:
         self.time_of_day = time_of_day
         # Writes the run's progress down.
         self.save: Callable[[], None] = lambda: None
+        self.waits = (
+            charter.waits if self.limits.interleaves and not self.domain.is_temporal else ()
+        )
+        self.left_running: Callable[[], tuple[LeftRunning, ...]] = tuple
+        # The last decision's subgoal and its outcome, for the memory; and where things may be.
+        self.last_step = RecallRequest(keep=True)
+        self._guesses: tuple[Whereabouts, ...] = ()
         self._ends_at = ends_at
         self._course: tuple[Subgoal, ...] = ()
         self._appraisals: tuple[Appraisal, ...] = ()
@@ -107,14 +119,21 @@ class RunState:
             self._course,
             self.known_traps(),
             self.capabilities().limits,
+            waits=self.waits,
+            left_running=self.left_running(),
         )
 
     def adopt(self, decision: Decision) -> None:
         self._course, self._appraisals = decision.agenda[1:], decision.appraisals
-        self._believed = None
+        self._believed, self._guesses = None, decision.situation.guesses
+        self.last_step = RecallRequest(True, next(iter(decision.agenda), Subgoal()))
         for option in decision.options:
             if option.unreachable:
                 self.set_aside(option.subgoal)
+
+    def note_outcome(self, subgoal: Subgoal, outcome: Outcome) -> None:
+        if subgoal == self.last_step.subgoal:
+            self.last_step = RecallRequest(True, subgoal, outcome)
 
     def account(self) -> Account:
         ledger, set_aside = self._ledger, tuple(self._set_aside_until.items())
@@ -137,6 +156,10 @@ class RunState:
         now = self.bus.now()
         self._ledger.pass_time(now - self._ledger_time, self._ledger_state)
         self._ledger_time, self._ledger_state = now, self.belief()
+        if self._guesses:  # or a thing would count as left out for being out of sight
+            missing = self.charter.spots.missing(self.belief())
+            guesses = (guess for guess in self._guesses if guess.thing in missing)
+            self._ledger_state = guessing(self.belief(), guesses)
 
     def set_aside(self, subgoal: Subgoal) -> None:
         seconds = _MEND_AGAIN_SECONDS if subgoal.rule == HOUSE_RULE else _SET_ASIDE_SECONDS

@@ -18,6 +18,7 @@ from ros_value_planner.world.state import State
 class Errand(StrEnum):
     PUT_DOWN = auto()
     RECHARGE = auto()
+    PATROL = auto()
     DOCK = auto()
 
 
@@ -29,6 +30,7 @@ class ErrandEntry(Conditional):
 class SafetyFile(VersionedFile):
     put_down: tuple[ErrandEntry, ...] = ()
     recharge: tuple[ErrandEntry, ...] = ()
+    patrol: tuple[ErrandEntry, ...] = ()
     dock: tuple[ErrandEntry, ...] = ()
 
 

@@ -4,16 +4,20 @@ import asyncio
 import contextlib
 
 from ros_value_planner.errors import InputError
+from ros_value_planner.execution.background import Background
 from ros_value_planner.execution.deciding import decide, idle
 from ros_value_planner.execution.escalation import Escalation
 from ros_value_planner.execution.hazards import Hazards
+from ros_value_planner.execution.loops import Loops
+from ros_value_planner.execution.patrol import Patrol
 from ros_value_planner.execution.progress import Progress
 from ros_value_planner.execution.pursuit import Pursuit
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.execution.safety import Errand
 from ros_value_planner.execution.salvage import Salvage
+from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import EventKind, Outcome, Subgoal
-from ros_value_planner.reasoning.subgoals import subgoal_for
+from ros_value_planner.reasoning.subgoals import LOOP, subgoal_for
 from ros_value_planner.world.plans import states_along
 
 _TASK = "task"
@@ -30,6 +34,10 @@ class Work:
         self._pursuits: list[Pursuit] = []
         self._hazards = Hazards(run, self._pursuits, self._on_hazard)
         self._escalation = Escalation(run)
+        self._background, self._patrol = Background(run, {}), Patrol(run)
+        self._loops = Loops(run.limits.loop_laps)
+        run.left_running = self._background.told
+        run.bus.subscribe(ports.SCENE, lambda _: self._loops.watch(run.belief, run.bus.now()))
         self._salvage: Salvage | None = None
         # What the loop has noticed already, and need not be interrupted for.
         self._is_alarmed = self._was_low = self._told_of_pause = False
@@ -44,8 +52,9 @@ class Work:
     def progress(self) -> Progress:
         run, pursuits = self._run, tuple(pursuit.progress() for pursuit in self._pursuits)
         known = tuple(sorted(self._hazards.known))
+        left = tuple((p.progress(), absence) for p, absence in self._background.left.items())
         return Progress(
-            run.bus.now(), self._started_at, run.charter.task, run.account(), pursuits, known
+            run.bus.now(), self._started_at, run.charter.task, run.account(), pursuits, known, left
         )
 
     def go_on_from(self, progress: Progress) -> None:
@@ -59,6 +68,9 @@ class Work:
             with contextlib.suppress(InputError):  # the domain or the home may have been changed
                 if not any(faults):
                     self._pursuits.append(Pursuit.restored(run, saved))
+        for saved, absence in progress.left_running:
+            with contextlib.suppress(InputError):
+                self._background.left[Pursuit.restored(run, saved)] = absence
         self._show()
 
     async def run(self) -> None:
@@ -71,6 +83,7 @@ class Work:
             watching.cancel()
 
     def abandon(self) -> None:
+        self._pursuits[:0], self._background.left = self._background.left, {}
         while self._pursuits:
             self._pop(Outcome.CANCELLED)
 
@@ -93,11 +106,17 @@ class Work:
             await self._carry_on(self._pursuits[-1])
         elif run.charter.task:
             self._finish_task()
+        elif due := self._background.take_up():
+            self._push(due)
+        elif not self._background.left and (stop := self._patrol.next_stop()):
+            self._push(Pursuit(run, stop))
         else:
             await self._decide()
 
     def _cancel(self) -> None:
         self._controls.wants_cancel = False
+        if self._background.left and not self._pursuits:
+            self._pursuits.append(self._background.left.popitem()[0])
         if self._pursuits:
             self._given_up.pop(len(self._pursuits), None)
             cancelled = self._pop(Outcome.CANCELLED, "cancelled on request")
@@ -136,7 +155,8 @@ class Work:
         hazard, self._is_alarmed = await self._hazards.worst_new(), False
         if hazard:
             self._hazards.known.add(hazard.goal)
-            self._break_off(subgoal_for(hazard).purpose, subgoal_for(hazard))
+            if not await self._is_loop(subgoal_for(hazard)):
+                self._break_off(subgoal_for(hazard).purpose, subgoal_for(hazard))
             return True
         if self._must_put_down:
             self._must_put_down = False
@@ -159,7 +179,15 @@ class Work:
             return
         reason = reason or await pursuit.pursue()
         rule = pursuit.subgoal.rule
+        if pursuit.wait:
+            self._background.leave(self._pursuits.pop(), pursuit.wait)
+            pursuit.leave()
+            self._show()
+            return
         if reason is None:
+            if rule in run.charter.values.rules or pursuit.decision_id:
+                states = pursuit.start, run.belief()
+                self._loops.reached(pursuit.subgoal, *states, pursuit.changes, run.bus.now())
             self._pop(Outcome.SUCCEEDED)
             self._escalation.failures_in_a_row = self._failed_put_downs = 0
             if rule == Errand.RECHARGE and self._is_low():
@@ -170,7 +198,7 @@ class Work:
         if rule == Errand.PUT_DOWN:
             self._failed_put_downs += _PLACES_TRIED if pursuit.was_refused else 1
             self._must_put_down = True
-        if rule in (Errand.PUT_DOWN, Errand.DOCK):
+        if rule in (Errand.PUT_DOWN, Errand.DOCK, Errand.PATROL):
             return
         self._must_put_down = not self._pursuits
         if pursuit.subgoal == run.charter.task and pursuit.trouble and not pursuit.was_refused:
@@ -203,10 +231,27 @@ class Work:
         run, considered = self._run, self._run.scenes.message
         decision = await decide(run)
         if decision and decision.agenda:
-            self._push(Pursuit(run, decision.agenda[0], decision.id))
+            if not await self._is_loop(decision.agenda[0], decision.id):
+                self._push(Pursuit(run, decision.agenda[0], decision.id))
         # What has just been set aside may have stood in the way of something else.
         elif not (decision and any(o.unreachable for o in decision.options)) and not self._dock():
-            await idle(run, considered)
+            await idle(run, considered, at_most=self._background.seconds_free())
+
+    async def _is_loop(self, subgoal: Subgoal, decision_id: str = "") -> bool:
+        """If so, it is set aside. A hazard is never let be without a warning."""
+        run = self._run
+        if (loop := self._loops.objection(subgoal, run.belief(), run.bus.now())) is None:
+            return False
+        futile, cause = loop
+        run.emit(EventKind.LOOPED, decision_id=decision_id, subgoal=subgoal, detail=cause)
+        run.set_aside(Subgoal(LOOP, futile, subgoal.description, cause))
+        run.note_outcome(subgoal, Outcome.CANCELLED)
+        for hazard in map(subgoal_for, self._hazards.open()):
+            if not set(futile).isdisjoint(hazard.goal):
+                run.bus.report_fallback(f"{hazard.purpose}, and the robot cannot end that: {cause}")
+                self._interrupt(cause)
+                await self._escalation.tell_of_loop(hazard, cause)
+        return True
 
     def _finish_task(self) -> None:
         if self._salvage and (rest := self._salvage.next_subgoal()):
@@ -261,9 +306,11 @@ class Work:
     def _pop(self, outcome: Outcome, detail: str = "") -> Pursuit:
         self._pursuits[-1].end(outcome, detail)
         pursuit = self._pursuits.pop()
+        self._run.note_outcome(pursuit.subgoal, outcome)
         self._show()
         return pursuit
 
     def _show(self) -> None:
-        self._run.board.update(subgoals=tuple(p.subgoal for p in reversed(self._pursuits)))
+        pursuits = *reversed(self._pursuits), *self._background.left
+        self._run.board.update(subgoals=tuple(pursuit.subgoal for pursuit in pursuits))
         self._run.save()

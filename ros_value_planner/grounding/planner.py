@@ -10,15 +10,23 @@ from ros_value_planner.grounding.engines import catalogue
 from ros_value_planner.grounding.engines.process import Budget, Engine, run_engine
 from ros_value_planner.grounding.relaxation import Relaxation
 from ros_value_planner.grounding.shortening import shortened
+from ros_value_planner.grounding.stages import objects_for, stages
 from ros_value_planner.messages.records import Grounding, Verdict
-from ros_value_planner.world.facts import Fact, Literal
-from ros_value_planner.world.pddl.model import TOTAL_COST, Formula, conjuncts, required_literals
+from ros_value_planner.world.facts import Fact, Literal, Step
+from ros_value_planner.world.pddl.model import (
+    TOTAL_COST,
+    And,
+    Formula,
+    conjuncts,
+    required_literals,
+)
 from ros_value_planner.world.pddl.text import condition_text
-from ros_value_planner.world.plans import flaw_in, schedule
+from ros_value_planner.world.plans import flaw_in, schedule, state_after
 from ros_value_planner.world.state import State
 
 _PRUNED_SHARE = 0.2
 _PRUNED_SECONDS = 4.0
+_PATIENT_SHARE = 0.7
 _SHORT_TURN_SECONDS = 3.0
 _FEW_OBJECTS = 25
 _PLANS_KEPT = 256
@@ -27,9 +35,12 @@ _PLANS_KEPT = 256
 class Planner:
     """Any plan returned is valid on the whole state, and only that proves there is none."""
 
-    def __init__(self, timeout: float, megabytes: int, engine: str = catalogue.AUTOMATIC) -> None:
+    def __init__(
+        self, timeout: float, megabytes: int, engine: str = catalogue.AUTOMATIC, patience: float = 0
+    ) -> None:
         catalogue.check_engine_name(engine)
         self._timeout = timeout
+        self._patience = patience
         self._megabytes = megabytes
         self._engine = engine
         # The critic plans a subgoal just before the monitor does, and often again next time.
@@ -72,7 +83,8 @@ class Planner:
 
     def _sequential(self, state: State, goal: Formula, budget: Budget) -> Grounding:
         pruned = self._pruned(state, goal, budget.share(_PRUNED_SHARE, _PRUNED_SECONDS))
-        result = pruned or _whole(state, goal, budget)
+        patient = budget.share(_PATIENT_SHARE, self._patience)
+        result = pruned or _in_stages(state, goal, patient) or _whole(state, goal, budget)
         actions = shortened([step.action for step in result.steps], state, goal, budget.deadline)
         return replace(result, steps=schedule(actions, state))
 
@@ -103,6 +115,34 @@ def _small(state: State, goal: Formula, budget: Budget) -> Grounding:
     if best.verdict in (Verdict.SOLVED, Verdict.UNSOLVABLE):
         return best
     return run_engine(catalogue.THOROUGH, state, goal, budget)
+
+
+def _in_stages(state: State, goal: Formula, budget: Budget) -> Grounding | None:
+    """Each part of the goal in turn, with those before it kept, and as cheaply as time allows."""
+    is_possible = budget.seconds > 0 and not state.domain.is_numeric_with(goal)
+    parts, reached = stages(goal, state) if is_possible else [], state
+    result, steps, wanted = None, list[Step](), list[Literal]()
+    for index, part in enumerate(parts):
+        wanted += part
+        turn = budget.share(len(part) / sum(map(len, parts[index:])))
+        result = _stage(reached, wanted, turn)
+        if result.verdict is not Verdict.SOLVED:
+            return None
+        steps, reached = [*steps, *result.steps], state_after(result.steps, reached)
+    checked = result and _checked(replace(result, steps=tuple(steps)), state, goal)
+    return checked if checked and checked.verdict is Verdict.SOLVED else None
+
+
+def _stage(state: State, wanted: list[Literal], budget: Budget) -> Grounding:
+    """The objects that matter give a plan sooner, and all of them may give a cheaper one."""
+    objects = objects_for(wanted, state)
+    own = And(tuple(literal for literal in wanted if objects.issuperset(literal.fact.arguments)))
+    narrow = run_engine(catalogue.PATIENT, state.restricted_to(objects), own, budget.share(0.5))
+    wide = run_engine(catalogue.PATIENT, state, goal := And(tuple(wanted)), budget)
+    results = (_checked(result, state, goal) for result in (narrow, wide))
+    return min(
+        results, key=lambda r: (r.verdict is not Verdict.SOLVED, sum(s.duration for s in r.steps))
+    )
 
 
 def _whole(state: State, goal: Formula, budget: Budget) -> Grounding:

@@ -54,6 +54,20 @@ class Relaxation:
         actions = {way.action: way.cost for way in self._ways_under(needs, alternatives=0)}
         return math.fsum(actions.values())
 
+    def actions(self, goal: Sequence[Literal]) -> list[Fact]:
+        """The best way to each part in turn, after what it needs. It is often a plan."""
+        found: dict[Fact, None] = {}
+        pending = [(need, False) for need in reversed(self._reachable_needs(goal) or [])]
+        seen = set()
+        while pending:
+            literal, is_ready = pending.pop()
+            if is_ready:
+                found[self._best[literal].action] = None
+            elif literal not in seen:
+                seen.add(literal)
+                pending += [(literal, True), *((n, False) for n in self._best[literal].needs[::-1])]
+        return list(found)
+
     def objects(self, goal: Sequence[Literal]) -> frozenset[str] | None:
         """The objects of the goal and of the few best ways to each part; None if none was found."""
         needs = self._reachable_needs(goal)

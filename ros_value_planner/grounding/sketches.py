@@ -148,6 +148,7 @@ class Sketchbook:
             self.bits.mask(f for f in facts if f.arguments and self._doors.issuperset(f.arguments)),
         )
         self._puzzles: dict[tuple[Check, frozenset[str], Check], Puzzle] = {}
+        self.item_type = words.item_type
         self._whereabouts = words.on_top, words.inside
         self._room_of = {
             f.arguments[0]: f.arguments[1] for f in state.facts if f.name == words.in_room

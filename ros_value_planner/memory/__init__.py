@@ -1,1 +1,1 @@
-"""The belief, and its embedding."""
+"""The belief, its embedding, and what is remembered."""

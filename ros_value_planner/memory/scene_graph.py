@@ -1,31 +1,41 @@
 """The scene_graph node's core."""
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ros_value_planner.errors import InputError
 from ros_value_planner.memory import belief
 from ros_value_planner.memory.experience import TrialFile
 from ros_value_planner.memory.origins import Origins
+from ros_value_planner.memory.recall import SIMULATED_LATENCY, Recall
 from ros_value_planner.memory.saved_belief import SavedBelief
+from ros_value_planner.memory.shapes import Embedder, Shape
+from ros_value_planner.memory.sightings import Sightings
+from ros_value_planner.memory.traces import RecallLimits
+from ros_value_planner.memory.whereabouts import Finder
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.records import (
+    Amounts,
     BeliefReceipt,
     BeliefUpdate,
+    Located,
+    LocateRequest,
     Nothing,
     Observation,
+    Persona,
+    RecallReply,
+    RecallRequest,
     Recollection,
     Scene,
     SceneEmbedding,
 )
-from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.homes.builder import Home
-from ros_value_planner.world.state import State
+from ros_value_planner.world.spots import NO_SPOTS, Spots
 
-_SIMULATED_LATENCY = 0.05
+_USUAL_LIMITS = RecallLimits()
 # Scenes that follow each other faster than this are not all embedded; the last one always is.
 _EMBEDDING_INTERVAL = 0.5
 
@@ -34,17 +44,22 @@ class SceneGraph:
     def __init__(
         self,
         home: Home,
-        embed: Callable[[State], tuple[float, ...]] | None,
+        encoder: Embedder | None,
         belief_file: Path | None = None,
         memory_file: Path | None = None,
+        spots: Spots = NO_SPOTS,
+        limits: RecallLimits = _USUAL_LIMITS,
     ) -> None:
+        self._recall = Recall(memory_file, encoder, limits)
+        self._finder = Finder(spots, Sightings(memory_file), home.state)
+        self._weights: Amounts = {}
         self._saved = SavedBelief(belief_file, home.state)
         self._memory = TrialFile(memory_file)
         self._belief = home.state
         self._typed = home.is_strictly_typed
         self._notes = home.notes
-        self._embed = embed
-        self._assumed: tuple[Literal, ...] = ()
+        self._encoder = encoder
+        self._assumed = home.assumed
         self._origins = Origins()
         self._revision = 0
         self._stamp = 0.0
@@ -53,6 +68,8 @@ class SceneGraph:
     async def run(self, bus: Bus) -> None:
         for note in self._notes:
             bus.inform(note)
+        if self._encoder and self._encoder.shortcoming:
+            bus.report_fallback(self._encoder.shortcoming)
         if scene := self._saved.load():
             bus.inform(f"going on from the saved belief, at revision {scene.revision}")
             self._belief, self._revision = scene.state(self._belief.domain), scene.revision
@@ -73,24 +90,49 @@ class SceneGraph:
         async def recall(_: Nothing) -> Recollection:
             return Recollection(tuple(self._memory.trials))
 
+        def take_persona(persona: Persona) -> None:
+            self._weights = persona.weights
+            self._facts_changed.set()
+
         bus.prepare(ports.BELIEF_UPDATES)
+        bus.subscribe(ports.PERSONA, take_persona)
+        bus.serve(ports.RECALL_SCENES, partial(self._recall_scenes, bus))
+        bus.serve(ports.LOCATE, partial(self._locate, bus))
         bus.subscribe(ports.OBSERVATIONS, observe)
         bus.subscribe(ports.TRIALS, lambda trial: self._memory.add(trial, bus.report_fallback))
         bus.serve(ports.RECALL_TRIALS, recall)
         bus.serve(ports.UPDATE_BELIEF, update)
         self._publish(bus)
         self._facts_changed.set()
+        await self._recall.renew(bus)
         while await self._facts_changed.wait():
             self._facts_changed.clear()
-            if self._embed:
-                stamp, revision, work = (
-                    self._stamp,
-                    self._revision,
-                    partial(self._embed, self._belief),
+            if self._encoder:
+                stamp, revision = self._stamp, self._revision
+                work = partial(self._encoder.embed, [Shape.of(self._belief, self._weights)])
+                (row,) = await bus.compute(work, latency=SIMULATED_LATENCY)
+                bus.publish(
+                    ports.SCENE_EMBEDDING, SceneEmbedding(stamp, revision, (*row.tolist(),))
                 )
-                vector = await bus.compute(work, latency=_SIMULATED_LATENCY)
-                bus.publish(ports.SCENE_EMBEDDING, SceneEmbedding(stamp, revision, vector))
                 await asyncio.sleep(_EMBEDDING_INTERVAL)
+
+    async def _recall_scenes(self, bus: Bus, request: RecallRequest) -> RecallReply:
+        reply = RecallReply()
+        try:
+            if self._recall.is_of_use:
+                shape = Shape.of(self._belief, self._weights)
+                reply = RecallReply(await self._recall.recall(bus, shape, request))
+        except InputError as error:
+            bus.report_fallback(f"nothing was recalled: {error}")
+        return replace(reply, guesses=self._finder.likeliest(self._belief, bus.now()))
+
+    async def _locate(self, bus: Bus, request: LocateRequest) -> Located:
+        state, finder, now = self._belief, self._finder, bus.now()
+        if not request.things:
+            return Located(finder.likeliest(state, now))
+        hunches = {kind: share for kind, share in request.hunches.items() if 0 <= share <= 1}
+        known = (thing for thing in request.things if thing in state.universe.objects)
+        return Located(tuple(g for t in known for g in finder.ranked(t, state, hunches, now)))
 
     def _take_in(self, observation: Observation, bus: Bus) -> str | None:
         if fault := belief.fault_in(observation, self._belief, typed=self._typed):
@@ -98,9 +140,11 @@ class SceneGraph:
         previous, self._belief = self._belief, belief.updated(self._belief, observation)
         self._assumed = belief.still_assumed(self._assumed, observation)
         self._origins.take(observation, bus.now())
+        self._finder.note(previous, self._belief, observation.covers, bus.now())
         self._revision += 1
         self._stamp = max(self._stamp, observation.stamp)
         self._publish(bus)
+        self._finder.sightings.save(bus.report_fallback)
         if self._belief.facts != previous.facts or observation.objects:
             self._facts_changed.set()
         return None

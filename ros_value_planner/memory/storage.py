@@ -17,15 +17,19 @@ _BUSY_SECONDS = 2.0
 
 
 class Database:
-    """Unless `durable`, a power cut may lose the last moments; it never damages the file."""
+    """Unless `durable`, a power cut may lose the last moments; it never damages the file.
 
-    def __init__(self, path: Path, table: str, *, durable: bool = False) -> None:
-        self.place = Place(str(path))
+    With no path, it lasts as long as the process.
+    """
+
+    def __init__(self, path: Path | None, table: str, *, durable: bool = False) -> None:
+        self.place = Place(str(path or "the memory"))
         self._has_failed = False
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            if path:
+                path.parent.mkdir(parents=True, exist_ok=True)
             self._db = sqlite3.connect(
-                path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False
+                path or ":memory:", _BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
             self._check_format()
             self._db.executescript(
@@ -41,23 +45,47 @@ class Database:
             cause = error.strerror if isinstance(error, OSError) else error
             raise InputError(self.place, f"cannot be opened: {cause}") from None
 
+    def damaged(self) -> InputError:
+        return InputError(self.place, "damaged; move it away to start afresh")
+
+    def rows(self, query: str, *values: Any) -> list[Any]:
+        try:
+            return self._db.execute(query, values).fetchall()
+        except sqlite3.Error:
+            raise self.damaged() from None
+
     def read(self, record: type[T], query: str, *values: Any) -> list[T]:
         """Each row is one JSON value."""
         try:
-            rows = self._db.execute(query, values).fetchall()
-            return list(map(TypeAdapter(record).validate_json, (row[0] for row in rows)))
-        except (sqlite3.Error, ValidationError):
-            raise InputError(self.place, "damaged; move it away to start afresh") from None
+            texts = (row[0] for row in self.rows(query, *values))
+            return list(map(TypeAdapter(record).validate_json, texts))
+        except ValidationError:
+            raise self.damaged() from None
 
-    def write(self, statement: str, values: Sequence[Any], report: Callable[[str], None]) -> None:
+    def bytes_used(self) -> int:
+        names = "page_count", "freelist_count", "page_size"
+        pages, free, size = (self.rows(f"PRAGMA {name}")[0][0] for name in names)
+        return int((pages - free) * size)
+
+    def write(self, statement: str, values: Sequence[Any], report: Callable[[str], None]) -> int:
+        """The number of the row that it inserted; 0 if it failed."""
+        is_written = self.write_all(statement, [values], report)
+        return int(self.rows("SELECT last_insert_rowid()")[0][0]) if is_written else 0
+
+    def write_all(
+        self, statement: str, rows: Sequence[Sequence[Any]], report: Callable[[str], None]
+    ) -> bool:
         """A full disk must not stop the robot. It is reported once, until writing works again."""
         try:
-            self._db.execute(statement, values)
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                self._db.executemany(statement, rows)
             self._has_failed = False
         except sqlite3.Error as error:
             if not self._has_failed:
                 report(f"{self.place} cannot be written: {error}")
             self._has_failed = True
+        return not self._has_failed
 
     def _check_format(self) -> None:
         owner, version, tables = (

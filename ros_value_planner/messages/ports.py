@@ -82,6 +82,13 @@ UPDATE_BELIEF = Service(
 RECALL_TRIALS = Service(
     "recall_trials", "RecallTrials", records.Nothing, records.Recollection, SCENE_GRAPH
 )
+RECALL_SCENES = Service(
+    "recall_scenes", "RecallScenes", records.RecallRequest, records.RecallReply, SCENE_GRAPH
+)
+LOCATE = Service("locate", "Locate", records.LocateRequest, records.Located, SCENE_GRAPH)
+GUESS_PLACE = Service(
+    "guess_place", "GuessPlace", records.GuessRequest, records.Judgement, REASONER
+)
 GROUND = Service(
     "ground_subgoal", "GroundSubgoal", records.GroundRequest, records.Grounding, GROUNDER
 )

@@ -38,6 +38,9 @@ class EventKind(StrEnum):
     REPLANNING = auto()
     INTERRUPTED = auto()
     CONTINUED = auto()
+    LEFT_RUNNING = auto()
+    SEARCHING = auto()
+    LOOPED = auto()
     PAUSED = auto()
     RESUMED = auto()
     ASKED = auto()
@@ -230,6 +233,33 @@ class Capabilities:
 
 
 @dataclass(frozen=True)
+class Recalled:
+    scene: int
+    trace: int
+    distance: float
+    subgoals: tuple[Subgoal, ...]
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    thing: str
+    place: Fact
+    chance: float
+
+
+def guessing(state: State, guesses: Iterable[Whereabouts]) -> State:
+    return state.with_literals(Literal(guess.place) for guess in guesses)
+
+
+@dataclass(frozen=True)
+class LeftRunning:
+    subgoal: Subgoal
+    step: Fact
+    seconds: float
+    back: tuple[Literal, ...]
+
+
+@dataclass(frozen=True)
 class Situation:
     scene: Scene
     tallies: Amounts
@@ -239,6 +269,10 @@ class Situation:
     course: tuple[Subgoal, ...] = ()
     avoid: tuple[Fact, ...] = ()
     limits: tuple[Limit, ...] = ()
+    recalled: tuple[Recalled, ...] = ()
+    guesses: tuple[Whereabouts, ...] = ()
+    waits: tuple[str, ...] = ()
+    left_running: tuple[LeftRunning, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -347,6 +381,7 @@ class Decision:
     failed: Subgoal = field(default_factory=Subgoal)
     failure: str = ""
     failed_action: Fact = field(default=Fact(""))
+    experience: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -418,6 +453,7 @@ class ExecutionEvent:
     verdict: str = ""
     recovery: Recovery = field(default_factory=Recovery)
     assumed: tuple[Literal, ...] = ()
+    model_calls: tuple[ModelCall, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -553,6 +589,36 @@ class Judgement:
 @dataclass(frozen=True)
 class Recollection:
     trials: tuple[Trial, ...]
+
+
+@dataclass(frozen=True)
+class RecallRequest:
+    keep: bool = False
+    subgoal: Subgoal = field(default_factory=Subgoal)
+    outcome: Outcome = Outcome.NONE
+
+
+@dataclass(frozen=True)
+class RecallReply:
+    recalled: tuple[Recalled, ...] = ()
+    guesses: tuple[Whereabouts, ...] = ()
+
+
+@dataclass(frozen=True)
+class LocateRequest:
+    things: tuple[str, ...] = ()
+    hunches: Amounts = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Located:
+    guesses: tuple[Whereabouts, ...] = ()
+
+
+@dataclass(frozen=True)
+class GuessRequest:
+    kind: str
+    places: tuple[str, ...]
 
 
 @dataclass(frozen=True)

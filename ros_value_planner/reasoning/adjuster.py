@@ -21,6 +21,7 @@ async def adjusted(deliberation: Deliberation, outlook: Outlook, failed: AdjustR
     same_end = [task for task in viable if task.subgoal.purpose == failed.subgoal.purpose]
     pick = await model_pick(
         deliberation,
+        outlook,
         "adjuster",
         same_end or varied(viable),
         proposal=failed.subgoal.description,

@@ -10,7 +10,15 @@ from ros_value_planner.reasoning import generator
 from ros_value_planner.reasoning.adjuster import adjusted
 from ros_value_planner.reasoning.critic import Critic
 from ros_value_planner.reasoning.deliberation import Conclusion, Deliberation
-from ros_value_planner.reasoning.generator import ADJUSTER, COURSE, CRITIC, MODEL, RULES, Draft
+from ros_value_planner.reasoning.generator import (
+    ADJUSTER,
+    COURSE,
+    CRITIC,
+    MODEL,
+    RECALL,
+    RULES,
+    Draft,
+)
 from ros_value_planner.reasoning.lookahead import search
 from ros_value_planner.reasoning.lookahead.outlook import Outlook
 from ros_value_planner.reasoning.rehearsal import rehearsed
@@ -20,6 +28,7 @@ _FRESH_EFFORT = 5
 _ORIGINS = {
     COURSE: "it is next on the course already set",
     MODEL: "the model proposed it",
+    RECALL: "it went well in a scene like this",
     ADJUSTER: "the adjuster proposed it after the failure",
     CRITIC: "it starts the best agenda that the critic found",
     RULES: "it gains the most each second",
@@ -43,10 +52,13 @@ class Agendas:
             deliberation.on_stage("generator")
             draft = await generator.draft(deliberation, outlook, self.model_writes)
         draft = await _filled(deliberation, outlook, draft)
+        is_new = draft.source != COURSE
+        if not failed:
+            draft = await generator.with_experience(deliberation, outlook, draft)
         critic, first_draft = Critic(deliberation, outlook, self.tolerance), outlook.project(*draft)
         if self.critic_rounds:
             deliberation.on_stage("critic")
-            chosen, draft = await self._reviewed(critic, draft)
+            chosen, draft = await self._reviewed(critic, draft, is_new)
         else:
             chosen = outlook.first_of(draft.order).option if draft.order else None
         options = tuple(outlook.all_options())
@@ -63,14 +75,17 @@ class Agendas:
         grounds = f"{_ORIGINS[draft.source]}; {_compared(agenda, rival)}"
         return Conclusion(chosen, grounds, agenda.subgoals[1:], options, candidates)
 
-    async def _reviewed(self, critic: Critic, draft: Draft) -> tuple[Option | None, Draft]:
+    async def _reviewed(
+        self, critic: Critic, draft: Draft, is_new: bool
+    ) -> tuple[Option | None, Draft]:
         deliberation, outlook = critic.deliberation, critic.outlook
         while deliberation.critic_rounds < self.critic_rounds:
             deliberation.critic_rounds += 1
             is_first_round = deliberation.critic_rounds == 1
-            effort = _FRESH_EFFORT if is_first_round and draft.source != COURSE else 1
+            was_recalled = draft.source == RECALL
+            effort = _FRESH_EFFORT if is_first_round and is_new else 1
             draft = await critic.seek_better(draft, effort * self.search_tries)
-            if is_first_round and draft.source != COURSE:
+            if is_first_round and (is_new or not (draft.source == COURSE or was_recalled)):
                 draft = await critic.ask_model(draft)
             if not draft.order:
                 break

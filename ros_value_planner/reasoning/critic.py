@@ -10,6 +10,7 @@ from ros_value_planner.reasoning.generator import (
     COURSE,
     CRITIC,
     MODEL,
+    RECALL,
     RULES,
     Draft,
     model_pick,
@@ -36,8 +37,8 @@ class Critic:
         """Whether `rival` is not clearly better: by a share of what one of its subgoals brings."""
         outlook, weights = self.outlook, self.deliberation.persona.weights
         lead = outlook.score(rival) - outlook.score(draft.order)
-        if draft.source == MODEL and lead > 0:
-            # The model's taste may reorder gains, but never keep a hazard waiting.
+        if draft.source in (MODEL, RECALL) and lead > 0:
+            # The model's taste, or a habit, may reorder gains, but never keep a hazard waiting.
             own, other = (outlook.project(MODEL, order).averted for order in (draft.order, rival))
             if weigh(own, weights) < weigh(other, weights) - 1e-9:
                 return False
@@ -74,7 +75,9 @@ class Critic:
         deliberation, outlook = self.deliberation, self.outlook
         left_out = varied(task for task in outlook.viable() if task not in draft.order)
         proposal = ", then ".join(task.subgoal.description for task in draft.order[:3])
-        pick = await model_pick(deliberation, "critic", left_out, proposal=proposal or "wait")
+        pick = await model_pick(
+            deliberation, outlook, "critic", left_out, proposal=proposal or "wait"
+        )
         if pick is None:
             return draft
         deliberation.proposals += 1

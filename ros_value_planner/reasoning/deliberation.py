@@ -17,6 +17,7 @@ from ros_value_planner.messages.records import (
     Option,
     Persona,
     PlannerCall,
+    Recalled,
     Situation,
     Subgoal,
     Verdict,
@@ -42,6 +43,9 @@ class Deliberation:
     think: Callable[[Callable[[], Any]], Awaitable[Any]]
     on_stage: Callable[[str], None]
     grounder_timeout: float
+    shows_consequences: bool
+    # What was made of each recalled scene.
+    experience: dict[Recalled, list[str]] = field(default_factory=dict)
     critique: list[Critique] = field(default_factory=list)
     critic_rounds: int = 0
     proposals: int = 0
@@ -69,6 +73,10 @@ class Deliberation:
 
     def answer(self, point: str, answer: str) -> None:
         self.critique.append(Critique(point, answer))
+
+    def note(self, recalled: Recalled, use: str) -> None:
+        if use not in (uses := self.experience.setdefault(recalled, [])):
+            uses.append(use)
 
     async def ground(self, subgoal: Subgoal) -> Grounding:
         situation, bus = self.situation, self.model.bus

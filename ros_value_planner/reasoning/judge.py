@@ -1,33 +1,56 @@
-"""The model's opinion of the ways on from a failure."""
+"""The model's opinions for the monitor: of the ways on from a failure, and of where to look."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, forever
-from ros_value_planner.messages.records import Judgement, JudgeRequest
+from ros_value_planner.messages.records import GuessRequest, Judgement, JudgeRequest
 from ros_value_planner.reasoning.advisor import Advisor, Consultation
+from ros_value_planner.world.homes.household import in_words
 
-_MAX_OPTIONS = 8
+_MAX_OPTIONS, _MAX_PLACES = 8, 64
 _MAX_CHARACTERS = 500
+_GUESSES_KEPT = 1000
 
 
 @dataclass(frozen=True)
 class Judge:
     advisor: Advisor
     prompts: Prompts
+    _guesses: dict[GuessRequest, Judgement] = field(default_factory=dict)
 
     async def run(self, bus: Bus) -> None:
         async def judge(request: JudgeRequest) -> Judgement:
-            model = Consultation(self.advisor, bus)
             prompt = self.prompts.fill("recovery", failure=request.failure[:_MAX_CHARACTERS])
-            options = [option[:_MAX_CHARACTERS] for option in request.options]
-            if len(options) > _MAX_OPTIONS or await model.choose("judge", prompt, options) is None:
-                return Judgement((), tuple(model.calls))
-            scores = model.calls[-1].scores
-            shares = [math.exp(score - max(scores)) for score in scores]
-            return Judgement(tuple(share / sum(shares) for share in shares), tuple(model.calls))
+            if len(request.options) > _MAX_OPTIONS:
+                return Judgement()
+            return await self._shares(bus, "judge", prompt, request.options, "I will")
+
+        async def guess(request: GuessRequest) -> Judgement:
+            if request in self._guesses or len(request.places) > _MAX_PLACES:
+                return self._guesses.get(request, Judgement())
+            prompt = self.prompts.fill(
+                "whereabouts", thing=in_words(request.kind)[:_MAX_CHARACTERS]
+            )
+            places = [f"the {in_words(place)}" for place in request.places]
+            answer = await self._shares(bus, "searcher", prompt, places, "I would look in or on")
+            if answer.fits and len(self._guesses) < _GUESSES_KEPT:
+                self._guesses[request] = replace(answer, model_calls=())
+            return answer
 
         bus.serve(ports.JUDGE, judge)
+        bus.serve(ports.GUESS_PLACE, guess)
         await forever()
+
+    async def _shares(
+        self, bus: Bus, role: str, prompt: str, options: Sequence[str], opening: str
+    ) -> Judgement:
+        model, offered = Consultation(self.advisor, bus), [o[:_MAX_CHARACTERS] for o in options]
+        if await model.choose(role, prompt, offered, opening) is None:
+            return Judgement((), tuple(model.calls))
+        scores = model.calls[-1].scores
+        shares = [math.exp(score - max(scores)) for score in scores]
+        return Judgement(tuple(share / sum(shares) for share in shares), tuple(model.calls))

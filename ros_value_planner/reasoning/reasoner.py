@@ -29,9 +29,11 @@ from ros_value_planner.messages.records import (
     Situation,
     Verdict,
     assuming,
+    guessing,
 )
 from ros_value_planner.reasoning.advisor import Advisor, Consultation
 from ros_value_planner.reasoning.deliberation import Conclusion, Deliberation, Method
+from ros_value_planner.reasoning.experience import told
 from ros_value_planner.reasoning.judge import Judge
 from ros_value_planner.reasoning.lookahead.outlook import NO_TIME_LEFT, Foresight, Outlook
 from ros_value_planner.reasoning.rehearsal import as_planned
@@ -61,6 +63,7 @@ class Reasoner:
     appraiser: Appraising
     foresight: Foresight
     grounder_timeout: float
+    shows_consequences: bool = True
     _book: Sketchbook | None = None
     _limits: tuple[Limit, ...] = ()
     # A cancelled decision's thread runs on, and shares the sketchbook.
@@ -120,7 +123,7 @@ class Reasoner:
         persona = self.persona  # which may be set anew meanwhile
         with model.in_haste():
             appraisals = await self.appraiser.appraise(seen, model)
-        state = assuming(seen, appraisals)
+        state = guessing(assuming(seen, appraisals), situation.guesses)
         deliberation = Deliberation(
             situation,
             failed,
@@ -129,10 +132,11 @@ class Reasoner:
             persona,
             model,
             self.prompts,
-            partial(think, partial(self._look_ahead, state, situation, persona)),
+            partial(think, partial(self.look_ahead, state, situation, persona)),
             think,
             on_stage,
             self.grounder_timeout,
+            self.shows_consequences,
         )
         try:
             mending = await _mending(deliberation, self._bans(state, situation))
@@ -168,6 +172,7 @@ class Reasoner:
             persona_description=persona.description,
             min_rate=persona.min_rate,
             planner_calls=tuple(deliberation.planner_calls),
+            experience=told(situation.recalled, deliberation.experience),
         )
         if failed:
             decision = replace(
@@ -180,7 +185,7 @@ class Reasoner:
         bans = self.house_rules.bans(state)
         return [ban for ban in bans if ban.applies(situation.time_of_day, NOTICE_SECONDS)]
 
-    def _look_ahead(self, state: State, situation: Situation, persona: Persona) -> Outlook:
+    def look_ahead(self, state: State, situation: Situation, persona: Persona) -> Outlook:
         state = avoiding(within_limits(state, situation.limits), situation.avoid)
         if self._book is None or not self._book.suits(state) or situation.limits != self._limits:
             self._book = Sketchbook(state, self.knowledge.vocabulary)

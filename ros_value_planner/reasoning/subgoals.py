@@ -11,6 +11,9 @@ from ros_value_planner.world.pddl.model import conjuncts
 from ros_value_planner.world.pddl.snippets import fill_in
 from ros_value_planner.world.pddl.text import condition_text
 
+# In place of a rule: a goal that is set aside whichever rule calls for it.
+LOOP = "in a loop"
+
 
 def subgoal_for(want: Want) -> Subgoal:
     rule, binding = want.rule, want.binding
@@ -35,6 +38,8 @@ def settled(values: Values) -> list[str]:
 
 def covers(subgoal: Subgoal, other: Subgoal) -> bool:
     """Whether `subgoal` is `other`, perhaps with errands added."""
+    if subgoal.rule == LOOP:
+        return not set(subgoal.goal).isdisjoint(other.goal)
     if not other.goal:
         return other.purpose == subgoal.purpose and other.condition in subgoal.condition
     return subgoal.rule == other.rule and set(other.goal) <= set(subgoal.goal)

@@ -48,6 +48,7 @@ class SimulationFile(VersionedFile):
     battery: Battery
     needs: dict[Name, float] = Field(default_factory=dict)
     self_completing: tuple[Name, ...] = ()
+    displays: tuple[Name, ...] = ()
     processes: tuple[DelayedEntry, ...] = ()
     events: tuple[EventEntry, ...] = ()
     parts: Parts = Parts()
@@ -77,6 +78,7 @@ def read_dynamics(document: Document, knowledge: Knowledge) -> Dynamics:
     file, domain = document.parse(SimulationFile), knowledge.domain
     for path, what, names in (
         (("needs",), "function", file.needs),
+        (("displays",), "predicate", file.displays),
         (("self_completing",), "action", file.self_completing),
         (("battery", "works_when_flat"), "action", file.battery.works_when_flat),
         (("battery", "works_when_low"), "action", file.battery.works_when_low),

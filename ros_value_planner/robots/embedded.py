@@ -1,6 +1,6 @@
 """The embedded robot's core: a simulation behind the same contract as any robot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from ros_value_planner.messages import ports
@@ -17,6 +17,7 @@ from ros_value_planner.messages.records import (
 from ros_value_planner.robots.faults import Faults
 from ros_value_planner.robots.misbehaviour import Misbehaviour
 from ros_value_planner.robots.pace import Pace
+from ros_value_planner.robots.room_sight import RoomSight
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.robots.stops import LEASE_SECONDS, Stops
 from ros_value_planner.world.facts import Fact, Literal
@@ -38,7 +39,7 @@ _INSTANT = 1e-6
 
 
 class EmbeddedRobot:
-    """It senses the whole home."""
+    """Without a `sight`, it senses the whole home."""
 
     _bus: Bus
     _pace: Pace
@@ -50,7 +51,9 @@ class EmbeddedRobot:
         speed: float,
         faults: Faults | None = None,
         lease: float = LEASE_SECONDS,
+        sight: RoomSight | None = None,
     ) -> None:
+        self._sight = sight
         self._faults = faults or Faults(simulation)
         self._lease = lease
         self._simulation = simulation
@@ -91,7 +94,7 @@ class EmbeddedRobot:
             return SkillResult(False, "busy with another skill", self._bus.now(), refused=True)
         self._pace.start()
         self._catch_up()
-        action = goal.step.action
+        action, before = goal.step.action, simulation.state
         if obstacle := simulation.obstacle_to(action):
             result = SkillResult(False, obstacle, self._bus.now(), refused=True)
         else:
@@ -108,7 +111,7 @@ class EmbeddedRobot:
             finally:
                 simulation.skills_running -= 1
                 self._pace.adjust()
-        self._observe()
+        self._observe(changes_of(action, before).truth if result.success and self._sight else ())
         self._report()
         return result
 
@@ -185,15 +188,19 @@ class EmbeddedRobot:
         if state.facts != observed.facts or (is_due and state.quantities != observed.quantities):
             self._observe()
 
-    def _observe(self) -> None:
-        state, sensed, now = self._simulation.state, self._simulation.changeable, self._bus.now()
-        self._observed = now, state
+    def _observe(self, felt: Collection[Fact] = ()) -> None:
+        now = self._bus.now()
+        self._observed = now, self._simulation.state
+        observation = self._sight.look(now, felt) if self._sight else self._everything(now)
+        self._bus.publish(ports.OBSERVATIONS, replace(observation, source="embedded_robot"))
+
+    def _everything(self, now: float) -> Observation:
+        state, sensed = self._simulation.state, self._simulation.changeable
         unseen = state.facts & self._simulation.hidden
         literals = tuple(Literal(f) for f in sorted(state.facts - unseen) if f.name in sensed)
-        observation = Observation(
+        return Observation(
             now, (), tuple(sorted(sensed)), literals, tuple(sorted(unseen)), dict(state.quantities)
         )
-        self._bus.publish(ports.OBSERVATIONS, replace(observation, source="embedded_robot"))
 
     def _report(
         self, news: str = "", final: bool = False, fault: str = "", skill_id: str = ""

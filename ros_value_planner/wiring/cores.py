@@ -19,7 +19,7 @@ from ros_value_planner.files import noting_texts
 from ros_value_planner.grounding.grounder import Grounder
 from ros_value_planner.grounding.planner import Planner
 from ros_value_planner.language.loading import is_absent, load_model
-from ros_value_planner.memory.scene_graph import SceneGraph
+from ros_value_planner.memory.shapes import Embedder
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Core, forever
 from ros_value_planner.messages.records import Configuration, Subgoal
@@ -47,7 +47,9 @@ from ros_value_planner.wiring.settings import (
     Settings,
     SimulatorSettings,
 )
+from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.text import condition_text
+from ros_value_planner.world.spots import Spots
 
 _LOG_WIDTH = 120
 
@@ -58,15 +60,23 @@ class _Standby:
         await forever()
 
 
-def _scene_graph(settings: SceneGraphSettings) -> Core:
-    home = settings.starting_point()
-    files = settings.state_file("belief"), settings.memory_file()
+def scene_encoder(settings: SceneGraphSettings) -> Embedder | None:
     if is_absent(settings.encoder):
-        return SceneGraph(home, None, *files)
+        return None
     from ros_value_planner.language.sentences import SentenceEncoder
-    from ros_value_planner.memory.encoder import SceneEncoder
+    from ros_value_planner.memory.encoder import load_encoder
 
-    return SceneGraph(home, SceneEncoder(SentenceEncoder(settings.encoder)).embed, *files)
+    return load_encoder(SentenceEncoder(settings.encoder), settings.weights_file())
+
+
+def _scene_graph(settings: SceneGraphSettings) -> Core:
+    from ros_value_planner.memory.scene_graph import SceneGraph
+    from ros_value_planner.memory.traces import RecallLimits
+
+    home, spots = settings.starting_point(), settings.spots()
+    files = settings.state_file("belief"), settings.memory_file()
+    limits = settings.recalled_scenes, settings.recall_distance, settings.memory_megabytes
+    return SceneGraph(home, scene_encoder(settings), *files, spots, RecallLimits(*limits))
 
 
 def _reasoner(settings: ReasonerSettings) -> Core:
@@ -78,26 +88,47 @@ def _reasoner(settings: ReasonerSettings) -> Core:
 
 
 def build_planner(settings: GrounderSettings) -> Planner:
-    return Planner(settings.planner_timeout, settings.planner_megabytes, settings.engine)
+    limits = settings.planner_timeout, settings.planner_megabytes
+    return Planner(*limits, settings.engine, settings.improve_seconds)
 
 
 def _grounder(settings: GrounderSettings) -> Core:
     return Grounder(settings.pddl_domain(), build_planner(settings), settings.rules_of_the_house())
 
 
-def build_monitor(settings: MonitorSettings) -> Monitor:
-    limits = Limits(**{limit.name: getattr(settings, limit.name) for limit in fields(Limits)})
+def _limits(settings: MonitorSettings) -> Limits:
+    return Limits(**{limit.name: getattr(settings, limit.name) for limit in fields(Limits)})
+
+
+def task_charter(settings: MonitorSettings, domain: Domain, goal: Subgoal, spots: Spots) -> Charter:
     matrix, rules = settings.error_matrix(), settings.rules_of_the_house()
+    policy = Strategy(matrix, judge_timeout=0)  # no model is loaded for a task
+    return Charter(
+        domain, NO_VALUES, rules, matrix, policy, NO_ERRANDS, _limits(settings), goal, spots
+    )
+
+
+def _charter(settings: MonitorSettings) -> Charter:
     if task := settings.task():
         goal = Subgoal(description=f"solve {task.name}", condition=condition_text(task.goal))
-        policy = Strategy(matrix, judge_timeout=0)  # no model is loaded for a task
-        charter = Charter(
-            task.state.domain, NO_VALUES, rules, matrix, policy, NO_ERRANDS, limits, goal
-        )
-    else:
-        knowledge, policy = settings.knowledge(), Strategy(matrix, settings.judge_timeout)
-        values, safety = load_values(knowledge), load_safety(knowledge)
-        charter = Charter(knowledge.domain, values, rules, matrix, policy, safety, limits)
+        return task_charter(settings, task.state.domain, goal, settings.spots())
+    knowledge, matrix = settings.knowledge(), settings.error_matrix()
+    return Charter(
+        knowledge.domain,
+        load_values(knowledge),
+        settings.rules_of_the_house(),
+        matrix,
+        Strategy(matrix, settings.judge_timeout),
+        load_safety(knowledge),
+        _limits(settings),
+        spots=settings.spots(),
+        waits=knowledge.vocabulary.waits,
+        robot_in=knowledge.vocabulary.robot_in,
+    )
+
+
+def build_monitor(settings: MonitorSettings, charter: Charter | None = None) -> Monitor:
+    charter = charter or _charter(settings)
     triggers, state_file = read_triggers(settings.pause_topics), settings.state_file("monitor")
     start = settings.start_paused, settings.launch_id, settings.awaits_capabilities
     return Monitor(

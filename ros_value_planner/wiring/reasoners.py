@@ -53,6 +53,7 @@ def build_reasoner(
         Appraiser(knowledge, questioner, settings.household_examples(), placer, prompts),
         Foresight(settings.lookahead_minutes, settings.thinking_seconds),
         settings.grounder_timeout,
+        settings.shows_consequences,
     )
 
 

@@ -10,6 +10,7 @@ from ros_value_planner.messages.bus import Core
 from ros_value_planner.robots.dynamics import STILL, load_dynamics
 from ros_value_planner.robots.embedded import EmbeddedRobot
 from ros_value_planner.robots.faults import Faults
+from ros_value_planner.robots.room_sight import RoomSight
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.values.ledger import Ledger
 from ros_value_planner.values.rules import NO_VALUES
@@ -19,6 +20,7 @@ from ros_value_planner.wiring.settings import (
     GazeboSettings,
     HomeSettings,
     RobotSettings,
+    SightSettings,
     SimulatorSettings,
 )
 from ros_value_planner.world.homes.builder import Home
@@ -26,6 +28,7 @@ from ros_value_planner.world.homes.household import with_examples
 from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.homes.newcomers import Newcomers
 from ros_value_planner.world.homes.pyrobosim_world import load_world, read_phrasebook
+from ros_value_planner.world.homes.unseen import Sight
 
 if TYPE_CHECKING:
     from ros_value_planner.robots.bridge.bridge import Bridge
@@ -43,7 +46,16 @@ def build_embedded(settings: RobotSettings) -> Core:
         simulation = Simulation(home, dynamics, load_values(knowledge), settings.seed)
     script = settings.scripted_faults(simulation.state.universe)
     faults = Faults(simulation, settings.faults, settings.lasting, script, settings.seed)
-    return EmbeddedRobot(simulation, settings.speed, faults, settings.lease)
+    return EmbeddedRobot(
+        simulation, settings.speed, faults, settings.lease, sight_of(simulation, settings)
+    )
+
+
+def sight_of(simulation: Simulation, settings: SightSettings) -> RoomSight | None:
+    if settings.sight is Sight.HOME:
+        return None
+    known = settings.as_first_known(Home(simulation.state)).state
+    return RoomSight(simulation, settings.knowledge().vocabulary, settings.spots(), known)
 
 
 def build_pyrobosim(settings: SimulatorSettings, world: Any = None) -> Core:

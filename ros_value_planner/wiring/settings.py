@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from ros_value_planner.errors import InputError, Place
 from ros_value_planner.execution.charter import Supervision
 from ros_value_planner.execution.error_matrix import ErrorMatrix
 from ros_value_planner.execution.triggers import read_triggers
@@ -18,9 +19,11 @@ from ros_value_planner.world.clock import seconds_since_midnight
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.household import Examples, load_examples
 from ros_value_planner.world.homes.loading import load_home
+from ros_value_planner.world.homes.unseen import Sight, unseen
 from ros_value_planner.world.knowledge import Knowledge, config_file, load_domain, load_knowledge
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import Problem, read_problem
+from ros_value_planner.world.spots import NO_SPOTS, Spots, read_spots
 from ros_value_planner.world.state import State, Universe
 
 DEFAULT_HOME = "five_rooms"
@@ -75,6 +78,26 @@ class DomainSettings(Settings):
         return read_problem(path, self.pddl_domain()) if path else None
 
 
+class SightSettings(DomainSettings):
+    sight: Annotated[Sight, BeforeValidator(lambda text: str(text).lower())] = Field(
+        Sight.HOME, description="What the robot sees: the whole home, or the room that it is in"
+    )
+
+    def spots(self) -> Spots:
+        """A task's domain is not the household's, so it has only a search.yaml of its own."""
+        folder = _path(self.config)
+        if _path(self.problem) and not (folder and (folder / "search.yaml").exists()):
+            return NO_SPOTS
+        return read_spots(read_yaml(config_file(folder, "search.yaml")), self.pddl_domain())
+
+    def as_first_known(self, home: Home) -> Home:
+        if self.sight is Sight.HOME:
+            return home
+        if _path(self.problem):
+            raise InputError(Place("sight"), "'room' needs a home, and not a PDDL problem")
+        return unseen(home, self.knowledge().vocabulary, self.spots())
+
+
 class HomeSettings(DomainSettings):
     home: str = Field(
         DEFAULT_HOME, description="A bundled home, a home file or a VirtualHome graph"
@@ -127,15 +150,22 @@ class StateSettings(Settings):
         return folder and folder / f"{name}.sqlite"
 
 
-class SceneGraphSettings(HomeSettings, StateSettings):
-    memory: str = Field("", description="A file of past failures, in place of the state folder's")
+class SceneGraphSettings(HomeSettings, StateSettings, SightSettings):
+    memory: str = Field("", description="A file of experience, in place of the state folder's")
+    memory_megabytes: float = Field(20, ge=1, le=2000, description="The oldest scenes make way")
+    recalled_scenes: int = Field(3, ge=0, le=20, description="The most that a decision is given")
+    recall_distance: float = Field(1, ge=0, le=2, description="How unlike a recalled scene may be")
+    encoder_weights: str = Field("", description="A file from `train`, in place of the bundled one")
     encoder: str = Field(DEFAULT_ENCODER, description="Sentence encoder: name, folder or 'none'")
 
     def starting_point(self) -> Home:
         """With no home, all that it believes comes from observations."""
         if _path(self.home) or _path(self.problem):
-            return super().starting_point()
+            return self.as_first_known(super().starting_point())
         return Home(State(Universe(self.pddl_domain(), ()), frozenset(), {}))
+
+    def weights_file(self) -> Path | None:
+        return _path(self.encoder_weights)
 
     def memory_file(self) -> Path | None:
         return _path(self.memory) or self.state_file("memory")
@@ -150,6 +180,7 @@ class ReasonerSettings(GrounderClientSettings, ModelSettings):
         0.1, ge=0, description="What is clearly better, as a share of what one subgoal brings"
     )
     model_writes: bool = Field(False, description="The model writes agendas, not a first subgoal")
+    shows_consequences: bool = Field(True, description="The model is told what each option does")
     lookahead_minutes: float = Field(20, gt=0, le=240, description="How far an agenda reaches")
     search_tries: int = Field(3000, ge=0, le=10**6, description="Orders tried in each review")
     thinking_seconds: float = Field(1, ge=0, description="The time allowed for before a subgoal")
@@ -159,13 +190,16 @@ class GrounderSettings(LawfulSettings):
     planner_timeout: float = Field(
         20, gt=0, le=1e6, description="Seconds that one goal may take to plan"
     )
+    improve_seconds: float = Field(
+        0, ge=0, description="Seconds spent on a large goal, for a cheaper plan"
+    )
     planner_megabytes: int = Field(DEFAULT_MEGABYTES, gt=0, description="Memory that it may take")
     engine: str = Field(
         "auto", description="A unified-planning engine, or 'auto' to choose by need"
     )
 
 
-class MonitorSettings(GrounderClientSettings, StateSettings):
+class MonitorSettings(GrounderClientSettings, StateSettings, SightSettings):
     minutes: float = Field(0, ge=0, description="Robot time after which to stop; 0 for never")
     reasoner_timeout: float = Field(180, gt=0, description="Seconds to wait for a decision")
     effect_timeout: float = Field(
@@ -196,6 +230,20 @@ class MonitorSettings(GrounderClientSettings, StateSettings):
     start_paused: bool = Field(False, description="Do nothing until resumed")
     launch_id: str = Field("", description="One that is respawned with the same id does not pause")
     awaits_capabilities: bool = Field(False, description="Wait for the robot to say what it can do")
+    patrol_minutes: float = Field(
+        20, ge=0, description="With sight 'room': how often it goes round"
+    )
+    search_minutes: float = Field(
+        10, ge=0, description="For one subgoal's things; 0 to never search"
+    )
+    weighs_travel: bool = Field(
+        True, description="A search goes by chance per second, not by chance"
+    )
+    interleaves: bool = Field(True, description="It does other things while an appliance runs")
+    late_seconds: float = Field(30, ge=0, description="How late it may plan to come back to one")
+    loop_laps: int = Field(
+        2, ge=0, le=100, description="Futile repeats that make a loop; 0 for none"
+    )
     max_adjustments: int = Field(2, ge=0, description="Failures in a row that go to the adjuster")
     start_time: Annotated[str, AfterValidator(_checked_time)] = Field(
         AUTO, description="The time of day at the start, as HH:MM, or 'auto' to ask the clock"
@@ -241,7 +289,7 @@ class SimulatorSettings(PacedSettings):
     faults: float = Field(0, ge=0, le=1, description="The share of actions that fail")
 
 
-class RobotSettings(SimulatorSettings):
+class RobotSettings(SimulatorSettings, SightSettings):
     lasting: float = Field(0, ge=0, le=1, description="The share of those faults that last")
     fault_script: str = Field("", description="A file of faults that strike particular steps")
 

@@ -55,6 +55,7 @@ class Vocabulary(Section):
     travel_time: Name
     passing: tuple[Name, ...] = ()
     no_storage: tuple[Name, ...] = ()
+    waits: tuple[Name, ...] = ()
     # What a home's `states` may say, each with the affordance that lets the robot change it.
     states: dict[Name, Name | None]
 
@@ -140,6 +141,8 @@ def _check_vocabulary(vocabulary: Vocabulary, domain: Domain, document: Document
             what, known = "type", set(domain.lineages)
         elif key in ("battery", "travel_time"):
             what, known = "function", set(domain.functions)
+        elif key == "waits":
+            what, known = "action", set(domain.actions)
         names = [*value, *filter(None, value.values())] if isinstance(value, dict) else value
         for name in (names,) if isinstance(names, str) else names:
             if name not in known:

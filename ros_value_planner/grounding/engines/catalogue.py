@@ -56,6 +56,8 @@ OPTIMAL = _fast_downward((), ("--search", "astar(blind(), max_time=0.5)"))
 THOROUGH = _fast_downward((), ("--search", "astar(ff())"))
 # Any plan, soon, for large ones.
 GREEDY = _fast_downward(("--alias", "lama-first"), ())
+# Ever cheaper plans, for as long as it is given.
+PATIENT = _fast_downward(("--alias", "lama"), ())
 NUMERIC = _worker("mimir", "mimir_worker")._replace(with_slack=True)
 GENERAL = _worker("best-first", "search_worker")
 CONCURRENT = unified_planning_engine("aries", with_costs=False)

@@ -59,13 +59,22 @@ def run_engine(engine: Engine, state: State, goal: Formula, budget: Budget) -> G
         (folder / PROBLEM_FILE).write_text(writer.problem_text)
         code = run_within(engine.command, folder, budget)
         verdict, detail = _conclude(code, (folder / "log").read_text(errors="replace"), budget)
-        lines = (folder / PLAN_FILE).read_text() if verdict is Verdict.SOLVED else ""
+        if lines := _best_so_far(folder):
+            verdict, detail = Verdict.SOLVED, ""
+        elif verdict is Verdict.SOLVED:
+            lines = (folder / PLAN_FILE).read_text()
     steps = []
     for start, call, duration in _PLAN_LINE.findall(lines):
         action, *arguments = call.split()
         original = writer.original(Fact(action, tuple(arguments)))
         steps.append(Step(original, float(start or 0), float(duration or 0)))
     return Grounding(verdict, tuple(steps), detail, len(state.universe.objects), engine.name)
+
+
+def _best_so_far(folder: Path) -> str:
+    """An engine that goes on improving numbers its plans, and ends each with its cost."""
+    files = sorted(folder.glob(f"{PLAN_FILE}.*"), key=lambda file: -int(file.suffix[1:]))
+    return next((text for file in files if "; cost" in (text := file.read_text())), "")
 
 
 def run_within(command: tuple[str, ...], folder: Path, budget: Budget) -> int:

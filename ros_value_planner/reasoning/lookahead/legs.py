@@ -1,6 +1,6 @@
 """A leg is one task done from one state: its plan, its time, and what it pays."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ros_value_planner.grounding.bits import NEVER, any_of
@@ -13,6 +13,8 @@ from ros_value_planner.values.house_rules import Ban
 from ros_value_planner.values.ledger import added
 from ros_value_planner.values.persona import weigh
 from ros_value_planner.values.rules import MAX_GOAL_LITERALS, Values
+from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.pddl.model import required_literals
 from ros_value_planner.world.state import State
 
 
@@ -37,7 +39,11 @@ class Leg(NamedTuple):
     # The task, and then the errands that are run on its way.
     tasks: tuple[Task, ...]
     operators: tuple[Operator, ...]
+    # The robot's own, and those in which something is left running.
     seconds: float
+    waits: float
+    # Whether it sets something going.
+    starts: bool
     flips: int
     tidied: int
     payments: tuple[Payment, ...]
@@ -57,7 +63,9 @@ class Legs:
         state: State,
         selection: Selection,
         bans: Sequence[Ban],
+        waits: Collection[str] = (),
     ) -> None:
+        self._waits, self._starters = waits, set(_starters(waits, state.domain))
         self.gauges = Gauges(values, weights, state)
         self.rules = {name: index for index, name in enumerate(values.rules)}
         self._weights, self._position = weights, book.layout.position
@@ -120,11 +128,16 @@ class Legs:
         untidy = task.puzzle.sketch(bits, -1, *arguments)
         return untidy and untidy._replace(used=0)
 
+    def _sets_going(self, task: Task) -> bool:
+        return any(positive and fact.name in self._starters for fact, positive in task.want.goal)
+
     def _join(self, leg: Leg, errand: Task, bits: int) -> Leg | None:
         step, tasks = errand.errand, (*leg.tasks, errand)
         if step is None or step.needs.true & (bits ^ leg.flips) & self._position:
             return None
         literals = sum(len(task.want.goal) for task in tasks)
+        if leg.starts or self._sets_going(errand):
+            return None  # an errand would wait for the appliance, or hide when it is started
         if literals > MAX_GOAL_LITERALS or not errand.is_open.holds(bits):
             return None
         operators: list[Operator] = []
@@ -150,7 +163,7 @@ class Legs:
         after, seconds, touched, moments = before, 0.0, 0, []
         for operator in operators:
             previous, after = after, operator.applied_to(after)
-            seconds += operator.seconds
+            seconds += operator.seconds * (operator.action.name not in self._waits)
             touched |= previous ^ after
             moments.append((previous, after, seconds))
         stakes = {id(s): s for task in tasks for s in self._stakes[task] if s.mask & touched}
@@ -173,10 +186,13 @@ class Legs:
                 ):
                     reliefs.append(Relief(rule.loss, change, time))
         rates = [r.sign * weigh(r.loss, self._weights) / 60 for r in reliefs]
+        waits = sum(o.seconds for o in operators if o.action.name in self._waits)
         return Leg(
             tasks,
             operators,
             seconds,
+            waits,
+            bool(waits) or self._sets_going(tasks[0]),
             before ^ after,
             tidied,
             tuple(sorted(payments, key=lambda payment: payment.sign)),
@@ -185,3 +201,13 @@ class Legs:
             sum(rate * relief.after for rate, relief in zip(rates, reliefs, strict=True)),
             tuple(reset for o in operators for reset in self.gauges.resets(o.action)),
         )
+
+
+def _starters(waits: Collection[str], domain: Domain) -> Iterator[str]:
+    """The predicates that are all that some wait needs, as a machine need only be running."""
+    for action in (domain.actions[name] for name in waits if name in domain.actions):
+        needs = [
+            x for x in required_literals(action.precondition) if x.fact.name in domain.changeable
+        ]
+        if len(needs) == 1 and needs[0].positive:
+            yield needs[0].fact.name

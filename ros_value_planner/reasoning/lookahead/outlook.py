@@ -5,8 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from ros_value_planner.grounding.bits import ALWAYS, NEVER, Check
 from ros_value_planner.grounding.sketches import Sketchbook
-from ros_value_planner.messages.records import Agenda, Option, Persona, Situation, Subgoal
+from ros_value_planner.messages.records import (
+    Agenda,
+    LeftRunning,
+    Option,
+    Persona,
+    Situation,
+    Subgoal,
+)
 from ros_value_planner.reasoning.lookahead.legs import Leg, Legs
 from ros_value_planner.reasoning.lookahead.tasks import NO_WAY, Task, select_tasks
 from ros_value_planner.reasoning.lookahead.walk import Account, Terms, Walker
@@ -19,6 +27,7 @@ from ros_value_planner.world.state import State
 
 NO_TIME_LEFT = "not enough time left"
 NOT_WORTH_IT = "not worth the time"
+NOT_BACK_IN_TIME = "the robot would not be back in time"
 WOULD_RUN_OUT = "a status would fall below its floor first"
 # Things happen, so a gain is a little less sure for each second that it is put off.
 _DISCOUNT_PER_SECOND = 0.005 / 60
@@ -52,17 +61,29 @@ class Outlook:
     ) -> None:
         self._book, self._values, self._persona = book, values, persona
         self._selection = select_tasks(book, values, persona, state, situation)
-        self._legs = Legs(book, values, persona.weights, state, self._selection, bans)
+        self._legs = Legs(
+            book, values, persona.weights, state, self._selection, bans, situation.waits
+        )
         horizon = min(situation.seconds_left, foresight.lookahead_minutes * 60)
         discount = min(_DISCOUNT_PER_SECOND, 0.5 / max(horizon, 1.0))
         terms = Terms(horizon, persona.min_rate / 60, discount, foresight.thinking_seconds)
         self.walker = Walker(self._legs, situation.tallies, terms)
         self.performed = self.walker.performed
         self.tasks = list(self._selection.tasks)
+        self.walker.too_long = {
+            task
+            for left in situation.left_running
+            for task in self.tasks
+            if self._seconds_away(task, left, situation.waits) > left.seconds
+        }
         # Those that are called for now, each as if it were done next.
         self.options = {
             task: self._option(task) for task in self.tasks if task.is_open.holds(self._legs.start)
         }
+
+        for left in situation.left_running:
+            for task in self._hindering(left, state):
+                self.rule_out(task, f"the robot is already to {left.subgoal.description}")
 
     def all_options(self) -> list[Option]:
         options = (*self.options.values(), *self._selection.others)
@@ -107,10 +128,55 @@ class Outlook:
         option = self._as_option(self._subgoal(leg), account, leg.seconds)
         return FirstLeg(option, leg.tasks, set(self._book.bits.facts(leg.flips)))
 
+    def legs_of(self, order: Order) -> list[tuple[Subgoal, list[Fact]]]:
+        account = Account()
+        self.walker.walk(order, account=account)
+        return [(self._subgoal(leg), [o.action for o in leg.operators]) for leg in account.legs]
+
+    def aftermath(self, task: Task) -> tuple[list[Literal], list[Task]]:
+        """What it would change, but for the robot's place and the doors; and what it opens up."""
+        start, layout = self._legs.start, self._book.layout
+        leg = self._legs.leg(task, start, 0)
+        flips = leg.flips if leg else 0
+        after, bits = start ^ flips, self._book.bits
+        changed = sorted(bits.facts(flips & ~layout.position & ~layout.doors))
+        opened = [t for t in self.tasks if t not in self.options and t.is_open.holds(after)]
+        return [Literal(fact, bool(after & bits.of(fact))) for fact in changed], opened
+
     def needing(self, action: Fact) -> list[Task]:
         """The tasks whose quickest plan from here has this step."""
         legs = ((task, self._legs.leg(task, self._legs.start, 0)) for task in self.options)
         return [t for t, leg in legs if leg and any(o.action == action for o in leg.operators)]
+
+    def _seconds_away(self, task: Task, left: LeftRunning, waits: Sequence[str]) -> float:
+        """Until the robot could be back, if it did this until it could leave it running too."""
+        bits, seconds, book = self._legs.start, self.walker.terms.thinking_seconds, self._book
+        leg = self._legs.leg(task, bits, 0)
+        for operator in leg.operators if leg else ():
+            if operator.action.name in waits:
+                break
+            bits, seconds = operator.applied_to(bits), seconds + operator.seconds
+        back = Check(book.bits.mask(literal.fact for literal in left.back))
+        way_back = book.puzzle(back, frozenset(), ALWAYS).sketch(bits, 0, NEVER, 0)
+        return seconds + (way_back.seconds if way_back else 0.0)
+
+    def _hindering(self, left: LeftRunning, state: State) -> list[Task]:
+        """The tasks that serve the same end, or that use what it needs."""
+        named = {name for literal in left.subgoal.goal for name in literal.fact.arguments}
+        reserved = named.intersection(state.universe.members[self._book.item_type])
+        reserved.update(left.step.arguments)
+
+        def uses(task: Task) -> list[Fact]:
+            leg = self._legs.leg(task, self._legs.start, 0)
+            steps = [operator.action for operator in leg.operators] if leg else []
+            return [*(literal.fact for literal in task.want.goal), *steps]
+
+        return [
+            task
+            for task in self.tasks
+            if task.subgoal.purpose == left.subgoal.purpose
+            or any(reserved.intersection(fact.arguments) for fact in uses(task))
+        ]
 
     def _option(self, task: Task) -> Option:
         leg = self._legs.leg(task, self._legs.start, 0)
@@ -123,9 +189,10 @@ class Outlook:
         self.walker.walk([task], account=account)
         if not account.legs:
             terms = self.walker.terms
-            is_late = terms.thinking_seconds + leg.seconds > terms.horizon
+            is_late = terms.thinking_seconds + leg.seconds + leg.waits > terms.horizon
             gain = sum(payment.sign * payment.weighted for payment in leg.payments)
             objection = NO_TIME_LEFT if is_late else WOULD_RUN_OUT
+            objection = NOT_BACK_IN_TIME if task in self.walker.too_long else objection
             return Option(
                 task.subgoal, task.want.rule.gains, gain, leg.seconds, objection=objection
             )

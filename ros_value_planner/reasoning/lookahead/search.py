@@ -20,18 +20,21 @@ _SLACK = 0.5
 def filled(walker: Walker, tasks: Sequence[Task], start: Sequence[Task] = ()) -> list[Task]:
     """`start`, and after it whichever task scores the most per second, for as long as one does."""
     order = walker.performed(start)
-    while True:
-        points = walker.walk(order)
-        end, best, best_rate = points[-1], None, 0.0
-        for task in tasks:
-            if task not in order:
-                after = walker.walk([*order, task], points[-2:-1])[-1]
-                if after.place > len(order) and after.time > end.time:
-                    rate = (after.score - end.score) / (after.time - end.time)
-                    best, best_rate = (task, rate) if rate > best_rate else (best, best_rate)
-        if best is None:
-            return order
+    while best := best_next(walker, tasks, order):
         order.append(best)
+    return order
+
+
+def best_next(walker: Walker, tasks: Sequence[Task], order: Sequence[Task]) -> Task | None:
+    points = walker.walk(order)
+    end, best, best_rate = points[-1], None, 0.0
+    for task in tasks:
+        if task not in order:
+            after = walker.walk([*order, task], points[-2:-1])[-1]
+            if after.place > len(order) and after.time > end.time:
+                rate = (after.score - end.score) / (after.time - end.time)
+                best, best_rate = (task, rate) if rate > best_rate else (best, best_rate)
+    return best
 
 
 def inserted(walker: Walker, order: Sequence[Task], task: Task) -> list[Task] | None:

@@ -11,6 +11,8 @@ from ros_value_planner.values.ledger import added
 
 # Each rule's count of payments takes a byte of one integer, so that a point is cheap to keep.
 _ZERO_COUNT = 128
+# What runs by itself is best begun early, while there is other work to fill the time.
+_EAGERNESS = 0.4
 
 
 class Terms(NamedTuple):
@@ -48,6 +50,8 @@ class Account:
 class Walker:
     def __init__(self, legs: Legs, tallies: Mapping[str, float], terms: Terms) -> None:
         self.terms = terms
+        # These cannot come first, as the robot is soon needed elsewhere.
+        self.too_long: set[Task] = set()
         self._legs, self._gauges = legs, legs.gauges.all
         self._tallies = [tallies.get(rule, 0.0) - _ZERO_COUNT for rule in legs.rules]
         counts = int.from_bytes(bytes([_ZERO_COUNT] * len(legs.rules)))
@@ -71,7 +75,7 @@ class Walker:
             spare = task.shares & order[place + 1].shares if place < last else 0
             leg = leg_of(task, bits, spare)
             place += 1
-            if leg is None:
+            if leg is None or (not time and task in self.too_long):
                 continue
             while place <= last and order[place].errand:
                 if (joined := with_errand(leg, order[place], bits)) is None:
@@ -79,7 +83,9 @@ class Walker:
                 leg, place = joined, place + 1
             start = time + thinking
             end = start + leg.seconds
-            if end > horizon or (end > deadline and not self._is_rescue(leg, levels, end)):
+            if end + leg.waits > horizon or (
+                end > deadline and not self._is_rescue(leg, levels, end)
+            ):
                 break
             gain = 0.0
             for rule, sign, gains, weighted, repeat, gauge in leg.payments:
@@ -92,6 +98,8 @@ class Walker:
                 if account:
                     account.gains = added(account.gains, gains, share)
             score += gain * (1 - discount * end) - price * leg.seconds
+            if leg.starts:
+                score += gain * _EAGERNESS * (0.5 - start / horizon)
             score += leg.saving * (horizon - start) - leg.delay_cost
             if leg.resets:
                 levels, relief = self._reset(leg, levels, end, account)

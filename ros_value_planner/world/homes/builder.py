@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.world.facts import Fact, SceneObject
+from ros_value_planner.world.facts import Fact, Literal, SceneObject
 from ros_value_planner.world.happenings import Happening
 from ros_value_planner.world.knowledge import Kind, Knowledge
 from ros_value_planner.world.state import State, Universe
@@ -20,6 +20,8 @@ class Home:
     is_strictly_typed: bool = True
     # Those that its file defines for itself.
     own_kinds: Mapping[str, Kind] = field(default_factory=dict)
+    # What is only taken to be so, until it has been seen.
+    assumed: tuple[Literal, ...] = ()
 
 
 class HomeBuilder:

@@ -1,0 +1,1 @@
+"""Robotouille's cooking tasks."""

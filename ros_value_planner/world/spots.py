@@ -1,0 +1,173 @@
+"""Reading search.yaml: the spots where a thing may be, and what it takes to see into each."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pydantic import Field
+
+from ros_value_planner.errors import InputError, unknown
+from ros_value_planner.files import Document, Name, Section, VersionedFile
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.pddl.formulas import Scope
+from ros_value_planner.world.pddl.model import Formula, Variables, conjuncts, leaves
+from ros_value_planner.world.pddl.snippets import Snippets, fill_in
+from ros_value_planner.world.state import State
+
+THING = "?thing"
+
+
+class _Entry(Section):
+    variables: str = Field("", alias="for")
+    when: str = "()"
+    at: str
+
+
+class SpotEntry(_Entry):
+    seen_when: str
+    afterwards: str = "()"
+    do: str
+
+
+class HintEntry(_Entry):
+    times: float = Field(ge=1e-6, le=1e6)
+
+
+class SearchFile(VersionedFile):
+    things: Name | None = None
+    also_placed_by: tuple[Name, ...] = ()
+    places: tuple[SpotEntry, ...] = ()
+    hints: tuple[HintEntry, ...] = ()
+
+
+class Spot(NamedTuple):
+    # With THING for the thing.
+    at: Fact
+    view: tuple[Literal, ...]
+    afterwards: tuple[Literal, ...]
+    do: str
+
+    @property
+    def holder(self) -> str:
+        return next(name for name in self.at.arguments if name != THING)
+
+    def holding(self, thing: str) -> Fact:
+        return self.at.bind({THING: thing})
+
+    def contents(self, state: State) -> list[str]:
+        return [binding[THING] for binding in state.join([self.at], {})]
+
+    def is_in_view(self, state: State) -> bool:
+        return all(map(state.holds, self.view))
+
+
+class _Pattern(NamedTuple):
+    variables: Variables
+    condition: Formula
+    spot: Spot
+
+
+class _Hint(NamedTuple):
+    variables: Variables
+    condition: Formula
+    at: Fact
+    times: float
+
+
+@dataclass(frozen=True)
+class Spots:
+    thing_type: str = ""
+    also_placed_by: frozenset[str] = frozenset()
+    patterns: tuple[_Pattern, ...] = ()
+    hints: tuple[_Hint, ...] = ()
+
+    @property
+    def predicates(self) -> frozenset[str]:
+        return frozenset(pattern.spot.at.name for pattern in self.patterns)
+
+    @property
+    def obstructions(self) -> frozenset[str]:
+        """The predicates that keep a spot out of view, such as being shut."""
+        views = (literal for pattern in self.patterns for literal in pattern.spot.view)
+        return frozenset(fact.name for fact, positive in views if not positive)
+
+    def of(self, state: State) -> list[Spot]:
+        return list({spot.at: spot for spot in self._bound(state)}.values())
+
+    def missing(self, state: State) -> list[str]:
+        """Not a thing that is only hidden for the moment, as its place is then `unknown`."""
+        placing = self.predicates | self.also_placed_by
+        facts = (fact for fact in state.facts | state.unknown if fact.name in placing)
+        placed = {name for fact in facts for name in fact.arguments}
+        return [t for t in state.universe.members.get(self.thing_type, ()) if t not in placed]
+
+    def weights(self, thing: str, spots: Sequence[Spot], state: State) -> list[float]:
+        times = dict.fromkeys((spot.holding(thing) for spot in spots), 1.0)
+        for variables, condition, at, factor in self.hints:
+            bindings = state.bindings(variables, condition, {THING: thing})
+            for place in {at.bind(binding) for binding in bindings} & times.keys():
+                times[place] *= factor
+        return list(times.values())
+
+    def _bound(self, state: State) -> Iterator[Spot]:
+        for variables, condition, (at, view, afterwards, do) in self.patterns:
+            for binding in state.bindings(variables, condition):
+                said = fill_in(do, {**binding, THING: "it"})
+                yield Spot(at.bind(binding), _with(view, binding), _with(afterwards, binding), said)
+
+
+NO_SPOTS = Spots()
+
+
+def _with(literals: Sequence[Literal], binding: Mapping[str, str]) -> tuple[Literal, ...]:
+    return tuple(literal.bind(binding) for literal in literals)
+
+
+def read_spots(document: Document, domain: Domain) -> Spots:
+    file = document.parse(SearchFile)
+    if file.things is None and not (file.places or file.hints):
+        return NO_SPOTS
+    if file.things is None or file.things not in domain.lineages:
+        cause = unknown("type", file.things, domain.lineages) if file.things else "give their type"
+        raise InputError(document.place("things"), cause)
+    for name in file.also_placed_by:
+        if name not in domain.predicates:
+            cause = unknown("predicate", name, domain.predicates)
+            raise InputError(document.place("also_placed_by"), cause)
+    scope = Scope(domain, domain.constants).extended({THING: file.things})
+    patterns, hints = [], []
+    for index, place in enumerate(file.places):
+        snippets = Snippets(scope, document, "places", index, declared=place.variables)
+        patterns.append(_pattern(place, snippets))
+    for index, hint in enumerate(file.hints):
+        snippets = Snippets(scope, document, "hints", index, declared=hint.variables)
+        when = snippets.condition("when", hint.when)
+        hints.append(_Hint(snippets.variables, when, _at(hint, snippets), hint.times))
+    return Spots(file.things, frozenset(file.also_placed_by), tuple(patterns), tuple(hints))
+
+
+def _at(entry: _Entry, snippets: Snippets) -> Fact:
+    at = snippets.condition("at", entry.at)
+    names = at.fact.arguments if isinstance(at, Literal) and at.positive else ()
+    if not isinstance(at, Literal) or names.count(THING) != 1 or len(names) < 2:
+        raise snippets.error("at", f"expected one fact about {THING} and a place")
+    return at.fact
+
+
+def _pattern(entry: SpotEntry, snippets: Snippets) -> _Pattern:
+    def impersonal(key: str, text: str) -> Formula:
+        formula = snippets.condition(key, text)
+        if any(isinstance(f, Literal) and THING in f.fact.arguments for f in leaves(formula)):
+            raise snippets.error(key, f"a place is the same for every {THING}; use a hint")
+        return formula
+
+    def literals(key: str, text: str) -> tuple[Literal, ...]:
+        parts = list(conjuncts(impersonal(key, text)))
+        if len(found := tuple(p for p in parts if isinstance(p, Literal))) < len(parts):
+            raise snippets.error(key, "expected one literal, or several joined by 'and'")
+        return found
+
+    view, after = literals("seen_when", entry.seen_when), literals("afterwards", entry.afterwards)
+    spot = Spot(_at(entry, snippets), view, after, snippets.sentence("do", entry.do))
+    return _Pattern(snippets.variables, impersonal("when", entry.when), spot)
