@@ -1,5 +1,10 @@
 # The tuning parameters of each node, at their defaults. Copy this, and launch with params_file:=.
 # Times are in seconds. Each is described in docs/interfaces.md.
+/**/scene_graph:
+  ros__parameters:
+    memory_megabytes: 20.0
+    recalled_scenes: 3
+    recall_distance: 1.0
 /**/value_reasoner:
   ros__parameters:
     model_timeout: 30.0
@@ -9,6 +14,7 @@
     critic_rounds: 3
     tolerance: 0.1
     model_writes: false
+    shows_consequences: true
     lookahead_minutes: 20.0
     search_tries: 3000
     thinking_seconds: 1.0
@@ -16,6 +22,7 @@
   ros__parameters:
     planner_timeout: 20.0
     planner_megabytes: 2000
+    improve_seconds: 0.0
 /**/execution_monitor:
   ros__parameters:
     reasoner_timeout: 180.0
@@ -32,3 +39,9 @@
     approval_timeout: 300.0
     battery_reserve: 0.1
     hazards_interrupt: true
+    patrol_minutes: 20.0
+    search_minutes: 10.0
+    weighs_travel: true
+    interleaves: true
+    late_seconds: 30.0
+    loop_laps: 2

@@ -86,7 +86,7 @@ def _in(room: int, variable: str) -> str:
     return (f"{open_plan} {has_door}", f"(not {open_plan})", f"(not {has_door})")[room]
 
 
-def _run(kind: str, seed: int, options: dict[str, Any]) -> dict[str, Any]:
+def planted_run(kind: str, seed: int, options: dict[str, Any]) -> dict[str, Any]:
     rng = random.Random(f"loop {kind} {seed}")
     planted = kind if kind in LOOPS else rng.choice(list(LOOPS)[:3])
     after = 0 if kind in _AT_ONCE else rng.uniform(5, 100)
@@ -125,9 +125,11 @@ def _laps(kind: str, result: dict[str, Any], until: float) -> int:
 
 def loop_episode(kind: str, seed: int) -> Row:
     if kind in ORDINARY:
-        result = _run(kind, seed, {"minutes": ORDINARY_MINUTES})
+        result = planted_run(kind, seed, {"minutes": ORDINARY_MINUTES})
         return {"alarms": result["loops"], "subgoals": len(result["subgoals"])}
-    free, watched = (_run(kind, seed, {"minutes": LOOP_MINUTES, "loop_laps": n}) for n in (0, 2))
+    free, watched = (
+        planted_run(kind, seed, {"minutes": LOOP_MINUTES, "loop_laps": n}) for n in (0, 2)
+    )
     times = [loop["time"] for loop in watched["loops"] if LOOPS[kind][0] in loop["subgoal"]]
     laps = [_laps(kind, result, result["seconds"]) for result in (free, watched)]
     is_caught = bool(times) and _laps(kind, watched, times[0]) < LAPS

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from support.bags import analysis_of, differing, result_of
+from support.bags import analysis_of, differing, records_in, result_of
 from support.commands import (
     COMMAND,
     NO_MODELS,
@@ -21,6 +21,7 @@ from support.probe import PLANNER_NODES, probe_on
 from support.worlds import MILK_MOVES, TEST_MODEL, THIRSTY, write
 
 from ros_value_planner import msg
+from ros_value_planner.messages import ports
 
 
 def assert_all_stop(processes):
@@ -65,6 +66,19 @@ def test_the_main_job(tmp_path, domain_id):
     replay = result_of("replay", tmp_path / "bag")
     assert (replay["changed"], replay["model_calls"]["new"]) == (0, 0)
     assert replay["decisions"] >= result["decisions"]
+
+
+def test_what_one_run_has_learnt_the_next_recalls(tmp_path):
+    home = write(tmp_path, "home.yaml", THIRSTY + "states: {closed: [cupboard_1]}")
+    arguments = "--home", home, "--sight", "room", "--memory", tmp_path / "m", "--minutes", 2
+    run_json(*arguments, *NO_MODELS, "--in-process")
+    result = run_json(*arguments, "--model", "none", "--record", tmp_path / "bag")
+    assert (succeeded(result)[0]["rule"], result["fallbacks"]) == ("water", [])
+    assert result["searches"][0]["detail"].startswith("look in cupboard_1 for cup_")
+    (used,) = records_in(tmp_path / "bag", ports.DECISIONS)[0].experience
+    assert used.startswith("scene 1 of trace 1, 0.0")
+    assert differing(result, analysis_of(tmp_path / "bag")) == []
+    assert result_of("replay", tmp_path / "bag")["changed"] == 0
 
 
 def test_two_runs_at_once_keep_apart_and_a_moved_object_is_found(tmp_path):

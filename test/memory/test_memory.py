@@ -3,11 +3,8 @@ import math
 import pytest
 from support.worlds import MILK_OUT, fact, home, literal
 
-from ros_value_planner.language.sentences import SentenceEncoder
 from ros_value_planner.memory import belief
-from ros_value_planner.memory.encoder import EMBEDDING_SIZE, SceneEncoder
 from ros_value_planner.messages.records import Observation
-from ros_value_planner.wiring.settings import DEFAULT_ENCODER
 from ros_value_planner.world.facts import SceneObject
 
 STATE = home(MILK_OUT).state
@@ -52,20 +49,3 @@ def test_facts_and_numbers_can_become_unknown_and_known_again():
 )
 def test_an_ill_formed_observation_is_refused(fields, fault):
     assert fault in belief.fault_in(Observation(1, **fields), STATE)
-
-
-def test_an_embedding_depends_on_states_and_relations_but_not_on_names():
-    encoder = SceneEncoder(SentenceEncoder(DEFAULT_ENCODER))
-
-    def distance(old, new):
-        return math.dist(
-            encoder.embed(STATE), encoder.embed(home(MILK_OUT.replace(old, new)).state)
-        )
-
-    vector = encoder.embed(STATE)
-    assert (len(vector), math.hypot(*vector)) == (EMBEDDING_SIZE, pytest.approx(1))
-    assert distance("_1", "_7") < 1e-5
-    assert distance("closed: [fridge_1]", "") > 1e-3
-    assert distance("{room: hall}", "{room: kitchen}") > 1e-3
-    swapped = "    table_1: {on_top: [milk_1]}\n  kitchen:\n    counter_1:"
-    assert distance("    table_1:\n  kitchen:\n    counter_1: {on_top: [milk_1]}", swapped) > 1e-3

@@ -22,7 +22,8 @@ from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.wiring.cores import NODES
 from ros_value_planner.wiring.in_process import run_in_process
 from ros_value_planner.wiring.reasoners import build_reasoner
-from ros_value_planner.wiring.settings import ReasonerSettings
+from ros_value_planner.wiring.robots import sight_of
+from ros_value_planner.wiring.settings import ReasonerSettings, SightSettings
 from support.worlds import KNOWLEDGE, VALUES, home
 
 QUIET = replace(load_dynamics(KNOWLEDGE), hourly_rates={})
@@ -136,11 +137,13 @@ def run_home(
     cores["value_reasoner"] = build_reasoner(ReasonerSettings.among(settings), model)
     simulation = Simulation(world, QUIET, VALUES, seed=0)
     script = read_fault_script(parse_yaml(f"faults: {faults}", "faults"), world.state.universe)
-    robot = EmbeddedRobot(simulation, 1, Faults(simulation, script=script))
+    seeing = SightSettings.among(settings)
+    sight, known = sight_of(simulation, seeing), seeing.as_first_known(world)
+    robot = EmbeddedRobot(simulation, 1, Faults(simulation, script=script), sight=sight)
     cores |= {"someone": Acting(meanwhile)} if meanwhile else {}
     narrator = Narrator(Terminal(Console(file=text, width=200)), simulated=True)
     cores |= {
-        "scene_graph": SceneGraph(world, None, None, memory),
+        "scene_graph": SceneGraph(known, None, None, memory, seeing.spots()),
         "robot": Intercepted(robot, intercept) if intercept else robot,
         "recorder": recorder,
         "narrator": narrator,

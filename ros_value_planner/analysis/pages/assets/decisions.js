@@ -40,6 +40,7 @@ function decisionDetail(run, decision) {
     decision.grounds !== decision.reason && html("p", { class: "faint" }, decision.grounds),
     rival && html("p", { class: "faint" }, `Runner-up: ${rival.description}`),
     list("Critique", decision.critique.map(({ point, answer }) => `${point} → ${answer}`)),
+    list("Experience", decision.experience),
     list("Taken to be true", decision.appraisals.map(({ says, source }) => `${says} (${source})`)),
     list("Rejected", decision.model.rejections),
     decision.calls.length > 0 && [heading("Model calls"), modelCalls(decision.calls)],

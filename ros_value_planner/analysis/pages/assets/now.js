@@ -63,7 +63,8 @@ function drawNow(run, time, home) {
   let reason = decision?.reason ?? (isAtWork ? span.purpose : "");
   if (isThinking) [title, reason] = ["deciding what to do next", ""];
   if (isOver) [title, reason] = ["the run has ended", "Move the slider below to see any moment."];
-  const trouble = run.at("recovery", time);
+  const [trouble, search] = [run.at("recovery", time), run.at("searching", time)];
+  const running = (status?.subgoals ?? []).filter((text) => text !== title);
   const hour = status && (status.hour + Math.max(0, time - status.t)) % 86400;
   byId("hour").textContent = present([
     status && `${twoDigits(hour / 3600)}:${twoDigits((hour / 60) % 60)}`,
@@ -76,6 +77,8 @@ function drawNow(run, time, home) {
     html("p", {}, reason),
     !isThinking && !isOver && chips(run, decision?.chosen),
     plan?.steps?.length > 0 && progress(run, plan, status, time),
+    isAtWork && search?.t >= span.t && [heading("Search"), html("p", {}, search.detail)],
+    running.length > 0 && [heading("To go back to"), running.map((text) => html("p", {}, text))],
     isAtWork && trouble?.t >= span.t && [heading("Recovery"), html("p", { class: "warn" }, recoveryText(trouble))],
     later.length > 0 && !isOver && [
       heading("Agenda"),

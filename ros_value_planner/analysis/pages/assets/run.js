@@ -82,14 +82,15 @@ class Run {
       const earlier = this.subgoals.findLast((span) => span.subgoal === event.subgoal);
       const before = event.what === "continued" ? earlier : {};
       this.subgoals.push({ began: event.t, ...before, ...event, end: undefined, outcome: undefined });
-    } else if (["subgoal_ended", "interrupted"].includes(event.what)) {
+    } else if (["subgoal_ended", "interrupted", "left_running"].includes(event.what)) {
       if (!this.subgoals.length) this.subgoals.push({ ...event, t: this.start, began: this.start });
       else if (!isOpen || last.subgoal !== event.subgoal) this.subgoals.push({ ...event });
-      const ending = { end: event.t, outcome: event.outcome ?? "interrupted", detail: event.detail };
+      const ending = { end: event.t, outcome: event.outcome ?? plain(event.what), detail: event.detail };
       Object.assign(this.subgoals.at(-1), ending);
     }
     if (event.what === "step_ended") this.all("step").push(event);
     if (event.what === "recovering") this.all("recovery").push(event);
+    if (["searching", "looped"].includes(event.what)) this.all(event.what).push(event);
     if (event.what === "run_ended") [this.isOver, this.end] = [true, event.t];
   }
 

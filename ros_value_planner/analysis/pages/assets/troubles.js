@@ -6,13 +6,14 @@ function recoveryText(event) {
 }
 
 function drawRecoveries(run) {
-  const [recoveries, fallbacks] = [run.all("recovery"), run.all("fallback")];
-  refill("recoveries", `${run.serial} ${run.start} ${recoveries.length} ${fallbacks.length}`, () => {
-    const rows = [...recoveries, ...fallbacks].sort((a, b) => b.t - a.t).map((entry) =>
-      entry.kind === "fallback"
-        ? momentRow(run, entry.t, html("b", { class: "warn" }, "fallback "), `${entry.node}: ${entry.text}`)
-        : momentRow(run, entry.t, html("b", {}, `${plain(entry.remedies?.[0].remedy ?? "")} `), recoveryText(entry)),
-    );
+  const entries = ["recovery", "fallback", "looped"].flatMap((kind) => run.all(kind));
+  const words = (entry) => {
+    if (entry.kind === "fallback") return [html("b", { class: "warn" }, "fallback "), `${entry.node}: ${entry.text}`];
+    if (entry.what === "looped") return [html("b", { class: "warn" }, "loop "), `${entry.subgoal}: ${entry.detail}`];
+    return [html("b", {}, `${plain(entry.remedies?.[0].remedy ?? "")} `), recoveryText(entry)];
+  };
+  refill("recoveries", `${run.serial} ${run.start} ${entries.length}`, () => {
+    const rows = entries.sort((a, b) => b.t - a.t).map((entry) => momentRow(run, entry.t, ...words(entry)));
     return rows.length ? rows : hint("Nothing has gone wrong.");
   });
 }
