@@ -6,22 +6,22 @@ from collections import OrderedDict
 from dataclasses import replace
 
 from ros_value_planner.grounding import durative
+from ros_value_planner.grounding.checking import checked
 from ros_value_planner.grounding.engines import catalogue
 from ros_value_planner.grounding.engines.process import Budget, Engine, run_engine
+from ros_value_planner.grounding.patience import in_stages
 from ros_value_planner.grounding.relaxation import Relaxation
 from ros_value_planner.grounding.shortening import shortened
-from ros_value_planner.grounding.stages import objects_for, stages
 from ros_value_planner.messages.records import Grounding, Verdict
-from ros_value_planner.world.facts import Fact, Literal, Step
+from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import (
     TOTAL_COST,
-    And,
     Formula,
     conjuncts,
     required_literals,
 )
 from ros_value_planner.world.pddl.text import condition_text
-from ros_value_planner.world.plans import flaw_in, schedule, state_after
+from ros_value_planner.world.plans import schedule
 from ros_value_planner.world.state import State
 
 _PRUNED_SHARE = 0.2
@@ -56,7 +56,7 @@ class Planner:
         if self._engine != catalogue.AUTOMATIC:
             with_costs = TOTAL_COST.name in state.domain.functions
             engine = catalogue.unified_planning_engine(self._engine, with_costs=with_costs)
-            return _checked(run_engine(engine, state, goal, budget), state, goal)
+            return checked(run_engine(engine, state, goal, budget), state, goal)
         if state.domain.is_temporal:
             return self._temporal(state, goal, budget)
         return self._sequential(state, goal, budget)
@@ -65,13 +65,13 @@ class Planner:
         in_turn = self._sequential(*durative.one_at_a_time(state, goal), budget.share(0.7))
         if in_turn.verdict is Verdict.SOLVED:
             actions = [s.action for s in in_turn.steps if s.action.name in state.domain.actions]
-            return _checked(replace(in_turn, steps=schedule(actions, state)), state, goal)
+            return checked(replace(in_turn, steps=schedule(actions, state)), state, goal)
         if in_turn.verdict is Verdict.UNSOLVABLE:
             share = 0.9 if state.domain.is_numeric_with(goal) else 0.25  # Aries takes no numbers
             timeless = _whole(durative.ignoring_time(state), goal, budget.share(share))
             if timeless.verdict is Verdict.UNSOLVABLE:
                 return timeless
-        overlapping = _checked(run_engine(catalogue.CONCURRENT, state, goal, budget), state, goal)
+        overlapping = checked(run_engine(catalogue.CONCURRENT, state, goal, budget), state, goal)
         if overlapping.verdict is Verdict.SOLVED:
             return overlapping
         if in_turn.verdict is not Verdict.UNSOLVABLE:
@@ -84,7 +84,7 @@ class Planner:
     def _sequential(self, state: State, goal: Formula, budget: Budget) -> Grounding:
         pruned = self._pruned(state, goal, budget.share(_PRUNED_SHARE, _PRUNED_SECONDS))
         patient = budget.share(_PATIENT_SHARE, self._patience)
-        result = pruned or _in_stages(state, goal, patient) or _whole(state, goal, budget)
+        result = pruned or in_stages(state, goal, patient) or _whole(state, goal, budget)
         actions = shortened([step.action for step in result.steps], state, goal, budget.deadline)
         return replace(result, steps=schedule(actions, state))
 
@@ -99,7 +99,7 @@ class Planner:
         pruned = state.restricted_to(objects)
         key = pruned.facts, condition_text(goal)
         known = self._recent.pop(key, None)
-        result = _checked(known or _small(pruned, goal, budget), state, goal)
+        result = checked(known or _small(pruned, goal, budget), state, goal)
         if result.verdict is not Verdict.SOLVED:
             return None
         self._recent[key] = result
@@ -117,37 +117,9 @@ def _small(state: State, goal: Formula, budget: Budget) -> Grounding:
     return run_engine(catalogue.THOROUGH, state, goal, budget)
 
 
-def _in_stages(state: State, goal: Formula, budget: Budget) -> Grounding | None:
-    """Each part of the goal in turn, with those before it kept, and as cheaply as time allows."""
-    is_possible = budget.seconds > 0 and not state.domain.is_numeric_with(goal)
-    parts, reached = stages(goal, state) if is_possible else [], state
-    result, steps, wanted = None, list[Step](), list[Literal]()
-    for index, part in enumerate(parts):
-        wanted += part
-        turn = budget.share(len(part) / sum(map(len, parts[index:])))
-        result = _stage(reached, wanted, turn)
-        if result.verdict is not Verdict.SOLVED:
-            return None
-        steps, reached = [*steps, *result.steps], state_after(result.steps, reached)
-    checked = result and _checked(replace(result, steps=tuple(steps)), state, goal)
-    return checked if checked and checked.verdict is Verdict.SOLVED else None
-
-
-def _stage(state: State, wanted: list[Literal], budget: Budget) -> Grounding:
-    """The objects that matter give a plan sooner, and all of them may give a cheaper one."""
-    objects = objects_for(wanted, state)
-    own = And(tuple(literal for literal in wanted if objects.issuperset(literal.fact.arguments)))
-    narrow = run_engine(catalogue.PATIENT, state.restricted_to(objects), own, budget.share(0.5))
-    wide = run_engine(catalogue.PATIENT, state, goal := And(tuple(wanted)), budget)
-    results = (_checked(result, state, goal) for result in (narrow, wide))
-    return min(
-        results, key=lambda r: (r.verdict is not Verdict.SOLVED, sum(s.duration for s in r.steps))
-    )
-
-
 def _whole(state: State, goal: Formula, budget: Budget) -> Grounding:
     def attempt(engine: Engine, budget: Budget) -> Grounding:
-        return _checked(run_engine(engine, state, goal, budget), state, goal)
+        return checked(run_engine(engine, state, goal, budget), state, goal)
 
     if not state.domain.is_numeric_with(goal):
         return attempt(catalogue.GREEDY, budget)
@@ -165,14 +137,3 @@ def _whole(state: State, goal: Formula, budget: Budget) -> Grounding:
         if is_refuted:
             return fast
     return general
-
-
-def _checked(result: Grounding, state: State, goal: Formula) -> Grounding:
-    if result.verdict is not Verdict.SOLVED:
-        return result
-    if flaw := flaw_in(result.steps, state, goal):
-        detail = f"{result.engine} gave a plan that is not valid: {flaw}"
-        return replace(result, verdict=Verdict.PLANNER_FAILED, steps=(), detail=detail)
-    if state.domain.is_temporal:
-        return result
-    return replace(result, steps=schedule([step.action for step in result.steps], state))

@@ -9,6 +9,7 @@ from ros_value_planner.benchmarks.episodes import Row, run_episodes
 from ros_value_planner.benchmarks.robotouille.cook import Cook
 from ros_value_planner.benchmarks.robotouille.kitchen import Kitchen
 from ros_value_planner.benchmarks.simulated_run import run_task
+from ros_value_planner.errors import Place, UnsupportedError
 from ros_value_planner.files import read_json
 from ros_value_planner.memory.scene_graph import SceneGraph
 from ros_value_planner.messages.bus import Core
@@ -42,7 +43,12 @@ def domain_for(kitchen: Kitchen) -> Domain:
 
 def cook(episode: Episode) -> Row:
     rules = read_json(episode.folder / "domain" / "robotouille.json").data
-    kitchen = Kitchen(rules, read_json(episode.folder / "tasks" / f"{episode.task}.json").data)
+    task = read_json(file := episode.folder / "tasks" / f"{episode.task}.json").data
+    numbers = (str(number) for part in task["goal"] for number in part["ids"])
+    if task.get("meals") or len(task["players"]) != 1 or not all(map(str.isdigit, numbers)):
+        cause = "only tasks of one cook are read, with no meal at the start and no named object"
+        raise UnsupportedError(Place(str(file)), cause)
+    kitchen = Kitchen(rules, task)
     robot = Cook(kitchen, domain := domain_for(kitchen))
     cores: dict[str, Core] = {"scene_graph": SceneGraph(Home(robot.state()), None), "robot": robot}
     result = run_task(domain, robot.task(), NO_SPOTS, ARMS[episode.arm] | {"minutes": 30}, cores)
