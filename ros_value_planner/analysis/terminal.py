@@ -96,7 +96,7 @@ class Terminal:
             case EventKind.SEARCHING, _:
                 self.line(time, "searches", event.detail, "blue")
             case EventKind.LOOPED, _:
-                text = f"will not {event.subgoal.description} for now: {event.detail}"
+                text = f"{event.subgoal.description}: {event.detail}"
                 self.line(time, "in a loop", text, "bold yellow", "yellow")
             case EventKind.CONTINUED, _:
                 self.line(time, "goes on to", event.subgoal.description, "cyan")

@@ -28,6 +28,8 @@ async def situation(run: RunState) -> Situation:
     request, run.last_step, reply = run.last_step, RecallRequest(keep=True), RecallReply()
     try:
         if run.bus.is_served(ports.RECALL_SCENES):  # that it is gone is reported elsewhere
+            while run.late_steps:
+                await ask(run.bus, ports.RECALL_SCENES, run.late_steps.pop(), _RECALL_SECONDS)
             reply = await ask(run.bus, ports.RECALL_SCENES, request, _RECALL_SECONDS)
     except PeerError as error:
         run.bus.report_fallback(f"this decision does without the memory: {error}")

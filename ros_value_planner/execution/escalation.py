@@ -1,11 +1,14 @@
 """The fourth level: a subgoal that was given up goes back to the reasoner, and then to a person."""
 
+import math
+
 from ros_value_planner.execution.deciding import adjust, situation
 from ros_value_planner.execution.pursuit import Pursuit
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.messages.records import (
     AdjustRequest,
     Decision,
+    EventKind,
     QuestionKind,
     Reply,
     Subgoal,
@@ -20,6 +23,7 @@ class Escalation:
         self.failures_in_a_row = 0
         # A question went unanswered, so the robot docks once it has nothing to do.
         self.is_unhelped = False
+        self.has_to_tell: list[str] = []
         self._asked_at: dict[str, float] = {}
 
     async def next_after(self, failed: Pursuit, reason: str) -> Pursuit | None:
@@ -38,9 +42,24 @@ class Escalation:
             return Pursuit(run, subgoal, failed.decision_id)
         return other
 
-    async def tell_of_loop(self, subgoal: Subgoal, cause: str) -> None:
-        """Of a hazard that keeps coming back. It is taken up again if somebody helps."""
-        await self._is_helped(subgoal, cause, None)
+    def note_recurrence(self, hazard: Subgoal, cause: str) -> None:
+        """Of a hazard that keeps coming back. It is not told of again while that is news."""
+        run, now = self._run, self._run.bus.now()
+        if (
+            now - self._asked_at.get(hazard.purpose, -math.inf)
+            > 60 * run.charter.matrix.trap_minutes
+        ):
+            self._asked_at[hazard.purpose] = now
+            run.emit(EventKind.LOOPED, subgoal=hazard, detail=cause)
+            run.bus.report_fallback(f"{hazard.purpose}, and the robot cannot end that: {cause}")
+            self.has_to_tell.append(
+                f"I keep having to {hazard.description}. Can you put that right?"
+            )
+
+    async def tell_of_recurrence(self) -> None:
+        question, run = self.has_to_tell.pop(), self._run
+        if run.limits.answer_timeout:
+            await run.person.ask(QuestionKind.HELP, question, run.limits.answer_timeout)
 
     async def _adjusted(self, failed: Pursuit, reason: str, trial: Trial | None) -> Decision | None:
         run = self._run

@@ -18,18 +18,25 @@ class Patrol:
         self._run = run
         self._seconds = 60 * run.limits.patrol_minutes * (run.limits.sight is Sight.ROOM)
         self._seen_at: dict[tuple[Literal, ...], float] = {}
+        self._began_at: float | None = None
+        self._rests_until = -math.inf
         if self._seconds:
             run.bus.subscribe(ports.SCENE, self._on_scene)
 
-    def next_stop(self) -> Subgoal | None:
+    def next_stop(self, seconds_free: float) -> Subgoal | None:
         """It is tried once, so a room that cannot be entered waits for the next round."""
         now, stops = self._run.bus.now(), self._stops() if self._seconds else []
-        due = [s for s in stops if now - self._seen_at.get(s.goal, -math.inf) >= self._seconds]
-        if not due:
+        # Only what was due when the round began belongs to it, so other work gets its turn.
+        since = (now if self._began_at is None else self._began_at) - self._seconds
+        costs = Relaxation(self._run.belief()) if stops and now >= self._rests_until else None
+        due = [stop for stop in stops if self._seen_at.get(stop.goal, -math.inf) <= since]
+        ways = {stop: costs.cost(stop.goal) for stop in due} if costs else {}
+        nearest = min(ways, key=ways.__getitem__, default=None)
+        if nearest is None or 2 * ways[nearest] > seconds_free:
+            if self._began_at is not None:
+                self._began_at, self._rests_until = None, now + self._seconds / 2
             return None
-        costs = Relaxation(self._run.belief())
-        nearest = min(due, key=lambda stop: costs.cost(stop.goal))
-        self._seen_at[nearest.goal] = now
+        self._seen_at[nearest.goal], self._began_at = now, since + self._seconds
         return nearest
 
     def _on_scene(self, _: Scene) -> None:

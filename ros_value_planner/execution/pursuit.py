@@ -62,7 +62,13 @@ class Pursuit:
     def progress(self) -> PursuitProgress:
         graph, unsettled = self.itinerary.graph, tuple(self.itinerary.unsettled.values())
         done = tuple(sorted(graph.done))
+        if self._search.is_looking:  # those steps are not the subgoal's, and the look is made anew
+            return PursuitProgress(self.subgoal, self.decision_id, (), (), unsettled)
         return PursuitProgress(self.subgoal, self.decision_id, graph.steps, done, unsettled)
+
+    @property
+    def was_left(self) -> bool:
+        return bool(self._left)
 
     def leave(self) -> None:
         """While its wait goes on. It is planned anew afterwards."""
@@ -133,7 +139,8 @@ class Pursuit:
 
     async def _go_on_after(self, trouble: Trouble | None) -> str | None:
         search = self._search
-        if trouble and Sign.LINK_BROKEN in trouble.signs and (reason := self._circling()):
+        is_surprise = trouble and (trouble is STOPPED or Sign.LINK_BROKEN in trouble.signs)
+        if is_surprise and (reason := self._circling()):
             return reason
         # What a look turns up is no fault, and nor is a thing that is not where it was.
         if trouble is None or trouble is STOPPED or self._is_discovery(trouble):

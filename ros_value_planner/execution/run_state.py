@@ -74,6 +74,7 @@ class RunState:
         self.left_running: Callable[[], tuple[LeftRunning, ...]] = tuple
         # The last decision's subgoal and its outcome, for the memory; and where things may be.
         self.last_step = RecallRequest(keep=True)
+        self.late_steps: list[RecallRequest] = []
         self._guesses: tuple[Whereabouts, ...] = ()
         self._ends_at = ends_at
         self._course: tuple[Subgoal, ...] = ()
@@ -131,9 +132,11 @@ class RunState:
             if option.unreachable:
                 self.set_aside(option.subgoal)
 
-    def note_outcome(self, subgoal: Subgoal, outcome: Outcome) -> None:
+    def note_outcome(self, subgoal: Subgoal, outcome: Outcome, was_left: bool = False) -> None:
         if subgoal == self.last_step.subgoal:
             self.last_step = RecallRequest(True, subgoal, outcome)
+        elif was_left:
+            self.late_steps.append(RecallRequest(False, subgoal, outcome))
 
     def account(self) -> Account:
         ledger, set_aside = self._ledger, tuple(self._set_aside_until.items())

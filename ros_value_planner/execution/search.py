@@ -1,7 +1,6 @@
 """Looking for the things that a subgoal needs, before it is planned."""
 
 import contextlib
-import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -47,7 +46,10 @@ class Search:
         # What is to be put back as it was, such as a cupboard that was shut.
         self._disturbed: dict[Literal, None] = {}
         self._view: _View | None = None
-        self._ends_at = math.inf
+        # What the looks so far were planned to take, so that a pause does not count.
+        self._seconds = 0.0
+        # A plan that was made without these does not need their place.
+        self._missing: list[str] = []
 
     @property
     def is_looking(self) -> bool:
@@ -57,7 +59,9 @@ class Search:
         """Whether a step that is still to come handles a thing that is missing."""
         graph, missing = self._itinerary.graph, set(self._spots.missing(self._run.belief()))
         handled = (name for i in graph.pending for name in graph.steps[i].action.arguments)
-        return self._run.limits.search_minutes > 0 and not missing.isdisjoint(handled)
+        return self._run.limits.search_minutes > 0 and bool(
+            missing.difference(self._missing).intersection(handled)
+        )
 
     def give_up_view(self) -> None:
         if self._view is not None:
@@ -70,31 +74,44 @@ class Search:
         self._view, belief, subgoal = None, self._run.belief(), self._itinerary.subgoal
         self._disturbed = {part: None for part in self._disturbed if not belief.holds(part)}
         missing = self._spots.missing(belief) if self._run.limits.search_minutes else []
+        self._missing = missing
         named = (name for part in subgoal.goal if not belief.holds(part) for name in part.fact[1])
         self._sought = [name for name in dict.fromkeys([*self._sought, *named]) if name in missing]
         if not self._sought or belief.holds(self._itinerary.own_goal):
             self._itinerary.aim_at(self._tidily(subgoal))
             if (why_not := await self._follow_plan()) is None:
+                self._tries, self._seconds = Counter(), 0.0
                 return None
             self._sought = await self._needed(belief) if missing else []
             if not self._sought:
                 return why_not
-        return await self._plan_a_look(belief)
+        why_not = await self._plan_a_look(belief)
+        return None if why_not and await self._tidy_up() else why_not
+
+    async def _tidy_up(self) -> bool:
+        """Whether there is one last plan to follow before giving up."""
+        if not self._disturbed:
+            return False
+        aim, self._disturbed = Subgoal(goal=tuple(self._disturbed)), {}
+        self._itinerary.aim_at(aim)
+        if is_planned := await self._follow_plan() is None:
+            self._view = ()
+        return is_planned
 
     async def _plan_a_look(self, belief: State) -> str | None:
         run, spots, names = self._run, self._spots.of(belief), " and ".join(self._sought)
-        self._ends_at = min(self._ends_at, run.bus.now() + 60 * run.limits.search_minutes)
         chances = await self._chances(spots, belief)
         is_found = Or(tuple(Literal(s.holding(thing)) for thing in self._sought for s in spots))
         able = within_limits(belief, run.capabilities().limits)
         costs = Relaxation(avoiding(able, self._planning.suspected()))
         for spot, chance in self._ranked(chances, costs):
-            if run.bus.now() >= self._ends_at:
+            if self._seconds >= 60 * run.limits.search_minutes:
                 return f"{names} was not found within {run.limits.search_minutes:g} minutes"
             self._tries[spot.view] += 1
             self._itinerary.aim_at(self._tidily(Subgoal("", spot.view, spot.do)), unless=is_found)
             if self._follow_sketch(costs, spot.view) or await self._follow_plan() is None:
                 self._view = spot.view
+                self._seconds += sum(step.duration for step in self._itinerary.graph.steps)
                 self._disturbed |= dict.fromkeys(filter(belief.holds, spot.afterwards))
                 detail = f"{spot.do} for {names}, with a chance of {min(chance, 1):.0%}"
                 self._itinerary.emit(

@@ -100,6 +100,8 @@ class Work:
             await self._sit_out_pause()
         elif await self._see_to_safety():
             pass
+        elif self._escalation.has_to_tell and not self._pursuits:
+            await self._escalation.tell_of_recurrence()
         elif len(self._pursuits) in self._given_up:
             await self._escalate()
         elif self._pursuits:
@@ -108,7 +110,7 @@ class Work:
             self._finish_task()
         elif due := self._background.take_up():
             self._push(due)
-        elif not self._background.left and (stop := self._patrol.next_stop()):
+        elif stop := self._patrol.next_stop(self._background.seconds_free()):
             self._push(Pursuit(run, stop))
         else:
             await self._decide()
@@ -116,7 +118,8 @@ class Work:
     def _cancel(self) -> None:
         self._controls.wants_cancel = False
         if self._background.left and not self._pursuits:
-            self._pursuits.append(self._background.left.popitem()[0])
+            self._pursuits.append(first := next(iter(self._background.left)))
+            del self._background.left[first]
         if self._pursuits:
             self._given_up.pop(len(self._pursuits), None)
             cancelled = self._pop(Outcome.CANCELLED, "cancelled on request")
@@ -155,8 +158,8 @@ class Work:
         hazard, self._is_alarmed = await self._hazards.worst_new(), False
         if hazard:
             self._hazards.known.add(hazard.goal)
-            if not await self._is_loop(subgoal_for(hazard)):
-                self._break_off(subgoal_for(hazard).purpose, subgoal_for(hazard))
+            if not self._is_loop(errand := subgoal_for(hazard)):
+                self._break_off(errand.purpose, errand)
             return True
         if self._must_put_down:
             self._must_put_down = False
@@ -231,26 +234,24 @@ class Work:
         run, considered = self._run, self._run.scenes.message
         decision = await decide(run)
         if decision and decision.agenda:
-            if not await self._is_loop(decision.agenda[0], decision.id):
+            if not self._is_loop(decision.agenda[0], decision.id):
                 self._push(Pursuit(run, decision.agenda[0], decision.id))
         # What has just been set aside may have stood in the way of something else.
         elif not (decision and any(o.unreachable for o in decision.options)) and not self._dock():
             await idle(run, considered, at_most=self._background.seconds_free())
 
-    async def _is_loop(self, subgoal: Subgoal, decision_id: str = "") -> bool:
-        """If so, it is set aside. A hazard is never let be without a warning."""
+    def _is_loop(self, subgoal: Subgoal, decision_id: str = "") -> bool:
+        """If so, it is set aside. A hazard is seen to all the same, and a person is told."""
         run = self._run
         if (loop := self._loops.objection(subgoal, run.belief(), run.bus.now())) is None:
             return False
-        futile, cause = loop
-        run.emit(EventKind.LOOPED, decision_id=decision_id, subgoal=subgoal, detail=cause)
-        run.set_aside(Subgoal(LOOP, futile, subgoal.description, cause))
+        hazards = (subgoal_for(w) for w in self._hazards.open() if set(w.goal) & set(loop.goal))
+        if hazard := next(hazards, None):
+            self._escalation.note_recurrence(hazard, loop.cause)
+            return False
+        run.emit(EventKind.LOOPED, decision_id=decision_id, subgoal=subgoal, detail=loop.cause)
+        run.set_aside(Subgoal(LOOP, loop.goal, subgoal.description, loop.cause))
         run.note_outcome(subgoal, Outcome.CANCELLED)
-        for hazard in map(subgoal_for, self._hazards.open()):
-            if not set(futile).isdisjoint(hazard.goal):
-                run.bus.report_fallback(f"{hazard.purpose}, and the robot cannot end that: {cause}")
-                self._interrupt(cause)
-                await self._escalation.tell_of_loop(hazard, cause)
         return True
 
     def _finish_task(self) -> None:
@@ -306,7 +307,7 @@ class Work:
     def _pop(self, outcome: Outcome, detail: str = "") -> Pursuit:
         self._pursuits[-1].end(outcome, detail)
         pursuit = self._pursuits.pop()
-        self._run.note_outcome(pursuit.subgoal, outcome)
+        self._run.note_outcome(pursuit.subgoal, outcome, pursuit.was_left)
         self._show()
         return pursuit
 

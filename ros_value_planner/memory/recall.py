@@ -25,6 +25,9 @@ class Recall:
         self._pending: tuple[Shape, Any] | None = None
 
     async def recall(self, bus: Bus, shape: Shape, request: RecallRequest) -> tuple[Recalled, ...]:
+        if request.outcome and not request.keep:
+            self._traces.conclude(request.subgoal, request.outcome, bus.report_fallback)
+            return ()
         if request.keep:
             if self._pending and request.subgoal.description:
                 ending = request.subgoal, request.outcome

@@ -17,7 +17,7 @@ _TABLE = """scenes (
     number INTEGER PRIMARY KEY AUTOINCREMENT, trace INTEGER, subgoal TEXT NOT NULL,
     outcome TEXT NOT NULL, encoder TEXT NOT NULL, vector BLOB NOT NULL, shape BLOB NOT NULL)"""
 _TRACE = "coalesce(trace, number)"
-_WENT_WELL = f"outcome NOT IN ('{Outcome.FAILED}', '{Outcome.CANCELLED}')"
+_WENT_WELL = f"outcome = '{Outcome.SUCCEEDED}'"
 _SUBGOALS_RECALLED = 24
 _FORGOTTEN_AT_ONCE = 20
 
@@ -62,6 +62,14 @@ class Traces:
             self._trace = self._trace or number
             self._load(f"AND number = {number}")
         self._make_room(report)
+
+    def conclude(self, subgoal: Subgoal, outcome: Outcome, report: Report) -> None:
+        """For a subgoal that was still under way when its scene was added."""
+        query = "SELECT max(number) FROM scenes WHERE outcome = '' AND subgoal = ?"
+        if number := self._database.rows(query, self._subgoals.dump_json(subgoal).decode())[0][0]:
+            statement = "UPDATE scenes SET outcome = ? WHERE number = ?"
+            self._database.write(statement, (outcome.value, number), report)
+            self._load(f"AND number = {number}")
 
     def nearest(self, vector: Any) -> tuple[Recalled, ...]:
         """One scene of each of the nearest traces. The present trace is no experience yet."""

@@ -61,13 +61,14 @@ def test_it_breaks_out_and_gets_on_with_the_rest(kind):
     (name, _), (loop, *_) = LOOPS[kind], result["loops"]
     assert name in loop["subgoal"]
     later = [s for s in result["subgoals"] if loop["time"] < s["time"] < loop["time"] + 590]
-    assert not [s for s in later if loop["subgoal"] == s["description"]]
+    assert any(loop["subgoal"] in s["description"] for s in later) == ("hazard" in kind)
     assert any("cannot end that" in text for text in result["fallbacks"]) == ("hazard" in kind)
 
 
-def test_a_hazard_that_keeps_coming_back_is_put_to_a_person():
+def test_a_hazard_that_keeps_coming_back_is_still_ended_and_is_put_to_a_person():
     script = [f"{{after: {seconds}, then: (switched_on stove_1)}}" for seconds in (30, 60, 90)]
     text = f"robot: {{room: a}}\nrooms: {{a: {{stove_1: }}}}\nscript: [{', '.join(script)}]"
     watched, free = run_home(text), run_home(text, loop_laps=0)
-    assert (len(watched.outcomes), len(free.outcomes)) == (2, 3)
-    assert watched.result["questions"][0]["text"].startswith("I cannot turn off stove_1")
+    assert watched.outcomes == free.outcomes == [("turn off stove_1", "succeeded")] * 3
+    assert watched.result["questions"][0]["text"].startswith("I keep having to turn off stove_1")
+    assert (len(watched.result["loops"]), free.result["loops"]) == (1, [])

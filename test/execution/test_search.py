@@ -1,9 +1,12 @@
 import pytest
-from support.loop import ScriptedModel, run_home
+from support.loop import Restarted, ScriptedModel, run_home
 from support.worlds import KNOWLEDGE, home, write
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.files import parse_yaml
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Latest, ask
+from ros_value_planner.messages.records import Nothing
 from ros_value_planner.wiring.settings import SceneGraphSettings
 from ros_value_planner.world.spots import read_spots
 
@@ -82,10 +85,28 @@ def test_a_thing_that_is_moved_out_of_sight_is_sought_and_is_no_fault():
 )
 def test_a_search_ends(settings, cause):
     gone = "script: [{then: (not (in_receptacle cup_1 wardrobe_1))}]"
-    subgoals = run(STRAY_CUP + gone, **settings).result["subgoals"]
+    finished = run(STRAY_CUP + gone, **settings)
+    subgoals, shut = finished.result["subgoals"], [a for a in finished.actions if "(close " in a]
+    assert [action.split()[1] for action in shut] == opened(finished)
     (failed,) = (subgoal for subgoal in subgoals if subgoal["outcome"] == "failed")
     assert failed["detail"].startswith("cup_1 was not found")
     assert cause in failed["detail"]
+
+
+def test_a_search_outlasts_a_long_pause_and_a_restart(tmp_path):
+    def is_looking(status):
+        return any(step.action.name == "open" for step in status.running)
+
+    async def pause(bus):
+        await Latest(bus, ports.MONITOR_STATUS).until(is_looking)
+        await ask(bus, ports.PAUSE, Nothing(), 5)
+        await bus.sleep(700)
+        await ask(bus, ports.RESUME, Nothing(), 5)
+
+    assert (WATER, "succeeded") in run(meanwhile=pause, minutes=16).outcomes
+    monitor = Restarted(is_looking, minutes=5, sight="room", state_folder=str(tmp_path))
+    outcomes = run(replacing={"execution_monitor": monitor}).outcomes
+    assert [entry for entry in outcomes if entry[0] == WATER] == [(WATER, "succeeded")]
 
 
 def test_a_search_keeps_the_house_rules(tmp_path):

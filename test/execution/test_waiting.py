@@ -1,14 +1,12 @@
-import asyncio
+import sqlite3
 
 import pytest
-from support.loop import run_home
+from support.loop import Restarted, run_home
 from support.worlds import write
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Latest, ask
 from ros_value_planner.messages.records import Nothing
-from ros_value_planner.wiring.cores import build_monitor
-from ros_value_planner.wiring.settings import MonitorSettings
 
 TEA = """
 robot: {room: kitchen}
@@ -27,6 +25,10 @@ MAKE_TEA = "make resident_1 tea in cup_1"
 def run(tmp_path):
     persona = write(tmp_path, "p.yaml", "{weights: {hedonism: 3, achievement: 1}, min_rate: 0}")
     return lambda **settings: run_home(TEA, **{"persona": str(persona), "minutes": 12} | settings)
+
+
+def is_waiting(status):
+    return status.subgoals and status.activity == "idle"
 
 
 def ended(finished, words):
@@ -49,27 +51,21 @@ def test_it_does_what_fits_while_the_kettle_boils_and_is_back_in_time(run):
 
 def test_what_is_left_running_can_be_cancelled(run):
     async def cancel(bus):
-        await Latest(bus, ports.MONITOR_STATUS).until(lambda s: s.subgoals and s.activity == "idle")
+        await Latest(bus, ports.MONITOR_STATUS).until(is_waiting)
         await ask(bus, ports.CANCEL, Nothing(), 5)
 
     assert run(meanwhile=cancel).outcomes[2] == (MAKE_TEA, "cancelled")
 
 
 def test_a_monitor_that_starts_again_goes_back_to_it(run, tmp_path):
-    settings = MonitorSettings(minutes=12, state_folder=str(tmp_path / "state"))
-
-    class Crashing:
-        async def run(self, bus):
-            first = build_monitor(settings)
-            work = asyncio.create_task(first.run(bus))
-            await Latest(bus, ports.MONITOR_STATUS).until(
-                lambda status: status.subgoals and status.activity == "idle"
-            )
-            first._close = lambda *_: asyncio.sleep(0)  # as a killed one, it tidies nothing
-            work.cancel()
-            await build_monitor(settings).run(bus)
-
-    finished = run(replacing={"execution_monitor": Crashing()})
+    monitor = Restarted(is_waiting, minutes=12, state_folder=str(tmp_path / "state"))
+    finished = run(replacing={"execution_monitor": monitor})
     assert "restarted" in [event.kind for event in finished.messages["events"]]
     assert (MAKE_TEA, "succeeded") in finished.outcomes
     assert sum(action.startswith("(boil") for action in finished.actions) == 1
+
+
+def test_its_outcome_is_remembered_once_it_has_one(run, tmp_path):
+    run(memory=tmp_path / "m")
+    rows = sqlite3.connect(tmp_path / "m").execute("SELECT subgoal, outcome FROM scenes").fetchall()
+    assert [outcome for subgoal, outcome in rows if MAKE_TEA in subgoal] == ["succeeded"]

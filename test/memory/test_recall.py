@@ -100,6 +100,8 @@ def test_failures_the_present_trace_and_far_scenes_are_not_recalled():
         traces.add(SHAPE, RIGHT if name == "c" else LEFT, Subgoal(name), outcome, print)
     assert traces.nearest(LEFT) == ()
     traces.end_trace()
+    assert [subgoal.rule for subgoal in traces.nearest(LEFT)[0].subgoals] == ["b"]
+    traces.conclude(Subgoal("c"), Outcome.SUCCEEDED, print)
     (recalled,) = traces.nearest(LEFT)
     assert (recalled.scene, [subgoal.rule for subgoal in recalled.subgoals]) == (2, ["b", "c"])
     assert traces.nearest(-LEFT) == ()

@@ -1,5 +1,6 @@
 """The product's own loop on the simulated clock, with parts that a test can replace."""
 
+import asyncio
 import io
 import json
 from collections import defaultdict
@@ -13,17 +14,17 @@ from ros_value_planner.files import parse_yaml
 from ros_value_planner.language.port import Ranking, Writing
 from ros_value_planner.memory.scene_graph import SceneGraph
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import forever
+from ros_value_planner.messages.bus import Latest, forever
 from ros_value_planner.robots.dynamics import load_dynamics
 from ros_value_planner.robots.embedded import EmbeddedRobot
 from ros_value_planner.robots.fault_script import read_fault_script
 from ros_value_planner.robots.faults import Faults
 from ros_value_planner.robots.simulation import Simulation
-from ros_value_planner.wiring.cores import NODES
+from ros_value_planner.wiring.cores import NODES, build_monitor
 from ros_value_planner.wiring.in_process import run_in_process
 from ros_value_planner.wiring.reasoners import build_reasoner
 from ros_value_planner.wiring.robots import sight_of
-from ros_value_planner.wiring.settings import ReasonerSettings, SightSettings
+from ros_value_planner.wiring.settings import MonitorSettings, ReasonerSettings, SightSettings
 from support.worlds import KNOWLEDGE, VALUES, home
 
 QUIET = replace(load_dynamics(KNOWLEDGE), hourly_rates={})
@@ -113,6 +114,21 @@ class Acting:
     async def run(self, bus):
         await self._script(bus)
         await forever()
+
+
+class Restarted:
+    """A monitor that dies when its status is as `when` says, and is started again."""
+
+    def __init__(self, when, **settings):
+        self._when, self._settings = when, MonitorSettings.among(settings)
+
+    async def run(self, bus):
+        first = build_monitor(self._settings)
+        work = asyncio.create_task(first.run(bus))
+        await Latest(bus, ports.MONITOR_STATUS).until(self._when)
+        first._close = lambda *_: asyncio.sleep(0)  # as a killed one, it tidies nothing
+        work.cancel()
+        await build_monitor(self._settings).run(bus)
 
 
 def run_home(

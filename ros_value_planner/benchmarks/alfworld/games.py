@@ -119,6 +119,8 @@ def run(
         cause = f"ALFWorld is not installed: run `make alfworld`, or set {PYTHON_VARIABLE}"
         raise UnsupportedError(Place(str(_python())), cause)
     experience = rows_file.with_name("alfworld_experience")
+    if not rows_file.exists():
+        shutil.rmtree(experience, ignore_errors=True)
     lessons = [
         Episode(f"{SEEN}/{n}", "no_model", model, experience, g, True) for n, g in seen.items()
     ]
@@ -135,6 +137,9 @@ def run(
         own, suffix = [row for row in rows if row["arm"] == arm], f"_{arm}" * bool(arm)
         figures[f"alfworld_unseen{suffix}"] = mean((row["id"], row["won"]) for row in own)
         figures[f"steps{suffix}"] = mean((row["id"], len(row["commands"])) for row in own)
+    alike = [row for row in rows if row["id"].removeprefix(f"{UNSEEN}//") in sample]
+    figures["alfworld_unseen_on_the_sample"] = mean((row["id"], row["won"]) for row in alike)
+    figures["steps_on_the_sample"] = mean((row["id"], len(row["commands"])) for row in alike)
     figures["alfworld_seen_while_learning"] = mean((row["id"], row["won"]) for row in learnt)
     figures["fallbacks"] = mean((row["id"], len(row["fallbacks"])) for row in rows)
     return reported(figures) | {
