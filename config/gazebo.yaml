@@ -35,11 +35,17 @@ motions:
   mop_up: {do: rub, at: "?f", seconds: 25}
   cook: {do: touch, at: "?i", seconds: 80}
   start: {do: touch, at: "?f", seconds: 1}
+  boil: {do: touch, at: "?k", seconds: 1}
+  brew: {do: touch, at: "?k", seconds: 8}
   charge: {do: park, at: "?f", seconds: 110}
   # It must be there to see these end.
   wait_for: &watch
     {do: wait, at: "?f", needs: "(exists (?r - room) (and (agent_at ?r) (in_room ?f ?r)))"}
   chill: *watch
+  wait_to_boil:
+    do: wait
+    at: "?k"
+    needs: (exists (?f - fixture ?r - room) (and (on_surface ?k ?f) (in_room ?f ?r) (agent_at ?r)))
 
 # `size` is depth, width and height, in metres. A part is [shape, size, position, colour], and may
 # end with its colours in other states. Positions are from the floor at the middle of the front.

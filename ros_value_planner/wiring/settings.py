@@ -10,7 +10,7 @@ from ros_value_planner.errors import InputError, Place
 from ros_value_planner.execution.charter import Supervision
 from ros_value_planner.execution.error_matrix import ErrorMatrix
 from ros_value_planner.execution.triggers import read_triggers
-from ros_value_planner.files import Document, read_yaml, user_path
+from ros_value_planner.files import Document, read_text, read_yaml, user_path
 from ros_value_planner.language.loading import is_absent
 from ros_value_planner.robots.fault_script import ScriptedFault, read_fault_script
 from ros_value_planner.robots.stops import LEASE_SECONDS
@@ -85,10 +85,11 @@ class SightSettings(DomainSettings):
 
     def spots(self) -> Spots:
         """A task's domain is not the household's, so it has only a search.yaml of its own."""
-        folder = _path(self.config)
-        if _path(self.problem) and not (folder and (folder / "search.yaml").exists()):
+        own, bundled = (config_file(f, "search.yaml") for f in (_path(self.config), None))
+        # A launch file names the installed copy of the bundled folder.
+        if _path(self.problem) and read_text(own) == read_text(bundled):
             return NO_SPOTS
-        return read_spots(read_yaml(config_file(folder, "search.yaml")), self.pddl_domain())
+        return read_spots(read_yaml(own), self.pddl_domain())
 
     def as_first_known(self, home: Home) -> Home:
         if self.sight is Sight.HOME:

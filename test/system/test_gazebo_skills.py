@@ -31,7 +31,7 @@ rooms:
     curtain_1:
   kitchen:
     floor_2:
-    counter_1: {on_top: [apple_1]}
+    counter_1: {on_top: [apple_1, kettle_1, mug_1]}
     fridge_1: {inside: [egg_1]}
     drawer_1:
     dishwasher_1:
@@ -48,7 +48,7 @@ states:
   dirty: [cup_1, table_1]
   spilled: [floor_2]
   dry: [plant_1]
-  filled_with_liquid: [watering_can_1]
+  filled_with_liquid: [watering_can_1, kettle_1]
 """
 
 TOUR = """\
@@ -66,7 +66,9 @@ open drawer_1 kitchen; put_in apple_1 drawer_1 kitchen; close drawer_1 kitchen
 open drawer_1 kitchen; take_out apple_1 drawer_1 kitchen; put_in apple_1 fridge_1 kitchen
 close fridge_1 kitchen; chill apple_1 fridge_1; start dishwasher_1 kitchen; wait_for dishwasher_1
 open_door door_1 kitchen hall; go_through door_1 kitchen hall; pick book_1 table_1 hall
-go_through door_1 hall kitchen; hand_over book_1 resident_1 kitchen"""
+go_through door_1 hall kitchen; hand_over book_1 resident_1 kitchen
+boil kettle_1 counter_1 kitchen; wait_to_boil kettle_1; pick mug_1 counter_1 kitchen
+brew mug_1 kettle_1 counter_1 kitchen"""
 
 
 def test_every_action_of_the_domain_is_done_and_is_so_in_gazebo(tmp_path):
