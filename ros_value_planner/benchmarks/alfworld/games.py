@@ -125,7 +125,7 @@ def run(
         Episode(f"{SEEN}/{n}", "no_model", model, experience, g, True) for n, g in seen.items()
     ]
     learnt = run_episodes(lessons, play, rows_file, note, alone=True)
-    sample = list(unseen)[:: 1 if full else 3]
+    sample = list(unseen)[:: 1 if full else 4]
     episodes = [
         Episode(f"{UNSEEN}/{arm}/{name}", arm, model, experience, unseen[name])
         for arm in ARMS
