@@ -1,0 +1,1 @@
+"""Household requests with many constraints."""
