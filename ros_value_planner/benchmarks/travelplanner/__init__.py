@@ -1,0 +1,1 @@
+"""TravelPlanner: the Behavior Forest on trips that are asked for in words."""
