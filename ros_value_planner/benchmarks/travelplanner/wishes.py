@@ -109,7 +109,7 @@ class Wishes:
         def is_wanted(name: str) -> bool:
             # "Non-shared rooms that allow pets" says nothing against pets.
             clauses = [
-                re.sub(r"\b(?:non|not)\b[\w -]{0,12}shared", "", clause)
+                re.sub(r"(?i)\b(?:non|not)\b[\w -]{0,12}shared", "", clause)
                 for clause in self._mentions(cues[name])
             ]
             if not all(map(_is_negated, clauses)) or not clauses:
