@@ -8,6 +8,7 @@
   <arg name="house_rules" default="none" description="Bundled house rules, or a file of them"/>
   <arg name="examples" default="none" description="A file that maps objects to where they are kept"/>
   <arg name="start_time" default="auto" description="The time of day at the start, as HH:MM, or auto to ask the clock"/>
+  <arg name="request" default="none" description="A request to take at the start: words, or a file"/>
   <arg name="supervise" default="none" description="What a person must approve: none, subgoals or steps"/>
   <arg name="pause_topics" default="none" description="Topics that pause the robot, separated by commas"/>
   <arg name="memory" default="none" description="A file of experience, in place of the state folder's"/>
@@ -79,6 +80,7 @@
     <param name="pause_topics" value="$(var pause_topics)" type="str"/>
     <param name="state_folder" value="$(var state_folder)"/>
     <param name="house_rules" value="$(var house_rules)"/>
+    <param name="request" value="$(var request)" type="str"/>
     <param name="start_time" value="$(var start_time)" type="str"/>
     <param name="config" value="$(var config)"/>
     <param name="domain" value="$(var domain)"/>

@@ -11,3 +11,4 @@ Recalled[] recalled   # like scenes from memory
 Whereabouts[] guesses  # where each missing thing is taken to be
 string[] waits        # actions that the monitor leaves running
 LeftRunning[] left_running
+Restriction[] restrictions  # of the open requests

@@ -3,6 +3,7 @@
 import asyncio
 
 from ros_value_planner.analysis.journal import Journal
+from ros_value_planner.analysis.request_log import forest_lines, status_lines
 from ros_value_planner.analysis.run_log import RunLog
 from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.messages import ports
@@ -15,6 +16,7 @@ from ros_value_planner.messages.records import (
     RobotCall,
     SimulationReport,
 )
+from ros_value_planner.messages.requests import Forest, RequestStatus
 
 # Topics keep no order among themselves; this is how long one may lag behind another.
 _LAG_SECONDS = 5.0
@@ -48,6 +50,8 @@ class Narrator:
         else:
             bus.subscribe(ports.SCENE, self.log.add_scene)
             bus.subscribe(ports.ROBOT_CALLS, self._on_call)
+        bus.subscribe(ports.REQUESTS, self._on_request)
+        bus.subscribe(ports.FOREST, self._on_forest)
         bus.subscribe(ports.LEDGER, self.log.add_ledger)
         noting = asyncio.create_task(self._publish_notes(bus))
         try:
@@ -91,6 +95,17 @@ class Narrator:
     def _on_fallback(self, fallback: Fallback) -> None:
         self.log.add_fallback(fallback)
         self._terminal.fallback(self.log.fallbacks[-1])
+
+    def _on_request(self, status: RequestStatus) -> None:
+        self.log.add_request(status)
+        self._terminal.lines(self._since_start(status.stamp), status_lines(status))
+
+    def _on_forest(self, forest: Forest) -> None:
+        self.log.requests.add_forest(forest)
+        self._terminal.lines(self._since_start(forest.stamp), forest_lines(forest))
+
+    def _since_start(self, stamp: float) -> float:
+        return 0.0 if self.log.started_at is None else stamp - self.log.started_at
 
     def _on_report(self, report: SimulationReport) -> None:
         self.log.add_report(report)

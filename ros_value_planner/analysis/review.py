@@ -23,11 +23,12 @@ from ros_value_planner.messages.records import (
     Situation,
     ValueLedger,
 )
+from ros_value_planner.messages.requests import Forest, RequestStatus
 
 TOPICS = (
     *(ports.CONFIGURATION, ports.PERSONA, ports.SCENE, ports.DECISIONS, ports.PLAN, ports.EVENTS),
     *(ports.MONITOR_STATUS, ports.LEDGER, ports.SIMULATION_REPORT, ports.FALLBACKS),
-    *(ports.PLANNER_CALLS, ports.ROBOT_CALLS),
+    *(ports.PLANNER_CALLS, ports.ROBOT_CALLS, ports.REQUESTS, ports.FOREST),
 )
 _NO_SITUATION = Situation(Scene(0.0, 0, (), (), (), {}), {}, (), 0.0)
 _SIMULATOR = "_robot"
@@ -71,6 +72,11 @@ class Review:
                 log.add_report(record)
             case Fallback() if not self._is_over_by(record.stamp):
                 log.add_fallback(record)
+            case RequestStatus():
+                log.add_request(record)
+                self._time.model += sum(call.seconds for call in record.model_calls)
+            case Forest():
+                log.requests.add_forest(record)
             case RobotCall(dry_run=True):
                 log.dry_run_calls.append(record)
 

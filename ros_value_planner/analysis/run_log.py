@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ros_value_planner.analysis.metrics import metrics_of
+from ros_value_planner.analysis.request_log import RequestLog
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.messages.records import (
     Decision,
@@ -17,6 +18,7 @@ from ros_value_planner.messages.records import (
     SimulationReport,
     ValueLedger,
 )
+from ros_value_planner.messages.requests import RequestStatus
 from ros_value_planner.values.persona import weigh
 from ros_value_planner.world.facts import Fact, Step, conjunction_text
 
@@ -73,6 +75,7 @@ class RunLog:
     faults: dict[str, str] = field(default_factory=dict)
     replans: list[str] = field(default_factory=list)
     fallbacks: list[str] = field(default_factory=list)
+    requests: RequestLog = field(default_factory=RequestLog)
     model: ModelUse = field(default_factory=ModelUse)
     started_at: float | None = None
     seconds: float = 0.0
@@ -91,7 +94,8 @@ class RunLog:
 
     @property
     def is_settled(self) -> bool:
-        return self.has_final_ledger and (self.has_final_report or not self.simulated)
+        is_scored = self.has_final_ledger and (self.has_final_report or not self.simulated)
+        return is_scored and self.requests.is_settled
 
     def pursue(self, decision: Decision) -> None:
         self.persona, self.weights, self._reason = (
@@ -126,6 +130,10 @@ class RunLog:
         self.believed_gains, self.has_final_ledger = ledger.gains, ledger.final
         if not self.simulated:
             self.gains, self.losses = ledger.gains, ledger.losses
+
+    def add_request(self, status: RequestStatus) -> None:
+        self.requests.add_status(status)
+        self.model.count(status.model_calls)
 
     def add_fallback(self, fallback: Fallback) -> None:
         self.fallbacks.append(f"{fallback.node}: {fallback.detail}")
@@ -200,6 +208,7 @@ class RunLog:
             "loops": self.loops,
             "left_running": self.left_running,
             "questions": self.questions,
+            **self.requests.as_json(),
             "replans": self.replans,
             "fallbacks": self.fallbacks,
             "assumed": list(map(str, self.scene.assumed if self.scene else ())),

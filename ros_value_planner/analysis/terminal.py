@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ros_value_planner.analysis.request_log import Line
 from ros_value_planner.analysis.run_log import RunLog
 from ros_value_planner.messages.records import (
     Decision,
@@ -17,6 +19,7 @@ from ros_value_planner.messages.records import (
     RobotCall,
 )
 from ros_value_planner.messages.wording import shortened
+from ros_value_planner.reasoning.subgoals import REQUESTED
 from ros_value_planner.values.persona import weigh
 
 _PASSED_OVER_SHOWN = 3
@@ -85,6 +88,12 @@ class Terminal:
                 self.line(time, f"{event.step}/{event.step_count}", text, text_style="dim")
             case EventKind.RECOVERING, _:
                 self._recovery(event, time)
+            case EventKind.SUBGOAL_STARTED, _ if event.subgoal.rule == REQUESTED:
+                self._console.print()
+                goal = " ".join(map(str, event.subgoal.goal))
+                self.line(time, "as asked", f"{event.subgoal.description}: {goal}", "bold cyan")
+            case EventKind.SUBGOAL_ENDED, Outcome.SUCCEEDED if event.subgoal.rule == REQUESTED:
+                pass  # it is one stage, and the request says when its subtask is done
             case EventKind.SUBGOAL_STARTED, _ if not event.decision_id:
                 text = f"{event.subgoal.description}, as {event.subgoal.purpose}"
                 self.line(time, "must", text, "bold red", "bold")
@@ -168,6 +177,10 @@ class Terminal:
             f"{model.invalid} invalid, {model.fallbacks} fallbacks.",
         ):
             self._console.print(Text(printable(line)))
+
+    def lines(self, time: float | None, lines: Iterable[Line]) -> None:
+        for index, (label, text, style) in enumerate(lines):
+            self.line(None if index else time, label, text, style, "dim" * (style == "dim"))
 
     def line(
         self,

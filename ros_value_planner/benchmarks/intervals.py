@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 _RESAMPLES = 10_000
+_Z_95 = 1.96
 
 
 class Estimate(NamedTuple):
@@ -37,6 +39,16 @@ def ratio_of_sums(samples: Iterable[tuple[Hashable, float, float]]) -> Estimate:
 
 def mean(samples: Iterable[tuple[Hashable, float]]) -> Estimate:
     return ratio_of_sums((group, value, 1.0) for group, value in samples)
+
+
+def share(outcomes: Iterable[object]) -> Estimate:
+    """With Wilson's interval, since resampling gives one of no width when all are alike."""
+    if not (truths := list(map(bool, outcomes))):
+        return Estimate(None, None)
+    count, hits = len(truths), sum(truths)
+    spread = _Z_95 * sqrt(hits * (count - hits) / count + _Z_95**2 / 4)
+    low, high = ((hits + _Z_95**2 / 2 + side) / (count + _Z_95**2) for side in (-spread, spread))
+    return Estimate(round(hits / count, 4), (round(max(0.0, low), 4), round(high, 4)))
 
 
 def reported(estimates: dict[str, Estimate]) -> dict[str, object]:

@@ -3,6 +3,7 @@
 import typer
 
 from ros_value_planner.cli.analyze import analyze
+from ros_value_planner.cli.ask import ask
 from ros_value_planner.cli.bench import bench
 from ros_value_planner.cli.check import check
 from ros_value_planner.cli.control import approve, cancel, pause, resume, status, veto
@@ -26,7 +27,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-_CONTROLS = page, status, why, pause, resume, cancel, approve, veto
+_CONTROLS = ask, page, status, why, pause, resume, cancel, approve, veto
 _TOOLS = check, save, generate, train, bench, install_gazebo
 for command in (run, *_CONTROLS, analyze, replay, where, persona, plan, execute, *_TOOLS):
     app.command()(command)

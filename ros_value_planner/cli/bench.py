@@ -29,6 +29,8 @@ class Benchmark(StrEnum):
     MEMORY = auto()
     ROBOTOUILLE = auto()
     ALFWORLD = auto()
+    FOREST = auto()
+    TRAVELPLANNER = auto()
 
 
 def bench(
@@ -81,6 +83,16 @@ def bench(
 
             download(model)
             report = games.run(data, rows, full, model, output.note)
+        elif name is Benchmark.FOREST:
+            from ros_value_planner.benchmarks.forest import tasks as requests
+
+            download(model, NO_MODEL if is_absent(model) else DEFAULT_KIND_ENCODER)
+            report = requests.run(rows, full, model, output.note)
+        elif name is Benchmark.TRAVELPLANNER:
+            from ros_value_planner.benchmarks.travelplanner import tasks as trips
+
+            download(model)
+            report = trips.run(data, rows, model, output.note)
         elif name is Benchmark.RECOVERY:
             from ros_value_planner.benchmarks import recovery
 

@@ -43,6 +43,8 @@ from ros_value_planner.world.spots import SearchFile, read_spots
 
 T = TypeVar("T")
 
+_OF_REQUESTS = "constraints", "dangers", "chores", "alike", "groups", "uses"
+
 _FORMATS: tuple[type[Section], ...] = (
     HomeFile,
     PersonaFile,
@@ -114,7 +116,7 @@ def _is_flat(document: Document) -> bool:
     keys = data.keys() - {"version"}
     is_plain = all(not isinstance(data[key], dict | list) for key in keys & {"origin", "facts"})
     is_plain &= all(not isinstance(data[key], dict) for key in keys)
-    is_plain &= keys.isdisjoint(("nodes", "edges", "site", "disturbances"))
+    is_plain &= keys.isdisjoint(("nodes", "edges", "site", "disturbances", *_OF_REQUESTS))
     return bool(keys) and is_plain and all(keys.isdisjoint(f.key_names()) for f in _FORMATS)
 
 
@@ -128,14 +130,15 @@ def _check_yaml(document: Document, files: Sequence[Path], knowledge: Knowledge)
     if _is_flat(document):
         return _describe_examples(document)
     # Imported here, as they load shapely and SciPy.
-    from ros_value_planner.cli import check_gazebo
+    from ros_value_planner.cli import check_gazebo, check_requests
     from ros_value_planner.cli.check_robot import ROBOT_FORMATS, describe, is_site
 
-    others = *ROBOT_FORMATS, *check_gazebo.FORMATS
+    others = *ROBOT_FORMATS, *check_gazebo.FORMATS, *check_requests.FORMATS
     format_ = ROBOT_FORMATS[0] if is_site(document) else _format_of(document, others)
-    if format_ in check_gazebo.FORMATS:
-        homes = _among(files, lambda path: load_home(str(path), knowledge))
-        return check_gazebo.describe(format_, document, knowledge, homes)
+    for module in (check_gazebo, check_requests):
+        if format_ in module.FORMATS:
+            homes = _among(files, lambda path: load_home(str(path), knowledge))
+            return list(module.describe(format_, document, knowledge, homes))
     if format_ in ROBOT_FORMATS:
         homes = _among(files, lambda path: load_home(str(path), knowledge))
         domains = [*_among(files, read_domain), knowledge.domain]

@@ -14,6 +14,7 @@ from ros_value_planner.errors import InputError, Place, ValuePlannerError
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import PeerLostError
 from ros_value_planner.messages.records import Answer, Nothing, Receipt
+from ros_value_planner.messages.requests import Withdrawal
 from ros_value_planner.nodes.isolation import loopback_environment
 
 NamespaceOption = Annotated[
@@ -47,12 +48,21 @@ def join_domain(namespace: str, domain: int | None, output: Output) -> int | Non
 
 @contextlib.contextmanager
 def _monitor(namespace: str, domain: int | None, output: Output) -> Iterator[_Call]:
+    with monitor_node(namespace, domain, output) as node:
+        from ros_value_planner.nodes.listener import call
+
+        yield lambda service, request: call(node, service, request)
+
+
+@contextlib.contextmanager
+def monitor_node(namespace: str, domain: int | None, output: Output) -> Iterator[Any]:
+    """A node from which the monitor can be called."""
     domain = join_domain(namespace, domain, output)
-    from ros_value_planner.nodes.listener import call, visitor
+    from ros_value_planner.nodes.listener import visitor
 
     try:
         with visitor(namespace) as node:
-            yield lambda service, request: call(node, service, request)
+            yield node
     except PeerLostError as error:
         others = [run for run in live_domains() if run != domain]
         hint = f"; for the run that is going on, add --domain-id {others[0]}" if others else ""
@@ -84,9 +94,26 @@ def _command(
 
 pause = _command("pause", "Stop the robot until it is resumed.", ports.PAUSE, Nothing())
 resume = _command("resume", "Look again, and go on with the work.", ports.RESUME, Nothing())
-cancel = _command("cancel", "Drop the subgoal in hand.", ports.CANCEL, Nothing())
 approve = _command("approve", "Answer the open question with yes.", ports.ANSWER, Answer("", True))
 veto = _command("veto", "Answer the open question with no.", ports.ANSWER, Answer("", False))
+
+
+def cancel(
+    request: Annotated[
+        str, typer.Option(metavar="ID|all", show_default=False, help="Withdraw a request instead.")
+    ] = "",
+    namespace: NamespaceOption = "/",
+    domain_id: DomainOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Drop the subgoal in hand, and the request that it is for."""
+    with command_output(as_json) as output, _monitor(namespace, domain_id, output) as call:
+        if request:
+            _tell(
+                call(ports.CANCEL_REQUEST, Withdrawal("" if request == "all" else request)), output
+            )
+        else:
+            _tell(call(ports.CANCEL, Nothing()), output)
 
 
 def status(

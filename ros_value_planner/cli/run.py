@@ -6,7 +6,9 @@ import typer
 
 from ros_value_planner.analysis.journal import Journal
 from ros_value_planner.analysis.narrator import Narrator
+from ros_value_planner.analysis.request_log import exit_code_of
 from ros_value_planner.analysis.terminal import Terminal
+from ros_value_planner.cli.ask import AgreeOption
 from ros_value_planner.cli.faults import FaultScriptOption, FaultsOption, LastingOption
 from ros_value_planner.cli.models import ExamplesOption, ModelOption, download
 from ros_value_planner.cli.output import ConfigOption, JsonOption, Output, command_output
@@ -18,6 +20,11 @@ from ros_value_planner.execution.safety import load_safety
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.bus import Core
 from ros_value_planner.messages.records import Persona
+from ros_value_planner.messages.requests import Request
+from ros_value_planner.reasoning.requests.dangers import load_dangers
+from ros_value_planner.reasoning.requests.forms import check_request, form_in, read_form
+from ros_value_planner.reasoning.requests.terms import load_terms
+from ros_value_planner.reasoning.requests.words.chores import load_phrasebook
 from ros_value_planner.robots.dynamics import load_dynamics
 from ros_value_planner.values.persona import load_persona
 from ros_value_planner.values.values_file import load_values
@@ -46,10 +53,16 @@ def run(
     persona: Annotated[
         str, typer.Option(metavar="NAME|FILE|TEXT", help="Whose values to act by.")
     ] = defaults.DEFAULT_PERSONA,
+    request: Annotated[
+        str, typer.Option(metavar="TEXT|FILE", show_default=False, help="Ask this at the start.")
+    ] = "",
+    agree: AgreeOption = False,
     minutes: Annotated[
         float | None,
         typer.Option(
-            metavar="N", show_default="20; on a real robot, no end", help="Robot time to run for."
+            metavar="N",
+            show_default="20; on a real robot, no end; with --request, until that ends",
+            help="Robot time to run for.",
         ),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Seeds events and faults.")] = 0,
@@ -132,7 +145,9 @@ def run(
         elif not (home or crew.is_simulated):
             raise InputError(Place("--home"), "give the home that this robot is in")
         options: dict[str, Any] = {"home": home or defaults.DEFAULT_HOME, "persona": persona}
-        options |= {"minutes": minutes or (0 if crew.is_real else _SIMULATED_MINUTES), "seed": seed}
+        usual = 0 if crew.is_real or request else _SIMULATED_MINUTES
+        options |= {"minutes": minutes or usual, "seed": seed, "request": request, "agree": agree}
+        options |= {"ends_with_request": bool(request) and not minutes}
         options |= {
             "start_time": start_time or (defaults.AUTO if crew.is_real else _SIMULATED_START)
         }
@@ -166,6 +181,8 @@ def run(
             crew.start(options, narrator, output, onlookers=onlookers, **where)
         finally:
             output.result |= narrator.log.as_json() | {"seed": seed, "robot": crew.robot}
+        if request and not output.exit_code and (first := narrator.log.requests.latest.get("1")):
+            output.exit_code = exit_code_of(first)
 
 
 def _onlookers(options: dict[str, Any], page: bool, output: Output) -> dict[str, Core]:
@@ -184,6 +201,12 @@ def _check_files(options: dict[str, Any], output: Output) -> Persona:
     persona = load_persona(settings.persona, values.dimensions)
     load_dynamics(knowledge)
     load_safety(knowledge)
+    terms = load_terms(knowledge)
+    load_phrasebook(knowledge)
+    load_dangers(knowledge)
+    if form := form_in(str(options["request"])):
+        goal = read_form(form)
+        check_request(Request("", "", goal.subtasks, goal.constraints), home.state, terms, form)
     defaults.SightSettings.among(options).spots()
     defaults.MonitorSettings.among(options).error_matrix()
     defaults.RobotSettings.among(options).scripted_faults(home.state.universe)

@@ -7,6 +7,7 @@ from ros_value_planner.execution.error_matrix import ErrorMatrix
 from ros_value_planner.execution.safety import Safety
 from ros_value_planner.execution.strategy import Policy
 from ros_value_planner.messages.records import Subgoal
+from ros_value_planner.reasoning.requests.terms import Terms
 from ros_value_planner.values.house_rules import HouseRules
 from ros_value_planner.values.rules import Values
 from ros_value_planner.world.homes.unseen import Sight
@@ -62,3 +63,5 @@ class Charter:
     # The actions that can be left running, and the predicate that says where the robot is.
     waits: tuple[str, ...] = ()
     robot_in: str = ""
+    # None for a task, which takes no requests.
+    terms: Terms | None = None

@@ -1,6 +1,7 @@
 """Asking the reasoner what to do, and waiting when there is nothing."""
 
 import contextlib
+import math
 from dataclasses import replace
 
 from ros_value_planner.execution.run_state import RunState
@@ -36,9 +37,11 @@ async def situation(run: RunState) -> Situation:
     return replace(run.situation(), recalled=reply.recalled, guesses=reply.guesses)
 
 
-async def decide(run: RunState) -> Decision | None:
+async def decide(run: RunState, seconds: float = math.inf) -> Decision | None:
+    """What to do within these `seconds`."""
     run.board.become(Activity.THINKING)
-    goal, timeout = DeliberateGoal(await situation(run)), run.limits.reasoner_timeout
+    now, timeout = await situation(run), run.limits.reasoner_timeout
+    goal = DeliberateGoal(replace(now, seconds_left=min(seconds, now.seconds_left)))
     try:
         return _adopted(run, await ask_patiently(run.bus, ports.DELIBERATE, goal, timeout))
     except PeerError as error:

@@ -108,7 +108,9 @@ class Dispatch:
             wanted, flaw = self._itinerary.review()
         else:
             wanted = [index]
-            flaw = obstacle_to(step.action, belief) or self._run.breach_in([step], belief)
+            flaw = obstacle_to(step.action, belief) or self._run.breach_in(
+                [step], belief, self._itinerary.subgoal
+            )
         return index in wanted, self._broken_link(flaw) if flaw else None
 
     def _broken_link(self, flaw: str) -> Trouble:

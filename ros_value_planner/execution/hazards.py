@@ -65,7 +65,8 @@ class Hazards:
         rivals = (_urgency(rule) for rule in self._rules if rule.name in in_hand)
         is_free = in_hand.isdisjoint((Errand.RECHARGE, Errand.PUT_DOWN))
         is_worse = all(_urgency(want.rule) > rival for rival in rivals)
-        return is_free and is_worse and not self._is_planned(want)
+        is_wished = any(self._run.was_asked_for(Literal(f, not sign)) for f, sign in want.goal)
+        return is_free and is_worse and not (is_wished or self._is_planned(want))
 
     def _on_scene(self, _: Scene) -> None:
         if any(map(self._is_pressing, self._unknown())):

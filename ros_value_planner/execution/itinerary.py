@@ -62,7 +62,7 @@ class Itinerary:
     def flaw_in(self, steps: Sequence[Step], belief: State) -> str | None:
         return (
             flaw_in(steps, belief, self.goal)
-            or self.run.breach_in(steps, belief)
+            or self.run.breach_in(steps, belief, self.subgoal)
             or excess_in(steps, belief, self.run.capabilities().limits)
         )
 

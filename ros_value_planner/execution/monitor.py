@@ -9,6 +9,7 @@ from pathlib import Path
 from ros_value_planner.execution.charter import Charter
 from ros_value_planner.execution.controls import Controls
 from ros_value_planner.execution.progress import Progress
+from ros_value_planner.execution.requests.commission import Docket
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.execution.status import StatusBoard
 from ros_value_planner.execution.triggers import Trigger
@@ -32,7 +33,8 @@ from ros_value_planner.messages.records import (
     Scene,
     Trial,
 )
-from ros_value_planner.world.clock import time_of_day
+from ros_value_planner.messages.requests import RequestGoal
+from ros_value_planner.world.clock import household_clock
 from ros_value_planner.world.homes.unseen import Sight
 
 _PEER_POLL_SECONDS = 0.2
@@ -52,6 +54,9 @@ class Monitor:
     start_paused: bool = False
     launch_id: str = ""
     awaits_capabilities: bool = False
+    # To be taken at the start; and whether the run then ends with it.
+    request: RequestGoal | None = None
+    ends_with_request: bool = False
     _launch: Checkpoint[str] = field(init=False)
     _emergency: Checkpoint[bool] = field(init=False)
     _pause: Checkpoint[str] = field(init=False)
@@ -67,6 +72,7 @@ class Monitor:
         bus.prepare(ports.EVENTS, ports.PLAN, ports.MONITOR_STATUS, ports.LEDGER, ports.QUESTIONS)
         bus.prepare(ports.TRIALS, ports.LOOK, ports.UPDATE_BELIEF, ports.JUDGE, ports.ROBOT_CALLS)
         bus.prepare(ports.LOCATE, ports.GUESS_PLACE)
+        bus.prepare(ports.REQUESTS, ports.FOREST, ports.READ_REQUEST, ports.COORDINATE)
         scenes, board = Latest(bus, ports.SCENE), StatusBoard(bus)
         controls = Controls(bus, board, self.triggers, self._pause, self._emergency)
         capabilities, saved = Latest(bus, ports.CAPABILITIES), self._progress.load()
@@ -88,13 +94,12 @@ class Monitor:
         ends_at = started_at + (self.minutes * 60 or math.inf)
 
         def clock() -> float:
-            return time_of_day(bus.now(), started_at, self.start_time)
+            return household_clock(bus.now(), started_at, self.start_time)
 
-        run = RunState(
-            bus, scenes, capabilities, self.charter, board, controls, trials, ends_at, clock
-        )
+        kept = trials, ends_at, clock, saved.docket if saved else Docket()
+        run = RunState(bus, scenes, capabilities, self.charter, board, controls, *kept)
         run.emit(EventKind.RESTARTED if saved else EventKind.RUN_STARTED)
-        board.is_public, board.time_of_day = True, clock
+        board.is_public, board.time_of_day = True, run.time_of_day
         board.update(detail="", avoided=run.known_traps())
         work = Work(run, started_at)
         if saved:
@@ -117,7 +122,9 @@ class Monitor:
         run.save()
         try:
             with contextlib.suppress(TimeoutError):
-                await within_robot_time(bus, ends_at - bus.now(), work.run())
+                request = None if run.docket.count else self.request
+                working = work.run(request, self.ends_with_request)
+                await within_robot_time(bus, ends_at - bus.now(), working)
         except asyncio.CancelledError:
             await self._close(run, work)
             raise
@@ -142,6 +149,7 @@ class Monitor:
     ) -> None:
         """A model may take minutes to download, so this says what is missing and keeps waiting."""
         needed: list[ports.Callee] = [] if self.charter.task else [ports.DELIBERATE, ports.ADJUST]
+        needed += [ports.READ_REQUEST, ports.COORDINATE] * bool(needed)
         needed += [ports.GROUND, ports.SKILL, ports.RECALL_TRIALS, ports.RECALL_SCENES]
         reminder = asyncio.get_running_loop().time() + _PEER_REMINDER_SECONDS
         while True:

@@ -83,8 +83,9 @@ class Planning:
     ) -> Grounding:
         run = self._run
         scene = run.scenes.message.showing(state or run.belief())
-        bounds = run.time_of_day(), tuple(sorted(avoided)), run.capabilities().limits
-        request = GroundRequest(scene, goal, condition, *bounds)
+        ruled_out, restrictions = run.restraints(self._itinerary.subgoal)
+        bounds = tuple(sorted(ruled_out.union(avoided))), run.capabilities().limits, restrictions
+        request = GroundRequest(scene, goal, condition, run.time_of_day(), *bounds)
         try:
             grounding = await ask_patiently(
                 run.bus, ports.GROUND, request, run.limits.grounder_timeout

@@ -1,7 +1,8 @@
 """What the monitor writes down before each step, to go on from if it is killed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from ros_value_planner.execution.requests.commission import Docket
 from ros_value_planner.messages.records import Amounts, Appraisal, Subgoal
 from ros_value_planner.world.facts import Fact, Literal, Step
 
@@ -61,3 +62,4 @@ class Progress:
     pursuits: tuple[PursuitProgress, ...]
     known_hazards: tuple[tuple[Literal, ...], ...]
     left_running: tuple[tuple[PursuitProgress, Absence], ...] = ()
+    docket: Docket = field(default_factory=Docket)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ros_value_planner.errors import InputError
@@ -11,7 +12,11 @@ from ros_value_planner.execution.lessons import Lessons
 from ros_value_planner.execution.peers import Peers
 from ros_value_planner.execution.person import Person
 from ros_value_planner.execution.progress import Account
+from ros_value_planner.execution.requests.commission import Docket
+from ros_value_planner.execution.requests.restraints import Restraints
+from ros_value_planner.execution.safety import Errand
 from ros_value_planner.execution.status import StatusBoard
+from ros_value_planner.grounding.avoidance import is_among
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Latest
 from ros_value_planner.messages.records import (
@@ -23,6 +28,7 @@ from ros_value_planner.messages.records import (
     LeftRunning,
     Outcome,
     RecallRequest,
+    Restriction,
     Scene,
     Situation,
     Subgoal,
@@ -32,9 +38,11 @@ from ros_value_planner.messages.records import (
     assuming,
     guessing,
 )
-from ros_value_planner.values.house_rules import HOUSE_RULE, breach_in
+from ros_value_planner.reasoning.subgoals import REQUESTED
+from ros_value_planner.values.house_rules import HOUSE_RULE, bans_of, breach_in
 from ros_value_planner.values.ledger import Ledger
-from ros_value_planner.world.facts import Fact, Step
+from ros_value_planner.world.clock import DAY
+from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.state import State
 
 _SET_ASIDE_SECONDS = 600
@@ -52,7 +60,8 @@ class RunState:
         controls: Controls,
         trials: tuple[Trial, ...],
         ends_at: float,
-        time_of_day: Callable[[], float],
+        clock: Callable[[], float],
+        docket: Docket,
     ) -> None:
         self.bus = bus
         self.scenes = scenes
@@ -65,7 +74,11 @@ class RunState:
         self.peers = Peers(bus, scenes, self.limits, board, controls)
         self.person = Person(bus, board, self.emit)
         self.lessons = Lessons(bus, charter.matrix, trials)
-        self.time_of_day = time_of_day
+        # Seconds since the midnight before the run began.
+        self.clock = clock
+        self.docket = docket
+        self._restraints = charter.terms and Restraints(docket, charter.terms, charter.values)
+        self.on_event: Callable[[ExecutionEvent], None] = lambda _: None
         # Writes the run's progress down.
         self.save: Callable[[], None] = lambda: None
         self.waits = (
@@ -84,6 +97,9 @@ class RunState:
         self._ledger = Ledger(charter.values)
         self._ledger_time = bus.now()
         self._set_aside_until: dict[Subgoal, float] = {}
+
+    def time_of_day(self) -> float:
+        return self.clock() % DAY
 
     def belief(self) -> State:
         """With the appraisals of the last decision taken as true."""
@@ -107,7 +123,29 @@ class RunState:
             sorted(t for t in traps if not (t.arguments and domain.fault_in(t, types, "action")))
         )
 
+    def restraints(self, subgoal: Subgoal) -> tuple[set[Fact], tuple[Restriction, ...]]:
+        """The steps and the states that requests rule out, for work on this subgoal."""
+        restraints, rule = self._restraints, subgoal.rule
+        if not (restraints and self.docket.commissions) or rule == Errand.RECHARGE:
+            return set(), ()
+        state, clock, rules = self.belief(), self.clock(), self.charter.values.rules
+        if rule == REQUESTED:
+            steps = restraints.for_a_stage(self.docket.stage_for(subgoal), state, clock)
+        elif rule in (*Errand, HOUSE_RULE) or (rule in rules and rules[rule].interrupts):
+            steps = restraints.for_an_errand(state, clock)
+        else:
+            steps = restraints.for_own_work(state, clock)
+        return steps, restraints.restrictions(clock, for_a_stage=rule == REQUESTED)
+
+    def was_asked_for(self, literal: Literal) -> bool:
+        return bool(self._restraints and literal in self._restraints.wanted())
+
     def situation(self) -> Situation:
+        """For a decision of the robot's own."""
+        plain, (steps, restrictions) = self.plain_situation(), self.restraints(Subgoal())
+        return replace(plain, avoid=(*plain.avoid, *sorted(steps)), restrictions=restrictions)
+
+    def plain_situation(self) -> Situation:
         now = self.bus.now()
         self.pass_time()
         self._set_aside_until = {s: end for s, end in self._set_aside_until.items() if end > now}
@@ -148,9 +186,12 @@ class RunState:
         self._course, self._appraisals, self._believed = account.course, account.appraisals, None
         self._set_aside_until = dict(account.set_aside)
 
-    def breach_in(self, steps: Sequence[Step], belief: State) -> str | None:
+    def breach_in(self, steps: Sequence[Step], belief: State, subgoal: Subgoal) -> str | None:
+        avoided, restrictions = self.restraints(subgoal)
+        for step in (step for step in steps if is_among(step.action, avoided)):
+            return f"a request rules out {step.action}"
         try:
-            bans = self.charter.house_rules.bans(belief)
+            bans = self.charter.house_rules.bans(belief) + bans_of(restrictions, belief)
         except InputError as error:
             return f"a house rule cannot be read: {error}"
         return breach_in(bans, steps, belief, self.time_of_day())
@@ -190,4 +231,5 @@ class RunState:
         self.bus.publish(ports.LEDGER, ValueLedger(self.bus.now(), *amounts, final))
 
     def emit(self, kind: EventKind, **fields: Any) -> None:
-        self.bus.publish(ports.EVENTS, ExecutionEvent(self.bus.now(), kind, **fields))
+        self.bus.publish(ports.EVENTS, event := ExecutionEvent(self.bus.now(), kind, **fields))
+        self.on_event(event)

@@ -12,11 +12,13 @@ from ros_value_planner.execution.loops import Loops
 from ros_value_planner.execution.patrol import Patrol
 from ros_value_planner.execution.progress import Progress
 from ros_value_planner.execution.pursuit import Pursuit
+from ros_value_planner.execution.requests.requested_work import RequestedWork
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.execution.safety import Errand
 from ros_value_planner.execution.salvage import Salvage
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import EventKind, Outcome, Subgoal
+from ros_value_planner.messages.requests import RequestGoal
 from ros_value_planner.reasoning.subgoals import LOOP, subgoal_for
 from ros_value_planner.world.plans import states_along
 
@@ -24,6 +26,8 @@ _TASK = "task"
 # A battery's reading sags under load, so one that is low only briefly does not interrupt.
 _SAG_SECONDS = 10.0
 _PLACES_TRIED = 3
+# Work of its own ends this long before a request needs the robot.
+_RETURN_SECONDS = 45.0
 
 
 class Work:
@@ -46,6 +50,7 @@ class Work:
         # What has failed and is still to be escalated, by the number of pursuits beneath it.
         self._given_up: dict[int, tuple[Pursuit, str]] = {}
         self._untended: set[str] = set()
+        self._requests = RequestedWork(run, self._pursuits, self._hazards)
         if task := run.charter.task:
             self._push(Pursuit(run, task, _TASK))
 
@@ -53,9 +58,8 @@ class Work:
         run, pursuits = self._run, tuple(pursuit.progress() for pursuit in self._pursuits)
         known = tuple(sorted(self._hazards.known))
         left = tuple((p.progress(), absence) for p, absence in self._background.left.items())
-        return Progress(
-            run.bus.now(), self._started_at, run.charter.task, run.account(), pursuits, known, left
-        )
+        start = run.bus.now(), self._started_at, run.charter.task
+        return Progress(*start, run.account(), pursuits, known, left, run.docket)
 
     def go_on_from(self, progress: Progress) -> None:
         run = self._run
@@ -73,16 +77,18 @@ class Work:
                 self._background.left[Pursuit.restored(run, saved)] = absence
         self._show()
 
-    async def run(self) -> None:
-        """Returns only when a task is over."""
+    async def run(self, request: RequestGoal | None = None, ends_with_it: bool = False) -> None:
+        """Returns only when a task is over, or a request that the run ends with."""
         watching = asyncio.create_task(self._watch_battery())
         try:
+            await self._requests.start_with(request, ends_with_it)
             while not self._is_over:
                 await self._controls.interruptibly(self._turn())
         finally:
             watching.cancel()
 
     def abandon(self) -> None:
+        self._requests.end()
         self._pursuits[:0], self._background.left = self._background.left, {}
         while self._pursuits:
             self._pop(Outcome.CANCELLED)
@@ -104,16 +110,30 @@ class Work:
             await self._escalation.tell_of_recurrence()
         elif len(self._pursuits) in self._given_up:
             await self._escalate()
+        elif self._pursuits and (cause := self._requests.objection_to(self._pursuits[-1])):
+            self._pop(Outcome.CANCELLED, cause)
+            self._must_put_down = not self._pursuits
         elif self._pursuits:
             await self._carry_on(self._pursuits[-1])
         elif run.charter.task:
             self._finish_task()
+        elif requested := await self._requests.next_pursuit():
+            self._push(requested)
+        elif self._requests.is_over:
+            self._is_over = True
+        else:
+            await self._use_free_time(self._requests.seconds_free())
+
+    async def _use_free_time(self, seconds: float) -> None:
+        run, spare = self._run, seconds - _RETURN_SECONDS
+        if spare < _RETURN_SECONDS / 2:
+            await idle(run, run.scenes.message, at_most=seconds)
         elif due := self._background.take_up():
             self._push(due)
-        elif stop := self._patrol.next_stop(self._background.seconds_free()):
+        elif stop := self._patrol.next_stop(min(spare, self._background.seconds_free())):
             self._push(Pursuit(run, stop))
         else:
-            await self._decide()
+            await self._decide(spare)
 
     def _cancel(self) -> None:
         self._controls.wants_cancel = False
@@ -158,8 +178,8 @@ class Work:
         hazard, self._is_alarmed = await self._hazards.worst_new(), False
         if hazard:
             self._hazards.known.add(hazard.goal)
-            if not self._is_loop(errand := subgoal_for(hazard)):
-                self._break_off(errand.purpose, errand)
+            self._is_loop(errand := subgoal_for(hazard))  # for a hazard, it only tells a person
+            self._break_off(errand.purpose, errand)
             return True
         if self._must_put_down:
             self._must_put_down = False
@@ -230,15 +250,16 @@ class Work:
         states = states_along(pursuit.itinerary.graph.steps, belief)
         return not all(self._safety.subgoal(Errand.PUT_DOWN, state) for _, _, state in states)
 
-    async def _decide(self) -> None:
+    async def _decide(self, seconds: float) -> None:
         run, considered = self._run, self._run.scenes.message
-        decision = await decide(run)
+        decision = await decide(run, seconds)
         if decision and decision.agenda:
             if not self._is_loop(decision.agenda[0], decision.id):
                 self._push(Pursuit(run, decision.agenda[0], decision.id))
         # What has just been set aside may have stood in the way of something else.
         elif not (decision and any(o.unreachable for o in decision.options)) and not self._dock():
-            await idle(run, considered, at_most=self._background.seconds_free())
+            free = min(self._requests.seconds_free(), self._background.seconds_free())
+            await idle(run, considered, at_most=free)
 
     def _is_loop(self, subgoal: Subgoal, decision_id: str = "") -> bool:
         """If so, it is set aside. A hazard is seen to all the same, and a person is told."""

@@ -1,16 +1,43 @@
 """Keeping given steps out of plans."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.model import And, conjuncts
 from ros_value_planner.world.state import State, Universe
 
+ANY = "?"
+
 
 def is_among(action: Fact, avoided: Collection[Fact]) -> bool:
-    """An action's name alone stands for every step of that action."""
-    return action in avoided or Fact(action.name) in avoided
+    """An action's name alone stands for every step of that action, and ANY for any object."""
+    return any(
+        step.name == action.name
+        and all(a in (b, ANY) for a, b in zip(step.arguments, action.arguments, strict=False))
+        for step in avoided
+    )
+
+
+def steps_naming(thing: str, universe: Universe) -> Iterator[Fact]:
+    for action in universe.domain.actions.values():
+        for parameter in action.parameters:
+            if universe.fits({parameter: thing}, action.parameters):
+                yield Fact(
+                    action.name, tuple(thing if p == parameter else ANY for p in action.parameters)
+                )
+
+
+def steps_making(literal: Literal, domain: Domain) -> Iterator[Fact]:
+    """Those that always bring it about."""
+    for action in domain.actions.values():
+        for effect in action.all_effects:
+            change = effect.change
+            is_sure = not (effect.variables or any(conjuncts(effect.condition)))
+            if is_sure and isinstance(change, Literal) and change.positive == literal.positive:
+                if (bound := change.fact.match(literal.fact, {})) is not None:
+                    yield Fact(action.name, tuple(bound.get(p, ANY) for p in action.parameters))
 
 
 def avoiding(state: State, avoided: Collection[Fact]) -> State:
@@ -19,23 +46,27 @@ def avoiding(state: State, avoided: Collection[Fact]) -> State:
     Fixed facts mark them, which pruning and every engine understand.
     """
     domain, types = state.domain, state.universe.types
-    steps = [step for step in avoided if not domain.fault_in(step, types, "action")]
-    actions = {name: a for name, a in domain.actions.items() if Fact(name) not in avoided}
-    if not steps and len(actions) == len(domain.actions):
+    whole = {step.name for step in avoided if set(step.arguments) <= {ANY}}
+    actions = {name: action for name, action in domain.actions.items() if name not in whole}
+    predicates, marks = dict(domain.predicates), set()
+    for step in sorted(avoided):
+        action = actions.get(step.name)
+        if action is None or len(step.arguments) != len(action.parameters):
+            continue
+        pairs = zip(action.parameters, step.arguments, strict=True)
+        bound = {parameter: name for parameter, name in pairs if name != ANY}
+        if not (
+            types.keys() >= set(bound.values()) and state.universe.fits(bound, action.parameters)
+        ):
+            continue
+        mark = " ".join(["avoided", step.name, *bound])  # no name of a user's has a space
+        marks.add(Fact(mark, tuple(bound.values())))
+        if mark not in predicates:
+            predicates[mark] = tuple(action.parameters[parameter] for parameter in bound)
+            needs = *conjuncts(action.precondition), Literal(Fact(mark, tuple(bound)), False)
+            actions[step.name] = replace(action, precondition=And(needs))
+    if not marks and len(actions) == len(domain.actions):
         return state
-    predicates = dict(domain.predicates)
-    for name in sorted({step.name for step in steps}.intersection(actions)):
-        action = actions[name]
-        predicates[_mark(name)] = tuple(action.parameters.values())
-        unmarked = Literal(Fact(_mark(name), tuple(action.parameters)), False)
-        actions[name] = replace(
-            action, precondition=And((*conjuncts(action.precondition), unmarked))
-        )
     narrowed = replace(domain, actions=actions, predicates=predicates)
-    marks = {Fact(_mark(step.name), step.arguments) for step in steps if step.name in actions}
     universe = Universe(narrowed, state.universe.objects.values())
     return replace(state, universe=universe, facts=state.facts | marks)
-
-
-def _mark(action: str) -> str:
-    return f"avoided {action}"  # no name of a user's has a space

@@ -18,6 +18,7 @@ from ros_value_planner.values.house_rules import (
     NOTICE_SECONDS,
     Ban,
     HouseRules,
+    bans_of,
     breach_in,
     breaches,
     invariant,
@@ -73,15 +74,16 @@ class Grounder:
             return Grounding(Verdict.INVALID_GOAL, detail=str(error))
         with self._one_at_a_time:
             able = avoiding(within_limits(state, request.limits), request.avoid)
-            plan = self._lawful_plan(able, goal, request.time_of_day)
+            plan = self._lawful_plan(able, goal, request)
         if plan.verdict is Verdict.UNSOLVABLE and request.limits:
             return replace(plan, detail=f"{plan.detail}, {excuse(goal, request.limits)}")
         return plan
 
-    def _lawful_plan(self, state: State, goal: Formula, time_of_day: float) -> Grounding:
+    def _lawful_plan(self, state: State, goal: Formula, request: GroundRequest) -> Grounding:
         """Most plans keep the rules anyway, and one that does not says which rule is in the way."""
+        time_of_day = request.time_of_day
         try:
-            bans = self._house_rules.bans(state)
+            bans = self._house_rules.bans(state) + bans_of(request.restrictions, state)
         except InputError as error:  # a rule that cannot be read forbids everything
             return Grounding(Verdict.FORBIDDEN, detail=str(error))
         deadline = self._planner.deadline()
@@ -96,10 +98,7 @@ class Grounder:
             if breach := breach_in(bans, plan.steps, state, time_of_day):
                 return breach, near
             if ban := self._outlasted(bans, plan, state, time_of_day, deadline):
-                return f"it could not be undone before the house rule '{ban.says}' applies", [
-                    *near,
-                    ban,
-                ]
+                return f"it could not be undone before {ban} applies", [*near, ban]
             return None
 
         if not (found := objection(free)):

@@ -5,9 +5,10 @@ meets, so its cost follows the goal and not the size of the world. It is only a 
 from it are validated on the whole state, and "no way found" here proves nothing.
 """
 
+import contextlib
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ros_value_planner.world.facts import Binding, Fact, Literal, is_variable
@@ -75,6 +76,22 @@ class Relaxation:
             return None
         named = frozenset(name for literal in goal for name in literal.fact.arguments)
         return named.union(*(way.objects for way in self._ways_under(needs, _ALTERNATIVES_KEPT)))
+
+    def ways(
+        self, literal: Literal, roundabout: Collection[str] = ()
+    ) -> list[tuple[Fact, tuple[Literal, ...]]]:
+        """The steps that make it hold, cheapest first, each with what it still needs.
+
+        The actions in `roundabout` count even if things would first have to be moved for them.
+        """
+        if not self._reachable_needs([literal]):
+            return []
+        usable = list(self._ways[literal])
+        with contextlib.suppress(_TooManyWaysError):
+            far = [way for way in self._ways_to(literal, False) if way.action.name in roundabout]
+            usable += [way for way in far if self._reachable_needs(way.needs) is not None]
+        usable = [way for way in dict.fromkeys(usable) if self._total(way) < math.inf]
+        return [(way.action, way.needs) for way in sorted(usable, key=self._total)]
 
     def _reachable_needs(self, goal: Sequence[Literal]) -> list[Literal] | None:
         needs = [literal for literal in self._basic(goal) if not self._state.holds(literal)]

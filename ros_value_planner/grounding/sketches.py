@@ -1,7 +1,7 @@
 """Quick plans for looking ahead. They ignore numbers, and only the grounder's plans are run."""
 
 import heapq
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ros_value_planner.grounding.bits import Bits, Check
@@ -166,6 +166,15 @@ class Sketchbook:
                 others = (top for top in self._tops if top != here)
                 places += sorted(others, key=lambda top: room_of(top) != room_of(here))[:1]
         return frozenset(places)
+
+    def tops_near(self, things: Iterable[str]) -> frozenset[str]:
+        """Somewhere to put a thing down in each of their rooms, or else anywhere."""
+        rooms = {self._room_of[thing] for thing in things if thing in self._room_of}
+        near = {self._room_of.get(top): top for top in reversed(self._tops)}
+        return frozenset([near[room] for room in rooms if room in near] or self._tops[:1])
+
+    def operators(self, objects: frozenset[str]) -> Iterator[Operator]:
+        return self._operators.among(objects)
 
     def suits(self, state: State) -> bool:
         return len(self._puzzles) < _MAX_PUZZLES and _basis(state) == self._basis

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from ros_value_planner.messages import records
+from ros_value_planner.messages import records, requests
 
 M = TypeVar("M")
 Q = TypeVar("Q")
@@ -66,6 +66,8 @@ MONITOR_STATUS = Topic("monitor_status", records.MonitorStatus, 1)
 QUESTIONS = Topic("questions", records.Question, 1)
 TRIALS = Topic("trials", records.Trial, 100)
 LEDGER = Topic("value_ledger", records.ValueLedger, 1)
+REQUESTS = Topic("requests", requests.RequestStatus, 50)
+FOREST = Topic("forest", requests.Forest, 20)
 CAPABILITIES = Topic("capabilities", records.Capabilities, 1)
 ROBOT_CALLS = Topic("robot_calls", records.RobotCall, 100)
 FALLBACKS = Topic("fallbacks", records.Fallback, 100)
@@ -98,6 +100,13 @@ ADJUST = Service(
 JUDGE = Service(
     "judge_recovery", "JudgeRecovery", records.JudgeRequest, records.Judgement, REASONER
 )
+READ_REQUEST = Service(
+    "read_request", "ReadRequest", requests.Wording, requests.Understanding, REASONER
+)
+COORDINATE = Service("coordinate", "Coordinate", requests.Workload, requests.Arrangement, REASONER)
+CANCEL_REQUEST = Service(
+    "cancel_request", "CancelRequest", requests.Withdrawal, records.Receipt, MONITOR
+)
 SET_PERSONA = Service("set_persona", "SetPersona", records.PersonaChange, records.Receipt, REASONER)
 STATUS = Service("status", "GetStatus", records.Nothing, records.StatusReport, MONITOR)
 ANSWER = Service("answer", "Answer", records.Answer, records.Receipt, MONITOR)
@@ -126,6 +135,15 @@ SKILL = Action(
     succeeded=lambda result: result.success,
     server=ROBOT_BRIDGE,  # any other robot may have no heartbeat, and need not
     name_of=lambda goal: goal.id,
+)
+REQUEST = Action(
+    "request",
+    "DoRequest",
+    requests.RequestGoal,
+    requests.RequestReport,
+    requests.RequestReport,
+    succeeded=lambda report: report.status.phase is requests.Phase.MET,
+    server=MONITOR,
 )
 ASK_PERSON = Action(
     "ask_person",

@@ -260,6 +260,14 @@ class LeftRunning:
 
 
 @dataclass(frozen=True)
+class Restriction:
+    says: str
+    never: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
 class Situation:
     scene: Scene
     tallies: Amounts
@@ -273,6 +281,7 @@ class Situation:
     guesses: tuple[Whereabouts, ...] = ()
     waits: tuple[str, ...] = ()
     left_running: tuple[LeftRunning, ...] = ()
+    restrictions: tuple[Restriction, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -506,6 +515,7 @@ class GroundRequest:
     time_of_day: float = 0.0
     avoid: tuple[Fact, ...] = ()
     limits: tuple[Limit, ...] = ()
+    restrictions: tuple[Restriction, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,12 @@
 import contextlib
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import rclpy
+from action_msgs.msg import GoalStatus
+from rclpy.action import ActionClient
 from rclpy.exceptions import InvalidNamespaceException
 from rclpy.signals import SignalHandlerOptions
 from rclpy.validate_namespace import validate_namespace
@@ -15,7 +17,7 @@ from ros_value_planner.errors import InputError, Place
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import PeerError, PeerLostError
 from ros_value_planner.messages.fields import from_message
-from ros_value_planner.messages.ports import Q, R, Service
+from ros_value_planner.messages.ports import Action, F, Q, R, Service
 from ros_value_planner.messages.records import Decision
 from ros_value_planner.nodes.interfaces import encode, qos_of, ros_type
 
@@ -58,6 +60,49 @@ def call(node: Any, service: Service[Q, R], request: Q) -> R:
     if not future.done():
         raise PeerError(f"'{service.name}' did not answer within {_LONGEST_SECONDS:g} s")
     return from_message(future.result(), service.response)
+
+
+def pursue(node: Any, action: Action[Q, R, F], goal: Q, follow: Callable[[F], bool]) -> R | None:
+    """None once `follow` returns False, and the goal goes on. Ctrl-C cancels it."""
+    client, is_followed = ActionClient(node, ros_type(action), action.name), True
+    if not client.wait_for_server(_SERVICE_SECONDS):
+        raise PeerLostError(f"nothing serves '{node.resolve_topic_name(action.name)}'")
+    time.sleep(_MATCHING_SECONDS)
+    beats = ports.heartbeat_of(action.server)
+    heard_at, incarnations = time.monotonic(), set[str]()
+
+    def on_feedback(message: Any) -> None:
+        nonlocal is_followed
+        is_followed &= follow(from_message(message.feedback, action.feedback))
+
+    def on_heartbeat(message: Any) -> None:
+        nonlocal heard_at
+        heard_at = time.monotonic()
+        incarnations.add(message.incarnation)
+
+    beating = node.create_subscription(ros_type(beats), beats.name, on_heartbeat, qos_of(beats))
+    sent = client.send_goal_async(encode(goal, ros_type(action).Goal), on_feedback)
+    rclpy.spin_until_future_complete(node, sent, timeout_sec=_LONGEST_SECONDS)
+    if not (sent.done() and sent.result().accepted):
+        raise PeerError(f"'{action.name}' did not take the goal")
+    result = sent.result().get_result_async()
+    try:
+        while is_followed and not result.done():
+            if len(incarnations) > 1 or time.monotonic() > heard_at + _LONGEST_SECONDS:
+                raise PeerError(
+                    f"{action.server} has stopped; after a restart, it goes on by itself"
+                )
+            rclpy.spin_once(node, timeout_sec=0.1)
+    except KeyboardInterrupt:
+        cancelling = sent.result().cancel_goal_async()
+        rclpy.spin_until_future_complete(node, cancelling, timeout_sec=_SERVICE_SECONDS)
+        raise
+    finally:
+        node.destroy_subscription(beating)
+        client.destroy()
+    if result.done() and result.result().status == GoalStatus.STATUS_CANCELED:
+        raise PeerError(f"'{action.name}' was cancelled")
+    return from_message(result.result().result, action.response) if result.done() else None
 
 
 def latest_decisions(namespace: str) -> list[Decision]:

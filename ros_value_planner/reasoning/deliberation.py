@@ -81,7 +81,7 @@ class Deliberation:
     async def ground(self, subgoal: Subgoal) -> Grounding:
         situation, bus = self.situation, self.model.bus
         scene = situation.scene.showing(self.state)
-        bounds = situation.time_of_day, situation.avoid, situation.limits
+        bounds = situation.time_of_day, situation.avoid, situation.limits, situation.restrictions
         request = GroundRequest(scene, subgoal.goal, subgoal.condition, *bounds)
         clock = asyncio.get_running_loop().time
         began = clock()

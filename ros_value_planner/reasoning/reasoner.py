@@ -37,9 +37,10 @@ from ros_value_planner.reasoning.experience import told
 from ros_value_planner.reasoning.judge import Judge
 from ros_value_planner.reasoning.lookahead.outlook import NO_TIME_LEFT, Foresight, Outlook
 from ros_value_planner.reasoning.rehearsal import as_planned
+from ros_value_planner.reasoning.requests.services import RequestServices
 from ros_value_planner.reasoning.subgoals import covers, requiring, settled, subgoal_to_end
 from ros_value_planner.reasoning.unfamiliar.appraiser import Appraising
-from ros_value_planner.values.house_rules import NOTICE_SECONDS, Ban, HouseRules, breaches
+from ros_value_planner.values.house_rules import NOTICE_SECONDS, Ban, HouseRules, bans_of, breaches
 from ros_value_planner.values.persona import reweighted
 from ros_value_planner.values.rules import Values
 from ros_value_planner.world.knowledge import Knowledge
@@ -62,6 +63,7 @@ class Reasoner:
     prompts: Prompts
     appraiser: Appraising
     foresight: Foresight
+    requests: RequestServices
     grounder_timeout: float
     shows_consequences: bool = True
     _book: Sketchbook | None = None
@@ -98,6 +100,7 @@ class Reasoner:
         bus.serve(ports.SET_PERSONA, set_persona)
         bus.serve_action(ports.DELIBERATE, deliberate)
         bus.serve(ports.ADJUST, adjust)
+        self.requests.serve(bus, self.advisor, one_at_a_time, lambda: self.persona.weights)
         await Judge(self.advisor, self.prompts).run(bus)
 
     def _announce_persona(self, bus: Bus) -> None:
@@ -182,7 +185,7 @@ class Reasoner:
         return Decided(decision)
 
     def _bans(self, state: State, situation: Situation) -> list[Ban]:
-        bans = self.house_rules.bans(state)
+        bans = self.house_rules.bans(state) + bans_of(situation.restrictions, state)
         return [ban for ban in bans if ban.applies(situation.time_of_day, NOTICE_SECONDS)]
 
     def look_ahead(self, state: State, situation: Situation, persona: Persona) -> Outlook:

@@ -13,6 +13,8 @@ from ros_value_planner.world.pddl.text import condition_text
 
 # In place of a rule: a goal that is set aside whichever rule calls for it.
 LOOP = "in a loop"
+# In place of a rule: a stage of a request.
+REQUESTED = "request"
 
 
 def subgoal_for(want: Want) -> Subgoal:
@@ -21,9 +23,8 @@ def subgoal_for(want: Want) -> Subgoal:
 
 
 def subgoal_to_end(breach: Breach) -> Subgoal:
-    says = breach.ban.says
-    purpose = f"the house rule '{says}' is broken, or soon would be"
-    return Subgoal(HOUSE_RULE, (), f"keep the house rule '{says}'", purpose, breach.remedy)
+    purpose = f"{breach.ban} is broken, or soon would be"
+    return Subgoal(HOUSE_RULE, (), f"keep {breach.ban}", purpose, breach.remedy)
 
 
 def requiring(subgoal: Subgoal, conditions: Iterable[object]) -> Subgoal:

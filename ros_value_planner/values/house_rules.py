@@ -19,12 +19,13 @@ from ros_value_planner.files import (
     bundled_or_path,
     read_yaml,
 )
+from ros_value_planner.messages.records import Restriction
 from ros_value_planner.world.clock import DAY, seconds_since_midnight
 from ros_value_planner.world.facts import Fact, Literal, SceneObject, Step
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.formulas import Leniency, Scope
 from ros_value_planner.world.pddl.model import EQUALS, And, Exists, ForAll, Formula, Or, Variables
-from ros_value_planner.world.pddl.snippets import Snippets
+from ros_value_planner.world.pddl.snippets import Snippets, goal_of
 from ros_value_planner.world.pddl.text import condition_text
 from ros_value_planner.world.plans import states_along
 from ros_value_planner.world.state import State
@@ -59,6 +60,10 @@ class Ban:
     never: Formula
     allowed: Formula
     hours: tuple[float, ...]
+    source: str = "the house rule"
+
+    def __str__(self) -> str:
+        return f"{self.source} '{self.says}'"
 
     def applies(self, time_of_day: float, seconds: float = 0.0) -> bool:
         """Whether it is in force at any moment of the next `seconds`."""
@@ -68,6 +73,21 @@ class Ban:
 
     def seconds_until(self, time_of_day: float) -> float:
         return 0.0 if self.applies(time_of_day) else (self.hours[0] - time_of_day) % DAY
+
+
+def bans_of(restrictions: Iterable[Restriction], state: State) -> tuple[Ban, ...]:
+    """What a request has ruled out is kept as a house rule is."""
+    return tuple(
+        Ban(
+            entry.says,
+            {},
+            goal_of((), entry.never, state),
+            goal_of((), f"(not {entry.never}\n)", state),
+            (entry.start, entry.end),
+            "the request to",
+        )
+        for entry in restrictions
+    )
 
 
 class Breach(NamedTuple):
@@ -122,7 +142,7 @@ def breach_in(
         early, late = (start - origin) * _EARLY, (end - origin) * LATE
         found = breaches([b for b in bans if b.applies(time_of_day + early, late - early)], after)
         if new := [breach for breach in found if breach not in excused]:
-            return f"{action} would break the house rule '{new[0].ban.says}'"
+            return f"{action} would break {new[0].ban}"
         excused.intersection_update(found)
     return None
 

@@ -23,6 +23,7 @@ from ros_value_planner.memory.shapes import Embedder
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Core, forever
 from ros_value_planner.messages.records import Configuration, Subgoal
+from ros_value_planner.reasoning.requests.terms import load_terms
 from ros_value_planner.values.rules import NO_VALUES
 from ros_value_planner.values.values_file import load_values
 from ros_value_planner.wiring.onlookers import build_page, build_player, build_recorder
@@ -124,15 +125,24 @@ def _charter(settings: MonitorSettings) -> Charter:
         spots=settings.spots(),
         waits=knowledge.vocabulary.waits,
         robot_in=knowledge.vocabulary.robot_in,
+        terms=load_terms(knowledge),
     )
 
 
 def build_monitor(settings: MonitorSettings, charter: Charter | None = None) -> Monitor:
     charter = charter or _charter(settings)
     triggers, state_file = read_triggers(settings.pause_topics), settings.state_file("monitor")
-    start = settings.start_paused, settings.launch_id, settings.awaits_capabilities
     return Monitor(
-        charter, settings.minutes, settings.start_seconds(), triggers, state_file, *start
+        charter,
+        settings.minutes,
+        settings.start_seconds(),
+        triggers,
+        state_file,
+        settings.start_paused,
+        settings.launch_id,
+        settings.awaits_capabilities,
+        settings.first_request(),
+        settings.ends_with_request,
     )
 
 

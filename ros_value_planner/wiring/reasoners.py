@@ -18,6 +18,12 @@ from ros_value_planner.reasoning.lookahead.outlook import Foresight
 from ros_value_planner.reasoning.paper import Paper
 from ros_value_planner.reasoning.persona_words import weights_from_words
 from ros_value_planner.reasoning.reasoner import Reasoner
+from ros_value_planner.reasoning.requests.dangers import load_dangers
+from ros_value_planner.reasoning.requests.interpreter import Interpreter
+from ros_value_planner.reasoning.requests.planning.arranger import Arranger
+from ros_value_planner.reasoning.requests.services import RequestServices
+from ros_value_planner.reasoning.requests.terms import load_terms
+from ros_value_planner.reasoning.requests.words.chores import load_phrasebook
 from ros_value_planner.reasoning.single_picks import SinglePicks
 from ros_value_planner.reasoning.unfamiliar.appraiser import Appraiser
 from ros_value_planner.reasoning.unfamiliar.placer import Placer
@@ -52,8 +58,24 @@ def build_reasoner(
         prompts,
         Appraiser(knowledge, questioner, settings.household_examples(), placer, prompts),
         Foresight(settings.lookahead_minutes, settings.thinking_seconds),
+        _request_services(settings, knowledge, values, prompts),
         settings.grounder_timeout,
         settings.shows_consequences,
+    )
+
+
+def _request_services(
+    settings: ReasonerSettings, knowledge: Knowledge, values: Values, prompts: Prompts
+) -> RequestServices:
+    book, terms, dangers = (
+        load_phrasebook(knowledge),
+        load_terms(knowledge),
+        load_dangers(knowledge),
+    )
+    model_use = prompts, kind_encoder(settings), settings.model_writes
+    return RequestServices(
+        Interpreter(knowledge, book, terms, dangers, *model_use),
+        Arranger(knowledge.domain, values, settings.rules_of_the_house(), terms, dangers),
     )
 
 

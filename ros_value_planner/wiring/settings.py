@@ -1,6 +1,7 @@
 """Each node's settings. Under ROS they are its parameters."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -12,6 +13,8 @@ from ros_value_planner.execution.error_matrix import ErrorMatrix
 from ros_value_planner.execution.triggers import read_triggers
 from ros_value_planner.files import Document, read_text, read_yaml, user_path
 from ros_value_planner.language.loading import is_absent
+from ros_value_planner.messages.requests import RequestGoal
+from ros_value_planner.reasoning.requests.forms import goal_for
 from ros_value_planner.robots.fault_script import ScriptedFault, read_fault_script
 from ros_value_planner.robots.stops import LEASE_SECONDS
 from ros_value_planner.values.house_rules import HouseRules, load_house_rules
@@ -180,7 +183,7 @@ class ReasonerSettings(GrounderClientSettings, ModelSettings):
     tolerance: float = Field(
         0.1, ge=0, description="What is clearly better, as a share of what one subgoal brings"
     )
-    model_writes: bool = Field(False, description="The model writes agendas, not a first subgoal")
+    model_writes: bool = Field(False, description="The model writes whole agendas and requests")
     shows_consequences: bool = Field(True, description="The model is told what each option does")
     lookahead_minutes: float = Field(20, gt=0, le=240, description="How far an agenda reaches")
     search_tries: int = Field(3000, ge=0, le=10**6, description="Orders tried in each review")
@@ -249,6 +252,16 @@ class MonitorSettings(GrounderClientSettings, StateSettings, SightSettings):
     start_time: Annotated[str, AfterValidator(_checked_time)] = Field(
         AUTO, description="The time of day at the start, as HH:MM, or 'auto' to ask the clock"
     )
+    request: str = Field("", description="A request to take at the start: words, or a file")
+    agree: bool = Field(False, description="Agree to the offer, if that request cannot be met")
+    ends_with_request: bool = Field(False, description="The run ends once no request is open")
+
+    def first_request(self) -> RequestGoal | None:
+        if self.request in ("", "none"):
+            return None
+        if _path(self.problem):
+            raise InputError(Place("request"), "it needs a home, and not a PDDL problem")
+        return replace(goal_for(self.request), agrees=self.agree)
 
     def start_seconds(self) -> float | None:
         return None if self.start_time == AUTO else seconds_since_midnight(self.start_time)

@@ -16,8 +16,19 @@ def seconds_since_midnight(text: object) -> float:
     return seconds
 
 
+def clock_text(seconds: float) -> str:
+    hours, minutes = divmod(round(seconds / 60) % (24 * 60), 60)
+    return f"{hours:02}:{minutes:02}"
+
+
 def time_of_day(now: float, started_at: float, start_time: float | None) -> float:
     """In seconds since midnight. `start_time` is what it was when the clock read `started_at`."""
     if start_time is None and now > _REAL_TIME_FROM:
         return (now + time.localtime(now).tm_gmtoff) % DAY
     return ((_SIMULATIONS_START if start_time is None else start_time) + now - started_at) % DAY
+
+
+def household_clock(now: float, started_at: float, start_time: float | None) -> float:
+    """The time of day, counted on past each midnight since the start."""
+    today, first = (time_of_day(moment, started_at, start_time) for moment in (now, started_at))
+    return today + DAY * round((first + now - started_at - today) / DAY)

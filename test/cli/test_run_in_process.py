@@ -16,6 +16,7 @@ from support.commands import (
 from support.worlds import TEST_MODEL, write
 
 from ros_value_planner.files import config_folder
+from ros_value_planner.language.hub import model_folder
 
 
 def test_the_same_seed_gives_the_same_run():
@@ -25,6 +26,7 @@ def test_the_same_seed_gives_the_same_run():
         assert finished.returncode == 0, finished.stderr
         return finished.stdout, finished.stderr
 
+    model_folder(TEST_MODEL)  # or the first run alone would tell of the download
     assert output(3, "1", "--model", TEST_MODEL) == output(3, "2", "--model", TEST_MODEL)
     assert output(3, "1", *NO_MODELS)[1] != output(4, "1", *NO_MODELS)[1]
 

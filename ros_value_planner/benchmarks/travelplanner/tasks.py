@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from math import sqrt
 from pathlib import Path
 from typing import Any
 
 from ros_value_planner.benchmarks.episodes import Row, run_episodes
-from ros_value_planner.benchmarks.intervals import Estimate, reported
+from ros_value_planner.benchmarks.intervals import Estimate, reported, share
 from ros_value_planner.benchmarks.simulated_run import shared_model
 from ros_value_planner.benchmarks.travelplanner import planners
 from ros_value_planner.benchmarks.travelplanner.facts import UnreadableQueryError
@@ -23,7 +22,6 @@ from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.reasoning.forest.trees import SubtaskTree
 
 FOREST, NO_COORDINATOR, JOINT, MODEL_FREE = "forest", "no_coordinator", "joint_decision", "no_model"
-_Z_95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -104,11 +102,7 @@ def run(data: Path, rows: Path, model: str, note: Callable[[str], None]) -> dict
 
 
 def _pass_rate(rows: list[Row]) -> Estimate:
-    """With Wilson's interval, since resampling gives one of no width when every item passes."""
-    count, passed = len(rows), sum(not row["broken"] for row in rows)
-    spread = _Z_95 * sqrt(passed * (count - passed) / count + _Z_95**2 / 4)
-    low, high = ((passed + _Z_95**2 / 2 + side) / (count + _Z_95**2) for side in (-spread, spread))
-    return Estimate(round(passed / count, 4), (round(max(0.0, low), 4), round(high, 4)))
+    return share(not row["broken"] for row in rows)
 
 
 def _summary(rows: list[Row]) -> dict[str, Any]:

@@ -182,7 +182,7 @@ class Outlook:
         leg = self._legs.leg(task, self._legs.start, 0)
         if leg is None:
             ban = self._legs.ban_against(task)
-            objection = f"against the house rule '{ban.says}'" if ban else NO_WAY
+            objection = f"against {ban}" if ban else NO_WAY
             gain = weigh(task.want.rule.gains, self._persona.weights)
             return Option(task.subgoal, task.want.rule.gains, gain, math.inf, objection=objection)
         account = Account()

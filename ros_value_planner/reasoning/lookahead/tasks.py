@@ -56,16 +56,7 @@ def select_tasks(
     selection, relaxation = Selection(), Relaxation(state)
     changeable = state.domain.changeable
     compiler = Compiler(book.bits, state, lambda fact: fact.name in changeable, is_hopeful=True)
-    restored = [
-        (rule, compiler.check(And(rule.goal), binding))
-        for rule in values.rules.values()
-        if rule.restore is not Restore.NEVER
-        for binding in state.bindings(rule.variables, rule.condition)
-    ]
-    for rule, check in restored:
-        if (both := all_of([selection.tidy, check])) != NEVER:
-            selection.tidy = both
-            selection.can_wait |= check.mask if rule.restore is Restore.SOON else 0
+    selection.tidy, selection.can_wait = tidiness(compiler, values)
 
     ways: Counter[str] = Counter()
     for want, option in _ranked(values, persona, state, situation, relaxation):
@@ -91,6 +82,18 @@ def select_tasks(
             objection = OUTRANKED
         selection.others.append(replace(option, objection=objection))
     return selection
+
+
+def tidiness(compiler: Compiler, values: Values) -> tuple[Check, int]:
+    """What is to be left as it should be, and the bits of that which can wait."""
+    tidy, can_wait = ALWAYS, 0
+    for rule in (rule for rule in values.rules.values() if rule.restore is not Restore.NEVER):
+        for binding in compiler.state.bindings(rule.variables, rule.condition):
+            check = compiler.check(And(rule.goal), binding)
+            if (both := all_of([tidy, check])) != NEVER:
+                tidy = both
+                can_wait |= check.mask if rule.restore is Restore.SOON else 0
+    return tidy, can_wait
 
 
 def _unsettled(values: Values, state: State) -> list[Literal]:

@@ -1,0 +1,426 @@
+# The words of requests: for things, and for what can be done. The format is in docs/request-words.md.
+version: 1
+
+# Each word means the things of its own kind or name if the home has any, and else the others'.
+alike:
+  - [living room, sitting room, lounge, front room, family room, livingroom, parlour, den, tv room]
+  - [hall, hallway, corridor, entrance, entrance hall, entryway, foyer, passage, landing]
+  - [bathroom, bath room, washroom, restroom, shower room, loo]
+  - [study, office, home office, workroom]
+  - [utility room, utility, laundry room, scullery]
+  - [bedroom, bed room, my room, our room, nursery]
+  - [dining room, dining area]
+  - [counter, worktop, work top, countertop, counter top, work surface, worksurface, kitchen counter,
+     kitchen side, benchtop]
+  - [table, dining table, dinner table, tabletop, table top]
+  - [coffee table, side table, low table]
+  - [bookshelf, bookcase, book shelf, book case, shelf]
+  - [shoe rack, rack, shoe stand]
+  - [sofa, couch, settee]
+  - [cupboard, pantry, larder, kitchen cabinet, cabinet]
+  - [cabinet, medicine cabinet, medicine cupboard, bathroom cupboard]
+  - [drawer, cutlery drawer]
+  - [wardrobe, closet, armoire]
+  - [toy box, toybox, toy chest, box]
+  - [bin, trash, trash can, trashcan, garbage can, dustbin, rubbish bin, waste bin, wastebasket,
+     waste basket, recycling, rubbish, garbage]
+  - [laundry basket, hamper, laundry hamper, washing basket, wash basket, linen basket, basket]
+  - [bathtub, bath, tub, bath tub]
+  - [curtain, blind, drape, shade]
+  - [plant, houseplant, house plant, pot plant, potted plant, flower, fern]
+  - [tap, faucet, sink]
+  - [stove, hob, cooker, burner, cooktop, stovetop, stove top, range, hotplate, gas ring, gas]
+  - [microwave, microwave oven]
+  - [heater, radiator, heating, space heater, fan heater]
+  - [fridge, refrigerator, icebox]
+  - [dishwasher, dish washer]
+  - [washing machine, washer, clothes washer]
+  - [light, ceiling light, main light, big light, overhead light]
+  - [lamp, reading lamp, floor lamp, table lamp, reading light]
+  - [tv, television, telly, tv set]
+  - [stereo, radio, wireless, hifi, hi fi, music, speaker, sound system, tunes]
+  - [computer, pc, desktop, laptop]
+  - [charger, charging station, charging dock]
+  - [floor, ground]
+  - [cup, mug, teacup, glass, tumbler]
+  - [pan, frying pan, saucepan, skillet, frypan, pot]
+  - [yoghurt, yogurt]
+  - [pasta, spaghetti, noodles, macaroni]
+  - [steak, meat, beef]
+  - [fish, salmon, cod]
+  - [juice, orange juice, oj, apple juice]
+  - [lemonade, soda, soft drink, fizzy drink]
+  - [biscuit, cookie]
+  - [chocolate, chocolate bar, choc, candy]
+  - [book, novel, paperback]
+  - [magazine, mag]
+  - [newspaper, paper]
+  - [puzzle, jigsaw, jigsaw puzzle]
+  - [board game, boardgame, game]
+  - [toy, teddy]
+  - [blanket, quilt, duvet]
+  - [cushion, pillow]
+  - [remote, remote control, tv remote, clicker, zapper]
+  - [shirt, t shirt, blouse]
+  - [trousers, pants, jeans, slacks]
+  - [pyjamas, pajamas, pjs, pj, jammies, nightclothes]
+  - [jacket, coat]
+  - [shoe, trainer, sneaker, boot]
+  - [medicine, pills, pill, tablets, meds, medication]
+  - [letter, post, mail, envelope]
+  - [wrapper, packet, sweet wrapper, candy wrapper]
+  - [can, tin, tin can, empty can, drinks can, soda can]
+
+# Words for the things that are of these kinds, or have these traits.
+groups:
+  - {says: [laundry, washing, clothes, clothing, linen, load of washing, load of laundry], of: [laundry]}
+  - says: [dishes, washing up, wash up, washed up, crockery, pots and pans, tableware, dishware]
+    of: [dish]
+  - {says: [cutlery, silverware, utensils], of: [fork, spoon, knife]}
+  - {says: [rubbish, litter, garbage], of: [rubbish]}
+  - {says: [perishables, groceries, dairy], of: [perishable]}
+  - {says: [surfaces], of: [counter, table, coffee_table, desk]}
+  - {says: [appliances, electronics, gadgets, devices], of: [gadget]}
+  - says: [spill, spills, spillage, puddle, puddles, spilt, spilled, wet patch, wet floor]
+    of: [floor]
+    about: spill
+  - says: [dinner, lunch, supper, breakfast, meal, brunch, hot meal, something hot, something to eat,
+           food, evening meal]
+    of: [cookable]
+    take: any
+    about: meal
+  - says: [tea, cuppa, brew, cup of tea, mug of tea, hot drink, cup of hot tea, something hot to drink]
+    of: [cup, mug, glass]
+    take: any
+    about: tea
+  - says: [water, glass of water, cup of water, mug of water, drink of water, glass of tap water,
+           tap water, drinking water]
+    of: [cup, mug, glass]
+    take: any
+    about: water
+  - says: [drink, something to drink, cold drink, something cold, something cold to drink, beverage]
+    of: [drink]
+    take: any
+  - says: [treat, snack, something sweet, dessert, pudding, sweet, something to nibble,
+           something to snack on, sweet treat]
+    of: [treat]
+    take: any
+  - {says: [something to read, reading material], of: [book, magazine, newspaper], take: any}
+  - {says: [something to do, something to play, something to play with], of: [pastime], take: any}
+  - {says: [something warm, something cosy, something cozy], of: [blanket], take: any}
+  - {says: [house, home, flat, apartment, cottage, everywhere, whole place], of: [room]}
+
+# "Here" is the room of the first thing of these kinds.
+speaker: [resident]
+
+# An adjective narrows its noun to the things of which a predicate holds.
+adjectives:
+  {dirty: dirty, used: dirty, filthy: dirty, soiled: dirty, grubby: dirty, greasy: dirty,
+   unwashed: dirty, dry: dry, thirsty: dry, wilting: dry, closed: closed, cooked: cooked}
+
+# These words ask that things of these kinds are not used.
+shuns:
+  by hand: [dishwasher]
+  hand wash: [dishwasher]
+  handwash: [dishwasher]
+  in the sink: [dishwasher]
+
+chores:
+  # Cleaning
+  - do: wash ?x
+    says: &wash [wash, clean, launder, rinse, scrub, handwash, hand wash, wash up]
+    hints: [do, finish, sort, see to, deal with, take care, handle, tackle, put on, start, need, want]
+    unspoken: true
+    ways:
+      - {for: "?x - item", when: "(and (or (dish ?x) (laundry ?x)) (dirty ?x))", goal: "(not (dirty ?x))"}
+  - do: wash ?x in ?y
+    says: [wash, clean, launder, do, run, put through]
+    to: [in, with, using, through]
+    ways:
+      - for: ?x - item ?y - fixture
+        when: (and (washes ?y) (dirty ?x))
+        first: ["(in_receptacle ?x ?y)", "(running ?y)"]
+        goal: (not (dirty ?x))
+  - do: clean ?x
+    says: &wipe [wipe, clean, scrub, dust, polish, wash, mop, sponge, sweep, spotless, once over, rinse]
+    hints: [do, see to, sort, get on, start on, tackle]
+    ways:
+      - for: ?x - fixture
+        when: (and (wipeable ?x) (spilled ?x))
+        goal: (and (not (dirty ?x)) (not (spilled ?x)))
+      - {for: "?x - fixture", when: "(wipeable ?x)", goal: "(not (dirty ?x))"}
+  - do: wash ?x
+    says: *wash
+    ways:
+      - {for: "?x - item", when: "(or (dish ?x) (laundry ?x))", goal: "(not (dirty ?x))"}
+  - do: mop up the spill on ?x
+    about: spill
+    says: [mop, clean, clear, wipe, soak up, dry, get rid, gone]
+    hints: &see_to [do, sort, see to, deal with, take care, handle, tackle]
+    unspoken: true
+    ways:
+      - {for: "?x - fixture", goal: "(not (spilled ?x))"}
+  - do: mop up ?x
+    says: [mop, dry]
+    ways:
+      - {for: "?x - room ?f - fixture", when: "(and (floor ?f) (in_room ?f ?x))",
+         goal: "(and (not (dirty ?f)) (not (spilled ?f)))"}
+  - do: mop up the spills
+    says: [mop]
+    every: true
+    ways:
+      - {for: "?f - fixture", when: "(spilled ?f)", goal: "(not (spilled ?f))"}
+  - do: water ?x
+    says: [water, give drink, need drink]
+    hints: [do, see to, take care, sort, look after]
+    unspoken: true
+    ways:
+      - {for: "?x - fixture", when: "(plant ?x)", goal: "(not (dry ?x))"}
+
+  # Putting things in their place
+  - do: put ?x in ?y
+    says: &put [put, place, stick, pop, move, drop, throw, toss, chuck, return, take, bring, load,
+                hang, store, stow, stash, set, lay, leave, spread, shove, carry, go, belong, lock,
+                shut, tuck, dump, stack, transfer, slip, sling, bung, drape, fold, pack, file]
+    hints: &have [have, get, want, need, like, be, is, are, back, keep]
+    unspoken: true
+    to: [in, to]
+    ways:
+      - {for: "?x - item ?y - fixture", when: "(receptacle ?y)", goal: "(in_receptacle ?x ?y)"}
+      - for: ?x - item ?y - room ?f - fixture
+        when: (and (in_room ?f ?y) (belongs_in ?x ?f))
+        goal: (in_receptacle ?x ?f)
+      - for: ?x - item ?y - room ?f - fixture
+        when: (and (in_room ?f ?y) (surface ?f) (not (heat_source ?f)))
+        goal: (on_surface ?x ?f)
+  - do: put ?x on ?y
+    says: *put
+    hints: *have
+    unspoken: true
+    to: ["on", to, over, across, in]
+    ways:
+      - {for: "?x - item ?y - fixture", when: "(surface ?y)", goal: "(on_surface ?x ?y)"}
+  - do: put ?x away
+    says: [put away, put back, tidy, clear away, clear up, pack away, pick up, return, hang up, stow,
+           go back, belong, lock away, shut away, put place, store, stick back, pop back, take back,
+           shelve, refrigerate]
+    hints: [away, back]
+    ways: &away
+      - {for: "?x - item ?f - fixture", when: "(belongs_in ?x ?f)", goal: "(in_receptacle ?x ?f)"}
+      - {for: "?x - item ?f - fixture", when: "(belongs_on ?x ?f)", goal: "(on_surface ?x ?f)"}
+      - {for: "?x - item ?f - fixture", when: "(and (rubbish ?x) (bin ?f))", goal: "(in_receptacle ?x ?f)"}
+  - do: throw ?x away
+    says: [throw away, throw out, bin, chuck, toss, discard, dispose, get rid, trash, recycle, ditch]
+    ways:
+      - {for: "?x - item ?f - fixture", when: "(bin ?f)", goal: "(in_receptacle ?x ?f)"}
+  - do: throw ?x away
+    says: [take out, pick up, collect]
+    hints: *see_to
+    unspoken: true
+    ways:
+      - {for: "?x - item ?f - fixture", when: "(and (rubbish ?x) (bin ?f))", goal: "(in_receptacle ?x ?f)"}
+  - do: tidy ?x
+    says: [tidy, straighten, declutter, neaten, clear, clean up, sort out, pick up, clean]
+    every: true
+    ways:
+      - for: ?x - room ?i - item ?s ?f - fixture
+        when: >-
+          (and (in_room ?s ?x) (on_surface ?i ?s) (not (dirty ?i))
+               (or (belongs_in ?i ?f) (and (rubbish ?i) (bin ?f))))
+        goal: (in_receptacle ?i ?f)
+      - for: ?x - room ?i - item ?s ?f - fixture
+        when: (and (in_room ?s ?x) (on_surface ?i ?s) (not (dirty ?i)) (belongs_on ?i ?f))
+        goal: (on_surface ?i ?f)
+  - do: clear ?x
+    says: [clear, tidy, declutter]
+    every: true
+    ways:
+      - for: ?x ?f - fixture ?i - item
+        when: >-
+          (and (on_surface ?i ?x) (not (dirty ?i))
+               (or (belongs_in ?i ?f) (and (rubbish ?i) (bin ?f))))
+        goal: (in_receptacle ?i ?f)
+      - for: ?x - fixture ?i - item
+        when: (and (on_surface ?i ?x) (not (belongs_on ?i ?x)))
+        goal: (not (on_surface ?i ?x))
+  - do: empty ?x
+    says: [empty, unload]
+    every: true
+    ways:
+      - for: ?x ?f - fixture ?i - item
+        when: (and (washes ?x) (in_receptacle ?i ?x) (belongs_in ?i ?f))
+        goal: (in_receptacle ?i ?f)
+  - do: load ?x
+    says: [load, fill, stack]
+    every: true
+    ways:
+      - for: ?x - fixture ?i - item
+        when: >-
+          (and (dirty ?i) (or (and (dishwasher ?x) (dish ?i)) (and (laundry_machine ?x) (laundry ?i))))
+        goal: (in_receptacle ?i ?x)
+  - do: take ?x from where it is
+    says: [take out, get out, take off, get off, remove, take from, move off, fish out, pull out, grab]
+    yields: true
+    ways:
+      - {for: "?x - item ?f - fixture", when: "(in_receptacle ?x ?f)", goal: "(not (in_receptacle ?x ?f))"}
+      - {for: "?x - item ?f - fixture", when: "(on_surface ?x ?f)", goal: "(not (on_surface ?x ?f))"}
+
+  # Switches and doors
+  - do: run ?x
+    says: [run, start, turn on, switch on, put on, set going, get going, set off, kick off, fire up]
+    hints: ["on", going]
+    ways:
+      - {for: "?x - fixture", when: "(programmable ?x)", goal: "(running ?x)"}
+  - do: boil ?x
+    says: [boil, heat, put on, stick on, pop on, turn on, switch on]
+    hints: ["on"]
+    ways:
+      - {for: "?x - item", when: "(kettle ?x)", goal: "(boiled ?x)"}
+  - do: turn off ?x
+    says: [turn off, switch off, shut off, shut down, power down, power off, kill, stop, turn out,
+           put out, switch out, unplug, cut, flick off, knock off, close down]
+    hints: ["off", out, close, shut]
+    ways:
+      - {for: "?x - thing", when: "(switchable ?x)", goal: "(not (switched_on ?x))"}
+  - do: turn on ?x
+    says: [turn on, switch on, put on, pop on, stick on, flick on, power up, power on, fire up, start,
+           play, light, boot, blast, leave on, keep on]
+    hints: ["on", run]
+    ways:
+      - {for: "?x - fixture", when: "(switchable ?x)", goal: "(switched_on ?x)"}
+      - {for: "?x - item", when: "(switched_on ?x)", goal: "(switched_on ?x)"}
+  - do: open ?x
+    says: [open, draw back, pull back, raise]
+    ways:
+      - {for: "?x", when: "(openable ?x)", goal: "(not (closed ?x))"}
+  - do: close ?x
+    says: [close, shut, draw, lower, pull]
+    ways:
+      - {for: "?x", when: "(openable ?x)", goal: "(closed ?x)"}
+
+  # Food and drink
+  - do: cook ?x
+    says: &cook [cook, make, prepare, fry, bake, roast, grill, heat, warm, boil, fix, scramble,
+                 rustle up, whip up, poach, sear, reheat]
+    hints: [ready, do, put on, sort]
+    fresh: true
+    ways: &cooked
+      - {for: "?x - item", when: "(cookable ?x)", goal: "(cooked ?x)"}
+  - {do: "cook ?x", about: meal, says: *cook, hints: [ready, do, put on, sort], fresh: true, ways: *cooked}
+  - do: microwave ?x
+    says: [microwave, zap, nuke]
+    fresh: true
+    ways:
+      - for: ?x - item ?f - fixture
+        when: (and (cookable ?x) (bakes ?f))
+        first: ["(in_receptacle ?x ?f)", "(running ?f)"]
+        goal: (cooked ?x)
+  - do: cook ?x with ?y
+    says: *cook
+    to: &means [in, "on", with, using]
+    fresh: true
+    ways: &cooked_with
+      - for: ?x - item ?y - fixture
+        when: (and (cookable ?x) (bakes ?y))
+        first: ["(in_receptacle ?x ?y)", "(running ?y)"]
+        goal: (cooked ?x)
+      - for: ?x - item ?y - fixture
+        when: (and (cookable ?x) (hob ?y))
+        goal: (and (cooked ?x) (on_surface ?x ?y))
+  - {do: "cook ?x with ?y", about: meal, says: *cook, to: *means, fresh: true, ways: *cooked_with}
+  - do: have ?x on ?y
+    about: meal
+    says: [put, serve, cook, make, leave, set, lay, place, bring, dish up]
+    hints: [have, get, want, need, like, be, ready]
+    unspoken: true
+    to: &on_table ["on", at, to]
+    fresh: true
+    ways: &cooked_on
+      - for: ?x - item ?y - fixture
+        when: (and (cookable ?x) (surface ?y) (not (hob ?y)))
+        goal: (and (cooked ?x) (on_surface ?x ?y))
+  - {do: "have ?x cooked, on ?y", says: [serve, cook, dish up], to: *on_table, fresh: true, ways: *cooked_on}
+  - do: serve ?x
+    says: &serve [bring, serve, fetch, give me, hand, pass, get me, deliver, grab me, feed, eat, take me,
+                  cook me, make me, fry me, fix me, pour me, dish up, get out me, find me]
+    hints: &wish [want, need, like, love, have, get, fancy, do with, go for, ready, make, could use,
+                  could murder, dying for, kill for, appreciate, prefer, welcome]
+    unspoken: true
+    fresh: true
+    last: true
+    ways: &served
+      - {for: "?x - item ?p - resident", when: "(cookable ?x)", goal: "(served ?x ?p)"}
+  - {do: "serve ?x", about: meal, says: *serve, hints: *wish, unspoken: true, fresh: true, last: true,
+     ways: *served}
+  - do: bring ?x
+    says: *serve
+    hints: *wish
+    unspoken: true
+    last: true
+    ways:
+      - for: ?x - item ?p - resident
+        when: (or (ready_to_serve ?x) (and (dish ?x) (filled_with_liquid ?x)))
+        goal: (served ?x ?p)
+  - do: bring ?x, and put it within reach
+    says: *serve
+    hints: [want, need, like]
+    ways:
+      - for: ?x - item ?p - resident ?r - room ?f - fixture
+        when: >-
+          (and (not (cookable ?x)) (not (ready_to_serve ?x)) (not (dirty ?x))
+               (in_room ?p ?r) (in_room ?f ?r) (surface ?f) (not (hob ?f)))
+        goal: (on_surface ?x ?f)
+  - do: make and bring ?x
+    about: tea
+    says: [make, bring, serve, fetch, brew, fix, pour, get, give, prepare, put on]
+    hints: *wish
+    unspoken: true
+    fresh: true
+    ways:
+      - for: ?x ?k - item ?p - resident
+        when: (and (dish ?x) (fillable ?x) (kettle ?k))
+        goal: (and (brewed ?x) (served ?x ?p))
+  - do: bring ?x
+    about: water
+    says: *serve
+    hints: *wish
+    unspoken: true
+    ways:
+      - {for: "?x - item ?p - resident", when: "(and (dish ?x) (fillable ?x))", goal: "(served ?x ?p)"}
+  - do: put ?x on ?y
+    about: water
+    says: *put
+    to: *on_table
+    ways:
+      - for: ?x - item ?y - fixture
+        when: (and (dish ?x) (fillable ?x) (surface ?y))
+        goal: (and (filled_with_liquid ?x) (not (dirty ?x)) (on_surface ?x ?y))
+  - do: chill ?x
+    says: [chill, cool, cold, get cold]
+    ways:
+      - {for: "?x - item", when: "(edible ?x)", goal: "(chilled ?x)"}
+  - do: chill ?x in ?y
+    says: [chill, cool, cold]
+    to: [in]
+    ways:
+      - {for: "?x - item ?y - fixture", when: "(chills ?y)", goal: "(and (chilled ?x) (in_receptacle ?x ?y))"}
+  - do: fill ?x
+    says: [fill, refill, top up]
+    ways:
+      - {for: "?x - item", when: "(fillable ?x)", goal: "(filled_with_liquid ?x)"}
+  - do: boil the kettle
+    about: water
+    says: [boil, heat]
+    ways:
+      - {for: "?x ?k - item", when: "(kettle ?k)", goal: "(boiled ?k)"}
+
+  # The robot itself
+  - do: recharge
+    says: [recharge, charge, top up battery, fill battery, charge battery, recharge battery,
+           sit charger, plug yourself, dock, top yourself up]
+    ways:
+      - {goal: "(charged)"}
+  - do: go to ?x
+    says: [go to, come to, head to, wait in]
+    ways:
+      - {for: "?x - room", goal: "(agent_at ?x)"}

@@ -1,0 +1,2 @@
+string says
+float64 cost  # by the persona's weights

@@ -1,0 +1,17 @@
+string DEADLINE=deadline
+string WINDOW=window
+string ORDER=order
+string BUDGET=budget
+string AVOID=avoid
+string QUIET=quiet
+
+string kind
+string[] subtasks  # of a deadline or a window, where none means all; of an order, first to last
+string[] things    # objects and rooms to avoid; rooms to keep quiet
+string resource    # of a budget
+float64 amount
+# Seconds since midnight; 0 for none. In a goal, each means the next such time.
+# Everywhere else they count from the midnight before the run began, and so may pass 86400.
+float64 start
+float64 end
+string says        # filled in by the monitor

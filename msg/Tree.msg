@@ -1,0 +1,3 @@
+string subtask
+TreeNode[] nodes  # depth first
+string chosen

@@ -1,0 +1,4 @@
+string name
+int32 depth
+string status  # success or failure; empty if it was not ticked
+string note

@@ -1,0 +1,166 @@
+"""One request, carried out by the product's own loop and judged from the simulator's side."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ros_value_planner.analysis.request_log import described
+from ros_value_planner.benchmarks.episodes import Row
+from ros_value_planner.benchmarks.forest.baselines import in_place_of
+from ros_value_planner.benchmarks.forest.checker import violations
+from ros_value_planner.benchmarks.forest.items import Item
+from ros_value_planner.benchmarks.forest.solver import Feasibility, feasibility
+from ros_value_planner.benchmarks.simulated_run import MODEL_SECONDS, shared_model
+from ros_value_planner.files import parse_yaml
+from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.memory.scene_graph import SceneGraph
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Bus, Latest
+from ros_value_planner.messages.records import Amounts, EventKind, ExecutionEvent, Outcome
+from ros_value_planner.messages.requests import Phase, RequestGoal, RequestStatus
+from ros_value_planner.reasoning.advisor import Advisor
+from ros_value_planner.reasoning.requests.forms import read_form
+from ros_value_planner.reasoning.requests.services import RequestServices
+from ros_value_planner.robots.dynamics import load_dynamics
+from ros_value_planner.robots.embedded import EmbeddedRobot
+from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.wiring.cores import NODES, build_monitor
+from ros_value_planner.wiring.in_process import run_in_process
+from ros_value_planner.wiring.reasoners import build_reasoner
+from ros_value_planner.wiring.settings import MonitorSettings, ReasonerSettings
+from ros_value_planner.world.facts import Fact
+from ros_value_planner.world.homes.loading import load_home
+from ros_value_planner.world.state import State
+
+ORACLE, STRUCTURED, WORDS, WORDS_NO_MODEL = "oracle", "structured", "words", "words_no_model"
+NO_COORDINATOR, JOINT = "no_coordinator", "joint_decision"
+_SPARE_MINUTES, _TIDYING_SECONDS = 60, 120
+# The robot's own work goes on in the gaps. How well it is chosen is not what is measured.
+_OWN_WORK = {"search_tries": 100, "critic_rounds": 1, "lookahead_minutes": 5}
+
+
+@dataclass(frozen=True)
+class Episode:
+    item: Item
+    arm: str
+    model: str
+
+    @property
+    def id(self) -> str:
+        return f"{self.item.id}/{self.arm}/{self.model}"
+
+
+@dataclass
+class _ReadingWithAModel(RequestServices):
+    """The robot's own decisions do without one, to keep the runs short."""
+
+    advisor: Advisor | None = None
+
+    def serve(
+        self, bus: Bus, advisor: Advisor, turn: asyncio.Lock, weights: Callable[[], Amounts]
+    ) -> None:
+        super().serve(bus, self.advisor or advisor, turn, weights)
+
+
+@dataclass
+class _Witness:
+    """Ends the run once the request has ended, and every time that its label names has passed."""
+
+    simulation: Simulation
+    seconds: float
+    truths: list[tuple[float, frozenset[Fact]]] = field(default_factory=list)
+    steps: list[tuple[float, float, Fact]] = field(default_factory=list)
+    statuses: list[RequestStatus] = field(default_factory=list)
+    feedback: int = 0
+    ended: float = 0.0
+    last: RequestStatus = field(init=False)
+
+    async def run(self, bus: Bus) -> None:
+        def look(_: object = None) -> None:
+            self.truths.append((bus.now(), self.simulation.state.facts))
+
+        def note(event: ExecutionEvent) -> None:
+            if event.kind is EventKind.STEP_ENDED and event.outcome is Outcome.SUCCEEDED:
+                self.steps.append((event.stamp - event.duration, event.stamp, event.action))
+
+        def count(forest: Any) -> None:
+            self.feedback += len(forest.feedback)
+
+        bus.subscribe(ports.OBSERVATIONS, look)
+        bus.subscribe(ports.EVENTS, note)
+        bus.subscribe(ports.FOREST, count)
+        bus.subscribe(ports.REQUESTS, self.statuses.append)
+        latest = Latest(bus, ports.REQUESTS)
+        await latest.until(lambda status: status.phase.is_final or status.phase is Phase.KEEPING)
+        if any(status.phase in (Phase.WORKING, Phase.KEEPING) for status in self.statuses):
+            await latest.arrives(lambda status: status.phase.is_final, _TIDYING_SECONDS)
+            await bus.sleep(max(self.seconds - bus.now(), 0.0) + 2)
+        # Ending the run would cancel one that is still open.
+        self.last = latest.message
+        self.ended = self.last.stamp if self.last.phase.is_final else bus.now()
+        look()
+
+
+def run_episode(episode: Episode) -> Row:
+    item, began = episode.item, time.process_time()
+    options = _OWN_WORK | {
+        "house_rules": item.house_rules or "",
+        "start_time": item.start,
+        "minutes": item.seconds_spanned() / 60 + _SPARE_MINUTES,
+        "answer_timeout": 0,
+        "model": episode.model if episode.arm == WORDS else NO_MODEL,
+    }
+    settings = ReasonerSettings.among(options)
+    home = load_home(item.home_path(), settings.knowledge())
+    row: Row = {"id": episode.id, "item": item.id, "arm": episode.arm}
+    if episode.arm == ORACLE:
+        return row | {"verdict": feasibility(item, home.state).name}
+    reasoner, model = build_reasoner(settings, None), None
+    if episode.arm in (WORDS, JOINT):
+        model = shared_model(episode.model)
+    interpreter, arranger = reasoner.requests.interpreter, reasoner.requests.arranger
+    if episode.arm in (NO_COORDINATOR, JOINT):
+        arranger = in_place_of(arranger, model)
+    advisor = Advisor(model if episode.arm == WORDS else None, MODEL_SECONDS)
+    reasoner.requests = _ReadingWithAModel(interpreter, arranger, advisor=advisor)
+    monitor = build_monitor(MonitorSettings.among(options))
+    is_worded = episode.arm in (WORDS, WORDS_NO_MODEL)
+    monitor.request = (
+        RequestGoal(item.text) if is_worded else read_form(parse_yaml(item.form(), item.id))
+    )
+    seed = int(item.id.lstrip("r"))
+    simulation = Simulation(home, load_dynamics(reasoner.knowledge), reasoner.values, seed)
+    witness, grounder = _Witness(simulation, item.seconds_spanned()), NODES[ports.GROUNDER]
+    run_in_process(
+        {
+            "witness": witness,
+            ports.SCENE_GRAPH: SceneGraph(home, None),
+            ports.REASONER: reasoner,
+            ports.GROUNDER: grounder.build(grounder.settings.among(options)),
+            ports.MONITOR: monitor,
+            "embedded_robot": EmbeddedRobot(simulation, 1),
+        }
+    )
+    return (
+        row | _judged(episode, home.state, witness) | {"cpu": round(time.process_time() - began, 1)}
+    )
+
+
+def _judged(episode: Episode, state: State, witness: _Witness) -> Row:
+    item, status = episode.item, witness.last
+    row: Row = {"request": described(status), "phase": status.phase, "feedback": witness.feedback}
+    row["model_calls"] = sum(len(entry.model_calls) for entry in witness.statuses)
+    # One that is only keeping a room quiet has nothing left to do, and nothing against it.
+    row["is_said_met"] = status.phase is Phase.MET or (
+        status.phase is Phase.KEEPING and not status.unmet
+    )
+    row["violations"] = [f"it should be {item.expect}"]
+    if item.expect == "do":
+        row["violations"] = violations(item, state, witness.truths, witness.steps, witness.ended)
+    if episode.arm == STRUCTURED and status.conflict:
+        goals = [s.name for s in status.request.subtasks if s.description in status.conflict]
+        named = [i for i, c in enumerate(status.request.constraints) if c.says in status.conflict]
+        row["is_true_conflict"] = feasibility(item, state, goals, named) is Feasibility.INFEASIBLE
+    return row

@@ -1,0 +1,1 @@
+"""Taking requests, carrying them out, and telling truthfully how they went."""

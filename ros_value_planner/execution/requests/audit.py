@@ -1,0 +1,99 @@
+"""Judging requests by what was observed, and not by what was planned."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ros_value_planner.execution.requests.commission import Commission
+from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.grounding.avoidance import is_among, steps_making
+from ros_value_planner.messages.requests import ConstraintKind, Subtask
+from ros_value_planner.reasoning.requests.prohibitions import (
+    is_in_force,
+    steps_ruled_out,
+    things_in,
+)
+from ros_value_planner.reasoning.requests.terms import Terms
+from ros_value_planner.values.ledger import added
+from ros_value_planner.world.clock import clock_text
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.pddl.model import Formula, required_literals
+from ros_value_planner.world.pddl.snippets import goal_of
+
+# A robot that is in a room when it is told to stay out has this long to leave.
+_LEAVING_SECONDS = 60.0
+_ROUNDING = 1e-9
+_FORMULAS_KEPT = 500
+
+
+@dataclass
+class Audit:
+    run: RunState
+    terms: Terms
+    tell: Callable[[Commission, str], None]
+    _formulas: dict[str, Formula] = field(default_factory=dict)
+
+    def look(self) -> None:
+        clock = self.run.clock()
+        for commission in self.run.docket.open:
+            while subtask := next(
+                filter(lambda s: self._is_done(commission, s), commission.pending), None
+            ):
+                self._note_done(commission, subtask)
+            for entry, states in commission.prohibitions(0):
+                is_judged = clock > commission.accepted_at + _LEAVING_SECONDS
+                if is_judged and is_in_force(entry, clock) and any(map(self._holds, states)):
+                    self._fall_short(commission, entry.says)
+
+    def count(self, step: Fact) -> None:
+        """A step that has been seen to succeed."""
+        run, state = self.run, self.run.belief()
+        for commission in run.docket.open:
+            if commission.is_at_work:
+                commission.used = added(commission.used, self.terms.uses([step], state))
+            for budget in commission.of_kind(ConstraintKind.BUDGET):
+                if commission.used.get(budget.resource, 0.0) > budget.amount + _ROUNDING:
+                    self._fall_short(commission, budget.says)
+            for entry, _ in commission.prohibitions(0):
+                things = things_in(entry, state, self.terms).intersection(step.arguments)
+                steps = steps_ruled_out(things, state, run.charter.values)
+                if is_in_force(entry, run.clock()) and is_among(step, steps):
+                    self._fall_short(commission, entry.says)
+            self._check_undoing(commission, step)
+
+    def _check_undoing(self, commission: Commission, step: Fact) -> None:
+        for subtask in commission.request.subtasks:
+            if subtask.name in commission.done and not commission.is_followed(subtask.name):
+                undoings = (
+                    Literal(fact, not sign) for fact, sign in commission.wanted[subtask.name]
+                )
+                steps = [s for part in undoings for s in steps_making(part, self.run.domain)]
+                if is_among(step, steps) and not self._holds(subtask.goal):
+                    commission.done.remove(subtask.name)
+                    self.tell(commission, f"{subtask.description} was undone, and is done again")
+
+    def _formula(self, text: str) -> Formula:
+        if text not in self._formulas:
+            if len(self._formulas) > _FORMULAS_KEPT:
+                self._formulas.clear()
+            self._formulas[text] = goal_of((), text, self.run.belief())
+        return self._formulas[text]
+
+    def _holds(self, text: str) -> bool:
+        return self.run.belief().holds(self._formula(text))
+
+    def _is_done(self, commission: Commission, subtask: Subtask) -> bool:
+        return commission.is_released(subtask.name, self.run.clock()) and self._holds(subtask.goal)
+
+    def _note_done(self, commission: Commission, subtask: Subtask) -> None:
+        name, clock = subtask.name, self.run.clock()
+        parts = [*commission.wanted.get(name, ()), *required_literals(self._formula(subtask.goal))]
+        commission.wanted[name] = list(filter(self.run.belief().holds, dict.fromkeys(parts)))
+        commission.done.append(name)
+        for entry in commission.timing(name):
+            if entry.end and clock > entry.end:
+                self._fall_short(commission, f"{entry.says}: it was {clock_text(clock + 30)}")
+        self.tell(commission, f"done: {subtask.description}")
+
+    def _fall_short(self, commission: Commission, what: str) -> None:
+        if commission.fall_short(what):
+            self.tell(commission, f"not kept: {what}")

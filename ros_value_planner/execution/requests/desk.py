@@ -1,0 +1,230 @@
+"""Taking a request in: reading it, trying it with the open ones, and answering for it."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+
+from ros_value_planner.errors import InputError
+from ros_value_planner.execution.requests.commission import Commission
+from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import PeerError, ask_patiently
+from ros_value_planner.messages.records import Receipt
+from ros_value_planner.messages.requests import (
+    Arrangement,
+    Forest,
+    Phase,
+    Request,
+    RequestGoal,
+    RequestReport,
+    RequestStatus,
+    Withdrawal,
+    Wording,
+    Workload,
+)
+from ros_value_planner.reasoning.requests.forms import (
+    MAX_CHARACTERS,
+    check_request,
+    on_the_clock,
+    spelled_out,
+)
+from ros_value_planner.reasoning.requests.prohibitions import states_ruled_out
+from ros_value_planner.reasoning.requests.terms import Terms
+from ros_value_planner.world.clock import clock_text
+
+MAX_OPEN = 20
+
+
+class _DeclinedError(Exception):
+    def __init__(self, status: RequestStatus, phase: Phase, detail: str) -> None:
+        self.status = replace(status, phase=phase, detail=detail, model_calls=())
+
+
+class Desk:
+    """`on_change` is called when a request has been taken on or withdrawn."""
+
+    def __init__(self, run: RunState, terms: Terms, on_change: Callable[[], None]) -> None:
+        self._run, self._bus, self._docket = run, run.bus, run.docket
+        self._terms = terms
+        self._on_change = on_change
+        self._listeners: dict[str, Callable[[RequestStatus], None]] = {}
+        self._arrivals = 0
+        # Held while a request is read or the timetable is made, so that neither is out of date.
+        self.turn = asyncio.Lock()
+        run.bus.serve_action(ports.REQUEST, self.take)
+        run.bus.serve(ports.CANCEL_REQUEST, self._withdraw)
+
+    async def take(
+        self, goal: RequestGoal, feedback: Callable[[RequestReport], None] = lambda _: None
+    ) -> RequestReport:
+        self._docket.count += 1
+        request = Request(str(self._docket.count), goal.text[:MAX_CHARACTERS])
+        status = RequestStatus(0.0, request, Phase.READING)
+        ended = asyncio.get_running_loop().create_future()
+
+        def listen(status: RequestStatus) -> None:
+            if not status.phase.is_final:
+                feedback(RequestReport(status))
+            elif not ended.done():
+                ended.set_result(RequestReport(status))
+
+        self._listeners[request.id] = listen
+        self._arrivals += 1
+        try:
+            try:
+                if self._arrivals + len(self._docket.open) > MAX_OPEN:
+                    raise _DeclinedError(status, Phase.REFUSED, f"{MAX_OPEN} requests are open")
+                self._publish(status)
+                async with self.turn:
+                    status = await self._understood(status, goal)
+                    await self._admit(status, goal)
+            finally:
+                self._arrivals -= 1
+        except _DeclinedError as declined:
+            self._publish(declined.status)
+        except PeerError as error:
+            self._bus.report_fallback(f"a request could not be taken: {error}")
+            self._publish(replace(status, phase=Phase.NOT_MET, detail=str(error)))
+        except asyncio.CancelledError:
+            self._publish(replace(status, phase=Phase.CANCELLED))
+            raise
+        try:
+            report: RequestReport = await ended
+        except asyncio.CancelledError:
+            await self._withdraw(Withdrawal(request.id))
+            raise
+        return report
+
+    async def arranged(self, cause: str, *new: RequestStatus) -> Arrangement:
+        run = self._run
+        statuses = (entry.status(0.0, as_planned=True) for entry in self._docket.open)
+        workload = Workload(
+            run.plain_situation(), run.clock(), (*statuses, *new), self._docket.forest
+        )
+        answer = await ask_patiently(
+            run.bus, ports.COORDINATE, workload, run.limits.reasoner_timeout
+        )
+        return replace(answer, forest=replace(answer.forest, stamp=run.bus.now(), cause=cause))
+
+    def tell(self, commission: Commission, detail: str) -> None:
+        self._publish(commission.status(0.0, detail))
+        self._run.save()
+
+    def close(self, commission: Commission, phase: Phase, detail: str) -> None:
+        commission.closed_at = self._run.clock()
+        if phase is Phase.CANCELLED:
+            self._docket.commissions.remove(commission)
+        self._publish(replace(commission.status(0.0, detail), phase=phase))
+        self._run.save()
+
+    async def _understood(self, status: RequestStatus, goal: RequestGoal) -> RequestStatus:
+        run, clock = self._run, self._run.clock()
+        if len(goal.text) > MAX_CHARACTERS:
+            raise _DeclinedError(
+                status, Phase.UNCLEAR, f"the limit is {MAX_CHARACTERS:,} characters"
+            )
+        timed = tuple(on_the_clock(constraint, clock) for constraint in goal.constraints)
+        request = replace(status.request, subtasks=goal.subtasks, constraints=timed)
+        is_structured = bool(goal.subtasks or goal.constraints)
+        try:
+            if is_structured:
+                check_request(request, run.belief(), self._terms)
+        except InputError as error:
+            raise _DeclinedError(status, Phase.UNCLEAR, str(error)) from None
+        wording = Wording(run.scenes.message, clock, request, goal.choices)
+        read = await ask_patiently(
+            run.bus, ports.READ_REQUEST, wording, run.limits.reasoner_timeout
+        )
+        request = spelled_out(read.request, clock, self._terms)
+        status = RequestStatus(0.0, request, Phase.UNDERSTOOD)
+        self._publish(replace(status, model_calls=read.model_calls))
+        if read.refusal:
+            raise _DeclinedError(status, Phase.REFUSED, read.refusal)
+        if request.doubts:
+            raise _DeclinedError(
+                status, Phase.UNCLEAR, " ".join(d.question for d in request.doubts)
+            )
+        if not (request.subtasks or request.constraints):
+            raise _DeclinedError(
+                status, Phase.UNCLEAR, "nothing that the robot can do was understood"
+            )
+        if request.unread and not (read.is_safe_in_part or goal.agrees):
+            offer = "go on without what was not understood"
+            cause = "a part that was not understood may limit the rest"
+            raise _DeclinedError(replace(status, offer=offer), Phase.UNCLEAR, cause)
+        return status
+
+    async def _admit(self, status: RequestStatus, goal: RequestGoal) -> None:
+        cause, agreed = f"request {status.request.id} has come", ""
+        answer = await self.arranged(cause, status)
+        self._bus.publish(ports.FOREST, answer.forest)
+        if answer.forest.fault and answer.relaxed and goal.agrees and not goal.is_trial:
+            agreed, (*others, relaxed) = answer.forest.concessions[0].says, answer.relaxed
+            for commission in self._docket.open:
+                for request in (
+                    request for request in others if request.id == commission.request.id
+                ):
+                    self._relax(commission, request, agreed)
+            status = replace(
+                status, request=replace(relaxed, notes=(*relaxed.notes, f"agreed: {agreed}"))
+            )
+            answer = await self.arranged("a relaxation was agreed", status)
+            self._bus.publish(ports.FOREST, answer.forest)
+        if (forest := answer.forest).fault:
+            offer = forest.concessions[0].says if forest.concessions else ""
+            status = replace(status, conflict=forest.conflict, offer=offer)
+            phase = Phase.UNDECIDED if forest.is_cut_short else Phase.CONFLICT
+            raise _DeclinedError(
+                status, Phase.REFUSED if forest.is_forbidden else phase, _why_not(forest)
+            )
+        end = max((stage.end for stage in forest.stages), default=0.0)
+        outlook = (
+            f"it should be done by {clock_text(end + 30)}" if end else "there is nothing to do"
+        )
+        if goal.is_trial:
+            raise _DeclinedError(status, Phase.FEASIBLE, outlook)
+        request = status.request
+        commission = Commission(request, request, self._run.clock(), self._forbidden(request))
+        if not goal.agrees:
+            commission.unmet += [f"not understood: {part}" for part in request.unread]
+        self._docket.commissions.append(commission)
+        self._docket.forest = forest
+        self.tell(commission, f"agreed: {agreed}; " * bool(agreed) + outlook)
+        self._on_change()
+
+    def _relax(self, commission: Commission, request: Request, agreed: str) -> None:
+        if request != commission.planned:
+            commission.request = commission.planned = request
+            commission.forbidden = self._forbidden(request)
+            self.tell(commission, f"agreed: {agreed}")
+
+    def _forbidden(self, request: Request) -> list[list[str]]:
+        return [states_ruled_out(c, self._run.belief(), self._terms) for c in request.constraints]
+
+    async def _withdraw(self, withdrawal: Withdrawal) -> Receipt:
+        meant = [c for c in self._docket.open if withdrawal.id in ("", c.request.id)]
+        if not meant:
+            return Receipt(False, f"no request {withdrawal.id} is open".replace("  ", " "))
+        for commission in meant:
+            self.close(commission, Phase.CANCELLED, "it was withdrawn")
+        self._on_change()
+        return Receipt(True, f"cancelled request {', '.join(c.request.id for c in meant)}")
+
+    def _publish(self, status: RequestStatus) -> None:
+        status, id_ = replace(status, stamp=self._bus.now()), status.request.id
+        self._bus.publish(ports.REQUESTS, status)
+        listeners = self._listeners
+        if listen := listeners.pop(id_, None) if status.phase.is_final else listeners.get(id_):
+            listen(status)
+
+
+def _why_not(forest: Forest) -> str:
+    parts = [part if part.endswith("'") else f"'{part}'" for part in forest.conflict]
+    if forest.is_cut_short:
+        return f"the search gave up before it found a way to meet all of: {'; '.join(parts)}"
+    if forest.is_forbidden:
+        rules = [part for part in parts if not part.startswith("'")]
+        return f"it would break {' and '.join(rules)}"
+    if len(parts) < 2:
+        return f"no way was found to do {parts[0]}" if parts else forest.fault
+    return f"these cannot all be met: {'; '.join(parts)}"

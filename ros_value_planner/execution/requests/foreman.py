@@ -1,0 +1,204 @@
+"""Keeping to the timetable: which stage is next, and what to do when it no longer holds."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from ros_value_planner.execution.requests.audit import Audit
+from ros_value_planner.execution.requests.commission import Commission
+from ros_value_planner.execution.requests.desk import Desk
+from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import PeerError
+from ros_value_planner.messages.records import EventKind, ExecutionEvent, Outcome, Subgoal
+from ros_value_planner.messages.requests import Arrangement, Forest, Phase, Stage
+from ros_value_planner.reasoning.requests.planning.case import full_name
+from ros_value_planner.reasoning.requests.terms import Terms
+from ros_value_planner.reasoning.subgoals import REQUESTED
+
+_TRIES = 3
+# A timetable whose end has moved by more than this is told again.
+_NEWS_SECONDS = 120.0
+_DUE_SECONDS = 1.0
+
+
+class Foreman:
+    def __init__(self, run: RunState, terms: Terms, on_change: Callable[[], None]) -> None:
+        self._run, self._docket = run, run.docket
+        self._respect_seconds = 60 * terms.file.respect_minutes
+        self.desk = Desk(run, terms, on_change)
+        self._audit = Audit(run, terms, self.desk.tell)
+        self._tries: Counter[tuple[str, object]] = Counter()
+        self._cause = ""
+        self._told_end = math.inf
+        run.bus.subscribe(ports.SCENE, lambda _: self._audit.look())
+        run.on_event = self._on_event
+
+    async def due_stage(self) -> Subgoal | None:
+        """With the timetable brought up to date."""
+        async with self.desk.turn:
+            self._close_finished()
+            if any(commission.pending for commission in self._docket.open):
+                await self._coordinate()
+                self._close_finished()
+            stage = self._next_stage()
+            if stage and _start_of(stage) <= self._run.clock() + _DUE_SECONDS:
+                return stage.subgoal
+            return self._unplanned()
+
+    def begin(self, subgoal: Subgoal) -> bool:
+        """False if it has been tried too often, and its subtask is given up."""
+        stage = self._docket.stage_for(subgoal)
+        if not (stage and (owner := self._docket.owner(stage.subtask))):
+            return True
+        commission, subtask = owner
+        self._tries[stage.subtask, subgoal.goal] += 1
+        if self._tries[stage.subtask, subgoal.goal] > _TRIES:
+            commission.give_up(subtask, f"{_TRIES} tries did not do it")
+            self.desk.tell(commission, f"given up: {commission.unmet[-1]}")
+            return False
+        commission.wanted.setdefault(subtask.name, []).extend(subgoal.goal)
+        if subtask.name not in commission.begun:
+            commission.begun.append(subtask.name)
+            self.desk.tell(commission, f"begun: {subtask.description}")
+        return True
+
+    def is_withdrawn(self, subgoal: Subgoal) -> bool:
+        stage = self._docket.stage_for(subgoal)
+        return bool(stage and stage.subtask and not self._docket.owner(stage.subtask))
+
+    def seconds_free(self) -> float:
+        """Until the next stage, or the next time that a request names."""
+        clock, stage = self._run.clock(), self._next_stage()
+        times = [c.ends_at(self._respect_seconds) for c in self._docket.open]
+        times += [
+            entry.start
+            for c in self._docket.open
+            for entry in c.request.constraints
+            if not entry.things
+        ]
+        soonest = min((time for time in times if time > clock), default=math.inf)
+        return min(soonest, _start_of(stage) if stage else math.inf) - clock
+
+    def end_of_run(self) -> None:
+        self._audit.look()
+        for commission in self._docket.open:
+            for subtask in commission.pending:
+                commission.give_up(subtask, "the run ended first")
+            self._close(commission, "up to the end of the run")
+
+    def _next_stage(self) -> Stage | None:
+        stages = (stage for stage in self._docket.forest.stages if stage.steps)
+        return next((s for s in stages if not s.subtask or self._is_pending(s.subtask)), None)
+
+    def _is_pending(self, name: str) -> bool:
+        owner = self._docket.owner(name)
+        return bool(owner and owner[1] in owner[0].pending)
+
+    def _unplanned(self) -> Subgoal | None:
+        """The forest takes what is not known to be false, so the robot has to go and see."""
+        forest, clock = self._docket.forest, self._run.clock()
+        for commission in self._docket.open:
+            for subtask in commission.pending:
+                name = full_name(commission.request, subtask.name)
+                is_staged = any(stage.subtask == name and stage.steps for stage in forest.stages)
+                if not is_staged and commission.is_released(subtask.name, clock):
+                    subgoal = Subgoal(
+                        REQUESTED, (), subtask.description, "it was asked for", subtask.goal
+                    )
+                    stage = Stage(name, "", subgoal, (), (), False, clock, clock)
+                    self._docket.forest = replace(forest, stages=(*forest.stages, stage))
+                    return subgoal
+        return None
+
+    async def _coordinate(self) -> None:
+        bus, (cause, self._cause) = self._run.bus, (self._cause or "execution has slipped", "")
+        try:
+            if (answer := await self.desk.arranged(cause)).forest.fault:
+                bus.publish(ports.FOREST, answer.forest)
+                self._give_way(answer)
+                answer, self._told_end = await self.desk.arranged("it has given way"), math.inf
+        except PeerError as error:
+            bus.report_fallback(f"the timetable was not checked again: {error}")
+            return
+        end, old = _end_of(answer.forest), self._docket.forest
+        self._told_end = (
+            min(self._told_end, _end_of(old)) if old.cause.startswith("request") else self._told_end
+        )
+        chosen = {(tree.subtask, tree.chosen) for tree in old.trees}
+        is_revised = any((tree.subtask, tree.chosen) not in chosen for tree in answer.forest.trees)
+        if (
+            is_revised
+            or answer.forest.feedback
+            or end > self._told_end + _NEWS_SECONDS
+            or math.isinf(self._told_end)
+        ):
+            self._told_end = end
+            bus.publish(ports.FOREST, answer.forest)
+        self._docket.forest = answer.forest
+
+    def _give_way(self, answer: Arrangement) -> None:
+        """Late is better than never. Nothing else is relaxed without a word from the resident."""
+        forest, relaxed = answer.forest, {request.id: request for request in answer.relaxed}
+        conflict = "; ".join(forest.conflict)
+        how = forest.concessions[0].says if relaxed else "give up what is left"
+        self._run.bus.report_fallback(f"a request cannot be met as it is ({conflict}), so: {how}")
+        for commission in self._docket.open:
+            before, planned = commission.planned, relaxed.get(commission.request.id)
+            for subtask in commission.pending:
+                if planned is None or subtask not in planned.subtasks:
+                    commission.give_up(subtask, f"it could not be done with: {conflict}")
+            commission.planned = planned or commission.planned
+            if commission.planned != before:
+                self.desk.tell(commission, f"these cannot all be met: {conflict}; so: {how}")
+
+    def _close_finished(self) -> None:
+        self._audit.look()
+        clock, docket = self._run.clock(), self._docket
+        for commission in docket.open:
+            if not commission.pending and clock >= commission.ends_at(self._respect_seconds):
+                self._close(commission, "")
+
+        def is_respected(commission: Commission) -> bool:
+            ends = (entry.end for entry, _ in commission.prohibitions(self._respect_seconds))
+            return clock < max([(commission.closed_at or clock) + self._respect_seconds, *ends])
+
+        docket.commissions[:] = [
+            c for c in docket.commissions if c.closed_at is None or is_respected(c)
+        ]
+        if not docket.open:
+            docket.forest = Forest()
+            self._tries.clear()
+
+    def _close(self, commission: Commission, when: str) -> None:
+        if commission.unmet:
+            self.desk.close(commission, Phase.NOT_MET, "; ".join(commission.unmet))
+        else:
+            self.desk.close(commission, Phase.MET, f"everything was done and kept {when}".strip())
+
+    def _on_event(self, event: ExecutionEvent) -> None:
+        if event.kind is EventKind.STEP_ENDED and event.outcome is Outcome.SUCCEEDED:
+            self._audit.count(event.action)
+        elif event.kind is EventKind.INTERRUPTED and self._docket.open:
+            self._cause = f"the work was interrupted: {event.detail}"
+        elif event.kind is EventKind.SUBGOAL_ENDED and (
+            stage := self._docket.stage_for(event.subgoal)
+        ):
+            forest, owner = self._docket.forest, self._docket.owner(stage.subtask)
+            if event.outcome is Outcome.FAILED:
+                self._cause = f"a stage failed: {event.detail}"
+            if event.outcome is Outcome.CANCELLED and owner:
+                self.desk.close(owner[0], Phase.CANCELLED, event.detail)
+            if event.outcome is Outcome.SUCCEEDED or not stage.subplan:
+                stages = tuple(other for other in forest.stages if other is not stage)
+                self._docket.forest = replace(forest, stages=stages)
+
+
+def _start_of(stage: Stage) -> float:
+    """The robot is needed for a wait only if it is still going on when it should have ended."""
+    return stage.end if stage.is_wait else stage.start
+
+
+def _end_of(forest: Forest) -> float:
+    return max((stage.end for stage in forest.stages), default=forest.clock)

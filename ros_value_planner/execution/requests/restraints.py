@@ -1,0 +1,96 @@
+"""What the requests keep the robot from doing, whatever it is working on."""
+
+from dataclasses import dataclass
+
+from ros_value_planner.execution.requests.commission import Commission, Docket
+from ros_value_planner.grounding.avoidance import steps_making, steps_naming
+from ros_value_planner.messages.records import Restriction
+from ros_value_planner.messages.requests import ConstraintKind, Stage
+from ros_value_planner.reasoning.requests.prohibitions import steps_ruled_out, things_in
+from ros_value_planner.reasoning.requests.terms import Terms
+from ros_value_planner.values.rules import Values
+from ros_value_planner.world.clock import DAY
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.state import State
+
+# What the robot starts by itself may go on for this long, as an appliance does.
+_OWN_NOTICE_SECONDS = 900.0
+_MINUTE = 60.0
+
+
+@dataclass(frozen=True)
+class Restraints:
+    docket: Docket
+    terms: Terms
+    values: Values
+
+    @property
+    def respect_seconds(self) -> float:
+        return 60 * self.terms.file.respect_minutes
+
+    def restrictions(self, clock: float, *, for_a_stage: bool) -> tuple[Restriction, ...]:
+        """A request that has closed binds the robot's own work, and not a later request's."""
+        found = []
+        for commission in self.docket.open if for_a_stage else self.docket.commissions:
+            for entry, states in commission.prohibitions(self.respect_seconds):
+                start = max(entry.start, clock - _MINUTE)
+                end = min(entry.end or clock + DAY, clock + DAY - 2 * _MINUTE)
+                if max(start, clock) < end:
+                    found += [Restriction(entry.says, s, start % DAY, end % DAY) for s in states]
+        return tuple(found)
+
+    def wanted(self) -> set[Literal]:
+        """What was asked for is no hazard, and is not tidied away."""
+        return {
+            literal
+            for commission in self.docket.commissions
+            for name, literals in commission.wanted.items()
+            if not (name in commission.done and commission.is_followed(name))
+            or commission.closed_at is not None
+            for literal in literals
+        }
+
+    def for_a_stage(self, stage: Stage | None, state: State, clock: float) -> set[Fact]:
+        """The grounder may use no appliance, energy or water that the timetable did not."""
+        costly = {*(use.action for use in self.terms.file.uses), *self.terms.words.waits}
+        unforeseen = (
+            costly.difference(step.name for step in stage.steps)
+            if stage and stage.subplan
+            else set()
+        )
+        return self._avoided(self.docket.open, state, clock, 0) | set(map(Fact, unforeseen))
+
+    def for_an_errand(self, state: State, clock: float, notice: float = 0.0) -> set[Fact]:
+        undoings = (
+            Literal(fact, not sign)
+            for fact, sign in self.wanted()
+            if state.holds(Literal(fact, sign))
+        )
+        steps = {step for literal in undoings for step in steps_making(literal, state.domain)}
+        return steps | self._avoided(self.docket.commissions, state, clock, notice)
+
+    def for_own_work(self, state: State, clock: float) -> set[Fact]:
+        """It leaves alone what the timetable needs, does none of it early, and spends no budget."""
+        steps = self.for_an_errand(state, clock, _OWN_NOTICE_SECONDS)
+        items = state.universe.members[self.terms.words.item_type]
+        for stage in (s for s in self.docket.forest.stages if self.docket.owner(s.subtask)):
+            for thing in (thing for thing in stage.things if stage.is_wait or thing in items):
+                steps.update(steps_naming(thing, state.universe))
+            for literal in (part for part in stage.subgoal.goal if not state.holds(part)):
+                steps.update(steps_making(literal, state.domain))
+        for commission in (entry for entry in self.docket.open if entry.is_at_work):
+            for budget in commission.of_kind(ConstraintKind.BUDGET):
+                steps.update(map(Fact, self.terms.using(budget.resource)))
+        return steps
+
+    def _avoided(
+        self, commissions: list[Commission], state: State, clock: float, notice: float
+    ) -> set[Fact]:
+        things = {
+            thing
+            for commission in commissions
+            for entry, _ in commission.prohibitions(self.respect_seconds)
+            if entry.start <= clock + notice and (not entry.end or clock < entry.end)
+            for thing in things_in(entry, state, self.terms)
+        }
+        return steps_ruled_out(things, state, self.values)

@@ -1,0 +1,95 @@
+"""From a request as it was given to what it asks for, or to why it is refused."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from ros_value_planner.errors import InputError
+from ros_value_planner.language.prompts import Prompts
+from ros_value_planner.messages.requests import ConstraintKind, Request, Understanding, Wording
+from ros_value_planner.reasoning.advisor import Consultation
+from ros_value_planner.reasoning.requests.dangers import Dangers
+from ros_value_planner.reasoning.requests.forms import MAX_CHARACTERS, check_request
+from ros_value_planner.reasoning.requests.prohibitions import noises_in
+from ros_value_planner.reasoning.requests.terms import Terms
+from ros_value_planner.reasoning.requests.words.chores import Phrasebook
+from ros_value_planner.reasoning.requests.words.draft import Draft
+from ros_value_planner.reasoning.requests.words.guesses import Guesser
+from ros_value_planner.reasoning.requests.words.nouns import Nouns
+from ros_value_planner.reasoning.requests.words.reader import Reader
+from ros_value_planner.reasoning.requests.words.tokens import tidied
+from ros_value_planner.reasoning.requests.words.written import written
+from ros_value_planner.world.knowledge import Knowledge
+from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.state import State
+
+if TYPE_CHECKING:
+    from ros_value_planner.language.port import Encode
+
+_SIMULATED_LATENCY = 0.05
+
+
+@dataclass(frozen=True)
+class Interpreter:
+    knowledge: Knowledge
+    book: Phrasebook
+    terms: Terms
+    dangers: Dangers
+    prompts: Prompts
+    load_encoder: "Callable[[], Encode] | None"
+    model_writes: bool
+
+    async def understand(
+        self, wording: Wording, state: State, model: Consultation
+    ) -> Understanding:
+        read = Understanding(wording.request)
+        if not (read.request.subtasks or read.request.constraints):
+            read = await self._from_words(wording, state, model)
+        request, notes = read.request, list(read.request.notes)
+        try:
+            if request.subtasks or request.constraints:
+                check_request(request, state, self.terms)
+        except InputError as error:
+            unread = Request(request.id, request.text, unread=(f"{request.text} ({error.cause})",))
+            return replace(read, request=unread, model_calls=tuple(model.calls))
+        goals = (goal_of((), subtask.goal, state) for subtask in request.subtasks)
+        causes = (self.dangers.of_goal(goal, state) for goal in goals)
+        for quiet in (c for c in request.constraints if c.kind == ConstraintKind.QUIET):
+            heard = noises_in(quiet, state, self.terms)
+            notes += [f"{thing} is making a noise already, and is left so" for thing in heard]
+        return replace(
+            read,
+            request=replace(request, notes=tuple(notes)),
+            refusal=read.refusal or next(filter(None, causes), ""),
+            model_calls=tuple(model.calls),
+        )
+
+    async def _from_words(
+        self, wording: Wording, state: State, model: Consultation
+    ) -> Understanding:
+        nouns = Nouns(state, self.book, self.terms.words, self.knowledge.kinds)
+        reader = Reader(self.book, self.terms, nouns, wording.clock, wording.choices)
+        text, meanings = tidied(wording.request.text[:MAX_CHARACTERS]), dict[str, str]()
+
+        async def read() -> Draft:
+            return await model.bus.compute(
+                lambda: reader.read(text, meanings), latency=_SIMULATED_LATENCY
+            )
+
+        draft, guesser = await read(), Guesser(reader, model, self.prompts, self.load_encoder)
+        if not self._danger(draft, state):
+            if self.model_writes and (
+                whole := await written(wording.request, text, reader, model, self.prompts)
+            ):
+                return Understanding(whole)
+            meanings |= guesser.spellings(draft.unread)
+            draft = await read() if meanings else draft
+            meanings |= await guesser.meanings(draft.unread)
+            draft = await read() if meanings else draft
+        draft.notes += [f"'{word}' is taken as '{known}'" for word, known in meanings.items()]
+        is_safe = not any(part.is_limiting for part in draft.unread)
+        return Understanding(draft.request(wording.request), self._danger(draft, state), is_safe)
+
+    def _danger(self, draft: Draft, state: State) -> str:
+        causes = (self.dangers.of_words(clauses, state) for clauses in draft.commands.values())
+        return next(filter(None, causes), "")

@@ -1,0 +1,1 @@
+"""The behaviour forest, applied to work in a home."""

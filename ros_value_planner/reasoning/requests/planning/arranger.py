@@ -1,0 +1,199 @@
+"""From the open requests to a timetable; or to a conflict, and an offer."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ros_value_planner.grounding.avoidance import avoiding
+from ros_value_planner.grounding.bits import NEVER
+from ros_value_planner.grounding.limits import within_limits
+from ros_value_planner.grounding.sketches import Sketchbook
+from ros_value_planner.messages.records import Amounts, Subgoal, guessing
+from ros_value_planner.messages.requests import (
+    Arrangement,
+    Concession,
+    Forest,
+    Phase,
+    Stage,
+    Workload,
+)
+from ros_value_planner.reasoning.requests.dangers import Dangers
+from ros_value_planner.reasoning.requests.forms import spelled_out
+from ros_value_planner.reasoning.requests.planning.case import Case, Rule, full_name
+from ros_value_planner.reasoning.requests.planning.conflicts import Conflicts
+from ros_value_planner.reasoning.requests.planning.grove import Grove, Growth
+from ros_value_planner.reasoning.requests.planning.joint import Effort
+from ros_value_planner.reasoning.requests.planning.timetable import Slot, Timetable
+from ros_value_planner.reasoning.requests.planning.workshop import Barrier, Piece, Subplan, Workshop
+from ros_value_planner.reasoning.requests.terms import Terms
+from ros_value_planner.reasoning.subgoals import REQUESTED, requiring
+from ros_value_planner.values.house_rules import HouseRules
+from ros_value_planner.values.rules import Values
+from ros_value_planner.world.clock import DAY, clock_text
+from ros_value_planner.world.pddl.domain import Domain
+
+# Steps are taken to last this much longer than they cost, unless only their cost would fit.
+CAUTIOUS_PACE = 1.15
+SLACK_SECONDS = 180.0
+# A meal is aimed at this long before its deadline.
+_FRESH_SECONDS = 480.0
+# Work with no time of its own does not wait longer than this for a house rule's hours to end.
+_PATIENCE_SECONDS = 1800.0
+
+
+@dataclass
+class Arranger:
+    domain: Domain
+    values: Values
+    house_rules: HouseRules
+    terms: Terms
+    dangers: Dangers
+    _book: tuple[object, Sketchbook] | None = None
+
+    def arrange(self, workload: Workload, weights: Amounts) -> Arrangement:
+        grove = self.grove(workload, weights)
+        case = Case.of(workload.requests, frozenset(grove.rules))
+        if not (growth := grove.grow(case, CAUTIOUS_PACE)).holds:
+            growth = grove.grow(case, 1.0)
+        forest = self.forest(workload, case, growth)
+        if not growth.holds:
+            return self._way_out(workload, grove, case, forest)
+        new = (s.request for s in workload.requests if s.phase is Phase.UNDERSTOOD)
+        for name in (full_name(request, s.name) for request in new for s in request.subtasks):
+            rule = growth.check.table.delays.get(name)
+            is_long = rule and rule.is_rule and rule.end > workload.clock + _PATIENCE_SECONDS
+            if rule and is_long and not case.timing(name):
+                fault = f"{rule.says} holds until {clock_text(rule.end)}"
+                conflict = rule.says, case.says(name)
+                forest = replace(forest, stages=(), fault=fault, conflict=conflict)
+                return Arrangement(replace(forest, is_forbidden=True))
+        return Arrangement(forest)
+
+    def grove(self, workload: Workload, weights: Amounts) -> Grove:
+        situation, held = workload.situation, workload.held
+        state = guessing(situation.scene.state(self.domain), situation.guesses)
+        state = avoiding(within_limits(state, situation.limits), situation.avoid)
+        if not (self._book and self._book[0] == situation.limits and self._book[1].suits(state)):
+            self._book = situation.limits, Sketchbook(state, self.terms.words)
+        shop = Workshop(self._book[1], state, self.values, self.terms, self.dangers)
+        begun = (s for s in held.stages if s.is_wait and s.start <= held.clock)
+        return Grove(
+            shop,
+            weights,
+            workload.clock,
+            self._rules(shop, workload.clock),
+            {status.request.id: status.used for status in workload.requests},
+            _subplans(held.stages, shop),
+            [tree.subtask for tree in held.trees],
+            {stage.steps[0]: stage.end for stage in begun if stage.steps},
+        )
+
+    def forest(self, workload: Workload, case: Case, growth: Growth) -> Forest:
+        result, check = growth
+        order = check.table.manner.order if growth.holds else list(check.trees)
+        forest = Forest(
+            clock=workload.clock,
+            trees=tuple(check.trees[name].shown(result.choices.get(name)) for name in order),
+            feedback=tuple(result.feedback),
+            rounds=result.rounds,
+            fault=result.fault or "",
+            is_cut_short=result.is_cut_short,
+        )
+        if not growth.holds:
+            return forest
+        table, releases = _with_meals_late(workload, case, growth)
+        later = workload.clock + SLACK_SECONDS
+        delayed = check.laid_out(result.choices, table.manner, clock=later, releases=releases)
+        steps = (step for slot in table.slots for step in slot.steps)
+        return replace(
+            forest,
+            stages=tuple(_stage(slot, case, growth) for slot in table.slots),
+            uses=self.terms.uses(steps, check.shop.state),
+            has_slack=check.holds(delayed),
+        )
+
+    def _way_out(self, workload: Workload, grove: Grove, case: Case, forest: Forest) -> Arrangement:
+        is_new = any(status.phase is Phase.UNDERSTOOD for status in workload.requests)
+        grove.effort = Effort()
+        conflicts = Conflicts(grove, CAUTIOUS_PACE, is_under_way=not is_new)
+        core = conflicts.core(case)
+        grove.effort = Effort()
+        ways = conflicts.ways_out(case, core)
+        ways = [way for way in ways if way.case.subtasks or not is_new]
+        forest = replace(
+            forest,
+            conflict=tuple(map(case.says, core)),
+            is_forbidden=any(isinstance(part, Rule) for part in core),
+            concessions=tuple(Concession(", and ".join(way.says), way.cost) for way in ways),
+        )
+        relaxed = (way.case.as_request(status) for way in ways[:1] for status in workload.requests)
+        return Arrangement(
+            forest, tuple(spelled_out(r, workload.clock, self.terms) for r in relaxed)
+        )
+
+    def _rules(self, shop: Workshop, clock: float) -> dict[Rule, list[Barrier]]:
+        """What is broken already is excused, as it is for any plan."""
+        rules, compiler = defaultdict[Rule, list[Barrier]](list), shop.compiler
+        for ban in self.house_rules.bans(shop.state):
+            for binding in compiler.candidates(ban.variables, ban.never, {}):
+                check = compiler.check(ban.never, binding)
+                is_a_room = not check.mask & ~shop.book.layout.position
+                if check != NEVER and (is_a_room or not check.holds(shop.start)):
+                    for start, end in _spans(ban.hours, clock):
+                        rules[Rule(str(ban))] += [
+                            Barrier(str(ban), start, end, check, is_rule=True)
+                        ]
+        return dict(rules)
+
+
+def _spans(hours: Sequence[float], clock: float) -> Iterator[tuple[float, float]]:
+    start, length = clock - clock % DAY + hours[0], (hours[1] - hours[0]) % DAY
+    if not length:
+        yield 0.0, math.inf
+    for day in (-1, 0, 1, 2) if length else ():
+        yield start + day * DAY, start + day * DAY + length
+
+
+def _subplans(stages: Sequence[Stage], shop: Workshop) -> dict[str, Subplan]:
+    pieces, says, known = defaultdict(list), {}, shop.state.universe.objects.keys()
+    for stage in stages:
+        wait = stage.steps[0] if stage.is_wait and stage.steps else None
+        pieces[stage.subtask].append(Piece(stage.subgoal.goal, frozenset(stage.things), wait))
+        says[stage.subtask] = stage.subplan
+    return {
+        name: Subplan(says[name], tuple(own))
+        for name, own in pieces.items()
+        if all(piece.things <= known for piece in own)
+    }
+
+
+def _with_meals_late(
+    workload: Workload, case: Case, growth: Growth
+) -> tuple[Timetable, dict[str, float]]:
+    """What is best fresh is put off until shortly before its deadline, or the run's end."""
+    check, plan = growth.check, growth.coordination.choices
+    table, releases = check.table, dict(check.bounds.releases)
+    begun = {full_name(s.request, name) for s in workload.requests for name in s.begun}
+    run_end = workload.clock + workload.situation.seconds_left
+    for name in (n for n in check.deadlines if case.subtasks[n].is_fresh and n not in begun):
+        own = [slot for slot in table.slots if slot.subtask == name]
+        span = own[-1].end - own[0].start if own else 0.0
+        aim = min(check.deadlines[name].time, run_end) - _FRESH_SECONDS - span
+        trial = releases | {name: max(releases[name], aim)}
+        later = check.laid_out(plan, table.manner, releases=trial)
+        if check.holds(later) and max(later.finishes.values()) < run_end:
+            table, releases = later, trial
+    return table, releases
+
+
+def _stage(slot: Slot, case: Case, growth: Growth) -> Stage:
+    name, piece, shop = slot.subtask, slot.piece, growth.check.shop
+    description = case.says(name) if name else "leave the room"
+    subgoal = Subgoal(REQUESTED, piece.goal, description, "it was asked for")
+    if slot.steps and not piece.wait:
+        ending = shop.ending(slot.before, slot.after, slot.used)
+        subgoal = requiring(subgoal, (part for part in ending if part not in piece.goal))
+    subplan = str(growth.coordination.choices[name]) if name else ""
+    things, times = tuple(sorted(piece.things)), (slot.start, slot.end)
+    return Stage(name, subplan, subgoal, things, slot.steps, bool(piece.wait), *times)

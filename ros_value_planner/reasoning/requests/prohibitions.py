@@ -1,0 +1,57 @@
+"""What an `avoid` or a `quiet` rules out: states, for rooms and noise, and steps, for things."""
+
+from collections.abc import Iterable
+
+from ros_value_planner.grounding.avoidance import ANY, steps_making, steps_naming
+from ros_value_planner.messages.requests import Constraint, ConstraintKind
+from ros_value_planner.reasoning.requests.terms import Terms
+from ros_value_planner.values.rules import Values
+from ros_value_planner.world.facts import Fact
+from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.state import State
+
+
+def is_in_force(constraint: Constraint, clock: float) -> bool:
+    return constraint.start <= clock and (not constraint.end or clock < constraint.end)
+
+
+def rooms_in(constraint: Constraint, state: State, terms: Terms) -> list[str]:
+    return [t for t in constraint.things if t in state.universe.members[terms.words.room_type]]
+
+
+def things_in(constraint: Constraint, state: State, terms: Terms) -> frozenset[str]:
+    return frozenset(constraint.things).difference(rooms_in(constraint, state, terms))
+
+
+def states_ruled_out(constraint: Constraint, state: State, terms: Terms) -> list[str]:
+    """In PDDL. A noise that is there already is not the robot's."""
+    rooms = rooms_in(constraint, state, terms)
+    texts = [str(Fact(terms.words.robot_in, (room,))) for room in rooms]
+    for room in rooms if constraint.kind == ConstraintKind.QUIET else ():
+        heard = (text for _, text in terms.noises(room, state))
+        texts += [text for text in heard if not state.holds(goal_of((), text, state))]
+    return texts
+
+
+def noises_in(constraint: Constraint, state: State, terms: Terms) -> list[str]:
+    """The things that are heard there now."""
+    noises = (noise for room in constraint.things for noise in terms.noises(room, state))
+    return [thing for thing, text in noises if state.holds(goal_of((), text, state))]
+
+
+def steps_ruled_out(things: Iterable[str], state: State, values: Values) -> set[Fact]:
+    """Every step that names one of them, but those that end a hazard."""
+    hazards = [rule for rule in values.rules.values() if rule.interrupts]
+    steps = set()
+    for thing in things:
+        cures = {
+            step.name
+            for rule in hazards
+            for binding in state.bindings(rule.variables, rule.condition)
+            if thing in binding.values()
+            for literal in rule.goal
+            for step in steps_making(literal.bind(binding), state.domain)
+            if set(step.arguments) - {ANY}
+        }
+        steps |= {step for step in steps_naming(thing, state.universe) if step.name not in cures}
+    return steps

@@ -1,0 +1,1 @@
+"""Reading a request from plain words."""

@@ -1,0 +1,126 @@
+"""The English by which a clause shows what kind it is. N stands for a noun that is known."""
+
+import re
+from dataclasses import replace
+
+from ros_value_planner.reasoning.requests.words.clauses import EXCEPT, WITHOUT, Clause
+from ros_value_planner.reasoning.requests.words.english import DETERMINERS, either, words
+from ros_value_planner.reasoning.requests.words.tokens import Token
+
+# What may come before a noun in a clause that has no verb of its own.
+BARE = words("also please maybe oh too both either just only even perhaps first next finally")
+SEQUENCING = words(
+    "first firstly second secondly third next last lastly finally later end start begin"
+)
+TIMING = words(
+    """finish finished done ready complete completed deadline due latest earliest max maximum tops
+    limit over wrapped plenty enough wait hold start started starting begin any some sometime
+    anytime whenever than no not later earlier sooner longer take takes give allow fine suit suits
+    minimum total everything whole lot kept keep exactly sharp dot ideally preferably cutoff hard
+    strict through leave left happen between anything work spare"""
+)
+BUDGETING = words(
+    """use uses using used spend spending spent cost costs costing keep keeping kept stay staying
+    stick under below less fewer more than no not max maximum most limit limits limited budget
+    allowance cap capped tops within exceed exceeding over above beyond total overall altogether
+    energy electricity electric power money bill consumption usage long burn burning waste only left
+    allowed permitted spare worth ceiling tight quota ration combined whole pay paying afford
+    consume draw come comes running utilities without go going must just"""
+)
+
+QUIET = either(
+    r"""quiet; silent; silence; noises?; noisy; sound; peace; peaceful; \w*disturb\w*; hush; hushed
+    racket; din; peep; keep it down; not wake; banging; clatter\w*"""
+)
+KEEP_OUT = either(
+    r"""(?:stay|keep)(?:s|ing)?(?: \w+)? (?:out|away|clear|off)(?! the way); steer clear; no entry
+    off limits; out of bounds; no go; not (?:\w+ )?(?:go|going|come|be|enter|set foot)"""
+)
+INDIFFERENT = either("not (?:mind|care|worry|matter|fussed|bothered); can wait; up to you")
+ASKING_NOTHING = either(rf"{INDIFFERENT}; ^(?:to|as|for) \w+; ^(?:thank|sorry|good|careful)\w*")
+EMPHASIS = either(
+    r"""^(?:no|not) ?(?:a (?:moment|second|minute) ?)?(?:sooner|earlier|later|more)?$
+    (?:either|neither)(?: of them)?$"""
+)
+DESTINATION = r"^(?:straight |back )?(?:in|into|on|onto|to) (?:the |my )?N(?: N)?$"
+AT_LEAST = "at least|minimum"
+UNDO = r"not (?:turn|switch|shut) (?:\w+ ){0,3}off"
+OF_SEVERAL = r"^(?:the |my )?N (?:are|have|were|look)"
+# It starts with somebody or something unknown, or it asks how things are.
+OF_OTHERS = r"^(?:(?:my|the|our|his|her|their) (?!N)\w+ \w+|(?:is|are|was|has) (?:the|my|it))"
+
+_BROKEN = r"broken|out of (?:order|action|use)|forbidden|banned"
+_PROHIBITING = either(
+    rf"""{KEEP_OUT}; leave (?:\w+ ){{1,5}}(?:alone|be|untouched|where); hands off; avoid\w*; skip
+    ignore; not; no; never; neither; nothing; nobody; N (?:is|are) (?:{_BROKEN})
+    ^leave (?:the |my )?N$"""
+)
+_USED = r"(?:used|touched|opened|run|running|moved|going|on)"
+_FORBIDDING_STATEMENT = either(
+    rf"""{KEEP_OUT}; you; be {_USED}; {_BROKEN}; must; rather; want (?:the |my |any )?N(?: N)? {_USED}
+    not (?:allowed|working|work|an option|available)"""
+)
+_ASKING = either(
+    r"""(?<!not )(?:needs?|wants?); would (?:\w+ )?(?:like|love|prefer|appreciate); fancy; must
+    should; (?:has|have|got|is|are|ought) to; could (?:\w+ )?(?:do with|use|murder|go for)
+    (?:can|could|may|will|would) (?:you|i|we); you (?:can|could|will); make sure; see that
+    would be (?:\w+ )?(?:lovely|nice|great|good|fine|welcome|ideal); will have; dying for; is due"""
+)
+_PEOPLE = "he|she|someone|somebody|everyone|everybody|people"
+_SUBJECT = rf"^(?:as |now |oh |well |sorry )?(?:i|we|they|there|nobody|you know|{_PEOPLE})"
+_FINITE_VERBS = either(
+    """is; are; was; were; has; have; had; am; will; looks?; seems?; smells?; arrives?; comes?
+    starts; leaves; gets; ends; finishes; said; says; keeps"""
+)
+_FINITE = (
+    r"^(?:as |that )?(?!(?:have|be|do|keep|get)\b)(?:(?!(?:that|what|whatever|which)\b)\w+ ){1,6}?"
+    rf"(?:{_FINITE_VERBS})|^(?:it|that|this) (?:is|was|has|should|will|would|(?!goes|needs)\w+s)"
+)
+_OTHERS_NEED = either(
+    rf"""^(?:{_PEOPLE}|that should); ^they(?! (?:need|have to|must|should|can|could|go))
+    ^(?:i|we) (?:\w+ )?(?:need|have|want|got) to(?! have)"""
+)
+_OF_PEOPLE = r"^(?:he|she|they|(?:i|we) (?:am|are|will|have to|go|leave|get|start|finish))"
+_REASON = r"^(?:that )?(?:nothing|nobody|no one|it|they|i|we)"
+_LEFT_OUT = r"^(?:just )?(?:not|skip|ignore|leave) (?:the |my )?(?:N|one)(?: N| in the N)?$"
+_DANGLING = DETERMINERS | words("of on for with in to it at and is")
+
+
+def is_statement(clause: Clause) -> bool:
+    """It tells the robot something, and asks for nothing."""
+    if clause.times and clause.has_only(TIMING):
+        return clause.says(_OF_PEOPLE) and not clause.says("done|finished|ready")
+    if clause.says(_OTHERS_NEED) or clause.says(INDIFFERENT):
+        return True
+    is_asking = clause.opens_with_a_verb or clause.says(_ASKING)
+    return not is_asking and (clause.says(_SUBJECT) or clause.says(_FINITE))
+
+
+def is_prohibition(clause: Clause) -> bool:
+    if clause.is_linked_by(*WITHOUT) or is_exception(clause):
+        return bool(clause.tokens)
+    if not clause.says(_PROHIBITING) or clause.says(INDIFFERENT):
+        return False
+    if clause.is_linked_by("so", "because", "where") and clause.says(_REASON):
+        return clause.says(KEEP_OUT)
+    return not is_statement(clause) or clause.says(_FORBIDDING_STATEMENT)
+
+
+def is_exception(clause: Clause) -> bool:
+    return clause.is_linked_by(*EXCEPT) or clause.says(_LEFT_OUT)
+
+
+def without_budget(clause: Clause, resources: list[str]) -> Clause:
+    """Without the words that only say that an amount is a limit."""
+    if not clause.amounts:
+        return clause
+    kept: list[Token] = []
+    for token in clause.tokens:
+        is_fetched = re.search(r"(bring|get|fetch)( me)?( some)?$", " ".join(t.text for t in kept))
+        is_resource = token.value and token.text in resources and not is_fetched
+        if not (is_resource or (token.text in BUDGETING and not token.value)):
+            kept.append(token)
+    while kept and kept[-1].text in _DANGLING:
+        kept.pop()
+    rest = replace(clause, tokens=kept, links=[link for link in clause.links if link != "without"])
+    return replace(rest, tokens=[]) if rest.has_only() else rest

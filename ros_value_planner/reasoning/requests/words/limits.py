@@ -1,0 +1,102 @@
+"""Clauses that rule something out: noise in a room, or the use of a thing."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from ros_value_planner.messages.requests import Constraint, ConstraintKind, Doubt
+from ros_value_planner.reasoning.requests.words import cues
+from ros_value_planner.reasoning.requests.words.clauses import Clause
+from ros_value_planner.reasoning.requests.words.draft import Draft, Unread
+from ros_value_planner.reasoning.requests.words.english import PREPOSITIONS
+from ros_value_planner.reasoning.requests.words.matching import Matcher
+from ros_value_planner.reasoning.requests.words.nouns import Noun
+from ros_value_planner.reasoning.requests.words.phrases import Context, Parts, Phrase
+from ros_value_planner.reasoning.requests.words.tasks import HINTED
+from ros_value_planner.reasoning.requests.words.times import Role
+from ros_value_planner.reasoning.requests.words.timing import Timing
+
+
+@dataclass(frozen=True)
+class Limits:
+    draft: Draft
+    context: Context
+    matcher: Matcher
+    timing: Timing
+    choices: Collection[str]
+
+    def without_shuns(self, clause: Clause) -> Clause:
+        """Words such as "by hand" rule a thing out without naming it."""
+        texts = [token.text for token in clause.tokens]
+        for phrase, kinds in self.matcher.book.file.shuns.items():
+            words = phrase.split()
+            starts = [i for i in range(len(texts)) if texts[i : i + len(words)] == words]
+            if starts and not cues.is_prohibition(clause):
+                if things := self.context.nouns.of(kinds):
+                    self.draft.constraints.append(Constraint(ConstraintKind.AVOID, things=things))
+                if words[0] in PREPOSITIONS:
+                    rest = clause.tokens[: starts[0]] + clause.tokens[starts[0] + len(words) :]
+                    return replace(clause, tokens=rest)
+        return clause
+
+    def quiet(self, clause: Clause, parts: Parts, rest: Sequence[Clause]) -> None:
+        context, nouns = self.context, self.context.nouns
+        reasons = (noun for later in rest if cues.is_statement(later) for noun in later.nouns)
+        guesses = (
+            [phrase.noun for phrase in parts.phrases if nouns.is_room(phrase.noun)],
+            [context.room or (nouns.here if clause.says("here|me|i") else None)],
+            [Noun("", (room,)) for room in nouns.rooms if room in self.choices],
+            list(filter(nouns.is_room, reasons))[:1],
+        )
+        rooms = next(filter(any, guesses), [])
+        if things := tuple(dict.fromkeys(room for noun in rooms if noun for room in noun.things)):
+            self.timing.prohibit(Constraint(ConstraintKind.QUIET, things=things), clause)
+        else:
+            self.draft.doubts.append(Doubt("Which room is to be kept quiet?", tuple(nouns.rooms)))
+
+    def prohibition(self, clause: Clause, parts: Parts) -> bool:
+        """False if it names nothing that is known."""
+        room = self.context.room if clause.says(cues.KEEP_OUT) else None
+        if (noun := self._meant(parts.phrases) if parts.phrases else room) is None:
+            if clause.times:
+                self.timing.alone(clause, set(), is_negated=True)
+            return bool(clause.times) or clause.says(cues.EMPHASIS)
+        if self._is_put_off(noun, clause, parts):
+            return True
+        self.context.note([Phrase(noun)])
+        if noun.about:
+            self.draft.unread.append(Unread(clause.text, is_limiting=True))
+        elif not noun.things:
+            self.draft.notes.append(f"there is no {noun.text} here")
+        else:
+            self._avoid(noun, clause, parts)
+        return True
+
+    def _meant(self, phrases: list[Phrase]) -> Noun:
+        """In "do not cook the egg in the oven", it is the oven."""
+        noun = phrases[0].noun
+        for phrase in phrases[1:]:
+            if (there := self.context.nouns.narrowed(noun, phrase.noun)).things:
+                noun = there
+            elif phrase.preposition in ("in", "on", "with", "using"):
+                noun = phrase.noun
+        return noun
+
+    def _is_put_off(self, noun: Noun, clause: Clause, parts: Parts) -> bool:
+        """Whether it gives a task its time, and does not forbid it."""
+        if not any(time.role in (Role.BY, Role.UNTIL) for time in clause.times):
+            return False
+        tasks = [task for task in self.draft.tasks if task.is_about(set(noun.things))]
+        is_of_items = set(noun.things) <= set(self.context.nouns.items)
+        if not tasks and is_of_items and (task := self.matcher.task(parts, HINTED)):
+            self.draft.tasks.append(task)
+            tasks = [task]
+        self.timing.put_off(tasks, clause)
+        return bool(tasks) and not clause.says(cues.KEEP_OUT)
+
+    def _avoid(self, noun: Noun, clause: Clause, parts: Parts) -> None:
+        if is_exception := cues.is_exception(clause):
+            self.draft.leave_out(self.context.nouns.within(noun.things))
+        if not (is_exception and self.context.nouns.is_room(noun)):
+            self.timing.prohibit(Constraint(ConstraintKind.AVOID, things=noun.things), clause)
+        if clause.says(cues.UNDO) and (task := self.matcher.task(parts, HINTED)):
+            self.draft.keep_undone(task)

@@ -1,0 +1,146 @@
+"""Which tasks must come before which."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise, product
+
+from ros_value_planner.reasoning.requests.words import cues
+from ros_value_planner.reasoning.requests.words.clauses import (
+    AFTER,
+    BEFORE,
+    BEFOREHAND,
+    SUBORDINATE,
+    THEN,
+    Clause,
+)
+from ros_value_planner.reasoning.requests.words.draft import Draft
+from ros_value_planner.reasoning.requests.words.english import either
+from ros_value_planner.reasoning.requests.words.nouns import ANY
+from ros_value_planner.reasoning.requests.words.tasks import SPOKEN, Task
+
+_FIRST = either("first; firstly; (?:start|begin) (?:with|by); anything else")
+_LAST = either("last; lastly; finally; at the end; finish (?:up )?with")
+_NEXT = "^(?:next|secondly|second)|later"
+_COMMAND = r"^(?!N|the|my)\w+(?<!ed)(?<!ing) (?:the|me|my|N)"
+
+
+@dataclass
+class Sentence:
+    number: int = -1
+    tasks: list[Task] = field(default_factory=list)
+    # The tasks that share a verb with the last one.
+    run: list[Task] = field(default_factory=list)
+    # The tasks to come must follow these, and precede those.
+    earlier: list[Task] = field(default_factory=list)
+    later: list[Task] = field(default_factory=list)
+    # The link of the subordinate clause that is being read, and whether that opens the sentence.
+    link: str = ""
+    opens_with_it: bool = False
+
+
+@dataclass
+class Ordering:
+    draft: Draft
+    sentence: Sentence = field(default_factory=Sentence)
+    _previous: list[Task] = field(default_factory=list)
+    _first: list[Task] = field(default_factory=list)
+    _last: list[Task] = field(default_factory=list)
+
+    def begin(self, number: int) -> None:
+        self._previous = self.sentence.tasks or self._previous
+        self.sentence = Sentence(number)
+
+    def add(self, task: Task, clause: Clause, is_elliptic: bool) -> Task:
+        """The task that it is, which may have been spoken of before."""
+        known, sentence = self._known(task, clause), self.sentence
+        if known is None:
+            self._follow_on(task, clause)
+            self.draft.tasks.append(task)
+        task = known or task
+        task.sentence = clause.sentence
+        self._relate(
+            clause, [other for other in sentence.tasks or self._previous if other is not task]
+        )
+        pairs = [*product(sentence.earlier, [task]), *product([task], sentence.later)]
+        for first, second in (pair for pair in pairs if pair[0] is not pair[1]):
+            if (second, first) in self.draft.orders:  # which was only assumed
+                self.draft.orders.remove((second, first))
+            self.draft.orders.append((first, second))
+        self._rank([task], clause)
+        sentence.run = [*sentence.run * is_elliptic, task]
+        sentence.tasks += [task] * (known is None or clause.is_linked_by(*SUBORDINATE))
+        return task
+
+    def alone(self, clause: Clause) -> bool:
+        """Whether it only gives an order: "the dishes first", "when that is done"."""
+        tasks, things = self.draft.tasks, {thing for noun in clause.nouns for thing in noun.things}
+        if clause.says("in (?:that|this) order"):
+            self.draft.orders += pairwise(tasks)
+            return True
+        if clause.has_only(cues.TIMING) and not clause.times and clause.is_linked_by(*AFTER):
+            self.sentence.earlier = list(self.sentence.tasks or self._previous)
+            return True
+        named = [task for task in tasks if task.is_about(things)] if clause.nouns else tasks[-1:]
+        return self._rank(named, clause) and bool(named or not clause.nouns)
+
+    def finish(self) -> None:
+        draft = self.draft
+        rest = [task for task in draft.tasks if task not in (*self._first, *self._last)]
+        pairs = [*product(self._first, [*rest, *self._last]), *product(rest, self._last)]
+        draft.orders += [(a, b) for a, b in pairs if a is not b and (b, a) not in draft.orders]
+
+    def _known(self, task: Task, clause: Clause) -> Task | None:
+        is_placed = (
+            clause.times or clause.is_linked_by(*SUBORDINATE) or clause.says(f"{_FIRST}|{_LAST}")
+        )
+        is_vague = task.strength < SPOKEN and not (task.place or task.chore.entry.last)
+        for known in reversed(self.draft.tasks):
+            is_within = set(known.goals) <= set(task.goals) and _shares_things(known, task)
+            is_repeated = is_placed and is_within and (is_vague or task.chore is known.chore)
+            if is_repeated or known.goal_texts()[-1] == task.goal_texts()[-1]:
+                return known
+        return None
+
+    def _follow_on(self, task: Task, clause: Clause) -> None:
+        """A second task on one thing follows the first, or is where "fetch it" was leading."""
+        for known in reversed([t for t in self.draft.tasks if _shares_things(t, task)]):
+            entry = known.chore.entry
+            is_lead = known.strength < SPOKEN or not entry.fresh
+            is_fetched = entry.last and is_lead and task.place and known.sentence == clause.sentence
+            if (entry.yields or is_fetched) and set(known.goals) <= set(task.goals):
+                task.start, task.end = known.start, known.end
+                self.draft.tasks.remove(known)
+            elif task.chore is not known.chore:
+                self.draft.orders.append((task, known) if entry.last else (known, task))
+                return
+
+    def _relate(self, clause: Clause, before: list[Task]) -> None:
+        """Say what this clause's task, and those joined to it, must follow and precede."""
+        sentence, links = self.sentence, {*clause.links, *clause.closers}
+        earlier, later = sentence.earlier, sentence.later
+        if link := next((link for link in clause.links if link in SUBORDINATE), ""):
+            is_afterthought = "but" in clause.links or link.startswith(("not", "only"))
+            sentence.link, sentence.opens_with_it = link, not (sentence.tasks or is_afterthought)
+            main = [] if sentence.opens_with_it else sentence.run or before
+            earlier, later = (main, []) if link in BEFORE else ([], main)
+        elif links.intersection(THEN) or "after" in clause.closers or clause.says(_NEXT):
+            sentence.link, earlier, later = "", before, []
+        elif links.intersection(BEFOREHAND) and not clause.says(_FIRST):
+            sentence.link, earlier, later = "", [], before[-1:]
+        elif sentence.link and (clause.links != ["and"] or clause.says(_COMMAND)):
+            opening = sentence.tasks * sentence.opens_with_it
+            earlier, later = ([], opening) if sentence.link in BEFORE else (opening, [])
+            sentence.link = ""
+        sentence.earlier, sentence.later = list(earlier), list(later)
+
+    def _rank(self, tasks: list[Task], clause: Clause) -> bool:
+        is_first, is_last = clause.says(_FIRST), clause.says(_LAST)
+        self._first += tasks * is_first
+        self._last += tasks * is_last
+        return is_first or is_last
+
+
+def _shares_things(first: Task, second: Task) -> bool:
+    """A tea in any cup has nothing to do with washing some of them."""
+    abouts, takes = {first.noun.about, second.noun.about}, (first.noun.take, second.noun.take)
+    is_apart = len(abouts) > 1 and ("" not in abouts or ANY in takes)
+    return bool(first.noun.things) and first.is_about(second) and not is_apart
