@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ros_value_planner.grounding import durative
 from ros_value_planner.grounding.checking import checked
+from ros_value_planner.grounding.direct import searched
 from ros_value_planner.grounding.engines import catalogue
 from ros_value_planner.grounding.engines.process import Budget, Engine, run_engine
 from ros_value_planner.grounding.patience import in_stages
@@ -111,6 +112,8 @@ class Planner:
 def _small(state: State, goal: Formula, budget: Budget) -> Grounding:
     if state.domain.is_numeric_with(goal):
         return run_engine(catalogue.NUMERIC, state, goal, budget)
+    if found := searched(state, goal):
+        return found
     best = run_engine(catalogue.OPTIMAL, state, goal, budget)
     if best.verdict in (Verdict.SOLVED, Verdict.UNSOLVABLE):
         return best

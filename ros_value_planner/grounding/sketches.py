@@ -1,4 +1,4 @@
-"""Quick plans for looking ahead. They ignore numbers, and only the grounder's plans are run."""
+"""Quick plans for looking ahead. They ignore numbers, so a plan is validated before it is run."""
 
 import heapq
 from collections.abc import Iterable, Iterator
@@ -33,13 +33,13 @@ class Puzzle:
     """One goal, the few actions that bear on it, and the quickest way from any state."""
 
     def __init__(
-        self, goal: Check, operators: Iterable[Operator], tidy: Check, layout: Layout
+        self, goal: Check, operators: Iterable[Operator], tidy: Check, layout: Layout, max_states: int = _MAX_STATES
     ) -> None:
-        self._goal, self._layout = goal, layout
+        self._goal, self._layout, self._max_states = goal, layout, max_states
         self._tidy = Check(tidy.true & ~goal.mask, tidy.false & ~goal.mask)
-        self._operators = _relevant(list(operators), goal, self._tidy)
+        self.operators = _relevant(list(operators), goal, self._tidy)
         self.adds, self.writes, self.mask = 0, 0, goal.mask
-        for operator in self._operators:
+        for operator in self.operators:
             adds, deletes = operator.may_change
             self.adds |= adds
             self.writes |= adds | deletes
@@ -62,7 +62,7 @@ class Puzzle:
         queue: list[tuple[float, int, int, int, int, Any]] = [(0.0, 0, start, 0, 0, None)]
         seen: set[tuple[int, int, int]] = set()
         serial = 0
-        while queue and len(seen) < _MAX_STATES:
+        while queue and len(seen) < self._max_states:
             seconds, _, bits, used, swung, trail = heapq.heappop(queue)
             if (key := (bits & ~doors, used, swung)) in seen:
                 continue
@@ -87,7 +87,7 @@ class Puzzle:
             elsewhere, tidy = self._layout.position & ~here, self._tidy.mask
             self._by_position[here] = [
                 (o.needs.true, o.needs.false, (o.needs.mask | o.adds | o.deletes) & tidy, o)
-                for o in self._operators
+                for o in self.operators
                 if not o.needs.true & elsewhere
             ]
         return self._by_position[here]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import cache
 from typing import NamedTuple
 
 from ros_value_planner.world.facts import Binding, Fact, Literal
@@ -131,16 +132,17 @@ class Values:
                 yield Fact(name, tuple(binding.values())), status.pressure(state, binding)
 
     def _open(self, state: State, seeds: Iterator[tuple[Rule, Binding]]) -> list[Want]:
-        exempt = {
-            name
-            for binding in state.bindings(self.exempt_variables, self.exempt_when)
-            for name in binding.values()
-        }
+        @cache
+        def is_exempt(name: str) -> bool:
+            variables = self.exempt_variables
+            bounds = ({v: name} for v in variables if state.universe.fits({v: name}, variables))
+            return any(any(state.bindings(variables, self.exempt_when, bound)) for bound in bounds)
+
         found: dict[tuple[str, tuple[Literal, ...]], Want] = {}
         for rule, seed in seeds:
             for binding in state.bindings(rule.variables, rule.condition, seed):
                 want = Want(rule, binding)
-                if exempt.isdisjoint(binding.values()) and not state.holds(And(want.goal)):
+                if not (state.holds(And(want.goal)) or any(map(is_exempt, binding.values()))):
                     found.setdefault((rule.name, want.goal), want)
         return list(found.values())
 
