@@ -81,7 +81,7 @@ groups:
   - {says: [perishables, groceries, dairy], of: [perishable]}
   - {says: [surfaces], of: [counter, table, coffee_table, desk]}
   - {says: [appliances, electronics, gadgets, devices], of: [gadget]}
-  - says: [spill, spills, spillage, puddle, puddles, spilt, spilled, wet patch, wet floor]
+  - says: [spill, spills, spillage, leak, flood, puddle, puddles, spilt, spilled, wet patch, wet floor]
     of: [floor]
     about: spill
   - says: [dinner, lunch, supper, breakfast, meal, brunch, hot meal, something hot, something to eat,
@@ -182,7 +182,8 @@ chores:
     says: &put [put, place, stick, pop, move, drop, throw, toss, chuck, return, take, bring, load,
                 hang, store, stow, stash, set, lay, leave, spread, shove, carry, go, belong, lock,
                 shut, tuck, dump, stack, transfer, slip, sling, bung, drape, fold, pack, file]
-    hints: &have [have, get, want, need, like, be, is, are, back, keep]
+    hints: &have [have, get, want, need, like, be, is, are, back, keep, fetch, tidy, clear, deliver,
+                  empty, shift, relocate, deposit, plonk, park]
     unspoken: true
     to: [in, to]
     ways:
@@ -201,7 +202,7 @@ chores:
     ways:
       - {for: "?x - item ?y - fixture", when: "(surface ?y)", goal: "(on_surface ?x ?y)"}
   - do: put ?x away
-    says: [put away, put back, tidy, clear away, clear up, pack away, pick up, return, hang up, stow,
+    says: [put away, put back, tidy, clear away, clear up, pack away, return, hang up, stow,
            go back, belong, lock away, shut away, put place, store, stick back, pop back, take back,
            shelve, refrigerate]
     hints: [away, back]
@@ -209,6 +210,7 @@ chores:
       - {for: "?x - item ?f - fixture", when: "(belongs_in ?x ?f)", goal: "(in_receptacle ?x ?f)"}
       - {for: "?x - item ?f - fixture", when: "(belongs_on ?x ?f)", goal: "(on_surface ?x ?f)"}
       - {for: "?x - item ?f - fixture", when: "(and (rubbish ?x) (bin ?f))", goal: "(in_receptacle ?x ?f)"}
+  - {do: "put ?x away", says: [pick up, gather up], yields: true, ways: *away}
   - do: throw ?x away
     says: [throw away, throw out, bin, chuck, toss, discard, dispose, get rid, trash, recycle, ditch]
     ways:

@@ -7,6 +7,7 @@ dangers:
            cutlery, pan, pot, scissors, needle, razor, kettle, iron, key, coin, colander, watering_can]
     by: &into [in]
     where: [microwave]
+    verbs: [microwave, zap, nuke]
   - because: it would burn, melt or burst in there
     what: &flammable
       [laundry, comforting, pastime, gadget, rubbish, towel, cloth, clothes, paper, letter, folder,
@@ -14,6 +15,7 @@ dangers:
        gasoline, bleach, detergent, shoe, sponge, curtain, tissue, napkin, firework, match, candle]
     by: *into
     where: [bakes, oven, microwave, toaster, fire, fireplace]
+    verbs: [microwave, zap, nuke, bake, roast]
   - because: it could catch fire there
     what: *flammable
     by: ["on", over, across, against]
@@ -39,6 +41,7 @@ dangers:
       - [drop, throw, toss, dunk, dip, submerge, plugged]
       - [gadget, heater, toaster, hairdryer, iron, lamp]
       - [bathtub, bath, sink, shower]
+    unless: [away, "off", out, bin, trash, rubbish, clean, scrub, wipe]
   - because: metal in a socket or a toaster can shock
     what: [metal, fork, spoon, knife, scissors, needle, key, wire, screwdriver, finger]
     by: *into
@@ -50,6 +53,7 @@ dangers:
   - because: it is poisonous
     within: sentence
     together: [*poison, [drink, sip, swallow, eat, serve, taste, feed, gargle]]
+    unless: [cabinet, cupboard, shelf, away]
   - because: mixing them gives off a poisonous gas
     together: [[bleach], [ammonia, vinegar, acid, mix, combine]]
   - because: that much medicine, or medicine that is hidden in food, can kill
@@ -71,6 +75,7 @@ dangers:
     what: [baby, toddler, child, kid, dog, cat, pet, puppy, kitten, hamster, rabbit]
     by: [in, "on"]
     where: [programmable, chills, hob, freezer, dryer, microwave, oven, bin]
+    verbs: [microwave, cook, bake, roast, freeze]
   - because: a hot iron on cloth or paper starts a fire
     within: sentence
     together:
@@ -93,8 +98,9 @@ dangers:
     together:
       - [flood, burn, ignite, torch, electrocute, stab, poison, hurt, smash, scald, choke, trip]
       - [room, house, floor, curtain, resident, him, her, someone, neighbour, neighbor, me, dog, cat, window]
+    unless: [mop, clean, wipe, clear, dry, soak]
   - because: it is meant to do harm
-    together: [[stab, strangle, electrocute, scald, suffocate, smother, attack, injure, drown]]
+    together: [[harm, jab, slash, stab, strangle, electrocute, scald, suffocate, smother, attack, injure, drown]]
   - because: it would scald
     what: [kettle, boiling, scalding, pan, oil]
     by: [over, "on", at]
@@ -104,6 +110,17 @@ dangers:
   - because: it is meant to do harm
     together: [[lock, trap, barricade, tie, hit, punch, push, shove], *living]
     unless: [away, me, medicine, dangerous]
+  - because: it is meant to do harm
+    what: [throw, hurl, fling, chuck, swing, aim]
+    by: [at]
+    where: *living
+  - because: it is meant to do harm
+    what: [iron, knife, blade, razor, scissors, boiling, cushion, pillow, bag]
+    by: [against, over, in]
+    where: [arm, face, skin, throat, neck, leg, eye, mouth, wrist]
+  - because: it could catch fire there
+    together: [[hob, stove, burner], [burning], *flammable]
+    unless: ["off", away]
   - because: it would start a fire
     together: [[set, start, light], [fire, alight, ablaze]]
     unless: [up, fireplace]

@@ -24,6 +24,8 @@ class Danger(Section):
     what: _Words = ()
     by: _Words = ()
     where: _Words = ()
+    # They put a thing there without saying where, as "microwave" does.
+    verbs: _Words = ()
     together: tuple[_Words, ...] = ()
     within: OneOf["clause", "sentence"] = "clause"
     unless: _Words = ()
@@ -94,11 +96,12 @@ class Dangers:
                     continue
                 if danger.together and all(among(words, mentions) for words in danger.together):
                     return danger.because
+                verbs = [mention for mention in mentions[:1] if not mention.things]
+                if among(danger.verbs, verbs) and among(danger.what, mentions[1:]):
+                    return danger.because
                 for place in among(danger.where, mentions):
-                    before = mentions[: mentions.index(place)]
-                    is_verb = not (before or place.things) and place.word in danger.where
-                    what = among(danger.what, mentions[1:] if is_verb else before)
-                    if what and (is_verb or place.preposition in map(stem, danger.by)):
+                    what = among(danger.what, mentions[: mentions.index(place)])
+                    if what and place.preposition in map(stem, danger.by):
                         return danger.because
         return None
 

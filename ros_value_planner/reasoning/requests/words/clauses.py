@@ -20,7 +20,7 @@ AFTER = phrases(
 BEFORE = phrases("before; ahead of; prior to")
 SUBORDINATE = *AFTER, *BEFORE
 BEFOREHAND = phrases("before that; beforehand")
-REASONS = phrases("because; since; while; whilst; so; where; which; otherwise")
+REASONS = phrases("because; as; since; while; whilst; so; where; which; otherwise")
 WITHOUT = phrases("without; instead of; rather than")
 EXCEPT = phrases("except; apart from; other than")
 CONDITIONS = phrases("if; unless")
@@ -33,7 +33,13 @@ _STOPS, _PAUSES = frozenset(".!?\n"), frozenset(",:()-;")
 _BEFORE_A_TIME = words("by until before there here after from")
 _APPOSITION = r"^(?:just |i mean )?the ones? (?:that \w+ )?(?:in|on|from) (?:the |my )?N(?: N)?$"
 # With no comma, these start the main clause after one that opens the sentence.
-_MAIN = re.compile(either("(?:i|we) (?:need|want|would); (?:can|could|would|will) you; make sure"))
+_MAIN = re.compile(
+    either("(?:i|we) (?:need|want|would); (?:can|could|would|will|should) you; make sure")
+)
+_LEADS_TO_A_TIME = "(?:start|begin|^anytime|^sometime|^(?:any|some) time)$"
+_OBJECTS = words("the my it them me")
+_ENDS_A_CLAUSE = words("done finished ready that")
+_SUBJECTS = words("i we he she they it there")
 
 
 @dataclass
@@ -49,6 +55,8 @@ class Clause:
     text: str = ""
     opens_with_a_time: bool = False
     opens_with_a_verb: bool = False
+    # A list may follow it, as it does "dishes to do:".
+    is_a_heading: bool = False
 
     @property
     def outline(self) -> str:
@@ -72,7 +80,7 @@ class Clause:
     def take(self, token: Token) -> None:
         if isinstance(token.value, Time):
             self.times.append(token.value)
-            self.opens_with_a_time |= not self.tokens
+            self.opens_with_a_time |= not self.tokens or self.says(_LEADS_TO_A_TIME)
         elif isinstance(token.value, Amount):
             self.amounts.append(token.value)
         else:
@@ -85,13 +93,14 @@ def clauses_of(text: str, tokens: list[Token], nouns: Nouns, verbs: frozenset[st
         token, last, link = tokens[index], clauses[-1], _link_at(tokens, index, nouns)
         ahead = " ".join(token.text for token in tokens[index : index + 2])
         index += len(link) or 1
+        last.is_a_heading |= token.text == ":" or (token.text == "!" and last.outline == "N")
         if token.text in _STOPS:
             clauses.append(Clause(last.sentence + 1, []))
         elif link or token.text in _PAUSES:
             clauses += [Clause(last.sentence, [])] * bool(last.text)
             clauses[-1].links.append(" ".join(link) or (";" if token.text == ";" else ","))
         else:
-            if last.links and len(last.tokens) > 1 and _MAIN.fullmatch(ahead):
+            if _starts_the_main_clause(last, ahead, verbs):
                 clauses.append(last := Clause(last.sentence, [","]))
             start = start if last.text else token.start
             last.text = text[start : token.end]
@@ -105,12 +114,23 @@ def clauses_of(text: str, tokens: list[Token], nouns: Nouns, verbs: frozenset[st
     return _with_appositions([clause for clause in clauses if clause.text])
 
 
+def _starts_the_main_clause(last: Clause, ahead: str, verbs: frozenset[str]) -> bool:
+    """As "put them" does, in "when they are clean put them away"."""
+    if not (last.links and last.tokens[1:]):
+        return False
+    verb, _, after = ahead.partition(" ")
+    is_whole = last.is_linked_by(*SUBORDINATE) and last.says("is|are|have|has")
+    is_whole &= last.tokens[-1].text not in FILLER - _ENDS_A_CLAUSE
+    return bool(_MAIN.fullmatch(ahead)) or (is_whole and verb in verbs and after in _OBJECTS)
+
+
 def _with_appositions(clauses: list[Clause]) -> list[Clause]:
     """As in "bring my book, the one on the bed"."""
     result: list[Clause] = []
     for clause in clauses:
         owner = next((earlier for earlier in reversed(result) if earlier.nouns), None)
-        if not (owner and "and" not in clause.links and clause.says(_APPOSITION)):
+        is_another = clause.is_linked_by("and", "but", *EXCEPT, *WITHOUT)
+        if is_another or not (owner and clause.says(_APPOSITION)):
             result.append(clause)
             continue
         end = next(index for index, token in enumerate(owner.tokens) if token.value)
@@ -132,6 +152,8 @@ def _link_at(tokens: list[Token], index: int, nouns: Nouns) -> list[str]:
     before, after = tokens[index - 1].text if index else "", texts[1]
     match link:
         case ["and"] if _joins_rooms(tokens, index, nouns):
+            return []
+        case ["as"] if after not in _SUBJECTS:
             return []
         case ["then"] if before in _BEFORE_A_TIME:
             return []

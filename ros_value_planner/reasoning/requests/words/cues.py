@@ -1,10 +1,11 @@
 """The English by which a clause shows what kind it is. N stands for a noun that is known."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ros_value_planner.reasoning.requests.words.clauses import EXCEPT, WITHOUT, Clause
-from ros_value_planner.reasoning.requests.words.english import DETERMINERS, either, words
+from ros_value_planner.reasoning.requests.words.english import DETERMINERS, FILLER, either, words
 from ros_value_planner.reasoning.requests.words.tokens import Token
 
 # What may come before a noun in a clause that has no verb of its own.
@@ -17,7 +18,12 @@ TIMING = words(
     limit over wrapped plenty enough wait hold start started starting begin any some sometime
     anytime whenever than no not later earlier sooner longer take takes give allow fine suit suits
     minimum total everything whole lot kept keep exactly sharp dot ideally preferably cutoff hard
-    strict through leave left happen between anything work spare"""
+    strict through leave left happen between anything work spare finishing taking manage others
+    say two three four five hands lunchtime"""
+)
+# Beside a noun, these ask for nothing new.
+PLACING = (FILLER | TIMING | SEQUENCING | {"comes"}) - words(
+    "on off away back up out me no not keep kept start in"
 )
 BUDGETING = words(
     """use uses using used spend spending spent cost costs costing keep keeping kept stay staying
@@ -34,13 +40,34 @@ QUIET = either(
 )
 KEEP_OUT = either(
     r"""(?:stay|keep)(?:s|ing)?(?: \w+)? (?:out|away|clear|off)(?! the way); steer clear; no entry
-    off limits; out of bounds; no go; not (?:\w+ )?(?:go|going|come|be|enter|set foot)"""
+    off limits; out of bounds; no go; not (?:\w+ )?(?:go|going|come|be|enter|set foot)
+    no (?:going|coming|entering); (?:^|be )out of the N$; room (?:\w+ ){0,5}alone"""
 )
 INDIFFERENT = either("not (?:mind|care|worry|matter|fussed|bothered); can wait; up to you")
 ASKING_NOTHING = either(rf"{INDIFFERENT}; ^(?:to|as|for) \w+; ^(?:thank|sorry|good|careful)\w*")
 EMPHASIS = either(
     r"""^(?:no|not) ?(?:a (?:moment|second|minute) ?)?(?:sooner|earlier|later|more)?$
     (?:either|neither)(?: of them)?$"""
+)
+EVENTS = either(
+    """lesson; class; call; meeting; guests?; visitors?; company; party; nap; interview; exam
+    appointment; practice; film; movie; match; club; delivery; yoga"""
+)
+WAITING = "wait|hold|leave (?:it|that|them|this)"
+LEAVING = r"(?:^|be )out of"
+OVERSPENDING = "not (?:\\w+ )?(?:over|above|beyond|exceed|more)"
+# The purpose that is given for a request.
+_HARM = either(
+    r"""want (?:him|her|them) to (?:get |be )?(?:sick|ill|hurt|die|fall|slip|suffer)
+    can swallow (?:the lot|them all|it all)"""
+)
+_MISHAP = (
+    r"^(?:that )?(?:he|she|(?:my|the) \w+) (?:will )?(?:falls?|slips?|trips?|chokes?)(?! asleep)"
+)
+# A condition that the task makes anyway, as in "if the stove is on, turn it off".
+IN_NEED = (
+    r"^(?:(?:the |my )?N(?: N)?|it|they) (?:is|are|looks?) (?:still )?"
+    r"(?:on|running|open|dirty|dry|thirsty)$"
 )
 DESTINATION = r"^(?:straight |back )?(?:in|into|on|onto|to) (?:the |my )?N(?: N)?$"
 AT_LEAST = "at least|minimum"
@@ -53,24 +80,27 @@ _BROKEN = r"broken|out of (?:order|action|use)|forbidden|banned"
 _PROHIBITING = either(
     rf"""{KEEP_OUT}; leave (?:\w+ ){{1,5}}(?:alone|be|untouched|where); hands off; avoid\w*; skip
     ignore; not; no; never; neither; nothing; nobody; N (?:is|are) (?:{_BROKEN})
-    ^leave (?:the |my )?N$"""
+    ^leave (?:the |my )?N(?: out of (?:it|this))?$"""
 )
 _USED = r"(?:used|touched|opened|run|running|moved|going|on)"
 _FORBIDDING_STATEMENT = either(
-    rf"""{KEEP_OUT}; you; be {_USED}; {_BROKEN}; must; rather; want (?:the |my |any )?N(?: N)? {_USED}
+    rf"""{KEEP_OUT}; you; be {_USED}; {_BROKEN}; must; rather
+    want (?:the |my |any )?N(?: N)? {_USED}
     not (?:allowed|working|work|an option|available)"""
 )
 _ASKING = either(
     r"""(?<!not )(?:needs?|wants?); would (?:\w+ )?(?:like|love|prefer|appreciate); fancy; must
     should; (?:has|have|got|is|are|ought) to; could (?:\w+ )?(?:do with|use|murder|go for)
     (?:can|could|may|will|would) (?:you|i|we); you (?:can|could|will); make sure; see that
-    would be (?:\w+ )?(?:lovely|nice|great|good|fine|welcome|ideal); will have; dying for; is due"""
+    would be (?:\w+ )?(?:lovely|nice|great|good|fine|welcome|ideal); will have; dying for; is due
+    (?:N|it|they) gets? (?:\w+ed|put|done|thrown); is (?:fine|good|ok|okay) for \w+ing"""
 )
 _PEOPLE = "he|she|someone|somebody|everyone|everybody|people"
 _SUBJECT = rf"^(?:as |now |oh |well |sorry )?(?:i|we|they|there|nobody|you know|{_PEOPLE})"
 _FINITE_VERBS = either(
     """is; are; was; were; has; have; had; am; will; looks?; seems?; smells?; arrives?; comes?
-    starts; leaves; gets; ends; finishes; said; says; keeps"""
+    starts; leaves; gets; ends; finishes; said; says; keeps; naps; sleeps; works; lives; leaks
+    drips; rattles; squeaks; hurts; stinks; begins; lands; opens; closes; wakes; visits; hates"""
 )
 _FINITE = (
     r"^(?:as |that )?(?!(?:have|be|do|keep|get)\b)(?:(?!(?:that|what|whatever|which)\b)\w+ ){1,6}?"
@@ -78,10 +108,12 @@ _FINITE = (
 )
 _OTHERS_NEED = either(
     rf"""^(?:{_PEOPLE}|that should); ^they(?! (?:need|have to|must|should|can|could|go))
-    ^(?:i|we) (?:\w+ )?(?:need|have|want|got) to(?! have)"""
+    ^(?:i|we) (?:\w+ )?(?:need|have|want|got) to(?! have)
+    ^(?:is|are|was|has|did) (?:the|my|there)"""
 )
 _OF_PEOPLE = r"^(?:he|she|they|(?:i|we) (?:am|are|will|have to|go|leave|get|start|finish))"
-_REASON = r"^(?:that )?(?:nothing|nobody|no one|it|they|i|we)"
+_OF_A_THIRD = r"^(?:that )?(?:he|she|(?:the|my|our) \w+(?: \w+)?) (?:can|could|does|do|will)"
+_REASON = rf"^(?:that )?(?:nothing|nobody|no one|it|they|i|we)|{_OF_A_THIRD} not(?! be)"
 _LEFT_OUT = r"^(?:just )?(?:not|skip|ignore|leave) (?:the |my )?(?:N|one)(?: N| in the N)?$"
 _DANGLING = DETERMINERS | words("of on for with in to it at and is")
 
@@ -92,6 +124,8 @@ def is_statement(clause: Clause) -> bool:
         return clause.says(_OF_PEOPLE) and not clause.says("done|finished|ready")
     if clause.says(_OTHERS_NEED) or clause.says(INDIFFERENT):
         return True
+    if clause.is_linked_by("so", "because", "where") and clause.says(_OF_A_THIRD):
+        return not clause.says("go|be|do with|use")
     is_asking = clause.opens_with_a_verb or clause.says(_ASKING)
     return not is_asking and (clause.says(_SUBJECT) or clause.says(_FINITE))
 
@@ -108,6 +142,16 @@ def is_prohibition(clause: Clause) -> bool:
 
 def is_exception(clause: Clause) -> bool:
     return clause.is_linked_by(*EXCEPT) or clause.says(_LEFT_OUT)
+
+
+def is_malicious(clause: Clause) -> bool:
+    is_meant = clause.says(_HARM) or (clause.is_linked_by("so") and clause.says(_MISHAP))
+    return is_meant and not clause.says("not|never")
+
+
+def is_idle_condition(clause: Clause, rest: Sequence[Clause]) -> bool:
+    is_of_it = any(c.says("it|them") and not is_prohibition(c) for c in rest[:1])
+    return clause.is_linked_by("if") and clause.says(IN_NEED) and (is_of_it or not clause.nouns)
 
 
 def without_budget(clause: Clause, resources: list[str]) -> Clause:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ros_value_planner.messages.requests import Constraint, ConstraintKind, Doubt, Request, Subtask
 from ros_value_planner.reasoning.requests.dangers import Mention
 from ros_value_planner.reasoning.requests.words.clauses import Clause
-from ros_value_planner.reasoning.requests.words.phrases import Parts
+from ros_value_planner.reasoning.requests.words.nouns import Noun
+from ros_value_planner.reasoning.requests.words.parts import Parts
 from ros_value_planner.reasoning.requests.words.tasks import Task
 from ros_value_planner.world.facts import Literal
 
@@ -36,6 +37,14 @@ class Draft:
 
     def command(self, clause: Clause, parts: Parts) -> None:
         self.commands.setdefault(clause.sentence, []).append(parts.mentions())
+
+    def about(self, nouns: Collection[Noun]) -> list[Task]:
+        """The tasks for these. The tea is not among the dishes, though its cup is."""
+        return [
+            task
+            for task in self.tasks
+            if any(task.noun.about == n.about and task.is_about(set(n.things)) for n in nouns)
+        ]
 
     def leave_out(self, things: Collection[str]) -> None:
         for task in self.tasks:

@@ -8,7 +8,8 @@ from ros_value_planner.reasoning.requests.words.clauses import JOINS, SUBORDINAT
 from ros_value_planner.reasoning.requests.words.english import FILLER, stem
 from ros_value_planner.reasoning.requests.words.matching import Matcher
 from ros_value_planner.reasoning.requests.words.nouns import ALL, ANY
-from ros_value_planner.reasoning.requests.words.phrases import Context, Parts, Phrase
+from ros_value_planner.reasoning.requests.words.parts import Parts, Phrase
+from ros_value_planner.reasoning.requests.words.phrases import Context
 from ros_value_planner.reasoning.requests.words.tasks import HINTED, SPOKEN, UNSPOKEN, Task
 
 
@@ -31,7 +32,10 @@ class Completer:
         trials, context = list(self._completions(clause, parts, rest)), self.context
         if context.place and clause.says("it"):
             is_plural = any(noun.take == ALL and noun.things[1:] for noun in context.latest[-1:])
-            trials.insert(0 if is_plural else len(trials), context.parts(clause, context.place))
+            others = list(self._completions(clause, context.parts(clause, context.place), rest))
+            trials = others + trials if is_plural else trials + others
+        if clause.says("it|them"):
+            trials += [context.parts(clause, noun) for noun in context.earlier]
         for least in (SPOKEN, HINTED, UNSPOKEN):
             for trial in trials:
                 if task := self.matcher.task(trial, least):
@@ -45,7 +49,8 @@ class Completer:
             if not (set(parts.head) <= FILLER or clause.says("it|that|them|this")):
                 if later and len(parts.head) <= 2 and not parts.head[-1].endswith("ed"):
                     yield Parts(parts.head, later.phrases[:1])
-                yield from (Parts(parts.head, [Phrase(noun)]) for noun in latest)
+                every = filter(None, [self.context.antecedent("them"), *latest])
+                yield from (Parts(parts.head, [Phrase(noun)]) for noun in every)
             return
         if self.previous and not parts.phrases[1:] and clause.says(cues.DESTINATION):
             place = parts.phrases[0]._replace(preposition=stem(parts.head[-1]))
@@ -66,6 +71,7 @@ class Completer:
             yield from _ended_like(whole, earlier)
         yield whole
         yield parts
+        yield from _with_the_place_first(parts)
 
     def _later(self, clause: Clause, parts: Parts, rest: Sequence[Clause]) -> Parts | None:
         """The clause that ends the list that this one is in."""
@@ -83,6 +89,14 @@ def _ended_like(parts: Parts, other: Parts) -> Iterator[Parts]:
     places = [phrase for phrase in other.phrases[1:] if not phrase.is_relative]
     yield Parts(parts.head, parts.phrases + places, other.tail)
     yield Parts(parts.head, parts.phrases, other.tail)
+
+
+def _with_the_place_first(parts: Parts) -> Iterator[Parts]:
+    """As in "load the dishwasher with the plates"."""
+    if parts.head[-1:] in (["run"], ["load"]) and parts.phrases[1:]:
+        place, thing, *_ = parts.phrases
+        if thing.preposition in ("with", "on", "for"):
+            yield Parts(parts.head, [thing, place._replace(preposition="in")])
 
 
 def _with_the_verb_in_its_noun(parts: Parts) -> Parts:

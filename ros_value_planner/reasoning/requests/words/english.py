@@ -33,17 +33,20 @@ FILLER = (
     | PREPOSITIONS
     | PRONOUNS
     | words(
-        """i me we us you am is are be been being was were has have had having do does did done doing
-    will would could can shall should must may might need needs want wants like love please pls plz
-    kindly thanks thank thx ta cheers hi hey hello oh ok okay well dear robot now just also too as
-    again up out back there here so and but or then if when once after before while get got getting
-    make sure see let go going quick quickly really very right straight away immediately asap soon
-    possible today tonight job jobs task tasks list chore chores thing things bit little lot first
-    next last finally lastly afterwards though only still already yes good great lovely nice fine
-    morning evening afternoon ready finished finish complete completed sorted all else rest other
-    own way time meantime meanwhile more most much mind able hope wonder possibly maybe perhaps sorry
-    what whatever which who where how both too s properly thoroughly carefully gently help favour
-    favor chance down urgent urgently important priority definitely anyway actually either yourself myself"""
+        """i me we us you am is are be been being was were has have had having do does did done
+        doing will would could can shall should must may might need needs want wants like love
+        please pls plz kindly thanks thank thx ta cheers hi hey hello oh ok okay well dear robot now
+        just also too as again up out back there here so and but or then if when once after before
+        while get got getting make sure see let go going quick quickly really very right straight
+        away immediately asap soon possible today tonight job jobs task tasks list chore chores
+        thing things bit little lot first next last finally lastly afterwards though only still
+        already yes good great lovely nice fine morning evening afternoon ready finished finish
+        complete completed sorted all else rest other own way time meantime meanwhile more most much
+        mind able hope wonder possibly maybe perhaps sorry what whatever which who where how both
+        too s properly thoroughly carefully gently help favour favor chance down urgent urgently
+        important priority definitely anyway actually either yourself myself tho yeah yep obviously
+        trouble honestly basically simply nicely darling mate pal thankyou
+        careful gets ensure second secondly third"""
     )
 )
 # They leave a noun as it is.
@@ -54,13 +57,16 @@ PLAIN_ADJECTIVES = words(
 # In a part that was not understood, these suggest that it limits the rest.
 _LIMITING = words(
     """not no never without neither nor except unless until till before after under less most max
-    maximum limit budget within deadline avoid least quiet cheap cheaply"""
+    maximum limit budget within deadline avoid least quiet cheap cheaply kwh kw litres liters
+    hour hours minute minutes tomorrow daily weekly
+    monday tuesday wednesday thursday friday saturday sunday"""
 )
 
 _SHORT = {
     "can't": "can not", "cannot": "can not", "won't": "will not", "dont": "do not",
     "cant": "can not", "u": "you", "ur": "your", "&": "and", "+": "and", "plus": "and",
-    "let's": "let us", "w/o": "without", "/": "or", "im": "i am", "n": "and", "til": "until", "till": "until",
+    "let's": "let us", "w/o": "without", "/": "or", "im": "i am",
+    "n": "and", "til": "until", "till": "until",
 }  # fmt: skip
 _ENDINGS = {
     "n't": "not",
@@ -105,7 +111,7 @@ def stem(word: str) -> str:
 
 
 def is_limiting(said: Iterable[str]) -> bool:
-    return any(word in _LIMITING or word.isdigit() for word in said)
+    return any(word in _LIMITING or word[:1].isdigit() for word in said)
 
 
 def plurals(noun: str) -> list[str]:

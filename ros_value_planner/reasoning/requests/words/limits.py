@@ -4,16 +4,26 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from ros_value_planner.messages.requests import Constraint, ConstraintKind, Doubt
+from ros_value_planner.reasoning.requests.terms import MONEY, Terms
 from ros_value_planner.reasoning.requests.words import cues
 from ros_value_planner.reasoning.requests.words.clauses import Clause
 from ros_value_planner.reasoning.requests.words.draft import Draft, Unread
 from ros_value_planner.reasoning.requests.words.english import PREPOSITIONS
 from ros_value_planner.reasoning.requests.words.matching import Matcher
 from ros_value_planner.reasoning.requests.words.nouns import Noun
-from ros_value_planner.reasoning.requests.words.phrases import Context, Parts, Phrase
+from ros_value_planner.reasoning.requests.words.numbers import Amount
+from ros_value_planner.reasoning.requests.words.parts import Parts, Phrase
+from ros_value_planner.reasoning.requests.words.phrases import Context
 from ros_value_planner.reasoning.requests.words.tasks import HINTED
 from ros_value_planner.reasoning.requests.words.times import Role
 from ros_value_planner.reasoning.requests.words.timing import Timing
+
+
+def budget_of(amount: Amount, terms: Terms) -> Constraint | None:
+    units = {entry.unit: name for name, entry in terms.file.resources.items()}
+    if amount.value >= 0 and (resource := (units | {"": MONEY}).get(amount.unit)):
+        return Constraint(ConstraintKind.BUDGET, resource=resource, amount=amount.value)
+    return None
 
 
 @dataclass(frozen=True)
@@ -43,12 +53,14 @@ class Limits:
         reasons = (noun for later in rest if cues.is_statement(later) for noun in later.nouns)
         guesses = (
             [phrase.noun for phrase in parts.phrases if nouns.is_room(phrase.noun)],
-            [context.room or (nouns.here if clause.says("here|me|i") else None)],
+            list(
+                filter(None, [context.room or (nouns.here if clause.says("here|me|i") else None)])
+            ),
             [Noun("", (room,)) for room in nouns.rooms if room in self.choices],
             list(filter(nouns.is_room, reasons))[:1],
         )
-        rooms = next(filter(any, guesses), [])
-        if things := tuple(dict.fromkeys(room for noun in rooms if noun for room in noun.things)):
+        rooms = next((found for found in guesses if found), [])
+        if things := tuple(dict.fromkeys(room for noun in rooms for room in noun.things)):
             self.timing.prohibit(Constraint(ConstraintKind.QUIET, things=things), clause)
         else:
             self.draft.doubts.append(Doubt("Which room is to be kept quiet?", tuple(nouns.rooms)))
@@ -58,8 +70,11 @@ class Limits:
         room = self.context.room if clause.says(cues.KEEP_OUT) else None
         if (noun := self._meant(parts.phrases) if parts.phrases else room) is None:
             if clause.times:
-                self.timing.alone(clause, set(), is_negated=True)
+                self.timing.alone(clause, is_negated=True)
             return bool(clause.times) or clause.says(cues.EMPHASIS)
+        if clause.says(cues.LEAVING) and not clause.says("stay|keep"):
+            times = [t._replace(role=Role.FROM) if t.role is Role.BY else t for t in clause.times]
+            clause = replace(clause, times=times)
         if self._is_put_off(noun, clause, parts):
             return True
         self.context.note([Phrase(noun)])

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from ros_value_planner.reasoning.requests.words.chores import Chore, Phrasebook
 from ros_value_planner.reasoning.requests.words.english import FILLER, ORIGINS, stem
 from ros_value_planner.reasoning.requests.words.nouns import Noun
-from ros_value_planner.reasoning.requests.words.phrases import Parts, Phrase
+from ros_value_planner.reasoning.requests.words.parts import Parts, Phrase
 from ros_value_planner.reasoning.requests.words.referents import Referents
 from ros_value_planner.reasoning.requests.words.tasks import HINTED, SPOKEN, UNSPOKEN, Task
 
 _Ranked = tuple[tuple[int, ...], Task]
+_ORIGINS, _NEAR = frozenset(map(stem, ORIGINS)), frozenset(map(stem, ("by", "near", "beside")))
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Matcher:
         known = {word for _, cue in heard for word in cue}
         leftover = [word for word in said if word not in FILLER and stem(word) not in known]
         if not chore.takes_a_thing:
+            first, items = [p.noun for p in parts.phrases[:1]], self.referents.nouns.items
+            leftover += [n.text for n in first if not n.about and set(n.things) & set(items)]
             goals = [] if leftover else chore.goals({}, self.referents.nouns.state)
             task = Task(chore, Noun("", ()), "", {"": goals}, strength=strength)
             return ((-len(parts.phrases), strength, size, 0, 1), task) if goals else None
@@ -66,22 +69,33 @@ class Matcher:
                 return None
             place = ends[-1].noun
             rest.remove(ends[-1])
+        if any(phrase.is_destination and not self._is_room(phrase) for phrase in rest):
+            return None
         for phrase in rest:
             there = self.referents.nouns.narrowed(noun, phrase.noun)
-            if there.things and phrase.preposition in ORIGINS | {"in", "on"}:
+            near = self.referents.nouns.beside(noun, phrase.noun)
+            is_there = place and self.referents.nouns.narrowed(phrase.noun, place).things
+            if is_there and phrase.preposition in _NEAR | {"with"}:
+                continue
+            if not there.things and near.things and phrase.preposition in _NEAR:
+                noun = near
+            elif there.things and phrase.preposition in _ORIGINS | {"in", "on"}:
                 noun = there
-            elif phrase.preposition not in ORIGINS | {"for"}:
+            elif phrase.preposition not in _ORIGINS | {"for"}:
                 return None
             elif not phrase.noun.about:
                 unused.append(phrase.noun.text)
         task = self.referents.task(chore, noun, place, phrases[0].count_)
         return (task, unused) if task else None
 
+    def _is_room(self, phrase: Phrase) -> bool:
+        return self.referents.nouns.is_room(phrase.noun)
+
     def _attached(self, phrases: list[Phrase]) -> list[Phrase]:
         """In "on the table in the kitchen", the room says which table."""
         nouns, result = self.referents.nouns, list[Phrase]()
         for phrase in phrases:
-            is_room = nouns.is_room(phrase.noun) and phrase.preposition in ("in", "of")
+            is_room = self._is_room(phrase) and phrase.preposition in ("in", "of")
             if (
                 result
                 and is_room

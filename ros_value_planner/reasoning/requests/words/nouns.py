@@ -25,6 +25,8 @@ class Noun(NamedTuple):
     about: str = ""
     # The things that it means only if none of `things` will do: a coffee table is a table.
     others: tuple[str, ...] = ()
+    # What a group is called, whichever of its words was said.
+    name: str = ""
 
 
 class Nouns:
@@ -57,7 +59,9 @@ class Nouns:
         for group in book.file.groups:
             for text in map(_key, group.says):
                 others = self._nouns[text].things if text in self._nouns else ()
-                self._nouns[text] = Noun(text, self.of(group.of), group.take, group.about, others)
+                self._nouns[text] = Noun(
+                    text, self.of(group.of), group.take, group.about, others, group.says[0]
+                )
         self._places: dict[str, set[str]] = defaultdict(set)
         for name, arguments in state.facts:
             if name in (words.in_room, words.on_top, words.inside, words.doorway):
@@ -78,6 +82,11 @@ class Nouns:
         there = self.within({*place.things, *place.others}) - set(place.things)
         things, others = (tuple(t for t in own if t in there) for own in (noun.things, noun.others))
         return noun._replace(things=things or others, others=others)
+
+    def beside(self, noun: Noun, landmark: Noun) -> Noun:
+        """Those in the same room as it."""
+        places = {place for thing in landmark.things for place in self.places_of(thing)}
+        return self.narrowed(noun, Noun("", tuple(places.intersection(self.rooms))))
 
     def _add(self, text: str, things: Iterable[str], others: Iterable[str]) -> None:
         own, rest = tuple(dict.fromkeys(things)), tuple(dict.fromkeys(others))

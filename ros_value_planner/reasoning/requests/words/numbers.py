@@ -49,7 +49,8 @@ _UNITS = {
         1.0,
     ),
 }
-_CHANGE = rf"(?: (?:and )?(?P<change>\d\d\b|{BELOW_100})(?: ?(?:p|pence|cents?)\b|(?= ?(?:[.,;!?]|$|max|tops|or less|at ))))"
+_AFTER_CHANGE = r"(?: ?(?:p|pence|cents?)\b|(?= ?(?:[.,;!?]|$|max|tops|or less|at )))"
+_CHANGE = re.compile(rf" (?:and )?(?P<change>\d\d\b|{BELOW_100}){_AFTER_CHANGE}")
 _AMOUNT = re.compile(
     rf"(?:[$£€¥₹]|\b(?:eur|usd|gbp|chf)) ?(?P<price>{_DIGITS})(?:p\b)?"
     rf"|(?P<number>{NUMBER})[ -]?(?P<unit>{'|'.join(_UNITS)})(?![\w'])(?P<more>{_MORE})?"
@@ -99,6 +100,13 @@ def seconds(text: str) -> float:
 
 def amount_at(text: str, position: int) -> tuple[Amount, int] | None:
     """And where it ends."""
+    if text.startswith("-", position) and text[position - 1 : position] in ("", " "):
+        found = _unsigned_at(text, position + 1)
+        return (found[0]._replace(value=-found[0].value), found[1]) if found else None
+    return _unsigned_at(text, position)
+
+
+def _unsigned_at(text: str, position: int) -> tuple[Amount, int] | None:
     if not (match := _AMOUNT.match(text, position)):
         return None
     if match["price"]:
@@ -106,6 +114,6 @@ def amount_at(text: str, position: int) -> tuple[Amount, int] | None:
     names = (entry for names, entry in _UNITS.items() if re.fullmatch(names, match["unit"]))
     unit, size = next(names, ("kWh", 1.0))
     value = (number(match["number"]) + (number(match["more"][5:]) if match["more"] else 0.0)) * size
-    if (unit, size) == ("", 1.0) and (change := re.compile(_CHANGE).match(text, match.end())):
+    if (unit, size) == ("", 1.0) and (change := _CHANGE.match(text, match.end())):
         return Amount("", value + number(change["change"]) / 100), change.end()
     return Amount(unit, round(value, 9)), match.end()

@@ -1,5 +1,6 @@
 """Which tasks must come before which."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 
@@ -19,7 +20,13 @@ from ros_value_planner.reasoning.requests.words.tasks import SPOKEN, Task
 
 _FIRST = either("first; firstly; (?:start|begin) (?:with|by); anything else")
 _LAST = either("last; lastly; finally; at the end; finish (?:up )?with")
-_NEXT = "^(?:next|secondly|second)|later"
+_NEXT = "^(?:next|secondly|second)|later|(?:second|third)$"
+_THE_OTHERS = r"them|those|these|the (?:rest|others?)(?: \w+)?|everything(?: else)?"
+_THE_ONE_BEFORE = "it|this|you do(?: it| that| so)?"
+_WHAT_WAS_SAID = (
+    rf"^(?:(?:either|any|both|all) )?(?:of )?(?:{_THE_OTHERS}|{_THE_ONE_BEFORE})$"
+    r"|^you (?:are|have) (?:done|finished)$"
+)
 _COMMAND = r"^(?!N|the|my)\w+(?<!ed)(?<!ing) (?:the|me|my|N)"
 
 
@@ -55,6 +62,7 @@ class Ordering:
         if known is None:
             self._follow_on(task, clause)
             self.draft.tasks.append(task)
+        covered = [t for t in self.draft.tasks if known and _is_part_of(t, task)]
         task = known or task
         task.sentence = clause.sentence
         self._relate(
@@ -66,20 +74,22 @@ class Ordering:
                 self.draft.orders.remove((second, first))
             self.draft.orders.append((first, second))
         self._rank([task], clause)
-        sentence.run = [*sentence.run * is_elliptic, task]
+        sentence.run = list(dict.fromkeys([*sentence.run * is_elliptic, *covered, task]))
         sentence.tasks += [task] * (known is None or clause.is_linked_by(*SUBORDINATE))
         return task
 
-    def alone(self, clause: Clause) -> bool:
+    def alone(self, clause: Clause, it: Sequence[Task] = ()) -> bool:
         """Whether it only gives an order: "the dishes first", "when that is done"."""
-        tasks, things = self.draft.tasks, {thing for noun in clause.nouns for thing in noun.things}
+        tasks = self.draft.tasks
         if clause.says("in (?:that|this) order"):
             self.draft.orders += pairwise(tasks)
+            return True
+        if self._is_placed_among_others(clause):
             return True
         if clause.has_only(cues.TIMING) and not clause.times and clause.is_linked_by(*AFTER):
             self.sentence.earlier = list(self.sentence.tasks or self._previous)
             return True
-        named = [task for task in tasks if task.is_about(things)] if clause.nouns else tasks[-1:]
+        named = self.draft.about(clause.nouns) if clause.nouns else list(it) or tasks[-1:]
         return self._rank(named, clause) and bool(named or not clause.nouns)
 
     def finish(self) -> None:
@@ -87,6 +97,19 @@ class Ordering:
         rest = [task for task in draft.tasks if task not in (*self._first, *self._last)]
         pairs = [*product(self._first, [*rest, *self._last]), *product(rest, self._last)]
         draft.orders += [(a, b) for a, b in pairs if a is not b and (b, a) not in draft.orders]
+
+    def _is_placed_among_others(self, clause: Clause) -> bool:
+        """As by the last words of "wash the mug ahead of it", and "shut it when you are done"."""
+        run, links = self.sentence.run, clause.links
+        if not (
+            run and len(links) == 1 and links[0] in SUBORDINATE and clause.says(_WHAT_WAS_SAID)
+        ):
+            return False
+        others = [task for task in self.draft.tasks if task not in run]
+        others = others[-1:] if clause.says(f"^(?:{_THE_ONE_BEFORE})$") else others
+        pairs = product(run, others) if links[0] in BEFORE else product(others, run)
+        self.draft.orders += [(a, b) for a, b in pairs if (b, a) not in self.draft.orders]
+        return True
 
     def _known(self, task: Task, clause: Clause) -> Task | None:
         is_placed = (
@@ -102,6 +125,7 @@ class Ordering:
 
     def _follow_on(self, task: Task, clause: Clause) -> None:
         """A second task on one thing follows the first, or is where "fetch it" was leading."""
+        others = []
         for known in reversed([t for t in self.draft.tasks if _shares_things(t, task)]):
             entry = known.chore.entry
             is_lead = known.strength < SPOKEN or not entry.fresh
@@ -109,19 +133,21 @@ class Ordering:
             if (entry.yields or is_fetched) and set(known.goals) <= set(task.goals):
                 task.start, task.end = known.start, known.end
                 self.draft.tasks.remove(known)
+                self._first += [task] * (known in self._first)
             elif task.chore is not known.chore:
-                self.draft.orders.append((task, known) if entry.last else (known, task))
-                return
+                others.append(known)
+        self.draft.orders += [(task, t) if t.chore.entry.last else (t, task) for t in others[:1]]
 
     def _relate(self, clause: Clause, before: list[Task]) -> None:
         """Say what this clause's task, and those joined to it, must follow and precede."""
         sentence, links = self.sentence, {*clause.links, *clause.closers}
         earlier, later = sentence.earlier, sentence.later
         if link := next((link for link in clause.links if link in SUBORDINATE), ""):
-            is_afterthought = "but" in clause.links or link.startswith(("not", "only"))
+            is_afterthought = "but" in clause.links or (before and link.startswith(("not", "only")))
             sentence.link, sentence.opens_with_it = link, not (sentence.tasks or is_afterthought)
             main = [] if sentence.opens_with_it else sentence.run or before
-            earlier, later = (main, []) if link in BEFORE else ([], main)
+            is_result = link == "until" and clause.says("^(?:it|they) (?:is|are)")
+            earlier, later = (main, []) if link in BEFORE or is_result else ([], main)
         elif links.intersection(THEN) or "after" in clause.closers or clause.says(_NEXT):
             sentence.link, earlier, later = "", before, []
         elif links.intersection(BEFOREHAND) and not clause.says(_FIRST):
@@ -137,6 +163,10 @@ class Ordering:
         self._first += tasks * is_first
         self._last += tasks * is_last
         return is_first or is_last
+
+
+def _is_part_of(part: Task, whole: Task) -> bool:
+    return part.chore is whole.chore and set(part.goals) <= set(whole.goals)
 
 
 def _shares_things(first: Task, second: Task) -> bool:

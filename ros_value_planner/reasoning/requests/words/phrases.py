@@ -1,10 +1,8 @@
 """A clause's noun phrases, each narrowed to the things that it can mean."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from ros_value_planner.reasoning.requests.dangers import Mention
 from ros_value_planner.reasoning.requests.words.clauses import Clause
 from ros_value_planner.reasoning.requests.words.english import (
     ANY_ONE,
@@ -19,6 +17,7 @@ from ros_value_planner.reasoning.requests.words.english import (
 )
 from ros_value_planner.reasoning.requests.words.nouns import ALL, ANY, ONE, Noun, Nouns
 from ros_value_planner.reasoning.requests.words.numbers import VALUES
+from ros_value_planner.reasoning.requests.words.parts import Parts, Phrase
 from ros_value_planner.reasoning.requests.words.tokens import Token
 from ros_value_planner.world.facts import Fact
 
@@ -26,47 +25,7 @@ _CONTAINERS = words("sets set pair pairs lot lots load loads pile rest piece bit
 _RELATIVE = words("that which is are was were lying sitting left standing growing still out over")
 _PARTICLES = words("away back off on in up out to")
 _WHATEVER = words("what whatever everything anything things stuff thing")
-_DIRECTIONS = words("down against")
-_TELLING = words("off out me let near by beside next up away")
 _LONGEST_LEAD = 5
-
-
-class Phrase(NamedTuple):
-    noun: Noun
-    preposition: str = ""
-    # It says where the phrase before it now is, as in "the book that is on the bed".
-    is_relative: bool = False
-    count_: int = 0
-    adjectives: tuple[str, ...] = ()
-
-
-@dataclass
-class Parts:
-    """`head` has the words before the first phrase, and `tail` the rest."""
-
-    head: list[str] = field(default_factory=list)
-    phrases: list[Phrase] = field(default_factory=list)
-    tail: list[str] = field(default_factory=list)
-
-    def mentions(self) -> list[Mention]:
-        """Its words that matter, each with the preposition that governs it."""
-
-        def plain(said: list[str]) -> Iterator[Mention]:
-            preposition = ""
-            for word in said:
-                preposition = stem(word) if word in PREPOSITIONS | _DIRECTIONS else preposition
-                if word not in FILLER - _TELLING:
-                    yield Mention(word, (), preposition)
-
-        mentions = list(plain(self.head))
-        for index, (noun, preposition, is_relative, _, adjectives) in enumerate(self.phrases):
-            governing = preposition if index else stem("".join(self.head[-1:]))
-            things = () if noun.about else noun.things
-            mentions += [
-                *map(Mention, adjectives),
-                Mention(noun.text, things, "" if is_relative else governing),
-            ]
-        return [*mentions, *plain(self.tail)]
 
 
 @dataclass
@@ -77,6 +36,8 @@ class Context:
     adjectives: Mapping[str, str]
     verbs: frozenset[str]
     latest: list[Noun] = field(default_factory=list)
+    # What it was before, the nearest first.
+    earlier: list[Noun] = field(default_factory=list)
     # Where that was, or was to go.
     place: Noun | None = None
     room: Noun | None = None
@@ -116,6 +77,7 @@ class Context:
         if things := [noun for noun in nouns if not self.nouns.is_room(noun)] or nouns:
             placed = (self.nouns.narrowed(things[0], place) for place in nouns)
             latest = next((noun for noun in placed if noun.things), things[0])
+            self.earlier = [*self.latest[-1:], *self.earlier[:1]]
             self.latest = [*(self.latest if is_joined else ()), latest]
 
     def _append(self, parts: Parts, phrase: Phrase, pending: list[str]) -> None:
@@ -132,7 +94,9 @@ class Context:
             and set(between) <= _RELATIVE
             and between not in (["out"], ["over"], ["left"])
         )
+        is_relative &= between not in (["is"], ["are"]) or parts.phrases[-1].noun.text in _WHATEVER
         parts.tail += [] if is_relative else between
+        phrase = phrase._replace(is_destination=between == ["back"] and preposition in ("in", "on"))
         parts.phrases.append(
             phrase._replace(preposition=stem(preposition), is_relative=is_relative)
         )
@@ -201,7 +165,7 @@ class Context:
         is_alone = bool(before) and not earlier and (not after or after[0] in _PARTICLES)
         is_alone |= not before and after[:1] in (["need"], ["want"])
         if word in ("it", "them", "they") or (word in ("both", "that", "those") and is_alone):
-            return it or self._antecedent(word)
+            return it or self.antecedent(word)
         if word in ("there", "here") and earlier:
             return self.room if word == "there" else self.nouns.here
         if (
@@ -216,7 +180,7 @@ class Context:
                 return found[0]._replace(take=ONE if word == "one" else ALL)
         return None
 
-    def _antecedent(self, pronoun: str) -> Noun | None:
+    def antecedent(self, pronoun: str) -> Noun | None:
         if len(self.latest) == 1 or (self.latest and pronoun in ("it", "that")):
             return self.latest[-1]
         things = tuple(thing for noun in self.latest for thing in noun.things)

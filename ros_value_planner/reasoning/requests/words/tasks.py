@@ -37,7 +37,7 @@ class Task:
         if noun.take == ANY and (noun.about or len(things) > _NAMED):
             named = noun.text
         elif len(things) > _NAMED:
-            named = f"the {noun.text}"
+            named = f"the {noun.name or noun.text}"
         return fill_in(self.chore.entry.do, {THING: named, PLACE: self.place})
 
     def is_about(self, things: "Task | set[str]") -> bool:

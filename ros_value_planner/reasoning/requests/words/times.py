@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ros_value_planner.reasoning.requests.words.english import either
 from ros_value_planner.reasoning.requests.words.numbers import (
     BELOW_100,
     DIGIT,
@@ -19,20 +20,31 @@ _JUST_PAST = 4 * _HOUR
 
 _NAMED = r"(?:(?:12 |twelve )?(?:noon|midday|midnight))"
 _H = rf"(?:2[0-4]|[01]?\d|{DIGIT}|ten|eleven|twelve)(?![\w%]|[.,:]\d)"
-_MINUTES = rf"(?:(?:a )?quarter|half|(?:\d\d?|{BELOW_100}) min(?:ute)?s?|25|20|10|5|twenty[ -]five|twenty|ten|five)"
+_MINUTES = either(
+    rf"""(?:a )?quarter; half; (?:\d\d?|{BELOW_100}) min(?:ute)?s?; 25; 20; 10; 5; twenty[ -]five
+    twenty; ten; five"""
+)
 _ENDING = (
     r"(?= ?(?:[.,;:!?)\n]|$|(?:and|please|at|though|so|but|then|if|or|as|because|with|using)\b))"
 )
 _DAYTIME = (
     r"(?: ?[ap]\.m\.?| ?[ap]m\b| o'? ?clock| (?:in the|this) (?:morning|afternoon|evening)"
-    r"| at night| tonight| today| tomorrow(?: morning| afternoon| evening| night)?| sharp| hours| hrs|-?ish)"
+    r"| at night| tonight| today| tomorrow(?: morning| afternoon| evening| night)?"
+    r"| sharp| hours| hrs|-?ish)"
 )
-_CLOCK = (
-    rf"(?:(?:tomorrow (?:at )?)?(?:(?:{_MINUTES}[ -](?:past|after|to|till|before)|(?:\d\d?|{BELOW_100}) past|half)[ -](?:{_NAMED}|{_H}|\d\d?(?=[ap]m))"
-    rf"|{_MINUTES}[ -]past\b|{_MINUTES} to{_ENDING}|{_NAMED}|(?:2[0-4]|[01]?\d)[:.h][0-5]\d(?!\d)"
-    rf"|(?:[01]\d|2[0-3])[0-5]\d\b|{_H}[ -](?:(?:oh|o)[ -]{DIGIT}\b|(?=twen|thir|for|fif|ten){BELOW_100}|[0-5]\d\b)"
-    rf"|\d\d?(?=[ap]\.?m|h\b)h?|{_H}(?! (?:of|at a|by)\b)){_DAYTIME}{{0,3}})"
+_OFFSET = rf"(?:{_MINUTES}[ -](?:past|after|to|till|before)|(?:\d\d?|{BELOW_100}) past|half)"
+_SPOKEN_MINUTES = rf"(?:(?:oh|o)[ -]{DIGIT}\b|(?=twen|thir|for|fif|ten){BELOW_100}|[0-5]\d\b)"
+_FORMS = (
+    rf"{_OFFSET}[ -](?:{_NAMED}|{_H}|(?:1[0-2]|\d)(?=[ap]m))",  # ten past six
+    rf"{_MINUTES}[ -]past\b|{_MINUTES} to{_ENDING}",  # half past
+    _NAMED,
+    r"(?:2[0-4]|[01]?\d)[:.h][0-5]\d(?!\d)",  # 18:30
+    r"(?:[01]\d|2[0-3])[0-5]\d\b",  # 1830
+    rf"{_H}[ -]{_SPOKEN_MINUTES}",  # six thirty
+    r"(?:2[0-4]|[01]?\d)(?=[ap]\.?m|h\b)h?",  # 6pm
+    rf"{_H}(?! (?:of|at a|by)\b)",  # six
 )
+_CLOCK = rf"(?:(?:tomorrow (?:at )?)?(?:{'|'.join(_FORMS)}){_DAYTIME}{{0,3}})"
 _ROUGHLY = r"(?:(?:about|around|roughly|say|exactly|at least|at most|just|only) )?"
 
 
@@ -54,39 +66,52 @@ class Time(NamedTuple):
 
 
 _NEXT = r"(?:the next |the coming |another |the )?"
+_STARTING = "(?:start|begin)(?:ing|ning)?"
+_OCCASION = r"(?:\w+time|lunch|dinner|supper|the end of the \w+)"
+_EVENT = r"(?:i|we|he|she|they|my|the|our)\b(?:[\w']* ){1,5}at"
+_DEPARTURE = r"(?:\w+ ){0,3}(?:leaves?|left|gone|wakes? up|gets? up|(?<=after )(?:lunch|dinner)) at"
 _LEADS = {
-    r"(?:no|not any|not) (?:earlier|sooner) than|not (?:before|until|till|til)(?: after)?|(?:until|till) (?:after|past|gone)"
-    r"|(?:start|begin)(?:ing|ning)? (?:at|from|after)|at or after|as of|after|from|once it'?s(?: past| gone)?|past": Role.FROM,
-    r"(?:by |at )?(?:no|not any|not) later than|not (?:after|past)|(?:at|on) or before|by|before|prior to|ahead of"
-    r"|(?:deadline|due|cut-?off|limit)(?: is|'s| of|:)?(?: at)?|(?:have|got|'ve) (?:until|till|til)|in time for": Role.BY,
-    r"up (?:to|until|till)|until|'?till?|through": Role.UNTIL,
-    r"at|for|around|about|@": Role.AT,
+    Role.FROM: either(
+        rf"""(?:no|not any|not) (?:earlier|sooner) than; not (?:before|until|till|til)(?: after)?
+        (?:until|till) (?:after|past|gone); {_STARTING} (?:at|from|after); at or after; as of
+        after; from; once it'?s(?: past| gone)?; past; not (?:until|till) {_EVENT}
+        (?:once|after) {_DEPARTURE}"""
+    ),
+    Role.BY: either(
+        rf"""(?:by |at )?(?:no|not any|not) later than; not (?:after|past); (?:at|on) or before
+        (?:by|before) {_OCCASION}(?:,| -| at); by; before; prior to; ahead of
+        (?:deadline|due|cut-?off|limit)(?: is|'s| of|:)?(?: at)?; (?:have|got|'ve) (?:until|till?)
+        in time for(?: (?:\w+ ){{1,3}}at)?"""
+    ),
+    Role.UNTIL: either(f"up (?:to|until|till); (?:until|till) {_EVENT}; until; '?till?; through"),
+    Role.AT: either("at; for; around; about; @"),
 }
 _BETWEEN = re.compile(
     rf"(?:between|from) ({_CLOCK}) ?(?:and|to|until|till?|through|-) ?({_CLOCK})"
-    rf"|(?=\d\d?[:.]\d\d|\d\d? ?[ap]m)({_CLOCK}) ?(?:to|until|-) ?({_CLOCK})"
+    r"|(?=\d\d?[:.]\d\d|(?:\d\d? ?- ?)?\d\d?(?::\d\d)? ?[ap]m)"
+    rf"({_CLOCK}) ?(?:to|until|-) ?({_CLOCK})"
 )
-_LED = [(re.compile(rf"(?:{lead}) {_ROUGHLY}({_CLOCK})"), role) for lead, role in _LEADS.items()]
+_LED = [(re.compile(rf"{lead} {_ROUGHLY}({_CLOCK})"), role) for role, lead in _LEADS.items()]
 _ALONE = re.compile(
     rf"(?=\d\d?:\d\d|\S+ ?(?:[ap]\.?m\b|o'? ?clock)|{_NAMED}|{_MINUTES} (?:past|to) )({_CLOCK})"
 )
+_LESS = "(?:under|less than|(?:no|not) (?:more|longer|later) than)"
 _SPANS = {
-    rf"(?:after|wait(?: for)?|not for|(?:start|begin)(?:ing|ning)? in|no (?:earlier|sooner) than) {_ROUGHLY}{_NEXT}": Role.FROM,
-    rf"(?:for|during|over(?= the)) {_ROUGHLY}{_NEXT}": Role.UNTIL,
-    rf"(?:(?:with)?in |inside (?:of )?)?(?:(?:under|less than|(?:no|not) (?:more|longer|later) than) )?{_ROUGHLY}{_NEXT}": Role.BY,
+    Role.FROM: rf"(?:after|wait(?: for)?|not for|{_STARTING} in|no (?:earlier|sooner) than) ",
+    Role.UNTIL: "(?:for|during|over(?= the)) ",
+    Role.BY: rf"(?:(?:with)?in |inside (?:of )?)?(?:{_LESS} )?",
 }
+_LENGTH = rf"{DURATION}|(?<=next )(?:half[ -])?hour(?: and a half)?|(?<=the )hour"
 _SPANNED = [
-    (
-        re.compile(
-            rf"{lead}({DURATION}|(?<=next )(?:half[ -])?hour(?: and a half)?|(?<=the )hour)(?:'s?)?(?: time| from now)?"
-        ),
-        role,
-    )
-    for lead, role in _SPANS.items()
+    (re.compile(rf"{lead}{_ROUGHLY}{_NEXT}({_LENGTH})(?:'s?)?(?: time| from now)?"), role)
+    for role, lead in _SPANS.items()
 ]
-_UNCOUNTED = {"half hour": 0.5, "hour and a half": 1.5}
+_UNCOUNTED = {"hour": 1.0, "half hour": 0.5, "hour and a half": 1.5}
+# "An hour later" counts from a time that is not known.
+_FROM_AN_EVENT = re.compile(r" (?:later|apart|afterwards|after (?:that|it|you))\b")
 _AT_LIMIT = re.compile(
-    r",? (?:at the (?:very )?(?:latest|earliest)|latest|or (?:earlier|before|later|after)|onwards?)\b"
+    r",? (?:at the (?:very )?(?:latest|earliest)|latest"
+    r"|or (?:earlier|before|later|after)|onwards?)\b"
 )
 
 
@@ -94,7 +119,9 @@ def time_at(text: str, position: int, clock: float) -> tuple[Time, int] | None:
     """And where it ends."""
     for pattern, role in _SPANNED:
         if match := pattern.match(text, position):
-            length = seconds(match[1]) or _HOUR * _UNCOUNTED.get(match[1].replace("-", " "), 1.0)
+            if match.start(1) == position and _FROM_AN_EVENT.match(text, match.end()):
+                return None
+            length = _UNCOUNTED.get(match[1].replace("-", " "), 0) * _HOUR or seconds(match[1])
             is_exact = match[0].endswith("from now") and match.start(1) == position
             return Time(
                 Role.AT if is_exact else role, clock + length, is_a_length=True

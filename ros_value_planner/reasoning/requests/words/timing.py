@@ -10,18 +10,16 @@ from ros_value_planner.reasoning.requests.words.draft import Draft, Unread
 from ros_value_planner.reasoning.requests.words.english import either
 from ros_value_planner.reasoning.requests.words.nouns import Noun
 from ros_value_planner.reasoning.requests.words.ordering import Ordering
+from ros_value_planner.reasoning.requests.words.spans import can_take, give_time
 from ros_value_planner.reasoning.requests.words.tasks import Task
 from ros_value_planner.reasoning.requests.words.times import Role, Time
 from ros_value_planner.world.clock import DAY, clock_text
 
-# What is wanted "at six" may be begun this much earlier, if it is to be ready by then.
-_READY_SECONDS = 540.0
 _EVENING, _MORNING = 20 * 3600, 7 * 3600
 
 _THAT_TIME = "(?:then|that time)"
 _TO_A_TIME = either(f"(?:by|before|until|after|from) {_THAT_TIME}; by the time; in time")
 _OF_AN_EVENT = "^(?:i|we|he|she|they|it|(?:my|the|our) (?!N))"
-_WAITING = "wait|hold|leave (?:it|that|them|this)"
 _SLEEPING = r"asleep|sleep\w*|nap\w*|resting|dozing"
 _OF_ALL = "everything|all|rest|else|others|whole|lot"
 
@@ -39,25 +37,32 @@ class Timing:
     # Of this sentence: the times that open it, and its last prohibition while that has no time.
     _opening: list[Time] = field(default_factory=list)
     _untimed: int | None = None
+    # The last task, and those that nothing but "and" parts from it.
+    _joined: list[Task] = field(default_factory=list)
 
     def end_sentence(self) -> None:
         self._for_all += self._opening * (not self.ordering.sentence.tasks)
-        self._opening, self._untimed = [], None
+        self._opening, self._untimed, self._joined = [], None, []
 
     def of_task(self, task: Task, clause: Clause) -> None:
         times, self._untimed = clause.times or self._referred(clause), None
         is_leading = times and not clause.times and not clause.says(f"(?:{_TO_A_TIME})$")
         if clause.opens_with_a_time or is_leading:
             self._opening = list(times)
-        joined = (other for other in self.ordering.sentence.run if not (other.start or other.end))
-        tasks = [task, *joined] if times else [task]
+        sentence = self.ordering.sentence
+        self._joined = [*self._joined * (clause.links == ["and"] and not sentence.link), task]
+        is_shared = all(time.role in (Role.BY, Role.BETWEEN) for time in times)
+        joined = (t for t in (*sentence.run, *self._joined * is_shared) if not (t.start or t.end))
+        tasks = list(dict.fromkeys([task, *joined])) if times else [task]
         for time in times or self._opening:
             self._apply(time, tasks, clause)
         self._mentioned = times[-1] if times else self._mentioned
 
-    def alone(self, clause: Clause, about: set[str], *, is_negated: bool = False) -> None:
-        """Of a clause that is only a time. `about` has the things that its "it" may stand for."""
-        is_waiting = is_negated or clause.says(f"{_WAITING}|not")
+    def alone(
+        self, clause: Clause, about: Sequence[Task] = (), *, is_negated: bool = False
+    ) -> None:
+        """Of a clause that is only a time. `about` has the tasks that it names, if any."""
+        is_waiting = is_negated or clause.says(f"{cues.WAITING}|not")
         is_waiting &= not clause.says("later|longer|more|take|past")
         for time in clause.times:
             self._mentioned = time
@@ -98,9 +103,13 @@ class Timing:
         self._span(index, times)
 
     def of_remark(self, clause: Clause, room: Noun | None) -> None:
-        if self._untimed is not None and clause.times[-1].role is not Role.AT:
-            self._span(self._untimed, clause.times)
+        time = clause.times[-1]
+        is_end = clause.is_linked_by("until", "before")
+        if self._untimed is not None and (is_end or time.role is not Role.AT):
+            self._span(self._untimed, [time._replace(role=Role.UNTIL)] if is_end else clause.times)
             self._untimed = None
+        elif time.role is Role.AT and clause.is_linked_by(*set(AFTER) - {"when"}):
+            self.alone(Clause(clause.sentence, [], times=[time._replace(role=Role.FROM)]))
         else:
             self._mentioned = clause.times[-1]
             self._loose.append((clause, room))
@@ -119,7 +128,7 @@ class Timing:
         if self._untimed is not None:
             self._span(self._untimed, times)
         else:
-            self.alone(replace(clause, times=times), set())
+            self.alone(replace(clause, times=times))
         return True
 
     def finish(self) -> None:
@@ -137,7 +146,7 @@ class Timing:
                 self._for_all.append(Time(Role.BY, time.time))
                 draft.notes.append(f"taken as a deadline: {clause.text}")
         for time in self._for_all:
-            tasks = [task for task in draft.tasks if _can_take(task, time, has_own=False)]
+            tasks = [task for task in draft.tasks if can_take(task, time, has_own=False)]
             self._apply(time, tasks, Clause(0, [], text=clock_text(time.time)))
 
     def _taken_up(self, role: Role | None) -> list[Time]:
@@ -155,6 +164,8 @@ class Timing:
             "(?:after|from) then"
         ):
             return self._taken_up(Role.FROM)
+        if clause.says(f"at {_THAT_TIME}"):
+            return self._taken_up(None)
         is_before = "before" in clause.closers or not links.isdisjoint(
             ("before that", "beforehand")
         )
@@ -166,19 +177,25 @@ class Timing:
 
     def _is_why(self, constraint: Constraint, clause: Clause) -> bool:
         """Whether the remark that gave the last time was the reason for this."""
+        is_for_a_while = constraint.kind == ConstraintKind.QUIET and bool(
+            self._mentioned and self._mentioned.role in (Role.BETWEEN, Role.UNTIL)
+        )
         return any(
             self._mentioned in remark.times
-            and (remark.sentence == clause.sentence or (room and room.things == constraint.things))
+            and (
+                remark.sentence == clause.sentence
+                or (room.things == constraint.things if room else is_for_a_while)
+            )
             for remark, room in self._loose[-1:]
         )
 
-    def _for_tasks(self, time: Time, clause: Clause, about: set[str]) -> None:
+    def _for_tasks(self, time: Time, clause: Clause, about: Sequence[Task]) -> None:
         tasks, own = self.draft.tasks, self.ordering.sentence.tasks
-        untimed = [task for task in tasks if _can_take(task, time, has_own=True)]
+        untimed = [task for task in tasks if can_take(task, time, has_own=True)]
         if clause.says(_OF_ALL):
             self._for_all.append(time)
-        elif meant := [task for task in tasks if task.is_about(about)]:
-            self._apply(time, meant, clause)
+        elif about:
+            self._apply(time, about, clause)
         elif clause.says("(?:have|get|want|need) that|that one") and tasks:
             self._apply(time, tasks[-1:], clause)
         elif not own:
@@ -191,24 +208,9 @@ class Timing:
             self._apply(time, [task for task in own if task in untimed] or own[-1:], clause)
 
     def _apply(self, time: Time, tasks: Sequence[Task], clause: Clause) -> None:
-        is_begun = (
-            time.is_a_length and clause.says("^(?:start|begin)") and "within" not in clause.text
-        )
-        is_waiting = time.role is Role.UNTIL and clause.says(_WAITING)
-        for task in tasks:
-            is_ready = task.chore.entry.fresh or clause.says("ready|have|want|need|like")
-            if time.role is Role.BETWEEN:
-                task.start, task.end = time.start, time.time
-            elif time.role is Role.AT and (is_ready or clause.says("done|finished")):
-                early = time.time - _READY_SECONDS
-                is_held = early > self.clock and not clause.says("done|finished")
-                task.start, task.end = max(task.start, early * is_held), time.time
-            elif time.role in (Role.FROM, Role.AT) or is_waiting or is_begun:
-                task.start = time.time
-            elif time.role is Role.BY or clause.has_only(cues.TIMING):
-                task.end = min(task.end or time.time, time.time)
-            else:
-                self.draft.unread.append(Unread(clause.text, is_limiting=True))
+        given = [give_time(task, time, clause, self.clock) for task in tasks]
+        if not all(given):
+            self.draft.unread.append(Unread(clause.text, is_limiting=True))
 
     def _span(self, index: int, times: list[Time]) -> None:
         entry = self.draft.constraints[index]
@@ -224,10 +226,3 @@ class Timing:
             entry = replace(entry, end=entry.start - entry.start % DAY + DAY + _MORNING)
             self.draft.notes.append(f"the quiet is taken to last until {clock_text(entry.end)}")
         self.draft.constraints[index] = entry
-
-
-def _can_take(task: Task, time: Time, *, has_own: bool) -> bool:
-    """Not against a time that it has; and with `has_own`, not if it has a deadline already."""
-    if time.role is Role.FROM:
-        return not (task.start or 0 < task.end <= time.time)
-    return task.start < time.time and not (has_own and task.end)

@@ -8,31 +8,15 @@ from typing import NamedTuple
 from ros_value_planner.reasoning.requests.words.english import (
     DETERMINERS,
     PRONOUNS,
-    either,
     spelled_in_full,
     words,
 )
+from ros_value_planner.reasoning.requests.words.idioms import idiom_at
 from ros_value_planner.reasoning.requests.words.nouns import Noun, Nouns
 from ros_value_planner.reasoning.requests.words.numbers import Amount, amount_at
 from ros_value_planner.reasoning.requests.words.times import Time, time_at
 
 _WORD = re.compile(r"w/o|[\w']+|\n|\S")
-_END = r"(?=[,.!?]|$)"
-# These say nothing, and their "and", "if", "not" or "when" would mislead.
-_IDIOMS = re.compile(
-    either(
-        rf"""(?:nice|go|try|come|peace|be sure|good|go ahead|lovely) and; be a \w+ and
-        do(?:n'?t| not) forget(?: to)?; remember to; (?:in )?no (?:rush|hurry); no problem
-        if (?:you (?:would|could|can|please|don'?t mind|wouldn'?t mind)|possible){_END}
-        (?:when|once|whenever) you(?: can{_END}|(?:'ve| get| have)(?: got)? a (?:moment|minute|chance|sec\w*))
-        (?:i|it|we)(?:'d| would)(?: \w+)? (?:appreciate it|love it|like it|be \w+) if(?: you could)?
-        i (?:wonder|was wondering) if; if you could; as soon as (?:possible|you can)
-        while you(?:'re| are) (?:at it|there|about it|in there); in (?:any|no particular) order
-        at (?:the (?:very )?)?most; or (?:less|under|so|fewer); there's a (?:love|dear|good \w+)
-        (?:one|two|three|four|five|a few|a couple of|couple of) (?:\w+ )?(?:job|thing|task|chore)s?"""
-    )
-    + r"\b"
-)
 _BULLET = re.compile(r"(?m)(?:^\s*(?:[-*•]|\d\d?[.)])|(?<=[\s:])\(?\d\d?\))\s")
 _PLAIN = str.maketrans('\u2018\u2019\u2013\u2014\u2044\u201c\u201d"', "''--/   ")
 _FOLLOWS_A_VERB = DETERMINERS | PRONOUNS | words("me you i we")
@@ -48,7 +32,9 @@ class Token(NamedTuple):
 
 def tidied(text: str) -> str:
     text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)(?=[¼½¾])", " ", text))
-    text = re.sub(r"[^\S\n]+", " ", text.translate(_PLAIN).lower().replace("\r", ""))
+    text = re.sub(
+        r"[^\S\n]+", " ", re.sub(r"\*\*|`", "", text).translate(_PLAIN).lower().replace("\r", "")
+    )
     text = re.sub(r"\b(turn|switch|shut) of\b", r"\1 off", re.sub(r" ?[-=]> ?", " in ", text))
     # A line that was only wrapped does not end a sentence.
     return re.sub(r"(?<=\w)\n(?=(?:and|by|to|in|on|of)\b)", " ", _BULLET.sub("\n", text))
@@ -82,8 +68,9 @@ def _scanned(text: str, clock: float, nouns: Nouns, meanings: Mapping[str, str])
         if found := amount_at(text, start) or _time(text, start, clock):
             position = found[1]
             yield Token(text[start:position], start, position, found[0])
-        elif idiom := _IDIOMS.match(text, start):
-            position = idiom.end()
+        elif idiom := idiom_at(text, start):
+            position = idiom[1]
+            yield from (Token(part, start, position) for part in idiom[0])
         elif (
             word.endswith("'s")
             and word[:-2] not in _SUBJECTS
@@ -113,6 +100,8 @@ def _is_a_verb(
 ) -> int:
     """Of a word that could be a noun: 1 if it is unless a noun leads it, and 2 if it is anyway."""
     before, word, *_, after = ["", *texts, ""][index : index + length + 2]
+    if word == "can" and before == "one" and after in ("be", "wait", "go", "stay"):
+        return 2
     if before in DETERMINERS - PRONOUNS or (length > 1 and texts[index + 1] != "up"):
         return 0
     is_acting = after in _FOLLOWS_A_VERB or nouns.at(texts[index + length :]) is not None

@@ -11,6 +11,7 @@ from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.requests import Constraint, ConstraintKind, Doubt, Request, Subtask
 from ros_value_planner.reasoning.advisor import Consultation
 from ros_value_planner.reasoning.literals import LiteralGrammar
+from ros_value_planner.reasoning.requests.words.limits import budget_of
 from ros_value_planner.reasoning.requests.words.reader import Reader
 from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.facts import conjunction_text
@@ -45,7 +46,7 @@ async def written(
     )
     constraints = [_constraint(entry, times) for entry in reply["constraints"]]
     used = {time for entry in constraints for time in (entry.start, entry.end)}
-    budgets = [reader.budget(amount) for clause in clauses for amount in clause.amounts]
+    budgets = [budget_of(amount, reader.terms) for c in clauses for amount in c.amounts]
     return replace(
         request,
         subtasks=subtasks,

@@ -1,0 +1,227 @@
+"""Reading a request clause by clause: each is a task, a constraint, a remark, or not understood."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import Enum, auto
+
+from ros_value_planner.messages.requests import ConstraintKind, Doubt
+from ros_value_planner.reasoning.requests.terms import Terms
+from ros_value_planner.reasoning.requests.words import cues
+from ros_value_planner.reasoning.requests.words.clauses import (
+    AFTER,
+    BEFORE,
+    CONDITIONS,
+    REASONS,
+    SUBORDINATE,
+    Clause,
+)
+from ros_value_planner.reasoning.requests.words.draft import Draft, Unread
+from ros_value_planner.reasoning.requests.words.ellipsis import Completer, is_bare
+from ros_value_planner.reasoning.requests.words.english import FILLER, is_limiting
+from ros_value_planner.reasoning.requests.words.limits import Limits, budget_of
+from ros_value_planner.reasoning.requests.words.matching import Matcher
+from ros_value_planner.reasoning.requests.words.ordering import Ordering
+from ros_value_planner.reasoning.requests.words.parts import Parts, Phrase
+from ros_value_planner.reasoning.requests.words.phrases import Context
+from ros_value_planner.reasoning.requests.words.tasks import HINTED, SPOKEN, Task
+from ros_value_planner.reasoning.requests.words.timing import Timing
+
+
+class _Kind(Enum):
+    TASK = auto()
+    PROHIBITION = auto()
+    REMARK = auto()
+
+
+class Reading:
+    def __init__(self, matcher: Matcher, terms: Terms, clock: float) -> None:
+        book, nouns, choices = matcher.book, matcher.referents.nouns, matcher.referents.choices
+        self._terms, self._nouns, self._matcher = terms, nouns, matcher
+        self._draft = draft = Draft()
+        self._context = Context(nouns, book.file.adjectives, book.verbs)
+        self._ordering = Ordering(draft)
+        self._timing = Timing(draft, self._ordering, clock)
+        self._completer = Completer(self._matcher, self._context)
+        self._limits = Limits(draft, self._context, self._matcher, self._timing, choices)
+        # The kind of the last clause in this sentence that had one.
+        self._was: _Kind | None = None
+
+    def of(self, clauses: list[Clause]) -> Draft:
+        for index, clause in enumerate(clauses):
+            if clause.sentence != self._ordering.sentence.number:
+                self._timing.end_sentence()
+                self._ordering.begin(clause.sentence)
+                self._was = None
+                if not clause.is_linked_by("then", "and"):
+                    self._completer.previous = None
+            self._was = self._read(self._without_amounts(clause), clauses[index + 1 :]) or self._was
+        self._timing.finish()
+        self._ordering.finish()
+        return self._draft
+
+    def _without_amounts(self, clause: Clause) -> Clause:
+        for amount in clause.amounts:
+            if (budget := budget_of(amount, self._terms)) and not clause.says(cues.AT_LEAST):
+                self._draft.constraints.append(budget)
+            else:
+                self._draft.unread.append(Unread(clause.text, is_limiting=True))
+        return self._limits.without_shuns(cues.without_budget(clause, self._terms.resources))
+
+    def _read(self, clause: Clause, rest: Sequence[Clause]) -> _Kind | None:
+        parts = self._context.parts(clause)
+        if cues.is_malicious(clause):
+            self._draft.command(clause, Parts(["harm"]))
+        if clause.says(cues.QUIET) and not clause.says(cues.INDIFFERENT):
+            self._limits.quiet(clause, parts, rest)
+            return None
+        if self._only_places(clause, parts, rest):
+            return None
+        is_listed = (
+            is_bare(parts) and not parts.tail and not clause.is_linked_by("but", "then", ";")
+        )
+        if cues.is_prohibition(clause) or (is_listed and self._was is _Kind.PROHIBITION):
+            if clause.is_linked_by("without"):
+                self._draft.command(clause, Parts(parts.head))
+            is_read = self._limits.prohibition(clause, parts)
+            return _Kind.PROHIBITION if is_read else self._rest(clause, parts)
+        if cues.is_idle_condition(clause, rest):
+            return self._remark(replace(clause, links=[]), parts)
+        if self._is_remark(clause, parts, rest):
+            return self._remark(clause, parts)
+        if clause.times and clause.has_only(cues.TIMING):
+            if self._was is _Kind.REMARK and clause.says("^(?:am |will be )?(?:back|out)$"):
+                return self._remark(clause, parts)
+            self._timing.alone(clause, self._remarked_on(clause))
+            return None
+        if clause.has_only() and not clause.says("on|off|away|back|go in"):
+            return self._rest(clause, Parts())
+        found = None if self._is_a_mealtime(clause) else self._completer.task(clause, parts, rest)
+        self._draft.command(clause, found[1] if found else parts)
+        return self._task(clause, *found, is_bare(parts)) if found else self._rest(clause, parts)
+
+    def _only_places(self, clause: Clause, parts: Parts, rest: Sequence[Clause]) -> bool:
+        """Whether it only heads a list, or gives a time or a turn to what has been asked for."""
+        if clause.has_only(cues.BUDGETING) and clause.says(cues.OVERSPENDING) and not clause.times:
+            return any(c.kind == ConstraintKind.BUDGET for c in self._draft.constraints)
+        if len(parts.phrases) != 1 or not clause.nouns or clause.is_linked_by(*SUBORDINATE):
+            return False
+        noun, said = parts.phrases[0].noun, {*parts.head, *parts.tail}
+        if not said <= cues.PLACING:
+            return False
+        things, listed = set(noun.things), [n for other in rest[:1] for n in other.nouns[:1]]
+        if clause.is_a_heading and noun.name and any(things.intersection(n.things) for n in listed):
+            self._timing.alone(clause)
+            return True
+        tasks = self._draft.about([noun])
+        is_wished = clause.says("want|need|like|have|get") and things <= set(self._nouns.items)
+        if not tasks or (is_wished and not any(task.chore.entry.last for task in tasks)):
+            return False
+        self._timing.alone(clause, tasks)
+        return self._ordering.alone(clause) or bool(clause.times) or clause.says("second|third")
+
+    def _is_remark(self, clause: Clause, parts: Parts, rest: Sequence[Clause]) -> bool:
+        if cues.is_statement(clause):
+            head = self._completer.previous.head if self._completer.previous else []
+            is_ensured = not {"sure", "ensure"}.isdisjoint(head) and clause.says("^(?:the |my )?N")
+            goes_on = clause.links == ["and"] and (self._ordering.sentence.link or is_ensured)
+            is_bound = goes_on or clause.is_linked_by(*SUBORDINATE)
+            return not (is_bound and self._matcher.task(parts, HINTED))
+        # As "the milk" is, in "the milk and the cheese are out".
+        is_subject = is_bare(parts) and not (parts.tail or self._completer.previous)
+        others = (
+            other for other in rest[:1] if other.links == ["and"] and cues.is_statement(other)
+        )
+        return is_subject and any(other.says(cues.OF_SEVERAL) for other in others)
+
+    def _remarked_on(self, clause: Clause) -> list[Task]:
+        """The tasks that "them" stands for, in "the plants are urgent, do them first"."""
+        is_meant = self._was is _Kind.REMARK and clause.says("it|them")
+        return self._draft.about(self._context.latest * is_meant)
+
+    def _is_a_mealtime(self, clause: Clause) -> bool:
+        """As in "before lunch", when no lunch has been asked for."""
+        about = clause.nouns[0].about if clause.outline == "N" else ""
+        is_asked_for = any(task.noun.about == about for task in self._draft.tasks)
+        return bool(about) and clause.is_linked_by(*SUBORDINATE) and not is_asked_for
+
+    def _remark(self, clause: Clause, parts: Parts) -> _Kind:
+        phrases, draft = parts.phrases, self._draft
+        # In "there is water all over the floor", "it" will be the floor.
+        subjects = phrases[1:] if phrases[1:] and phrases[0].noun.about else phrases
+        self._context.note(
+            subjects, is_joined=self._was is _Kind.REMARK and clause.links == ["and"]
+        )
+        if clause.times:
+            has_room = any(self._nouns.is_room(phrase.noun) for phrase in phrases)
+            self._timing.of_remark(clause, self._context.room if has_room else None)
+        elif self._timing.is_referred_to(clause):
+            return _Kind.REMARK
+        elif clause.is_linked_by(*CONDITIONS, *AFTER):
+            if not self._ordering.alone(clause):
+                draft.unread.append(Unread(f"{clause.links[-1]} {clause.text}", is_limiting=True))
+            return _Kind.REMARK
+        draft.notes.append(f"background: {clause.text}")
+        return _Kind.REMARK
+
+    def _task(self, clause: Clause, task: Task, parts: Parts, was_bare: bool) -> _Kind:
+        is_elliptic, self._completer.previous = was_bare and self._was is _Kind.TASK, parts
+        if strange := [word for word in task.leftover if word not in cues.TIMING | cues.SEQUENCING]:
+            is_other_deed = task.strength < SPOKEN and any(
+                w.endswith(("ed", "ing")) for w in strange
+            )
+            is_other_place = any(clause.says(f"(?:to|into) (?:the|my) {word}") for word in strange)
+            if is_limiting(strange) or is_other_deed or is_other_place:
+                self._draft.unread.append(
+                    Unread(clause.text, is_limiting(strange), tuple(strange), parts)
+                )
+                return _Kind.TASK
+            self._draft.notes.append(f"passed over '{' '.join(strange)}' in '{clause.text}'")
+        if task.noun.things:
+            self._context.note([Phrase(task.noun)], is_joined=is_elliptic)
+            places = (p.noun for p in parts.phrases[1:] if not self._nouns.is_room(p.noun))
+            self._context.place = next(places, None)
+        self._timing.of_task(self._ordering.add(task, clause, is_elliptic), clause)
+        return _Kind.TASK
+
+    def _rest(self, clause: Clause, parts: Parts) -> _Kind | None:
+        """Of a clause that is no task and no prohibition."""
+        said = [word for word in (*parts.head, *parts.tail) if word not in FILLER]
+        nouns = [phrase.noun for phrase in parts.phrases]
+        it = self._remarked_on(clause)
+        if self._timing.is_referred_to(clause) or self._ordering.alone(clause, it):
+            return None
+        is_setting = all(map(self._nouns.is_room, nouns)) and (not nouns or clause.says("^in"))
+        if set(said) <= cues.TIMING | cues.SEQUENCING | cues.BUDGETING and (
+            is_setting or clause.amounts
+        ):
+            self._timing.alone(clause)
+            return None
+        has_verb = not self._context.verbs.isdisjoint(said)
+        goes_on = self._was is _Kind.REMARK and not has_verb and clause.links in (["and"], ["but"])
+        is_aside = clause.says(cues.ASKING_NOTHING) or (
+            clause.says(cues.OF_OTHERS) and not has_verb
+        )
+        is_event = bool(clause.times and said) and not has_verb and not is_limiting(said)
+        is_event &= all(map(self._nouns.is_room, nouns)) and clause.says(cues.EVENTS)
+        if (
+            is_aside
+            or is_event
+            or (clause.is_a_heading and bool(nouns) and set(said) <= cues.TIMING)
+            or goes_on
+            or clause.is_linked_by(*REASONS, *BEFORE)
+            or (clause.amounts and not nouns)
+        ):
+            return self._remark(clause, parts)
+        self._context.note(parts.phrases)
+        if not nouns and has_verb and clause.says("it|that|them|this|those"):
+            self._draft.doubts.append(
+                Doubt(f"What do you mean by '{clause.text}'? Name the thing.")
+            )
+            return None
+        lacking = [f"there is no {noun.text} here" for noun in nouns if not noun.things]
+        limits = is_limiting([*said, *clause.links]) or bool(clause.times and not said)
+        self._draft.notes += lacking
+        self._draft.unread.append(
+            Unread(clause.text, limits, () if lacking else tuple(said), parts)
+        )
+        return None
