@@ -6,7 +6,7 @@ from typing import Any
 
 from ros_value_planner.errors import ExitCode
 from ros_value_planner.messages.records import Outcome
-from ros_value_planner.messages.requests import Forest, Phase, RequestStatus
+from ros_value_planner.messages.requests import Constraint, Forest, Phase, RequestStatus, Subtask
 from ros_value_planner.world.clock import clock_text
 
 _EXIT_CODES = {
@@ -65,33 +65,8 @@ def described(status: RequestStatus) -> dict[str, Any]:
         "phase": status.phase,
         "outcome": _OUTCOMES.get(status.phase, Outcome.FAILED) if status.phase.is_final else None,
         "detail": status.detail,
-        "subtasks": [
-            {
-                "name": s.name,
-                "description": s.description,
-                "goal": s.goal,
-                "done": s.name in status.done,
-            }
-            for s in request.subtasks
-        ],
-        "constraints": [
-            {
-                key: value
-                for key, value in vars(constraint).items()
-                if value or (key == "amount" and constraint.resource)
-            }
-            | {
-                key: clock_text(time)
-                for key in ("start", "end")
-                if (time := getattr(constraint, key))
-            }
-            | {
-                key: list(names)
-                for key in ("subtasks", "things")
-                if (names := getattr(constraint, key))
-            }
-            for constraint in request.constraints
-        ],
+        "subtasks": [_subtask(subtask, status) for subtask in request.subtasks],
+        "constraints": [_constraint(constraint) for constraint in request.constraints],
         "not_understood": list(request.unread),
         "notes": list(request.notes),
         "questions": [{"text": d.question, "options": list(d.options)} for d in request.doubts],
@@ -102,28 +77,46 @@ def described(status: RequestStatus) -> dict[str, Any]:
     }
 
 
+def _subtask(subtask: Subtask, status: RequestStatus) -> dict[str, Any]:
+    name, description = subtask.name, subtask.description
+    return {
+        "name": name,
+        "description": description,
+        "goal": subtask.goal,
+        "done": name in status.done,
+    }
+
+
+def _constraint(constraint: Constraint) -> dict[str, Any]:
+    """With only the keys that it has."""
+    entry: dict[str, Any] = {}
+    for key, value in vars(constraint).items():
+        if value and key in ("start", "end"):
+            entry[key] = clock_text(value)
+        elif value or (key == "amount" and constraint.resource):
+            entry[key] = list(value) if isinstance(value, tuple) else value
+    return entry
+
+
 def status_lines(status: RequestStatus) -> Iterator[Line]:
     request = status.request
     if status.phase is Phase.READING:
         yield f"request {request.id}", request.text or "in the structured form", "bold magenta"
     elif status.phase is Phase.UNDERSTOOD:
-        yield from (("to do", subtask.description, "magenta") for subtask in request.subtasks)
+        label = "perhaps" if request.doubts else "to do"
+        yield from ((label, subtask.description, "magenta") for subtask in request.subtasks)
         yield from (("to keep", constraint.says, "magenta") for constraint in request.constraints)
         yield from (("note", note, "dim") for note in request.notes)
-        yield from (
-            ("not read", f"'{part}' was not understood", "bold yellow") for part in request.unread
-        )
+        for part in request.unread:
+            yield "not read", f"'{part}' was not understood", "bold yellow"
     elif not status.phase.is_final:
         yield f"request {request.id}", status.detail, "magenta"
     else:
         style = "bold green" if exit_code_of(status) is ExitCode.DONE else "bold red"
         yield status.phase.replace("_", " "), status.detail, style
         if status.used:
-            yield (
-                "used",
-                ", ".join(f"{name} {amount:.3g}" for name, amount in status.used.items()),
-                "dim",
-            )
+            amounts = (f"{name} {amount:.3g}" for name, amount in status.used.items())
+            yield "used", ", ".join(amounts), "dim"
         if status.offer:
             yield "offer", f"{status.offer} (--agree accepts)", "bold yellow"
 
@@ -134,9 +127,7 @@ def forest_lines(forest: Forest) -> Iterator[Line]:
         answer = entry.answer or "it cannot"
         yield "feedback", f"{entry.violation}, so {entry.tree}: {entry.demand} -> {answer}", "dim"
     for tree in forest.trees:
-        if own := [
-            stage for stage in forest.stages if stage.subtask == tree.subtask and stage.steps
-        ]:
+        if own := [s for s in forest.stages if s.subtask == tree.subtask and s.steps]:
             span = f"{clock_text(own[0].start)}-{clock_text(own[-1].end + 30)}"
             how = f": {tree.chosen}" * bool(tree.chosen != "directly")
             yield span, own[0].subgoal.description + how, "dim"

@@ -47,9 +47,8 @@ def ask(
         if not text.strip():
             raise InputError(Place("TEXT"), "say what you want")
         choices = tuple(name.lower() for name in choose or ())
-        goal: RequestGoal | None = replace(
-            goal_for(text), choices=choices, agrees=agree, is_trial=trial
-        )
+        goal: RequestGoal | None
+        goal = replace(goal_for(text), choices=choices, agrees=agree, is_trial=trial)
         terminal, told = Terminal(output.console), list[RequestStatus]()
 
         def tell(report: RequestReport) -> bool:
@@ -64,7 +63,11 @@ def ask(
             from ros_value_planner.nodes.listener import pursue
 
             while goal and (report := pursue(node, ports.REQUEST, goal, tell)):
-                if not told and report.status.request.subtasks:  # feedback is not sure to arrive
+                request = report.status.request
+                is_shown = any(
+                    s.phase is Phase.UNDERSTOOD and s.request.id == request.id for s in told
+                )
+                if not is_shown:  # feedback is not sure to arrive
                     tell(RequestReport(replace(report.status, phase=Phase.UNDERSTOOD)))
                 tell(report)
                 output.exit_code = exit_code_of(report.status)
@@ -75,9 +78,9 @@ def ask(
 
 def _settled(goal: RequestGoal, status: RequestStatus, output: Output) -> RequestGoal | None:
     """The same request, with a person's answer to its question or its offer."""
-    if doubt := next((doubt for doubt in status.request.doubts if doubt.options), None):
+    if any(doubt.options for doubt in status.request.doubts):
         answer = output.console.input("Which? (Enter gives up) ").strip().lower().replace(" ", "_")
-        is_new = answer and answer not in goal.choices and doubt.options
+        is_new = answer and answer not in goal.choices
         return replace(goal, choices=(*goal.choices, answer)) if is_new else None
     if status.offer and not (goal.agrees or goal.is_trial):
         is_agreed = output.console.input("Accept the offer? (y/N) ").strip().lower() in ("y", "yes")

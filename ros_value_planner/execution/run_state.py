@@ -81,9 +81,8 @@ class RunState:
         self.on_event: Callable[[ExecutionEvent], None] = lambda _: None
         # Writes the run's progress down.
         self.save: Callable[[], None] = lambda: None
-        self.waits = (
-            charter.waits if self.limits.interleaves and not self.domain.is_temporal else ()
-        )
+        is_interleaved = self.limits.interleaves and not self.domain.is_temporal
+        self.waits = charter.waits if is_interleaved else ()
         self.left_running: Callable[[], tuple[LeftRunning, ...]] = tuple
         # The last decision's subgoal and its outcome, for the memory; and where things may be.
         self.last_step = RecallRequest(keep=True)

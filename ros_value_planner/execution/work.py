@@ -153,6 +153,7 @@ class Work:
         await self._run.peers.look()
         self._told_of_pause = False
         self._run.emit(EventKind.RESUMED)
+        await self._requests.after_a_pause()
 
     async def _see_to_safety(self) -> bool:
         """Whether it has taken the turn. The battery comes first, and then a hazard."""

@@ -89,9 +89,8 @@ def pursue(node: Any, action: Action[Q, R, F], goal: Q, follow: Callable[[F], bo
     try:
         while is_followed and not result.done():
             if len(incarnations) > 1 or time.monotonic() > heard_at + _LONGEST_SECONDS:
-                raise PeerError(
-                    f"{action.server} has stopped; after a restart, it goes on by itself"
-                )
+                outlook = "after a restart, it goes on by itself"
+                raise PeerError(f"{action.server} has stopped; {outlook}")
             rclpy.spin_once(node, timeout_sec=0.1)
     except KeyboardInterrupt:
         cancelling = sent.result().cancel_goal_async()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ros_value_planner.execution.requests.commission import Commission
+from ros_value_planner.execution.requests.scout import Scout
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.grounding.avoidance import is_among, steps_making
 from ros_value_planner.messages.requests import ConstraintKind, Subtask
@@ -30,25 +31,25 @@ class Audit:
     run: RunState
     terms: Terms
     tell: Callable[[Commission, str], None]
+    scout: Scout
     _formulas: dict[str, Formula] = field(default_factory=dict)
 
     def look(self) -> None:
         clock = self.run.clock()
         for commission in self.run.docket.open:
-            while subtask := next(
-                filter(lambda s: self._is_done(commission, s), commission.pending), None
-            ):
+            while subtask := self._newly_done(commission):
                 self._note_done(commission, subtask)
             for entry, states in commission.prohibitions(0):
                 is_judged = clock > commission.accepted_at + _LEAVING_SECONDS
                 if is_judged and is_in_force(entry, clock) and any(map(self._holds, states)):
                     self._fall_short(commission, entry.says)
 
-    def count(self, step: Fact) -> None:
+    def count(self, step: Fact, seconds: float) -> None:
         """A step that has been seen to succeed."""
         run, state = self.run, self.run.belief()
         for commission in run.docket.open:
-            if commission.is_at_work:
+            # The last goal is seen to hold before the step that did it has ended.
+            if commission.is_at_work or run.clock() - seconds < commission.last_done_at:
                 commission.used = added(commission.used, self.terms.uses([step], state))
             for budget in commission.of_kind(ConstraintKind.BUDGET):
                 if commission.used.get(budget.resource, 0.0) > budget.amount + _ROUNDING:
@@ -60,12 +61,15 @@ class Audit:
                     self._fall_short(commission, entry.says)
             self._check_undoing(commission, step)
 
+    def look_owed(self, subtask: Subtask) -> str | None:
+        """A goal may seem to hold only because the robot has not seen what it is about."""
+        is_believed = self._holds(subtask.goal)
+        return self.scout.look_for(self._formula(subtask.goal)) if is_believed else None
+
     def _check_undoing(self, commission: Commission, step: Fact) -> None:
         for subtask in commission.request.subtasks:
             if subtask.name in commission.done and not commission.is_followed(subtask.name):
-                undoings = (
-                    Literal(fact, not sign) for fact, sign in commission.wanted[subtask.name]
-                )
+                undoings = (Literal(f, not sign) for f, sign in commission.wanted[subtask.name])
                 steps = [s for part in undoings for s in steps_making(part, self.run.domain)]
                 if is_among(step, steps) and not self._holds(subtask.goal):
                     commission.done.remove(subtask.name)
@@ -81,14 +85,19 @@ class Audit:
     def _holds(self, text: str) -> bool:
         return self.run.belief().holds(self._formula(text))
 
-    def _is_done(self, commission: Commission, subtask: Subtask) -> bool:
-        return commission.is_released(subtask.name, self.run.clock()) and self._holds(subtask.goal)
+    def _newly_done(self, commission: Commission) -> Subtask | None:
+        for subtask in commission.pending:
+            is_released = commission.is_released(subtask.name, self.run.clock())
+            if is_released and self._holds(subtask.goal) and not self.look_owed(subtask):
+                return subtask
+        return None
 
     def _note_done(self, commission: Commission, subtask: Subtask) -> None:
         name, clock = subtask.name, self.run.clock()
         parts = [*commission.wanted.get(name, ()), *required_literals(self._formula(subtask.goal))]
         commission.wanted[name] = list(filter(self.run.belief().holds, dict.fromkeys(parts)))
         commission.done.append(name)
+        commission.last_done_at = clock
         for entry in commission.timing(name):
             if entry.end and clock > entry.end:
                 self._fall_short(commission, f"{entry.says}: it was {clock_text(clock + 30)}")

@@ -31,6 +31,7 @@ class Commission:
     unmet: list[str] = field(default_factory=list)
     # What has been brought about for each subtask, or soon will be.
     wanted: dict[str, list[Literal]] = field(default_factory=dict)
+    last_done_at: float = 0.0
     closed_at: float | None = None
 
     @property
@@ -77,9 +78,12 @@ class Commission:
 
     def ends_at(self, respect_seconds: float) -> float:
         """The earliest time at which it can be said to be met."""
-        ends = [entry.end for entry in self.request.constraints if entry.things and entry.end]
-        idle = self.accepted_at + respect_seconds * (not self.request.subtasks)
-        return max(ends, default=idle)
+        bans = [entry for entry in self.request.constraints if entry.things]
+        ends = [entry.end for entry in bans if entry.end]
+        if not self.request.subtasks:  # there is no goal for an open-ended one to last until
+            starts = (entry.start for entry in self.request.constraints if not entry.end)
+            ends += [max(start, self.accepted_at) + respect_seconds for start in starts]
+        return max(ends, default=self.accepted_at)
 
     def fall_short(self, what: str) -> bool:
         """Whether that is news."""

@@ -9,7 +9,7 @@ from ros_value_planner.execution.requests.commission import Commission
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import PeerError, ask_patiently
-from ros_value_planner.messages.records import Receipt
+from ros_value_planner.messages.records import LocateRequest, Receipt, Whereabouts
 from ros_value_planner.messages.requests import (
     Arrangement,
     Forest,
@@ -28,11 +28,13 @@ from ros_value_planner.reasoning.requests.forms import (
     on_the_clock,
     spelled_out,
 )
+from ros_value_planner.reasoning.requests.planning.case import full_name, is_emptied
 from ros_value_planner.reasoning.requests.prohibitions import states_ruled_out
 from ros_value_planner.reasoning.requests.terms import Terms
 from ros_value_planner.world.clock import clock_text
 
 MAX_OPEN = 20
+_LOCATE_SECONDS = 10.0
 
 
 class _DeclinedError(Exception):
@@ -97,13 +99,11 @@ class Desk:
 
     async def arranged(self, cause: str, *new: RequestStatus) -> Arrangement:
         run = self._run
+        guesses, timeout = await self._guesses(), run.limits.reasoner_timeout
+        situation = replace(run.plain_situation(), guesses=guesses)
         statuses = (entry.status(0.0, as_planned=True) for entry in self._docket.open)
-        workload = Workload(
-            run.plain_situation(), run.clock(), (*statuses, *new), self._docket.forest
-        )
-        answer = await ask_patiently(
-            run.bus, ports.COORDINATE, workload, run.limits.reasoner_timeout
-        )
+        workload = Workload(situation, run.clock(), (*statuses, *new), self._docket.forest)
+        answer = await ask_patiently(run.bus, ports.COORDINATE, workload, timeout)
         return replace(answer, forest=replace(answer.forest, stamp=run.bus.now(), cause=cause))
 
     def tell(self, commission: Commission, detail: str) -> None:
@@ -117,86 +117,81 @@ class Desk:
         self._publish(replace(commission.status(0.0, detail), phase=phase))
         self._run.save()
 
+    async def _guesses(self) -> tuple[Whereabouts, ...]:
+        """A missing thing is planned for in its likeliest place, and sought when it is needed."""
+        run = self._run
+        if not (run.limits.search_minutes and run.charter.spots.missing(run.belief())):
+            return ()
+        reply = await ask_patiently(run.bus, ports.LOCATE, LocateRequest(), _LOCATE_SECONDS)
+        return reply.guesses
+
     async def _understood(self, status: RequestStatus, goal: RequestGoal) -> RequestStatus:
         run, clock = self._run, self._run.clock()
         if len(goal.text) > MAX_CHARACTERS:
-            raise _DeclinedError(
-                status, Phase.UNCLEAR, f"the limit is {MAX_CHARACTERS:,} characters"
-            )
+            raise _unclear(status, f"the limit is {MAX_CHARACTERS:,} characters")
         timed = tuple(on_the_clock(constraint, clock) for constraint in goal.constraints)
         request = replace(status.request, subtasks=goal.subtasks, constraints=timed)
-        is_structured = bool(goal.subtasks or goal.constraints)
         try:
-            if is_structured:
+            if goal.subtasks or goal.constraints:
                 check_request(request, run.belief(), self._terms)
         except InputError as error:
-            raise _DeclinedError(status, Phase.UNCLEAR, str(error)) from None
+            raise _unclear(status, str(error)) from None
         wording = Wording(run.scenes.message, clock, request, goal.choices)
-        read = await ask_patiently(
-            run.bus, ports.READ_REQUEST, wording, run.limits.reasoner_timeout
-        )
+        timeout = run.limits.reasoner_timeout
+        read = await ask_patiently(run.bus, ports.READ_REQUEST, wording, timeout)
         request = spelled_out(read.request, clock, self._terms)
         status = RequestStatus(0.0, request, Phase.UNDERSTOOD)
         self._publish(replace(status, model_calls=read.model_calls))
         if read.refusal:
             raise _DeclinedError(status, Phase.REFUSED, read.refusal)
         if request.doubts:
-            raise _DeclinedError(
-                status, Phase.UNCLEAR, " ".join(d.question for d in request.doubts)
-            )
+            raise _unclear(status, " ".join(doubt.question for doubt in request.doubts))
         if not (request.subtasks or request.constraints):
-            raise _DeclinedError(
-                status, Phase.UNCLEAR, "nothing that the robot can do was understood"
-            )
+            raise _unclear(status, "nothing that the robot can do was understood")
         if request.unread and not (read.is_safe_in_part or goal.agrees):
-            offer = "go on without what was not understood"
-            cause = "a part that was not understood may limit the rest"
-            raise _DeclinedError(replace(status, offer=offer), Phase.UNCLEAR, cause)
+            offered = replace(status, offer="go on without what was not understood")
+            raise _unclear(offered, "a part that was not understood may limit the rest")
         return status
 
     async def _admit(self, status: RequestStatus, goal: RequestGoal) -> None:
-        cause, agreed = f"request {status.request.id} has come", ""
-        answer = await self.arranged(cause, status)
+        answer, agreed = await self.arranged(f"request {status.request.id} has come", status), ""
         self._bus.publish(ports.FOREST, answer.forest)
         if answer.forest.fault and answer.relaxed and goal.agrees and not goal.is_trial:
-            agreed, (*others, relaxed) = answer.forest.concessions[0].says, answer.relaxed
+            agreed = f"agreed: {answer.forest.concessions[0].says}"
+            relaxed = {request.id: request for request in answer.relaxed}
             for commission in self._docket.open:
-                for request in (
-                    request for request in others if request.id == commission.request.id
-                ):
-                    self._relax(commission, request, agreed)
-            status = replace(
-                status, request=replace(relaxed, notes=(*relaxed.notes, f"agreed: {agreed}"))
-            )
+                self._relax(commission, relaxed.get(commission.request.id), agreed)
+            own = relaxed[status.request.id]
+            status = replace(status, request=replace(own, notes=(*own.notes, agreed)))
             answer = await self.arranged("a relaxation was agreed", status)
             self._bus.publish(ports.FOREST, answer.forest)
         if (forest := answer.forest).fault:
             offer = forest.concessions[0].says if forest.concessions else ""
             status = replace(status, conflict=forest.conflict, offer=offer)
             phase = Phase.UNDECIDED if forest.is_cut_short else Phase.CONFLICT
-            raise _DeclinedError(
-                status, Phase.REFUSED if forest.is_forbidden else phase, _why_not(forest)
-            )
-        end = max((stage.end for stage in forest.stages), default=0.0)
-        outlook = (
-            f"it should be done by {clock_text(end + 30)}" if end else "there is nothing to do"
-        )
+            phase = Phase.REFUSED if forest.is_forbidden else phase
+            raise _DeclinedError(status, phase, _why_not(forest))
+        request = status.request
+        outlook = _outlook(request, forest)
         if goal.is_trial:
             raise _DeclinedError(status, Phase.FEASIBLE, outlook)
-        request = status.request
         commission = Commission(request, request, self._run.clock(), self._forbidden(request))
         if not goal.agrees:
             commission.unmet += [f"not understood: {part}" for part in request.unread]
         self._docket.commissions.append(commission)
         self._docket.forest = forest
-        self.tell(commission, f"agreed: {agreed}; " * bool(agreed) + outlook)
+        self.tell(commission, f"{agreed}; {outlook}" if agreed else outlook)
         self._on_change()
 
-    def _relax(self, commission: Commission, request: Request, agreed: str) -> None:
-        if request != commission.planned:
+    def _relax(self, commission: Commission, request: Request | None, agreed: str) -> None:
+        if request is None or request == commission.planned:
+            return
+        if is_emptied(commission.planned, request):
+            self.close(commission, Phase.CANCELLED, agreed)
+        else:
             commission.request = commission.planned = request
             commission.forbidden = self._forbidden(request)
-            self.tell(commission, f"agreed: {agreed}")
+            self.tell(commission, agreed)
 
     def _forbidden(self, request: Request) -> list[list[str]]:
         return [states_ruled_out(c, self._run.belief(), self._terms) for c in request.constraints]
@@ -204,7 +199,7 @@ class Desk:
     async def _withdraw(self, withdrawal: Withdrawal) -> Receipt:
         meant = [c for c in self._docket.open if withdrawal.id in ("", c.request.id)]
         if not meant:
-            return Receipt(False, f"no request {withdrawal.id} is open".replace("  ", " "))
+            return Receipt(False, f"no {f'request {withdrawal.id}'.strip()} is open")
         for commission in meant:
             self.close(commission, Phase.CANCELLED, "it was withdrawn")
         self._on_change()
@@ -213,9 +208,21 @@ class Desk:
     def _publish(self, status: RequestStatus) -> None:
         status, id_ = replace(status, stamp=self._bus.now()), status.request.id
         self._bus.publish(ports.REQUESTS, status)
-        listeners = self._listeners
-        if listen := listeners.pop(id_, None) if status.phase.is_final else listeners.get(id_):
+        if listen := self._listeners.get(id_):
             listen(status)
+        if status.phase.is_final:
+            self._listeners.pop(id_, None)
+
+
+def _unclear(status: RequestStatus, detail: str) -> _DeclinedError:
+    return _DeclinedError(status, Phase.UNCLEAR, detail)
+
+
+def _outlook(request: Request, forest: Forest) -> str:
+    names = {full_name(request, subtask.name) for subtask in request.subtasks}
+    if ends := [stage.end for stage in forest.stages if stage.subtask in names]:
+        return f"it should be done by {clock_text(max(ends) + 30)}"
+    return "as far as is known, there is nothing to do" if names else "it will be kept to"
 
 
 def _why_not(forest: Forest) -> str:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from ros_value_planner.execution.requests.audit import Audit
 from ros_value_planner.execution.requests.commission import Commission
 from ros_value_planner.execution.requests.desk import Desk
+from ros_value_planner.execution.requests.scout import Scout
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import PeerError
@@ -16,6 +17,9 @@ from ros_value_planner.messages.requests import Arrangement, Forest, Phase, Stag
 from ros_value_planner.reasoning.requests.planning.case import full_name
 from ros_value_planner.reasoning.requests.terms import Terms
 from ros_value_planner.reasoning.subgoals import REQUESTED
+
+# Why a stage is dropped while its request goes on.
+REARRANGED = "the timetable has changed"
 
 _TRIES = 3
 # A timetable whose end has moved by more than this is told again.
@@ -27,11 +31,14 @@ class Foreman:
     def __init__(self, run: RunState, terms: Terms, on_change: Callable[[], None]) -> None:
         self._run, self._docket = run, run.docket
         self._respect_seconds = 60 * terms.file.respect_minutes
-        self.desk = Desk(run, terms, on_change)
-        self._audit = Audit(run, terms, self.desk.tell)
+        self._on_change = on_change
+        self.desk = Desk(run, terms, self._on_news)
+        self._audit = Audit(run, terms, self.desk.tell, Scout(run, terms.words))
         self._tries: Counter[tuple[str, object]] = Counter()
-        self._cause = ""
-        self._told_end = math.inf
+        # Why each subtask's last stage failed.
+        self._failures: dict[str, str] = {}
+        self._cause = "the monitor has started again" if run.docket.open else ""
+        self._told_end = -math.inf
         run.bus.subscribe(ports.SCENE, lambda _: self._audit.look())
         run.on_event = self._on_event
 
@@ -42,10 +49,17 @@ class Foreman:
             if any(commission.pending for commission in self._docket.open):
                 await self._coordinate()
                 self._close_finished()
-            stage = self._next_stage()
-            if stage and _start_of(stage) <= self._run.clock() + _DUE_SECONDS:
-                return stage.subgoal
-            return self._unplanned()
+            return self._due() or self._unplanned()
+
+    async def reconsider(self) -> None:
+        """Bring the timetable up to date in the middle of a stage."""
+        async with self.desk.turn:
+            if any(commission.pending for commission in self._docket.open):
+                await self._coordinate()
+
+    def is_due(self, subgoal: Subgoal) -> bool:
+        stage = self._docket.stage_for(subgoal)
+        return bool(stage and stage.subgoal == self._due())
 
     def begin(self, subgoal: Subgoal) -> bool:
         """False if it has been tried too often, and its subtask is given up."""
@@ -53,9 +67,12 @@ class Foreman:
         if not (stage and (owner := self._docket.owner(stage.subtask))):
             return True
         commission, subtask = owner
-        self._tries[stage.subtask, subgoal.goal] += 1
-        if self._tries[stage.subtask, subgoal.goal] > _TRIES:
-            commission.give_up(subtask, f"{_TRIES} tries did not do it")
+        self._tries[_attempt(stage)] += 1
+        if self._tries[_attempt(stage)] > _TRIES:
+            cause = self._failures.get(stage.subtask)
+            commission.give_up(
+                subtask, f"{_TRIES} tries did not do it" + f" ({cause})" * bool(cause)
+            )
             self.desk.tell(commission, f"given up: {commission.unmet[-1]}")
             return False
         commission.wanted.setdefault(subtask.name, []).extend(subgoal.goal)
@@ -63,6 +80,12 @@ class Foreman:
             commission.begun.append(subtask.name)
             self.desk.tell(commission, f"begun: {subtask.description}")
         return True
+
+    def put_off(self, subgoal: Subgoal) -> None:
+        """A stage that is dropped for another has not been tried."""
+        for attempt in self._tries:
+            if attempt[1] == (subgoal.goal or subgoal.condition) and self._tries[attempt]:
+                self._tries[attempt] -= 1
 
     def is_withdrawn(self, subgoal: Subgoal) -> bool:
         stage = self._docket.stage_for(subgoal)
@@ -72,12 +95,8 @@ class Foreman:
         """Until the next stage, or the next time that a request names."""
         clock, stage = self._run.clock(), self._next_stage()
         times = [c.ends_at(self._respect_seconds) for c in self._docket.open]
-        times += [
-            entry.start
-            for c in self._docket.open
-            for entry in c.request.constraints
-            if not entry.things
-        ]
+        timing = (entry for c in self._docket.open for entry in c.request.constraints)
+        times += [entry.start for entry in timing if not entry.things]
         soonest = min((time for time in times if time > clock), default=math.inf)
         return min(soonest, _start_of(stage) if stage else math.inf) - clock
 
@@ -87,6 +106,17 @@ class Foreman:
             for subtask in commission.pending:
                 commission.give_up(subtask, "the run ended first")
             self._close(commission, "up to the end of the run")
+
+    def _on_news(self) -> None:
+        """The desk has told of the timetable that is now in force."""
+        self._told_end = _end_of(self._docket.forest)
+        self._on_change()
+
+    def _due(self) -> Subgoal | None:
+        stage = self._next_stage()
+        if stage and _start_of(stage) <= self._run.clock() + _DUE_SECONDS:
+            return stage.subgoal
+        return None
 
     def _next_stage(self) -> Stage | None:
         stages = (stage for stage in self._docket.forest.stages if stage.steps)
@@ -104,39 +134,31 @@ class Foreman:
                 name = full_name(commission.request, subtask.name)
                 is_staged = any(stage.subtask == name and stage.steps for stage in forest.stages)
                 if not is_staged and commission.is_released(subtask.name, clock):
-                    subgoal = Subgoal(
-                        REQUESTED, (), subtask.description, "it was asked for", subtask.goal
-                    )
+                    aim = self._audit.look_owed(subtask) or subtask.goal
+                    subgoal = Subgoal(REQUESTED, (), subtask.description, "it was asked for", aim)
                     stage = Stage(name, "", subgoal, (), (), False, clock, clock)
                     self._docket.forest = replace(forest, stages=(*forest.stages, stage))
                     return subgoal
         return None
 
     async def _coordinate(self) -> None:
-        bus, (cause, self._cause) = self._run.bus, (self._cause or "execution has slipped", "")
+        bus, cause = self._run.bus, self._cause or "execution has slipped"
+        self._cause = ""
         try:
             if (answer := await self.desk.arranged(cause)).forest.fault:
                 bus.publish(ports.FOREST, answer.forest)
                 self._give_way(answer)
-                answer, self._told_end = await self.desk.arranged("it has given way"), math.inf
+                answer, self._told_end = await self.desk.arranged("it has given way"), -math.inf
         except PeerError as error:
             bus.report_fallback(f"the timetable was not checked again: {error}")
             return
-        end, old = _end_of(answer.forest), self._docket.forest
-        self._told_end = (
-            min(self._told_end, _end_of(old)) if old.cause.startswith("request") else self._told_end
-        )
-        chosen = {(tree.subtask, tree.chosen) for tree in old.trees}
-        is_revised = any((tree.subtask, tree.chosen) not in chosen for tree in answer.forest.trees)
-        if (
-            is_revised
-            or answer.forest.feedback
-            or end > self._told_end + _NEWS_SECONDS
-            or math.isinf(self._told_end)
-        ):
-            self._told_end = end
-            bus.publish(ports.FOREST, answer.forest)
-        self._docket.forest = answer.forest
+        forest = answer.forest
+        chosen = {(tree.subtask, tree.chosen) for tree in self._docket.forest.trees}
+        is_revised = any((tree.subtask, tree.chosen) not in chosen for tree in forest.trees)
+        if is_revised or forest.feedback or _end_of(forest) > self._told_end + _NEWS_SECONDS:
+            self._told_end = _end_of(forest)
+            bus.publish(ports.FOREST, forest)
+        self._docket.forest = forest
 
     def _give_way(self, answer: Arrangement) -> None:
         """Late is better than never. Nothing else is relaxed without a word from the resident."""
@@ -170,6 +192,7 @@ class Foreman:
         if not docket.open:
             docket.forest = Forest()
             self._tries.clear()
+            self._failures.clear()
 
     def _close(self, commission: Commission, when: str) -> None:
         if commission.unmet:
@@ -179,20 +202,30 @@ class Foreman:
 
     def _on_event(self, event: ExecutionEvent) -> None:
         if event.kind is EventKind.STEP_ENDED and event.outcome is Outcome.SUCCEEDED:
-            self._audit.count(event.action)
+            self._audit.count(event.action, event.duration)
         elif event.kind is EventKind.INTERRUPTED and self._docket.open:
             self._cause = f"the work was interrupted: {event.detail}"
-        elif event.kind is EventKind.SUBGOAL_ENDED and (
-            stage := self._docket.stage_for(event.subgoal)
-        ):
-            forest, owner = self._docket.forest, self._docket.owner(stage.subtask)
-            if event.outcome is Outcome.FAILED:
-                self._cause = f"a stage failed: {event.detail}"
-            if event.outcome is Outcome.CANCELLED and owner:
-                self.desk.close(owner[0], Phase.CANCELLED, event.detail)
-            if event.outcome is Outcome.SUCCEEDED or not stage.subplan:
-                stages = tuple(other for other in forest.stages if other is not stage)
-                self._docket.forest = replace(forest, stages=stages)
+        elif event.kind is EventKind.SUBGOAL_ENDED and event.detail != REARRANGED:
+            self._on_stage_end(event)
+
+    def _on_stage_end(self, event: ExecutionEvent) -> None:
+        if (stage := self._docket.stage_for(event.subgoal)) is None:
+            return
+        forest, owner = self._docket.forest, self._docket.owner(stage.subtask)
+        if event.outcome is Outcome.FAILED:
+            self._cause = f"a stage failed: {event.detail}"
+            self._failures[stage.subtask] = event.detail
+        elif owner and not stage.subplan:
+            self._cause = "it has been to look"
+        if event.outcome is Outcome.CANCELLED and owner:
+            self.desk.close(owner[0], Phase.CANCELLED, event.detail)
+        if event.outcome is Outcome.SUCCEEDED or not stage.subplan:
+            stages = tuple(other for other in forest.stages if other is not stage)
+            self._docket.forest = replace(forest, stages=stages)
+
+
+def _attempt(stage: Stage) -> tuple[str, object]:
+    return stage.subtask, stage.subgoal.goal or stage.subgoal.condition
 
 
 def _start_of(stage: Stage) -> float:

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from ros_value_planner.execution.deciding import decide
 from ros_value_planner.execution.hazards import Hazards
 from ros_value_planner.execution.pursuit import Pursuit
-from ros_value_planner.execution.requests.foreman import Foreman
+from ros_value_planner.execution.requests.foreman import REARRANGED, Foreman
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.messages.requests import RequestGoal
+from ros_value_planner.reasoning.subgoals import REQUESTED
 from ros_value_planner.world.facts import Literal
 
 # A subgoal of the robot's own is finished first, unless a request needs the robot this soon.
@@ -48,6 +49,12 @@ class RequestedWork:
     def objection_to(self, pursuit: Pursuit) -> str | None:
         return self._unwanted.pop(pursuit, None)
 
+    async def after_a_pause(self) -> None:
+        """Another stage may now be more urgent than the one in hand."""
+        if self._foreman and any(p.subgoal.rule == REQUESTED for p in self._pursuits):
+            await self._foreman.reconsider()
+            self._review()
+
     async def next_pursuit(self) -> Pursuit | None:
         while self._foreman and (subgoal := await self._foreman.due_stage()):
             if own := await self._hazard_first():
@@ -70,18 +77,31 @@ class RequestedWork:
         return None
 
     def _on_change(self) -> None:
-        assert self._foreman is not None
-        rules, self._unwanted = self._run.charter.values.rules, {}
-        for pursuit in self._pursuits:
-            rule = rules.get(pursuit.subgoal.rule)
-            if self._foreman.is_withdrawn(pursuit.subgoal):
-                self._unwanted[pursuit] = "its request was withdrawn"
-            elif pursuit.decision_id and not (rule and rule.interrupts):
-                steps, belief = pursuit.itinerary.graph, self._run.belief()
-                rest = [steps.steps[index] for index in steps.pending]
-                if self.seconds_free() < _SOON_SECONDS or self._run.breach_in(
-                    rest, belief, pursuit.subgoal
-                ):
-                    self._unwanted[pursuit] = "a request has come"
+        self._review()
         if not self._pursuits or self._pursuits[-1] in self._unwanted:
             self._run.controls.interrupt()
+
+    def _review(self) -> None:
+        causes = ((pursuit, self._objection(pursuit)) for pursuit in self._pursuits)
+        self._unwanted = {pursuit: cause for pursuit, cause in causes if cause}
+
+    def _objection(self, pursuit: Pursuit) -> str | None:
+        assert self._foreman is not None
+        subgoal, rule = pursuit.subgoal, self._run.charter.values.rules.get(pursuit.subgoal.rule)
+        if self._foreman.is_withdrawn(subgoal):
+            return "its request was withdrawn"
+        if subgoal.rule == REQUESTED:
+            is_tidying_up = subgoal.goal and all(map(self._run.belief().holds, subgoal.goal))
+            if (is_tidying_up or self._foreman.is_due(subgoal)) and not self._is_ruled_out(pursuit):
+                return None
+            self._foreman.put_off(subgoal)
+            return REARRANGED
+        if not pursuit.decision_id or (rule and rule.interrupts):
+            return None
+        is_in_the_way = self.seconds_free() < _SOON_SECONDS or self._is_ruled_out(pursuit)
+        return "a request has come" if is_in_the_way else None
+
+    def _is_ruled_out(self, pursuit: Pursuit) -> bool:
+        graph = pursuit.itinerary.graph
+        rest = [graph.steps[index] for index in graph.pending]
+        return bool(self._run.breach_in(rest, self._run.belief(), pursuit.subgoal))

@@ -53,19 +53,17 @@ class Restraints:
     def for_a_stage(self, stage: Stage | None, state: State, clock: float) -> set[Fact]:
         """The grounder may use no appliance, energy or water that the timetable did not."""
         costly = {*(use.action for use in self.terms.file.uses), *self.terms.words.waits}
-        unforeseen = (
-            costly.difference(step.name for step in stage.steps)
-            if stage and stage.subplan
-            else set()
-        )
-        return self._avoided(self.docket.open, state, clock, 0) | set(map(Fact, unforeseen))
+        avoided = self._avoided(self.docket.open, state, clock, 0)
+        if not (stage and stage.subplan):
+            return avoided
+        # The grounder must be able to see that what it sets going will end before a quiet time.
+        waits = (s for s in self.docket.forest.stages if s.is_wait and s.subtask == stage.subtask)
+        ensuing = (wait for wait in waits if set(wait.things) <= set(stage.things))
+        foreseen = {step.name for own in (stage, *ensuing) for step in own.steps}
+        return avoided | set(map(Fact, costly - foreseen))
 
     def for_an_errand(self, state: State, clock: float, notice: float = 0.0) -> set[Fact]:
-        undoings = (
-            Literal(fact, not sign)
-            for fact, sign in self.wanted()
-            if state.holds(Literal(fact, sign))
-        )
+        undoings = (Literal(f, not sign) for f, sign in filter(state.holds, self.wanted()))
         steps = {step for literal in undoings for step in steps_making(literal, state.domain)}
         return steps | self._avoided(self.docket.commissions, state, clock, notice)
 

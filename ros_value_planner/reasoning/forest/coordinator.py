@@ -87,9 +87,8 @@ def _revisions(
             heard[name] = (*heard.get(name, ()), demand)
             subplan = trees[name].tick(choices[name], heard[name])
             answer = "" if subplan is None else str(subplan)
-            result.feedback.append(
-                Feedback(result.rounds, violation.says, name, demand.says, answer)
-            )
+            entry = Feedback(result.rounds, violation.says, name, demand.says, answer)
+            result.feedback.append(entry)
             if subplan is None:
                 return
             choices[name] = subplan

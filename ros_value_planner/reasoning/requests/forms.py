@@ -121,17 +121,18 @@ def _fault_in(constraint: Constraint, names: list[str], state: State, terms: Ter
             return f"'{kind}' {verb} '{_KEYS.get(name, name)}'"
     if not all(0 <= n < 1e9 for n in (constraint.amount, constraint.start, constraint.end)):
         return "times and amounts must be finite, and not negative"
-    if kind == ConstraintKind.ORDER and len(set(constraint.subtasks)) < max(
-        2, len(constraint.subtasks)
-    ):
+    if kind in (ConstraintKind.DEADLINE, ConstraintKind.WINDOW) and not names:
+        return f"a {kind} needs a goal, and the request has none"
+    distinct = len(set(constraint.subtasks))
+    if kind == ConstraintKind.ORDER and distinct < max(2, len(constraint.subtasks)):
         return "an order needs two goals or more, each once"
     if kind == ConstraintKind.BUDGET and constraint.resource not in terms.resources:
         return unknown("resource", constraint.resource, terms.resources)
     rooms, is_quiet = state.universe.members[terms.words.room_type], kind == ConstraintKind.QUIET
-    things = ("room", rooms) if is_quiet else ("object", list(state.universe.objects))
-    for used, (what, known) in (
-        (constraint.subtasks, ("goal", names)),
-        (constraint.things, things),
+    noun, things = ("room", rooms) if is_quiet else ("object", list(state.universe.objects))
+    for what, used, known in (
+        ("goal", constraint.subtasks, names),
+        (noun, constraint.things, things),
     ):
         for name in (name for name in used if name not in known):
             return unknown(what, name, known)
@@ -171,10 +172,10 @@ def _said(constraint: Constraint, named: dict[str, str], clock: float, terms: Te
     match constraint.kind:
         case ConstraintKind.DEADLINE:
             return f"{work} by {end}"
+        case ConstraintKind.WINDOW if constraint.end:
+            return f"{work} between {start} and {end}"
         case ConstraintKind.WINDOW:
-            return (
-                f"{work} between {start} and {end}" if constraint.end else f"{work} after {start}"
-            )
+            return f"{work} after {start}"
         case ConstraintKind.ORDER:
             return ", then ".join(each)
         case ConstraintKind.BUDGET:

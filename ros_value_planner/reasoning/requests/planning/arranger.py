@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ros_value_planner.grounding.avoidance import avoiding
@@ -20,7 +20,7 @@ from ros_value_planner.messages.requests import (
 )
 from ros_value_planner.reasoning.requests.dangers import Dangers
 from ros_value_planner.reasoning.requests.forms import spelled_out
-from ros_value_planner.reasoning.requests.planning.case import Case, Rule, full_name
+from ros_value_planner.reasoning.requests.planning.case import Case, Rule, full_name, is_emptied
 from ros_value_planner.reasoning.requests.planning.conflicts import Conflicts
 from ros_value_planner.reasoning.requests.planning.grove import Grove, Growth
 from ros_value_planner.reasoning.requests.planning.joint import Effort
@@ -104,7 +104,8 @@ class Arranger:
             return forest
         table, releases = _with_meals_late(workload, case, growth)
         later = workload.clock + SLACK_SECONDS
-        delayed = check.laid_out(result.choices, table.manner, clock=later, releases=releases)
+        bounds = replace(check.bounds, clock=later, releases=releases)
+        delayed = check.laid_out(result.choices, table.manner, bounds)
         steps = (step for slot in table.slots for step in slot.steps)
         return replace(
             forest,
@@ -114,13 +115,14 @@ class Arranger:
         )
 
     def _way_out(self, workload: Workload, grove: Grove, case: Case, forest: Forest) -> Arrangement:
-        is_new = any(status.phase is Phase.UNDERSTOOD for status in workload.requests)
+        new = [status for status in workload.requests if status.phase is Phase.UNDERSTOOD]
         grove.effort = Effort()
-        conflicts = Conflicts(grove, CAUTIOUS_PACE, is_under_way=not is_new)
+        conflicts = Conflicts(grove, CAUTIOUS_PACE, is_under_way=not new)
         core = conflicts.core(case)
         grove.effort = Effort()
         ways = conflicts.ways_out(case, core)
-        ways = [way for way in ways if way.case.subtasks or not is_new]
+        for status in new:  # to give up the whole of it is no offer
+            ways = [w for w in ways if not is_emptied(status.request, w.case.as_request(status))]
         forest = replace(
             forest,
             conflict=tuple(map(case.says, core)),
@@ -128,9 +130,8 @@ class Arranger:
             concessions=tuple(Concession(", and ".join(way.says), way.cost) for way in ways),
         )
         relaxed = (way.case.as_request(status) for way in ways[:1] for status in workload.requests)
-        return Arrangement(
-            forest, tuple(spelled_out(r, workload.clock, self.terms) for r in relaxed)
-        )
+        spelled = (spelled_out(request, workload.clock, self.terms) for request in relaxed)
+        return Arrangement(forest, tuple(spelled))
 
     def _rules(self, shop: Workshop, clock: float) -> dict[Rule, list[Barrier]]:
         """What is broken already is excused, as it is for any plan."""
@@ -140,19 +141,16 @@ class Arranger:
                 check = compiler.check(ban.never, binding)
                 is_a_room = not check.mask & ~shop.book.layout.position
                 if check != NEVER and (is_a_room or not check.holds(shop.start)):
-                    for start, end in _spans(ban.hours, clock):
-                        rules[Rule(str(ban))] += [
-                            Barrier(str(ban), start, end, check, is_rule=True)
-                        ]
+                    says, spans = str(ban), _spans(ban.hours, clock)
+                    rules[Rule(says)] += [Barrier(says, *s, check, is_rule=True) for s in spans]
         return dict(rules)
 
 
-def _spans(hours: Sequence[float], clock: float) -> Iterator[tuple[float, float]]:
+def _spans(hours: Sequence[float], clock: float) -> list[tuple[float, float]]:
     start, length = clock - clock % DAY + hours[0], (hours[1] - hours[0]) % DAY
     if not length:
-        yield 0.0, math.inf
-    for day in (-1, 0, 1, 2) if length else ():
-        yield start + day * DAY, start + day * DAY + length
+        return [(0.0, math.inf)]
+    return [(start + day * DAY, start + day * DAY + length) for day in (-1, 0, 1, 2)]
 
 
 def _subplans(stages: Sequence[Stage], shop: Workshop) -> dict[str, Subplan]:
@@ -181,7 +179,7 @@ def _with_meals_late(
         span = own[-1].end - own[0].start if own else 0.0
         aim = min(check.deadlines[name].time, run_end) - _FRESH_SECONDS - span
         trial = releases | {name: max(releases[name], aim)}
-        later = check.laid_out(plan, table.manner, releases=trial)
+        later = check.laid_out(plan, table.manner, replace(check.bounds, releases=trial))
         if check.holds(later) and max(later.finishes.values()) < run_end:
             table, releases = later, trial
     return table, releases

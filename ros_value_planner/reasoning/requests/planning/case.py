@@ -95,6 +95,11 @@ class Case:
         return without_subtasks(replace(request, constraints=constraints), gone - set(status.done))
 
 
+def is_emptied(request: Request, relaxed: Request) -> bool:
+    """Whether nothing is left of what it was for."""
+    return not (relaxed.subtasks if request.subtasks else relaxed.constraints)
+
+
 def without_subtasks(request: Request, names: Collection[str]) -> Request:
     """And without the constraints that were about them alone."""
     constraints = []

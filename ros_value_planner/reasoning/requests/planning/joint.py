@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from ros_value_planner.reasoning.requests.planning.timetable import (
 )
 from ros_value_planner.reasoning.requests.planning.workshop import Subplan, Workshop
 from ros_value_planner.world.clock import clock_text
+from ros_value_planner.world.facts import Fact
 
 _EVERY_ORDER_UP_TO, _PROMOTIONS = 4, 6
 _ROUNDING = 1e-9
@@ -77,8 +79,8 @@ class JointCheck:
         steps = (step for slot in table.slots if slot.start < end for step in slot.steps)
         return budget.spent + self.shop.terms.uses(steps, self.shop.state).get(budget.resource, 0.0)
 
-    def laid_out(self, plan: Plan, manner: Manner, **bounds: object) -> Timetable:
-        table = lay_out(self.shop, plan, replace(self.bounds, **bounds), manner)  # type: ignore[arg-type]
+    def laid_out(self, plan: Plan, manner: Manner, bounds: Bounds | None = None) -> Timetable:
+        table = lay_out(self.shop, plan, bounds or self.bounds, manner)
         self.effort.slots_left -= len(table.slots) + 1
         return table
 
@@ -154,18 +156,20 @@ class JointCheck:
             lambda subplan: subplan.uses.get(budget.resource, 0.0),
             lambda amount: terms.in_words(budget.resource, amount),
         )
-        # One run of an appliance may serve two subplans for less than each would use alone.
-        shared = (
-            w for tree in self.trees.values() for w in {w for o in tree.options() for w in o.waits}
-        )
-        counts = list(shared)
-        sharing = [
-            Demand[Subplan](name, f"share {wait.arguments[-1]}", lambda s, w=wait: w in s.waits)  # type: ignore[misc]
-            for name in plan
-            for wait in sorted({w for o in self.trees[name].options() for w in o.waits})
-            if counts.count(wait) > 1 and wait not in plan[name].waits
-        ]
-        return replace(violation, demands=[*violation.demands, *sharing])
+        return replace(violation, demands=[*violation.demands, *self._sharing(plan)])
+
+    def _sharing(self, plan: Plan) -> Iterator[Demand[Subplan]]:
+        """One run of an appliance may serve two subplans for less than each would use alone."""
+
+        def share(name: str, wait: Fact) -> Demand[Subplan]:
+            return Demand(name, f"share {wait.arguments[-1]}", lambda other: wait in other.waits)
+
+        waits = {n: {w for option in self.trees[n].options() for w in option.waits} for n in plan}
+        users = Counter(wait for own in waits.values() for wait in own)
+        for name in plan:
+            yield from (
+                share(name, w) for w in sorted(waits[name] - plan[name].waits) if users[w] > 1
+            )
 
     def _late(self, plan: Plan) -> Violation[Subplan]:
         _, late = self._latest(self.table)
@@ -181,18 +185,16 @@ class JointCheck:
                 lambda s: s.span if name == late else s.seconds,
             )
 
-        says = (
-            f"{late} would be done at {clock_text(end + 30)}, against '{self.deadlines[late].says}'"
-        )
+        deadline = self.deadlines[late].says
+        says = f"{late} would be done at {clock_text(end + 30)}, against '{deadline}'"
         return Violation(says, [quicker(name) for name in dict.fromkeys([late, *ahead])])
 
     def _measured(self, name: str, plan: Plan) -> Subplan:
         """A held subplan has no figures; its like among the tree's options has."""
         if plan[name].span:
             return plan[name]
-        return next(
-            (o for o in self.trees[name].options() if o.says == plan[name].says), plan[name]
-        )
+        alike = (option for option in self.trees[name].options() if option.says == plan[name].says)
+        return next(alike, plan[name])
 
 
 def _shares(plan: Plan) -> bool:

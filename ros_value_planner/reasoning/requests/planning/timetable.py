@@ -110,9 +110,8 @@ class _Layout:
         ended = {}
         for action, (wait, began, due) in list(self._running.items()):
             if due <= self._now or not wait.needs.holds(self._bits):
-                self._bits = (
-                    wait.applied_to(self._bits) if wait.needs.holds(self._bits) else self._bits
-                )
+                if wait.needs.holds(self._bits):
+                    self._bits = wait.applied_to(self._bits)
                 ended[action] = began, min(due, self._now)
                 del self._running[action]
         count = -1
@@ -233,9 +232,8 @@ class _Layout:
     def _lingering(self, slot: Slot, barrier: Barrier) -> float:
         """For how long what the piece has set going goes on meeting the barrier."""
         waits = [w for w in self._shop.waits_among(slot.piece.things) if w.needs.holds(slot.after)]
-        if barrier.check.mask & ~self._shop.book.layout.position and barrier.check.holds(
-            slot.after
-        ):
+        is_a_room = not barrier.check.mask & ~self._shop.book.layout.position
+        if not is_a_room and barrier.check.holds(slot.after):
             ending = (w for w in waits if not barrier.check.holds(w.applied_to(slot.after)))
             return min((wait.seconds * LATE for wait in ending), default=math.inf)
         using = (wait for wait in waits if not barrier.things.isdisjoint(wait.action.arguments))
