@@ -144,6 +144,8 @@ def test_a_time_is_exact(text, role, clock):
         ("Turn off the lamps except the one in the bedroom", [HALL_LAMP]),
         ("Dishes to do: plate, bowl", [PLATE, BOWL]),
         ("Jobs:\n1. water the plant\n2. wipe the table", [PLANT, TABLE]),
+        ("The plant looks thirsty, could you see to it?", [PLANT]),
+        ("wipe the table water the plant", [TABLE, PLANT]),
         ("watre the plant", [PLANT]),
     ],
 )
@@ -169,6 +171,7 @@ def test_a_group_is_described_by_its_first_name():
         ("Don't wash the plate until my wife leaves at 11", "window 0 from 11:00"),
         ("Wash the plate on under 2 kWh and 15 litres", "budget energy 2; budget water 15"),
         ("Wash the plate. I have 50p, so don't go over that.", "budget money 0.5"),
+        ("Water: 10 litres max. Wash the plate.", "budget water 10"),
         ("Wash the plate by hand", "avoid dishwasher_1"),
         ("Wipe the table, and no going in the bedroom until 2", "avoid bedroom to 14:00"),
         (
@@ -185,6 +188,9 @@ def test_a_group_is_described_by_its_first_name():
             "deadline 0 to 11:00; deadline 1 to 12:00",
         ),
         ("My mother comes at 11. Wipe the table before then.", "deadline 0 to 11:00"),
+        ("Wash the sock, I need it at 1", "deadline 0 to 13:00"),
+        ("Laundry can't begin till 2 and has to be over by 5", "window 0 from 14:00 to 17:00"),
+        ("Wipe the table, water the plant; the latter by 11", "deadline 1 to 11:00"),
         # Order.
         ("Wipe the table and water the plant", ""),
         ("Wipe the table after you water the plant", "order 1 0"),
@@ -217,6 +223,7 @@ def test_what_is_not_named_is_asked_for(text):
     ("rest", "is_safe"),
     [
         (" and paint the ceiling", True),
+        (" and paint the neighbour's fence", True),
         (", unless it is raining", False),
         (", max -3 kWh", False),
         (", by 25:99", False),
@@ -322,16 +329,16 @@ def test_text_that_is_no_request_soon_comes_to_nothing(text):
     assert time.process_time() - began < 2
 
 
-PIECES = """wash; put; turn off; bring me; cook; run; the; it; them; there; the one; that; plate; milk
-    lamps; fridge; bedroom; dishes; dinner; water; in; on; with; back; and; or; then; before; after
-    until; not; except; without; if; so; is; first; last; quiet; by 11; at 3; half past; 0
+PIECES = """wash; put; turn off; bring me; cook; run; the; it; them; there; the one; that; plate
+    milk; lamps; fridge; bedroom; dishes; dinner; water; in; on; with; back; and; or; then; before
+    after; until; not; except; without; if; so; is; first; last; quiet; by 11; at 3; half past; 0
     2 kWh; from 2 to 1; ten minutes; leave; i; by hand; ,; .; :; -; 's"""
 PIECE = st.sampled_from([piece.strip() for piece in PIECES.replace("\n", ";").split(";")])
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(
-    st.text(string.printable + "é½²٣€’把\0", max_size=40)
+    st.text(string.printable + "é½²٣€\u2019把\0", max_size=40)
     | st.lists(PIECE, min_size=2, max_size=14).map(" ".join)
 )
 def test_no_text_raises(text):

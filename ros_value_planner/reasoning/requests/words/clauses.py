@@ -11,7 +11,8 @@ from ros_value_planner.reasoning.requests.words.times import Time
 from ros_value_planner.reasoning.requests.words.tokens import Token
 
 THEN = phrases(
-    "then; after that; after it; after which; after this; afterwards; afterward; followed by"
+    """then; after that; after it; after which; after this; afterwards; afterward; followed by
+    following which"""
 )
 AFTER = phrases(
     """after; once; when; as soon as; until; not until; not before; only after; only once
@@ -25,7 +26,7 @@ WITHOUT = phrases("without; instead of; rather than")
 EXCEPT = phrases("except; apart from; other than")
 CONDITIONS = phrases("if; unless")
 JOINS = phrases("and; as well as; along with; together with")
-_OTHERS = phrases("but; as long as; provided; providing")
+_OTHERS = phrases("but; although; as long as; provided; providing")
 _KINDS = THEN, SUBORDINATE, BEFOREHAND, REASONS, WITHOUT, EXCEPT, CONDITIONS, JOINS, _OTHERS
 _LINKS = sorted((link.split() for kind in _KINDS for link in kind), key=len, reverse=True)
 
@@ -116,12 +117,14 @@ def clauses_of(text: str, tokens: list[Token], nouns: Nouns, verbs: frozenset[st
 
 def _starts_the_main_clause(last: Clause, ahead: str, verbs: frozenset[str]) -> bool:
     """As "put them" does, in "when they are clean put them away"."""
-    if not (last.links and last.tokens[1:]):
+    if not last.tokens[1:]:
         return False
     verb, _, after = ahead.partition(" ")
-    is_whole = last.is_linked_by(*SUBORDINATE) and last.says("is|are|have|has")
+    is_whole = last.is_linked_by(*SUBORDINATE, "while") and last.says("is|are|have|has")
     is_whole &= last.tokens[-1].text not in FILLER - _ENDS_A_CLAUSE
-    return bool(_MAIN.fullmatch(ahead)) or (is_whole and verb in verbs and after in _OBJECTS)
+    is_whole |= bool(last.tokens[2:] and last.tokens[-1].value) and not last.says("let|have|make")
+    is_main = bool(last.links and _MAIN.fullmatch(ahead))
+    return is_main or (is_whole and verb in verbs and after in _OBJECTS)
 
 
 def _with_appositions(clauses: list[Clause]) -> list[Clause]:

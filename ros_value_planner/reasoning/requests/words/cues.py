@@ -36,12 +36,13 @@ BUDGETING = words(
 
 QUIET = either(
     r"""quiet; silent; silence; noises?; noisy; sound; peace; peaceful; \w*disturb\w*; hush; hushed
-    racket; din; peep; keep it down; not wake; banging; clatter\w*"""
+    racket; din; peep; keep it down; not wake; banging; interrupt\w*; clatter\w*"""
 )
 KEEP_OUT = either(
     r"""(?:stay|keep)(?:s|ing)?(?: \w+)? (?:out|away|clear|off)(?! the way); steer clear; no entry
     off limits; out of bounds; no go; not (?:\w+ )?(?:go|going|come|be|enter|set foot)
-    no (?:going|coming|entering); (?:^|be )out of the N$; room (?:\w+ ){0,5}alone"""
+    no (?:going|coming|entering); (?:^|be )out of the N$; room (?:\w+ ){0,5}alone
+    (?:need|want) the N to (?:myself|ourselves)"""
 )
 INDIFFERENT = either("not (?:mind|care|worry|matter|fussed|bothered); can wait; up to you")
 ASKING_NOTHING = either(rf"{INDIFFERENT}; ^(?:to|as|for) \w+; ^(?:thank|sorry|good|careful)\w*")
@@ -69,6 +70,7 @@ IN_NEED = (
     r"^(?:(?:the |my )?N(?: N)?|it|they) (?:is|are|looks?) (?:still )?"
     r"(?:on|running|open|dirty|dry|thirsty)$"
 )
+SEEING_TO = "(?:see to|do) (?:it|them)|(?:it|them) (?:done|seen to|sorted)"
 DESTINATION = r"^(?:straight |back )?(?:in|into|on|onto|to) (?:the |my )?N(?: N)?$"
 AT_LEAST = "at least|minimum"
 UNDO = r"not (?:turn|switch|shut) (?:\w+ ){0,3}off"
@@ -76,7 +78,7 @@ OF_SEVERAL = r"^(?:the |my )?N (?:are|have|were|look)"
 # It starts with somebody or something unknown, or it asks how things are.
 OF_OTHERS = r"^(?:(?:my|the|our|his|her|their) (?!N)\w+ \w+|(?:is|are|was|has) (?:the|my|it))"
 
-_BROKEN = r"broken|out of (?:order|action|use)|forbidden|banned"
+_BROKEN = r"broken|out of (?:order|action|use)|forbidden|banned|a no no"
 _PROHIBITING = either(
     rf"""{KEEP_OUT}; leave (?:\w+ ){{1,5}}(?:alone|be|untouched|where); hands off; avoid\w*; skip
     ignore; not; no; never; neither; nothing; nobody; N (?:is|are) (?:{_BROKEN})
@@ -111,6 +113,8 @@ _OTHERS_NEED = either(
     ^(?:i|we) (?:\w+ )?(?:need|have|want|got) to(?! have)
     ^(?:is|are|was|has|did) (?:the|my|there)"""
 )
+# A verb, and an "is" that was a possessive: "paint the neighbour's fence".
+_OWNED = r"^(?!N|think|guess|know|remember|note)\w+(?<!ly) (?:the|my) \w+ is \w+$"
 _OF_PEOPLE = r"^(?:he|she|they|(?:i|we) (?:am|are|will|have to|go|leave|get|start|finish))"
 _OF_A_THIRD = r"^(?:that )?(?:he|she|(?:the|my|our) \w+(?: \w+)?) (?:can|could|does|do|will)"
 _REASON = rf"^(?:that )?(?:nothing|nobody|no one|it|they|i|we)|{_OF_A_THIRD} not(?! be)"
@@ -122,10 +126,14 @@ def is_statement(clause: Clause) -> bool:
     """It tells the robot something, and asks for nothing."""
     if clause.times and clause.has_only(TIMING):
         return clause.says(_OF_PEOPLE) and not clause.says("done|finished|ready")
+    if clause.times and clause.says("N can wait"):
+        return False
     if clause.says(_OTHERS_NEED) or clause.says(INDIFFERENT):
         return True
     if clause.is_linked_by("so", "because", "where") and clause.says(_OF_A_THIRD):
         return not clause.says("go|be|do with|use")
+    if "'s " in clause.text and clause.says(_OWNED) and clause.tokens[0].text not in FILLER:
+        return False
     is_asking = clause.opens_with_a_verb or clause.says(_ASKING)
     return not is_asking and (clause.says(_SUBJECT) or clause.says(_FINITE))
 

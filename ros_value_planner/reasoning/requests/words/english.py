@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 
 def words(text: str) -> frozenset[str]:
@@ -97,6 +98,7 @@ def spelled_in_full(word: str) -> list[str]:
     return [word.strip("'")]
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """The same for a word's forms, though not always a word itself."""
     if (word := _IRREGULAR.get(word, word)) == "off":
@@ -114,5 +116,6 @@ def is_limiting(said: Iterable[str]) -> bool:
     return any(word in _LIMITING or word[:1].isdigit() for word in said)
 
 
-def plurals(noun: str) -> list[str]:
-    return [f"{noun}s", f"{noun}es", re.sub("y$", "ies", noun), re.sub("fe?$", "ves", noun)]
+@lru_cache(maxsize=4096)
+def plurals(noun: str) -> tuple[str, ...]:
+    return f"{noun}s", f"{noun}es", re.sub("y$", "ies", noun), re.sub("fe?$", "ves", noun)

@@ -43,7 +43,7 @@ class Guesser:
         }
         strange = (w for part in unread for w in part.strange if len(w) >= _SHORTEST_TYPO)
         close = ((w, difflib.get_close_matches(w, sorted(known), 1, _TYPO)) for w in strange)
-        return {word: found[0] for word, found in close if found and found[0] != word}
+        return {word: found[0] for word, found in close if found and _is_a_slip(word, found[0])}
 
     async def meanings(self, unread: Iterable[Unread]) -> dict[str, str]:
         model, found = self.model.advisor.model, {}
@@ -84,3 +84,11 @@ class Guesser:
         is_sure = is_like and (not is_verb or by_clause[ranks[0]] >= _SAME_CLAUSE)
         is_served = not isinstance(self.model.advisor.model, OpenModel)
         return [options[rank] for rank in ranks] if is_sure or is_served else []
+
+
+def _is_a_slip(word: str, known: str) -> bool:
+    """As "watre" is for "water", and "paint" is not for "plant"."""
+    if len(word) != len(known):
+        return True
+    changed = sum(a != b for a, b in zip(word, known, strict=True))
+    return changed == 1 or (changed == 2 and sorted(word) == sorted(known))

@@ -19,7 +19,8 @@ _EMPTY = either(
     at (?:the (?:very )?)?most; or (?:less|under|so|fewer); there's a (?:love|dear|good \w+)
     {_A_FEW} (?:\w+ )?(?:job|thing|task|chore)s?; at some (?:point|stage); for a change
     whatever (?:you do|happens); if (?:so|that'?s (?:ok|okay|alright|all right)); by the way
-    if (?:needed|necessary|need be|(?:it|they) needs? it){_END}; for tomorrow{_END}"""
+    if (?:needed|necessary|need be|(?:it|they) needs? it){_END}; for tomorrow{_END}
+    and nothing else; pronto; sharpish"""
 )
 _MEANINGS = {
     _EMPTY: "",
@@ -33,6 +34,9 @@ _MEANINGS = {
     "move on ?to": "then do",
     "next to|close to": "beside",
     "(?:every|each) (?:day|morning|evening|night)": "daily",
+    "using neither": "without",
+    "(?:your|the) first (?:job |task |thing )?is": "first do",
+    "(?:your|the) (?:second|third|next|last) (?:job |task |thing )?is(?= the)": "then do",
     "on top of": "on",
 }
 _PATTERNS = [(re.compile(rf"(?:{idiom})\b"), plain.split()) for idiom, plain in _MEANINGS.items()]

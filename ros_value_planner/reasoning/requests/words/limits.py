@@ -102,7 +102,8 @@ class Limits:
             return False
         tasks = [task for task in self.draft.tasks if task.is_about(set(noun.things))]
         is_of_items = set(noun.things) <= set(self.context.nouns.items)
-        if not tasks and is_of_items and (task := self.matcher.task(parts, HINTED)):
+        asked = Parts(["do"], parts.phrases) if clause.says("begin|start") else parts
+        if not tasks and is_of_items and (task := self.matcher.task(asked, HINTED)):
             self.draft.tasks.append(task)
             tasks = [task]
         self.timing.put_off(tasks, clause)

@@ -57,10 +57,11 @@ class Nouns:
                     text, named.get(text) or [*known.things, *things], [*known.others, *things]
                 )
         for group in book.file.groups:
+            members = self.of(group.of)
             for text in map(_key, group.says):
                 others = self._nouns[text].things if text in self._nouns else ()
                 self._nouns[text] = Noun(
-                    text, self.of(group.of), group.take, group.about, others, group.says[0]
+                    text, members, group.take, group.about, others, group.says[0]
                 )
         self._places: dict[str, set[str]] = defaultdict(set)
         for name, arguments in state.facts:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-from ros_value_planner.messages.requests import ConstraintKind, Doubt
+from ros_value_planner.messages.requests import Doubt
 from ros_value_planner.reasoning.requests.terms import Terms
 from ros_value_planner.reasoning.requests.words import cues
 from ros_value_planner.reasoning.requests.words.clauses import (
@@ -23,6 +23,7 @@ from ros_value_planner.reasoning.requests.words.matching import Matcher
 from ros_value_planner.reasoning.requests.words.ordering import Ordering
 from ros_value_planner.reasoning.requests.words.parts import Parts, Phrase
 from ros_value_planner.reasoning.requests.words.phrases import Context
+from ros_value_planner.reasoning.requests.words.placing import Placing
 from ros_value_planner.reasoning.requests.words.tasks import HINTED, SPOKEN, Task
 from ros_value_planner.reasoning.requests.words.timing import Timing
 
@@ -43,6 +44,7 @@ class Reading:
         self._timing = Timing(draft, self._ordering, clock)
         self._completer = Completer(self._matcher, self._context)
         self._limits = Limits(draft, self._context, self._matcher, self._timing, choices)
+        self._placing = Placing(draft, self._timing, self._ordering, nouns.items, terms.resources)
         # The kind of the last clause in this sentence that had one.
         self._was: _Kind | None = None
 
@@ -74,7 +76,7 @@ class Reading:
         if clause.says(cues.QUIET) and not clause.says(cues.INDIFFERENT):
             self._limits.quiet(clause, parts, rest)
             return None
-        if self._only_places(clause, parts, rest):
+        if self._placing.reads(clause, parts, rest):
             return None
         is_listed = (
             is_bare(parts) and not parts.tail and not clause.is_linked_by("but", "then", ";")
@@ -88,6 +90,11 @@ class Reading:
             return self._remark(replace(clause, links=[]), parts)
         if self._is_remark(clause, parts, rest):
             return self._remark(clause, parts)
+        is_new = clause.says(cues.SEEING_TO) and not self._draft.about(self._context.latest)
+        is_new &= self._was is _Kind.REMARK or not self._draft.tasks
+        if is_new and (found := self._completer.task(clause, parts, rest)):
+            self._draft.command(clause, found[1])
+            return self._task(clause, *found, was_bare=False)
         if clause.times and clause.has_only(cues.TIMING):
             if self._was is _Kind.REMARK and clause.says("^(?:am |will be )?(?:back|out)$"):
                 return self._remark(clause, parts)
@@ -98,26 +105,6 @@ class Reading:
         found = None if self._is_a_mealtime(clause) else self._completer.task(clause, parts, rest)
         self._draft.command(clause, found[1] if found else parts)
         return self._task(clause, *found, is_bare(parts)) if found else self._rest(clause, parts)
-
-    def _only_places(self, clause: Clause, parts: Parts, rest: Sequence[Clause]) -> bool:
-        """Whether it only heads a list, or gives a time or a turn to what has been asked for."""
-        if clause.has_only(cues.BUDGETING) and clause.says(cues.OVERSPENDING) and not clause.times:
-            return any(c.kind == ConstraintKind.BUDGET for c in self._draft.constraints)
-        if len(parts.phrases) != 1 or not clause.nouns or clause.is_linked_by(*SUBORDINATE):
-            return False
-        noun, said = parts.phrases[0].noun, {*parts.head, *parts.tail}
-        if not said <= cues.PLACING:
-            return False
-        things, listed = set(noun.things), [n for other in rest[:1] for n in other.nouns[:1]]
-        if clause.is_a_heading and noun.name and any(things.intersection(n.things) for n in listed):
-            self._timing.alone(clause)
-            return True
-        tasks = self._draft.about([noun])
-        is_wished = clause.says("want|need|like|have|get") and things <= set(self._nouns.items)
-        if not tasks or (is_wished and not any(task.chore.entry.last for task in tasks)):
-            return False
-        self._timing.alone(clause, tasks)
-        return self._ordering.alone(clause) or bool(clause.times) or clause.says("second|third")
 
     def _is_remark(self, clause: Clause, parts: Parts, rest: Sequence[Clause]) -> bool:
         if cues.is_statement(clause):

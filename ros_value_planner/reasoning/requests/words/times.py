@@ -75,13 +75,13 @@ _LEADS = {
         rf"""(?:no|not any|not) (?:earlier|sooner) than; not (?:before|until|till|til)(?: after)?
         (?:until|till) (?:after|past|gone); {_STARTING} (?:at|from|after); at or after; as of
         after; from; once it'?s(?: past| gone)?; past; not (?:until|till) {_EVENT}
-        (?:once|after) {_DEPARTURE}"""
+        later than; (?:once|after) {_DEPARTURE}"""
     ),
     Role.BY: either(
         rf"""(?:by |at )?(?:no|not any|not) later than; not (?:after|past); (?:at|on) or before
         (?:by|before) {_OCCASION}(?:,| -| at); by; before; prior to; ahead of
         (?:deadline|due|cut-?off|limit)(?: is|'s| of|:)?(?: at)?; (?:have|got|'ve) (?:until|till?)
-        in time for(?: (?:\w+ ){{1,3}}at)?"""
+        between now and; (?:earlier|sooner) than; in time for(?: (?:\w+ ){{1,3}}at)?"""
     ),
     Role.UNTIL: either(f"up (?:to|until|till); (?:until|till) {_EVENT}; until; '?till?; through"),
     Role.AT: either("at; for; around; about; @"),
@@ -120,6 +120,8 @@ def time_at(text: str, position: int, clock: float) -> tuple[Time, int] | None:
     for pattern, role in _SPANNED:
         if match := pattern.match(text, position):
             if match.start(1) == position and _FROM_AN_EVENT.match(text, match.end()):
+                return None
+            if text.startswith((" of that", " of it", " of start"), match.end()):
                 return None
             length = _UNCOUNTED.get(match[1].replace("-", " "), 0) * _HOUR or seconds(match[1])
             is_exact = match[0].endswith("from now") and match.start(1) == position

@@ -145,6 +145,8 @@ class Timing:
             elif is_ahead and time.time not in used and not all(task.end for task in draft.tasks):
                 self._for_all.append(Time(Role.BY, time.time))
                 draft.notes.append(f"taken as a deadline: {clause.text}")
+        if self._for_all and not (draft.tasks or draft.constraints or draft.unread):
+            draft.unread += [Unread(clock_text(time.time), True) for time in self._for_all]
         for time in self._for_all:
             tasks = [task for task in draft.tasks if can_take(task, time, has_own=False)]
             self._apply(time, tasks, Clause(0, [], text=clock_text(time.time)))

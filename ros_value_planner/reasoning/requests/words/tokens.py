@@ -109,4 +109,4 @@ def _is_a_verb(
         return 2 * (before not in ("empty", "old", "drinks"))
     if word.endswith("ing") and word.removesuffix("ing") in verbs:
         return 2 * (is_acting or before in ("need", "needs", "want", "wants", "with"))
-    return word in verbs and is_acting
+    return (word in verbs and is_acting) * (2 if after in ("the", "my") else 1)

@@ -1,0 +1,58 @@
+"""Clauses that ask for nothing new: they head a list, or give earlier tasks a time or a turn."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from ros_value_planner.messages.requests import ConstraintKind
+from ros_value_planner.reasoning.requests.words import cues
+from ros_value_planner.reasoning.requests.words.clauses import SUBORDINATE, Clause
+from ros_value_planner.reasoning.requests.words.draft import Draft
+from ros_value_planner.reasoning.requests.words.numbers import VALUES
+from ros_value_planner.reasoning.requests.words.ordering import Ordering
+from ros_value_planner.reasoning.requests.words.parts import Parts
+from ros_value_planner.reasoning.requests.words.tasks import Task
+from ros_value_planner.reasoning.requests.words.timing import Timing
+
+_POSITION = re.compile(r"(?:the )?(?:(first|last) (one|two|three|four)|(former|latter))")
+
+
+@dataclass(frozen=True)
+class Placing:
+    draft: Draft
+    timing: Timing
+    ordering: Ordering
+    items: Collection[str]
+    resources: Collection[str]
+
+    def reads(self, clause: Clause, parts: Parts, rest: Sequence[Clause]) -> bool:
+        """Whether it is such a clause, and so has now been read."""
+        if clause.has_only(cues.BUDGETING) and clause.says(cues.OVERSPENDING) and not clause.times:
+            return any(c.kind == ConstraintKind.BUDGET for c in self.draft.constraints)
+        if tasks := self._by_position(clause):
+            self.timing.alone(clause, tasks)
+            return True
+        if len(parts.phrases) != 1 or not clause.nouns or clause.is_linked_by(*SUBORDINATE):
+            return False
+        noun = parts.phrases[0].noun
+        if not {*parts.head, *parts.tail} <= cues.PLACING:
+            return False
+        things, listed = set(noun.things), [n for other in rest[:1] for n in other.nouns[:1]]
+        is_budget = noun.text in self.resources and any(other.amounts for other in rest[:1])
+        is_list = noun.name and any(things.intersection(n.things) for n in listed)
+        if clause.is_a_heading and (is_budget or is_list):
+            self.timing.alone(clause)
+            return True
+        tasks = self.draft.about([noun])
+        is_wished = clause.says("want|need|like|have|get") and things <= set(self.items)
+        if not tasks or (is_wished and not any(task.chore.entry.last for task in tasks)):
+            return False
+        self.timing.alone(clause, tasks)
+        return self.ordering.alone(clause) or bool(clause.times) or clause.says("second|third")
+
+    def _by_position(self, clause: Clause) -> list[Task]:
+        """As in "the first two by five"."""
+        if not (clause.times and (match := _POSITION.fullmatch(clause.outline))):
+            return []
+        count, tasks = VALUES.get(match[2], 1), self.draft.tasks
+        return tasks[:count] if match[1] == "first" or match[3] == "former" else tasks[-count:]
