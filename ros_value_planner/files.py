@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -21,6 +21,7 @@ MAX_FILE_BYTES = 20_000_000
 MAX_YAML_VALUES = 500_000
 MAX_NESTING = 64
 FORMAT_VERSION = 1
+_KEPT_CHARACTERS = 30_000
 
 KeyPath = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
@@ -198,9 +199,17 @@ class _YamlValues:
         return InputError(Place(self.source, node.start_mark.line + 1), cause)
 
 
+@lru_cache(maxsize=32)
+def _composed_once(text: str) -> Any:
+    """Several nodes of one process read the same configuration, and composing it is slow."""
+    return yaml.compose(text, yaml.SafeLoader)
+
+
 def parse_yaml(text: str, source: str) -> Document:
     try:
-        root = yaml.compose(text, yaml.SafeLoader)
+        root = (_composed_once if len(text) < _KEPT_CHARACTERS else _composed_once.__wrapped__)(
+            text
+        )
     except yaml.MarkedYAMLError as error:
         cause = f"not valid YAML: {error.problem}"
         if "'\\t'" in cause:

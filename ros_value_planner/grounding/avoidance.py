@@ -35,7 +35,9 @@ def steps_making(literal: Literal, domain: Domain) -> Iterator[Fact]:
         for effect in action.all_effects:
             change = effect.change
             is_sure = not (effect.variables or any(conjuncts(effect.condition)))
-            if not (is_sure and isinstance(change, Literal) and change.positive == literal.positive):
+            if not (
+                is_sure and isinstance(change, Literal) and change.positive == literal.positive
+            ):
                 continue
             if (bound := change.fact.match(literal.fact, {})) is not None:
                 yield Fact(action.name, tuple(bound.get(p, ANY) for p in action.parameters))

@@ -13,7 +13,9 @@ from ros_value_planner.world.state import State
 
 ENGINE = "direct"
 # Limits are counts and not times, so that load does not change a plan.
-_MAX_ACTIONS, _EXACT_STATES, _COARSE_STATES = 3_000, 5_000, 20_000
+_MAX_ACTIONS, _EXACT_STATES = 1_000, 5_000
+# States times effects, which bounds both time and memory.
+_MAX_WORK = 2_000_000
 
 
 def searched(state: State, goal: Formula) -> Grounding | None:
@@ -30,10 +32,11 @@ def searched(state: State, goal: Formula) -> Grounding | None:
     operators = list(Operators(bits, state).among(frozenset(state.universe.objects)))
     check, position = compiler.check(goal, {}), _most_needed(operators, bits)
     start = bits.mask(sorted(fact for fact in state.facts if fact.name in domain.changeable))
-    exact = Puzzle(check, operators, ALWAYS, Layout(position, 0), _EXACT_STATES)
+    affordable = _MAX_WORK // (1 + sum(1 + len(operator.conditional) for operator in operators))
+    exact = Puzzle(check, operators, ALWAYS, Layout(position, 0), min(affordable, _EXACT_STATES))
     sketch = exact.sketch(start, 0, NEVER, 0)
     if sketch is None and (latches := _latches(exact.operators) & ~position):
-        coarse = Puzzle(check, operators, ALWAYS, Layout(position, latches), _COARSE_STATES)
+        coarse = Puzzle(check, operators, ALWAYS, Layout(position, latches), affordable)
         sketch = coarse.sketch(start, 0, NEVER, 0)
     if sketch is None:
         return None

@@ -33,7 +33,12 @@ class Puzzle:
     """One goal, the few actions that bear on it, and the quickest way from any state."""
 
     def __init__(
-        self, goal: Check, operators: Iterable[Operator], tidy: Check, layout: Layout, max_states: int = _MAX_STATES
+        self,
+        goal: Check,
+        operators: Iterable[Operator],
+        tidy: Check,
+        layout: Layout,
+        max_states: int = _MAX_STATES,
     ) -> None:
         self._goal, self._layout, self._max_states = goal, layout, max_states
         self._tidy = Check(tidy.true & ~goal.mask, tidy.false & ~goal.mask)

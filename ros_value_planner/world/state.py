@@ -124,12 +124,12 @@ class State:
         return number
 
     def holds(self, formula: Formula, binding: Binding = _NO_BINDING) -> bool:
+        if isinstance(formula, Literal):  # most calls, and far quicker than matching
+            fact = formula.fact.bind(binding) if binding else formula.fact
+            if fact.name == EQUALS:
+                return (fact.arguments[0] == fact.arguments[1]) == formula.positive
+            return (fact in self.truths) == formula.positive and fact not in self.unknown
         match formula:
-            case Literal(pattern, positive):
-                fact = pattern.bind(binding) if binding else pattern
-                if fact.name == EQUALS:
-                    return (fact.arguments[0] == fact.arguments[1]) == positive
-                return (fact in self.truths) == positive and fact not in self.unknown
             case And(parts):
                 return all(self.holds(part, binding) for part in parts)
             case Or(parts):
@@ -169,7 +169,11 @@ class State:
         if not patterns:
             yield bound
             return
-        candidates = [self._candidates(pattern.bind(bound)) for pattern in patterns]
+        candidates = []
+        for pattern in patterns:
+            if not (found := self._candidates(pattern.bind(bound))):
+                return
+            candidates.append(found)
         narrowest = min(range(len(patterns)), key=lambda index: len(candidates[index]))
         rest = [*patterns[:narrowest], *patterns[narrowest + 1 :]]
         for fact in candidates[narrowest]:
@@ -180,8 +184,13 @@ class State:
         known = [(i, term) for i, term in enumerate(pattern.arguments) if not is_variable(term)]
         if len(known) == len(pattern.arguments):
             return [pattern] if pattern in self.truths else []
-        index = _index(self.truths)
-        return min((index.get((pattern.name, *key), []) for key in known or [(-1, "")]), key=len)
+        keys = known or [(-1, "")]
+        return min([self._index.get((pattern.name, *key), []) for key in keys], key=len)
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, int, str], list[Fact]]:
+        """Kept here too, as finding an equal set in the cache compares all its facts."""
+        return _index(self.truths)
 
     def with_literals(self, literals: Iterable[Literal]) -> State:
         if not (truth := dict(literals)):

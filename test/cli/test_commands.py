@@ -34,7 +34,7 @@ def test_plan_prints_one_action_a_line(files):
         "verdict": "solved",
         "plan": ["(light a)"],
         "cost": 1,
-        "engine": "fast-downward",
+        "engine": "direct",
         "warnings": [],
     }
 

@@ -46,6 +46,7 @@ def test_an_impossible_task_is_proven_so(tmp_path, name):
 @pytest.mark.parametrize(
     ("name", "engine"),
     [
+        ("untyped", "direct"),
         ("derived", "fast-downward"),
         ("numeric", "mimir"),
         ("tenths", "mimir"),

@@ -1,5 +1,6 @@
 import itertools
 import math
+import time
 
 import psutil
 import pytest
@@ -21,6 +22,11 @@ from support.worlds import (
 from unified_planning.engines.plan_validator import SequentialPlanValidator
 from unified_planning.io import PDDLReader
 
+from ros_value_planner.grounding.avoidance import avoiding, steps_making
+from ros_value_planner.grounding.checking import checked
+from ros_value_planner.grounding.direct import searched
+from ros_value_planner.grounding.engines.catalogue import OPTIMAL
+from ros_value_planner.grounding.engines.process import Budget, run_engine
 from ros_value_planner.grounding.planner import Planner
 from ros_value_planner.grounding.relaxation import Relaxation
 from ros_value_planner.messages.records import Verdict
@@ -90,6 +96,26 @@ def test_pruned_plans_hold_in_the_whole_home(seed, data):
     grounding = Planner(30, 2000).plan(state, And(goal))
     assert grounding.objects_used < 40
     assert accepted_by_another_validator(state, conjunction_text(goal), grounding)
+
+
+@settings(max_examples=6)
+@given(st.integers(0, 1000), st.data())
+def test_the_direct_search_is_as_cheap_as_fast_downward(seed, data):
+    state = home(yaml.safe_dump(generate_home(40, seed, KNOWLEDGE))).state
+    reachable = [w for w in VALUES.wants(state) if Relaxation(state).cost(w.goal) < math.inf]
+    goal = data.draw(st.sampled_from(reachable)).goal
+    pruned = state.restricted_to(Relaxation(state).objects(goal))
+    theirs = run_engine(OPTIMAL, pruned, And(goal), Budget(time.monotonic() + 30, 2000))
+    ours, theirs = (checked(r, state, And(goal)) for r in (searched(pruned, And(goal)), theirs))
+    assert ours.steps[-1].end == theirs.steps[-1].end
+
+
+def test_the_steps_that_would_undo_a_fact_are_found_and_avoided():
+    state = home(MILK_OUT).state
+    steps = set(steps_making(literal("(not (closed fridge_1))"), state.domain))
+    assert {step.name for step in steps} == {"open", "open_door"}
+    assert plan(avoiding(state, steps), "(in_receptacle milk_1 fridge_1)").verdict == "unsolvable"
+    assert plan(avoiding(state, steps), "(holding milk_1)").verdict is Verdict.SOLVED
 
 
 def test_a_plan_that_holds_only_in_the_pruned_world_is_not_returned(tmp_path):

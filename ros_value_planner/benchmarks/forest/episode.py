@@ -66,7 +66,7 @@ class _ReadingWithAModel(RequestServices):
 
 @dataclass
 class _Witness:
-    """Ends the run once the request has ended, and every time that its label names has passed."""
+    """Ends the run once the request has ended, and every prohibition in its label has run out."""
 
     simulation: Simulation
     seconds: float
@@ -132,7 +132,8 @@ def run_episode(episode: Episode) -> Row:
     )
     seed = int(item.id.lstrip("r"))
     simulation = Simulation(home, load_dynamics(reasoner.knowledge), reasoner.values, seed)
-    witness, grounder = _Witness(simulation, item.seconds_spanned()), NODES[ports.GROUNDER]
+    ends = (item.span_of(entry)[1] for entry in item.constraints if entry.things and entry.until)
+    witness, grounder = _Witness(simulation, max(ends, default=0.0)), NODES[ports.GROUNDER]
     run_in_process(
         {
             "witness": witness,

@@ -78,7 +78,7 @@ def run(rows: Path, full: bool, model: str, note: Callable[[str], None]) -> dict
             f"{row['id']} ({row['phase']}): {'; '.join(row['violations'])}" for row in missed
         ],
         "model_calls": sum(row["model_calls"] for row in of(WORDS, items)),
-        "sample": f"{len(items)} model-labelled requests, {len(held_out)} of them set aside; {counts}",
+        "sample": f"{len(items)} model-labelled requests ({len(held_out)} set aside): {counts}",
         "models": [] if is_absent(model) else [model],
         "seeds": "each request's number",
     }
