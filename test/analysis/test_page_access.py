@@ -8,6 +8,7 @@ from ros_value_planner.analysis.pages.entries import SHOWN, Entries, as_json
 from ros_value_planner.analysis.pages.history import History
 from ros_value_planner.analysis.pages.scenes import merged
 from ros_value_planner.errors import InputError
+from ros_value_planner.messages.requests import Forest, Phase, Request, RequestStatus
 
 TOKEN = "0123456789abcdef"
 HERE = {"Host": "127.0.0.1:8750"}
@@ -72,6 +73,18 @@ def test_a_long_history_is_cut_and_keeps_the_whole_scene(recorded):
     assert {"layout", "persona", "decision"} <= {entry["kind"] for entry in short.entries}
     short.add(next(entry for entry in entries if entry.get("what") == "run_started"))
     assert "decision" not in {entry["kind"] for entry in short.entries}
+
+
+def test_a_cut_history_keeps_open_requests_and_the_latest_coordination():
+    told = [("1", Phase.READING), ("2", Phase.READING), ("1", Phase.WORKING), ("2", Phase.MET)]
+    records = [RequestStatus(t, Request(id_), phase) for t, (id_, phase) in enumerate(told)]
+    records += [Forest(4.0), Forest(5.0), RequestStatus(6.0, Request("1"), Phase.KEEPING)]
+    maker, short = Entries(), History(limit=10)
+    entries = [entry for record in records for entry in maker.of(record)]
+    for entry in entries + [{"kind": "news", "t": 7.0}] * 30:
+        short.add(entry)
+    kept = [(entry["kind"], entry["t"]) for entry in short.entries if entry["kind"] != "news"]
+    assert kept == [("request", 0), ("request", 6), ("forest", 5)]
 
 
 def test_entries_are_json_that_cannot_end_a_script():

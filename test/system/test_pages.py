@@ -59,6 +59,7 @@ def test_the_report_shows_any_moment_and_keeps_text_as_text(page, tmp_path):
     expect(page.locator("#failures")).to_contain_text("The simulator injected: effect missing")
     expect(page.locator("#time-spent")).to_contain_text(re.compile("robot.*model.*planner"))
     assert page.locator("#timeline path").count() >= 2
+    expect(page.locator("#requests-card")).to_be_hidden()
 
     page.locator("#decisions button").first.click()
     expect(page.locator("#decision")).to_contain_text(live["subgoals"][0]["reason"])
@@ -89,6 +90,35 @@ def status_of(url, body=None, **headers):
         return error.code
 
 
+def ask_for_too_much(page):
+    """It takes a question and an offer to get it under way, and then it is cancelled."""
+    words = "Put the milk in the fridge and mop the floor within 80 seconds. Keep quiet. "
+    words += MARKUP
+    newest = page.locator(".request").first
+    page.locator("#ask-text").fill(words)
+    page.locator("#ask-text").press("Enter")
+    expect(newest).to_contain_text(f"{words}”Which room is to be kept quiet?")
+    expect(page.locator("#ask-text")).to_have_value("")
+    newest.get_by_role("button", name="lounge").click()
+    expect(newest).to_contain_text(re.compile("request 2.*go on without.*To keep.*lounge"))
+    newest.get_by_role("button", name="Accept the offer").click()
+    expect(newest).to_contain_text(re.compile("working.*request 3.*agreed"))
+    expect(page.locator("#requests button")).to_have_text(["Cancel request"])
+    assert_shows_the_forest(page)
+    newest.get_by_role("button", name="Cancel request").click()
+    expect(newest.locator(".pill")).to_have_text("cancelled")
+
+
+def assert_shows_the_forest(page):
+    expect(page.locator("#forest .timetable")).to_contain_text("put milk_1 in fridge_1")
+    expect(page.locator(".tree").first).to_contain_text(re.compile("propose.*screen.*choose"))
+    while page.locator("#earlier").is_enabled():
+        page.locator("#earlier").click()
+    expect(page.locator("#forest .feedback")).to_contain_text(re.compile("round 1.*be done sooner"))
+    expect(page.locator("#forest table")).to_contain_text("allow until")
+    assert_fits_a_phone(page)
+
+
 def test_the_live_page_shows_a_run_and_controls_it(page, probe, domain_id, tmp_path):
     home, bag = write(tmp_path, "home.yaml", BUSY), tmp_path / "bag"
     command = [COMMAND, "run", *NO_MODELS, "--home", home, "--supervise", "subgoals", "--speed", 2]
@@ -102,6 +132,9 @@ def test_the_live_page_shows_a_run_and_controls_it(page, probe, domain_id, tmp_p
         assert status_of(f"{url}pause", "{}", **signed, Origin="http://127.0.0.1:1") == 403
         assert status_of(f"{url}pause", "{}", Authorization=signed["Authorization"]) == 415
         assert status_of(f"{url}answer", '{"id": "", "yes": "no"}', **signed) == 400
+        assert status_of(f"{url}request", '{"text": "mop"}') == 401
+        for text in (" ", "mop\0", "m" * 2001):
+            assert status_of(f"{url}request", json.dumps({"text": text}), **signed) == 400
 
         page.goto(f"{url}?token={TOKEN}")
         expect(page.locator("#question")).to_contain_text("stove_1")
@@ -134,6 +167,8 @@ def test_the_live_page_shows_a_run_and_controls_it(page, probe, domain_id, tmp_p
         assert_fits_a_phone(page)
         page.get_by_role("button", name="Veto").click()
         probe.until(lambda: len(decisions) > 2)
+        ask_for_too_much(page)
+        assert status_of(f"{url}cancel_request", '{"id": "7"}', **signed) == 409
         probe.watched.terminate()
         probe.watched.wait(20)
     expect(page.locator("#activity")).to_have_text(re.compile("connection lost|finished"))
@@ -141,3 +176,11 @@ def test_the_live_page_shows_a_run_and_controls_it(page, probe, domain_id, tmp_p
     assert TOKEN not in (tmp_path / "out").read_text() + (tmp_path / "err").read_text()
     replay = result_of("replay", bag)
     assert (replay["decisions"] > 2, replay["changed"]) == (True, 0)
+
+    result_of("analyze", bag, "--html", tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.locator("#requests")).to_have_text("Nothing has been asked yet.")
+    page.locator("#time").press("End")
+    expect(page.locator(".request .pill")).to_have_text(["cancelled", "unclear", "unclear"])
+    expect(page.locator("#requests button")).to_have_count(0)
+    assert_shows_the_forest(page)

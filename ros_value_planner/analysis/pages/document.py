@@ -16,6 +16,8 @@ _VIEWS = (
     "timeline",
     "values",
     "decisions",
+    "requests",
+    "forest",
     "troubles",
     "details",
     "app",

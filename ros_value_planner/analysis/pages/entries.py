@@ -7,6 +7,7 @@ from typing import Any
 from ros_value_planner.analysis.configuration import parameters_of
 from ros_value_planner.analysis.explanation import explained
 from ros_value_planner.analysis.pages.scenes import Scenes
+from ros_value_planner.analysis.request_log import described
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import (
     Configuration,
@@ -23,13 +24,15 @@ from ros_value_planner.messages.records import (
     SimulationReport,
     ValueLedger,
 )
+from ros_value_planner.messages.requests import Forest, RequestStatus
+from ros_value_planner.reasoning.subgoals import REQUESTED
 
 Entry = dict[str, Any]
 
 SHOWN: tuple[ports.Topic[Any], ...] = (
     *(ports.CONFIGURATION, ports.PERSONA, ports.SCENE, ports.DECISIONS, ports.PLAN, ports.EVENTS),
     *(ports.MONITOR_STATUS, ports.LEDGER, ports.SIMULATION_REPORT, ports.FALLBACKS),
-    ports.ROBOT_CALLS,
+    *(ports.ROBOT_CALLS, ports.REQUESTS, ports.FOREST),
 )
 
 
@@ -63,6 +66,13 @@ class Entries:
                 yield _entry("plan", record, subgoal=record.subgoal.description, steps=steps)
             case ExecutionEvent():
                 yield _event(record)
+            case RequestStatus():
+                calls = [_model_call(call) for call in record.model_calls]
+                yield _entry(
+                    "request", record, **described(record), begun=record.begun, calls=calls
+                )
+            case Forest():
+                yield _forest(record)
             case MonitorStatus():
                 yield _status(record)
             case ValueLedger():
@@ -103,6 +113,7 @@ def _event(event: ExecutionEvent) -> Entry:
         "decision": event.decision_id,
         "subgoal": event.subgoal.description,
         "purpose": event.subgoal.purpose * (event.kind is EventKind.SUBGOAL_STARTED),
+        "requested": event.subgoal.rule == REQUESTED,
         "action": str(event.action) * bool(event.action.name),
         "skill": event.skill_id,
         "step": event.step,
@@ -114,6 +125,30 @@ def _event(event: ExecutionEvent) -> Entry:
         "calls": [_model_call(call) for call in event.recovery.model_calls],
     }
     return _entry("event", event, **{name: value for name, value in fields.items() if value})
+
+
+def _forest(forest: Forest) -> Entry:
+    stages = [
+        {"subtask": stage.subtask, "description": stage.subgoal.description, "wait": stage.is_wait}
+        | {"start": stage.start, "end": stage.end, "steps": [str(step) for step in stage.steps]}
+        for stage in forest.stages
+        if stage.steps
+    ]
+    return _entry(
+        "forest",
+        forest,
+        clock=forest.clock,
+        cause=forest.cause,
+        rounds=forest.rounds,
+        stages=stages,
+        trees=[vars(tree) | {"nodes": list(map(vars, tree.nodes))} for tree in forest.trees],
+        feedback=list(map(vars, forest.feedback)),
+        uses=_rounded(forest.uses),
+        fault=forest.fault,
+        is_cut_short=forest.is_cut_short,
+        conflict=forest.conflict,
+        concessions=list(map(vars, forest.concessions)),
+    )
 
 
 def _status(status: MonitorStatus) -> Entry:

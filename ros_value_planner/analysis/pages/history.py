@@ -6,7 +6,7 @@ from ros_value_planner.messages.records import EventKind
 
 MOST_ENTRIES = 20_000
 _OF_ANY_RUN = "layout", "persona", "configuration"
-_STANDING = *_OF_ANY_RUN, "decision", "plan", "status", "believed", "scored"
+_STANDING = *_OF_ANY_RUN, "decision", "plan", "status", "believed", "scored", "forest"
 
 
 class History:
@@ -23,7 +23,9 @@ class History:
             self.entries = [kept | {"t": min(kept["t"], entry["t"])} for kept in self.entries]
         elif len(self.entries) >= self._limit:
             start = [e for e in self.entries if e.get("what") == EventKind.RUN_STARTED][:1]
+            requests = _open_requests(self.entries[: self._limit // 2])
             self._forget(self._limit // 2, _STANDING)
+            self.entries[:0] = requests
             self.entries[:0] = [e for e in start if e not in self.entries]
         self._has_events |= entry["kind"] == "event"
         self.entries.append(entry)
@@ -35,3 +37,16 @@ class History:
         scene = [merged(scenes)] if scenes else []
         self.entries = [*latest.values(), *scene, *self.entries[count:]]
         self.edition += 1
+
+
+def _open_requests(entries: list[Entry]) -> list[Entry]:
+    """The first status of each, which has when it was asked, and the latest."""
+    statuses = [entry for entry in entries if entry["kind"] == "request"]
+    first = {entry["id"]: entry for entry in reversed(statuses)}
+    latest = {entry["id"]: entry for entry in statuses}
+    return [
+        entry
+        for entry in statuses
+        if not latest[entry["id"]]["outcome"]
+        and (entry is first[entry["id"]] or entry is latest[entry["id"]])
+    ]

@@ -12,15 +12,18 @@ from aiohttp.typedefs import Handler
 from pydantic import TypeAdapter, ValidationError
 
 from ros_value_planner.analysis.pages.access import Door
+from ros_value_planner.analysis.pages.asking import MOST_GOALS, Asked, Asking
 from ros_value_planner.analysis.pages.document import document
 from ros_value_planner.analysis.pages.entries import SHOWN, Entries, Entry, as_json
 from ros_value_planner.analysis.pages.history import History
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, PeerError, ask, forever
 from ros_value_planner.messages.records import Receipt
+from ros_value_planner.messages.requests import Phase, RequestStatus
 
 _SERVICES: tuple[ports.Service[Any, Receipt], ...] = (
     *(ports.PAUSE, ports.RESUME, ports.CANCEL, ports.ANSWER, ports.SET_PERSONA),
+    ports.CANCEL_REQUEST,
 )
 _COMMANDS = {service.name: service for service in _SERVICES}
 _MOST_BYTES, _MOST_BROWSERS, _BATCH = 16_384, 32, 500
@@ -40,11 +43,11 @@ class LivePage:
         except OSError as error:
             bus.report_fallback(f"there is no live page: {error}")
             return await forever()
-        server = _Server(bus, self.door)
+        server = _Server(bus, self.door, Asking(bus))
         runner = web.AppRunner(server.app(), access_log=None, shutdown_timeout=_CLOSING_SECONDS)
-        bus.prepare(*_SERVICES)
+        bus.prepare(*_SERVICES, ports.REQUEST)
         for topic in SHOWN:
-            bus.subscribe(topic, server.arrived.put_nowait)
+            bus.subscribe(topic, server.receive)
         try:
             await runner.setup()
             await web.SockSite(runner, listener).start()
@@ -54,12 +57,14 @@ class LivePage:
             server.close()
             await runner.cleanup()
             listener.close()
+            await server.asking.close()
 
 
 @dataclass
 class _Server:
     bus: Bus
     door: Door
+    asking: Asking
     arrived: asyncio.Queue[Any] = field(default_factory=asyncio.Queue)
     _maker: Entries = field(default_factory=Entries)
     _history: History = field(default_factory=History)
@@ -88,9 +93,14 @@ class _Server:
         app.on_response_prepare.append(protect)
         app.router.add_get("/", show)
         app.router.add_get("/entries", self._tell, allow_head=False)
-        for name in _COMMANDS:
+        for name in (*_COMMANDS, ports.REQUEST.name):
             app.router.add_post(f"/{name}", self._command)
         return app
+
+    def receive(self, record: Any) -> None:
+        self.arrived.put_nowait(record)
+        if isinstance(record, RequestStatus):
+            self.asking.hear(record)
 
     async def keep_up(self) -> None:
         while True:
@@ -146,10 +156,13 @@ class _Server:
         """No form on another site can send JSON."""
         if request.content_type != "application/json":
             return _failure(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "send application/json")
-        service = _COMMANDS[request.path.strip("/")]
+        name = request.path.strip("/")
         try:
             async with asyncio.timeout(_COMMAND_SECONDS):
                 body = await request.read()
+            if name == ports.REQUEST.name:
+                return await self._request(Asked.model_validate_json(body or b"{}", strict=True))
+            service = _COMMANDS[name]
             asked = TypeAdapter(service.request).validate_json(body or b"{}", strict=True)
             receipt = await ask(self.bus, service, asked, _COMMAND_SECONDS)
         except TimeoutError:
@@ -162,6 +175,15 @@ class _Server:
             return _failure(HTTPStatus.BAD_GATEWAY, str(error))
         status = HTTPStatus.OK if receipt.success else HTTPStatus.CONFLICT
         return web.json_response(vars(receipt), status=status)
+
+    async def _request(self, asked: Asked) -> web.Response:
+        if self.asking.is_full:
+            return _failure(HTTPStatus.SERVICE_UNAVAILABLE, f"{MOST_GOALS} requests are open")
+        first = await self.asking.send(asked)
+        if first.phase is Phase.REFUSED:
+            return _failure(HTTPStatus.CONFLICT, first.detail)
+        id_ = first.request.id
+        return web.json_response({"success": True, "message": f"sent as request {id_}", "id": id_})
 
 
 def _failure(status: HTTPStatus, cause: str) -> web.Response:

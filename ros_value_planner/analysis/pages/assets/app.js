@@ -2,8 +2,8 @@
 
 const PLAY_SPEED = 20;
 const FRAME_MILLISECONDS = 100;
-// A `moment` of null follows the run's end. The live page sets the two handlers.
-const page = { run: new Run(), moment: null, playing: null, onWeights: null, onDraw: () => {} };
+// A `moment` of null follows the run's end. The live page sets the handlers.
+const page = { run: new Run(), moment: null, playing: null, onWeights: null, requestControls: () => null, onDraw: () => {} };
 
 function seek(time) {
   page.moment = Math.max(page.run.start, Math.min(page.run.end, time));
@@ -16,12 +16,14 @@ function draw() {
   const home = drawHome(run, time);
   drawNow(run, time, home);
   drawWeights(run, time, page.onWeights);
+  drawRequests(run, time, page.requestControls());
   drawConfiguration(run);
   byId("play").textContent = page.playing ? "Stop" : "Play";
   if (run.start !== undefined) {
     drawTimeline(run, time);
     drawChart(run, time);
     drawDecisions(run, time);
+    drawForest(run, time);
     drawRecoveries(run);
     byId("time").max = run.end - run.start;
     byId("time").value = time - run.start;

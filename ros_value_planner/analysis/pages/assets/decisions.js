@@ -26,7 +26,6 @@ function optionRow(option, fate) {
 
 function decisionDetail(run, decision) {
   const { chosen, runner_up: rival } = decision;
-  const list = (title, texts) => texts.length > 0 && [heading(title), html("ul", {}, texts.map((text) => html("li", {}, text)))];
   const options = decision.options.map((option) =>
     optionRow(option, option.objection || (option.place ? `place ${option.place} on the agenda` : "passed over")),
   );
@@ -39,10 +38,10 @@ function decisionDetail(run, decision) {
     chips(run, chosen),
     decision.grounds !== decision.reason && html("p", { class: "faint" }, decision.grounds),
     rival && html("p", { class: "faint" }, `Runner-up: ${rival.description}`),
-    list("Critique", decision.critique.map(({ point, answer }) => `${point} → ${answer}`)),
-    list("Experience", decision.experience),
-    list("Taken to be true", decision.appraisals.map(({ says, source }) => `${says} (${source})`)),
-    list("Rejected", decision.model.rejections),
+    bullets("Critique", decision.critique.map(({ point, answer }) => `${point} → ${answer}`)),
+    bullets("Experience", decision.experience),
+    bullets("Taken to be true", decision.appraisals.map(({ says, source }) => `${says} (${source})`)),
+    bullets("Rejected", decision.model.rejections),
     decision.calls.length > 0 && [heading("Model calls"), modelCalls(decision.calls)],
     options.length > 0 && [heading("Options"), table(["subgoal", "#worth a minute", "#takes", "fate"], options)],
   ];

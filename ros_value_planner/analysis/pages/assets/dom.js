@@ -19,6 +19,8 @@ const shape = (tag, attributes = {}, ...children) =>
   furnish(document.createElementNS(byId("home").namespaceURI, tag), attributes, children);
 const hint = (text) => html("p", { class: "hint" }, text);
 const heading = (text) => html("h4", {}, text);
+const bullets = (title, texts, look = "") =>
+  texts.length > 0 && [heading(title), html("ul", { class: look }, texts.map((text) => html("li", {}, text)))];
 
 function fill(element, ...children) {
   element.replaceChildren();

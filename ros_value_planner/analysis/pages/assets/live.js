@@ -6,7 +6,9 @@ const RETRY_MILLISECONDS = 2000;
 // The server says something every five seconds.
 const SILENCE_MILLISECONDS = 15000;
 const token = new URLSearchParams(location.search).get("token") ?? "";
-const link = { isUp: false, stream: null, watchdog: null, drawing: null, toast: null };
+const link = { isUp: false, stream: null, watchdog: null, drawing: null, toast: null, isAsking: false };
+// What this browser sent, by request id: the answer to a second question goes with that to the first.
+const sent = new Map();
 
 function toast(text) {
   Object.assign(byId("toast"), { textContent: text, hidden: false });
@@ -14,6 +16,7 @@ function toast(text) {
   link.toast = setTimeout(() => (byId("toast").hidden = true), TOAST_MILLISECONDS);
 }
 
+// The receipt, if it was done.
 async function command(name, request = {}) {
   try {
     const response = await fetch(name, {
@@ -24,12 +27,46 @@ async function command(name, request = {}) {
     });
     const receipt = await response.json();
     toast(receipt.success ? receipt.message : `Not done: ${receipt.message}`);
-    return receipt.success;
+    return receipt.success && receipt;
   } catch {
     toast("No answer came: it may not have been done.");
     return false;
   }
 }
+
+function follow() {
+  stopPlaying();
+  page.moment = null;
+  draw();
+}
+
+// One at a time, so that a double click does not ask twice.
+async function ask(request) {
+  if (link.isAsking) return false;
+  link.isAsking = true;
+  const receipt = await command("request", request);
+  link.isAsking = false;
+  if (!receipt) return false;
+  sent.set(receipt.id, request);
+  byId("requests").scrollTop = 0;
+  follow();
+  return true;
+}
+
+async function askWhatIsTyped() {
+  const box = byId("ask-text");
+  const text = box.value;
+  if (text.trim() && (await ask({ text: text.trim() })) && box.value === text) box.value = "";
+}
+
+const requestControls = {
+  cancel: ({ id }) => command("cancel_request", { id }),
+  // An agreement is to one offer, so it is not carried over as choices are.
+  askAgain({ id, text }, choices, agrees) {
+    const earlier = sent.get(id)?.text === text ? (sent.get(id).choices ?? []) : [];
+    ask({ text, choices: [...earlier, ...choices], agrees });
+  },
+};
 
 function drawSoon() {
   link.drawing ??= setTimeout(() => {
@@ -76,6 +113,7 @@ function drawControls() {
   byId("pause").disabled = !isOn || status?.activity === "paused";
   byId("resume").disabled = !isOn || (status && status.activity !== "paused");
   byId("cancel").disabled = !isOn || !status?.subgoals.length;
+  byId("ask-send").disabled = !isOn;
   byId("follow").className = page.moment === null ? "live-only primary" : "live-only";
   for (const slider of byId("weights").querySelectorAll("input")) slider.disabled = !isOn;
   byId("question").hidden = !question;
@@ -91,15 +129,16 @@ function drawControls() {
 
 document.body.className = "live";
 page.onDraw = drawControls;
+page.requestControls = () => (link.isUp && !page.run.isOver ? requestControls : null);
 page.onWeights = async (weights) => {
   if (await command("set_persona", { weights })) return;
   byId("weights").shown = null;
   draw();
 };
 for (const name of ["pause", "resume", "cancel"]) byId(name).addEventListener("click", () => command(name));
-byId("follow").addEventListener("click", () => {
-  stopPlaying();
-  page.moment = null;
-  draw();
+byId("follow").addEventListener("click", follow);
+byId("ask-send").addEventListener("click", askWhatIsTyped);
+byId("ask-text").addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && !event.isComposing) byId("ask-send").click();
 });
 connect();

@@ -3,6 +3,7 @@
 const STEPS_BEHIND = 2;
 const STEPS_SHOWN = 7;
 const AGENDA_SHOWN = 5;
+const WORDS_SHOWN = 160;
 
 function chips(run, chosen) {
   const kinds = [["gains", "+", ""], ["averted", "", " saved"], ["costs", "−", ""]];
@@ -54,13 +55,21 @@ function drawNow(run, time, home) {
   const isPaused = span?.outcome === "interrupted" && status?.subgoals[0] === span.subgoal;
   const isAtWork = span && (isPaused || !(span.end <= time));
   const latest = run.at("decision", time);
-  const decision = isAtWork ? run.decisionById.get(span.decision) : latest;
+  const open = run.requestsAt(time).filter((request) => ["working", "keeping"].includes(request.phase));
+  // No decision chooses a stage of a request, and the agenda of one made before it is out of date.
+  const isAsked = span?.requested && (isAtWork || !(latest?.t >= span.t));
+  const decision = isAtWork ? run.decisionById.get(span.decision) : isAsked ? undefined : latest;
   const plan = isAtWork && planOf(run, span, time);
-  const later = (latest?.agenda ?? []).slice(isAtWork && decision !== latest ? 0 : 1);
+  const later = ((!isAsked && latest?.agenda) || []).slice(isAtWork && decision !== latest ? 0 : 1);
   const isThinking = status?.activity === "thinking" && !isAtWork;
   const isOver = run.isOver && time >= run.end;
   let title = isAtWork ? span.subgoal : decision && (decision.agenda[0] ?? "wait");
   let reason = decision?.reason ?? (isAtWork ? span.purpose : "");
+  const isInHand = (subtask) => isAtWork && span.requested && subtask.description === span.subgoal;
+  const owner = open.find((request) => request.subtasks.some(isInHand));
+  const asked = open.flatMap((request) => request.subtasks).filter((subtask) => !subtask.done && !isInHand(subtask));
+  if (owner) reason = `For request ${owner.id}, ${clipped(wordsOf(owner), WORDS_SHOWN)}`;
+  if (!isAtWork && !decision && (isAsked || open.length)) title = asked.length ? "waiting for the next stage" : "wait";
   if (isThinking) [title, reason] = ["deciding what to do next", ""];
   if (isOver) [title, reason] = ["the run has ended", "Move the slider below to see any moment."];
   const [trouble, search] = [run.at("recovery", time), run.at("searching", time)];
@@ -71,7 +80,7 @@ function drawNow(run, time, home) {
     Number.isFinite(home?.battery) && `battery ${Math.round(100 * home.battery)}%`,
   ]).join(" · ");
   const counts = ["event", "status", "decision", "plan"].map((kind) => indexAt(run.all(kind), time));
-  refill("now", `${run.serial} ${counts} ${isOver}`, () => [
+  refill("now", `${run.serial} ${counts} ${open.map((request) => request.t)} ${isOver}`, () => [
     html("h3", {}, title ?? "waiting for the nodes"),
     status?.detail && html("p", { class: "warn" }, status.detail),
     html("p", {}, reason),
@@ -80,6 +89,7 @@ function drawNow(run, time, home) {
     isAtWork && search?.t >= span.t && [heading("Search"), html("p", {}, search.detail)],
     running.length > 0 && [heading("To go back to"), running.map((text) => html("p", {}, text))],
     isAtWork && trouble?.t >= span.t && [heading("Recovery"), html("p", { class: "warn" }, recoveryText(trouble))],
+    !isOver && bullets("Asked for, and still to do", asked.map((subtask) => subtask.description)),
     later.length > 0 && !isOver && [
       heading("Agenda"),
       html("ol", {}, later.slice(0, AGENDA_SHOWN).map((entry) => html("li", {}, entry))),

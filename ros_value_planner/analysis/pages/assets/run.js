@@ -22,6 +22,7 @@ class Run {
     this.dimensions = [];
     this.subgoals = [];
     this.decisionById = new Map();
+    this.requests = new Map();
     this.start = this.end = undefined;
   }
 
@@ -56,7 +57,8 @@ class Run {
     if (entry.kind === "scene") this.addScene(entry);
     if (entry.kind === "decision") this.decisionById.set(entry.id, entry);
     if (entry.kind === "event") this.addEvent(entry);
-    if (["event", "status", "scene", "decision"].includes(entry.kind) && !this.isOver) {
+    if (entry.kind === "request") this.requests.set(entry.id, [...(this.requests.get(entry.id) ?? []), entry]);
+    if (["event", "status", "scene", "decision", "request", "forest"].includes(entry.kind) && !this.isOver) {
       this.end = Math.max(this.end ?? entry.t, entry.t);
     }
     // A node that has not heard the clock yet stamps with zero.
@@ -104,8 +106,14 @@ class Run {
     return beliefs;
   }
 
-  // The dimension that a subgoal serves most.
+  // The latest status of each, the oldest request first.
+  requestsAt(time) {
+    return present([...this.requests.values()].map((history) => history[indexAt(history, time)]));
+  }
+
+  // That of the dimension that a subgoal serves most, unless it is a stage of a request.
   colourOf(span) {
+    if (span.requested) return "var(--asked)";
     const chosen = this.decisionById.get(span.decision)?.chosen;
     return this.colour(Object.keys({ ...chosen?.gains, ...chosen?.averted })[0]);
   }

@@ -68,7 +68,7 @@ function drawTimeline(run, time) {
     svg,
     axis.grid,
     lanes.map(([name, y]) => shape("text", { class: "axis", x: 0, y: y + 1 }, name)),
-    visible(subgoals, axis).map((span) => bar(span, 1, 24, span.subgoal ?? "", run.colourOf(span))),
+    visible(subgoals, axis).map((span) => bar(span, 1, 24, (span.subgoal ?? "") + (span.requested ? ", as asked" : ""), run.colourOf(span))),
     visible(steps, axis).map((step) => bar(step, 31, 18, (step.action ?? "").slice(1, -1), "var(--c7)")),
     visible(faults, axis).map((fault) => pin(fault, 66, fault.text, "var(--bad)")),
     visible(run.all("recovery"), axis).map((event) => pin(event, 90, recoveryText(event), "var(--warn)")),

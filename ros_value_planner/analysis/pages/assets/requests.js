@@ -1,0 +1,77 @@
+// Each request as it stood at the chosen moment: what was understood, and what came of it.
+
+const PHASE_LOOKS = { met: "good", feasible: "good", unclear: "warn", undecided: "warn", conflict: "warn", cancelled: "faint" };
+const UNITS = { energy: (amount) => `${amount} kWh`, water: (amount) => `${amount} l of water` };
+
+const usesText = (uses) =>
+  Object.entries(uses)
+    .map(([name, amount]) => [name, Number(fixed(amount))])
+    .map(([name, amount]) => (Object.hasOwn(UNITS, name) ? UNITS[name](amount) : `${plain(name)} ${amount}`))
+    .join(" · ");
+const wordsOf = (request) => (request.text ? `“${request.text}”` : "in the structured form");
+
+// `controls` act on the present, so there are none for a status that is out of date.
+function requestView(run, request, controls) {
+  const history = run.requests.get(request.id);
+  const act = request === history.at(-1) && controls;
+  const isAskedAgain = [...run.requests.values()].some(([other]) => other.text === request.text && Number(other.id) > Number(request.id));
+  const canAskAgain = act && request.outcome && request.text && !isAskedAgain;
+  const button = (label, onclick, look = "") => html("button", { class: look, onclick }, label);
+  const buttons = (...all) => html("div", { class: "buttons" }, all);
+  const look = request.outcome ? (PHASE_LOOKS[request.phase] ?? "bad") : "";
+  const stateOf = (subtask) => (subtask.done ? "done" : !request.outcome && request.begun.includes(subtask.name) ? "running" : "");
+  const subtasks = request.subtasks.map((subtask) =>
+    html("li", { class: stateOf(subtask), title: subtask.goal }, subtask.description || subtask.name),
+  );
+  const questions = request.questions.map(({ text, options }) =>
+    html(
+      "div",
+      { class: "warning" },
+      html("p", {}, text),
+      canAskAgain && buttons(options.map((option) => button(option, () => act.askAgain(request, [option], false)))),
+    ),
+  );
+  const isDetailBelow = request.detail === request.questions.map(({ text }) => text).join(" ");
+  const calls = history.filter((status) => status.t <= request.t).flatMap((status) => status.calls);
+  return html(
+    "article",
+    { class: "request" },
+    html(
+      "div",
+      { class: "request-head" },
+      html("span", { class: `pill ${look}` }, plain(request.phase)),
+      html("small", {}, `request ${request.id} · ${run.since(history[0].t)} into the run`),
+      act && ["working", "keeping"].includes(request.phase) && button("Cancel request", () => act.cancel(request)),
+    ),
+    html("p", { class: "words" }, wordsOf(request)),
+    !isDetailBelow && html("p", { class: look || "faint" }, request.detail),
+    questions,
+    request.offer && html(
+      "div",
+      { class: "warning" },
+      html("p", {}, html("b", {}, "Offer: "), request.offer),
+      canAskAgain && buttons(button("Accept the offer", () => act.askAgain(request, [], true), "primary")),
+    ),
+    subtasks.length > 0 && [heading("To do"), html("ul", { class: "steps subtasks" }, subtasks)],
+    bullets("To keep", request.constraints.map((constraint) => constraint.says ?? constraint.kind)),
+    bullets("Not understood", request.not_understood, "warn"),
+    bullets("In conflict", request.conflict.every((part) => request.detail.includes(part)) ? [] : request.conflict),
+    bullets("Not met", request.unmet, "bad"),
+    bullets("Notes", request.notes, "faint"),
+    Object.keys(request.used).length > 0 && [heading("Used"), html("p", {}, usesText(request.used))],
+    calls.length > 0 && [heading("Model calls"), modelCalls(calls)],
+  );
+}
+
+function drawRequests(run, time, controls) {
+  byId("requests-card").hidden = !run.requests.size;
+  const requests = run.requestsAt(time).reverse();
+  const open = requests.filter((request) => !request.outcome);
+  byId("request-count").textContent = requests.length ? `${open.length} open, of ${requests.length}` : "";
+  const states = requests.map((request) => [request.id, run.requests.get(request.id).indexOf(request)]);
+  // The newest is first whatever came of it, as it may have a question.
+  const ordered = [...new Set([...requests.slice(0, 1), ...open, ...requests])];
+  refill("requests", `${run.serial} ${run.start} ${run.all("request").length} ${states} ${!controls}`, () =>
+    ordered.length ? ordered.map((request) => requestView(run, request, controls)) : hint("Nothing has been asked yet."),
+  );
+}
