@@ -1,0 +1,103 @@
+"""From requests to a timetable, or to a conflict and an offer. Nothing is carried out."""
+
+import math
+from functools import cache
+
+import pytest
+from support.requests import BARE, FLAT, goal
+from support.worlds import VALUES, home, write
+
+from ros_value_planner.messages.records import Scene, Situation
+from ros_value_planner.messages.requests import Phase, Request, RequestStatus, Workload
+from ros_value_planner.reasoning.requests.forms import on_the_clock, spelled_out
+from ros_value_planner.values.persona import load_persona
+from ros_value_planner.wiring.reasoners import build_reasoner
+from ros_value_planner.wiring.settings import ReasonerSettings
+
+NINE = 9 * 3600.0
+
+
+@cache
+def arranger(house_rules):
+    options = {"model": "none", "kind_encoder": "none", "house_rules": house_rules}
+    return build_reasoner(ReasonerSettings.among(options), None).requests.arranger
+
+
+def request_for(*parts):
+    asked = goal(*parts)
+    timed = tuple(on_the_clock(constraint, NINE) for constraint in asked.constraints)
+    return spelled_out(Request("1", "", asked.subtasks, timed), NINE, arranger("").terms)
+
+
+def arranged(request, home_text=FLAT, persona="balanced", house_rules=""):
+    situation = Situation(Scene.of(home(home_text).state), {}, (), math.inf, NINE)
+    workload = Workload(situation, NINE, (RequestStatus(0, request, Phase.UNDERSTOOD),))
+    return arranger(house_rules).arrange(workload, load_persona(persona, VALUES.dimensions).weights)
+
+
+def chosen(forest):
+    return {tree.subtask: tree.chosen for tree in forest.trees}
+
+
+def steps(forest, action):
+    return [str(step) for stage in forest.stages for step in stage.steps if step.name == action]
+
+
+def test_a_budget_forces_another_subplan_and_the_other_trees_keep_theirs():
+    free = arranged(request_for("plate bowl lamp")).forest
+    tight = arranged(request_for("plate bowl lamp", "budget, resource: water, amount: 10")).forest
+    assert (free.uses["water"], tight.uses["water"]) == (12, 10)
+    assert chosen(tight) == chosen(free) | dict.fromkeys(("1/plate", "1/bowl"), "with dishwasher_1")
+    assert {entry.tree for entry in tight.feedback} == {"1/plate", "1/bowl"}
+
+
+def test_two_subtasks_share_one_run_of_a_machine():
+    forest = arranged(request_for("sock shirt")).forest
+    assert steps(forest, "start") == ["(start washing_machine_1 utility)"]
+    assert forest.uses["energy"] == 0.9
+
+
+def test_waits_overlap():
+    limits = 'deadline, until: "09:14"', "budget, resource: water, amount: 60"
+    forest = arranged(request_for("sock plate bowl", *limits)).forest
+    first, second = {stage.steps: stage for stage in forest.stages if stage.is_wait}.values()
+    assert max(first.start, second.start) + 500 < min(first.end, second.end)
+
+
+def test_an_order_a_window_and_a_quiet_time_shape_the_timetable():
+    limits = "order, goals: [lamp, milk]", 'window, goals: [heater], from: "09:20"'
+    request = request_for("milk lamp heater", *limits, 'quiet, things: [bedroom], until: "09:10"')
+    lamp, milk, heater = arranged(request, BARE).forest.stages
+    assert [stage.subtask for stage in (lamp, milk, heater)] == ["1/lamp", "1/milk", "1/heater"]
+    assert (round(lamp.start - NINE, -1), heater.start - NINE) == (600, 1200)
+
+
+def test_a_conflict_names_only_its_own_parts_and_what_is_offered_holds():
+    limits = "budget, resource: water, amount: 40", 'deadline, until: "10:00"'
+    answer = arranged(request_for("sock lamp", *limits))
+    assert answer.forest.conflict == ("use at most 40 l of water", "sock")
+    assert answer.forest.concessions[0].says == "'use at most 40 l of water': allow 50 l"
+    assert not arranged(*answer.relaxed).forest.fault
+
+
+@pytest.mark.parametrize(
+    ("persona", "offer"), [("steward", "allow until 09:1"), ("carer", "allow 12 l")]
+)
+def test_the_offer_is_what_costs_the_persona_least(persona, offer):
+    limits = "budget, resource: water, amount: 10", 'deadline, until: "09:06"'
+    forest = arranged(request_for("plate bowl", *limits), persona=persona).forest
+    assert offer in forest.concessions[0].says
+
+
+def test_to_give_up_the_whole_request_is_not_offered():
+    forest = arranged(request_for("lamp", "avoid, things: [bedroom]"), BARE).forest
+    assert [concession.says for concession in forest.concessions] == ["drop 'avoid bedroom'"]
+
+
+@pytest.mark.parametrize(("until", "is_refused"), [("09:10", False), ("12:00", True)])
+def test_a_house_rule_is_waited_out_only_if_it_ends_soon(tmp_path, until, is_refused):
+    rule = f'{{says: let me sleep, never: (agent_at bedroom), between: ["08:00", "{until}"]}}'
+    rules = write(tmp_path, "rules.yaml", f"version: 1\nhouse_rules: {{sleep: {rule}}}")
+    forest = arranged(request_for("lamp"), BARE, house_rules=str(rules)).forest
+    assert forest.is_forbidden == is_refused == ("let me sleep" in forest.fault)
+    assert all(stage.start > NINE + 600 for stage in forest.stages)
