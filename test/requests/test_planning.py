@@ -72,6 +72,12 @@ def test_an_order_a_window_and_a_quiet_time_shape_the_timetable():
     assert (round(lamp.start - NINE, -1), heater.start - NINE) == (600, 1200)
 
 
+def test_it_does_not_enter_a_room_that_it_could_not_leave_in_time():
+    far = BARE.replace("bedroom], seconds: 10", "bedroom], seconds: 100")
+    request = request_for("lamp", 'quiet, things: [bedroom], from: "09:04", until: "09:08"')
+    assert arranged(request, far).forest.stages[0].start > NINE + 480
+
+
 def test_a_conflict_names_only_its_own_parts_and_what_is_offered_holds():
     limits = "budget, resource: water, amount: 40", 'deadline, until: "10:00"'
     answer = arranged(request_for("sock lamp", *limits))

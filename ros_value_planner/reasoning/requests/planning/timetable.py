@@ -140,16 +140,32 @@ class _Layout:
         return not self._shop.goal(piece).holds(self._bits)
 
     def _leave_rooms(self) -> None:
-        position, now = self._shop.book.layout.position, self._now
-        near = [b for b in self._bounds.barriers if b.start - _LEAVING_SECONDS <= now < b.end]
-        rooms = [barrier.check for barrier in near if not barrier.check.mask & ~position]
+        now, rooms = self._now, []
+        for barrier in filter(self._is_a_room, self._bounds.barriers):
+            notice = _LEAVING_SECONDS + self._long_way_out(barrier, self._bits)
+            if barrier.start - notice <= now < barrier.end:
+                rooms.append(barrier.check)
         if any(check.holds(self._bits) for check in rooms):
-            goal = (part for check in rooms for part in self._shop.literals(check.negated()))
-            piece = Piece(tuple(goal), frozenset())
+            piece = self._leaving(rooms)
             if sketch := self._shop.sketch(piece, self._bits):
                 self._do(self._slot("", piece, sketch, now))
             else:
                 self.table.fault = Fault("", "the robot would have nowhere to be")
+
+    def _is_a_room(self, barrier: Barrier) -> bool:
+        return not barrier.check.mask & ~self._shop.book.layout.position
+
+    def _leaving(self, rooms: Iterable[Check]) -> Piece:
+        goal = (part for check in rooms for part in self._shop.literals(check.negated()))
+        return Piece(tuple(goal), frozenset())
+
+    def _long_way_out(self, barrier: Barrier, bits: int) -> float:
+        """How much longer than the usual allowance it would take to leave that room."""
+        is_inside = self._is_a_room(barrier) and barrier.check.holds(bits)
+        if not (is_inside and (sketch := self._shop.sketch(self._leaving([barrier.check]), bits))):
+            return 0.0
+        seconds = _PLANNING_SECONDS + sum(operator.seconds for operator in sketch.operators)
+        return max(0.0, seconds - _LEAVING_SECONDS) * LATE
 
     def _take_a_turn(self) -> None:
         """Do the most urgent piece that can start now, or else let time pass."""
@@ -225,15 +241,14 @@ class _Layout:
                     met_until = seconds
             if met_until:
                 clear_at = slot.start + met_until * LATE + self._lingering(slot, barrier)
-                if clear_at > barrier.start:
+                if clear_at + self._long_way_out(barrier, slot.after) > barrier.start:
                     return barrier
         return None
 
     def _lingering(self, slot: Slot, barrier: Barrier) -> float:
         """For how long what the piece has set going goes on meeting the barrier."""
         waits = [w for w in self._shop.waits_among(slot.piece.things) if w.needs.holds(slot.after)]
-        is_a_room = not barrier.check.mask & ~self._shop.book.layout.position
-        if not is_a_room and barrier.check.holds(slot.after):
+        if not self._is_a_room(barrier) and barrier.check.holds(slot.after):
             ending = (w for w in waits if not barrier.check.holds(w.applied_to(slot.after)))
             return min((wait.seconds * LATE for wait in ending), default=math.inf)
         using = (wait for wait in waits if not barrier.things.isdisjoint(wait.action.arguments))
