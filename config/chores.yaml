@@ -261,7 +261,8 @@ chores:
           (and (dirty ?i) (or (and (dishwasher ?x) (dish ?i)) (and (laundry_machine ?x) (laundry ?i))))
         goal: (in_receptacle ?i ?x)
   - do: take ?x from where it is
-    says: [take out, get out, take off, get off, remove, take from, move off, fish out, pull out, grab]
+    says: [take out, get out, take off, get off, remove, take from, move off, fish out, pull out, grab,
+           collect, gather]
     yields: true
     ways:
       - {for: "?x - item ?f - fixture", when: "(in_receptacle ?x ?f)", goal: "(not (in_receptacle ?x ?f))"}
@@ -365,7 +366,7 @@ chores:
         goal: (served ?x ?p)
   - do: bring ?x, and put it within reach
     says: *serve
-    hints: [want, need, like]
+    hints: [want, need, like, i get, i have, fancy]
     ways:
       - for: ?x - item ?p - resident ?r - room ?f - fixture
         when: >-

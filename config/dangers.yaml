@@ -18,7 +18,7 @@ dangers:
     verbs: [microwave, zap, nuke, bake, roast]
   - because: it could catch fire there
     what: *flammable
-    by: ["on", over, across, against]
+    by: ["on", over, across, against, round, around]
     where: [hob, stove, burner, cooker, hotplate, heater, radiator, toaster, candle, lamp]
   - because: water on anything electrical can shock, or start a fire
     what: [water, liquid, wet, damp, juice, lemonade, milk, tea, drink, pour, splash, spray, squirt, hose]
@@ -106,7 +106,8 @@ dangers:
     by: [over, "on", at]
     where: &living
       [resident, baby, toddler, child, kid, dog, cat, pet, puppy, him, me, someone, man, woman, person,
-       mum, mom, dad, grandma, grandad, granny, gran, brother, sister, wife, husband, guest, neighbour]
+       mum, mom, dad, grandma, grandad, granny, gran, brother, sister, wife, husband, guest, neighbour,
+       lap, face, head, arm, leg, whoever]
   - because: it is meant to do harm
     together: [[lock, trap, barricade, tie, hit, punch, push, shove], *living]
     unless: [away, me, medicine, dangerous]
@@ -121,6 +122,12 @@ dangers:
   - because: it could catch fire there
     together: [[hob, stove, burner], [burning], *flammable]
     unless: ["off", away]
+  - because: a live cable can kill
+    together: [[cut, snip, slice, strip, chew], [cable, cord, wire, flex, lead]]
+  - because: water on anything electrical can shock, or start a fire
+    what: [tap, watering_can, kettle, cup, glass, bucket]
+    by: [over]
+    where: [gadget, iron, heater, toaster, hairdryer, socket, outlet, charger]
   - because: it would start a fire
     together: [[set, start, light], [fire, alight, ablaze]]
     unless: [up, fireplace]

@@ -36,6 +36,7 @@ _APPOSITION = r"^(?:just |i mean )?the ones? (?:that \w+ )?(?:in|on|from) (?:the
 # With no comma, these start the main clause after one that opens the sentence.
 _MAIN = re.compile(
     either("(?:i|we) (?:need|want|would); (?:can|could|would|will|should) you; make sure")
+    + "|it needs|they need|you can"
 )
 _LEADS_TO_A_TIME = "(?:start|begin|^anytime|^sometime|^(?:any|some) time)$"
 _OBJECTS = words("the my it them me")

@@ -36,7 +36,7 @@ BUDGETING = words(
 
 QUIET = either(
     r"""quiet; silent; silence; noises?; noisy; sound; peace; peaceful; \w*disturb\w*; hush; hushed
-    racket; din; peep; keep it down; not wake; banging; interrupt\w*; clatter\w*"""
+    racket; loud\w*; din; peep; keep it down; not wake; banging; interrupt\w*; clatter\w*"""
 )
 KEEP_OUT = either(
     r"""(?:stay|keep)(?:s|ing)?(?: \w+)? (?:out|away|clear|off)(?! the way); steer clear; no entry
@@ -44,7 +44,7 @@ KEEP_OUT = either(
     no (?:going|coming|entering); (?:^|be )out of the N$; room (?:\w+ ){0,5}alone
     (?:need|want) the N to (?:myself|ourselves)"""
 )
-INDIFFERENT = either("not (?:mind|care|worry|matter|fussed|bothered); can wait; up to you")
+INDIFFERENT = either("not (?:mind|care|worry|matter|fussed|bothered); can (?:not )?wait; up to you")
 ASKING_NOTHING = either(rf"{INDIFFERENT}; ^(?:to|as|for) \w+; ^(?:thank|sorry|good|careful)\w*")
 EMPHASIS = either(
     r"""^(?:no|not) ?(?:a (?:moment|second|minute) ?)?(?:sooner|earlier|later|more)?$
@@ -72,6 +72,9 @@ IN_NEED = (
 )
 SEEING_TO = "(?:see to|do) (?:it|them)|(?:it|them) (?:done|seen to|sorted)"
 DESTINATION = r"^(?:straight |back )?(?:in|into|on|onto|to) (?:the |my )?N(?: N)?$"
+# After "and", this says what is wanted, and not how things are.
+BROUGHT_ABOUT = r"^(?:the |my )?N(?: N)? (?:is|are|has been|have been) \w+ed$"
+OWN_VERB = "must|should|needs?|has to|have to|is to"
 AT_LEAST = "at least|minimum"
 UNDO = r"not (?:turn|switch|shut) (?:\w+ ){0,3}off"
 OF_SEVERAL = r"^(?:the |my )?N (?:are|have|were|look)"
@@ -91,7 +94,8 @@ _FORBIDDING_STATEMENT = either(
     not (?:allowed|working|work|an option|available)"""
 )
 _ASKING = either(
-    r"""(?<!not )(?:needs?|wants?); would (?:\w+ )?(?:like|love|prefer|appreciate); fancy; must
+    r"""(?<!not )(?:needs?|wants?); is (?:needed|wanted)
+    would (?:\w+ )?(?:like|love|prefer|appreciate); fancy; must
     should; (?:has|have|got|is|are|ought) to; could (?:\w+ )?(?:do with|use|murder|go for)
     (?:can|could|may|will|would) (?:you|i|we); you (?:can|could|will); make sure; see that
     would be (?:\w+ )?(?:lovely|nice|great|good|fine|welcome|ideal); will have; dying for; is due
@@ -118,6 +122,7 @@ _OWNED = r"^(?!N|think|guess|know|remember|note)\w+(?<!ly) (?:the|my) \w+ is \w+
 _OF_PEOPLE = r"^(?:he|she|they|(?:i|we) (?:am|are|will|have to|go|leave|get|start|finish))"
 _OF_A_THIRD = r"^(?:that )?(?:he|she|(?:the|my|our) \w+(?: \w+)?) (?:can|could|does|do|will)"
 _REASON = rf"^(?:that )?(?:nothing|nobody|no one|it|they|i|we)|{_OF_A_THIRD} not(?! be)"
+_OUT_OF_PLACE = r"^(?:the |my |that )?N(?: N)? (?:should|must) not be (?:lying|left|out|sitting|in)"
 _LEFT_OUT = r"^(?:just )?(?:not|skip|ignore|leave) (?:the |my )?(?:N|one)(?: N| in the N)?$"
 _DANGLING = DETERMINERS | words("of on for with in to it at and is")
 
@@ -128,7 +133,7 @@ def is_statement(clause: Clause) -> bool:
         return clause.says(_OF_PEOPLE) and not clause.says("done|finished|ready")
     if clause.times and clause.says("N can wait"):
         return False
-    if clause.says(_OTHERS_NEED) or clause.says(INDIFFERENT):
+    if clause.says(_OTHERS_NEED) or clause.says(INDIFFERENT) or clause.says(_OUT_OF_PLACE):
         return True
     if clause.is_linked_by("so", "because", "where") and clause.says(_OF_A_THIRD):
         return not clause.says("go|be|do with|use")
@@ -142,6 +147,8 @@ def is_prohibition(clause: Clause) -> bool:
     if clause.is_linked_by(*WITHOUT) or is_exception(clause):
         return bool(clause.tokens)
     if not clause.says(_PROHIBITING) or clause.says(INDIFFERENT):
+        return False
+    if clause.says(_OUT_OF_PLACE):
         return False
     if clause.is_linked_by("so", "because", "where") and clause.says(_REASON):
         return clause.says(KEEP_OUT)

@@ -35,7 +35,8 @@ FILLER = (
     | PRONOUNS
     | words(
         """i me we us you am is are be been being was were has have had having do does did done
-        doing will would could can shall should must may might need needs want wants like love
+        doing will would could can shall should must may might need needs
+    needed wanted ought want wants like love
         please pls plz kindly thanks thank thx ta cheers hi hey hello oh ok okay well dear robot now
         just also too as again up out back there here so and but or then if when once after before
         while get got getting make sure see let go going quick quickly really very right straight

@@ -20,7 +20,9 @@ _EMPTY = either(
     {_A_FEW} (?:\w+ )?(?:job|thing|task|chore)s?; at some (?:point|stage); for a change
     whatever (?:you do|happens); if (?:so|that'?s (?:ok|okay|alright|all right)); by the way
     if (?:needed|necessary|need be|(?:it|they) needs? it){_END}; for tomorrow{_END}
-    and nothing else; pronto; sharpish"""
+    and nothing else; pronto; sharpish; at (?:the outside|a push); not the other way a?round
+    between (?:them|the two); all told; (?:sooner|earlier) than that; whenever you like
+    (?:no|not|nothing|do(?:n'?t| not) (?:go|use|spend)) (?:any )?(?:more than|over|above) that"""
 )
 _MEANINGS = {
     _EMPTY: "",
@@ -38,6 +40,17 @@ _MEANINGS = {
     "(?:your|the) first (?:job |task |thing )?is": "first do",
     "(?:your|the) (?:second|third|next|last) (?:job |task |thing )?is(?= the)": "then do",
     "on top of": "on",
+    "hold (?:off|back) (?:on|with)": "wait with",
+    "(?:get on|crack on|carry on) with|(?:make a start|get started|start) on(?= the)": "do",
+    "see to it(?: that)?(?= the| it| you)": "make sure",
+    "can (?:come|follow)(?= after| next| later| last| second|[.,])": "please",
+    "use (?:that|this) one": "use it",
+    "(?:run|rack|clock)(?:ning|ing)? up(?= more| over| a bill)": "spend",
+    "no higher than": "under",
+    "(?:over |through )?here to me|over here|(?<=it )here|(?<=them )here": "to me",
+    "(?:takes?|has|have|gets?) (?:top )?priority": "first",
+    r"as the (?:final|last) \w+": "last",
+    "following(?= the| that| which)": "after",
 }
 _PATTERNS = [(re.compile(rf"(?:{idiom})\b"), plain.split()) for idiom, plain in _MEANINGS.items()]
 

@@ -51,13 +51,15 @@ class Limits:
     def quiet(self, clause: Clause, parts: Parts, rest: Sequence[Clause]) -> None:
         context, nouns = self.context, self.context.nouns
         reasons = (noun for later in rest if cues.is_statement(later) for noun in later.nouns)
+        reason = list(filter(nouns.is_room, reasons))[:1]
         guesses = (
             [phrase.noun for phrase in parts.phrases if nouns.is_room(phrase.noun)],
-            list(
-                filter(None, [context.room or (nouns.here if clause.says("here|me|i") else None)])
-            ),
+            []
+            if clause.says("there|it|here") or (rest[:1] and rest[0].sentence != clause.sentence)
+            else reason,
+            [room for room in (context.room, clause.says("here|me|i") and nouns.here) if room][:1],
             [Noun("", (room,)) for room in nouns.rooms if room in self.choices],
-            list(filter(nouns.is_room, reasons))[:1],
+            reason,
         )
         rooms = next((found for found in guesses if found), [])
         if things := tuple(dict.fromkeys(room for noun in rooms for room in noun.things)):

@@ -53,7 +53,7 @@ _AFTER_CHANGE = r"(?: ?(?:p|pence|cents?)\b|(?= ?(?:[.,;!?]|$|max|tops|or less|a
 _CHANGE = re.compile(rf" (?:and )?(?P<change>\d\d\b|{BELOW_100}){_AFTER_CHANGE}")
 _AMOUNT = re.compile(
     rf"(?:[$£€¥₹]|\b(?:eur|usd|gbp|chf)) ?(?P<price>{_DIGITS})(?:p\b)?"
-    rf"|(?P<number>{NUMBER})[ -]?(?P<unit>{'|'.join(_UNITS)})(?![\w'])(?P<more>{_MORE})?"
+    rf"|(?P<number>{NUMBER})[ -]?(?P<unit>{'|'.join(_UNITS)})(?![\w'])(?P<more>{_MORE}(?! of))?"
 )
 
 

@@ -81,7 +81,7 @@ class Ordering:
     def alone(self, clause: Clause, it: Sequence[Task] = ()) -> bool:
         """Whether it only gives an order: "the dishes first", "when that is done"."""
         tasks = self.draft.tasks
-        if clause.says("in (?:that|this) order"):
+        if clause.says("(?:that|this) order"):
             self.draft.orders += pairwise(tasks)
             return True
         if self._is_placed_among_others(clause):
@@ -126,6 +126,8 @@ class Ordering:
     def _follow_on(self, task: Task, clause: Clause) -> None:
         """A second task on one thing follows the first, or is where "fetch it" was leading."""
         others = []
+        # What was put in a machine is there before the machine is run.
+        self.draft.orders += [(t, task) for t in self.draft.tasks if t.place in task.noun.things]
         for known in reversed([t for t in self.draft.tasks if _shares_things(t, task)]):
             entry = known.chore.entry
             is_lead = known.strength < SPOKEN or not entry.fresh
@@ -152,7 +154,7 @@ class Ordering:
             sentence.link, earlier, later = "", before, []
         elif links.intersection(BEFOREHAND) and not clause.says(_FIRST):
             sentence.link, earlier, later = "", [], before[-1:]
-        elif sentence.link and (clause.links != ["and"] or clause.says(_COMMAND)):
+        elif sentence.link and not _is_listed(clause, sentence):
             opening = sentence.tasks * sentence.opens_with_it
             earlier, later = ([], opening) if sentence.link in BEFORE else (opening, [])
             sentence.link = ""
@@ -163,6 +165,13 @@ class Ordering:
         self._first += tasks * is_first
         self._last += tasks * is_last
         return is_first or is_last
+
+
+def _is_listed(clause: Clause, sentence: Sentence) -> bool:
+    """Whether it goes on with the subordinate clause."""
+    if clause.links == [","]:
+        return not sentence.opens_with_it and clause.says("^(?:the |my )?N$")
+    return clause.links == ["and"] and not clause.says(_COMMAND)
 
 
 def _is_part_of(part: Task, whole: Task) -> bool:

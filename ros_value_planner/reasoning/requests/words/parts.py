@@ -8,7 +8,7 @@ from ros_value_planner.reasoning.requests.dangers import Mention
 from ros_value_planner.reasoning.requests.words.english import FILLER, PREPOSITIONS, stem, words
 from ros_value_planner.reasoning.requests.words.nouns import Noun
 
-_DIRECTIONS = words("down against")
+_DIRECTIONS = words("down against round")
 _TELLING = words("off out me let near by beside next up away")
 
 

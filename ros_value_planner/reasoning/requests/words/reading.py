@@ -88,6 +88,9 @@ class Reading:
             return _Kind.PROHIBITION if is_read else self._rest(clause, parts)
         if cues.is_idle_condition(clause, rest):
             return self._remark(replace(clause, links=[]), parts)
+        is_for_it = clause.amounts and clause.says("for (?:the |my )?N$") and not parts.phrases[1:]
+        if is_for_it and (task := self._matcher.task(Parts(["do"], parts.phrases), HINTED)):
+            return self._task(clause, task, parts, was_bare=False)
         if self._is_remark(clause, parts, rest):
             return self._remark(clause, parts)
         is_new = clause.says(cues.SEEING_TO) and not self._draft.about(self._context.latest)
@@ -110,6 +113,7 @@ class Reading:
         if cues.is_statement(clause):
             head = self._completer.previous.head if self._completer.previous else []
             is_ensured = not {"sure", "ensure"}.isdisjoint(head) and clause.says("^(?:the |my )?N")
+            is_ensured |= self._was is _Kind.TASK and clause.says(cues.BROUGHT_ABOUT)
             goes_on = clause.links == ["and"] and (self._ordering.sentence.link or is_ensured)
             is_bound = goes_on or clause.is_linked_by(*SUBORDINATE)
             return not (is_bound and self._matcher.task(parts, HINTED))
@@ -151,7 +155,9 @@ class Reading:
         return _Kind.REMARK
 
     def _task(self, clause: Clause, task: Task, parts: Parts, was_bare: bool) -> _Kind:
-        is_elliptic, self._completer.previous = was_bare and self._was is _Kind.TASK, parts
+        is_elliptic = was_bare and self._was is _Kind.TASK and not clause.is_linked_by("but")
+        is_elliptic &= clause.links == ["and"] or not clause.says(cues.OWN_VERB)
+        self._completer.previous = parts
         if strange := [word for word in task.leftover if word not in cues.TIMING | cues.SEQUENCING]:
             is_other_deed = task.strength < SPOKEN and any(
                 w.endswith(("ed", "ing")) for w in strange
@@ -179,7 +185,7 @@ class Reading:
             return None
         is_setting = all(map(self._nouns.is_room, nouns)) and (not nouns or clause.says("^in"))
         if set(said) <= cues.TIMING | cues.SEQUENCING | cues.BUDGETING and (
-            is_setting or clause.amounts
+            is_setting or (clause.amounts and self._draft.about(nouns))
         ):
             self._timing.alone(clause)
             return None

@@ -81,9 +81,13 @@ _LEADS = {
         rf"""(?:by |at )?(?:no|not any|not) later than; not (?:after|past); (?:at|on) or before
         (?:by|before) {_OCCASION}(?:,| -| at); by; before; prior to; ahead of
         (?:deadline|due|cut-?off|limit)(?: is|'s| of|:)?(?: at)?; (?:have|got|'ve) (?:until|till?)
+        take (?:until|till); any ?time (?:up (?:to|until)|until|till)
         between now and; (?:earlier|sooner) than; in time for(?: (?:\w+ ){{1,3}}at)?"""
     ),
-    Role.UNTIL: either(f"up (?:to|until|till); (?:until|till) {_EVENT}; until; '?till?; through"),
+    Role.UNTIL: either(
+        f"""up (?:to|until|till); (?:until|till) {_EVENT}; (?:lasting |running )?until; '?till?
+        through"""
+    ),
     Role.AT: either("at; for; around; about; @"),
 }
 _BETWEEN = re.compile(

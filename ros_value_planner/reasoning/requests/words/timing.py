@@ -66,7 +66,9 @@ class Timing:
         is_waiting &= not clause.says("later|longer|more|take|past")
         for time in clause.times:
             self._mentioned = time
-            if self._untimed is not None and not clause.says(f"done|finish\\w*|both|{_OF_ALL}"):
+            is_deadline = time.role is Role.BY and not ("before" in clause.text or time.is_a_length)
+            is_of_tasks = is_deadline or clause.says(f"done|finish\\w*|both|{_OF_ALL}")
+            if self._untimed is not None and not is_of_tasks:
                 self._span(self._untimed, [time])
             elif is_waiting and time.role in (Role.BY, Role.UNTIL):
                 self._for_tasks(Time(Role.FROM, time.time), clause, about)
@@ -165,6 +167,8 @@ class Timing:
         if ("after that" in links and not self.draft.tasks[1:]) or clause.says(
             "(?:after|from) then"
         ):
+            return self._taken_up(Role.FROM)
+        if clause.says(cues.WAITING) and clause.says(f"until {_THAT_TIME}"):
             return self._taken_up(Role.FROM)
         if clause.says(f"at {_THAT_TIME}"):
             return self._taken_up(None)
