@@ -21,5 +21,5 @@ string[] done
 Amount[] used      # by resource
 string[] unmet     # what was broken or given up
 string[] conflict  # subtasks and constraints that cannot all be met
-string offer       # what `agrees` would agree to: the relaxation that costs the persona least
+string offer       # to go on with a part, or the relaxation that costs the persona least
 ModelCall[] model_calls  # of the reading; in one message only

@@ -82,7 +82,7 @@ def _settled(goal: RequestGoal, status: RequestStatus, output: Output) -> Reques
         answer = output.console.input("Which? (Enter gives up) ").strip().lower().replace(" ", "_")
         is_new = answer and answer not in goal.choices
         return replace(goal, choices=(*goal.choices, answer)) if is_new else None
-    if status.offer and not (goal.agrees or goal.is_trial):
+    if status.offer and not (status.offer in goal.accepts or goal.is_trial):
         is_agreed = output.console.input("Accept the offer? (y/N) ").strip().lower() in ("y", "yes")
-        return replace(goal, agrees=True) if is_agreed else None
+        return replace(goal, accepts=(*goal.accepts, status.offer)) if is_agreed else None
     return None

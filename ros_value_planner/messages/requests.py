@@ -159,6 +159,7 @@ class RequestGoal:
     subtasks: tuple[Subtask, ...] = ()
     constraints: tuple[Constraint, ...] = ()
     choices: tuple[str, ...] = ()
+    accepts: tuple[str, ...] = ()
     agrees: bool = False
     is_trial: bool = False
 

@@ -72,10 +72,12 @@ def test_a_machine_is_started_if_it_will_end_before_a_quiet_time():
 
 def test_an_agreed_offer_is_carried_out():
     hasty = goal("milk lamp", 'deadline, until: "09:01"')
-    run = asked(BARE, hasty, replace(hasty, agrees=True), apart=1, minutes=2)
+    offer = "'do everything by 09:01': allow until 09:02"
+    tries = (replace(hasty, accepts=(accepted,)) for accepted in ("leave out 'milk'", offer))
+    run = asked(BARE, *tries, apart=1, minutes=2)
     refused, agreed = run.result["requests"]
     assert phases(run) == ["conflict", "met"]
-    assert refused["offer"] == "'do everything by 09:01': allow until 09:02"
+    assert refused["offer"] == offer
     assert agreed["notes"] == [f"agreed: {refused['offer']}"]
     assert causes(run)[-1] == "a relaxation was agreed"
 

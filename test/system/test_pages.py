@@ -91,7 +91,7 @@ def status_of(url, body=None, **headers):
 
 
 def ask_for_too_much(page):
-    """It takes a question and an offer to get it under way, and then it is cancelled."""
+    """It takes a question and two offers to get it under way, and then it is cancelled."""
     words = "Put the milk in the fridge and mop the floor within 80 seconds. Keep quiet. "
     words += MARKUP
     newest = page.locator(".request").first
@@ -102,7 +102,9 @@ def ask_for_too_much(page):
     newest.get_by_role("button", name="lounge").click()
     expect(newest).to_contain_text(re.compile("request 2.*go on without.*To keep.*lounge"))
     newest.get_by_role("button", name="Accept the offer").click()
-    expect(newest).to_contain_text(re.compile("working.*request 3.*agreed"))
+    expect(newest).to_contain_text(re.compile("conflict.*request 3.*Offer"))
+    newest.get_by_role("button", name="Accept the offer").click()
+    expect(newest).to_contain_text(re.compile("working.*request 4.*agreed"))
     expect(page.locator("#requests button")).to_have_text(["Cancel request"])
     assert_shows_the_forest(page)
     newest.get_by_role("button", name="Cancel request").click()

@@ -24,7 +24,7 @@ class Asked(BaseModel):
 
     text: _Words
     choices: tuple[_Name, ...] = Field((), max_length=50)
-    agrees: bool = False
+    accepts: tuple[_Words, ...] = Field((), max_length=50)
 
     @field_validator("text")
     @classmethod
@@ -47,7 +47,7 @@ class Asking:
 
     async def send(self, asked: Asked) -> RequestStatus:
         """Its first status. A request that the monitor does not take in time is withdrawn."""
-        goal = RequestGoal(asked.text, choices=asked.choices, agrees=asked.agrees)
+        goal = RequestGoal(asked.text, choices=asked.choices, accepts=asked.accepts)
         heard: asyncio.Future[RequestStatus] = asyncio.get_running_loop().create_future()
         self._unheard[heard] = asked.text
         task = asyncio.create_task(self._bus.call(ports.REQUEST, goal))

@@ -1,6 +1,7 @@
 """Taking a request in: reading it, trying it with the open ones, and answering for it."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -35,6 +36,7 @@ from ros_value_planner.world.clock import clock_text
 
 MAX_OPEN = 20
 _LOCATE_SECONDS = 10.0
+_IN_PART = "go on without what was not understood"
 
 
 class _DeclinedError(Exception):
@@ -148,16 +150,17 @@ class Desk:
             raise _unclear(status, " ".join(doubt.question for doubt in request.doubts))
         if not (request.subtasks or request.constraints):
             raise _unclear(status, "nothing that the robot can do was understood")
-        if request.unread and not (read.is_safe_in_part or goal.agrees):
-            offered = replace(status, offer="go on without what was not understood")
+        if request.unread and not (read.is_safe_in_part or _is_agreed(_IN_PART, goal)):
+            offered = replace(status, offer=_IN_PART)
             raise _unclear(offered, "a part that was not understood may limit the rest")
         return status
 
     async def _admit(self, status: RequestStatus, goal: RequestGoal) -> None:
         answer, agreed = await self.arranged(f"request {status.request.id} has come", status), ""
         self._bus.publish(ports.FOREST, answer.forest)
-        if answer.forest.fault and answer.relaxed and goal.agrees and not goal.is_trial:
-            agreed = f"agreed: {answer.forest.concessions[0].says}"
+        offer = answer.forest.concessions[0].says if answer.relaxed else ""
+        if answer.forest.fault and offer and _is_agreed(offer, goal) and not goal.is_trial:
+            agreed = f"agreed: {offer}"
             relaxed = {request.id: request for request in answer.relaxed}
             for commission in self._docket.open:
                 self._relax(commission, relaxed.get(commission.request.id), agreed)
@@ -176,7 +179,7 @@ class Desk:
         if goal.is_trial:
             raise _DeclinedError(status, Phase.FEASIBLE, outlook)
         commission = Commission(request, request, self._run.clock(), self._forbidden(request))
-        if not goal.agrees:
+        if not _is_agreed(_IN_PART, goal):
             commission.unmet += [f"not understood: {part}" for part in request.unread]
         self._docket.commissions.append(commission)
         self._docket.forest = forest
@@ -212,6 +215,12 @@ class Desk:
             listen(status)
         if status.phase.is_final:
             self._listeners.pop(id_, None)
+
+
+def _is_agreed(offer: str, goal: RequestGoal) -> bool:
+    """A time in an offer moves on while a person thinks it over."""
+    wanted, *accepted = (re.sub(r"\d\d:\d\d", "", text) for text in (offer, *goal.accepts))
+    return goal.agrees or wanted in accepted
 
 
 def _unclear(status: RequestStatus, detail: str) -> _DeclinedError:

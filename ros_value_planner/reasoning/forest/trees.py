@@ -94,6 +94,10 @@ class SubtaskTree(Generic[P]):
                 visit(child, depth + 1)
 
         visit(self._root, 0)
+        if choice is not None:  # what failed did so for a demand that was taken back
+            nodes = [
+                TreeNode(n.name, n.depth, "", "") if n.status == "failure" else n for n in nodes
+            ]
         return Tree(self.name, tuple(nodes), "" if choice is None else str(choice))
 
     def _suits(self, subplan: P) -> bool:

@@ -61,10 +61,9 @@ async function askWhatIsTyped() {
 
 const requestControls = {
   cancel: ({ id }) => command("cancel_request", { id }),
-  // An agreement is to one offer, so it is not carried over as choices are.
-  askAgain({ id, text }, choices, agrees) {
-    const earlier = sent.get(id)?.text === text ? (sent.get(id).choices ?? []) : [];
-    ask({ text, choices: [...earlier, ...choices], agrees });
+  askAgain({ id, text }, choices, accepts) {
+    const earlier = sent.get(id)?.text === text ? sent.get(id) : {};
+    ask({ text, choices: [...(earlier.choices ?? []), ...choices], accepts: [...(earlier.accepts ?? []), ...accepts] });
   },
 };
 

@@ -28,7 +28,7 @@ function requestView(run, request, controls) {
       "div",
       { class: "warning" },
       html("p", {}, text),
-      canAskAgain && buttons(options.map((option) => button(option, () => act.askAgain(request, [option], false)))),
+      canAskAgain && buttons(options.map((option) => button(option, () => act.askAgain(request, [option], [])))),
     ),
   );
   const isDetailBelow = request.detail === request.questions.map(({ text }) => text).join(" ");
@@ -50,7 +50,7 @@ function requestView(run, request, controls) {
       "div",
       { class: "warning" },
       html("p", {}, html("b", {}, "Offer: "), request.offer),
-      canAskAgain && buttons(button("Accept the offer", () => act.askAgain(request, [], true), "primary")),
+      canAskAgain && buttons(button("Accept the offer", () => act.askAgain(request, [], [request.offer]), "primary")),
     ),
     subtasks.length > 0 && [heading("To do"), html("ul", { class: "steps subtasks" }, subtasks)],
     bullets("To keep", request.constraints.map((constraint) => constraint.says ?? constraint.kind)),

@@ -186,7 +186,7 @@ class JointCheck:
             )
 
         deadline = self.deadlines[late].says
-        says = f"{late} would be done at {clock_text(end + 30)}, against '{deadline}'"
+        says = f"{late} would be done at {clock_text(end + 30)}, too late for '{deadline}'"
         return Violation(says, [quicker(name) for name in dict.fromkeys([late, *ahead])])
 
     def _measured(self, name: str, plan: Plan) -> Subplan:
