@@ -4,12 +4,13 @@ import contextlib
 import json
 import os.path
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_origin
 
 import yaml
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
@@ -20,8 +21,16 @@ from ros_value_planner.errors import InputError, Place, unknown
 MAX_FILE_BYTES = 20_000_000
 MAX_YAML_VALUES = 500_000
 MAX_NESTING = 64
+MAX_NAME_LENGTH = 200
+MAX_OBJECTS = 50_000
 FORMAT_VERSION = 1
 _KEPT_CHARACTERS = 30_000
+_STANDARD_TAG = "tag:yaml.org,2002:"
+
+TOO_DEEP = f"nested more than {MAX_NESTING} deep"
+TOO_MANY_OBJECTS = f"more than the limit of {MAX_OBJECTS:,} objects"
+_TOO_MANY = f"more than {MAX_YAML_VALUES:,} keys and values, aliases included"
+_NO_CHARACTER = "an escape with \\ stands for no character; write the character itself"
 
 KeyPath = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
@@ -80,13 +89,25 @@ def read_text(path: Path) -> str:
         raise InputError(Place(str(path), line), "not UTF-8 text; save it as UTF-8") from None
 
 
+def folded(text: str) -> str:
+    """One spelling for a name in any case, whether its accents are joined to their letters."""
+    return unicodedata.normalize("NFC", text.strip().lower())
+
+
 def checked_name(text: str) -> str:
-    name = text.strip().lower()
-    if not re.fullmatch(r"[^\W\d_][\w-]*", name):
+    if len(name := folded(text)) > MAX_NAME_LENGTH:
+        raise ValueError(f"a name may have {MAX_NAME_LENGTH} characters")
+    # Not \w, which leaves out the vowel signs of Hindi, Thai and other scripts.
+    if not (name[:1].isalpha() and name.replace("-", "_").isidentifier()):
         raise ValueError(
             f"'{text}' is not a name: use letters, digits, _ and -, and start with a letter"
         )
     return name
+
+
+def as_name(text: str) -> str:
+    """For a name from another program's file, which may have spaces and punctuation."""
+    return "".join(c if f"_{c}".isidentifier() or c == "-" else "_" for c in folded(text))
 
 
 def _checked_version(version: int) -> int:
@@ -112,11 +133,15 @@ class Section(BaseModel):
     def _known_keys_only(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return {} if data is None else data
+        known = cls.key_names()
         for key in data:
-            if key not in cls.key_names():
-                context = {"key": key, "cause": unknown("key", key, cls.key_names())}
+            if key not in known:
+                context = {"key": key, "cause": unknown("key", key, known)}
                 raise PydanticCustomError("unknown_key", "{cause}", context)
-        return {key: value for key, value in data.items() if value is not None}
+        fields = cls.model_fields.items()
+        choices = {f.alias or name for name, f in fields if get_origin(f.annotation) is Literal}
+        given = {key: value for key, value in data.items() if value is not None}
+        return given | {key: folded(str(given[key])) for key in choices & given.keys()}
 
 
 class VersionedFile(Section):
@@ -160,7 +185,7 @@ class Document:
 
 
 class _YamlValues:
-    """Turns YAML nodes into plain data, with keys in lower case.
+    """Turns YAML nodes into plain data, with keys `folded`.
 
     Scalars stay text, for the model to convert: YAML's own guesses turn `on` and `no` into
     booleans, and `1_0` into ten.
@@ -169,34 +194,61 @@ class _YamlValues:
     def __init__(self, source: str) -> None:
         self.source = source
         self.lines: dict[KeyPath, int] = {}
+        self._values = self._characters = 0
 
-    def convert(self, node: yaml.Node, path: KeyPath) -> Any:
+    def convert(self, node: yaml.Node, path: KeyPath, depth: int = 0) -> Any:
         self.lines.setdefault(path, node.start_mark.line + 1)
-        if len(self.lines) > MAX_YAML_VALUES:
-            raise self._error(node, f"more than {MAX_YAML_VALUES:,} values, aliases included")
-        if len(path) > MAX_NESTING:
-            raise self._error(node, f"nested more than {MAX_NESTING} deep")
+        self._values += 1
+        if self._values > MAX_YAML_VALUES:
+            raise self._error(node, _TOO_MANY)
+        if depth > MAX_NESTING:
+            raise self._error(node, TOO_DEEP)
+        if not node.tag.startswith(_STANDARD_TAG):
+            raise self._error(node, f"YAML takes '{node.tag}' for a tag; put the text in quotes")
         if isinstance(node, yaml.SequenceNode):
-            return [self.convert(item, (*path, index)) for index, item in enumerate(node.value)]
+            return [self.convert(item, (*path, i), depth + 1) for i, item in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
-            return self._mapping(node, path)
-        return None if node.tag.endswith(":null") else node.value
+            return self._mapping(node, path, depth + 1)
+        return None if node.tag == f"{_STANDARD_TAG}null" else self._text(node)
 
-    def _mapping(self, node: yaml.MappingNode, path: KeyPath) -> dict[str, Any]:
+    def _text(self, node: yaml.Node) -> str:
+        self._characters += len(node.value)
+        if self._characters > MAX_FILE_BYTES:
+            raise self._error(node, f"more than {MAX_FILE_BYTES:,} characters, aliases included")
+        if not _is_text(node.value):
+            raise self._error(node, _NO_CHARACTER)
+        return str(node.value)
+
+    def _mapping(self, node: yaml.MappingNode, path: KeyPath, depth: int) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
+        merged: list[yaml.Node] = []
         for key_node, value_node in node.value:
             if not isinstance(key_node, yaml.ScalarNode):
                 raise self._error(key_node, "expected a plain key; quote text that starts with {")
-            key = key_node.value.lower()
+            if key_node.tag == f"{_STANDARD_TAG}merge":
+                is_list = isinstance(value_node, yaml.SequenceNode)
+                merged += value_node.value if is_list else [value_node]
+                continue
+            key = folded(self.convert(key_node, path) or key_node.value)
             if key in mapping:
                 first = self.lines[(*path, key)]
                 raise self._error(key_node, f"'{key}' is given twice, first on line {first}")
             self.lines[(*path, key)] = key_node.start_mark.line + 1
-            mapping[key] = self.convert(value_node, (*path, key))
+            mapping[key] = self.convert(value_node, (*path, key), depth)
+        for other in merged:
+            if not isinstance(other, yaml.MappingNode):
+                raise self._error(node, "'<<' takes 'key: value' pairs, or an alias of some")
+            inherited = self.convert(other, (*path, "<<"), depth)
+            mapping |= {key: value for key, value in inherited.items() if key not in mapping}
         return mapping
 
     def _error(self, node: yaml.Node, cause: str) -> InputError:
         return InputError(Place(self.source, node.start_mark.line + 1), cause)
+
+
+def _is_text(text: str) -> bool:
+    """An escape can write what no path and no ROS message can hold."""
+    return not re.search(r"[\0\ud800-\udfff]", text)
 
 
 @lru_cache(maxsize=32)
@@ -205,52 +257,92 @@ def _composed_once(text: str) -> Any:
     return yaml.compose(text, yaml.SafeLoader)
 
 
+def _composed_if_within_limits(text: str, source: str) -> Any:
+    """libyaml counts in a twentieth of the time. It cannot do the reading: it refuses {a:, b:}."""
+    values = depth = 0
+    with contextlib.suppress(yaml.YAMLError):
+        for event in yaml.parse(text, yaml.CSafeLoader):
+            values += isinstance(event, yaml.NodeEvent)
+            if values > MAX_YAML_VALUES or depth > MAX_NESTING + 1:
+                place = Place(source, event.start_mark.line + 1 if event.start_mark else None)
+                raise InputError(place, TOO_DEEP if depth > MAX_NESTING else _TOO_MANY)
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+    return yaml.compose(text, yaml.SafeLoader)
+
+
 def parse_yaml(text: str, source: str) -> Document:
     try:
-        root = (_composed_once if len(text) < _KEPT_CHARACTERS else _composed_once.__wrapped__)(
-            text
-        )
+        is_small = len(text) < _KEPT_CHARACTERS
+        root = _composed_once(text) if is_small else _composed_if_within_limits(text, source)
     except yaml.MarkedYAMLError as error:
-        cause = f"not valid YAML: {error.problem}"
-        if "'\\t'" in cause:
-            cause = "not valid YAML: found a tab; use spaces"
-        elif error.problem_mark and "\xa0" in "".join(
-            text.splitlines()[max(0, error.problem_mark.line - 1) : error.problem_mark.line + 1]
-        ):
-            cause = "not valid YAML: found a non-breaking space here or just above; use a plain one"
-        elif "'?'" in cause:
-            cause = "not valid YAML: inside { } or [ ], put quotes around text that has a ?"
-        elif error.context and error.context_mark:
-            cause += f" ({error.context} on line {error.context_mark.line + 1})"
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise InputError(Place(source, line), cause) from None
+        raise InputError(Place(source, line), f"not valid YAML: {_cause(error, text)}") from None
     except yaml.reader.ReaderError as error:
         place = Place(source, text.count("\n", 0, error.position) + 1)
-        raise InputError(place, f"not valid YAML: {error.reason}") from None
+        cause = f"not valid YAML: found the character '{text[error.position]}'"
+        raise InputError(place, cause) from None
     except RecursionError:
-        raise InputError(Place(source), f"nested more than {MAX_NESTING} deep") from None
+        raise InputError(Place(source), TOO_DEEP) from None
+    except (ValueError, OverflowError):
+        raise InputError(Place(source), _NO_CHARACTER) from None
     if root is None:
         raise InputError(Place(source), "the file is empty")
     values = _YamlValues(source)
     return Document(source, values.convert(root, ()), values.lines)
 
 
-def read_json(path: Path) -> Document:
+def _cause(error: yaml.MarkedYAMLError, text: str) -> str:
+    problem, line = str(error.problem), error.problem_mark.line if error.problem_mark else 0
+    if "'\\t'" in problem:
+        return "found a tab; use spaces"
+    if "\xa0" in "".join(text.splitlines()[max(0, line - 1) : line + 1]):
+        return "found a non-breaking space here or just above; use a plain one"
+    if "'?'" in problem:
+        return "inside { } or [ ], put quotes around text that has a ?"
+    if error.context and error.context_mark:
+        return f"{problem} ({error.context} on line {error.context_mark.line + 1})"
+    return problem
+
+
+def read_json(path: Path, *, any_case: bool = False) -> Document:
+    """With `any_case`, keys are `folded`, as in YAML."""
+    place, key_for = Place(str(path)), cache(folded if any_case else str)
+
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
         for key, value in pairs:
-            if mapping.setdefault(key, value) != value:
-                raise InputError(Place(str(path)), f"'{key}' is given twice, with two values")
+            if (kept := mapping.setdefault(key_for(key), value)) is not value and kept != value:
+                raise InputError(place, f"'{key}' is given twice, with two values")
         return mapping
 
     try:
         data = json.loads(read_text(path), object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
         raise InputError(Place(str(path), error.lineno), f"not valid JSON: {error.msg}") from None
-    except (RecursionError, ValueError):
-        raise InputError(Place(str(path)), "nested too deeply, or has too long a number") from None
+    except RecursionError:
+        raise InputError(place, TOO_DEEP) from None
+    except ValueError:
+        raise InputError(place, "it has too long a number") from None
+    level = [data]
+    for _ in range(MAX_NESTING + 1):
+        if not _is_text("".join(value for value in level if isinstance(value, str))):
+            raise InputError(place, _NO_CHARACTER)
+        level = [inner for value in level for inner in _within(value)]
+    if level:
+        raise InputError(place, TOO_DEEP)
     return Document(str(path), data, {})
+
+
+def _within(value: Any) -> Iterable[Any]:
+    if isinstance(value, dict):
+        return *value, *value.values()
+    return value if isinstance(value, list) else ()
 
 
 def read_yaml(path: Path) -> Document:
     return parse_yaml(read_text(path), str(path))
+
+
+def read_yaml_or_json(path: Path) -> Document:
+    return read_json(path, any_case=True) if path.suffix.lower() == ".json" else read_yaml(path)

@@ -13,7 +13,7 @@ from ros_value_planner.cli.output import ConfigOption, JsonOption, command_outpu
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.execution.error_matrix import ErrorMatrix
 from ros_value_planner.execution.safety import SafetyFile, read_safety
-from ros_value_planner.files import Document, Section, read_json, read_yaml
+from ros_value_planner.files import Document, Section, read_yaml, read_yaml_or_json
 from ros_value_planner.robots.dynamics import SimulationFile, read_dynamics
 from ros_value_planner.robots.fault_script import FaultScript, read_fault_script
 from ros_value_planner.values.house_rules import HouseRules, HouseRulesFile
@@ -96,8 +96,10 @@ def _check(path: Path, files: Sequence[Path], knowledge: Knowledge) -> list[str]
     """What the file is, followed by any notes."""
     match path.suffix.lower():
         case ".json":
-            if _is_flat(document := read_json(path)):
+            if _is_flat(document := read_yaml_or_json(path)):
                 return _describe_examples(document)
+            if isinstance(document.data, dict) and document.data.keys() & {"goals", "constraints"}:
+                return _check_yaml(document, files, knowledge)
             return _describe(read_virtualhome(path, knowledge))
         case ".yaml" | ".yml":
             return _check_yaml(read_yaml(path), files, knowledge)

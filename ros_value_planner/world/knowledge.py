@@ -77,8 +77,13 @@ class Knowledge:
 
 
 def config_file(overrides: Path | None, name: str) -> Path:
-    if overrides and (overrides / name).exists():
+    if overrides and os.path.lexists(overrides / name):
         return overrides / name
+    # The bundled one would be used without a word, where its owner meant to replace it.
+    for path in overrides.glob("/".join("*" for _ in Path(name).parts)) if overrides else ():
+        spelt = "/".join(path.parts[-len(Path(name).parts) :]).lower()
+        if name in (spelt, spelt.removesuffix(".txt"), spelt.replace(".yml", ".yaml")):
+            raise InputError(Place(str(path)), f"this would not be read; name it {name}")
     return config_folder() / name
 
 

@@ -7,7 +7,14 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from ros_value_planner.errors import InputError, Place, unknown
-from ros_value_planner.files import Document, Name, Section, VersionedFile, read_yaml, user_path
+from ros_value_planner.files import (
+    Document,
+    Name,
+    Section,
+    VersionedFile,
+    read_yaml_or_json,
+    user_path,
+)
 from ros_value_planner.messages.requests import (
     Constraint,
     ConstraintKind,
@@ -60,7 +67,7 @@ def form_in(text: str) -> Document | None:
     """The file that `text` names, if it names one and is not a request in words."""
     is_named = text.lower().endswith(_SUFFIXES) and (" " not in text or "/" in text)
     is_file = text.lower().endswith(_SUFFIXES) and os.path.isfile(user_path(text))
-    return read_yaml(user_path(text)) if is_named or is_file else None
+    return read_yaml_or_json(user_path(text)) if is_named or is_file else None
 
 
 def goal_for(text: str) -> RequestGoal:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Literal
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from PIL import Image
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 from scipy import ndimage
 
 from ros_value_planner.errors import InputError, Place
@@ -21,7 +21,7 @@ _MAX_CELLS = 25_000_000
 
 class MapFile(Section):
     image: str
-    mode: Annotated[Literal["trinary", "scale", "raw"], BeforeValidator(str.lower)] = "trinary"
+    mode: Literal["trinary", "scale", "raw"] = "trinary"
     resolution: float = Field(gt=0)
     origin: tuple[float, ...] = Field(min_length=3, max_length=3)
     negate: bool = False

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ros_value_planner.errors import InputError, Place
+from ros_value_planner.files import MAX_OBJECTS, TOO_MANY_OBJECTS
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
 from ros_value_planner.world.happenings import Happening
 from ros_value_planner.world.knowledge import Kind, Knowledge
 from ros_value_planner.world.state import State, Universe
-
-MAX_OBJECTS = 20_000
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class HomeBuilder:
         if name in self.types:
             raise InputError(place, f"'{name}' appears twice; each object is in one place")
         if len(self.types) >= MAX_OBJECTS:
-            raise InputError(place, f"more than the limit of {MAX_OBJECTS:,} objects")
+            raise InputError(place, TOO_MANY_OBJECTS)
         self.types[name] = kind.type
         self._kinds[name] = kind_name, kind
         self._objects.append(SceneObject(name, kind.type, kind_name))

@@ -9,11 +9,10 @@ from pydantic import Field
 
 from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import FORMAT_VERSION, Document, Name, VersionedFile, read_yaml
-from ros_value_planner.world.homes.builder import MAX_OBJECTS
 from ros_value_planner.world.homes.home_file import kind_of
 from ros_value_planner.world.knowledge import Knowledge, Share
 
-MIN_OBJECTS = 8
+MIN_OBJECTS, _MOST_GENERATED = 8, 20_000
 
 
 class Recipe(VersionedFile):
@@ -41,8 +40,8 @@ def read_recipe(document: Document, knowledge: Knowledge) -> Recipe:
 
 def generate_home(objects: int, seed: int, knowledge: Knowledge) -> dict[str, Any]:
     """The contents of a home file with exactly this many objects, rooms and doors included."""
-    if not MIN_OBJECTS <= objects <= MAX_OBJECTS:
-        cause = f"a home has {MIN_OBJECTS} to {MAX_OBJECTS:,} objects, not {objects}"
+    if not MIN_OBJECTS <= objects <= _MOST_GENERATED:
+        cause = f"a home has {MIN_OBJECTS} to {_MOST_GENERATED:,} objects, not {objects}"
         raise InputError(Place("objects"), cause)
     recipe = read_recipe(read_yaml(knowledge.path("generator.yaml")), knowledge)
     return _Generator(recipe, knowledge, random.Random(seed)).home(objects)

@@ -96,6 +96,8 @@ class _HomeReader:
 
     def _add_item(self, name: str, place: Place) -> None:
         kind = kind_of(name)
+        if kind in self._kinds:
+            return self._add(name, place)
         close = difflib.get_close_matches(kind, self._kinds, 1, _MISSPELT)
         # Swapped letters are a slip. Any other near miss may be a thing of its own, such as a cap.
         if close and sorted(close[0]) == sorted(kind):

@@ -8,13 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from ros_value_planner.errors import InputError
-from ros_value_planner.files import Document, VersionedFile, read_json, read_yaml
+from ros_value_planner.files import (
+    MAX_NAME_LENGTH,
+    Document,
+    VersionedFile,
+    folded,
+    read_yaml_or_json,
+)
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.state import State
 
 MAX_EXAMPLES = 2000
-MAX_NAME_LENGTH = 200
 
 # Each thing's places, the best first. Both are `in_words`.
 Examples = Mapping[str, tuple[str, ...]]
@@ -22,7 +27,7 @@ Examples = Mapping[str, tuple[str, ...]]
 
 def in_words(name: str) -> str:
     """One spelling for 'Kitchen|Top_Cabinet' and 'kitchen top cabinet'."""
-    return " ".join(re.sub(r"[_|]", " ", name).casefold().split())
+    return " ".join(re.sub(r"[_|]", " ", folded(name)).casefold().split())
 
 
 def fault_in_name(name: object) -> str | None:
@@ -34,7 +39,7 @@ def fault_in_name(name: object) -> str | None:
 def load_examples(path: Path | None) -> Examples:
     if path is None:
         return {}
-    return read_examples(read_json(path) if path.suffix.lower() == ".json" else read_yaml(path))
+    return read_examples(read_yaml_or_json(path))
 
 
 def read_examples(document: Document) -> Examples:

@@ -13,12 +13,22 @@ import yaml
 from pydantic import Field
 
 from ros_value_planner.errors import InputError, Place, UnsupportedError, unknown
-from ros_value_planner.files import Document, Name, Section, VersionedFile, read_text, read_yaml
+from ros_value_planner.files import (
+    Document,
+    Name,
+    Section,
+    VersionedFile,
+    as_name,
+    folded,
+    read_text,
+    read_yaml,
+)
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
 from ros_value_planner.world.knowledge import Kind, KindGroup, Knowledge, with_kinds
 
 _FULL_BATTERY = 100
+_NAMING = "name", "parent", "location", "room_start", "room_end"
 
 
 class Predicates(Section):
@@ -91,13 +101,13 @@ def load_world(path: Path, seed: int) -> Any:
     from pyrobosim.core import WorldYamlLoader
     from pyrobosim.utils.logging import get_global_logger
 
-    if not is_pyrobosim_world(read_yaml(path)):
+    if not is_pyrobosim_world(document := read_yaml(path)):
         raise InputError(Place(str(path)), "not a pyrobosim world, with lists of rooms and robots")
     random.seed(seed)
     np.random.seed(seed % 2**32)
     logging.disable(logging.WARNING)
     try:
-        data = yaml.safe_load(read_text(path))
+        data = _as_meant(yaml.safe_load(read_text(path)), document.data)
         for robot in data.get("robots") or ():
             robot["start_sensor_threads"] = False
             robot.get("path_executor", {}).pop("validate_during_execution", None)
@@ -106,6 +116,10 @@ def load_world(path: Path, seed: int) -> Any:
         raise InputError(Place(str(path)), f"pyrobosim cannot load it: {error!r}") from None
     finally:
         logging.disable(logging.NOTSET)
+    for section in ("rooms", "hallways", "locations", "objects"):
+        if lost := len(data.get(section) or ()) - len(getattr(world, section)):
+            cause = f"pyrobosim leaves out {lost} of its {section}; check their poses and names"
+            raise InputError(document.place(section), f"{cause}, in which case matters")
     if not (world.robots and world.robots[0].path_planner):
         raise InputError(
             Place(str(path)), "its first robot must be placed, and have a path_planner"
@@ -115,8 +129,21 @@ def load_world(path: Path, seed: int) -> Any:
     return world
 
 
+def _as_meant(guessed: Any, written: Any) -> Any:
+    """pyrobosim needs YAML's numbers and truths, but a room named 101 or `no` is neither."""
+    if isinstance(guessed, list):
+        return [_as_meant(*pair) for pair in zip(guessed, written, strict=True)]
+    if not isinstance(guessed, dict):
+        return guessed
+    entries = {folded(str(key)): value for key, value in guessed.items()}
+    return {
+        key: written[key] if key in _NAMING else _as_meant(value, written.get(key))
+        for key, value in entries.items()
+    }
+
+
 def name_of(entity: Any) -> str:
-    return re.sub(r"[^\w-]", "_", entity.name.lower())
+    return as_name(entity.name)
 
 
 def room_of(world: Any, robot: Any) -> str | None:

@@ -9,15 +9,27 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from ros_value_planner.errors import InputError, Place, unknown
-from ros_value_planner.files import Document, Name, VersionedFile, read_json, read_yaml
+from ros_value_planner.files import (
+    MAX_NAME_LENGTH,
+    MAX_OBJECTS,
+    TOO_MANY_OBJECTS,
+    Document,
+    Name,
+    VersionedFile,
+    as_name,
+    folded,
+    read_json,
+    read_yaml,
+)
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
 from ros_value_planner.world.knowledge import Kind, Knowledge
 
 _RELATIONS = ("inside", "on", "between", "close", "facing", "holds_rh", "holds_lh", "sitting")
+_MAX_HOLDERS = 200
 
-Lower = Annotated[str, AfterValidator(str.lower)]
-ClassName = Annotated[str, AfterValidator(lambda text: re.sub(r"\W+", "_", text.lower()))]
+Lower = Annotated[str, AfterValidator(folded)]
+ClassName = Annotated[str, AfterValidator(lambda text: re.sub(r"[_-]+", "_", as_name(text)))]
 
 
 class Translation(VersionedFile):
@@ -41,14 +53,14 @@ class Record(BaseModel):
     def _no_misspelt_keys(cls, data: Any) -> Any:
         if isinstance(data, dict) and (absent := cls.model_fields.keys() - data.keys()):
             for key in sorted(data.keys() - cls.model_fields.keys()):
-                if difflib.get_close_matches(key.lower(), absent, cutoff=0.8):
+                if difflib.get_close_matches(key, absent, cutoff=0.8):
                     raise ValueError(unknown("key", key, absent))
         return data
 
 
 class Node(Record):
     id: int = Field(ge=0)
-    class_name: ClassName = Field(min_length=1)
+    class_name: ClassName = Field(min_length=1, max_length=MAX_NAME_LENGTH)
     category: Lower | None = None
     properties: list[Lower] = []
     states: list[Lower] = []
@@ -87,12 +99,14 @@ def read_translation(document: Document, knowledge: Knowledge) -> Translation:
 
 
 def read_virtualhome(path: Path, knowledge: Knowledge) -> Home:
-    document = read_json(path)
-    data = document.data
-    if isinstance(data, dict) and "nodes" not in data and "init_graph" in data:
+    document = read_json(path, any_case=True)
+    data = document.data if isinstance(document.data, dict) else {}
+    if "nodes" not in data and "init_graph" in data:
         raise InputError(
             Place(str(path)), "this is a task; save its 'init_graph' as a file of its own"
         )
+    if isinstance(data.get("nodes"), list) and len(data["nodes"]) > MAX_OBJECTS:
+        raise InputError(Place(str(path)), TOO_MANY_OBJECTS)
     graph = document.parse(Graph)
     translation = read_translation(read_yaml(knowledge.path("virtualhome.yaml")), knowledge)
     return _GraphReader(graph, translation, knowledge, Place(str(path))).read()
@@ -180,8 +194,16 @@ class _GraphReader:
             if self._is_room(current):
                 return current
             outer = self._targets[current.id, "inside"] + self._targets[current.id, "on"]
-            trail += [target for target in outer if target not in trail]
+            for target in outer:
+                self._extend(trail, target)
         return None
+
+    def _extend(self, trail: list[Node], node: Node) -> None:
+        if all(node is not known for known in trail):
+            trail.append(node)
+        if len(trail) > _MAX_HOLDERS:
+            cause = f"{trail[0].name} is in or on more than {_MAX_HOLDERS} things"
+            raise InputError(self._place, cause)
 
     def _kind(self, node: Node) -> tuple[str, Kind]:
         translation, name = self._translation, node.class_name
@@ -202,10 +224,10 @@ class _GraphReader:
             for relation in ("inside", "on"):
                 for target in self._targets[current.id, relation]:
                     kept = self._kept.get(target.id)
-                    if kept is None or kept in trail:
+                    if kept is None:
                         continue
                     if self._is_portable(kept):
-                        trail.append(kept)
+                        self._extend(trail, kept)
                     elif self._fixed_type(kept) == self._translation.fixed_type:
                         return kept, relation == "inside"
         return None

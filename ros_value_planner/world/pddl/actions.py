@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 
-from ros_value_planner.errors import InputError, UnsupportedError, unknown
+from ros_value_planner.errors import InputError, Place, UnsupportedError, unknown
 from ros_value_planner.world.pddl.domain import Action, Timing
-from ros_value_planner.world.pddl.formulas import DURATION, Scope
+from ros_value_planner.world.pddl.formulas import DURATION, Scope, chained
 from ros_value_planner.world.pddl.model import (
     TOTAL_COST,
     TRUE,
@@ -36,7 +35,7 @@ def read_action(scope: Scope, section: Group) -> Action:
     if section.head == ":action":
         effects = scope.effects(parts[":effect"])
         precondition = scope.condition(parts[":precondition"])
-        return Action(name, parameters, precondition, effects, _cost(effects, scope))
+        return Action(name, parameters, precondition, effects, _cost(effects, scope, section.place))
 
     duration = _duration(parts[":duration"], scope)
     scope = replace(scope, duration=duration)
@@ -77,7 +76,7 @@ def _parts(section: Group) -> dict[str, Expression]:
     return dict.fromkeys(keys, Group(section.place)) | parts
 
 
-def _cost(effects: tuple[Effect, ...], scope: Scope) -> Number:
+def _cost(effects: tuple[Effect, ...], scope: Scope, place: Place) -> Number:
     """As PDDL has it: with costs, an action that names none is free; without, each costs 1."""
     costs = []
     for effect in effects:
@@ -86,7 +85,7 @@ def _cost(effects: tuple[Effect, ...], scope: Scope) -> Number:
                 if term == left == TOTAL_COST and not variables and condition == TRUE:
                     costs.append(cost)
     if costs:
-        return reduce(lambda a, b: Arithmetic("+", a, b), costs)
+        return chained("+", costs, place)
     return 0.0 if TOTAL_COST.name in scope.domain.functions else 1.0
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import ChainMap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 
 from ros_value_planner.errors import InputError, Place, UnsupportedError, unknown
+from ros_value_planner.files import MAX_NESTING, MAX_OBJECTS, TOO_MANY_OBJECTS
 from ros_value_planner.world.facts import Fact, Literal, is_variable
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.model import (
@@ -67,6 +67,23 @@ def typed_words(items: Sequence[Expression]) -> Iterator[tuple[Word, Word]]:
     yield from ((name, Word(ROOT_TYPE, name.place)) for name in waiting)
 
 
+def chained(operator: str, operands: Iterable[Number], place: Place) -> Number:
+    """Each further operand is a level of nesting, which all that reads a number must recurse."""
+    result, *others = operands
+    depth = _depth(result)
+    for other in others:
+        result, depth = Arithmetic(operator, result, other), max(depth, _depth(other)) + 1
+    if depth > MAX_NESTING:
+        raise InputError(place, f"a chain of more than {MAX_NESTING} operations on numbers")
+    return result
+
+
+def _depth(number: Number) -> int:
+    if not isinstance(number, Arithmetic):
+        return 0
+    return 1 + max(_depth(number.left), _depth(number.right))
+
+
 class Leniency:
     """Lets through, with a warning, what Fast Downward accepts and the standard does not."""
 
@@ -111,6 +128,8 @@ class Scope:
                 raise InputError(type_.place, unknown("type", type_.text, self.domain.lineages))
             if name.text in declared and (variables or declared[name.text] != type_.text):
                 raise InputError(name.place, f"'{name.text}' is declared twice")
+            if len(declared) >= MAX_OBJECTS:
+                raise InputError(name.place, TOO_MANY_OBJECTS)
             declared[name.text] = type_.text
         return declared
 
@@ -170,10 +189,9 @@ class Scope:
             return self.fact(expression, "function")
         if operator == "-" and len(expression.items) == 2:
             return Arithmetic("-", 0.0, self.number(expression.items[1]))
-        if not 3 <= len(expression.items) <= 65:
-            raise InputError(expression.place, f"'{operator}' takes 2 to 64 operands")
-        operands = map(self.number, expression.items[1:])
-        return reduce(lambda left, right: Arithmetic(operator, left, right), operands)
+        if len(expression.items) < 3:
+            raise InputError(expression.place, f"'{operator}' takes two operands or more")
+        return chained(operator, map(self.number, expression.items[1:]), expression.place)
 
     def condition(self, expression: Expression, positive: bool = True) -> Formula:
         group = as_group(expression, "a condition in parentheses")

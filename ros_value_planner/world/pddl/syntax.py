@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.files import MAX_NESTING
+from ros_value_planner.files import MAX_NESTING, TOO_DEEP, folded
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,12 @@ def mentions(expression: Expression, word: str) -> bool:
 def parse_all(text: str, start: Place) -> list[Expression]:
     """Read every expression in `text`, folding case. `start` is where the text begins."""
     open_groups = [Group(start)]
-    for offset, line in enumerate(re.split(r"\r\n?|\n", text.lower())):
+    for offset, line in enumerate(re.split(r"\r\n?|\n", text)):
         place = Place(start.source, (start.line or 1) + offset)
-        for token in re.findall(r"[()]|[^\s()][^\s()?]*", line.partition(";")[0]):
+        for token in re.findall(r"[()]|[^\s()][^\s()?]*", folded(line.partition(";")[0])):
             if token == "(":
                 if len(open_groups) > MAX_NESTING:
-                    raise InputError(place, f"nested more than {MAX_NESTING} deep")
+                    raise InputError(place, TOO_DEEP)
                 group = Group(place)
                 open_groups[-1].items.append(group)
                 open_groups.append(group)

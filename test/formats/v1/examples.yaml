@@ -1,0 +1,3 @@
+version: 1
+sock: drawer
+crème brûlée: [fridge, kitchen counter]

@@ -1,0 +1,133 @@
+"""The frozen sample of each text format, and what the product makes of such a file."""
+
+import dataclasses
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import shapely
+from pydantic import BaseModel
+from scipy.spatial.transform import Rotation
+
+from ros_value_planner.errors import Place
+from ros_value_planner.execution.error_matrix import ErrorMatrix
+from ros_value_planner.execution.safety import read_safety
+from ros_value_planner.files import Document, read_yaml
+from ros_value_planner.language.prompts import Prompts
+from ros_value_planner.messages.requests import Request
+from ros_value_planner.reasoning.requests.dangers import DangersFile
+from ros_value_planner.reasoning.requests.forms import check_request, form_in, goal_for
+from ros_value_planner.reasoning.requests.terms import load_terms, read_terms
+from ros_value_planner.reasoning.requests.words import chores
+from ros_value_planner.robots.bridge.expressions import Expression
+from ros_value_planner.robots.bridge.robot import read_robot
+from ros_value_planner.robots.bridge.robot_file import BindingsFile
+from ros_value_planner.robots.dynamics import read_dynamics
+from ros_value_planner.robots.fault_script import read_fault_script
+from ros_value_planner.robots.gazebo.catalogue import read_catalogue
+from ros_value_planner.robots.gazebo.scenario import read_scenario
+from ros_value_planner.robots.site.nav_map import read_map
+from ros_value_planner.robots.site.site_file import read_site
+from ros_value_planner.values.house_rules import HouseRules
+from ros_value_planner.values.persona import load_persona
+from ros_value_planner.values.values_file import read_values
+from ros_value_planner.world.homes import pyrobosim_world
+from ros_value_planner.world.homes.generator import read_recipe
+from ros_value_planner.world.homes.household import load_examples
+from ros_value_planner.world.homes.loading import load_home
+from ros_value_planner.world.homes.virtualhome import read_translation
+from ros_value_planner.world.knowledge import read_kinds
+from ros_value_planner.world.pddl.reader import read_domain, read_problem
+from ros_value_planner.world.spots import read_spots
+from ros_value_planner.world.state import Universe
+from support.worlds import KNOWLEDGE, VALUES
+
+SAMPLES = Path(__file__).parents[1] / "formats" / "v1"
+DOMAIN, TERMS = KNOWLEDGE.domain, load_terms(KNOWLEDGE)
+HOME = load_home(str(SAMPLES / "home.yaml"), KNOWLEDGE).state
+
+
+def _request(path):
+    goal = goal_for(str(path))
+    check_request(Request("", "", goal.subtasks, goal.constraints), HOME, TERMS, form_in(str(path)))
+    return goal
+
+
+def _of_yaml(read, *context):
+    return lambda path: read(read_yaml(path), *context)
+
+
+READERS = {
+    **dict.fromkeys(
+        ("home.yaml", "graph.json", "world.yaml"), lambda path: load_home(str(path), KNOWLEDGE)
+    ),
+    "persona.yaml": lambda path: load_persona(str(path), VALUES.dimensions),
+    "house_rules.yaml": _of_yaml(lambda file: HouseRules(file, DOMAIN, KNOWLEDGE.kinds).bans(HOME)),
+    "examples.yaml": load_examples,
+    "faults.yaml": _of_yaml(read_fault_script, HOME.universe),
+    "request.yaml": _request,
+    "scenario.yaml": _of_yaml(read_scenario, None),
+    "robot.yaml": _of_yaml(read_robot, HOME.universe),
+    "site.yaml": _of_yaml(read_site),
+    "map.yaml": _of_yaml(read_map),
+    "domain.pddl": read_domain,
+    "problem.pddl": lambda path: read_problem(path, read_domain(SAMPLES / "domain.pddl")),
+    "config/values.yaml": _of_yaml(read_values, DOMAIN),
+    "config/kinds.yaml": _of_yaml(read_kinds, DOMAIN),
+    "config/simulation.yaml": _of_yaml(read_dynamics, KNOWLEDGE),
+    "config/generator.yaml": _of_yaml(read_recipe, KNOWLEDGE),
+    "config/virtualhome.yaml": _of_yaml(read_translation, KNOWLEDGE),
+    "config/pyrobosim.yaml": _of_yaml(lambda f: pyrobosim_world.read_phrasebook(f, KNOWLEDGE)[0]),
+    "config/safety.yaml": _of_yaml(read_safety, KNOWLEDGE),
+    "config/search.yaml": _of_yaml(read_spots, DOMAIN),
+    "config/recovery.yaml": _of_yaml(Document.parse, ErrorMatrix),
+    "config/requests.yaml": _of_yaml(read_terms, KNOWLEDGE),
+    "config/chores.yaml": _of_yaml(chores.read_phrasebook, KNOWLEDGE),
+    "config/dangers.yaml": _of_yaml(Document.parse, DangersFile),
+    "config/gazebo.yaml": _of_yaml(read_catalogue, KNOWLEDGE),
+    "config/bindings.yaml": _of_yaml(Document.parse, BindingsFile),
+    "config/prompts/appraisal.txt": lambda path: Prompts(
+        dataclasses.replace(KNOWLEDGE, overrides=path.parents[1])
+    ).fill("appraisal", question="Is it hot?"),
+}
+
+
+def text_of(name):
+    return (SAMPLES / name).read_text(encoding="utf-8")
+
+
+def read_as(name, content, folder):
+    """What a file gives in the place of that sample, among the files that the samples name."""
+    if not (folder / "config").exists():
+        (folder / "config" / "prompts").mkdir(parents=True)
+        for companion in ("site.yaml", "map.pgm"):
+            shutil.copy(SAMPLES / companion, folder)
+    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return READERS[name](folder / name)
+
+
+def meaning(value):
+    """As plain data that can be compared, without where in a file anything was written."""
+    match value:
+        case Place() | Document() | Path():
+            return None
+        case Expression():
+            return value.text
+        case Universe():
+            return value.objects
+        case np.ndarray():
+            return value.tolist()
+        case Rotation():
+            return value.as_quat().tolist()
+        case shapely.Geometry():
+            return value.wkt
+        case BaseModel():
+            return meaning(dict(value))
+        case Mapping():
+            return [(meaning(key), meaning(inner)) for key, inner in value.items()]
+        case list() | tuple():
+            return [meaning(inner) for inner in value]
+        case _ if dataclasses.is_dataclass(value):
+            return meaning({f.name: getattr(value, f.name) for f in dataclasses.fields(value)})
+    return value
