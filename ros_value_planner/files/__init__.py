@@ -1,0 +1,49 @@
+"""Reading the user's files into validated models, with errors that give the line."""
+
+from ros_value_planner.files.documents import (
+    FORMAT_VERSION,
+    Document,
+    KeyPath,
+    Section,
+    VersionedFile,
+)
+from ros_value_planner.files.json_file import read_json, read_yaml_or_json
+from ros_value_planner.files.limits import (
+    MAX_FILE_BYTES,
+    MAX_NAME_LENGTH,
+    MAX_NESTING,
+    MAX_OBJECTS,
+    TOO_DEEP,
+    TOO_MANY_OBJECTS,
+)
+from ros_value_planner.files.names import Name, as_name, checked_name, folded
+from ros_value_planner.files.paths import bundled_or_path, config_folder, user_path
+from ros_value_planner.files.text import noting_texts, read_text
+from ros_value_planner.files.yaml_file import parse_yaml, read_yaml
+
+__all__ = [
+    "FORMAT_VERSION",
+    "MAX_FILE_BYTES",
+    "MAX_NAME_LENGTH",
+    "MAX_NESTING",
+    "MAX_OBJECTS",
+    "TOO_DEEP",
+    "TOO_MANY_OBJECTS",
+    "Document",
+    "KeyPath",
+    "Name",
+    "Section",
+    "VersionedFile",
+    "as_name",
+    "bundled_or_path",
+    "checked_name",
+    "config_folder",
+    "folded",
+    "noting_texts",
+    "parse_yaml",
+    "read_json",
+    "read_text",
+    "read_yaml",
+    "read_yaml_or_json",
+    "user_path",
+]
