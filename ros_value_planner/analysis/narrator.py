@@ -17,6 +17,7 @@ from ros_value_planner.messages.records import (
     SimulationReport,
 )
 from ros_value_planner.messages.requests import Forest, RequestStatus
+from ros_value_planner.messages.scenes import follow_scene
 
 # Topics keep no order among themselves; this is how long one may lag behind another.
 _LAG_SECONDS = 5.0
@@ -48,7 +49,7 @@ class Narrator:
         if self.log.simulated:
             bus.subscribe(ports.SIMULATION_REPORT, self._on_report)
         else:
-            bus.subscribe(ports.SCENE, self.log.add_scene)
+            follow_scene(bus, self.log.add_scene)
             bus.subscribe(ports.ROBOT_CALLS, self._on_call)
         bus.subscribe(ports.REQUESTS, self._on_request)
         bus.subscribe(ports.FOREST, self._on_forest)

@@ -10,9 +10,9 @@ from ros_value_planner.benchmarks.episodes import Row
 from ros_value_planner.benchmarks.simulated_run import run_task
 from ros_value_planner.benchmarks.values_homes import full_home
 from ros_value_planner.memory.scene_graph import SceneGraph
-from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, Core, Latest
+from ros_value_planner.messages.bus import Bus, Core
 from ros_value_planner.messages.records import Subgoal
+from ros_value_planner.messages.scenes import LatestScene
 from ros_value_planner.robots.dynamics import STILL
 from ros_value_planner.robots.embedded import EmbeddedRobot
 from ros_value_planner.robots.simulation import Simulation
@@ -78,7 +78,7 @@ class _Watch:
         self.seconds = 60.0 * _MINUTES
 
     async def run(self, bus: Bus) -> None:
-        scenes, missing = Latest(bus, ports.SCENE), self._spots.missing
+        scenes, missing = LatestScene(bus), self._spots.missing
         await scenes.until(
             lambda scene: self._things.isdisjoint(missing(scene.state(self._domain)))
         )

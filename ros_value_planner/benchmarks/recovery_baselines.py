@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ros_value_planner.execution.charter import Charter
 from ros_value_planner.execution.strategy import Predicament, Strategy, Way
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, Latest, forever, within_robot_time
+from ros_value_planner.messages.bus import Bus, forever, within_robot_time
 from ros_value_planner.messages.records import (
     Activity,
     EventKind,
@@ -18,6 +18,7 @@ from ros_value_planner.messages.records import (
     Remedy,
     SkillGoal,
 )
+from ros_value_planner.messages.scenes import LatestScene
 
 _Ranked = tuple[list[Way], tuple[ModelCall, ...]]
 
@@ -57,7 +58,7 @@ class FlatPlan:
     async def run(self, bus: Bus) -> None:
         task, limits = self.charter.task, self.charter.limits
         assert task is not None
-        scene = await Latest(bus, ports.SCENE).until(bool)
+        scene = await LatestScene(bus).until(bool)
         bus.publish(ports.MONITOR_STATUS, MonitorStatus(bus.now(), Activity.ACTING))
         plan = await bus.call(ports.GROUND, GroundRequest(scene, task.goal, task.condition))
         for number, step in enumerate(plan.steps):

@@ -29,7 +29,7 @@ class Hazards:
         if self._rules:
             # Not only the belief: this way the robot stops before scene_graph has caught up.
             run.bus.subscribe(ports.OBSERVATIONS, self._on_observation)
-            run.bus.subscribe(ports.SCENE, self._on_scene)
+            run.scenes.listen(self._on_scene)
 
     async def worst_new(self) -> Want | None:
         if (glimpsed := self._glimpsed) is not None:

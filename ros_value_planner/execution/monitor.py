@@ -30,10 +30,10 @@ from ros_value_planner.messages.records import (
     Capabilities,
     EventKind,
     Nothing,
-    Scene,
     Trial,
 )
 from ros_value_planner.messages.requests import RequestGoal
+from ros_value_planner.messages.scenes import LatestScene
 from ros_value_planner.world.clock import household_clock
 from ros_value_planner.world.homes.unseen import Sight
 
@@ -73,7 +73,7 @@ class Monitor:
         bus.prepare(ports.TRIALS, ports.LOOK, ports.UPDATE_BELIEF, ports.JUDGE, ports.ROBOT_CALLS)
         bus.prepare(ports.LOCATE, ports.GUESS_PLACE)
         bus.prepare(ports.REQUESTS, ports.FOREST, ports.READ_REQUEST, ports.COORDINATE)
-        scenes, board = Latest(bus, ports.SCENE), StatusBoard(bus)
+        scenes, board = LatestScene(bus), StatusBoard(bus)
         controls = Controls(bus, board, self.triggers, self._pause, self._emergency)
         capabilities, saved = Latest(bus, ports.CAPABILITIES), self._progress.load()
         is_respawned = saved and self.launch_id and self.launch_id == self._launch.load()
@@ -143,7 +143,7 @@ class Monitor:
     async def _wait_for_peers(
         self,
         bus: Bus,
-        scenes: Latest[Scene],
+        scenes: LatestScene,
         capabilities: Latest[Capabilities],
         board: StatusBoard,
     ) -> None:

@@ -5,7 +5,6 @@ import math
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.execution.safety import Errand
 from ros_value_planner.grounding.relaxation import Relaxation
-from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import Scene, Subgoal
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.homes.unseen import Sight
@@ -21,7 +20,7 @@ class Patrol:
         self._began_at: float | None = None
         self._rests_until = -math.inf
         if self._seconds:
-            run.bus.subscribe(ports.SCENE, self._on_scene)
+            run.scenes.listen(self._on_scene)
 
     def next_stop(self, seconds_free: float) -> Subgoal | None:
         """It is tried once, so a room that cannot be entered waits for the next round."""

@@ -38,6 +38,7 @@ from ros_value_planner.messages.records import (
     assuming,
     guessing,
 )
+from ros_value_planner.messages.scenes import LatestScene
 from ros_value_planner.reasoning.subgoals import REQUESTED
 from ros_value_planner.values.house_rules import HOUSE_RULE, bans_of, breach_in
 from ros_value_planner.values.ledger import Ledger
@@ -53,7 +54,7 @@ class RunState:
     def __init__(
         self,
         bus: Bus,
-        scenes: Latest[Scene],
+        scenes: LatestScene,
         capabilities: Latest[Capabilities],
         charter: Charter,
         board: StatusBoard,
@@ -104,7 +105,9 @@ class RunState:
         """With the appraisals of the last decision taken as true."""
         scene = self.scenes.message
         if self._believed is None or self._believed[0] is not scene:
-            self._believed = scene, assuming(scene.state(self.domain), self._appraisals)
+            last = self._believed
+            universe = last[1].universe if last and last[0].objects == scene.objects else None
+            self._believed = scene, assuming(scene.state(self.domain, universe), self._appraisals)
         return self._believed[1]
 
     def capabilities(self) -> Capabilities:

@@ -16,7 +16,6 @@ from ros_value_planner.execution.requests.requested_work import RequestedWork
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.execution.safety import Errand
 from ros_value_planner.execution.salvage import Salvage
-from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import EventKind, Outcome, Subgoal
 from ros_value_planner.messages.requests import RequestGoal
 from ros_value_planner.reasoning.subgoals import LOOP, subgoal_for
@@ -41,7 +40,7 @@ class Work:
         self._background, self._patrol = Background(run, {}), Patrol(run)
         self._loops = Loops(run.limits.loop_laps)
         run.left_running = self._background.told
-        run.bus.subscribe(ports.SCENE, lambda _: self._loops.watch(run.belief, run.bus.now()))
+        run.scenes.listen(lambda _: self._loops.watch(run.belief, run.bus.now()))
         self._salvage: Salvage | None = None
         # What the loop has noticed already, and need not be interrupted for.
         self._is_alarmed = self._was_low = self._told_of_pause = False

@@ -37,10 +37,13 @@ class Bits:
         return sum({self.of(fact) for fact in facts})
 
     def facts(self, mask: int) -> Iterator[Fact]:
-        while mask:
-            lowest = mask & -mask
-            yield self._facts[lowest.bit_length() - 1]
-            mask ^= lowest
+        return (self._facts[bit.bit_length() - 1] for bit in each_bit(mask))
+
+
+def each_bit(mask: int) -> Iterator[int]:
+    while mask:
+        yield (lowest := mask & -mask)
+        mask ^= lowest
 
 
 class Check(NamedTuple):
@@ -66,12 +69,8 @@ class Check(NamedTuple):
         return mask
 
     def negated(self) -> Check:
-        ways = [
-            Check(**{side: 1 << index})  # type: ignore[arg-type]
-            for side, mask in (("false", self.true), ("true", self.false))
-            for index in range(mask.bit_length())
-            if mask >> index & 1
-        ]
+        ways = [Check(false=bit) for bit in each_bit(self.true)]
+        ways += [Check(true=bit) for bit in each_bit(self.false)]
         return any_of([*ways, *(all_of(c.negated() for c in choice) for choice in self.choices)])
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 from ros_value_planner.grounding.bits import ALWAYS, NEVER, Bits, Compiler
 from ros_value_planner.grounding.operators import Operator, Operators
-from ros_value_planner.grounding.sketches import Layout, Puzzle
+from ros_value_planner.grounding.puzzles import Layout, Puzzle
 from ros_value_planner.messages.records import Grounding, Verdict
 from ros_value_planner.world.facts import Step
 from ros_value_planner.world.pddl.model import Formula

@@ -44,6 +44,7 @@ class Planner:
         self._patience = patience
         self._megabytes = megabytes
         self._engine = engine
+        self.plans_reused = 0
         # The critic plans a subgoal just before the monitor does, and often again next time.
         self._recent: OrderedDict[tuple[frozenset[Fact], str], Grounding] = OrderedDict()
 
@@ -104,6 +105,7 @@ class Planner:
         if result.verdict is not Verdict.SOLVED:
             return None
         self._recent[key] = result
+        self.plans_reused += known is not None
         if len(self._recent) > _PLANS_KEPT:
             self._recent.popitem(last=False)
         return result

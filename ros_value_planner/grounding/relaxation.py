@@ -112,11 +112,17 @@ class Relaxation:
             ways = [self._best[literal]]
             if alternatives:
                 usable = [way for way in self._ways[literal] if self._total(way) < math.inf]
+                usable = [way for way in usable if not self._doubles_back(way, literal)]
                 ways += sorted(usable, key=self._total)[:alternatives]
             for way in ways:
                 yield way
                 pending += [need for need in way.needs if need not in seen]
                 seen.update(way.needs)
+
+    def _doubles_back(self, way: _Way, literal: Literal) -> bool:
+        """As when a room is entered from one that can only be reached through it."""
+        alike = (need for need in way.needs if need.fact.name == literal.fact.name)
+        return any(literal in self._best[need].needs for need in alike)
 
     def _total(self, way: _Way) -> float:
         return way.cost + sum(self._cost.get(need, math.inf) for need in way.needs)

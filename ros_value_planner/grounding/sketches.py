@@ -1,135 +1,19 @@
 """Quick plans for looking ahead. They ignore numbers, so a plan is validated before it is run."""
 
-import heapq
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
 
 from ros_value_planner.grounding.bits import Bits, Check
 from ros_value_planner.grounding.operators import Operator, Operators
+from ros_value_planner.grounding.puzzles import Layout, Puzzle
+from ros_value_planner.grounding.routes import RoutedPuzzle, Routes
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.knowledge import Vocabulary
 from ros_value_planner.world.pddl.model import terms_in
 from ros_value_planner.world.state import State
 
-_MAX_STATES = 20_000
 _MAX_PUZZLES = 2_000
-
-
-class Sketch(NamedTuple):
-    operators: tuple[Operator, ...]
-    seconds: float
-    # The bits that it used, of those that are to be left as they should be.
-    used: int
-
-
-class Layout(NamedTuple):
-    """The bits that say where the robot is, and those that are about doors alone."""
-
-    position: int
-    doors: int
-
-
-class Puzzle:
-    """One goal, the few actions that bear on it, and the quickest way from any state."""
-
-    def __init__(
-        self,
-        goal: Check,
-        operators: Iterable[Operator],
-        tidy: Check,
-        layout: Layout,
-        max_states: int = _MAX_STATES,
-    ) -> None:
-        self._goal, self._layout, self._max_states = goal, layout, max_states
-        self._tidy = Check(tidy.true & ~goal.mask, tidy.false & ~goal.mask)
-        self.operators = _relevant(list(operators), goal, self._tidy)
-        self.adds, self.writes, self.mask = 0, 0, goal.mask
-        for operator in self.operators:
-            adds, deletes = operator.may_change
-            self.adds |= adds
-            self.writes |= adds | deletes
-            self.mask |= adds | deletes | operator.reads
-        self._by_position: dict[int, list[tuple[int, int, int, Operator]]] = {}
-        self._solved: dict[tuple[int, int, Check], Sketch | None] = {}
-
-    def sketch(self, bits: int, spare: int, banned: Check, banned_mask: int) -> Sketch | None:
-        """It tidies up what it uses, but for `spare`, and enters no state where `banned` holds."""
-        key = bits & (self.mask | banned_mask), spare, banned
-        if key not in self._solved:
-            tidy = self._tidy.mask & ~spare
-            self._solved[key] = self._search(key[0], tidy, banned, banned_mask)
-        return self._solved[key]
-
-    def _search(self, start: int, tidy: int, banned: Check, banned_mask: int) -> Sketch | None:
-        goal, should, position = self._goal, self._tidy.true, self._layout.position
-        # The doors left open on the way do not tell states apart, or there would be too many.
-        doors = self._layout.doors & ~goal.mask & ~banned_mask
-        queue: list[tuple[float, int, int, int, int, Any]] = [(0.0, 0, start, 0, 0, None)]
-        seen: set[tuple[int, int, int]] = set()
-        serial = 0
-        while queue and len(seen) < self._max_states:
-            seconds, _, bits, used, swung, trail = heapq.heappop(queue)
-            if (key := (bits & ~doors, used, swung)) in seen:
-                continue
-            seen.add(key)
-            if goal.holds(bits) and not (bits ^ should) & used & tidy:
-                return Sketch(_unwound(trail), seconds, used)
-            for true, false, uses, operator in self._possible_at(bits & position):
-                if bits & true != true or bits & false:
-                    continue
-                if operator.needs.choices and not operator.needs.holds(bits):
-                    continue
-                after = operator.applied_to(bits)
-                key = after & ~doors, used | uses, (bits ^ after) & doors
-                if key not in seen and not (banned_mask and banned.holds(after)):
-                    serial += 1
-                    cost = seconds + operator.seconds
-                    heapq.heappush(queue, (cost, serial, after, key[1], key[2], (operator, trail)))
-        return None
-
-    def _possible_at(self, here: int) -> list[tuple[int, int, int, Operator]]:
-        if here not in self._by_position:
-            elsewhere, tidy = self._layout.position & ~here, self._tidy.mask
-            self._by_position[here] = [
-                (o.needs.true, o.needs.false, (o.needs.mask | o.adds | o.deletes) & tidy, o)
-                for o in self.operators
-                if not o.needs.true & elsewhere
-            ]
-        return self._by_position[here]
-
-
-def _unwound(trail: Any) -> tuple[Operator, ...]:
-    operators = []
-    while trail:
-        operator, trail = trail
-        operators.append(operator)
-    return tuple(reversed(operators))
-
-
-def _relevant(operators: list[Operator], goal: Check, tidy: Check) -> list[Operator]:
-    """Those that lead to the goal, or that put right what one of them uses."""
-    true, false = _wanted(goal)
-    kept: dict[int, Operator] = {}
-    size = -1
-    while size < len(kept):
-        size = len(kept)
-        for index, operator in enumerate(operators):
-            adds, deletes = operator.may_change
-            if useful := adds & true | deletes & false:
-                kept[index] = operator
-                # Opening a door needs it shut, but that is no reason to shut it.
-                own = 0 if useful & (useful - 1) else useful
-                needs_true, needs_false = _wanted(operator.needs)
-                used = operator.needs.mask | operator.adds | operator.deletes
-                conditions = operator.reads & ~operator.needs.mask
-                true |= needs_true & ~own | used & tidy.true | conditions
-                false |= needs_false & ~own | used & tidy.false | conditions
-    return [kept[index] for index in sorted(kept)]
-
-
-def _wanted(check: Check) -> tuple[int, int]:
-    either = Check(choices=check.choices).mask
-    return check.true | either, check.false | either
+# Up to this many rooms, every sketch finds its own way through them.
+FEW_ROOMS = 12
 
 
 class Sketchbook:
@@ -142,9 +26,10 @@ class Sketchbook:
         members = state.universe.members
         self._doors = frozenset(members[words.door_type])
         self.passages = self._doors.union(members[words.room_type])
+        passing = list(self._operators.among(self.passages))
         facts = [
             fact
-            for operator in self._operators.among(self.passages)
+            for operator in passing
             for mask in operator.may_change
             for fact in self.bits.facts(mask)
         ]
@@ -152,12 +37,16 @@ class Sketchbook:
             self.bits.mask(fact for fact in facts if fact.name == words.robot_in),
             self.bits.mask(f for f in facts if f.arguments and self._doors.issuperset(f.arguments)),
         )
+        is_large = len(members[words.room_type]) > FEW_ROOMS
+        self.routes = Routes(passing, self.layout) if is_large else None
+        self._robot_in = words.robot_in
         self._puzzles: dict[tuple[Check, frozenset[str], Check], Puzzle] = {}
         self.item_type = words.item_type
         self._whereabouts = words.on_top, words.inside
         self._room_of = {
             f.arguments[0]: f.arguments[1] for f in state.facts if f.name == words.in_room
         }
+        self._doorways = sorted(f.arguments[:2] for f in state.facts if f.name == words.doorway)
         tops = {fact.arguments[0] for fact in state.facts if fact.name == words.has_top}
         unfit = {fact.arguments[0] for fact in state.facts if fact.name in words.no_storage}
         self._tops = sorted(tops - unfit)
@@ -186,10 +75,32 @@ class Sketchbook:
 
     def puzzle(self, goal: Check, objects: frozenset[str], tidy: Check) -> Puzzle:
         """It may use `objects`, and every room and door."""
-        key = goal, objects | self.passages, tidy
+        things = objects - self.passages
+        key = goal, things, tidy
         if key not in self._puzzles:
-            self._puzzles[key] = Puzzle(goal, self._operators.among(key[1]), tidy, self.layout)
+            if self.routes and not goal.mask & self.layout.doors:
+                rooms = (self._room_of[thing] for thing in things if thing in self._room_of)
+                work = self._operators.among(things.union(rooms))
+                self._puzzles[key] = RoutedPuzzle(goal, work, tidy, self.routes)
+            else:
+                operators = self._operators.among(things | self.passages)
+                self._puzzles[key] = Puzzle(goal, operators, tidy, self.layout)
         return self._puzzles[key]
+
+    def seconds_away(self, state: State) -> dict[str, float]:
+        """From the robot to each room that can be reached, and to each thing and door in it."""
+        assert self.routes
+        here = self.bits.mask(fact for fact in state.facts if fact.name == self._robot_in)
+        seconds = {
+            name: away
+            for position, away in self.routes.seconds_from(here).items()
+            for fact in self.bits.facts(position)
+            for name in fact.arguments
+        }
+        for names in (self._doorways, self._room_of.items()):
+            seconds |= {thing: seconds[room] for thing, room in names if room in seconds}
+        held = (fact.arguments for fact in state.facts if fact.name in self._whereabouts)
+        return seconds | {item: seconds[holder] for item, holder in held if holder in seconds}
 
 
 def _basis(state: State) -> object:

@@ -1,5 +1,6 @@
 """Taking an observation into a belief."""
 
+import itertools
 import math
 
 from ros_value_planner.errors import unknown
@@ -13,23 +14,31 @@ def fault_in(observation: Observation, belief: State, *, typed: bool = True) -> 
     for predicate in observation.covers:
         if predicate not in domain.predicates:
             return unknown("predicate", predicate, domain.predicates)
-    objects = (*belief.universe.objects.values(), *observation.objects)
     literals = (*observation.literals, *observation.assumed)
     facts = (*(literal.fact for literal in literals), *observation.unknown)
     if derived := domain.derived.intersection(fact.name for fact in facts):
         return f"'{min(derived)}' is derived, so it cannot be observed"
-    return domain.fault_among(objects, facts, observation.quantities, typed=typed)
+    types, terms = belief.universe.types, observation.quantities
+    if observation.objects:
+        objects = (*belief.universe.objects.values(), *observation.objects)
+        return domain.fault_among(objects, facts, terms, typed=typed)
+    faults = itertools.chain(
+        (domain.fault_in(fact, types, typed=typed) for fact in facts),
+        (domain.fault_in(term, types, "function", typed=typed) for term in terms),
+    )
+    return next(filter(None, faults), None)
 
 
 def updated(belief: State, observation: Observation) -> State:
     universe = belief.universe
-    if observation.objects:
+    if any(universe.objects.get(entry.name) != entry for entry in observation.objects):
         universe = Universe(belief.domain, (*universe.objects.values(), *observation.objects))
     sensed = {literal.fact for literal in observation.literals}
     literals = (*observation.literals, *(a for a in observation.assumed if a.fact not in sensed))
     mentioned = {literal.fact for literal in literals}.union(observation.unknown)
     covered = set(observation.covers)
-    replaced = mentioned.union(f for f in belief.facts | belief.unknown if f.name in covered)
+    believed = belief.facts | belief.unknown if covered else ()
+    replaced = mentioned.union(fact for fact in believed if fact.name in covered)
     seen = {literal.fact for literal in literals if literal.positive}
     quantities = {**belief.quantities, **observation.quantities}
     return State(

@@ -11,7 +11,10 @@ _LONGEST_SOURCE = 200
 class Origins:
     def __init__(self, known: Iterable[Origin] = ()) -> None:
         self._told: dict[str, tuple[float, str]] = {}
-        self._note(known)
+        self.note(known)
+
+    def __len__(self) -> int:
+        return len(self._told)
 
     def take(self, observation: Observation, now: float) -> None:
         stamp, source = observation.stamp or now, observation.source
@@ -19,18 +22,21 @@ class Origins:
         facts = (literal.fact for literal in observation.literals)
         sensed = tuple(map(str, (*facts, *observation.unknown, *observation.quantities)))
         own = Origin(stamp, f"assumed by {source}", assumed), Origin(stamp, source, sensed)
-        self._note((*own, *observation.origins))
+        self.note((*own, *observation.origins))
 
     def within(self, scene: Scene) -> tuple[Origin, ...]:
         """What the scene does not hold is forgotten."""
         held = map(str, (*scene.facts, *scene.unknown, *scene.quantities))
         self._told = {fact: self._told[fact] for fact in held if fact in self._told}
+        return self.grouped()
+
+    def grouped(self) -> tuple[Origin, ...]:
         groups = defaultdict(list)
         for fact, telling in self._told.items():
             groups[telling].append(fact)
         return tuple(Origin(*telling, tuple(facts)) for telling, facts in sorted(groups.items()))
 
-    def _note(self, origins: Iterable[Origin]) -> None:
+    def note(self, origins: Iterable[Origin]) -> None:
         for origin in origins:
             telling = origin.stamp, origin.source[:_LONGEST_SOURCE]
             self._told |= dict.fromkeys(origin.facts, telling)

@@ -8,7 +8,7 @@ from pathlib import Path
 from ros_value_planner.errors import InputError
 from ros_value_planner.memory import belief
 from ros_value_planner.memory.experience import TrialFile
-from ros_value_planner.memory.origins import Origins
+from ros_value_planner.memory.herald import Herald
 from ros_value_planner.memory.recall import SIMULATED_LATENCY, Recall
 from ros_value_planner.memory.saved_belief import SavedBelief
 from ros_value_planner.memory.shapes import Embedder, Shape
@@ -29,9 +29,9 @@ from ros_value_planner.messages.records import (
     RecallReply,
     RecallRequest,
     Recollection,
-    Scene,
     SceneEmbedding,
 )
+from ros_value_planner.messages.scenes import FEW_FACTS
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.spots import NO_SPOTS, Spots
 
@@ -41,6 +41,8 @@ _EMBEDDING_INTERVAL = 0.5
 
 
 class SceneGraph:
+    _herald: Herald
+
     def __init__(
         self,
         home: Home,
@@ -60,7 +62,6 @@ class SceneGraph:
         self._notes = home.notes
         self._encoder = encoder
         self._assumed = home.assumed
-        self._origins = Origins()
         self._revision = 0
         self._stamp = 0.0
         self._facts_changed = asyncio.Event()
@@ -73,9 +74,10 @@ class SceneGraph:
         if scene := self._saved.load():
             bus.inform(f"going on from the saved belief, at revision {scene.revision}")
             self._belief, self._revision = scene.state(self._belief.domain), scene.revision
-            self._assumed, self._origins = scene.assumed, Origins(scene.origins)
+            self._assumed = scene.assumed
             # A simulator's clock starts again from zero.
             self._stamp = min(scene.stamp, bus.now())
+        self._herald = Herald(bus, self._saved, scene.origins if scene else ())
 
         def observe(observation: Observation) -> None:
             if fault := self._take_in(_signed(observation, ports.OBSERVATIONS.name), bus):
@@ -102,7 +104,7 @@ class SceneGraph:
         bus.subscribe(ports.TRIALS, lambda trial: self._memory.add(trial, bus.report_fallback))
         bus.serve(ports.RECALL_TRIALS, recall)
         bus.serve(ports.UPDATE_BELIEF, update)
-        self._publish(bus)
+        self._publish()
         self._facts_changed.set()
         await self._recall.renew(bus)
         while await self._facts_changed.wait():
@@ -114,7 +116,9 @@ class SceneGraph:
                 bus.publish(
                     ports.SCENE_EMBEDDING, SceneEmbedding(stamp, revision, (*row.tolist(),))
                 )
-                await asyncio.sleep(_EMBEDDING_INTERVAL)
+                # Its cost grows with the scene, and its share of the time must not.
+                size = len(self._belief.facts) / FEW_FACTS
+                await asyncio.sleep(_EMBEDDING_INTERVAL * max(1.0, 2 * size - 1))
 
     async def _recall_scenes(self, bus: Bus, request: RecallRequest) -> RecallReply:
         reply = RecallReply()
@@ -139,22 +143,18 @@ class SceneGraph:
             return fault
         previous, self._belief = self._belief, belief.updated(self._belief, observation)
         self._assumed = belief.still_assumed(self._assumed, observation)
-        self._origins.take(observation, bus.now())
+        self._herald.note_origins(observation)
         self._finder.note(previous, self._belief, observation.covers, bus.now())
         self._revision += 1
         self._stamp = max(self._stamp, observation.stamp)
-        self._publish(bus)
+        self._publish()
         self._finder.sightings.save(bus.report_fallback)
         if self._belief.facts != previous.facts or observation.objects:
             self._facts_changed.set()
         return None
 
-    def _publish(self, bus: Bus) -> None:
-        """Saved first, so that a restart never takes back what was published."""
-        scene = replace(Scene.of(self._belief, self._stamp, self._revision), assumed=self._assumed)
-        scene = replace(scene, origins=self._origins.within(scene))
-        self._saved.save(scene, bus.report_fallback)
-        bus.publish(ports.SCENE, scene)
+    def _publish(self) -> None:
+        self._herald.tell(self._belief, self._stamp, self._revision, self._assumed)
 
 
 def _signed(observation: Observation, channel: str) -> Observation:

@@ -24,13 +24,16 @@ class Finder:
         # When the latest look at each spot began, and what it has shown.
         self._looks: dict[Fact, tuple[float, set[str]]] = {}
         self._in_view: list[Fact] = []
+        self._all_spots: list[Spot] | None = None
         self._missing_since = dict.fromkeys(spots.missing(belief), -math.inf)
 
     def note(self, before: State, after: State, covered: Collection[str], now: float) -> None:
         """For each observation. One that covers a predicate has looked at all of its spots."""
         since = self._missing_since
         self._missing_since = {t: since.get(t, now) for t in self._spots.missing(after)}
-        spots = [s for s in self._spots.of(after) if s.at.name in covered or s.is_in_view(after)]
+        if self._all_spots is None or self._spots.may_differ(before, after):
+            self._all_spots = self._spots.of(after)
+        spots = [s for s in self._all_spots if s.at.name in covered or s.is_in_view(after)]
         # Where the robot has put a thing says nothing of the household's habits.
         held = (fact for fact in before.facts if fact.name in self._spots.also_placed_by)
         carried = {fact.arguments[0] for fact in held if len(fact.arguments) == 1}

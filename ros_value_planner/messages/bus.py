@@ -219,6 +219,9 @@ class Latest(Generic[M]):
     def __init__(self, bus: Bus, topic: Topic[M]) -> None:
         self._message: M | None = None
         self._arrived = asyncio.Event()
+        self._subscribe(bus, topic)
+
+    def _subscribe(self, bus: Bus, topic: Topic[M]) -> None:
         bus.subscribe(topic, self._receive)
 
     def _receive(self, message: M) -> None:

@@ -56,6 +56,7 @@ Callee = Service[Any, Any] | Action[Any, Any, Any]
 OBSERVATIONS = Topic("observations", records.Observation, 100, latched=False)
 BELIEF_UPDATES = Topic("belief_updates", records.Observation, 20)
 SCENE = Topic("scene", records.Scene, 1)
+SCENE_CHANGE = Topic("scene_change", records.SceneChange, 1)
 SCENE_EMBEDDING = Topic("scene_embedding", records.SceneEmbedding, 1)
 DECISIONS = Topic("decisions", records.Decision, 20)
 PERSONA = Topic("persona", records.Persona, 1)
@@ -76,7 +77,10 @@ CONFIGURATION = Topic("configuration", records.Configuration, 20)
 # What a bag holds.
 RECORDED: tuple[Topic[Any], ...] = tuple(p for p in list(vars().values()) if isinstance(p, Topic))
 # On these, a message holds until the next one.
-STANDING = PERSONA, CAPABILITIES, SCENE, DECISIONS, PLAN, MONITOR_STATUS, LEDGER, SIMULATION_REPORT
+STANDING = (
+    *(PERSONA, CAPABILITIES, SCENE, SCENE_CHANGE, DECISIONS, PLAN),
+    *(MONITOR_STATUS, LEDGER, SIMULATION_REPORT),
+)
 
 UPDATE_BELIEF = Service(
     "update_belief", "UpdateBelief", records.BeliefUpdate, records.BeliefReceipt, SCENE_GRAPH

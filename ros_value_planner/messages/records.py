@@ -177,9 +177,22 @@ class Scene:
     def showing(self, state: State) -> "Scene":
         return Scene.of(state, self.stamp, self.revision)
 
-    def state(self, domain: Domain) -> State:
-        universe = Universe(domain, self.objects)
+    def state(self, domain: Domain, universe: Universe | None = None) -> State:
+        """`universe` is that of an earlier scene with the same objects."""
+        universe = universe or Universe(domain, self.objects)
         return State(universe, frozenset(self.facts), self.quantities, frozenset(self.unknown))
+
+
+@dataclass(frozen=True)
+class SceneChange:
+    stamp: float
+    revision: int
+    base: int
+    literals: tuple[Literal, ...]
+    unknown: tuple[Fact, ...]
+    quantities: Quantities
+    assumed: tuple[Literal, ...]
+    origins: tuple[Origin, ...]
 
 
 @dataclass(frozen=True)

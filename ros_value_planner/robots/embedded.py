@@ -14,6 +14,7 @@ from ros_value_planner.messages.records import (
     SkillGoal,
     SkillResult,
 )
+from ros_value_planner.messages.scenes import FEW_FACTS
 from ros_value_planner.robots.faults import Faults
 from ros_value_planner.robots.misbehaviour import Misbehaviour
 from ros_value_planner.robots.pace import Pace
@@ -59,6 +60,7 @@ class EmbeddedRobot:
         self._simulation = simulation
         self._speed = speed
         self._observed: tuple[float, State] = (0.0, simulation.state)
+        self._told: State | None = None
 
     async def run(self, bus: Bus) -> None:
         self._bus = bus
@@ -83,6 +85,7 @@ class EmbeddedRobot:
     async def _look(self, _: Nothing) -> Receipt:
         if self._pace.active.is_set():
             self._catch_up()
+        self._told = None
         self._observe()
         return Receipt(True)
 
@@ -191,16 +194,24 @@ class EmbeddedRobot:
     def _observe(self, felt: Collection[Fact] = ()) -> None:
         now = self._bus.now()
         self._observed = now, self._simulation.state
-        observation = self._sight.look(now, felt) if self._sight else self._everything(now)
+        observation = self._sight.look(now, felt) if self._sight else self._news(now)
         self._bus.publish(ports.OBSERVATIONS, replace(observation, source="embedded_robot"))
 
-    def _everything(self, now: float) -> Observation:
+    def _news(self, now: float) -> Observation:
+        """Everything, or in a large home what has changed."""
         state, sensed = self._simulation.state, self._simulation.changeable
         unseen = state.facts & self._simulation.hidden
-        literals = tuple(Literal(f) for f in sorted(state.facts - unseen) if f.name in sensed)
-        return Observation(
-            now, (), tuple(sorted(sensed)), literals, tuple(sorted(unseen)), dict(state.quantities)
-        )
+        seen, levels = state.facts - unseen, dict(state.quantities)
+        told, self._told = self._told, replace(state, facts=seen, unknown=unseen)
+        if told is None or len(state.facts) <= FEW_FACTS:
+            literals = tuple(Literal(fact) for fact in sorted(seen) if fact.name in sensed)
+            return Observation(
+                now, (), tuple(sorted(sensed)), literals, tuple(sorted(unseen)), levels
+            )
+        differing = ((told.facts ^ seen) | told.unknown) - unseen
+        literals = tuple(Literal(fact, fact in seen) for fact in sorted(differing))
+        levels = {t: level for t, level in levels.items() if told.quantities.get(t) != level}
+        return Observation(now, (), (), literals, tuple(sorted(unseen)), levels)
 
     def _report(
         self, news: str = "", final: bool = False, fault: str = "", skill_id: str = ""

@@ -1,7 +1,7 @@
 """Value dimensions, internal status and value rules, and the wants they find in a state."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache
@@ -116,15 +116,23 @@ class Values:
 
     def met_between(self, before: State, after: State) -> list[Want]:
         """The wants that were open in `before` and are met in `after`. Swap them for the undone."""
-        changed = sorted(before.facts ^ after.facts)
+        wants = self.wants_about(before, sorted(before.facts ^ after.facts))
+        return [want for want in wants if after.holds(And(want.goal))]
+
+    def wants_about(self, state: State, facts: Sequence[Fact]) -> list[Want]:
+        """Those whose goal speaks of one of these facts."""
         seeds = (
             (rule, binding)
             for rule in self.rules.values()
             for literal in rule.goal
-            for fact in changed
+            for fact in facts
             if (binding := literal.fact.match(fact, {})) is not None
         )
-        return [want for want in self._open(before, seeds) if after.holds(And(want.goal))]
+        return self._open(state, seeds)
+
+    def among(self, state: State, wants: Iterable[Want]) -> list[Want]:
+        """Those of `wants` that are open in `state`."""
+        return self._open(state, ((want.rule, want.binding) for want in wants))
 
     def pressures(self, state: State) -> Iterator[tuple[Fact, float]]:
         for name, status in self.status.items():

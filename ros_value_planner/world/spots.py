@@ -95,6 +95,15 @@ class Spots:
     def of(self, state: State) -> list[Spot]:
         return list({spot.at: spot for spot in self._bound(state)}.values())
 
+    def may_differ(self, before: State, after: State) -> bool:
+        """Whether the two can have different spots."""
+        changed = (before.truths ^ after.truths) | (before.unknown ^ after.unknown)
+        names = {fact.name for fact in changed}
+        conditions = (leaf for pattern in self.patterns for leaf in leaves(pattern.condition))
+        return before.universe is not after.universe or any(
+            not isinstance(leaf, Literal) or leaf.fact.name in names for leaf in conditions
+        )
+
     def missing(self, state: State) -> list[str]:
         """Not a thing that is only hidden for the moment, as its place is then `unknown`."""
         placing = self.predicates | self.also_placed_by

@@ -44,6 +44,9 @@ _COMPARISONS: dict[str, Callable[[float], bool]] = {
     "!=": lambda gap: abs(gap) > TOLERANCE,
 }
 _NO_BINDING: Binding = {}
+# Facts by the position of an argument, and the object there.
+_Index = dict[tuple[int, str], list[Fact]]
+_ALL = -1, ""
 
 
 class Universe:
@@ -74,15 +77,27 @@ class Universe:
             yield {**binding, **dict(zip(free, objects, strict=True))}
 
 
-@lru_cache(maxsize=32)
-def _index(facts: frozenset[Fact]) -> dict[tuple[str, int, str], list[Fact]]:
-    """Facts by predicate, position and object. Sorted, so that every query has a fixed order."""
+@lru_cache(maxsize=512)
+def _index(facts: frozenset[Fact]) -> _Index:
+    """Of one predicate, as most stay the same. Sorted, so that every query has a fixed order."""
     index = defaultdict(list)
     for fact in sorted(facts):
-        index[fact.name, -1, ""].append(fact)
-        for position, argument in enumerate(fact.arguments):
-            index[fact.name, position, argument].append(fact)
+        index[_ALL].append(fact)
+        for place in enumerate(fact.arguments):
+            index[place].append(fact)
     return dict(index)
+
+
+class _Indexes(dict[str, _Index]):
+    """By predicate, each made when it is first needed."""
+
+    def __init__(self, facts: frozenset[Fact]) -> None:
+        self._facts: dict[str, list[Fact]] = defaultdict(list)
+        for fact in facts:
+            self._facts[fact.name].append(fact)
+
+    def __missing__(self, name: str) -> _Index:
+        return self.setdefault(name, _index(frozenset(self._facts[name])))
 
 
 @dataclass(frozen=True)
@@ -184,13 +199,12 @@ class State:
         known = [(i, term) for i, term in enumerate(pattern.arguments) if not is_variable(term)]
         if len(known) == len(pattern.arguments):
             return [pattern] if pattern in self.truths else []
-        keys = known or [(-1, "")]
-        return min([self._index.get((pattern.name, *key), []) for key in keys], key=len)
+        index = self._indexes[pattern.name]
+        return min([index.get(place, []) for place in known or [_ALL]], key=len)
 
     @cached_property
-    def _index(self) -> dict[tuple[str, int, str], list[Fact]]:
-        """Kept here too, as finding an equal set in the cache compares all its facts."""
-        return _index(self.truths)
+    def _indexes(self) -> _Indexes:
+        return _Indexes(self.truths)
 
     def with_literals(self, literals: Iterable[Literal]) -> State:
         if not (truth := dict(literals)):

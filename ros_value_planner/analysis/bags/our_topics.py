@@ -9,7 +9,8 @@ from ros_value_planner.errors import InputError, Place, UnsupportedError, unknow
 from ros_value_planner.files import FORMAT_VERSION
 from ros_value_planner.messages import cdr, ports
 from ros_value_planner.messages.fields import from_message
-from ros_value_planner.messages.records import Configuration
+from ros_value_planner.messages.records import Configuration, Scene, SceneChange
+from ros_value_planner.messages.scenes import SceneJoiner
 
 _BY_TYPE: dict[str, list[ports.Topic[Any]]] = {}
 for _topic in ports.RECORDED:
@@ -33,6 +34,15 @@ class OurTopics:
         self.namespace = namespace and "/" + namespace.strip("/")
 
     def records(self, topics: Collection[ports.Topic[Any]]) -> Iterator[Any]:
+        """Each change of the scene comes as the whole scene that it leads to."""
+        joiner, changes = SceneJoiner(), [ports.SCENE_CHANGE] * (ports.SCENE in topics)
+        for record in self._records([*topics, *changes]):
+            if not (changes and isinstance(record, Scene | SceneChange)):
+                yield record
+            elif scene := joiner.joined(record):
+                yield scene
+
+    def _records(self, topics: Collection[ports.Topic[Any]]) -> Iterator[Any]:
         """A split repeats the latest messages of the one before it, and those come only once."""
         latest: dict[str, bytes] = {}
 

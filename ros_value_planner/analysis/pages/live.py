@@ -20,6 +20,7 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, PeerError, ask, forever
 from ros_value_planner.messages.records import Receipt
 from ros_value_planner.messages.requests import Phase, RequestStatus
+from ros_value_planner.messages.scenes import follow_scene
 
 _SERVICES: tuple[ports.Service[Any, Receipt], ...] = (
     *(ports.PAUSE, ports.RESUME, ports.CANCEL, ports.ANSWER, ports.SET_PERSONA),
@@ -46,8 +47,10 @@ class LivePage:
         server = _Server(bus, self.door, Asking(bus))
         runner = web.AppRunner(server.app(), access_log=None, shutdown_timeout=_CLOSING_SECONDS)
         bus.prepare(*_SERVICES, ports.REQUEST)
+        follow_scene(bus, server.receive)
         for topic in SHOWN:
-            bus.subscribe(topic, server.receive)
+            if topic is not ports.SCENE:
+                bus.subscribe(topic, server.receive)
         try:
             await runner.setup()
             await web.SockSite(runner, listener).start()

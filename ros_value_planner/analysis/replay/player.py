@@ -19,6 +19,7 @@ from ros_value_planner.messages.records import (
     Situation,
     ValueLedger,
 )
+from ros_value_planner.messages.scenes import LatestScene
 from ros_value_planner.world.clock import time_of_day
 from ros_value_planner.world.facts import Fact
 
@@ -40,7 +41,7 @@ class Player:
 
     async def run(self, bus: Bus) -> None:
         bus.prepare(ports.OBSERVATIONS, ports.EVENTS, ports.MONITOR_STATUS, ports.LEDGER)
-        scenes = Latest(bus, ports.SCENE)
+        scenes = LatestScene(bus)
 
         def is_ready() -> bool:
             served = [

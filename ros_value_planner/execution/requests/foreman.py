@@ -39,7 +39,7 @@ class Foreman:
         self._failures: dict[str, str] = {}
         self._cause = "the monitor has started again" if run.docket.open else ""
         self._told_end = -math.inf
-        run.bus.subscribe(ports.SCENE, lambda _: self._audit.look())
+        run.scenes.listen(lambda _: self._audit.look())
         run.on_event = self._on_event
 
     async def due_stage(self) -> Subgoal | None:

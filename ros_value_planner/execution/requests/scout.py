@@ -1,7 +1,6 @@
 """What a robot that sees only its own room must look at, before it can say that a goal holds."""
 
 from ros_value_planner.execution.run_state import RunState
-from ros_value_planner.messages import ports
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.homes.unseen import Sight
 from ros_value_planner.world.knowledge import Vocabulary
@@ -16,7 +15,7 @@ class Scout:
             rooms = run.belief().universe.members[words.room_type]
             self._unseen = {room: Fact(words.robot_in, (room,)) for room in rooms}
             self._note_room()
-            run.bus.subscribe(ports.SCENE, lambda _: self._note_room())
+            run.scenes.listen(lambda _: self._note_room())
 
     def look_for(self, goal: Formula) -> str | None:
         """In PDDL, a state in which it has seen more of what `goal` is about; None if all."""

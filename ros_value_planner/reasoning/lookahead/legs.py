@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ros_value_planner.grounding.bits import NEVER, any_of
 from ros_value_planner.grounding.operators import Operator
-from ros_value_planner.grounding.sketches import Sketch, Sketchbook
+from ros_value_planner.grounding.puzzles import Sketch
+from ros_value_planner.grounding.sketches import Sketchbook
 from ros_value_planner.reasoning.lookahead.pressures import Gauges, Reset
 from ros_value_planner.reasoning.lookahead.stakes import Stakes
 from ros_value_planner.reasoning.lookahead.tasks import Selection, Task

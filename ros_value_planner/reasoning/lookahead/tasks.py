@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from ros_value_planner.grounding.bits import ALWAYS, NEVER, Check, Compiler, all_of
 from ros_value_planner.grounding.operators import Operator
+from ros_value_planner.grounding.puzzles import Puzzle
 from ros_value_planner.grounding.relaxation import Relaxation
-from ros_value_planner.grounding.sketches import Puzzle, Sketchbook
+from ros_value_planner.grounding.sketches import Sketchbook
 from ros_value_planner.messages.records import Option, Persona, Situation, Subgoal
+from ros_value_planner.reasoning.lookahead.nearby import nearby
 from ros_value_planner.reasoning.subgoals import covers, subgoal_for
 from ros_value_planner.values.ledger import worth
 from ros_value_planner.values.persona import weigh
@@ -59,7 +61,9 @@ def select_tasks(
     selection.tidy, selection.can_wait = tidiness(compiler, values)
 
     ways: Counter[str] = Counter()
-    for want, option in _ranked(values, persona, state, situation, relaxation):
+    for want, option in _ranked(
+        _prospects(book, values, state, situation), persona, state, situation, relaxation
+    ):
         subgoal = option.subgoal
         if any(covers(failed, subgoal) for failed in situation.set_aside):
             objection = SET_ASIDE
@@ -112,20 +116,31 @@ def _in_one_step(goal: tuple[Literal, ...], seconds: float, book: Sketchbook) ->
     return Puzzle(Check(true, false), [step], ALWAYS, book.layout)
 
 
-def _ranked(
-    values: Values, persona: Persona, state: State, situation: Situation, relaxation: Relaxation
-) -> list[tuple[Want, Option]]:
-    """The wants that are open or that others would open, by what they might gain in a minute."""
-    wants = {(want.rule.name, want.goal): want for want in values.wants(state)}
+def _prospects(book: Sketchbook, values: Values, state: State, situation: Situation) -> list[Want]:
+    """The wants that are open, or that others would open."""
+    if book.routes:
+        known = state.universe.objects.keys()
+        facts = (literal.fact for subgoal in situation.course for literal in subgoal.goal)
+        course = [fact for fact in facts if known >= set(fact.arguments)]
+        found, part = nearby(values, state, book.seconds_away(state), course)
+    else:
+        found, part = values.wants(state), state
+    wants = {(want.rule.name, want.goal): want for want in found}
     goals = (literal for want in wants.values() for literal in want.goal)
-    hoped = replace(state, facts=state.facts.union(g.fact for g in goals if g.positive))
+    hoped = replace(part, facts=part.facts.union(g.fact for g in goals if g.positive))
     # Exemptions would hide what a subgoal leads to, since the hoped state has everything at once.
     for want in replace(values, exempt_when=Or(())).wants(hoped):
         if not state.holds(And(want.goal)) and not state.holds(want.rule.condition, want.binding):
             wants.setdefault((want.rule.name, want.goal), want)
+    return list(wants.values())
 
+
+def _ranked(
+    wants: list[Want], persona: Persona, state: State, situation: Situation, relaxation: Relaxation
+) -> list[tuple[Want, Option]]:
+    """By what they might gain in a minute."""
     ranked = []
-    for want in wants.values():
+    for want in wants:
         rule = want.rule
         prospects = (rule.gains, rule.loss, *(synergy.gains for synergy in rule.synergies))
         best = max(weigh(amounts, persona.weights) for amounts in prospects)

@@ -9,8 +9,9 @@ from functools import partial
 from typing import Any
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, Latest
+from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.records import Observation, Quantities, Scene
+from ros_value_planner.messages.scenes import LatestScene
 from ros_value_planner.robots.bridge.concerns import Concerns
 from ros_value_planner.robots.bridge.lookups import Lookups
 from ros_value_planner.robots.bridge.readings import Form
@@ -42,7 +43,7 @@ class Senses:
         self._bus = bus
         self._robot = robot
         self._concerns = concerns
-        self.scenes = Latest(bus, ports.SCENE)
+        self.scenes = LatestScene(bus)
         self._believed: tuple[Scene | None, State] = None, home
         self._frames = Frames()
         self._messages: dict[str, Mapping[str, Any]] = {}

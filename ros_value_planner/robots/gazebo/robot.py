@@ -15,9 +15,10 @@ from ros_value_planner.messages.records import (
     SkillGoal,
     SkillResult,
 )
+from ros_value_planner.messages.scenes import follow_scene
 from ros_value_planner.robots.gazebo.abilities import limits_of
 from ros_value_planner.robots.gazebo.catalogue import Motion
-from ros_value_planner.robots.gazebo.driving import SkillError
+from ros_value_planner.robots.gazebo.driving import MotionError
 from ros_value_planner.robots.gazebo.film import Film
 from ros_value_planner.robots.gazebo.gazebo import TICK_SECONDS
 from ros_value_planner.robots.gazebo.home import LiveHome, Setting
@@ -68,7 +69,7 @@ class GazeboRobot:
         )
         telemetry = Telemetry(bus, self.home, self._sight, self._setting.description)
         bus.prepare(ports.OBSERVATIONS)
-        bus.subscribe(ports.SCENE, lambda scene: self._sight.also_check(scene.facts))
+        follow_scene(bus, lambda scene: self._sight.also_check(scene.facts))
         self._tell_limits()
         stops = Stops(bus, self._lease, bus.warn_meanwhile)
         bus.serve_action(ports.SKILL, lambda goal, _: stops.guarding(lambda: self._perform(goal)))
@@ -124,7 +125,7 @@ class GazeboRobot:
         try:
             await self._carry_out(action, job)
             is_complete = True
-        except SkillError as error:
+        except MotionError as error:
             failure = error
         finally:
             self._take_up(None, None)
@@ -173,7 +174,7 @@ class GazeboRobot:
                 is_gone = item and item != self.home.hardware.held
                 # Not before it has been seen to land.
                 if is_gone and Fact(held, (str(item),)) not in sight.belief.facts:
-                    raise SkillError(f"{item} fell from the gripper", Part.GRIPPER)
+                    raise MotionError(f"{item} fell from the gripper", Part.GRIPPER)
 
     def _obstacle_to(self, action: Fact) -> str | None:
         return obstacle_to(action, self._sight.belief)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ros_value_planner.grounding.bits import Check
 from ros_value_planner.grounding.operators import Operator
-from ros_value_planner.grounding.sketches import Sketch
+from ros_value_planner.grounding.puzzles import Sketch
 from ros_value_planner.reasoning.requests.planning.workshop import Barrier, Piece, Subplan, Workshop
 from ros_value_planner.values.house_rules import LATE
 from ros_value_planner.world.facts import Fact

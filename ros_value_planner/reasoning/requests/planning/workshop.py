@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ros_value_planner.grounding.bits import NEVER, Check, Compiler, any_of
 from ros_value_planner.grounding.operators import Operator
-from ros_value_planner.grounding.sketches import Sketch, Sketchbook
+from ros_value_planner.grounding.puzzles import Sketch
+from ros_value_planner.grounding.sketches import Sketchbook
 from ros_value_planner.messages.records import Amounts
 from ros_value_planner.reasoning.lookahead.tasks import tidiness
 from ros_value_planner.reasoning.requests.dangers import Dangers
