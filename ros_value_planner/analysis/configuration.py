@@ -11,7 +11,9 @@ from ros_value_planner.messages.records import ConfigFile, Configuration
 BUNDLED = "bundled"
 
 
-def described(node: str, parameters: Mapping[str, Any], texts: Mapping[Path, str]) -> Configuration:
+def configuration_of(
+    node: str, parameters: Mapping[str, Any], texts: Mapping[Path, str]
+) -> Configuration:
     files = (ConfigFile(_carried(_name_of(path)), _carried(text)) for path, text in texts.items())
     return Configuration(0.0, node, FORMAT_VERSION, json.dumps(parameters), tuple(files))
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from ros_value_planner.messages.records import Agenda, Decision, ModelCall, Option
 from ros_value_planner.values.persona import weigh
+from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.facts import conjunction_text
 
 Explanation = dict[str, Any]
@@ -21,7 +22,7 @@ def explained(decision: Decision) -> Explanation:
     named = {name for s in decision.agenda[:1] for part in s.goal for name in part.fact.arguments}
     return {
         "id": decision.id,
-        "time_of_day": _hours_and_minutes(decision.situation.time_of_day),
+        "time_of_day": clock_text(decision.situation.time_of_day // 60 * 60),
         "persona": decision.persona,
         "method": decision.method,
         "chosen": chosen and _option(chosen, decision),
@@ -44,10 +45,6 @@ def explained(decision: Decision) -> Explanation:
         ],
         "options": [_brief(option) | {"place": _place(option, decision)} for option in others],
     }
-
-
-def _hours_and_minutes(seconds: float) -> str:
-    return f"{int(seconds // 3600):02d}:{int(seconds % 3600 // 60):02d}"
 
 
 def _brief(option: Option) -> Explanation:

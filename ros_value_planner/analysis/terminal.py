@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import TextIO
 
 from rich.console import Console
 from rich.table import Table
@@ -25,6 +26,11 @@ from ros_value_planner.values.persona import weigh
 _PASSED_OVER_SHOWN = 3
 _LATER_SHOWN = 3
 _BAR_WIDTH = 24
+_LOG_WIDTH = 120
+
+
+def console_on(stream: TextIO) -> Console:
+    return Console(file=stream, width=None if stream.isatty() else _LOG_WIDTH)
 
 
 def printable(text: str) -> str:
@@ -91,7 +97,8 @@ class Terminal:
             case EventKind.SUBGOAL_STARTED, _ if event.subgoal.rule == REQUESTED:
                 self._console.print()
                 goal = " ".join(map(str, event.subgoal.goal))
-                self.line(time, "as asked", f"{event.subgoal.description}: {goal}", "bold cyan")
+                text = event.subgoal.description + f": {goal}" * bool(goal)  # a look has none
+                self.line(time, "as asked", text, "bold cyan")
             case EventKind.SUBGOAL_ENDED, Outcome.SUCCEEDED if event.subgoal.rule == REQUESTED:
                 pass  # it is one stage, and the request says when its subtask is done
             case EventKind.SUBGOAL_STARTED, _ if not event.decision_id:

@@ -8,7 +8,7 @@ import typer
 
 from ros_value_planner.analysis.request_log import described, exit_code_of, status_lines
 from ros_value_planner.analysis.terminal import Terminal
-from ros_value_planner.cli.control import DomainOption, NamespaceOption, monitor_node
+from ros_value_planner.cli.control import DomainIdOption, NamespaceOption, monitor_node
 from ros_value_planner.cli.output import JsonOption, Output, command_output
 from ros_value_planner.errors import ExitCode, InputError, Place
 from ros_value_planner.messages import ports
@@ -39,7 +39,7 @@ def ask(
         bool, typer.Option(help="Stay until it has ended. Ctrl-C then cancels it.")
     ] = True,
     namespace: NamespaceOption = "/",
-    domain_id: DomainOption = None,
+    domain_id: DomainIdOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Ask the running robot for something, in plain words."""

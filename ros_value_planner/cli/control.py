@@ -20,9 +20,8 @@ from ros_value_planner.nodes.isolation import loopback_environment
 NamespaceOption = Annotated[
     str, typer.Option(metavar="NAME", help="The namespace of the running nodes.")
 ]
-DomainOption = Annotated[
-    int | None,
-    typer.Option(metavar="N", min=0, max=232, help="The ROS domain of the running nodes."),
+DomainIdOption = Annotated[
+    int | None, typer.Option(metavar="N", min=0, max=232, help="The ROS domain of the nodes.")
 ]
 
 _Call = Callable[[ports.Service[Any, Any], Any], Any]
@@ -82,7 +81,7 @@ def _command(
 ) -> Callable[..., None]:
     def command(
         namespace: NamespaceOption = "/",
-        domain_id: DomainOption = None,
+        domain_id: DomainIdOption = None,
         as_json: JsonOption = False,
     ) -> None:
         with command_output(as_json) as output, _monitor(namespace, domain_id, output) as call:
@@ -103,7 +102,7 @@ def cancel(
         str, typer.Option(metavar="ID|all", show_default=False, help="Withdraw a request instead.")
     ] = "",
     namespace: NamespaceOption = "/",
-    domain_id: DomainOption = None,
+    domain_id: DomainIdOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Drop the subgoal in hand, and the request that it is for."""
@@ -117,7 +116,7 @@ def cancel(
 
 
 def status(
-    namespace: NamespaceOption = "/", domain_id: DomainOption = None, as_json: JsonOption = False
+    namespace: NamespaceOption = "/", domain_id: DomainIdOption = None, as_json: JsonOption = False
 ) -> None:
     """Say what the robot is doing, or waiting for."""
     with command_output(as_json) as output, _monitor(namespace, domain_id, output) as call:

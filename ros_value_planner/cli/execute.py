@@ -8,16 +8,10 @@ import typer
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.cli import plan
+from ros_value_planner.cli.control import DomainIdOption
 from ros_value_planner.cli.faults import FaultScriptOption, FaultsOption, LastingOption
 from ros_value_planner.cli.output import JsonOption, command_output
-from ros_value_planner.cli.robots import (
-    EMBEDDED,
-    GAZEBO,
-    PYROBOSIM,
-    Crew,
-    DomainIdOption,
-    DryRunOption,
-)
+from ros_value_planner.cli.robots import EMBEDDED, GAZEBO, PYROBOSIM, Crew, DryRunOption
 from ros_value_planner.errors import Place, UnsupportedError
 from ros_value_planner.grounding.engines.catalogue import AUTOMATIC
 from ros_value_planner.language.port import NO_MODEL

@@ -6,6 +6,9 @@ from typing import Annotated
 import typer
 
 from ros_value_planner.language.loading import is_absent, is_served
+from ros_value_planner.wiring.settings import ModelSettings
+
+DEFAULT_MODEL_TIMEOUT = ModelSettings().model_timeout
 
 ModelOption = Annotated[str, typer.Option(metavar="NAME|DIR|URL|none", help="The language model.")]
 KindEncoderOption = Annotated[

@@ -11,7 +11,7 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from ros_value_planner.analysis.terminal import printable
+from ros_value_planner.analysis.terminal import console_on, printable
 from ros_value_planner.errors import ExitCode, ValuePlannerError
 from ros_value_planner.wiring.processes import kill_descendants
 
@@ -25,13 +25,10 @@ ConfigOption = Annotated[
     ),
 ]
 
-_LOG_WIDTH = 120
-
 
 class Output:
     def __init__(self, as_json: bool) -> None:
-        stream = sys.stderr if as_json else sys.stdout
-        self.console = Console(file=stream, width=None if stream.isatty() else _LOG_WIDTH)
+        self.console = console_on(sys.stderr if as_json else sys.stdout)
         self.result: dict[str, Any] = {}
         self.exit_code = ExitCode.DONE
         self._errors = Console(stderr=True)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ros_value_planner.cli.control import DomainOption, NamespaceOption, join_domain
+from ros_value_planner.cli.control import DomainIdOption, NamespaceOption, join_domain
 from ros_value_planner.cli.output import JsonOption, command_output
 from ros_value_planner.errors import ExitCode
 from ros_value_planner.wiring.cores import NodeSpec
@@ -21,7 +21,7 @@ def page(
         ),
     ] = AUTO,
     namespace: NamespaceOption = "/",
-    domain_id: DomainOption = None,
+    domain_id: DomainIdOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Serve the live page for running nodes, until Ctrl-C."""

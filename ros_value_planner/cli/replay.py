@@ -15,6 +15,7 @@ from ros_value_planner.cli.output import ConfigOption, JsonOption, Output, comma
 from ros_value_planner.cli.tuning import TuningOption, tuned
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import user_path
+from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Accompanied, Bus, forever
 from ros_value_planner.messages.records import Decision
@@ -59,7 +60,7 @@ def replay(
         if bool(robot) != bool(home):
             raise InputError(Place("--home" if robot else "--robot"), "give both, or neither")
         if robot:
-            own = {"bag": str(path), "robot": robot, "home": home, "encoder": "none"}
+            own = {"bag": str(path), "robot": robot, "home": home, "encoder": NO_MODEL}
             _from_sensors(
                 own | ({"bag_namespace": namespace} if namespace else {}) | changes, output
             )

@@ -28,10 +28,6 @@ _NOT_FOR_ALL = "faults", "lasting", "fault_script", "scenario", "gui", "film"
 DryRunOption = Annotated[
     bool, typer.Option("--dry-run", help="With a robot file: show what would be sent to it.")
 ]
-DomainIdOption = Annotated[
-    int | None,
-    typer.Option(metavar="N", min=0, max=232, help="Use this ROS domain."),
-]
 
 
 @dataclass(frozen=True)

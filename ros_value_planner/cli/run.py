@@ -9,10 +9,11 @@ from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.analysis.request_log import exit_code_of
 from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.cli.ask import AgreeOption
+from ros_value_planner.cli.control import DomainIdOption
 from ros_value_planner.cli.faults import FaultScriptOption, FaultsOption, LastingOption
 from ros_value_planner.cli.models import ExamplesOption, ModelOption, download
 from ros_value_planner.cli.output import ConfigOption, JsonOption, Output, command_output
-from ros_value_planner.cli.robots import EMBEDDED, PYROBOSIM, Crew, DomainIdOption, DryRunOption
+from ros_value_planner.cli.robots import EMBEDDED, PYROBOSIM, Crew, DryRunOption
 from ros_value_planner.cli.tuning import TuningOption, tuned
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.execution.charter import Supervision

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ros_value_planner.cli.control import DomainOption, NamespaceOption
+from ros_value_planner.cli.control import DomainIdOption, NamespaceOption
 from ros_value_planner.cli.output import JsonOption, command_output
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import checked_name, read_yaml
@@ -40,7 +40,7 @@ def save(
         float, typer.Option(metavar="S", min=1, max=3600, help="How long to wait for each click.")
     ] = 120,
     namespace: NamespaceOption = "/",
-    domain_id: DomainOption = None,
+    domain_id: DomainIdOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Write the robot's present pose, or what you click in RViz, into the site file."""

@@ -19,7 +19,7 @@ def where(
     examples: models.ExamplesOption = "",
     model: models.ModelOption = DEFAULT_MODEL,
     kind_encoder: models.KindEncoderOption = AUTO,
-    model_timeout: models.ModelTimeoutOption = 30,
+    model_timeout: models.ModelTimeoutOption = models.DEFAULT_MODEL_TIMEOUT,
     config: ConfigOption = "",
     as_json: JsonOption = False,
 ) -> None:

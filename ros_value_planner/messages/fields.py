@@ -69,7 +69,7 @@ def _writer(hint: Any) -> _Writer:
     return lambda record, classes: to_message(record, getattr(classes, hint.__name__), classes)
 
 
-def _to_seconds(time: Any) -> float:
+def to_seconds(time: Any) -> float:
     return float(time.sec + time.nanosec / NANOSECONDS)
 
 
@@ -92,7 +92,7 @@ def _reader(hint: Any) -> _Reader:
     if hint in _PLAIN or issubclass(hint, Enum):
         return hint  # type: ignore[no-any-return]
     hints = field_types(hint).items()
-    readers = [(name, _to_seconds if name == _STAMP else _reader(inner)) for name, inner in hints]
+    readers = [(name, to_seconds if name == _STAMP else _reader(inner)) for name, inner in hints]
     return lambda message: hint(
         **{
             n: read(value)

@@ -1,15 +1,14 @@
 """Building each node's core. Heavy libraries are imported only by the core that needs them."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
-from rich.console import Console
-
-from ros_value_planner.analysis.configuration import described
+from ros_value_planner.analysis.configuration import configuration_of
 from ros_value_planner.analysis.journal import Journal
 from ros_value_planner.analysis.narrator import Narrator
-from ros_value_planner.analysis.terminal import Terminal
+from ros_value_planner.analysis.terminal import Terminal, console_on
 from ros_value_planner.execution.charter import Charter, Limits
 from ros_value_planner.execution.monitor import Monitor
 from ros_value_planner.execution.safety import NO_ERRANDS, load_safety
@@ -51,8 +50,6 @@ from ros_value_planner.wiring.settings import (
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.text import condition_text
 from ros_value_planner.world.spots import Spots
-
-_LOG_WIDTH = 120
 
 
 class _Standby:
@@ -147,8 +144,7 @@ def build_monitor(settings: MonitorSettings, charter: Charter | None = None) -> 
 
 
 def _narrator(settings: NarratorSettings) -> Core:
-    width = None if Console().is_terminal else _LOG_WIDTH
-    return Narrator(Terminal(Console(width=width)), settings.simulated, Journal())
+    return Narrator(Terminal(console_on(sys.stdout)), settings.simulated, Journal())
 
 
 @dataclass(frozen=True)
@@ -169,7 +165,7 @@ class NodeSpec(NamedTuple):
         """A core that first publishes what it was built from."""
         with noting_texts() as texts:
             core = self.build(settings)
-        return _Described(core, described(name, settings.model_dump(mode="json"), texts))
+        return _Described(core, configuration_of(name, settings.model_dump(mode="json"), texts))
 
 
 NODES = {

@@ -172,6 +172,7 @@ def test_seeing_one_room_it_looks_before_it_says_that_a_goal_holds():
     (request,) = run.result["requests"]
     assert request["phase"] == "met"
     assert all(times(run, step) for step in ("place milk", "wash plate", "switch_off lamp"))
+    assert "as asked  dark\n" in run.text
 
 
 def test_the_step_that_reaches_the_last_goal_counts_towards_what_was_used():

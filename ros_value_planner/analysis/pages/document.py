@@ -24,12 +24,12 @@ _VIEWS = (
 )
 
 
-class Document(NamedTuple):
+class Page(NamedTuple):
     html: str
     policy: str
 
 
-def document(main: str, data: Any) -> Document:
+def document(main: str, data: Any) -> Page:
     """`main` names the script that starts it."""
     style = _asset("page.css")
     script = '"use strict";\n' + "\n".join(_asset(f"{name}.js") for name in (*_VIEWS, main))
@@ -38,7 +38,7 @@ def document(main: str, data: Any) -> Document:
         "connect-src 'self'; base-uri 'none'; form-action 'none'"
     )
     parts = {"policy": policy, "style": style, "script": script, "data": as_json(data)}
-    return Document(Template(_asset("page.html")).substitute(parts), policy)
+    return Page(Template(_asset("page.html")).substitute(parts), policy)
 
 
 def _asset(name: str) -> str:

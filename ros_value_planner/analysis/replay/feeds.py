@@ -11,7 +11,7 @@ from ros_value_planner.analysis.bags.our_topics import OurTopics, port_of
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.messages import cdr, ports
 from ros_value_planner.messages.bus import Bus, Latest, ask_patiently
-from ros_value_planner.messages.fields import NANOSECONDS
+from ros_value_planner.messages.fields import NANOSECONDS, to_seconds
 from ros_value_planner.messages.records import (
     BeliefUpdate,
     Decision,
@@ -139,7 +139,7 @@ class SensorFeed:
             if not has_clock:
                 now = time / NANOSECONDS
             elif channel.topic == _CLOCK:
-                now = _seconds(message.clock)
+                now = to_seconds(message.clock)
             if now >= ticked_at + TICK_SECONDS:
                 senses.tick()
                 yield (ticked_at := now), None
@@ -162,7 +162,7 @@ class SensorFeed:
         """A simulator's messages are stamped by its clock, whatever the recorder's was."""
         for channel, _, data in Bag(self.bag.path).messages(lambda c: c.topic == _CLOCK):
             if message := self.bag.decoded(channel, data):
-                return _seconds(message.clock)
+                return to_seconds(message.clock)
         return 0.0
 
     def _full_name(self, topic: str) -> str:
@@ -181,7 +181,3 @@ class SensorFeed:
             raise InputError(Place(str(self.bag.path)), cause)
         if missing:
             bus.report_fallback(f"the bag has nothing on: {', '.join(missing)}")
-
-
-def _seconds(time: Any) -> float:
-    return float(time.sec + time.nanosec / NANOSECONDS)
