@@ -1,6 +1,6 @@
 """What an outside package builds on, and how its plug-ins are found.
 
-Everything in `__all__` is public. docs/plugins.md describes it.
+Everything in `__all__` is public. docs/python-api.md describes it.
 """
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
