@@ -1,34 +1,192 @@
+"""The manual, against the product. system/test_robot_guide.py follows the guide with a robot."""
+
+import os
 import re
+import shlex
+import subprocess
+import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
-from support.commands import value_planner
+from std_srvs.srv import Trigger
+from support.commands import COMMAND, NO_MODELS
+from support.guide import GUIDE
+from support.rig import Rig
 from support.worlds import write
+from typer.main import get_command
+from typer.testing import CliRunner
 
+from ros_value_planner import plugins
+from ros_value_planner.cli.app import app
+from ros_value_planner.cli.bench import Benchmark
+from ros_value_planner.cli.tuning import tuned
 from ros_value_planner.messages import ports
 from ros_value_planner.wiring.cores import NODES
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = {page: page.read_text() for page in (ROOT / "README.md", *sorted(DOCS.glob("*.md")))}
+MANUAL = "\n".join(PAGES.values())
+COMMANDS = get_command(app).commands
+BLOCK = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+# Commands that are run as well as parsed, with what makes each quick.
+SHORT_RUN = "--in-process", "--minutes", "0.05", "--set", "search_tries=0"
+QUICK = {"run": (*SHORT_RUN, *NO_MODELS), "where": ("--model", "none")}
+QUICK |= dict.fromkeys(("analyze", "check", "execute", "generate", "replay"), ())
+# These need a person, a model, a server, a robot, a plug-in, or a file of the reader's own.
+NOT_ALONE = re.compile(
+    r"--page|--supervise|--persona (\"|me\.)|http|--robot (gazebo|pyrobosim)|truck.yaml$"
+    r"|quickest|no_noise|domain\.pddl|mine\.|drive "
+)
 
 
-def test_the_example_files_are_valid(tmp_path):
-    text = "".join(page.read_text() for page in PAGES)
-    examples = re.findall(r"```yaml\n(.*?)```", text, re.DOTALL)
-    files = [write(tmp_path, f"{index}.yaml", example) for index, example in enumerate(examples)]
-    finished = value_planner("check", *files)
-    assert (finished.stderr, finished.stdout.count(": ok")) == ("", len(examples))
-    assert examples
+def blocks(text, language):
+    return [body for kind, _, body in BLOCK.findall(text) if kind == language]
+
+
+def shell_lines(text, start):
+    """A line that ends inside quotes goes on."""
+    lines = re.findall(r'(?:[^"\n]|"[^"]*")+', "\n".join(blocks(text, "sh")))
+    return [line for line in lines if line.startswith(start)]
+
+
+def words_of(line):
+    """The arguments, and the file that the output goes to."""
+    words = shlex.split(line, comments=True)[1:]
+    return (words[:-2], words[-1]) if ">" in words else (words, None)
+
+
+def quick_lines(text):
+    lines = shell_lines(text, "value-planner ")
+    return [line for line in lines if line.split()[1] in QUICK and not NOT_ALONE.search(line)]
+
+
+def options_of(*commands):
+    parameters = [parameter for command in commands for parameter in command.params]
+    return {name for p in parameters for name in (*p.opts, *p.secondary_opts) if name[0] == "-"}
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", PAGES.get(page, "")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (page.parent / file).resolve() if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors_in(target), f"{file}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    contents = PAGES[ROOT / "README.md"].partition("## Manual")[2]
+    assert [page.name for page in DOCS.glob("*.md") if f"(docs/{page.name})" not in contents] == []
+
+
+def test_the_source_files_that_are_named_exist():
+    names, folders = re.findall(r"`([\w/]+\.py)`", MANUAL), (ROOT, ROOT / "ros_value_planner")
+    assert [name for name in names if not any((f / name).exists() for f in folders)] == []
+    assert names
+
+
+def test_every_command_line_is_accepted():
+    lines = shell_lines(MANUAL, "value-planner ")
+    for line in lines:
+        (name, *arguments), _ = words_of(line)
+        tuned(COMMANDS[name].make_context(name, arguments).params.get("tuning"), NODES)
+    for name, rest in re.findall(r"`value-planner ([a-z][\w-]*)([^`]*)`", MANUAL):
+        assert set(re.findall(r"--[\w-]+", rest)) <= options_of(COMMANDS[name])
+    assert len(lines) > 40
+
+
+def test_every_launch_line_is_accepted():
+    def arguments_of(name):
+        launch = ElementTree.parse(ROOT / "launch" / name).getroot()
+        included = (Path(entry.get("file")).name for entry in launch.iter("include"))
+        return {arg.get("name") for arg in launch.findall("arg")}.union(
+            *map(arguments_of, included)
+        )
+
+    lines = shell_lines(MANUAL, "ros2 launch ros_value_planner ")
+    for line in lines:
+        (_, _, name, *arguments), _ = words_of(line)
+        assert {argument.partition(":=")[0] for argument in arguments} <= arguments_of(name)
+    assert lines
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if quick_lines(PAGES[page])], ids=lambda page: page.name
+)
+def test_the_quick_commands_of_a_page_work_in_an_empty_folder(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for _, name, body in BLOCK.findall(PAGES[page]):
+        if name:
+            write(tmp_path, name, body)
+    for line in quick_lines(PAGES[page]):
+        words, output = words_of(line)
+        finished = CliRunner().invoke(app, [*words, *QUICK[words[0]]], catch_exceptions=False)
+        is_cut_short = finished.exit_code == 1 and "the run ended first" in finished.stdout
+        assert finished.exit_code == 0 or is_cut_short, f"{line}\n{finished.output}"
+        if output:
+            write(tmp_path, output, finished.stdout)
+
+
+def test_the_example_files_are_valid(tmp_path):
+    """Those of the guide belong together, and its own commands check them."""
+    examples = blocks(MANUAL.replace(GUIDE, ""), "yaml")
+    files = {write(tmp_path, f"{index}.yaml", text) for index, text in enumerate(examples)}
+    homes = {file for file in files if "\nrooms:" in file.read_text()}
+    # The others use the names of the bundled home.
+    for group in (homes, files - homes | {ROOT / "config" / "homes" / "five_rooms.yaml"}):
+        finished = CliRunner().invoke(app, ["check", *sorted(map(str, group))])
+        assert (finished.stderr, finished.stdout.count(": ok")) == ("", len(group))
+
+
+def test_the_python_script_runs():
+    script, _ = blocks(MANUAL, "python")
+    path = {"PATH": f"{Path(COMMAND).parent}:{os.environ['PATH']}"}
+    told = subprocess.check_output(
+        [sys.executable, "-c", script], env=os.environ | path, timeout=120
+    )
+    assert b"stove_1 is on" in told
+
+
+def test_the_python_skill_runs(probe, start, tmp_path, monkeypatch):
+    def knock(_, reply):
+        reply.success = answers.pop(0)
+        return reply
+
+    (package := tmp_path / "mine-1.dist-info").mkdir()
+    write(package, "METADATA", "Name: mine\nVersion: 1\n")
+    write(package, "entry_points.txt", "[ros_value_planner.skills]\nknock = mine:knock\n")
+    write(tmp_path, "mine.py", blocks(MANUAL, "python")[1])
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
+    call = re.search(r"`({python: knock.*?)`", MANUAL)[1]
+    robot = write(tmp_path, "knocker.yaml", f"skills: {{move: {{do: {call}, assumes: all}}}}")
+    answers = [False, False, True]
+    probe.node.create_service(Trigger, "knock", knock)
+    (rig := Rig(probe, start, tmp_path)).open(robot=robot)
+    unanswered, answered = (rig.do("(move lounge kitchen)") for _ in range(2))
+    assert (unanswered.error, answered.success, answers) == ("path_blocked", True, [])
+
+
+def test_every_command_option_and_benchmark_is_listed():
+    page, options = PAGES[DOCS / "commands.md"], options_of(*COMMANDS.values()) - {"--wait"}
+    assert [name for name in COMMANDS if not re.search(rf"^## .*\b{name}\b", page, re.M)] == []
+    assert [name for name in Benchmark if f"| `{name}` |" not in page] == []
+    assert options - set(re.findall(r"--[\w-]+", MANUAL)) == set()
+
+
+def test_every_public_python_name_is_listed():
+    page = PAGES[DOCS / "python-api.md"]
+    assert [name for name in plugins.__all__ if not re.search(rf"`{name}[`(]", page)] == []
 
 
 def test_every_port_and_parameter_is_listed():
-    page = (ROOT / "docs" / "interfaces.md").read_text()
+    page = PAGES[DOCS / "interfaces.md"]
     kinds = (ports.Topic, ports.Service, ports.Action)
     names = [port.name for port in vars(ports).values() if isinstance(port, kinds)]
     names += [name for spec in NODES.values() for name in spec.settings.model_fields]

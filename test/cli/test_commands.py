@@ -1,15 +1,16 @@
 import json
 import os
 import shutil
-import subprocess
-import sys
 
 import pytest
 from support.commands import value_planner
+from support.guide import copy_files
 from support.worlds import LAMPS, MILK_OUT, TEST_MODEL, lamps_problem, write
 
 from ros_value_planner.files import config_folder
 from ros_value_planner.language.hub import model_folder
+
+BUNDLED = [p for p in config_folder().rglob("*.[yp]*") if p.name != "parameters.yaml"]
 
 
 @pytest.fixture
@@ -89,14 +90,18 @@ def test_a_model_that_fails_inside_its_node_is_still_one_message(tmp_path):
 
 
 def test_check_accepts_every_bundled_file_and_goes_on_after_a_bad_one(files):
-    bundled = [p for p in config_folder().rglob("*.[yp]*") if p.name != "parameters.yaml"]
-    finished = value_planner("check", "--json", files / "home.yaml", *bundled)
+    finished = value_planner("check", "--json", files / "home.yaml", *BUNDLED)
     verdicts = [report["ok"] for report in json.loads(finished.stdout)["files"]]
-    assert (finished.returncode, verdicts) == (2, [False] + [True] * len(bundled))
-    assert len(bundled) > 10
+    assert (finished.returncode, verdicts) == (2, [False] + [True] * len(BUNDLED))
+    assert len(BUNDLED) > 10
 
 
-def test_the_command_loads_no_heavy_library_until_it_must():
-    code = "import sys, ros_value_planner.cli.app; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=60).split()
-    assert {"torch", "transformers", "unified_planning", "rclpy"}.isdisjoint(loaded)
+@pytest.mark.parametrize("command", ["--help", "check"])
+def test_help_and_check_load_no_heavy_library(command, tmp_path):
+    copy_files(tmp_path)
+    own = [tmp_path / name for name in ("robot.yaml", "home.yaml")]
+    files = [*own, *(p for p in BUNDLED if p.parent == config_folder())] * (command == "check")
+    finished = value_planner(command, *files, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in finished.stderr.splitlines()}
+    assert (finished.returncode, "typer" in loaded) == (0, True)
+    assert loaded & {"torch", "transformers", "unified_planning", "rclpy"} == set()
