@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from ros_value_planner.messages.records import Part
 from ros_value_planner.robots.gazebo import description as robot
 from ros_value_planner.robots.gazebo.bodies import Body, Mover, Point
-from ros_value_planner.robots.gazebo.driving import SkillError
+from ros_value_planner.robots.gazebo.driving import MotionError
 from ros_value_planner.robots.gazebo.gazebo import TICK_SECONDS, Gazebo, Ticks, ticks
 from ros_value_planner.robots.gazebo.hardware import Hardware, clipped
 
@@ -76,13 +76,13 @@ class Arm:
             yield
         gazebo.servo(joint, gazebo.joints[joint], speed)
         if not mover.is_at(gazebo.joints[joint], goal):
-            raise SkillError(f"{body.name} is jammed", Part.ARM)
+            raise MotionError(f"{body.name} is jammed", Part.ARM)
 
     def _targets(self, point: Point, short: float) -> dict[str, float]:
         ahead, left, height = self._hardware.arm.to_local(point)
         radius = math.hypot(ahead, left) - short
         if not robot.NEAREST - _NEARLY <= radius <= robot.FARTHEST + _NEARLY:
-            raise SkillError("it is out of reach", Part.ARM)
+            raise MotionError("it is out of reach", Part.ARM)
         extension = min(max(radius, robot.NEAREST), robot.FARTHEST) - robot.NEAREST
         targets = dict.fromkeys(robot.TELESCOPE, extension / len(robot.TELESCOPE))
         turret = self._hardware.joint(robot.TURRET) + math.atan2(left, ahead)
@@ -99,7 +99,7 @@ class Arm:
                 return
             yield
         if error() > _NEARLY:
-            raise SkillError("the arm is blocked", Part.ARM)
+            raise MotionError("the arm is blocked", Part.ARM)
 
 
 def _lifted(height: float) -> dict[str, float]:

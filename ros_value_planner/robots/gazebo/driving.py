@@ -29,7 +29,7 @@ _ON_FLOOR, _SMALL = 0.125, 0.05
 Guard = Callable[[], str | None]
 
 
-class SkillError(Exception):
+class MotionError(Exception):
     def __init__(self, detail: str, part: Part | None = None) -> None:
         super().__init__(detail)
         self.part = part or ""
@@ -42,7 +42,7 @@ class Driver:
     @property
     def room(self) -> str:
         if (room := self._house.room_at(*self._hardware.base[:2])) is None:
-            raise SkillError("the robot is not in any room", Part.BASE)
+            raise MotionError("the robot is not in any room", Part.BASE)
         return room
 
     def solids(self, *rooms: str) -> Iterator[Solid]:
@@ -102,7 +102,7 @@ class Driver:
             revision = sight.revision
             if reason := guard():
                 yield from self._stop()
-                raise SkillError(reason)
+                raise MotionError(reason)
             # Small things on the floor are pushed aside only where there is no way round them.
             for minds_items in (True, False):
                 space = self._space(passage, minds_items)
@@ -111,7 +111,7 @@ class Driver:
             if goal is None:
                 while sight.revision == revision:
                     if next(waiting, blocked):
-                        raise SkillError(blocked, Part.BASE)
+                        raise MotionError(blocked, Part.BASE)
                     self._hardware.drive(0, 0)
                     yield
                 continue
@@ -142,7 +142,7 @@ class Driver:
                 hardware.drive(speed, clipped(_TURN_GAIN * error, _TOP_TURN))
                 yield
             else:
-                raise SkillError("the base is stuck", Part.BASE)
+                raise MotionError("the base is stuck", Part.BASE)
             route.pop(0)
 
     def _stop(self) -> Ticks:

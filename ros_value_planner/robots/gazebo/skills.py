@@ -12,7 +12,7 @@ from ros_value_planner.robots.gazebo import description as robot
 from ros_value_planner.robots.gazebo.arm import Arm
 from ros_value_planner.robots.gazebo.bodies import Body, Deck, Mover, Point, Solid
 from ros_value_planner.robots.gazebo.catalogue import Motion
-from ros_value_planner.robots.gazebo.driving import Driver, Guard, SkillError
+from ros_value_planner.robots.gazebo.driving import Driver, Guard, MotionError
 from ros_value_planner.robots.gazebo.gazebo import Ticks, ticks
 from ros_value_planner.robots.gazebo.home import LiveHome
 from ros_value_planner.robots.gazebo.navigation import CLEARANCE, Reach
@@ -75,7 +75,7 @@ class Skills:
 
     def _drive(self, job: Job, guard: Guard) -> Ticks:
         if job.passage is None:
-            raise SkillError(f"no passage leads from here to {job.at}", Part.BASE)
+            raise MotionError(f"no passage leads from here to {job.at}", Part.BASE)
         if job.passage.door:
             yield from self._open_wide(self._house.bodies[job.passage.door], guard)
         yield from self._driver.cross(job.passage, guard)
@@ -154,7 +154,7 @@ class Skills:
             yield from self._driver.approach(item, [reach], unless_moved)
         yield from self._arm.reach(self._position(item), height)
         if not hardware.grasp(item, min(self._house.items[item][0].size[:2])):
-            raise SkillError(unless_moved() or f"the grasp missed {item}", Part.GRIPPER)
+            raise MotionError(unless_moved() or f"the grasp missed {item}", Part.GRIPPER)
         yield from ticks(_FINGER_SECONDS)
         self.carried = item
 
@@ -169,7 +169,7 @@ class Skills:
             if self._driver.can_meet(reaches := [self._reach((x, y, height), load, solids)]):
                 break
         else:
-            raise SkillError(f"{name} has no free place within reach", Part.ARM)
+            raise MotionError(f"{name} has no free place within reach", Part.ARM)
         yield from self._driver.approach(name, reaches, guard)
         yield from self._arm.reach(point, height)
         self.carried = None
@@ -216,10 +216,10 @@ class Skills:
 
     def _position(self, item: str) -> Point:
         if item not in self._sight.positions:
-            raise SkillError(f"{item} is not a thing that lies anywhere")
+            raise MotionError(f"{item} is not a thing that lies anywhere")
         return self._sight.positions[item]
 
     def _body(self, name: str) -> Body:
         if name not in self._house.bodies:
-            raise SkillError(f"{name} is not a piece of furniture")
+            raise MotionError(f"{name} is not a piece of furniture")
         return self._house.bodies[name]
