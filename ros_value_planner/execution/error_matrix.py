@@ -4,12 +4,11 @@ from collections.abc import Set
 from enum import StrEnum, auto
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from ros_value_planner.files import Name, Section, VersionedFile
+from ros_value_planner.files import AnyCase, Name, Section, VersionedFile
 from ros_value_planner.messages.records import ErrorType, Remedy
 
-_Word = BeforeValidator(lambda text: str(text).strip().lower())
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Chance = Annotated[float, Field(gt=0, lt=1)]
 _Weight = Annotated[float, Field(ge=0, le=1000)]
@@ -40,14 +39,14 @@ class Blame(StrEnum):
 
 class ErrorEntry(Section):
     description: str
-    signs: tuple[Annotated[Sign, _Word], ...] = ()
+    signs: tuple[Annotated[Sign, AnyCase], ...] = ()
     severity: _Share
     lasts: _Chance
     recoverable: bool = True
-    blames: Annotated[Blame, _Word] = Blame.STEP
+    blames: Annotated[Blame, AnyCase] = Blame.STEP
     wait: float = Field(0, ge=0, le=3600)
     try_with: tuple[dict[Name, float], ...] = Field((), max_length=16)
-    remedies: tuple[Annotated[Remedy, _Word], ...] = ()
+    remedies: tuple[Annotated[Remedy, AnyCase], ...] = ()
 
 
 class Weights(Section):
@@ -74,7 +73,7 @@ class ErrorMatrix(VersionedFile):
     thresholds: Thresholds
     recurrence: _Chance
     trap_minutes: float = Field(ge=0)
-    errors: dict[Annotated[ErrorType, _Word], ErrorEntry]
+    errors: dict[Annotated[ErrorType, AnyCase], ErrorEntry]
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

@@ -16,7 +16,7 @@ from ros_value_planner.files.limits import (
     TOO_DEEP,
     TOO_MANY_OBJECTS,
 )
-from ros_value_planner.files.names import Name, as_name, checked_name, folded
+from ros_value_planner.files.names import AnyCase, Name, as_name, checked_name, folded
 from ros_value_planner.files.paths import bundled_or_path, config_folder, user_path
 from ros_value_planner.files.text import noting_texts, read_text
 from ros_value_planner.files.yaml_file import parse_yaml, read_yaml
@@ -29,6 +29,7 @@ __all__ = [
     "MAX_OBJECTS",
     "TOO_DEEP",
     "TOO_MANY_OBJECTS",
+    "AnyCase",
     "Document",
     "KeyPath",
     "Name",

@@ -3,7 +3,7 @@
 import unicodedata
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BeforeValidator
 
 from ros_value_planner.files.limits import MAX_NAME_LENGTH
 
@@ -30,3 +30,5 @@ def as_name(text: str) -> str:
 
 
 Name = Annotated[str, AfterValidator(checked_name)]
+# For one of a few fixed words.
+AnyCase = BeforeValidator(lambda text: folded(str(text)))

@@ -51,11 +51,11 @@ class Ledger:
     `losses` have been taken off `gains` already.
     """
 
-    def __init__(self, values: Values, tallies: Mapping[str, float] | None = None) -> None:
+    def __init__(self, values: Values) -> None:
         self._values = values
         self._settled_gains = self.gains = dict.fromkeys(values.dimensions, 0.0)
         self.losses = dict.fromkeys(values.dimensions, 0.0)
-        self._settled_tallies = self.tallies = dict(tallies or {})
+        self._settled_tallies = self.tallies = dict[str, float]()
         self._hazards: tuple[frozenset[Fact] | None, list[Want]] = None, []
         # Whether each fact that the robot has changed since the last settlement was true then.
         self._unsettled: dict[Fact, bool] = {}

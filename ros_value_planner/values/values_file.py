@@ -5,10 +5,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from ros_value_planner.errors import unknown
 from ros_value_planner.files import (
+    AnyCase,
     Document,
     Name,
     Section,
@@ -66,7 +67,7 @@ class RuleEntry(Conditional):
     synergies: tuple[SynergyEntry, ...] = ()
     repeat: float = Field(0.8, ge=0, le=1)
     needs: Name | None = None
-    restore: Annotated[Restore, BeforeValidator(lambda text: str(text).lower())] = Restore.NEVER
+    restore: Annotated[Restore, AnyCase] = Restore.NEVER
     interrupts: bool = False
     do: str
     because: str

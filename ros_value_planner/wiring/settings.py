@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.execution.charter import Supervision
 from ros_value_planner.execution.error_matrix import ErrorMatrix
 from ros_value_planner.execution.triggers import read_triggers
-from ros_value_planner.files import Document, read_text, read_yaml, user_path
+from ros_value_planner.files import AnyCase, Document, read_text, read_yaml, user_path
 from ros_value_planner.language.loading import is_absent
 from ros_value_planner.messages.requests import RequestGoal
 from ros_value_planner.reasoning.requests.forms import goal_for
@@ -82,7 +82,7 @@ class DomainSettings(Settings):
 
 
 class SightSettings(DomainSettings):
-    sight: Annotated[Sight, BeforeValidator(lambda text: str(text).lower())] = Field(
+    sight: Annotated[Sight, AnyCase] = Field(
         Sight.HOME, description="What the robot sees: the whole home, or the room that it is in"
     )
 
@@ -223,7 +223,7 @@ class MonitorSettings(GrounderClientSettings, StateSettings, SightSettings):
     recoveries_per_step: int = Field(
         4, ge=0, le=1000, description="Recoveries that a subgoal may have, for each planned step"
     )
-    supervise: Annotated[Supervision, BeforeValidator(lambda text: str(text).lower())] = Field(
+    supervise: Annotated[Supervision, AnyCase] = Field(
         Supervision.NONE, description="What a person must approve: none, subgoals or steps"
     )
     battery_reserve: float = Field(0.1, ge=0, lt=1, description="At this level it goes to recharge")

@@ -7,7 +7,7 @@ from PIL import ImageColor
 from pydantic import BeforeValidator, Field, model_validator
 
 from ros_value_planner.errors import InputError, unknown
-from ros_value_planner.files import Document, Name, Section, VersionedFile, read_yaml
+from ros_value_planner.files import AnyCase, Document, Name, Section, VersionedFile, read_yaml
 from ros_value_planner.grounding.limits import further_condition
 from ros_value_planner.world.knowledge import Knowledge
 
@@ -18,7 +18,6 @@ def rgb(text: object) -> tuple[float, float, float]:
 
 
 Colour = Annotated[tuple[float, float, float], BeforeValidator(rgb)]
-_Word = BeforeValidator(lambda text: str(text).strip().lower())
 _Length = Annotated[float, Field(gt=0, le=4)]
 _Offset = Annotated[float, Field(ge=-4, le=4)]
 # Along x and y, so that any item fits on any spot.
@@ -60,7 +59,7 @@ class Motion(StrEnum):
 
 
 class PartEntry(Section):
-    shape: Annotated[Shape, _Word]
+    shape: Annotated[Shape, AnyCase]
     size: tuple[_Length, _Length, _Length]
     at: tuple[_Offset, _Offset, _Offset]
     colour: Colour
@@ -76,7 +75,7 @@ class PartEntry(Section):
 
 class FurnitureLook(Section):
     kinds: tuple[Name, ...] = ()
-    build: Annotated[Build, _Word]
+    build: Annotated[Build, AnyCase]
     size: tuple[_Length, _Length, _Length] = (0.5, 0.9, 0.75)
     colour: Colour = (0.7, 0.55, 0.4)
     front: Colour | None = None
@@ -90,7 +89,7 @@ class FurnitureLook(Section):
 
 class ItemLook(Section):
     kinds: tuple[Name, ...] = ()
-    shape: Annotated[Shape, _Word] = Shape.BOX
+    shape: Annotated[Shape, AnyCase] = Shape.BOX
     size: tuple[_ItemWidth, _ItemWidth, _ItemWidth] = (0.1, 0.1, 0.08)
     colour: Colour = (0.55, 0.45, 0.75)
     when: dict[Name, Colour] = Field(default_factory=dict)
@@ -98,9 +97,9 @@ class ItemLook(Section):
 
 
 class SkillEntry(Section):
-    do: Annotated[Motion, _Word]
-    at: Annotated[str, _Word]
-    through: Annotated[str, _Word] = ""
+    do: Annotated[Motion, AnyCase]
+    at: Annotated[str, AnyCase]
+    through: Annotated[str, AnyCase] = ""
     seconds: float = Field(0, ge=0, le=3600)
     needs: str = ""
 

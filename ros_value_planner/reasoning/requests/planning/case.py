@@ -12,7 +12,7 @@ from ros_value_planner.messages.requests import (
     Subtask,
 )
 
-_TIMED = ConstraintKind.DEADLINE, ConstraintKind.WINDOW
+TIMED = ConstraintKind.DEADLINE, ConstraintKind.WINDOW
 
 
 class Clause(NamedTuple):
@@ -71,7 +71,7 @@ class Case:
                 yield clause, replace(constraint, subtasks=left)
 
     def timing(self, name: str) -> list[Constraint]:
-        return [c for _, c in self.of_kind(*_TIMED) if name in c.subtasks]
+        return [c for _, c in self.of_kind(*TIMED) if name in c.subtasks]
 
     def without(self, part: Part) -> "Case":
         return Case(

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from ros_value_planner.messages.requests import Constraint, ConstraintKind
 from ros_value_planner.reasoning.requests.forms import time_text
-from ros_value_planner.reasoning.requests.planning.case import Case, Clause, Part, Rule
+from ros_value_planner.reasoning.requests.planning.case import TIMED, Case, Clause, Part, Rule
 from ros_value_planner.reasoning.requests.planning.grove import Grove
 from ros_value_planner.values.persona import weigh
 
 _MINUTE, _TEN_MINUTES, _HUNDREDTH = 60.0, 600.0, 0.01
-_TIMED = ConstraintKind.DEADLINE, ConstraintKind.WINDOW
 # To give up part of a quiet time costs at least this share of giving up all of it.
 _LEAST_SHARE = 0.25
 _MAX_CONCESSIONS = 60
@@ -61,7 +60,7 @@ class Conflicts:
 
     def _may_yield(self, case: Case, part: Part) -> bool:
         if isinstance(part, Clause) and self.is_under_way:
-            return case.constraints[part].kind in _TIMED and bool(case.constraints[part].end)
+            return case.constraints[part].kind in TIMED and bool(case.constraints[part].end)
         return not isinstance(part, Rule)
 
     def _holds(self, case: Case) -> bool:
@@ -114,7 +113,7 @@ class Conflicts:
             if new := least("amount", _HUNDREDTH, most):
                 share = (new.amount - old.amount) / (old.amount or new.amount)
                 yield way(new, loss * share, f"allow {terms.in_words(old.resource, new.amount)}")
-        elif old.kind in _TIMED:
+        elif old.kind in TIMED:
             ends = (growth.check.table.finishes.get(name, 0.0) for name in old.subtasks)
             late = max(ends, default=0.0) + max(0.0, old.start - clock) - old.end
             if old.end and (new := least("end", _MINUTE, late + _TEN_MINUTES)):

@@ -14,7 +14,7 @@ from ros_value_planner.reasoning.requests.words.numbers import (
 )
 from ros_value_planner.world.clock import DAY
 
-_HOUR, _HALF_DAY = 3600.0, DAY / 2
+_HOUR = 3600.0
 # "After six", said this soon after six, is now and not tomorrow morning.
 _JUST_PAST = 4 * _HOUR
 
