@@ -102,7 +102,7 @@ class Review:
     def findings(self) -> dict[str, Any]:
         """What the live run does not give. For after `concluded`."""
         start = self._log.started_at or 0.0
-        failures = failures_among(self.events, self._log.faults, start)
+        failures = failures_among(self.events, dict(self._log.faults), start)
         parameters = {node: parameters_of(entry) for node, entry in self.configurations.items()}
         robot = next((n for n in parameters if n.endswith(_SIMULATOR)), ports.ROBOT_BRIDGE)
         own = parameters.get(robot, {})

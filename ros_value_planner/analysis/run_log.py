@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from ros_value_planner.analysis.history import History
 from ros_value_planner.analysis.metrics import metrics_of
 from ros_value_planner.analysis.request_log import RequestLog
 from ros_value_planner.language.port import NO_MODEL
@@ -61,20 +62,20 @@ class RunLog:
     # Without a simulator, what the robot believes stands in for the truth.
     scene: Scene | None = None
     dry_run_calls: list[RobotCall] = field(default_factory=list)
-    plans: list[tuple[Step, ...]] = field(default_factory=list)
+    plans: History[tuple[Step, ...]] = field(default_factory=History)
     verdict: str = ""
-    subgoals: list[dict[str, Any]] = field(default_factory=list)
-    actions: list[dict[str, Any]] = field(default_factory=list)
-    recoveries: list[dict[str, Any]] = field(default_factory=list)
-    interruptions: list[dict[str, Any]] = field(default_factory=list)
-    searches: list[dict[str, Any]] = field(default_factory=list)
-    loops: list[dict[str, Any]] = field(default_factory=list)
-    left_running: list[dict[str, Any]] = field(default_factory=list)
-    questions: list[dict[str, Any]] = field(default_factory=list)
-    # The type of each fault that the simulator injected, by the skill that it struck.
-    faults: dict[str, str] = field(default_factory=dict)
-    replans: list[str] = field(default_factory=list)
-    fallbacks: list[str] = field(default_factory=list)
+    subgoals: History[dict[str, Any]] = field(default_factory=History)
+    actions: History[dict[str, Any]] = field(default_factory=History)
+    recoveries: History[dict[str, Any]] = field(default_factory=History)
+    interruptions: History[dict[str, Any]] = field(default_factory=History)
+    searches: History[dict[str, Any]] = field(default_factory=History)
+    loops: History[dict[str, Any]] = field(default_factory=History)
+    left_running: History[dict[str, Any]] = field(default_factory=History)
+    questions: History[dict[str, Any]] = field(default_factory=History)
+    # Of each fault that the simulator injected: the skill that it struck, and its type.
+    faults: History[tuple[str, str]] = field(default_factory=History)
+    replans: History[str] = field(default_factory=History)
+    fallbacks: History[str] = field(default_factory=History)
     requests: RequestLog = field(default_factory=RequestLog)
     model: ModelUse = field(default_factory=ModelUse)
     started_at: float | None = None
@@ -123,8 +124,10 @@ class RunLog:
     def add_report(self, report: SimulationReport) -> None:
         self.objects, self.facts, self.quantities = report.objects, report.facts, report.quantities
         self.gains, self.losses, self.has_final_report = report.gains, report.losses, report.final
-        if report.fault:
-            self.faults[report.skill_id] = report.fault
+        fault = report.skill_id, report.fault
+        # Each split of a bag begins with the last report again.
+        if report.fault and not (self.faults and self.faults[-1] == fault):
+            self.faults.append(fault)
 
     def add_ledger(self, ledger: ValueLedger) -> None:
         self.believed_gains, self.has_final_ledger = ledger.gains, ledger.final
@@ -199,18 +202,18 @@ class RunLog:
             "decisions": self.decisions,
             "critic_rounds": self.critic_rounds,
             "weighted_gain": round(self.weighted_gain, 4),
-            "subgoals": self.subgoals,
-            "actions": self.actions,
+            "subgoals": list(self.subgoals),
+            "actions": list(self.actions),
             "faults": len(self.faults),
-            "recoveries": self.recoveries,
-            "interruptions": self.interruptions,
-            "searches": self.searches,
-            "loops": self.loops,
-            "left_running": self.left_running,
-            "questions": self.questions,
+            "recoveries": list(self.recoveries),
+            "interruptions": list(self.interruptions),
+            "searches": list(self.searches),
+            "loops": list(self.loops),
+            "left_running": list(self.left_running),
+            "questions": list(self.questions),
             **self.requests.as_json(),
-            "replans": self.replans,
-            "fallbacks": self.fallbacks,
+            "replans": list(self.replans),
+            "fallbacks": list(self.fallbacks),
             "assumed": list(map(str, self.scene.assumed if self.scene else ())),
             "dry_run_calls": [
                 {"kind": call.kind, "name": call.name, "type": call.type, "request": call.request}
