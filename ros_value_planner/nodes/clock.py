@@ -7,16 +7,24 @@ from typing import Any
 from rosgraph_msgs.msg import Clock
 
 from ros_value_planner.messages.fields import NANOSECONDS, write_time
+from ros_value_planner.nodes.mailboxes import Mailboxes
 
+_TOPIC = "/clock"
 # The rate of simulated time can change at any moment, so sleepers look at it this often.
 _POLL_SECONDS = 0.1
+# Real time only jumps, when the computer's clock is set.
+_REAL_POLL_SECONDS = 1.0
 # A stepped clock is published this often, and makes up at most this much lost time.
 _STEPPED_SECONDS, _MOST_LAG = 0.04, 0.2
 
 
 class RobotClock:
-    def __init__(self, node: Any) -> None:
+    def __init__(self, node: Any, mailboxes: Mailboxes) -> None:
         self._node = node
+        self._mailboxes = mailboxes
+        for subscription in node.subscriptions:  # rclpy's own, with `use_sim_time`
+            if subscription.msg_type is Clock:
+                mailboxes.adopt(_TOPIC, subscription)
         self._publisher: Any = None
         self._broadcast: asyncio.Task[None] | None = None
         self._rate = 1.0
@@ -26,6 +34,7 @@ class RobotClock:
 
     def now(self) -> float:
         if self._publisher is None:
+            self._mailboxes.collect(_TOPIC)
             return float(self._node.get_clock().now().nanoseconds / NANOSECONDS)
         if self._is_stepped:
             return self._reading
@@ -33,8 +42,9 @@ class RobotClock:
 
     async def sleep(self, seconds: float) -> None:
         end = self.now() + seconds
+        poll = _POLL_SECONDS if self._node.get_clock().ros_time_is_active else _REAL_POLL_SECONDS
         while (left := end - self.now()) > 0:
-            await asyncio.sleep(min(left / (self._rate or 1.0), _POLL_SECONDS))
+            await asyncio.sleep(min(left / (self._rate or 1.0), poll))
 
     def set_rate(self, rate: float) -> None:
         """Take over /clock. Without `use_sim_time`, robot time is real time and stays so."""
@@ -43,7 +53,7 @@ class RobotClock:
         reading = self.now() if self._publisher else 0.0
         self._reading, self._read_at, self._rate = reading, time.monotonic(), rate
         if self._publisher is None:
-            self._publisher = self._node.create_publisher(Clock, "/clock", 10)
+            self._publisher = self._node.create_publisher(Clock, _TOPIC, 10)
             self._broadcast = asyncio.create_task(self._keep_publishing())
         self._publish()
 

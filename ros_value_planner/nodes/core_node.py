@@ -41,12 +41,14 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
         """Until `end` is called, or the core returns or fails."""
         self._threads.start(self)
         reporting = asyncio.create_task(self._health.keep_publishing())
+        collecting = asyncio.create_task(self._bus.mailboxes.keep_collecting())
         if self.get_parameter("autostart").value:
             self._threads.executor.create_task(self._start_by_itself)
         try:
             return await self.ended
         finally:
             reporting.cancel()
+            collecting.cancel()
             if self._running:
                 self._running.cancel()  # so that a skill under way is cancelled too
                 await asyncio.wait([self._running], timeout=_STOP_SECONDS)

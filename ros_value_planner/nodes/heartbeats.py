@@ -9,6 +9,7 @@ from typing import Any
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import Heartbeat
 from ros_value_planner.nodes.interfaces import encode, qos_of, ros_type
+from ros_value_planner.nodes.mailboxes import Mailboxes
 from ros_value_planner.nodes.threads import Threads
 
 _PERIOD_SECONDS = 0.5
@@ -29,7 +30,8 @@ def _is_silent(heard: _Heard | None, seconds: float) -> bool:
 
 
 class Heartbeats:
-    def __init__(self, node: Any, role: str, threads: Threads) -> None:
+    def __init__(self, node: Any, role: str, threads: Threads, mailboxes: Mailboxes) -> None:
+        self._mailboxes = mailboxes
         self._node = node
         self._threads = threads
         self._own = own = ports.heartbeat_of(role)
@@ -69,6 +71,7 @@ class Heartbeats:
         if node not in self._heard:
             self._heard[node] = None
             self._threads.on_executor(lambda: self._listen_to(node))
+        self._mailboxes.collect(node)
         heard = self._heard[node]
         return heard if heard and time.monotonic() - heard.last < _FORGOTTEN_SECONDS else None
 
@@ -79,4 +82,7 @@ class Heartbeats:
             self._heard[node] = _Heard(beat.incarnation, first, now)
 
         topic = ports.heartbeat_of(node)
-        self._node.create_subscription(ros_type(topic), topic.name, hear, qos_of(topic))
+        subscription = self._node.create_subscription(
+            ros_type(topic), topic.name, hear, qos_of(topic)
+        )
+        self._mailboxes.adopt(node, subscription)

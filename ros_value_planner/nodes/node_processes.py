@@ -2,12 +2,14 @@
 
 import contextlib
 import ctypes
+import os
 import re
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +27,11 @@ _RESTARTED = (ports.SCENE_GRAPH, ports.REASONER, ports.GROUNDER, ports.MONITOR, 
 _MAX_CRASHES, _CRASH_SECONDS = 3, 300.0
 
 
-def _stop_with_parent() -> None:
+def _stop_with(parent: int) -> None:
     """Even if the parent is killed outright."""
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+    if os.getppid() != parent:  # it was, a moment ago
+        os._exit(ExitCode.INTERRUPTED)
 
 
 class _Quoted(yaml.SafeDumper):
@@ -63,8 +67,11 @@ class NodeProcesses:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
-                preexec_fn=_stop_with_parent,
+                preexec_fn=partial(_stop_with, os.getpid()),
             )
+
+    def process_id(self, name: str) -> int:
+        return self._processes[name].pid
 
     def failure(self) -> ValuePlannerError | None:
         """Why a node has stopped for good, if one has. Others that have stopped start again."""

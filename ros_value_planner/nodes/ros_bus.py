@@ -15,6 +15,7 @@ from ros_value_planner.nodes.foreign import ForeignTopics
 from ros_value_planner.nodes.health import Health
 from ros_value_planner.nodes.heartbeats import Heartbeats
 from ros_value_planner.nodes.interfaces import encode, qos_of, ros_type
+from ros_value_planner.nodes.mailboxes import Mailboxes
 from ros_value_planner.nodes.servers import Servers
 from ros_value_planner.nodes.threads import Threads
 
@@ -27,7 +28,8 @@ class RosBus:
     def __init__(self, node: Any, role: str, threads: Threads) -> None:
         """`role` is the node's own name, whatever a launch file has renamed it to."""
         self.health = Health(node)
-        self.heartbeats = Heartbeats(node, role, threads)
+        self.mailboxes = Mailboxes()
+        self.heartbeats = Heartbeats(node, role, threads, self.mailboxes)
         self._node = node
         self._threads = threads
         self._publishers: dict[str, Any] = {}
@@ -35,7 +37,7 @@ class RosBus:
         self._clients = Clients(node, threads, self.heartbeats)
         self._foreign = ForeignTopics(node, threads, self.report_fallback)
         self._servers = Servers(node, threads)
-        clock = RobotClock(node)
+        clock = RobotClock(node, self.mailboxes)
         self.now, self.sleep, self.set_clock_rate = clock.now, clock.sleep, clock.set_rate
         self.advance_clock, self.set_clock = clock.advance, clock.set
         self.is_served, self.call = self._clients.is_served, self._clients.call

@@ -17,6 +17,8 @@ from ros_value_planner.nodes.threads import Threads
 
 _STOP_SECONDS = 1.0
 _HANDOVER_SECONDS = 10.0
+# In robot time. In a fast simulation, rclpy's own 10 s can pass before a result is asked for.
+_RESULT_SECONDS = 120
 
 
 class Servers:
@@ -111,6 +113,7 @@ class Servers:
             callback_group=self._group,
             goal_callback=admit,
             cancel_callback=cancel,
+            result_timeout=_RESULT_SECONDS,
         )
 
     async def _execute(self, action: Action[Any, Any, Any], handle: Any) -> Any:
