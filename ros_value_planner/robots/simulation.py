@@ -10,6 +10,7 @@ from ros_value_planner.values.rules import Values
 from ros_value_planner.world.facts import Binding, Fact, Literal
 from ros_value_planner.world.happenings import Happening
 from ros_value_planner.world.homes.builder import Home
+from ros_value_planner.world.pddl.model import Comparison, leaves
 from ros_value_planner.world.pddl.snippets import fill_in
 from ros_value_planner.world.transitions import Changes, changes_from, duration_of, obstacle_to
 
@@ -29,6 +30,7 @@ class Simulation:
         self.hidden: set[Fact] = set()
         self._script = list(home.script)
         self._due: dict[_Timer, float] = {}
+        self._fitting: dict[Happening, tuple[frozenset[Fact], list[Binding]]] = {}
         self._rng = random.Random(f"{seed} robot")
         # Each kind of event has its own stream, so that its times do not depend on the robot.
         self._streams = {
@@ -122,7 +124,7 @@ class Simulation:
     def _run_processes(self) -> list[str]:
         timers: dict[_Timer, float] = {}
         for process in (*self.dynamics.processes, *self._script):
-            for binding in self.state.bindings(process.variables, process.condition):
+            for binding in self._bindings_for(process):
                 key = process, tuple(sorted(binding.items()))
                 fresh = self.time + self.state.value(process.after, binding)
                 timers[key] = self._due.get(key, fresh)
@@ -137,6 +139,17 @@ class Simulation:
                 if process in self._script:
                     self._script.remove(process)
         return news
+
+    def _bindings_for(self, process: Happening) -> list[Binding]:
+        """Between most ticks only quantities change, and few conditions test one."""
+        state = self.state
+        if (known := self._fitting.get(process)) and known[0] is state.facts:
+            return known[1]
+        bindings: list[Binding] = list(state.bindings(process.variables, process.condition))
+        conditions = process.condition, *(axiom.body for axiom in state.domain.axioms)
+        if not any(isinstance(leaf, Comparison) for part in conditions for leaf in leaves(part)):
+            self._fitting[process] = state.facts, bindings
+        return bindings
 
     def _happen(self, happening: Happening, binding: Binding) -> str:
         self.state = changes_from(happening.effects, self.state, binding).applied_to(self.state)

@@ -1,6 +1,6 @@
 import pytest
 from support.loop import QUIET
-from support.worlds import KNOWLEDGE, THIRSTY, VALUES, fact, home
+from support.worlds import KNOWLEDGE, THIRSTY, VALUES, fact, home, literal
 
 from ros_value_planner.robots.dynamics import load_dynamics
 from ros_value_planner.robots.simulation import Simulation
@@ -61,3 +61,13 @@ def test_an_appliance_runs_for_a_while_by_itself():
 def test_a_scripted_happening_happens_once():
     script = "script: [{after: 20, then: (dirty counter_1), says: crumbs}]"
     assert wait(Simulation(home(THIRSTY + script), QUIET, VALUES, 0), 100) == [(20, "crumbs")]
+
+
+def test_a_process_follows_a_quantity_while_no_fact_changes():
+    simulation = Simulation(home(THIRSTY), load_dynamics(KNOWLEDGE), VALUES, 0)
+    simulation.state = simulation.state.with_literals([literal("(charged)")])
+    simulation.set_battery(0.901)
+    wait(simulation, 10)
+    assert fact("(charged)") in simulation.state.facts
+    wait(simulation, 100)
+    assert fact("(charged)") not in simulation.state.facts
