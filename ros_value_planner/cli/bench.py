@@ -15,7 +15,10 @@ from ros_value_planner.language.loading import is_absent
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.wiring.settings import DEFAULT_ENCODER, DEFAULT_KIND_ENCODER, DEFAULT_MODEL
 
-_SECTIONS = "figures", "sets", "arms", "repeat_cost_by_error", "misdiagnosed", "ill_formed"
+_SECTIONS = (
+    *("figures", "sets", "arms", "repeat_cost_by_error", "misdiagnosed", "ill_formed"),
+    "idle_cpu_by_node",
+)
 
 
 class Benchmark(StrEnum):
@@ -31,6 +34,8 @@ class Benchmark(StrEnum):
     ALFWORLD = auto()
     FOREST = auto()
     TRAVELPLANNER = auto()
+    SPEED = auto()
+    SOAK = auto()
 
 
 def bench(
@@ -93,6 +98,15 @@ def bench(
 
             download(model)
             report = trips.run(data, rows, model, output.note)
+        elif name is Benchmark.SPEED:
+            from ros_value_planner.benchmarks.speed import tasks as speed
+
+            download(model, DEFAULT_ENCODER, NO_MODEL if is_absent(model) else DEFAULT_KIND_ENCODER)
+            report = speed.run(rows, full, model, output.note)
+        elif name is Benchmark.SOAK:
+            from ros_value_planner.benchmarks.soak import tasks as soak
+
+            report = soak.run(rows, full, output.note)
         elif name is Benchmark.RECOVERY:
             from ros_value_planner.benchmarks import recovery
 

@@ -1,0 +1,1 @@
+"""Endurance: a month of work, nodes that are killed, and runs that are stopped."""
