@@ -42,6 +42,10 @@ def shared_model(name: str) -> LanguageModel | None:
     return load_model(name, MODEL_SECONDS)
 
 
+def quiet_narrator(simulated: bool) -> Narrator:
+    return Narrator(Terminal(Console(file=io.StringIO())), simulated)
+
+
 def tireless_reasoner(options: Mapping[str, Any], model: LanguageModel | None) -> Reasoner:
     """With no `min_rate`: gain is all that is scored, so no method should rest to save effort."""
     name = model.name if model else "none"
@@ -63,7 +67,7 @@ def simulate(
     """What `run --json` would give. The planner is given `believed`, and not the simulation."""
     # What is measured is the reasoner's choice, so the monitor makes none of its own.
     options = {"hazards_interrupt": False, "battery_reserve": 0, "answer_timeout": 0, **options}
-    narrator = Narrator(Terminal(Console(file=io.StringIO())), simulated=True)
+    narrator = quiet_narrator(simulated=True)
     cores: dict[str, Core] = {
         name: NODES[name].build(NODES[name].settings.among(options))
         for name in ("pddl_grounder", "execution_monitor")
@@ -89,7 +93,7 @@ def run_task(
     settings = MonitorSettings.among({"answer_timeout": 0, **options})
     charter = task_charter(settings, domain, goal, spots)
     grounder = Grounder(domain, build_planner(GrounderSettings.among(options)), charter.house_rules)
-    narrator = Narrator(Terminal(Console(file=io.StringIO())), simulated=False)
+    narrator = quiet_narrator(simulated=False)
     own: dict[str, Core] = {
         "pddl_grounder": grounder,
         "execution_monitor": build_monitor(settings, charter),

@@ -58,24 +58,24 @@ def bench(
         rows = out / f"{name}.jsonl"
         report: dict[str, Any]
         if name is Benchmark.PDDL:
-            from ros_value_planner.benchmarks import pddl
+            from ros_value_planner.benchmarks.pddl import tasks as pddl
 
             report = pddl.run(data, rows, full, output.note) | {"seeds": [0], "models": []}
         elif name is Benchmark.PYROBOSIM:
-            from ros_value_planner.benchmarks import pyrobosim
+            from ros_value_planner.benchmarks.pyrobosim import tasks as pyrobosim
 
             report = pyrobosim.run(data, rows, full, output.note)
         elif name is Benchmark.GAZEBO:
-            from ros_value_planner.benchmarks import gazebo
+            from ros_value_planner.benchmarks.gazebo import tasks as gazebo
 
             report = gazebo.run(rows, full, output.note)
         elif name is Benchmark.BAGS:
-            from ros_value_planner.benchmarks import bags
+            from ros_value_planner.benchmarks.bags import tasks as bags
 
             download(model, NO_MODEL if is_absent(model) else DEFAULT_KIND_ENCODER)
             report = bags.run(data, rows, full, model, output.note)
         elif name is Benchmark.MEMORY:
-            from ros_value_planner.benchmarks import memory
+            from ros_value_planner.benchmarks.memory import tasks as memory
 
             download(model, DEFAULT_ENCODER, NO_MODEL if is_absent(model) else DEFAULT_KIND_ENCODER)
             report = memory.run(rows, full, model, output.note)
@@ -108,12 +108,13 @@ def bench(
 
             report = soak.run(rows, full, output.note)
         elif name is Benchmark.RECOVERY:
-            from ros_value_planner.benchmarks import recovery
+            from ros_value_planner.benchmarks.recovery import tasks as recovery
 
             download(model, NO_MODEL if is_absent(model) else DEFAULT_ENCODER)
             report = recovery.run(data, rows, full, model, output.note)
         else:
-            from ros_value_planner.benchmarks import placement, values
+            from ros_value_planner.benchmarks.placement import tasks as placement
+            from ros_value_planner.benchmarks.values import tasks as values
 
             if is_absent(model):
                 raise InputError(Place("--model"), "this benchmark compares a model with none")

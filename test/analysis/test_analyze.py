@@ -18,7 +18,7 @@ from ros_value_planner.analysis.bags.our_topics import OurTopics
 from ros_value_planner.analysis.bags.writer import BagWriter, listing
 from ros_value_planner.analysis.runs import Runs
 from ros_value_planner.analysis.table import as_csv
-from ros_value_planner.benchmarks.bag_copies import copy_bag
+from ros_value_planner.benchmarks.bags.copies import copy_bag
 from ros_value_planner.errors import InputError, UnsupportedError
 from ros_value_planner.messages import cdr, ports
 from ros_value_planner.wiring.replay import Replay

@@ -11,7 +11,7 @@ from support.worlds import write
 
 from ros_value_planner.analysis.bags.bag import Bag
 from ros_value_planner.analysis.bags.our_topics import OurTopics
-from ros_value_planner.benchmarks.bag_copies import copy_bag
+from ros_value_planner.benchmarks.bags.copies import copy_bag
 from ros_value_planner.errors import InputError
 from ros_value_planner.wiring.replay import Replay
 

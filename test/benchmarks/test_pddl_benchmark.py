@@ -4,8 +4,8 @@ from support.commands import value_planner
 from support.tasks import TASKS, UNSOLVABLE
 from support.worlds import write
 
-from ros_value_planner.benchmarks.pddl import summarise
-from ros_value_planner.benchmarks.pddl_sets import LARGE_SETS, SETS
+from ros_value_planner.benchmarks.pddl.sets import LARGE_SETS, SETS
+from ros_value_planner.benchmarks.pddl.tasks import summarise
 
 
 def row(name, **fields):

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from ros_value_planner.benchmarks import recovery, recovery_episode
-from ros_value_planner.benchmarks.reaction import reaction_figures
-from ros_value_planner.benchmarks.recovery_episode import Episode, run_episode
+from ros_value_planner.benchmarks.recovery import episode as recovery_episode
+from ros_value_planner.benchmarks.recovery import tasks as recovery
+from ros_value_planner.benchmarks.recovery.episode import Episode, run_episode
+from ros_value_planner.benchmarks.recovery.reaction import reaction_figures
 from ros_value_planner.execution.attempt import Attempt
 from ros_value_planner.messages.bus import forever
 

@@ -4,11 +4,11 @@ import pytest
 from support.worlds import KNOWLEDGE, VALUES, fact, home
 
 from ros_value_planner.analysis.metrics import alignment, diversity, rank_alignment
-from ros_value_planner.benchmarks import audit
 from ros_value_planner.benchmarks.intervals import ratio_of_sums
-from ros_value_planner.benchmarks.optimum import best_plan
-from ros_value_planner.benchmarks.values_episode import Episode, run_episode
-from ros_value_planner.benchmarks.values_homes import full_home
+from ros_value_planner.benchmarks.values import audit
+from ros_value_planner.benchmarks.values.episode import Episode, run_episode
+from ros_value_planner.benchmarks.values.homes import full_home
+from ros_value_planner.benchmarks.values.optimum import best_plan
 from ros_value_planner.robots.dynamics import STILL
 from ros_value_planner.world.transitions import changes_of
 

@@ -7,7 +7,7 @@ from support.commands import value_planner
 from support.tasks import TASKS, UNSOLVABLE
 from support.worlds import write
 
-from ros_value_planner.benchmarks.pddl_validators import rejection
+from ros_value_planner.benchmarks.pddl.validators import rejection
 
 # The outside validators cannot read or evaluate these, so they are held to their known plans.
 KNOWN_PLANS = {

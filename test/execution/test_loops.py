@@ -2,7 +2,7 @@ import pytest
 from support.loop import run_home
 from support.worlds import MILK_OUT, home, literal
 
-from ros_value_planner.benchmarks.memory_loops import LOOPS, planted_run
+from ros_value_planner.benchmarks.memory.loops import LOOPS, planted_run
 from ros_value_planner.execution.loops import Loops
 from ros_value_planner.messages.records import Subgoal
 

@@ -1,6 +1,6 @@
 from support.commands import NO_MODELS, run_json, succeeded
 
-from ros_value_planner.benchmarks.pyrobosim import Episode, run_episode
+from ros_value_planner.benchmarks.pyrobosim.tasks import Episode, run_episode
 from ros_value_planner.world.homes.pyrobosim_world import bundled_world
 
 

@@ -3,7 +3,7 @@
 import contextlib
 from dataclasses import dataclass, field
 
-from ros_value_planner.benchmarks.gazebo_judge import Judge
+from ros_value_planner.benchmarks.gazebo.judge import Judge
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import EventKind, ExecutionEvent, Outcome, SkillGoal
 from ros_value_planner.wiring.in_process import run_in_process

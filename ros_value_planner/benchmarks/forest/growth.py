@@ -4,7 +4,7 @@ import math
 import random
 import time
 
-from ros_value_planner.benchmarks.values_homes import read_content
+from ros_value_planner.benchmarks.values.homes import read_content
 from ros_value_planner.messages.records import Scene, Situation
 from ros_value_planner.messages.requests import (
     Constraint,

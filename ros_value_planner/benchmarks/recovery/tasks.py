@@ -7,7 +7,7 @@ from typing import Any
 
 from ros_value_planner.benchmarks.episodes import Row, run_episodes
 from ros_value_planner.benchmarks.intervals import Estimate, mean, ratio_of_sums, reported
-from ros_value_planner.benchmarks.recovery_episode import (
+from ros_value_planner.benchmarks.recovery.episode import (
     FLAT,
     LASTING_SHARE,
     OURS,
@@ -18,7 +18,7 @@ from ros_value_planner.benchmarks.recovery_episode import (
     Episode,
     run_episode,
 )
-from ros_value_planner.benchmarks.recovery_tasks import HOMES, PUBLIC_SETS, task_names
+from ros_value_planner.benchmarks.recovery.jobs import HOMES, PUBLIC_SETS, task_names
 from ros_value_planner.language.loading import is_absent
 from ros_value_planner.messages.records import ErrorType
 
@@ -55,7 +55,7 @@ def run(
         advised = [Episode(task, WITH_MODEL, MAIN_RATE, data, model=model) for task in tasks]
         rows += run_episodes(advised, run_episode, rows_file, lambda _: None)
     # Last, as no process may be forked once DDS has started.
-    from ros_value_planner.benchmarks.reaction import reaction_figures
+    from ros_value_planner.benchmarks.recovery.reaction import reaction_figures
 
     note("timing the reaction to hazards, over DDS")
     report = summarise(rows)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ros_value_planner.benchmarks import values_plots
 from ros_value_planner.benchmarks.episodes import Row, run_episodes
 from ros_value_planner.benchmarks.intervals import Estimate, mean, ratio_of_sums, reported
-from ros_value_planner.benchmarks.placement_sets import load_housekeep
-from ros_value_planner.benchmarks.values_episode import MINUTES, SMALL_SECONDS, Episode, run_episode
+from ros_value_planner.benchmarks.placement.sets import load_housekeep
+from ros_value_planner.benchmarks.values import plots
+from ros_value_planner.benchmarks.values.episode import MINUTES, SMALL_SECONDS, Episode, run_episode
 from ros_value_planner.wiring.settings import DEFAULT_KIND_ENCODER
 
 PERSONAS = ("balanced", "steward", "carer", "hedonist", "achiever")
@@ -75,7 +75,7 @@ def run(
             "people's labels": list(_BY_PEOPLE),
             "our own value rules": [name for name in figures if name not in _BY_PEOPLE],
         },
-        "plots": list(map(str, values_plots.draw(rows, rows_file.parent))),
+        "plots": list(map(str, plots.draw(rows, rows_file.parent))),
     }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ros_value_planner.benchmarks.episodes import Row, run_episodes
 from ros_value_planner.benchmarks.intervals import Estimate, mean, reported
-from ros_value_planner.benchmarks.placement_sets import (
+from ros_value_planner.benchmarks.placement.sets import (
     housekeep_examples,
     load_housekeep,
     load_tidybot,

@@ -17,7 +17,7 @@ from rosbags.rosbag2 import StoragePlugin
 from ros_value_planner.analysis.analysed import analysed
 from ros_value_planner.analysis.bags.bag import Bag
 from ros_value_planner.analysis.pages.report import Report
-from ros_value_planner.benchmarks.bag_copies import copy_bag
+from ros_value_planner.benchmarks.bags.copies import copy_bag
 from ros_value_planner.benchmarks.episodes import Row, run_episodes
 from ros_value_planner.errors import ValuePlannerError
 from ros_value_planner.files import config_folder, read_json

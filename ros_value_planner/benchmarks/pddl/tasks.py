@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ros_value_planner.benchmarks.episodes import Row, run_episodes
-from ros_value_planner.benchmarks.pddl_episode import SECONDS, run_episode
-from ros_value_planner.benchmarks.pddl_sets import (
+from ros_value_planner.benchmarks.pddl.episode import SECONDS, run_episode
+from ros_value_planner.benchmarks.pddl.sets import (
     ILL_FORMED,
     LARGE_SETS,
     SETS,

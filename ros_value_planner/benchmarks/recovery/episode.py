@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from ros_value_planner.benchmarks.episodes import Row
-from ros_value_planner.benchmarks.recovery_baselines import (
+from ros_value_planner.benchmarks.recovery.baselines import (
     AlwaysReplan,
     FlatPlan,
     Ladder,
     RetryOnly,
 )
-from ros_value_planner.benchmarks.recovery_tasks import Job, judged, load_job
+from ros_value_planner.benchmarks.recovery.jobs import Job, judged, load_job
 from ros_value_planner.benchmarks.simulated_run import MODEL_SECONDS, shared_model
 from ros_value_planner.execution.charter import Charter
 from ros_value_planner.execution.error_matrix import ErrorMatrix

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
-from ros_value_planner.benchmarks import values_homes
-from ros_value_planner.benchmarks.pddl_sets import Task, load_tasks
+from ros_value_planner.benchmarks.pddl.sets import Task, load_tasks
+from ros_value_planner.benchmarks.values import homes as values_homes
 from ros_value_planner.errors import InputError
 from ros_value_planner.execution.safety import NO_ERRANDS, Errand, Safety, load_safety
 from ros_value_planner.grounding.avoidance import avoiding

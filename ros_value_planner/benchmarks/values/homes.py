@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from typing import Any
 
-from ros_value_planner.benchmarks.placement_sets import Thing
+from ros_value_planner.benchmarks.placement.sets import Thing
 from ros_value_planner.files import Document
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.generator import generate_home

@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ros_value_planner.benchmarks import audit, values_homes
 from ros_value_planner.benchmarks.episodes import Row
-from ros_value_planner.benchmarks.optimum import best_plan
-from ros_value_planner.benchmarks.placement_sets import housekeep_examples, load_housekeep
+from ros_value_planner.benchmarks.placement.sets import housekeep_examples, load_housekeep
 from ros_value_planner.benchmarks.simulated_run import shared_model, simulate, tireless_reasoner
+from ros_value_planner.benchmarks.values import audit, homes
+from ros_value_planner.benchmarks.values.optimum import best_plan
 from ros_value_planner.errors import ValuePlannerError
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.reasoning.unfamiliar.appraiser import Appraiser
@@ -85,7 +85,7 @@ class _Jammed(Simulation):
 def _full(episode: Episode) -> Row:
     """A generated home with events. The arm is a method, or our own with a part changed."""
     (knowledge, values), arm, seed = _world(), episode.arm, episode.seed
-    home, dynamics = values_homes.full_home(seed, knowledge), load_dynamics(knowledge)
+    home, dynamics = homes.full_home(seed, knowledge), load_dynamics(knowledge)
     options: dict[str, Any] = {"minutes": MINUTES, "persona": episode.persona}
     options |= {
         "no_critic": {"critic_rounds": 0},
@@ -125,7 +125,7 @@ def _small(episode: Episode) -> Row:
     """Nothing is left to chance here, and thinking takes no time, as in the exact solver."""
     knowledge, values = _world()
     values = replace(values, recovery_seconds=math.inf)
-    home = values_homes.small_home(episode.seed, knowledge)
+    home = homes.small_home(episode.seed, knowledge)
     simulation, seconds = Simulation(home, STILL, values, 0), SMALL_SECONDS + 0.01
     if episode.arm != "optimum":
         options = {"minutes": seconds / 60, "thinking_seconds": 0, "method": episode.arm}
@@ -150,7 +150,7 @@ _placers: dict[tuple[str, str], Placer] = {}
 
 def _cluttered(episode: Episode) -> Row:
     (knowledge, values), things = _world(), load_housekeep(episode.data)
-    told, true = values_homes.cluttered_home(episode.seed, things, knowledge)
+    told, true = homes.cluttered_home(episode.seed, things, knowledge)
     encoder = NO_MODEL if episode.arm == "no_model" else DEFAULT_KIND_ENCODER
     options = {"minutes": MINUTES, "persona": episode.persona, "kind_encoder": encoder}
     reasoner = tireless_reasoner(options, shared_model(episode.model))
@@ -165,7 +165,7 @@ def _cluttered(episode: Episode) -> Row:
 
 def _random(episode: Episode) -> Row:
     knowledge, values = _world()
-    home = values_homes.full_home(episode.seed, knowledge)
+    home = homes.full_home(episode.seed, knowledge)
     options = {"minutes": MINUTES, "persona": episode.persona, "method": episode.arm}
     options |= {"house_rules": audit.RULES, "start_time": audit.START_TIME, "model_writes": True}
     options |= {"kind_encoder": NO_MODEL, "search_tries": 300}

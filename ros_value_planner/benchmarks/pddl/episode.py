@@ -11,8 +11,8 @@ from typing import Any
 
 from unified_planning.io import PDDLReader
 
-from ros_value_planner.benchmarks.pddl_sets import Task
-from ros_value_planner.benchmarks.pddl_validators import rejection
+from ros_value_planner.benchmarks.pddl.sets import Task
+from ros_value_planner.benchmarks.pddl.validators import rejection
 from ros_value_planner.errors import InputError
 from ros_value_planner.grounding.engines import catalogue
 from ros_value_planner.grounding.engines.exit_codes import EngineExit

@@ -1,6 +1,5 @@
 """The main job in pyrobosim, with its own failure injection, judged from its own world."""
 
-import io
 import random
 import tempfile
 from collections import Counter
@@ -10,12 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from rich.console import Console
 
-from ros_value_planner.analysis.narrator import Narrator
-from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.benchmarks.episodes import Row, run_episodes
 from ros_value_planner.benchmarks.intervals import ratio_of_sums, reported
+from ros_value_planner.benchmarks.simulated_run import quiet_narrator
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import read_text
 from ros_value_planner.language.port import NO_MODEL
@@ -104,7 +101,7 @@ def run_episode(episode: Episode) -> Row:
         cores = {n: NODES[n].build(NODES[n].settings.among(options)) for n in ports.PLANNER_NODES}
         world = load_world(path, 0)
         robot = build_pyrobosim(SimulatorSettings.among(options), world)
-    judge, narrator = _Judge(world), Narrator(Terminal(Console(file=io.StringIO())), simulated=True)
+    judge, narrator = _Judge(world), quiet_narrator(simulated=True)
     run_in_process(cores | {"robot": robot, "judge": judge, "narrator": narrator})
     row = {
         "id": episode.id,

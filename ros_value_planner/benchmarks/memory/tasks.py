@@ -9,12 +9,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ros_value_planner.benchmarks import memory_loops, memory_recall, memory_search
 from ros_value_planner.benchmarks.episodes import Row, run_episodes
 from ros_value_planner.benchmarks.intervals import Estimate, mean, ratio_of_sums, reported
-from ros_value_planner.benchmarks.memory_recall import BASELINES, PROMPTS, Bank
-from ros_value_planner.benchmarks.memory_waits import waits_episode
-from ros_value_planner.benchmarks.values import PERSONAS
+from ros_value_planner.benchmarks.memory import loops as memory_loops
+from ros_value_planner.benchmarks.memory import recall as memory_recall
+from ros_value_planner.benchmarks.memory import search as memory_search
+from ros_value_planner.benchmarks.memory.recall import BASELINES, PROMPTS, Bank
+from ros_value_planner.benchmarks.memory.waits import waits_episode
+from ros_value_planner.benchmarks.values.tasks import PERSONAS
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.wiring.processes import workers
 from ros_value_planner.wiring.settings import DEFAULT_ENCODER, ReasonerSettings

@@ -21,7 +21,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.task import Future
 
 from ros_value_planner import action, msg, srv
-from ros_value_planner.benchmarks import relay
+from ros_value_planner.benchmarks.recovery import relay
 from ros_value_planner.errors import ValuePlannerError
 from ros_value_planner.language.loading import is_absent
 from ros_value_planner.messages import ports

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ros_value_planner.benchmarks.episodes import Row
 from ros_value_planner.benchmarks.simulated_run import run_task
-from ros_value_planner.benchmarks.values_homes import full_home
+from ros_value_planner.benchmarks.values.homes import full_home
 from ros_value_planner.memory.scene_graph import SceneGraph
 from ros_value_planner.messages.bus import Bus, Core
 from ros_value_planner.messages.records import Subgoal

@@ -10,8 +10,8 @@ from typing import Any
 
 from ros_value_planner.benchmarks.episodes import Row
 from ros_value_planner.benchmarks.simulated_run import simulate, tireless_reasoner
-from ros_value_planner.benchmarks.values import PERSONAS
-from ros_value_planner.benchmarks.values_homes import full_home, read_content, small_content
+from ros_value_planner.benchmarks.values.homes import full_home, read_content, small_content
+from ros_value_planner.benchmarks.values.tasks import PERSONAS
 from ros_value_planner.files import Document
 from ros_value_planner.robots.dynamics import load_dynamics
 from ros_value_planner.robots.faults import Faults

@@ -1,7 +1,6 @@
 """The main job in Gazebo, on the bundled home, with and without disturbances."""
 
 import contextlib
-import io
 import json
 import random
 import subprocess
@@ -15,13 +14,11 @@ from typing import Any
 
 import psutil
 import yaml
-from rich.console import Console
 
-from ros_value_planner.analysis.narrator import Narrator
-from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.benchmarks.episodes import Row, run_episodes
-from ros_value_planner.benchmarks.gazebo_judge import Judge
+from ros_value_planner.benchmarks.gazebo.judge import Judge
 from ros_value_planner.benchmarks.intervals import ratio_of_sums, reported
+from ros_value_planner.benchmarks.simulated_run import quiet_narrator
 from ros_value_planner.errors import ValuePlannerError
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.messages import ports
@@ -77,7 +74,7 @@ def run_episode(episode: Episode) -> Row:
         path.write_text(yaml.safe_dump({"disturbances": disturbances}), "utf-8")
         robot = build_gazebo(GazeboSettings.among(options | {"scenario": str(path)}))
     cores = {n: NODES[n].build(NODES[n].settings.among(options)) for n in ports.PLANNER_NODES}
-    judge, narrator = Judge(robot), Narrator(Terminal(Console(file=io.StringIO())), simulated=True)
+    judge, narrator = Judge(robot), quiet_narrator(simulated=True)
     robot.start()
     try:
         run_in_process(cores | {"robot": robot, "judge": judge, "narrator": narrator})

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ros_value_planner.benchmarks.episodes import Row
-from ros_value_planner.benchmarks.values_episode import TRADED
+from ros_value_planner.benchmarks.values.episode import TRADED
 
 
 def draw(rows: list[Row], folder: Path) -> list[Path]:

@@ -13,8 +13,8 @@ import numpy as np
 
 from ros_value_planner.benchmarks.episodes import Row
 from ros_value_planner.benchmarks.simulated_run import shared_model, simulate, tireless_reasoner
-from ros_value_planner.benchmarks.values import PERSONAS
-from ros_value_planner.benchmarks.values_homes import full_home
+from ros_value_planner.benchmarks.values.homes import full_home
+from ros_value_planner.benchmarks.values.tasks import PERSONAS
 from ros_value_planner.memory.scene_graph import SceneGraph
 from ros_value_planner.memory.shapes import Embedder, Shape
 from ros_value_planner.memory.traces import RecallLimits, Traces

@@ -7,7 +7,7 @@ from typing import Any
 
 from ros_value_planner.benchmarks.episodes import Row
 from ros_value_planner.benchmarks.simulated_run import simulate, tireless_reasoner
-from ros_value_planner.benchmarks.values_homes import read_content, small_content
+from ros_value_planner.benchmarks.values.homes import read_content, small_content
 from ros_value_planner.robots.dynamics import STILL, load_dynamics
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.world.knowledge import Knowledge

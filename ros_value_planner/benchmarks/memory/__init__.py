@@ -1,0 +1,1 @@
+"""Recall, search, loops and waits."""

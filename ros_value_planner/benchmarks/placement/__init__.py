@@ -1,0 +1,1 @@
+"""Where things belong, against people's labels."""

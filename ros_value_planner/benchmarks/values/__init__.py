@@ -1,0 +1,1 @@
+"""Gain, against the optimum and the baselines."""
