@@ -9,6 +9,7 @@ from typing import Any
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from ros_value_planner.messages.any_type import MessageError, filled, plain, type_named
+from ros_value_planner.nodes.backlog import Backlog
 from ros_value_planner.nodes.threads import Threads
 
 _POLL_SECONDS = 0.5
@@ -36,11 +37,12 @@ class ForeignTopics:
         self, name: str, handler: Callable[[Mapping[str, Any]], None], type_name: str = ""
     ) -> None:
         seen: deque[int] = deque(maxlen=_REMEMBERED)
+        backlog = Backlog(name, handler, self._report)
 
         def receive(message: Any, info: Any) -> None:
             if (sent_at := info["source_timestamp"]) not in seen or not sent_at:
                 seen.append(sent_at)
-                self._threads.loop.call_soon_threadsafe(handler, plain(message))
+                backlog.add(plain(message))
 
         readable: dict[_Match, bool] = {}
         if type_name:

@@ -9,6 +9,7 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.fields import from_message
 from ros_value_planner.messages.ports import Callee, M, Topic
 from ros_value_planner.messages.records import Fallback
+from ros_value_planner.nodes.backlog import Backlog
 from ros_value_planner.nodes.clients import Clients
 from ros_value_planner.nodes.clock import RobotClock
 from ros_value_planner.nodes.foreign import ForeignTopics
@@ -61,8 +62,10 @@ class RosBus:
         self._publisher(topic).publish(encode(message, ros_type(topic)))
 
     def subscribe(self, topic: Topic[M], handler: Callable[[M], None]) -> None:
+        backlog = Backlog(topic.name, handler, self.report_fallback)
+
         def receive(message: Any) -> None:
-            self._threads.loop.call_soon_threadsafe(handler, from_message(message, topic.record))
+            backlog.add(from_message(message, topic.record))
 
         def create() -> Any:
             return self._node.create_subscription(
@@ -72,8 +75,7 @@ class RosBus:
         self._subscriptions.append(self._threads.on_executor(create))
 
     def tap(self, topic: Topic[Any], handler: Callable[[bytes], None]) -> None:
-        def receive(message: bytes) -> None:
-            self._threads.loop.call_soon_threadsafe(handler, message)
+        receive = Backlog(topic.name, handler, self.report_fallback).add
 
         def create() -> Any:
             qos = qos_of(replace(topic, depth=_TAP_DEPTH))

@@ -1,14 +1,18 @@
 """Readings and detections, without ROS."""
 
+import asyncio
 import math
 import random
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 from support.guide import copy_files
 from support.worlds import KNOWLEDGE, fact
 
 from ros_value_planner.files import read_yaml
+from ros_value_planner.robots.bridge import senses
+from ros_value_planner.robots.bridge.concerns import Concerns
 from ros_value_planner.robots.bridge.robot import read_robot
 from ros_value_planner.robots.bridge.sensors import Findings, Sensor
 from ros_value_planner.robots.bridge.sight import Glance, Sighting
@@ -109,3 +113,17 @@ def test_a_threshold_has_hysteresis_and_ages(follow):
     entry = "{topic: gap, fact: (hand_empty), when: data < 1, until: data > 2, stale_after: 1.5}"
     messages = [{"data": gap} for gap in (1.5, 0.5, 1.5, 2.5, 1.5)] + [None, None]
     assert list(follow(entry, messages)) == [False, True, True, False, False, False, None]
+
+
+@pytest.mark.parametrize(("arrays", "reports"), [(100, 0), (150, 1)])
+def test_a_flood_of_detections_is_reported_once(tmp_path, monkeypatch, arrays, reports):
+    async def flood():
+        following = senses.Senses(bus, robot, home, Mock(), Concerns(bus))
+        following.listen(handlers.__setitem__)
+        for _ in range(arrays):
+            handlers[robot.file.detections.cameras[0].topic]({})
+
+    monkeypatch.setattr(senses, "STARTING_SECONDS", -1)
+    (robot, home), bus, handlers = opened(tmp_path), Mock(now=float), {}
+    asyncio.run(flood())
+    assert bus.report_fallback.call_count == reports

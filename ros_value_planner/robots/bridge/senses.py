@@ -18,7 +18,7 @@ from ros_value_planner.robots.bridge.readings import Form
 from ros_value_planner.robots.bridge.robot import Robot
 from ros_value_planner.robots.bridge.robot_file import CameraEntry
 from ros_value_planner.robots.bridge.sensors import Findings, Sensor
-from ros_value_planner.robots.bridge.sight import glance_of
+from ros_value_planner.robots.bridge.sight import MAX_DETECTIONS, glance_of
 from ros_value_planner.robots.bridge.tracker import Tracker
 from ros_value_planner.robots.site.frames import FrameError, Frames
 from ros_value_planner.robots.site.poses import Pose
@@ -30,6 +30,7 @@ TICK_SECONDS = 0.1
 _REPEAT_SECONDS = 1.0
 _TRANSFORM_WAIT_SECONDS = 1.0
 _MAX_WAITING = 100
+_CROWDED = f"those after the first {MAX_DETECTIONS} of an array"
 # A publisher or a transform takes a moment to be found.
 STARTING_SECONDS = 4.0
 
@@ -154,6 +155,8 @@ class Senses:
                 sensor.take(message, self._bus.now())
 
     def _on_detections(self, camera: CameraEntry, message: Mapping[str, Any]) -> None:
+        flood = f"over {_MAX_WAITING} arrays of detections wait; the oldest are dropped"
+        self._note(self._on_detections, flood * (len(self._waiting) == _MAX_WAITING))
         self._waiting.append((_monotonic(), camera, message))
 
     def _take_in_detections(self) -> None:
@@ -170,6 +173,7 @@ class Senses:
             except (LookupError, TypeError):
                 fault = "they are not a vision_msgs/Detection3DArray"
             else:
+                fault = _CROWDED * (len(message["detections"]) > MAX_DETECTIONS)
                 self.tracker.take(
                     replace(glance, stamp=glance.stamp or self._bus.now()), self.belief()
                 )
