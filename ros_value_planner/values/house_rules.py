@@ -17,6 +17,7 @@ from ros_value_planner.files import (
     Section,
     VersionedFile,
     bundled_or_path,
+    folded,
     read_yaml,
 )
 from ros_value_planner.messages.records import Restriction
@@ -188,7 +189,7 @@ class HouseRules:
             cause = f"its kinds stand for over {_MAX_READINGS:,} sets of objects; use variables"
             raise InputError(place, cause)
         # A predicate or a type may have a kind's name too, and follows "(" or "-".
-        parts = re.split(r"((?:\(|(?<!\S)-)\s*[^\s()]+|[^\s()]+)", entry.never.lower())
+        parts = re.split(r"((?:\(|(?<!\S)-)\s*[^\s()]+|[^\s()]+)", folded(entry.never))
         for chosen in itertools.product(*meanings.values()):
             reading = dict(zip(meanings, chosen, strict=True))
             yield "".join(reading.get(part, part) for part in parts)

@@ -7,10 +7,12 @@ import unicodedata
 import pytest
 import yaml
 from support.formats import READERS, SAMPLES, meaning, read_as, text_of
-from support.worlds import KNOWLEDGE, fact, write
+from support.worlds import KNOWLEDGE, fact, home, write
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.reasoning.requests.forms import goal_for
+from ros_value_planner.robots.site.editing import save_entry, site_so_far
+from ros_value_planner.values.house_rules import breaches, load_house_rules
 from ros_value_planner.world.knowledge import config_file
 
 YAML = [name for name in READERS if name.endswith(".yaml")]
@@ -70,9 +72,9 @@ def test_a_tab_or_a_repeated_key_is_refused_at_its_line(tmp_path, name):
 
 @pytest.mark.parametrize("room", ["on", "No", "Кухня", "厨房", "रसोई", "ห้องครัว", "İç-oda"])
 def test_a_name_may_be_in_any_script_or_look_like_a_truth(tmp_path, room):
-    home = read_as("home.yaml", text_of("home.yaml").replace("küche", room), tmp_path)
-    assert fact(f"(in_room fridge_1 {room.lower()})") in home.state.facts
-    assert home.script[0].condition.fact == fact(f"(agent_at {room.lower()})")
+    loaded = read_as("home.yaml", text_of("home.yaml").replace("küche", room), tmp_path)
+    assert fact(f"(in_room fridge_1 {room.lower()})") in loaded.state.facts
+    assert loaded.script[0].condition.fact == fact(f"(agent_at {room.lower()})")
 
 
 @pytest.mark.parametrize(
@@ -85,8 +87,8 @@ def test_a_name_may_be_in_any_script_or_look_like_a_truth(tmp_path, room):
     ],
 )
 def test_another_programs_names_are_kept_as_far_as_they_can_be(tmp_path, name, old, new, expected):
-    home = read_as(name, text_of(name).replace(old, new), tmp_path)
-    assert expected in home.state.universe.members["room"]
+    loaded = read_as(name, text_of(name).replace(old, new), tmp_path)
+    assert expected in loaded.state.universe.members["room"]
 
 
 @pytest.mark.parametrize(
@@ -124,6 +126,18 @@ def test_a_choice_among_fixed_words_ignores_case(tmp_path, name, word):
     texts = text_of(name), text_of(name).replace(f": {word}", f": {word.title()}")
     clean, titled = (meaning(read_as(name, text, tmp_path)) for text in texts)
     assert titled == clean
+
+
+def test_a_house_rule_holds_however_its_accents_are_written(tmp_path):
+    state = home("robot: {room: küche_1}\nrooms: {küche_1: }").state
+    path = write(tmp_path, "rules.yaml", _apart("house_rules: {out: {never: (agent_at küche)}}"))
+    assert breaches(load_house_rules(str(path), KNOWLEDGE.domain, ()).bans(state), state)
+
+
+def test_a_pose_that_is_saved_again_replaces_one_with_its_accents_apart(tmp_path):
+    path = write(tmp_path, "site.yaml", _apart("poses: {Küche: {x: 1, y: 1}}"))
+    save_entry(path, "poses", "küche", {"x": 2, "y": 3})
+    assert site_so_far(path).standing_at("küche").position.tolist() == [2, 3, 0]
 
 
 def test_a_merge_key_supplies_what_is_not_given(tmp_path):

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from ros_value_planner.errors import unknown
+from ros_value_planner.files import folded
 from ros_value_planner.messages.records import Amounts, ErrorType
 from ros_value_planner.robots.bridge.expressions import (
     Functions,
@@ -46,7 +47,7 @@ class Lookups:
         return {function.__name__: function for function in own}
 
     def pose(self, name: str) -> Stamped:
-        if (saved := self.site.poses.get(str(name).lower())) is None:
+        if (saved := self.site.poses.get(folded(str(name)))) is None:
             raise UnreadableError(unknown("pose", str(name), self.site.poses))
         return saved[0].stamped(saved[1])
 

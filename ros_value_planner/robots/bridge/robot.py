@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from ros_value_planner.errors import InputError, Place, unknown
-from ros_value_planner.files import Document, KeyPath, read_yaml
+from ros_value_planner.files import Document, KeyPath, folded, read_yaml
 from ros_value_planner.grounding.limits import further_condition
 from ros_value_planner.messages.any_type import is_installed
 from ros_value_planner.robots.bridge.calls import Call, Kind, read_call
@@ -229,7 +229,7 @@ def _check_sensing(robot: Robot, universe: Universe) -> None:
 
 def _check_lookups(robot: Robot) -> None:
     for name, place in robot.lookups("pose"):
-        if not name.startswith("?") and name.lower() not in robot.site.poses:
+        if not name.startswith("?") and folded(name) not in robot.site.poses:
             raise InputError(place, unknown("pose", name, robot.site.poses))
     for name, place in robot.lookups("latest"):
         try:

@@ -16,6 +16,7 @@ from ros_value_planner.files import (
     Section,
     VersionedFile,
     config_folder,
+    folded,
     read_yaml,
 )
 from ros_value_planner.messages.records import ErrorType, Part
@@ -36,7 +37,7 @@ def full_type(text: str, folder: str) -> str:
 
 
 def _lower(text: object) -> str:
-    return str(text).strip().lower()
+    return folded(str(text))
 
 
 def _listed(value: object) -> object:

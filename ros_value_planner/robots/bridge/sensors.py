@@ -7,6 +7,7 @@ from typing import Any
 
 import shapely
 
+from ros_value_planner.files import MAX_NAME_LENGTH, folded
 from ros_value_planner.messages.records import Origin, Quantities
 from ros_value_planner.robots.bridge.expressions import (
     UnmeasuredError,
@@ -110,7 +111,7 @@ class Sensor:
         if reading.form is Form.WHEN:
             return truth(value)
         if reading.form is Form.NAMES:
-            return str(value).strip().lower()[:200]
+            return folded(str(value))[:MAX_NAME_LENGTH]
         if not math.isfinite(level := number(value)):
             raise UnmeasuredError
         low, high = reading.entry.between or (level, level)

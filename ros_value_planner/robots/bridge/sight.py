@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ros_value_planner.files import folded
 from ros_value_planner.robots.bridge.robot import Robot
 from ros_value_planner.robots.bridge.robot_file import CameraEntry
 from ros_value_planner.robots.site.frames import FrameError, Frames, stamp_of
@@ -69,7 +70,7 @@ def glance_of(
     sightings: list[Sighting] = []
     origin = frames.locate(frame, site.frame, stamp)
     for result, entry in sorted(best, key=lambda pair: -pair[0]["hypothesis"]["score"]):
-        kind = seeing.classes.get(result["hypothesis"]["class_id"].strip().lower())
+        kind = seeing.classes.get(folded(result["hypothesis"]["class_id"]))
         if kind and result["hypothesis"]["score"] >= seeing.min_score:
             with contextlib.suppress(ValueError):  # a depth camera gives NaN where it has no depth
                 pose = origin @ _pose_in(entry, result)

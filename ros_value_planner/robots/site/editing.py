@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.files import FORMAT_VERSION, parse_yaml, read_text
+from ros_value_planner.files import FORMAT_VERSION, folded, parse_yaml, read_text
 from ros_value_planner.robots.site.site_file import Site, read_site
 
 _NEW = f"version: {FORMAT_VERSION}\n"
@@ -27,7 +27,7 @@ def site_so_far(path: Path) -> Site:
 
 
 def _key_in(mapping: Any, name: str) -> Any:
-    return next((key for key in mapping if str(key).lower() == name), name)
+    return next((key for key in mapping if folded(str(key)) == name), name)
 
 
 def save_entry(path: Path, section: str, name: str, value: dict[str, Any] | list[Any]) -> None:

@@ -189,7 +189,7 @@ def read_pyrobosim(path: Path, knowledge: Knowledge) -> Home:
         add(location, kind_name, can_open=words.has_inside in kinds[kind_name].traits)
         builder.install(name_of(location), name_of(location.parent), place)
     for thing in robot.get_known_objects():
-        kind_name = file.categories.get(thing.category.lower(), thing.category.lower())
+        kind_name = file.categories.get(folded(thing.category), folded(thing.category))
         builder.add(
             name_of(thing), kind_name, kinds.get(kind_name, Kind(type=words.item_type)), place
         )
@@ -204,5 +204,5 @@ def _kinds_for(location: Any, file: PyrobosimFile) -> Iterator[str]:
     if location.is_charger:
         yield file.chargers
     yield re.sub(r"_?\d+$", "", name_of(location))
-    yield file.categories.get(location.category.lower(), location.category.lower())
+    yield file.categories.get(folded(location.category), folded(location.category))
     yield file.other_locations
