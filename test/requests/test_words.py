@@ -5,7 +5,7 @@ import string
 import time
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support.loop import ScriptedModel
 from support.worlds import KNOWLEDGE, home
@@ -337,6 +337,8 @@ PIECE = st.sampled_from([piece.strip() for piece in PIECES.replace("\n", ";").sp
 
 
 @settings(max_examples=50)
+@example("wash the plate \\ by hand")
+@example("wash the plate * by hand")
 @given(
     st.text(string.printable + "é½²٣€\u2019把\0", max_size=40)
     | st.lists(PIECE, min_size=2, max_size=14).map(" ".join)

@@ -1,5 +1,6 @@
 """Reading a request clause by clause: each is a task, a constraint, a remark, or not understood."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
@@ -162,7 +163,8 @@ class Reading:
             is_other_deed = task.strength < SPOKEN and any(
                 w.endswith(("ed", "ing")) for w in strange
             )
-            is_other_place = any(clause.says(f"(?:to|into) (?:the|my) {word}") for word in strange)
+            any_strange = "|".join(map(re.escape, strange))
+            is_other_place = clause.says(f"(?:to|into) (?:the|my) (?:{any_strange})")
             if is_limiting(strange) or is_other_deed or is_other_place:
                 self._draft.unread.append(
                     Unread(clause.text, is_limiting(strange), tuple(strange), parts)
