@@ -17,7 +17,7 @@ PACKAGE = "ros_value_planner"
 MSG, IDL = "ros2msg", "ros2idl"
 _TIME = "builtin_interfaces/msg/Time"
 # A decoder has lines of code for each member of an array that is not of numbers.
-_LONGEST_ARRAY = 10_000
+_MAX_MEMBERS = 10_000
 
 
 def type_name(record: type) -> str:
@@ -46,10 +46,13 @@ def types_defined_by(name: str, encoding: str, text: str) -> Typestore:
             types |= get_types_from_idl(part)
     else:
         types = get_types_from_msg(text, name)
-    for _, fields in types.values():
-        for _, (form, shape) in fields:
-            if form == Nodetype.ARRAY and shape[1] > _LONGEST_ARRAY and not _is_number(shape[0]):
-                raise ValueError(f"it has an array of more than {_LONGEST_ARRAY:,} members")
+    members = (
+        shape[1] if form == Nodetype.ARRAY and not _is_number(shape[0]) else 1
+        for _, fields in types.values()
+        for _, (form, shape) in fields
+    )
+    if sum(members) > _MAX_MEMBERS:
+        raise ValueError(f"it has more than {_MAX_MEMBERS:,} fields and members of arrays")
     store = get_typestore(Stores.EMPTY)
     store.register(types)
     return store

@@ -18,11 +18,13 @@ from ros_value_planner.analysis.bags.metadata import METADATA, read_listing
 from ros_value_planner.analysis.bags.storage import (
     MAX_RECORD_BYTES,
     ZSTD_MAGIC,
+    Allowance,
     Channel,
     Contents,
     DamageError,
     Stored,
     Wanted,
+    decompressed,
 )
 from ros_value_planner.errors import InputError, Place, UnsupportedError
 from ros_value_planner.messages import cdr
@@ -30,6 +32,7 @@ from ros_value_planner.messages import cdr
 _DATA_FILE = re.compile(r"(.*?)(?:_(\d+))?\.(?:mcap|db3)(?:\.zstd?)?", re.IGNORECASE | re.DOTALL)
 _ROS_1_MAGIC = b"#ROSBAG"
 _PIECE_BYTES = 2**20
+_MAX_DEFINITION = 200_000
 
 
 @dataclass
@@ -64,13 +67,14 @@ class Bag:
         self.topics = {}
         for file in self.files:
             try:
-                for entry in self._contents(file, wanted):
+                allowance = Allowance(file)
+                for entry in self._contents(file, wanted, allowance):
                     if isinstance(entry, Channel):
                         self.topics.setdefault(entry.topic, Tally(entry.type))
                         continue
                     self._count(entry)
                     if entry.data is not None:
-                        yield entry.channel, entry.time, entry.data
+                        yield entry.channel, entry.time, _expanded(entry.data, allowance)
             except DamageError as error:
                 self.flaws[f"{file.name}: {error}"] = None
             except OSError as error:
@@ -87,6 +91,8 @@ class Bag:
             name, store = re.sub(r"^(\w+)/(\w+)$", r"\1/msg/\2", channel.type), cdr.known_types()
             if channel.serialization != "cdr":
                 raise ValueError(f"it is serialized as '{channel.serialization}'")
+            if len(channel.definition) > _MAX_DEFINITION:
+                raise ValueError(f"its definition has over {_MAX_DEFINITION:,} characters")
             if channel.definition and channel.definition_encoding in (cdr.MSG, cdr.IDL):
                 store = cdr.types_defined_by(name, channel.definition_encoding, channel.definition)
             elif name not in store.types:
@@ -96,7 +102,7 @@ class Bag:
             self.flaws[f"{channel.topic} cannot be decoded: {str(error)[:100]}"] = None
             return None
         try:
-            return store.deserialize_cdr(_expanded(data), name)
+            return store.deserialize_cdr(data, name)
         except Exception:  # likewise
             self.note_bad_message(channel)
             return None
@@ -142,20 +148,22 @@ class Bag:
                 self.flaws[f"a split is missing between {first[0]} and {second[0]}"] = None
         return [folder / name for name in names]
 
-    def _contents(self, file: Path, wanted: Wanted) -> Contents:
+    def _contents(self, file: Path, wanted: Wanted, allowance: Allowance) -> Contents:
         if not file.is_file():
             raise InputError(Place(str(file)), "not a file")
         if not _head(file).startswith(ZSTD_MAGIC):
-            yield from self._plain_contents(file, file, wanted)
+            yield from self._plain_contents(file, file, wanted, allowance)
             return
         with tempfile.NamedTemporaryFile(prefix="value-planner-") as plain:
-            _expand(file, plain)
-            yield from self._plain_contents(file, Path(plain.name), wanted)
+            _expand(file, plain, allowance)
+            yield from self._plain_contents(file, Path(plain.name), wanted, allowance)
 
-    def _plain_contents(self, file: Path, plain: Path, wanted: Wanted) -> Contents:
+    def _plain_contents(
+        self, file: Path, plain: Path, wanted: Wanted, allowance: Allowance
+    ) -> Contents:
         head = _head(plain)
         if head.startswith(mcap_file.MAGIC):
-            return mcap_file.read_mcap(plain, wanted)
+            return mcap_file.read_mcap(plain, wanted, allowance)
         if head.startswith(sqlite_file.MAGIC):
             return sqlite_file.read_sqlite(plain, wanted)
         if head.startswith(_ROS_1_MAGIC):
@@ -177,22 +185,22 @@ def _head(file: Path) -> bytes:
         return stream.read(len(sqlite_file.MAGIC))
 
 
-def _expand(file: Path, plain: Any) -> None:
+def _expand(file: Path, plain: Any, allowance: Allowance) -> None:
     """As far as it goes; what reads the result notices if that is cut short."""
     room = shutil.disk_usage(plain.name).free // 2
     with file.open("rb") as packed, contextlib.suppress(zstandard.ZstdError):
         stream = zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True)
         while piece := stream.read1(_PIECE_BYTES):
-            if plain.write(piece) and plain.tell() > room:
+            allowance.spend(plain.write(piece))
+            if plain.tell() > room:
                 cause = "decompressed, it takes over half of the free space in TMPDIR"
                 raise InputError(Place(str(file)), cause)
     plain.flush()
 
 
-def _expanded(data: bytes) -> bytes:
+def _expanded(data: bytes, allowance: Allowance) -> bytes:
     """CDR begins with a zero, so a compressed message can be told without the metadata."""
-    if not data.startswith(ZSTD_MAGIC):
-        return data
-    if zstandard.frame_content_size(data) > MAX_RECORD_BYTES:
-        raise ValueError
-    return zstandard.decompress(data, MAX_RECORD_BYTES)
+    if data.startswith(ZSTD_MAGIC):
+        data = decompressed(zstandard.ZstdDecompressor().stream_reader(data), MAX_RECORD_BYTES)
+        allowance.spend(len(data))
+    return data

@@ -3,7 +3,6 @@
 The mcap package's own reader takes half a message for a whole one, and loses all of half a chunk.
 """
 
-import contextlib
 import io
 import struct
 import zlib
@@ -20,11 +19,13 @@ from mcap.opcode import Opcode
 
 from ros_value_planner.analysis.bags.storage import (
     MAX_RECORD_BYTES,
+    Allowance,
     Channel,
     Contents,
     DamageError,
     Stored,
     Wanted,
+    decompressed,
 )
 
 MAGIC = b"\x89MCAP0\r\n"
@@ -33,17 +34,16 @@ _RECORD = struct.Struct("<BQ")
 _MESSAGE = struct.Struct("<H4xQ8x")
 _CUT_SHORT = "it is cut short"
 _DAMAGED_CHUNK = "it has a damaged chunk"
-_PIECE_BYTES = 2**16
 
 
-def read_mcap(path: Path, wanted: Wanted) -> Contents:
+def read_mcap(path: Path, wanted: Wanted, allowance: Allowance) -> Contents:
     schemas: dict[int, records.Schema] = {}
     channels: dict[int, tuple[Channel, bool]] = {}
     losses: list[DamageError] = []
     try:
         with path.open("rb") as file:
             file.seek(len(MAGIC))
-            for opcode, body in _unpacked(file, losses):
+            for opcode, body in _unpacked(file, allowance, losses):
                 if opcode == Opcode.MESSAGE:
                     number, time = _MESSAGE.unpack_from(body)
                     if number not in channels and losses:
@@ -75,12 +75,16 @@ def _parsed(kind: Any, body: bytes) -> Any:
     return kind.read(ReadDataStream(io.BytesIO(body)))
 
 
-def _unpacked(file: IO[bytes], losses: list[DamageError]) -> Iterator[tuple[int, bytes]]:
+def _unpacked(
+    file: IO[bytes], allowance: Allowance, losses: list[DamageError]
+) -> Iterator[tuple[int, bytes]]:
     """Each whole record, with those of a chunk in the chunk's place. A bad chunk is passed over."""
     for opcode, body, is_whole in _records(file):
         if opcode == Opcode.CHUNK:
             try:
-                inner = _records(io.BytesIO(_contents(_parsed(records.Chunk, body), is_whole)))
+                data = _contents(_parsed(records.Chunk, body), is_whole)
+                allowance.spend(len(data))
+                inner = _records(io.BytesIO(data))
                 yield from ((code, content) for code, content, whole in inner if whole)
             except DamageError as error:
                 losses.append(error)
@@ -118,7 +122,6 @@ def _contents(chunk: records.Chunk, is_whole: bool) -> bytes:
 
 
 def _decompressed(chunk: records.Chunk) -> bytes:
-    """As much as can be, and no more than it declares."""
     stream: Any
     if chunk.compression == "zstd":
         stream = zstandard.ZstdDecompressor().stream_reader(chunk.data, read_across_frames=True)
@@ -126,8 +129,4 @@ def _decompressed(chunk: records.Chunk) -> bytes:
         stream = lz4.frame.open(io.BytesIO(chunk.data))
     else:
         raise DamageError(f"its compression '{chunk.compression[:20]}' is not zstd or lz4")
-    data = bytearray()
-    with contextlib.suppress(zstandard.ZstdError, EOFError, RuntimeError):
-        while piece := stream.read1(min(_PIECE_BYTES, chunk.uncompressed_size - len(data))):
-            data += piece
-    return bytes(data)
+    return decompressed(stream, chunk.uncompressed_size)

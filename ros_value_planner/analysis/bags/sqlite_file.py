@@ -8,7 +8,14 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from ros_value_planner.analysis.bags.storage import Channel, Contents, DamageError, Stored, Wanted
+from ros_value_planner.analysis.bags.storage import (
+    MAX_RECORD_BYTES,
+    Channel,
+    Contents,
+    DamageError,
+    Stored,
+    Wanted,
+)
 
 MAGIC = b"SQLite format 3\0"
 # The size of a page, and how many there should be.
@@ -50,6 +57,7 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
                 shutil.copyfile(file, folder / file.name)
             address = (folder / path.name).as_uri()
         database = stack.enter_context(contextlib.closing(sqlite3.connect(address, uri=True)))
+        database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_RECORD_BYTES)
         database.text_factory = lambda text: text.decode(errors="replace")
         database.execute("PRAGMA writable_schema = ON")  # or it refuses a file that is cut short
         yield database

@@ -17,6 +17,8 @@ from ros_value_planner.robots.site.poses import Pose, Vector
 from ros_value_planner.robots.site.site_file import Site, beside
 
 _MAX_CELLS = 25_000_000
+# Pillow reads many more, some of them by starting other programs.
+_FORMATS = "PPM", "PNG", "BMP", "JPEG"
 
 
 class MapFile(Section):
@@ -53,11 +55,11 @@ def read_map(document: Document) -> NavMap:
     """As nav2_map_server does."""
     file = document.parse(MapFile)
     try:
-        with Image.open(beside(document, file.image)) as image:
+        with Image.open(beside(document, file.image), formats=_FORMATS) as image:
             if image.width * image.height > _MAX_CELLS:
                 raise ValueError(f"it has more than {_MAX_CELLS:,} cells")
-            grey, alpha = np.moveaxis(np.asarray(image.convert("LA"))[::-1], 2, 0)
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
+            grey, alpha = np.moveaxis(np.asarray(_in_bytes(image).convert("LA"))[::-1], 2, 0)
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(document.place("image"), f"{file.image} cannot be read: {cause}") from None
     if file.mode == "raw":
@@ -68,6 +70,12 @@ def read_map(document: Document) -> NavMap:
     occupied = is_known & (occupancy >= file.occupied_thresh) & ~free
     x, y, yaw = file.origin
     return NavMap(Pose.at(x, y, yaw=yaw), file.resolution, free, occupied)
+
+
+def _in_bytes(image: Image.Image) -> Image.Image:
+    """Pillow would clip 16 bits to 8, and so make all but black white."""
+    is_deep = image.mode.startswith("I")
+    return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)) if is_deep else image
 
 
 def faults_on(grid: NavMap, site: Site, radius: float, start: str | None) -> Iterator[InputError]:

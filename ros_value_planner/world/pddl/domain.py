@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ros_value_planner.errors import Place, unknown
+from ros_value_planner.files import MAX_OBJECTS, TOO_MANY_OBJECTS
 from ros_value_planner.world.facts import Fact, Literal, SceneObject, is_variable
 from ros_value_planner.world.pddl.model import (
     ROOT_TYPE,
@@ -190,6 +191,8 @@ class Domain:
                 return f"'{name}' cannot be the name of an object"
             if types.setdefault(name, type_) != type_:
                 return f"'{name}' has type {types[name]}, not {type_}"
+        if len(types) > MAX_OBJECTS:
+            return TOO_MANY_OBJECTS
         faults = itertools.chain(
             (unknown("object", name, types) for name in self.borrowed if name not in types),
             (self.fault_in(fact, types, typed=typed) for fact in facts),
