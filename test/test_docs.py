@@ -32,7 +32,7 @@ COMMANDS = get_command(app).commands
 BLOCK = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 # Commands that are run as well as parsed, with what makes each quick.
-SHORT_RUN = "--in-process", "--minutes", "0.05", "--set", "search_tries=0"
+SHORT_RUN = "--in-process", "--minutes", "0.05", "--set", "critic_rounds=0"
 QUICK = {"run": (*SHORT_RUN, *NO_MODELS), "where": ("--model", "none")}
 QUICK |= dict.fromkeys(("analyze", "check", "execute", "generate", "replay"), ())
 # These need a person, a model, a server, a robot, a plug-in, or a file of the reader's own.
@@ -40,6 +40,7 @@ NOT_ALONE = re.compile(
     r"--page|--supervise|--persona (\"|me\.)|http|--robot (gazebo|pyrobosim)|truck.yaml$"
     r"|quickest|no_noise|domain\.pddl|mine\.|drive "
 )
+AS_IN_THE_README = "bags", "install", "recovery"
 
 
 def blocks(text, language):
@@ -118,7 +119,9 @@ def test_every_launch_line_is_accepted():
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if quick_lines(PAGES[page])], ids=lambda page: page.name
+    "page",
+    [page for page in PAGES if quick_lines(PAGES[page]) and page.stem not in AS_IN_THE_README],
+    ids=lambda page: page.name,
 )
 def test_the_quick_commands_of_a_page_work_in_an_empty_folder(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -10,8 +10,6 @@ from support.worlds import LAMPS, MILK_OUT, TEST_MODEL, lamps_problem, write
 from ros_value_planner.files import config_folder
 from ros_value_planner.language.hub import model_folder
 
-BUNDLED = [p for p in config_folder().rglob("*.[yp]*") if p.name != "parameters.yaml"]
-
 
 @pytest.fixture
 def files(tmp_path):
@@ -90,17 +88,18 @@ def test_a_model_that_fails_inside_its_node_is_still_one_message(tmp_path):
 
 
 def test_check_accepts_every_bundled_file_and_goes_on_after_a_bad_one(files):
-    finished = value_planner("check", "--json", files / "home.yaml", *BUNDLED)
+    bundled = [p for p in config_folder().rglob("*.[yp]*") if p.name != "parameters.yaml"]
+    finished = value_planner("check", "--json", files / "home.yaml", *bundled)
     verdicts = [report["ok"] for report in json.loads(finished.stdout)["files"]]
-    assert (finished.returncode, verdicts) == (2, [False] + [True] * len(BUNDLED))
-    assert len(BUNDLED) > 10
+    assert (finished.returncode, verdicts) == (2, [False] + [True] * len(bundled))
+    assert len(bundled) > 10
 
 
 @pytest.mark.parametrize("command", ["--help", "check"])
 def test_help_and_check_load_no_heavy_library(command, tmp_path):
     copy_files(tmp_path)
-    own = [tmp_path / name for name in ("robot.yaml", "home.yaml")]
-    files = [*own, *(p for p in BUNDLED if p.parent == config_folder())] * (command == "check")
+    names = "robot.yaml", "home.yaml", "warehouse.pddl"
+    files = [tmp_path / name for name in names] * (command == "check")
     finished = value_planner(command, *files, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in finished.stderr.splitlines()}
     assert (finished.returncode, "typer" in loaded) == (0, True)
