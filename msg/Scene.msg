@@ -6,4 +6,4 @@ Fact[] facts
 Fact[] unknown
 Quantity[] quantities
 Literal[] assumed  # what has been assumed, and not sensed since
-Origin[] origins   # a fact that none lists is as the home file gave it
+Origin[] origins   # a fact that none lists is as the home file gave it; the last to list it counts

@@ -126,11 +126,19 @@ class Compiler:
                 ways = self.candidates(variables, body, without(binding, variables))
                 return any_of(self.check(body, inner) for inner in ways)
             case ForAll(variables, body):
-                every = self.state.universe.completions(without(binding, variables), variables)
+                outer = without(binding, variables)
+                every = self.candidates(variables, self._needed_to_fail(body), outer)
                 return all_of(self.check(body, inner) for inner in every)
             case _ if self.is_hopeful:
                 return ALWAYS
         return ALWAYS if self.state.holds(formula, binding) else NEVER
+
+    def _needed_to_fail(self, body: Formula) -> Formula:
+        """So that "nothing is on the table" need not go through every thing."""
+        is_plain = not (self.state.unknown or self.state.domain.derived)
+        if is_plain and isinstance(body, Literal) and not body.positive:
+            return Literal(body.fact)
+        return And(())
 
     def candidates(
         self, variables: Variables, condition: Formula, bound: Binding

@@ -18,6 +18,8 @@ from ros_value_planner.world.state import State
 
 _MAX_WAYS_PER_GOAL = 20_000
 _ALTERNATIVES_KEPT = 3
+# Among this many objects, a hundred cans times a hundred taps are too many ways to follow up.
+_MANY_OBJECTS, _WAYS_FOLLOWED = 500, 6
 
 
 class _Way(NamedTuple):
@@ -69,13 +71,15 @@ class Relaxation:
                 pending += [(literal, True), *((n, False) for n in self._best[literal].needs[::-1])]
         return list(found)
 
-    def objects(self, goal: Sequence[Literal]) -> frozenset[str] | None:
+    def objects(
+        self, goal: Sequence[Literal], alternatives: int = _ALTERNATIVES_KEPT
+    ) -> frozenset[str] | None:
         """The objects of the goal and of the few best ways to each part; None if none was found."""
         needs = self._reachable_needs(goal)
         if needs is None:
             return None
         named = frozenset(name for literal in goal for name in literal.fact.arguments)
-        return named.union(*(way.objects for way in self._ways_under(needs, _ALTERNATIVES_KEPT)))
+        return named.union(*(way.objects for way in self._ways_under(needs, alternatives)))
 
     def ways(
         self, literal: Literal, roundabout: Collection[str] = ()
@@ -96,6 +100,7 @@ class Relaxation:
     def _reachable_needs(self, goal: Sequence[Literal]) -> list[Literal] | None:
         needs = [literal for literal in self._basic(goal) if not self._state.holds(literal)]
         try:
+            self._budget = _MAX_WAYS_PER_GOAL
             self._explore(needs)
         except _TooManyWaysError:
             return None
@@ -127,8 +132,7 @@ class Relaxation:
     def _total(self, way: _Way) -> float:
         return way.cost + sum(self._cost.get(need, math.inf) for need in way.needs)
 
-    def _explore(self, needs: list[Literal]) -> None:
-        self._budget = _MAX_WAYS_PER_GOAL
+    def _explore(self, needs: list[Literal], sifting: frozenset[Literal] = frozenset()) -> None:
         found: dict[Literal, list[_Way]] = {}
         pending = list(needs)
         while pending:
@@ -136,6 +140,8 @@ class Relaxation:
             if literal not in self._ways and literal not in found:
                 # An object is most likely taken from where it is; try the rest only if that fails.
                 ways = list(self._ways_to(literal, True)) or list(self._ways_to(literal, False))
+                if len(self._state.universe.objects) > _MANY_OBJECTS and literal not in sifting:
+                    ways = self._sifted(ways, literal, sifting)
                 found[literal] = ways
                 pending += [need for way in ways for need in way.needs]
         self._ways.update(found)
@@ -147,6 +153,19 @@ class Relaxation:
                     if (total := self._total(way)) < self._cost.get(literal, math.inf):
                         self._cost[literal], self._best[literal] = total, way
                         improved = True
+
+    def _sifted(
+        self, ways: list[_Way], literal: Literal, sifting: frozenset[Literal]
+    ) -> list[_Way]:
+        """The most promising, judged by the first need in which each differs from the others."""
+        is_travel = any(need.fact.name == literal.fact.name for way in ways for need in way.needs)
+        if len(ways) <= _WAYS_FOLLOWED or is_travel:
+            return ways
+        common = set(ways[0].needs).intersection(*(way.needs for way in ways))
+        own = {way: [need for need in way.needs if need not in common][:1] for way in ways}
+        self._explore([need for needs in own.values() for need in needs], sifting | {literal})
+        costs = {way: self._total(way._replace(needs=tuple(own[way]))) for way in ways}
+        return sorted(ways, key=costs.__getitem__)[:_WAYS_FOLLOWED]
 
     def _ways_to(self, literal: Literal, as_things_are: bool) -> Iterator[_Way]:
         state, changeable = self._state, self._state.domain.changeable

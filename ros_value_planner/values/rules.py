@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cache
 from typing import NamedTuple
@@ -107,12 +107,23 @@ class Values:
     exempt_when: Formula
     recovery_seconds: float
     questions: tuple[Question, ...] = ()
+    # For each rule: what it read of the last state, and the wants that it gave.
+    _last: dict[str, tuple[object, list[Want]]] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
 
     def wants(self, state: State, rules: Iterable[Rule] | None = None) -> list[Want]:
         """What some rule calls for and is not yet so."""
-        return self._open(
-            state, ((r, {}) for r in (self.rules.values() if rules is None else rules))
-        )
+        rules = self.rules.values() if rules is None else rules
+        return [want for rule in rules for want in self._wants_of(rule, state)]
+
+    def _wants_of(self, rule: Rule, state: State) -> list[Want]:
+        """Most changes concern few rules, and a large building has many things to go through."""
+        read = rule, state.bearing_on(And((rule.condition, *rule.goal, self.exempt_when)))
+        last = self._last.get(rule.name)
+        if last is None or last[0] != read:
+            last = self._last[rule.name] = read, self._open(state, iter([(rule, {})]))
+        return last[1]
 
     def met_between(self, before: State, after: State) -> list[Want]:
         """The wants that were open in `before` and are met in `after`. Swap them for the undone."""

@@ -17,7 +17,8 @@ class Fact(NamedTuple):
     arguments: tuple[str, ...] = ()
 
     def bind(self, binding: Binding) -> "Fact":
-        return Fact(self.name, tuple([binding.get(term, term) for term in self.arguments]))
+        terms = self.arguments
+        return tuple.__new__(Fact, (self.name, tuple(map(binding.get, terms, terms))))  # a hot path
 
     def match(self, ground: "Fact", binding: Binding) -> dict[str, str] | None:
         """Extend `binding` so that this pattern becomes `ground`, if that can be done."""

@@ -23,6 +23,7 @@ from ros_value_planner.world.pddl.model import (
     Number,
     Or,
     Variables,
+    leaves,
     required_literals,
 )
 
@@ -206,6 +207,22 @@ class State:
     def _indexes(self) -> _Indexes:
         return _Indexes(self.truths)
 
+    @cached_property
+    def _by_subject(self) -> dict[str, list[Fact]]:
+        """By their first argument; "" for those with none."""
+        grouped = defaultdict(list)
+        for fact in self.facts:
+            grouped[fact.arguments[0] if fact.arguments else ""].append(fact)
+        return grouped
+
+    def bearing_on(self, formula: Formula) -> object:
+        """Equal for two states only if `formula` holds for the same objects in both."""
+        parts = list(leaves(formula))
+        names = dict.fromkeys(part.fact.name for part in parts if isinstance(part, Literal))
+        numbers = self.quantities if any(isinstance(part, Comparison) for part in parts) else None
+        # An index is the same object for the same facts, which makes comparing quick.
+        return [self._indexes[name] for name in names], self.unknown, numbers, self.universe.types
+
     def with_literals(self, literals: Iterable[Literal]) -> State:
         if not (truth := dict(literals)):
             return self
@@ -214,9 +231,10 @@ class State:
     def restricted_to(self, names: frozenset[str]) -> State:
         """This state without the other objects, and without anything said about them."""
         names = names.union(self.domain.constants, self.domain.borrowed)
+        about = (fact for name in ("", *names) for fact in self._by_subject.get(name, ()))
         return State(
             Universe(self.domain, (self.universe.objects[name] for name in names)),
-            frozenset(fact for fact in self.facts if names.issuperset(fact.arguments)),
+            frozenset(fact for fact in about if names.issuperset(fact.arguments)),
             {term: v for term, v in self.quantities.items() if names.issuperset(term.arguments)},
             frozenset(fact for fact in self.unknown if names.issuperset(fact.arguments)),
         )

@@ -60,6 +60,17 @@ def select_tasks(
     compiler = Compiler(book.bits, state, lambda fact: fact.name in changeable, is_hopeful=True)
     selection.tidy, selection.can_wait = tidiness(compiler, values)
 
+    start = book.bits.mask(sorted(f for f in state.facts if book.routes and f.name in changeable))
+
+    def puzzle_for(goal: Check, want: Want) -> Puzzle:
+        needs, spare = [*want.goal, *_unsettled(values, state)], book.somewhere_else(want.goal)
+        if book.routes:
+            # A large building has many of each thing, and every one multiplies the search.
+            nearest = spare.union(relaxation.objects(needs, alternatives=0) or ())
+            if (puzzle := book.puzzle(goal, nearest, selection.tidy)).sketch(start, 0, NEVER, 0):
+                return puzzle
+        return book.puzzle(goal, spare.union(relaxation.objects(needs) or ()), selection.tidy)
+
     ways: Counter[str] = Counter()
     for want, option in _ranked(
         _prospects(book, values, state, situation), persona, state, situation, relaxation
@@ -77,9 +88,7 @@ def select_tasks(
                 puzzle = _in_one_step(want.goal, option.seconds, book)
             else:
                 goal = compiler.check(And((*want.goal, values.settle_when)), {})
-                objects = relaxation.objects([*want.goal, *_unsettled(values, state)])
-                objects = (objects or frozenset()) | book.somewhere_else(want.goal)
-                puzzle = book.puzzle(goal, objects, selection.tidy)
+                puzzle = puzzle_for(goal, want)
             selection.tasks.append(Task(want, subgoal, puzzle))
             continue
         else:

@@ -1,0 +1,1 @@
+"""Speed: grounding against a whole-problem planner, and what grows with the home."""

@@ -1,0 +1,17 @@
+import pytest
+
+from ros_value_planner.benchmarks.speed.tasks import _speedup
+from ros_value_planner.benchmarks.speed.timed_run import timed_run
+
+
+@pytest.mark.filterwarnings("ignore:We cannot establish")
+def test_a_timed_run_gives_its_own_plans_to_the_real_baseline():
+    row = timed_run(40, 1, 2, "none", 1)
+    (compared,) = row["compared"]
+    assert min(compared.values()) > 0
+    assert len(row["hits"]) + len(row["misses"]) >= row["plans"] >= row["reached"] > 0
+
+
+def test_the_baseline_plans_each_subgoal_once_and_we_pay_for_every_call():
+    row = {"seed": 0, "compared": [{"seconds": 1}, {"seconds": 3}], "plans": 10}
+    assert _speedup([row | {"hits": [0.5] * 2, "misses": [1.0] * 3}]).value == 5
