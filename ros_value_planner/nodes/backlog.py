@@ -8,6 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 MAX_WAITING = 1000
+# In one turn of the loop, so that heartbeats and other topics get theirs.
+_AT_ONCE = 20
 _QUIET_SECONDS = 60.0
 
 
@@ -25,11 +27,11 @@ class Backlog:
 
     def add(self, message: Any) -> None:
         with self._lock:
-            is_full = len(self._waiting) == MAX_WAITING
+            ahead = len(self._waiting)
             self._waiting.append(message)
-        if not is_full:
+        if ahead < _AT_ONCE:
             self._loop.call_soon_threadsafe(self._hand_over)
-        elif self._loop.time() >= self._quiet_until:
+        elif ahead == MAX_WAITING and self._loop.time() >= self._quiet_until:
             self._quiet_until = self._loop.time() + _QUIET_SECONDS
             cause = f"over {MAX_WAITING:,} messages wait on '{self._topic}'; the oldest are dropped"
             self._loop.call_soon_threadsafe(self._report, cause)
@@ -37,4 +39,6 @@ class Backlog:
     def _hand_over(self) -> None:
         with self._lock:
             message = self._waiting.popleft()
+            if len(self._waiting) >= _AT_ONCE:
+                self._loop.call_soon(self._hand_over)
         self._handler(message)

@@ -12,7 +12,10 @@ def test_a_flood_costs_the_oldest_messages_and_is_reported_once(sent, reported):
         for number in range(sent):
             backlog.add(number)
         await asyncio.sleep(0)
+        assert 0 < len(handled) < 100, "other work must get its turn"
         await asyncio.to_thread(backlog.add, sent)
+        for _ in range(MAX_WAITING):
+            await asyncio.sleep(0)
 
     handled, reports = [], []
     asyncio.run(flood_and_go_on())
