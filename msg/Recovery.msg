@@ -11,7 +11,7 @@ string RESOURCE_EXHAUSTED=resource_exhausted
 string HARDWARE_FAULT=hardware_fault
 
 string error       # empty after a veto, a pause or a restart
-string[] symptoms  # what the diagnosis rests on
+string[] signs  # what the diagnosis rests on
 float64 severity
 float64 doubt      # the chance that the fault will last
 string[] recalled  # earlier failures of the same cause, and what cured them

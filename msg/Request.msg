@@ -3,6 +3,6 @@ string id
 string text
 Subtask[] subtasks
 Constraint[] constraints
-string[] unread  # the parts that were not understood
+string[] not_understood  # parts of the text
 string[] notes   # what was taken as background, or assumed
-Doubt[] doubts
+Ambiguity[] ambiguities

@@ -67,9 +67,11 @@ def described(status: RequestStatus) -> dict[str, Any]:
         "detail": status.detail,
         "subtasks": [_subtask(subtask, status) for subtask in request.subtasks],
         "constraints": [_constraint(constraint) for constraint in request.constraints],
-        "not_understood": list(request.unread),
+        "not_understood": list(request.not_understood),
         "notes": list(request.notes),
-        "questions": [{"text": d.question, "options": list(d.options)} for d in request.doubts],
+        "questions": [
+            {"text": d.question, "options": list(d.options)} for d in request.ambiguities
+        ],
         "conflict": list(status.conflict),
         "offer": status.offer,
         "used": {name: round(amount, 4) for name, amount in status.used.items()},
@@ -103,11 +105,11 @@ def status_lines(status: RequestStatus) -> Iterator[Line]:
     if status.phase is Phase.READING:
         yield f"request {request.id}", request.text or "in the structured form", "bold magenta"
     elif status.phase is Phase.UNDERSTOOD:
-        label = "perhaps" if request.doubts else "to do"
+        label = "perhaps" if request.ambiguities else "to do"
         yield from ((label, subtask.description, "magenta") for subtask in request.subtasks)
         yield from (("to keep", constraint.says, "magenta") for constraint in request.constraints)
         yield from (("note", note, "dim") for note in request.notes)
-        for part in request.unread:
+        for part in request.not_understood:
             yield "not read", f"'{part}' was not understood", "bold yellow"
     elif not status.phase.is_final:
         yield f"request {request.id}", status.detail, "magenta"

@@ -235,7 +235,7 @@ def _recovery(event: ExecutionEvent) -> dict[str, Any]:
         "action": str(event.action) if event.action.name else "",
         "detail": event.detail,
         "error": recovery.error,
-        "symptoms": list(recovery.symptoms),
+        "signs": list(recovery.signs),
         "doubt": round(recovery.doubt, 4),
         "remedy": taken.remedy,
         "level": taken.level,

@@ -78,7 +78,7 @@ def ask(
 
 def _settled(goal: RequestGoal, status: RequestStatus, output: Output) -> RequestGoal | None:
     """The same request, with a person's answer to its question or its offer."""
-    if any(doubt.options for doubt in status.request.doubts):
+    if any(ambiguity.options for ambiguity in status.request.ambiguities):
         answer = output.console.input("Which? (Enter gives up) ").strip().lower().replace(" ", "_")
         is_new = answer and answer not in goal.choices
         return replace(goal, choices=(*goal.choices, answer)) if is_new else None

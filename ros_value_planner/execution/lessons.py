@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ros_value_planner.execution.error_matrix import Blame, ErrorMatrix
-from ros_value_planner.memory.experience import Experience
+from ros_value_planner.memory.trials import Experience
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.records import Amounts, ErrorType, Remedy, Trial

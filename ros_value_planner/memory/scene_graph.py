@@ -7,13 +7,13 @@ from pathlib import Path
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.memory import belief
-from ros_value_planner.memory.experience import TrialFile
 from ros_value_planner.memory.herald import Herald
 from ros_value_planner.memory.recall import SIMULATED_LATENCY, Recall
 from ros_value_planner.memory.saved_belief import SavedBelief
 from ros_value_planner.memory.shapes import Embedder, Shape
 from ros_value_planner.memory.sightings import Sightings
 from ros_value_planner.memory.traces import RecallLimits
+from ros_value_planner.memory.trials import TrialFile
 from ros_value_planner.memory.whereabouts import Finder
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus

@@ -422,7 +422,7 @@ class Edge:
 @dataclass(frozen=True)
 class Recovery:
     error: ErrorType = ErrorType.NONE
-    symptoms: tuple[str, ...] = ()
+    signs: tuple[str, ...] = ()
     severity: float = 0.0
     doubt: float = 0.0
     recalled: tuple[str, ...] = ()
@@ -547,7 +547,7 @@ class DeliberateGoal:
 
 @dataclass(frozen=True)
 class DeliberateFeedback:
-    stage: str
+    role: str
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ class Constraint:
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Ambiguity:
     question: str
     options: tuple[str, ...] = ()
 
@@ -73,9 +73,9 @@ class Request:
     text: str = ""
     subtasks: tuple[Subtask, ...] = ()
     constraints: tuple[Constraint, ...] = ()
-    unread: tuple[str, ...] = ()
+    not_understood: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
+    ambiguities: tuple[Ambiguity, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -46,10 +46,10 @@ class Agendas:
     async def decide(self, deliberation: Deliberation) -> Conclusion:
         outlook = await deliberation.look_ahead()
         if failed := deliberation.failed:
-            deliberation.on_stage("adjuster")
+            deliberation.on_role("adjuster")
             draft = await adjusted(deliberation, outlook, failed)
         else:
-            deliberation.on_stage("generator")
+            deliberation.on_role("generator")
             draft = await generator.draft(deliberation, outlook, self.model_writes)
         draft = await _filled(deliberation, outlook, draft)
         is_new = draft.source != COURSE
@@ -57,7 +57,7 @@ class Agendas:
             draft = await generator.with_experience(deliberation, outlook, draft)
         critic, first_draft = Critic(deliberation, outlook, self.tolerance), outlook.project(*draft)
         if self.critic_rounds:
-            deliberation.on_stage("critic")
+            deliberation.on_role("critic")
             chosen, draft = await self._reviewed(critic, draft, is_new)
         else:
             chosen = outlook.first_of(draft.order).option if draft.order else None

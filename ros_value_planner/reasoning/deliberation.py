@@ -41,7 +41,7 @@ class Deliberation:
     look_ahead: Callable[[], Awaitable[Outlook]]
     # Runs slow work on an outlook without blocking the node.
     think: Callable[[Callable[[], Any]], Awaitable[Any]]
-    on_stage: Callable[[str], None]
+    on_role: Callable[[str], None]
     grounder_timeout: float
     shows_consequences: bool
     # What was made of each recalled scene.

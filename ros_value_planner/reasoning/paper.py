@@ -133,7 +133,7 @@ class _Dialogue:
             state=self.grammar.facts,
             predicates=self.grammar.signatures,
         )
-        deliberation.on_stage(role)
+        deliberation.on_role(role)
         prompt = deliberation.prompts.fill(name, context=context, **fields)
         reply = await deliberation.model.write(name, prompt, schema, _MAX_TOKENS)
         if reply is None and "subgoals" in schema["properties"]:

@@ -80,7 +80,7 @@ class Reasoner:
         ) -> Decided:
             async with one_at_a_time:
                 return await self.decide(
-                    bus, goal.situation, None, lambda stage: feedback(DeliberateFeedback(stage))
+                    bus, goal.situation, None, lambda role: feedback(DeliberateFeedback(role))
                 )
 
         async def adjust(request: AdjustRequest) -> Decided:
@@ -113,7 +113,7 @@ class Reasoner:
         bus: Bus,
         situation: Situation,
         failed: AdjustRequest | None,
-        on_stage: Callable[[str], None],
+        on_role: Callable[[str], None],
     ) -> Decided:
         async def think(work: Callable[[], Any]) -> Any:
             def alone() -> Any:
@@ -137,7 +137,7 @@ class Reasoner:
             self.prompts,
             partial(think, partial(self.look_ahead, state, situation, persona)),
             think,
-            on_stage,
+            on_role,
             self.grounder_timeout,
             self.shows_consequences,
         )

@@ -18,7 +18,7 @@ class SinglePicks:
 
     async def decide(self, deliberation: Deliberation) -> Conclusion:
         outlook, chosen = await deliberation.look_ahead(), None
-        deliberation.on_stage("generator")
+        deliberation.on_role("generator")
         for _ in range(_PICKS):
             task = await self._pick(deliberation, outlook) if outlook.viable() else None
             if task is None or (chosen := await rehearsed(deliberation, outlook, [task])):

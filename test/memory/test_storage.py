@@ -6,8 +6,8 @@ from support.worlds import MILK_OUT, THIRSTY, fact, home
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.memory import experience
-from ros_value_planner.memory.experience import Experience, TrialFile
 from ros_value_planner.memory.saved_belief import SavedBelief
+from ros_value_planner.memory.trials import Experience, TrialFile
 from ros_value_planner.messages.records import ErrorType, Scene, Trial
 
 

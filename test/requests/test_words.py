@@ -151,7 +151,7 @@ def test_a_time_is_exact(text, role, clock):
 )
 def test_words_become_goals(text, expected):
     request = understood(text).request
-    assert (goals(request), request.unread, request.doubts) == (expected, (), ())
+    assert (goals(request), request.not_understood, request.ambiguities) == (expected, (), ())
 
 
 def test_a_group_is_described_by_its_first_name():
@@ -203,20 +203,20 @@ def test_a_group_is_described_by_its_first_name():
 )
 def test_words_become_constraints(text, expected):
     request = understood(text).request
-    assert (constraints(request), request.unread) == (expected, ())
+    assert (constraints(request), request.not_understood) == (expected, ())
 
 
 @pytest.mark.parametrize("choice", ["lamp_1", "hall"])
 def test_an_unclear_reference_gets_a_question_that_a_choice_answers(choice):
-    (doubt,) = understood("Turn off the lamp").request.doubts
-    assert all(lamp in doubt.question for lamp in ("lamp_1", "lamp_2"))
+    (ambiguity,) = understood("Turn off the lamp").request.ambiguities
+    assert all(lamp in ambiguity.question for lamp in ("lamp_1", "lamp_2"))
     answered = understood("Turn off the lamp", choices=(choice,)).request
-    assert (goals(answered), answered.doubts) == ([HALL_LAMP], ())
+    assert (goals(answered), answered.ambiguities) == ([HALL_LAMP], ())
 
 
 @pytest.mark.parametrize("text", ["Put it away", "Wipe the table quietly, no noise"])
 def test_what_is_not_named_is_asked_for(text):
-    assert understood(text).request.doubts
+    assert understood(text).request.ambiguities
 
 
 @pytest.mark.parametrize(
@@ -234,7 +234,7 @@ def test_what_is_not_named_is_asked_for(text):
 )
 def test_a_part_that_is_not_understood_is_said(rest, is_safe):
     read = understood(f"Wipe the table{rest}")
-    assert read.request.unread
+    assert read.request.not_understood
     assert (goals(read.request), constraints(read.request)) == ([TABLE], "")
     assert read.is_safe_in_part is is_safe
 
@@ -281,7 +281,7 @@ def test_the_model_chooses_what_a_strange_word_means():
 @pytest.mark.parametrize("model", [None, ScriptedModel("something else")])
 def test_a_strange_word_that_no_model_explains_is_unread(model):
     request = understood("Varnish the table", model).request
-    assert (request.subtasks, request.unread) == ((), ("varnish the table",))
+    assert (request.subtasks, request.not_understood) == ((), ("varnish the table",))
 
 
 def writer(*entries, goal=MILK):
@@ -298,12 +298,14 @@ def test_a_model_writes_the_request_with_times_and_amounts_that_the_rules_read()
     entry = {"kind": "deadline", "subtasks": [1], "things": [], "start": "none", "end": "11:00"}
     text = "Save the milk by eleven, for 2 kWh"
     request = understood(text, writer(entry), writes=True).request
-    assert (goals(request), request.unread) == ([MILK], ())
+    assert (goals(request), request.not_understood) == ([MILK], ())
     assert constraints(request) == "budget energy 2; deadline 0 to 11:00"
 
 
 def test_a_time_that_the_model_leaves_out_is_said():
-    assert understood("Save the milk by eleven", writer(), writes=True).request.unread == ("11:00",)
+    assert understood("Save the milk by eleven", writer(), writes=True).request.not_understood == (
+        "11:00",
+    )
 
 
 def test_the_rules_read_what_the_model_writes_badly():

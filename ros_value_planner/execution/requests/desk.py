@@ -146,11 +146,13 @@ class Desk:
         self._publish(replace(status, model_calls=read.model_calls))
         if read.refusal:
             raise _DeclinedError(status, Phase.REFUSED, read.refusal)
-        if request.doubts:
-            raise _unclear(status, " ".join(doubt.question for doubt in request.doubts))
+        if request.ambiguities:
+            raise _unclear(
+                status, " ".join(ambiguity.question for ambiguity in request.ambiguities)
+            )
         if not (request.subtasks or request.constraints):
             raise _unclear(status, "nothing that the robot can do was understood")
-        if request.unread and not (read.is_safe_in_part or _is_agreed(_IN_PART, goal)):
+        if request.not_understood and not (read.is_safe_in_part or _is_agreed(_IN_PART, goal)):
             offered = replace(status, offer=_IN_PART)
             raise _unclear(offered, "a part that was not understood may limit the rest")
         return status
@@ -180,7 +182,7 @@ class Desk:
             raise _DeclinedError(status, Phase.FEASIBLE, outlook)
         commission = Commission(request, request, self._run.clock(), self._forbidden(request))
         if not _is_agreed(_IN_PART, goal):
-            commission.unmet += [f"not understood: {part}" for part in request.unread]
+            commission.unmet += [f"not understood: {part}" for part in request.not_understood]
         self._docket.commissions.append(commission)
         self._docket.forest = forest
         self.tell(commission, f"{agreed}; {outlook}" if agreed else outlook)

@@ -50,8 +50,10 @@ class Interpreter:
             if request.subtasks or request.constraints:
                 check_request(request, state, self.terms)
         except InputError as error:
-            unread = Request(request.id, request.text, unread=(f"{request.text} ({error.cause})",))
-            return replace(read, request=unread, model_calls=tuple(model.calls))
+            not_understood = Request(
+                request.id, request.text, not_understood=(f"{request.text} ({error.cause})",)
+            )
+            return replace(read, request=not_understood, model_calls=tuple(model.calls))
         goals = (goal_of((), subtask.goal, state) for subtask in request.subtasks)
         causes = (self.dangers.of_goal(goal, state) for goal in goals)
         for quiet in (c for c in request.constraints if c.kind == ConstraintKind.QUIET):
@@ -82,12 +84,12 @@ class Interpreter:
                 whole := await written(wording.request, text, reader, model, self.prompts)
             ):
                 return Understanding(whole)
-            meanings |= guesser.spellings(draft.unread)
+            meanings |= guesser.spellings(draft.not_understood)
             draft = await read() if meanings else draft
-            meanings |= await guesser.meanings(draft.unread)
+            meanings |= await guesser.meanings(draft.not_understood)
             draft = await read() if meanings else draft
         draft.notes += [f"'{word}' is taken as '{known}'" for word, known in meanings.items()]
-        is_safe = not any(part.is_limiting for part in draft.unread)
+        is_safe = not any(part.is_limiting for part in draft.not_understood)
         return Understanding(draft.request(wording.request), self._danger(draft, state), is_safe)
 
     def _danger(self, draft: Draft, state: State) -> str:

@@ -6,7 +6,13 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ros_value_planner.messages.requests import Constraint, ConstraintKind, Doubt, Request, Subtask
+from ros_value_planner.messages.requests import (
+    Ambiguity,
+    Constraint,
+    ConstraintKind,
+    Request,
+    Subtask,
+)
 from ros_value_planner.reasoning.requests.dangers import Mention
 from ros_value_planner.reasoning.requests.words.clauses import Clause
 from ros_value_planner.reasoning.requests.words.nouns import Noun
@@ -15,7 +21,7 @@ from ros_value_planner.reasoning.requests.words.tasks import Task
 from ros_value_planner.world.facts import Literal
 
 
-class Unread(NamedTuple):
+class NotUnderstood(NamedTuple):
     text: str
     is_limiting: bool = False
     # The words that a model might know the meaning of.
@@ -29,9 +35,9 @@ class Draft:
     orders: list[tuple[Task, Task]] = field(default_factory=list)
     constraints: list[Constraint] = field(default_factory=list)
     kept: list[Subtask] = field(default_factory=list)
-    unread: list[Unread] = field(default_factory=list)
+    not_understood: list[NotUnderstood] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    doubts: list[Doubt] = field(default_factory=list)
+    ambiguities: list[Ambiguity] = field(default_factory=list)
     # The words of each sentence's commands, understood or not, to be searched for dangers.
     commands: dict[int, list[list[Mention]]] = field(default_factory=dict)
 
@@ -82,10 +88,10 @@ class Draft:
             request,
             subtasks=tuple(subtasks),
             constraints=tuple(dict.fromkeys([*constraints, *self.constraints])),
-            unread=tuple(dict.fromkeys(part.text for part in self.unread)),
+            not_understood=tuple(dict.fromkeys(part.text for part in self.not_understood)),
             notes=tuple(dict.fromkeys(self.notes)),
-            doubts=tuple(
-                dict.fromkeys([*filter(None, (t.doubt for t in self.tasks)), *self.doubts])
+            ambiguities=tuple(
+                dict.fromkeys([*filter(None, (t.ambiguity for t in self.tasks)), *self.ambiguities])
             ),
         )
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from ros_value_planner.language.port import OpenModel
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.reasoning.advisor import Consultation
-from ros_value_planner.reasoning.requests.words.draft import Unread
+from ros_value_planner.reasoning.requests.words.draft import NotUnderstood
 from ros_value_planner.reasoning.requests.words.english import FILLER
 from ros_value_planner.reasoning.requests.words.reader import Reader
 
@@ -35,21 +35,21 @@ class Guesser:
     prompts: Prompts
     load_encoder: "Callable[[], Encode] | None"
 
-    def spellings(self, unread: Iterable[Unread]) -> dict[str, str]:
+    def spellings(self, not_understood: Iterable[NotUnderstood]) -> dict[str, str]:
         known = {
             *self.reader.book.verbs,
             *FILLER,
             *" ".join(self.reader.nouns.every_text()).split(),
         }
-        strange = (w for part in unread for w in part.strange if len(w) >= _SHORTEST_TYPO)
+        strange = (w for part in not_understood for w in part.strange if len(w) >= _SHORTEST_TYPO)
         close = ((w, difflib.get_close_matches(w, sorted(known), 1, _TYPO)) for w in strange)
         return {word: found[0] for word, found in close if found and _is_a_slip(word, found[0])}
 
-    async def meanings(self, unread: Iterable[Unread]) -> dict[str, str]:
+    async def meanings(self, not_understood: Iterable[NotUnderstood]) -> dict[str, str]:
         model, found = self.model.advisor.model, {}
         if model is None or (isinstance(model, OpenModel) and not self.load_encoder):
             return {}
-        for part in [part for part in unread if len(part.strange) == 1][:_MAX_ASKED]:
+        for part in [part for part in not_understood if len(part.strange) == 1][:_MAX_ASKED]:
             (word,) = part.strange
             ranking = partial(self._options, part)
             options = await self.model.bus.compute(ranking, latency=_SIMULATED_LATENCY)
@@ -63,7 +63,7 @@ class Guesser:
                     found[word] = options[chosen]
         return found
 
-    def _options(self, part: Unread) -> list[str]:
+    def _options(self, part: NotUnderstood) -> list[str]:
         """The likeliest first; none if the encoder finds none like enough."""
         (word,), is_verb = part.strange, bool(part.parts and part.parts.phrases)
         known = (
@@ -72,7 +72,7 @@ class Guesser:
             else self.reader.nouns.present()
         )
         drafts = ((option, self.reader.read(part.text, {word: option})) for option in known)
-        options = [option for option, draft in drafts if draft.tasks and not draft.unread]
+        options = [option for option, draft in drafts if draft.tasks and not draft.not_understood]
         if not (options and self.load_encoder):
             return options
         encode = self.load_encoder()

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from ros_value_planner.messages.requests import Constraint, ConstraintKind, Doubt
+from ros_value_planner.messages.requests import Ambiguity, Constraint, ConstraintKind
 from ros_value_planner.reasoning.requests.terms import MONEY, Terms
 from ros_value_planner.reasoning.requests.words import cues
 from ros_value_planner.reasoning.requests.words.clauses import Clause
-from ros_value_planner.reasoning.requests.words.draft import Draft, Unread
+from ros_value_planner.reasoning.requests.words.draft import Draft, NotUnderstood
 from ros_value_planner.reasoning.requests.words.english import PREPOSITIONS
 from ros_value_planner.reasoning.requests.words.matching import Matcher
 from ros_value_planner.reasoning.requests.words.nouns import Noun
@@ -65,7 +65,9 @@ class Limits:
         if things := tuple(dict.fromkeys(room for noun in rooms for room in noun.things)):
             self.timing.prohibit(Constraint(ConstraintKind.QUIET, things=things), clause)
         else:
-            self.draft.doubts.append(Doubt("Which room is to be kept quiet?", tuple(nouns.rooms)))
+            self.draft.ambiguities.append(
+                Ambiguity("Which room is to be kept quiet?", tuple(nouns.rooms))
+            )
 
     def prohibition(self, clause: Clause, parts: Parts) -> bool:
         """False if it names nothing that is known."""
@@ -81,7 +83,7 @@ class Limits:
             return True
         self.context.note([Phrase(noun)])
         if noun.about:
-            self.draft.unread.append(Unread(clause.text, is_limiting=True))
+            self.draft.not_understood.append(NotUnderstood(clause.text, is_limiting=True))
         elif not noun.things:
             self.draft.notes.append(f"there is no {noun.text} here")
         else:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-from ros_value_planner.messages.requests import Doubt
+from ros_value_planner.messages.requests import Ambiguity
 from ros_value_planner.reasoning.requests.terms import Terms
 from ros_value_planner.reasoning.requests.words import cues
 from ros_value_planner.reasoning.requests.words.clauses import (
@@ -16,7 +16,7 @@ from ros_value_planner.reasoning.requests.words.clauses import (
     SUBORDINATE,
     Clause,
 )
-from ros_value_planner.reasoning.requests.words.draft import Draft, Unread
+from ros_value_planner.reasoning.requests.words.draft import Draft, NotUnderstood
 from ros_value_planner.reasoning.requests.words.ellipsis import Completer, is_bare
 from ros_value_planner.reasoning.requests.words.english import FILLER, is_limiting
 from ros_value_planner.reasoning.requests.words.limits import Limits, budget_of
@@ -67,7 +67,7 @@ class Reading:
             if (budget := budget_of(amount, self._terms)) and not clause.says(cues.AT_LEAST):
                 self._draft.constraints.append(budget)
             else:
-                self._draft.unread.append(Unread(clause.text, is_limiting=True))
+                self._draft.not_understood.append(NotUnderstood(clause.text, is_limiting=True))
         return self._limits.without_shuns(cues.without_budget(clause, self._terms.resources))
 
     def _read(self, clause: Clause, rest: Sequence[Clause]) -> _Kind | None:
@@ -150,7 +150,9 @@ class Reading:
             return _Kind.REMARK
         elif clause.is_linked_by(*CONDITIONS, *AFTER):
             if not self._ordering.alone(clause):
-                draft.unread.append(Unread(f"{clause.links[-1]} {clause.text}", is_limiting=True))
+                draft.not_understood.append(
+                    NotUnderstood(f"{clause.links[-1]} {clause.text}", is_limiting=True)
+                )
             return _Kind.REMARK
         draft.notes.append(f"background: {clause.text}")
         return _Kind.REMARK
@@ -166,8 +168,8 @@ class Reading:
             any_strange = "|".join(map(re.escape, strange))
             is_other_place = clause.says(f"(?:to|into) (?:the|my) (?:{any_strange})")
             if is_limiting(strange) or is_other_deed or is_other_place:
-                self._draft.unread.append(
-                    Unread(clause.text, is_limiting(strange), tuple(strange), parts)
+                self._draft.not_understood.append(
+                    NotUnderstood(clause.text, is_limiting(strange), tuple(strange), parts)
                 )
                 return _Kind.TASK
             self._draft.notes.append(f"passed over '{' '.join(strange)}' in '{clause.text}'")
@@ -209,14 +211,14 @@ class Reading:
             return self._remark(clause, parts)
         self._context.note(parts.phrases)
         if not nouns and has_verb and clause.says("it|that|them|this|those"):
-            self._draft.doubts.append(
-                Doubt(f"What do you mean by '{clause.text}'? Name the thing.")
+            self._draft.ambiguities.append(
+                Ambiguity(f"What do you mean by '{clause.text}'? Name the thing.")
             )
             return None
         lacking = [f"there is no {noun.text} here" for noun in nouns if not noun.things]
         limits = is_limiting([*said, *clause.links]) or bool(clause.times and not said)
         self._draft.notes += lacking
-        self._draft.unread.append(
-            Unread(clause.text, limits, () if lacking else tuple(said), parts)
+        self._draft.not_understood.append(
+            NotUnderstood(clause.text, limits, () if lacking else tuple(said), parts)
         )
         return None

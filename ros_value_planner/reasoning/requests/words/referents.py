@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ros_value_planner.messages.requests import Doubt
+from ros_value_planner.messages.requests import Ambiguity
 from ros_value_planner.reasoning.requests.words.chores import PLACE, THING, Chore
 from ros_value_planner.reasoning.requests.words.nouns import ALL, ANY, ONE, Noun, Nouns
 from ros_value_planner.reasoning.requests.words.tasks import Goals, Task
@@ -23,18 +23,18 @@ class Referents:
         """None if the chore cannot be done to any of them. Those that need it are meant."""
         if not (by_place := self._goals_by_place(chore, noun, place)):
             return None
-        spots, doubt = list(by_place), None
+        spots, ambiguity = list(by_place), None
         if place and place.take == ONE and len(spots) > 1:
-            spots, doubt = self._one(place, self._homes(by_place) or spots)
+            spots, ambiguity = self._one(place, self._homes(by_place) or spots)
         goals = {t: [g for s in spots for g in by_place[s].get(t, ())] for t in by_place[spots[0]]}
         things = list(self.open(goals) or goals)
         if noun.take == ONE and len(things) > 1 and self.open(goals):
-            things, doubt = self._one(noun, things)
+            things, ambiguity = self._one(noun, things)
         things = things[: _MAX_OPTIONS if noun.take == ANY else count or None]
-        take = ALL if things[1:] and noun.take == ONE and not doubt else noun.take
+        take = ALL if things[1:] and noun.take == ONE and not ambiguity else noun.take
         meant = noun._replace(things=tuple(things), take=take, others=())
         return Task(
-            chore, meant, " or ".join(spots), {thing: goals[thing] for thing in things}, doubt
+            chore, meant, " or ".join(spots), {thing: goals[thing] for thing in things}, ambiguity
         )
 
     def open(self, goals: Goals) -> Goals:
@@ -65,10 +65,10 @@ class Referents:
             if any(Fact(name, (thing, spot)) in facts for thing in things for name in kept)
         ]
 
-    def _one(self, noun: Noun, things: list[str]) -> tuple[list[str], Doubt | None]:
+    def _one(self, noun: Noun, things: list[str]) -> tuple[list[str], Ambiguity | None]:
         named = [thing for thing in things if thing in self.choices]
         placed = [t for t in things if not self.nouns.places_of(t).isdisjoint(self.choices)]
         if len(things := (named or placed or things)[:_MAX_OPTIONS]) == 1:
             return things, None
         listed = ", ".join(map(self.nouns.described, things))
-        return things, Doubt(f"Which {noun.text} do you mean: {listed}?", tuple(things))
+        return things, Ambiguity(f"Which {noun.text} do you mean: {listed}?", tuple(things))

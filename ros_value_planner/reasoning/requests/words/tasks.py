@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ros_value_planner.messages.requests import Doubt
+from ros_value_planner.messages.requests import Ambiguity
 from ros_value_planner.reasoning.requests.words.chores import PLACE, THING, Chore, Conjunction
 from ros_value_planner.reasoning.requests.words.nouns import ANY, Noun
 from ros_value_planner.world.facts import conjunction_text
@@ -22,7 +22,7 @@ class Task:
     noun: Noun
     place: str
     goals: Goals
-    doubt: Doubt | None = None
+    ambiguity: Ambiguity | None = None
     strength: int = SPOKEN
     # The words that had no part in it.
     leftover: list[str] = field(default_factory=list)

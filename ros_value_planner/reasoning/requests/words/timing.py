@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from ros_value_planner.messages.requests import Constraint, ConstraintKind
 from ros_value_planner.reasoning.requests.words import cues
 from ros_value_planner.reasoning.requests.words.clauses import AFTER, SUBORDINATE, Clause
-from ros_value_planner.reasoning.requests.words.draft import Draft, Unread
+from ros_value_planner.reasoning.requests.words.draft import Draft, NotUnderstood
 from ros_value_planner.reasoning.requests.words.english import either
 from ros_value_planner.reasoning.requests.words.nouns import Noun
 from ros_value_planner.reasoning.requests.words.ordering import Ordering
@@ -147,8 +147,10 @@ class Timing:
             elif is_ahead and time.time not in used and not all(task.end for task in draft.tasks):
                 self._for_all.append(Time(Role.BY, time.time))
                 draft.notes.append(f"taken as a deadline: {clause.text}")
-        if self._for_all and not (draft.tasks or draft.constraints or draft.unread):
-            draft.unread += [Unread(clock_text(time.time), True) for time in self._for_all]
+        if self._for_all and not (draft.tasks or draft.constraints or draft.not_understood):
+            draft.not_understood += [
+                NotUnderstood(clock_text(time.time), True) for time in self._for_all
+            ]
         for time in self._for_all:
             tasks = [task for task in draft.tasks if can_take(task, time, has_own=False)]
             self._apply(time, tasks, Clause(0, [], text=clock_text(time.time)))
@@ -216,7 +218,7 @@ class Timing:
     def _apply(self, time: Time, tasks: Sequence[Task], clause: Clause) -> None:
         given = [give_time(task, time, clause, self.clock) for task in tasks]
         if not all(given):
-            self.draft.unread.append(Unread(clause.text, is_limiting=True))
+            self.draft.not_understood.append(NotUnderstood(clause.text, is_limiting=True))
 
     def _span(self, index: int, times: list[Time]) -> None:
         entry = self.draft.constraints[index]

@@ -8,7 +8,13 @@ from typing import Any
 
 from ros_value_planner.language.port import Schema, list_of, one_of, record, sentence
 from ros_value_planner.language.prompts import Prompts
-from ros_value_planner.messages.requests import Constraint, ConstraintKind, Doubt, Request, Subtask
+from ros_value_planner.messages.requests import (
+    Ambiguity,
+    Constraint,
+    ConstraintKind,
+    Request,
+    Subtask,
+)
 from ros_value_planner.reasoning.advisor import Consultation
 from ros_value_planner.reasoning.literals import LiteralGrammar
 from ros_value_planner.reasoning.requests.words.limits import budget_of
@@ -51,8 +57,11 @@ async def written(
         request,
         subtasks=subtasks,
         constraints=(*constraints, *filter(None, budgets)),
-        unread=(*reply["not_understood"], *(said for said, t in times.items() if t not in used)),
-        doubts=tuple(map(Doubt, reply["questions"])),
+        not_understood=(
+            *reply["not_understood"],
+            *(said for said, t in times.items() if t not in used),
+        ),
+        ambiguities=tuple(map(Ambiguity, reply["questions"])),
     )
 
 
