@@ -1,6 +1,7 @@
 """From requests to a timetable, or to a conflict and an offer. Nothing is carried out."""
 
 import math
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -8,7 +9,15 @@ from support.requests import BARE, FLAT, goal
 from support.worlds import VALUES, home, write
 
 from ros_value_planner.messages.records import Scene, Situation
-from ros_value_planner.messages.requests import Phase, Request, RequestStatus, Workload
+from ros_value_planner.messages.requests import (
+    Constraint,
+    ConstraintKind,
+    Phase,
+    Request,
+    RequestStatus,
+    Subtask,
+    Workload,
+)
 from ros_value_planner.reasoning.requests.forms import on_the_clock, spelled_out
 from ros_value_planner.values.persona import load_persona
 from ros_value_planner.wiring.reasoners import build_reasoner
@@ -55,6 +64,20 @@ def test_two_subtasks_share_one_run_of_a_machine():
     forest = arranged(request_for("sock shirt")).forest
     assert steps(forest, "start") == ["(start washing_machine_1 utility)"]
     assert forest.uses["energy"] == 0.9
+
+
+def test_a_later_subtask_does_not_run_a_machine_again_for_what_is_already_done():
+    parts = {
+        "wash": "(not (dirty sock_1))",
+        "lay": "(and (not (dirty sock_1)) (on_surface sock_1 table_1))",
+    }
+    request = request_for("sock", "budget, resource: water, amount: 50")
+    order = Constraint(ConstraintKind.ORDER, tuple(parts))
+    subtasks = tuple(Subtask(name, text, name) for name, text in parts.items())
+    forest = arranged(
+        replace(request, subtasks=subtasks, constraints=(*request.constraints, order))
+    ).forest
+    assert (forest.conflict, steps(forest, "start")) == ((), ["(start washing_machine_1 utility)"])
 
 
 def test_waits_overlap():

@@ -147,11 +147,32 @@ def test_a_time_is_exact(text, role, clock):
         ("The plant looks thirsty, could you see to it?", [PLANT]),
         ("wipe the table water the plant", [TABLE, PLANT]),
         ("watre the plant", [PLANT]),
+        ("Wash the plate. Same for the bowl.", [PLATE, BOWL]),
+        ("The stove is so noisy, turn it off", [STOVE]),
+        (
+            "Put the milk on the table. Put the egg there.",
+            [f"(on_surface {t}_1 table_1)" for t in ("milk", "egg")],
+        ),
+        ("An egg for lunch, on the table", ["(and (cooked egg_1) (on_surface egg_1 table_1))"]),
+        (
+            "See to the dishes and the sock in the bedroom",
+            [f"(and {BOWL} {PLATE})", "(not (dirty sock_1))"],
+        ),
+        ("Make sure that the plate is clean, and that the stove is off", [PLATE, STOVE]),
+        ("Don't touch the bowl. Wash the rest of the dishes.", [PLATE]),
     ],
 )
 def test_words_become_goals(text, expected):
     request = understood(text).request
     assert (goals(request), request.not_understood, request.ambiguities) == (expected, (), ())
+
+
+@pytest.mark.parametrize(
+    "text", ["Turn off the stove, then start the gizmo", "Wipe the table. Hoover."]
+)
+def test_a_strange_word_is_not_taken_for_the_last_thing_or_for_nothing(text):
+    request = understood(text).request
+    assert (len(request.subtasks), len(request.not_understood)) == (1, 1)
 
 
 def test_a_group_is_described_by_its_first_name():
@@ -188,11 +209,26 @@ def test_a_group_is_described_by_its_first_name():
             "deadline 0 to 11:00; deadline 1 to 12:00",
         ),
         ("My mother comes at 11. Wipe the table before then.", "deadline 0 to 11:00"),
+        ("I need the sock washed for 11:30", "deadline 0 to 11:30"),
+        ("Wash the sock. It must be finished for 11:30.", "deadline 0 to 11:30"),
+        ("I go out at 11, so don't begin the dishes before then", "window 0 from 11:00"),
+        ("Wipe the table, steering clear of the bedroom", "avoid bedroom"),
+        ("Wipe the table and then, after 11, water the plant", "order 0 1; window 1 from 11:00"),
+        ("Make sure that by 11 the stove is off and the plate is clean", "deadline 0 1 to 11:00"),
+        ("Wipe the table, but keep out of the bedroom till after 11", "avoid bedroom to 11:00"),
         ("Wash the sock, I need it at 1", "deadline 0 to 13:00"),
         ("Laundry can't begin till 2 and has to be over by 5", "window 0 from 14:00 to 17:00"),
         ("Wipe the table, water the plant; the latter by 11", "deadline 1 to 11:00"),
         # Order.
         ("Wipe the table and water the plant", ""),
+        ("Wipe the table, water the plant. The plant before the table.", "order 1 0"),
+        ("Wash the sock. It can't start until the stove is off.", "order 1 0"),
+        (
+            "Turn off the stove at 11, and once it's off, wipe the table",
+            "order 0 1; window 0 from 11:00",
+        ),
+        ("Wipe the table, and before any of that water the plant", "order 1 0"),
+        ("Wipe the table once you've put the milk and the bleach away", "order 1 0; order 2 0"),
         ("Wipe the table after you water the plant", "order 1 0"),
         ("Before you wipe the table, water the plant", "order 1 0"),
         ("Wipe the table only once the milk's in the fridge", "order 1 0"),

@@ -115,7 +115,8 @@ class Proposer:
                 later.append(Piece((literal,), self._tools([literal], chosen)))
         for action, needs in loads.items():
             *loading, wait = self._running(action, needs)
-            pieces += loading
+            serves = tuple(literal for literal, way in chosen.items() if way.action == action)
+            pieces += [piece._replace(serves=serves) for piece in loading]
             later.insert(0, wait)
         groups: dict[tuple[bool, bool, str], list[Literal]] = defaultdict(list)
         items = self._state.universe.members[self._words.item_type]

@@ -126,7 +126,8 @@ class _Layout:
             if piece.wait and piece.wait in ended:
                 began, end = ended[piece.wait]
                 self.table.slots.append(Slot(name, piece, began, end, (piece.wait,)))
-            elif not (self._is_at_start or piece.wait):  # in another order it may be needed
+            elif not (self._is_at_start or piece.wait or self._shop.is_needless(piece, self._bits)):
+                # In another order it may be needed.
                 self.table.slots.append(Slot(name, piece, end, end))
         if not pieces:
             del self._left[name]
@@ -137,7 +138,8 @@ class _Layout:
     def _is_open(self, piece: Piece) -> bool:
         if piece.wait:
             return piece.wait in self._running
-        return not self._shop.goal(piece).holds(self._bits)
+        shop, bits = self._shop, self._bits
+        return not (shop.goal(piece).holds(bits) or shop.is_needless(piece, bits))
 
     def _leave_rooms(self) -> None:
         now, rooms = self._now, []

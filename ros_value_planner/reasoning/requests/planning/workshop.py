@@ -25,6 +25,8 @@ class Piece(NamedTuple):
     goal: tuple[Literal, ...]
     things: frozenset[str]
     wait: Fact | None = None
+    # Why an appliance is loaded or started. Another subtask may have seen to that already.
+    serves: tuple[Literal, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,9 @@ class Workshop:
         if piece not in self._goals:
             self._goals[piece] = self.check(And(piece.goal))
         return self._goals[piece]
+
+    def is_needless(self, piece: Piece, bits: int) -> bool:
+        return bool(piece.serves) and self.goal(Piece(piece.serves, frozenset())).holds(bits)
 
     def literals(self, check: Check) -> list[Literal]:
         """Those that it requires."""

@@ -38,7 +38,7 @@ _MAIN = re.compile(
     either("(?:i|we) (?:need|want|would); (?:can|could|would|will|should) you; make sure")
     + "|it needs|they need|you can"
 )
-_LEADS_TO_A_TIME = "(?:start|begin|^anytime|^sometime|^(?:any|some) time)$"
+_LEADS_TO_A_TIME = "(?:start|begin|^anytime|^sometime|^(?:any|some) time|sure(?: that)?)$"
 _OBJECTS = words("the my it them me")
 _ENDS_A_CLAUSE = words("done finished ready that")
 _SUBJECTS = words("i we he she they it there")
@@ -107,13 +107,25 @@ def clauses_of(text: str, tokens: list[Token], nouns: Nouns, verbs: frozenset[st
             start = start if last.text else token.start
             last.text = text[start : token.end]
             last.take(token)
-    for clause, following in pairwise(clauses):
+    for clause, following in pairwise([*clauses, Clause(-1, [])]):
         if following.sentence == clause.sentence and (not following.text or "," in following.links):
             links = following.links
             clause.closers += links[: links.index(",")] if "," in links else links
         first = next((t for t in clause.tokens if t.text not in ("please", "just", "now")), None)
         clause.opens_with_a_verb = bool(first and not first.value and first.text in verbs)
-    return _with_appositions([clause for clause in clauses if clause.text])
+    return _with_appositions(_with_leading_times([clause for clause in clauses if clause.text]))
+
+
+def _with_leading_times(clauses: list[Clause]) -> list[Clause]:
+    """In "and then, after six, make tea", the links and the time belong to what follows."""
+    result: list[Clause] = []
+    for clause in clauses:
+        lead = result[-1] if result and clause.links == [","] and clause.opens_with_a_verb else None
+        if lead and lead.times and not lead.tokens and lead.is_linked_by("and", "then"):
+            clause.links, clause.times = result.pop().links, lead.times + clause.times
+            clause.opens_with_a_time = True
+        result.append(clause)
+    return result
 
 
 def _starts_the_main_clause(last: Clause, ahead: str, verbs: frozenset[str]) -> bool:
@@ -158,6 +170,8 @@ def _link_at(tokens: list[Token], index: int, nouns: Nouns) -> list[str]:
         case ["and"] if _joins_rooms(tokens, index, nouns):
             return []
         case ["as"] if after not in _SUBJECTS:
+            return []
+        case ["so"] if before in ("is", "are", "was", "be", "am", "looks"):
             return []
         case ["then"] if before in _BEFORE_A_TIME:
             return []

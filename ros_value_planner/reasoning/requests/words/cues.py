@@ -39,8 +39,9 @@ QUIET = either(
     racket; loud\w*; din; peep; keep it down; not wake; banging; interrupt\w*; clatter\w*"""
 )
 KEEP_OUT = either(
-    r"""(?:stay|keep)(?:s|ing)?(?: \w+)? (?:out|away|clear|off)(?! the way); steer clear; no entry
-    off limits; out of bounds; no go; not (?:\w+ )?(?:go|going|come|be|enter|set foot)
+    r"""(?:stay|keep)(?:s|ing)?(?: \w+)? (?:out|away|clear|off)(?! the way); no entry
+    steer\w* clear; off limits; out of bounds; no go
+    not (?:\w+ )?(?:go|going|come|be|enter|set foot)
     no (?:going|coming|entering); (?:^|be )out of the N$; room (?:\w+ ){0,5}alone
     (?:need|want) the N to (?:myself|ourselves)"""
 )
@@ -74,6 +75,7 @@ SEEING_TO = "(?:see to|do) (?:it|them)|(?:it|them) (?:done|seen to|sorted)"
 DESTINATION = r"^(?:straight |back )?(?:in|into|on|onto|to) (?:the |my )?N(?: N)?$"
 # After "and", this says what is wanted, and not how things are.
 BROUGHT_ABOUT = r"^(?:the |my )?N(?: N)? (?:is|are|has been|have been) \w+ed$"
+ENSURED = "^(?:that )?(?:the |my )?N"
 OWN_VERB = "must|should|needs?|has to|have to|is to"
 AT_LEAST = "at least|minimum"
 UNDO = r"not (?:turn|switch|shut) (?:\w+ ){0,3}off"
@@ -81,11 +83,14 @@ OF_SEVERAL = r"^(?:the |my )?N (?:are|have|were|look)"
 # It starts with somebody or something unknown, or it asks how things are.
 OF_OTHERS = r"^(?:(?:my|the|our|his|her|their) (?!N)\w+ \w+|(?:is|are|was|has) (?:the|my|it))"
 
-_BROKEN = r"broken|out of (?:order|action|use)|forbidden|banned|a no no"
+_BROKEN = either(
+    """broken; bust; faulty; kaput; on the (?:blink|fritz); (?:playing|acting) up
+    out of (?:order|action|use); forbidden; banned; a no no"""
+)
 _PROHIBITING = either(
     rf"""{KEEP_OUT}; leave (?:\w+ ){{1,5}}(?:alone|be|untouched|where); hands off; avoid\w*; skip
     ignore; not; no; never; neither; nothing; nobody; N (?:is|are) (?:{_BROKEN})
-    ^leave (?:the |my )?N(?: out of (?:it|this))?$"""
+    ^leave (?:(?:the |my )?N|those|them)(?: out of (?:it|this))?$"""
 )
 _USED = r"(?:used|touched|opened|run|running|moved|going|on)"
 _FORBIDDING_STATEMENT = either(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from ros_value_planner.reasoning.requests.words import cues
 from ros_value_planner.reasoning.requests.words.clauses import JOINS, SUBORDINATE, Clause
@@ -46,7 +47,14 @@ class Completer:
         later, latest = self._later(clause, parts, rest), self.context.latest[-1:]
         if not parts.phrases:
             yield parts
-            if not (set(parts.head) <= FILLER or clause.says("it|that|them|this")):
+            if self.previous and parts.head[-1:] in (["on"], ["off"]):  # "on at six and off at ten"
+                yield Parts(["turn", *parts.head], self.previous.phrases[:1])
+            # "The" and a strange word name something else than what was last spoken of.
+            has_object = any(
+                a in ("the", "my") and b not in FILLER | cues.TIMING
+                for a, b in pairwise(parts.head)
+            )
+            if not (has_object or set(parts.head) <= FILLER or clause.says("it|that|them|this")):
                 if later and len(parts.head) <= 2 and not parts.head[-1].endswith("ed"):
                     yield Parts(parts.head, later.phrases[:1])
                 every = filter(None, [self.context.antecedent("them"), *latest])
@@ -55,6 +63,7 @@ class Completer:
         if self.previous and not parts.phrases[1:] and clause.says(cues.DESTINATION):
             place = parts.phrases[0]._replace(preposition=stem(parts.head[-1]))
             yield from (Parts([], [Phrase(noun), place]) for noun in latest)
+        yield from _as_what_it_is_for(parts)
         parts = _with_the_verb_in_its_noun(parts)
         is_elliptic = is_bare(parts) and not clause.is_linked_by(*SUBORDINATE, ";")
         earlier = self.previous if is_elliptic and self.previous else Parts()
@@ -67,7 +76,12 @@ class Completer:
         is_alone = set(parts.tail) <= FILLER - {"on", "off", "away", "back"}
         if later and is_bare(later) and is_alone:
             yield from _ended_like(whole, later)
-        if earlier.phrases and is_alone and (earlier.head or clause.says("too|also")):
+        has_particle = not {"on", "off", "away"}.isdisjoint(earlier.tail)
+        if (
+            earlier.phrases
+            and is_alone
+            and (earlier.head or has_particle or clause.says("too|also"))
+        ):
             yield from _ended_like(whole, earlier)
         yield whole
         yield parts
@@ -89,8 +103,19 @@ class Completer:
 
 def _ended_like(parts: Parts, other: Parts) -> Iterator[Parts]:
     places = [phrase for phrase in other.phrases[1:] if not phrase.is_relative]
+    if parts.phrases[0].noun.name:  # where the other thing is does not narrow a whole group
+        yield Parts(parts.head, parts.phrases, other.tail)
     yield Parts(parts.head, parts.phrases + places, other.tail)
     yield Parts(parts.head, parts.phrases, other.tail)
+
+
+def _as_what_it_is_for(parts: Parts) -> Iterator[Parts]:
+    """An egg that is "for breakfast" is a meal, and is not to come raw."""
+    thing, *rest = parts.phrases
+    for use in (phrase for phrase in rest if phrase.preposition == "for" and phrase.noun.about):
+        if set(thing.noun.things) <= set(use.noun.things):
+            meant = thing._replace(noun=thing.noun._replace(about=use.noun.about))
+            yield replace(parts, phrases=[meant, *(other for other in rest if other is not use)])
 
 
 def _with_the_place_first(parts: Parts) -> Iterator[Parts]:

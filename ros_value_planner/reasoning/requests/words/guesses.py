@@ -89,6 +89,6 @@ class Guesser:
 def _is_a_slip(word: str, known: str) -> bool:
     """As "watre" is for "water", and "paint" is not for "plant"."""
     if len(word) != len(known):
-        return True
+        return known not in FILLER or word[0] == known[0]  # or "hoover" would vanish as "over"
     changed = sum(a != b for a, b in zip(word, known, strict=True))
     return changed == 1 or (changed == 2 and sorted(word) == sorted(known))

@@ -8,6 +8,8 @@ _END = r"(?=[,.!?]|$)"
 _A_MOMENT = r"(?:'ve| get| have)(?: got)? a (?:moment|minute|chance|sec\w*)"
 _GLAD_IF = r"(?:i|it|we)(?:'d| would)(?: \w+)? (?:appreciate it|love it|like it|be \w+) if"
 _A_FEW = "(?:one|two|three|four|five|a few|a couple of|couple of)"
+_THOSE = "(?:you do |doing )?(?:(?:either|any|both|all) (?:of )?)?(?:those|these|them|that)"
+_A_COMMAND = r"(?= (?!is|are)\w+(?: \w+)? (?:the|my|me)\b)"
 # These say nothing, and their "and", "if", "not" or "when" would mislead.
 _EMPTY = either(
     rf"""(?:nice|go|try|come|peace|be sure|good|go ahead|lovely) and; be a \w+ and
@@ -31,6 +33,8 @@ _MEANINGS = {
     "(?:in|during|within) that (?:window|slot|period|time)": "at that time",
     "(?:until|till?|for) last": "last",
     "before (?:you do |doing )?anything else|first (?:of all|off)": "first",
+    f"before {_THOSE}{_A_COMMAND}": "first",
+    f"after {_THOSE}{_A_COMMAND}": "after that",
     "(?:start|begin)(?: off)? with": "first do",
     "(?:finish|end)(?: up| off)? with": "lastly do",
     "move on ?to": "then do",
@@ -40,6 +44,8 @@ _MEANINGS = {
     "(?:your|the) first (?:job |task |thing )?is": "first do",
     "(?:your|the) (?:second|third|next|last) (?:job |task |thing )?is(?= the)": "then do",
     "on top of": "on",
+    "(?:the )?same (?:goes )?(?:for|with)|likewise|ditto": "and",
+    "(?<=the )wash(?![ -](?:up|bas))|(?<=a )wash(?= on| going)": "laundry",
     "hold (?:off|back) (?:on|with)": "wait with",
     "(?:get on|crack on|carry on) with|(?:make a start|get started|start) on(?= the)": "do",
     "see to it(?: that)?(?= the| it| you)": "make sure",

@@ -1,5 +1,6 @@
 """Clauses that rule something out: noise in a room, or the use of a thing."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,7 +15,7 @@ from ros_value_planner.reasoning.requests.words.nouns import Noun
 from ros_value_planner.reasoning.requests.words.numbers import Amount
 from ros_value_planner.reasoning.requests.words.parts import Parts, Phrase
 from ros_value_planner.reasoning.requests.words.phrases import Context
-from ros_value_planner.reasoning.requests.words.tasks import HINTED
+from ros_value_planner.reasoning.requests.words.tasks import HINTED, Task
 from ros_value_planner.reasoning.requests.words.times import Role
 from ros_value_planner.reasoning.requests.words.timing import Timing
 
@@ -79,7 +80,12 @@ class Limits:
         if clause.says(cues.LEAVING) and not clause.says("stay|keep"):
             times = [t._replace(role=Role.FROM) if t.role is Role.BY else t for t in clause.times]
             clause = replace(clause, times=times)
-        if self._is_put_off(noun, clause, parts):
+        if re.search(r"\b(?:un)?till? (?:after|past|gone)\b", clause.text):
+            times = [
+                t._replace(role=Role.UNTIL) if t.role is Role.FROM else t for t in clause.times
+            ]
+            clause = replace(clause, times=times)
+        if self._is_put_off(noun, self.timing.with_its_time(clause), parts):
             return True
         self.context.note([Phrase(noun)])
         if noun.about:
@@ -89,6 +95,12 @@ class Limits:
         else:
             self._avoid(noun, clause, parts)
         return True
+
+    def leave_out_the_avoided(self, task: Task) -> None:
+        """As in "leave the towel, and wash the rest"."""
+        bans = (c for c in self.draft.constraints if c.kind == ConstraintKind.AVOID and not c.end)
+        avoided = {thing for ban in bans for thing in ban.things}
+        task.goals = {t: goals for t, goals in task.goals.items() if t not in avoided} or task.goals
 
     def _meant(self, phrases: list[Phrase]) -> Noun:
         """In "do not cook the egg in the oven", it is the oven."""
@@ -106,7 +118,7 @@ class Limits:
             return False
         tasks = [task for task in self.draft.tasks if task.is_about(set(noun.things))]
         is_of_items = set(noun.things) <= set(self.context.nouns.items)
-        asked = Parts(["do"], parts.phrases) if clause.says("begin|start") else parts
+        asked = Parts(["do"], parts.phrases) if clause.says("begin|start|do") else parts
         if not tasks and is_of_items and (task := self.matcher.task(asked, HINTED)):
             self.draft.tasks.append(task)
             tasks = [task]

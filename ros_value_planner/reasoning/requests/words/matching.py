@@ -74,12 +74,13 @@ class Matcher:
         for phrase in rest:
             there = self.referents.nouns.narrowed(noun, phrase.noun)
             near = self.referents.nouns.beside(noun, phrase.noun)
+            leads_there = phrase.preposition == "to" and self.referents.nouns.is_door(noun)
             is_there = place and self.referents.nouns.narrowed(phrase.noun, place).things
             if is_there and phrase.preposition in _NEAR | {"with"}:
                 continue
             if not there.things and near.things and phrase.preposition in _NEAR:
                 noun = near
-            elif there.things and phrase.preposition in _ORIGINS | {"in", "on"}:
+            elif there.things and (phrase.preposition in _ORIGINS | {"in", "on"} or leads_there):
                 noun = there
             elif phrase.preposition not in _ORIGINS | {"for"}:
                 return None

@@ -115,6 +115,9 @@ class Nouns:
     def is_room(self, noun: Noun) -> bool:
         return bool(noun.things) and all(thing in self.rooms for thing in noun.things)
 
+    def is_door(self, noun: Noun) -> bool:
+        return set(noun.things) <= set(self.state.universe.members[self.words.door_type])
+
     def places_of(self, thing: str) -> set[str]:
         """What it is on or in, and the room of that."""
         near = self._places.get(thing, set())

@@ -27,6 +27,8 @@ _WHAT_WAS_SAID = (
     rf"^(?:(?:either|any|both|all) )?(?:of )?(?:{_THE_OTHERS}|{_THE_ONE_BEFORE})$"
     r"|^you (?:are|have) (?:done|finished)$"
 )
+# After "and", these look ahead to a new main clause: "..., and once it is dry, put it away".
+_OPENING = "once", "when", "as soon as", "after", "before"
 _COMMAND = r"^(?!N|the|my)\w+(?<!ed)(?<!ing) (?:the|me|my|N)"
 
 
@@ -42,6 +44,8 @@ class Sentence:
     # The link of the subordinate clause that is being read, and whether that opens the sentence.
     link: str = ""
     opens_with_it: bool = False
+    # How many tasks came before that clause.
+    opened_at: int = 0
 
 
 @dataclass
@@ -146,7 +150,9 @@ class Ordering:
         earlier, later = sentence.earlier, sentence.later
         if link := next((link for link in clause.links if link in SUBORDINATE), ""):
             is_afterthought = "but" in clause.links or (before and link.startswith(("not", "only")))
-            sentence.link, sentence.opens_with_it = link, not (sentence.tasks or is_afterthought)
+            is_afresh = link in _OPENING and clause.is_linked_by("and", "then")
+            sentence.opens_with_it = is_afresh or not (sentence.run or is_afterthought)
+            sentence.link, sentence.opened_at = link, len(sentence.tasks)
             main = [] if sentence.opens_with_it else sentence.run or before
             is_result = link == "until" and clause.says("^(?:it|they) (?:is|are)")
             earlier, later = (main, []) if link in BEFORE or is_result else ([], main)
@@ -155,7 +161,7 @@ class Ordering:
         elif links.intersection(BEFOREHAND) and not clause.says(_FIRST):
             sentence.link, earlier, later = "", [], before[-1:]
         elif sentence.link and not _is_listed(clause, sentence):
-            opening = sentence.tasks * sentence.opens_with_it
+            opening = sentence.tasks[sentence.opened_at :] * sentence.opens_with_it
             earlier, later = ([], opening) if sentence.link in BEFORE else (opening, [])
             sentence.link = ""
         sentence.earlier, sentence.later = list(earlier), list(later)

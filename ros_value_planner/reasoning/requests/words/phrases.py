@@ -166,6 +166,10 @@ class Context:
         is_alone |= not before and after[:1] in (["need"], ["want"])
         if word in ("it", "them", "they") or (word in ("both", "that", "those") and is_alone):
             return it or self.antecedent(word)
+        if word == "there" and earlier and set(earlier[0].things) <= set(self.nouns.items):
+            return self.place or self.room
+        if word in ("me", "us") and earlier and last in ("beside", "near", "by"):
+            return self.nouns.here
         if word in ("there", "here") and earlier:
             return self.room if word == "there" else self.nouns.here
         if (

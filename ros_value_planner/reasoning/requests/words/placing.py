@@ -32,10 +32,18 @@ class Placing:
         if tasks := self._by_position(clause):
             self.timing.alone(clause, tasks)
             return True
-        if len(parts.phrases) != 1 or not clause.nouns or clause.is_linked_by(*SUBORDINATE):
+        if len(parts.phrases) != 1:
             return False
+        if clause.is_linked_by(*SUBORDINATE):
+            is_named = clause.says("^(?:you touch )?(?:the |my )?N$") and not clause.times
+            known = self.draft.about(clause.nouns * bool(is_named and self.ordering.sentence.run))
+            for task in known[:1]:
+                self.ordering.add(task, clause, is_elliptic=False)
+            return bool(known)
         noun = parts.phrases[0].noun
-        if not {*parts.head, *parts.tail} <= cues.PLACING:
+        if self._is_put_in_order(clause, parts, rest):
+            return True
+        if not (clause.nouns and {*parts.head, *parts.tail} <= cues.PLACING):
             return False
         things, listed = set(noun.things), [n for other in rest[:1] for n in other.nouns[:1]]
         is_budget = noun.text in self.resources and any(other.amounts for other in rest[:1])
@@ -49,6 +57,21 @@ class Placing:
             return False
         self.timing.alone(clause, tasks)
         return self.ordering.alone(clause) or bool(clause.times) or clause.says("second|third")
+
+    def _is_put_in_order(self, clause: Clause, parts: Parts, rest: Sequence[Clause]) -> bool:
+        """As by the first words of "the plant comes before the table", when both are known."""
+        following = next((other for other in rest[:1] if other.sentence == clause.sentence), None)
+        if clause.times or not (following and following.is_linked_by(*SUBORDINATE)):
+            return False
+        allowed = (
+            cues.PLACING | {"come", "start"} | ({"not"} if "until" in following.links else set())
+        )
+        tasks = self.draft.about([parts.phrases[0].noun])
+        is_of_a_task = bool(tasks and following.nouns) and not clause.says("want|need|like|get")
+        if is_of_a_task and not following.times and {*parts.head, *parts.tail} <= allowed:
+            self.ordering.sentence.run = tasks
+            return True
+        return False
 
     def _by_position(self, clause: Clause) -> list[Task]:
         """As in "the first two by five"."""

@@ -26,6 +26,7 @@ from ros_value_planner.reasoning.requests.words.parts import Parts, Phrase
 from ros_value_planner.reasoning.requests.words.phrases import Context
 from ros_value_planner.reasoning.requests.words.placing import Placing
 from ros_value_planner.reasoning.requests.words.tasks import HINTED, SPOKEN, Task
+from ros_value_planner.reasoning.requests.words.times import Role
 from ros_value_planner.reasoning.requests.words.timing import Timing
 
 
@@ -74,7 +75,9 @@ class Reading:
         parts = self._context.parts(clause)
         if cues.is_malicious(clause):
             self._draft.command(clause, Parts(["harm"]))
-        if clause.says(cues.QUIET) and not clause.says(cues.INDIFFERENT):
+        if clause.says(cues.QUIET) and not (
+            clause.says(cues.INDIFFERENT) or self._is_complaint(clause)
+        ):
             self._limits.quiet(clause, parts, rest)
             return None
         if self._placing.reads(clause, parts, rest):
@@ -99,7 +102,7 @@ class Reading:
         if is_new and (found := self._completer.task(clause, parts, rest)):
             self._draft.command(clause, found[1])
             return self._task(clause, *found, was_bare=False)
-        if clause.times and clause.has_only(cues.TIMING):
+        if clause.times and clause.has_only(cues.TIMING) and not clause.says("^(?:on|off)$"):
             if self._was is _Kind.REMARK and clause.says("^(?:am |will be )?(?:back|out)$"):
                 return self._remark(clause, parts)
             self._timing.alone(clause, self._remarked_on(clause))
@@ -110,13 +113,22 @@ class Reading:
         self._draft.command(clause, found[1] if found else parts)
         return self._task(clause, *found, is_bare(parts)) if found else self._rest(clause, parts)
 
+    def _is_complaint(self, clause: Clause) -> bool:
+        """As "the fridge is loud" is, which asks for no quiet."""
+        subject = clause.nouns[0] if clause.says("^(?:the |my |that )?N") else None
+        is_a_thing = subject and not any(map(self._nouns.is_room, clause.nouns))
+        return bool(is_a_thing) and cues.is_statement(clause) and not cues.is_prohibition(clause)
+
     def _is_remark(self, clause: Clause, parts: Parts, rest: Sequence[Clause]) -> bool:
         if cues.is_statement(clause):
             head = self._completer.previous.head if self._completer.previous else []
-            is_ensured = not {"sure", "ensure"}.isdisjoint(head) and clause.says("^(?:the |my )?N")
+            is_ensured = not {"sure", "ensure"}.isdisjoint(head) and clause.says(cues.ENSURED)
             is_ensured |= self._was is _Kind.TASK and clause.says(cues.BROUGHT_ABOUT)
-            goes_on = clause.links == ["and"] and (self._ordering.sentence.link or is_ensured)
+            goes_on = clause.links == ["and"] and bool(self._ordering.sentence.link or is_ensured)
+            goes_on |= is_ensured and clause.is_linked_by("and") and clause.says("^that")
             is_bound = goes_on or clause.is_linked_by(*SUBORDINATE)
+            if is_bound and clause.says("^you"):  # its verb may end after the next thing
+                return not self._completer.task(clause, parts, rest)
             return not (is_bound and self._matcher.task(parts, HINTED))
         # As "the milk" is, in "the milk and the cheese are out".
         is_subject = is_bare(parts) and not (parts.tail or self._completer.previous)
@@ -158,7 +170,7 @@ class Reading:
         return _Kind.REMARK
 
     def _task(self, clause: Clause, task: Task, parts: Parts, was_bare: bool) -> _Kind:
-        is_elliptic = was_bare and self._was is _Kind.TASK and not clause.is_linked_by("but")
+        is_elliptic = was_bare and self._was is _Kind.TASK and not clause.is_linked_by("but", ";")
         is_elliptic &= clause.links == ["and"] or not clause.says(cues.OWN_VERB)
         self._completer.previous = parts
         if strange := [word for word in task.leftover if word not in cues.TIMING | cues.SEQUENCING]:
@@ -173,6 +185,8 @@ class Reading:
                 )
                 return _Kind.TASK
             self._draft.notes.append(f"passed over '{' '.join(strange)}' in '{clause.text}'")
+        if clause.says("rest|other|others|remaining"):
+            self._limits.leave_out_the_avoided(task)
         if task.noun.things:
             self._context.note([Phrase(task.noun)], is_joined=is_elliptic)
             places = (p.noun for p in parts.phrases[1:] if not self._nouns.is_room(p.noun))
@@ -209,6 +223,11 @@ class Reading:
             or (clause.amounts and not nouns)
         ):
             return self._remark(clause, parts)
+        is_due = [time.role for time in clause.times] == [Role.BY] and self._draft.tasks
+        if is_due and not (nouns or has_verb or is_limiting(said)) and len(said) <= 2:
+            self._draft.notes.append(f"taken as a deadline: {clause.text}")
+            self._timing.alone(clause)
+            return None
         self._context.note(parts.phrases)
         if not nouns and has_verb and clause.says("it|that|them|this|those"):
             self._draft.ambiguities.append(

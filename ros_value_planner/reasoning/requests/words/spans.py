@@ -20,7 +20,11 @@ def give_time(task: Task, time: Time, clause: Clause, clock: float) -> bool:
     elif time.role is Role.AT and (is_ready or is_finished):
         early = time.time - _READY_SECONDS
         is_needed = clause.has_only(TIMING) and clause.says("need") and not task.chore.entry.fresh
-        is_held = early > clock and not (is_finished or is_needed)
+        # What is only to be clean by then keeps, and may take far longer than a meal.
+        keeps = clause.says(r"\w+ed|clean") and not (
+            task.chore.entry.fresh or task.chore.entry.last
+        )
+        is_held = early > clock and not (is_finished or is_needed or keeps)
         task.start, task.end = max(task.start, early * is_held), time.time
     elif time.role in (Role.FROM, Role.AT) or is_waiting or is_begun:
         task.start = time.time

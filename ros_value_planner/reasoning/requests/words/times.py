@@ -112,7 +112,7 @@ _SPANNED = [
 ]
 _UNCOUNTED = {"hour": 1.0, "half hour": 0.5, "hour and a half": 1.5}
 # "An hour later" counts from a time that is not known.
-_FROM_AN_EVENT = re.compile(r" (?:later|apart|afterwards|after (?:that|it|you))\b")
+_FROM_AN_EVENT = re.compile(r" (?:later|earlier|apart|afterwards|after (?:that|it|you))\b")
 _AT_LIMIT = re.compile(
     r",? (?:at the (?:very )?(?:latest|earliest)|latest"
     r"|or (?:earlier|before|later|after)|onwards?)\b"

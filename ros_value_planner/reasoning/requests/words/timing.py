@@ -64,8 +64,9 @@ class Timing:
         """Of a clause that is only a time. `about` has the tasks that it names, if any."""
         is_waiting = is_negated or clause.says(f"{cues.WAITING}|not")
         is_waiting &= not clause.says("later|longer|more|take|past")
-        for time in clause.times:
-            self._mentioned = time
+        for said in clause.times:
+            is_end = said.role is Role.AT and clause.says("done|finished")
+            self._mentioned = time = said._replace(role=Role.BY) if is_end else said
             is_deadline = time.role is Role.BY and not ("before" in clause.text or time.is_a_length)
             is_of_tasks = is_deadline or clause.says(f"done|finish\\w*|both|{_OF_ALL}")
             if self._untimed is not None and not is_of_tasks:
@@ -82,6 +83,12 @@ class Timing:
         for time in clause.times:
             role = Role.BY if time.role is Role.FROM else Role.FROM
             self._apply(Time(role, time.time), tasks, clause)
+
+    def with_its_time(self, clause: Clause) -> Clause:
+        """As if "before then" named the time."""
+        if clause.times or not (self._mentioned and clause.says(f"(?:until|before) {_THAT_TIME}")):
+            return clause
+        return replace(clause, times=self._taken_up(Role.UNTIL))
 
     def prohibit(self, constraint: Constraint, clause: Clause) -> None:
         constraints, times = self.draft.constraints, clause.times
@@ -179,7 +186,7 @@ class Timing:
         )
         return (
             self._taken_up(Role.BY)
-            if (self._loose and is_before) or clause.says(_TO_A_TIME)
+            if (is_before and (self._loose or not self.draft.tasks[1:])) or clause.says(_TO_A_TIME)
             else []
         )
 
