@@ -47,6 +47,8 @@ class Puzzle:
             self.adds |= adds
             self.writes |= adds | deletes
             self.mask |= adds | deletes | operator.reads
+        # The part of `mask` that matters whichever way the robot goes.
+        self.own_mask = self.mask
         self._by_position: dict[int, list[Move]] = {}
         self._solved: dict[tuple[int, int, Check], Sketch | None] = {}
 
@@ -72,7 +74,7 @@ class Puzzle:
             seen.add(key)
             if goal.holds(bits) and not (bits ^ should) & used & tidy:
                 return Sketch(_unwound(trail), seconds, used)
-            for true, false, uses, operator in self._moves(bits):
+            for true, false, uses, operator in self._moves(bits, trail and trail[0]):
                 if bits & true != true or bits & false:
                     continue
                 if operator.needs.choices and not operator.needs.holds(bits):
@@ -85,7 +87,7 @@ class Puzzle:
                     heapq.heappush(queue, (cost, serial, after, key[1], key[2], (operator, trail)))
         return None
 
-    def _moves(self, bits: int) -> list[Move]:
+    def _moves(self, bits: int, last: Operator | None) -> list[Move]:
         here = bits & self._layout.position
         if here not in self._by_position:
             elsewhere, tidy = self._layout.position & ~here, self._tidy.mask

@@ -98,7 +98,7 @@ class RoutedPuzzle(Puzzle):
         super().__init__(goal, self._work, tidy, layout)
         needs = (goal.mask, *(operator.needs.mask for operator in self.operators))
         self._sites = list(each_bit(reduce(or_, needs) & layout.position))
-        self._own_mask, self._ways = self.mask, dict[int, int]()
+        self._ways: dict[int, int] = {}
         everywhere = layout.position | layout.doors
         self.adds, self.writes = self.adds | everywhere, self.writes | everywhere
         self.mask |= everywhere
@@ -110,7 +110,7 @@ class RoutedPuzzle(Puzzle):
             routes = filter(None, (self._routes.between(*pair) for pair in pairs))
             self._ways[here] = reduce(or_, (route.mask for route in routes), here)
         if not (banned_mask | self._tidy.mask) & self._ways[here]:
-            near = bits & (self._own_mask | self._ways[here] | banned_mask)
+            near = bits & (self.own_mask | self._ways[here] | banned_mask)
             if sketch := super().sketch(near, spare, banned, banned_mask):
                 return sketch
         return self._room_by_room.sketch(bits, spare, banned, banned_mask)
@@ -125,7 +125,10 @@ class RoutedPuzzle(Puzzle):
         steps = (step for move in sketch.operators for step in self._routes.steps_of(move))
         return sketch._replace(operators=tuple(steps))
 
-    def _moves(self, bits: int) -> list[Move]:
+    def _moves(self, bits: int, last: Operator | None) -> list[Move]:
+        work = super()._moves(bits, last)
+        if last and last.action is _TRIP:  # one trip is never slower than two
+            return work
         here, trip = bits & self._layout.position, self._routes.trip
         trips = (trip(here, site, bits) for site in self._sites if site != here)
-        return [*super()._moves(bits), *filter(None, trips)]
+        return [*work, *filter(None, trips)]

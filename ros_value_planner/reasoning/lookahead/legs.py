@@ -79,13 +79,15 @@ class Legs:
         self._breaches = stakes.breaches(bans, self.start)
         self._stakes = {task: stakes.touched_by(task.puzzle.writes) for task in selection.tasks}
         self._known: dict[tuple[Task, int, int], Leg | None] = {}
+        self._by_sketch: dict[tuple[Task, int, int, int], Leg] = {}
         self._joined: dict[tuple[int, Task, int], Leg | None] = {}
         for task in selection.tasks:
             task.is_open = stakes.is_open(task.want)
             task.banned = any_of(c for _, c in self._breaches if c.mask & task.puzzle.writes)
-            task.mask = task.puzzle.mask | task.banned.mask | task.is_open.mask
+            task.own_mask = task.puzzle.own_mask | task.banned.mask | task.is_open.mask
             for stake in self._stakes[task]:
-                task.mask |= stake.mask
+                task.own_mask |= stake.mask
+            task.mask = task.own_mask | task.puzzle.mask
             if sketch := self._sketch(task, self.start, 0):
                 task.shares = sketch.used & selection.can_wait
                 work = [
@@ -100,13 +102,20 @@ class Legs:
             return self._known[key]
         except KeyError:
             sketch = self._sketch(task, bits, spare) if task.is_open.holds(bits) else None
-            leg = sketch and self._priced((task,), sketch.operators, bits, sketch.used & ~spare)
-            self._known[key] = leg
+            leg = self._known[key] = sketch and self._along(task, sketch, bits, spare)
             return leg
+
+    def _along(self, task: Task, sketch: Sketch, bits: int, spare: int) -> Leg:
+        """States that differ only in doors off the way share a sketch, and so a leg."""
+        tidied = sketch.used & ~spare
+        key = task, id(sketch.operators), tidied, bits & task.own_mask
+        if key not in self._by_sketch:
+            self._by_sketch[key] = self._priced((task,), sketch.operators, bits, tidied)
+        return self._by_sketch[key]
 
     def with_errand(self, leg: Leg, errand: Task, bits: int) -> Leg | None:
         """`leg` with `errand` run in passing; None if it does not pass there, or ends there."""
-        key = id(leg), errand, bits & errand.mask
+        key = id(leg), errand, bits & errand.own_mask
         try:
             return self._joined[key]
         except KeyError:
@@ -143,6 +152,7 @@ class Legs:
             return None
         operators: list[Operator] = []
         state, is_run = bits, False
+        bans = [task.banned for task in tasks if task.banned != NEVER]
         for operator in leg.operators:
             if not operator.needs.holds(state):
                 return None
@@ -153,7 +163,7 @@ class Legs:
                 steps, is_run = [operator, step], True
             for taken in steps:
                 state = taken.applied_to(state)
-                if any(task.banned.holds(state) for task in tasks):
+                if bans and any(ban.holds(state) for ban in bans):
                     return None
             operators += steps
         return self._priced(tasks, tuple(operators), bits, leg.tidied) if is_run else None

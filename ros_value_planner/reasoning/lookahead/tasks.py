@@ -36,6 +36,8 @@ class Task:
     banned: Check = NEVER
     # Every bit that its plan or its worth depends on.
     mask: int = 0
+    # The same, without the rooms and doors of a large building.
+    own_mask: int = 0
     # What it uses and may leave for the next task to put right, such as an open cupboard.
     shares: int = 0
     # Its only action, if it needs nothing else but being there.
