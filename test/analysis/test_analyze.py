@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 import zstandard
 from mcap.reader import make_reader
-from mcap.writer import CompressionType, Writer
+from mcap.writer import CompressionType
 from rosbags.rosbag2 import StoragePlugin
-from support.bags import BUSY, analysis_of, differing, mcap_messages, records_in, result_of
+from support.bags import BUSY, analysis_of, differing, records_in, result_of, rewritten
 from support.commands import NO_MODELS, run_json
 from support.worlds import write
 
@@ -26,19 +26,6 @@ from ros_value_planner.wiring.replay import Replay
 
 def counted(analysis):
     return sum(topic["count"] for topic in analysis["topics"].values())
-
-
-def rewritten(source, target, compression=CompressionType.NONE, change=lambda data: data):
-    with target.open("wb") as file:
-        writer, channels = Writer(file, chunk_size=20_000, compression=compression), {}
-        writer.start("ros2")
-        for schema, channel, message in mcap_messages(source):
-            if channel.topic not in channels:
-                number = writer.register_schema(schema.name, schema.encoding, schema.data)
-                channels[channel.topic] = writer.register_channel(channel.topic, "cdr", number)
-            writer.add_message(channels[channel.topic], message.log_time, change(message.data), 0)
-        writer.finish()
-    return target
 
 
 def bag_of(folder, *entries):

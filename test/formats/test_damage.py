@@ -5,9 +5,13 @@ import random
 
 import pytest
 from PIL import Image
+from rosbags.rosbag2 import StoragePlugin
+from support.bags import rewritten
 from support.damage import damaged_bytes, damaged_text, damaged_yaml
 from support.formats import READERS, SAMPLES, read_as, text_of
 
+from ros_value_planner.analysis.bags.bag import Bag
+from ros_value_planner.benchmarks.bags.copies import copy_bag
 from ros_value_planner.errors import InputError
 
 
@@ -42,3 +46,19 @@ def test_a_damaged_map(tmp_path, kind):
     (tmp_path / "map.yaml").write_text(text_of("map.yaml").replace("map.pgm", "image"))
     Image.open(SAMPLES / "map.pgm").save(image := io.BytesIO(), kind)
     assert refusals(read, damaged_bytes, image.getvalue(), 300)
+
+
+@pytest.mark.parametrize("storage", ["mcap", "plain mcap", "sqlite3"])
+def test_a_damaged_bag_gives_what_it_can(tmp_path, storage):
+    def messages_in(data):
+        (tmp_path / "a.mcap").write_bytes(data)
+        counts.append(len(list(Bag(tmp_path / "a.mcap").messages(bool))))
+
+    file, counts = SAMPLES / "stored" / "bag" / "bag_0.mcap", []
+    if storage == "plain mcap":
+        file = rewritten(file, tmp_path / "plain.mcap")
+    elif storage == "sqlite3":
+        copy_bag(file.parent, tmp_path / "copy", StoragePlugin.SQLITE3)
+        file = next((tmp_path / "copy").glob("*.db3"))
+    refusals(messages_in, damaged_bytes, file.read_bytes(), 100)
+    assert min(counts) < max(counts)

@@ -3,6 +3,7 @@
 import json
 
 from mcap.reader import make_reader
+from mcap.writer import CompressionType, Writer
 
 from ros_value_planner.analysis.analysed import analysed
 from ros_value_planner.analysis.bags.bag import Bag
@@ -71,3 +72,16 @@ def mcap_messages(file):
     """By the mcap package, through the file's index."""
     with file.open("rb") as stream:
         return list(make_reader(stream, validate_crcs=True).iter_messages())
+
+
+def rewritten(source, target, compression=CompressionType.NONE, change=lambda data: data):
+    with target.open("wb") as file:
+        writer, channels = Writer(file, chunk_size=20_000, compression=compression), {}
+        writer.start("ros2")
+        for schema, channel, message in mcap_messages(source):
+            if channel.topic not in channels:
+                number = writer.register_schema(schema.name, schema.encoding, schema.data)
+                channels[channel.topic] = writer.register_channel(channel.topic, "cdr", number)
+            writer.add_message(channels[channel.topic], message.log_time, change(message.data), 0)
+        writer.finish()
+    return target
