@@ -12,8 +12,9 @@ from ros_value_planner.nodes.mailboxes import Mailboxes
 _TOPIC = "/clock"
 # The rate of simulated time can change at any moment, so sleepers look at it this often.
 _POLL_SECONDS = 0.1
-# Real time only jumps, when the computer's clock is set.
-_REAL_POLL_SECONDS = 1.0
+# They look less often while even the fastest simulation could not reach their time. Real time only
+# jumps, when the computer's clock is set.
+_FASTEST, _LONGEST_POLL_SECONDS = 200.0, 1.0
 # A stepped clock is published this often, and makes up at most this much lost time.
 _STEPPED_SECONDS, _MOST_LAG = 0.04, 0.2
 
@@ -42,8 +43,9 @@ class RobotClock:
 
     async def sleep(self, seconds: float) -> None:
         end = self.now() + seconds
-        poll = _POLL_SECONDS if self._node.get_clock().ros_time_is_active else _REAL_POLL_SECONDS
+        fastest = _FASTEST if self._node.get_clock().ros_time_is_active else 1.0
         while (left := end - self.now()) > 0:
+            poll = min(max(left / fastest, _POLL_SECONDS), _LONGEST_POLL_SECONDS)
             await asyncio.sleep(min(left / (self._rate or 1.0), poll))
 
     def set_rate(self, rate: float) -> None:

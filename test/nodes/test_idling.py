@@ -1,4 +1,5 @@
 import asyncio
+from unittest.mock import MagicMock
 
 import pytest
 import rclpy
@@ -6,8 +7,11 @@ from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 
 from ros_value_planner.messages.bus import until
+from ros_value_planner.nodes.clock import RobotClock
+from ros_value_planner.nodes.mailboxes import Mailboxes
 from ros_value_planner.nodes.ros_bus import RosBus
 from ros_value_planner.nodes.threads import Threads
+from ros_value_planner.wiring.in_process import run_simulated
 
 
 @pytest.fixture
@@ -40,3 +44,20 @@ def test_the_clock_and_heartbeats_are_heard_and_do_not_wake_the_executor(nodes):
             threads.stop(10)
 
     assert asyncio.run(wakings()) < 4
+
+
+@pytest.mark.parametrize(("is_simulated", "most"), [(True, 1500), (False, 610)])
+def test_a_long_sleep_seldom_looks_at_the_clock(monkeypatch, is_simulated, most):
+    async def overslept():
+        monkeypatch.setattr(clock, "now", lambda: looks.append(1) or loop_time())
+        await clock.sleep(600)
+        return loop_time() - 600
+
+    def loop_time():
+        return round(asyncio.get_running_loop().time(), 6)
+
+    node, looks = MagicMock(), []
+    node.get_clock().ros_time_is_active = is_simulated
+    clock = RobotClock(node, Mailboxes())
+    assert run_simulated(overslept()) == pytest.approx(0, abs=1e-3)
+    assert len(looks) < most
