@@ -181,7 +181,8 @@ def run(
             }
             crew.start(options, narrator, output, onlookers=onlookers, **where)
         finally:
-            output.result |= narrator.log.as_json() | {"seed": seed, "robot": crew.robot}
+            if as_json:  # it reads the whole log back and loads scipy, which Ctrl-C would wait for
+                output.result |= narrator.log.as_json() | {"seed": seed, "robot": crew.robot}
         if request and not output.exit_code and (first := narrator.log.requests.latest.get("1")):
             output.exit_code = exit_code_of(first)
 
