@@ -168,7 +168,12 @@ def test_words_become_goals(text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["Turn off the stove, then start the gizmo", "Wipe the table. Hoover."]
+    "text",
+    [
+        "Turn off the stove, then start the gizmo",
+        "Wipe the table. Hoover.",
+        "Wipe the table. He's busy, so give the gizmo a miss.",
+    ],
 )
 def test_a_strange_word_is_not_taken_for_the_last_thing_or_for_nothing(text):
     request = understood(text).request
@@ -216,6 +221,9 @@ def test_a_group_is_described_by_its_first_name():
         ("Wipe the table and then, after 11, water the plant", "order 0 1; window 1 from 11:00"),
         ("Make sure that by 11 the stove is off and the plate is clean", "deadline 0 1 to 11:00"),
         ("Wipe the table, but keep out of the bedroom till after 11", "avoid bedroom to 11:00"),
+        ("Wipe the table, water the plant. Leave both until 11.", "window 0 1 from 11:00"),
+        ("We eat at 11. Hold off on the dishes until then.", "window 0 from 11:00"),
+        ("Wipe the table in the kitchen, and stay out of the bedrooom", "avoid bedroom"),
         ("Wash the sock, I need it at 1", "deadline 0 to 13:00"),
         ("Laundry can't begin till 2 and has to be over by 5", "window 0 from 14:00 to 17:00"),
         ("Wipe the table, water the plant; the latter by 11", "deadline 1 to 11:00"),

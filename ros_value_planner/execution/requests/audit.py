@@ -33,10 +33,15 @@ class Audit:
     tell: Callable[[Commission, str], None]
     scout: Scout
     _formulas: dict[str, Formula] = field(default_factory=dict)
+    # By request: the subtasks that a step did before their turn, and that have held since.
+    _early: dict[str, set[Subtask]] = field(default_factory=dict)
 
     def look(self) -> None:
         clock = self.run.clock()
+        earlier, self._early = self._early, {}
         for commission in self.run.docket.open:
+            early = earlier.get(id_ := commission.request.id, ())
+            self._early[id_] = {subtask for subtask in early if self._holds(subtask.goal)}
             while subtask := self._newly_done(commission):
                 self._note_done(commission, subtask)
             for entry, states in commission.prohibitions(0):
@@ -60,6 +65,7 @@ class Audit:
                 if is_in_force(entry, run.clock()) and is_among(step, steps):
                     self._fall_short(commission, entry.says)
             self._check_undoing(commission, step)
+            self._check_turns(commission, step)
 
     def look_owed(self, subtask: Subtask) -> str | None:
         """A goal may seem to hold only because the robot has not seen what it is about."""
@@ -74,6 +80,15 @@ class Audit:
                 if is_among(step, steps) and not self._holds(subtask.goal):
                     commission.done.remove(subtask.name)
                     self.tell(commission, f"{subtask.description} was undone, and is done again")
+
+    def _check_turns(self, commission: Commission, step: Fact) -> None:
+        """As when a hob that was to be turned off last is turned off after cooking."""
+        run = self.run
+        for subtask in commission.pending:
+            if not commission.is_released(subtask.name, run.clock()) and self._holds(subtask.goal):
+                parts = required_literals(self._formula(subtask.goal))
+                if is_among(step, [s for part in parts for s in steps_making(part, run.domain)]):
+                    self._early.setdefault(commission.request.id, set()).add(subtask)
 
     def _formula(self, text: str) -> Formula:
         if text not in self._formulas:
@@ -101,6 +116,8 @@ class Audit:
         for entry in commission.timing(name):
             if entry.end and clock > entry.end:
                 self._fall_short(commission, f"{entry.says}: it was {clock_text(clock + 30)}")
+        if subtask in self._early.get(commission.request.id, ()):
+            self._fall_short(commission, f"{subtask.description}: it was done before its turn")
         self.tell(commission, f"done: {subtask.description}")
 
     def _fall_short(self, commission: Commission, what: str) -> None:

@@ -55,7 +55,7 @@ EVENTS = either(
     """lesson; class; call; meeting; guests?; visitors?; company; party; nap; interview; exam
     appointment; practice; film; movie; match; club; delivery; yoga"""
 )
-WAITING = "wait|hold|leave (?:it|that|them|this)"
+WAITING = "wait|hold|leave (?:it|that|them|this|those|both|everything)"
 LEAVING = r"(?:^|be )out of"
 OVERSPENDING = "not (?:\\w+ )?(?:over|above|beyond|exceed|more)"
 # The purpose that is given for a request.

@@ -86,7 +86,8 @@ class Completer:
         yield whole
         yield parts
         yield from _with_the_place_first(parts)
-        if clause.says("wait|hold|begin") and {*parts.head, *parts.tail} <= FILLER | cues.TIMING:
+        said = {*parts.head, *parts.tail} - {"until"}
+        if clause.says("wait|hold|begin") and said <= FILLER | cues.TIMING:
             yield Parts([], parts.phrases)
 
     def _later(self, clause: Clause, parts: Parts, rest: Sequence[Clause]) -> Parts | None:

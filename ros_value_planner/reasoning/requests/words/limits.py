@@ -72,11 +72,12 @@ class Limits:
 
     def prohibition(self, clause: Clause, parts: Parts) -> bool:
         """False if it names nothing that is known."""
-        room = self.context.room if clause.says(cues.KEEP_OUT) else None
+        is_elsewhere = clause.says("of (?:the|my) (?!way|room|N)\\w+")  # a room that is not known
+        room = self.context.room if clause.says(cues.KEEP_OUT) and not is_elsewhere else None
         if (noun := self._meant(parts.phrases) if parts.phrases else room) is None:
-            if clause.times:
+            if clause.times and not is_elsewhere:
                 self.timing.alone(clause, is_negated=True)
-            return bool(clause.times) or clause.says(cues.EMPHASIS)
+            return not is_elsewhere and (bool(clause.times) or clause.says(cues.EMPHASIS))
         if clause.says(cues.LEAVING) and not clause.says("stay|keep"):
             times = [t._replace(role=Role.FROM) if t.role is Role.BY else t for t in clause.times]
             clause = replace(clause, times=times)

@@ -166,6 +166,8 @@ class Context:
         is_alone |= not before and after[:1] in (["need"], ["want"])
         if word in ("it", "them", "they") or (word in ("both", "that", "those") and is_alone):
             return it or self.antecedent(word)
+        if word in ("one", "some") and is_alone and (last in self.verbs or last == "me"):
+            return self.antecedent("it")
         if word == "there" and earlier and set(earlier[0].things) <= set(self.nouns.items):
             return self.place or self.room
         if word in ("me", "us") and earlier and last in ("beside", "near", "by"):

@@ -102,12 +102,13 @@ class Reading:
         if is_new and (found := self._completer.task(clause, parts, rest)):
             self._draft.command(clause, found[1])
             return self._task(clause, *found, was_bare=False)
-        if clause.times and clause.has_only(cues.TIMING) and not clause.says("^(?:on|off)$"):
+        is_for_a_thing = clause.says("^(?:on|off)$|^(?:get|bring|make) (?:me )?one")
+        if clause.times and clause.has_only(cues.TIMING) and not is_for_a_thing:
             if self._was is _Kind.REMARK and clause.says("^(?:am |will be )?(?:back|out)$"):
                 return self._remark(clause, parts)
             self._timing.alone(clause, self._remarked_on(clause))
             return None
-        if clause.has_only() and not clause.says("on|off|away|back|go in"):
+        if clause.has_only() and not (is_for_a_thing or clause.says("on|off|away|back|go in")):
             return self._rest(clause, Parts())
         found = None if self._is_a_mealtime(clause) else self._completer.task(clause, parts, rest)
         self._draft.command(clause, found[1] if found else parts)
@@ -146,12 +147,13 @@ class Reading:
         """As in "before lunch", when no lunch has been asked for."""
         about = clause.nouns[0].about if clause.outline == "N" else ""
         is_asked_for = any(task.noun.about == about for task in self._draft.tasks)
-        return bool(about) and clause.is_linked_by(*SUBORDINATE) and not is_asked_for
+        return bool(about) and clause.is_linked_by(*SUBORDINATE, "since") and not is_asked_for
 
     def _remark(self, clause: Clause, parts: Parts) -> _Kind:
         phrases, draft = parts.phrases, self._draft
         # In "there is water all over the floor", "it" will be the floor.
         subjects = phrases[1:] if phrases[1:] and phrases[0].noun.about else phrases
+        subjects = [] if self._is_a_mealtime(clause) else subjects
         self._context.note(
             subjects, is_joined=self._was is _Kind.REMARK and clause.links == ["and"]
         )
@@ -212,6 +214,8 @@ class Reading:
         is_aside = clause.says(cues.ASKING_NOTHING) or (
             clause.says(cues.OF_OTHERS) and not has_verb
         )
+        # What follows "so" is a reason, unless it is an order.
+        is_told_to = clause.is_linked_by("so") and clause.opens_with_a_verb
         is_event = bool(clause.times and said) and not has_verb and not is_limiting(said)
         is_event &= all(map(self._nouns.is_room, nouns)) and clause.says(cues.EVENTS)
         if (
@@ -219,7 +223,7 @@ class Reading:
             or is_event
             or (clause.is_a_heading and bool(nouns) and set(said) <= cues.TIMING)
             or goes_on
-            or clause.is_linked_by(*REASONS, *BEFORE)
+            or (clause.is_linked_by(*REASONS, *BEFORE) and not is_told_to)
             or (clause.amounts and not nouns)
         ):
             return self._remark(clause, parts)
@@ -236,6 +240,7 @@ class Reading:
             return None
         lacking = [f"there is no {noun.text} here" for noun in nouns if not noun.things]
         limits = is_limiting([*said, *clause.links]) or bool(clause.times and not said)
+        limits |= is_told_to or (bool(clause.times) and clause.says("both|all|it|them"))
         self._draft.notes += lacking
         self._draft.not_understood.append(
             NotUnderstood(clause.text, limits, () if lacking else tuple(said), parts)
