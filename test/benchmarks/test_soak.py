@@ -10,8 +10,8 @@ from ros_value_planner.benchmarks.soak import growth, tasks
 from ros_value_planner.benchmarks.soak.command import Command
 from ros_value_planner.benchmarks.soak.stops import stop
 from ros_value_planner.benchmarks.soak.witness import WatchfulRobot, Witness
-from ros_value_planner.memory.experience import TrialFile
 from ros_value_planner.memory.storage import Checkpoint
+from ros_value_planner.memory.trials import TrialFile
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import (
     EventKind,
