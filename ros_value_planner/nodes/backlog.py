@@ -36,6 +36,10 @@ class Backlog:
             cause = f"over {MAX_WAITING:,} messages wait on '{self._topic}'; the oldest are dropped"
             self._loop.call_soon_threadsafe(self._report, cause)
 
+    def close(self) -> None:
+        """What still waits is not for a core that has ended."""
+        self._handler = lambda _: None
+
     def _hand_over(self) -> None:
         with self._lock:
             message = self._waiting.popleft()

@@ -35,6 +35,7 @@ class RosBus:
         self._threads = threads
         self._publishers: dict[str, Any] = {}
         self._subscriptions: list[Any] = []
+        self._backlogs: list[Backlog] = []
         self._clients = Clients(node, threads, self.heartbeats)
         self._foreign = ForeignTopics(node, threads, self.report_fallback)
         self._servers = Servers(node, threads)
@@ -62,7 +63,7 @@ class RosBus:
         self._publisher(topic).publish(encode(message, ros_type(topic)))
 
     def subscribe(self, topic: Topic[M], handler: Callable[[M], None]) -> None:
-        backlog = Backlog(topic.name, handler, self.report_fallback)
+        backlog = self._backlog(topic, handler)
 
         def receive(message: Any) -> None:
             backlog.add(from_message(message, topic.record))
@@ -75,7 +76,7 @@ class RosBus:
         self._subscriptions.append(self._threads.on_executor(create))
 
     def tap(self, topic: Topic[Any], handler: Callable[[bytes], None]) -> None:
-        receive = Backlog(topic.name, handler, self.report_fallback).add
+        receive = self._backlog(topic, handler).add
 
         def create() -> Any:
             qos = qos_of(replace(topic, depth=_TAP_DEPTH))
@@ -99,11 +100,17 @@ class RosBus:
     async def drop_handlers(self, *, for_good: bool) -> None:
         await self._servers.close(for_good=for_good)
         self._foreign.close()
+        while self._backlogs:
+            self._backlogs.pop().close()
         self.warn_meanwhile("")
         while self._subscriptions:
             self._threads.on_executor(
                 lambda: self._node.destroy_subscription(self._subscriptions.pop())
             )
+
+    def _backlog(self, topic: Topic[Any], handler: Callable[[Any], None]) -> Backlog:
+        self._backlogs.append(Backlog(topic.name, handler, self.report_fallback))
+        return self._backlogs[-1]
 
     def _publisher(self, topic: Topic[Any]) -> Any:
         if topic.name not in self._publishers:

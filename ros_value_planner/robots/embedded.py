@@ -34,6 +34,8 @@ from ros_value_planner.world.transitions import (
 
 _TICK_SECONDS = 5.0
 _OBSERVATION_INTERVAL = 30.0
+# Even in a large home, or a belief that has gone wrong would stay so.
+_IN_FULL_SECONDS = 300.0
 _MAX_FEEDBACKS = 100
 _STARTING_SHARE = 0.1
 _INSTANT = 1e-6
@@ -61,6 +63,7 @@ class EmbeddedRobot:
         self._speed = speed
         self._observed: tuple[float, State] = (0.0, simulation.state)
         self._told: State | None = None
+        self._in_full_at = 0.0
 
     async def run(self, bus: Bus) -> None:
         self._bus = bus
@@ -203,7 +206,8 @@ class EmbeddedRobot:
         unseen = state.facts & self._simulation.hidden
         seen, levels = state.facts - unseen, dict(state.quantities)
         told, self._told = self._told, replace(state, facts=seen, unknown=unseen)
-        if told is None or len(state.facts) <= FEW_FACTS:
+        if told is None or len(state.facts) <= FEW_FACTS or now >= self._in_full_at:
+            self._in_full_at = now + _IN_FULL_SECONDS
             literals = tuple(Literal(fact) for fact in sorted(seen) if fact.name in sensed)
             return Observation(
                 now, (), tuple(sorted(sensed)), literals, tuple(sorted(unseen)), levels

@@ -9,11 +9,15 @@ from support.bags import records_in
 from support.commands import NO_MODELS, run_json
 from support.worlds import KNOWLEDGE, fact, home, write
 
+from ros_value_planner.analysis.bags.bag import Bag
+from ros_value_planner.analysis.bags.our_topics import OurTopics
+from ros_value_planner.analysis.bags.writer import BagWriter, listing
+from ros_value_planner.analysis.replay.feeds import ObservationFeed
 from ros_value_planner.memory import belief
 from ros_value_planner.memory.scene_graph import SceneGraph
-from ros_value_planner.messages import ports
+from ros_value_planner.messages import cdr, ports
 from ros_value_planner.messages.records import Observation, Scene, SceneChange
-from ros_value_planner.messages.scenes import FEW_FACTS, LatestScene, SceneJoiner
+from ros_value_planner.messages.scenes import FEW_FACTS, LatestScene, SceneJoiner, changed
 from ros_value_planner.wiring.in_process import run_in_process
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
 from ros_value_planner.world.homes.generator import generate_home
@@ -83,6 +87,24 @@ def test_a_restart_goes_on_from_the_last_change(tmp_path):
     for _ in range(2):
         (after,) = watched((), tmp_path / "belief.sqlite").scenes
         assert (after.revision, content(after)) == (6, content(before.scenes[-1]))
+
+
+def test_a_later_split_is_replayed_from_its_scene_and_its_change(tmp_path):
+    sent = watched(random_observations(5)).sent
+    writer = BagWriter(tmp_path / "bag", 1e9, 1e9)
+    for topic, message in (ports.SCENE, sent[0]), (ports.SCENE_CHANGE, sent[-1]):
+        writer.write(listing(f"/{topic.name}", topic), 1, cdr.serialized(message), None)
+    writer.close()
+
+    class Player:
+        async def run(self, bus):
+            feed = ObservationFeed(OurTopics(Bag(tmp_path / "bag")), KNOWLEDGE.domain)
+            self.scenes = LatestScene(bus)
+            async for _ in feed.play(bus, self.scenes):
+                await asyncio.sleep(1)
+
+    run_in_process({"scene_graph": SceneGraph(HOME, None), "player": (player := Player())})
+    assert player.scenes.message.facts == changed(sent[0], sent[-1]).facts != sent[0].facts
 
 
 def test_a_change_waits_for_its_scene_and_an_outdated_one_is_dropped():

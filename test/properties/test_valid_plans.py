@@ -49,6 +49,7 @@ def test_plans_hold_in_a_home_that_changes_between_them(seed):
         for step in judged(planner, referee, state, facts, goal):
             facts = referee.after(step, facts)
     assert max(lengths) > 3
+    assert planner.plans_reused
 
 
 def random_domain(rng):

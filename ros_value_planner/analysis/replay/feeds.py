@@ -64,13 +64,14 @@ class ObservationFeed:
         self.has_decisions = ports.DECISIONS in held
 
     async def play(self, bus: Bus, scenes: Latest[Scene]) -> AsyncIterator[Cue]:
-        """The first scene is where the belief starts, and what comes before it is in it."""
-        is_seeded, names = False, self._ours.bag.topics.items()
+        """The belief starts from the first scene, and the change that a split repeats with it."""
+        is_seeded, has_begun, names = False, False, self._ours.bag.topics.items()
         awaits_scene = any(tally.type == cdr.type_name(Scene) and tally.count for _, tally in names)
         early: list[Observation] = []
         for record in self._ours.records(_PLAYED):
+            has_begun |= is_seeded and not isinstance(record, Scene)
             match record:
-                case Scene() if not is_seeded:
+                case Scene() if not has_begun:
                     is_seeded = True
                     later = [entry for entry in early if entry.stamp >= record.stamp]
                     await self._seed(bus, record)

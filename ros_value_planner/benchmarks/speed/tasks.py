@@ -86,11 +86,12 @@ def run(rows: Path, full: bool, model: str, note: Callable[[str], None]) -> dict
     episodes += [Episode(UPDATES, objects, seeds[0]) for objects in (HOME, LARGE, BUILDING)]
     episodes.append(Episode(SHORT, BUILDING, seeds[0]))
     if is_absent(model):
-        note("with no model, token_ratio is left out")
+        note("with no model, token_ratio and robot_idle_share are left out")
     else:
-        episodes += [Episode(WITH_MODEL, HOME, seed, model) for seed in seeds]
+        episodes += [Episode(WITH_MODEL, n, seed, model) for n in (HOME, LARGE) for seed in seeds]
     found = run_episodes(episodes, run_episode, rows, note)
     live = [Episode(REAL_TIME, HOME, seed, model) for seed in seeds[: 3 if full else 1]]
+    live *= not is_absent(model)
     found += run_episodes(live, run_episode, rows, note, alone=True)
 
     def of(kind: str, objects: int = HOME) -> list[Row]:
@@ -101,14 +102,17 @@ def run(rows: Path, full: bool, model: str, note: Callable[[str], None]) -> dict
         f"grounding_speedup_{HOME}": _speedup(small),
         f"grounding_speedup_{LARGE}": _speedup(large),
         "plan_length_ratio": _plan_length(small + large),
-        **_growth(small, large),
-        "robot_idle_share": _idle_share(of(REAL_TIME)),
     }
+    growths = _growth(small, large, "")
     if with_model := of(WITH_MODEL):
+        growths |= _growth(with_model, of(WITH_MODEL, LARGE), "_with_model")
+        estimates["robot_idle_share"] = _idle_share(of(REAL_TIME))
         estimates["token_ratio"] = ratio_of_sums(
             (row["seed"], row["tokens"], row["whole_state_tokens"] * len(row["decisions"]))
             for row in with_model
         )
+    worst = max(growths.values(), key=lambda estimate: estimate.value or 0.0)
+    estimates |= {"decision_growth_10x": worst, **growths}
     arms = {f"an hour with {rows[0]['objects']} objects": _summary(rows) for rows in (small, large)}
     arms[f"{_SHORT_MINUTES} minutes with {BUILDING} objects"] = _summary(of(SHORT, BUILDING))
     for row in (row for row in found if row["kind"] == UPDATES):
@@ -139,22 +143,20 @@ def _plan_length(rows: list[Row]) -> Estimate:
     return ratio_of_sums((i, entry["ours"], entry["steps"]) for i, entry in enumerate(compared))
 
 
-def _growth(small: list[Row], large: list[Row]) -> dict[str, Estimate]:
+def _growth(small: list[Row], large: list[Row], suffix: str) -> dict[str, Estimate]:
     pairs = list(zip(large, small, strict=True))
     time = ratio_of_sums(
         (a["seed"], fmean(a["decisions"]), fmean(b["decisions"])) for a, b in pairs
     )
     memory = ratio_of_sums((a["seed"], a["megabytes"], b["megabytes"]) for a, b in pairs)
-    worse = max(time, memory, key=lambda estimate: estimate.value or 0.0)
-    return {"decision_growth_10x": worse, "decision_time_10x": time, "peak_memory_10x": memory}
+    return {f"decision_time_10x{suffix}": time, f"peak_memory_10x{suffix}": memory}
 
 
 def _idle_share(rows: list[Row]) -> Estimate:
+    """Time in which there is nothing to do counts on neither side."""
     uses = time_spent.MODEL, time_spent.PLANNER, time_spent.REST
-    return ratio_of_sums(
-        (row["seed"], sum(row["time"][use] for use in uses), sum(row["time"].values()))
-        for row in rows
-    )
+    waits = ((row, sum(row["time"][use] for use in uses)) for row in rows)
+    return ratio_of_sums((r["seed"], wait, wait + r["time"][time_spent.ROBOT]) for r, wait in waits)
 
 
 def _summary(rows: list[Row]) -> dict[str, Any]:

@@ -55,7 +55,7 @@ class _TimedGrounder(Grounder):
 
 @dataclass
 class _Stopwatch:
-    """A decision lasts from when the monitor begins to think, and so includes recall."""
+    """A decision lasts from when the monitor begins to think, so any recall is part of it."""
 
     grounder: _TimedGrounder
     sample_size: int
