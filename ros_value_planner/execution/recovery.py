@@ -106,9 +106,7 @@ class Recoverer:
 
     def _tell(self, trouble: Trouble, edges: list[Edge], calls: tuple[ModelCall, ...]) -> None:
         lessons, matrix = self._run.lessons, self._run.charter.matrix
-        recovery = Recovery(
-            signs=tuple(sorted(trouble.signs)), edges=(*edges,), model_calls=calls
-        )
+        recovery = Recovery(signs=tuple(sorted(trouble.signs)), edges=(*edges,), model_calls=calls)
         if trouble.signs or trouble.trial:
             error = matrix.diagnose(trouble.signs)
             recovery = replace(recovery, error=error, severity=matrix.errors[error].severity)

@@ -73,7 +73,8 @@ def test_own_values_replace_the_bundled_ones_and_their_text_stays_text(tmp_path)
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_it_cleanly_with_its_planner(tmp_path, number):
-    with started([COMMAND, "run", "--in-process", "--minutes", 600, *NO_MODELS], tmp_path) as run:
+    options = "--minutes", 600, "--set", "engine=fast-downward", *NO_MODELS
+    with started([COMMAND, "run", "--in-process", *options], tmp_path) as run:
         deadline = time.monotonic() + 120
         while not ("done" in (tmp_path / "out").read_text() and (planners := run.children())):
             assert time.monotonic() < deadline
