@@ -42,7 +42,7 @@ def test_plan_prints_one_action_a_line(files):
     ("arguments", "code", "message"),
     [
         ("plan domain.pddl impossible.pddl", 3, "impossible.pddl: no plan exists"),
-        ("plan domain.pddl easy.pddl --timeout 0.001", 4, "ran out of time"),
+        ("plan domain.pddl easy.pddl --timeout 0.001 --engine fast-downward", 4, "ran out of time"),
         (
             "plan timed.pddl easy.pddl",
             5,
@@ -53,7 +53,11 @@ def test_plan_prints_one_action_a_line(files):
         ("plan domain.pddl easy.pddl --engine areis", 2, "did you mean 'aries'"),
         ("plan domain.pddl easy.pddl --engine aries", 5, "aries does not support conditional"),
         ("execute domain.pddl impossible.pddl", 3, "impossible.pddl: no plan exists"),
-        ("execute domain.pddl easy.pddl --timeout 0.001", 4, "ran out of time"),
+        (
+            "execute domain.pddl easy.pddl --timeout 0.001 --engine fast-downward",
+            4,
+            "ran out of time",
+        ),
         ("run --home ~nobody-at-all/home.yaml", 2, "cannot be read: No such file"),
         ("run --model non", 2, "give a folder, OWNER/NAME on the hub, or 'none'"),
         ("run --gui", 2, "--gui: not for this robot"),

@@ -119,7 +119,10 @@ class Mute:
 
 @pytest.mark.parametrize(
     ("node", "served"),
-    [("value_reasoner", (ports.DELIBERATE, ports.ADJUST)), ("pddl_grounder", (ports.GROUND,))],
+    [
+        ("value_reasoner", (ports.DELIBERATE, ports.ADJUST, ports.READ_REQUEST, ports.COORDINATE)),
+        ("pddl_grounder", (ports.GROUND,)),
+    ],
 )
 def test_a_silent_node_is_reported_and_the_run_still_ends(node, served):
     run = run_home(MILK_OUT, replacing={node: Mute(*served)})

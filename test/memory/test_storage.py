@@ -5,7 +5,7 @@ import pytest
 from support.worlds import MILK_OUT, THIRSTY, fact, home
 
 from ros_value_planner.errors import InputError
-from ros_value_planner.memory import experience
+from ros_value_planner.memory import trials as trial_file
 from ros_value_planner.memory.saved_belief import SavedBelief
 from ros_value_planner.memory.trials import Experience, TrialFile
 from ros_value_planner.messages.records import ErrorType, Scene, Trial
@@ -25,7 +25,7 @@ def test_each_home_keeps_its_own_belief(tmp_path):
 
 
 def test_only_the_latest_trials_are_kept_each_once(tmp_path, monkeypatch):
-    monkeypatch.setattr(experience, "MAX_TRIALS", 3)
+    monkeypatch.setattr(trial_file, "MAX_TRIALS", 3)
     file = TrialFile(tmp_path / "m.sqlite")
     for number in (1, 2, 3, 3, 4, 5):
         file.add(trial(number), pytest.fail)
