@@ -76,7 +76,7 @@ def test_a_signal_ends_it_cleanly_with_its_planner(tmp_path, number):
     options = "--minutes", 600, "--set", "engine=fast-downward", *NO_MODELS
     with started([COMMAND, "run", "--in-process", *options], tmp_path) as run:
         deadline = time.monotonic() + 120
-        while not ("done" in (tmp_path / "out").read_text() and (planners := run.children())):
+        while not (planners := run.children()):
             assert time.monotonic() < deadline
             time.sleep(0.02)
         run.send_signal(number)
