@@ -20,7 +20,7 @@ INSTALLED := CMakeLists.txt package.xml pyproject.toml setup.py \
 # This environment brings its own ROS. Keep one that the shell has sourced out of it.
 unexport AMENT_PREFIX_PATH CMAKE_PREFIX_PATH COLCON_PREFIX_PATH PYTHONPATH ROS_DISTRO
 
-.PHONY: install demo gazebo alfworld test test-parts test-system test-data test-release lint
+.PHONY: install demo gazebo alfworld test test-parts test-system test-long test-data test-release lint
 
 install: $(VENV)/.installed
 
@@ -28,7 +28,7 @@ demo: install
 	$(BIN)/value-planner run --minutes 15 --page
 
 test: install
-	$(BIN)/pytest --numprocesses $(JOBS) --ignore test/system --ignore test/data --ignore test/release
+	$(BIN)/pytest --numprocesses $(JOBS) -m "not long" --ignore test/system --ignore test/data --ignore test/release
 
 test-parts: install $(STAND_INS)/installed $(LAUNCH_RUNNER)/installed $(MODEL_SERVER)/bin/llama-server gazebo
 
@@ -41,7 +41,10 @@ alfworld: install
 	PATH="$(CURDIR)/$(VENV)/alfworld/bin:$$PATH" pip install --quiet alfworld==0.4.2
 
 test-system: test-parts
-	$(BIN)/pytest --numprocesses $(JOBS) test/system
+	$(BIN)/pytest --numprocesses $(JOBS) -m "not long" test/system
+
+test-long: test-parts
+	$(BIN)/pytest --numprocesses $(JOBS) -m long
 
 test-data: install
 	$(BIN)/pytest --numprocesses $(JOBS) test/data --data "$(DATA)" --graphs $(GRAPHS)

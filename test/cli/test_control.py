@@ -16,6 +16,7 @@ TWO_CHORES = MILK_OUT.replace("[milk_1]", "[milk_1, cheese_1]")
 
 
 @pytest.mark.parametrize("victim", PLANNER_NODES)
+@pytest.mark.long
 def test_a_node_that_is_killed_in_mid_task_is_restarted_and_no_step_is_repeated(
     tmp_path, domain_id, victim
 ):

@@ -68,6 +68,7 @@ def test_the_main_job(tmp_path, domain_id):
     assert replay["decisions"] >= result["decisions"]
 
 
+@pytest.mark.long
 def test_what_one_run_has_learnt_the_next_recalls(tmp_path):
     home = write(tmp_path, "home.yaml", THIRSTY + "states: {closed: [cupboard_1]}")
     arguments = "--home", home, "--sight", "room", "--memory", tmp_path / "m", "--minutes", 2

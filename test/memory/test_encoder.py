@@ -75,6 +75,7 @@ def test_training_draws_like_scenes_together_and_repeats(sentences, likeness):
     assert by_rule == (likeness is Likeness.SUBGOAL)
 
 
+@pytest.mark.long
 def test_train_learns_from_a_bag_and_from_homes(sentences, tmp_path):
     bag, live = record_a_run(tmp_path)
     done = [s["rule"] for s in live["subgoals"] if s["outcome"] == "succeeded" and s["category"]]

@@ -71,6 +71,7 @@ boil kettle_1 counter_1 kitchen; wait_to_boil kettle_1; pick mug_1 counter_1 kit
 brew mug_1 kettle_1 counter_1 kitchen"""
 
 
+@pytest.mark.long
 def test_every_action_of_the_domain_is_done_and_is_so_in_gazebo(tmp_path):
     steps = re.split("; |\n", TOUR)
     assert {step.split()[0] for step in steps} == set(KNOWLEDGE.domain.actions)

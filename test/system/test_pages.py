@@ -183,6 +183,7 @@ def test_the_live_page_shows_a_run_and_controls_it(page, probe, domain_id, tmp_p
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator("#requests")).to_have_text("Nothing has been asked yet.")
     page.locator("#time").press("End")
-    expect(page.locator(".request .pill")).to_have_text(["cancelled", "unclear", "unclear"])
+    phases = ["cancelled", "conflict", "unclear", "unclear"]
+    expect(page.locator(".request .pill")).to_have_text(phases)
     expect(page.locator("#requests button")).to_have_count(0)
     assert_shows_the_forest(page)

@@ -48,6 +48,7 @@ def hosts(tmp_path, monkeypatch):
         yield hosts
 
 
+@pytest.mark.long
 def test_the_run_goes_on_after_the_link_to_the_reasoner_is_cut_and_restored(hosts, start, tmp_path):
     robot, desk = hosts
     settings = {"model": "none", "encoder": "none", "use_sim_time": "true", "speed": 15}
