@@ -8,6 +8,9 @@ from typing import Any, NamedTuple, Protocol, Self
 
 from ros_value_planner.world.state import State
 
+# A scene of the most objects allowed takes about a tenth of this.
+_MAX_BYTES = 64 * 2**20
+
 
 class Shape(NamedTuple):
     """Objects are nodes, and so is the robot, which has the facts with no argument."""
@@ -41,7 +44,8 @@ class Shape(NamedTuple):
 
     @classmethod
     def unpacked(cls, data: bytes) -> Self:
-        return cls(*json.loads(zlib.decompress(data)))
+        """One past the limit is cut short, and so is no JSON."""
+        return cls(*json.loads(zlib.decompressobj().decompress(data, _MAX_BYTES)))
 
 
 class Embedder(Protocol):

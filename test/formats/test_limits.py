@@ -19,7 +19,9 @@ from ros_value_planner.analysis.bags.bag import Bag
 from ros_value_planner.errors import InputError
 from ros_value_planner.files import MAX_OBJECTS, limits
 from ros_value_planner.memory.belief import fault_in
-from ros_value_planner.messages.records import Observation
+from ros_value_planner.memory.shapes import Shape
+from ros_value_planner.memory.traces import RecallLimits, Traces
+from ros_value_planner.messages.records import Observation, Outcome, Subgoal
 from ros_value_planner.world.facts import SceneObject
 from ros_value_planner.world.homes import builder
 from ros_value_planner.world.homes.generator import generate_home
@@ -95,6 +97,13 @@ def test_a_map_is_measured_before_it_is_decompressed(tmp_path):
     )
     with pytest.raises(InputError, match="more than 25,000,000 cells"):
         read_as("map.yaml", text_of("map.yaml").replace(".pgm", ".png"), tmp_path)
+
+
+def test_a_remembered_scene_is_not_decompressed_past_its_limit(tmp_path):
+    path, huge = tmp_path / "scenes", Shape(1, [(0, "x" * 2**26, 1.0)], [], {})
+    Traces(path, "old", RecallLimits()).add(huge, None, Subgoal("1"), Outcome.SUCCEEDED, print)
+    with pytest.raises(InputError, match=r"scenes: .*damaged"):
+        Traces(path, "new", RecallLimits()).stale(1, before=2)
 
 
 @pytest.mark.parametrize("image", ["deep.pgm", "deep.png"])
