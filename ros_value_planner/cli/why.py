@@ -8,7 +8,7 @@ import typer
 from ros_value_planner.analysis.explanation import Explanation, explained
 from ros_value_planner.analysis.journal import journal_path, read_journal
 from ros_value_planner.analysis.terminal import Terminal
-from ros_value_planner.cli.control import NamespaceOption
+from ros_value_planner.cli.control import DomainIdOption, NamespaceOption, join_domain
 from ros_value_planner.cli.output import JsonOption, command_output
 from ros_value_planner.errors import InputError, Place, ValuePlannerError
 from ros_value_planner.messages.wording import shortened
@@ -24,10 +24,12 @@ def why(
         typer.Argument(metavar="[WORD]...", help="Ask about the subgoal that has these words."),
     ] = None,
     namespace: NamespaceOption = "/",
+    domain_id: DomainIdOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Explain the latest decision: of the running nodes, or else of the last run."""
     with command_output(as_json) as output:
+        join_domain(namespace, domain_id, output)
         from ros_value_planner.nodes.listener import latest_decisions
 
         source, decisions = "the running nodes", list(map(explained, latest_decisions(namespace)))

@@ -49,5 +49,6 @@ def test_it_asks_the_running_nodes_first(tmp_path, environment, domain_id):
     with probe_on(domain_id) as probe, started(command, tmp_path / "run") as probe.watched:
         decisions = probe.listen(msg.Decision, "/decisions")
         probe.until(lambda: decisions)
-        answer = why(environment, "heater")
+        elsewhere = environment | {"ROS_DOMAIN_ID": str(domain_id + 1)}
+        answer = why(elsewhere, "heater", "--domain-id", domain_id)
     assert (answer["source"], answer["id"]) == ("the running nodes", decisions[0].id)
