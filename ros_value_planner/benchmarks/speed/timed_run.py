@@ -17,7 +17,7 @@ from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.benchmarks.episodes import Row
 from ros_value_planner.benchmarks.simulated_run import MODEL_SECONDS
 from ros_value_planner.benchmarks.speed.clocks import cpu_seconds, peak_megabytes
-from ros_value_planner.benchmarks.speed.homes import write_home
+from ros_value_planner.benchmarks.speed.homes import HOME, write_home
 from ros_value_planner.grounding.grounder import Grounder
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.messages import ports
@@ -119,9 +119,11 @@ def timed_run(objects: int, seed: int, minutes: float, model: str, sample_size: 
 
         row["compared"].append(whole_problem(request, grounder.domain) | {"ours": len(ours.steps)})
     reasoner = cores[ports.REASONER]
-    if isinstance(reasoner, Reasoner) and reasoner.advisor.model and watch.first_scene:
+    asked = reasoner.advisor.model if isinstance(reasoner, Reasoner) else None
+    # A larger home's state is past the model's context, and takes it many minutes to read.
+    if asked and watch.first_scene and objects <= HOME:
         state = "\n".join(map(str, watch.first_scene.facts))
-        row["whole_state_tokens"] = reasoner.advisor.model.choose(state, "I will", ["wait"]).tokens
+        row["whole_state_tokens"] = asked.choose(state, "I will", ["wait"]).tokens
     return row
 
 
