@@ -3,6 +3,7 @@
 import math
 import time
 from collections import OrderedDict
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ros_value_planner.grounding import durative
@@ -91,13 +92,17 @@ class Planner:
         return replace(result, steps=schedule(actions, state))
 
     def _pruned(self, state: State, goal: Formula, budget: Budget) -> Grounding | None:
-        objects = None
+        choices: Iterable[frozenset[str]] = ()
         if all(isinstance(part, Literal) for part in conjuncts(goal)):
-            objects = Relaxation(state).objects(required_literals(goal))
+            choices = Relaxation(state).widening(required_literals(goal))
         elif len(state.universe.objects) <= _FEW_OBJECTS:
-            objects = frozenset(state.universe.objects)
-        if objects is None:
-            return None
+            choices = [frozenset(state.universe.objects)]
+        plans = (self._among(objects, state, goal, budget) for objects in choices)
+        return next(filter(None, plans), None)
+
+    def _among(
+        self, objects: frozenset[str], state: State, goal: Formula, budget: Budget
+    ) -> Grounding | None:
         pruned = state.restricted_to(objects)
         key = pruned.facts, condition_text(goal)
         known = self._recent.pop(key, None)

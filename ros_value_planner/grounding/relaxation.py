@@ -6,6 +6,7 @@ from it are validated on the whole state, and "no way found" here proves nothing
 """
 
 import contextlib
+import functools
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -15,6 +16,7 @@ from ros_value_planner.world.facts import Binding, Fact, Literal, is_variable
 from ros_value_planner.world.pddl.domain import Action
 from ros_value_planner.world.pddl.model import EQUALS, And, Effect, required_literals, terms_in
 from ros_value_planner.world.state import State
+from ros_value_planner.world.transitions import successor
 
 _MAX_WAYS_PER_GOAL = 20_000
 _ALTERNATIVES_KEPT = 3
@@ -80,6 +82,15 @@ class Relaxation:
             return None
         named = frozenset(name for literal in goal for name in literal.fact.arguments)
         return named.union(*(way.objects for way in self._ways_under(needs, alternatives)))
+
+    def widening(self, goal: Sequence[Literal]) -> Iterator[frozenset[str]]:
+        """`objects`, and then those too that restore what the best ways undo of the goal."""
+        if (few := self.objects(goal)) is None:
+            return
+        yield few
+        after = functools.reduce(successor, self.actions(goal), self._state)
+        if (more := few.union(Relaxation(after).objects(goal) or ())) != few:
+            yield more
 
     def ways(
         self, literal: Literal, roundabout: Collection[str] = ()

@@ -80,6 +80,15 @@ def test_household_goals_are_planned_on_a_few_objects(five_rooms, goal, skill):
     assert grounding.objects_used <= 25
 
 
+def test_what_the_way_to_a_goal_undoes_is_restored_on_a_few_objects(five_rooms):
+    """Picking a thing up fills the hand, and only another fixture can free it again."""
+    lying = min(fact for fact in five_rooms.facts if fact.name == "on_surface")
+    goal = f"(and (not {lying}) (hand_empty))"
+    grounding = plan(five_rooms, goal)
+    assert grounding.objects_used <= 25
+    assert accepted_by_another_validator(five_rooms, goal, grounding)
+
+
 def test_a_plan_is_the_cheapest_and_has_times():
     grounding = plan(home(MILK_OUT).state, "(in_receptacle milk_1 fridge_1)")
     assert [step.action.name for step in grounding.steps][::3] == ["move", "put_in"]
