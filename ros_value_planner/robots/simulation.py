@@ -1,7 +1,9 @@
 """The true state of a simulated home, and how it changes."""
 
+import itertools
 import random
 from dataclasses import replace
+from functools import partial
 
 from ros_value_planner.messages.records import SimulationReport
 from ros_value_planner.robots.dynamics import Dynamics
@@ -15,6 +17,8 @@ from ros_value_planner.world.pddl.snippets import fill_in
 from ros_value_planner.world.transitions import Changes, changes_from, duration_of, obstacle_to
 
 HOUR = 3600
+# In a building, any thing could be moved to any surface: millions of ways.
+_WAYS_LISTED = 10_000
 
 _Timer = tuple[Happening, tuple[tuple[str, str], ...]]
 
@@ -116,10 +120,22 @@ class Simulation:
         for event, stream in self._streams.items():
             while self._next_time[event] <= self.time:
                 self._next_time[event] += self._interval(event)
-                draw = stream.random()
-                if fitting := list(self.state.bindings(event.variables, event.condition)):
-                    news.append(self._happen(event, fitting[int(draw * len(fitting))]))
+                if (binding := self._drawn(event, stream.random())) is not None:
+                    news.append(self._happen(event, binding))
         return news
+
+    def _drawn(self, event: Happening, draw: float) -> Binding | None:
+        """One way in which it can happen. Among too many, each variable is drawn in turn."""
+        ways = partial(self.state.bindings, event.variables, event.condition)
+        listed = list(itertools.islice(ways(), _WAYS_LISTED))
+        if len(listed) < _WAYS_LISTED:
+            return listed[int(draw * len(listed))] if listed else None
+        rng, bound = random.Random(draw), dict[str, str]()
+        for variable, type_ in event.variables.items():
+            names = self.state.universe.members[type_]
+            tries = (bound | {variable: name} for name in rng.sample(names, len(names)))
+            bound = next(tried for tried in tries if any(ways(tried)))
+        return bound
 
     def _run_processes(self) -> list[str]:
         timers: dict[_Timer, float] = {}

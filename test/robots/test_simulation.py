@@ -28,6 +28,23 @@ def test_events_follow_the_seed(five_rooms):
     assert all(word in news for word in ("spilled", "running", "moves"))
 
 
+def test_an_event_with_too_many_ways_to_list_happens_in_ways_that_fit(five_rooms, monkeypatch):
+    monkeypatch.setattr("ros_value_planner.robots.simulation._WAYS_LISTED", 2)
+    simulation = Simulation(Home(five_rooms), load_dynamics(KNOWLEDGE), VALUES, 1)
+    moves = []
+    for time in range(0, 4 * 3600, 5):
+        before = simulation.state.facts
+        for news in simulation.advance(time):
+            if news.startswith("someone moves"):
+                item, source, target = news.split()[2::2]
+                assert fact(f"(on_surface {item} {source})") in before
+                assert fact(f"(surface {target})") in before
+                assert fact(f"(hob {target})") not in before
+                moves.append((item, target))
+    items, targets = map(set, zip(*moves, strict=True))
+    assert min(len(items), len(targets)) > 2  # not only the ways that were listed
+
+
 def test_needs_grow_and_work_drains_the_battery_faster():
     simulation = Simulation(home(THIRSTY), QUIET, VALUES, 0)
     wait(simulation, 3600)
