@@ -34,7 +34,12 @@
     (heat_source ?t - thing) (light ?t - thing) (mood_light ?t - thing) (gadget ?t - thing)
     (plays_music ?t - thing) (screen ?t - thing) (perishable ?i - item) (edible ?i - item)
     (treat ?i - item) (dangerous ?i - item) (rubbish ?i - item) (laundry ?i - item)
-    (comforting ?i - item) (unsafe_on ?i - item ?f - fixture))
+    (comforting ?i - item) (unsafe_on ?i - item ?f - fixture)
+
+    ; Traits that safety rules read. traits.yaml says which kinds have them.
+    (living ?x) (flammable ?x) (metal ?x) (electrical ?x) (toxic ?x) (sharp ?x)
+    (machine_washable ?x) (washing_agent ?x)
+    (microwave ?x) (basin ?x) (resting_place ?x) (for_children ?x))
 
   (:functions
     (total-cost) (travel_time ?a ?b - room) (battery)

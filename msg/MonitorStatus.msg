@@ -14,3 +14,5 @@ Step[] running
 Question question    # its id is empty if none is open
 Fact[] avoided       # steps that are known to fail
 float64 time_of_day  # at the stamp, in seconds since midnight
+Alert[] alerts       # as on the topic `alerts`
+string[] hazards     # all that is unsafe now, the worst first, with what the robot has turned on

@@ -32,7 +32,9 @@ class Shape(NamedTuple):
         edges = []
         # Levels such as a need. A distance or a count has no scale that words could share.
         levels = {term: level for term, level in state.quantities.items() if 0 <= level <= 1}
-        for fact, level in sorted((dict.fromkeys(state.facts, 1.0) | levels).items()):
+        # Safety traits say nothing that the kind does not, and stored scenes may lack them.
+        facts = (fact for fact in state.facts if fact.name not in state.domain.safety_traits)
+        for fact, level in sorted((dict.fromkeys(facts, 1.0) | levels).items()):
             ends = [nodes[name] for name in fact.arguments]
             if len(ends) <= 1:
                 words.append((ends[0] if ends else robot, fact.name, round(level, 3)))

@@ -65,6 +65,7 @@ PLAN = Topic("plan", records.Plan, 1)
 EVENTS = Topic("events", records.ExecutionEvent, 500)
 MONITOR_STATUS = Topic("monitor_status", records.MonitorStatus, 1)
 QUESTIONS = Topic("questions", records.Question, 1)
+ALERTS = Topic("alerts", records.Alerts, 1)
 TRIALS = Topic("trials", records.Trial, 100)
 LEDGER = Topic("value_ledger", records.ValueLedger, 1)
 REQUESTS = Topic("requests", requests.RequestStatus, 50)
@@ -79,7 +80,7 @@ RECORDED: tuple[Topic[Any], ...] = tuple(p for p in list(vars().values()) if isi
 # On these, a message holds until the next one.
 STANDING = (
     *(PERSONA, CAPABILITIES, SCENE, SCENE_CHANGE, DECISIONS, PLAN),
-    *(MONITOR_STATUS, LEDGER, SIMULATION_REPORT),
+    *(MONITOR_STATUS, ALERTS, LEDGER, SIMULATION_REPORT),
 )
 
 UPDATE_BELIEF = Service(

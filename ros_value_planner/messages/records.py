@@ -108,6 +108,13 @@ class Reply(StrEnum):
     UNANSWERED = auto()
 
 
+class AlertKind(StrEnum):
+    HAZARD = auto()
+    NEED = auto()
+    SENSOR = auto()
+    SERVER = auto()
+
+
 @dataclass(frozen=True)
 class ConfigFile:
     name: str
@@ -238,11 +245,18 @@ class Limit:
 
 
 @dataclass(frozen=True)
+class SilentSensor:
+    source: str
+    subject: Fact
+
+
+@dataclass(frozen=True)
 class Capabilities:
     stamp: float = 0.0
     limits: tuple[Limit, ...] = ()
     deadlines: Amounts = field(default_factory=dict)
     missing: tuple[str, ...] = ()
+    silent: tuple[SilentSensor, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -278,6 +292,7 @@ class Restriction:
     never: str
     start: float
     end: float
+    source: str = ""
 
 
 @dataclass(frozen=True)
@@ -479,6 +494,23 @@ class ExecutionEvent:
 
 
 @dataclass(frozen=True)
+class Alert:
+    stamp: float
+    id: str
+    kind: AlertKind
+    text: str
+    rule: str = ""
+    objects: tuple[str, ...] = ()
+    severity: float = 0.0
+
+
+@dataclass(frozen=True)
+class Alerts:
+    stamp: float
+    alerts: tuple[Alert, ...] = ()
+
+
+@dataclass(frozen=True)
 class MonitorStatus:
     stamp: float
     activity: Activity
@@ -488,6 +520,8 @@ class MonitorStatus:
     question: Question = field(default_factory=Question)
     avoided: tuple[Fact, ...] = ()
     time_of_day: float = 0.0
+    alerts: tuple[Alert, ...] = ()
+    hazards: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

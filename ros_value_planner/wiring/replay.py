@@ -39,7 +39,7 @@ from ros_value_planner.wiring.settings import GrounderSettings, ReasonerSettings
 
 _NODES = ports.GROUNDER, ports.REASONER
 _BOUNDS = ports.CONFIGURATION, ports.EVENTS
-_CONFIG_FILES = "domain.pddl", "kinds.yaml", "values.yaml"
+_CONFIG_FILES = "domain.pddl", "kinds.yaml", "values.yaml", "traits.yaml"
 _FILE_SETTINGS = {"domain": "domain.pddl", "house_rules": "rules.yaml", "examples": "examples"}
 # With one of these changed, what the bag holds of that kind is no longer the answer.
 _FOR_APPRAISALS = {"model", "kind_encoder", "examples"}

@@ -104,7 +104,7 @@ def newcomers_to(home: Home, settings: HomeSettings) -> Newcomers:
     if settings.task():
         return Newcomers()
     knowledge = settings.knowledge()
-    return Newcomers(knowledge.vocabulary, {**knowledge.kinds, **home.own_kinds})
+    return Newcomers(knowledge.vocabulary, {**knowledge.kinds, **home.own_kinds}, knowledge.traits)
 
 
 def build_bridge(settings: BridgeSettings, *, dry_run: bool = False) -> "Bridge":

@@ -23,7 +23,13 @@ from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.household import Examples, load_examples
 from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.homes.unseen import Sight, unseen
-from ros_value_planner.world.knowledge import Knowledge, config_file, load_domain, load_knowledge
+from ros_value_planner.world.knowledge import (
+    Knowledge,
+    config_file,
+    load_domain,
+    load_home_domain,
+    load_knowledge,
+)
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import Problem, read_problem
 from ros_value_planner.world.spots import NO_SPOTS, Spots, read_spots
@@ -71,7 +77,8 @@ class DomainSettings(Settings):
     problem: str = Field("", description="A PDDL problem to solve, in place of acting by values")
 
     def pddl_domain(self) -> Domain:
-        return load_domain(_path(self.config), _path(self.domain))
+        load = load_domain if _path(self.problem) else load_home_domain
+        return load(_path(self.config), _path(self.domain))
 
     def knowledge(self) -> Knowledge:
         return load_knowledge(_path(self.config), _path(self.domain))

@@ -19,6 +19,9 @@ from ros_value_planner.files import (
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import read_domain
+from ros_value_planner.world.traits import SafetyTraits, read_traits
+
+TRAITS_FILE = "traits.yaml"
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -71,6 +74,7 @@ class Knowledge:
     vocabulary: Vocabulary
     kinds: dict[str, Kind]
     overrides: Path | None
+    traits: SafetyTraits
 
     def path(self, name: str) -> Path:
         return config_file(self.overrides, name)
@@ -87,17 +91,30 @@ def config_file(overrides: Path | None, name: str) -> Path:
     return config_folder() / name
 
 
+def layered_files(overrides: Path | None, name: str) -> list[Document]:
+    """Read the bundled file, and then the user's. Use this for a file that cannot be replaced."""
+    paths = dict.fromkeys([config_folder() / name, config_file(overrides, name)])
+    return [read_yaml(path) for path in paths]
+
+
 def load_domain(overrides: Path | None, domain_file: Path | None) -> Domain:
     if overrides and not os.path.isdir(overrides):
         raise InputError(Place(str(overrides)), "not a folder")
     return read_domain(domain_file or config_file(overrides, "domain.pddl"))
 
 
+def load_home_domain(overrides: Path | None, domain_file: Path | None) -> Domain:
+    """Load the domain of a home, which always has the safety traits."""
+    domain = load_domain(overrides, domain_file)
+    return read_traits(layered_files(overrides, TRAITS_FILE)).declared_in(domain)
+
+
 def load_knowledge(overrides: Path | None = None, domain_file: Path | None = None) -> Knowledge:
     """Files in the folder `overrides` replace the bundled ones of the same name."""
-    domain = load_domain(overrides, domain_file)
+    domain = load_home_domain(overrides, domain_file)
+    traits = read_traits(layered_files(overrides, TRAITS_FILE))
     document = read_yaml(config_file(overrides, "kinds.yaml"))
-    return Knowledge(domain, *read_kinds(document, domain), overrides)
+    return Knowledge(domain, *read_kinds(document, domain), overrides, traits)
 
 
 def read_kinds(document: Document, domain: Domain) -> tuple[Vocabulary, dict[str, Kind]]:

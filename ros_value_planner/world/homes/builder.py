@@ -29,6 +29,7 @@ class HomeBuilder:
     def __init__(self, knowledge: Knowledge) -> None:
         self.words = knowledge.vocabulary
         self.domain = knowledge.domain
+        self._safety_traits = knowledge.traits
         self.types: dict[str, str] = dict(self.domain.constants)
         self._objects: list[SceneObject] = []
         self._kinds: dict[str, tuple[str, Kind]] = {}
@@ -47,7 +48,8 @@ class HomeBuilder:
         self.types[name] = kind.type
         self._kinds[name] = kind_name, kind
         self._objects.append(SceneObject(name, kind.type, kind_name))
-        self._facts.update(Fact(trait, (name,)) for trait in kind.traits)
+        implied = self._safety_traits.of(kind_name, kind.type, kind.traits, self.domain)
+        self._facts.update(Fact(trait, (name,)) for trait in (*kind.traits, *implied))
         self._quantities.update({Fact(need, (name,)): level for need, level in kind.needs.items()})
 
     def add_room(self, name: str, kind_name: str, place: Place) -> None:

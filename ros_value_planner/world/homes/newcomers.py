@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ros_value_planner.world.facts import Fact, SceneObject
 from ros_value_planner.world.knowledge import Kind, Vocabulary
 from ros_value_planner.world.state import State
+from ros_value_planner.world.traits import SafetyTraits
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Newcomers:
 
     words: Vocabulary | None = None
     kinds: Mapping[str, Kind] = field(default_factory=dict)
+    traits: SafetyTraits = field(default_factory=SafetyTraits)
 
     def name_for(self, kind: str, taken: Collection[str]) -> str:
         return next(name for n in itertools.count(1) if (name := f"{kind}_{n}") not in taken)
@@ -27,9 +29,11 @@ class Newcomers:
     def facts_about(self, thing: SceneObject, holder: str, state: State) -> Iterator[Fact]:
         """Its traits; and that it belongs where it is, or else at the best place, in this room."""
         words, kind = self.words, self.kinds.get(thing.kind)
+        given = kind.traits if kind else ()
+        implied = self.traits.of(thing.kind, thing.type, given, state.domain)
+        yield from (Fact(trait, (thing.name,)) for trait in (*given, *implied))
         if words is None or kind is None:
             return
-        yield from (Fact(trait, (thing.name,)) for trait in kind.traits)
         room_of = {f.arguments[0]: f.arguments[1] for f in state.facts if f.name == words.in_room}
         places = [
             (

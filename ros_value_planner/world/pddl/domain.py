@@ -85,6 +85,8 @@ class Domain:
     # Objects that the domain names without declaring them, and where it first does.
     borrowed: Mapping[str, Place] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    # The predicates of traits.yaml. They follow from an object's kind.
+    safety_traits: frozenset[str] = frozenset()
 
     @cached_property
     def is_temporal(self) -> bool:

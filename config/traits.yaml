@@ -1,0 +1,40 @@
+# The traits that safety rules are written over. The format is in docs/safety-rules.md.
+# They are added to every kinds.yaml and to a home's own kinds, so that no older file is without them.
+version: 1
+
+# A thing has a trait if it is of one of the `kinds`, or has one of the traits in `implied_by`.
+# A kind may be listed here although no kinds.yaml has it.
+traits:
+  # What a thing is
+  living:
+    kinds: [baby, infant, toddler, child, pet, dog, puppy, cat, kitten, rabbit, hamster, guinea_pig,
+            gerbil, rat, ferret, bird, parrot, budgie, tortoise, turtle, lizard, snake]
+  flammable:
+    implied_by: [laundry, comforting, pastime, rubbish]
+    kinds: [cutting_board, sponge, toy, shoe, pencil, folder, letter, toothbrush, comb, oil, remote,
+            laptop]
+  metal:
+    implied_by: [kettle]
+    kinds: [fork, spoon, knife, pan, pot, colander, scissors, needle, razor, can, iron, watering_can]
+  electrical:
+    implied_by: [gadget, kettle]
+    kinds: [remote, iron, hairdryer, phone, tablet]
+  toxic:
+    kinds: [bleach, detergent, medicine]
+  sharp:
+    kinds: [knife, scissors, needle, razor]
+  machine_washable:
+    implied_by: [laundry, comforting]
+    kinds: [shoe, sponge]
+  washing_agent:
+    kinds: [detergent]
+
+  # What a place is
+  microwave:
+    kinds: [microwave]
+  basin:
+    kinds: [sink, bathtub, shower, toilet]
+  resting_place:
+    kinds: [bed, sofa, chair, armchair, bench, cot, crib]
+  for_children:
+    kinds: [toy_box, cot, crib, playpen]

@@ -1,0 +1,47 @@
+"""Reading traits.yaml: the traits, such as `living`, that safety rules are written over."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from pydantic import Field
+
+from ros_value_planner.files import Document, Name, Section, VersionedFile
+from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.pddl.model import ROOT_TYPE
+
+
+class TraitEntry(Section):
+    kinds: tuple[Name, ...] = ()
+    implied_by: tuple[Name, ...] = ()
+
+
+class TraitsFile(VersionedFile):
+    traits: dict[Name, TraitEntry] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SafetyTraits:
+    entries: tuple[tuple[str, TraitEntry], ...] = ()
+
+    def declared_in(self, domain: Domain) -> Domain:
+        """Return the domain with a predicate for each trait that it does not declare itself."""
+        signatures = {name: (ROOT_TYPE,) for name, _ in self.entries}
+        predicates = {**signatures, **domain.predicates}
+        return replace(domain, predicates=predicates, safety_traits=frozenset(signatures))
+
+    def of(self, kind: str, type_: str, traits: Iterable[str], domain: Domain) -> list[str]:
+        """Return the safety traits of a thing of this kind and type that has these other traits."""
+        given, lineage = set(traits), domain.lineages[type_]
+        signatures = [(ancestor,) for ancestor in lineage]
+        return [
+            name
+            for name, entry in self.entries
+            if kind in entry.kinds or not given.isdisjoint(entry.implied_by)
+            if domain.predicates.get(name) in signatures
+        ]
+
+
+def read_traits(documents: Iterable[Document]) -> SafetyTraits:
+    """Each document adds to those before it."""
+    files = (document.parse(TraitsFile) for document in documents)
+    return SafetyTraits(tuple(entry for file in files for entry in file.traits.items()))
