@@ -2,6 +2,7 @@
 
 import asyncio
 
+from ros_value_planner.analysis.alert_log import AlertChanges
 from ros_value_planner.analysis.journal import Journal
 from ros_value_planner.analysis.request_log import forest_lines, status_lines
 from ros_value_planner.analysis.run_log import RunLog
@@ -9,6 +10,7 @@ from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, until
 from ros_value_planner.messages.records import (
+    Alerts,
     Decision,
     EventKind,
     ExecutionEvent,
@@ -54,6 +56,8 @@ class Narrator:
         bus.subscribe(ports.REQUESTS, self._on_request)
         bus.subscribe(ports.FOREST, self._on_forest)
         bus.subscribe(ports.LEDGER, self.log.add_ledger)
+        bus.subscribe(ports.ALERTS, self._on_alerts)
+        bus.subscribe(ports.MONITOR_STATUS, self.log.alerts.add_status)
         noting = asyncio.create_task(self._publish_notes(bus))
         try:
             while not self.log.finished:
@@ -61,6 +65,7 @@ class Narrator:
             await until(lambda: self.log.is_settled, _LAG_SECONDS)
         finally:
             noting.cancel()
+            self._show_alerts(self.log.alerts.conclude())
             if self.log.started_at is not None:
                 self._terminal.summary(self.log)
 
@@ -96,6 +101,12 @@ class Narrator:
     def _on_fallback(self, fallback: Fallback) -> None:
         self.log.add_fallback(fallback)
         self._terminal.fallback(self.log.fallbacks[-1])
+
+    def _on_alerts(self, message: Alerts) -> None:
+        self._show_alerts(self.log.alerts.add_alerts(message))
+
+    def _show_alerts(self, changes: AlertChanges) -> None:
+        self._terminal.alerts(changes, self._since_start(changes.stamp))
 
     def _on_request(self, status: RequestStatus) -> None:
         self.log.add_request(status)

@@ -9,6 +9,7 @@ from ros_value_planner.analysis.run_log import RunLog
 from ros_value_planner.analysis.time_spent import TimeSpent
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import (
+    Alerts,
     Configuration,
     Decision,
     EventKind,
@@ -28,7 +29,7 @@ from ros_value_planner.messages.requests import Forest, RequestStatus
 TOPICS = (
     *(ports.CONFIGURATION, ports.PERSONA, ports.SCENE, ports.DECISIONS, ports.PLAN, ports.EVENTS),
     *(ports.MONITOR_STATUS, ports.LEDGER, ports.SIMULATION_REPORT, ports.FALLBACKS),
-    *(ports.PLANNER_CALLS, ports.ROBOT_CALLS, ports.REQUESTS, ports.FOREST),
+    *(ports.PLANNER_CALLS, ports.ROBOT_CALLS, ports.REQUESTS, ports.FOREST, ports.ALERTS),
 )
 _NO_SITUATION = Situation(Scene(0.0, 0, (), (), (), {}), {}, (), 0.0)
 _SIMULATOR = "_robot"
@@ -63,6 +64,9 @@ class Review:
                 self._time.model += sum(call.seconds for call in calls)
             case MonitorStatus():
                 self._time.add_status(record)
+                log.alerts.add_status(record)
+            case Alerts():
+                log.alerts.add_alerts(record)
             case PlannerCall():
                 self._time.planner += record.seconds
             case ValueLedger():
@@ -89,6 +93,7 @@ class Review:
             log.add_scene(self.scene)
         if self._ledger:
             log.add_ledger(self._ledger)
+        log.alerts.conclude()
         adopted = self._adopted()
         if earlier := [d for id_, d in self._decisions.items() if id_ not in adopted]:
             log.pursue(earlier[0])  # a later split begins in the middle of its subgoal

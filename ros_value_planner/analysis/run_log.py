@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from ros_value_planner.analysis.alert_log import AlertLog
 from ros_value_planner.analysis.history import History
 from ros_value_planner.analysis.metrics import metrics_of
 from ros_value_planner.analysis.request_log import RequestLog
@@ -77,6 +78,7 @@ class RunLog:
     replans: History[str] = field(default_factory=History)
     fallbacks: History[str] = field(default_factory=History)
     requests: RequestLog = field(default_factory=RequestLog)
+    alerts: AlertLog = field(default_factory=AlertLog)
     model: ModelUse = field(default_factory=ModelUse)
     started_at: float | None = None
     seconds: float = 0.0
@@ -96,7 +98,7 @@ class RunLog:
     @property
     def is_settled(self) -> bool:
         is_scored = self.has_final_ledger and (self.has_final_report or not self.simulated)
-        return is_scored and self.requests.is_settled
+        return is_scored and self.requests.is_settled and self.alerts.is_settled
 
     def pursue(self, decision: Decision) -> None:
         self.persona, self.weights, self._reason = (
@@ -211,6 +213,7 @@ class RunLog:
             "loops": list(self.loops),
             "left_running": list(self.left_running),
             "questions": list(self.questions),
+            **self.alerts.as_json(self.started_at),
             **self.requests.as_json(),
             "replans": list(self.replans),
             "fallbacks": list(self.fallbacks),

@@ -17,6 +17,7 @@ _LISTS = {
     "actions": ("action", "action", "duration", "time", "outcome", "detail"),
     "recoveries": ("recovery", "action", "error", "time", "remedy", "detail"),
     "failures": ("failure", "subgoal", "root_cause", "time", "", "detail"),
+    "alerts": ("alert", "id", "kind", "time", "cleared", "text"),
 }
 _FORMULA_STARTS = tuple("=+-@\t\r")
 

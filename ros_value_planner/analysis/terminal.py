@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ros_value_planner.analysis.alert_log import AlertChanges, hazards_without_alert
 from ros_value_planner.analysis.request_log import Line
 from ros_value_planner.analysis.run_log import RunLog
 from ros_value_planner.messages.records import (
+    Alert,
     Decision,
     EventKind,
     ExecutionEvent,
@@ -148,9 +150,29 @@ class Terminal:
     def fallback(self, text: str) -> None:
         self.line(None, "fallback", text, "bold yellow", "yellow")
 
+    def alerts(self, changes: AlertChanges, time: float) -> None:
+        for alert in changes.cleared:
+            self.line(time, "cleared", alert.text, "green", "dim")
+        for alert in changes.raised:
+            self.line(time, "ALERT", alert.text, "bold red", "bold red")
+        for alert in changes.reworded:
+            self.line(time, "alert now", alert.text, "bold red", "red")
+
+    def open_alerts(self, alerts: Sequence[Alert], hazards: Sequence[str]) -> None:
+        for alert in alerts:
+            self.line(None, "ALERT", alert.text, "bold red", "bold red")
+        for hazard in hazards_without_alert(hazards, alerts):
+            self.line(None, "unsafe", hazard, "bold red", "red")
+
     def summary(self, log: RunLog) -> None:
-        if not log.gains:
-            return  # a run of one task has no values
+        if log.gains:  # A run of one task has no values.
+            self._value_summary(log)
+        if log.alerts.open or log.alerts.hazards:
+            self._console.print()
+            self._console.print(Text("These still need a person:", "bold red"))
+            self.open_alerts(log.alerts.open, log.alerts.hazards)
+
+    def _value_summary(self, log: RunLog) -> None:
         table = Table("value", box=None, pad_edge=False)
         table.add_column("weight", justify="right")
         table.add_column("lost", justify="right")

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ros_value_planner.analysis.alert_log import alert_json
 from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.cli.live_runs import live_domains
 from ros_value_planner.cli.output import JsonOption, Output, command_output
@@ -118,7 +119,7 @@ def cancel(
 def status(
     namespace: NamespaceOption = "/", domain_id: DomainIdOption = None, as_json: JsonOption = False
 ) -> None:
-    """Say what the robot is doing, or waiting for."""
+    """Say what the robot is doing or waiting for, and what is unsafe."""
     with command_output(as_json) as output, _monitor(namespace, domain_id, output) as call:
         now = call(ports.STATUS, Nothing()).status
         subgoal, *interrupted = [entry.description for entry in now.subgoals] or [None]
@@ -132,7 +133,10 @@ def status(
             "avoided": [str(step) for step in now.avoided],
         }
         terminal = Terminal(output.console)
+        terminal.open_alerts(now.alerts, now.hazards)
         for label, value in output.result.items():
             if value and not (label == "detail" and now.question.text == value):
                 text = value if isinstance(value, str) else "; ".join(value)
                 terminal.line(None, label, text, "bold cyan")
+        output.result["alerts"] = [alert_json(alert) for alert in now.alerts]
+        output.result["hazards"] = list(now.hazards)

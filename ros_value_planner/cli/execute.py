@@ -22,6 +22,8 @@ _FIELDS = (
     "faults",
     "recoveries",
     "questions",
+    "alerts",
+    "hazards",
     "replans",
     "fallbacks",
     "seconds",
