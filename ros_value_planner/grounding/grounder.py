@@ -76,7 +76,9 @@ class Grounder:
             able = avoiding(within_limits(state, request.limits), request.avoid)
             plan = self._lawful_plan(able, goal, request)
         if plan.verdict is Verdict.UNSOLVABLE and request.limits:
-            return replace(plan, detail=f"{plan.detail}, {excuse(goal, request.limits)}")
+            with self._one_at_a_time:
+                cause = excuse(state, goal, request, self._planner.plan)
+            return replace(plan, detail=plan.detail + cause)
         return plan
 
     def _lawful_plan(self, state: State, goal: Formula, request: GroundRequest) -> Grounding:

@@ -1,21 +1,24 @@
 """Keeping plans within what a particular robot can do."""
 
 import itertools
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.messages.records import Limit
+from ros_value_planner.grounding.avoidance import avoiding
+from ros_value_planner.messages.records import Grounding, GroundRequest, Limit, Verdict
 from ros_value_planner.messages.wording import shortened
 from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.pddl.domain import Action, Domain
 from ros_value_planner.world.pddl.formulas import Scope
-from ros_value_planner.world.pddl.model import TRUE, And, Formula, conjuncts, leaves
+from ros_value_planner.world.pddl.model import TRUE, And, Formula, conjuncts
 from ros_value_planner.world.pddl.syntax import parse_one
 from ros_value_planner.world.plans import flaw_in
 from ros_value_planner.world.state import State, Universe
 
 _CAUSES_NAMED = 3
+_EXCUSE_SECONDS = 5.0
 
 
 def further_condition(text: str, action: Action, domain: Domain, place: Place) -> Formula:
@@ -78,11 +81,43 @@ def excess_in(steps: Sequence[Step], state: State, limits: Sequence[Limit]) -> s
     return next(causes, None) or flaw_in(steps, within_limits(state, limits), TRUE)
 
 
-def excuse(goal: Formula, limits: Sequence[Limit]) -> str:
-    """The limits that may be why a goal has no plan."""
-    facts = [leaf.fact for leaf in leaves(goal) if isinstance(leaf, Literal)]
-    named = {name for fact in facts for name in fact.arguments}
-    causes = sorted(
-        {f"{name} {limit.why}" for limit in limits for name in named & {*limit.objects}}
-    )
-    return "for this robot" + f": {shortened(causes, _CAUSES_NAMED)}" * bool(causes)
+def excuse(
+    state: State, goal: Formula, request: GroundRequest, plan: Callable[..., Grounding]
+) -> str:
+    """Name the limits that leave this goal without a plan, in words that can follow a verdict.
+
+    They are the ones that a plan without limits goes beyond, and that no other plan gets round.
+    The text is empty if there would be no plan without limits either. `plan` is `Planner.plan`.
+    """
+    deadline = time.monotonic() + _EXCUSE_SECONDS
+
+    def plan_within(limits: Sequence[Limit]) -> Grounding:
+        return plan(avoiding(within_limits(state, limits), request.avoid), goal, deadline)
+
+    unlimited = plan_within(())
+    if unlimited.verdict is Verdict.UNSOLVABLE:
+        return ""
+    if unlimited.verdict is not Verdict.SOLVED:
+        return " for this robot"
+    steps = unlimited.steps
+    causes = {limit: cause for limit in request.limits if (cause := _cause_in(steps, state, limit))}
+    for limit in list(causes):
+        kept = [other for other in request.limits if other == limit or other not in causes]
+        if len(causes) > 1 and plan_within(kept).verdict is Verdict.SOLVED:
+            del causes[limit]
+    named = shortened(list(dict.fromkeys(causes.values())), _CAUSES_NAMED)
+    return f": {named}" if named else ""
+
+
+def _cause_in(steps: Sequence[Step], state: State, limit: Limit) -> str | None:
+    """How this limit stands in the way of these steps, if it does."""
+    own = [step.action for step in steps if step.action.name == limit.action]
+    if limit.needs and not limit.parameter:
+        is_unmet = own and excess_in(steps, state, [limit])
+        return f"the robot can do {limit.action} only when {limit.needs}" if is_unmet else None
+    for step in own:
+        if beyond(step, state.domain, [limit]):
+            subject = state.domain.actions[step.name].binding(step).get(limit.parameter, "")
+            why = f"{subject} {limit.why}".strip()
+            return f"the robot cannot do {limit.action}" + (f", as {why}" if why else "")
+    return None

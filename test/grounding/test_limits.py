@@ -1,8 +1,10 @@
 import pytest
-from support.worlds import fact
+from support.worlds import fact, home, literal
 
 from ros_value_planner.grounding.limits import beyond, within_limits
-from ros_value_planner.messages.records import Limit
+from ros_value_planner.messages.records import GroundRequest, Limit, Scene, Verdict
+from ros_value_planner.wiring.cores import NODES
+from ros_value_planner.wiring.settings import GrounderSettings
 
 HEAVY = Limit("pick", "?i", ("milk_1",), why="is too heavy")
 FULL = Limit("pick", "?f", ("counter_1",), "", "is cluttered", "?i", ("milk_1",))
@@ -25,3 +27,50 @@ def test_the_planner_and_the_robot_agree_on_a_limit(five_rooms, limit, step, is_
     action = narrowed.domain.actions.get("pick")
     is_planned = action and narrowed.holds(action.precondition.parts[-1], action.binding(step))
     assert bool(beyond(step, five_rooms.domain, [limit])) == is_barred == (not is_planned)
+
+
+TWO_WAYS = """\
+robot: {room: hall}
+rooms:
+  hall: {floor_1: , heater_1: }
+  kitchen: {counter_1: {on_top: [milk_1]}, fridge_1: }
+  yard:
+passages:
+  - {between: [hall, kitchen], seconds: 10}
+  - {between: [hall, yard], door: door_1}
+  - {between: [yard, kitchen], door: door_2}
+states: {spilled: [floor_1], switched_on: [heater_1]}
+"""
+NO_SENSOR = Limit("switch_off", "?f", ("floor_1",), why="has no sensor for switched_on")
+NO_MOP, NO_MOVE, NO_DOORS, NO_PUT_IN = (
+    Limit(action, why="no skill is bound to it")
+    for action in ("mop_up", "move", "go_through", "put_in")
+)
+MILK_AWAY = "(in_receptacle milk_1 fridge_1)"
+
+
+def cannot(action):
+    return f"the robot cannot do {action}, as no skill is bound to it"
+
+
+@pytest.mark.parametrize(
+    ("goal", "limits", "cause"),
+    [
+        ("(not (spilled floor_1))", [NO_SENSOR, NO_MOVE, NO_MOP], f": {cannot('mop_up')}"),
+        (MILK_AWAY, [NO_MOP, HEAVY], ": the robot cannot do pick, as milk_1 is too heavy"),
+        (MILK_AWAY, [NO_MOVE, NO_PUT_IN], f": {cannot('put_in')}"),
+        (MILK_AWAY, [NO_MOVE, NO_DOORS, NO_PUT_IN], f": {cannot('move')}; {cannot('put_in')}"),
+        (
+            "(not (switched_on heater_1))",
+            [Limit("switch_off", needs="(light ?f)")],
+            ": the robot can do switch_off only when (light ?f)",
+        ),
+        ("(switched_on floor_1)", [NO_SENSOR], ""),
+    ],
+    ids=["unbound", "one object", "a way round", "two causes", "a condition", "not the robot"],
+)
+def test_a_goal_with_no_plan_names_the_limits_that_are_really_in_the_way(goal, limits, cause):
+    grounder = NODES["pddl_grounder"].build(GrounderSettings())
+    scene = Scene.of(home(TWO_WAYS).state)
+    answer = grounder.ground(GroundRequest(scene, (literal(goal),), limits=tuple(limits)))
+    assert (answer.verdict, answer.detail) == (Verdict.UNSOLVABLE, f"no plan exists{cause}")
