@@ -68,7 +68,8 @@ def _describe_robot(
     start = next((r for r in robot.site.rooms if reading and reading.about(r) in home.facts), None)
     checked = _against_map(robot.site, grid, robot.file.radius, start)
     summary = f"a robot with {len(robot.bindings)} skill(s) and {len(robot.readings)} reading(s)"
-    return [summary, *_effects(robot), *_limits(robot, home), *checked, *_unchecked(robot)]
+    notes = *_effects(robot), *_limits(robot, home), _telling(robot), *checked, *_unchecked(robot)
+    return [summary, *notes]
 
 
 def _describe_site(document: Document, grid: Document | None) -> list[str]:
@@ -111,6 +112,12 @@ def _limits(robot: Robot, home: State) -> Iterator[str]:
             actions[limit.why, limit.objects].append(limit.action)
     for (why, objects), names in actions.items():
         yield f"no {', '.join(names)} with what {why}: {shortened(list(objects), _NAMED)}"
+
+
+def _telling(robot: Robot) -> str:
+    if not robot.tell:
+        return "add 'tell' to send alerts and questions to a speaker or a phone"
+    return f"alerts and questions go to: {', '.join(call.name for call in robot.tell)}"
 
 
 def _unchecked(robot: Robot) -> list[str]:

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.memory.storage import Checkpoint
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, forever
+from ros_value_planner.messages.bus import Bus, forever, until
 from ros_value_planner.messages.records import Capabilities, Nothing, Receipt
 from ros_value_planner.robots.bridge.abilities import deadlines_of, limits_of
+from ros_value_planner.robots.bridge.announcer import Announcer
 from ros_value_planner.robots.bridge.concerns import Concerns
-from ros_value_planner.robots.bridge.endpoints import Endpoints
+from ros_value_planner.robots.bridge.endpoints import DISCOVERY_SECONDS, Endpoints
 from ros_value_planner.robots.bridge.keepout import Keepout
+from ros_value_planner.robots.bridge.missing_servers import limits_for_missing_servers
 from ros_value_planner.robots.bridge.outstanding import Journal
 from ros_value_planner.robots.bridge.robot import Robot, check_classes
 from ros_value_planner.robots.bridge.senses import STARTING_SECONDS, Senses
@@ -48,7 +50,7 @@ class Bridge:
         keepout = Keepout(bus, self.robot, self.house_rules, senses)
         skills = Skills(bus, self.robot, senses, keepout, endpoints)
         stops = Stops(bus, self.lease, lambda text: concerns.note(Stops, text, reports=False))
-        bus.prepare(ports.ROBOT_CALLS, ports.ASK_PERSON)
+        bus.prepare(ports.CAPABILITIES, ports.ROBOT_CALLS, ports.ASK_PERSON)
 
         async def look(_: Nothing) -> Receipt:
             senses.report(anyway=True)
@@ -56,7 +58,9 @@ class Bridge:
 
         try:
             async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._keep_telling(bus, senses, endpoints, concerns))
+                tasks.create_task(self._publish_capabilities(bus, senses, endpoints, concerns))
+                for call in self.robot.tell:
+                    tasks.create_task(Announcer(bus, call, senses, endpoints).run())
                 if endpoints:
                     tasks.create_task(senses.follow())
                     tasks.create_task(keepout.keep_publishing())
@@ -78,18 +82,34 @@ class Bridge:
             if endpoints:
                 endpoints.outstanding.close()
 
-    async def _keep_telling(
+    async def _publish_capabilities(
         self, bus: Bus, senses: Senses, endpoints: Endpoints | None, concerns: Concerns
     ) -> None:
-        loop, told = asyncio.get_running_loop(), None
-        patient_until, deadlines = loop.time() + STARTING_SECONDS, deadlines_of(self.robot)
+        loop, published = asyncio.get_running_loop(), None
+        patient_until = loop.time() + STARTING_SECONDS
+        if endpoints:
+            # A server that has only not been discovered yet must not raise an alert.
+            await until(lambda: not endpoints.missing(), DISCOVERY_SECONDS)
         while True:
-            missing = endpoints.missing() if endpoints else ()
-            limits = limits_of(self.robot, senses.belief(), senses.sighted())
-            if (able := Capabilities(0.0, limits, deadlines, missing)) != told:
-                bus.publish(ports.CAPABILITIES, replace(told := able, stamp=bus.now()))
+            capabilities = self._capabilities(senses, endpoints)
+            if capabilities != published:
+                published = capabilities
+                bus.publish(ports.CAPABILITIES, replace(capabilities, stamp=bus.now()))
             if loop.time() > patient_until:
-                silent = [topic for topic in senses.topics if not bus.has_publisher(topic)]
-                for lack, names in (("nothing serves", missing), ("nothing publishes", silent)):
-                    concerns.note(lack, f"{lack}: {', '.join(names)}" * bool(names))
+                unpublished = [topic for topic in senses.topics if not bus.has_publisher(topic)]
+                lacks = {"nothing serves": capabilities.missing, "nothing publishes": unpublished}
+                for lack, names in lacks.items():
+                    concerns.note(lack, f"{lack}: {', '.join(names)}" if names else "")
             await asyncio.sleep(_REVIEW_SECONDS)
+
+    def _capabilities(self, senses: Senses, endpoints: Endpoints | None) -> Capabilities:
+        belief, deadlines = senses.belief(), deadlines_of(self.robot)
+        limits = limits_of(self.robot, belief, senses.sighted())
+        if endpoints is None:
+            return Capabilities(limits=limits, deadlines=deadlines)
+        return Capabilities(
+            limits=limits + limits_for_missing_servers(self.robot, endpoints, belief.universe),
+            deadlines=deadlines,
+            missing=endpoints.missing(),
+            silent=senses.silence.review(),
+        )

@@ -52,11 +52,13 @@ class Caller:
     endpoints: Endpoints | None
     skill_id: str
     step: Fact
-    arguments: Mapping[str, str]
+    arguments: Mapping[str, Any]
     functions: Functions
     # The latest of each name, from this step or an earlier one.
     results: dict[str, Any]
     patience: float
+    # Only a goal that moves the robot is written down, and must stop before the next skill.
+    moves_robot: bool = True
 
     async def make(self, call: Call) -> None:
         """Raises SkillError."""
@@ -90,7 +92,9 @@ class Caller:
         assert self.endpoints is not None
         told = self._tell(kind, name, type_, fields)
         with _as_skill_errors():
-            reply = await self.endpoints.send(kind, name, type_, fields)
+            reply = await self.endpoints.send(
+                kind, name, type_, fields, is_tracked=self.moves_robot
+            )
         status = {"goal_status": reply.status} if kind is Kind.ACTION else {}
         result = as_yaml({**status, **reply.fields})
         self.bus.publish(ports.ROBOT_CALLS, replace(told, stamp=self.bus.now(), result=result))

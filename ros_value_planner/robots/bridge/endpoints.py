@@ -15,7 +15,7 @@ from ros_value_planner.robots.bridge.outstanding import Goal, Journal, Outstandi
 from ros_value_planner.robots.bridge.robot import Robot
 from ros_value_planner.world.facts import Fact
 
-_DISCOVERY_SECONDS = 5.0
+DISCOVERY_SECONDS = 5.0
 
 
 class Endpoints:
@@ -44,13 +44,26 @@ class Endpoints:
         )
         return tuple(dict.fromkeys((*absent, *unperformed)))
 
-    async def send(self, kind: Kind, name: str, type_: str, fields: Mapping[str, Any]) -> Foreign:
+    def missing_server(self, call: Call, skill: str = "") -> str | None:
+        """The server that this call of this skill lacks, named as in `missing`."""
+        if call.type and not self._is_there(call.kind, call.name, call.type):
+            return call.name
+        action = _action_of(call, skill) if call.kind is Kind.PLANSYS2 else None
+        if action and not self._hubs[call.name].has_performer(action):
+            return f"{action} on {call.name}"
+        return None
+
+    async def send(
+        self, kind: Kind, name: str, type_: str, fields: Mapping[str, Any], *, is_tracked: bool
+    ) -> Foreign:
         filled(request_type(kind, type_), fields)  # before anything is written down
-        if not await until(lambda: self._is_there(kind, name, type_), _DISCOVERY_SECONDS):
+        if not await until(lambda: self._is_there(kind, name, type_), DISCOVERY_SECONDS):
             raise PeerLostError(f"nothing serves '{name}'")
         match kind:
-            case Kind.ACTION:
+            case Kind.ACTION if is_tracked:
                 return await self._send_goal(Goal(name, type_, uuid.uuid4().hex), fields)
+            case Kind.ACTION:
+                return await self._bus.call(ports.foreign_action(name, type_), Foreign(fields))
             case Kind.SERVICE:
                 return await self._bus.call(ports.foreign_service(name, type_), Foreign(fields))
             case Kind.PLANSYS2:

@@ -10,6 +10,7 @@ from ros_value_planner.grounding.limits import further_condition
 from ros_value_planner.messages.any_type import is_installed
 from ros_value_planner.robots.bridge.calls import Call, Kind, read_call
 from ros_value_planner.robots.bridge.expressions import Expression
+from ros_value_planner.robots.bridge.notices import NOTICE_NAMES
 from ros_value_planner.robots.bridge.readings import Form, Reading, read_reading
 from ros_value_planner.robots.bridge.robot_file import (
     CallEntry,
@@ -68,6 +69,8 @@ class Robot:
     site: Site
     bindings: Mapping[str, Binding]
     readings: tuple[Reading, ...]
+    # The calls that are given each alert and question.
+    tell: tuple[Call, ...]
 
     def evidence(self, binding: Binding, name: str) -> Evidence | None:
         """For a predicate or function, of the objects that no reading names."""
@@ -89,6 +92,7 @@ class Robot:
     def calls(self) -> Iterator[Call]:
         for binding in self.bindings.values():
             yield from binding.all_calls
+        yield from self.tell
 
     def lookups(self, *functions: str) -> Iterator[tuple[str, Place]]:
         for call in self.calls():
@@ -97,7 +101,7 @@ class Robot:
 
     @property
     def uses_frames(self) -> bool:
-        texts = (e.text for binding in self.bindings.values() for e in binding.expressions())
+        texts = (e.text for call in self.calls() for e in call.expressions())
         is_asked = any("facing" in text.lower() or "in_frame" in text.lower() for text in texts)
         return is_asked or bool(self.file.detections) or any(r.entry.frame for r in self.readings)
 
@@ -144,12 +148,24 @@ def read_robot(document: Document, universe: Universe) -> Robot:
     }
     tops = (Layer(entry, document, ("facts", index)) for index, entry in enumerate(file.facts))
     readings = tuple(read_reading(Layers.of(t, file.readings, "readings"), universe) for t in tops)
-    robot = Robot(document, file, site, bindings, readings)
+    robot = Robot(document, file, site, bindings, readings, tuple(_read_tell(document, file)))
     _check_sensing(robot, universe)
     for name, (_, path) in entries.items():
         _check_binding(robot, bindings[name], universe, path)
     _check_lookups(robot)
     return robot
+
+
+def _read_tell(document: Document, file: RobotFile) -> Iterator[Call]:
+    for index, entry in enumerate(file.tell):
+        layers = Layers.of(Layer(entry, document, ("tell", index)), file.calls, "calls")
+        if part := layers.merged.part:
+            cause = "these are made even on an emergency stop"
+            raise layers.error(f"{cause}, so they may not move the {part}")
+        call = read_call(layers, NOTICE_NAMES, set())
+        if call.kind in (Kind.ASK, Kind.PLANSYS2):
+            raise layers.error(f"tell takes a topic, service, action or python, not {call.kind}")
+        yield call
 
 
 def check_classes(robot: Robot, newcomers: Newcomers, domain: Domain) -> None:

@@ -167,6 +167,7 @@ class RobotFile(BindingsFile):
     payload: float = Field(1e6, gt=0)
     skills: dict[Name, SkillEntry] = Field(default_factory=dict)
     other_skills: SkillEntry | None = None
+    tell: _Calls = ()
     facts: tuple[ReadingEntry, ...] = ()
     detections: DetectionsEntry | None = None
     keepout: KeepoutEntry = KeepoutEntry()

@@ -19,6 +19,7 @@ from ros_value_planner.robots.bridge.robot import Robot
 from ros_value_planner.robots.bridge.robot_file import CameraEntry
 from ros_value_planner.robots.bridge.sensors import Findings, Sensor
 from ros_value_planner.robots.bridge.sight import MAX_DETECTIONS, glance_of
+from ros_value_planner.robots.bridge.silence import SilenceWatch
 from ros_value_planner.robots.bridge.tracker import Tracker
 from ros_value_planner.robots.site.frames import FrameError, Frames
 from ros_value_planner.robots.site.poses import Pose
@@ -49,6 +50,7 @@ class Senses:
         self._frames = Frames()
         self._messages: dict[str, Mapping[str, Any]] = {}
         self._sensors = [Sensor(r, robot.site, self._frames, bus.now()) for r in robot.readings]
+        self.silence = SilenceWatch(bus, self._sensors)
         self.whereabouts = next((s for s in self._sensors if s.reading is robot.whereabouts), None)
         seeing = robot.file.detections
         self.tracker = Tracker(seeing, robot.site, newcomers) if seeing else None
@@ -150,6 +152,7 @@ class Senses:
 
     def _on_message(self, topic: str, message: Mapping[str, Any]) -> None:
         self._messages[topic] = message
+        self.silence.note_message(topic)
         for sensor in self._sensors:
             if sensor.reading.entry.topic == topic:
                 sensor.take(message, self._bus.now())

@@ -41,7 +41,7 @@ class Sensor:
         self._site = site
         self._frames = frames
         self._heard_at = now
-        self._has_spoken = False
+        self.has_spoken = False
         # A truth, a number or an object's name; None if it is not known.
         self._value: Any = None
         self.fault = ""
@@ -57,28 +57,32 @@ class Sensor:
         except FrameError as error:
             self.fault = f"{self.reading.source} cannot be used: {error}"
             return
-        self._heard_at, self._has_spoken = now, True
+        self._heard_at, self.has_spoken = now, True
 
     def follow_frame(self, now: float) -> None:
         frame, within = self.reading.entry.frame, self._site.frame
         try:
             self._value = self._room(self._frames.locate(frame, within).position)
             self._heard_at = min(now, self._frames.newest(frame, within))
-            self._has_spoken, self.fault = True, ""
+            self.has_spoken, self.fault = True, ""
         except FrameError as error:
             self.fault = f"{self.reading.subject} is not sensed: {error}"
 
     def settle_in(self, room: str) -> None:
         self._value = room
 
+    def is_stale(self, now: float) -> bool:
+        stale_after = self.reading.entry.stale_after
+        return stale_after is not None and now - self._heard_at > stale_after
+
     def tell(self, findings: Findings, belief: State, now: float) -> str:
         """Adds what it knows, and returns what is wrong with it."""
         reading, value, fault = self.reading, self._value, self.fault
         subject, stale_after = reading.subject, reading.entry.stale_after
-        if stale_after and now - self._heard_at > stale_after:
+        if self.is_stale(now):
             value = None
             fault = f"{subject} is unknown: nothing from {reading.source} for {stale_after:g} s"
-        elif not self._has_spoken:
+        elif not self.has_spoken:
             return fault
         told = [subject]
         if reading.form is Form.VALUE:
