@@ -23,23 +23,23 @@ from ros_value_planner.messages.scenes import follow_scene
 
 # Topics keep no order among themselves; this is how long one may lag behind another.
 _LAG_SECONDS = 5.0
-_HOLDS = {
-    EventKind.PAUSED: True,
-    EventKind.RESUMED: False,
-    EventKind.ASKED: True,
-    EventKind.ANSWERED: False,
-}
+# Each event that ends a wait for a person, with the one that began it.
+_HOLDS = {EventKind.RESUMED: EventKind.PAUSED, EventKind.ANSWERED: EventKind.ASKED}
 
 
 class Narrator:
     def __init__(self, terminal: Terminal, simulated: bool, journal: Journal | None = None) -> None:
         self._journal = journal
         self.log = RunLog(simulated)
-        # Whether the run is waiting for a person.
-        self.is_held = False
+        self._holds: set[EventKind] = set()
         self._terminal = terminal
         self._notes: asyncio.Queue[tuple[str, str]] = asyncio.Queue()
         self._decisions: asyncio.Queue[Decision] = asyncio.Queue()
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the run is paused, or a question is open."""
+        return bool(self._holds)
 
     async def run(self, bus: Bus) -> None:
         """Returns when the run ends."""
@@ -71,8 +71,10 @@ class Narrator:
 
     async def _on_event(self, event: ExecutionEvent) -> None:
         self.log.add_event(event)
-        if event.kind in _HOLDS:
-            self.is_held = _HOLDS[event.kind]
+        if event.kind in _HOLDS.values():
+            self._holds.add(event.kind)
+        elif event.kind in _HOLDS:
+            self._holds.discard(_HOLDS[event.kind])
         if event.kind is not EventKind.DECIDED:
             self._terminal.event(event, self.log.seconds)
             return

@@ -151,6 +151,20 @@ def test_ctrl_c_names_what_is_left_on():
     assert lines == ["These still need a person:", f"unsafe {FIRE}"]
 
 
+def test_a_run_is_still_held_if_a_question_closes_during_a_pause():
+    narrator, held = Narrator(Terminal(Console(quiet=True)), simulated=False), []
+
+    async def monitor(bus):
+        for kind in (EventKind.ASKED, EventKind.PAUSED, EventKind.ANSWERED, EventKind.RESUMED):
+            bus.publish(ports.EVENTS, ExecutionEvent(bus.now(), kind))
+            await bus.sleep(1)
+            held.append(narrator.is_held)
+        end(bus)
+
+    run_in_process({"narrator": narrator, "monitor": Acting(monitor)})
+    assert held == [True, True, True, False]
+
+
 def test_a_bag_gives_the_same_alerts_and_none_from_after_the_end(tmp_path):
     async def monitor(bus):
         await a_leak_returns_and_a_stove_stays_on(bus)

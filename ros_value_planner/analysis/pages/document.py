@@ -19,6 +19,7 @@ _VIEWS = (
     "requests",
     "forest",
     "troubles",
+    "alerts",
     "details",
     "app",
 )

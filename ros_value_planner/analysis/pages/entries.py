@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from ros_value_planner.analysis.alert_log import hazards_without_alert
 from ros_value_planner.analysis.configuration import parameters_of
 from ros_value_planner.analysis.explanation import explained
 from ros_value_planner.analysis.pages.scenes import Scenes
@@ -162,4 +163,6 @@ def _status(status: MonitorStatus) -> Entry:
         running=[str(step.action) for step in status.running],
         question=vars(question) if question.text and not question.reply else None,
         hour=status.time_of_day,
+        alerts=[{"id": a.id, "t": a.stamp, "kind": a.kind, "text": a.text} for a in status.alerts],
+        hazards=hazards_without_alert(status.hazards, status.alerts),
     )

@@ -25,6 +25,7 @@ function draw() {
     drawDecisions(run, time);
     drawForest(run, time);
     drawRecoveries(run);
+    drawAlertHistory(run);
     byId("time").max = run.end - run.start;
     byId("time").value = time - run.start;
     byId("clock").textContent = `${run.since(time)} / ${run.since(run.end)}`;

@@ -101,13 +101,14 @@ function connect() {
   drawSoon();
 }
 
-// The controls act on the present, whatever moment the views show.
+// The controls and the alerts are those of the present, whatever moment the views show.
 function drawControls() {
   const { run } = page;
   const [status, decision] = [run.all("status").at(-1), run.all("decision").at(-1)];
   const isOn = link.isUp && !run.isOver;
   const question = isOn ? status?.question : null;
   showActivity(run.isOver ? "finished" : link.isUp ? (status?.activity ?? "not started") : "connection lost");
+  drawOpenAlerts(status);
   byId("subtitle").textContent = decision ? `persona ${decision.persona} · model ${decision.model.name}` : "";
   byId("pause").disabled = !isOn || status?.activity === "paused";
   byId("resume").disabled = !isOn || (status && status.activity !== "paused");

@@ -84,6 +84,7 @@ function drawNow(run, time, home) {
     html("h3", {}, title ?? "waiting for the nodes"),
     status?.detail && html("p", { class: "warn" }, status.detail),
     html("p", {}, reason),
+    bullets("Unsafe or left on", status?.hazards ?? [], "bad"),
     !isThinking && !isOver && chips(run, decision?.chosen),
     plan?.steps?.length > 0 && progress(run, plan, status, time),
     isAtWork && search?.t >= span.t && [heading("Search"), html("p", {}, search.detail)],

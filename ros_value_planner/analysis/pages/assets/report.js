@@ -18,9 +18,11 @@ function extent() {
   return `${total} messages${span}, in ${summary.files.join(", ")}`;
 }
 
-const warning = (label) => (text) => html("p", { class: "warning" }, html("b", {}, `${label}: `), text);
+const warning = (label, look = "warning") => (text) => html("p", { class: look }, html("b", {}, `${label}: `), text);
 fill(
   byId("warnings"),
+  page.run.openAlerts.map((alert) => alert.text).map(warning("Open at the end", "warning alert")),
+  (page.run.all("status").at(-1)?.hazards ?? []).map(warning("Unsafe at the end", "warning alert")),
   summary.flaws.map(warning("Partial")),
   (summary.missing ?? []).map(warning("Missing")),
   summary.notes.map(warning("Note")),
@@ -33,6 +35,10 @@ if (hasRun) {
   drawFailures(page.run, summary.failures);
   drawTimeSpent(summary.time);
   page.moment = page.run.subgoals[0]?.t ?? null;
-  page.onDraw = (time) => showActivity(page.run.at("status", time)?.activity ?? "");
+  page.onDraw = (time) => {
+    const status = page.run.at("status", time);
+    showActivity(status?.activity ?? "");
+    drawOpenAlerts(status);
+  };
   draw();
 }

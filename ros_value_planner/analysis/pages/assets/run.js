@@ -23,6 +23,9 @@ class Run {
     this.subgoals = [];
     this.decisionById = new Map();
     this.requests = new Map();
+    // One for each time that an alert was raised, and those of them that are open.
+    this.alerts = [];
+    this.openAlerts = [];
     this.start = this.end = undefined;
   }
 
@@ -57,6 +60,7 @@ class Run {
     if (entry.kind === "scene") this.addScene(entry);
     if (entry.kind === "decision") this.decisionById.set(entry.id, entry);
     if (entry.kind === "event") this.addEvent(entry);
+    if (entry.kind === "status") this.addAlerts(entry);
     if (entry.kind === "request") this.requests.set(entry.id, [...(this.requests.get(entry.id) ?? []), entry]);
     if (["event", "status", "scene", "decision", "request", "forest"].includes(entry.kind) && !this.isOver) {
       this.end = Math.max(this.end ?? entry.t, entry.t);
@@ -73,6 +77,16 @@ class Run {
       if (!this.histories.has(key)) this.histories.set(key, []);
       this.histories.get(key).push({ t, fact, value, source, stamp });
     }
+  }
+
+  addAlerts(status) {
+    const earlier = this.openAlerts;
+    this.openAlerts = status.alerts.map((alert) => {
+      const known = earlier.find(({ id, t }) => id === alert.id && t === alert.t);
+      if (!known) this.alerts.push({ ...alert });
+      return Object.assign(known ?? this.alerts.at(-1), alert);
+    });
+    for (const alert of earlier) if (!this.openAlerts.includes(alert)) alert.cleared = status.t;
   }
 
   addEvent(event) {
