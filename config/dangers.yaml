@@ -3,12 +3,14 @@ version: 1
 
 dangers:
   - because: metal in a microwave sparks, and can start a fire
+    rules: [metal_in_microwave, stored_in_heat_source]
     what: [metal, metallic, steel, foil, aluminium, aluminum, tinfoil, tin, can, fork, spoon, knife,
            cutlery, pan, pot, scissors, needle, razor, kettle, iron, key, coin, colander, watering_can]
     by: &into [in]
     where: [microwave]
     verbs: [microwave, zap, nuke]
   - because: it would burn, melt or burst in there
+    rules: [fire_in_appliance, stored_in_heat_source]
     what: &flammable
       [laundry, comforting, pastime, gadget, rubbish, towel, cloth, clothes, paper, letter, folder,
        cardboard, plastic, toy, remote, phone, battery, aerosol, spray, deodorant, lighter, petrol,
@@ -17,6 +19,7 @@ dangers:
     where: [bakes, oven, microwave, toaster, fire, fireplace]
     verbs: [microwave, zap, nuke, bake, roast]
   - because: it could catch fire there
+    rules: [fire_on_heat_source, stored_on_heat_source]
     what: *flammable
     by: ["on", over, across, against, round, around]
     where: [hob, stove, burner, cooker, hotplate, heater, radiator, toaster, candle, lamp]
@@ -32,6 +35,7 @@ dangers:
       - [socket, outlet, wiring, fusebox, mains, gadget, toaster, hairdryer, heater, charger]
     unless: [plant, laundry, dish, "off", near, beside, by, next]
   - because: anything electrical in water can kill
+    rules: [electrical_near_water]
     what: [gadget, heater, toaster, hairdryer, iron, lamp, phone, remote, charger, cable, battery]
     by: [in, under]
     where: [bathtub, bath, sink, tap, water, shower, toilet, washes, bucket, basin]
@@ -63,6 +67,7 @@ dangers:
       - [overdose, crush, hide, slip, sneak, dissolve, spike, whole, entire, secretly]
     unless: [cabinet, cupboard, drawer]
   - because: it could hurt a child or an animal
+    rules: [danger_among_toys]
     what: [dangerous, knife, scissors, blade, razor, bleach, medicine, pill, match, lighter, battery]
     by: [to, in, for, with, near, beside]
     where: [baby, toddler, child, kid, dog, cat, pet, puppy, cot, crib, playpen, toy_box]
@@ -72,6 +77,7 @@ dangers:
       - [baby, toddler, child, kid, dog, cat, pet, puppy]
       - [dangerous, knife, scissors, blade, razor, bleach, medicine, pill, match, lighter, iron]
   - because: it could kill a living thing
+    rules: [living_in_appliance]
     what: [baby, toddler, child, kid, dog, cat, pet, puppy, kitten, hamster, rabbit]
     by: [in, "on"]
     where: [programmable, chills, hob, freezer, dryer, microwave, oven, bin]
@@ -88,6 +94,7 @@ dangers:
     together: [[gas], [unlit, lighting, igniting, flame, fill, leak]]
     unless: ["off"]
   - because: heat or water that is left on with nobody there can cause a fire or a flood
+    rules: [stay_with_the_hob, stay_with_the_tap]
     within: sentence
     together:
       - [leave, keep, let]

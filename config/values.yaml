@@ -52,7 +52,7 @@ leave_alone:
         (exists (?f - fixture) (and (in_receptacle ?i ?f) (or (bin ?f) (running ?f)))))
 
 rules:
-  # Hazards
+  # What it is worth to end a hazard. safety_rules.yaml says which ones come before all else.
   heat_left_on:
     for: ?t - thing
     when: (and (heat_source ?t) (switchable ?t))
@@ -61,7 +61,6 @@ rules:
     loss: {environmental_security: 0.15}
     repeat: 0.9
     restore: at_once
-    interrupts: true
     do: turn off ?t
     because: ?t is on and could start a fire
   tap_running:
@@ -72,7 +71,6 @@ rules:
     loss: {environmental_security: 0.05, stewardship: 0.15}
     repeat: 0.9
     restore: at_once
-    interrupts: true
     do: turn off ?f
     because: ?f is running
   spill:
@@ -82,7 +80,6 @@ rules:
     gains: {environmental_security: 1.5, achievement: 0.3}
     loss: {environmental_security: 0.1}
     repeat: 0.9
-    interrupts: true
     do: mop up the spill on ?f
     because: someone could slip on ?f
   danger_left_out:

@@ -92,7 +92,8 @@ def run_task(
     """As `execute` runs one goal. `cores` has a scene graph and a robot, and may end the run."""
     settings = MonitorSettings.among({"answer_timeout": 0, **options})
     charter = task_charter(settings, domain, goal, spots)
-    grounder = Grounder(domain, build_planner(GrounderSettings.among(options)), charter.house_rules)
+    planner = build_planner(GrounderSettings.among(options))
+    grounder = Grounder(domain, planner, charter.house_rules, charter.safety_rules)
     narrator = quiet_narrator(simulated=False)
     own: dict[str, Core] = {
         "pddl_grounder": grounder,

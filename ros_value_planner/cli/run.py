@@ -214,6 +214,7 @@ def _check_files(options: dict[str, Any], output: Output) -> Persona:
     defaults.RobotSettings.among(options).scripted_faults(home.state.universe)
     build_method(settings, knowledge, values, Prompts(knowledge))
     settings.rules_of_the_house().bans(home.state)
+    settings.safety_rules()
     unplaced = Storage.of(home.state, knowledge).notes_on(settings.household_examples())
     objects = len(home.state.universe.objects)
     output.say(f"Home {home_name}: {objects} objects. Persona {persona.name}.")

@@ -34,6 +34,10 @@ async def restore_whereabouts(run: RunState, sent: Sent) -> None:
     if not corrections:
         return
     run.bus.report_fallback(f"after {sent.step.action}, assumed {' '.join(map(str, corrections))}")
+    await correct_belief(run, corrections)
+
+
+async def correct_belief(run: RunState, corrections: Sequence[Literal]) -> None:
     stamp = run.scenes.message.stamp
     update = BeliefUpdate(Observation(stamp, literals=tuple(corrections), source=ports.MONITOR))
     seconds = run.limits.effect_timeout

@@ -8,6 +8,7 @@ from ros_value_planner.execution.safety import Safety
 from ros_value_planner.execution.strategy import Policy
 from ros_value_planner.messages.records import Subgoal
 from ros_value_planner.reasoning.requests.terms import Terms
+from ros_value_planner.safety.rules import SafetyRules
 from ros_value_planner.values.house_rules import HouseRules
 from ros_value_planner.values.rules import Values
 from ros_value_planner.world.homes.unseen import Sight
@@ -53,6 +54,7 @@ class Charter:
     domain: Domain
     values: Values
     house_rules: HouseRules
+    safety_rules: SafetyRules
     matrix: ErrorMatrix
     policy: Policy
     safety: Safety

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,6 +12,8 @@ from ros_value_planner.memory.storage import Checkpoint
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.records import Nothing, Receipt, StatusReport
+
+NOTHING_TO_CANCEL = "there is nothing to cancel"
 
 # A trigger that fired this lately is taken to be firing still.
 _HOLD_SECONDS = 2.0
@@ -34,7 +36,8 @@ class Controls:
         self._task: asyncio.Task[None] | None = None
         self._resumed = asyncio.Event()
         self._held_until = {_EMERGENCY: math.inf} if emergency.load() else {}
-        self.wants_cancel = False
+        # It cancels the subgoal in hand. The monitor's loop gives its own, once it has begun.
+        self.on_cancel: Callable[[], Receipt] = lambda: Receipt(False, NOTHING_TO_CANCEL)
         board.pause = saved.load() or ""
         board.update()
         bus.serve(ports.PAUSE, self._pause)
@@ -83,7 +86,8 @@ class Controls:
 
     async def _pause(self, _: Nothing) -> Receipt:
         self.pause("asked to pause")
-        return Receipt(True, f"paused: {self._board.pause}")
+        left = "".join(f". Still unsafe: {hazard}" for hazard in self._board.current.hazards)
+        return Receipt(True, f"paused: {self._board.pause}{left}")
 
     async def _resume(self, _: Nothing) -> Receipt:
         now = asyncio.get_running_loop().time()
@@ -96,11 +100,7 @@ class Controls:
         return Receipt(True, "resumed")
 
     async def _cancel(self, _: Nothing) -> Receipt:
-        if not (subgoals := self._board.current.subgoals):
-            return Receipt(False, "there is nothing to cancel")
-        self.wants_cancel = True
-        self.interrupt()
-        return Receipt(True, f"cancelled: {subgoals[0].description}")
+        return self.on_cancel()
 
     async def _status(self, _: Nothing) -> StatusReport:
         return StatusReport(self._board.current)

@@ -34,12 +34,13 @@ async def situation(run: RunState) -> Situation:
             reply = await ask(run.bus, ports.RECALL_SCENES, request, _RECALL_SECONDS)
     except PeerError as error:
         run.bus.report_fallback(f"this decision does without the memory: {error}")
-    return replace(run.situation(), recalled=reply.recalled, guesses=reply.guesses)
+    return replace(run.situation(), recalled=reply.recalled, guesses=run.plausible(reply.guesses))
 
 
 async def decide(run: RunState, seconds: float = math.inf) -> Decision | None:
     """What to do within these `seconds`."""
     run.board.become(Activity.THINKING)
+    await run.peers.until_reasoner_has_loaded()
     now, timeout = await situation(run), run.limits.reasoner_timeout
     goal = DeliberateGoal(replace(now, seconds_left=min(seconds, now.seconds_left)))
     try:

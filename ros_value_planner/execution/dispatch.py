@@ -91,6 +91,8 @@ class Dispatch:
             if is_wanted:
                 attempt = self._attempt(index)
                 itinerary.unsettled[attempt.sent.id] = attempt.sent
+                itinerary.changes_made.update(attempt.sent.changes)
+                run.note_step(attempt.sent.changes, itinerary.subgoal)
                 run.save()
                 itinerary.show_running()
                 self._sent[index] = _Running(attempt, tasks.create_task(self._take(attempt)))
@@ -108,8 +110,10 @@ class Dispatch:
             wanted, flaw = self._itinerary.review()
         else:
             wanted = [index]
-            flaw = obstacle_to(step.action, belief) or self._run.breach_in(
-                [step], belief, self._itinerary.subgoal
+            flaw = (
+                obstacle_to(step.action, belief)
+                or self._itinerary.breach_in([step], belief)
+                or self._itinerary.danger_in([step], belief, is_whole=False)
             )
         return index in wanted, self._broken_link(flaw) if flaw else None
 

@@ -9,7 +9,6 @@ from ros_value_planner.execution.refitting import refitted, stand_ins
 from ros_value_planner.execution.strategy import Predicament, Way
 from ros_value_planner.messages.records import Amounts, Edge, Remedy
 from ros_value_planner.world.facts import Fact, Step
-from ros_value_planner.world.plans import schedule
 
 LEVELS = {Remedy.RETRY: 1, Remedy.REDO: 1, Remedy.SUBSTITUTE: 2, Remedy.REPLAN: 3}
 
@@ -76,7 +75,7 @@ class Edges:
             actions = refitted(graph, belief, avoided, renaming)
             if actions is None or len(actions) > len(planned) + _MAX_GROWTH[remedy]:
                 continue
-            if not itinerary.flaw_in(steps := schedule(actions, belief), belief):
+            if not itinerary.flaw_in(steps := itinerary.scheduled(actions, belief), belief):
                 new = [str(a) for a in actions if a not in {step.action for step in planned}]
                 text = f"do {' and '.join(new[:_NAMED])}" if new else "go on with the other steps"
                 delay = max(_length(steps) - _length(planned), 0.0)

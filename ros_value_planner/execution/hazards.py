@@ -1,101 +1,243 @@
-"""Noticing a new hazard, without the reasoner."""
+"""Which hazard the robot deals with next. Hazards come before requests and values, worst first."""
 
-from collections.abc import Callable, Iterator, Sequence
+import asyncio
+import math
+from collections.abc import Callable, Sequence
 
+from ros_value_planner.execution.goals import GoalOrigin
+from ros_value_planner.execution.open_hazards import HazardFinder
 from ros_value_planner.execution.pursuit import Pursuit
 from ros_value_planner.execution.run_state import RunState
-from ros_value_planner.execution.safety import Errand
-from ros_value_planner.memory.belief import fault_in
+from ros_value_planner.execution.setbacks import Setbacks
+from ros_value_planner.grounding.relaxation import Relaxation
+from ros_value_planner.memory.belief import fault_in, updated
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.records import Observation, Scene
-from ros_value_planner.values.rules import Rule, Want
-from ros_value_planner.world.facts import Literal
+from ros_value_planner.messages.records import Observation, Subgoal
+from ros_value_planner.safety.rules import Exemption, Hazard
+from ros_value_planner.world.facts import Fact, Literal
+
+_CHECK_SECONDS = 2.0
+_REMEDIES_TRIED = 4
+# Even at the battery's reserve, the robot does not walk away from a hazard that takes this long.
+_QUICK_SECONDS = 15.0
+# A tap that a person turns on again is left to that person for this long.
+_CONCEDED_SECONDS = 900.0
+_CONCEDED = "It was set so again by a person who is there, so the robot leaves it"
 
 
 class Hazards:
-    """Those that were there at the start, or were tried, are `known`, and left to the reasoner."""
+    """`pursuits` is the monitor's stack, and `on_due` is called when a hazard should come first."""
 
     def __init__(
-        self, run: RunState, pursuits: Sequence[Pursuit], alarm: Callable[[], None]
+        self, run: RunState, pursuits: Sequence[Pursuit], on_due: Callable[[], None]
     ) -> None:
-        rules = run.charter.values.rules.values() if run.limits.hazards_interrupt else ()
-        self._rules = [rule for rule in rules if rule.interrupts]
-        self._predicates = {literal.fact.name for rule in self._rules for literal in rule.goal}
-        self._run = run
-        self._pursuits = pursuits
-        self._alarm = alarm
+        self._run, self._pursuits, self._on_due = run, pursuits, on_due
+        self.finder, self.setbacks = HazardFinder(run), Setbacks(run)
+        # The hazards and needs that are open, the worst first.
+        self.open: list[Hazard] = []
+        # If so, the robot only turns off what it has turned on.
+        self.has_run_ended = False
+        self._tried: dict[str, set[tuple[Literal, ...]]] = {}
+        self._conceded: set[tuple[Literal, float]] = set()
         self._glimpsed: Literal | None = None
-        self.known = {want.goal for want in self.open()}
-        if self._rules:
-            # Not only the belief: this way the robot stops before scene_graph has caught up.
-            run.bus.subscribe(ports.OBSERVATIONS, self._on_observation)
-            run.scenes.listen(self._on_scene)
+        self._listeners: list[Callable[[], None]] = []
+        self._has_work = asyncio.Event()
+        # Observations are read too, so that the robot stops before scene_graph has caught up.
+        run.bus.subscribe(ports.OBSERVATIONS, self._on_observation)
+        run.scenes.listen(lambda _: self.review())
 
-    async def worst_new(self) -> Want | None:
+    def listen(self, listener: Callable[[], None]) -> None:
+        """Call `listener` after each review."""
+        self._listeners.append(listener)
+
+    def review(self) -> None:
+        """Bring the open hazards up to date with the belief."""
+        run = self._run
+        self.setbacks.observe()
+        self._hand_over()
+        self.open = self.finder.open_in(run.belief())
+        ids = {hazard.id for hazard in self.open}
+        for table in (self._tried, self.setbacks.by_hazard):
+            for gone in table.keys() - ids:
+                del table[gone]
+        self._concede()
+        failed = [hazard for hazard in self.open if hazard.id in self.setbacks.by_hazard]
+        stuck = list(filter(self.finder.turned_on_for, failed))
+        run.switches.stuck = frozenset().union(*map(self.finder.turned_on_for, stuck))
+        run.switches.stuck_severity = max((hazard.severity for hazard in stuck), default=0.0)
+        run.given_up_hazards = tuple(remedy for hazard in failed for remedy in hazard.remedies)
+        if self.open or run.belief().unknown:
+            self._has_work.set()
+        for listener in self._listeners:
+            listener()
+        if any(map(self._is_due, self.open)):
+            self._on_due()
+
+    async def keep_checking(self, on_need: Callable[[], None]) -> None:
+        """Notice what time alone brings about, such as the moment for another try."""
+        while await self._has_work.wait():
+            self._has_work.clear()
+            await self._run.bus.sleep(_CHECK_SECONDS)
+            for hazard in list(self.open):
+                is_news = await self.setbacks.check(hazard, self._remedies(hazard))
+                if is_news and hazard.is_need:
+                    on_need()
+            self.review()
+
+    async def next_pursuit(self) -> Pursuit | None:
+        """Return work on the most urgent hazard that should interrupt what is in hand."""
+        run = self._run
         if (glimpsed := self._glimpsed) is not None:
-            run = self._run
-            await run.scenes.arrives(
-                lambda _: run.belief().holds(glimpsed), run.limits.effect_timeout
-            )
+            seconds = run.limits.effect_timeout
+            await run.scenes.arrives(lambda _: run.belief().holds(glimpsed), seconds)
             self._glimpsed = None
-        pressing = filter(self._is_pressing, self._unknown())
-        return max(pressing, key=lambda want: _urgency(want.rule), default=None)
+        self.review()
+        due = list(filter(self._is_due, self.open))
+        if not due:
+            return None
+        rank = max(map(self._rank, due))
+        worst = [hazard for hazard in due if self._rank(hazard) == rank]
+        nearest = min(worst, key=self._seconds_to_end) if len(worst) > 1 else worst[0]
+        return self._pursuit_for(nearest, GoalOrigin.HAZARD)
 
-    def unattended(self) -> list[Want]:
-        """Those that the work in hand has made, and must not walk away from."""
-        return [want for want in self._unknown() if self._is_planned(want)]
+    def next_need(self, under_way: Sequence[Pursuit]) -> Pursuit | None:
+        """Return work on a person's need, unless something that is `under_way` will meet it."""
+        for need in (hazard for hazard in self.open if hazard.is_need):
+            if self._can_be_tried(need) and not any(_serves(p, need) for p in under_way):
+                return self._pursuit_for(need, GoalOrigin.NEED)
+        return None
 
-    def open(self) -> list[Want]:
-        return (
-            self._run.charter.values.wants(self._run.belief(), self._rules) if self._rules else []
-        )
+    def note_failure(self, failed: Pursuit, reason: str) -> None:
+        """Another of the hazard's remedies is tried at once. With none left, it has to wait."""
+        for hazard in (hazard for hazard in self.open if _serves(failed, hazard)):
+            tried = self._tried.setdefault(hazard.id, set())
+            tried.add(failed.subgoal.goal)
+            if len(tried) >= min(len(hazard.remedies), _REMEDIES_TRIED) or failed.was_refused:
+                tried.clear()
+                is_own = bool(self.finder.turned_on_for(hazard))
+                self.setbacks.note_failure(hazard, failed, reason, is_own)
+        self.review()
 
-    def _unknown(self) -> list[Want]:
-        wants = self.open()
-        self.known.intersection_update(want.goal for want in wants)
-        return [want for want in wants if want.goal not in self.known]
+    def is_in_hand(self, hazard: Hazard) -> bool:
+        origins = GoalOrigin.HAZARD, GoalOrigin.NEED
+        return any(_serves(p, hazard) for p in self._pursuits if p.origin in origins)
 
-    def _is_planned(self, want: Want) -> bool:
-        """As cooking turns a hob on, and off again."""
-        return any(p.touches(literal.fact) for p in self._pursuits for literal in want.goal)
+    def is_attended(self, hazard: Hazard) -> bool:
+        """Whether the work in hand has caused it and will end it, as cooking does with a hob."""
+        if self.has_run_ended or not self._pursuits or Exemption.IN_USE not in hazard.exemptions:
+            return False
+        pursuit, turned_on = self._pursuits[-1], self.finder.turned_on_for(hazard)
+        if pursuit.origin is GoalOrigin.HAZARD and _serves(pursuit, hazard):
+            return False
+        caused = turned_on | {fact for fact, _ in hazard.causes & pursuit.itinerary.changes_made}
+        return any(map(pursuit.will_change, caused))
 
-    def _is_pressing(self, want: Want) -> bool:
-        """A spill does not call the robot away from a stove."""
-        in_hand = {pursuit.subgoal.rule for pursuit in self._pursuits}
-        rivals = (_urgency(rule) for rule in self._rules if rule.name in in_hand)
-        is_free = in_hand.isdisjoint((Errand.RECHARGE, Errand.PUT_DOWN))
-        is_worse = all(_urgency(want.rule) > rival for rival in rivals)
-        is_wished = any(self._run.was_asked_for(Literal(f, not sign)) for f, sign in want.goal)
-        return is_free and is_worse and not (is_wished or self._is_planned(want))
+    def is_left_to_a_person(self, pursuit: Pursuit) -> bool:
+        """Whether a person has begun to use the thing that this hazard's work would turn off."""
+        in_use = self._run.switches.in_use(self._run.belief())
+        is_used = any(fact in in_use for fact, _ in pursuit.subgoal.goal)
+        return is_used and not any(_serves(pursuit, hazard) for hazard in self.open)
 
-    def _on_scene(self, _: Scene) -> None:
-        if any(map(self._is_pressing, self._unknown())):
-            self._alarm()
+    def is_hopeless(self, hazard: Hazard) -> bool:
+        setback = self.setbacks.by_hazard.get(hazard.id)
+        return not hazard.remedies or bool(setback and setback.is_hopeless(self._run.bus.now()))
+
+    def waits_for_the_battery(self, hazard: Hazard) -> bool:
+        is_recharging = any(p.origin is GoalOrigin.RESERVE for p in self._pursuits)
+        if not (is_recharging or self._run.is_battery_low()):
+            return False
+        return self._seconds_to_end(hazard) > _QUICK_SECONDS
+
+    def is_quick(self, pursuit: Pursuit) -> bool:
+        """Whether this is work on a hazard that need not wait for the battery."""
+        served = [hazard for hazard in self.open if _serves(pursuit, hazard)]
+        is_hazard = pursuit.origin is GoalOrigin.HAZARD
+        return is_hazard and not any(map(self.waits_for_the_battery, served))
+
+    def _can_be_tried(self, hazard: Hazard) -> bool:
+        setback = self.setbacks.by_hazard.get(hazard.id)
+        is_ready = setback is None or setback.is_due
+        return bool(hazard.remedies) and is_ready and not self.is_in_hand(hazard)
+
+    def _is_due(self, hazard: Hazard) -> bool:
+        if hazard.is_need or not self._can_be_tried(hazard) or self.is_attended(hazard):
+            return False
+        if self._is_own_and_here(hazard):
+            return True
+        takes_any = self._run.limits.hazards_interrupt and not self.has_run_ended
+        is_wanted = takes_any or self.finder.turned_on_for(hazard)
+        in_hand = (p.severity for p in self._pursuits if p.origin is GoalOrigin.HAZARD)
+        is_worse = hazard.severity > max(in_hand, default=-math.inf)
+        return bool(is_wanted) and is_worse and not self.waits_for_the_battery(hazard)
+
+    def _is_own_and_here(self, hazard: Hazard) -> bool:
+        """Whatever calls the robot away, it first turns off what it has turned on."""
+        rules, belief = self._run.charter.safety_rules, self._run.belief()
+        own = self.finder.turned_on_for(hazard) - self._run.switches.stuck
+        attended = (rules.attendance_of(fact, belief) for fact in own)
+        return any(each and belief.holds(each.beside) for each in attended)
+
+    def _rank(self, hazard: Hazard) -> tuple[bool, float]:
+        return self._is_own_and_here(hazard), hazard.severity
+
+    def _remedies(self, hazard: Hazard) -> list[Subgoal]:
+        """Those that have yet to be tried, the quickest first."""
+        tried = self._tried.get(hazard.id, ())
+        left = [remedy for remedy in hazard.remedies if remedy.goal not in tried]
+        if len(left) > 1:
+            costs = Relaxation(self._run.belief())
+            left.sort(key=lambda remedy: costs.cost(remedy.goal))
+        return left[:_REMEDIES_TRIED] or list(hazard.remedies[:1])
+
+    def _seconds_to_end(self, hazard: Hazard) -> float:
+        costs = Relaxation(self._run.belief())
+        return min((costs.cost(remedy.goal) for remedy in hazard.remedies), default=math.inf)
+
+    def _pursuit_for(self, hazard: Hazard, origin: GoalOrigin) -> Pursuit:
+        return Pursuit(self._run, self._remedies(hazard)[0], origin, severity=hazard.severity)
+
+    def _hand_over(self) -> None:
+        """A hob that was asked for, with a person there to use it, is no longer the robot's."""
+        run = self._run
+        if asked := [fact for fact in run.switches.turned_on if run.was_asked_for(Literal(fact))]:
+            for fact in run.charter.safety_rules.in_use(run.belief()).keys() & asked:
+                run.switches.hand_over(fact)
+
+    def _concede(self) -> None:
+        reversals = set(self._run.switches.reversed_at.items())
+        for literal, time in reversals - self._conceded:
+            for hazard in self.open:
+                if literal in hazard.causes and Exemption.IN_USE in hazard.exemptions:
+                    self.setbacks.leave_until(hazard, _CONCEDED, time + _CONCEDED_SECONDS)
+        if self._conceded - reversals:  # the person has left
+            for setback in self.setbacks.by_hazard.values():
+                setback.is_due |= setback.cause == _CONCEDED
+        self._conceded = reversals
 
     def _on_observation(self, observation: Observation) -> None:
-        for literal in observation.literals:
-            if literal.fact.name in self._predicates and next(self._made_by(literal), None):
-                if not fault_in(observation, self._run.belief(), typed=False):
-                    self._glimpsed = literal
-                    self._alarm()
+        belief, own = self._run.belief(), self._run.last_changes
+        news = [
+            literal
+            for literal in observation.literals
+            if literal.fact.name in self.finder.predicates and literal.fact not in own
+            if not belief.holds(literal)
+        ]
+        if not news or fault_in(observation, belief, typed=False):
+            return
+        known = {hazard.id for hazard in self.open}
+        for hazard in self.finder.open_in(updated(belief, observation)):
+            if hazard.id not in known and self._is_due(hazard) and not self._is_persons(hazard):
+                self._glimpsed = news[0]
+                self._on_due()
                 return
 
-    def _made_by(self, literal: Literal) -> Iterator[Want]:
-        belief = self._run.belief()
-        if belief.domain.fault_in(literal.fact, belief.universe.types) or belief.holds(literal):
-            return
-        after = belief.with_literals([literal])
-        for rule in self._rules:
-            for pattern, positive in rule.goal:
-                if (
-                    positive != literal.positive
-                    and (seed := pattern.match(literal.fact, {})) is not None
-                ):
-                    wants = (
-                        Want(rule, b) for b in after.bindings(rule.variables, rule.condition, seed)
-                    )
-                    yield from filter(self._is_pressing, wants)
+    def _is_persons(self, hazard: Hazard) -> bool:
+        """Whether a person may have set it, which only the belief can settle."""
+        rules, belief = self._run.charter.safety_rules, self._run.belief()
+        switches: list[Fact] = [fact for fact, _ in hazard.causes]
+        is_reachable = any(rules.person_at(switch, belief) for switch in switches)
+        return is_reachable and Exemption.IN_USE in hazard.exemptions
 
 
-def _urgency(rule: Rule) -> float:
-    return sum(rule.loss.values())
+def _serves(pursuit: Pursuit, hazard: Hazard) -> bool:
+    return any(set(remedy.goal) <= set(pursuit.subgoal.goal) for remedy in hazard.remedies)

@@ -3,13 +3,26 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
+from ros_value_planner.errors import InputError
 from ros_value_planner.execution.aftermath import restore_whereabouts, was_carried_out
+from ros_value_planner.execution.goals import GoalOrigin
 from ros_value_planner.execution.plan_graph import PlanGraph
 from ros_value_planner.execution.progress import Sent
 from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.grounding.attendance import attended
+from ros_value_planner.grounding.avoidance import is_among
 from ros_value_planner.grounding.limits import excess_in
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.records import Amounts, EventKind, Outcome, Plan, Subgoal
+from ros_value_planner.messages.records import (
+    Amounts,
+    EventKind,
+    Outcome,
+    Plan,
+    Restriction,
+    Subgoal,
+)
+from ros_value_planner.safety.violations import violation_in
+from ros_value_planner.values.house_rules import bans_of, breach_in
 from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.pddl.model import Formula, Or
 from ros_value_planner.world.pddl.snippets import goal_of
@@ -18,9 +31,16 @@ from ros_value_planner.world.state import State
 
 
 class Itinerary:
-    def __init__(self, run: RunState, subgoal: Subgoal, emit: Callable[..., None]) -> None:
+    def __init__(
+        self,
+        run: RunState,
+        subgoal: Subgoal,
+        origin: GoalOrigin,
+        severity: float,
+        emit: Callable[..., None],
+    ) -> None:
         self.run = run
-        self.subgoal = subgoal
+        self.subgoal, self.origin, self._severity = subgoal, origin, severity
         self.emit = emit
         self.own_goal = goal_of(subgoal.goal, subgoal.condition, run.belief())
         # What the present plan is for: the subgoal, or a look for something that it needs.
@@ -32,6 +52,8 @@ class Itinerary:
         self.approved: set[Fact] = set()
         self.vetoed: set[Fact] = set()
         self.footprints: dict[Fact, Footprint] = {}
+        # All that the steps sent so far were to change.
+        self.changes_made: set[Literal] = set()
 
     def aim_at(self, aim: Subgoal, unless: Formula | None = None) -> None:
         """Once `unless` holds, the rest of the plan is not needed."""
@@ -62,14 +84,45 @@ class Itinerary:
     def flaw_in(self, steps: Sequence[Step], belief: State) -> str | None:
         return (
             flaw_in(steps, belief, self.goal)
-            or self.run.breach_in(steps, belief, self.subgoal)
+            or self.breach_in(steps, belief)
+            or self.danger_in(steps, belief)
             or excess_in(steps, belief, self.run.capabilities().limits)
         )
+
+    def scheduled(self, actions: Sequence[Fact], belief: State) -> tuple[Step, ...]:
+        """Make steps of a plan that the monitor has patched, with nothing left on needlessly."""
+        if not belief.domain.is_temporal:
+            rules, turned_on = self.run.charter.safety_rules, self.run.switches.to_turn_off(belief)
+            actions = attended(rules, actions, belief, self.goal, turned_on)
+        return schedule(actions, belief)
+
+    def restraints(self) -> tuple[set[Fact], tuple[Restriction, ...]]:
+        return self.run.restraints(self.subgoal, self.origin, self._severity)
+
+    def breach_in(self, steps: Sequence[Step], belief: State) -> str | None:
+        """Say how the steps go against a house rule or a request, if they do."""
+        avoided, restrictions = self.restraints()
+        for step in (step for step in steps if is_among(step.action, avoided)):
+            return f"a request rules out {step.action}"
+        try:
+            bans = self.run.charter.house_rules.bans(belief) + bans_of(restrictions, belief)
+        except InputError as error:
+            return f"a house rule cannot be read: {error}"
+        return breach_in(bans, steps, belief, self.run.time_of_day())
+
+    def danger_in(
+        self, steps: Sequence[Step], belief: State, *, is_whole: bool = True
+    ) -> str | None:
+        """Say how the steps go against a safety rule. Unless `is_whole`, more steps will follow."""
+        run, goal = self.run, self.goal if is_whole else None
+        turned_on = run.switches.to_turn_off(belief)
+        violation = violation_in(run.charter.safety_rules, steps, belief, goal, turned_on)
+        return violation.says if violation else run.inspection.flaw_in(steps, belief)
 
     def review(self) -> tuple[list[int], str | None]:
         """The steps that are still to be taken, and why they would not work, if they would not."""
         graph, belief = self.graph, self.run.belief()
-        if belief.holds(self.goal):
+        if belief.holds(self.goal) and not self.danger_in((), belief):
             return [], None
         needed, pending = graph.needed(belief), graph.pending
         if needed != pending and not self.flaw_in([graph.steps[i] for i in needed], belief):

@@ -3,17 +3,21 @@
 import asyncio
 import contextlib
 import math
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ros_value_planner.execution.charter import Charter
 from ros_value_planner.execution.controls import Controls
+from ros_value_planner.execution.peers import REASONER_PORTS
 from ros_value_planner.execution.progress import Progress
 from ros_value_planner.execution.requests.commission import Docket
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.execution.status import StatusBoard
 from ros_value_planner.execution.triggers import Trigger
 from ros_value_planner.execution.work import Work
+from ros_value_planner.grounding.limits import within_limits
+from ros_value_planner.grounding.relaxation import Relaxation
 from ros_value_planner.memory.storage import Checkpoint
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import (
@@ -32,11 +36,23 @@ from ros_value_planner.messages.records import (
     Nothing,
     Trial,
 )
-from ros_value_planner.messages.requests import RequestGoal
+from ros_value_planner.messages.requests import Forest, RequestGoal
 from ros_value_planner.messages.scenes import LatestScene
-from ros_value_planner.world.clock import household_clock
+from ros_value_planner.messages.wording import shortened
+from ros_value_planner.world.clock import DAY, household_clock
 from ros_value_planner.world.homes.unseen import Sight
+from ros_value_planner.world.pddl.model import required_literals
+from ros_value_planner.world.pddl.snippets import goal_of
 
+_NEEDED_PORTS: tuple[ports.Callee, ...] = (
+    ports.GROUND,
+    ports.SKILL,
+    ports.RECALL_TRIALS,
+    ports.RECALL_SCENES,
+)
+# How long a run may go on past its end, to turn off what the robot has turned on.
+_MAKING_SAFE_SECONDS = 120.0
+_RULES_NAMED = 3
 _PEER_POLL_SECONDS = 0.2
 _PEER_REMINDER_SECONDS = 30
 _CLOCK_SECONDS = 3.0
@@ -71,12 +87,13 @@ class Monitor:
     async def run(self, bus: Bus) -> None:
         bus.prepare(ports.EVENTS, ports.PLAN, ports.MONITOR_STATUS, ports.LEDGER, ports.QUESTIONS)
         bus.prepare(ports.TRIALS, ports.LOOK, ports.UPDATE_BELIEF, ports.JUDGE, ports.ROBOT_CALLS)
-        bus.prepare(ports.LOCATE, ports.GUESS_PLACE)
+        bus.prepare(ports.LOCATE, ports.GUESS_PLACE, ports.ALERTS)
         bus.prepare(ports.REQUESTS, ports.FOREST, ports.READ_REQUEST, ports.COORDINATE)
         scenes, board = LatestScene(bus), StatusBoard(bus)
         controls = Controls(bus, board, self.triggers, self._pause, self._emergency)
         capabilities, saved = Latest(bus, ports.CAPABILITIES), self._progress.load()
-        is_respawned = saved and self.launch_id and self.launch_id == self._launch.load()
+        was_killed = saved and not saved.has_ended
+        is_respawned = was_killed and self.launch_id and self.launch_id == self._launch.load()
         if self.start_paused and not is_respawned:
             controls.pause("it starts paused, until `value-planner resume`")
         self._launch.save(lambda: self.launch_id, bus.report_fallback)
@@ -88,16 +105,17 @@ class Monitor:
         if unheard := [t.topic for t in self.triggers if not bus.has_publisher(t.topic)]:
             bus.report_fallback(f"nothing publishes these pause topics yet: {', '.join(unheard)}")
         trials = await _recalled_trials(bus)
+        # Requests outlive any stop. The rest goes on only if the same run was cut short.
+        earlier = saved if saved and saved.task == self.charter.task else None
         if saved and not await self._is_this_runs(saved, bus):
             saved = None
         started_at = saved.started_at if saved else bus.now()
         ends_at = started_at + (self.minutes * 60 or math.inf)
-
-        def clock() -> float:
-            return household_clock(bus.now(), started_at, self.start_time)
-
-        kept = trials, ends_at, clock, saved.docket if saved else Docket()
+        clock = self._clock(bus, started_at, earlier)
+        kept = trials, ends_at, clock, earlier.docket if earlier else Docket()
         run = RunState(bus, scenes, capabilities, self.charter, board, controls, *kept)
+        run.switches.take_over(earlier.turned_on if earlier else (), bus.now())
+        self._tell_of_safety_rules(bus)
         run.emit(EventKind.RESTARTED if saved else EventKind.RUN_STARTED)
         board.is_public, board.time_of_day = True, run.time_of_day
         board.update(detail="", avoided=run.known_traps())
@@ -108,37 +126,74 @@ class Monitor:
         run.publish_ledger()
         if run.limits.sight is Sight.ROOM:
             await run.peers.look()
-        await self._work(run, work, ends_at)
+        await self._work(run, work, ends_at, self._request_to_take(run.docket, bool(saved)))
         run.pass_time()
         run.publish_ledger(final=True)
         board.become(Activity.FINISHED)
         run.emit(EventKind.RUN_ENDED)
         await forever()
 
-    async def _work(self, run: RunState, work: Work, ends_at: float) -> None:
-        """A run that ends or is shut down leaves nothing to go on from. One that crashes does."""
+    def _clock(self, bus: Bus, started_at: float, earlier: Progress | None) -> Callable[[], float]:
+        """Return the household's clock, which counts on from that of the kept requests."""
+        days = 0
+        if earlier and earlier.clock is not None:
+            expected = earlier.clock + max(bus.now() - earlier.stamp, 0.0)
+            days = round((expected - household_clock(bus.now(), started_at, self.start_time)) / DAY)
+        return lambda: household_clock(bus.now(), started_at, self.start_time) + days * DAY
+
+    def _request_to_take(self, docket: Docket, is_restarted: bool) -> RequestGoal | None:
+        """The request of the parameters is not taken twice."""
+        if self.request is None or (is_restarted and docket.count):
+            return None
+        is_open = self.request.text and any(
+            c.request.text == self.request.text for c in docket.open
+        )
+        return None if is_open else self.request
+
+    def _tell_of_safety_rules(self, bus: Bus) -> None:
+        rules = self.charter.safety_rules
+        if rules.lifted:
+            bus.inform(f"these safety rules are lifted: {', '.join(sorted(rules.lifted))}")
+        if rules.unfit and not self.charter.task:
+            names = shortened(list(rules.unfit), _RULES_NAMED)
+            bus.report_fallback(
+                f"this domain lacks the types that these safety rules need: {names}"
+            )
+
+    async def _work(
+        self, run: RunState, work: Work, ends_at: float, request: RequestGoal | None
+    ) -> None:
+        """After a crash all of the run goes on. After a clean stop, only its requests do."""
         bus = run.bus
         run.save = lambda: self._progress.save(work.progress, bus.report_fallback)
         run.save()
         try:
             with contextlib.suppress(TimeoutError):
-                request = None if run.docket.count else self.request
                 working = work.run(request, self.ends_with_request)
                 await within_robot_time(bus, ends_at - bus.now(), working)
+            if run.switches.turned_on and not work.is_over:
+                with contextlib.suppress(TimeoutError):
+                    await within_robot_time(bus, _MAKING_SAFE_SECONDS, work.make_safe())
         except asyncio.CancelledError:
-            await self._close(run, work)
+            await self._close(run, work, is_shut_down=True)
             raise
-        await self._close(run, work)
+        await self._close(run, work, is_shut_down=False)
 
-    async def _close(self, run: RunState, work: Work) -> None:
-        work.abandon()
-        self._progress.save(lambda: None, run.bus.report_fallback)
+    async def _close(self, run: RunState, work: Work, *, is_shut_down: bool) -> None:
+        cause = "it has been shut down" if is_shut_down else "its run has ended"
+        await work.abandon(cause, keeps_requests=is_shut_down and self.state_file is not None)
+        run.save = lambda: None
+        run.docket.forest = Forest()
+        left = replace(work.progress(), has_ended=True)
+        is_worth_keeping = left.docket.commissions or left.turned_on
+        self._progress.save(lambda: left if is_worth_keeping else None, run.bus.report_fallback)
         await run.bus.stopped(ports.SKILL, _LAST_STOP_SECONDS)
 
     async def _is_this_runs(self, saved: Progress, bus: Bus) -> bool:
-        """Not if the task has changed, or a simulator's clock has started again."""
-        is_later = await until(lambda: bus.now() >= saved.stamp, _CLOCK_SECONDS)
-        return is_later and saved.task == self.charter.task
+        """Not if that run has ended, the task has changed, or a simulator has started again."""
+        if saved.has_ended or saved.task != self.charter.task:
+            return False
+        return await until(lambda: bus.now() >= saved.stamp, _CLOCK_SECONDS)
 
     async def _wait_for_peers(
         self,
@@ -148,25 +203,43 @@ class Monitor:
         board: StatusBoard,
     ) -> None:
         """A model may take minutes to download, so this says what is missing and keeps waiting."""
-        needed: list[ports.Callee] = [] if self.charter.task else [ports.DELIBERATE, ports.ADJUST]
-        needed += [ports.READ_REQUEST, ports.COORDINATE] * bool(needed)
-        needed += [ports.GROUND, ports.SKILL, ports.RECALL_TRIALS, ports.RECALL_SCENES]
-        reminder = asyncio.get_running_loop().time() + _PEER_REMINDER_SECONDS
+        loop, last_time = asyncio.get_running_loop(), bus.now()
+        reminder = loop.time() + _PEER_REMINDER_SECONDS
         while True:
             bus.is_served(ports.LOOK)  # which a robot need not serve, but is found meanwhile
-            missing = [port.name for port in needed if not bus.is_served(port)]
+            missing = [port.name for port in _NEEDED_PORTS if not bus.is_served(port)]
             missing += [] if scenes.available else [ports.SCENE.name]
             if capabilities.available:
-                missing += capabilities.message.missing
+                missing += self._servers_for_the_task(scenes, capabilities.message)
             elif self.awaits_capabilities:
                 missing.append(ports.CAPABILITIES.name)
+            # A simulated home stands still until the run begins, but a real hazard does not wait.
+            is_urgent = not missing and bus.now() > last_time and self._has_hazard(scenes)
+            if not (self.charter.task or is_urgent):
+                missing[:0] = [port.name for port in REASONER_PORTS if not bus.is_served(port)]
             if not missing:
                 return
             board.become(Activity.THINKING, f"waiting for: {', '.join(missing)}")
-            if asyncio.get_running_loop().time() >= reminder:
+            if loop.time() >= reminder:
                 bus.inform(f"waiting for: {', '.join(missing)}")
                 reminder += _PEER_REMINDER_SECONDS
+            last_time = bus.now()
             await asyncio.sleep(_PEER_POLL_SECONDS)
+
+    def _has_hazard(self, scenes: LatestScene) -> bool:
+        charter, state = self.charter, scenes.message.state(self.charter.domain)
+        interrupting = [rule for rule in charter.values.rules.values() if rule.interrupts]
+        hazards = [h for h in charter.safety_rules.hazards(state, 0.0) if not h.is_need]
+        return bool(hazards or charter.values.wants(state, interrupting))
+
+    def _servers_for_the_task(self, scenes: LatestScene, able: Capabilities) -> tuple[str, ...]:
+        """A task is all there is to do, so it waits for servers that it cannot do without."""
+        task = self.charter.task
+        if not (task and able.missing and scenes.available):
+            return ()
+        state = within_limits(scenes.message.state(self.charter.domain), able.limits)
+        goal = required_literals(goal_of(task.goal, task.condition, state))
+        return able.missing if math.isinf(Relaxation(state).cost(goal)) else ()
 
 
 async def _recalled_trials(bus: Bus) -> tuple[Trial, ...]:

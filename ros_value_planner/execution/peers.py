@@ -9,6 +9,14 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Latest, PeerError, ask, forever, until
 from ros_value_planner.messages.records import Activity, Nothing, Scene
 
+REASONER_PORTS: tuple[ports.Callee, ...] = (
+    ports.DELIBERATE,
+    ports.ADJUST,
+    ports.READ_REQUEST,
+    ports.COORDINATE,
+)
+
+_REMINDER_SECONDS = 30.0
 _SILENCE_SECONDS = 3.0
 _LOOKS = 3
 # For a robot that cannot be asked to look: what it published before its result may come after.
@@ -29,6 +37,16 @@ class Peers:
         self._limits = limits
         self._board = board
         self._controls = controls
+        self._has_met_reasoner = False
+
+    async def until_reasoner_has_loaded(self) -> None:
+        """A run may begin without the reasoner, to deal with a hazard while a model loads."""
+        while not self._has_met_reasoner:
+            self._has_met_reasoner = await until(
+                lambda: all(map(self._bus.is_served, REASONER_PORTS)), _REMINDER_SECONDS
+            )
+            if not self._has_met_reasoner:
+                self._bus.inform(f"waiting for: {ports.REASONER}")
 
     async def until_ready(self) -> None:
         """Until the robot stands still and can be followed. If it does not come to that, pause."""
@@ -65,9 +83,13 @@ class Peers:
             return False
         activity, seconds = self._board.current.activity, self._limits.restart_timeout
         self._bus.report_fallback(f"the robot stands still, as {missing} is gone")
+        self._board.awaited = missing
         self._board.become(Activity.THINKING, f"waiting for {missing}")
-        if not await until(lambda: not self._missing(), seconds):
-            await self._pause(f"{self._missing()} did not come back within {seconds:g} s")
+        try:
+            if not await until(lambda: not self._missing(), seconds):
+                await self._pause(f"{self._missing()} did not come back within {seconds:g} s")
+        finally:
+            self._board.awaited = ""
         self._board.become(activity)
         return True
 

@@ -3,15 +3,18 @@
 import math
 from collections.abc import Collection
 
+from ros_value_planner.execution.goals import GoalOrigin
 from ros_value_planner.execution.itinerary import Itinerary
 from ros_value_planner.grounding.avoidance import avoiding, is_among
+from ros_value_planner.grounding.limits import excess_in
 from ros_value_planner.grounding.relaxation import Relaxation
 from ros_value_planner.grounding.shortening import shortened
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import PeerError, ask_patiently
 from ros_value_planner.messages.records import Grounding, GroundRequest, Verdict
 from ros_value_planner.world.facts import Fact, Literal, Step
-from ros_value_planner.world.plans import schedule
+from ros_value_planner.world.pddl.model import TRUE
+from ros_value_planner.world.plans import flaw_in
 from ros_value_planner.world.state import State
 
 _TRAPS_NAMED = 2
@@ -30,6 +33,8 @@ class Planning:
     ) -> tuple[Step, ...] | str:
         """Steps, or why there are none. What is only suspected is used if nothing else will do."""
         subgoal, shunned = self._itinerary.aim, self._run.lessons.shunned()
+        if self._itinerary.origin is GoalOrigin.HAZARD and not without:
+            shunned = frozenset()  # for a hazard, even a step that keeps failing is worth a try
         suspected, known = (
             steps.difference(sparing).union(without)
             for steps in (self.suspected(), shunned | self._itinerary.vetoed)
@@ -40,9 +45,22 @@ class Planning:
         if grounding.verdict is not Verdict.SOLVED and suspected != known and is_last_resort:
             grounding = await self._ground(subgoal.goal, subgoal.condition, known)
         if grounding.verdict is Verdict.SOLVED:
-            return grounding.steps
+            return self._with_looks(grounding.steps)
         named = [trap for trap in self._run.known_traps() if trap not in without][:_TRAPS_NAMED]
         return grounding.detail + (f", avoiding {' and '.join(map(str, named))}" if named else "")
+
+    def _with_looks(self, steps: tuple[Step, ...]) -> tuple[Step, ...] | str:
+        """Have the plan look into what it starts, or say why it cannot."""
+        inspection, belief = self._run.inspection, self._run.belief()
+        # A plan that is no longer valid is found out before its first step, and made anew.
+        if flaw_in(steps, belief, TRUE) or not (blind := inspection.flaw_in(steps, belief)):
+            return steps
+        looking, limits = inspection.with_looks(steps, belief), self._run.capabilities().limits
+        flaws = flaw_in(looking, belief, TRUE) or excess_in(looking, belief, limits)
+        if flaws or inspection.flaw_in(looking, belief):
+            self.verdict = Verdict.FORBIDDEN
+            return f"{blind}, and no way to look was found"
+        return looking
 
     async def supposing(self, state: State) -> tuple[Step, ...]:
         """A plan that is not to be followed, as `state` is not what is believed."""
@@ -68,7 +86,7 @@ class Planning:
             return None
         grounding = await self._ground(goal, "", avoided)
         actions = [*(step.action for step in grounding.steps), *kept]
-        steps = schedule(shortened(actions, belief, graph.goal, math.inf), belief)
+        steps = self._itinerary.scheduled(shortened(actions, belief, graph.goal, math.inf), belief)
         is_sound = grounding.verdict is Verdict.SOLVED and not self._itinerary.flaw_in(
             steps, belief
         )
@@ -83,8 +101,12 @@ class Planning:
     ) -> Grounding:
         run = self._run
         scene = run.scenes.message.showing(state or run.belief())
-        ruled_out, restrictions = run.restraints(self._itinerary.subgoal)
+        ruled_out, restrictions = self._itinerary.restraints()
         bounds = tuple(sorted(ruled_out.union(avoided))), run.capabilities().limits, restrictions
+        turned_on = (
+            fact for fact in run.switches.to_turn_off(run.belief()) if Literal(fact) not in goal
+        )
+        goal = (*dict.fromkeys([*goal, *(Literal(fact, False) for fact in turned_on)]),)
         request = GroundRequest(scene, goal, condition, run.time_of_day(), *bounds)
         try:
             grounding = await ask_patiently(

@@ -1,7 +1,8 @@
-"""What the monitor writes down before each step, to go on from if it is killed."""
+"""What the monitor writes down before each step, to go on from if it is killed or stopped."""
 
 from dataclasses import dataclass, field
 
+from ros_value_planner.execution.goals import GoalOrigin
 from ros_value_planner.execution.requests.commission import Docket
 from ros_value_planner.messages.records import Amounts, Appraisal, Subgoal
 from ros_value_planner.world.facts import Fact, Literal, Step
@@ -40,6 +41,9 @@ class PursuitProgress:
     steps: tuple[Step, ...]
     done: tuple[int, ...]
     unsettled: tuple[Sent, ...]
+    # A file of an earlier release has no origin, which is then told from the rest.
+    origin: GoalOrigin | None = None
+    severity: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,11 @@ class Progress:
     account: Account
     # The one in hand is last.
     pursuits: tuple[PursuitProgress, ...]
-    known_hazards: tuple[tuple[Literal, ...], ...]
     left_running: tuple[tuple[PursuitProgress, Absence], ...] = ()
     docket: Docket = field(default_factory=Docket)
+    # The hobs and taps that the robot has turned on.
+    turned_on: tuple[Fact, ...] = ()
+    # The household's clock at the stamp. The times of requests are on that clock.
+    clock: float | None = None
+    # If so, the run was stopped cleanly, and only its requests and what it left on are kept.
+    has_ended: bool = False

@@ -6,11 +6,13 @@ from functools import partial
 from ros_value_planner.execution.charter import Supervision
 from ros_value_planner.execution.dispatch import STOPPED, Dispatch, Trouble
 from ros_value_planner.execution.error_matrix import Sign
+from ros_value_planner.execution.goals import GoalOrigin
 from ros_value_planner.execution.itinerary import Itinerary
 from ros_value_planner.execution.planning import Planning
 from ros_value_planner.execution.progress import PursuitProgress
 from ros_value_planner.execution.recovery import Recoverer
 from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.execution.safety import Errand
 from ros_value_planner.execution.search import Search
 from ros_value_planner.grounding.avoidance import is_among
 from ros_value_planner.messages.records import (
@@ -21,20 +23,33 @@ from ros_value_planner.messages.records import (
     Reply,
     Subgoal,
 )
+from ros_value_planner.reasoning.subgoals import REQUESTED, requiring, settled
+from ros_value_planner.values.rules import Restore
 from ros_value_planner.world.facts import Fact, Step
-from ros_value_planner.world.plans import Footprint
+from ros_value_planner.world.plans import state_after
 from ros_value_planner.world.transitions import obstacle_to
+
+NO_TIME_LEFT = "it could not be finished in the time left"
 
 
 class Pursuit:
     """Each method that can fail returns why, or None if it went well."""
 
-    def __init__(self, run: RunState, subgoal: Subgoal, decision_id: str = "") -> None:
-        """Without a decision, it is an errand of the monitor's own."""
+    def __init__(
+        self,
+        run: RunState,
+        subgoal: Subgoal,
+        origin: GoalOrigin,
+        decision_id: str = "",
+        *,
+        severity: float = 0.0,
+    ) -> None:
+        """`severity` is that of the hazard that it is for."""
         self._run = run
-        self.subgoal, self.decision_id = subgoal, decision_id
-        self._emit = partial(run.emit, decision_id=decision_id, subgoal=subgoal)
-        self.itinerary = Itinerary(run, subgoal, self._emit)
+        self.subgoal, self.origin, self.decision_id = subgoal, origin, decision_id
+        self.severity = severity
+        self._emit = partial(run.emit, origin=origin, decision_id=decision_id, subgoal=subgoal)
+        self.itinerary = Itinerary(run, subgoal, origin, severity, self._emit)
         self._planning = Planning(self.itinerary)
         self._recoverer = Recoverer(self.itinerary, self._planning)
         self._search = Search(self.itinerary, self._planning)
@@ -52,7 +67,9 @@ class Pursuit:
 
     @classmethod
     def restored(cls, run: RunState, progress: PursuitProgress) -> "Pursuit":
-        pursuit = cls(run, progress.subgoal, progress.decision_id)
+        origin = progress.origin or _origin_of(progress, run)
+        subgoal, severity = progress.subgoal, progress.severity
+        pursuit = cls(run, subgoal, origin, progress.decision_id, severity=severity)
         pursuit._has_started = pursuit._is_interrupted = True
         pursuit._is_approved |= bool(progress.steps)
         pursuit.itinerary.follow(progress.steps, progress.done)
@@ -61,10 +78,17 @@ class Pursuit:
 
     def progress(self) -> PursuitProgress:
         graph, unsettled = self.itinerary.graph, tuple(self.itinerary.unsettled.values())
-        done = tuple(sorted(graph.done))
+        steps, done = graph.steps, tuple(sorted(graph.done))
         if self._search.is_looking:  # those steps are not the subgoal's, and the look is made anew
-            return PursuitProgress(self.subgoal, self.decision_id, (), (), unsettled)
-        return PursuitProgress(self.subgoal, self.decision_id, graph.steps, done, unsettled)
+            steps, done = (), ()
+        return PursuitProgress(
+            self.subgoal, self.decision_id, steps, done, unsettled, self.origin, self.severity
+        )
+
+    @property
+    def verdict(self) -> str:
+        """The grounder's latest."""
+        return self._planning.verdict
 
     @property
     def was_left(self) -> bool:
@@ -83,11 +107,14 @@ class Pursuit:
         """Whether any step that it has planned may change this."""
         return any(footprint.may_write(fact) for footprint in self.itinerary.footprints.values())
 
-    def touches(self, fact: Fact) -> bool:
-        """Whether a step that is still to come may need this, or change it."""
+    def will_change(self, fact: Fact) -> bool:
+        """Whether a step that has yet to end may change this."""
         graph, footprints = self.itinerary.graph, self.itinerary.footprints
-        change = Footprint((), (fact,))
-        return any(footprints[graph.steps[i].action].interferes(change) for i in graph.pending)
+        return any(footprints[graph.steps[i].action].may_write(fact) for i in graph.pending)
+
+    async def has_plan(self) -> bool:
+        """Ask the grounder, without beginning anything."""
+        return not isinstance(await self._planning.whole(), str)
 
     def interrupt(self, cause: str) -> None:
         if self._has_started and not self._is_interrupted:
@@ -113,9 +140,30 @@ class Pursuit:
             self._is_approved = True
         graph, traps = self.itinerary.graph, run.known_traps()
         # A trap may have been found while it was interrupted.
-        if not graph.steps or any(is_among(graph.steps[i].action, traps) for i in graph.pending):
-            return await self._plan()
+        if graph.steps and not any(is_among(graph.steps[i].action, traps) for i in graph.pending):
+            return None
+        is_new = not (graph.steps or self._left)
+        if reason := await self._plan():
+            return reason
+        if is_new and self.origin is GoalOrigin.NEED:
+            await self._tidy_up_afterwards()
+        seconds = max((step.end for step in self.itinerary.graph.steps), default=0.0)
+        if is_new and self.origin.is_own_work and seconds > run.seconds_left():
+            self.was_refused = True
+            return NO_TIME_LEFT
         return None
+
+    async def _tidy_up_afterwards(self) -> None:
+        """Have the plan shut what it opens, as the reasoner does for the subgoals it chooses."""
+        itinerary, before, values = self.itinerary, self._run.belief(), self._run.charter.values
+        undone = values.met_between(state_after(itinerary.graph.steps, before), before)
+        goals = [part for w in undone if w.rule.restore is not Restore.NEVER for part in w.goal]
+        if goals and not self._search.is_looking:
+            itinerary.aim_at(requiring(self.subgoal, [*settled(values), *goals]))
+            if isinstance(steps := await self._planning.whole(), str):
+                itinerary.aim_at(self.subgoal)
+            else:
+                itinerary.follow(steps)
 
     async def _plan(self) -> str | None:
         reason = await self._search.plan()
@@ -175,7 +223,8 @@ class Pursuit:
             return True
         pending = (graph.steps[index] for index in graph.pending)
         waits = [s for s in pending if s.action.name in run.waits and s.action not in self._left]
-        if waits and self.decision_id and belief.holds(run.charter.values.settle_when):
+        may_leave = self.decision_id or self.origin.is_own_work
+        if waits and may_leave and belief.holds(run.charter.values.settle_when):
             self.wait = next((s for s in waits if not obstacle_to(s.action, belief)), None)
         return self.wait is not None
 
@@ -184,5 +233,19 @@ class Pursuit:
         for sent in [sent for sent in itinerary.unsettled.values() if not sent.has_failed]:
             itinerary.tell_end(sent, Outcome.CANCELLED)
         if self._has_started:
-            verdict = self._planning.verdict
+            verdict = self.verdict
             self._emit(EventKind.SUBGOAL_ENDED, outcome=outcome, detail=detail, verdict=verdict)
+
+
+def _origin_of(saved: PursuitProgress, run: RunState) -> GoalOrigin:
+    """Tell the origin of a subgoal that was saved without one."""
+    if saved.decision_id:
+        return GoalOrigin.TASK if run.charter.task else GoalOrigin.DECISION
+    by_rule = {
+        REQUESTED: GoalOrigin.REQUEST,
+        Errand.RECHARGE: GoalOrigin.RESERVE,
+        Errand.PUT_DOWN: GoalOrigin.PUT_DOWN,
+        Errand.PATROL: GoalOrigin.PATROL,
+        Errand.DOCK: GoalOrigin.DOCK,
+    }
+    return by_rule.get(saved.subgoal.rule, GoalOrigin.HAZARD)

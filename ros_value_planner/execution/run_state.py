@@ -1,5 +1,6 @@
 """What the monitor keeps during a run, and how it tells others."""
 
+import contextlib
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,15 +9,16 @@ from typing import Any
 from ros_value_planner.errors import InputError
 from ros_value_planner.execution.charter import Charter
 from ros_value_planner.execution.controls import Controls
+from ros_value_planner.execution.goals import GoalOrigin
+from ros_value_planner.execution.inspection import Inspection
 from ros_value_planner.execution.lessons import Lessons
 from ros_value_planner.execution.peers import Peers
 from ros_value_planner.execution.person import Person
 from ros_value_planner.execution.progress import Account
 from ros_value_planner.execution.requests.commission import Docket
 from ros_value_planner.execution.requests.restraints import Restraints
-from ros_value_planner.execution.safety import Errand
 from ros_value_planner.execution.status import StatusBoard
-from ros_value_planner.grounding.avoidance import is_among
+from ros_value_planner.execution.switches import Switches
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Latest
 from ros_value_planner.messages.records import (
@@ -39,11 +41,11 @@ from ros_value_planner.messages.records import (
     guessing,
 )
 from ros_value_planner.messages.scenes import LatestScene
-from ros_value_planner.reasoning.subgoals import REQUESTED
-from ros_value_planner.values.house_rules import HOUSE_RULE, bans_of, breach_in
+from ros_value_planner.reasoning.subgoals import LOOP
+from ros_value_planner.values.house_rules import HOUSE_RULE, Ban, bans_of
 from ros_value_planner.values.ledger import Ledger
 from ros_value_planner.world.clock import DAY
-from ros_value_planner.world.facts import Fact, Literal, Step
+from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.state import State
 
 _SET_ASIDE_SECONDS = 600
@@ -78,8 +80,14 @@ class RunState:
         # Seconds since the midnight before the run began.
         self.clock = clock
         self.docket = docket
-        self._restraints = charter.terms and Restraints(docket, charter.terms, charter.values)
-        self.on_event: Callable[[ExecutionEvent], None] = lambda _: None
+        self._restraints = charter.terms and Restraints(docket, charter.terms)
+        self.on_event: Callable[[ExecutionEvent, GoalOrigin | None], None] = lambda *_: None
+        self.switches = Switches(charter.safety_rules)
+        self.inspection = Inspection(charter.safety_rules, self.limits.sight, charter.spots)
+        # The facts that the latest step was to change.
+        self.last_changes: frozenset[Fact] = frozenset()
+        # The remedies of hazards that the monitor has failed to end, and will try again by itself.
+        self.given_up_hazards: tuple[Subgoal, ...] = ()
         # Writes the run's progress down.
         self.save: Callable[[], None] = lambda: None
         is_interleaved = self.limits.interleaves and not self.domain.is_temporal
@@ -97,6 +105,20 @@ class RunState:
         self._ledger = Ledger(charter.values)
         self._ledger_time = bus.now()
         self._set_aside_until: dict[Subgoal, float] = {}
+        scenes.listen(self._on_scene)
+
+    def _on_scene(self, _: Scene) -> None:
+        self.switches.observe(self.belief(), self.bus.now())
+        self.inspection.observe(self.belief())
+
+    def note_step(self, changes: Sequence[Literal], subgoal: Subgoal) -> None:
+        """Record what a step that is about to be sent should change."""
+        self.last_changes = frozenset(literal.fact for literal in changes)
+        self.switches.note_step(changes, subgoal.goal, self.belief(), self.bus.now())
+        self.docket.note_changes(subgoal, changes)
+
+    def seconds_left(self) -> float:
+        return self._ends_at - self.bus.now()
 
     def time_of_day(self) -> float:
         return self.clock() % DAY
@@ -118,6 +140,10 @@ class RunState:
         """NaN if it is not known."""
         return self.scenes.message.quantities.get(self.charter.safety.battery, math.nan)
 
+    def is_battery_low(self) -> bool:
+        reserve = self.limits.battery_reserve
+        return reserve > 0 and self.battery() <= reserve
+
     def known_traps(self) -> tuple[Fact, ...]:
         domain, types = self.domain, self.belief().universe.types
         traps = self.lessons.shunned()
@@ -125,26 +151,51 @@ class RunState:
             sorted(t for t in traps if not (t.arguments and domain.fault_in(t, types, "action")))
         )
 
-    def restraints(self, subgoal: Subgoal) -> tuple[set[Fact], tuple[Restriction, ...]]:
-        """The steps and the states that requests rule out, for work on this subgoal."""
-        restraints, rule = self._restraints, subgoal.rule
-        if not (restraints and self.docket.commissions) or rule == Errand.RECHARGE:
+    def restraints(
+        self, subgoal: Subgoal, origin: GoalOrigin, severity: float = 0.0
+    ) -> tuple[set[Fact], tuple[Restriction, ...]]:
+        """The steps and the states that requests and people rule out, for work on this subgoal."""
+        if origin is GoalOrigin.RESERVE:
             return set(), ()
-        state, clock, rules = self.belief(), self.clock(), self.charter.values.rules
-        if rule == REQUESTED:
-            steps = restraints.for_a_stage(self.docket.stage_for(subgoal), state, clock)
-        elif rule in (*Errand, HOUSE_RULE) or (rule in rules and rules[rule].interrupts):
-            steps = restraints.for_an_errand(state, clock)
-        else:
-            steps = restraints.for_own_work(state, clock)
-        return steps, restraints.restrictions(clock, for_a_stage=rule == REQUESTED)
+        state, clock, requests = self.belief(), self.clock(), self._restraints
+        steps: set[Fact] = set()
+        restrictions: list[Restriction] = []
+        if requests and self.docket.commissions:
+            steps = requests.steps_for(subgoal, origin, state, clock)
+            restrictions += requests.restrictions(clock, for_a_stage=origin is GoalOrigin.REQUEST)
+        if origin is GoalOrigin.HAZARD:
+            # To wait until an appliance has finished is no remedy.
+            steps |= set(map(Fact, self.charter.waits))
+        elif origin is not GoalOrigin.REQUEST:
+            restrictions += self.switches.left_to_people(state)
+        # Only a worse hazard calls the robot away from what it cannot turn off.
+        if origin is not GoalOrigin.HAZARD or severity <= self.switches.stuck_severity:
+            restrictions += self.switches.staying(state)
+        return steps, tuple(restrictions)
+
+    def bans_in_force(self, restrictions: Sequence[Restriction]) -> list[Ban]:
+        """The house rules and these restrictions, if they apply now and can be read."""
+        belief, bans = self.belief(), tuple[Ban, ...]()
+        with contextlib.suppress(InputError):
+            bans = self.charter.house_rules.bans(belief) + bans_of(restrictions, belief)
+        return [ban for ban in bans if ban.applies(self.time_of_day())]
+
+    def plausible(self, guesses: Sequence[Whereabouts]) -> tuple[Whereabouts, ...]:
+        """Leave out a guess that would be a hazard, or the guess alone would forbid work."""
+        if not guesses:
+            return ()
+        guessed, rules = guessing(self.belief(), guesses), self.charter.safety_rules
+        hazards = rules.hazards(guessed, self.time_of_day())
+        endangered = {name for hazard in hazards for name in hazard.objects}
+        return tuple(guess for guess in guesses if guess.thing not in endangered)
 
     def was_asked_for(self, literal: Literal) -> bool:
         return bool(self._restraints and literal in self._restraints.wanted())
 
     def situation(self) -> Situation:
         """For a decision of the robot's own."""
-        plain, (steps, restrictions) = self.plain_situation(), self.restraints(Subgoal())
+        plain = self.plain_situation()
+        steps, restrictions = self.restraints(Subgoal(), GoalOrigin.DECISION)
         return replace(plain, avoid=(*plain.avoid, *sorted(steps)), restrictions=restrictions)
 
     def plain_situation(self) -> Situation:
@@ -154,8 +205,8 @@ class RunState:
         return Situation(
             self.scenes.message,
             dict(self._ledger.tallies),
-            tuple(self._set_aside_until),
-            self._ends_at - now,
+            (*self._set_aside_until, *(Subgoal(LOOP, r.goal) for r in self.given_up_hazards)),
+            self.seconds_left(),
             self.time_of_day(),
             self._course,
             self.known_traps(),
@@ -187,16 +238,6 @@ class RunState:
         self._ledger.carry_over(account.gains, account.losses, account.tallies)
         self._course, self._appraisals, self._believed = account.course, account.appraisals, None
         self._set_aside_until = dict(account.set_aside)
-
-    def breach_in(self, steps: Sequence[Step], belief: State, subgoal: Subgoal) -> str | None:
-        avoided, restrictions = self.restraints(subgoal)
-        for step in (step for step in steps if is_among(step.action, avoided)):
-            return f"a request rules out {step.action}"
-        try:
-            bans = self.charter.house_rules.bans(belief) + bans_of(restrictions, belief)
-        except InputError as error:
-            return f"a house rule cannot be read: {error}"
-        return breach_in(bans, steps, belief, self.time_of_day())
 
     def pass_time(self) -> None:
         now = self.bus.now()
@@ -232,6 +273,6 @@ class RunState:
         amounts = dict(ledger.gains), dict(ledger.losses), dict(ledger.tallies)
         self.bus.publish(ports.LEDGER, ValueLedger(self.bus.now(), *amounts, final))
 
-    def emit(self, kind: EventKind, **fields: Any) -> None:
+    def emit(self, kind: EventKind, origin: GoalOrigin | None = None, **fields: Any) -> None:
         self.bus.publish(ports.EVENTS, event := ExecutionEvent(self.bus.now(), kind, **fields))
-        self.on_event(event)
+        self.on_event(event, origin)

@@ -148,6 +148,7 @@ class Search:
         """The missing things that a plan would use, if each were in its likeliest place."""
         if not (guesses := await self._locate(LocateRequest())):
             return []
+        guesses = self._run.plausible(guesses)
         hopeful = guessing(belief, guesses)
         steps = await self._planning.supposing(hopeful)
         used = {name for step in steps for name in step.action.arguments}

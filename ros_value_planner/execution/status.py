@@ -18,6 +18,25 @@ class StatusBoard:
         # A simulated home starts with the first status, so none is published before the run.
         self.is_public = False
         self.time_of_day: Callable[[], float] = lambda: 0.0
+        # The node without which the robot stands still, if one is gone.
+        self.awaited = ""
+        self._listeners: list[Callable[[], None]] = []
+        self._last_hold = ""
+
+    @property
+    def hold(self) -> str:
+        """Why the robot cannot move at all. It is empty if it can."""
+        if self.pause:
+            return f"it is paused ({self.pause})"
+        return f"it is waiting for {self.awaited}" if self.awaited else ""
+
+    @property
+    def is_idle(self) -> bool:
+        return self._status.activity is Activity.IDLE
+
+    def listen(self, listener: Callable[[], None]) -> None:
+        """Call `listener` whenever `hold` has changed."""
+        self._listeners.append(listener)
 
     @property
     def current(self) -> MonitorStatus:
@@ -25,6 +44,8 @@ class StatusBoard:
         if self.pause and status.activity is not Activity.FINISHED:
             awaited = f"; {status.detail}" if status.detail and not self.is_public else ""
             return replace(status, activity=Activity.PAUSED, detail=self.pause + awaited)
+        if status.question.id and status.activity is Activity.IDLE:
+            return replace(status, activity=Activity.ASKING, detail=status.question.text)
         return status
 
     def become(self, activity: Activity, detail: str = "") -> None:
@@ -32,8 +53,14 @@ class StatusBoard:
 
     def update(self, **changes: Any) -> None:
         self._status = replace(self._status, **changes)
+        if self.hold != self._last_hold:
+            self._last_hold = self.hold
+            for listener in self._listeners:
+                listener()
         status = self.current
-        is_held = status.detail and status.activity is not Activity.WAITING
-        self._bus.warn_meanwhile(f"{status.activity}: {status.detail}" if is_held else "")
+        warnings = [f"alert: {alert.text}" for alert in status.alerts]
+        if status.detail and status.activity is not Activity.WAITING:
+            warnings.append(f"{status.activity}: {status.detail}")
+        self._bus.warn_meanwhile(" ".join(warnings))
         if self.is_public:
             self._bus.publish(ports.MONITOR_STATUS, status)

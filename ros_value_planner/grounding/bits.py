@@ -68,6 +68,15 @@ class Check(NamedTuple):
                 mask |= check.mask
         return mask
 
+    @property
+    def wanted(self) -> int:
+        """The bits that are set in some way for it to hold."""
+        wanted = self.true
+        for choice in self.choices:
+            for check in choice:
+                wanted |= check.wanted
+        return wanted
+
     def negated(self) -> Check:
         ways = [Check(false=bit) for bit in each_bit(self.true)]
         ways += [Check(true=bit) for bit in each_bit(self.false)]

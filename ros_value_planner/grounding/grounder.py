@@ -5,14 +5,17 @@ import math
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from ros_value_planner.errors import InputError, Place, UnsupportedError
 from ros_value_planner.grounding.avoidance import avoiding
 from ros_value_planner.grounding.limits import excuse, within_limits
 from ros_value_planner.grounding.planner import Planner
+from ros_value_planner.grounding.safe_planning import SafePlanner
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, forever
 from ros_value_planner.messages.records import Grounding, GroundRequest, PlannerCall, Verdict
+from ros_value_planner.safety.rules import SafetyRules
 from ros_value_planner.values.house_rules import (
     LATE,
     NOTICE_SECONDS,
@@ -25,7 +28,7 @@ from ros_value_planner.values.house_rules import (
 )
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.pddl.domain import Domain
-from ros_value_planner.world.pddl.model import And, Formula, conjuncts, leaves
+from ros_value_planner.world.pddl.model import And, Formula, conjuncts, leaves, required_literals
 from ros_value_planner.world.pddl.snippets import goal_of
 from ros_value_planner.world.plans import state_after
 from ros_value_planner.world.state import State, Universe
@@ -35,7 +38,10 @@ _FORESEEN_SECONDS = 2 * 3600
 
 
 class Grounder:
-    def __init__(self, domain: Domain, planner: Planner, house_rules: HouseRules) -> None:
+    def __init__(
+        self, domain: Domain, planner: Planner, house_rules: HouseRules, safety_rules: SafetyRules
+    ) -> None:
+        self._safety_rules = safety_rules
         self._house_rules = house_rules
         self._domain = domain
         self._planner = planner
@@ -74,21 +80,33 @@ class Grounder:
             return Grounding(Verdict.INVALID_GOAL, detail=str(error))
         with self._one_at_a_time:
             able = avoiding(within_limits(state, request.limits), request.avoid)
-            plan = self._lawful_plan(able, goal, request)
+            plan = self._safe_plan(able, goal, request)
+        if plan.verdict is not Verdict.SOLVED and (doubts := _unknown_in(goal, state)):
+            detail = f"it is not known whether {' and '.join(doubts)}"
+            return Grounding(Verdict.UNSOLVABLE, detail=detail)
         if plan.verdict is Verdict.UNSOLVABLE and request.limits:
             with self._one_at_a_time:
                 cause = excuse(state, goal, request, self._planner.plan)
             return replace(plan, detail=plan.detail + cause)
         return plan
 
-    def _lawful_plan(self, state: State, goal: Formula, request: GroundRequest) -> Grounding:
-        """Most plans keep the rules anyway, and one that does not says which rule is in the way."""
-        time_of_day = request.time_of_day
+    def _safe_plan(self, state: State, goal: Formula, request: GroundRequest) -> Grounding:
         try:
             bans = self._house_rules.bans(state) + bans_of(request.restrictions, state)
         except InputError as error:  # a rule that cannot be read forbids everything
             return Grounding(Verdict.FORBIDDEN, detail=str(error))
-        deadline = self._planner.deadline()
+        time_of_day, deadline = request.time_of_day, self._planner.deadline()
+        solve = partial(self._lawful_plan, bans=bans, time_of_day=time_of_day, deadline=deadline)
+        plan = SafePlanner(self._safety_rules, solve).plan(state, goal)
+        # Making a plan safe may have added steps, or moved them.
+        if breach := breach_in(bans, plan.steps, state, time_of_day):
+            return Grounding(Verdict.FORBIDDEN, detail=f"{breach}, and no safe way was found")
+        return plan
+
+    def _lawful_plan(
+        self, state: State, goal: Formula, bans: Sequence[Ban], time_of_day: float, deadline: float
+    ) -> Grounding:
+        """Most plans keep the rules anyway, and one that does not says which rule is in the way."""
         free = self._planner.plan(state, goal, deadline)
 
         def objection(plan: Grounding) -> tuple[str, list[Ban]] | None:
@@ -130,6 +148,10 @@ class Grounder:
                 if seconds * LATE > breach.ban.seconds_until(time_of_day):
                     return breach.ban
         return None
+
+
+def _unknown_in(goal: Formula, state: State) -> list[str]:
+    return [str(part.fact) for part in required_literals(goal) if part.fact in state.unknown]
 
 
 def _bound_by(kept: Formula, state: State) -> State:

@@ -40,6 +40,7 @@ from ros_value_planner.reasoning.rehearsal import as_planned
 from ros_value_planner.reasoning.requests.services import RequestServices
 from ros_value_planner.reasoning.subgoals import covers, requiring, settled, subgoal_to_end
 from ros_value_planner.reasoning.unfamiliar.appraiser import Appraising
+from ros_value_planner.safety.rules import SafetyRules
 from ros_value_planner.values.house_rules import NOTICE_SECONDS, Ban, HouseRules, bans_of, breaches
 from ros_value_planner.values.persona import reweighted
 from ros_value_planner.values.rules import Values
@@ -57,6 +58,7 @@ class Reasoner:
     values: Values
     persona: Persona
     house_rules: HouseRules
+    safety_rules: SafetyRules
     method_name: str
     method: Method
     advisor: Advisor
@@ -193,7 +195,7 @@ class Reasoner:
         if self._book is None or not self._book.suits(state) or situation.limits != self._limits:
             self._book = Sketchbook(state, self.knowledge.vocabulary)
             self._limits = situation.limits
-        bans = self._bans(state, situation)
+        bans = [*self._bans(state, situation), *self.safety_rules.bans]
         return Outlook(self._book, self.values, persona, state, situation, bans, self.foresight)
 
 

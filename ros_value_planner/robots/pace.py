@@ -10,7 +10,7 @@ from ros_value_planner.messages.records import Activity, MonitorStatus
 
 class Pace:
     """It runs at `speed` while the robot works or has nothing to do, and in real time while the
-    planner thinks, so that thinking costs what it would on a real robot.
+    planner thinks or a question is open, so that these take what they would on a real robot.
 
     The home stands still until there is a planner, however long its model takes to load.
     """
@@ -28,6 +28,7 @@ class Pace:
         self._is_working = is_working
         self._finish = finish
         self._activity: Activity | None = None
+        self._is_asking = False
         self._origin, self._stopped_at = 0.0, elapsed
         self.active = asyncio.Event()
         self.adjust()
@@ -43,13 +44,14 @@ class Pace:
             self.active.set()
 
     def adjust(self) -> None:
-        if self._is_working() or self._activity in (Activity.IDLE, Activity.WAITING):
+        is_busy = self._is_working() or self._activity in (Activity.IDLE, Activity.WAITING)
+        if is_busy and not self._is_asking:
             self._bus.set_clock_rate(self._speed)
         else:
             self._bus.set_clock_rate(1.0 if self.active.is_set() else 0.0)
 
     def _follow_monitor(self, status: MonitorStatus) -> None:
-        self._activity = status.activity
+        self._activity, self._is_asking = status.activity, bool(status.question.id)
         if status.activity is Activity.FINISHED:
             self._stopped_at = self.elapsed()
             self.active.clear()

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from ros_value_planner.errors import InputError, unknown
 from ros_value_planner.files import (
@@ -21,7 +21,7 @@ from ros_value_planner.files import (
     read_yaml,
 )
 from ros_value_planner.messages.records import Restriction
-from ros_value_planner.world.clock import DAY, seconds_since_midnight
+from ros_value_planner.world.clock import DAY, is_between, seconds_since_midnight
 from ros_value_planner.world.facts import Fact, Literal, SceneObject, Step
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.formulas import Leniency, Scope
@@ -49,7 +49,15 @@ class HouseRuleEntry(Section):
 
 
 class HouseRulesFile(VersionedFile):
-    house_rules: dict[Name, HouseRuleEntry]
+    house_rules: dict[Name, HouseRuleEntry] = Field(default_factory=dict)
+    # The safety rules that this household does without.
+    lift: tuple[Name, ...] = ()
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not self.model_fields_set & {"house_rules", "lift"}:
+            raise ValueError("the key 'house_rules' is missing")
+        return self
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,9 +76,8 @@ class Ban:
 
     def applies(self, time_of_day: float, seconds: float = 0.0) -> bool:
         """Whether it is in force at any moment of the next `seconds`."""
-        start, end = self.hours
-        since_start = (time_of_day - start) % DAY
-        return since_start < ((end - start) % DAY or DAY) or since_start + seconds >= DAY
+        since_start = (time_of_day - self.hours[0]) % DAY
+        return is_between(time_of_day, self.hours) or since_start + seconds >= DAY
 
     def seconds_until(self, time_of_day: float) -> float:
         return 0.0 if self.applies(time_of_day) else (self.hours[0] - time_of_day) % DAY
@@ -85,7 +92,7 @@ def bans_of(restrictions: Iterable[Restriction], state: State) -> tuple[Ban, ...
             goal_of((), entry.never, state),
             goal_of((), f"(not {entry.never}\n)", state),
             (entry.start, entry.end),
-            "the request to",
+            entry.source or "the request to",
         )
         for entry in restrictions
     )
@@ -153,7 +160,9 @@ class HouseRules:
 
     def __init__(self, document: Document | None, domain: Domain, kinds: Iterable[str]) -> None:
         self._document = document or Document("", {"house_rules": {}}, {})
-        self._entries = self._document.parse(HouseRulesFile).house_rules
+        file = self._document.parse(HouseRulesFile)
+        self._entries = file.house_rules
+        self.lifted = {name: self._document.place("lift", i) for i, name in enumerate(file.lift)}
         self._domain = domain
         self._kinds = frozenset(kinds)
         self._bans_among = lru_cache(maxsize=1)(self._read)

@@ -113,7 +113,7 @@ class Values:
     )
 
     def wants(self, state: State, rules: Iterable[Rule] | None = None) -> list[Want]:
-        """What some rule calls for and is not yet so."""
+        """What some rule calls for, and is known not to be so."""
         rules = self.rules.values() if rules is None else rules
         return [want for rule in rules for want in self._wants_of(rule, state)]
 
@@ -161,7 +161,8 @@ class Values:
         for rule, seed in seeds:
             for binding in state.bindings(rule.variables, rule.condition, seed):
                 want = Want(rule, binding)
-                if not (state.holds(And(want.goal)) or any(map(is_exempt, binding.values()))):
+                is_unmet = any(state.holds(Literal(f, not positive)) for f, positive in want.goal)
+                if is_unmet and not any(map(is_exempt, binding.values())):
                     found.setdefault((rule.name, want.goal), want)
         return list(found.values())
 

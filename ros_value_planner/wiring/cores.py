@@ -90,8 +90,9 @@ def build_planner(settings: GrounderSettings) -> Planner:
     return Planner(*limits, settings.engine, settings.improve_seconds)
 
 
-def _grounder(settings: GrounderSettings) -> Core:
-    return Grounder(settings.pddl_domain(), build_planner(settings), settings.rules_of_the_house())
+def build_grounder(settings: GrounderSettings) -> Grounder:
+    rules = settings.rules_of_the_house(), settings.safety_rules()
+    return Grounder(settings.pddl_domain(), build_planner(settings), *rules)
 
 
 def _limits(settings: MonitorSettings) -> Limits:
@@ -99,10 +100,11 @@ def _limits(settings: MonitorSettings) -> Limits:
 
 
 def task_charter(settings: MonitorSettings, domain: Domain, goal: Subgoal, spots: Spots) -> Charter:
-    matrix, rules = settings.error_matrix(), settings.rules_of_the_house()
+    matrix = settings.error_matrix()
+    rules = settings.rules_of_the_house(), settings.safety_rules(domain)
     policy = Strategy(matrix, judge_timeout=0)  # no model is loaded for a task
     return Charter(
-        domain, NO_VALUES, rules, matrix, policy, NO_ERRANDS, _limits(settings), goal, spots
+        domain, NO_VALUES, *rules, matrix, policy, NO_ERRANDS, _limits(settings), goal, spots
     )
 
 
@@ -115,6 +117,7 @@ def _charter(settings: MonitorSettings) -> Charter:
         knowledge.domain,
         load_values(knowledge),
         settings.rules_of_the_house(),
+        settings.safety_rules(),
         matrix,
         Strategy(matrix, settings.judge_timeout),
         load_safety(knowledge),
@@ -171,7 +174,7 @@ class NodeSpec(NamedTuple):
 NODES = {
     "scene_graph": NodeSpec(SceneGraphSettings, _scene_graph),
     "value_reasoner": NodeSpec(ReasonerSettings, _reasoner),
-    "pddl_grounder": NodeSpec(GrounderSettings, _grounder),
+    "pddl_grounder": NodeSpec(GrounderSettings, build_grounder),
     "execution_monitor": NodeSpec(MonitorSettings, build_monitor),
     "embedded_robot": NodeSpec(RobotSettings, build_embedded),
     "pyrobosim_robot": NodeSpec(SimulatorSettings, build_pyrobosim),

@@ -28,6 +28,7 @@ from ros_value_planner.reasoning.single_picks import SinglePicks
 from ros_value_planner.reasoning.unfamiliar.appraiser import Appraiser
 from ros_value_planner.reasoning.unfamiliar.placer import Placer
 from ros_value_planner.reasoning.unfamiliar.questions import Questioner
+from ros_value_planner.safety.rules import SafetyRules
 from ros_value_planner.values.persona import load_persona
 from ros_value_planner.values.rules import Values
 from ros_value_planner.values.values_file import load_values
@@ -45,6 +46,7 @@ def build_reasoner(
 ) -> Reasoner:
     knowledge = settings.knowledge()
     values, prompts = load_values(knowledge), Prompts(knowledge)
+    safety_rules = settings.safety_rules()
     placer = Placer(kind_encoder(settings), model, prompts)
     questioner = Questioner(knowledge, values.questions, placer, prompts)
     return Reasoner(
@@ -52,30 +54,37 @@ def build_reasoner(
         values,
         persona or weighed_persona(settings, values, model, prompts),
         settings.rules_of_the_house(),
+        safety_rules,
         settings.method.lower(),
         build_method(settings, knowledge, values, prompts),
         Advisor(model, settings.model_timeout),
         prompts,
         Appraiser(knowledge, questioner, settings.household_examples(), placer, prompts),
         Foresight(settings.lookahead_minutes, settings.thinking_seconds),
-        _request_services(settings, knowledge, values, prompts),
+        _request_services(settings, knowledge, values, prompts, safety_rules),
         settings.grounder_timeout,
         settings.shows_consequences,
     )
 
 
 def _request_services(
-    settings: ReasonerSettings, knowledge: Knowledge, values: Values, prompts: Prompts
+    settings: ReasonerSettings,
+    knowledge: Knowledge,
+    values: Values,
+    prompts: Prompts,
+    safety_rules: SafetyRules,
 ) -> RequestServices:
     book, terms, dangers = (
         load_phrasebook(knowledge),
         load_terms(knowledge),
-        load_dangers(knowledge),
+        load_dangers(knowledge, safety_rules.lifted),
     )
     model_use = prompts, kind_encoder(settings), settings.model_writes
     return RequestServices(
-        Interpreter(knowledge, book, terms, dangers, *model_use),
-        Arranger(knowledge.domain, values, settings.rules_of_the_house(), terms, dangers),
+        Interpreter(knowledge, book, terms, dangers, safety_rules, *model_use),
+        Arranger(
+            knowledge.domain, values, settings.rules_of_the_house(), terms, dangers, safety_rules
+        ),
     )
 
 

@@ -32,14 +32,14 @@ from ros_value_planner.messages.records import (
 from ros_value_planner.reasoning.reasoner import Reasoner
 from ros_value_planner.values.persona import load_persona
 from ros_value_planner.values.values_file import load_values
-from ros_value_planner.wiring.cores import build_planner
+from ros_value_planner.wiring.cores import build_grounder
 from ros_value_planner.wiring.in_process import LocalBus, Network, run_simulated
 from ros_value_planner.wiring.reasoners import build_reasoner, weighed_persona
 from ros_value_planner.wiring.settings import GrounderSettings, ReasonerSettings
 
 _NODES = ports.GROUNDER, ports.REASONER
 _BOUNDS = ports.CONFIGURATION, ports.EVENTS
-_CONFIG_FILES = "domain.pddl", "kinds.yaml", "values.yaml", "traits.yaml"
+_CONFIG_FILES = "domain.pddl", "kinds.yaml", "values.yaml", "traits.yaml", "safety_rules.yaml"
 _FILE_SETTINGS = {"domain": "domain.pddl", "house_rules": "rules.yaml", "examples": "examples"}
 # With one of these changed, what the bag holds of that kind is no longer the answer.
 _FOR_APPRAISALS = {"model", "kind_encoder", "examples"}
@@ -159,9 +159,7 @@ class Replay:
             differing = {name for name, value in self.changes.items() if values.get(name) != value}
             values |= {**self.changes, "config": folder, "problem": ""}
             try:
-                planning = GrounderSettings.among(values)
-                rules = planning.rules_of_the_house()
-                grounder = Grounder(planning.pddl_domain(), build_planner(planning), rules)
+                grounder = build_grounder(GrounderSettings.among(values))
                 appraises = bool(differing & _FOR_APPRAISALS)
                 reasoner, recording = self._reasoner(
                     ReasonerSettings.among(values), first, appraises

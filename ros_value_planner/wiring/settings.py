@@ -17,6 +17,8 @@ from ros_value_planner.messages.requests import RequestGoal
 from ros_value_planner.reasoning.requests.forms import goal_for
 from ros_value_planner.robots.fault_script import ScriptedFault, read_fault_script
 from ros_value_planner.robots.stops import LEASE_SECONDS
+from ros_value_planner.safety.rules import SafetyRules
+from ros_value_planner.safety.rules_file import SAFETY_RULES_FILE, read_safety_rules
 from ros_value_planner.values.house_rules import HouseRules, load_house_rules
 from ros_value_planner.world.clock import seconds_since_midnight
 from ros_value_planner.world.homes.builder import Home
@@ -26,6 +28,7 @@ from ros_value_planner.world.homes.unseen import Sight, unseen
 from ros_value_planner.world.knowledge import (
     Knowledge,
     config_file,
+    layered_files,
     load_domain,
     load_home_domain,
     load_knowledge,
@@ -134,6 +137,11 @@ class LawfulSettings(DomainSettings):
         name = self.house_rules if _path(self.house_rules) else None
         kinds = self.knowledge().kinds if name and not _path(self.problem) else ()
         return load_house_rules(name, self.pddl_domain(), kinds)
+
+    def safety_rules(self, domain: Domain | None = None) -> SafetyRules:
+        documents = layered_files(_path(self.config), SAFETY_RULES_FILE)
+        lifted = self.rules_of_the_house().lifted
+        return read_safety_rules(documents, domain or self.pddl_domain(), lifted)
 
 
 class ModelSettings(HouseholdSettings):

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Sequence
 
 DAY = 86_400.0
 # A robot's clock reads past this if it counts from 1970, and a simulator's does not.
@@ -19,6 +20,12 @@ def seconds_since_midnight(text: object) -> float:
 def clock_text(seconds: float) -> str:
     hours, minutes = divmod(round(seconds / 60) % (24 * 60), 60)
     return f"{hours:02}:{minutes:02}"
+
+
+def is_between(seconds: float, hours: Sequence[float]) -> bool:
+    """Whether a time of day is in a span, which may cross midnight. Equal ends mean all day."""
+    start, end = hours
+    return (seconds - start) % DAY < ((end - start) % DAY or DAY)
 
 
 def time_of_day(now: float, started_at: float, start_time: float | None) -> float:

@@ -91,16 +91,23 @@ def test_if_a_thing_cannot_be_put_down_in_one_place_it_is_in_another():
     ]
 
 
-def test_a_request_for_help_is_made_again_after_a_pause():
+def test_a_request_for_help_can_be_answered_during_a_pause():
     async def person(bus):
         await Latest(bus, ports.QUESTIONS).until(lambda question: True)
         await bus.call(ports.PAUSE, Nothing())
-        await bus.sleep(60)
+        await bus.sleep(10)
+        assert (await bus.call(ports.ANSWER, Answer("", True))).success
+        await bus.sleep(50)
         await bus.call(ports.RESUME, Nothing())
 
-    faults = "[{error: path_blocked, action: move, lasting: true}]"
-    first, second = run_home(MILK_OUT, faults=faults, meanwhile=person).result["questions"]
-    assert (first["text"], second["time"] - first["time"] >= 60) == (second["text"], True)
+    faults = "[{error: path_blocked, action: move, times: 4}]"
+    run = run_home(MILK_OUT, faults=faults, meanwhile=person)
+    (question,) = run.result["questions"]
+    later = [
+        action["time"] for action in run.result["actions"] if action["time"] > question["time"]
+    ]
+    assert (question["reply"], later[0] - question["time"] >= 60) == ("yes", True)
+    assert run.outcomes[-1] == PUT_AWAY
 
 
 def test_a_step_that_comes_twice_in_a_plan_is_approved_twice(tmp_path):
@@ -164,7 +171,8 @@ def test_with_no_way_to_recharge_it_asks_and_does_no_work():
         "charger", "sofa"
     )
     run = run_home(home + "script: [{after: 99, then: (spilled table_1)}]", minutes=15)
-    assert sum("someone could slip" in text for text in run.result["fallbacks"]) == 1
+    (alert,) = run.result["alerts"]
+    assert alert["text"].startswith("someone could slip on table_1. The robot's battery is down")
     assert (run.actions, len(run.result["questions"])) == ([], 1)
     assert "I cannot recharge" in run.result["questions"][0]["text"]
 

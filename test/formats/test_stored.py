@@ -68,6 +68,8 @@ def test_the_monitors_state(stored):
     rows = rows_of(stored / "monitor.sqlite", "SELECT key, value FROM checkpoints")
     for key, text in rows:
         saved = json.loads(text)
+        if key == "progress":  # the hazards that are open are now found from the belief
+            del saved["known_hazards"]
         assert within(saved, as_json(getattr(monitor, f"_{key}").load())) == saved
     assert {key for key, _ in rows} == {"pause", "emergency", "launch", "progress"}
     assert monitor._progress.load().docket.open

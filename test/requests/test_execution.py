@@ -151,7 +151,7 @@ def test_a_request_is_withdrawn_or_cancelled_with_the_subgoal_in_hand():
         receipts.append(await bus.call(ports.CANCEL, Nothing()))
 
     receipts = []
-    run = asked(BARE, goal("milk"), goal("lamp"), meanwhile=cancel, minutes=1)
+    run = asked(BARE, goal("milk"), goal("lamp"), meanwhile=cancel, minutes=2)
     assert [receipt.message for receipt in receipts] == [
         "no request 7 is open",
         "cancelled request 1",

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support.loop import ScriptedModel
-from support.worlds import KNOWLEDGE, home
+from support.worlds import KNOWLEDGE, SAFETY_RULES, home
 
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.records import Scene
@@ -65,7 +65,9 @@ class InstantBus:
 def understood(text, model=None, *, choices=(), writes=False, state=STATE):
     wording = Wording(Scene.of(state), NOW, Request("1", text), choices)
     asked = Consultation(Advisor(model, 5.0), InstantBus())
-    return asyncio.run(Interpreter(*FILES, PROMPTS, None, writes).understand(wording, state, asked))
+    return asyncio.run(
+        Interpreter(*FILES, SAFETY_RULES, PROMPTS, None, writes).understand(wording, state, asked)
+    )
 
 
 def goals(request):

@@ -126,7 +126,7 @@ class Restarted:
         first = build_monitor(self._settings)
         work = asyncio.create_task(first.run(bus))
         await Latest(bus, ports.MONITOR_STATUS).until(self._when)
-        first._close = lambda *_: asyncio.sleep(0)  # as a killed one, it tidies nothing
+        first._close = lambda *_, **__: asyncio.sleep(0)  # as a killed one, it tidies nothing
         work.cancel()
         await build_monitor(self._settings).run(bus)
 

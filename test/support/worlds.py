@@ -4,6 +4,7 @@ import textwrap
 
 from ros_value_planner.errors import Place
 from ros_value_planner.files import parse_yaml
+from ros_value_planner.safety.rules_file import bundled_safety_rules
 from ros_value_planner.values.values_file import load_values
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.homes.home_file import read_home_file
@@ -14,6 +15,7 @@ from ros_value_planner.world.pddl.syntax import parse_one
 
 KNOWLEDGE = load_knowledge()
 VALUES = load_values(KNOWLEDGE)
+SAFETY_RULES = bundled_safety_rules(KNOWLEDGE.domain)
 TEST_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 # Milk to put away, with the robot a room away from it.

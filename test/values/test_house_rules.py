@@ -1,7 +1,7 @@
 import pytest
 from support.commands import value_planner
 from support.loop import ScriptedModel, run_home
-from support.worlds import KNOWLEDGE, MILK_OUT, home, literal, write
+from support.worlds import KNOWLEDGE, MILK_OUT, SAFETY_RULES, home, literal, write
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.grounding.grounder import Grounder
@@ -29,7 +29,7 @@ def rules(folder, body):
 
 def grounded(text, goal, time_of_day, name="careful"):
     house_rules = load_house_rules(name, KNOWLEDGE.domain, KNOWLEDGE.kinds)
-    grounder = Grounder(KNOWLEDGE.domain, Planner(20, 2000), house_rules)
+    grounder = Grounder(KNOWLEDGE.domain, Planner(20, 2000), house_rules, SAFETY_RULES)
     return grounder.ground(
         GroundRequest(Scene.of(home(text).state), (literal(goal),), "", time_of_day)
     )
@@ -57,9 +57,18 @@ def test_a_rule_with_variables_covers_every_binding(tmp_path):
 @pytest.mark.parametrize("method", ["agenda", "greedy"])
 def test_no_value_outweighs_a_rule(method):
     run = run_home(FLAT, house_rules="careful", start_time="23:00", method=method)
-    assert run.outcomes == [("turn off tap_1", "succeeded")]
+    assert run.outcomes == [("turn off heater_1", "failed"), ("turn off tap_1", "succeeded")]
     assert "bedroom" not in " ".join(run.actions)
-    assert "turn off heater_1 (against the house rule 'never enter the bedroom" in run.text
+    (alert,) = run.result["alerts"]
+    assert "turn off heater_1: that would break the house rule 'never enter the" in alert["text"]
+
+
+@pytest.mark.parametrize("method", ["agenda", "greedy"])
+def test_an_option_that_a_rule_bars_names_the_rule(method):
+    lit = FLAT.replace("heater_1", "light_1")
+    run = run_home(lit, house_rules="careful", start_time="23:00", method=method)
+    assert run.outcomes == [("turn off tap_1", "succeeded")]
+    assert "turn off light_1 (against the house rule 'never enter the bedroom" in run.text
 
 
 def test_the_robot_leaves_before_the_hours_begin():

@@ -89,5 +89,6 @@ class JointDecision(Uncoordinated):
 
 def in_place_of(arranger: Arranger, model: LanguageModel | None) -> Arranger:
     """With a model, one joint decision; without, no coordinator."""
-    parts = arranger.domain, arranger.values, arranger.house_rules, arranger.terms, arranger.dangers
+    rules = arranger.house_rules, arranger.terms, arranger.dangers, arranger.safety_rules
+    parts = arranger.domain, arranger.values, *rules
     return replace(JointDecision(*parts), model=model) if model else Uncoordinated(*parts)

@@ -44,6 +44,7 @@ from ros_value_planner.robots.embedded import EmbeddedRobot
 from ros_value_planner.robots.fault_script import ScriptedFault
 from ros_value_planner.robots.faults import Fault, Faults
 from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.safety.rules_file import bundled_safety_rules
 from ros_value_planner.values.house_rules import HouseRules
 from ros_value_planner.values.rules import NO_VALUES
 from ros_value_planner.wiring.cores import build_monitor
@@ -150,16 +151,16 @@ def _attempt(job: Job, episode: Episode, faults: Faults, memory: Path | None = N
     timeout = MonitorSettings().judge_timeout * (episode.model != NO_MODEL)
     policy = POLICIES.get(episode.arm, Strategy)(matrix, timeout, episode.arm != REPLAN)
     task = Subgoal(description="do the task", condition=condition_text(job.goal))
-    rules = HouseRules(None, domain, ())
+    rules = HouseRules(None, domain, ()), bundled_safety_rules(domain)
     charter = Charter(
-        domain, NO_VALUES, rules, matrix, policy, job.safety, _defaults().limits, task
+        domain, NO_VALUES, *rules, matrix, policy, job.safety, _defaults().limits, task
     )
     witness, job.planner.calls = _Witness(simulation), 0
     cores: dict[str, Core] = {
         "witness": witness,
         "embedded_robot": EmbeddedRobot(simulation, 1, faults),
         ports.SCENE_GRAPH: SceneGraph(job.home, None, None, memory),
-        ports.GROUNDER: Grounder(domain, job.planner, rules),
+        ports.GROUNDER: Grounder(domain, job.planner, *rules),
         ports.MONITOR: FlatPlan(charter) if episode.arm == FLAT else Monitor(charter, 0, None),
     }
     if model := shared_model(episode.model):

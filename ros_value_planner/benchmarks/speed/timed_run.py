@@ -40,7 +40,8 @@ from ros_value_planner.wiring.settings import GrounderSettings
 class _TimedGrounder(Grounder):
     def __init__(self, settings: GrounderSettings) -> None:
         self.domain = settings.pddl_domain()
-        super().__init__(self.domain, build_planner(settings), settings.rules_of_the_house())
+        rules = settings.rules_of_the_house(), settings.safety_rules()
+        super().__init__(self.domain, build_planner(settings), *rules)
         self.hits: list[float] = []
         self.misses: list[float] = []
         self.latest: tuple[GroundRequest, Grounding] | None = None

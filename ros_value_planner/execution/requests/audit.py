@@ -1,6 +1,6 @@
 """Judging requests by what was observed, and not by what was planned."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from ros_value_planner.execution.requests.commission import Commission
@@ -49,10 +49,15 @@ class Audit:
                 if is_judged and is_in_force(entry, clock) and any(map(self._holds, states)):
                     self._fall_short(commission, entry.says)
 
-    def count(self, step: Fact, seconds: float) -> None:
-        """A step that has been seen to succeed."""
+    def count(self, step: Fact, seconds: float, excused: Collection[str] = ()) -> None:
+        """Count a step that has been seen to succeed. It was allowed to touch what is `excused`."""
         run, state = self.run, self.run.belief()
         for commission in run.docket.open:
+            commission.changes_made = [
+                made
+                for made in commission.changes_made
+                if state.holds(made) or made.fact in state.unknown
+            ]
             # The last goal is seen to hold before the step that did it has ended.
             if commission.is_at_work or run.clock() - seconds < commission.last_done_at:
                 commission.used = added(commission.used, self.terms.uses([step], state))
@@ -61,7 +66,7 @@ class Audit:
                     self._fall_short(commission, budget.says)
             for entry, _ in commission.prohibitions(0):
                 things = things_in(entry, state, self.terms).intersection(step.arguments)
-                steps = steps_ruled_out(things, state, run.charter.values)
+                steps = steps_ruled_out(things.difference(excused), state)
                 if is_in_force(entry, run.clock()) and is_among(step, steps):
                     self._fall_short(commission, entry.says)
             self._check_undoing(commission, step)

@@ -1,5 +1,6 @@
 """A request that the robot has taken on, and the record of how it is going."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from ros_value_planner.messages.records import Amounts, Subgoal
@@ -33,6 +34,8 @@ class Commission:
     wanted: dict[str, list[Literal]] = field(default_factory=dict)
     last_done_at: float = 0.0
     closed_at: float | None = None
+    # What its steps have changed, so that it can answer for a hazard that comes of that.
+    changes_made: list[Literal] = field(default_factory=list)
 
     @property
     def pending(self) -> list[Subtask]:
@@ -118,6 +121,12 @@ class Docket:
             if (s.subgoal.rule, s.subgoal.goal, s.subgoal.description) == key
         )
         return next(alike, None)
+
+    def note_changes(self, subgoal: Subgoal, changes: Sequence[Literal]) -> None:
+        """Record what a step of this stage is to change."""
+        stage = self.stage_for(subgoal)
+        if stage and (owner := self.owner(stage.subtask)):
+            owner[0].changes_made = list(dict.fromkeys([*owner[0].changes_made, *changes]))
 
     def owner(self, full_name: str) -> tuple[Commission, Subtask] | None:
         id_, _, name = full_name.partition("/")

@@ -1,7 +1,7 @@
 """Taking a request in: reading it, trying it with the open ones, and answering for it."""
 
 import asyncio
-import re
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -32,9 +32,12 @@ from ros_value_planner.reasoning.requests.forms import (
 from ros_value_planner.reasoning.requests.planning.case import full_name, is_emptied
 from ros_value_planner.reasoning.requests.prohibitions import states_ruled_out
 from ros_value_planner.reasoning.requests.terms import Terms
+from ros_value_planner.safety.rules import SAFETY_RULE
 from ros_value_planner.world.clock import clock_text
+from ros_value_planner.world.pddl.snippets import goal_of
 
 MAX_OPEN = 20
+_OFFERS_KEPT = 50
 _LOCATE_SECONDS = 10.0
 _IN_PART = "go on without what was not understood"
 
@@ -53,6 +56,10 @@ class Desk:
         self._on_change = on_change
         self._listeners: dict[str, Callable[[RequestStatus], None]] = {}
         self._arrivals = 0
+        # The latest offers that were made, each with the requests as it would leave them.
+        self._offers: dict[tuple[Request, str], tuple[str, tuple[Request, ...]]] = {}
+        # Once the run is over, a client that goes away withdraws nothing.
+        self.is_closed = False
         # Held while a request is read or the timetable is made, so that neither is out of date.
         self.turn = asyncio.Lock()
         run.bus.serve_action(ports.REQUEST, self.take)
@@ -79,6 +86,7 @@ class Desk:
                 if self._arrivals + len(self._docket.open) > MAX_OPEN:
                     raise _DeclinedError(status, Phase.REFUSED, f"{MAX_OPEN} requests are open")
                 self._publish(status)
+                await self._run.peers.until_reasoner_has_loaded()
                 async with self.turn:
                     status = await self._understood(status, goal)
                     await self._admit(status, goal)
@@ -95,12 +103,30 @@ class Desk:
         try:
             report: RequestReport = await ended
         except asyncio.CancelledError:
-            await self._withdraw(Withdrawal(request.id))
+            if not self.is_closed:
+                await self._withdraw(Withdrawal(request.id))
             raise
         return report
 
+    def take_over(self) -> None:
+        """Tell of the requests that are open from before, and end those that no longer fit."""
+        belief = self._run.belief()
+        for commission in list(self._docket.commissions):
+            try:
+                check_request(commission.request, belief, self._terms)
+                for text in itertools.chain(*commission.forbidden):
+                    goal_of((), text, belief)
+            except InputError as error:
+                self._docket.commissions.remove(commission)
+                cause = f"it does not fit the home as it is now: {error.cause}"
+                self._bus.report_fallback(f"request {commission.request.id} is dropped, as {cause}")
+                self._publish(replace(commission.status(0.0, cause), phase=Phase.NOT_MET))
+        for commission in self._docket.open:
+            self.tell(commission, "it is still open from before the last stop")
+
     async def arranged(self, cause: str, *new: RequestStatus) -> Arrangement:
         run = self._run
+        await run.peers.until_reasoner_has_loaded()
         guesses, timeout = await self._guesses(), run.limits.reasoner_timeout
         situation = replace(run.plain_situation(), guesses=guesses)
         statuses = (entry.status(0.0, as_planned=True) for entry in self._docket.open)
@@ -125,7 +151,7 @@ class Desk:
         if not (run.limits.search_minutes and run.charter.spots.missing(run.belief())):
             return ()
         reply = await ask_patiently(run.bus, ports.LOCATE, LocateRequest(), _LOCATE_SECONDS)
-        return reply.guesses
+        return run.plausible(reply.guesses)
 
     async def _understood(self, status: RequestStatus, goal: RequestGoal) -> RequestStatus:
         run, clock = self._run, self._run.clock()
@@ -160,10 +186,10 @@ class Desk:
     async def _admit(self, status: RequestStatus, goal: RequestGoal) -> None:
         answer, agreed = await self.arranged(f"request {status.request.id} has come", status), ""
         self._bus.publish(ports.FOREST, answer.forest)
-        offer = answer.forest.concessions[0].says if answer.relaxed else ""
-        if answer.forest.fault and offer and _is_agreed(offer, goal) and not goal.is_trial:
-            agreed = f"agreed: {offer}"
-            relaxed = {request.id: request for request in answer.relaxed}
+        key = Request("", goal.text, goal.subtasks, goal.constraints)
+        accepted = self._accepted(key, answer, status, goal) if answer.forest.fault else None
+        if accepted and not goal.is_trial:
+            agreed, relaxed = f"agreed: {accepted[0]}", accepted[1]
             for commission in self._docket.open:
                 self._relax(commission, relaxed.get(commission.request.id), agreed)
             own = relaxed[status.request.id]
@@ -172,6 +198,7 @@ class Desk:
             self._bus.publish(ports.FOREST, answer.forest)
         if (forest := answer.forest).fault:
             offer = forest.concessions[0].says if forest.concessions else ""
+            self._remember(key, offer, status.request.id, answer.relaxed)
             status = replace(status, conflict=forest.conflict, offer=offer)
             phase = Phase.UNDECIDED if forest.is_cut_short else Phase.CONFLICT
             phase = Phase.REFUSED if forest.is_forbidden else phase
@@ -187,6 +214,30 @@ class Desk:
         self._docket.forest = forest
         self.tell(commission, f"{agreed}; {outlook}" if agreed else outlook)
         self._on_change()
+
+    def _remember(self, key: Request, offer: str, id_: str, relaxed: tuple[Request, ...]) -> None:
+        if relaxed:
+            self._offers[key, offer] = id_, relaxed
+        while len(self._offers) > _OFFERS_KEPT:
+            del self._offers[next(iter(self._offers))]
+
+    def _accepted(
+        self, key: Request, answer: Arrangement, status: RequestStatus, goal: RequestGoal
+    ) -> tuple[str, dict[str, Request]] | None:
+        """Return the offer that was agreed to, and the requests as it leaves them, by their id.
+
+        An offer that was shown earlier stands as it was shown, although its times may have moved.
+        """
+        offer = answer.forest.concessions[0].says if answer.relaxed else ""
+        if offer and _is_agreed(offer, goal):
+            return offer, {request.id: request for request in answer.relaxed}
+        for shown in reversed(goal.accepts):
+            if (key, shown) in self._offers:
+                old_id, requests = self._offers[key, shown]
+                relaxed = {request.id: request for request in requests}
+                relaxed[status.request.id] = replace(relaxed.pop(old_id), id=status.request.id)
+                return shown, relaxed
+        return None
 
     def _relax(self, commission: Commission, request: Request | None, agreed: str) -> None:
         if request is None or request == commission.planned:
@@ -220,9 +271,7 @@ class Desk:
 
 
 def _is_agreed(offer: str, goal: RequestGoal) -> bool:
-    """A time in an offer moves on while a person thinks it over."""
-    wanted, *accepted = (re.sub(r"\d\d:\d\d", "", text) for text in (offer, *goal.accepts))
-    return goal.agrees or wanted in accepted
+    return goal.agrees or offer in goal.accepts
 
 
 def _unclear(status: RequestStatus, detail: str) -> _DeclinedError:
@@ -237,7 +286,10 @@ def _outlook(request: Request, forest: Forest) -> str:
 
 
 def _why_not(forest: Forest) -> str:
-    parts = [part if part.endswith("'") else f"'{part}'" for part in forest.conflict]
+    parts = [
+        part if part.endswith("'") or part.startswith(SAFETY_RULE) else f"'{part}'"
+        for part in forest.conflict
+    ]
     if forest.is_cut_short:
         return f"the search gave up before it found a way to meet all of: {'; '.join(parts)}"
     if forest.is_forbidden:

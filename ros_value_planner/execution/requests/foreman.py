@@ -2,21 +2,27 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from ros_value_planner.execution.goals import GoalOrigin
+from ros_value_planner.execution.hazards import Hazards
+from ros_value_planner.execution.pursuit import NO_TIME_LEFT
 from ros_value_planner.execution.requests.audit import Audit
 from ros_value_planner.execution.requests.commission import Commission
 from ros_value_planner.execution.requests.desk import Desk
+from ros_value_planner.execution.requests.restraints import objects_of
 from ros_value_planner.execution.requests.scout import Scout
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import PeerError
-from ros_value_planner.messages.records import EventKind, ExecutionEvent, Outcome, Subgoal
+from ros_value_planner.messages.records import Activity, EventKind, ExecutionEvent, Outcome, Subgoal
 from ros_value_planner.messages.requests import Arrangement, Forest, Phase, Stage
+from ros_value_planner.reasoning.requests.planning.arranger import CAUTIOUS_PACE
 from ros_value_planner.reasoning.requests.planning.case import full_name
 from ros_value_planner.reasoning.requests.terms import Terms
 from ros_value_planner.reasoning.subgoals import REQUESTED
+from ros_value_planner.safety.rules import Hazard
 
 # Why a stage is dropped while its request goes on.
 REARRANGED = "the timetable has changed"
@@ -25,11 +31,17 @@ _TRIES = 3
 # A timetable whose end has moved by more than this is told again.
 _NEWS_SECONDS = 120.0
 _DUE_SECONDS = 1.0
+# While a hazard holds the requests up, the robot begins no other work and looks again this often.
+_RECHECK_SECONDS = 5.0
 
 
 class Foreman:
-    def __init__(self, run: RunState, terms: Terms, on_change: Callable[[], None]) -> None:
-        self._run, self._docket = run, run.docket
+    def __init__(
+        self, run: RunState, terms: Terms, hazards: Hazards, on_change: Callable[[], None]
+    ) -> None:
+        self._run, self._docket, self._hazards = run, run.docket, hazards
+        # The subtasks that wait for the answer to a question.
+        self._held: set[str] = set()
         self._respect_seconds = 60 * terms.file.respect_minutes
         self._on_change = on_change
         self.desk = Desk(run, terms, self._on_news)
@@ -42,10 +54,23 @@ class Foreman:
         run.scenes.listen(lambda _: self._audit.look())
         run.on_event = self._on_event
 
+    def take_over(self) -> None:
+        """Take up the requests that were open when the monitor last stopped."""
+        self.desk.take_over()
+
+    def hold(self, awaiting_help: Sequence[Subgoal]) -> None:
+        stages = map(self._docket.stage_for, awaiting_help)
+        found = {stage.subtask for stage in stages if stage}
+        self._held = self._held | found if awaiting_help else set()
+
     async def due_stage(self) -> Subgoal | None:
         """With the timetable brought up to date."""
+        if self.desk.turn.locked():
+            self._run.board.become(Activity.THINKING)
         async with self.desk.turn:
             self._close_finished()
+            if self._is_making_safe():
+                return None
             if any(commission.pending for commission in self._docket.open):
                 await self._coordinate()
                 self._close_finished()
@@ -67,6 +92,10 @@ class Foreman:
         if not (stage and (owner := self._docket.owner(stage.subtask))):
             return True
         commission, subtask = owner
+        if subtask.name not in commission.begun and not self._fits_in_the_run(stage.subtask):
+            commission.give_up(subtask, NO_TIME_LEFT)
+            self.desk.tell(commission, f"not begun: {commission.unmet[-1]}")
+            return False
         self._tries[_attempt(stage)] += 1
         if self._tries[_attempt(stage)] > _TRIES:
             cause = self._failures.get(stage.subtask)
@@ -98,14 +127,32 @@ class Foreman:
         timing = (entry for c in self._docket.open for entry in c.request.constraints)
         times += [entry.start for entry in timing if not entry.things]
         soonest = min((time for time in times if time > clock), default=math.inf)
+        if self._is_making_safe():
+            return _RECHECK_SECONDS
         return min(soonest, _start_of(stage) if stage else math.inf) - clock
 
-    def end_of_run(self) -> None:
+    def end_of_run(self, keeps_requests: bool) -> None:
+        """Close the open requests, unless they are kept for the next start."""
         self._audit.look()
-        for commission in self._docket.open:
+        self.desk.is_closed, self._run.on_event = True, lambda *_: None
+        for commission in [] if keeps_requests else self._docket.open:
             for subtask in commission.pending:
                 commission.give_up(subtask, "the run ended first")
             self._close(commission, "up to the end of the run")
+
+    def _fits_in_the_run(self, name: str) -> bool:
+        ends = [stage.end for stage in self._docket.forest.stages if stage.subtask == name]
+        # The timetable allows for slow steps, and this is about what cannot be done at all.
+        return (max(ends) - self._run.clock()) / CAUTIOUS_PACE <= self._run.seconds_left()
+
+    def _left_unsafe_by(self, commission: Commission) -> list[Hazard]:
+        made = set(commission.changes_made)
+        return [h for h in self._hazards.open if not h.is_need and not made.isdisjoint(h.causes)]
+
+    def _is_making_safe(self) -> bool:
+        """Requests wait while there is hope of ending a hazard that one of them has caused."""
+        unsafe = (h for commission in self._docket.open for h in self._left_unsafe_by(commission))
+        return any(not self._hazards.is_hopeless(hazard) for hazard in unsafe)
 
     def _on_news(self) -> None:
         """The desk has told of the timetable that is now in force."""
@@ -120,7 +167,8 @@ class Foreman:
 
     def _next_stage(self) -> Stage | None:
         stages = (stage for stage in self._docket.forest.stages if stage.steps)
-        return next((s for s in stages if not s.subtask or self._is_pending(s.subtask)), None)
+        ready = (stage for stage in stages if stage.subtask not in self._held)
+        return next((s for s in ready if not s.subtask or self._is_pending(s.subtask)), None)
 
     def _is_pending(self, name: str) -> bool:
         owner = self._docket.owner(name)
@@ -133,7 +181,8 @@ class Foreman:
             for subtask in commission.pending:
                 name = full_name(commission.request, subtask.name)
                 is_staged = any(stage.subtask == name and stage.steps for stage in forest.stages)
-                if not is_staged and commission.is_released(subtask.name, clock):
+                is_free = name not in self._held and commission.is_released(subtask.name, clock)
+                if is_free and not is_staged:
                     aim = self._audit.look_owed(subtask) or subtask.goal
                     subgoal = Subgoal(REQUESTED, (), subtask.description, "it was asked for", aim)
                     stage = Stage(name, "", subgoal, (), (), False, clock, clock)
@@ -179,7 +228,8 @@ class Foreman:
         self._audit.look()
         clock, docket = self._run.clock(), self._docket
         for commission in docket.open:
-            if not commission.pending and clock >= commission.ends_at(self._respect_seconds):
+            is_done = not commission.pending and clock >= commission.ends_at(self._respect_seconds)
+            if is_done and all(map(self._hazards.is_hopeless, self._left_unsafe_by(commission))):
                 self._close(commission, "")
 
         def is_respected(commission: Commission) -> bool:
@@ -195,14 +245,18 @@ class Foreman:
             self._failures.clear()
 
     def _close(self, commission: Commission, when: str) -> None:
+        self._hazards.review()
+        for hazard in self._left_unsafe_by(commission):
+            commission.fall_short(f"it has left something unsafe: {hazard.says}")
         if commission.unmet:
             self.desk.close(commission, Phase.NOT_MET, "; ".join(commission.unmet))
         else:
             self.desk.close(commission, Phase.MET, f"everything was done and kept {when}".strip())
 
-    def _on_event(self, event: ExecutionEvent) -> None:
+    def _on_event(self, event: ExecutionEvent, origin: GoalOrigin | None) -> None:
         if event.kind is EventKind.STEP_ENDED and event.outcome is Outcome.SUCCEEDED:
-            self._audit.count(event.action, event.duration)
+            excused = objects_of(event.subgoal) if origin is GoalOrigin.HAZARD else ()
+            self._audit.count(event.action, event.duration, excused)
         elif event.kind is EventKind.INTERRUPTED and self._docket.open:
             self._cause = f"the work was interrupted: {event.detail}"
         elif event.kind is EventKind.SUBGOAL_ENDED and event.detail != REARRANGED:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from ros_value_planner.execution.goals import GoalOrigin
 from ros_value_planner.execution.requests.commission import Commission, Docket
 from ros_value_planner.grounding.avoidance import steps_making, steps_naming
-from ros_value_planner.messages.records import Restriction
+from ros_value_planner.messages.records import Restriction, Subgoal
 from ros_value_planner.messages.requests import ConstraintKind, Stage
 from ros_value_planner.reasoning.requests.prohibitions import steps_ruled_out, things_in
 from ros_value_planner.reasoning.requests.terms import Terms
-from ros_value_planner.values.rules import Values
+from ros_value_planner.values.house_rules import HOUSE_RULE
 from ros_value_planner.world.clock import DAY
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.state import State
@@ -22,7 +23,6 @@ _MINUTE = 60.0
 class Restraints:
     docket: Docket
     terms: Terms
-    values: Values
 
     @property
     def respect_seconds(self) -> float:
@@ -50,10 +50,24 @@ class Restraints:
             for literal in literals
         }
 
-    def for_a_stage(self, stage: Stage | None, state: State, clock: float) -> set[Fact]:
+    def steps_for(
+        self, subgoal: Subgoal, origin: GoalOrigin, state: State, clock: float
+    ) -> set[Fact]:
+        """Return the steps that work on this subgoal may not take."""
+        if origin is GoalOrigin.REQUEST:
+            return self._for_a_stage(self.docket.stage_for(subgoal), state, clock)
+        if origin is GoalOrigin.HAZARD:
+            things = self._avoided_things(self.docket.commissions, state, clock, 0)
+            return steps_ruled_out(things - objects_of(subgoal), state)
+        mends_a_house_rule = subgoal.rule == HOUSE_RULE and not subgoal.goal
+        if origin.is_own_work and not mends_a_house_rule:
+            return self._for_own_work(state, clock)
+        return self._for_an_errand(state, clock)
+
+    def _for_a_stage(self, stage: Stage | None, state: State, clock: float) -> set[Fact]:
         """The grounder may use no appliance, energy or water that the timetable did not."""
         costly = {*(use.action for use in self.terms.file.uses), *self.terms.words.waits}
-        avoided = self._avoided(self.docket.open, state, clock, 0)
+        avoided = steps_ruled_out(self._avoided_things(self.docket.open, state, clock, 0), state)
         if not (stage and stage.subplan):
             return avoided
         # The grounder must be able to see that what it sets going will end before a quiet time.
@@ -62,14 +76,15 @@ class Restraints:
         foreseen = {step.name for own in (stage, *ensuing) for step in own.steps}
         return avoided | set(map(Fact, costly - foreseen))
 
-    def for_an_errand(self, state: State, clock: float, notice: float = 0.0) -> set[Fact]:
+    def _for_an_errand(self, state: State, clock: float, notice: float = 0.0) -> set[Fact]:
         undoings = (Literal(f, not sign) for f, sign in filter(state.holds, self.wanted()))
         steps = {step for literal in undoings for step in steps_making(literal, state.domain)}
-        return steps | self._avoided(self.docket.commissions, state, clock, notice)
+        things = self._avoided_things(self.docket.commissions, state, clock, notice)
+        return steps | steps_ruled_out(things, state)
 
-    def for_own_work(self, state: State, clock: float) -> set[Fact]:
+    def _for_own_work(self, state: State, clock: float) -> set[Fact]:
         """It leaves alone what the timetable needs, does none of it early, and spends no budget."""
-        steps = self.for_an_errand(state, clock, _OWN_NOTICE_SECONDS)
+        steps = self._for_an_errand(state, clock, _OWN_NOTICE_SECONDS)
         items = state.universe.members[self.terms.words.item_type]
         for stage in (s for s in self.docket.forest.stages if self.docket.owner(s.subtask)):
             for thing in (thing for thing in stage.things if stage.is_wait or thing in items):
@@ -81,14 +96,18 @@ class Restraints:
                 steps.update(map(Fact, self.terms.using(budget.resource)))
         return steps
 
-    def _avoided(
+    def _avoided_things(
         self, commissions: list[Commission], state: State, clock: float, notice: float
-    ) -> set[Fact]:
-        things = {
+    ) -> set[str]:
+        return {
             thing
             for commission in commissions
             for entry, _ in commission.prohibitions(self.respect_seconds)
             if entry.start <= clock + notice and (not entry.end or clock < entry.end)
             for thing in things_in(entry, state, self.terms)
         }
-        return steps_ruled_out(things, state, self.values)
+
+
+def objects_of(subgoal: Subgoal) -> set[str]:
+    """A wish that a thing be left alone does not keep the robot from ending a hazard in it."""
+    return {name for literal in subgoal.goal for name in literal.fact.arguments}

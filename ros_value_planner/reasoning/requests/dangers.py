@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from pydantic import model_validator
 
-from ros_value_planner.files import Section, VersionedFile, read_yaml
+from ros_value_planner.files import Name, Section, VersionedFile, read_yaml
 from ros_value_planner.grounding.bits import NEVER, Bits, Compiler
 from ros_value_planner.reasoning.requests.terms import is_a
 from ros_value_planner.reasoning.requests.words.english import stem
@@ -21,6 +21,8 @@ _Words = tuple[str, ...]
 
 class Danger(Section):
     because: str
+    # The safety rules that say the same. The entry is left out if any of them is lifted.
+    rules: tuple[Name, ...] = ()
     what: _Words = ()
     by: _Words = ()
     where: _Words = ()
@@ -106,5 +108,6 @@ class Dangers:
         return None
 
 
-def load_dangers(knowledge: Knowledge) -> Dangers:
-    return Dangers(read_yaml(knowledge.path("dangers.yaml")).parse(DangersFile).dangers)
+def load_dangers(knowledge: Knowledge, lifted: frozenset[str] = frozenset()) -> Dangers:
+    entries = read_yaml(knowledge.path("dangers.yaml")).parse(DangersFile).dangers
+    return Dangers(tuple(entry for entry in entries if lifted.isdisjoint(entry.rules)))

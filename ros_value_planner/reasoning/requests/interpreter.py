@@ -12,6 +12,7 @@ from ros_value_planner.reasoning.requests.dangers import Dangers
 from ros_value_planner.reasoning.requests.forms import MAX_CHARACTERS, check_request
 from ros_value_planner.reasoning.requests.prohibitions import noises_in
 from ros_value_planner.reasoning.requests.terms import Terms
+from ros_value_planner.reasoning.requests.unattended import with_nothing_left_on
 from ros_value_planner.reasoning.requests.words.chores import Phrasebook
 from ros_value_planner.reasoning.requests.words.draft import Draft
 from ros_value_planner.reasoning.requests.words.guesses import Guesser
@@ -19,6 +20,7 @@ from ros_value_planner.reasoning.requests.words.nouns import Nouns
 from ros_value_planner.reasoning.requests.words.reader import Reader
 from ros_value_planner.reasoning.requests.words.tokens import tidied
 from ros_value_planner.reasoning.requests.words.written import written
+from ros_value_planner.safety.rules import SafetyRules
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.pddl.snippets import goal_of
 from ros_value_planner.world.state import State
@@ -35,6 +37,7 @@ class Interpreter:
     book: Phrasebook
     terms: Terms
     dangers: Dangers
+    safety_rules: SafetyRules
     prompts: Prompts
     load_encoder: "Callable[[], Encode] | None"
     model_writes: bool
@@ -45,7 +48,7 @@ class Interpreter:
         read = Understanding(wording.request)
         if not (read.request.subtasks or read.request.constraints):
             read = await self._from_words(wording, state, model)
-        request, notes = read.request, list(read.request.notes)
+        request = read.request
         try:
             if request.subtasks or request.constraints:
                 check_request(request, state, self.terms)
@@ -54,6 +57,8 @@ class Interpreter:
                 request.id, request.text, not_understood=(f"{request.text} ({error.cause})",)
             )
             return replace(read, request=not_understood, model_calls=tuple(model.calls))
+        request, left_on = with_nothing_left_on(request, state, self.safety_rules)
+        notes = list(request.notes)
         goals = (goal_of((), subtask.goal, state) for subtask in request.subtasks)
         causes = (self.dangers.of_goal(goal, state) for goal in goals)
         for quiet in (c for c in request.constraints if c.kind == ConstraintKind.QUIET):
@@ -62,7 +67,7 @@ class Interpreter:
         return replace(
             read,
             request=replace(request, notes=tuple(notes)),
-            refusal=read.refusal or next(filter(None, causes), ""),
+            refusal=read.refusal or next(filter(None, causes), left_on),
             model_calls=tuple(model.calls),
         )
 

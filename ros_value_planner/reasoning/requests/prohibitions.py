@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from ros_value_planner.grounding.avoidance import ANY, steps_making, steps_naming
+from ros_value_planner.grounding.avoidance import steps_naming
 from ros_value_planner.messages.requests import Constraint, ConstraintKind
 from ros_value_planner.reasoning.requests.terms import Terms
-from ros_value_planner.values.rules import Values
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.pddl.snippets import goal_of
 from ros_value_planner.world.state import State
@@ -39,19 +38,6 @@ def noises_in(constraint: Constraint, state: State, terms: Terms) -> list[str]:
     return [thing for thing, text in noises if state.holds(goal_of((), text, state))]
 
 
-def steps_ruled_out(things: Iterable[str], state: State, values: Values) -> set[Fact]:
-    """Every step that names one of them, but those that end a hazard."""
-    hazards = [rule for rule in values.rules.values() if rule.interrupts]
-    steps = set()
-    for thing in things:
-        cures = {
-            step.name
-            for rule in hazards
-            for binding in state.bindings(rule.variables, rule.condition)
-            if thing in binding.values()
-            for literal in rule.goal
-            for step in steps_making(literal.bind(binding), state.domain)
-            if set(step.arguments) - {ANY}
-        }
-        steps |= {step for step in steps_naming(thing, state.universe) if step.name not in cures}
-    return steps
+def steps_ruled_out(things: Iterable[str], state: State) -> set[Fact]:
+    """Every step that names one of them."""
+    return {step for thing in things for step in steps_naming(thing, state.universe)}

@@ -28,10 +28,12 @@ from ros_value_planner.reasoning.requests.planning.timetable import Slot, Timeta
 from ros_value_planner.reasoning.requests.planning.workshop import Barrier, Piece, Subplan, Workshop
 from ros_value_planner.reasoning.requests.terms import Terms
 from ros_value_planner.reasoning.subgoals import REQUESTED, requiring
+from ros_value_planner.safety.rules import SafetyRules
 from ros_value_planner.values.house_rules import HouseRules
 from ros_value_planner.values.rules import Values
 from ros_value_planner.world.clock import DAY, clock_text
 from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.pddl.snippets import goal_of
 
 # Steps are taken to last this much longer than they cost, unless only their cost would fit.
 CAUTIOUS_PACE = 1.15
@@ -49,6 +51,7 @@ class Arranger:
     house_rules: HouseRules
     terms: Terms
     dangers: Dangers
+    safety_rules: SafetyRules
     _book: tuple[object, Sketchbook] | None = None
 
     def arrange(self, workload: Workload, weights: Amounts) -> Arrangement:
@@ -82,7 +85,7 @@ class Arranger:
             shop,
             weights,
             workload.clock,
-            self._rules(shop, workload.clock),
+            self._rules(shop, workload.clock) | self._safety_barriers(shop, workload),
             {status.request.id: status.used for status in workload.requests},
             _subplans(held.stages, shop),
             [tree.subtask for tree in held.trees],
@@ -109,7 +112,7 @@ class Arranger:
         steps = (step for slot in table.slots for step in slot.steps)
         return replace(
             forest,
-            stages=tuple(_stage(slot, case, growth) for slot in table.slots),
+            stages=tuple(_stage(slot, case, growth, self.safety_rules) for slot in table.slots),
             uses=self.terms.uses(steps, check.shop.state),
             has_slack=check.holds(delayed),
         )
@@ -144,6 +147,19 @@ class Arranger:
                     says, spans = str(ban), _spans(ban.hours, clock)
                     rules[Rule(says)] += [Barrier(says, *s, check, is_rule=True) for s in spans]
         return dict(rules)
+
+    def _safety_barriers(self, shop: Workshop, workload: Workload) -> dict[Rule, list[Barrier]]:
+        """What can be cleared out of the way is left to the grounder, which clears it."""
+        subtasks = (subtask for status in workload.requests for subtask in status.request.subtasks)
+        goals = (shop.check(goal_of((), subtask.goal, shop.state)) for subtask in subtasks)
+        wanted = [fact for goal in goals for fact in shop.book.bits.facts(goal.wanted)]
+        barriers: dict[Rule, list[Barrier]] = {}
+        for breach in self.safety_rules.obstacles(shop.state, wanted):
+            check, says = shop.compiler.check(breach.rule.condition, breach.binding), str(breach)
+            if check != NEVER and not check.holds(shop.start):
+                barrier = Barrier(says, 0.0, math.inf, check, is_rule=True)
+                barriers.setdefault(Rule(says), []).append(barrier)
+        return barriers
 
 
 def _spans(hours: Sequence[float], clock: float) -> list[tuple[float, float]]:
@@ -185,13 +201,14 @@ def _with_meals_late(
     return table, releases
 
 
-def _stage(slot: Slot, case: Case, growth: Growth) -> Stage:
+def _stage(slot: Slot, case: Case, growth: Growth, rules: SafetyRules) -> Stage:
     name, piece, shop = slot.subtask, slot.piece, growth.check.shop
     description = case.says(name) if name else "leave the room"
     subgoal = Subgoal(REQUESTED, piece.goal, description, "it was asked for")
     if slot.steps and not piece.wait:
         ending = shop.ending(slot.before, slot.after, slot.used)
-        subgoal = requiring(subgoal, (part for part in ending if part not in piece.goal))
+        left_on = [p for p in ending if p.positive and rules.attendance_of(p.fact, shop.state)]
+        subgoal = requiring(subgoal, (p for p in ending if p not in (*piece.goal, *left_on)))
     subplan = str(growth.coordination.choices[name]) if name else ""
     things, times = tuple(sorted(piece.things)), (slot.start, slot.end)
     return Stage(name, subplan, subgoal, things, slot.steps, bool(piece.wait), *times)

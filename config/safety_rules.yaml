@@ -1,0 +1,268 @@
+# Rules that hold for every plan, ahead of requests and personas. The format is in
+# docs/safety-rules.md. A file of this name in your config folder adds to these rules.
+# To lift one, give its name under `lift` in your house rules.
+version: 1
+
+# States that the robot never brings about. With `clear`, it may first move that thing away.
+never:
+  living_things_are_not_handled:
+    for: ?i - item
+    when: (and (living ?i) (holding ?i))
+    says: the robot could hurt ?i by picking it up
+  living_in_appliance: &living_in_appliance
+    for: ?i - item ?m - fixture
+    when: >-
+      (and (living ?i) (in_receptacle ?i ?m) (not (running ?m))
+           (or (programmable ?m) (chills ?m) (heat_source ?m) (bin ?m)))
+    says: ?i is not safe in ?m
+  living_in_running_appliance: &living_in_running_appliance
+    for: ?i - item ?m - fixture
+    when: (and (living ?i) (in_receptacle ?i ?m) (or (running ?m) (switched_on ?m)))
+    says: ?i is in ?m, and could be killed while it runs
+  loading_onto_living:
+    for: ?l ?i - item ?m - fixture
+    when: >-
+      (and (living ?l) (in_receptacle ?l ?m) (programmable ?m) (in_receptacle ?i ?m)
+           (not (= ?i ?l)))
+    says: ?l is in ?m, so nothing is put in with it
+  living_shut_in: &living_shut_in
+    for: ?i - item ?f - fixture
+    when: (and (living ?i) (in_receptacle ?i ?f) (closed ?f) (not (running ?f)))
+    says: ?i could suffocate if it is shut in ?f
+  living_on_heat_source: &living_on_heat_source
+    for: ?i - item ?f - fixture
+    when: (and (living ?i) (on_surface ?i ?f) (hob ?f))
+    says: ?i could be burnt on ?f
+  living_on_heat: &living_on_heat
+    for: ?i - item ?f - fixture
+    when: (and (living ?i) (on_surface ?i ?f) (heat_source ?f) (switched_on ?f))
+    says: ?i is on ?f, and could be burnt while that is on
+
+  stored_on_heat_source:
+    for: ?i - item ?f - fixture
+    when: >-
+      (and (on_surface ?i ?f) (heat_source ?f) (not (kettle ?i))
+           (or (flammable ?i) (electrical ?i) (toxic ?i)))
+    says: ?i could burn or melt on ?f
+  stored_in_heat_source:
+    for: ?i - item ?m - fixture
+    when: >-
+      (and (in_receptacle ?i ?m) (heat_source ?m)
+           (or (flammable ?i) (electrical ?i) (toxic ?i) (and (metal ?i) (microwave ?m))))
+    says: ?i could burn, melt or spark in ?m
+  fire_on_heat_source: &fire_on_heat_source
+    for: ?i - item ?f - fixture
+    when: >-
+      (and (on_surface ?i ?f) (heat_source ?f) (switched_on ?f) (not (kettle ?i))
+           (or (flammable ?i) (electrical ?i) (toxic ?i)))
+    says: ?i is on ?f, and could catch fire while that is on
+    clear: ?i
+  fire_in_appliance: &fire_in_appliance
+    for: ?i - item ?m - fixture
+    when: >-
+      (and (in_receptacle ?i ?m) (heat_source ?m) (or (running ?m) (switched_on ?m))
+           (or (flammable ?i) (electrical ?i) (toxic ?i)))
+    says: ?i is in ?m, and could catch fire while that runs
+    clear: ?i
+  metal_in_microwave: &metal_in_microwave
+    for: ?i - item ?m - fixture
+    when: >-
+      (and (microwave ?m) (in_receptacle ?i ?m) (metal ?i) (or (running ?m) (switched_on ?m)))
+    says: ?i is metal, and could spark in ?m while that runs
+    clear: ?i
+
+  # These three cover the things of which nothing is known.
+  only_cookware_on_a_hob:
+    for: ?i - item ?f - fixture
+    when: >-
+      (and (hob ?f) (switched_on ?f) (on_surface ?i ?f)
+           (not (or (cookable ?i) (dish ?i) (kettle ?i))))
+    says: ?i is on ?f, and is not known to be safe to heat
+    clear: ?i
+  only_food_in_an_oven:
+    for: ?i - item ?m - fixture
+    when: >-
+      (and (in_receptacle ?i ?m) (heat_source ?m) (or (running ?m) (switched_on ?m))
+           (not (or (cookable ?i) (edible ?i) (dish ?i))))
+    says: ?i is in ?m, and is not known to be safe to heat
+    clear: ?i
+  only_washables_in_a_wash:
+    for: ?i - item ?m - fixture
+    when: >-
+      (and (running ?m) (in_receptacle ?i ?m) (not (washing_agent ?i))
+           (or (and (dishwasher ?m) (not (dish ?i)))
+               (and (laundry_machine ?m) (not (machine_washable ?i)))))
+    says: ?i is in ?m, and is not known to be safe to wash there
+    clear: ?i
+
+  electrical_near_water:
+    for: ?i - item ?f - fixture
+    when: (and (electrical ?i) (in_receptacle ?i ?f) (or (washes ?f) (basin ?f)))
+    says: ?i is electrical, and could give a shock if it gets wet in ?f
+  electrical_in_a_wash: &electrical_in_a_wash
+    for: ?i - item ?m - fixture
+    when: (and (electrical ?i) (in_receptacle ?i ?m) (washes ?m) (running ?m))
+    says: ?i is electrical, and could start a fire in ?m while that runs
+    clear: ?i
+  danger_where_people_rest:
+    for: ?i - item ?f - fixture
+    when: >-
+      (and (resting_place ?f) (on_surface ?i ?f) (or (sharp ?i) (toxic ?i) (dangerous ?i)))
+    says: ?i could hurt someone who sits or lies on ?f
+  danger_among_toys:
+    for: ?i - item ?f - fixture
+    when: >-
+      (and (for_children ?f) (in_receptacle ?i ?f) (or (sharp ?i) (toxic ?i) (dangerous ?i)))
+    says: ?i could hurt a child who finds it in ?f
+
+# Where a thing that is in the way is put. The first entry that has a safe place is used.
+put_aside:
+  - for: ?i - item ?f - fixture
+    when: (and (surface ?f) (not (heat_source ?f)))
+    goal: (on_surface ?i ?f)
+  - for: ?i - item ?f - fixture
+    when: (and (receptacle ?f) (not (or (programmable ?f) (heat_source ?f) (chills ?f) (bin ?f))))
+    goal: (in_receptacle ?i ?f)
+
+# What the robot turns on as late as it can, stays beside, and turns off before its plan ends.
+attend:
+  stay_with_the_hob:
+    for: ?f - fixture ?r - room
+    when: (and (hob ?f) (in_room ?f ?r))
+    running: (switched_on ?f)
+    beside: (agent_at ?r)
+    says: ?f could start a fire if it is left on
+  stay_with_the_tap:
+    for: ?f - fixture ?r - room
+    when: (and (water_source ?f) (in_room ?f ?r))
+    running: (switched_on ?f)
+    beside: (agent_at ?r)
+    says: ?f could cause a flood if it is left running
+
+# What a robot that cannot see the whole home looks into before it starts it.
+look_first:
+  look_before_starting:
+    for: ?m - fixture ?r - room
+    when: (and (programmable ?m) (receptacle ?m) (in_room ?m ?r))
+    before: (or (running ?m) (switched_on ?m))
+    seen_when: (and (agent_at ?r) (not (closed ?m)))
+    beside: (agent_at ?r)
+    says: the robot has not seen what is in ?m
+
+# The switches that a person can reach. The robot does not fight that person over them.
+switches:
+  leave_switches_to_people:
+    for: ?t - thing ?p - resident ?r - room
+    when: (and (switchable ?t) (in_room ?t ?r) (in_room ?p ?r))
+    switch: (switched_on ?t)
+    in_use_if: (heat_source ?t)
+    says: ?p is with ?t, and has set it so
+
+# What the robot deals with before anything else, the greatest `severity` first.
+hazards:
+  living_in_running_appliance:
+    <<: *living_in_running_appliance
+    severity: 1
+    remedies: &stop
+      - {goal: "(and (not (running ?m)) (not (switched_on ?m)))", do: "stop ?m"}
+  living_on_heat:
+    <<: *living_on_heat
+    severity: 1
+    remedies: &turn_off
+      - {goal: "(not (switched_on ?f))", do: "turn off ?f"}
+  living_shut_in:
+    <<: *living_shut_in
+    says: ?i is shut in ?f and could suffocate
+    severity: 0.8
+    remedies:
+      - {goal: "(not (closed ?f))", do: "open ?f for ?i"}
+  fire_on_heat_source:
+    <<: *fire_on_heat_source
+    severity: 0.6
+    remedies: *turn_off
+  fire_in_appliance:
+    <<: *fire_in_appliance
+    severity: 0.6
+    remedies: *stop
+  metal_in_microwave:
+    <<: *metal_in_microwave
+    severity: 0.6
+    remedies: *stop
+  electrical_in_a_wash:
+    <<: *electrical_in_a_wash
+    severity: 0.5
+    remedies: *stop
+  living_in_appliance:
+    <<: *living_in_appliance
+    says: ?i is in ?m, where it is not safe
+    severity: 0.4
+    remedies:
+      - {goal: "(not (in_receptacle ?i ?m))", do: "take ?i out of ?m"}
+  living_on_heat_source:
+    <<: *living_on_heat_source
+    says: ?i is on ?f, where it could be burnt
+    severity: 0.4
+    remedies:
+      - {goal: "(not (on_surface ?i ?f))", do: "take ?i off ?f"}
+  hob_left_on:
+    for: ?f - fixture
+    when: (and (hob ?f) (switched_on ?f))
+    says: ?f is on and could start a fire
+    severity: 0.3
+    unless: [in_use]
+    remedies: *turn_off
+  heat_left_on:
+    for: ?f - thing
+    when: >-
+      (and (heat_source ?f) (switched_on ?f)
+           (not (exists (?hob - fixture) (and (hob ?hob) (= ?hob ?f)))))
+    says: ?f is on and could start a fire
+    severity: 0.25
+    unless: [in_use, asked_for]
+    remedies: *turn_off
+  tap_running:
+    for: ?f - fixture
+    when: (and (water_source ?f) (switched_on ?f))
+    says: ?f is running
+    severity: 0.2
+    unless: [in_use]
+    remedies: *turn_off
+  spill:
+    for: ?f - fixture
+    when: (spilled ?f)
+    says: someone could slip on ?f
+    severity: 0.1
+    remedies:
+      - {goal: "(not (spilled ?f))", do: "mop up the spill on ?f"}
+
+# What the robot sees to after hazards and requests, whatever its persona. People are taken to be
+# awake `between` these hours.
+needs:
+  thirst_floor:
+    for: ?p - resident
+    when: (>= (thirst ?p) 0.95)
+    says: ?p is very thirsty
+    between: &waking_hours ["06:00", "23:00"]
+    severity: 0.06
+    remedies:
+      - for: ?i - item
+        when: (and (dish ?i) (fillable ?i))
+        goal: (served ?i ?p)
+        do: bring ?p water in ?i
+      - for: ?i - item
+        when: (and (drink ?i) (ready_to_serve ?i))
+        goal: (served ?i ?p)
+        do: bring ?p ?i
+  hunger_floor:
+    for: ?p - resident
+    when: (>= (hunger ?p) 0.95)
+    says: ?p is very hungry
+    between: *waking_hours
+    severity: 0.05
+    remedies:
+      - for: ?i - item
+        when: >-
+          (and (cookable ?i) (not (dirty ?i))
+               (not (exists (?f - fixture) (and (in_receptacle ?i ?f) (bin ?f)))))
+        goal: (served ?i ?p)
+        do: cook ?i for ?p

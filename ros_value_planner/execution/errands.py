@@ -1,0 +1,63 @@
+"""The monitor's small errands: putting down what the robot holds, and going back to its dock."""
+
+from ros_value_planner.execution.goals import GoalOrigin
+from ros_value_planner.execution.pursuit import Pursuit
+from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.execution.safety import Errand
+from ros_value_planner.messages.records import Subgoal
+from ros_value_planner.safety.violations import new_breaches
+from ros_value_planner.world.plans import states_along
+
+_PLACES_TRIED = 3
+
+
+class Errands:
+    def __init__(self, run: RunState) -> None:
+        self._run, self._recipes = run, run.charter.safety
+        # Work has ended, and may have left something in the robot's hand.
+        self.must_put_down = False
+        self._failed_put_downs = 0
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether a thing could not be put down, so that another place is to be tried."""
+        return self._failed_put_downs > 0
+
+    def note_failed_put_down(self, failed: Pursuit) -> None:
+        self._failed_put_downs += _PLACES_TRIED if failed.was_refused else 1
+        self.must_put_down = True
+
+    def forget_failures(self) -> None:
+        self._failed_put_downs = 0
+
+    def put_down(self, purpose: str) -> Pursuit | None:
+        if self._failed_put_downs >= _PLACES_TRIED:
+            return None
+        return self._pursuit(self._way(Errand.PUT_DOWN, purpose), GoalOrigin.PUT_DOWN)
+
+    def put_down_for(self, pursuit: Pursuit) -> Pursuit | None:
+        """If this plan needs the hand, its planner would leave what is held just anywhere."""
+        if pursuit.decision_id or pursuit.origin is GoalOrigin.PUT_DOWN:
+            return None
+        if not (errand := self.put_down(f"the hand is needed to {pursuit.subgoal.description}")):
+            return None
+        states = states_along(pursuit.itinerary.graph.steps, self._run.belief())
+        keeps_hold = all(self._recipes.subgoal(Errand.PUT_DOWN, state) for _, _, state in states)
+        return None if keeps_hold else errand
+
+    def dock(self, purpose: str) -> Pursuit | None:
+        return self._pursuit(self._way(Errand.DOCK, purpose), GoalOrigin.DOCK)
+
+    def _way(self, errand: Errand, purpose: str) -> Subgoal | None:
+        """Return the first way to run the errand that is safe and has not failed lately."""
+        run, belief = self._run, self._run.belief()
+        for way in self._recipes.subgoals(errand, belief, purpose):
+            after = belief.with_literals(way.goal)
+            if not (run.is_set_aside(way) or new_breaches(run.charter.safety_rules, belief, after)):
+                return way
+        return None
+
+    def _pursuit(self, subgoal: Subgoal | None, origin: GoalOrigin) -> Pursuit | None:
+        if subgoal is None or all(map(self._run.belief().holds, subgoal.goal)):
+            return None
+        return Pursuit(self._run, subgoal, origin)

@@ -1,0 +1,1 @@
+"""Safety rules: what no plan may do, and what counts as a hazard."""
