@@ -16,7 +16,7 @@
   <arg name="record" default="none" description="A new folder to write a bag to"/>
   <arg name="page" default="false" description="Serve the live page"/>
   <arg name="namespace" default="/" description="Namespace of the nodes, topics, services and actions"/>
-  <arg name="state_folder" default="$(env ROS_HOME ~/.ros)/value_planner/state/$(var namespace)" description="Where the belief, a pause and the run's progress are kept"/>
+  <arg name="state_folder" default="$(env ROS_HOME ~/.ros)/value_planner/state/$(var namespace)" description="Where the belief, a changed persona, a pause and the run's progress are kept"/>
   <arg name="use_sim_time" default="false" description="Follow /clock"/>
   <arg name="minutes" default="0" description="Robot time after which to stop; 0 for never"/>
   <arg name="domain" default="none" description="A PDDL domain, in place of the household's"/>
@@ -51,6 +51,7 @@
     <param name="method" value="$(var method)"/>
     <param name="house_rules" value="$(var house_rules)"/>
     <param name="examples" value="$(var examples)"/>
+    <param name="state_folder" value="$(var state_folder)"/>
     <param name="config" value="$(var config)"/>
     <param name="domain" value="$(var domain)"/>
     <param name="problem" value="$(var problem)"/>

@@ -6,7 +6,8 @@ from collections import deque
 from pathlib import Path
 
 from ros_value_planner.analysis.explanation import Explanation, explained
-from ros_value_planner.files import FORMAT_VERSION, VersionedFile, read_json, user_path
+from ros_value_planner.files import FORMAT_VERSION, VersionedFile, own_folder, read_json
+from ros_value_planner.files.private import make_private_folder, write_private
 from ros_value_planner.messages.records import Decision
 
 _KEPT = 50
@@ -14,10 +15,6 @@ _KEPT = 50
 
 class JournalFile(VersionedFile):
     decisions: list[Explanation]
-
-
-def own_folder() -> Path:
-    return user_path(os.environ.get("ROS_HOME") or "~/.ros") / "value_planner"
 
 
 def journal_path() -> Path:
@@ -42,9 +39,9 @@ class Journal:
         path = journal_path()
         draft = path.with_suffix(f".{os.getpid()}")
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            make_private_folder(path.parent)
             content = {"version": FORMAT_VERSION, "decisions": list(self._entries)}
-            draft.write_text(json.dumps(content), encoding="utf-8")
+            write_private(draft, json.dumps(content).encode())
             draft.replace(path)
         except OSError as error:
             had_failed, self._has_failed = self._has_failed, True

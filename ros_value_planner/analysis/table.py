@@ -5,6 +5,8 @@ import io
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ros_value_planner.files.outputs import OutputFormat
+
 _COLUMNS = "kind", "name", "value", "time", "outcome", "detail"
 _FIGURES = (
     *("partial", "finished", "seconds", "objects", "persona", "method", "weights", "value_gain"),
@@ -20,6 +22,9 @@ _LISTS = {
     "alerts": ("alert", "id", "kind", "time", "cleared", "text"),
 }
 _FORMULA_STARTS = tuple("=+-@\t\r")
+_HEADER = ",".join(_COLUMNS).encode()
+
+TABLE = OutputFormat("a table of `analyze`", lambda head: head.splitlines()[0] == _HEADER)
 
 
 def as_csv(analysis: Mapping[str, Any]) -> str:

@@ -10,6 +10,8 @@ from rich.console import Console
 from rich.progress import track
 
 from ros_value_planner.errors import InputError, Place
+from ros_value_planner.files.outputs import OutputFormat
+from ros_value_planner.files.private import make_private_folder, open_private
 from ros_value_planner.wiring.processes import workers
 
 Row = dict[str, Any]
@@ -21,6 +23,16 @@ class Episode(Protocol):
 
 
 E = TypeVar("E", bound=Episode)
+
+
+def _begins_with_a_row(head: bytes) -> bool:
+    """A row is a JSON object with an `id`. The first may be too long to be seen whole."""
+    line, newline, _ = head.lstrip().partition(b"\n")
+    is_whole = bool(newline) and line.endswith(b"}")
+    return not line or (line.startswith(b'{"') and (b'"id": "' in line or not is_whole))
+
+
+_ROWS = OutputFormat("the rows of a benchmark", _begins_with_a_row)
 
 
 def _rows_in(file: Path) -> dict[str, Row]:
@@ -44,10 +56,11 @@ def run_episodes(
 
     Episodes that learn from each other are run `alone`, in order.
     """
+    _ROWS.check(file)
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
+        make_private_folder(file.parent)
         rows = _rows_in(file)
-        output = file.open("a", encoding="utf-8", buffering=1)
+        output = open_private(file, "a", encoding="utf-8", buffering=1)
     except OSError as error:
         raise InputError(Place(str(file)), f"cannot be written: {error.strerror}") from None
     pending = [episode for episode in episodes if episode.id not in rows]

@@ -12,6 +12,7 @@ from rich.text import Text
 from ros_value_planner.analysis.terminal import Terminal, clock, printable
 from ros_value_planner.cli.output import JsonOption, Output, command_output
 from ros_value_planner.errors import InputError, Place
+from ros_value_planner.files.outputs import OutputFormat
 
 if TYPE_CHECKING:
     from ros_value_planner.analysis.bags.bag import Bag
@@ -44,12 +45,16 @@ def analyze(
     with command_output(as_json) as output:
         from ros_value_planner.analysis.analysed import analysed
         from ros_value_planner.analysis.bags.bag import Bag
-        from ros_value_planner.analysis.pages.report import Report
-        from ros_value_planner.analysis.table import as_csv
+        from ros_value_planner.analysis.pages.report import REPORT, Report
+        from ros_value_planner.analysis.table import TABLE, as_csv
 
         bag, report = Bag(path), Report()
-        for target in filter(None, (html, csv)):
-            _check_target(target, bag)
+        if html and csv and os.path.realpath(html) == os.path.realpath(csv):
+            raise InputError(Place(str(csv)), "is given for both --html and --csv")
+        for target, output_format in (html, REPORT), (csv, TABLE):
+            if target:
+                _check_target(target, bag)
+                output_format.check(target)
         analysis = analysed(bag, namespace, run, report.take if html else lambda _: None)
         output.result = analysis.result
         _show_topics(analysis.result, output)
@@ -61,9 +66,9 @@ def analyze(
             is_warning = label in ("partial", "missing", "failed")
             terminal.line(None, label, text, "bold yellow" if is_warning else "bold cyan")
         if html:
-            _write(html, report.html(analysis), output)
+            _write(html, REPORT, report.html(analysis), output)
         if csv:
-            _write(csv, as_csv(analysis.result), output)
+            _write(csv, TABLE, as_csv(analysis.result), output)
 
 
 def _check_target(target: Path, bag: "Bag") -> None:
@@ -76,11 +81,8 @@ def _check_target(target: Path, bag: "Bag") -> None:
         raise InputError(Place(str(target)), "cannot be written: its folder does not exist")
 
 
-def _write(target: Path, text: str, output: Output) -> None:
-    try:
-        target.write_text(text, encoding="utf-8", errors="replace", newline="")
-    except OSError as error:
-        raise InputError(Place(str(target)), f"cannot be written: {error.strerror}") from None
+def _write(target: Path, output_format: OutputFormat, text: str, output: Output) -> None:
+    output_format.write(target, text.encode(errors="replace"))
     output.note(f"wrote {target}")
 
 

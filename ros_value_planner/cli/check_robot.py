@@ -51,9 +51,8 @@ def describe(
     if tasks:
         return _describe_robot(document, tasks[0].state, Newcomers(), grid)
     home = homes[0] if homes else load_home(DEFAULT_HOME, knowledge)
-    newcomers = Newcomers(knowledge.vocabulary, {**knowledge.kinds, **home.own_kinds})
     try:
-        return _describe_robot(document, home.state, newcomers, grid)
+        return _describe_robot(document, home.state, home.newcomers, grid)
     except InputError as error:
         hint = " (give its home, or its domain and problem, with it)" * (not homes)
         raise InputError(error.place, error.cause + hint) from None

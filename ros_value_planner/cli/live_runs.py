@@ -4,7 +4,8 @@ import contextlib
 import fcntl
 from collections.abc import Iterator
 
-from ros_value_planner.analysis.journal import own_folder
+from ros_value_planner.files import own_folder
+from ros_value_planner.files.private import make_private_folder, open_private
 
 
 @contextlib.contextmanager
@@ -12,8 +13,8 @@ def announced(domain: int) -> Iterator[None]:
     """By a lock, which ends with the process however that ends."""
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError):  # the run can still be reached with --domain-id
-            (own_folder() / "runs").mkdir(parents=True, exist_ok=True)
-            file = stack.enter_context((own_folder() / "runs" / str(domain)).open("w"))
+            make_private_folder(own_folder() / "runs")
+            file = stack.enter_context(open_private(own_folder() / "runs" / str(domain), "w"))
             fcntl.flock(file, fcntl.LOCK_SH)
         yield
 

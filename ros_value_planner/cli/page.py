@@ -26,7 +26,7 @@ def page(
 ) -> None:
     """Serve the live page for running nodes, until Ctrl-C."""
     with command_output(as_json) as output:
-        core = build_page(PageSettings(page_address=address), output.say)
+        core = build_page(PageSettings(page_address=address), output.console.file)
         join_domain(namespace, domain_id, output)
         from ros_value_planner.nodes.listener import checked_namespace
         from ros_value_planner.nodes.main import host

@@ -9,11 +9,10 @@ from typing import Annotated, Any, Self
 
 import typer
 
-from ros_value_planner.analysis.journal import own_folder
 from ros_value_planner.analysis.narrator import Narrator
 from ros_value_planner.cli.output import Output
 from ros_value_planner.errors import InputError, Place, unknown
-from ros_value_planner.files import user_path
+from ros_value_planner.files import own_folder, user_path
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Core
 from ros_value_planner.wiring.cores import NODES, NodeSpec

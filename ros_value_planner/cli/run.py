@@ -191,7 +191,7 @@ def _onlookers(options: dict[str, Any], page: bool, output: Output) -> dict[str,
     recording = defaults.RecorderSettings.among(options, "option")
     cores = {"recorder": build_recorder(recording)} if recording.bag_folder() else {}
     if page:
-        cores["live_page"] = build_page(defaults.PageSettings.among(options), output.say)
+        cores["live_page"] = build_page(defaults.PageSettings.among(options), output.console.file)
     return cores
 
 

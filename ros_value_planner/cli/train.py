@@ -13,6 +13,7 @@ from rich.progress import track
 from ros_value_planner.cli.models import download
 from ros_value_planner.cli.output import ConfigOption, JsonOption, command_output
 from ros_value_planner.errors import InputError, Place, UnsupportedError
+from ros_value_planner.files.private import open_private
 from ros_value_planner.language.loading import is_absent
 from ros_value_planner.memory.examples import Likeness, Trace
 from ros_value_planner.wiring.processes import workers
@@ -66,7 +67,7 @@ def train(
             raise InputError(Place("--encoder"), "training needs a sentence encoder")
         if device.lower() not in ("auto", "cpu", "cuda"):
             raise InputError(Place("--device"), f"expected auto, cpu or cuda; found '{device}'")
-        if os.path.exists(out):
+        if os.path.lexists(out):
             raise InputError(Place(str(out)), "exists already, and is not overwritten")
         if not os.access(out.absolute().parent, os.W_OK):
             raise InputError(
@@ -116,8 +117,10 @@ def _learn(traces: list[Trace], about: dict[str, Any], device: str, out: Path) -
     progress = partial(track, description="training", console=Console(stderr=True))
     terms = about["alike"], about["steps"], about["seed"], torch.device(device), progress
     trained = training.train(traces, sentences, *terms)
+    content = as_file(trained.network, sentences, about)
     try:
-        out.write_bytes(as_file(trained.network, sentences, about))
+        with open_private(out, "xb") as file:  # Another file may have got this name meanwhile.
+            file.write(content)
     except OSError as error:
         raise InputError(Place(str(out)), f"cannot be written: {error.strerror}") from None
     first, last = (round(fmean(part), 4) for part in (trained.losses[:5], trained.losses[-5:]))

@@ -17,7 +17,7 @@ from ros_value_planner.files.limits import (
     TOO_MANY_OBJECTS,
 )
 from ros_value_planner.files.names import AnyCase, Name, as_name, checked_name, folded
-from ros_value_planner.files.paths import bundled_or_path, config_folder, user_path
+from ros_value_planner.files.paths import bundled_or_path, config_folder, own_folder, user_path
 from ros_value_planner.files.text import noting_texts, read_text
 from ros_value_planner.files.yaml_file import parse_yaml, read_yaml
 
@@ -41,6 +41,7 @@ __all__ = [
     "config_folder",
     "folded",
     "noting_texts",
+    "own_folder",
     "parse_yaml",
     "read_json",
     "read_text",

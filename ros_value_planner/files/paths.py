@@ -22,6 +22,11 @@ def user_path(text: str) -> Path:
     return Path(os.path.expanduser(text))
 
 
+def own_folder() -> Path:
+    """Return the folder in which the package keeps its own files."""
+    return user_path(os.environ.get("ROS_HOME") or "~/.ros") / "value_planner"
+
+
 def bundled_or_path(name: str, folder: str, what: str) -> Path:
     """Resolve `name` as one of the bundled files in config/`folder`, or else as a path."""
     bundled = {path.stem: path for path in (config_folder() / folder).glob("*.yaml")}

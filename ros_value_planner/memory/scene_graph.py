@@ -1,6 +1,7 @@
 """The scene_graph node's core."""
 
 import asyncio
+import math
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 from ros_value_planner.errors import InputError
 from ros_value_planner.memory import belief
 from ros_value_planner.memory.herald import Herald
+from ros_value_planner.memory.new_objects import identified, with_traits
+from ros_value_planner.memory.observation_order import ObservationOrder
 from ros_value_planner.memory.recall import SIMULATED_LATENCY, Recall
 from ros_value_planner.memory.saved_belief import SavedBelief
 from ros_value_planner.memory.shapes import Embedder, Shape
@@ -38,6 +41,10 @@ from ros_value_planner.world.spots import NO_SPOTS, Spots
 _USUAL_LIMITS = RecallLimits()
 # Scenes that follow each other faster than this are not all embedded; the last one always is.
 _EMBEDDING_INTERVAL = 0.5
+# A scene's stamp that is this far ahead of the clock is put right at the next observation.
+_FAR_AHEAD_SECONDS = 60.0
+# Outdated observations are reported at most this often, as a sensor may send many.
+_REPORT_SECONDS = 60.0
 
 
 class SceneGraph:
@@ -55,7 +62,10 @@ class SceneGraph:
         self._recall = Recall(memory_file, encoder, limits)
         self._finder = Finder(spots, Sightings(memory_file), home.state)
         self._weights: Amounts = {}
-        self._saved = SavedBelief(belief_file, home.state)
+        self._saved = SavedBelief(belief_file, home, spots)
+        self._order = ObservationOrder(belief_file)
+        self._order.load(self._saved.key)  # so that damage is found when the node is configured
+        self._newcomers = home.newcomers
         self._memory = TrialFile(memory_file)
         self._belief = home.state
         self._typed = home.is_strictly_typed
@@ -64,6 +74,7 @@ class SceneGraph:
         self._assumed = home.assumed
         self._revision = 0
         self._stamp = 0.0
+        self._outdated_reported_at = -math.inf
         self._facts_changed = asyncio.Event()
 
     async def run(self, bus: Bus) -> None:
@@ -77,17 +88,24 @@ class SceneGraph:
             self._assumed = scene.assumed
             # A simulator's clock starts again from zero.
             self._stamp = min(scene.stamp, bus.now())
+        if self._saved.note:
+            bus.report_fallback(self._saved.note)
+        self._order.load(self._saved.key)
         self._herald = Herald(bus, self._saved, scene.origins if scene else ())
 
         def observe(observation: Observation) -> None:
-            if fault := self._take_in(_signed(observation, ports.OBSERVATIONS.name), bus):
-                bus.report_fallback(f"ignored an observation: {fault}")
+            receipt = self._take_in(_signed(observation, ports.OBSERVATIONS.name), bus)
+            if not receipt.accepted:
+                bus.report_fallback(f"ignored an observation: {receipt.detail}")
+            elif receipt.detail:
+                self._report_outdated(receipt.detail, bus)
 
         async def update(request: BeliefUpdate) -> BeliefReceipt:
             observation = _signed(request.observation, ports.UPDATE_BELIEF.name)
-            if not (fault := self._take_in(observation, bus)):
+            receipt = self._take_in(observation, bus)
+            if receipt.accepted:
                 bus.publish(ports.BELIEF_UPDATES, observation)  # no bag holds a service's requests
-            return BeliefReceipt(fault is None, fault or "", self._revision)
+            return receipt
 
         async def recall(_: Nothing) -> Recollection:
             return Recollection(tuple(self._memory.trials))
@@ -138,20 +156,33 @@ class SceneGraph:
         known = (thing for thing in request.things if thing in state.universe.objects)
         return Located(tuple(g for t in known for g in finder.ranked(t, state, hunches, now)))
 
-    def _take_in(self, observation: Observation, bus: Bus) -> str | None:
+    def _take_in(self, observation: Observation, bus: Bus) -> BeliefReceipt:
+        observation, now = identified(observation, self._belief, self._newcomers), bus.now()
         if fault := belief.fault_in(observation, self._belief, typed=self._typed):
-            return fault
+            return BeliefReceipt(False, fault, self._revision)
+        sifted = self._order.sift(
+            observation, self._belief, self._assumed, now, bus.report_fallback
+        )
+        observation = with_traits(sifted.observation, self._belief, self._newcomers)
         previous, self._belief = self._belief, belief.updated(self._belief, observation)
         self._assumed = belief.still_assumed(self._assumed, observation)
         self._herald.note_origins(observation)
-        self._finder.note(previous, self._belief, observation.covers, bus.now())
+        self._finder.note(previous, self._belief, observation.covers, now)
         self._revision += 1
-        self._stamp = max(self._stamp, observation.stamp)
+        if sifted.has_clock_restarted or self._stamp > now + _FAR_AHEAD_SECONDS:
+            self._stamp = now
+        self._stamp = max(self._stamp, observation.stamp or now)
         self._publish()
         self._finder.sightings.save(bus.report_fallback)
         if self._belief.facts != previous.facts or observation.objects:
             self._facts_changed.set()
-        return None
+        return BeliefReceipt(True, sifted.remark, self._revision)
+
+    def _report_outdated(self, remark: str, bus: Bus) -> None:
+        moment = asyncio.get_running_loop().time()
+        if moment >= self._outdated_reported_at + _REPORT_SECONDS:
+            self._outdated_reported_at = moment
+            bus.report_fallback(remark)
 
     def _publish(self) -> None:
         self._herald.tell(self._belief, self._stamp, self._revision, self._assumed)

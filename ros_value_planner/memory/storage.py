@@ -1,6 +1,9 @@
 """SQLite files that survive a kill or a power cut."""
 
+import contextlib
+import os.path
 import sqlite3
+import weakref
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -8,12 +11,19 @@ from typing import Any, Generic, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from ros_value_planner.errors import InputError, Place
+from ros_value_planner.files.private import make_private, make_private_folder, open_private
 
 T = TypeVar("T")
 
 FORMAT_VERSION = 1
+CHECKPOINTS = "checkpoints (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
 _APPLICATION_ID = 0x52565031
 _BUSY_SECONDS = 2.0
+# SQLite keeps its write-ahead log, and the index of that, beside the database.
+_SUFFIXES = "", "-wal", "-shm"
+
+# The databases of this process that have a file, by their `id`.
+_open: "weakref.WeakValueDictionary[int, Database]" = weakref.WeakValueDictionary()
 
 
 class Database:
@@ -27,11 +37,13 @@ class Database:
         self._has_failed = False
         try:
             if path:
-                path.parent.mkdir(parents=True, exist_ok=True)
+                self._prepare(path)
             self._db = sqlite3.connect(
                 path or ":memory:", _BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
             self._check_format()
+            for suffix in _SUFFIXES if path else ():
+                make_private(Path(os.path.realpath(str(path)) + suffix))
             self._db.executescript(
                 f"""PRAGMA journal_mode = WAL;
                 PRAGMA synchronous = {"FULL" if durable else "NORMAL"};
@@ -44,6 +56,22 @@ class Database:
         except (OSError, sqlite3.Error) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise InputError(self.place, f"cannot be opened: {cause}") from None
+        if path:
+            _open[id(self)] = self
+
+    def flush(self, report: Callable[[str], None]) -> None:
+        """Move all that is in the write-ahead log into the file, which is then whole by itself."""
+        try:
+            _, logged, moved = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            cause = "" if logged == moved else "another program is reading it"
+        except sqlite3.Error as error:
+            cause = str(error)
+        if cause:
+            report(f"{self.place} is not whole without its -wal file: {cause}")
+
+    def close(self) -> None:
+        _open.pop(id(self), None)
+        self._db.close()
 
     def damaged(self) -> InputError:
         return InputError(self.place, "damaged; move it away to start afresh")
@@ -87,6 +115,14 @@ class Database:
             self._has_failed = True
         return not self._has_failed
 
+    def _prepare(self, path: Path) -> None:
+        """Create the file, if there is none, so that it is private from the start."""
+        make_private_folder(path.parent)
+        with contextlib.suppress(FileExistsError):
+            open_private(path, "xb").close()
+        if os.path.isfile(path) and path.stat().st_size == 1:  # SQLite would take it for empty.
+            raise InputError(self.place, "cannot be opened: file is not a database")
+
     def _check_format(self) -> None:
         owner, version, tables = (
             self._db.execute(query).fetchone()[0]
@@ -96,19 +132,35 @@ class Database:
                 "SELECT count(*) FROM sqlite_master",
             )
         )
-        if tables and owner != _APPLICATION_ID:
+        if (tables or owner) and owner != _APPLICATION_ID:
             raise InputError(self.place, "this is another program's database")
         if version > FORMAT_VERSION:
             cause = f"this release reads format version {FORMAT_VERSION}, not {version}"
             raise InputError(self.place, cause)
 
 
+def flush_databases(report: Callable[[str], None]) -> None:
+    """Make each file that this process has open whole by itself. It can still be written to."""
+    for database in {database.place: database for database in _open_databases()}.values():
+        database.flush(report)
+
+
+def close_databases() -> None:
+    """Close them all before the process ends, so that SQLite removes the files beside them."""
+    for database in _open_databases():
+        database.close()
+
+
+def _open_databases() -> list[Database]:
+    """Another thread may open one meanwhile, so this works on a copy of the references."""
+    return [database for reference in _open.valuerefs() if (database := reference())]
+
+
 class Checkpoint(Generic[T]):
     """The latest value under one key. With no path, nothing is kept."""
 
     def __init__(self, path: Path | None, key: str, record: Any, *, durable: bool = False) -> None:
-        table = "checkpoints (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
-        self._database = Database(path, table, durable=durable) if path else None
+        self._database = Database(path, CHECKPOINTS, durable=durable) if path else None
         self._key = key
         self._record = record
         self._adapter: TypeAdapter[T] = TypeAdapter(record)

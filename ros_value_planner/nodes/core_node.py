@@ -8,6 +8,7 @@ from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 
 from ros_value_planner.errors import ExitCode, ValuePlannerError
+from ros_value_planner.memory.storage import flush_databases
 from ros_value_planner.messages.bus import Core
 from ros_value_planner.nodes.ros_bus import RosBus
 from ros_value_planner.nodes.threads import Threads
@@ -52,6 +53,7 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
             if self._running:
                 self._running.cancel()  # so that a skill under way is cancelled too
                 await asyncio.wait([self._running], timeout=_STOP_SECONDS)
+            flush_databases(self.get_logger().warning)
 
     def end(self, code: ExitCode) -> None:
         if not self.ended.done():
@@ -145,4 +147,5 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
             self.end(ExitCode.NOT_ACHIEVED)
         finally:
             beating.cancel()
+            flush_databases(self.get_logger().warning)
             await self._bus.drop_handlers(for_good=not self._is_restarting)

@@ -11,6 +11,7 @@ import rclpy
 from rclpy.signals import SignalHandlerOptions
 
 from ros_value_planner.errors import ExitCode
+from ros_value_planner.memory.storage import close_databases
 from ros_value_planner.nodes.core_node import CoreNode
 from ros_value_planner.nodes.threads import Threads
 from ros_value_planner.wiring.cores import NODES, NodeSpec
@@ -37,6 +38,7 @@ async def host(
     if threads.stop(_EXECUTOR_STOP_SECONDS):
         node.destroy_node()
         rclpy.shutdown()
+        close_databases()
     return code
 
 

@@ -38,6 +38,7 @@ from ros_value_planner.reasoning.judge import Judge
 from ros_value_planner.reasoning.lookahead.outlook import NO_TIME_LEFT, Foresight, Outlook
 from ros_value_planner.reasoning.rehearsal import as_planned
 from ros_value_planner.reasoning.requests.services import RequestServices
+from ros_value_planner.reasoning.saved_persona import SavedPersona
 from ros_value_planner.reasoning.subgoals import covers, requiring, settled, subgoal_to_end
 from ros_value_planner.reasoning.unfamiliar.appraiser import Appraising
 from ros_value_planner.safety.rules import SafetyRules
@@ -68,6 +69,7 @@ class Reasoner:
     requests: RequestServices
     grounder_timeout: float
     shows_consequences: bool = True
+    saved_persona: SavedPersona | None = None
     _book: Sketchbook | None = None
     _limits: tuple[Limit, ...] = ()
     # A cancelled decision's thread runs on, and shares the sketchbook.
@@ -94,9 +96,13 @@ class Reasoner:
                 self.persona = reweighted(self.persona, change.weights)
             except InputError as error:
                 return Receipt(False, error.cause)
+            if self.saved_persona:
+                self.saved_persona.save(self.persona, bus.report_fallback)
             self._announce_persona(bus)
             return Receipt(True, "the new weights count from the next decision")
 
+        if self.saved_persona:
+            self.persona = self.saved_persona.restore(self.persona, bus.report_fallback)
         self._announce_persona(bus)
         bus.prepare(ports.DECISIONS, ports.GROUND)
         bus.serve(ports.SET_PERSONA, set_persona)

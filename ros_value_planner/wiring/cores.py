@@ -80,9 +80,10 @@ def _scene_graph(settings: SceneGraphSettings) -> Core:
 def _reasoner(settings: ReasonerSettings) -> Core:
     if settings.task():
         return _Standby()
-    from ros_value_planner.wiring.reasoners import build_reasoner
+    from ros_value_planner.wiring.reasoners import build_reasoner, saved_persona
 
-    return build_reasoner(settings, load_model(settings.model, settings.model_timeout))
+    reasoner = build_reasoner(settings, load_model(settings.model, settings.model_timeout))
+    return replace(reasoner, saved_persona=saved_persona(settings, reasoner.values))
 
 
 def build_planner(settings: GrounderSettings) -> Planner:

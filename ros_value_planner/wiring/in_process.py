@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
+from ros_value_planner.memory.storage import flush_databases
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Core, PeerLostError, forever
 from ros_value_planner.messages.ports import Action, Callee, F, M, Q, R, Service, Topic
@@ -179,6 +180,7 @@ def run_simulated(main: Coroutine[Any, Any, T]) -> T:
             with contextlib.suppress(KeyboardInterrupt, SystemExit):  # the same one, passed up
                 loop.run_until_complete(asyncio.wait(tasks))
         loop.close()
+        flush_databases(logging.getLogger(__name__).warning)
 
 
 def run_in_process(cores: Mapping[str, Core], slowness: float = 1.0) -> None:

@@ -1,13 +1,12 @@
 """Building the recorder, the live page and the bag player."""
 
 import os
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+import sys
+from typing import IO, TYPE_CHECKING
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import read_yaml, user_path
 from ros_value_planner.messages.bus import Core
-from ros_value_planner.wiring.robots import newcomers_to
 from ros_value_planner.wiring.settings import AUTO, PageSettings, PlayerSettings, RecorderSettings
 
 if TYPE_CHECKING:
@@ -25,12 +24,13 @@ def build_recorder(settings: RecorderSettings) -> Core:
     return Recorder(folder, *sizes)
 
 
-def build_page(settings: PageSettings, announce: Callable[[str], None] | None = None) -> Core:
+def build_page(settings: PageSettings, screen: IO[str] | None = None) -> Core:
     from ros_value_planner.analysis.pages.access import TOKEN_VARIABLE, Door
     from ros_value_planner.analysis.pages.live import LivePage
 
     address = None if settings.page_address.lower() == AUTO else settings.page_address
-    return LivePage(Door.at(address, os.environ.get(TOKEN_VARIABLE, "").strip()), announce)
+    door = Door.at(address, os.environ.get(TOKEN_VARIABLE, "").strip())
+    return LivePage(door, screen or sys.stdout)
 
 
 def build_player(settings: PlayerSettings, bag: "Bag | None" = None) -> Core:
@@ -51,10 +51,7 @@ def build_player(settings: PlayerSettings, bag: "Bag | None" = None) -> Core:
         raise InputError(Place("home"), "give the home that the bag was recorded in")
     else:
         home = settings.starting_point()
-        robot, newcomers = (
-            read_robot(read_yaml(path), home.state.universe),
-            newcomers_to(home, settings),
-        )
+        robot, newcomers = read_robot(read_yaml(path), home.state.universe), home.newcomers
         check_classes(robot, newcomers, home.state.domain)
         feed = SensorFeed(bag, robot, home.state, newcomers, (namespace or "").strip("/"))
     return Player(feed, settings.speed, settings.reasoner_timeout)

@@ -24,6 +24,7 @@ from ros_value_planner.reasoning.requests.planning.arranger import Arranger
 from ros_value_planner.reasoning.requests.services import RequestServices
 from ros_value_planner.reasoning.requests.terms import load_terms
 from ros_value_planner.reasoning.requests.words.chores import load_phrasebook
+from ros_value_planner.reasoning.saved_persona import SavedPersona
 from ros_value_planner.reasoning.single_picks import SinglePicks
 from ros_value_planner.reasoning.unfamiliar.appraiser import Appraiser
 from ros_value_planner.reasoning.unfamiliar.placer import Placer
@@ -65,6 +66,12 @@ def build_reasoner(
         settings.grounder_timeout,
         settings.shows_consequences,
     )
+
+
+def saved_persona(settings: ReasonerSettings, values: Values) -> SavedPersona:
+    """This is apart from `build_reasoner`, since a replay must not open a robot's state folder."""
+    launched = load_persona(settings.persona, values.dimensions)
+    return SavedPersona(settings.state_file("reasoner"), launched)
 
 
 def _request_services(

@@ -18,7 +18,6 @@ from ros_value_planner.values.values_file import load_values
 from ros_value_planner.wiring.settings import (
     BridgeSettings,
     GazeboSettings,
-    HomeSettings,
     RobotSettings,
     SightSettings,
     SimulatorSettings,
@@ -26,7 +25,6 @@ from ros_value_planner.wiring.settings import (
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.household import with_examples
 from ros_value_planner.world.homes.loading import load_home
-from ros_value_planner.world.homes.newcomers import Newcomers
 from ros_value_planner.world.homes.pyrobosim_world import load_world, read_phrasebook
 from ros_value_planner.world.homes.unseen import Sight
 
@@ -100,13 +98,6 @@ def build_gazebo(settings: GazeboSettings) -> "GazeboRobot":
     return GazeboRobot(setting, film, settings.speed, settings.lease)
 
 
-def newcomers_to(home: Home, settings: HomeSettings) -> Newcomers:
-    if settings.task():
-        return Newcomers()
-    knowledge = settings.knowledge()
-    return Newcomers(knowledge.vocabulary, {**knowledge.kinds, **home.own_kinds}, knowledge.traits)
-
-
 def build_bridge(settings: BridgeSettings, *, dry_run: bool = False) -> "Bridge":
     from ros_value_planner.robots.bridge.bridge import Bridge
     from ros_value_planner.robots.bridge.outstanding import journal_in
@@ -115,7 +106,7 @@ def build_bridge(settings: BridgeSettings, *, dry_run: bool = False) -> "Bridge"
     if not settings.robot:
         raise InputError(Place("robot"), "give a robot file")
     home = settings.starting_point()
-    newcomers = newcomers_to(home, settings)
+    newcomers = home.newcomers
     robot = read_robot(read_yaml(user_path(settings.robot)), home.state.universe)
     journal = None if dry_run else journal_in(settings.state_file("robot"))
     return Bridge(

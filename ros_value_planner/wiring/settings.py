@@ -24,6 +24,7 @@ from ros_value_planner.world.clock import seconds_since_midnight
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.household import Examples, load_examples
 from ros_value_planner.world.homes.loading import load_home
+from ros_value_planner.world.homes.newcomers import Newcomers
 from ros_value_planner.world.homes.unseen import Sight, unseen
 from ros_value_planner.world.knowledge import (
     Knowledge,
@@ -181,7 +182,8 @@ class SceneGraphSettings(HomeSettings, StateSettings, SightSettings):
         """With no home, all that it believes comes from observations."""
         if _path(self.home) or _path(self.problem):
             return self.as_first_known(super().starting_point())
-        return Home(State(Universe(self.pddl_domain(), ()), frozenset(), {}))
+        empty = State(Universe(self.pddl_domain(), ()), frozenset(), {})
+        return Home(empty, newcomers=Newcomers.of(self.knowledge()))
 
     def weights_file(self) -> Path | None:
         return _path(self.encoder_weights)
@@ -190,7 +192,7 @@ class SceneGraphSettings(HomeSettings, StateSettings, SightSettings):
         return _path(self.memory) or self.state_file("memory")
 
 
-class ReasonerSettings(GrounderClientSettings, ModelSettings):
+class ReasonerSettings(GrounderClientSettings, ModelSettings, StateSettings):
     persona: str = Field(DEFAULT_PERSONA, description="A bundled persona, a file, or sentences")
     method: str = Field(DEFAULT_METHOD, description="How to decide: agenda, paper or a baseline")
     critics: str = Field("none", description="Installed critics to hear, separated by commas")

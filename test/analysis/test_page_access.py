@@ -17,9 +17,6 @@ HERE = {"Host": "127.0.0.1:8750"}
 @pytest.mark.parametrize(
     ("address", "token", "cause"),
     [
-        ("0.0.0.0:8750", "", "needs a token"),
-        ("[::]:8750", "", "needs a token"),
-        ("127.0.0.1.example.org:8750", "", "needs a token"),
         ("8750", "short", "at least 16"),
         ("localhost", "", "expected PORT or HOST:PORT"),
         ("70000", "", "expected PORT or HOST:PORT"),
@@ -41,12 +38,12 @@ def test_it_binds_to_loopback_and_says_if_the_port_is_taken():
 @pytest.mark.parametrize(
     ("token", "headers", "given", "status"),
     [
-        ("", HERE, "", None),
-        ("", {"Host": "[::1]:80", "Origin": "http://[::1]:80"}, "", None),
-        ("", HERE | {"Origin": "http://127.0.0.1:8751"}, "", 403),
-        ("", HERE | {"Origin": "null"}, "", 403),
-        ("", HERE | {"Sec-Fetch-Site": "same-site"}, "", 403),
-        ("", {"Host": "rebound.example:8750", "Origin": "http://rebound.example:8750"}, "", 403),
+        ("", HERE, "", 401),
+        (TOKEN, {"Host": "[::1]:80", "Origin": "http://[::1]:80"}, TOKEN, None),
+        (TOKEN, HERE | {"Origin": "http://127.0.0.1:8751"}, TOKEN, 403),
+        (TOKEN, HERE | {"Origin": "null"}, TOKEN, 403),
+        (TOKEN, HERE | {"Sec-Fetch-Site": "same-site"}, TOKEN, 403),
+        (TOKEN, {"Host": "rebound.example:8750", "Origin": "http://rebound.example:8750"}, "", 401),
         (TOKEN, HERE, "", 401),
         (TOKEN, HERE, "\N{SNOWMAN}", 401),
         (TOKEN, {"Host": "robot:8750"}, TOKEN, None),
@@ -57,6 +54,18 @@ def test_it_binds_to_loopback_and_says_if_the_port_is_taken():
 def test_whose_requests_are_taken(token, headers, given, status):
     refusal = Door("127.0.0.1", 8750, token).refusal(headers, given)
     assert (refusal and refusal[0]) == status
+
+
+def test_with_no_token_given_a_new_one_is_required_and_is_in_the_address():
+    door = Door.at("0", "")
+    address, _, token = door.invitation(8750).partition("?token=")
+    assert (address, len(token)) == ("The live page: http://127.0.0.1:8750/", 32)
+    assert door.refusal(HERE, token) is None
+    assert door.refusal(HERE, "")[0] == Door.at("0", "").refusal(HERE, token)[0] == 401
+
+
+def test_a_token_that_the_user_gave_is_not_in_the_address():
+    assert Door.at("0", TOKEN).invitation(80).endswith(":80/?token=$VALUE_PLANNER_PAGE_TOKEN")
 
 
 def test_a_long_history_is_cut_and_keeps_the_whole_scene(recorded):

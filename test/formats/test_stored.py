@@ -28,6 +28,7 @@ from ros_value_planner.messages.fields import from_message
 from ros_value_planner.robots.bridge.outstanding import journal_in
 from ros_value_planner.wiring.cores import build_monitor
 from ros_value_planner.wiring.settings import MonitorSettings
+from ros_value_planner.world.homes.builder import Home
 
 STATE = READERS["problem.pddl"](SAMPLES / "problem.pddl").state
 
@@ -57,7 +58,7 @@ def within(old, new):
 
 
 def test_the_belief(stored):
-    scene = SavedBelief(stored / "belief.sqlite", STATE).load()
+    scene = SavedBelief(stored / "belief.sqlite", Home(STATE)).load()
     assert (scene.stamp, scene.revision, scene.origins[0].source) == (6, 8, "camera")
     assert set(scene.facts) == STATE.facts ^ {fact("(at étage)")}
     assert scene.quantities == dict(sorted(STATE.quantities.items())[1:])

@@ -53,7 +53,7 @@ def random_observations(count):
         first, second = (Fact("dirty", (item,)) for item in rng.sample(items, 2))
         yield Observation(
             stamp,
-            objects=(SceneObject("cup_999", "item", "cup"),) * (stamp == 40),
+            objects=(SceneObject("gizmo_1", "item", "gizmo"),) * (stamp == 40),
             literals=(Literal(first, rng.random() < 0.7),),
             unknown=(second,) * (rng.random() < 0.2),
             quantities={BATTERY: rng.choice([0.3, 0.6, math.nan])},

@@ -1,4 +1,5 @@
 import contextlib
+import shutil
 import sqlite3
 
 import pytest
@@ -7,6 +8,7 @@ from support.worlds import MILK_OUT, THIRSTY, fact, home
 from ros_value_planner.errors import InputError
 from ros_value_planner.memory import trials as trial_file
 from ros_value_planner.memory.saved_belief import SavedBelief
+from ros_value_planner.memory.storage import flush_databases
 from ros_value_planner.memory.trials import Experience, TrialFile
 from ros_value_planner.messages.records import ErrorType, Scene, Trial
 
@@ -19,9 +21,9 @@ def trial(number):
 def test_each_home_keeps_its_own_belief(tmp_path):
     path, state = tmp_path / "new" / "belief.sqlite", home(MILK_OUT).state
     scene = Scene.of(state.with_literals([(fact("(dirty table_1)"), True)]), 5.5, 7)
-    SavedBelief(path, state).save(scene, pytest.fail)
-    assert SavedBelief(path, home(THIRSTY).state).load() is None
-    assert SavedBelief(path, home(MILK_OUT).state).load() == scene
+    SavedBelief(path, home(MILK_OUT)).save(scene, pytest.fail)
+    assert SavedBelief(path, home(THIRSTY)).load() is None
+    assert SavedBelief(path, home(MILK_OUT)).load() == scene
 
 
 def test_only_the_latest_trials_are_kept_each_once(tmp_path, monkeypatch):
@@ -37,6 +39,7 @@ def test_only_the_latest_trials_are_kept_each_once(tmp_path, monkeypatch):
     ("is_ours", "statement", "cause"),
     [
         (False, "CREATE TABLE accounts (x)", "another program's database"),
+        (False, "PRAGMA application_id = 7", "another program's database"),
         (True, "PRAGMA user_version = 2", "reads format version 1, not 2"),
         (True, "INSERT INTO trials VALUES (1, 'a', '{')", "damaged"),
     ],
@@ -53,7 +56,32 @@ def test_a_file_that_cannot_be_used_is_named_and_left_alone(tmp_path, is_ours, s
         assert list(database.iterdump()) == before
 
 
-def test_a_file_that_is_no_database_is_refused(tmp_path):
-    (tmp_path / "notes").write_text("milk, eggs\n" * 100)
+@pytest.mark.parametrize("text", ["milk, eggs\n" * 100, "milk", "m"])
+def test_a_file_that_is_no_database_is_refused(tmp_path, text):
+    (tmp_path / "notes").write_text(text)
+    (tmp_path / "notes").chmod(0o644)
     with pytest.raises(InputError, match="notes: cannot be opened: file is not a database"):
         TrialFile(tmp_path / "notes")
+    assert (tmp_path / "notes").read_text() == text
+    assert (tmp_path / "notes").stat().st_mode & 0o777 == 0o644
+
+
+def test_a_flushed_file_is_whole_by_itself_and_can_still_be_written(tmp_path):
+    path = tmp_path / "m.sqlite"
+    file = TrialFile(path)
+    for count in (1, 2):
+        file.add(trial(count), pytest.fail)
+        flush_databases(pytest.fail)
+        assert len(TrialFile(shutil.copy(path, tmp_path / f"copy{count}")).trials) == count
+
+
+def test_a_reader_that_keeps_a_file_from_being_whole_is_reported(tmp_path):
+    file, reports = TrialFile(tmp_path / "m.sqlite"), []
+    with contextlib.closing(sqlite3.connect(tmp_path / "m.sqlite")) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM trials").fetchall()
+        file.add(trial(1), pytest.fail)
+        flush_databases(reports.append)
+    assert reports == [
+        f"{tmp_path}/m.sqlite is not whole without its -wal file: another program is reading it"
+    ]

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import sys
 import urllib.error
 import urllib.request
 
@@ -187,3 +188,33 @@ def test_the_live_page_shows_a_run_and_controls_it(page, probe, domain_id, tmp_p
     expect(page.locator(".request .pill")).to_have_text(phases)
     expect(page.locator("#requests button")).to_have_count(0)
     assert_shows_the_forest(page)
+
+
+@pytest.mark.parametrize("starter", ["run", "page", "node"])
+def test_the_page_opens_at_the_printed_address_and_at_no_other(
+    page, probe, domain_id, tmp_path, starter
+):
+    run = "run", *NO_MODELS, "--page", "--set", "page_address=0", "--record", tmp_path / "bag"
+    node = "-m", "ros_value_planner.nodes.main", "live_page", "--ros-args", "-p", "page_address:=0"
+    command = {
+        "run": [COMMAND, *run, "--domain-id", domain_id],
+        "page": [COMMAND, "page", "--address", 0, "--domain-id", domain_id],
+        "node": [sys.executable, *node],
+    }[starter]
+    environment = os.environ | {"ROS_DOMAIN_ID": str(domain_id), "ROS_HOME": str(tmp_path / "ros")}
+    environment.pop("VALUE_PLANNER_PAGE_TOKEN", None)
+    out = tmp_path / "out"
+    with started(command, tmp_path, env=environment) as probe.watched:
+        told = probe.until(lambda: re.search(r"(http://[\d.:]+/)\?token=(\w+)\n", out.read_text()))
+        url, token = told.groups()
+        assert status_of(url) == status_of(f"{url}entries") == status_of(f"{url}pause", "{}") == 401
+        with page.expect_response(re.compile("/entries")) as entries:
+            page.goto(told[0].strip())
+        assert entries.value.status == 200
+        if starter == "run":
+            expect(page.locator("#persona-name")).to_have_text("balanced")
+        probe.watched.terminate()
+        probe.watched.wait(20)
+    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert [path for path in files if token.encode() in path.read_bytes()] == [out]
+    assert out.stat().st_mode & 0o077 == 0

@@ -11,6 +11,7 @@ import yaml
 from pydantic import BaseModel
 
 from ros_value_planner.files import FORMAT_VERSION, read_yaml
+from ros_value_planner.files.private import write_private
 
 METADATA = "metadata.yaml"
 _ROOT = "rosbag2_bagfile_information"
@@ -78,7 +79,7 @@ def write_metadata(folder: Path, splits: Sequence[Split]) -> None:
     }
     draft = folder / f".{METADATA}"
     try:
-        draft.write_text(yaml.safe_dump({_ROOT: information}, sort_keys=False), encoding="utf-8")
+        write_private(draft, yaml.safe_dump({_ROOT: information}, sort_keys=False).encode())
         draft.replace(folder / METADATA)
     finally:
         draft.unlink(missing_ok=True)

@@ -12,6 +12,7 @@ from mcap.writer import Writer
 
 from ros_value_planner.analysis.bags.metadata import Listed, Split, offered_qos, write_metadata
 from ros_value_planner.errors import InputError, Place
+from ros_value_planner.files.private import make_private_folder, open_private
 from ros_value_planner.messages import cdr
 from ros_value_planner.messages.ports import Topic
 
@@ -43,7 +44,7 @@ def listing(name: str, topic: Topic[Any]) -> Listed:
 class _OpenSplit:
     def __init__(self, split: Split, chunk_bytes: int) -> None:
         self.split = split
-        self.file: IO[bytes] = split.path.open("xb")
+        self.file: IO[bytes] = open_private(split.path, "xb")
         self.mcap = Writer(self.file, chunk_size=chunk_bytes)
         self.mcap.start("ros2")
         self._schemas: dict[str, int] = {}
@@ -111,7 +112,7 @@ class BagWriter:
                 current.file.close()
 
     def _begin_split(self) -> _OpenSplit:
-        self.folder.mkdir(parents=True, exist_ok=True)
+        make_private_folder(self.folder)
         self._make_room()
         name = f"{self.folder.resolve().name}_{self.dropped + len(self._splits)}.mcap"
         split = Split(self.folder / name, self._stamp, self._stamp)

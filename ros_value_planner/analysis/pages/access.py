@@ -1,11 +1,11 @@
 """Where the live page listens, and whose requests it takes."""
 
 import hmac
-import ipaddress
 import re
+import secrets
 import socket
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Self
 
@@ -14,6 +14,7 @@ from ros_value_planner.errors import InputError, Place
 TOKEN_VARIABLE = "VALUE_PLANNER_PAGE_TOKEN"
 USUAL_PORT = 8750
 _LOOPBACK = "127.0.0.1"
+_TOKEN_BYTES = 16
 _TOKEN = re.compile(r"[\w.~-]{16,}", re.ASCII)
 _ADDRESS = re.compile(
     r"(?:(?:\[(?P<v6>[^\]]+)\]|(?P<host>[^:\[\]]+)):)?(?P<port>\d{1,5})", re.ASCII
@@ -26,11 +27,16 @@ class Door:
     host: str
     # None for the usual one, or else any that is free.
     port: int | None
-    token: str
+    token: str = field(repr=False)
+    # A token that the user gave is never printed. One that was made here has to be.
+    is_token_generated: bool = False
 
     @classmethod
     def at(cls, address: str | None, token: str) -> Self:
-        """It is tried now, so that a port that is taken is reported before anything starts."""
+        """With an empty `token`, a random one is made.
+
+        The address is tried now, so that a port that is taken is reported before anything starts.
+        """
         host, port = _LOOPBACK, None
         if address is not None:
             match = _ADDRESS.fullmatch(address.strip())
@@ -39,10 +45,12 @@ class Door:
             host, port = match["v6"] or match["host"] or _LOOPBACK, int(match["port"])
         if token and not _TOKEN.fullmatch(token):
             raise InputError(Place(TOKEN_VARIABLE), "use at least 16 letters, digits, - or _")
-        if not (token or _is_loopback(host)):
-            cause = f"'{host}' is not loopback, so the page needs a token: set {TOKEN_VARIABLE}"
-            raise InputError(_PLACE, cause)
-        door = cls(_LOOPBACK if host.lower() == "localhost" else host, port, token)
+        door = cls(
+            host=_LOOPBACK if host.lower() == "localhost" else host,
+            port=port,
+            token=token or secrets.token_hex(_TOKEN_BYTES),
+            is_token_generated=not token,
+        )
         try:
             door.open().close()
         except (OSError, UnicodeError, TypeError) as error:
@@ -60,10 +68,11 @@ class Door:
             return socket.create_server((self.host, 0), family=family)
 
     def invitation(self, port: int) -> str:
-        """The token is not in it, as it goes into logs."""
+        """Return the line that tells the address. It may hold the token, so do not log it."""
         host = socket.gethostname() if self.host in ("0.0.0.0", "::") else self.host
         address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
-        return f"The live page: {address}" + f"?token=${TOKEN_VARIABLE}" * bool(self.token)
+        token = self.token if self.is_token_generated else f"${TOKEN_VARIABLE}"
+        return f"The live page: {address}?token={token}"
 
     def refusal(self, headers: Mapping[str, str], token: str) -> tuple[HTTPStatus, str] | None:
         host = headers.get("Host", "").lower()
@@ -71,18 +80,7 @@ class Door:
         is_foreign = headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
         if is_foreign or headers.get("Origin", own[0]).lower() not in own:
             return HTTPStatus.FORBIDDEN, "requests from other origins are refused"
-        if not self.token:
-            # Another site's name may be made to resolve to loopback.
-            is_own = _is_loopback(re.sub(r":\d+$", "", host).strip("[]"))
-            return None if is_own else (HTTPStatus.FORBIDDEN, "use a loopback address")
         given = headers.get("Authorization", "").removeprefix("Bearer ") or token
-        if not hmac.compare_digest(given.encode(errors="replace"), self.token.encode()):
-            return HTTPStatus.UNAUTHORIZED, "add ?token= and the token to the address"
+        if not (given and hmac.compare_digest(given.encode(errors="replace"), self.token.encode())):
+            return HTTPStatus.UNAUTHORIZED, "use the address that was printed, with its ?token="
         return None
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"

@@ -2,10 +2,9 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from http import HTTPStatus
-from typing import Any
+from typing import IO, Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -16,6 +15,7 @@ from ros_value_planner.analysis.pages.asking import MOST_GOALS, Asked, Asking
 from ros_value_planner.analysis.pages.document import document
 from ros_value_planner.analysis.pages.entries import SHOWN, Entries, Entry, as_json
 from ros_value_planner.analysis.pages.history import History
+from ros_value_planner.files.private import make_private
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, PeerError, ask, forever
 from ros_value_planner.messages.records import Receipt
@@ -36,7 +36,8 @@ _TELL_SECONDS, _QUIET_TURNS = 0.1, 50
 @dataclass
 class LivePage:
     door: Door
-    announce: Callable[[str], None] | None = None
+    # The address is printed here, and not logged: ROS publishes its log, and stores it for all.
+    screen: IO[str]
 
     async def run(self, bus: Bus) -> None:
         try:
@@ -54,13 +55,19 @@ class LivePage:
         try:
             await runner.setup()
             await web.SockSite(runner, listener).start()
-            (self.announce or bus.inform)(self.door.invitation(listener.getsockname()[1]))
+            self._announce(listener.getsockname()[1])
             await server.keep_up()
         finally:
             server.close()
             await runner.cleanup()
             listener.close()
             await server.asking.close()
+
+    def _announce(self, port: int) -> None:
+        if self.door.is_token_generated:
+            with contextlib.suppress(OSError):  # A stream in memory has no descriptor.
+                make_private(self.screen.fileno())
+        print(self.door.invitation(port), file=self.screen, flush=True)
 
 
 @dataclass

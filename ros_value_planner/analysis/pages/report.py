@@ -5,9 +5,17 @@ from typing import Any
 from ros_value_planner.analysis.analysed import Analysis
 from ros_value_planner.analysis.pages.document import document
 from ros_value_planner.analysis.pages.entries import Entries, Entry
+from ros_value_planner.files.outputs import OutputFormat
 
 # The page has these already, as entries.
 _LEFT_OUT = {"actions", "recoveries", "final_state", "final_quantities", "dry_run_calls"}
+
+
+def _is_report(head: bytes) -> bool:
+    return head.startswith(b"<!doctype html>") and b"<title>Value planner</title>" in head
+
+
+REPORT = OutputFormat("a report of `analyze`", _is_report)
 
 
 class Report:

@@ -1,8 +1,8 @@
 """What a bag can tell scene_graph: our own observations, or a robot's ordinary topics."""
 
 import math
-from collections.abc import AsyncIterator, Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol
 
@@ -33,6 +33,10 @@ _PLAYED = ports.SCENE, ports.OBSERVATIONS, ports.BELIEF_UPDATES, ports.DECISIONS
 _CLOCK, _CLOCK_TYPE = "/clock", "rosgraph_msgs/msg/Clock"
 # For scene_graph to take an observation in, or to answer.
 _UPTAKE_SECONDS, _ANSWER_SECONDS = 2.0, 30.0
+# The earliest stamp that does not mean "now".
+_EARLIEST_STAMP = 1e-6
+# The pause that is played where the recorded clock went back. It allows for a sensor's delay.
+_RESTART_GAP_SECONDS = 10.0
 
 # A time in the bag, which the player reaches before it asks for more; and the situation of a
 # decision that was made then.
@@ -68,7 +72,7 @@ class ObservationFeed:
         is_seeded, has_begun, names = False, False, self._ours.bag.topics.items()
         awaits_scene = any(tally.type == cdr.type_name(Scene) and tally.count for _, tally in names)
         early: list[Observation] = []
-        for record in self._ours.records(_PLAYED):
+        for record in _on_one_clock(self._ours.records(_PLAYED)):
             has_begun |= is_seeded and not isinstance(record, Scene)
             match record:
                 case Scene() if not has_begun:
@@ -91,16 +95,36 @@ class ObservationFeed:
         return ()
 
     async def _seed(self, bus: Bus, scene: Scene) -> None:
-        observable = tuple(sorted(self._domain.predicates.keys() - self._domain.derived))
+        # Safety traits follow from kinds, so a bag that was recorded without them denies none.
+        unobserved = self._domain.derived | self._domain.safety_traits
+        observable = tuple(sorted(self._domain.predicates.keys() - unobserved))
         literals = tuple(Literal(f) for f in scene.facts if f.name not in self._domain.derived)
         told = scene.objects, observable, literals, scene.unknown, scene.quantities
-        seed = Observation(
-            scene.stamp, *told, source="the bag's first scene", origins=scene.origins
-        )
+        stamp = scene.stamp or _EARLIEST_STAMP
+        seed = Observation(stamp, *told, source="the bag's first scene", origins=scene.origins)
         receipt = await ask_patiently(bus, ports.UPDATE_BELIEF, BeliefUpdate(seed), _ANSWER_SECONDS)
         if not receipt.accepted:
             cause = f"its scene is not of this domain: {receipt.detail}"
             raise InputError(Place(str(self._ours.bag.path)), cause)
+
+
+def _on_one_clock(records: Iterable[Any]) -> Iterator[Any]:
+    """Where the recorded clock went back, shift the later stamps, so that none seems outdated.
+
+    A late observation leaves the scene's stamp as it is, so it is that stamp which shows a restart.
+    The observation that led to that scene may have been played by then, so it is played again.
+    """
+    offset, scene_stamp, last = 0.0, 0.0, None
+    for record in records:
+        if isinstance(record, Observation):
+            last = record
+        elif isinstance(record, Scene) and record.stamp:
+            if record.stamp < scene_stamp:
+                offset += scene_stamp - record.stamp + _RESTART_GAP_SECONDS
+                if last and 0 <= record.stamp - last.stamp < _RESTART_GAP_SECONDS:
+                    yield replace(last, stamp=record.stamp + offset)
+            scene_stamp = record.stamp
+        yield replace(record, stamp=record.stamp + offset) if offset and record.stamp else record
 
 
 async def _tell(bus: Bus, scenes: Latest[Scene], observation: Observation) -> None:

@@ -120,7 +120,9 @@ def run(
         raise UnsupportedError(Place(str(_python())), cause)
     experience = rows_file.with_name("alfworld_experience")
     if not rows_file.exists():
-        shutil.rmtree(experience, ignore_errors=True)
+        for suffix in ("", "-wal", "-shm"):
+            if os.path.isfile(old := experience / f"{_MEMORY}{suffix}"):
+                old.unlink()
     lessons = [
         Episode(f"{SEEN}/{n}", "no_model", model, experience, g, True) for n, g in seen.items()
     ]

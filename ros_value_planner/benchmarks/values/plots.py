@@ -1,5 +1,6 @@
 """The values benchmark's three plots."""
 
+import io
 import itertools
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,9 @@ from matplotlib.figure import Figure
 
 from ros_value_planner.benchmarks.episodes import Row
 from ros_value_planner.benchmarks.values.episode import TRADED
+from ros_value_planner.files.outputs import OutputFormat
+
+_PLOT = OutputFormat("a plot", lambda head: head.startswith(b"\x89PNG") and b"Matplotlib" in head)
 
 
 def draw(rows: list[Row], folder: Path) -> list[Path]:
@@ -19,7 +23,9 @@ def draw(rows: list[Row], folder: Path) -> list[Path]:
         folder / "trade-off.png": _trade_off([row for row in rows if row["part"] == "trade_off"]),
     }
     for path, figure in figures.items():
-        figure.savefig(path, dpi=110, bbox_inches="tight")
+        image = io.BytesIO()
+        figure.savefig(image, format="png", dpi=110, bbox_inches="tight")
+        _PLOT.write(path, image.getvalue())
     return list(figures)
 
 

@@ -1,13 +1,16 @@
 """An animation of a run, from Gazebo's camera, which cuts to the room that the robot is in."""
 
+import io
 import math
 import os.path
+import struct
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 from scipy.spatial.transform import Rotation
 
 from ros_value_planner.errors import InputError, Place
+from ros_value_planner.files.outputs import OutputFormat
 from ros_value_planner.robots.gazebo import sdf
 from ros_value_planner.robots.gazebo.floor_plan import Rectangle
 from ros_value_planner.robots.gazebo.home import LiveHome
@@ -15,12 +18,16 @@ from ros_value_planner.robots.gazebo.home import LiveHome
 MAX_FRAMES = 600
 _FRAME_MILLISECONDS = 80
 _CAPTION_HEIGHT = 24
+# A GIF begins with its version and its size.
+_GIF_HEADER = struct.pack("<6sHH", b"GIF89a", sdf.FRAME_WIDTH, sdf.FRAME_HEIGHT)
+_FILM = OutputFormat("a film of a run", lambda head: head.startswith(_GIF_HEADER))
 
 
 class Film:
     def __init__(self, path: Path) -> None:
         if path.suffix.lower() != ".gif" or not os.path.isdir(path.parent):
             raise InputError(Place(str(path)), "a film is a .gif file in a folder that exists")
+        _FILM.check(path)
         self._path = path
         self._frames: list[Image.Image] = []
         self._saved: int | None = None
@@ -48,17 +55,14 @@ class Film:
         if not self._frames:
             return f"{self._path} was not written, as Gazebo's camera gave no picture"
         first, *rest = self._frames
+        gif = io.BytesIO()
+        first.save(
+            gif, "GIF", save_all=True, append_images=rest, duration=_FRAME_MILLISECONDS, loop=0
+        )
         try:
-            first.save(
-                self._path,
-                "GIF",
-                save_all=True,
-                append_images=rest,
-                duration=_FRAME_MILLISECONDS,
-                loop=0,
-            )
-        except OSError as error:
-            return f"{self._path} cannot be written: {error.strerror}"
+            _FILM.write(self._path, gif.getvalue())
+        except InputError as error:
+            return str(error)
         return None
 
 

@@ -22,6 +22,7 @@ CRATE = Part((0.5, 0.7, 0.6), (0, 0, 0), (0.85, 0.45, 0.1))
 # From its doorway, on the side to which no door opens.
 CRATE_SETBACK = -0.35
 FRAME_SECONDS, CAMERA_PITCH = 0.5, 1.2
+FRAME_WIDTH, FRAME_HEIGHT = 640, 420
 _MOVER_MASS, _EFFORT = 2.0, 200
 _SYSTEMS = {
     "physics": "Physics",
@@ -103,7 +104,7 @@ def world_text(house: House, description: Path, *, with_camera: bool) -> str:
 
 def _add_camera(world: Element) -> None:
     model = _add(world, "model", {"static": True}, name=CAMERA)
-    image = {"width": 640, "height": 420, "format": "R8G8B8"}
+    image = {"width": FRAME_WIDTH, "height": FRAME_HEIGHT, "format": "R8G8B8"}
     camera = {"horizontal_fov": 0.95, "image": image, "clip": {"near": 0.5, "far": 60}}
     sensor = {"topic": CAMERA_TOPIC, "update_rate": 1 / FRAME_SECONDS, "camera": camera}
     _add(_add(model, "link", name="body"), "sensor", sensor, name="camera", type="camera")

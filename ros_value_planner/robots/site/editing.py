@@ -11,6 +11,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import FORMAT_VERSION, folded, parse_yaml, read_text
+from ros_value_planner.files.private import open_private
 from ros_value_planner.robots.site.site_file import Site, read_site
 
 _NEW = f"version: {FORMAT_VERSION}\n"
@@ -44,7 +45,9 @@ def save_entry(path: Path, section: str, name: str, value: dict[str, Any] | list
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}")
     try:
-        draft.write_text(written.getvalue(), "utf-8", newline="\r\n" if "\r\n" in text else "\n")
+        newline = "\r\n" if "\r\n" in text else "\n"
+        with open_private(draft, "w", encoding="utf-8", newline=newline) as file:
+            file.write(written.getvalue())
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)

@@ -1,12 +1,13 @@
 """Putting a home into the domain's words, whatever file it came from."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import MAX_OBJECTS, TOO_MANY_OBJECTS
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
 from ros_value_planner.world.happenings import Happening
+from ros_value_planner.world.homes.newcomers import Newcomers
 from ros_value_planner.world.knowledge import Kind, Knowledge
 from ros_value_planner.world.state import State, Universe
 
@@ -17,10 +18,12 @@ class Home:
     notes: tuple[str, ...] = ()
     script: tuple[Happening, ...] = ()
     is_strictly_typed: bool = True
-    # Those that its file defines for itself.
-    own_kinds: Mapping[str, Kind] = field(default_factory=dict)
+    # It includes the kinds that the home's file defines for itself.
+    newcomers: Newcomers = field(default_factory=Newcomers)
     # What is only taken to be so, until it has been seen.
     assumed: tuple[Literal, ...] = ()
+    # The path of the file that it was read from.
+    source: str = ""
 
 
 class HomeBuilder:

@@ -11,6 +11,7 @@ from ros_value_planner.files import Document, Name, Section, VersionedFile
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.happenings import DelayedEntry, read_happening
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
+from ros_value_planner.world.homes.newcomers import Newcomers
 from ros_value_planner.world.knowledge import Kind, KindGroup, Knowledge, Share, with_kinds
 from ros_value_planner.world.pddl.formulas import Scope
 
@@ -57,6 +58,7 @@ class _HomeReader:
         self._document = document
         self._file = document.parse(HomeFile)
         self._kinds = with_kinds(knowledge.kinds, self._file.kinds, knowledge.domain, document)
+        self._newcomers = Newcomers.of(knowledge, self._kinds)
         self._builder = HomeBuilder(knowledge)
         self._unfamiliar: dict[str, None] = {}
 
@@ -84,8 +86,7 @@ class _HomeReader:
             read_happening(entry, scope, self._document, "script", index)
             for index, entry in enumerate(file.script)
         )
-        own_kinds = {name: group for group in file.kinds for name in group.names}
-        return Home(builder.state(), tuple(notes), script, own_kinds=own_kinds)
+        return Home(builder.state(), tuple(notes), script, newcomers=self._newcomers)
 
     def _add(self, name: str, place: Place) -> None:
         kind = kind_of(name)

@@ -1,5 +1,8 @@
 """Finding a home by name or path, and reading it in whichever format it has."""
 
+from dataclasses import replace
+from pathlib import Path
+
 from ros_value_planner.files import bundled_or_path, read_yaml
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.home_file import read_home_file
@@ -10,6 +13,10 @@ from ros_value_planner.world.knowledge import Knowledge
 
 def load_home(name: str, knowledge: Knowledge) -> Home:
     path = bundled_or_path(name, "homes", "home")
+    return replace(_read_home(path, knowledge), source=str(path.resolve()))
+
+
+def _read_home(path: Path, knowledge: Knowledge) -> Home:
     if path.suffix.lower() == ".json":
         return read_virtualhome(path, knowledge)
     if is_pyrobosim_world(document := read_yaml(path)):

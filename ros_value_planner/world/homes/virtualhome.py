@@ -23,6 +23,7 @@ from ros_value_planner.files import (
 )
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
+from ros_value_planner.world.homes.newcomers import Newcomers
 from ros_value_planner.world.knowledge import Kind, Knowledge
 
 _RELATIONS = ("inside", "on", "between", "close", "facing", "holds_rh", "holds_lh", "sitting")
@@ -120,6 +121,7 @@ class _GraphReader:
         self._kinds = knowledge.kinds
         self._words = knowledge.vocabulary
         self._place = place
+        self._newcomers = Newcomers.of(knowledge)
         self._builder = HomeBuilder(knowledge)
         self._remarks: dict[str, Counter[str]] = defaultdict(Counter)
         self._nodes: dict[int, Node] = {}
@@ -159,7 +161,8 @@ class _GraphReader:
             f"{remark}: {', '.join(f'{n} {name}' for name, n in classes.most_common())}"
             for remark, classes in self._remarks.items()
         )
-        return Home(self._builder.state(), (*notes, *self._builder.notes_on_reach(start.name)))
+        all_notes = *notes, *self._builder.notes_on_reach(start.name)
+        return Home(self._builder.state(), all_notes, newcomers=self._newcomers)
 
     def _select(self) -> list[Node]:
         selected = []
