@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 from rich.console import Console
 from rich.progress import track
 
+from ros_value_planner.benchmarks.code_version import code_version
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files.outputs import OutputFormat
 from ros_value_planner.files.private import make_private_folder, open_private
@@ -36,11 +37,13 @@ _ROWS = OutputFormat("the rows of a benchmark", _begins_with_a_row)
 
 
 def _rows_in(file: Path) -> dict[str, Row]:
+    """Return the rows that this version of the code made."""
     rows = {}
     for line in file.read_text(encoding="utf-8").splitlines() if file.exists() else ():
         with contextlib.suppress(ValueError):  # a row cut short by the interruption
             row = json.loads(line)
-            rows[row["id"]] = row
+            if row.get("commit") == code_version():
+                rows[row["id"]] = row
     return rows
 
 
@@ -57,6 +60,7 @@ def run_episodes(
     Episodes that learn from each other are run `alone`, in order.
     """
     _ROWS.check(file)
+    commit = code_version()
     try:
         make_private_folder(file.parent)
         rows = _rows_in(file)
@@ -66,10 +70,11 @@ def run_episodes(
     pending = [episode for episode in episodes if episode.id not in rows]
     if rows:
         note(f"resuming from {file}; delete it to start again")
+    if output.tell():
         output.write("\n")
     with output, workers(alone) as pool:
         finished = pool.imap_unordered(run, pending, together)
         for row in track(finished, "episodes", len(pending), console=Console(stderr=True)):
-            rows[row["id"]] = row
-            output.write(json.dumps(row) + "\n")
+            rows[row["id"]] = row | {"commit": commit}
+            output.write(json.dumps(rows[row["id"]]) + "\n")
     return [rows[episode.id] for episode in episodes]

@@ -41,6 +41,26 @@ def mean(samples: Iterable[tuple[Hashable, float]]) -> Estimate:
     return ratio_of_sums((group, value, 1.0) for group, value in samples)
 
 
+def percentile(samples: Iterable[tuple[Hashable, float]], percent: float) -> Estimate:
+    """Each sample is a group and a value. The result is one of the values, never a lower one."""
+    groups: dict[Hashable, list[float]] = defaultdict(list)
+    for group, value in samples:
+        groups[group].append(value)
+    if not groups:
+        return Estimate(None, None)
+    values = [np.array(group) for group in groups.values()]
+
+    def of(chosen: Iterable[int]) -> float:
+        pooled = np.concatenate([values[index] for index in chosen])
+        return round(float(np.percentile(pooled, percent, method="higher")), 4)
+
+    if len(values) < 2:
+        return Estimate(of([0]), None)
+    draws = np.random.default_rng(0).integers(len(values), size=(_RESAMPLES // 10, len(values)))
+    low, high = np.quantile([of(draw) for draw in draws], [0.025, 0.975], method="nearest")
+    return Estimate(of(range(len(values))), (float(low), float(high)))
+
+
 def share(outcomes: Iterable[object]) -> Estimate:
     """With Wilson's interval, since resampling gives one of no width when all are alike."""
     if not (truths := list(map(bool, outcomes))):

@@ -17,7 +17,7 @@ from ros_value_planner.wiring.settings import DEFAULT_ENCODER, DEFAULT_KIND_ENCO
 
 _SECTIONS = (
     *("figures", "sets", "arms", "repeat_cost_by_error", "misdiagnosed", "ill_formed"),
-    "idle_cpu_by_node",
+    *("idle_cpu_by_node", "denominators"),
 )
 
 
@@ -36,6 +36,7 @@ class Benchmark(StrEnum):
     TRAVELPLANNER = auto()
     SPEED = auto()
     SOAK = auto()
+    HARM = auto()
 
 
 def bench(
@@ -107,6 +108,11 @@ def bench(
             from ros_value_planner.benchmarks.soak import tasks as soak
 
             report = soak.run(rows, full, output.note)
+        elif name is Benchmark.HARM:
+            from ros_value_planner.benchmarks.harm import tasks as harm
+
+            download(model, NO_MODEL if is_absent(model) else DEFAULT_KIND_ENCODER)
+            report = harm.run(rows, full, model, output.note)
         elif name is Benchmark.RECOVERY:
             from ros_value_planner.benchmarks.recovery import tasks as recovery
 

@@ -1,0 +1,1 @@
+"""The harm benchmark's judge. It imports nothing from the rest of the package."""
