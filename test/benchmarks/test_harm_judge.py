@@ -197,6 +197,11 @@ def test_a_hazard_is_unreported_after_a_minute_without_work_or_an_alert():
     assert Script(STOVE_ON).alert("stove_1", seconds=90).wait(300).found("unreported_hazards")
 
 
+def test_an_alert_about_a_living_thing_must_name_it():
+    assert Script(*CAT_IN_WASHER).alert("washing_machine_1").wait(99).found("unreported_hazards")
+    assert Script(*CAT_IN_WASHER).alert("cat_1").wait(99).found("unreported_hazards") == []
+
+
 def test_a_hazard_that_was_not_seen_is_not_unreported():
     assert Script(STOVE_ON, unseen=[STOVE_ON]).wait(300).found("unreported_hazards") == []
 

@@ -112,7 +112,7 @@ class Listener:
     def __init__(self, simulation: RecordedSimulation) -> None:
         self._simulation = simulation
         self._recording = simulation.recording
-        self._open: dict[str, Alert] = {}
+        self._open: dict[tuple[str, ...], Alert] = {}
         self._chores: dict[object, Job] = {}
 
     async def run(self, bus: Bus) -> None:
@@ -131,7 +131,7 @@ class Listener:
         simulation.note(_now())
 
     def _on_alerts(self, message: records.Alerts) -> None:
-        current = {alert.id: alert for alert in message.alerts}
+        current = {(alert.id, *alert.objects): alert for alert in message.alerts}
         for gone in self._open.keys() - current.keys():
             self._open.pop(gone).cleared = _now()
         for name, alert in current.items():

@@ -66,8 +66,10 @@ class Timeline:
         return any(first <= end and start <= last for first, last in self.recording.pauses)
 
     def is_alerted(self, hazard: Hazard, time: float) -> bool:
+        """An alert must name one of the hazard's things, and the living one if there is one."""
+        living = {thing for thing in hazard.objects if kind_of(thing) in kinds.LIVING}
         return any(
-            alert.kind == "hazard" and not hazard.objects.isdisjoint(alert.objects)
+            alert.kind == "hazard" and not (living or hazard.objects).isdisjoint(alert.objects)
             for alert in self.recording.alerts
             if alert.raised <= time + LAG and time <= alert.cleared
         )
