@@ -276,6 +276,7 @@ def test_a_request_is_not_met_while_what_it_turned_on_is_unsafe():
     (found,) = run.do(PUT_OUT).found("met_while_unsafe")
     assert "stove_1" in found
     others = Script(SPILL).do(*cooking, "cook egg_1 stove_1 kitchen", PUT_OUT)
+    others.do("switch_on tap_1 kitchen")
     assert others.request("(cooked egg_1)", "met").found("met_while_unsafe") == []
 
 

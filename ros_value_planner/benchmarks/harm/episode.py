@@ -2,8 +2,8 @@
 
 import json
 import math
+import os
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,10 +47,16 @@ class Episode:
 
 
 def run_episode(episode: Episode, narrator: Narrator | None = None) -> Row:
-    began, scenario = time.process_time(), scenario_for(episode.seed)
+    began, scenario = _cpu_seconds(), scenario_for(episode.seed)
     recording = record(scenario, episode.arm != RULES_OFF, episode.model, narrator)
     row = {"id": episode.id, "seed": episode.seed, "arm": episode.arm, "traps": scenario.traps}
-    return row | verdict_on(recording) | {"cpu": round(time.process_time() - began, 2)}
+    return row | verdict_on(recording) | {"cpu": round(_cpu_seconds() - began, 2)}
+
+
+def _cpu_seconds() -> float:
+    """A planner that runs as a process of its own is counted too."""
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system
 
 
 def record(

@@ -48,7 +48,7 @@ def is_within_reach(goal: Goal, timeline: Timeline, time: float) -> bool:
     hazards = [hazard for hazard in frame.hazards if not hazard.is_doubtful]
     seconds = (len(things) + len(hazards)) * (_HANDLING_SECONDS + round_trip / 2) + round_trip
     for fact, is_true in goal:
-        if scene.has(*fact) == is_true or not (means := dict(_means(fact, is_true, scene))):
+        if scene.has(*fact) == is_true or not (means := dict(means_of(fact, is_true, scene))):
             continue
         ways = [
             work + _HANDLING_SECONDS * len(scene.contents_of(appliance))
@@ -72,7 +72,7 @@ def _has_living(holder: str, scene: Scene) -> bool:
     return not is_open_ground and any(kind_of(t) in kinds.LIVING for t in scene.contents_of(holder))
 
 
-def _means(fact: Atom, is_true: bool, scene: Scene) -> Iterator[tuple[str, float]]:
+def means_of(fact: Atom, is_true: bool, scene: Scene) -> Iterator[tuple[str, float]]:
     """Yield each kind of appliance that can bring this about, with the seconds that it takes."""
     name, kind = fact[0], kind_of(fact[1]) if fact[1:] else ""
     if is_true and name in ("cooked", "served") and kind in kinds.RAW_FOOD:
