@@ -137,7 +137,8 @@ def bench(
             for index, (key, value) in enumerate(report.get(section, {}).items()):
                 if not index:
                     output.say(f"{section}:")
-                interval = " (95%: {} to {})".format(*intervals[key]) if key in intervals else ""
+                has_interval = section == "figures" and key in intervals
+                interval = " (95%: {} to {})".format(*intervals[key]) if has_interval else ""
                 output.say(f"  {key}: {value}{interval}")
         if judged := report.get("judged_by"):
             by_people = judged["people's labels"]
