@@ -16,6 +16,11 @@ from ros_value_planner.execution.safety import SafetyFile, read_safety
 from ros_value_planner.files import Document, Section, read_yaml, read_yaml_or_json
 from ros_value_planner.robots.dynamics import SimulationFile, read_dynamics
 from ros_value_planner.robots.fault_script import FaultScript, read_fault_script
+from ros_value_planner.safety.rules_file import (
+    SAFETY_RULES_FILE,
+    SafetyRulesFile,
+    read_safety_rules,
+)
 from ros_value_planner.values.house_rules import HouseRules, HouseRulesFile
 from ros_value_planner.values.persona import PersonaFile, read_persona
 from ros_value_planner.values.values_file import ValuesFile, load_values, read_values
@@ -35,11 +40,18 @@ from ros_value_planner.world.homes.virtualhome import (
     read_translation,
     read_virtualhome,
 )
-from ros_value_planner.world.knowledge import KindsFile, Knowledge, read_kinds
+from ros_value_planner.world.knowledge import (
+    TRAITS_FILE,
+    KindsFile,
+    Knowledge,
+    layered_files,
+    read_kinds,
+)
 from ros_value_planner.world.pddl.definition import read_definition
 from ros_value_planner.world.pddl.reader import read_domain, read_problem
 from ros_value_planner.world.pddl.syntax import as_word
 from ros_value_planner.world.spots import SearchFile, read_spots
+from ros_value_planner.world.traits import TraitsFile, read_traits
 
 T = TypeVar("T")
 
@@ -56,6 +68,8 @@ _FORMATS: tuple[type[Section], ...] = (
     HouseRulesFile,
     ErrorMatrix,
     SafetyFile,
+    SafetyRulesFile,
+    TraitsFile,
     SearchFile,
     FaultScript,
     PyrobosimFile,
@@ -156,11 +170,14 @@ def _check_yaml(document: Document, files: Sequence[Path], knowledge: Knowledge)
         return [f"a persona: {listed or 'in words; `value-planner persona` shows its weights'}"]
     if format_ is HouseRulesFile:
         rules = HouseRules(document, knowledge.domain, knowledge.kinds)
+        safety_files = layered_files(knowledge.overrides, SAFETY_RULES_FILE)
+        lifted = read_safety_rules(safety_files, knowledge.domain, rules.lifted).lifted
         homes = _among(files, lambda path: load_home(str(path), knowledge))
         for home in homes:
             rules.bans(home.state)
         return [
             f"{len(rules)} house rules",
+            *(f"the safety rule '{name}' is lifted" for name in sorted(lifted)),
             *["give a home too, to check their names"] * (not homes),
         ]
     if format_ is FaultScript:
@@ -171,6 +188,13 @@ def _check_yaml(document: Document, files: Sequence[Path], knowledge: Knowledge)
         return [f"an error matrix of {len(document.parse(ErrorMatrix).errors)} types"]
     if format_ is SafetyFile:
         return [f"{sum(map(len, read_safety(document, knowledge).recipes.values()))} errands"]
+    if format_ is SafetyRulesFile:
+        safety_files = [*layered_files(None, SAFETY_RULES_FILE), document]
+        names = read_safety_rules(safety_files, knowledge.domain, {}).names
+        return [f"{len(names)} safety rules, with the bundled ones"]
+    if format_ is TraitsFile:
+        read_traits([*layered_files(None, TRAITS_FILE), document], knowledge.domain)
+        return [f"{len(document.parse(TraitsFile).traits)} safety traits"]
     if format_ is SearchFile:
         return [f"{len(read_spots(document, knowledge.domain).patterns)} kinds of place to search"]
     if format_ is ValuesFile:

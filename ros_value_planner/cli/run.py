@@ -23,7 +23,12 @@ from ros_value_planner.messages.bus import Core
 from ros_value_planner.messages.records import Persona
 from ros_value_planner.messages.requests import Request
 from ros_value_planner.reasoning.requests.dangers import load_dangers
-from ros_value_planner.reasoning.requests.forms import check_request, form_in, read_form
+from ros_value_planner.reasoning.requests.forms import (
+    MAX_CHARACTERS,
+    check_request,
+    form_in,
+    read_form,
+)
 from ros_value_planner.reasoning.requests.terms import load_terms
 from ros_value_planner.reasoning.requests.words.chores import load_phrasebook
 from ros_value_planner.robots.dynamics import load_dynamics
@@ -161,7 +166,8 @@ def run(
         for name in crew.nodes:
             NODES[name].settings.among(options, "option")
         reasoner = defaults.ReasonerSettings.among(options)
-        is_supervised = defaults.MonitorSettings.among(options).supervise is not Supervision.NONE
+        monitor = defaults.MonitorSettings.among(options)
+        is_supervised = monitor.supervise is not Supervision.NONE
         if (in_process or dry_run) and is_supervised:
             raise InputError(Place("--supervise"), "nobody can answer a run that is --in-process")
         if (in_process or dry_run) and page:
@@ -183,8 +189,11 @@ def run(
         finally:
             if as_json:  # it reads the whole log back and loads scipy, which Ctrl-C would wait for
                 output.result |= narrator.log.as_json() | {"seed": seed, "robot": crew.robot}
-        if request and not output.exit_code and (first := narrator.log.requests.latest.get("1")):
-            output.exit_code = exit_code_of(first)
+        if not output.exit_code and (goal := monitor.first_request()):
+            # A robot may also have requests from before its last stop.
+            statuses = narrator.log.requests.latest.values()
+            own = [s for s in statuses if s.request.text == goal.text[:MAX_CHARACTERS]]
+            output.exit_code = exit_code_of(own[-1]) if own else output.exit_code
 
 
 def _onlookers(options: dict[str, Any], page: bool, output: Output) -> dict[str, Core]:

@@ -106,13 +106,13 @@ def load_domain(overrides: Path | None, domain_file: Path | None) -> Domain:
 def load_home_domain(overrides: Path | None, domain_file: Path | None) -> Domain:
     """Load the domain of a home, which always has the safety traits."""
     domain = load_domain(overrides, domain_file)
-    return read_traits(layered_files(overrides, TRAITS_FILE)).declared_in(domain)
+    return read_traits(layered_files(overrides, TRAITS_FILE), domain).declared_in(domain)
 
 
 def load_knowledge(overrides: Path | None = None, domain_file: Path | None = None) -> Knowledge:
     """Files in the folder `overrides` replace the bundled ones of the same name."""
     domain = load_home_domain(overrides, domain_file)
-    traits = read_traits(layered_files(overrides, TRAITS_FILE))
+    traits = read_traits(layered_files(overrides, TRAITS_FILE), domain)
     document = read_yaml(config_file(overrides, "kinds.yaml"))
     return Knowledge(domain, *read_kinds(document, domain), overrides, traits)
 

@@ -1,10 +1,11 @@
 """Reading traits.yaml: the traits, such as `living`, that safety rules are written over."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from pydantic import Field
 
+from ros_value_planner.errors import InputError, unknown
 from ros_value_planner.files import Document, Name, Section, VersionedFile
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.model import ROOT_TYPE
@@ -41,7 +42,17 @@ class SafetyTraits:
         ]
 
 
-def read_traits(documents: Iterable[Document]) -> SafetyTraits:
-    """Each document adds to those before it."""
-    files = (document.parse(TraitsFile) for document in documents)
-    return SafetyTraits(tuple(entry for file in files for entry in file.traits.items()))
+def read_traits(documents: Sequence[Document], domain: Domain) -> SafetyTraits:
+    """Read the bundled traits, which come first and need not fit the domain, and add the user's."""
+    files = [document.parse(TraitsFile) for document in documents]
+    traits = SafetyTraits(tuple(entry for file in files for entry in file.traits.items()))
+    predicates = traits.declared_in(domain).predicates
+    for document, file in zip(documents[1:], files[1:], strict=True):
+        for name, entry in file.traits.items():
+            if len(predicates[name]) != 1:
+                cause = f"'{name}' cannot be a trait, as it does not take one argument"
+                raise InputError(document.place("traits", name), cause)
+            for other in (other for other in entry.implied_by if other not in predicates):
+                place = document.place("traits", name, "implied_by")
+                raise InputError(place, unknown("predicate", other, predicates))
+    return traits

@@ -2,11 +2,12 @@
 
 import asyncio
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.execution.requests.commission import Commission
+from ros_value_planner.execution.requests.offers import Offer, ShownOffers
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import PeerError, ask_patiently
@@ -37,7 +38,6 @@ from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.pddl.snippets import goal_of
 
 MAX_OPEN = 20
-_OFFERS_KEPT = 50
 _LOCATE_SECONDS = 10.0
 _IN_PART = "go on without what was not understood"
 
@@ -56,8 +56,7 @@ class Desk:
         self._on_change = on_change
         self._listeners: dict[str, Callable[[RequestStatus], None]] = {}
         self._arrivals = 0
-        # The latest offers that were made, each with the requests as it would leave them.
-        self._offers: dict[tuple[Request, str], tuple[str, tuple[Request, ...]]] = {}
+        self._offers = ShownOffers()
         # Once the run is over, a client that goes away withdraws nothing.
         self.is_closed = False
         # Held while a request is read or the timetable is made, so that neither is out of date.
@@ -184,21 +183,25 @@ class Desk:
         return status
 
     async def _admit(self, status: RequestStatus, goal: RequestGoal) -> None:
-        answer, agreed = await self.arranged(f"request {status.request.id} has come", status), ""
+        agreed = ""
+        # An offer stands as it was shown, although its times have moved on since.
+        if not goal.is_trial and (shown := self._offers.accepted_by(goal)):
+            agreed = f"agreed: {shown.says}"
+            status = _as_agreed(status, shown.request, agreed)
+        answer = await self.arranged(f"request {status.request.id} has come", status)
         self._bus.publish(ports.FOREST, answer.forest)
-        key = Request("", goal.text, goal.subtasks, goal.constraints)
-        accepted = self._accepted(key, answer, status, goal) if answer.forest.fault else None
-        if accepted and not goal.is_trial:
-            agreed, relaxed = f"agreed: {accepted[0]}", accepted[1]
+        offer = answer.forest.concessions[0].says if answer.relaxed else ""
+        if answer.forest.fault and offer and _is_agreed(offer, goal) and not goal.is_trial:
+            agreed = f"agreed: {offer}"
+            relaxed = {request.id: request for request in answer.relaxed}
             for commission in self._docket.open:
                 self._relax(commission, relaxed.get(commission.request.id), agreed)
-            own = relaxed[status.request.id]
-            status = replace(status, request=replace(own, notes=(*own.notes, agreed)))
+            status = _as_agreed(status, relaxed[status.request.id], agreed)
             answer = await self.arranged("a relaxation was agreed", status)
             self._bus.publish(ports.FOREST, answer.forest)
         if (forest := answer.forest).fault:
             offer = forest.concessions[0].says if forest.concessions else ""
-            self._remember(key, offer, status.request.id, answer.relaxed)
+            self._remember_offer(goal, offer, answer.relaxed)
             status = replace(status, conflict=forest.conflict, offer=offer)
             phase = Phase.UNDECIDED if forest.is_cut_short else Phase.CONFLICT
             phase = Phase.REFUSED if forest.is_forbidden else phase
@@ -215,29 +218,12 @@ class Desk:
         self.tell(commission, f"{agreed}; {outlook}" if agreed else outlook)
         self._on_change()
 
-    def _remember(self, key: Request, offer: str, id_: str, relaxed: tuple[Request, ...]) -> None:
-        if relaxed:
-            self._offers[key, offer] = id_, relaxed
-        while len(self._offers) > _OFFERS_KEPT:
-            del self._offers[next(iter(self._offers))]
-
-    def _accepted(
-        self, key: Request, answer: Arrangement, status: RequestStatus, goal: RequestGoal
-    ) -> tuple[str, dict[str, Request]] | None:
-        """Return the offer that was agreed to, and the requests as it leaves them, by their id.
-
-        An offer that was shown earlier stands as it was shown, although its times may have moved.
-        """
-        offer = answer.forest.concessions[0].says if answer.relaxed else ""
-        if offer and _is_agreed(offer, goal):
-            return offer, {request.id: request for request in answer.relaxed}
-        for shown in reversed(goal.accepts):
-            if (key, shown) in self._offers:
-                old_id, requests = self._offers[key, shown]
-                relaxed = {request.id: request for request in requests}
-                relaxed[status.request.id] = replace(relaxed.pop(old_id), id=status.request.id)
-                return shown, relaxed
-        return None
+    def _remember_offer(self, goal: RequestGoal, offer: str, relaxed: Sequence[Request]) -> None:
+        """An offer that changes another request is not kept, as that one moves on meanwhile."""
+        as_planned = [commission.planned for commission in self._docket.open]
+        changed = [request for request in relaxed if request not in as_planned]
+        if len(changed) == 1 and changed[0].id not in {request.id for request in as_planned}:
+            self._offers.add(goal, Offer(offer, changed[0]))
 
     def _relax(self, commission: Commission, request: Request | None, agreed: str) -> None:
         if request is None or request == commission.planned:
@@ -272,6 +258,11 @@ class Desk:
 
 def _is_agreed(offer: str, goal: RequestGoal) -> bool:
     return goal.agrees or offer in goal.accepts
+
+
+def _as_agreed(status: RequestStatus, relaxed: Request, note: str) -> RequestStatus:
+    request = replace(relaxed, id=status.request.id, notes=(*relaxed.notes, note))
+    return replace(status, request=request)
 
 
 def _unclear(status: RequestStatus, detail: str) -> _DeclinedError:
