@@ -1,6 +1,7 @@
 """Which hazard the robot deals with next. Hazards come before requests and values, worst first."""
 
 import asyncio
+import contextlib
 import math
 from collections.abc import Callable, Sequence
 
@@ -12,11 +13,12 @@ from ros_value_planner.execution.setbacks import Setbacks
 from ros_value_planner.grounding.relaxation import Relaxation
 from ros_value_planner.memory.belief import fault_in, updated
 from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import within_robot_time
 from ros_value_planner.messages.records import Observation, Subgoal
 from ros_value_planner.safety.rules import Exemption, Hazard
 from ros_value_planner.world.facts import Fact, Literal
 
-_CHECK_SECONDS = 2.0
+_CHECK_SECONDS, _IDLE_CHECK_SECONDS = 2.0, 30.0
 _REMEDIES_TRIED = 4
 # Even at the battery's reserve, the robot does not walk away from a hazard that takes this long.
 _QUICK_SECONDS = 15.0
@@ -35,6 +37,8 @@ class Hazards:
         self.finder, self.setbacks = HazardFinder(run), Setbacks(run)
         # The hazards and needs that are open, the worst first.
         self.open: list[Hazard] = []
+        # Those of them that the robot has turned on, and has failed to turn off.
+        self.stuck: list[Hazard] = []
         # If so, the robot only turns off what it has turned on.
         self.has_run_ended = False
         self._tried: dict[str, set[tuple[Literal, ...]]] = {}
@@ -62,7 +66,7 @@ class Hazards:
                 del table[gone]
         self._concede()
         failed = [hazard for hazard in self.open if hazard.id in self.setbacks.by_hazard]
-        stuck = list(filter(self.finder.turned_on_for, failed))
+        self.stuck = stuck = list(filter(self.finder.turned_on_for, failed))
         run.switches.stuck = frozenset().union(*map(self.finder.turned_on_for, stuck))
         run.switches.stuck_severity = max((hazard.severity for hazard in stuck), default=0.0)
         run.given_up_hazards = tuple(remedy for hazard in failed for remedy in hazard.remedies)
@@ -75,7 +79,9 @@ class Hazards:
 
     async def keep_checking(self, on_need: Callable[[], None]) -> None:
         """Notice what time alone brings about, such as the moment for another try."""
-        while await self._has_work.wait():
+        while True:
+            with contextlib.suppress(TimeoutError):
+                await within_robot_time(self._run.bus, _IDLE_CHECK_SECONDS, self._has_work.wait())
             self._has_work.clear()
             await self._run.bus.sleep(_CHECK_SECONDS)
             for hazard in list(self.open):

@@ -72,6 +72,8 @@ def _new_breaches(
     for rule in rules.prohibitions:
         found: list[Binding] = []
         for seed in _seeds(rule, after, changed):
+            if _is_ruled_out(rule, seed, after):
+                continue
             for binding in rule.bindings(after, seed):
                 if binding not in found and not before.holds(rule.condition, binding):
                     found.append(binding)
@@ -89,6 +91,13 @@ def _seeds(rule: Prohibition, after: State, changed: Sequence[Fact]) -> Iterator
             is_comparable = is_made_true and len(pattern.arguments) == len(fact.arguments)
             if is_comparable and (seed := pattern.match(fact, {})) is not None:
                 yield {name: value for name, value in seed.items() if name in rule.variables}
+
+
+def _is_ruled_out(rule: Prohibition, seed: Binding, state: State) -> bool:
+    """Most seeds fail on a trait of their own objects, which is far quicker to see than a join."""
+    literals = required_literals(rule.condition)
+    bound = (part for part in literals if seed.keys() >= set(part.fact.arguments))
+    return not all(state.holds(part, seed) for part in bound)
 
 
 @cache

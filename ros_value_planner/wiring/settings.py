@@ -244,7 +244,7 @@ class MonitorSettings(GrounderClientSettings, StateSettings, SightSettings):
         Supervision.NONE, description="What a person must approve: none, subgoals or steps"
     )
     battery_reserve: float = Field(0.1, ge=0, lt=1, description="At this level it goes to recharge")
-    hazards_interrupt: bool = Field(True, description="A new hazard interrupts the work in hand")
+    hazards_interrupt: bool = Field(True, description="Hazards come before all other work")
     pause_topics: Annotated[str, AfterValidator(_checked_triggers)] = Field(
         "", description="Topics that pause the robot, separated by commas"
     )

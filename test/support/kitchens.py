@@ -1,8 +1,7 @@
 """Small homes with something dangerous in them."""
 
 import asyncio
-
-import yaml
+import json
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Latest
@@ -23,7 +22,7 @@ rooms:
   kitchen: {{charger_1: , counter_1: , {kitchen}}}
   lounge: {{{lounge}}}
 passages: [{{between: [kitchen, lounge], seconds: 12}}]
-states: {yaml.safe_dump({key: names.split() for key, names in states.items()}, default_flow_style=True)}
+states: {json.dumps({state: names.split() for state, names in states.items()})}
 {more}
 """
 

@@ -39,6 +39,7 @@ from ros_value_planner.world.pddl.snippets import goal_of
 
 MAX_OPEN = 20
 _LOCATE_SECONDS = 10.0
+_RELAXED = "a relaxation was agreed"
 _IN_PART = "go on without what was not understood"
 
 
@@ -85,8 +86,8 @@ class Desk:
                 if self._arrivals + len(self._docket.open) > MAX_OPEN:
                     raise _DeclinedError(status, Phase.REFUSED, f"{MAX_OPEN} requests are open")
                 self._publish(status)
-                await self._run.peers.until_reasoner_has_loaded()
                 async with self.turn:
+                    await self._run.peers.until_reasoner_has_loaded()
                     status = await self._understood(status, goal)
                     await self._admit(status, goal)
             finally:
@@ -183,12 +184,12 @@ class Desk:
         return status
 
     async def _admit(self, status: RequestStatus, goal: RequestGoal) -> None:
-        agreed = ""
+        agreed, cause = "", f"request {status.request.id} has come"
         # An offer stands as it was shown, although its times have moved on since.
         if not goal.is_trial and (shown := self._offers.accepted_by(goal)):
-            agreed = f"agreed: {shown.says}"
+            agreed, cause = f"agreed: {shown.says}", _RELAXED
             status = _as_agreed(status, shown.request, agreed)
-        answer = await self.arranged(f"request {status.request.id} has come", status)
+        answer = await self.arranged(cause, status)
         self._bus.publish(ports.FOREST, answer.forest)
         offer = answer.forest.concessions[0].says if answer.relaxed else ""
         if answer.forest.fault and offer and _is_agreed(offer, goal) and not goal.is_trial:
@@ -197,7 +198,7 @@ class Desk:
             for commission in self._docket.open:
                 self._relax(commission, relaxed.get(commission.request.id), agreed)
             status = _as_agreed(status, relaxed[status.request.id], agreed)
-            answer = await self.arranged("a relaxation was agreed", status)
+            answer = await self.arranged(_RELAXED, status)
             self._bus.publish(ports.FOREST, answer.forest)
         if (forest := answer.forest).fault:
             offer = forest.concessions[0].says if forest.concessions else ""

@@ -150,9 +150,11 @@ class Foreman:
         return [h for h in self._hazards.open if not h.is_need and not made.isdisjoint(h.causes)]
 
     def _is_making_safe(self) -> bool:
-        """Requests wait while there is hope of ending a hazard that one of them has caused."""
-        unsafe = (h for commission in self._docket.open for h in self._left_unsafe_by(commission))
-        return any(not self._hazards.is_hopeless(hazard) for hazard in unsafe)
+        """Requests wait while there is hope of ending a hazard that the robot has caused."""
+        if not self._docket.open:
+            return False
+        unsafe = [h for commission in self._docket.open for h in self._left_unsafe_by(commission)]
+        return any(not self._hazards.is_hopeless(h) for h in (*unsafe, *self._hazards.stuck))
 
     def _on_news(self) -> None:
         """The desk has told of the timetable that is now in force."""
