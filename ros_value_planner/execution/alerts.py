@@ -69,7 +69,7 @@ class AlertPublisher:
             seconds = self._seconds_open(hazard.id, noticed)
             cause = self._obstacle_to(hazard, seconds)
             if not cause and (hazard.id in self._raised or seconds > _OVERDUE_SECONDS[kind]):
-                cause = "The robot has yet to deal with it"
+                cause = "The robot will see to it as soon as it can"
             if cause:
                 text = f"{hazard.says}. {cause}."
                 yield self._alert(

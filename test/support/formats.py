@@ -29,6 +29,7 @@ from ros_value_planner.robots.gazebo.catalogue import read_catalogue
 from ros_value_planner.robots.gazebo.scenario import read_scenario
 from ros_value_planner.robots.site.nav_map import read_map
 from ros_value_planner.robots.site.site_file import read_site
+from ros_value_planner.safety.rules_file import read_safety_rules
 from ros_value_planner.values.house_rules import HouseRules
 from ros_value_planner.values.persona import load_persona
 from ros_value_planner.values.values_file import read_values
@@ -37,10 +38,11 @@ from ros_value_planner.world.homes.generator import read_recipe
 from ros_value_planner.world.homes.household import load_examples
 from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.homes.virtualhome import read_translation
-from ros_value_planner.world.knowledge import read_kinds
+from ros_value_planner.world.knowledge import layered_files, read_kinds
 from ros_value_planner.world.pddl.reader import read_domain, read_problem
 from ros_value_planner.world.spots import read_spots
 from ros_value_planner.world.state import Universe
+from ros_value_planner.world.traits import read_traits
 from support.worlds import KNOWLEDGE, VALUES
 
 SAMPLES = Path(__file__).parents[1] / "formats" / "v1"
@@ -80,6 +82,14 @@ READERS = {
     "config/virtualhome.yaml": _of_yaml(read_translation, KNOWLEDGE),
     "config/pyrobosim.yaml": _of_yaml(lambda f: pyrobosim_world.read_phrasebook(f, KNOWLEDGE)[0]),
     "config/safety.yaml": _of_yaml(read_safety, KNOWLEDGE),
+    "config/safety_rules.yaml": _of_yaml(
+        lambda file: read_safety_rules(
+            [*layered_files(None, "safety_rules.yaml"), file], DOMAIN, {}
+        )
+    ),
+    "config/traits.yaml": _of_yaml(
+        lambda file: read_traits([*layered_files(None, "traits.yaml"), file], DOMAIN)
+    ),
     "config/search.yaml": _of_yaml(read_spots, DOMAIN),
     "config/recovery.yaml": _of_yaml(Document.parse, ErrorMatrix),
     "config/requests.yaml": _of_yaml(read_terms, KNOWLEDGE),
