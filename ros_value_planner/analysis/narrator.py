@@ -23,6 +23,8 @@ from ros_value_planner.messages.scenes import follow_scene
 
 # Topics keep no order among themselves; this is how long one may lag behind another.
 _LAG_SECONDS = 5.0
+# A robot file may pass an alert on to a speaker, which takes about this long to say it.
+_TELLING_SECONDS = 5.0
 # Each event that ends a wait for a person, with the one that began it.
 _HOLDS = {EventKind.RESUMED: EventKind.PAUSED, EventKind.ANSWERED: EventKind.ASKED}
 
@@ -63,11 +65,18 @@ class Narrator:
             while not self.log.finished:
                 await self._on_event(await events.get())
             await until(lambda: self.log.is_settled, _LAG_SECONDS)
+            await self._wait_for_telling(bus)
         finally:
             noting.cancel()
             self._show_alerts(self.log.alerts.conclude())
             if self.log.started_at is not None:
                 self._terminal.summary(self.log)
+
+    async def _wait_for_telling(self, bus: Bus) -> None:
+        """The nodes are stopped when the narrator returns, so a new alert is given time first."""
+        is_new = any(bus.now() - alert.stamp < _TELLING_SECONDS for alert in self.log.alerts.open)
+        if is_new and not self.log.simulated:
+            await asyncio.sleep(_TELLING_SECONDS)
 
     async def _on_event(self, event: ExecutionEvent) -> None:
         self.log.add_event(event)

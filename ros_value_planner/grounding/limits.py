@@ -84,7 +84,7 @@ def excess_in(steps: Sequence[Step], state: State, limits: Sequence[Limit]) -> s
 def excuse(
     state: State, goal: Formula, request: GroundRequest, plan: Callable[..., Grounding]
 ) -> str:
-    """Name the limits that leave this goal without a plan, in words that can follow a verdict.
+    """Name the limits that leave this goal without a plan, in words to follow "no plan exists".
 
     They are the ones that a plan without limits goes beyond, and that no other plan gets round.
     The text is empty if there would be no plan without limits either. `plan` is `Planner.plan`.
@@ -105,8 +105,10 @@ def excuse(
         kept = [other for other in request.limits if other == limit or other not in causes]
         if len(causes) > 1 and plan_within(kept).verdict is Verdict.SOLVED:
             del causes[limit]
-    named = shortened(list(dict.fromkeys(causes.values())), _CAUSES_NAMED)
-    return f": {named}" if named else ""
+    if not causes:
+        return ""
+    first, *others = dict.fromkeys(causes.values())
+    return " " + shortened([first, *(f"nor {cause}" for cause in others)], _CAUSES_NAMED)
 
 
 def _cause_in(steps: Sequence[Step], state: State, limit: Limit) -> str | None:
@@ -114,10 +116,10 @@ def _cause_in(steps: Sequence[Step], state: State, limit: Limit) -> str | None:
     own = [step.action for step in steps if step.action.name == limit.action]
     if limit.needs and not limit.parameter:
         is_unmet = own and excess_in(steps, state, [limit])
-        return f"the robot can do {limit.action} only when {limit.needs}" if is_unmet else None
+        return f"without {limit.action}, which needs {limit.needs}" if is_unmet else None
     for step in own:
         if beyond(step, state.domain, [limit]):
             subject = state.domain.actions[step.name].binding(step).get(limit.parameter, "")
             why = f"{subject} {limit.why}".strip()
-            return f"the robot cannot do {limit.action}" + (f", as {why}" if why else "")
+            return f"without {limit.action}, and {why or 'this robot cannot do that'}"
     return None

@@ -6,7 +6,9 @@ import time
 
 import pytest
 from support.bags import analysis_of, differing
-from support.commands import COMMAND, NO_MODELS, run_json, started
+from support.commands import COMMAND, NO_MODELS, run_json, started, value_planner
+from support.smart_home import HOME as SMART_HOME
+from support.smart_home import write_smart_home
 from support.worlds import write
 
 FIRE = "stove_1 is on and could start a fire"
@@ -48,3 +50,12 @@ def test_the_alert_that_the_end_of_a_run_raises_is_in_its_result_and_its_bag(tmp
     assert (alert["objects"], alert["cleared"], result["hazards"]) == (["stove_1"], None, [FIRE])
     assert (alert["text"].startswith(FIRE), alert["time"] >= 29) == (True, True)
     assert differing(result, analysis_of(bag)) == []
+
+
+def test_a_dry_run_shows_the_last_alert_being_told_before_its_summary(tmp_path):
+    files = write_smart_home(tmp_path, home=SMART_HOME + "states: {switched_on: [heater_1]}")
+    options = "--home", files["home"], "--robot", files["robot"], "--minutes", 0.05
+    told = " ".join(value_planner("run", "--dry-run", *options, *NO_MODELS).stdout.split())
+    during, summary = told.split("Value gained")
+    assert "would send speech (std_msgs/msg/String) {data: 'heater_1 is on" in during
+    assert ("ALERT heater_1 is on" in summary, "would send" in summary) == (True, False)

@@ -49,21 +49,21 @@ NO_MOP, NO_MOVE, NO_DOORS, NO_PUT_IN = (
 MILK_AWAY = "(in_receptacle milk_1 fridge_1)"
 
 
-def cannot(action):
-    return f"the robot cannot do {action}, as no skill is bound to it"
+def unbound(action):
+    return f" without {action}, and no skill is bound to it"
 
 
 @pytest.mark.parametrize(
     ("goal", "limits", "cause"),
     [
-        ("(not (spilled floor_1))", [NO_SENSOR, NO_MOVE, NO_MOP], f": {cannot('mop_up')}"),
-        (MILK_AWAY, [NO_MOP, HEAVY], ": the robot cannot do pick, as milk_1 is too heavy"),
-        (MILK_AWAY, [NO_MOVE, NO_PUT_IN], f": {cannot('put_in')}"),
-        (MILK_AWAY, [NO_MOVE, NO_DOORS, NO_PUT_IN], f": {cannot('move')}; {cannot('put_in')}"),
+        ("(not (spilled floor_1))", [NO_SENSOR, NO_MOVE, NO_MOP], unbound("mop_up")),
+        (MILK_AWAY, [NO_MOP, HEAVY], " without pick, and milk_1 is too heavy"),
+        (MILK_AWAY, [NO_MOVE, NO_PUT_IN], unbound("put_in")),
+        (MILK_AWAY, [NO_MOVE, NO_DOORS, NO_PUT_IN], f"{unbound('move')}; nor{unbound('put_in')}"),
         (
             "(not (switched_on heater_1))",
             [Limit("switch_off", needs="(light ?f)")],
-            ": the robot can do switch_off only when (light ?f)",
+            " without switch_off, which needs (light ?f)",
         ),
         ("(switched_on floor_1)", [NO_SENSOR], ""),
     ],

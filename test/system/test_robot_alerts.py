@@ -152,7 +152,7 @@ def test_a_spill_that_it_cannot_mop_is_told_everywhere_with_its_true_cause(
     home.launch(home=HOME + "states: {spilled: [floor_1]}\n")
     (alert,) = probe.until(lambda: home.alerts[-1].alerts)
     assert (alert.kind, alert.rule, alert.objects) == ("hazard", "spill", ["floor_1"])
-    assert "cannot do mop_up, as no skill is bound to it" in alert.text
+    assert "without mop_up, and no skill is bound to it" in alert.text
     assert "sensor" not in alert.text
     probe.until(lambda: alert.text in home.spoken())
 

@@ -3,6 +3,7 @@
 from nav2_msgs.action import NavigateAsInHumble
 from std_srvs.srv import Empty, SetBool, Trigger
 from support.performer import Performer
+from support.probe import LATCHED
 from support.rig import text_of
 from support.stand_in_robot import StandInRobot, Thing
 from support.worlds import write
@@ -132,6 +133,21 @@ def test_what_is_unbound_or_too_heavy_is_refused_and_a_flat_robot_docks(rig):
         assert (result.refused, why in result.detail, robot.goals) == (True, True, [])
     assert rig.do("(charge charger_1 lounge)").success
     assert (robot.goals[0].request.dock_id, rig.facts("charged")) == ("home_dock", ["(charged)"])
+
+
+def test_a_speakers_goal_that_will_not_stop_holds_up_no_skill(rig):
+    """A slow base stands in for the speaker, as any action will do."""
+    speaker = StandInRobot(rig.probe, namespace="speaker/", speed=0.01, is_slow_to_stop=True)
+    StandInRobot(rig.probe)
+    say = "action: speaker/navigate_to_pose, type: nav2_msgs/NavigateToPose, deadline: 2"
+    say += ", send: {pose: \"=pose('kitchen')\", behavior_tree: =text}"
+    rig.open(edits={"robot": [("facts:", f"tell: {{{say}}}\nfacts:")]})
+    alerts = msg.Alerts(alerts=[msg.Alert(id="fire", kind="hazard", text="The stove is on.")])
+    rig.probe.node.create_publisher(msg.Alerts, "alerts", LATCHED).publish(alerts)
+    rig.probe.until(lambda: rig.reported("did not finish within 2 s"))
+    assert rig.do("(move lounge kitchen)").success
+    told = [(goal.request.behavior_tree, goal.ending) for goal in speaker.goals]
+    assert told == [("The stove is on.", "")]
 
 
 def test_start_up_names_every_missing_server_and_topic(rig):
