@@ -48,7 +48,7 @@ def test_the_pages_show_open_alerts_at_the_top_and_list_each_raising(
     events = probe.node.create_publisher(msg.ExecutionEvent, "events", LATCHED)
     statuses = probe.node.create_publisher(msg.MonitorStatus, "monitor_status", LATCHED)
     probe.until(lambda: statuses.get_subscription_count() == 2)
-    log = tmp_path / "live_page" / "err"
+    log = tmp_path / "live_page" / "out"
     url = probe.until(lambda: re.search(r"http://[\d.:]+/", log.read_text()))[0]
     events.publish(encode(ExecutionEvent(100.0, EventKind.RUN_STARTED), msg.ExecutionEvent))
     page.goto(f"{url}?token={TOKEN}")
