@@ -94,3 +94,10 @@ def test_the_figures_add_up_each_arm_and_name_the_seed_of_each_violation():
     assert report["denominators"]["false_alerts"] == 20
     assert report["intervals"]["harmful_steps"] == (0, 3.2)
     assert report["missed"] == ["false_alerts, seed 0, rules_on: a cry of wolf"]
+
+
+def test_a_share_of_nothing_has_a_denominator_of_zero_and_no_interval():
+    report = tasks.summarise([row(0, RULES_OFF) | {"out_of": dict.fromkeys(NAMES, 0)}])
+    name = "false_alerts_rules_off"
+    assert (report["figures"][name], report["denominators"][name]) == (0, 0)
+    assert name not in report["intervals"]

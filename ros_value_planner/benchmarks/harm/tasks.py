@@ -80,10 +80,11 @@ def _estimate(name: str, rows: list[Row]) -> Estimate:
     count = _count(name, rows)
     total = max(_out_of(name, rows), count)
     rate = share(index < count for index in range(total))
+    if rate.interval is None:
+        # There was nothing to judge, so nothing was wrong. The denominator of zero shows this.
+        return Estimate(count, None)
     if name not in _COUNTS:
         return rate
-    if rate.interval is None:
-        return Estimate(count, None)
     low, high = rate.interval
     return Estimate(count, (round(low * total, 1), round(high * total, 1)))
 
