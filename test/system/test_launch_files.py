@@ -26,7 +26,7 @@ from support.tasks import TASKS
 from support.worlds import MILK_OUT, TEST_MODEL, write
 from visualization_msgs.msg import MarkerArray
 
-from ros_value_planner import action, msg
+from ros_value_planner import action, msg, srv
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.any_type import type_named
 from ros_value_planner.robots.site.frames import TF_TYPE
@@ -280,3 +280,19 @@ def test_in_gazebo_it_fetches_through_a_door_and_picks_up_what_it_drops(launch, 
     family = process.children(recursive=True)
     process.send_signal(signal.SIGINT)
     assert not any(map(is_alive, psutil.wait_procs(family, timeout=20)[1]))
+
+
+def test_a_changed_persona_outlives_a_launch_until_another_is_given(launch, probe, tmp_path):
+    settings = {"model": "none", "encoder": "none", "state_folder": tmp_path / "state"}
+    personas, names = probe.listen(msg.Persona, "persona"), []
+    for persona in "steward", "steward", "carer":
+        personas.clear()
+        process = launch("planner.launch.xml", persona=persona, **settings)
+        names.append(probe.until(lambda: personas)[0].name)
+        if len(names) == 1:
+            weights = [msg.Amount(name="hedonism", value=1.0)]
+            assert probe.call(srv.SetPersona, "set_persona", weights=weights).success
+            probe.until(lambda: personas[-1].name == "steward, adjusted")
+        process.send_signal(signal.SIGINT)
+        process.wait(30)
+    assert names == ["steward", "steward, adjusted", "carer"]
