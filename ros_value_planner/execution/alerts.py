@@ -8,6 +8,7 @@ from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import Alert, AlertKind, Alerts
 from ros_value_planner.safety.rules import Hazard
+from ros_value_planner.world.facts import Fact, is_variable
 
 # A hazard that is still open after this long is told of, although the robot is working on it.
 _OVERDUE_SECONDS = {AlertKind.HAZARD: 300.0, AlertKind.NEED: 1800.0}
@@ -99,14 +100,14 @@ class AlertPublisher:
         for fact in self._hazards.finder.in_doubt(self._run.belief()):
             is_told = any(subject.match(fact, {}) is not None for subject in silent)
             if self._seconds_open(f"unknown {fact}", noticed) > _DOUBT_SECONDS and not is_told:
-                text = f"It is not known whether {fact}, which would be a hazard."
+                text = f"The robot cannot tell {_about(fact)}, which may be a hazard."
                 yield self._alert(f"unknown {fact}", AlertKind.SENSOR, text, objects=fact.arguments)
 
     def _of_equipment(self) -> Iterator[Alert]:
         capabilities, known = self._run.capabilities(), self._run.belief().universe.objects
         for source, subject in ((s.source, s.subject) for s in capabilities.silent):
-            text = f"The sensor on '{source}' is silent, so {subject} is not known."
             objects = tuple(name for name in subject.arguments if name in known)
+            text = f"The sensor on '{source}' is silent, so the robot cannot tell {_about(subject)}."
             yield self._alert(f"silent {source} {subject}", AlertKind.SENSOR, text, objects=objects)
         for server in capabilities.missing:
             text = f"Nothing serves '{server}', so the robot does without what needs it."
@@ -123,3 +124,10 @@ class AlertPublisher:
         objects: tuple[str, ...] = (),
     ) -> Alert:
         return Alert(self._run.bus.now(), id_, kind, text, rule, objects, severity)
+
+
+def _about(subject: Fact) -> str:
+    """Name a fact or a quantity for a person, as in "'switched on' for heater_1"."""
+    words = f"'{subject.name.replace('_', ' ')}'"
+    objects = [name for name in subject.arguments if not is_variable(name)]
+    return f"{words} for {' and '.join(objects)}" if objects else words
