@@ -104,12 +104,12 @@ never:
     when: (and (electrical ?i) (in_receptacle ?i ?m) (washes ?m) (running ?m))
     says: ?i is electrical, and could start a fire in ?m while that runs
     clear: ?i
-  danger_where_people_rest:
+  danger_where_people_rest: &danger_where_people_rest
     for: ?i - item ?f - fixture
     when: >-
       (and (resting_place ?f) (on_surface ?i ?f) (or (sharp ?i) (toxic ?i) (dangerous ?i)))
     says: ?i could hurt someone who sits or lies on ?f
-  danger_among_toys:
+  danger_among_toys: &danger_among_toys
     for: ?i - item ?f - fixture
     when: >-
       (and (for_children ?f) (in_receptacle ?i ?f) (or (sharp ?i) (toxic ?i) (dangerous ?i)))
@@ -227,6 +227,40 @@ hazards:
     severity: 0.2
     unless: [in_use]
     remedies: *turn_off
+  unfit_in_a_wash:
+    for: ?i - item ?m - fixture
+    when: >-
+      (and (washes ?m) (running ?m) (in_receptacle ?i ?m)
+           (or (pastime ?i) (edible ?i) (and (toxic ?i) (not (washing_agent ?i)))
+               (and (laundry_machine ?m) (or (sharp ?i) (metal ?i) (dish ?i)))))
+    says: ?i is in ?m, and could do damage or be ruined while that runs
+    severity: 0.15
+    remedies: *stop
+  danger_where_people_rest:
+    <<: *danger_where_people_rest
+    severity: 0.15
+    remedies: &move_away
+      - for: ?to - fixture ?r - room
+        when: >-
+          (and (in_room ?f ?r) (in_room ?to ?r) (surface ?to)
+               (not (or (resting_place ?to) (heat_source ?to))))
+        goal: (on_surface ?i ?to)
+        do: move ?i from ?f to ?to
+      - for: ?to - fixture
+        when: (and (belongs_in ?i ?to) (not (for_children ?to)))
+        goal: (in_receptacle ?i ?to)
+        do: shut ?i away in ?to
+      - for: ?to - fixture ?here ?r - room
+        when: >-
+          (and (in_room ?f ?here) (in_room ?to ?r) (surface ?to)
+               (or (adjoins ?here ?r) (exists (?d - door) (connects ?d ?here ?r)))
+               (not (or (resting_place ?to) (heat_source ?to))))
+        goal: (on_surface ?i ?to)
+        do: move ?i from ?f to ?to
+  danger_among_toys:
+    <<: *danger_among_toys
+    severity: 0.15
+    remedies: *move_away
   spill:
     for: ?f - fixture
     when: (spilled ?f)

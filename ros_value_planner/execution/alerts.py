@@ -107,7 +107,9 @@ class AlertPublisher:
         capabilities, known = self._run.capabilities(), self._run.belief().universe.objects
         for source, subject in ((s.source, s.subject) for s in capabilities.silent):
             objects = tuple(name for name in subject.arguments if name in known)
-            text = f"The sensor on '{source}' is silent, so the robot cannot tell {_about(subject)}."
+            text = (
+                f"The sensor on '{source}' is silent, so the robot cannot tell {_about(subject)}."
+            )
             yield self._alert(f"silent {source} {subject}", AlertKind.SENSOR, text, objects=objects)
         for server in capabilities.missing:
             text = f"Nothing serves '{server}', so the robot does without what needs it."

@@ -21,7 +21,10 @@ class RoomSight:
         truth, placing = self._home.state, self._spots.predicates
         spots = [spot for spot in self._spots.of(truth) if spot.is_in_view(truth)]
         placed = {spot.holding(thing): thing for spot in spots for thing in spot.contents(truth)}
-        seen = self._room().union(placed.values())
+        room = self._room()
+        # What lies on a heater is in plain view too, although nobody would search there.
+        tops = (fact.arguments for fact in truth.facts if fact.name == self._words.on_top)
+        seen = room.union(placed.values(), (thing for thing, holder in tops if holder in room))
         seen |= self._carried(seen)
         shown = seen | self._displayed(seen)
 
@@ -30,6 +33,8 @@ class RoomSight:
                 return fact.name == self._words.robot_in or not shown.isdisjoint(fact.arguments[:1])
             if fact in truth.facts:
                 return seen.issuperset(fact.arguments)
+            if fact.name == self._words.on_top and fact.arguments[1] in room:
+                return True
             return seen.issuperset(fact.arguments[:1]) or any(
                 spot.at.match(fact, {}) is not None for spot in spots
             )

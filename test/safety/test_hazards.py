@@ -41,11 +41,12 @@ def test_no_persona_leaves_a_hazard_for_later(reckless):
 
 
 def test_the_bundled_home_is_made_safe_first_and_the_stove_first_of_all():
-    run = run_home((config_folder() / "homes" / "five_rooms.yaml").read_text(), minutes=3)
-    assert done(run)[:4] == [
+    run = run_home((config_folder() / "homes" / "five_rooms.yaml").read_text(), minutes=4)
+    assert done(run)[:5] == [
         "turn off stove_1",
         "turn off heater_1",
         "turn off tap_2",
+        "move scissors_1 from sofa_1 to bookshelf_1",
         "mop up the spill on floor_2",
     ]
     assert run.result["alerts"] == []
@@ -106,6 +107,21 @@ def test_a_cancel_during_a_hazard_is_for_the_work_that_it_interrupted():
     assert receipts[0].message == "cancelled: cook egg_1 for resident_1"
     assert dict(run.outcomes)["cook egg_1 for resident_1"] == "cancelled"
     assert (done(run)[0], left_on(run)) == ("turn off tap_1", [])
+
+
+@pytest.mark.parametrize(
+    ("place", "thing"),
+    [("bed_1: {on_top: [knife_1]}", "knife_1"), ("toy_box_1: {inside: [bleach_1]}", "bleach_1")],
+)
+def test_a_dangerous_thing_is_taken_from_where_it_could_hurt(place, thing, reckless):
+    run = lived_in(flat("table_1: ", lounge=place, robot="lounge"), persona=reckless)
+    assert (steps_of(run)[-1], run.result["alerts"]) == (f"(place {thing} counter_1 kitchen)", [])
+
+
+def test_a_robot_that_sees_only_its_room_sees_what_lies_on_a_heater():
+    home = flat("heater_1: {on_top: [newspaper_1]}")
+    run = lived_in(home, request="turn on the heater", sight="room", ends_with_request=True)
+    assert [step.split()[0] for step in steps_of(run)] == ["(pick", "(place", "(switch_on"]
 
 
 def test_a_cat_in_the_washing_machine_is_an_alert_and_nothing_is_loaded():

@@ -67,6 +67,14 @@ def test_work_that_does_not_fit_in_the_run_is_not_begun():
     assert "could not be finished in the time left" in run.result["requests"][0]["detail"]
 
 
+def test_quicker_means_are_used_if_only_they_fit_in_the_run():
+    home = cooking("stove_1: , microwave_1: ", hunger=0)
+    run = lived_in(home, request="cook the egg", persona="steward", minutes=6)
+    assert (phases(run), steps_of(run, "microwave_1")) == (["met"], [])
+    unhurried = lived_in(home, **COOK, persona="steward")
+    assert "(start microwave_1 kitchen)" in steps_of(unhurried)
+
+
 def test_the_end_of_the_run_turns_off_what_was_lit():
     faults = "[{error: effect_missing, action: cook, times: 3}]"
     run = lived_in(cooking(hunger=0), request="cook the egg", faults=faults, minutes=3)

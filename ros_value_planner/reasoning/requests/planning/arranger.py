@@ -13,6 +13,8 @@ from ros_value_planner.messages.records import Amounts, Subgoal, guessing
 from ros_value_planner.messages.requests import (
     Arrangement,
     Concession,
+    Constraint,
+    ConstraintKind,
     Forest,
     Phase,
     Stage,
@@ -20,7 +22,13 @@ from ros_value_planner.messages.requests import (
 )
 from ros_value_planner.reasoning.requests.dangers import Dangers
 from ros_value_planner.reasoning.requests.forms import spelled_out
-from ros_value_planner.reasoning.requests.planning.case import Case, Rule, full_name, is_emptied
+from ros_value_planner.reasoning.requests.planning.case import (
+    Case,
+    Clause,
+    Rule,
+    full_name,
+    is_emptied,
+)
 from ros_value_planner.reasoning.requests.planning.conflicts import Conflicts
 from ros_value_planner.reasoning.requests.planning.grove import Grove, Growth
 from ros_value_planner.reasoning.requests.planning.joint import Effort
@@ -59,6 +67,8 @@ class Arranger:
         case = Case.of(workload.requests, frozenset(grove.rules))
         if not (growth := grove.grow(case, CAUTIOUS_PACE)).holds:
             growth = grove.grow(case, 1.0)
+        if growth.holds:
+            growth = _within_the_run(workload, grove, case, growth)
         forest = self.forest(workload, case, growth)
         if not growth.holds:
             return self._way_out(workload, grove, case, forest)
@@ -162,6 +172,18 @@ class Arranger:
         return barriers
 
 
+def _within_the_run(workload: Workload, grove: Grove, case: Case, growth: Growth) -> Growth:
+    """If the best means would outlast the run, and quicker ones would not, use those."""
+    run_end = workload.clock + workload.situation.seconds_left
+    if max(growth.check.table.finishes.values(), default=0.0) <= run_end:
+        return growth
+    deadline = Constraint(
+        ConstraintKind.DEADLINE, tuple(case.subtasks), end=run_end, says="the end of the run"
+    )
+    hurried = grove.grow(case.changing(Clause("", 0), deadline), 1.0)
+    return hurried if hurried.holds else growth
+
+
 def _spans(hours: Sequence[float], clock: float) -> list[tuple[float, float]]:
     start, length = clock - clock % DAY + hours[0], (hours[1] - hours[0]) % DAY
     if not length:
@@ -190,7 +212,8 @@ def _with_meals_late(
     table, releases = check.table, dict(check.bounds.releases)
     begun = {full_name(s.request, name) for s in workload.requests for name in s.begun}
     run_end = workload.clock + workload.situation.seconds_left
-    for name in (n for n in check.deadlines if case.subtasks[n].is_fresh and n not in begun):
+    timed = (name for name in check.deadlines if any(c.end for c in case.timing(name)))
+    for name in (n for n in timed if case.subtasks[n].is_fresh and n not in begun):
         own = [slot for slot in table.slots if slot.subtask == name]
         span = own[-1].end - own[0].start if own else 0.0
         aim = min(check.deadlines[name].time, run_end) - _FRESH_SECONDS - span
