@@ -1,15 +1,28 @@
-"""Why a decision fell as it did, from its message alone."""
+"""Why a decision fell as it did, or the monitor began a subgoal, from the message alone."""
 
 import math
 from collections.abc import Iterator
 from typing import Any
 
-from ros_value_planner.messages.records import Agenda, Decision, ModelCall, Option
+from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.messages.records import (
+    Agenda,
+    Decision,
+    EventKind,
+    ExecutionEvent,
+    ModelCall,
+    MonitorStatus,
+    Option,
+)
+from ros_value_planner.reasoning.subgoals import REQUESTED
 from ros_value_planner.values.persona import weigh
 from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.facts import conjunction_text
 
 Explanation = dict[str, Any]
+
+# In place of a method of the reasoner's.
+MONITOR_METHOD = "monitor"
 
 _OPTIONS_KEPT = 100
 
@@ -44,6 +57,47 @@ def explained(decision: Decision) -> Explanation:
             if entry.subject in named
         ],
         "options": [_brief(option) | {"place": _place(option, decision)} for option in others],
+    }
+
+
+def is_monitors_choice(event: ExecutionEvent) -> bool:
+    """Whether the monitor has begun this subgoal by itself, as it does for a hazard."""
+    is_unasked = not event.decision_id and event.subgoal.rule != REQUESTED
+    return event.kind is EventKind.SUBGOAL_STARTED and is_unasked
+
+
+def explained_choice(event: ExecutionEvent, status: MonitorStatus | None) -> Explanation:
+    """Explain such a subgoal with the keys of a decision. Any status tells the time of day."""
+    subgoal = event.subgoal
+    time_of_day = status.time_of_day + event.stamp - status.stamp if status else None
+    return {
+        "id": "",
+        "time_of_day": "" if time_of_day is None else clock_text(time_of_day // 60 * 60),
+        "persona": "",
+        "method": MONITOR_METHOD,
+        "chosen": {
+            "description": subgoal.description,
+            "rate": None,
+            "seconds": None,
+            "objection": "",
+            "goal": conjunction_text(subgoal.goal) if subgoal.goal else subgoal.condition,
+            "rule": subgoal.rule,
+            "purpose": subgoal.purpose,
+            "gains": {},
+            "averted": {},
+            "costs": {},
+            "weighted": None,
+        },
+        "reason": subgoal.purpose,
+        "grounds": "the monitor does this before anything that the persona values",
+        "agenda": [subgoal.description],
+        "runner_up": None,
+        "pressures": {},
+        "critique": [],
+        "experience": [],
+        "model": {"name": NO_MODEL, "calls": [], "rejections": []},
+        "appraisals": [],
+        "options": [],
     }
 
 

@@ -5,10 +5,9 @@ import os
 from collections import deque
 from pathlib import Path
 
-from ros_value_planner.analysis.explanation import Explanation, explained
+from ros_value_planner.analysis.explanation import Explanation
 from ros_value_planner.files import FORMAT_VERSION, VersionedFile, own_folder, read_json
 from ros_value_planner.files.private import make_private_folder, write_private
-from ros_value_planner.messages.records import Decision
 
 _KEPT = 50
 
@@ -31,11 +30,11 @@ class Journal:
         self._entries: deque[Explanation] = deque(maxlen=_KEPT)
         self._has_failed = False
 
-    def add(self, decision: Decision) -> str | None:
+    def add(self, explanation: Explanation) -> str | None:
         """Why it cannot be written, the first time that it cannot."""
-        if not decision.agenda and self._entries and not self._entries[-1]["chosen"]:
+        if not explanation["chosen"] and self._entries and not self._entries[-1]["chosen"]:
             self._entries.pop()  # or a night of waiting would crowd out the day
-        self._entries.append(explained(decision))
+        self._entries.append(explanation)
         path = journal_path()
         draft = path.with_suffix(f".{os.getpid()}")
         try:

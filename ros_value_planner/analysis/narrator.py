@@ -3,6 +3,12 @@
 import asyncio
 
 from ros_value_planner.analysis.alert_log import AlertChanges
+from ros_value_planner.analysis.explanation import (
+    Explanation,
+    explained,
+    explained_choice,
+    is_monitors_choice,
+)
 from ros_value_planner.analysis.journal import Journal
 from ros_value_planner.analysis.request_log import forest_lines, status_lines
 from ros_value_planner.analysis.run_log import RunLog
@@ -15,6 +21,7 @@ from ros_value_planner.messages.records import (
     EventKind,
     ExecutionEvent,
     Fallback,
+    MonitorStatus,
     RobotCall,
     SimulationReport,
 )
@@ -35,6 +42,7 @@ class Narrator:
         self.log = RunLog(simulated)
         self._holds: set[EventKind] = set()
         self._terminal = terminal
+        self._status: MonitorStatus | None = None
         self._notes: asyncio.Queue[tuple[str, str]] = asyncio.Queue()
         self._decisions: asyncio.Queue[Decision] = asyncio.Queue()
 
@@ -59,7 +67,7 @@ class Narrator:
         bus.subscribe(ports.FOREST, self._on_forest)
         bus.subscribe(ports.LEDGER, self.log.add_ledger)
         bus.subscribe(ports.ALERTS, self._on_alerts)
-        bus.subscribe(ports.MONITOR_STATUS, self.log.alerts.add_status)
+        bus.subscribe(ports.MONITOR_STATUS, self._on_status)
         noting = asyncio.create_task(self._publish_notes(bus))
         try:
             while not self.log.finished:
@@ -84,6 +92,8 @@ class Narrator:
             self._holds.add(event.kind)
         elif event.kind in _HOLDS:
             self._holds.discard(_HOLDS[event.kind])
+        if self._journal and is_monitors_choice(event):
+            self._write_down(self._journal, explained_choice(event, self._status))
         if event.kind is not EventKind.DECIDED:
             self._terminal.event(event, self.log.seconds)
             return
@@ -97,9 +107,17 @@ class Narrator:
             if not self.log.weights:
                 self._terminal.persona(decision.persona, decision.weights)
             self.log.add_decision(decision)
-            if self._journal and (fault := self._journal.add(decision)):
-                self.note_fallback("narrator", fault)
+            if self._journal:
+                self._write_down(self._journal, explained(decision))
             self._terminal.decision(decision, self.log.seconds)
+
+    def _write_down(self, journal: Journal, explanation: Explanation) -> None:
+        if fault := journal.add(explanation):
+            self.note_fallback("narrator", fault)
+
+    def _on_status(self, status: MonitorStatus) -> None:
+        self._status = status
+        self.log.alerts.add_status(status)
 
     def note_fallback(self, node: str, detail: str) -> None:
         self._notes.put_nowait((node, detail))

@@ -5,7 +5,13 @@ from typing import Annotated
 
 import typer
 
-from ros_value_planner.analysis.explanation import Explanation, explained
+from ros_value_planner.analysis.explanation import (
+    MONITOR_METHOD,
+    Explanation,
+    explained,
+    explained_choice,
+    is_monitors_choice,
+)
 from ros_value_planner.analysis.journal import journal_path, read_journal
 from ros_value_planner.analysis.terminal import Terminal
 from ros_value_planner.cli.control import DomainIdOption, NamespaceOption, join_domain
@@ -30,9 +36,7 @@ def why(
     """Explain the latest decision: of the running nodes, or else of the last run."""
     with command_output(as_json) as output:
         join_domain(namespace, domain_id, output)
-        from ros_value_planner.nodes.listener import latest_decisions
-
-        source, decisions = "the running nodes", list(map(explained, latest_decisions(namespace)))
+        source, decisions = "the running nodes", _of_running_nodes(namespace)
         if not decisions:
             source, decisions = str(journal_path()), read_journal()
         if not decisions:
@@ -47,6 +51,18 @@ def why(
         terminal = Terminal(output.console)
         for label, text in lines:
             terminal.line(None, label, text, "bold cyan")
+
+
+def _of_running_nodes(namespace: str) -> list[Explanation]:
+    """The reasoner's decisions and the monitor's own choices, oldest first."""
+    from ros_value_planner.nodes.listener import recent_work
+
+    work = recent_work(namespace)
+    status = work.statuses[-1] if work.statuses else None
+    choices = filter(is_monitors_choice, work.events)
+    stamped = [(decision.stamp, explained(decision)) for decision in work.decisions]
+    stamped += [(event.stamp, explained_choice(event, status)) for event in choices]
+    return [explanation for _, explanation in sorted(stamped, key=lambda entry: entry[0])]
 
 
 def _meant(decisions: list[Explanation], words: list[str]) -> tuple[Explanation, list[Explanation]]:
@@ -67,6 +83,12 @@ def _meant(decisions: list[Explanation], words: list[str]) -> tuple[Explanation,
 
 
 def _lines(decision: Explanation, rivals: list[Explanation]) -> Iterator[tuple[str, str]]:
+    if decision["method"] == MONITOR_METHOD:
+        when = f" at {decision['time_of_day']}" if decision["time_of_day"] else ""
+        yield "had to", f"{decision['chosen']['description']}{when}"
+        yield "because", "{purpose} ({rule})".format(**decision["chosen"])
+        yield "first, as", decision["grounds"]
+        return
     for rival in rivals:
         fate = f"number {rival['place']} on the agenda" if rival["place"] else "others brought more"
         yield "not yet", f"{rival['description']}: {rival['objection'] or fate}"

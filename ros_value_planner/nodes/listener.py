@@ -4,6 +4,7 @@ import contextlib
 import os
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 import rclpy
@@ -18,7 +19,7 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import PeerError, PeerLostError
 from ros_value_planner.messages.fields import from_message
 from ros_value_planner.messages.ports import Action, F, Q, R, Service
-from ros_value_planner.messages.records import Decision
+from ros_value_planner.messages.records import Decision, ExecutionEvent, MonitorStatus
 from ros_value_planner.nodes.interfaces import encode, qos_of, ros_type
 
 # Longer than the 3 s between a participant's announcements, as the first ones may be missed.
@@ -104,22 +105,38 @@ def pursue(node: Any, action: Action[Q, R, F], goal: Q, follow: Callable[[F], bo
     return from_message(result.result().result, action.response) if result.done() else None
 
 
-def latest_decisions(namespace: str) -> list[Decision]:
-    """Those that a running reasoner still holds, oldest first; none if there is no reasoner."""
-    topic, decisions = ports.DECISIONS, list[Decision]()
+@dataclass
+class RecentWork:
+    """What the running nodes still hold on their latched topics, oldest first."""
+
+    decisions: list[Decision] = field(default_factory=list)
+    events: list[ExecutionEvent] = field(default_factory=list)
+    statuses: list[MonitorStatus] = field(default_factory=list)
+
+
+def recent_work(namespace: str) -> RecentWork:
+    """All of it is empty if no node is running."""
+    work = RecentWork()
     with visitor(namespace) as node:
         heard_at = started_at = time.monotonic()
 
-        def receive(message: object) -> None:
-            nonlocal heard_at
-            decisions.append(from_message(message, topic.record))
-            heard_at = time.monotonic()
+        def collect(topic: ports.Topic[Any], records: list[Any]) -> Any:
+            def receive(message: object) -> None:
+                nonlocal heard_at
+                # A running monitor never falls quiet, so only its first message is waited out.
+                if topic is ports.DECISIONS or not records:
+                    heard_at = time.monotonic()
+                records.append(from_message(message, topic.record))
 
-        subscription = node.create_subscription(ros_type(topic), topic.name, receive, qos_of(topic))
+            return node.create_subscription(ros_type(topic), topic.name, receive, qos_of(topic))
+
+        reasoner = collect(ports.DECISIONS, work.decisions)
+        collect(ports.EVENTS, work.events)
+        collect(ports.MONITOR_STATUS, work.statuses)
         while (now := time.monotonic()) < started_at + _LONGEST_SECONDS:
-            is_awaited = not decisions and subscription.get_publisher_count()
-            patience = _QUIET_SECONDS if decisions else _DISCOVERY_SECONDS
+            is_awaited = not (work.decisions or work.events) and reasoner.get_publisher_count()
+            patience = _QUIET_SECONDS if work.decisions and work.events else _DISCOVERY_SECONDS
             if not is_awaited and now > heard_at + patience:
                 break
             rclpy.spin_once(node, timeout_sec=0.05)
-    return decisions
+    return work

@@ -10,7 +10,7 @@ from mcap.reader import make_reader
 from mcap.writer import CompressionType
 from rosbags.rosbag2 import StoragePlugin
 from support.bags import BUSY, analysis_of, differing, records_in, result_of, rewritten
-from support.commands import NO_MODELS, run_json
+from support.commands import LEFT_TO_THE_REASONER, NO_MODELS, run_json
 from support.worlds import write
 
 from ros_value_planner.analysis.bags.bag import Bag
@@ -195,6 +195,7 @@ def test_a_later_run_in_the_bag_leaves_the_first_as_it_was(recorded, bag, tmp_pa
         (bag / "bag_0.mcap").write_bytes(data[: len(data) // 2])
     alone = analysis_of(bag)
     other = "--home", write(tmp_path, "home.yaml", BUSY), "--method", "greedy", "--seed", 5
+    other += LEFT_TO_THE_REASONER
     live = run_json("--in-process", "--minutes", 1, *other, *NO_MODELS, "--record", tmp_path / "b")
     (tmp_path / "b" / "b_0.mcap").rename(bag / "bag_1.mcap")
     assert differing({key: alone[key] for key in live}, analysis_of(bag)) == []

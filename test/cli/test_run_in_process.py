@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support.commands import (
     COMMAND,
+    LEFT_TO_THE_REASONER,
     NO_MODELS,
     is_alive,
     run_json,
@@ -17,16 +18,19 @@ from support.worlds import TEST_MODEL, write
 
 from ros_value_planner.files import config_folder
 from ros_value_planner.language.hub import model_folder
+from ros_value_planner.wiring.settings import DEFAULT_ENCODER, DEFAULT_KIND_ENCODER
 
 
 def test_the_same_seed_gives_the_same_run():
     def output(seed, hash_seed, *models):
         arguments = ("--in-process", "--json", "--minutes", 1, "--seed", seed, *models)
+        arguments += LEFT_TO_THE_REASONER
         finished = value_planner("run", *arguments, env=os.environ | {"PYTHONHASHSEED": hash_seed})
         assert finished.returncode == 0, finished.stderr
         return finished.stdout, finished.stderr
 
-    model_folder(TEST_MODEL)  # or the first run alone would tell of the download
+    for name in (TEST_MODEL, DEFAULT_ENCODER, DEFAULT_KIND_ENCODER):
+        model_folder(name)  # or the first run alone would tell of the download
     assert output(3, "1", "--model", TEST_MODEL) == output(3, "2", "--model", TEST_MODEL)
     assert output(3, "1", *NO_MODELS)[1] != output(4, "1", *NO_MODELS)[1]
 

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 from support.chat_server import chat_server, completion
-from support.commands import value_planner
+from support.commands import LEFT_TO_THE_REASONER, value_planner
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.language.http_model import KEY_VARIABLE, HttpModel
@@ -84,6 +84,7 @@ def test_the_key_is_sent_and_reaches_no_output_even_if_the_server_echoes_it(tmp_
     environment = os.environ | {KEY_VARIABLE: KEY, "ROS_HOME": str(tmp_path)}
     with chat_server(echo) as (url, _):
         arguments = ("--model", url, "--encoder", "none", "--minutes", 1.5, "--json")
+        arguments += LEFT_TO_THE_REASONER
         finished = value_planner("run", *arguments, env=environment)
     assert (finished.returncode, set(sent)) == (0, {f"Bearer {KEY}"})
     assert '"invalid": 1' in finished.stdout

@@ -37,7 +37,7 @@ class WordCounts:
 
 def run_with(memory, text=BUSY, encoder=None, **settings):
     graph = SceneGraph(home(text), encoder or WordCounts(), None, memory)
-    return run_home(text, replacing={"scene_graph": graph}, **settings)
+    return run_home(text, replacing={"scene_graph": graph}, hazards_interrupt=False, **settings)
 
 
 def remember(memory, text, *subgoals):
@@ -65,7 +65,7 @@ def test_a_recalled_order_is_followed_only_if_it_is_better(tmp_path):
     stove = Subgoal("heat_left_on", (literal("(not (switched_on stove_7))"),), "turn off stove_7")
     remember(tmp_path / "m", BUSY, stove, Subgoal("no_such_rule", description="juggle"))
     hasty = {"model": ScriptedModel("wrapper"), "critic_rounds": 0, "minutes": 5}
-    assert "wrapper_1" in run_home(BUSY, **hasty).outcomes[0][0]
+    assert "wrapper_1" in run_home(BUSY, hazards_interrupt=False, **hasty).outcomes[0][0]
     run = run_with(tmp_path / "m", **hasty)
     assert run.outcomes[0] == ("turn off stove_1", "succeeded")
     followed, useless = run.decisions[0].experience

@@ -14,7 +14,7 @@ robot: {room: hall}
 rooms:
   hall: {charger_1: , table_1: {on_top: [milk_1, knife_1]}, floor_1: }
   bedroom: {heater_1: }
-  lounge: {resident_1: , sofa_1: {on_top: [medicine_1]}, floor_2: }
+  lounge: {resident_1: , desk_1: {on_top: [medicine_1]}, floor_2: }
   pantry: {cabinet_1: }
   kitchen: {fridge_1: , drawer_1: , tap_1: , counter_1: {on_top: [cup_1]}, floor_3: }
 passages:

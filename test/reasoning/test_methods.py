@@ -5,8 +5,8 @@ from support.worlds import MILK_OUT, VALUES
 MIXED = """
 robot: {room: kitchen}
 rooms:
-  kitchen: {resident_1: , tap_1: , heater_1: , table_1: , cupboard_1: {inside: [cup_1]}}
-states: {switched_on: [heater_1], dirty: [table_1]}
+  kitchen: {resident_1: , tap_1: , fridge_1: , table_1: , cupboard_1: {inside: [cup_1]}}
+states: {dirty: [table_1]}
 needs: {resident_1: {thirst: 0.9}}
 """
 MILK_AWAY = {"why": "it would spoil", "goal": ["(in_receptacle milk_1 fridge_1)"]}
@@ -28,7 +28,7 @@ def paper(*replies, **settings):
 @pytest.mark.parametrize(
     ("method", "first"),
     [
-        ("greedy", "turn off heater_1"),
+        ("greedy", "close fridge_1"),
         ("needs", "bring resident_1 water in cup_1"),
         ("instructions", "wipe table_1 clean"),
         ("react", "wipe table_1 clean"),

@@ -26,6 +26,10 @@ states: {switched_on: [light_1, light_2, light_3, computer_1]}
 """
 
 
+def left_to_the_reasoner(**settings):
+    return run_home(HEATER_AND_LIGHT, hazards_interrupt=False, **settings)
+
+
 class BrokenModel(ScriptedModel):
     def __init__(self, reply):
         self._reply = reply
@@ -41,8 +45,8 @@ def test_a_plan_shuts_what_it_opens():
 
 
 def test_the_projection_is_what_the_simulator_then_scores():
-    run = run_home(HEATER_AND_LIGHT)
-    idle = run_home(HEATER_AND_LIGHT, thinking_seconds=1000)
+    run = left_to_the_reasoner()
+    idle = left_to_the_reasoner(thinking_seconds=1000)
     agenda = run.decisions[0].candidates[0]
     for name, gain in run.result["value_gain"].items():
         projected = agenda.gains.get(name, 0) + agenda.averted.get(name, 0)
@@ -50,7 +54,7 @@ def test_the_projection_is_what_the_simulator_then_scores():
 
 
 def test_a_proposal_that_keeps_a_hazard_waiting_is_overruled():
-    run = run_home(HEATER_AND_LIGHT, model=ScriptedModel("light"))
+    run = left_to_the_reasoner(model=ScriptedModel("light"))
     assert run.outcomes[0] == ("turn off heater_1", "succeeded")
     assert "better first: turn off heater_1 -> agreed, in place of: turn off light_1" in run.text
     assert "turn off the heater" in run.decisions[0].model_calls[0].options
@@ -88,8 +92,8 @@ def test_a_model_that_writes_gives_a_whole_agenda_and_its_repeats_are_rejected()
     ],
 )
 def test_a_failing_model_is_a_visible_fallback_to_the_rules(model, settings, invalid, fault):
-    run = run_home(HEATER_AND_LIGHT, model=model, **settings)
-    assert run.outcomes == run_home(HEATER_AND_LIGHT).outcomes
+    run = left_to_the_reasoner(model=model, **settings)
+    assert run.outcomes == left_to_the_reasoner().outcomes
     use = run.result["model"]
     assert (use["calls"], use["fallbacks"], use["invalid"]) == (1, 1, invalid)
     assert fault in run.result["fallbacks"][0]

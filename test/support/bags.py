@@ -9,7 +9,7 @@ from ros_value_planner.analysis.analysed import analysed
 from ros_value_planner.analysis.bags.bag import Bag
 from ros_value_planner.analysis.bags.our_topics import OurTopics
 from support.chat_server import chat_server, completion
-from support.commands import run_json, value_planner
+from support.commands import LEFT_TO_THE_REASONER, run_json, value_planner
 from support.worlds import write
 
 # Things to do for several personas.
@@ -45,6 +45,7 @@ def record_a_run(folder, *arguments, markup_at=2):
     files += "--fault-script", write(folder, "faults.yaml", FAULTS)
     with chat_server(answer) as (url, asked):
         models = "--model", url, "--encoder", "none", "--set", "kind_encoder=none"
+        models += LEFT_TO_THE_REASONER
         live = run_json("--in-process", "--minutes", 6, *files, *models, *arguments)
     return folder / "bag", live
 

@@ -10,6 +10,8 @@ import psutil
 
 COMMAND = str(Path(sys.executable).with_name("value-planner"))
 NO_MODELS = ("--model", "none", "--encoder", "none")
+# For a short run that must have decisions, in a home that starts with hazards.
+LEFT_TO_THE_REASONER = ("--set", "hazards_interrupt=false")
 
 
 def value_planner(*arguments, timeout=280, **options):
