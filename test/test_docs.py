@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 from std_srvs.srv import Trigger
-from support.commands import COMMAND, NO_MODELS
+from support.commands import COMMAND, LEFT_TO_THE_REASONER, NO_MODELS
 from support.guide import GUIDE
 from support.rig import Rig
 from support.worlds import write
@@ -32,7 +32,7 @@ COMMANDS = get_command(app).commands
 BLOCK = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 # Commands that are run as well as parsed, with what makes each quick.
-SHORT_RUN = "--in-process", "--minutes", "0.05", "--set", "critic_rounds=0"
+SHORT_RUN = "--in-process", "--minutes", "0.05", "--set", "critic_rounds=0", *LEFT_TO_THE_REASONER
 QUICK = {"run": (*SHORT_RUN, *NO_MODELS), "where": ("--model", "none")}
 QUICK |= dict.fromkeys(("analyze", "check", "execute", "generate", "replay"), ())
 # These need a person, a model, a server, a robot, a plug-in, or a file of the reader's own.

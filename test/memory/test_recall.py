@@ -87,7 +87,7 @@ def test_a_recalled_step_is_held_to_the_house_rules(tmp_path):
 
 def test_the_model_is_shown_the_consequences_of_each_option():
     def prompt(**settings):
-        run = run_home(BUSY, model=ScriptedModel(), minutes=2, **settings)
+        run = run_home(BUSY, hazards_interrupt=False, model=ScriptedModel(), minutes=2, **settings)
         return run.decisions[0].model_calls[0].prompt
 
     assert "- turn off the stove: takes 18 s; the stove is no longer switched on" in prompt()

@@ -70,7 +70,7 @@ def test_work_that_does_not_fit_in_the_run_is_not_begun():
 def test_quicker_means_are_used_if_only_they_fit_in_the_run():
     home = cooking("stove_1: , microwave_1: ", hunger=0)
     run = lived_in(home, request="cook the egg", persona="steward", minutes=6)
-    assert (phases(run), steps_of(run, "microwave_1")) == (["met"], [])
+    assert (phases(run), steps_of(run, "(start")) == (["met"], [])
     unhurried = lived_in(home, **COOK, persona="steward")
     assert "(start microwave_1 kitchen)" in steps_of(unhurried)
 
