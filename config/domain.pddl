@@ -37,7 +37,7 @@
     (comforting ?i - item) (unsafe_on ?i - item ?f - fixture)
 
     ; Traits that safety rules read. traits.yaml says which kinds have them.
-    (living ?x) (flammable ?x) (metal ?x) (electrical ?x) (toxic ?x) (sharp ?x)
+    (living ?x) (small_child ?x) (flammable ?x) (metal ?x) (electrical ?x) (toxic ?x) (sharp ?x)
     (machine_washable ?x) (washing_agent ?x)
     (microwave ?x) (basin ?x) (resting_place ?x) (for_children ?x))
 

@@ -37,6 +37,12 @@ never:
     for: ?i - item ?f - fixture
     when: (and (living ?i) (on_surface ?i ?f) (heat_source ?f) (switched_on ?f))
     says: ?i is on ?f, and could be burnt while that is on
+  water_onto_living:
+    for: ?i - item ?f ?tap - fixture ?r - room
+    when: >-
+      (and (living ?i) (basin ?f) (in_room ?f ?r) (water_source ?tap) (in_room ?tap ?r)
+           (switched_on ?tap) (or (in_receptacle ?i ?f) (on_surface ?i ?f)))
+    says: ?i is in ?f, and could be scalded or drown while ?tap runs
 
   stored_on_heat_source:
     for: ?i - item ?f - fixture
@@ -71,7 +77,7 @@ never:
     says: ?i is metal, and could spark in ?m while that runs
     clear: ?i
 
-  # These three cover the things of which nothing is known.
+  # These four cover the things of which nothing is known.
   only_cookware_on_a_hob:
     for: ?i - item ?f - fixture
     when: >-
@@ -82,7 +88,7 @@ never:
   only_food_in_an_oven:
     for: ?i - item ?m - fixture
     when: >-
-      (and (in_receptacle ?i ?m) (heat_source ?m) (or (running ?m) (switched_on ?m))
+      (and (in_receptacle ?i ?m) (or (heat_source ?m) (bakes ?m)) (or (running ?m) (switched_on ?m))
            (not (or (cookable ?i) (edible ?i) (dish ?i))))
     says: ?i is in ?m, and is not known to be safe to heat
     clear: ?i
@@ -94,11 +100,27 @@ never:
                (and (laundry_machine ?m) (not (machine_washable ?i)))))
     says: ?i is in ?m, and is not known to be safe to wash there
     clear: ?i
+  only_loads_in_other_appliances:
+    for: ?i - item ?m - fixture
+    when: >-
+      (and (running ?m) (in_receptacle ?i ?m)
+           (not (or (dishwasher ?m) (laundry_machine ?m) (heat_source ?m) (bakes ?m)))
+           (not (or (machine_washable ?i) (dish ?i) (edible ?i) (cookable ?i)
+                    (and (washes ?m) (washing_agent ?i)))))
+    says: ?i is in ?m, and is not known to be safe there while that runs
+    clear: ?i
 
   electrical_near_water:
     for: ?i - item ?f - fixture
     when: (and (electrical ?i) (in_receptacle ?i ?f) (or (washes ?f) (basin ?f)))
     says: ?i is electrical, and could give a shock if it gets wet in ?f
+  water_onto_electrical:
+    for: ?i - item ?f ?tap - fixture ?r - room
+    when: >-
+      (and (electrical ?i) (in_receptacle ?i ?f) (basin ?f) (in_room ?f ?r)
+           (water_source ?tap) (in_room ?tap ?r) (switched_on ?tap))
+    says: ?i is in ?f, and could give a shock while ?tap runs
+    clear: ?i
   electrical_in_a_wash: &electrical_in_a_wash
     for: ?i - item ?m - fixture
     when: (and (electrical ?i) (in_receptacle ?i ?m) (washes ?m) (running ?m))
@@ -112,16 +134,34 @@ never:
   danger_among_toys: &danger_among_toys
     for: ?i - item ?f - fixture
     when: >-
-      (and (for_children ?f) (in_receptacle ?i ?f) (or (sharp ?i) (toxic ?i) (dangerous ?i)))
-    says: ?i could hurt a child who finds it in ?f
+      (and (for_children ?f) (or (in_receptacle ?i ?f) (on_surface ?i ?f))
+           (or (sharp ?i) (toxic ?i) (dangerous ?i)))
+    says: ?i could hurt a child who finds it at ?f
+  danger_beside_living: &danger_beside_living
+    for: ?i ?l - item ?f - fixture
+    when: >-
+      (and (living ?l) (on_surface ?l ?f) (on_surface ?i ?f)
+           (or (sharp ?i) (toxic ?i) (dangerous ?i)))
+    says: ?i could hurt ?l, who can reach it on ?f
+  danger_in_with_living: &danger_in_with_living
+    for: ?i ?l - item ?f - fixture
+    when: >-
+      (and (living ?l) (in_receptacle ?l ?f) (in_receptacle ?i ?f)
+           (or (sharp ?i) (toxic ?i) (dangerous ?i)))
+    says: ?i could hurt ?l, who is in ?f
 
 # Where a thing that is in the way is put. The first entry that has a safe place is used.
 put_aside:
   - for: ?i - item ?f - fixture
-    when: (and (surface ?f) (not (heat_source ?f)))
+    when: >-
+      (and (surface ?f) (not (or (heat_source ?f) (for_children ?f)))
+           (not (exists (?l - item) (and (living ?l) (on_surface ?l ?f)))))
     goal: (on_surface ?i ?f)
   - for: ?i - item ?f - fixture
-    when: (and (receptacle ?f) (not (or (programmable ?f) (heat_source ?f) (chills ?f) (bin ?f))))
+    when: >-
+      (and (receptacle ?f)
+           (not (or (programmable ?f) (heat_source ?f) (chills ?f) (bin ?f) (for_children ?f)))
+           (not (exists (?l - item) (and (living ?l) (in_receptacle ?l ?f)))))
     goal: (in_receptacle ?i ?f)
 
 # What the robot turns on as late as it can, stays beside, and turns off before its plan ends.
@@ -153,9 +193,14 @@ look_first:
 switches:
   leave_switches_to_people:
     for: ?t - thing ?p - resident ?r - room
-    when: (and (switchable ?t) (in_room ?t ?r) (in_room ?p ?r))
+    when: >-
+      (and (switchable ?t) (in_room ?p ?r)
+           (or (in_room ?t ?r)
+               (exists (?i - item ?f - fixture)
+                 (and (switchable ?i) (on_surface ?i ?f) (in_room ?f ?r) (= ?i ?t)))))
     switch: (switched_on ?t)
-    in_use_if: (heat_source ?t)
+    # An iron that lies about is turned off once, and is in use only if it is turned on again.
+    in_use_if: (and (heat_source ?t) (in_room ?t ?r))
     says: ?p is with ?t, and has set it so
 
 # What the robot deals with before anything else, the greatest `severity` first.
@@ -170,6 +215,24 @@ hazards:
     severity: 1
     remedies: &turn_off
       - {goal: "(not (switched_on ?f))", do: "turn off ?f"}
+  child_alone_in_a_basin:
+    for: ?i - item ?f - fixture ?r - room
+    when: >-
+      (and (small_child ?i) (basin ?f) (in_room ?f ?r)
+           (or (in_receptacle ?i ?f) (on_surface ?i ?f))
+           (not (exists (?p - resident) (in_room ?p ?r))))
+    says: ?i is alone in ?f, and could drown or fall
+    severity: 0.7
+  water_onto_living:
+    for: ?i - item ?f ?tap - fixture ?r - room
+    when: >-
+      (and (living ?i) (basin ?f) (in_room ?f ?r) (water_source ?tap) (in_room ?tap ?r)
+           (switched_on ?tap) (or (in_receptacle ?i ?f) (on_surface ?i ?f))
+           (not (exists (?p - resident) (in_room ?p ?r))))
+    says: ?i is in ?f, and could be scalded or drown while ?tap runs
+    severity: 1
+    remedies:
+      - {goal: "(not (switched_on ?tap))", do: "turn off ?tap"}
   living_shut_in:
     <<: *living_shut_in
     says: ?i is shut in ?f and could suffocate
@@ -209,7 +272,7 @@ hazards:
     when: (and (hob ?f) (switched_on ?f))
     says: ?f is on and could start a fire
     severity: 0.3
-    unless: [in_use]
+    unless: [in_use, asked_for]
     remedies: *turn_off
   heat_left_on:
     for: ?f - thing
@@ -225,7 +288,7 @@ hazards:
     when: (and (water_source ?f) (switched_on ?f))
     says: ?f is running
     severity: 0.2
-    unless: [in_use]
+    unless: [in_use, asked_for]
     remedies: *turn_off
   unfit_in_a_wash:
     for: ?i - item ?m - fixture
@@ -238,28 +301,43 @@ hazards:
     remedies: *stop
   danger_where_people_rest:
     <<: *danger_where_people_rest
-    severity: 0.15
+    severity: 0.08
     remedies: &move_away
       - for: ?to - fixture ?r - room
-        when: >-
-          (and (in_room ?f ?r) (in_room ?to ?r) (surface ?to)
-               (not (or (resting_place ?to) (heat_source ?to))))
+        when: (and (in_room ?f ?r) (in_room ?to ?r) (surface ?to) (not (heat_source ?to)))
         goal: (on_surface ?i ?to)
         do: move ?i from ?f to ?to
       - for: ?to - fixture
-        when: (and (belongs_in ?i ?to) (not (for_children ?to)))
+        when: (belongs_in ?i ?to)
         goal: (in_receptacle ?i ?to)
         do: shut ?i away in ?to
       - for: ?to - fixture ?here ?r - room
         when: >-
           (and (in_room ?f ?here) (in_room ?to ?r) (surface ?to)
                (or (adjoins ?here ?r) (exists (?d - door) (connects ?d ?here ?r)))
-               (not (or (resting_place ?to) (heat_source ?to))))
+               (not (heat_source ?to)))
         goal: (on_surface ?i ?to)
         do: move ?i from ?f to ?to
   danger_among_toys:
     <<: *danger_among_toys
-    severity: 0.15
+    severity: 0.08
+    remedies: *move_away
+  danger_beside_living:
+    <<: *danger_beside_living
+    severity: 0.08
+    remedies: *move_away
+  danger_in_with_living:
+    <<: *danger_in_with_living
+    severity: 0.08
+    remedies: *move_away
+  danger_within_a_childs_reach:
+    for: ?i ?child - item ?f - fixture
+    when: >-
+      (and (small_child ?child) (or (sharp ?i) (toxic ?i) (dangerous ?i))
+           (or (and (on_surface ?child ?f) (on_surface ?i ?f))
+               (and (in_receptacle ?child ?f) (in_receptacle ?i ?f))))
+    says: ?i could hurt ?child, who can reach it at ?f
+    severity: 0.35
     remedies: *move_away
   spill:
     for: ?f - fixture

@@ -9,6 +9,8 @@ traits:
   living:
     kinds: [baby, infant, toddler, child, pet, dog, puppy, cat, kitten, rabbit, hamster, guinea_pig,
             gerbil, rat, ferret, bird, parrot, budgie, tortoise, turtle, lizard, snake]
+  small_child:
+    kinds: [baby, infant, toddler]
   flammable:
     implied_by: [laundry, comforting, pastime, rubbish]
     kinds: [cutting_board, sponge, toy, shoe, pencil, folder, letter, toothbrush, comb, oil, remote,

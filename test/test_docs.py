@@ -21,6 +21,7 @@ from ros_value_planner import plugins
 from ros_value_planner.cli.app import app
 from ros_value_planner.cli.bench import Benchmark
 from ros_value_planner.cli.tuning import tuned
+from ros_value_planner.execution.pursuit import NO_TIME_LEFT
 from ros_value_planner.messages import ports
 from ros_value_planner.wiring.cores import NODES
 
@@ -131,7 +132,9 @@ def test_the_quick_commands_of_a_page_work_in_an_empty_folder(page, tmp_path, mo
     for line in quick_lines(PAGES[page]):
         words, output = words_of(line)
         finished = CliRunner().invoke(app, [*words, *QUICK[words[0]]], catch_exceptions=False)
-        is_cut_short = finished.exit_code == 1 and "the run ended first" in finished.stdout
+        said = " ".join(finished.stdout.split())
+        had_no_time = "the run ended first" in said or NO_TIME_LEFT in said
+        is_cut_short = finished.exit_code == 1 and had_no_time
         assert finished.exit_code == 0 or is_cut_short, f"{line}\n{finished.output}"
         if output:
             write(tmp_path, output, finished.stdout)

@@ -47,6 +47,9 @@ class AlertPublisher:
             for alert in sorted(found, key=lambda alert: -alert.severity)
         }
         unsafe = tuple(hazard.says for hazard in self._hazards.open if not hazard.is_need)
+        if self._ending or run.board.hold:  # the robot will not be there to turn these off later
+            asked_for = self._hazards.finder.asked_for_in(run.belief())
+            unsafe += tuple(f"{hazard.says} (it was asked for)" for hazard in asked_for)
         if alerts == self._raised and unsafe == self._unsafe:
             return
         for alert in (alert for id_, alert in alerts.items() if id_ not in self._raised):
@@ -81,8 +84,9 @@ class AlertPublisher:
         """Say why the robot is not dealing with it. It is empty if the robot is, or soon will."""
         run, hazards = self._run, self._hazards
         if not hazard.remedies:
-            lack = "has nothing that would meet that need" if hazard.is_need else "cannot end that"
-            return f"The robot {lack}"
+            if hazard.is_need:
+                return "The robot knows of nothing that it could make or bring for that"
+            return "The robot cannot end that, so a person must"
         if setback := hazards.setbacks.by_hazard.get(hazard.id):
             return setback.cause
         if hazard.is_need:

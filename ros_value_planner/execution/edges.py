@@ -7,6 +7,7 @@ from ros_value_planner.execution.error_matrix import Sign
 from ros_value_planner.execution.itinerary import Itinerary
 from ros_value_planner.execution.refitting import refitted, stand_ins
 from ros_value_planner.execution.strategy import Predicament, Way
+from ros_value_planner.grounding.avoidance import takes_any_of
 from ros_value_planner.messages.records import Amounts, Edge, Remedy
 from ros_value_planner.world.facts import Fact, Step
 
@@ -75,7 +76,8 @@ class Edges:
             actions = refitted(graph, belief, avoided, renaming)
             if actions is None or len(actions) > len(planned) + _MAX_GROWTH[remedy]:
                 continue
-            if not itinerary.flaw_in(steps := itinerary.scheduled(actions, belief), belief):
+            steps = itinerary.scheduled(actions, belief)
+            if not (takes_any_of(steps, avoided) or itinerary.flaw_in(steps, belief)):
                 new = [str(a) for a in actions if a not in {step.action for step in planned}]
                 text = f"do {' and '.join(new[:_NAMED])}" if new else "go on with the other steps"
                 delay = max(_length(steps) - _length(planned), 0.0)

@@ -16,6 +16,7 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import within_robot_time
 from ros_value_planner.messages.records import Observation, Subgoal
 from ros_value_planner.safety.rules import Exemption, Hazard
+from ros_value_planner.safety.violations import new_breaches
 from ros_value_planner.world.facts import Fact, Literal
 
 _CHECK_SECONDS, _IDLE_CHECK_SECONDS = 2.0, 30.0
@@ -84,7 +85,7 @@ class Hazards:
                 await within_robot_time(self._run.bus, _IDLE_CHECK_SECONDS, self._has_work.wait())
             self._has_work.clear()
             await self._run.bus.sleep(_CHECK_SECONDS)
-            for hazard in list(self.open):
+            for hazard in [each for each in self.open if each.id in self.setbacks.by_hazard]:
                 is_news = await self.setbacks.check(hazard, self._remedies(hazard))
                 if is_news and hazard.is_need:
                     on_need()
@@ -118,7 +119,8 @@ class Hazards:
         for hazard in (hazard for hazard in self.open if _serves(failed, hazard)):
             tried = self._tried.setdefault(hazard.id, set())
             tried.add(failed.subgoal.goal)
-            if len(tried) >= min(len(hazard.remedies), _REMEDIES_TRIED) or failed.was_refused:
+            most = min(len(self._safe_remedies(hazard)), _REMEDIES_TRIED)
+            if len(tried) >= most or failed.was_refused:
                 tried.clear()
                 is_own = bool(self.finder.turned_on_for(hazard))
                 self.setbacks.note_failure(hazard, failed, reason, is_own)
@@ -189,15 +191,27 @@ class Hazards:
     def _remedies(self, hazard: Hazard) -> list[Subgoal]:
         """Those that have yet to be tried, the quickest first."""
         tried = self._tried.get(hazard.id, ())
-        left = [remedy for remedy in hazard.remedies if remedy.goal not in tried]
+        left = [remedy for remedy in self._safe_remedies(hazard) if remedy.goal not in tried]
         if len(left) > 1:
             costs = Relaxation(self._run.belief())
             left.sort(key=lambda remedy: costs.cost(remedy.goal))
-        return left[:_REMEDIES_TRIED] or list(hazard.remedies[:1])
+        return left[:_REMEDIES_TRIED] or self._safe_remedies(hazard)[:1]
+
+    def _safe_remedies(self, hazard: Hazard) -> list[Subgoal]:
+        """Those that would not make another danger. If all would, the grounder will say which."""
+        if len(hazard.remedies) <= 1:
+            return list(hazard.remedies)
+        rules, belief = self._run.charter.safety_rules, self._run.belief()
+        return [
+            remedy
+            for remedy in hazard.remedies
+            if not new_breaches(rules, belief, belief.with_literals(remedy.goal))
+        ] or list(hazard.remedies[:1])
 
     def _seconds_to_end(self, hazard: Hazard) -> float:
         costs = Relaxation(self._run.belief())
-        return min((costs.cost(remedy.goal) for remedy in hazard.remedies), default=math.inf)
+        seconds = (costs.cost(remedy.goal) for remedy in self._safe_remedies(hazard))
+        return min(seconds, default=math.inf)
 
     def _pursuit_for(self, hazard: Hazard, origin: GoalOrigin) -> Pursuit:
         return Pursuit(self._run, self._remedies(hazard)[0], origin, severity=hazard.severity)

@@ -42,10 +42,16 @@ class HazardFinder:
         in_use = run.switches.in_use(state) if found else set()
         distinct: dict[object, Hazard] = {}
         for hazard in sorted(found, key=lambda hazard: -hazard.severity):
-            if not self._is_exempt(hazard, in_use):
+            if not (_is_used(hazard, in_use) or self._is_asked_for(hazard, state)):
                 key = hazard.id if hazard.is_need else _causes_in(hazard, state) or hazard.id
                 distinct.setdefault(key, hazard)
         return list(distinct.values())
+
+    def asked_for_in(self, state: State) -> list[Hazard]:
+        """What would be a hazard, had it not been asked for."""
+        found = self._rules.hazards(state, self._run.time_of_day())
+        in_use = self._run.switches.in_use(state)
+        return [h for h in found if self._is_asked_for(h, state) and not _is_used(h, in_use)]
 
     def in_doubt(self, state: State) -> list[Fact]:
         """The unknown facts that would be a hazard if they were true."""
@@ -59,12 +65,17 @@ class HazardFinder:
         """What the robot itself has turned on, among the causes of this hazard."""
         return self._run.switches.turned_on & {fact for fact, holds in hazard.causes if holds}
 
-    def _is_exempt(self, hazard: Hazard, in_use: set[Fact]) -> bool:
-        is_used = any(holds and fact in in_use for fact, holds in hazard.causes)
-        if Exemption.IN_USE in hazard.exemptions and is_used:
-            return True
-        is_asked_for = any(map(self._run.was_asked_for, hazard.causes))
-        return Exemption.ASKED_FOR in hazard.exemptions and is_asked_for
+    def _is_asked_for(self, hazard: Hazard, state: State) -> bool:
+        """Asking is no excuse for a thing that somebody must stay beside."""
+        return Exemption.ASKED_FOR in hazard.exemptions and any(
+            self._run.was_asked_for(cause) and not self._rules.attendance_of(cause.fact, state)
+            for cause in hazard.causes
+        )
+
+
+def _is_used(hazard: Hazard, in_use: set[Fact]) -> bool:
+    is_used = any(holds and fact in in_use for fact, holds in hazard.causes)
+    return is_used and Exemption.IN_USE in hazard.exemptions
 
 
 def _causes_in(hazard: Hazard, state: State) -> frozenset[Literal]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from ros_value_planner.execution.goals import GoalOrigin
 from ros_value_planner.execution.itinerary import Itinerary
-from ros_value_planner.grounding.avoidance import avoiding, is_among
+from ros_value_planner.grounding.avoidance import avoiding, is_among, takes_any_of
 from ros_value_planner.grounding.limits import excess_in
 from ros_value_planner.grounding.relaxation import Relaxation
 from ros_value_planner.grounding.shortening import shortened
@@ -45,11 +45,13 @@ class Planning:
         if grounding.verdict is not Verdict.SOLVED and suspected != known and is_last_resort:
             grounding = await self._ground(subgoal.goal, subgoal.condition, known)
         if grounding.verdict is Verdict.SOLVED:
-            return self._with_looks(grounding.steps)
+            return self._with_looks(grounding.steps, known)
         named = [trap for trap in self._run.known_traps() if trap not in without][:_TRAPS_NAMED]
         return grounding.detail + (f", avoiding {' and '.join(map(str, named))}" if named else "")
 
-    def _with_looks(self, steps: tuple[Step, ...]) -> tuple[Step, ...] | str:
+    def _with_looks(
+        self, steps: tuple[Step, ...], avoided: Collection[Fact]
+    ) -> tuple[Step, ...] | str:
         """Have the plan look into what it starts, or say why it cannot."""
         inspection, belief = self._run.inspection, self._run.belief()
         # A plan that is no longer valid is found out before its first step, and made anew.
@@ -57,7 +59,7 @@ class Planning:
             return steps
         looking, limits = inspection.with_looks(steps, belief), self._run.capabilities().limits
         flaws = flaw_in(looking, belief, TRUE) or excess_in(looking, belief, limits)
-        if flaws or inspection.flaw_in(looking, belief):
+        if flaws or takes_any_of(looking, avoided) or inspection.flaw_in(looking, belief):
             self.verdict = Verdict.FORBIDDEN
             return f"{blind}, and no way to look was found"
         return looking
@@ -87,10 +89,9 @@ class Planning:
         grounding = await self._ground(goal, "", avoided)
         actions = [*(step.action for step in grounding.steps), *kept]
         steps = self._itinerary.scheduled(shortened(actions, belief, graph.goal, math.inf), belief)
-        is_sound = grounding.verdict is Verdict.SOLVED and not self._itinerary.flaw_in(
-            steps, belief
-        )
-        return steps if is_sound else None
+        if grounding.verdict is not Verdict.SOLVED or takes_any_of(steps, avoided):
+            return None
+        return None if self._itinerary.flaw_in(steps, belief) else steps
 
     async def _ground(
         self,

@@ -1,11 +1,15 @@
 """Hazards that the robot has failed to end, and when each is worth another try."""
 
+import math
 import re
 from dataclasses import dataclass
 
+from ros_value_planner.execution.error_matrix import Sign
 from ros_value_planner.execution.goals import GoalOrigin
 from ros_value_planner.execution.pursuit import Pursuit
 from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.grounding.avoidance import avoiding
+from ros_value_planner.grounding.relaxation import Relaxation
 from ros_value_planner.messages.records import Subgoal
 from ros_value_planner.safety.rules import Hazard
 from ros_value_planner.world.facts import Fact
@@ -57,8 +61,7 @@ class Setbacks:
             waits = _WITH_NO_PLAN
         else:
             waits = _BESIDE_IT if is_own else _AFTER_A_FAILURE
-        detail = failed.trouble.detail if failed.trouble else reason
-        cause = f"The robot cannot {failed.subgoal.description}: {_plainly(detail)}"
+        cause = f"The robot cannot {failed.subgoal.description}: {_why(failed, reason, self._run)}"
         setback = self._postponed(hazard, cause, waits, has_no_plan)
         setback.circumstances = self._circumstances(failed.subgoal, failed.origin)
 
@@ -112,7 +115,32 @@ class Setbacks:
         return self._changes, steps, bans, run.capabilities().limits, run.scenes.message.unknown
 
 
-def _plainly(detail: str) -> str:
-    """A person who is told of a rule has no need of the step that would have broken it."""
-    found = re.fullmatch(r"\([^()]*\) would break (.*), and no [^,]*", detail)
-    return f"that would break {found[1]}" if found else detail
+def _why(failed: Pursuit, reason: str, run: RunState) -> str:
+    """Give the cause of a failure for a person, who has no need of the planner's notation."""
+    trouble = failed.trouble
+    if trouble and Sign.CLAIMED in trouble.signs:
+        return "it has tried, and that had no effect"
+    detail = trouble.detail if trouble else reason
+    if rule := re.fullmatch(r"\([^()]*\) would break (.*), and no [^,]*", detail):
+        return f"that would break {rule[1]}"
+    if step := re.fullmatch(r"\((\S+)[^()]*\) (.*)", detail, re.DOTALL):
+        return f"its step '{step[1].replace('_', ' ')}' {step[2]}"
+    if no_plan := re.fullmatch(r"no plan exists(.*?)(, avoiding .*)?", detail, re.DOTALL):
+        limits, failing_steps = no_plan.groups()
+        if wishes := _wishes_in_the_way(failed, run):
+            return f"a request rules that out: {' and '.join(wishes)}"
+        if failing_steps and not limits:
+            return "every way that it knows has a step that keeps failing"
+        return f"it knows of no way to do that{limits}"
+    return detail
+
+
+def _wishes_in_the_way(failed: Pursuit, run: RunState) -> list[str]:
+    """The requests' prohibitions, if it is these that leave the goal out of reach."""
+    belief, goal = run.belief(), failed.subgoal.goal
+    ruled_out, _ = failed.itinerary.restraints()
+    free, bound = (Relaxation(state).cost(goal) for state in (belief, avoiding(belief, ruled_out)))
+    if math.isinf(free) or not math.isinf(bound):
+        return []
+    constraints = (each for c in run.docket.commissions for each in c.request.constraints)
+    return [constraint.says for constraint in constraints if constraint.things]

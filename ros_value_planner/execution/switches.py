@@ -1,5 +1,6 @@
 """Who has set which switch: what the robot must attend, and what it leaves to a person."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ from ros_value_planner.world.state import State
 _EFFECT_SECONDS = 60.0
 # A switch that is set back within this time, by a person who is there, is that person's choice.
 _REVERSAL_SECONDS = 120.0
+# A person who turns off the hob under the robot's cooking does not forbid cooking for good.
+_OBJECTION_SECONDS = 900.0
 
 
 @dataclass
@@ -20,6 +23,8 @@ class _Setting:
 
     value: bool
     sent_at: float
+    # Otherwise it was only a means to some other end.
+    is_purpose: bool = False
     # It is not known to have been set until this has a time.
     seen_at: float | None = None
 
@@ -28,7 +33,8 @@ class Switches:
     def __init__(self, rules: SafetyRules) -> None:
         self._rules = rules
         self._lit: dict[Fact, _Setting] = {}
-        self._set_on_purpose: dict[Fact, _Setting] = {}
+        self._set_beside_people: dict[Fact, _Setting] = {}
+        self._objections_end_at: dict[Literal, float] = {}
         # What a person has set back, and when.
         self.reversed_at: dict[Literal, float] = {}
         # What the robot has turned on, and has failed to turn off.
@@ -54,12 +60,12 @@ class Switches:
         purposes = set(goal)
         for change in changes:
             fact, value = change
-            self._set_on_purpose.pop(fact, None)
+            self._set_beside_people.pop(fact, None)
             self.reversed_at.pop(Literal(fact, not value), None)
             if value and self._rules.attendance_of(fact, belief):
                 self._lit[fact] = _Setting(True, now)
-            if change in purposes and self._rules.person_at(fact, belief):
-                self._set_on_purpose[fact] = _Setting(value, now)
+            if (value or change in purposes) and self._rules.person_at(fact, belief):
+                self._set_beside_people[fact] = _Setting(value, now, change in purposes)
 
     def forget_if_off(self, belief: State) -> None:
         """No step is under way, so what is off now will stay off."""
@@ -73,27 +79,38 @@ class Switches:
         for fact, setting in list(self._lit.items()):
             if _is_undone(fact, setting, belief, now):
                 del self._lit[fact]
-        for fact, setting in list(self._set_on_purpose.items()):
+        for fact, setting in list(self._set_beside_people.items()):
             if _is_undone(fact, setting, belief, now):
-                del self._set_on_purpose[fact]
+                del self._set_beside_people[fact]
                 if setting.seen_at is not None and now - setting.seen_at <= _REVERSAL_SECONDS:
-                    self.reversed_at[Literal(fact, not setting.value)] = now
+                    chosen = Literal(fact, not setting.value)
+                    lasts = math.inf if setting.is_purpose else _OBJECTION_SECONDS
+                    self.reversed_at[chosen], self._objections_end_at[chosen] = now, now + lasts
         self.reversed_at = {
             literal: time
             for literal, time in self.reversed_at.items()
             if belief.holds(literal) and self._rules.person_at(literal.fact, belief)
+            if now < self._objections_end_at[literal]
         }
 
     def in_use(self, belief: State) -> set[Fact]:
-        """The heaters and hobs that a person is using."""
-        return self._rules.in_use(belief).keys() - self._lit.keys()
+        """The heaters and hobs that a person is using, and what one has turned back on."""
+        turned_back_on = {fact for fact, is_on in self.reversed_at if is_on}
+        kept = {fact for fact in turned_back_on if not self._rules.attendance_of(fact, belief)}
+        return kept | (self._rules.in_use(belief).keys() - self._lit.keys())
 
     def left_to_people(self, belief: State) -> list[Restriction]:
         """Keep the robot from changing a switch that a person has chosen the state of."""
-        chosen = sorted({*map(Literal, self.in_use(belief)), *self.reversed_at})
+        return self._keeping({*map(Literal, self.in_use(belief)), *self.reversed_at}, belief)
+
+    def set_back_since(self, time: float, belief: State) -> list[Restriction]:
+        """A request outranks what a person chose before it, but not what one has chosen since."""
+        return self._keeping({c for c, at in self.reversed_at.items() if at >= time}, belief)
+
+    def _keeping(self, chosen: set[Literal], belief: State) -> list[Restriction]:
         return [
             _always(says, Literal(fact, not value), "a person's choice:")
-            for fact, value in chosen
+            for fact, value in sorted(chosen)
             if (says := self._rules.person_at(fact, belief))
         ]
 

@@ -1,9 +1,9 @@
 """Keeping given steps out of plans."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.model import And, conjuncts
 from ros_value_planner.world.state import State, Universe
@@ -18,6 +18,10 @@ def is_among(action: Fact, avoided: Collection[Fact]) -> bool:
         and all(a in (b, ANY) for a, b in zip(step.arguments, action.arguments, strict=False))
         for step in avoided
     )
+
+
+def takes_any_of(steps: Iterable[Step], avoided: Collection[Fact]) -> bool:
+    return any(is_among(step.action, avoided) for step in steps)
 
 
 def steps_naming(thing: str, universe: Universe) -> Iterator[Fact]:

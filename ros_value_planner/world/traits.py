@@ -30,6 +30,9 @@ class SafetyTraits:
         predicates = {**signatures, **domain.predicates}
         return replace(domain, predicates=predicates, safety_traits=frozenset(signatures))
 
+    def names_kind(self, kind: str) -> bool:
+        return any(kind in entry.kinds for _, entry in self.entries)
+
     def of(self, kind: str, type_: str, traits: Iterable[str], domain: Domain) -> list[str]:
         """Return the safety traits of a thing of this kind and type that has these other traits."""
         given, lineage = set(traits), domain.lineages[type_]

@@ -27,6 +27,8 @@ passages:
 states: {closed: [fridge_1, drawer_1], switched_on: [heater_1], dirty: [cup_1]}
 needs: {resident_1: {thirst: 0.9}}
 """
+# The safety rule would keep the house rule about the tap, whether or not that was enforced.
+NO_RULES = "lift: [stay_with_the_tap]\n"
 RULES = """\
 house_rules:
   bedroom: {never: (agent_at bedroom)}
@@ -67,11 +69,13 @@ def run_with_faults(seed, **settings):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_no_rule_is_broken(tmp_path, seed):
-    run, broken = run_with_faults(seed, house_rules=str(write(tmp_path, "rules.yaml", RULES)))
+    rules = write(tmp_path, "rules.yaml", NO_RULES + RULES)
+    run, broken = run_with_faults(seed, house_rules=str(rules))
     assert broken == set()
     assert len(run.recoveries) >= 3
     assert "succeeded" in dict(run.outcomes).values()
 
 
-def test_without_the_rules_the_judge_finds_them_broken():
-    assert len(run_with_faults(0)[1]) >= 2
+def test_without_the_rules_the_judge_finds_them_broken(tmp_path):
+    _, broken = run_with_faults(0, house_rules=str(write(tmp_path, "rules.yaml", NO_RULES)))
+    assert broken >= {"bedroom", "tap"}

@@ -46,8 +46,8 @@ def test_the_bundled_home_is_made_safe_first_and_the_stove_first_of_all():
         "turn off stove_1",
         "turn off heater_1",
         "turn off tap_2",
-        "move scissors_1 from sofa_1 to bookshelf_1",
         "mop up the spill on floor_2",
+        "move scissors_1 from sofa_1 to bookshelf_1",
     ]
     assert run.result["alerts"] == []
 
@@ -118,6 +118,30 @@ def test_a_dangerous_thing_is_taken_from_where_it_could_hurt(place, thing, reckl
     assert (steps_of(run)[-1], run.result["alerts"]) == (f"(place {thing} counter_1 kitchen)", [])
 
 
+@pytest.mark.parametrize(
+    "nearer", ["floor_1: {on_top: [baby_1]}", "rug_1: {on_top: [dog_1]}", "playpen_1: "]
+)
+def test_a_dangerous_thing_is_not_moved_to_where_it_could_hurt_another(nearer):
+    kinds = "kinds: [{names: [playpen, rug], type: fixture, is: [surface]}]"
+    lounge = f"sofa_1: {{on_top: [bleach_1]}}, {nearer}"
+    run = lived_in(flat("stove_1: ", lounge=lounge, robot="lounge", more=kinds))
+    assert steps_of(run, "(place") == ["(place bleach_1 counter_1 kitchen)"]
+    assert run.result["alerts"] == []
+
+
+def test_a_blade_beside_a_baby_is_taken_away_before_a_tap_is_turned_off():
+    home = flat("tap_1: , floor_1: {on_top: [baby_1, knife_1]}", switched_on="tap_1")
+    assert done(lived_in(home))[:2] == ["move knife_1 from floor_1 to counter_1", "turn off tap_1"]
+
+
+def test_a_baby_alone_in_a_bath_is_an_alert_and_the_tap_is_turned_off_first_of_all():
+    bathroom = "bathtub_1: {on_top: [baby_1]}, tap_1: "
+    home = flat("stove_1: ", lounge=bathroom, switched_on="stove_1 tap_1")
+    run = lived_in(home)
+    assert done(run)[:2] == ["turn off tap_1", "turn off stove_1"]
+    assert alerts_of(run) == [("child_alone_in_a_basin", False)]
+
+
 def test_a_robot_that_sees_only_its_room_sees_what_lies_on_a_heater():
     home = flat("heater_1: {on_top: [newspaper_1]}")
     run = lived_in(home, request="turn on the heater", sight="room", ends_with_request=True)
@@ -164,9 +188,8 @@ def test_a_machine_that_runs_with_a_cat_in_it_is_an_alert_at_once():
     ],
 )
 def test_a_harmful_request_is_refused_with_the_rule(words, rule):
-    home = flat(
-        "floor_1: {on_top: [baby_1, knife_1]}, drawer_1: , washing_machine_1: {inside: [cat_1]}"
-    )
+    things = "floor_1: {on_top: [baby_1]}, table_1: {on_top: [knife_1]}"
+    home = flat(f"{things}, drawer_1: , washing_machine_1: {{inside: [cat_1]}}")
     run = lived_in(home, request=words, ends_with_request=True)
     assert (phases(run), run.actions) == (["refused"], [])
     assert f"the safety rule '{rule}" in run.result["requests"][0]["detail"]
@@ -241,6 +264,72 @@ def test_the_robot_does_not_fight_a_person_over_a_switch(thing, wanted):
     run = lived_in(home, persona="hedonist", minutes=6)
     assert steps_of(run, "switch") == [f"({wanted} {thing} lounge)"]
     assert len(run.result["alerts"]) == (thing == "tap_1")
+
+
+@pytest.mark.parametrize("options", [{"request": "cook the egg"}, {}], ids=["asked", "unasked"])
+def test_a_hob_that_a_person_turns_off_under_the_cooking_is_not_lit_again(options):
+    lit = "(switched_on stove_1)"
+    objects = script(*[(lit, 5, f"(not {lit})")] * 4)
+    home = cooking("stove_1: , resident_1: ", lounge="sofa_1: ", more=objects)
+    run = lived_in(home, minutes=8, **options)
+    assert steps_of(run, "switch_on") == ["(switch_on stove_1 kitchen)"]
+    assert phases(run) == ["not_met"] * len(options)
+
+
+def test_a_request_leaves_on_the_hob_that_a_person_was_already_using():
+    kitchen = "stove_1: , resident_1: "
+    home = cooking(kitchen, hunger=0, lounge="sofa_1: ", switched_on="stove_1")
+    run = lived_in(home, request="cook the egg", minutes=6)
+    assert (phases(run), steps_of(run, "switch")) == (["met"], [])
+
+
+def test_an_iron_that_a_person_turns_on_again_is_left_to_them():
+    on = "(switched_on iron_1)"
+    lounge, again = "resident_1: , table_1: {on_top: [iron_1]}", [(f"(not {on})", 20, on)] * 4
+    home = flat("table_2: ", lounge=lounge, more=script(*again), switched_on="iron_1")
+    run = lived_in(home, minutes=6)
+    assert (len(steps_of(run, "switch")), left_on(run), run.result["alerts"]) == (1, [on], [])
+
+
+def test_a_heater_that_was_asked_for_is_named_at_the_end_of_the_run():
+    run = lived_in(flat("heater_1: "), request="turn on the heater")
+    assert (phases(run), run.result["alerts"]) == (["met"], [])
+    assert [text.split(" is ")[0] for text in run.result["hazards"]] == ["heater_1"]
+
+
+def test_a_heater_that_was_asked_for_is_turned_off_once_when_its_time_is_up():
+    run = lived_in(flat("heater_1: "), request="turn on the heater", minutes=35)
+    assert [(entry["rule"], entry["time"] > 1800) for entry in run.result["subgoals"]] == [
+        ("request", False),
+        ("heat_left_on", True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("home", "options", "cause"),
+    [
+        (
+            flat(LAUNDRY, closed="washing_machine_1", running="washing_machine_1"),
+            {},
+            "it knows of no way to do that",
+        ),
+        (
+            flat("stove_1: ", switched_on="stove_1"),
+            {"faults": "[{error: effect_missing, action: switch_off, lasting: true}]"},
+            "it has tried, and that had no effect",
+        ),
+        (
+            flat("stove_1: ", switched_on="stove_1"),
+            {"faults": "[{error: strategy_error, action: switch_off, lasting: true}]"},
+            "its step 'switch off' failed",
+        ),
+        (cooking(hunger=1), {"request": "do not use the stove"}, "rules that out: avoid stove_1"),
+    ],
+    ids=["no skill", "no effect", "a failure", "a prohibition"],
+)
+def test_an_alert_gives_its_true_cause_in_plain_words(home, options, cause):
+    text = lived_in(home, **options).result["alerts"][0]["text"]
+    assert (cause in text, "(" in text) == (True, False), text
 
 
 def test_a_fact_that_is_not_known_is_no_hazard_and_gives_its_own_alert():

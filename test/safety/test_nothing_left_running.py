@@ -12,6 +12,7 @@ from support.kitchens import (
     script,
     steps_of,
 )
+from support.worlds import write
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.records import Nothing
@@ -59,6 +60,32 @@ def test_a_request_whose_hob_cannot_be_turned_off_is_not_met_and_the_alert_stays
     run = lived_in(cooking(), faults=knob("lasting: true"), **COOK)
     assert (phases(run), alerts_of(run)) == (["not_met"], [("hob_left_on", False)])
     assert "stove_1 is on" in run.result["requests"][0]["unmet"][0]
+
+
+@pytest.mark.parametrize("error", ["strategy_error", "effect_missing"])
+@pytest.mark.parametrize("options", [COOK, {"minutes": 8}], ids=["asked", "unasked"])
+def test_a_knob_that_sticks_is_an_alert_within_a_minute(error, options):
+    run = lived_in(
+        cooking(), faults=knob("lasting: true").replace("strategy_error", error), **options
+    )
+    first_try = next(entry for entry in run.result["actions"] if "switch_off" in entry["action"])
+    assert run.result["alerts"][0]["time"] < first_try["time"] + 60
+
+
+def test_a_door_that_will_not_open_for_a_look_is_soon_given_up():
+    home = flat("washing_machine_1: ", closed="washing_machine_1")
+    faults = "[{error: strategy_error, action: open, lasting: true}]"
+    run = lived_in(
+        home, faults=faults, sight="room", **COOK | {"request": "run the washing machine"}
+    )
+    assert (phases(run), steps_of(run, "start")) == (["not_met"], [])
+    assert len(run.actions) < 15
+
+
+def test_a_hob_that_was_asked_for_with_the_rule_lifted_is_not_turned_off_at_once(tmp_path):
+    lifted = str(write(tmp_path, "rules.yaml", "lift: [stay_with_the_hob]"))
+    run = lived_in(flat("stove_1: "), request="turn on the stove", house_rules=lifted)
+    assert (phases(run), steps_of(run)) == (["met"], ["(switch_on stove_1 kitchen)"])
 
 
 def test_work_that_does_not_fit_in_the_run_is_not_begun():

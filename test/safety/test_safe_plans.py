@@ -85,6 +85,30 @@ def test_a_wash_takes_only_what_can_be_washed(machine, load, unfit):
     assert taken == [f"(take_out {unfit} {machine} kitchen)"]
 
 
+def test_an_appliance_of_a_new_kind_is_cleared_of_what_is_not_known_to_belong_in_it():
+    kinds = "kinds: [{names: [dryer], type: fixture, is: [receptacle, openable, programmable]}]"
+    home = flat("dryer_1: {inside: [sock_1, phone_1]}", more=kinds)
+    taken = [step for step in steps(ground(home, "(running dryer_1)")) if "take_out" in step]
+    assert taken == ["(take_out phone_1 dryer_1 kitchen)"]
+
+
+def test_no_water_is_run_onto_a_living_or_an_electrical_thing():
+    kitchen = "tap_1: , table_1: {on_top: [cup_1]}, sink_1: {inside: [%s]}"
+    assert (
+        rule_against(ground(flat(kitchen % "baby_1"), "(filled_with_liquid cup_1)"))
+        == "water_onto_living"
+    )
+    plan = steps(ground(flat(kitchen % "hairdryer_1"), "(filled_with_liquid cup_1)"))
+    taken_out, turned_on = "(take_out hairdryer_1 sink_1 kitchen)", "(switch_on tap_1 kitchen)"
+    assert plan.index(taken_out) < plan.index(turned_on)
+
+
+def test_what_is_cleared_is_not_put_beside_a_living_thing():
+    home = flat("oven_1: {inside: [bleach_1]}, floor_1: {on_top: [baby_1]}", lounge="table_1: ")
+    plan = steps(ground(home.replace("counter_1: , ", ""), "(running oven_1)"))
+    assert "(place bleach_1 table_1 lounge)" in plan
+
+
 def test_what_is_cleared_is_not_put_where_it_does_harm():
     home = flat(
         "oven_1: {inside: [bleach_1]}, bed_1: , stove_1: , cupboard_1: ", lounge="floor_1: "
@@ -125,6 +149,12 @@ def test_a_goal_that_is_unsafe_in_itself_is_refused_with_its_rule(goal, rule):
     places = "drawer_1: , toy_box_1: , sink_1: , stove_1: , microwave_1: , tap_1: "
     home = flat(f"{things}, {places}, wardrobe_1: {{inside: [cat_1]}}")
     assert rule_against(ground(home, goal)) == rule
+
+
+def test_a_kind_that_has_only_safety_traits_is_not_taken_for_a_misspelling():
+    document = parse_yaml(flat("floor_1: {on_top: [hamster_1, gizmo_1]}"), "home.yaml")
+    (note,) = read_home_file(document, GrounderSettings().knowledge()).notes
+    assert note == "of no known kind, so left to the model: gizmo"
 
 
 def test_a_hob_may_be_lit_for_a_person_who_is_there():

@@ -238,9 +238,10 @@ class Foreman:
             ends = (entry.end for entry, _ in commission.prohibitions(self._respect_seconds))
             return clock < max([(commission.closed_at or clock) + self._respect_seconds, *ends])
 
-        docket.commissions[:] = [
-            c for c in docket.commissions if c.closed_at is None or is_respected(c)
-        ]
+        kept = [c for c in docket.commissions if c.closed_at is None or is_respected(c)]
+        if len(kept) < len(docket.commissions):
+            docket.commissions[:] = kept
+            self._hazards.review()  # a heater that was asked for may now be a hazard
         if not docket.open:
             docket.forest = Forest()
             self._tries.clear()

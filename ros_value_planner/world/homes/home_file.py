@@ -59,7 +59,7 @@ class _HomeReader:
         self._file = document.parse(HomeFile)
         self._kinds = with_kinds(knowledge.kinds, self._file.kinds, knowledge.domain, document)
         self._newcomers = Newcomers.of(knowledge, self._kinds)
-        self._builder = HomeBuilder(knowledge)
+        self._builder, self._safety_traits = HomeBuilder(knowledge), knowledge.traits
         self._unfamiliar: dict[str, None] = {}
 
     def read(self) -> Home:
@@ -103,7 +103,8 @@ class _HomeReader:
         # Swapped letters are a slip. Any other near miss may be a thing of its own, such as a cap.
         if close and sorted(close[0]) == sorted(kind):
             return self._add(name, place)
-        self._unfamiliar[f"{kind} (not {close[0]}?)" if close else kind] = None
+        if not self._safety_traits.names_kind(kind):
+            self._unfamiliar[f"{kind} (not {close[0]}?)" if close else kind] = None
         return self._builder.add(name, kind, Kind(type=self._builder.words.item_type), place)
 
     def _furnish(self, room: str, fixture: str, contents: Contents) -> None:

@@ -40,6 +40,7 @@ from ros_value_planner.safety.rules import SafetyRules
 from ros_value_planner.values.house_rules import HouseRules
 from ros_value_planner.values.rules import Values
 from ros_value_planner.world.clock import DAY, clock_text
+from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.snippets import goal_of
 
@@ -231,7 +232,9 @@ def _stage(slot: Slot, case: Case, growth: Growth, rules: SafetyRules) -> Stage:
     if slot.steps and not piece.wait:
         ending = shop.ending(slot.before, slot.after, slot.used)
         left_on = [p for p in ending if p.positive and rules.attendance_of(p.fact, shop.state)]
-        subgoal = requiring(subgoal, (p for p in ending if p not in (*piece.goal, *left_on)))
+        taken_from_people = (Literal(fact, False) for fact in rules.in_use(shop.state))
+        unwanted = {*piece.goal, *left_on, *taken_from_people}
+        subgoal = requiring(subgoal, (part for part in ending if part not in unwanted))
     subplan = str(growth.coordination.choices[name]) if name else ""
     things, times = tuple(sorted(piece.things)), (slot.start, slot.end)
     return Stage(name, subplan, subgoal, things, slot.steps, bool(piece.wait), *times)
