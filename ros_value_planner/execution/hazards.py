@@ -9,6 +9,7 @@ from ros_value_planner.execution.goals import GoalOrigin
 from ros_value_planner.execution.open_hazards import HazardFinder
 from ros_value_planner.execution.pursuit import Pursuit
 from ros_value_planner.execution.run_state import RunState
+from ros_value_planner.execution.safety import Errand
 from ros_value_planner.execution.setbacks import Setbacks
 from ros_value_planner.grounding.relaxation import Relaxation
 from ros_value_planner.memory.belief import fault_in, updated
@@ -140,11 +141,16 @@ class Hazards:
         caused = turned_on | {fact for fact, _ in hazard.causes & pursuit.itinerary.changes_made}
         return any(map(pursuit.will_change, caused))
 
-    def is_left_to_a_person(self, pursuit: Pursuit) -> bool:
-        """Whether a person has begun to use the thing that this hazard's work would turn off."""
-        in_use = self._run.switches.in_use(self._run.belief())
-        is_used = any(fact in in_use for fact, _ in pursuit.subgoal.goal)
-        return is_used and not any(_serves(pursuit, hazard) for hazard in self.open)
+    def objection_to(self, pursuit: Pursuit) -> str | None:
+        """Say why this work on a hazard should be dropped, if it should."""
+        belief, goal = self._run.belief(), pursuit.subgoal.goal
+        if any(_serves(pursuit, hazard) for hazard in self.open) or all(map(belief.holds, goal)):
+            return None
+        if not self._run.switches.in_use(belief).isdisjoint(fact for fact, _ in goal):
+            return "a person is now using it"
+        # A knife is no hazard while it is in the hand, but it has yet to be put somewhere.
+        is_carrying = self._run.charter.safety.subgoal(Errand.PUT_DOWN, belief) is not None
+        return None if is_carrying else "it is no longer a hazard"
 
     def is_hopeless(self, hazard: Hazard) -> bool:
         setback = self.setbacks.by_hazard.get(hazard.id)

@@ -296,8 +296,8 @@ class Work:
         return True
 
     def _objection_to(self, pursuit: Pursuit) -> str | None:
-        if pursuit.origin is GoalOrigin.HAZARD and self._hazards.is_left_to_a_person(pursuit):
-            return "a person is now using it"
+        if pursuit.origin is GoalOrigin.HAZARD and (cause := self._hazards.objection_to(pursuit)):
+            return cause
         return self._requests.objection_to(pursuit)
 
     def _note_success(self, pursuit: Pursuit) -> None:

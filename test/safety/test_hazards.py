@@ -129,6 +129,14 @@ def test_a_dangerous_thing_is_not_moved_to_where_it_could_hurt_another(nearer):
     assert run.result["alerts"] == []
 
 
+def test_interrupted_work_is_dropped_if_its_hazard_has_ended_in_another_way():
+    put_away = "(and (not (on_surface knife_1 bed_1)) (in_receptacle knife_1 drawer_1))"
+    events = script(("()", 3, "(switched_on stove_1)"), ("()", 6, put_away))
+    home = flat("stove_1: , drawer_1: ", lounge="bed_1: {on_top: [knife_1]}", more=events)
+    run = lived_in(home)
+    assert (done(run)[0], steps_of(run, "knife_1")) == ("turn off stove_1", [])
+
+
 def test_a_blade_beside_a_baby_is_taken_away_before_a_tap_is_turned_off():
     home = flat("tap_1: , floor_1: {on_top: [baby_1, knife_1]}", switched_on="tap_1")
     assert done(lived_in(home))[:2] == ["move knife_1 from floor_1 to counter_1", "turn off tap_1"]
