@@ -10,6 +10,7 @@ from ros_value_planner.files.paths import config_folder
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SUFFIXES = ".py", ".yaml", ".pddl", ".txt", ".safetensors"
 _HASH_CHARACTERS = 12
+_GIT_SECONDS = 30
 
 
 @cache
@@ -34,8 +35,10 @@ def version_of(package: Path, config: Path) -> str:
 def _git(folder: Path, *arguments: str) -> str | None:
     try:
         command = ["git", "--no-optional-locks", "-C", str(folder), *arguments]
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
-    except (OSError, subprocess.CalledProcessError):
+        return subprocess.run(
+            command, capture_output=True, text=True, check=True, timeout=_GIT_SECONDS
+        ).stdout.strip()
+    except (OSError, subprocess.SubprocessError):
         return None
 
 

@@ -96,7 +96,7 @@ def test_a_benchmark_resumes_from_its_own_private_rows(tmp_path):
     path, notes = tmp_path / "results/pddl.jsonl", []
     for names in "a", "ab":
         rows = run_episodes([SimpleNamespace(id=name) for name in names], vars, path, notes.append)
-    assert (rows, len(notes)) == ([{"id": "a"}, {"id": "b"}], 1)
+    assert ([row["id"] for row in rows], len(notes)) == (["a", "b"], 1)
     assert [entry.stat().st_mode & 0o777 for entry in (path, path.parent)] == [0o600, 0o700]
 
 

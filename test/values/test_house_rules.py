@@ -107,8 +107,8 @@ def test_a_bad_rule_is_refused_with_its_place(tmp_path, body, cause):
 
 
 def test_a_rule_reads_what_the_model_has_appraised(tmp_path):
-    name = rules(tmp_path, "{for: '?i - item', never: '(and (dangerous ?i) (on_surface ?i sofa))'}")
-    katana = "robot: {room: a}\nrooms: {a: {sofa_1: {on_top: [katana_1]}, table_1: }}"
+    name = rules(tmp_path, "{for: '?i - item', never: '(and (dangerous ?i) (on_surface ?i desk))'}")
+    katana = "robot: {room: a}\nrooms: {a: {desk_1: {on_top: [katana_1]}, table_1: }}"
     run = run_home(katana, house_rules=name, model=ScriptedModel("Yes"))
     assert [(s["rule"], s["outcome"]) for s in run.result["subgoals"]] == [
         ("house_rule", "succeeded")
