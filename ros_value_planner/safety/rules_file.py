@@ -102,8 +102,9 @@ def read_safety_rules(
     """
     rules: dict[tuple[str, str], Rule | None] = {}
     put_aside: tuple[Remedy, ...] = ()
+    bundled = documents[0].parse(SafetyRulesFile)
     for document in documents:
-        reader = _Reader(document, domain, is_bundled=document is documents[0])
+        reader = _Reader(document, domain, bundled)
         rules |= reader.rules()
         put_aside = (*reader.put_aside(), *put_aside)
     names = tuple(dict.fromkeys(name for _, name in rules))
@@ -144,11 +145,13 @@ def _with_bundled_names(domain: Domain) -> Domain:
 
 
 class _Reader:
-    def __init__(self, document: Document, domain: Domain, *, is_bundled: bool) -> None:
+    """An entry that was copied from the bundled file, unchanged, counts as bundled."""
+
+    def __init__(self, document: Document, domain: Domain, bundled: SafetyRulesFile) -> None:
         self._document, self._file = document, document.parse(SafetyRulesFile)
-        self._is_bundled = is_bundled
-        readable = _with_bundled_names(domain) if is_bundled else domain
-        self._scope = Scope(readable, domain.constants)
+        self._bundled = bundled
+        self._own_scope = Scope(domain, domain.constants)
+        self._bundled_scope = Scope(_with_bundled_names(domain), domain.constants)
 
     def rules(self) -> dict[tuple[str, str], Rule | None]:
         """By section and name. A bundled rule that does not fit the domain is None."""
@@ -163,11 +166,13 @@ class _Reader:
         found: dict[tuple[str, str], Rule | None] = {}
         for section, read in sections.items():
             for name, entry in getattr(self._file, section).items():
+                is_bundled = getattr(self._bundled, section).get(name) == entry
+                scope = self._bundled_scope if is_bundled else self._own_scope
                 try:
-                    snippets = self._snippets(self._scope, entry.variables, section, name)
+                    snippets = self._snippets(scope, entry.variables, section, name)
                     found[section, name] = read(name, entry, snippets)
                 except InputError:
-                    if not self._is_bundled:
+                    if not is_bundled:
                         raise
                     found[section, name] = None
         return found
@@ -175,13 +180,15 @@ class _Reader:
     def put_aside(self) -> list[Remedy]:
         remedies = []
         for index, entry in enumerate(self._file.put_aside):
+            is_bundled = entry in self._bundled.put_aside
+            scope = self._bundled_scope if is_bundled else self._own_scope
             try:
-                remedies.append(self._remedy(entry, self._scope, "put_aside", index))
+                remedies.append(self._remedy(entry, scope, "put_aside", index))
                 if len(remedies[-1].variables) != 2:
                     place = self._document.place("put_aside", index, "for")
                     raise InputError(place, "declare two variables: the thing, and the place")
             except InputError:
-                if not self._is_bundled:
+                if not is_bundled:
                     raise
         return remedies
 
@@ -225,7 +232,7 @@ class _Reader:
     def _hazard(
         self, name: str, entry: HazardEntry, snippets: Snippets, section: str = "hazards"
     ) -> Rule:
-        scope, remedies = self._scope.extended(snippets.variables), []
+        scope, remedies = snippets.scope, []
         for index, remedy in enumerate(entry.remedies):
             path = section, name, "remedies", index
             if not remedy.do:

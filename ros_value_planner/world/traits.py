@@ -52,6 +52,8 @@ def read_traits(documents: Sequence[Document], domain: Domain) -> SafetyTraits:
     predicates = traits.declared_in(domain).predicates
     for document, file in zip(documents[1:], files[1:], strict=True):
         for name, entry in file.traits.items():
+            if entry == files[0].traits.get(name):
+                continue  # It was copied from the bundled file.
             if len(predicates[name]) != 1:
                 cause = f"'{name}' cannot be a trait, as it does not take one argument"
                 raise InputError(document.place("traits", name), cause)

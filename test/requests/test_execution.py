@@ -44,10 +44,11 @@ def test_its_own_work_fills_a_gap_but_does_no_goal_early():
 
 
 def test_a_goal_that_was_reached_before_its_turn_is_not_called_met():
-    home = BARE.replace("counter_1: ,", "counter_1: {on_top: [apple_1]}, tap_1: , resident_1: ,")
+    kitchen = "counter_1: {on_top: [egg_1]}, stove_1: , tap_1: , resident_1: ,"
+    home = BARE.replace("counter_1: ,", kitchen)
     home = home.replace("states: {", "states: {switched_on: [tap_1], ")
-    run = asked(home, RequestGoal("Bring me the apple, then turn off the tap"), minutes=6)
-    assert times(run, "switch_off tap_1")[0] < times(run, "apple_1 resident_1")[0]
+    run = asked(home, RequestGoal("Bring me the egg, then turn off the tap"), minutes=6)
+    assert times(run, "switch_off tap_1")[0] < times(run, "serve_meal egg_1")[0]
     (request,) = run.result["requests"]
     assert request["unmet"] == ["turn off tap_1: it was done before its turn"]
 

@@ -11,9 +11,11 @@ from support.worlds import fact, literal, write
 from ros_value_planner.errors import InputError
 from ros_value_planner.files import config_folder, parse_yaml
 from ros_value_planner.messages.records import GroundRequest, Scene, Verdict
+from ros_value_planner.safety.rules_file import read_safety_rules
 from ros_value_planner.wiring.cores import build_grounder
 from ros_value_planner.wiring.settings import GrounderSettings
 from ros_value_planner.world.homes.home_file import read_home_file
+from ros_value_planner.world.knowledge import layered_files, load_home_domain
 
 EGG = "fridge_1: {inside: [egg_1]}"
 
@@ -214,6 +216,16 @@ def test_the_rules_hold_with_the_config_of_an_earlier_release(earlier_config):
     )
     plan = ground(home, "(running washing_machine_1)", config=earlier_config)
     assert rule_against(plan) == "living_shut_in"
+
+
+def test_a_copy_of_the_bundled_rules_suits_any_domain_as_they_do(tmp_path):
+    for name in ("safety_rules.yaml", "traits.yaml"):
+        write(tmp_path, name, (config_folder() / name).read_text() + "# A note of the user's.\n")
+    domain = write(tmp_path, "domain.pddl", "(define (domain bare) (:predicates (lit ?x)))")
+    rules = read_safety_rules(
+        layered_files(tmp_path, "safety_rules.yaml"), load_home_domain(tmp_path, domain), {}
+    )
+    assert (rules.prohibitions, "living_shut_in" in rules.unfit) == ((), True)
 
 
 def test_no_file_of_the_users_takes_a_rule_or_a_trait_away(tmp_path):

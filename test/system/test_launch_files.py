@@ -72,7 +72,7 @@ def narration(folder):
 
 
 def test_the_simulation_runs_in_a_namespace_on_sim_time_and_ends(launch, probe, tmp_path):
-    settings = {"persona": "steward", "model": TEST_MODEL, "minutes": 4, "seed": 5}
+    settings = {"persona": "steward", "model": TEST_MODEL, "minutes": 8, "seed": 5}
     settings |= {"record": tmp_path / "a bag", "page": "true", "page_address": 0}
     process = launch("simulation.launch.xml", namespace="flat", **settings)
     clock = probe.listen(Clock, "/clock", 10)
@@ -94,7 +94,7 @@ def test_the_simulation_runs_in_a_namespace_on_sim_time_and_ends(launch, probe, 
     assert {listener.node_name for listener in listeners} == onlookers
 
     probe.until(lambda: process.poll() is not None, 200)
-    assert 235 <= clock[-1].clock.sec <= 270
+    assert 475 <= clock[-1].clock.sec <= 510
     assert narration(tmp_path).count(" done ") >= 3
     assert "Value gained as steward" in narration(tmp_path)
     analysis = analysis_of(tmp_path / "a bag")

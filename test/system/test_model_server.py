@@ -9,7 +9,7 @@ from pathlib import Path
 
 import httpx2
 import pytest
-from support.commands import run_json, started, succeeded, value_planner
+from support.commands import LEFT_TO_THE_REASONER, run_json, started, succeeded, value_planner
 from support.gguf_file import write_gguf
 from support.worlds import MILK_OUT, TEST_MODEL, home, write
 
@@ -86,7 +86,7 @@ def test_a_wrong_key_is_named_as_the_cause(url, monkeypatch):
 def test_the_robot_runs_on_it(url, tmp_path, more):
     file = write(tmp_path, "home.yaml", TWO_HAZARDS)
     arguments = ("--home", file, "--minutes", 2, "--encoder", "none", "--set", "model_timeout=90")
-    result = run_json(*arguments, "--model", f"{url}/v1", *more)
+    result = run_json(*arguments, *LEFT_TO_THE_REASONER, "--model", f"{url}/v1", *more)
     assert len(succeeded(result)) == 2
     assert (result["model"]["proposals"] > 0, result["fallbacks"]) == (True, [])
 

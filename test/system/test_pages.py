@@ -11,7 +11,7 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from support.bags import BUSY, MARKUP, record_a_run, result_of
-from support.commands import COMMAND, NO_MODELS, started
+from support.commands import COMMAND, LEFT_TO_THE_REASONER, NO_MODELS, started
 from support.worlds import write
 
 from ros_value_planner import msg, srv
@@ -126,6 +126,7 @@ def test_the_live_page_shows_a_run_and_controls_it(page, probe, domain_id, tmp_p
     home, bag = write(tmp_path, "home.yaml", BUSY), tmp_path / "bag"
     command = [COMMAND, "run", *NO_MODELS, "--home", home, "--supervise", "subgoals", "--speed", 2]
     command += ["--page", "--set", "page_address=0", "--record", bag, "--domain-id", domain_id]
+    command += LEFT_TO_THE_REASONER
     environment = os.environ | {"VALUE_PLANNER_PAGE_TOKEN": TOKEN}
     with started(command, tmp_path, env=environment) as probe.watched:
         told = probe.until(lambda: re.search(r"http://[\d.:]+/", (tmp_path / "out").read_text()))

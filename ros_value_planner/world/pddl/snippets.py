@@ -34,16 +34,16 @@ class Snippets:
         self._path = path
         items = parse_all(declared, document.place(*path, "for"))
         self.variables = scope.declarations(items, variables=True)
-        self._scope = scope.extended(self.variables)
+        self.scope = scope.extended(self.variables)
 
     def condition(self, key: str, text: str) -> Formula:
-        return self._scope.condition(self._parse(key, text))
+        return self.scope.condition(self._parse(key, text))
 
     def effects(self, key: str, text: str) -> tuple[Effect, ...]:
-        return self._scope.effects(self._parse(key, text))
+        return self.scope.effects(self._parse(key, text))
 
     def term(self, key: str, text: str) -> Fact:
-        return self._scope.fact(self._parse(key, text), "function")
+        return self.scope.fact(self._parse(key, text), "function")
 
     def sentence(self, key: str, text: str) -> str:
         for variable in _VARIABLE.findall(text.lower()):
