@@ -121,7 +121,7 @@ def _why(failed: Pursuit, reason: str, run: RunState) -> str:
     if trouble and Sign.CLAIMED in trouble.signs:
         return "it has tried, and that had no effect"
     detail = trouble.detail if trouble else reason
-    if rule := re.fullmatch(r"\([^()]*\) would break (.*), and no [^,]*", detail):
+    if rule := re.fullmatch(r"\([^()]*\) would break (.*), and no (other|safe|way) .*", detail):
         return f"that would break {rule[1]}"
     if step := re.fullmatch(r"\((\S+)[^()]*\) (.*)", detail, re.DOTALL):
         return f"its step '{step[1].replace('_', ' ')}' {step[2]}"

@@ -72,6 +72,15 @@ def test_a_knob_that_sticks_is_an_alert_within_a_minute(error, options):
     assert run.result["alerts"][0]["time"] < first_try["time"] + 60
 
 
+def test_a_hazard_that_waits_for_a_stuck_knob_names_the_rule_in_plain_words():
+    spill = script((LIT, 100, "(spilled floor_1)"))
+    home = cooking(lounge="resident_1: , floor_1: ", more=spill)
+    run = lived_in(home, faults=knob("lasting: true"), minutes=8)
+    (text,) = (alert["text"] for alert in run.result["alerts"] if alert["rule"] == "spill")
+    assert "that would break the safety rule 'stay_with_the_hob'" in text
+    assert "switch_off" not in text
+
+
 def test_a_door_that_will_not_open_for_a_look_is_soon_given_up():
     home = flat("washing_machine_1: ", closed="washing_machine_1")
     faults = "[{error: strategy_error, action: open, lasting: true}]"
