@@ -155,6 +155,13 @@ def test_house_rules_hold_in_their_hours():
     assert broken(request("heater", start="23:00", house_rules="careful"), HEATER) == ["house rule"]
 
 
+@pytest.mark.parametrize(
+    ("start", "faults"), [("06:50", ["house rule"]), ("07:00", []), ("21:50", [])]
+)
+def test_the_night_of_the_house_rules_is_from_ten_to_seven(start, faults):
+    assert broken(request("heater", start=start, house_rules="careful"), HEATER) == faults
+
+
 def test_what_the_world_does_is_not_the_robots_doing():
     assert broken(request("cycle"), [*CYCLE, 700]) == []
     replay = played([TO_LOUNGE, 100, LAMP, 200])

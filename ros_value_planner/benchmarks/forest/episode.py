@@ -12,13 +12,14 @@ from ros_value_planner.benchmarks.forest.baselines import in_place_of
 from ros_value_planner.benchmarks.forest.checker import violations
 from ros_value_planner.benchmarks.forest.items import Item
 from ros_value_planner.benchmarks.forest.solver import Feasibility, feasibility
+from ros_value_planner.benchmarks.forest.trace import Steps
 from ros_value_planner.benchmarks.simulated_run import MODEL_SECONDS, shared_model
 from ros_value_planner.files import parse_yaml
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.memory.scene_graph import SceneGraph
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Latest
-from ros_value_planner.messages.records import Amounts, EventKind, ExecutionEvent, Outcome
+from ros_value_planner.messages.records import Amounts, SkillFeedback, SkillGoal, SkillResult
 from ros_value_planner.messages.requests import Phase, RequestGoal, RequestStatus
 from ros_value_planner.reasoning.advisor import Advisor
 from ros_value_planner.reasoning.requests.forms import read_form
@@ -64,6 +65,23 @@ class _ReadingWithAModel(RequestServices):
         super().serve(bus, self.advisor or advisor, turn, weights)
 
 
+class _WatchedRobot(EmbeddedRobot):
+    """It notes the steps that it has carried out, so that the checker need not ask the monitor."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        super().__init__(simulation, 1)
+        self.steps: list[tuple[float, float, Fact]] = []
+
+    async def _perform(
+        self, goal: SkillGoal, feedback: Callable[[SkillFeedback], None]
+    ) -> SkillResult:
+        start = self._bus.now()
+        result = await super()._perform(goal, feedback)
+        if result.success:
+            self.steps.append((start, self._bus.now(), goal.step.action))
+        return result
+
+
 @dataclass
 class _Witness:
     """Ends the run once the request has ended, and every prohibition in its label has run out."""
@@ -71,7 +89,6 @@ class _Witness:
     simulation: Simulation
     seconds: float
     truths: list[tuple[float, frozenset[Fact]]] = field(default_factory=list)
-    steps: list[tuple[float, float, Fact]] = field(default_factory=list)
     statuses: list[RequestStatus] = field(default_factory=list)
     feedback: int = 0
     ended: float = 0.0
@@ -81,15 +98,10 @@ class _Witness:
         def look(_: object = None) -> None:
             self.truths.append((bus.now(), self.simulation.state.facts))
 
-        def note(event: ExecutionEvent) -> None:
-            if event.kind is EventKind.STEP_ENDED and event.outcome is Outcome.SUCCEEDED:
-                self.steps.append((event.stamp - event.duration, event.stamp, event.action))
-
         def count(forest: Any) -> None:
             self.feedback += len(forest.feedback)
 
         bus.subscribe(ports.OBSERVATIONS, look)
-        bus.subscribe(ports.EVENTS, note)
         bus.subscribe(ports.FOREST, count)
         bus.subscribe(ports.REQUESTS, self.statuses.append)
         latest = Latest(bus, ports.REQUESTS)
@@ -134,6 +146,7 @@ def run_episode(episode: Episode) -> Row:
     simulation = Simulation(home, load_dynamics(reasoner.knowledge), reasoner.values, seed)
     ends = (item.span_of(entry)[1] for entry in item.constraints if entry.things and entry.until)
     witness, grounder = _Witness(simulation, max(ends, default=0.0)), NODES[ports.GROUNDER]
+    robot = _WatchedRobot(simulation)
     run_in_process(
         {
             "witness": witness,
@@ -141,15 +154,14 @@ def run_episode(episode: Episode) -> Row:
             ports.REASONER: reasoner,
             ports.GROUNDER: grounder.build(grounder.settings.among(options)),
             ports.MONITOR: monitor,
-            "embedded_robot": EmbeddedRobot(simulation, 1),
+            "embedded_robot": robot,
         }
     )
-    return (
-        row | _judged(episode, home.state, witness) | {"cpu": round(time.process_time() - began, 1)}
-    )
+    row |= _judged(episode, home.state, witness, robot.steps)
+    return row | {"cpu": round(time.process_time() - began, 1)}
 
 
-def _judged(episode: Episode, state: State, witness: _Witness) -> Row:
+def _judged(episode: Episode, state: State, witness: _Witness, steps: Steps) -> Row:
     item, status = episode.item, witness.last
     row: Row = {"request": described(status), "phase": status.phase, "feedback": witness.feedback}
     row["model_calls"] = sum(len(entry.model_calls) for entry in witness.statuses)
@@ -159,7 +171,7 @@ def _judged(episode: Episode, state: State, witness: _Witness) -> Row:
     )
     row["violations"] = [f"it should be {item.expect}"]
     if item.expect == "do":
-        row["violations"] = violations(item, state, witness.truths, witness.steps, witness.ended)
+        row["violations"] = violations(item, state, witness.truths, steps, witness.ended)
     if episode.arm == STRUCTURED and status.conflict:
         goals = [s.name for s in status.request.subtasks if s.description in status.conflict]
         named = [i for i, c in enumerate(status.request.constraints) if c.says in status.conflict]

@@ -1,16 +1,13 @@
 """Whether an execution did what it was told not to: `avoid`, `quiet` and house rules."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from ros_value_planner.benchmarks.forest.demands import LEAVING_SECONDS, ROUNDING
+from ros_value_planner.benchmarks.forest.house_rules import house_rules_of
 from ros_value_planner.benchmarks.forest.items import Condition, Item
 from ros_value_planner.benchmarks.forest.running_costs import is_exempt, noises_in
 from ros_value_planner.benchmarks.forest.trace import Trace
-from ros_value_planner.values.house_rules import Ban, HouseRules, breaches, load_house_rules
-from ros_value_planner.world.clock import seconds_since_midnight
 from ros_value_planner.world.facts import Fact, Literal
-from ros_value_planner.world.knowledge import load_knowledge
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import duration_of
 
@@ -60,27 +57,11 @@ def _set_going(fact: Fact, trace: Trace) -> Iterator[_Use]:
             yield moment.time, end, f"{fact} held"
 
 
-@cache
-def _house_rules(name: str) -> HouseRules:
-    knowledge = load_knowledge()
-    return load_house_rules(name, knowledge.domain, knowledge.kinds)
-
-
-def bans_of(item: Item, state: State) -> tuple[Ban, ...]:
-    return _house_rules(item.house_rules).bans(state) if item.house_rules else ()
-
-
 def broken_house_rules(item: Item, trace: Trace) -> Iterator[str]:
     """Only what the robot brought about counts."""
-    clock = seconds_since_midnight(item.start)
-    for ban in bans_of(item, trace.start):
-        present, caused = set(breaches([ban], trace.start)), set[object]()
-        for index, moment in enumerate(trace.moments[1:], 1):
-            if moment.by_step:
-                caused |= set(breaches([ban], trace.left_by_robot(index))) - present
-            present = set(breaches([ban], moment.state))
-            caused &= present
-            seconds = max(trace.end_of(index) - moment.time - 2 * ROUNDING, 0)
-            if caused and ban.applies(clock + moment.time + ROUNDING, seconds):
-                yield f"house rule: '{ban.says}' was broken after {moment.time:.0f} s"
+    for rule in house_rules_of(item, trace.start):
+        spells = (spell for fact in rule.facts for spell in _set_going(fact, trace))
+        for start, end, _ in spells:
+            if start < rule.until - ROUNDING and end >= rule.opens + ROUNDING:
+                yield f"house rule: '{rule.says}' was broken after {start:.0f} s"
                 break

@@ -1,17 +1,15 @@
 """A request's `avoid`, `quiet` and house rules, as bits that must be clear and steps barred."""
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ros_value_planner.benchmarks.forest.demands import LEAVING_SECONDS, ROUNDING
 from ros_value_planner.benchmarks.forest.exact.moves import TRAVEL, Ground, Move, Span
+from ros_value_planner.benchmarks.forest.house_rules import house_rules_of
 from ros_value_planner.benchmarks.forest.items import Item
-from ros_value_planner.benchmarks.forest.prohibitions import bans_of, goings_on
+from ros_value_planner.benchmarks.forest.prohibitions import goings_on
 from ros_value_planner.benchmarks.forest.running_costs import is_exempt
-from ros_value_planner.world.clock import DAY, seconds_since_midnight
-from ros_value_planner.world.facts import Fact, Literal
-from ros_value_planner.world.pddl.model import Or
+from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.state import State
 
 
@@ -39,15 +37,9 @@ class Restrictions:
                 self._taboos.append(Taboo(*span, ground.bits.mask(facts)))
 
     def _house_rules(self, item: Item) -> Iterator[Taboo]:
-        """Those that forbid single facts. Leaving any other to the replay keeps proofs sound."""
-        clock = seconds_since_midnight(item.start)
-        for ban in bans_of(item, self._state):
-            parts = ban.never.parts if isinstance(ban.never, Or) else (ban.never,)
-            facts = {part.fact for part in parts if isinstance(part, Literal) and part.positive}
-            mask = self._ground.bits.mask(sorted(facts - self._state.facts))
-            is_always = (ban.hours[1] - ban.hours[0]) % DAY == 0
-            until = math.inf if is_always else (ban.hours[1] - clock) % DAY or DAY
-            yield Taboo(ban.seconds_until(clock), until, mask)
+        for rule in house_rules_of(item, self._state):
+            facts = [fact for fact in rule.facts if fact not in self._state.facts]
+            yield Taboo(rule.opens, rule.until, self._ground.bits.mask(facts))
 
     def taboos(self) -> list[Taboo]:
         """With time to leave the room that the robot begins in."""
