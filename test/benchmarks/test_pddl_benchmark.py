@@ -4,15 +4,17 @@ from support.commands import value_planner
 from support.tasks import TASKS, UNSOLVABLE
 from support.worlds import write
 
-from ros_value_planner.benchmarks.pddl.sets import LARGE_SETS, SETS
+from ros_value_planner.benchmarks.pddl import unified_planning_baseline
+from ros_value_planner.benchmarks.pddl.sets import LARGE_SETS, SETS, Source, Task
 from ros_value_planner.benchmarks.pddl.tasks import summarise
+from ros_value_planner.wiring.processes import workers
 
 
 def row(name, **fields):
     solved = {"refusal": None, "verdict": "solved", "rejection": None, "executed": True}
     others = {"fast_downward_solved": True, "unified_planning_solved": False}
     return (
-        {"id": name, "file": name, "set": "ipc", "unified_planning_read": True}
+        {"id": name, "file": name, "set": "ipc", "unified_planning_read": True, "is_domain": False}
         | solved
         | others
         | fields
@@ -29,6 +31,20 @@ def test_each_kind_of_failure_shows_in_its_figure():
     ]
     assert figures == [0.8, 0.2, 1, 0.5]
     assert report["missed"] == ["e", "b", "c", "d", "e"]
+
+
+def test_a_domain_counts_once_however_many_problems_it_has():
+    problems = [row(name, unified_planning_read=False) for name in "abcdef"]
+    domains = [row("x", is_domain=True), row("y", is_domain=True, unified_planning_read=False)]
+    figures = summarise(problems + domains)["figures"]
+    assert figures["unified_planning_files_read"] == 0.125
+    assert (figures["unified_planning_domains_read"], figures["domains_read"]) == (0.5, 1)
+
+
+def test_unified_planning_is_let_read_an_action_with_the_name_of_a_predicate():
+    text = "(define (domain d) (:predicates (open)) (:action open :parameters () :effect (open)))"
+    with workers() as pool:  # The switch that allows it is global.
+        assert pool.apply(unified_planning_baseline.reads, [Task(Source("d", text), None)])
 
 
 def test_it_runs_on_a_folder_of_sets_and_resumes(tmp_path):

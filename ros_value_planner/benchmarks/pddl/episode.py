@@ -5,12 +5,10 @@ import subprocess
 import sys
 import tempfile
 import time
-import warnings
 from pathlib import Path
 from typing import Any
 
-from unified_planning.io import PDDLReader
-
+from ros_value_planner.benchmarks.pddl import unified_planning_baseline
 from ros_value_planner.benchmarks.pddl.sets import Task
 from ros_value_planner.benchmarks.pddl.validators import rejection
 from ros_value_planner.errors import InputError
@@ -35,21 +33,21 @@ _EXECUTION_SECONDS = 300
 def run_episode(task: Task) -> dict[str, Any]:
     row: dict[str, Any] = {"id": task.id, "set": task.set_name}
     row["file"] = next(source.name for source in (task.problem, task.domain) if source)
+    row["is_domain"] = task.problem is None
     with tempfile.TemporaryDirectory(prefix="value-planner-") as name:
         folder = Path(name)
         for source, file in zip(task, (DOMAIN_FILE, PROBLEM_FILE), strict=True):
             if source:
                 (folder / file).write_text(source.text, encoding="utf-8")
         row["refusal"] = _our_refusal(task, folder)
-        row["unified_planning_read"] = _unified_planning_reads(task)
+        row["unified_planning_read"] = unified_planning_baseline.reads(task)
         if task.domain and task.problem:
             row["temporal"] = ":durative-action " in task.domain.text.lower().replace("\n", " ")
             code, _ = _baseline(catalogue.GREEDY, folder)
             row["fast_downward_solved"] = code == EngineExit.SOLVED
             row["unified_planning_solved"] = False
             if row["unified_planning_read"]:
-                alone = catalogue.unified_planning_engine(catalogue.AUTOMATIC, with_costs=True)
-                code, plan = _baseline(alone, folder)
+                code, plan = _baseline(unified_planning_baseline.ENGINE, folder)
                 is_valid = code == 0 and not rejection(task.domain.text, task.problem.text, plan)
                 row["unified_planning_solved"] = is_valid
             if row["refusal"] is None:
@@ -68,17 +66,6 @@ def _our_refusal(task: Task, folder: Path) -> str | None:
     except InputError as error:
         return f"{Path(error.place.source).stem}, line {error.place.line}: {error.cause}"
     return None
-
-
-def _unified_planning_reads(task: Task) -> bool:
-    if task.domain is None:
-        return False
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            PDDLReader().parse_problem_string(task.domain.text, task.problem and task.problem.text)
-    except Exception:  # it refuses a file with any of a dozen exception types
-        return False
-    return True
 
 
 def _baseline(engine: Engine, folder: Path) -> tuple[int, list[str]]:

@@ -47,18 +47,22 @@ def summarise(rows: list[Row]) -> dict[str, Any]:
     read = {file: any(r["refusal"] is None for r in tries) for file, tries in by_file.items()}
     ill_formed = {file: why for file in by_file if (why := ILL_FORMED.get(Path(file).name))}
     well_formed = [file for file in by_file if file not in ill_formed]
+    domains = [row for row in rows if row["is_domain"] and row["file"] not in ill_formed]
     owed = [row for row in rows if _is_owed(row)]
     planned = [row for row in rows if row.get("verdict") == "solved"]
     figures = {
         "files_read": _share(read[file] for file in well_formed),
+        "domains_read": _share(row["refusal"] is None for row in domains),
         "solved": _share(map(_is_solved, owed)),
         "invalid_plans": sum(bool(row["rejection"]) for row in planned),
         "executed": _share(row["executed"] for row in planned),
         "unified_planning_files_read": _share(
             any(row["unified_planning_read"] for row in by_file[file]) for file in well_formed
         ),
+        "unified_planning_domains_read": _share(row["unified_planning_read"] for row in domains),
         "unified_planning_solved": _share(row["unified_planning_solved"] for row in owed),
         "well_formed_files": len(well_formed),
+        "well_formed_domains": len(domains),
         "problems_owed": len(owed),
         "plans_found": len(planned),
     }
