@@ -7,7 +7,7 @@ TASK = "asynchronous_train/0_chicken_onion_sandwich"
 
 def test_the_training_task_is_cooked_and_needs_every_wait_and_cut(request):
     folder = request.config.getoption("--data") / "robotouille"
-    row = cook(Episode(folder, TASK, ""))
+    row = cook(Episode(folder, TASK, "improved"))
     assert (row["done"], row["recoveries"]) == (True, [])
 
     def is_done(steps):

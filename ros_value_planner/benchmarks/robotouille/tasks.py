@@ -19,8 +19,11 @@ from ros_value_planner.world.pddl.reader import read_domain
 from ros_value_planner.world.spots import NO_SPOTS
 
 ALLOWANCE = 1.5
-_PATIENT = {"planner_timeout": 60, "grounder_timeout": 90, "improve_seconds": 30}
-ARMS: dict[str, dict[str, Any]] = {"": _PATIENT, "first_plan": _PATIENT | {"improve_seconds": 0}}
+# The figures that have no suffix are those of the default settings.
+ARMS: dict[str, dict[str, Any]] = {
+    "": {},
+    "improved": {"planner_timeout": 60, "grounder_timeout": 90, "improve_seconds": 30},
+}
 
 
 @dataclass(frozen=True)
