@@ -57,6 +57,20 @@ def test_a_hazard_comes_before_a_request():
     assert (steps_of(run)[0], phases(run)) == ("(switch_off tap_1 kitchen)", ["met"])
 
 
+def test_a_request_whose_order_a_hazard_has_overruled_is_not_called_met(tmp_path):
+    form = """
+        goals:
+          tap: (not (switched_on tap_1))
+          rest: (and (not (switched_on heater_1)) (not (switched_on lamp_1)))
+        constraints: [{kind: order, goals: [tap, rest]}]
+    """
+    home = flat("tap_1: , heater_1: , lamp_1: ", switched_on="tap_1 heater_1 lamp_1")
+    run = lived_in(home, request=str(write(tmp_path, "request.yaml", form)))
+    (request,) = run.result["requests"]
+    assert request["unmet"] == ["rest: part of it was done before its turn, to end a hazard"]
+    assert left_on(run) == []
+
+
 def test_a_hob_that_the_plan_will_use_later_is_still_a_hazard():
     home = flat(
         "stove_1: ",

@@ -70,7 +70,7 @@ class Audit:
                 if is_in_force(entry, run.clock()) and is_among(step, steps):
                     self._fall_short(commission, entry.says)
             self._check_undoing(commission, step)
-            self._check_turns(commission, step)
+            self._check_turns(commission, step, is_for_a_hazard=bool(excused))
 
     def look_owed(self, subtask: Subtask) -> str | None:
         """A goal may seem to hold only because the robot has not seen what it is about."""
@@ -86,14 +86,20 @@ class Audit:
                     commission.done.remove(subtask.name)
                     self.tell(commission, f"{subtask.description} was undone, and is done again")
 
-    def _check_turns(self, commission: Commission, step: Fact) -> None:
+    def _check_turns(self, commission: Commission, step: Fact, *, is_for_a_hazard: bool) -> None:
         """As when a hob that was to be turned off last is turned off after cooking."""
         run = self.run
         for subtask in commission.pending:
-            if not commission.is_released(subtask.name, run.clock()) and self._holds(subtask.goal):
-                parts = required_literals(self._formula(subtask.goal))
-                if is_among(step, [s for part in parts for s in steps_making(part, run.domain)]):
-                    self._early.setdefault(commission.request.id, set()).add(subtask)
+            if commission.is_released(subtask.name, run.clock()):
+                continue
+            parts = required_literals(self._formula(subtask.goal))
+            if not is_among(step, [s for part in parts for s in steps_making(part, run.domain)]):
+                continue
+            if self._holds(subtask.goal):
+                self._early.setdefault(commission.request.id, set()).add(subtask)
+            elif is_for_a_hazard:
+                cause = "part of it was done before its turn, to end a hazard"
+                self._fall_short(commission, f"{subtask.description}: {cause}")
 
     def _formula(self, text: str) -> Formula:
         if text not in self._formulas:
