@@ -5,7 +5,7 @@ from ros_value_planner.execution.pursuit import Pursuit
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.execution.safety import Errand
 from ros_value_planner.messages.records import Subgoal
-from ros_value_planner.safety.violations import new_breaches
+from ros_value_planner.safety.violations import is_safe_goal
 from ros_value_planner.world.plans import states_along
 
 _PLACES_TRIED = 3
@@ -50,10 +50,9 @@ class Errands:
 
     def _way(self, errand: Errand, purpose: str) -> Subgoal | None:
         """Return the first way to run the errand that is safe and has not failed lately."""
-        run, belief = self._run, self._run.belief()
+        run, belief, rules = self._run, self._run.belief(), self._run.charter.safety_rules
         for way in self._recipes.subgoals(errand, belief, purpose):
-            after = belief.with_literals(way.goal)
-            if not (run.is_set_aside(way) or new_breaches(run.charter.safety_rules, belief, after)):
+            if not run.is_set_aside(way) and is_safe_goal(rules, belief, way.goal):
                 return way
         return None
 

@@ -17,7 +17,7 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import within_robot_time
 from ros_value_planner.messages.records import Observation, Subgoal
 from ros_value_planner.safety.rules import Exemption, Hazard
-from ros_value_planner.safety.violations import new_breaches
+from ros_value_planner.safety.violations import is_safe_goal
 from ros_value_planner.world.facts import Fact, Literal
 
 _CHECK_SECONDS, _IDLE_CHECK_SECONDS = 2.0, 30.0
@@ -197,22 +197,20 @@ class Hazards:
     def _remedies(self, hazard: Hazard) -> list[Subgoal]:
         """Those that have yet to be tried, the quickest first."""
         tried = self._tried.get(hazard.id, ())
-        left = [remedy for remedy in self._safe_remedies(hazard) if remedy.goal not in tried]
+        safe = self._safe_remedies(hazard)
+        left = [remedy for remedy in safe if remedy.goal not in tried]
         if len(left) > 1:
             costs = Relaxation(self._run.belief())
             left.sort(key=lambda remedy: costs.cost(remedy.goal))
-        return left[:_REMEDIES_TRIED] or self._safe_remedies(hazard)[:1]
+        return left[:_REMEDIES_TRIED] or safe[:1]
 
     def _safe_remedies(self, hazard: Hazard) -> list[Subgoal]:
         """Those that would not make another danger. If all would, the grounder will say which."""
         if len(hazard.remedies) <= 1:
             return list(hazard.remedies)
         rules, belief = self._run.charter.safety_rules, self._run.belief()
-        return [
-            remedy
-            for remedy in hazard.remedies
-            if not new_breaches(rules, belief, belief.with_literals(remedy.goal))
-        ] or list(hazard.remedies[:1])
+        safe = [remedy for remedy in hazard.remedies if is_safe_goal(rules, belief, remedy.goal)]
+        return safe or list(hazard.remedies[:1])
 
     def _seconds_to_end(self, hazard: Hazard) -> float:
         costs = Relaxation(self._run.belief())

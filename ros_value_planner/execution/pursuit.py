@@ -14,7 +14,7 @@ from ros_value_planner.execution.recovery import Recoverer
 from ros_value_planner.execution.run_state import RunState
 from ros_value_planner.execution.safety import Errand
 from ros_value_planner.execution.search import Search
-from ros_value_planner.grounding.avoidance import is_among
+from ros_value_planner.grounding.avoidance import takes_any_of
 from ros_value_planner.messages.records import (
     Activity,
     EventKind,
@@ -140,7 +140,7 @@ class Pursuit:
             self._is_approved = True
         graph, traps = self.itinerary.graph, run.known_traps()
         # A trap may have been found while it was interrupted.
-        if graph.steps and not any(is_among(graph.steps[i].action, traps) for i in graph.pending):
+        if graph.steps and not takes_any_of((graph.steps[i] for i in graph.pending), traps):
             return None
         is_new = not (graph.steps or self._left)
         if reason := await self._plan():

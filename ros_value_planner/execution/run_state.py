@@ -168,10 +168,8 @@ class RunState:
             steps |= set(map(Fact, self.charter.waits))
         elif origin is not GoalOrigin.REQUEST:
             restrictions += self.switches.left_to_people(state)
-        elif (stage := self.docket.stage_for(subgoal)) and (
-            own := self.docket.owner(stage.subtask)
-        ):
-            accepted_at = self.bus.now() - (clock - own[0].accepted_at)
+        elif commission := self.docket.commission_for(subgoal):
+            accepted_at = self.bus.now() - (clock - commission.accepted_at)
             restrictions += self.switches.set_back_since(accepted_at, state)
         # Only a worse hazard calls the robot away from what it cannot turn off.
         if origin is not GoalOrigin.HAZARD or severity <= self.switches.stuck_severity:

@@ -13,7 +13,7 @@ from ros_value_planner.grounding.avoidance import avoiding
 from ros_value_planner.grounding.relaxation import Relaxation
 from ros_value_planner.messages.records import Grounding, Verdict
 from ros_value_planner.safety.rules import SafetyRules
-from ros_value_planner.safety.violations import Violation, new_breaches, violation_in
+from ros_value_planner.safety.violations import Violation, is_safe_goal, violation_in
 from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.pddl.model import And, Formula, required_literals
 from ros_value_planner.world.plans import schedule, state_after, states_along
@@ -84,7 +84,7 @@ class SafePlanner:
             safe = [
                 goal
                 for goal in sorted(goals, key=costs.cost)
-                if not new_breaches(self.rules, state, state.with_literals(goal))
+                if is_safe_goal(self.rules, state, goal)
             ]
             yield from safe[:_PLACES_TRIED]
 

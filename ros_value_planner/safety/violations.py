@@ -1,6 +1,6 @@
 """Checking a plan against the safety rules."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -61,8 +61,10 @@ def is_handed_over(rules: SafetyRules, fact: Fact, state: State, goal: Formula) 
     return is_wanted and fact in rules.in_use(state.with_literals([Literal(fact)]))
 
 
-def new_breaches(rules: SafetyRules, before: State, after: State) -> list[Breach]:
-    return list(_new_breaches(rules, before, after, sorted(before.truths ^ after.truths)))
+def is_safe_goal(rules: SafetyRules, state: State, goal: Iterable[Literal]) -> bool:
+    """Whether making these literals true would break no rule that is not broken already."""
+    after = state.with_literals(goal)
+    return not list(_new_breaches(rules, state, after, sorted(state.truths ^ after.truths)))
 
 
 def _new_breaches(

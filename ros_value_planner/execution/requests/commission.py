@@ -124,9 +124,14 @@ class Docket:
 
     def note_changes(self, subgoal: Subgoal, changes: Sequence[Literal]) -> None:
         """Record what a step of this stage is to change."""
+        if commission := self.commission_for(subgoal):
+            commission.changes_made = list(dict.fromkeys([*commission.changes_made, *changes]))
+
+    def commission_for(self, subgoal: Subgoal) -> Commission | None:
+        """Return the open request that this subgoal is a stage of, if there is one."""
         stage = self.stage_for(subgoal)
-        if stage and (owner := self.owner(stage.subtask)):
-            owner[0].changes_made = list(dict.fromkeys([*owner[0].changes_made, *changes]))
+        owner = self.owner(stage.subtask) if stage else None
+        return owner[0] if owner else None
 
     def owner(self, full_name: str) -> tuple[Commission, Subtask] | None:
         id_, _, name = full_name.partition("/")
