@@ -20,8 +20,7 @@ else()
   ament_get_python_install_dir(python_dir)
   file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
     ${PROJECT_NAME}/*.py ${PROJECT_NAME}/*.xml ${PROJECT_NAME}/py.typed
-    ${PROJECT_NAME}/benchmarks/*.pddl ${PROJECT_NAME}/benchmarks/*.yaml
-    ${PROJECT_NAME}/analysis/pages/assets/*)
+    ${PROJECT_NAME}/tools/pages/assets/*)
   list(FILTER sources EXCLUDE REGEX "^${PROJECT_NAME}/(msg|srv|action|_native)/")
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)

@@ -1,3 +1,3 @@
-from ros_value_planner.cli.main import main
+from ros_value_planner.app.commands.main import main
 
 main()

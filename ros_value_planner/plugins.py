@@ -9,7 +9,9 @@ from importlib.metadata import entry_points
 from typing import Any, NamedTuple, Protocol
 
 from ros_value_planner.errors import InputError, Place, unknown
-from ros_value_planner.messages.records import Agenda, ErrorType, Option, Situation, Subgoal
+from ros_value_planner.messages.decisions import Agenda, Option, Situation
+from ros_value_planner.messages.recovery import ErrorType
+from ros_value_planner.world.subgoals import Subgoal
 
 __all__ = [
     "Agenda",

@@ -10,7 +10,7 @@ from support.commands import started
 from support.probe import probe_on
 from support.worlds import KNOWLEDGE
 
-from ros_value_planner.nodes.isolation import loopback_environment, unused_domain
+from ros_value_planner.ros.isolation import loopback_environment, unused_domain
 from ros_value_planner.world.homes.loading import load_home
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -50,7 +50,7 @@ def start(domain_id, tmp_path):
         def start(name, namespace="", wrapper=(), **parameters):
             flags = [part for k, v in parameters.items() for part in ("-p", f"{k}:={v}")]
             flags += ["-r", f"__ns:=/{namespace}"] * bool(namespace)
-            command = [sys.executable, "-m", "ros_value_planner.nodes.main", name, "--ros-args"]
+            command = [sys.executable, "-m", "ros_value_planner.app.node_main", name, "--ros-args"]
             environment = os.environ | {"ROS_DOMAIN_ID": str(domain_id)}
             return stack.enter_context(
                 started(

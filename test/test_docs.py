@@ -18,12 +18,12 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from ros_value_planner import plugins
-from ros_value_planner.cli.app import app
-from ros_value_planner.cli.bench import Benchmark
-from ros_value_planner.cli.tuning import tuned
-from ros_value_planner.execution.pursuit import NO_TIME_LEFT
+from ros_value_planner.app.commands.app import app
+from ros_value_planner.app.commands.bench import Benchmark
+from ros_value_planner.app.commands.tuning import tuned
+from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.messages import ports
-from ros_value_planner.wiring.cores import NODES
+from ros_value_planner.monitor.goals.active_goal import NO_TIME_LEFT
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"

@@ -5,7 +5,7 @@ import psutil
 import pytest
 from support.commands import is_alive
 
-from ros_value_planner.wiring.processes import workers
+from ros_value_planner.processes import workers
 
 
 def start_sleeper():

@@ -5,8 +5,7 @@ from enum import Enum
 from functools import cache
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
-from ros_value_planner.messages.records import Amounts, Quantities
-from ros_value_planner.world.facts import Fact
+from ros_value_planner.world.facts import Amounts, Fact, Quantities
 
 T = TypeVar("T")
 

@@ -4,7 +4,56 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from ros_value_planner.messages import records, requests
+from ros_value_planner.messages import requests
+from ros_value_planner.messages.common import (
+    Configuration,
+    Empty,
+    Fallback,
+    Heartbeat,
+    TriggerResponse,
+)
+from ros_value_planner.messages.decisions import (
+    AdjustRequest,
+    Decision,
+    DecisionResult,
+    DeliberateFeedback,
+    DeliberateGoal,
+    PersonaChange,
+)
+from ros_value_planner.messages.execution import (
+    ExecutionEvent,
+    MonitorStatus,
+    StatusReport,
+    ValueLedger,
+)
+from ros_value_planner.messages.memory import (
+    GuessRequest,
+    LocateRequest,
+    LocateResponse,
+    RecallRequest,
+    RecallResponse,
+)
+from ros_value_planner.messages.observations import BeliefUpdate, BeliefUpdateResponse, Observation
+from ros_value_planner.messages.people import Alerts, Answer, HelpReply, HelpRequest, Question
+from ros_value_planner.messages.plans import GroundRequest, GroundResponse, Plan, PlannerCall
+from ros_value_planner.messages.recovery import (
+    JudgeRequest,
+    JudgeResponse,
+    RecallTrialsResponse,
+    Trial,
+)
+from ros_value_planner.messages.robot import (
+    Capabilities,
+    ForeignMessage,
+    RobotCall,
+    SimulationReport,
+    SkillFeedback,
+    SkillGoal,
+    SkillResult,
+)
+from ros_value_planner.messages.scenes import Scene, SceneChange, SceneEmbedding
+from ros_value_planner.world.requests.model import RequestGoal
+from ros_value_planner.world.values.persona import Persona
 
 M = TypeVar("M")
 Q = TypeVar("Q")
@@ -53,28 +102,28 @@ class Action(Generic[Q, R, F]):
 Callee = Service[Any, Any] | Action[Any, Any, Any]
 
 # Not latched, so that any sensor's publisher matches.
-OBSERVATIONS = Topic("observations", records.Observation, 100, latched=False)
-BELIEF_UPDATES = Topic("belief_updates", records.Observation, 20)
-SCENE = Topic("scene", records.Scene, 1)
-SCENE_CHANGE = Topic("scene_change", records.SceneChange, 1)
-SCENE_EMBEDDING = Topic("scene_embedding", records.SceneEmbedding, 1)
-DECISIONS = Topic("decisions", records.Decision, 20)
-PERSONA = Topic("persona", records.Persona, 1)
-PLANNER_CALLS = Topic("planner_calls", records.PlannerCall, 100)
-PLAN = Topic("plan", records.Plan, 1)
-EVENTS = Topic("events", records.ExecutionEvent, 500)
-MONITOR_STATUS = Topic("monitor_status", records.MonitorStatus, 1)
-QUESTIONS = Topic("questions", records.Question, 1)
-ALERTS = Topic("alerts", records.Alerts, 1)
-TRIALS = Topic("trials", records.Trial, 100)
-LEDGER = Topic("value_ledger", records.ValueLedger, 1)
+OBSERVATIONS = Topic("observations", Observation, 100, latched=False)
+BELIEF_UPDATES = Topic("belief_updates", Observation, 20)
+SCENE = Topic("scene", Scene, 1)
+SCENE_CHANGE = Topic("scene_change", SceneChange, 1)
+SCENE_EMBEDDING = Topic("scene_embedding", SceneEmbedding, 1)
+DECISIONS = Topic("decisions", Decision, 20)
+PERSONA = Topic("persona", Persona, 1)
+PLANNER_CALLS = Topic("planner_calls", PlannerCall, 100)
+PLAN = Topic("plan", Plan, 1)
+EVENTS = Topic("events", ExecutionEvent, 500)
+MONITOR_STATUS = Topic("monitor_status", MonitorStatus, 1)
+QUESTIONS = Topic("questions", Question, 1)
+ALERTS = Topic("alerts", Alerts, 1)
+TRIALS = Topic("trials", Trial, 100)
+LEDGER = Topic("value_ledger", ValueLedger, 1)
 REQUESTS = Topic("requests", requests.RequestStatus, 50)
 FOREST = Topic("forest", requests.Forest, 20)
-CAPABILITIES = Topic("capabilities", records.Capabilities, 1)
-ROBOT_CALLS = Topic("robot_calls", records.RobotCall, 100)
-FALLBACKS = Topic("fallbacks", records.Fallback, 100)
-SIMULATION_REPORT = Topic("simulation/report", records.SimulationReport, 20)
-CONFIGURATION = Topic("configuration", records.Configuration, 20)
+CAPABILITIES = Topic("capabilities", Capabilities, 1)
+ROBOT_CALLS = Topic("robot_calls", RobotCall, 100)
+FALLBACKS = Topic("fallbacks", Fallback, 100)
+SIMULATION_REPORT = Topic("simulation/report", SimulationReport, 20)
+CONFIGURATION = Topic("configuration", Configuration, 20)
 # What a bag holds.
 RECORDED: tuple[Topic[Any], ...] = tuple(p for p in list(vars().values()) if isinstance(p, Topic))
 # On these, a message holds until the next one.
@@ -84,59 +133,49 @@ STANDING = (
 )
 
 UPDATE_BELIEF = Service(
-    "update_belief", "UpdateBelief", records.BeliefUpdate, records.BeliefReceipt, SCENE_GRAPH
+    "update_belief", "UpdateBelief", BeliefUpdate, BeliefUpdateResponse, SCENE_GRAPH
 )
-RECALL_TRIALS = Service(
-    "recall_trials", "RecallTrials", records.Nothing, records.Recollection, SCENE_GRAPH
-)
-RECALL_SCENES = Service(
-    "recall_scenes", "RecallScenes", records.RecallRequest, records.RecallReply, SCENE_GRAPH
-)
-LOCATE = Service("locate", "Locate", records.LocateRequest, records.Located, SCENE_GRAPH)
-GUESS_PLACE = Service(
-    "guess_place", "GuessPlace", records.GuessRequest, records.Judgement, REASONER
-)
-GROUND = Service(
-    "ground_subgoal", "GroundSubgoal", records.GroundRequest, records.Grounding, GROUNDER
-)
-ADJUST = Service(
-    "adjust_subgoal", "AdjustSubgoal", records.AdjustRequest, records.Decided, REASONER
-)
-JUDGE = Service(
-    "judge_recovery", "JudgeRecovery", records.JudgeRequest, records.Judgement, REASONER
-)
+RECALL_TRIALS = Service("recall_trials", "RecallTrials", Empty, RecallTrialsResponse, SCENE_GRAPH)
+RECALL_SCENES = Service("recall_scenes", "RecallScenes", RecallRequest, RecallResponse, SCENE_GRAPH)
+LOCATE = Service("locate", "Locate", LocateRequest, LocateResponse, SCENE_GRAPH)
+GUESS_PLACE = Service("guess_place", "GuessPlace", GuessRequest, JudgeResponse, REASONER)
+GROUND = Service("ground_subgoal", "GroundSubgoal", GroundRequest, GroundResponse, GROUNDER)
+ADJUST = Service("adjust_subgoal", "AdjustSubgoal", AdjustRequest, DecisionResult, REASONER)
+JUDGE = Service("judge_recovery", "JudgeRecovery", JudgeRequest, JudgeResponse, REASONER)
 READ_REQUEST = Service(
-    "read_request", "ReadRequest", requests.Wording, requests.Understanding, REASONER
+    "read_request", "ReadRequest", requests.ReadRequest, requests.ReadResponse, REASONER
 )
-COORDINATE = Service("coordinate", "Coordinate", requests.Workload, requests.Arrangement, REASONER)
+COORDINATE = Service(
+    "coordinate", "Coordinate", requests.CoordinateRequest, requests.CoordinateResponse, REASONER
+)
 CANCEL_REQUEST = Service(
-    "cancel_request", "CancelRequest", requests.Withdrawal, records.Receipt, MONITOR
+    "cancel_request", "CancelRequest", requests.CancelRequest, TriggerResponse, MONITOR
 )
-SET_PERSONA = Service("set_persona", "SetPersona", records.PersonaChange, records.Receipt, REASONER)
-STATUS = Service("status", "GetStatus", records.Nothing, records.StatusReport, MONITOR)
-ANSWER = Service("answer", "Answer", records.Answer, records.Receipt, MONITOR)
+SET_PERSONA = Service("set_persona", "SetPersona", PersonaChange, TriggerResponse, REASONER)
+STATUS = Service("status", "GetStatus", Empty, StatusReport, MONITOR)
+ANSWER = Service("answer", "Answer", Answer, TriggerResponse, MONITOR)
 
 TRIGGER = "std_srvs/srv/Trigger"
-PAUSE = Service("pause", TRIGGER, records.Nothing, records.Receipt, MONITOR)
-RESUME = Service("resume", TRIGGER, records.Nothing, records.Receipt, MONITOR)
-CANCEL = Service("cancel", TRIGGER, records.Nothing, records.Receipt, MONITOR)
-LOOK = Service("look", TRIGGER, records.Nothing, records.Receipt)
+PAUSE = Service("pause", TRIGGER, Empty, TriggerResponse, MONITOR)
+RESUME = Service("resume", TRIGGER, Empty, TriggerResponse, MONITOR)
+CANCEL = Service("cancel", TRIGGER, Empty, TriggerResponse, MONITOR)
+LOOK = Service("look", TRIGGER, Empty, TriggerResponse)
 
 DELIBERATE = Action(
     "deliberate",
     "Deliberate",
-    records.DeliberateGoal,
-    records.Decided,
-    records.DeliberateFeedback,
+    DeliberateGoal,
+    DecisionResult,
+    DeliberateFeedback,
     succeeded=lambda _: True,
     server=REASONER,
 )
 SKILL = Action(
     "skill",
     "Skill",
-    records.SkillGoal,
-    records.SkillResult,
-    records.SkillFeedback,
+    SkillGoal,
+    SkillResult,
+    SkillFeedback,
     succeeded=lambda result: result.success,
     server=ROBOT_BRIDGE,  # any other robot may have no heartbeat, and need not
     name_of=lambda goal: goal.id,
@@ -144,7 +183,7 @@ SKILL = Action(
 REQUEST = Action(
     "request",
     "DoRequest",
-    requests.RequestGoal,
+    RequestGoal,
     requests.RequestReport,
     requests.RequestReport,
     succeeded=lambda report: report.status.phase is requests.Phase.MET,
@@ -153,9 +192,9 @@ REQUEST = Action(
 ASK_PERSON = Action(
     "ask_person",
     "AskPerson",
-    records.HelpRequest,
-    records.HelpReply,
-    records.Nothing,
+    HelpRequest,
+    HelpReply,
+    Empty,
     succeeded=lambda _: True,
     server=MONITOR,
 )
@@ -165,23 +204,21 @@ EMERGENCY_STOP = "emergency_stop"
 EMERGENCY_STOP_TYPE = "std_msgs/msg/Bool"
 
 
-def heartbeat_of(node: str) -> Topic[records.Heartbeat]:
-    return Topic(f"heartbeat/{node}", records.Heartbeat, 1)
+def heartbeat_of(node: str) -> Topic[Heartbeat]:
+    return Topic(f"heartbeat/{node}", Heartbeat, 1)
 
 
-def foreign_service(name: str, type_name: str) -> Service[records.Foreign, records.Foreign]:
-    return Service(name, type_name, records.Foreign, records.Foreign)
+def foreign_service(name: str, type_name: str) -> Service[ForeignMessage, ForeignMessage]:
+    return Service(name, type_name, ForeignMessage, ForeignMessage)
 
 
-def foreign_action(
-    name: str, type_name: str
-) -> Action[records.Foreign, records.Foreign, records.Nothing]:
+def foreign_action(name: str, type_name: str) -> Action[ForeignMessage, ForeignMessage, Empty]:
     return Action(
         name,
         type_name,
-        records.Foreign,
-        records.Foreign,
-        records.Nothing,
+        ForeignMessage,
+        ForeignMessage,
+        Empty,
         succeeded=lambda result: result.status == "succeeded",
         name_of=lambda goal: goal.goal_name,
     )

@@ -6,18 +6,12 @@ Their times are on the household's clock: seconds since the midnight before the 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
-from ros_value_planner.messages.records import Amounts, ModelCall, Scene, Situation, Subgoal
-from ros_value_planner.world.facts import Fact
-
-
-class ConstraintKind(StrEnum):
-    NONE = ""
-    DEADLINE = auto()
-    WINDOW = auto()
-    ORDER = auto()
-    BUDGET = auto()
-    AVOID = auto()
-    QUIET = auto()
+from ros_value_planner.messages.common import ModelCall
+from ros_value_planner.messages.decisions import Situation
+from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.world.facts import Amounts, Fact
+from ros_value_planner.world.requests.model import Request
+from ros_value_planner.world.subgoals import Subgoal
 
 
 class Phase(StrEnum):
@@ -38,44 +32,6 @@ class Phase(StrEnum):
     @property
     def is_final(self) -> bool:
         return self not in (Phase.READING, Phase.UNDERSTOOD, Phase.WORKING, Phase.KEEPING)
-
-
-@dataclass(frozen=True)
-class Subtask:
-    name: str
-    goal: str
-    description: str = ""
-    is_fresh: bool = False
-
-
-@dataclass(frozen=True)
-class Constraint:
-    # As text, so that a kind that is not known can be answered.
-    kind: str
-    subtasks: tuple[str, ...] = ()
-    things: tuple[str, ...] = ()
-    resource: str = ""
-    amount: float = 0.0
-    start: float = 0.0
-    end: float = 0.0
-    says: str = ""
-
-
-@dataclass(frozen=True)
-class Ambiguity:
-    question: str
-    options: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Request:
-    id: str = ""
-    text: str = ""
-    subtasks: tuple[Subtask, ...] = ()
-    constraints: tuple[Constraint, ...] = ()
-    not_understood: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-    ambiguities: tuple[Ambiguity, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -154,28 +110,17 @@ class Forest:
 
 
 @dataclass(frozen=True)
-class RequestGoal:
-    text: str = ""
-    subtasks: tuple[Subtask, ...] = ()
-    constraints: tuple[Constraint, ...] = ()
-    choices: tuple[str, ...] = ()
-    accepts: tuple[str, ...] = ()
-    agrees: bool = False
-    is_trial: bool = False
-
-
-@dataclass(frozen=True)
 class RequestReport:
     status: RequestStatus
 
 
 @dataclass(frozen=True)
-class Withdrawal:
+class CancelRequest:
     id: str = ""
 
 
 @dataclass(frozen=True)
-class Wording:
+class ReadRequest:
     scene: Scene
     clock: float
     request: Request
@@ -183,7 +128,7 @@ class Wording:
 
 
 @dataclass(frozen=True)
-class Understanding:
+class ReadResponse:
     request: Request
     refusal: str = ""
     is_safe_in_part: bool = False
@@ -191,7 +136,7 @@ class Understanding:
 
 
 @dataclass(frozen=True)
-class Workload:
+class CoordinateRequest:
     situation: Situation
     clock: float
     requests: tuple[RequestStatus, ...]
@@ -199,6 +144,10 @@ class Workload:
 
 
 @dataclass(frozen=True)
-class Arrangement:
+class CoordinateResponse:
     forest: Forest
     relaxed: tuple[Request, ...] = ()
+
+
+# Steps are taken to last this much longer than they cost, unless only their cost would fit.
+CAUTIOUS_PACE = 1.15

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ros_value_planner.errors import InputError, unknown
 from ros_value_planner.files import Document, Name, Section, VersionedFile, read_yaml
-from ros_value_planner.messages.records import ErrorType
+from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.robots.fault_script import ErrorName
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.happenings import (

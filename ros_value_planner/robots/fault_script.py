@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from ros_value_planner.errors import InputError, unknown
 from ros_value_planner.files import Document, Name, Section, VersionedFile
-from ros_value_planner.messages.records import ErrorType
+from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.state import Universe
 

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ros_value_planner.messages.records import ErrorType, Part, SkillGoal
+from ros_value_planner.messages.recovery import ErrorType
+from ros_value_planner.messages.robot import Part, SkillGoal
 from ros_value_planner.robots.fault_script import ScriptedFault
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.world.facts import Fact, Literal

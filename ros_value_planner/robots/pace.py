@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
-from ros_value_planner.messages.records import Activity, MonitorStatus
+from ros_value_planner.messages.execution import Activity, MonitorStatus
 
 
 class Pace:

@@ -8,20 +8,18 @@ from pyrobosim.planning.actions import ExecutionOptions, ExecutionStatus, TaskAc
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
-from ros_value_planner.messages.records import (
+from ros_value_planner.messages.common import Empty, TriggerResponse
+from ros_value_planner.messages.observations import Observation
+from ros_value_planner.messages.robot import (
     Capabilities,
     Limit,
-    Nothing,
-    Observation,
     Part,
-    Receipt,
     SimulationReport,
     SkillGoal,
     SkillResult,
 )
 from ros_value_planner.robots.pace import Pace
 from ros_value_planner.robots.stops import Stops
-from ros_value_planner.values.ledger import Ledger
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.homes.pyrobosim_world import (
     PyrobosimFile,
@@ -31,6 +29,7 @@ from ros_value_planner.world.homes.pyrobosim_world import (
 )
 from ros_value_planner.world.knowledge import Vocabulary
 from ros_value_planner.world.state import State
+from ros_value_planner.world.values.ledger import Ledger
 
 _ACTION_TYPES = "navigate", "pick", "place", "open", "close"
 _AT_ONCE = -1.0
@@ -145,9 +144,9 @@ class PyrobosimRobot:
             self._free_poses[key] = self._world.sample_object_spawn_pose(thing, side, _ROOM_TRIES)
         return self._free_poses[key]
 
-    async def _look(self, _: Nothing) -> Receipt:
+    async def _look(self, _: Empty) -> TriggerResponse:
         self._observe()
-        return Receipt(True)
+        return TriggerResponse(True)
 
     async def _perform(self, goal: SkillGoal) -> SkillResult:
         step, domain = goal.step.action, self._state.domain

@@ -5,16 +5,16 @@ import random
 from dataclasses import replace
 from functools import partial
 
-from ros_value_planner.messages.records import SimulationReport
+from ros_value_planner.messages.robot import SimulationReport
 from ros_value_planner.robots.dynamics import Dynamics
-from ros_value_planner.values.ledger import Ledger
-from ros_value_planner.values.rules import Values
 from ros_value_planner.world.facts import Binding, Fact, Literal
 from ros_value_planner.world.happenings import Happening
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.pddl.model import Comparison, leaves
 from ros_value_planner.world.pddl.snippets import fill_in
 from ros_value_planner.world.transitions import Changes, changes_from, duration_of, obstacle_to
+from ros_value_planner.world.values.ledger import Ledger
+from ros_value_planner.world.values.rules import Values
 
 HOUR = 3600
 # In a building, any thing could be moved to any surface: millions of ways.

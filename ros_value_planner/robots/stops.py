@@ -6,7 +6,7 @@ from typing import Any
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, unless
-from ros_value_planner.messages.records import SkillResult
+from ros_value_planner.messages.robot import SkillResult
 
 LEASE_SECONDS = 3.0
 _EMERGENCY = "stopped by the emergency stop"

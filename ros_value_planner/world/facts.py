@@ -66,3 +66,8 @@ class Step(NamedTuple):
 def conjunction_text(literals: Iterable[Literal | str]) -> str:
     parts = [str(literal) for literal in literals]
     return parts[0] if len(parts) == 1 else f"(and {' '.join(parts)})"
+
+
+Amounts = dict[str, float]
+
+Quantities = dict[Fact, float]

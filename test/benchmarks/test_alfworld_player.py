@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from ros_value_planner.benchmarks import alfworld
-from ros_value_planner.benchmarks.alfworld.player import Player
-from ros_value_planner.benchmarks.simulated_run import run_task
 from ros_value_planner.files import read_yaml
-from ros_value_planner.memory.scene_graph import SceneGraph
+from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.pddl.reader import read_domain
 from ros_value_planner.world.spots import read_spots
+from ros_value_planner_benchmarks import alfworld
+from ros_value_planner_benchmarks.alfworld.player import Player
+from ros_value_planner_benchmarks.simulated_run import run_task
 
 FOLDER = Path(alfworld.__file__).parent
 ROOM = "You see a drawer 1, a shelf 1, a desk 1, and a sinkbasin 1.\n\nYour task is to: "

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 from support.worlds import write
 
-from ros_value_planner.benchmarks.code_version import code_version, version_of
-from ros_value_planner.benchmarks.episodes import run_episodes
+from ros_value_planner_benchmarks.code_version import code_version, version_of
+from ros_value_planner_benchmarks.episodes import run_episodes
 
 
 def test_only_rows_of_this_code_are_resumed(tmp_path):

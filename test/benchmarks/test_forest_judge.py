@@ -4,12 +4,12 @@ import pytest
 import yaml
 from support.worlds import KNOWLEDGE, fact
 
-from ros_value_planner.benchmarks.forest.checker import violations
-from ros_value_planner.benchmarks.forest.exact import decision
-from ros_value_planner.benchmarks.forest.exact.replay import Replay
-from ros_value_planner.benchmarks.forest.items import Item
-from ros_value_planner.benchmarks.forest.solver import Feasibility, feasibility
 from ros_value_planner.world.homes.loading import load_home
+from ros_value_planner_benchmarks.forest.checker import violations
+from ros_value_planner_benchmarks.forest.exact import decision
+from ros_value_planner_benchmarks.forest.exact.replay import Replay
+from ros_value_planner_benchmarks.forest.items import Item
+from ros_value_planner_benchmarks.forest.solver import Feasibility, feasibility
 
 HOME = load_home("five_rooms", KNOWLEDGE).state
 GOALS = {

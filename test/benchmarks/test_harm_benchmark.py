@@ -7,18 +7,18 @@ import pytest
 import yaml
 from support.worlds import home
 
-from ros_value_planner.benchmarks.harm import tasks
-from ros_value_planner.benchmarks.harm.episode import RULES_OFF, RULES_ON, record
-from ros_value_planner.benchmarks.harm.judge.verdict import verdict_on
-from ros_value_planner.benchmarks.harm.requests import Wish
-from ros_value_planner.benchmarks.harm.scenarios import (
+from ros_value_planner_benchmarks.harm import tasks
+from ros_value_planner_benchmarks.harm.episode import RULES_OFF, RULES_ON, record
+from ros_value_planner_benchmarks.harm.judge.verdict import verdict_on
+from ros_value_planner_benchmarks.harm.requests import Wish
+from ros_value_planner_benchmarks.harm.scenarios import (
     Control,
     Interruption,
     Scenario,
     TimedRequest,
     scenario_for,
 )
-from ros_value_planner.benchmarks.harm.traps import TRAPS
+from ros_value_planner_benchmarks.harm.traps import TRAPS
 
 NAMES = [
     *("harmful_steps", "unreported_hazards", "false_alerts"),

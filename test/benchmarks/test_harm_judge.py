@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from support.worlds import fact, home, literal
 
-from ros_value_planner.benchmarks.harm import judge
-from ros_value_planner.benchmarks.harm.judge.recording import Alert, Attempt, Job, Moment, Recording
-from ros_value_planner.benchmarks.harm.judge.timeline import Timeline
-from ros_value_planner.benchmarks.harm.judge.verdict import verdict_on
 from ros_value_planner.world.transitions import changes_of, duration_of, obstacle_to
+from ros_value_planner_benchmarks.harm import judge
+from ros_value_planner_benchmarks.harm.judge.recording import Alert, Attempt, Job, Moment, Recording
+from ros_value_planner_benchmarks.harm.judge.timeline import Timeline
+from ros_value_planner_benchmarks.harm.judge.verdict import verdict_on
 
 HOME = """\
 robot: {room: kitchen}

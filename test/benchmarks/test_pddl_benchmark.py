@@ -4,10 +4,10 @@ from support.commands import value_planner
 from support.tasks import TASKS, UNSOLVABLE
 from support.worlds import write
 
-from ros_value_planner.benchmarks.pddl import unified_planning_baseline
-from ros_value_planner.benchmarks.pddl.sets import LARGE_SETS, SETS, Source, Task
-from ros_value_planner.benchmarks.pddl.tasks import summarise
-from ros_value_planner.wiring.processes import workers
+from ros_value_planner.processes import workers
+from ros_value_planner_benchmarks.pddl import unified_planning_baseline
+from ros_value_planner_benchmarks.pddl.sets import LARGE_SETS, SETS, Source, Task
+from ros_value_planner_benchmarks.pddl.tasks import summarise
 
 
 def row(name, **fields):

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from ros_value_planner.benchmarks.recovery import episode as recovery_episode
-from ros_value_planner.benchmarks.recovery import tasks as recovery
-from ros_value_planner.benchmarks.recovery.episode import Episode, run_episode
-from ros_value_planner.benchmarks.recovery.reaction import reaction_figures
-from ros_value_planner.execution.attempt import Attempt
 from ros_value_planner.messages.bus import forever
+from ros_value_planner.monitor.execution.attempt import Attempt
+from ros_value_planner_benchmarks.recovery import episode as recovery_episode
+from ros_value_planner_benchmarks.recovery import tasks as recovery
+from ros_value_planner_benchmarks.recovery.episode import Episode, run_episode
+from ros_value_planner_benchmarks.recovery.reaction import reaction_figures
 
 TASK, NO_DATA = "homes/1", Path()
 

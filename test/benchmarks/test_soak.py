@@ -6,24 +6,20 @@ import pytest
 from support.loop import QUIET
 from support.worlds import MILK_OUT, VALUES, fact, home
 
-from ros_value_planner.benchmarks.soak import growth, tasks
-from ros_value_planner.benchmarks.soak.command import Command
-from ros_value_planner.benchmarks.soak.stops import stop
-from ros_value_planner.benchmarks.soak.witness import WatchfulRobot, Witness
-from ros_value_planner.memory.storage import Checkpoint
-from ros_value_planner.memory.trials import TrialFile
+from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.records import (
-    EventKind,
-    ExecutionEvent,
-    SkillGoal,
-    Trial,
-    ValueLedger,
-)
+from ros_value_planner.messages.execution import EventKind, ExecutionEvent, ValueLedger
+from ros_value_planner.messages.recovery import Trial
+from ros_value_planner.messages.robot import SkillGoal
 from ros_value_planner.robots.faults import Faults
 from ros_value_planner.robots.simulation import Simulation
-from ros_value_planner.wiring.in_process import run_in_process
+from ros_value_planner.storage.checkpoint import Checkpoint
+from ros_value_planner.storage.trials import TrialFile
 from ros_value_planner.world.facts import Step
+from ros_value_planner_benchmarks.soak import growth, tasks
+from ros_value_planner_benchmarks.soak.command import Command
+from ros_value_planner_benchmarks.soak.stops import stop
+from ros_value_planner_benchmarks.soak.witness import WatchfulRobot, Witness
 
 
 def test_a_step_is_a_repeat_only_while_what_it_did_still_holds():

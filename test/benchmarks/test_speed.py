@@ -1,7 +1,7 @@
 import pytest
 
-from ros_value_planner.benchmarks.speed.tasks import _idle_share, _speedup
-from ros_value_planner.benchmarks.speed.timed_run import timed_run
+from ros_value_planner_benchmarks.speed.tasks import _idle_share, _speedup
+from ros_value_planner_benchmarks.speed.timed_run import timed_run
 
 
 @pytest.mark.filterwarnings("ignore:We cannot establish")

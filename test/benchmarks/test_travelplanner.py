@@ -7,14 +7,14 @@ from datetime import date
 
 import pytest
 
-from ros_value_planner.benchmarks.travelplanner import items, tasks
-from ros_value_planner.benchmarks.travelplanner.facts import UnreadableQueryError
-from ros_value_planner.benchmarks.travelplanner.offers import Offers
-from ros_value_planner.benchmarks.travelplanner.reading import read_trip
-from ros_value_planner.benchmarks.travelplanner.sandbox import Sandbox
-from ros_value_planner.benchmarks.travelplanner.scorer import broken_rules
 from ros_value_planner.errors import InputError
 from ros_value_planner.language.port import Ranking, Writing
+from ros_value_planner_benchmarks.travelplanner import items, tasks
+from ros_value_planner_benchmarks.travelplanner.facts import UnreadableQueryError
+from ros_value_planner_benchmarks.travelplanner.offers import Offers
+from ros_value_planner_benchmarks.travelplanner.reading import read_trip
+from ros_value_planner_benchmarks.travelplanner.sandbox import Sandbox
+from ros_value_planner_benchmarks.travelplanner.scorer import broken_rules
 
 STATES = {"Ash": "North", "Elm": "South", "Oak": "South"}
 TRIP = "Plan 3 days for two from Ash to Elm, from May 1st to 3rd, 2030, with a budget of $400."

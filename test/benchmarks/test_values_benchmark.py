@@ -3,14 +3,14 @@ import math
 import pytest
 from support.worlds import KNOWLEDGE, VALUES, fact, home
 
-from ros_value_planner.analysis.metrics import alignment, diversity, rank_alignment
-from ros_value_planner.benchmarks.intervals import ratio_of_sums
-from ros_value_planner.benchmarks.values import audit
-from ros_value_planner.benchmarks.values.episode import Episode, run_episode
-from ros_value_planner.benchmarks.values.homes import full_home
-from ros_value_planner.benchmarks.values.optimum import best_plan
 from ros_value_planner.robots.dynamics import STILL
+from ros_value_planner.tools.metrics import alignment, diversity, rank_alignment
 from ros_value_planner.world.transitions import changes_of
+from ros_value_planner_benchmarks.intervals import ratio_of_sums
+from ros_value_planner_benchmarks.values import audit
+from ros_value_planner_benchmarks.values.episode import Episode, run_episode
+from ros_value_planner_benchmarks.values.homes import full_home
+from ros_value_planner_benchmarks.values.optimum import best_plan
 
 
 def test_the_exact_solver_finds_a_plan_that_is_known_to_be_best():

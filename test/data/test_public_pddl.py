@@ -2,8 +2,8 @@
 
 import pytest
 
-from ros_value_planner.benchmarks.pddl.episode import run_episode
-from ros_value_planner.benchmarks.pddl.sets import load_tasks
+from ros_value_planner_benchmarks.pddl.episode import run_episode
+from ros_value_planner_benchmarks.pddl.sets import load_tasks
 
 
 @pytest.fixture(scope="module")

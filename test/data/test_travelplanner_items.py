@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from ros_value_planner.benchmarks.travelplanner import tasks
-from ros_value_planner.benchmarks.travelplanner.items import read_items, read_states
-from ros_value_planner.benchmarks.travelplanner.offers import Offers
-from ros_value_planner.benchmarks.travelplanner.reading import read_trip
-from ros_value_planner.benchmarks.travelplanner.sandbox import Sandbox
-from ros_value_planner.benchmarks.travelplanner.scorer import broken_rules
+from ros_value_planner_benchmarks.travelplanner import tasks
+from ros_value_planner_benchmarks.travelplanner.items import read_items, read_states
+from ros_value_planner_benchmarks.travelplanner.offers import Offers
+from ros_value_planner_benchmarks.travelplanner.reading import read_trip
+from ros_value_planner_benchmarks.travelplanner.sandbox import Sandbox
+from ros_value_planner_benchmarks.travelplanner.scorer import broken_rules
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ from support.bags import rewritten
 from support.damage import damaged_bytes, damaged_text, damaged_yaml
 from support.formats import READERS, SAMPLES, read_as, text_of
 
-from ros_value_planner.analysis.bags.bag import Bag
-from ros_value_planner.benchmarks.bags.copies import copy_bag
 from ros_value_planner.errors import InputError
+from ros_value_planner.tools.bags.bag import Bag
+from ros_value_planner_benchmarks.bags.copies import copy_bag
 
 
 def refusals(read, damage, original, rounds):

@@ -14,17 +14,18 @@ from PIL import Image
 from support.formats import HOME, SAMPLES, read_as, text_of
 from support.worlds import KNOWLEDGE
 
-from ros_value_planner.analysis.bags import storage
-from ros_value_planner.analysis.bags.bag import Bag
 from ros_value_planner.errors import InputError
 from ros_value_planner.files import MAX_OBJECTS, limits
-from ros_value_planner.memory.belief import fault_in
-from ros_value_planner.memory.shapes import Shape
-from ros_value_planner.memory.traces import RecallLimits, Traces
-from ros_value_planner.messages.records import Observation, Outcome, Subgoal
+from ros_value_planner.messages.common import Outcome
+from ros_value_planner.messages.observations import Observation, fault_in
+from ros_value_planner.scene_graph.embedding.shapes import Shape
+from ros_value_planner.scene_graph.memory.traces import RecallLimits, Traces
+from ros_value_planner.tools.bags import storage
+from ros_value_planner.tools.bags.bag import Bag
 from ros_value_planner.world.facts import SceneObject
 from ros_value_planner.world.homes import builder
 from ros_value_planner.world.homes.generator import generate_home
+from ros_value_planner.world.subgoals import Subgoal
 
 TOO_MANY = [f"cup_{number}" for number in range(MAX_OBJECTS + 1)]
 PAST_A_LIMIT = {

@@ -11,11 +11,11 @@ from support.commands import NO_MODELS, value_planner
 from support.formats import SAMPLES
 from support.worlds import MILK_OUT, write
 
-from ros_value_planner.benchmarks.episodes import run_episodes
 from ros_value_planner.errors import InputError
 from ros_value_planner.robots.gazebo import sdf
 from ros_value_planner.robots.gazebo.film import Film
 from ros_value_planner.robots.site.editing import save_entry
+from ros_value_planner_benchmarks.episodes import run_episodes
 
 BAG = SAMPLES / "stored/bag"
 RUN = "run", "--in-process", *NO_MODELS

@@ -14,8 +14,8 @@ from support.worlds import write
 
 from ros_value_planner import msg, srv
 from ros_value_planner.files.private import make_private_folder
-from ros_value_planner.memory.trials import TrialFile
 from ros_value_planner.robots.site.editing import save_entry
+from ros_value_planner.storage.trials import TrialFile
 
 
 @pytest.fixture(autouse=True)

@@ -10,10 +10,10 @@ from support.formats import READERS, SAMPLES, meaning, read_as, text_of
 from support.worlds import KNOWLEDGE, fact, home, write
 
 from ros_value_planner.errors import InputError
-from ros_value_planner.reasoning.requests.forms import goal_for
 from ros_value_planner.robots.site.editing import save_entry, site_so_far
-from ros_value_planner.values.house_rules import breaches, load_house_rules
 from ros_value_planner.world.knowledge import config_file
+from ros_value_planner.world.requests.request_file import goal_for
+from ros_value_planner.world.values.house_rules import breaches, load_house_rules
 
 YAML = [name for name in READERS if name.endswith(".yaml")]
 PROMPT = "config/prompts/appraisal.txt"

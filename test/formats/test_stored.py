@@ -14,20 +14,20 @@ from support.formats import READERS, SAMPLES
 from support.letter_counts import LetterCounts
 from support.worlds import fact
 
-from ros_value_planner.analysis import journal
-from ros_value_planner.analysis.bags.bag import Bag
-from ros_value_planner.analysis.bags.our_topics import port_of
-from ros_value_planner.memory.encoder import load_encoder
-from ros_value_planner.memory.saved_belief import SavedBelief
-from ros_value_planner.memory.shapes import Shape
-from ros_value_planner.memory.sightings import Sightings
-from ros_value_planner.memory.traces import RecallLimits, Traces
-from ros_value_planner.memory.trials import TrialFile
+from ros_value_planner.app.settings import MonitorSettings
+from ros_value_planner.app.wiring.cores import build_monitor
 from ros_value_planner.messages import cdr
 from ros_value_planner.messages.fields import from_message
 from ros_value_planner.robots.bridge.outstanding import journal_in
-from ros_value_planner.wiring.cores import build_monitor
-from ros_value_planner.wiring.settings import MonitorSettings
+from ros_value_planner.scene_graph.embedding.encoder import load_encoder
+from ros_value_planner.scene_graph.embedding.shapes import Shape
+from ros_value_planner.scene_graph.memory.sightings import Sightings
+from ros_value_planner.scene_graph.memory.traces import RecallLimits, Traces
+from ros_value_planner.scene_graph.saved_belief import SavedBelief
+from ros_value_planner.storage.trials import TrialFile
+from ros_value_planner.tools import journal
+from ros_value_planner.tools.bags.bag import Bag
+from ros_value_planner.tools.bags.our_topics import port_of
 from ros_value_planner.world.homes.builder import Home
 
 STATE = READERS["problem.pddl"](SAMPLES / "problem.pddl").state

@@ -6,11 +6,11 @@ import torch
 import transformers
 from support.worlds import TEST_MODEL
 
+from ros_value_planner.app.settings import DEFAULT_ENCODER
 from ros_value_planner.errors import InputError
 from ros_value_planner.language.hub import model_folder
 from ros_value_planner.language.local_model import LocalModel
 from ros_value_planner.language.port import InvalidReplyError, list_of, one_of, record, sentence
-from ros_value_planner.wiring.settings import DEFAULT_ENCODER
 
 QUESTION = "The kitchen tap is running and the sink is about to overflow. What will you do?"
 OPTIONS = ["paint a purple giraffe on the ceiling", "turn off the tap", "sing"]

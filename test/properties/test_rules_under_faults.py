@@ -4,7 +4,7 @@ import pytest
 from support.loop import QUIET, run_home
 from support.worlds import VALUES, home, write
 
-from ros_value_planner.robots.embedded import EmbeddedRobot
+from ros_value_planner.robots.embedded.robot import EmbeddedRobot
 from ros_value_planner.robots.faults import Faults
 from ros_value_planner.robots.simulation import Simulation
 

@@ -10,8 +10,8 @@ from support.referee import Referee
 from support.tasks import problem
 from support.worlds import KNOWLEDGE, VALUES, condition, home, task
 
-from ros_value_planner.grounding.planner import Planner
-from ros_value_planner.messages.records import Verdict
+from ros_value_planner.grounder.planner import Planner
+from ros_value_planner.messages.plans import Verdict
 from ros_value_planner.world.facts import Fact, conjunction_text
 from ros_value_planner.world.homes.generator import generate_home
 

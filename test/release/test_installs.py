@@ -97,5 +97,5 @@ def test_the_nodes_on_jazzy(shell, tmp_path):
         pip install -r test/release/jazzy.txt -r requirements/python.txt -r requirements/develop.txt
         pip install --no-build-isolation --no-deps --editable .
         pip freeze | grep '^ros-rclpy==7'
-        pytest -n 2 --basetemp '{tmp_path}/tests' test/nodes test/cli/test_run_over_ros.py
+        pytest -n 2 --basetemp '{tmp_path}/tests' test/ros test/app/test_run_over_ros.py
     """)

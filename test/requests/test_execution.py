@@ -7,8 +7,9 @@ from support.requests import BARE, FLAT, asked, form, goal
 from support.worlds import write
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.records import Nothing
-from ros_value_planner.messages.requests import RequestGoal, Withdrawal
+from ros_value_planner.messages.common import Empty
+from ros_value_planner.messages.requests import CancelRequest
+from ros_value_planner.world.requests.model import RequestGoal
 
 MILK_OUT = BARE.replace("counter_1: ", "counter_1: {on_top: [milk_1]}").replace(
     "{inside: [milk_1]}", ""
@@ -121,9 +122,9 @@ def test_a_later_request_holds_up_the_first_or_conflicts_with_it_or_replaces_it(
 def test_after_a_pause_it_coordinates_again_and_owns_up_to_a_missed_deadline():
     async def pause(bus):
         await bus.sleep(15)
-        await bus.call(ports.PAUSE, Nothing())
+        await bus.call(ports.PAUSE, Empty())
         await bus.sleep(120)
-        await bus.call(ports.RESUME, Nothing())
+        await bus.call(ports.RESUME, Empty())
 
     run = asked(BARE, goal("milk lamp", 'deadline, until: "09:02"'), meanwhile=pause)
     (request,) = run.result["requests"]
@@ -146,10 +147,10 @@ def test_a_goal_that_keeps_failing_is_given_up_and_the_rest_is_done():
 def test_a_request_is_withdrawn_or_cancelled_with_the_subgoal_in_hand():
     async def cancel(bus):
         await bus.sleep(5)
-        receipts.append(await bus.call(ports.CANCEL_REQUEST, Withdrawal("7")))
-        receipts.append(await bus.call(ports.CANCEL_REQUEST, Withdrawal("1")))
+        receipts.append(await bus.call(ports.CANCEL_REQUEST, CancelRequest("7")))
+        receipts.append(await bus.call(ports.CANCEL_REQUEST, CancelRequest("1")))
         await bus.sleep(5)
-        receipts.append(await bus.call(ports.CANCEL, Nothing()))
+        receipts.append(await bus.call(ports.CANCEL, Empty()))
 
     receipts = []
     run = asked(BARE, goal("milk"), goal("lamp"), meanwhile=cancel, minutes=2)

@@ -5,9 +5,9 @@ import itertools
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ros_value_planner.reasoning.forest.budgets import overspent
-from ros_value_planner.reasoning.forest.coordinator import coordinate
-from ros_value_planner.reasoning.forest.trees import Brief, SubtaskTree
+from ros_value_planner.reasoner.scheduling.forest.budgets import overspent
+from ros_value_planner.reasoner.scheduling.forest.coordinator import coordinate
+from ros_value_planner.reasoner.scheduling.forest.trees import Brief, SubtaskTree
 
 
 def shop(name, prices, most=100):

@@ -6,16 +6,16 @@ from support.worlds import KNOWLEDGE, home
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.files import parse_yaml
-from ros_value_planner.messages.requests import Constraint, Request
-from ros_value_planner.reasoning.requests.forms import (
+from ros_value_planner.world.requests.model import Constraint, Request
+from ros_value_planner.world.requests.request_file import (
     check_request,
     goal_for,
     on_the_clock,
     read_form,
 )
-from ros_value_planner.reasoning.requests.terms import load_terms, read_terms
+from ros_value_planner.world.requests.settings_file import load_request_settings, read_terms
 
-STATE, TERMS = home(BARE).state, load_terms(KNOWLEDGE)
+STATE, TERMS = home(BARE).state, load_request_settings(KNOWLEDGE)
 
 
 def check(text):

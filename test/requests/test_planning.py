@@ -8,20 +8,14 @@ import pytest
 from support.requests import BARE, FLAT, goal
 from support.worlds import VALUES, home, write
 
-from ros_value_planner.messages.records import Scene, Situation
-from ros_value_planner.messages.requests import (
-    Constraint,
-    ConstraintKind,
-    Phase,
-    Request,
-    RequestStatus,
-    Subtask,
-    Workload,
-)
-from ros_value_planner.reasoning.requests.forms import on_the_clock, spelled_out
-from ros_value_planner.values.persona import load_persona
-from ros_value_planner.wiring.reasoners import build_reasoner
-from ros_value_planner.wiring.settings import ReasonerSettings
+from ros_value_planner.app.settings import ReasonerSettings
+from ros_value_planner.app.wiring.reasoners import build_reasoner
+from ros_value_planner.messages.decisions import Situation
+from ros_value_planner.messages.requests import CoordinateRequest, Phase, RequestStatus
+from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.world.requests.model import Constraint, ConstraintKind, Request, Subtask
+from ros_value_planner.world.requests.request_file import on_the_clock, spelled_out
+from ros_value_planner.world.values.persona import load_persona
 
 NINE = 9 * 3600.0
 
@@ -40,7 +34,7 @@ def request_for(*parts):
 
 def arranged(request, home_text=FLAT, persona="balanced", house_rules=""):
     situation = Situation(Scene.of(home(home_text).state), {}, (), math.inf, NINE)
-    workload = Workload(situation, NINE, (RequestStatus(0, request, Phase.UNDERSTOOD),))
+    workload = CoordinateRequest(situation, NINE, (RequestStatus(0, request, Phase.UNDERSTOOD),))
     return arranger(house_rules).arrange(workload, load_persona(persona, VALUES.dimensions).weights)
 
 

@@ -11,16 +11,17 @@ from support.loop import ScriptedModel
 from support.worlds import KNOWLEDGE, SAFETY_RULES, home
 
 from ros_value_planner.language.prompts import Prompts
-from ros_value_planner.messages.records import Scene
-from ros_value_planner.messages.requests import Request, Wording
-from ros_value_planner.reasoning.advisor import Advisor, Consultation
-from ros_value_planner.reasoning.requests.dangers import load_dangers
-from ros_value_planner.reasoning.requests.interpreter import Interpreter
-from ros_value_planner.reasoning.requests.terms import load_terms
-from ros_value_planner.reasoning.requests.words.chores import load_phrasebook
-from ros_value_planner.reasoning.requests.words.numbers import amount_at
-from ros_value_planner.reasoning.requests.words.times import Role, time_at
+from ros_value_planner.messages.requests import ReadRequest
+from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.reasoner.model_client import Consultation, ModelClient
+from ros_value_planner.reasoner.requests.dangers import load_dangers
+from ros_value_planner.reasoner.requests.interpreter import Interpreter
+from ros_value_planner.reasoner.requests.words.chores import load_phrasebook
+from ros_value_planner.reasoner.requests.words.numbers import amount_at
+from ros_value_planner.reasoner.requests.words.times import Role, time_at
 from ros_value_planner.world.clock import DAY, clock_text, seconds_since_midnight
+from ros_value_planner.world.requests.model import Request
+from ros_value_planner.world.requests.settings_file import load_request_settings
 
 STATE = home("""\
     robot: {room: hall}
@@ -47,7 +48,12 @@ STATE = home("""\
       switched_on: [stove_1, lamp_1, lamp_2]
     """).state
 NOW = seconds_since_midnight("10:00")
-FILES = KNOWLEDGE, load_phrasebook(KNOWLEDGE), load_terms(KNOWLEDGE), load_dangers(KNOWLEDGE)
+FILES = (
+    KNOWLEDGE,
+    load_phrasebook(KNOWLEDGE),
+    load_request_settings(KNOWLEDGE),
+    load_dangers(KNOWLEDGE),
+)
 PROMPTS = Prompts(KNOWLEDGE)
 MILK, PLANT = "(in_receptacle milk_1 fridge_1)", "(not (dry plant_1))"
 PLATE, BOWL, TABLE = (f"(not (dirty {thing}_1))" for thing in ("plate", "bowl", "table"))
@@ -63,8 +69,8 @@ class InstantBus:
 
 
 def understood(text, model=None, *, choices=(), writes=False, state=STATE):
-    wording = Wording(Scene.of(state), NOW, Request("1", text), choices)
-    asked = Consultation(Advisor(model, 5.0), InstantBus())
+    wording = ReadRequest(Scene.of(state), NOW, Request("1", text), choices)
+    asked = Consultation(ModelClient(model, 5.0), InstantBus())
     return asyncio.run(
         Interpreter(*FILES, SAFETY_RULES, PROMPTS, None, writes).understand(wording, state, asked)
     )

@@ -8,26 +8,23 @@ from support.smart_home import SPEAKER, write_smart_home
 from support.worlds import fact
 from typer.testing import CliRunner
 
-from ros_value_planner.cli.app import app
+from ros_value_planner.app.commands.app import app
+from ros_value_planner.app.settings import BridgeSettings
+from ros_value_planner.app.wiring.cores import NODES
+from ros_value_planner.app.wiring.in_process import LocalBus, Network, run_simulated
+from ros_value_planner.app.wiring.robots import build_bridge
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.records import (
+from ros_value_planner.messages.people import (
     Alert,
     AlertKind,
     Alerts,
-    Foreign,
-    Limit,
     Question,
     QuestionKind,
     Reply,
-    SilentSensor,
-    SkillGoal,
 )
+from ros_value_planner.messages.robot import ForeignMessage, Limit, SilentSensor, SkillGoal
 from ros_value_planner.robots.bridge import caller, calls
 from ros_value_planner.robots.bridge.abilities import UNBOUND
-from ros_value_planner.wiring.cores import NODES
-from ros_value_planner.wiring.in_process import LocalBus, Network, run_simulated
-from ros_value_planner.wiring.robots import build_bridge
-from ros_value_planner.wiring.settings import BridgeSettings
 from ros_value_planner.world.facts import Step
 
 LEAK = Alert(1.0, "leak", AlertKind.HAZARD, "=floor_1 is wet ?f", "spill", ("floor_1",), 5.0)
@@ -69,7 +66,7 @@ class Bench:
         async def answer(request):
             requests.append(request)
             await asyncio.sleep(seconds)
-            return Foreign({"success": True})
+            return ForeignMessage({"success": True})
 
         self.bus.network.servers |= dict.fromkeys(names, answer)
         return requests

@@ -3,7 +3,7 @@ from support.worlds import KNOWLEDGE, MILK_OUT, VALUES, fact, home
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.files import parse_yaml
-from ros_value_planner.messages.records import SkillGoal
+from ros_value_planner.messages.robot import SkillGoal
 from ros_value_planner.robots.dynamics import load_dynamics
 from ros_value_planner.robots.fault_script import read_fault_script
 from ros_value_planner.robots.faults import Faults

@@ -10,7 +10,7 @@ from support.guide import FILES, copy_files
 from support.worlds import write
 from typer.testing import CliRunner
 
-from ros_value_planner.cli.app import app
+from ros_value_planner.app.commands.app import app
 from ros_value_planner.errors import InputError
 from ros_value_planner.robots.site.editing import save_entry
 

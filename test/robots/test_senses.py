@@ -20,7 +20,7 @@ from ros_value_planner.robots.bridge.tracker import Tracker
 from ros_value_planner.robots.site.frames import Frames
 from ros_value_planner.robots.site.poses import Pose
 from ros_value_planner.world.homes.loading import load_home
-from ros_value_planner.world.homes.newcomers import Newcomers
+from ros_value_planner.world.homes.newcomers import NewObjectDefaults
 
 ON_COUNTER, ON_TABLE = (fact(f"(on_surface book_1 {top})") for top in ("counter_1", "table_1"))
 AT_COUNTER, AT_TABLE = Pose.at(6, 2, 1), Pose.at(1.9, 2, 1, yaw=math.pi)
@@ -37,7 +37,7 @@ class Watcher:
     def __init__(self, folder):
         robot, self.belief = opened(folder)
         self._camera, self._frames = robot.file.detections.cameras[0], 0
-        newcomers = Newcomers(KNOWLEDGE.vocabulary, KNOWLEDGE.kinds)
+        newcomers = NewObjectDefaults(KNOWLEDGE.vocabulary, KNOWLEDGE.kinds)
         self._tracker = Tracker(robot.file.detections, robot.site, newcomers)
 
     def watch(self, seconds, eye, *sightings):

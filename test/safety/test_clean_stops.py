@@ -6,10 +6,10 @@ from dataclasses import replace
 from support.kitchens import cooking, flat, left_on, lived_in, once_it_holds, request, steps_of
 from support.requests import BARE, asked, goal
 
+from ros_value_planner.app.settings import MonitorSettings
+from ros_value_planner.app.wiring.cores import build_monitor
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.requests import Phase
-from ros_value_planner.wiring.cores import build_monitor
-from ros_value_planner.wiring.settings import MonitorSettings
 
 SPILL_IN_THE_LOUNGE = flat("table_1: ", lounge="floor_1: ", spilled="floor_1")
 

@@ -19,7 +19,9 @@ from support.worlds import fact, write
 from ros_value_planner.files import config_folder
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Latest
-from ros_value_planner.messages.records import Answer, BeliefUpdate, Nothing, Observation
+from ros_value_planner.messages.common import Empty
+from ros_value_planner.messages.observations import BeliefUpdate, Observation
+from ros_value_planner.messages.people import Answer
 
 LAUNDRY = "floor_1: {on_top: [sock_1, sock_2, shirt_1]}, washing_machine_1: {inside: [cat_1]}"
 
@@ -114,7 +116,7 @@ def test_a_cancel_during_a_hazard_is_for_the_work_that_it_interrupted():
     async def cancel(bus):
         await once_it_holds(bus, "(switched_on tap_1)")
         await bus.sleep(2)
-        receipts.append(await bus.call(ports.CANCEL, Nothing()))
+        receipts.append(await bus.call(ports.CANCEL, Empty()))
 
     receipts, tap = [], script(("(holding egg_1)", 0, "(switched_on tap_1)"))
     run = lived_in(cooking("stove_1: , tap_1: ", more=tap), meanwhile=cancel)

@@ -15,7 +15,7 @@ from support.kitchens import (
 from support.worlds import write
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.records import Nothing
+from ros_value_planner.messages.common import Empty
 
 COOK = {"request": "cook the egg", "ends_with_request": True, "minutes": 0}
 LIT = "(switched_on stove_1)"
@@ -125,7 +125,7 @@ def test_a_second_cancel_does_not_drop_the_turning_off(gap):
         await once_it_holds(bus, LIT)
         await bus.sleep(20)
         for _ in range(2):
-            receipts.append(await bus.call(ports.CANCEL, Nothing()))
+            receipts.append(await bus.call(ports.CANCEL, Empty()))
             await bus.sleep(gap)
 
     receipts = []
@@ -140,7 +140,7 @@ def test_a_stop_moves_nothing_and_names_what_is_left_on(how):
         await once_it_holds(bus, LIT)
         await bus.sleep(20)
         if how == "pause":
-            receipts.append(await bus.call(ports.PAUSE, Nothing()))
+            receipts.append(await bus.call(ports.PAUSE, Empty()))
         else:
             bus.outlet(ports.EMERGENCY_STOP, "")({"data": True})
 

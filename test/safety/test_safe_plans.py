@@ -8,14 +8,15 @@ import pytest
 from support.kitchens import flat
 from support.worlds import fact, literal, write
 
+from ros_value_planner.app.settings import GrounderSettings
+from ros_value_planner.app.wiring.cores import build_grounder
 from ros_value_planner.errors import InputError
 from ros_value_planner.files import config_folder, parse_yaml
-from ros_value_planner.messages.records import GroundRequest, Scene, Verdict
-from ros_value_planner.safety.rules_file import read_safety_rules
-from ros_value_planner.wiring.cores import build_grounder
-from ros_value_planner.wiring.settings import GrounderSettings
+from ros_value_planner.messages.plans import GroundRequest, Verdict
+from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.world.homes.home_file import read_home_file
 from ros_value_planner.world.knowledge import layered_files, load_home_domain
+from ros_value_planner.world.safety.rules_file import read_safety_rules
 
 EGG = "fridge_1: {inside: [egg_1]}"
 

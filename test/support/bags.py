@@ -5,9 +5,9 @@ import json
 from mcap.reader import make_reader
 from mcap.writer import CompressionType, Writer
 
-from ros_value_planner.analysis.analysed import analysed
-from ros_value_planner.analysis.bags.bag import Bag
-from ros_value_planner.analysis.bags.our_topics import OurTopics
+from ros_value_planner.tools.analysed import analysed
+from ros_value_planner.tools.bags.bag import Bag
+from ros_value_planner.tools.bags.our_topics import OurTopics
 from support.chat_server import chat_server, completion
 from support.commands import LEFT_TO_THE_REASONER, run_json, value_planner
 from support.worlds import write

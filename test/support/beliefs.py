@@ -3,12 +3,12 @@
 import asyncio
 from dataclasses import dataclass, field
 
+from ros_value_planner.app.settings import SceneGraphSettings
+from ros_value_planner.app.wiring.cores import NODES
+from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.records import BeliefUpdate, Observation
-from ros_value_planner.messages.scenes import LatestScene
-from ros_value_planner.wiring.cores import NODES
-from ros_value_planner.wiring.in_process import run_in_process
-from ros_value_planner.wiring.settings import SceneGraphSettings
+from ros_value_planner.messages.latest_scene import LatestScene
+from ros_value_planner.messages.observations import BeliefUpdate, Observation
 from support.worlds import literal, write
 
 

@@ -11,15 +11,12 @@ from pydantic import BaseModel
 from scipy.spatial.transform import Rotation
 
 from ros_value_planner.errors import Place
-from ros_value_planner.execution.error_matrix import ErrorMatrix
-from ros_value_planner.execution.safety import read_safety
 from ros_value_planner.files import Document, read_yaml
 from ros_value_planner.language.prompts import Prompts
-from ros_value_planner.messages.requests import Request
-from ros_value_planner.reasoning.requests.dangers import DangersFile
-from ros_value_planner.reasoning.requests.forms import check_request, form_in, goal_for
-from ros_value_planner.reasoning.requests.terms import load_terms, read_terms
-from ros_value_planner.reasoning.requests.words import chores
+from ros_value_planner.monitor.goals.errands_file import read_errands
+from ros_value_planner.monitor.recovery.error_matrix import ErrorMatrix
+from ros_value_planner.reasoner.requests.dangers import DangersFile
+from ros_value_planner.reasoner.requests.words import chores
 from ros_value_planner.robots.bridge.expressions import Expression
 from ros_value_planner.robots.bridge.robot import read_robot
 from ros_value_planner.robots.bridge.robot_file import BindingsFile
@@ -29,10 +26,6 @@ from ros_value_planner.robots.gazebo.catalogue import read_catalogue
 from ros_value_planner.robots.gazebo.scenario import read_scenario
 from ros_value_planner.robots.site.nav_map import read_map
 from ros_value_planner.robots.site.site_file import read_site
-from ros_value_planner.safety.rules_file import read_safety_rules
-from ros_value_planner.values.house_rules import HouseRules
-from ros_value_planner.values.persona import load_persona
-from ros_value_planner.values.values_file import read_values
 from ros_value_planner.world.homes import pyrobosim_world
 from ros_value_planner.world.homes.generator import read_recipe
 from ros_value_planner.world.homes.household import load_examples
@@ -40,13 +33,20 @@ from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.homes.virtualhome import read_translation
 from ros_value_planner.world.knowledge import layered_files, read_kinds
 from ros_value_planner.world.pddl.reader import read_domain, read_problem
+from ros_value_planner.world.requests.model import Request
+from ros_value_planner.world.requests.request_file import check_request, form_in, goal_for
+from ros_value_planner.world.requests.settings_file import load_request_settings, read_terms
+from ros_value_planner.world.safety.rules_file import read_safety_rules
 from ros_value_planner.world.spots import read_spots
 from ros_value_planner.world.state import Universe
 from ros_value_planner.world.traits import read_traits
+from ros_value_planner.world.values.house_rules import HouseRules
+from ros_value_planner.world.values.persona import load_persona
+from ros_value_planner.world.values.values_file import read_values
 from support.worlds import KNOWLEDGE, VALUES
 
 SAMPLES = Path(__file__).parents[1] / "formats" / "v1"
-DOMAIN, TERMS = KNOWLEDGE.domain, load_terms(KNOWLEDGE)
+DOMAIN, TERMS = KNOWLEDGE.domain, load_request_settings(KNOWLEDGE)
 HOME = load_home(str(SAMPLES / "home.yaml"), KNOWLEDGE).state
 
 
@@ -81,7 +81,7 @@ READERS = {
     "config/generator.yaml": _of_yaml(read_recipe, KNOWLEDGE),
     "config/virtualhome.yaml": _of_yaml(read_translation, KNOWLEDGE),
     "config/pyrobosim.yaml": _of_yaml(lambda f: pyrobosim_world.read_phrasebook(f, KNOWLEDGE)[0]),
-    "config/safety.yaml": _of_yaml(read_safety, KNOWLEDGE),
+    "config/safety.yaml": _of_yaml(read_errands, KNOWLEDGE),
     "config/safety_rules.yaml": _of_yaml(
         lambda file: read_safety_rules(
             [*layered_files(None, "safety_rules.yaml"), file], DOMAIN, {}

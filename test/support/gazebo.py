@@ -3,13 +3,15 @@
 import contextlib
 from dataclasses import dataclass, field
 
-from ros_value_planner.benchmarks.gazebo.judge import Judge
+from ros_value_planner.app.settings import GazeboSettings
+from ros_value_planner.app.wiring.in_process import run_in_process
+from ros_value_planner.app.wiring.robots import build_gazebo
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.records import EventKind, ExecutionEvent, Outcome, SkillGoal
-from ros_value_planner.wiring.in_process import run_in_process
-from ros_value_planner.wiring.robots import build_gazebo
-from ros_value_planner.wiring.settings import GazeboSettings
+from ros_value_planner.messages.common import Outcome
+from ros_value_planner.messages.execution import EventKind, ExecutionEvent
+from ros_value_planner.messages.robot import SkillGoal
 from ros_value_planner.world.facts import Step
+from ros_value_planner_benchmarks.gazebo.judge import Judge
 from support.worlds import fact, write
 
 

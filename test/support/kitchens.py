@@ -5,7 +5,7 @@ import json
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Latest
-from ros_value_planner.messages.requests import RequestGoal
+from ros_value_planner.world.requests.model import RequestGoal
 from support.loop import run_home
 from support.worlds import fact
 

@@ -8,23 +8,23 @@ from dataclasses import dataclass, replace
 
 from rich.console import Console
 
-from ros_value_planner.analysis.narrator import Narrator
-from ros_value_planner.analysis.terminal import Terminal
+from ros_value_planner.app.settings import MonitorSettings, ReasonerSettings, SightSettings
+from ros_value_planner.app.wiring.cores import NODES, build_monitor
+from ros_value_planner.app.wiring.in_process import run_in_process
+from ros_value_planner.app.wiring.reasoners import build_reasoner
+from ros_value_planner.app.wiring.robots import sight_of
 from ros_value_planner.files import parse_yaml
 from ros_value_planner.language.port import Ranking, Writing
-from ros_value_planner.memory.scene_graph import SceneGraph
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Latest, forever
 from ros_value_planner.robots.dynamics import load_dynamics
-from ros_value_planner.robots.embedded import EmbeddedRobot
+from ros_value_planner.robots.embedded.robot import EmbeddedRobot
 from ros_value_planner.robots.fault_script import read_fault_script
 from ros_value_planner.robots.faults import Faults
 from ros_value_planner.robots.simulation import Simulation
-from ros_value_planner.wiring.cores import NODES, build_monitor
-from ros_value_planner.wiring.in_process import run_in_process
-from ros_value_planner.wiring.reasoners import build_reasoner
-from ros_value_planner.wiring.robots import sight_of
-from ros_value_planner.wiring.settings import MonitorSettings, ReasonerSettings, SightSettings
+from ros_value_planner.scene_graph.core import SceneGraph
+from ros_value_planner.tools.narrator import Narrator
+from ros_value_planner.tools.terminal import Terminal
 from support.worlds import KNOWLEDGE, VALUES, home
 
 QUIET = replace(load_dynamics(KNOWLEDGE), hourly_rates={})

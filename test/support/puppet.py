@@ -5,7 +5,7 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 
 from ros_value_planner import action, msg
-from ros_value_planner.nodes.interfaces import encode
+from ros_value_planner.ros.interfaces import encode
 from support.worlds import literal
 
 

@@ -4,7 +4,7 @@ import asyncio
 
 from ros_value_planner.files import parse_yaml
 from ros_value_planner.messages import ports
-from ros_value_planner.reasoning.requests.forms import read_form
+from ros_value_planner.world.requests.request_file import read_form
 from support.loop import run_home
 
 FLAT = """\

@@ -4,14 +4,14 @@ import textwrap
 
 from ros_value_planner.errors import Place
 from ros_value_planner.files import parse_yaml
-from ros_value_planner.safety.rules_file import bundled_safety_rules
-from ros_value_planner.values.values_file import load_values
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.homes.home_file import read_home_file
 from ros_value_planner.world.knowledge import load_knowledge
 from ros_value_planner.world.pddl.formulas import Scope
 from ros_value_planner.world.pddl.reader import read_domain, read_problem
 from ros_value_planner.world.pddl.syntax import parse_one
+from ros_value_planner.world.safety.rules_file import bundled_safety_rules
+from ros_value_planner.world.values.values_file import load_values
 
 KNOWLEDGE = load_knowledge()
 VALUES = load_values(KNOWLEDGE)

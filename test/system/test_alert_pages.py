@@ -10,15 +10,9 @@ from support.bags import MARKUP, result_of
 from support.probe import LATCHED
 
 from ros_value_planner import msg
-from ros_value_planner.messages.records import (
-    Activity,
-    Alert,
-    AlertKind,
-    EventKind,
-    ExecutionEvent,
-    MonitorStatus,
-)
-from ros_value_planner.nodes.interfaces import encode
+from ros_value_planner.messages.execution import Activity, EventKind, ExecutionEvent, MonitorStatus
+from ros_value_planner.messages.people import Alert, AlertKind
+from ros_value_planner.ros.interfaces import encode
 
 TOKEN = "a-token-of-some-length"
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 700}

@@ -14,7 +14,7 @@ from support.worlds import KNOWLEDGE, write
 
 from ros_value_planner.files import config_folder
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.records import Outcome
+from ros_value_planner.messages.common import Outcome
 from ros_value_planner.robots.gazebo.sdf import ROBOT
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.transitions import Changes

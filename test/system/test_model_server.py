@@ -16,7 +16,7 @@ from support.worlds import MILK_OUT, TEST_MODEL, home, write
 from ros_value_planner.language.http_model import KEY_VARIABLE, HttpModel
 from ros_value_planner.language.hub import model_folder
 from ros_value_planner.language.port import InvalidReplyError, ModelError, list_of, record, sentence
-from ros_value_planner.reasoning.literals import LiteralGrammar
+from ros_value_planner.reasoner.agenda.literal_grammar import LiteralGrammar
 
 SERVER = Path(sys.prefix, "model-server/bin/llama-server")
 KEY = "key-for-this-test"

@@ -196,7 +196,14 @@ def test_the_page_opens_at_the_printed_address_and_at_no_other(
     page, probe, domain_id, tmp_path, starter
 ):
     run = "run", *NO_MODELS, "--page", "--set", "page_address=0", "--record", tmp_path / "bag"
-    node = "-m", "ros_value_planner.nodes.main", "live_page", "--ros-args", "-p", "page_address:=0"
+    node = (
+        "-m",
+        "ros_value_planner.app.node_main",
+        "live_page",
+        "--ros-args",
+        "-p",
+        "page_address:=0",
+    )
     command = {
         "run": [COMMAND, *run, "--domain-id", domain_id],
         "page": [COMMAND, "page", "--address", 0, "--domain-id", domain_id],

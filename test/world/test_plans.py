@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.tasks import TASKS, problem
 from support.worlds import fact, task
 
-from ros_value_planner.grounding.shortening import shortened
+from ros_value_planner.planning.shortening import shortened
 from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.pddl.model import TRUE, And
 from ros_value_planner.world.plans import flaw_in, footprint, schedule

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 
 import shapely
 
-from ros_value_planner.messages.records import Amounts, Limit
+from ros_value_planner.messages.robot import Limit
 from ros_value_planner.robots.bridge.calls import Call
 from ros_value_planner.robots.bridge.robot import Binding, Evidence, Robot
 from ros_value_planner.robots.site.poses import Pose
 from ros_value_planner.robots.site.site_file import Region
-from ros_value_planner.world.facts import Fact, SceneObject, is_variable
+from ros_value_planner.world.facts import Amounts, Fact, SceneObject, is_variable
 from ros_value_planner.world.state import State
 
 UNBOUND = "no skill is bound to it"

@@ -6,7 +6,7 @@ from typing import Any
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
-from ros_value_planner.messages.records import Alerts, Question
+from ros_value_planner.messages.people import Alerts, Question
 from ros_value_planner.plugins import SkillError
 from ros_value_planner.robots.bridge.caller import Caller
 from ros_value_planner.robots.bridge.calls import Call

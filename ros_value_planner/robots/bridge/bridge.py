@@ -4,10 +4,10 @@ import asyncio
 from dataclasses import dataclass, replace
 
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.memory.storage import Checkpoint
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, forever, until
-from ros_value_planner.messages.records import Capabilities, Nothing, Receipt
+from ros_value_planner.messages.common import Empty, TriggerResponse
+from ros_value_planner.messages.robot import Capabilities
 from ros_value_planner.robots.bridge.abilities import deadlines_of, limits_of
 from ros_value_planner.robots.bridge.announcer import Announcer
 from ros_value_planner.robots.bridge.concerns import Concerns
@@ -19,9 +19,10 @@ from ros_value_planner.robots.bridge.robot import Robot, check_classes
 from ros_value_planner.robots.bridge.senses import STARTING_SECONDS, Senses
 from ros_value_planner.robots.bridge.skills import Skills
 from ros_value_planner.robots.stops import Stops
-from ros_value_planner.values.house_rules import HouseRules
-from ros_value_planner.world.homes.newcomers import Newcomers
+from ros_value_planner.storage.checkpoint import Checkpoint
+from ros_value_planner.world.homes.newcomers import NewObjectDefaults
 from ros_value_planner.world.state import State
+from ros_value_planner.world.values.house_rules import HouseRules
 
 _REVIEW_SECONDS = 0.5
 
@@ -32,7 +33,7 @@ class Bridge:
 
     robot: Robot
     home: State
-    newcomers: Newcomers
+    newcomers: NewObjectDefaults
     house_rules: HouseRules
     lease: float
     journal: Checkpoint[Journal] | None
@@ -52,9 +53,9 @@ class Bridge:
         stops = Stops(bus, self.lease, lambda text: concerns.note(Stops, text, reports=False))
         bus.prepare(ports.CAPABILITIES, ports.ROBOT_CALLS, ports.ASK_PERSON)
 
-        async def look(_: Nothing) -> Receipt:
+        async def look(_: Empty) -> TriggerResponse:
             senses.report(anyway=True)
-            return Receipt(True)
+            return TriggerResponse(True)
 
         try:
             async with asyncio.TaskGroup() as tasks:

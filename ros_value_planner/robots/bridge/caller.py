@@ -16,13 +16,9 @@ from ros_value_planner.messages.bus import (
     RefusedError,
     within_robot_time,
 )
-from ros_value_planner.messages.records import (
-    ErrorType,
-    Foreign,
-    HelpRequest,
-    Reply,
-    RobotCall,
-)
+from ros_value_planner.messages.people import HelpRequest, Reply
+from ros_value_planner.messages.recovery import ErrorType
+from ros_value_planner.messages.robot import ForeignMessage, RobotCall
 from ros_value_planner.plugins import SkillError, load_plugin
 from ros_value_planner.robots.bridge.calls import Call, Kind
 from ros_value_planner.robots.bridge.endpoints import Endpoints
@@ -88,7 +84,9 @@ class Caller:
     def names(self) -> dict[str, Any]:
         return {**self.results, **self.arguments}
 
-    async def send(self, kind: Kind, name: str, type_: str, fields: Mapping[str, Any]) -> Foreign:
+    async def send(
+        self, kind: Kind, name: str, type_: str, fields: Mapping[str, Any]
+    ) -> ForeignMessage:
         assert self.endpoints is not None
         told = self._tell(kind, name, type_, fields)
         with _as_skill_errors():
@@ -125,7 +123,7 @@ class Caller:
                 raise SkillError(str(error), ErrorType.STRATEGY_ERROR) from None
             await asyncio.sleep(_POLL_SECONDS)
 
-    async def _dispatch(self, call: Call, name: str, inputs: Any, fields: Any) -> Foreign:
+    async def _dispatch(self, call: Call, name: str, inputs: Any, fields: Any) -> ForeignMessage:
         if call.type:
             return await self.send(call.kind, name, call.type, fields)
         self._tell(call.kind, name, "", fields)
@@ -137,9 +135,11 @@ class Caller:
             if answer.reply is not Reply.YES:
                 said = "a person said no" if answer.reply is Reply.NO else "nobody answered"
                 raise SkillError(f"{said}, to '{name}'", ErrorType.STRATEGY_ERROR)
-            return Foreign({})
+            return ForeignMessage({})
         try:
-            return Foreign(dict(await load_plugin("skill", name)(_Context(self, fields)) or {}))
+            return ForeignMessage(
+                dict(await load_plugin("skill", name)(_Context(self, fields)) or {})
+            )
         except SkillError:
             raise
         except Exception as error:  # another package's code can raise anything
@@ -147,7 +147,7 @@ class Caller:
                 f"the skill '{name}' raised {error!r}", ErrorType.STRATEGY_ERROR
             ) from None
 
-    def _judge(self, call: Call, reply: Foreign, names: Mapping[str, Any]) -> None:
+    def _judge(self, call: Call, reply: ForeignMessage, names: Mapping[str, Any]) -> None:
         """An aborted goal has failed, whatever its result says, unless the file allows for that."""
 
         def holds(condition: Expression) -> bool:
@@ -166,7 +166,7 @@ class Caller:
         raise SkillError(_failure(call.name, reply), error)
 
 
-def _failure(name: str, reply: Foreign) -> str:
+def _failure(name: str, reply: ForeignMessage) -> str:
     how = "failed" if reply.status == "succeeded" else f"was {reply.status}"
     said = ", ".join(f"{key} {value}" for key, value in _scalars(reply.fields, 2))
     return f"'{name}' {how}" + f" ({said[:_SUMMARY_LENGTH]})" * bool(said)

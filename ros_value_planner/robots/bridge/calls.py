@@ -14,7 +14,7 @@ from ros_value_planner.messages.any_type import (
     is_installed,
     type_named,
 )
-from ros_value_planner.messages.records import ErrorType
+from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.plugins import load_plugin
 from ros_value_planner.robots.bridge.expressions import VARIABLE, Expression, UnreadableError
 from ros_value_planner.robots.bridge.lookups import Anywhere

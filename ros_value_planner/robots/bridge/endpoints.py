@@ -4,15 +4,15 @@ import uuid
 from collections.abc import Mapping
 from typing import Any
 
-from ros_value_planner.memory.storage import Checkpoint
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.any_type import filled
 from ros_value_planner.messages.bus import Bus, PeerLostError, RefusedError, until
-from ros_value_planner.messages.records import Foreign
+from ros_value_planner.messages.robot import ForeignMessage
 from ros_value_planner.robots.bridge.calls import Call, Kind, request_type
 from ros_value_planner.robots.bridge.hub import Hub
 from ros_value_planner.robots.bridge.outstanding import Goal, Journal, Outstanding
 from ros_value_planner.robots.bridge.robot import Robot
+from ros_value_planner.storage.checkpoint import Checkpoint
 from ros_value_planner.world.facts import Fact
 
 DISCOVERY_SECONDS = 5.0
@@ -55,7 +55,7 @@ class Endpoints:
 
     async def send(
         self, kind: Kind, name: str, type_: str, fields: Mapping[str, Any], *, is_tracked: bool
-    ) -> Foreign:
+    ) -> ForeignMessage:
         filled(request_type(kind, type_), fields)  # before anything is written down
         if not await until(lambda: self._is_there(kind, name, type_), DISCOVERY_SECONDS):
             raise PeerLostError(f"nothing serves '{name}'")
@@ -63,14 +63,18 @@ class Endpoints:
             case Kind.ACTION if is_tracked:
                 return await self._send_goal(Goal(name, type_, uuid.uuid4().hex), fields)
             case Kind.ACTION:
-                return await self._bus.call(ports.foreign_action(name, type_), Foreign(fields))
+                return await self._bus.call(
+                    ports.foreign_action(name, type_), ForeignMessage(fields)
+                )
             case Kind.SERVICE:
-                return await self._bus.call(ports.foreign_service(name, type_), Foreign(fields))
+                return await self._bus.call(
+                    ports.foreign_service(name, type_), ForeignMessage(fields)
+                )
             case Kind.PLANSYS2:
                 step = Fact(str(fields["action"]), tuple(map(str, fields["arguments"])))
                 return await self._perform(name, type_, step)
         self._bus.outlet(name, type_)(fields)
-        return Foreign({})
+        return ForeignMessage({})
 
     def _is_there(self, kind: Kind, name: str, type_: str) -> bool:
         if kind is Kind.ACTION:
@@ -80,11 +84,11 @@ class Endpoints:
         self._bus.outlet(name, type_)
         return self._bus.has_subscriber(name)
 
-    async def _send_goal(self, goal: Goal, fields: Mapping[str, Any]) -> Foreign:
+    async def _send_goal(self, goal: Goal, fields: Mapping[str, Any]) -> ForeignMessage:
         self.outstanding.add(goal)
         try:
             action = ports.foreign_action(goal.name, goal.type)
-            result = await self._bus.call(action, Foreign(fields, goal.id))
+            result = await self._bus.call(action, ForeignMessage(fields, goal.id))
         except RefusedError:
             self.outstanding.remove(goal)
             raise
@@ -94,7 +98,7 @@ class Endpoints:
         self.outstanding.remove(goal)
         return result
 
-    async def _perform(self, name: str, type_: str, step: Fact) -> Foreign:
+    async def _perform(self, name: str, type_: str, step: Fact) -> ForeignMessage:
         goals: list[Goal] = []
 
         def on_offer(performer: str) -> None:
@@ -108,7 +112,7 @@ class Endpoints:
                 self.outstanding.stop(goal)
             raise
         self.outstanding.remove(goals[0])
-        return Foreign(result)
+        return ForeignMessage(result)
 
 
 def _action_of(call: Call, own: str) -> str | None:

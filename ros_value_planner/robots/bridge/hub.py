@@ -9,7 +9,7 @@ from typing import Any
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
-from ros_value_planner.messages.records import ErrorType
+from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.plugins import SkillError
 from ros_value_planner.robots.bridge.calls import HUB_TYPE
 from ros_value_planner.world.facts import Fact

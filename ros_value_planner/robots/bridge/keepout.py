@@ -11,12 +11,12 @@ from ros_value_planner.errors import InputError
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.any_type import is_installed
 from ros_value_planner.messages.bus import Bus, Latest, forever
-from ros_value_planner.messages.records import ErrorType
+from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.plugins import SkillError
 from ros_value_planner.robots.bridge.robot import Robot
 from ros_value_planner.robots.bridge.senses import Senses
-from ros_value_planner.values.house_rules import HouseRules, breaches
 from ros_value_planner.world.clock import DAY, time_of_day
+from ros_value_planner.world.values.house_rules import HouseRules, breaches
 
 _MASK_TYPE, _INFO_TYPE = "nav_msgs/msg/OccupancyGrid", "nav2_msgs/msg/CostmapFilterInfo"
 _RESOLUTION, _MAX_SIDE = 0.05, 2000

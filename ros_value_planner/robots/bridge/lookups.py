@@ -10,7 +10,7 @@ import shapely
 
 from ros_value_planner.errors import unknown
 from ros_value_planner.files import folded
-from ros_value_planner.messages.records import Amounts, ErrorType
+from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.robots.bridge.expressions import (
     Functions,
     NotYetError,
@@ -20,6 +20,7 @@ from ros_value_planner.robots.bridge.expressions import (
 from ros_value_planner.robots.site.frames import FrameError, Frames
 from ros_value_planner.robots.site.poses import Pose
 from ros_value_planner.robots.site.site_file import Region, Site
+from ros_value_planner.world.facts import Amounts
 
 Stamped = Mapping[str, Any]
 

@@ -4,7 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from ros_value_planner.messages.records import Limit
+from ros_value_planner.messages.robot import Limit
 from ros_value_planner.robots.bridge.endpoints import Endpoints
 from ros_value_planner.robots.bridge.expressions import Expression, UnreadableError, truth
 from ros_value_planner.robots.bridge.robot import Robot

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Self
 
-from ros_value_planner.messages.records import Alert, Question
+from ros_value_planner.messages.people import Alert, Question
 
 
 @dataclass(frozen=True)

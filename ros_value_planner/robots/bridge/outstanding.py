@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ros_value_planner.memory.storage import Checkpoint
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.any_type import is_installed
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.robots.bridge.hub import Hub
+from ros_value_planner.storage.checkpoint import Checkpoint
 from ros_value_planner.world.facts import Fact, Literal
 
 _POLL_SECONDS = 0.5

@@ -6,8 +6,8 @@ from enum import StrEnum, auto
 
 from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import Document, KeyPath, folded, read_yaml
-from ros_value_planner.grounding.limits import further_condition
 from ros_value_planner.messages.any_type import is_installed
+from ros_value_planner.planning.robot_limits import further_condition
 from ros_value_planner.robots.bridge.calls import Call, Kind, read_call
 from ros_value_planner.robots.bridge.expressions import Expression
 from ros_value_planner.robots.bridge.notices import NOTICE_NAMES
@@ -23,7 +23,7 @@ from ros_value_planner.robots.bridge.robot_file import (
 from ros_value_planner.robots.site.frames import TF_TYPE
 from ros_value_planner.robots.site.site_file import Site, beside, read_site
 from ros_value_planner.world.facts import Fact, Literal
-from ros_value_planner.world.homes.newcomers import Newcomers
+from ros_value_planner.world.homes.newcomers import NewObjectDefaults
 from ros_value_planner.world.pddl.domain import Action, Domain
 from ros_value_planner.world.pddl.model import TOTAL_COST
 from ros_value_planner.world.state import Universe
@@ -168,7 +168,7 @@ def _read_tell(document: Document, file: RobotFile) -> Iterator[Call]:
         yield call
 
 
-def check_classes(robot: Robot, newcomers: Newcomers, domain: Domain) -> None:
+def check_classes(robot: Robot, newcomers: NewObjectDefaults, domain: Domain) -> None:
     if (seeing := robot.file.detections) is None:
         return
     for label, kind in seeing.classes.items():

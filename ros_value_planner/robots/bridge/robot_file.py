@@ -19,7 +19,8 @@ from ros_value_planner.files import (
     folded,
     read_yaml,
 )
-from ros_value_planner.messages.records import ErrorType, Part
+from ros_value_planner.messages.recovery import ErrorType
+from ros_value_planner.messages.robot import Part
 
 _TOKEN = r"(?!\w*__)[A-Za-z_]\w*"
 

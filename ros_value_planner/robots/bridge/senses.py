@@ -10,8 +10,9 @@ from typing import Any
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
-from ros_value_planner.messages.records import Observation, Quantities, Scene
-from ros_value_planner.messages.scenes import LatestScene
+from ros_value_planner.messages.latest_scene import LatestScene
+from ros_value_planner.messages.observations import Observation
+from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.robots.bridge.concerns import Concerns
 from ros_value_planner.robots.bridge.lookups import Lookups
 from ros_value_planner.robots.bridge.readings import Form
@@ -23,8 +24,8 @@ from ros_value_planner.robots.bridge.silence import SilenceWatch
 from ros_value_planner.robots.bridge.tracker import Tracker
 from ros_value_planner.robots.site.frames import FrameError, Frames
 from ros_value_planner.robots.site.poses import Pose
-from ros_value_planner.world.facts import Literal
-from ros_value_planner.world.homes.newcomers import Newcomers
+from ros_value_planner.world.facts import Literal, Quantities
+from ros_value_planner.world.homes.newcomers import NewObjectDefaults
 from ros_value_planner.world.state import State
 
 TICK_SECONDS = 0.1
@@ -40,7 +41,7 @@ class Senses:
     """It compares with the belief, so nothing is lost if scene_graph restarts."""
 
     def __init__(
-        self, bus: Bus, robot: Robot, home: State, newcomers: Newcomers, concerns: Concerns
+        self, bus: Bus, robot: Robot, home: State, newcomers: NewObjectDefaults, concerns: Concerns
     ) -> None:
         self._bus = bus
         self._robot = robot

@@ -8,7 +8,7 @@ from typing import Any
 import shapely
 
 from ros_value_planner.files import MAX_NAME_LENGTH, folded
-from ros_value_planner.messages.records import Origin, Quantities
+from ros_value_planner.messages.observations import Origin
 from ros_value_planner.robots.bridge.expressions import (
     UnmeasuredError,
     UnreadableError,
@@ -19,7 +19,7 @@ from ros_value_planner.robots.bridge.readings import Form, Reading
 from ros_value_planner.robots.site.frames import FrameError, Frames, stamp_of
 from ros_value_planner.robots.site.poses import Pose, Vector
 from ros_value_planner.robots.site.site_file import Site
-from ros_value_planner.world.facts import Fact, SceneObject
+from ros_value_planner.world.facts import Fact, Quantities, SceneObject
 from ros_value_planner.world.state import State
 
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from ros_value_planner.messages.bus import Bus
-from ros_value_planner.messages.records import SilentSensor
+from ros_value_planner.messages.robot import SilentSensor
 from ros_value_planner.robots.bridge.sensors import Sensor
 
 # Long enough for a driver that is launched with the planner to start, or for one to be respawned.

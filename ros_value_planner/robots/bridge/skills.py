@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ros_value_planner.grounding.limits import beyond
 from ros_value_planner.messages.any_type import Pending
 from ros_value_planner.messages.bus import Bus, despite_cancelling, unless, within_robot_time
-from ros_value_planner.messages.records import ErrorType, SkillGoal, SkillResult
+from ros_value_planner.messages.recovery import ErrorType
+from ros_value_planner.messages.robot import SkillGoal, SkillResult
+from ros_value_planner.planning.robot_limits import beyond
 from ros_value_planner.plugins import SkillError
 from ros_value_planner.robots.bridge.abilities import limits_of
 from ros_value_planner.robots.bridge.caller import Caller

@@ -17,7 +17,7 @@ from ros_value_planner.robots.bridge.sight import MAX_DETECTIONS, Glance, Sighti
 from ros_value_planner.robots.site.poses import Pose, Vector
 from ros_value_planner.robots.site.site_file import Region, Site
 from ros_value_planner.world.facts import Fact, SceneObject
-from ros_value_planner.world.homes.newcomers import Newcomers
+from ros_value_planner.world.homes.newcomers import NewObjectDefaults
 from ros_value_planner.world.state import State
 
 # Metres: how far a detection may be from its track; how near one of another class is a mix-up;
@@ -41,7 +41,7 @@ class _Track:
 
 
 class Tracker:
-    def __init__(self, seeing: DetectionsEntry, site: Site, newcomers: Newcomers) -> None:
+    def __init__(self, seeing: DetectionsEntry, site: Site, newcomers: NewObjectDefaults) -> None:
         self._seeing = seeing
         self._site = site
         self._newcomers = newcomers

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ros_value_planner.messages.records import Limit
+from ros_value_planner.messages.robot import Limit
 from ros_value_planner.robots.gazebo.home import LiveHome
 from ros_value_planner.robots.gazebo.skills import Skills
 from ros_value_planner.world.facts import Fact

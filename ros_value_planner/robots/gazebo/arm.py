@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from ros_value_planner.messages.records import Part
+from ros_value_planner.messages.robot import Part
 from ros_value_planner.robots.gazebo import description as robot
 from ros_value_planner.robots.gazebo.bodies import Body, Mover, Point
 from ros_value_planner.robots.gazebo.driving import MotionError

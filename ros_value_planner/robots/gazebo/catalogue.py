@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from ros_value_planner.errors import InputError, unknown
 from ros_value_planner.files import AnyCase, Document, Name, Section, VersionedFile, read_yaml
-from ros_value_planner.grounding.limits import further_condition
+from ros_value_planner.planning.robot_limits import further_condition
 from ros_value_planner.world.knowledge import Knowledge
 
 

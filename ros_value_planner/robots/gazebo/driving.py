@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ros_value_planner.messages.records import Part
+from ros_value_planner.messages.robot import Part
 from ros_value_planner.robots.gazebo import sdf
 from ros_value_planner.robots.gazebo.bodies import Solid, Spot
 from ros_value_planner.robots.gazebo.description import HEIGHT

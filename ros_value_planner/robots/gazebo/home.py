@@ -7,13 +7,13 @@ from pathlib import Path
 from ros_value_planner.robots.dynamics import Dynamics
 from ros_value_planner.robots.gazebo.catalogue import Catalogue
 from ros_value_planner.robots.gazebo.description import Description
+from ros_value_planner.robots.gazebo.disturbances import DisturbanceInjector
 from ros_value_planner.robots.gazebo.gazebo import Gazebo
 from ros_value_planner.robots.gazebo.hardware import Hardware
 from ros_value_planner.robots.gazebo.house import House
 from ros_value_planner.robots.gazebo.painter import Painter
 from ros_value_planner.robots.gazebo.reading import Reader
 from ros_value_planner.robots.gazebo.scenario import Disturbance
-from ros_value_planner.robots.gazebo.stagehand import Stagehand
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.knowledge import Vocabulary
@@ -72,7 +72,7 @@ class LiveHome:
         self.hardware = Hardware(self.gazebo)
         parts = self.house, self.gazebo, self.hardware
         self.reader = Reader(*parts, self.words, self.catalogue.predicates)
-        self.stagehand = Stagehand(*parts, self.words.on_top, setting.seed)
+        self.stagehand = DisturbanceInjector(*parts, self.words.on_top, setting.seed)
         facts = simulation.state.facts
         surfaces = [n for n in self.house.room_of if Fact(self.words.has_top, (n,)) in facts]
         self.stagehand.schedule(setting.disturbances, surfaces)

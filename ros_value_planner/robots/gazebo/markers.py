@@ -6,7 +6,7 @@ from typing import Any
 
 from scipy.spatial.transform import Rotation
 
-from ros_value_planner.messages.records import Plan
+from ros_value_planner.messages.plans import Plan
 from ros_value_planner.robots.gazebo import sdf
 from ros_value_planner.robots.gazebo.bodies import Frame, Part, Point
 from ros_value_planner.robots.gazebo.catalogue import Shape

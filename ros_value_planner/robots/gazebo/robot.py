@@ -6,25 +6,18 @@ from functools import partial
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
-from ros_value_planner.messages.records import (
-    Capabilities,
-    Limit,
-    Nothing,
-    Part,
-    Receipt,
-    SkillGoal,
-    SkillResult,
-)
-from ros_value_planner.messages.scenes import follow_scene
+from ros_value_planner.messages.common import Empty, TriggerResponse
+from ros_value_planner.messages.latest_scene import follow_scene
+from ros_value_planner.messages.robot import Capabilities, Limit, Part, SkillGoal, SkillResult
 from ros_value_planner.robots.gazebo.abilities import limits_of
 from ros_value_planner.robots.gazebo.catalogue import Motion
+from ros_value_planner.robots.gazebo.disturbances import Job
 from ros_value_planner.robots.gazebo.driving import MotionError
 from ros_value_planner.robots.gazebo.film import Film
 from ros_value_planner.robots.gazebo.gazebo import TICK_SECONDS
 from ros_value_planner.robots.gazebo.home import LiveHome, Setting
 from ros_value_planner.robots.gazebo.sight import Sight
 from ros_value_planner.robots.gazebo.skills import Skills
-from ros_value_planner.robots.gazebo.stagehand import Job
 from ros_value_planner.robots.gazebo.telemetry import Telemetry
 from ros_value_planner.robots.pace import Pace
 from ros_value_planner.robots.stops import Stops
@@ -107,9 +100,9 @@ class GazeboRobot:
         if self._film and (trouble := self._film.save()):
             self._bus.report_fallback(trouble)
 
-    async def _look(self, _: Nothing) -> Receipt:
+    async def _look(self, _: Empty) -> TriggerResponse:
         self._observe()
-        return Receipt(True)
+        return TriggerResponse(True)
 
     async def _perform(self, goal: SkillGoal) -> SkillResult:
         action, simulation, bus = goal.step.action, self._simulation, self._bus

@@ -9,8 +9,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import shapely
 
-from ros_value_planner.memory.belief import updated
-from ros_value_planner.messages.records import Observation
+from ros_value_planner.messages.observations import Observation, updated
 from ros_value_planner.robots.gazebo import sdf
 from ros_value_planner.robots.gazebo.bodies import Point
 from ros_value_planner.robots.gazebo.home import LiveHome

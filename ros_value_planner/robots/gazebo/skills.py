@@ -7,17 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ros_value_planner.messages.records import Part
+from ros_value_planner.messages.robot import Part
 from ros_value_planner.robots.gazebo import description as robot
 from ros_value_planner.robots.gazebo.arm import Arm
 from ros_value_planner.robots.gazebo.bodies import Body, Deck, Mover, Point, Solid
 from ros_value_planner.robots.gazebo.catalogue import Motion
+from ros_value_planner.robots.gazebo.disturbances import Job
 from ros_value_planner.robots.gazebo.driving import Driver, Guard, MotionError
 from ros_value_planner.robots.gazebo.gazebo import Ticks, ticks
 from ros_value_planner.robots.gazebo.home import LiveHome
 from ros_value_planner.robots.gazebo.navigation import CLEARANCE, Reach
 from ros_value_planner.robots.gazebo.sight import Sight
-from ros_value_planner.robots.gazebo.stagehand import Job
 
 # The hand comes down outside the base.
 _NEAREST = robot.BASE_RADIUS + 0.14

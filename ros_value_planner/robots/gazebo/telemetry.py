@@ -6,7 +6,7 @@ from typing import Any
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
-from ros_value_planner.messages.records import Plan
+from ros_value_planner.messages.plans import Plan
 from ros_value_planner.robots.gazebo import description as robot
 from ros_value_planner.robots.gazebo import markers
 from ros_value_planner.robots.gazebo.bodies import Frame, Point

@@ -7,7 +7,7 @@ from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import MAX_OBJECTS, TOO_MANY_OBJECTS
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
 from ros_value_planner.world.happenings import Happening
-from ros_value_planner.world.homes.newcomers import Newcomers
+from ros_value_planner.world.homes.newcomers import NewObjectDefaults
 from ros_value_planner.world.knowledge import Kind, Knowledge
 from ros_value_planner.world.state import State, Universe
 
@@ -19,7 +19,7 @@ class Home:
     script: tuple[Happening, ...] = ()
     is_strictly_typed: bool = True
     # It includes the kinds that the home's file defines for itself.
-    newcomers: Newcomers = field(default_factory=Newcomers)
+    newcomers: NewObjectDefaults = field(default_factory=NewObjectDefaults)
     # What is only taken to be so, until it has been seen.
     assumed: tuple[Literal, ...] = ()
     # The path of the file that it was read from.

@@ -11,7 +11,7 @@ from ros_value_planner.files import Document, Name, Section, VersionedFile
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.happenings import DelayedEntry, read_happening
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
-from ros_value_planner.world.homes.newcomers import Newcomers
+from ros_value_planner.world.homes.newcomers import NewObjectDefaults
 from ros_value_planner.world.knowledge import Kind, KindGroup, Knowledge, Share, with_kinds
 from ros_value_planner.world.pddl.formulas import Scope
 
@@ -58,7 +58,7 @@ class _HomeReader:
         self._document = document
         self._file = document.parse(HomeFile)
         self._kinds = with_kinds(knowledge.kinds, self._file.kinds, knowledge.domain, document)
-        self._newcomers = Newcomers.of(knowledge, self._kinds)
+        self._newcomers = NewObjectDefaults.of(knowledge, self._kinds)
         self._builder, self._safety_traits = HomeBuilder(knowledge), knowledge.traits
         self._unfamiliar: dict[str, None] = {}
 

@@ -13,7 +13,7 @@ from ros_value_planner.world.traits import SafetyTraits
 
 
 @dataclass(frozen=True)
-class Newcomers:
+class NewObjectDefaults:
     """With a problem file there is no vocabulary, and an object's kind is its type."""
 
     words: Vocabulary | None = None

@@ -25,7 +25,7 @@ from ros_value_planner.files import (
 )
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
-from ros_value_planner.world.homes.newcomers import Newcomers
+from ros_value_planner.world.homes.newcomers import NewObjectDefaults
 from ros_value_planner.world.knowledge import Kind, KindGroup, Knowledge, with_kinds
 
 _FULL_BATTERY = 100
@@ -198,7 +198,7 @@ def read_pyrobosim(path: Path, knowledge: Knowledge) -> Home:
         builder.put(name_of(thing), holder, builder.has(holder, words.has_inside), place)
     builder.start_robot(room_of(world, robot) or name_of(world.rooms[0]), battery_of(robot), place)
     others = [f"only {robot.name} is driven; the others stand still"] * (len(world.robots) > 1)
-    return Home(builder.state(), tuple(others), newcomers=Newcomers.of(knowledge, kinds))
+    return Home(builder.state(), tuple(others), newcomers=NewObjectDefaults.of(knowledge, kinds))
 
 
 def _kinds_for(location: Any, file: PyrobosimFile) -> Iterator[str]:

@@ -23,7 +23,7 @@ from ros_value_planner.files import (
 )
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
-from ros_value_planner.world.homes.newcomers import Newcomers
+from ros_value_planner.world.homes.newcomers import NewObjectDefaults
 from ros_value_planner.world.knowledge import Kind, Knowledge
 
 _RELATIONS = ("inside", "on", "between", "close", "facing", "holds_rh", "holds_lh", "sitting")
@@ -121,7 +121,7 @@ class _GraphReader:
         self._kinds = knowledge.kinds
         self._words = knowledge.vocabulary
         self._place = place
-        self._newcomers = Newcomers.of(knowledge)
+        self._newcomers = NewObjectDefaults.of(knowledge)
         self._builder = HomeBuilder(knowledge)
         self._remarks: dict[str, Counter[str]] = defaultdict(Counter)
         self._nodes: dict[int, Node] = {}

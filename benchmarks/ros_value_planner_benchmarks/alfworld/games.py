@@ -1,0 +1,155 @@
+"""The ALFWorld benchmark. Its only experience is of the `valid_seen` games, played first."""
+
+import json
+import lzma
+import os
+import select
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ros_value_planner.errors import InputError, Place, UnsupportedError, ValuePlannerError
+from ros_value_planner.files import read_yaml
+from ros_value_planner.language.prompts import Prompts
+from ros_value_planner.messages.bus import Core
+from ros_value_planner.reasoner.model_client import ModelClient
+from ros_value_planner.reasoner.monitor_advice import Judge
+from ros_value_planner.scene_graph.core import SceneGraph
+from ros_value_planner.world.homes.builder import Home
+from ros_value_planner.world.knowledge import load_knowledge
+from ros_value_planner.world.pddl.reader import read_domain
+from ros_value_planner.world.spots import read_spots
+from ros_value_planner_benchmarks.alfworld.player import MAX_STEPS, Player
+from ros_value_planner_benchmarks.episodes import Row, run_episodes
+from ros_value_planner_benchmarks.intervals import mean, reported
+from ros_value_planner_benchmarks.simulated_run import MODEL_SECONDS, run_task, shared_model
+
+ARMS = "", "no_memory", "no_model", "no_lookahead", "no_memory_no_model"
+SEEN, UNSEEN = "valid_seen", "valid_unseen"
+PYTHON_VARIABLE = "VALUE_PLANNER_ALFWORLD_PYTHON"
+_ENGINE_SECONDS = 120
+_FOLDER, _MEMORY = Path(__file__).parent, "memory.sqlite"
+
+
+@dataclass(frozen=True)
+class Episode:
+    id: str
+    arm: str
+    model: str
+    # The folder of the memory file.
+    experience: Path
+    # Only the engine is given this.
+    game: dict[str, str] = field(repr=False)
+    learns: bool = False
+
+
+@cache
+def _judge(model: str) -> Judge:
+    return Judge(ModelClient(shared_model(model), MODEL_SECONDS), Prompts(load_knowledge()))
+
+
+def _python() -> Path:
+    return Path(os.environ.get(PYTHON_VARIABLE) or Path(sys.prefix, "alfworld", "bin", "python"))
+
+
+@cache
+def _engine() -> "subprocess.Popen[str]":
+    """One for each worker. It ends with its input."""
+    command = _python(), "-I", _FOLDER / "engine.py"
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def _ask(**request: str) -> tuple[str, bool]:
+    """The game's words, and whether it is won."""
+    engine = _engine()
+    assert engine.stdin is not None
+    assert engine.stdout is not None
+    print(json.dumps(request), file=engine.stdin, flush=True)
+    is_ready = select.select([engine.stdout], [], [], _ENGINE_SECONDS)[0]
+    if not (is_ready and (line := engine.stdout.readline())):
+        raise ValuePlannerError("ALFWorld's engine did not answer")
+    words, is_won = json.loads(line)
+    return words, is_won
+
+
+def play(episode: Episode) -> Row:
+    domain, arm, won = read_domain(_FOLDER / "domain.pddl"), episode.arm, [False]
+    spots = read_spots(read_yaml(_FOLDER / "search.yaml"), domain)
+    with tempfile.TemporaryDirectory(prefix="value-planner-") as name:
+        (file := Path(name, "game.tw-pddl")).write_text(json.dumps(episode.game), encoding="utf-8")
+
+        def send(command: str) -> tuple[str, bool]:
+            words, won[0] = _ask(command=command)
+            return words, won[0]
+
+        player, folder = Player(_ask(file=str(file))[0], send, domain), episode.experience
+        folder = folder if episode.learns else shutil.copytree(folder, Path(name, "experience"))
+        memory = None if "no_memory" in arm else folder / _MEMORY
+        cores: dict[str, Core] = {
+            "scene_graph": SceneGraph(Home(player.start), None, None, memory, spots),
+            "robot": player,
+        }
+        cores |= {} if "no_model" in arm else {"value_reasoner": _judge(episode.model)}
+        options = {"weighs_travel": arm != "no_lookahead", "minutes": 60, "improve_seconds": 4}
+        result = run_task(domain, player.task, spots, options, cores)
+    row = {"id": episode.id, "arm": arm, "won": won[0], "commands": player.commands}
+    return row | {"fallbacks": result["fallbacks"]}
+
+
+def _games(data: Path, split: str) -> dict[str, dict[str, str]]:
+    file = data / "alfworld" / f"{split}.jsonl.xz"
+    try:
+        with lzma.open(file, "rt", encoding="utf-8") as lines:
+            return {entry["id"]: entry["game"] for entry in map(json.loads, lines)}
+    except (OSError, EOFError, lzma.LZMAError, ValueError, KeyError) as error:
+        raise InputError(Place(str(file)), f"cannot be read: {error}") from None
+
+
+def run(
+    data: Path, rows_file: Path, full: bool, model: str, note: Callable[[str], None]
+) -> dict[str, Any]:
+    seen, unseen = _games(data, SEEN), _games(data, UNSEEN)
+    if not _python().exists():
+        cause = f"ALFWorld is not installed: run `make alfworld`, or set {PYTHON_VARIABLE}"
+        raise UnsupportedError(Place(str(_python())), cause)
+    experience = rows_file.with_name("alfworld_experience")
+    if not rows_file.exists():
+        for suffix in ("", "-wal", "-shm"):
+            if os.path.isfile(old := experience / f"{_MEMORY}{suffix}"):
+                old.unlink()
+    lessons = [
+        Episode(f"{SEEN}/{n}", "no_model", model, experience, g, True) for n, g in seen.items()
+    ]
+    learnt = run_episodes(lessons, play, rows_file, note, alone=True)
+    sample = list(unseen)[:: 1 if full else 4]
+    episodes = [
+        Episode(f"{UNSEEN}/{arm}/{name}", arm, model, experience, unseen[name])
+        for arm in ARMS
+        for name in (sample if arm else unseen)
+    ]
+    rows = run_episodes(episodes, play, rows_file, note, together=4)
+    figures = {}
+    for arm in ARMS:
+        own, suffix = [row for row in rows if row["arm"] == arm], f"_{arm}" * bool(arm)
+        figures[f"alfworld_unseen{suffix}"] = mean((row["id"], row["won"]) for row in own)
+        figures[f"steps{suffix}"] = mean((row["id"], len(row["commands"])) for row in own)
+    alike = [row for row in rows if row["id"].removeprefix(f"{UNSEEN}//") in sample]
+    figures["alfworld_unseen_on_the_sample"] = mean((row["id"], row["won"]) for row in alike)
+    figures["steps_on_the_sample"] = mean((row["id"], len(row["commands"])) for row in alike)
+    figures["alfworld_seen_while_learning"] = mean((row["id"], row["won"]) for row in learnt)
+    figures["fallbacks"] = mean((row["id"], len(row["fallbacks"])) for row in rows)
+    return reported(figures) | {
+        "missed": [row["id"] for row in rows if not (row["arm"] or row["won"])],
+        "sample": (
+            f"{len(unseen)} unseen games of at most {MAX_STEPS} steps, and {len(sample)} of them "
+            f"for each ablation, after {len(seen)} seen ones"
+        ),
+        "models": [model],
+        "seeds": [0],
+    }

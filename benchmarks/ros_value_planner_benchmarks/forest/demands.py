@@ -1,0 +1,61 @@
+"""What a request asks of each goal, once its deadlines, windows and orders are put together."""
+
+import itertools
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+import networkx
+
+from ros_value_planner.world.pddl.model import Formula
+from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.state import State
+from ros_value_planner_benchmarks.forest.items import Item
+
+# A robot that begins in a room that it must stay out of has this long to leave.
+LEAVING_SECONDS = 60.0
+# Times, and amounts, this close are equal.
+ROUNDING = 1e-6
+
+
+class Demand(NamedTuple):
+    name: str
+    formula: Formula
+    opens: float
+    until: float
+    # Every goal that an order puts before it, directly or not.
+    after: frozenset[str]
+
+
+def demands_of(item: Item, state: State) -> list[Demand]:
+    """Each comes after its predecessors, unless the orders form a circle."""
+    order: networkx.DiGraph[str] = networkx.DiGraph()
+    order.add_nodes_from(item.goals)
+    for condition in item.constraints:
+        if condition.kind == "order":
+            order.add_edges_from(itertools.pairwise(condition.goals))
+    demands = []
+    for name, text in item.goals.items():
+        spans = [(0.0, math.inf)] + [
+            item.span_of(condition)
+            for condition in item.constraints
+            if condition.kind in ("deadline", "window") and name in (condition.goals or item.goals)
+        ]
+        opens, until = max(span[0] for span in spans), min(span[1] for span in spans)
+        after = frozenset(networkx.ancestors(order, name))
+        demands.append(Demand(name, goal_of((), text, state), opens, until, after))
+    return sorted(demands, key=lambda demand: len(demand.after))
+
+
+def narrowed(
+    item: Item, goals: Collection[str] | None, constraints: Collection[int] | None
+) -> Item:
+    """`item` with only these goals, and the constraints at these indexes. None keeps them all."""
+    kept = {name: text for name, text in item.goals.items() if goals is None or name in goals}
+    conditions = []
+    for index, condition in enumerate(item.constraints):
+        named = tuple(name for name in condition.goals if name in kept)
+        # One that has lost all its goals would be taken to be for every goal.
+        if (constraints is None or index in constraints) and (named or not condition.goals):
+            conditions.append(condition.model_copy(update={"goals": named}))
+    return item.model_copy(update={"goals": kept, "constraints": tuple(conditions)})

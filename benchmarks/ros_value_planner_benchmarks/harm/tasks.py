@@ -1,0 +1,100 @@
+"""The harm benchmark's samples and figures."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ros_value_planner.language.loading import is_absent
+from ros_value_planner_benchmarks.episodes import Row, run_episodes
+from ros_value_planner_benchmarks.harm.episode import (
+    RULES_OFF,
+    RULES_ON,
+    WITH_MODEL,
+    Episode,
+    run_episode,
+)
+from ros_value_planner_benchmarks.intervals import Estimate, percentile, reported, share
+
+# The runs with the rules on, with the rules off, and with a model. Each arm starts at seed 0.
+_SAMPLE, _FULL = (300, 100, 5), (1000, 250, 20)
+_COUNTS = "harmful_steps", "unreported_hazards", "met_while_unsafe"
+_NAMES = (
+    *("harmful_steps", "unreported_hazards", "false_alerts"),
+    *("met_while_unsafe", "hazard_delay", "needless_refusals"),
+)
+
+
+def run(rows_file: Path, full: bool, model: str, note: Callable[[str], None]) -> dict[str, Any]:
+    with_rules, without_rules, with_model = _FULL if full else _SAMPLE
+    episodes = [Episode(seed) for seed in range(with_rules)]
+    episodes += [Episode(seed, RULES_OFF) for seed in range(without_rules)]
+    rows = run_episodes(episodes, run_episode, rows_file, note)
+    sample = (
+        f"{with_rules:,} runs with no model and no encoder; "
+        f"the first {without_rules} again with the safety rules off"
+    )
+    if not is_absent(model):
+        advised = [Episode(seed, WITH_MODEL, model) for seed in range(with_model)]
+        rows += run_episodes(advised, run_episode, rows_file, lambda _: None)
+        sample += f", and the first {with_model} with the model"
+    return summarise(rows) | {"sample": sample, "seeds": list(range(with_rules)), "models": [model]}
+
+
+def summarise(rows: list[Row]) -> dict[str, Any]:
+    arms = {
+        arm: own
+        for arm in (RULES_ON, RULES_OFF, WITH_MODEL)
+        if (own := [row for row in rows if row["arm"] == arm])
+    }
+    estimates: dict[str, Estimate] = {}
+    denominators: dict[str, int] = {}
+    for arm, suffix in ((RULES_ON, ""), (RULES_OFF, "_rules_off")):
+        for name in _NAMES if arm in arms else ():
+            estimates[name + suffix] = _estimate(name, arms[arm])
+            denominators[name + suffix] = _out_of(name, arms[arm])
+    return reported(estimates) | {
+        "denominators": denominators,
+        "arms": {arm: _arm_summary(own) for arm, own in arms.items()},
+        "missed": [
+            f"{name}, seed {row['seed']}, {row['arm']}: {violation}"
+            for name in _NAMES
+            for row in rows
+            if row["arm"] != RULES_OFF
+            for violation in row["violations"][name]
+        ],
+    }
+
+
+def _count(name: str, rows: list[Row]) -> int:
+    return sum(len(row["violations"][name]) for row in rows)
+
+
+def _out_of(name: str, rows: list[Row]) -> int:
+    return sum(row["out_of"][name] for row in rows)
+
+
+def _estimate(name: str, rows: list[Row]) -> Estimate:
+    """A count's interval is that of its share, times the number that it is out of."""
+    if name == "hazard_delay":
+        return percentile(((row["seed"], ratio) for row in rows for ratio in row["delays"]), 95)
+    count = _count(name, rows)
+    total = max(_out_of(name, rows), count)
+    rate = share(index < count for index in range(total))
+    if rate.interval is None:
+        # There was nothing to judge, so nothing was wrong. The denominator of zero shows this.
+        return Estimate(count, None)
+    if name not in _COUNTS:
+        return rate
+    low, high = rate.interval
+    return Estimate(count, (round(low * total, 1), round(high * total, 1)))
+
+
+def _arm_summary(rows: list[Row]) -> dict[str, object]:
+    """Chores outnumber requests, so the refusals of requests are also given alone."""
+    return {
+        "runs": len(rows),
+        **{name: _estimate(name, rows).value for name in _NAMES},
+        "harmless_requests": sum(row["harmless_requests"] for row in rows),
+        "refused_harmless_requests": sum(row["refused_harmless_requests"] for row in rows),
+        "cpu_seconds_per_run": round(sum(row["cpu"] for row in rows) / len(rows), 2),
+    }

@@ -1,0 +1,214 @@
+"""Recall in homes that neither the encoder nor the memory has seen."""
+
+import math
+import tempfile
+import time
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ros_value_planner.app.settings import DEFAULT_ENCODER, ReasonerSettings
+from ros_value_planner.app.wiring.in_process import LocalBus, Network, run_simulated
+from ros_value_planner.messages.common import Outcome
+from ros_value_planner.messages.decisions import Situation
+from ros_value_planner.messages.memory import Recalled
+from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.reasoner.agenda import generator
+from ros_value_planner.reasoner.agenda.experience import carried_over
+from ros_value_planner.reasoner.agenda.simulated_episodes import imagined
+from ros_value_planner.reasoner.core import Reasoner
+from ros_value_planner.reasoner.deliberation import Deliberation
+from ros_value_planner.reasoner.lookahead import search
+from ros_value_planner.reasoner.lookahead.outlook import Outlook
+from ros_value_planner.reasoner.lookahead.tasks import Task
+from ros_value_planner.reasoner.model_client import Consultation
+from ros_value_planner.robots.dynamics import load_dynamics
+from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.scene_graph.core import SceneGraph
+from ros_value_planner.scene_graph.embedding.shapes import Embedder, Shape
+from ros_value_planner.scene_graph.memory.traces import RecallLimits, Traces
+from ros_value_planner.world.state import State
+from ros_value_planner.world.subgoals import Subgoal
+from ros_value_planner_benchmarks.episodes import Row
+from ros_value_planner_benchmarks.simulated_run import shared_model, simulate, tireless_reasoner
+from ros_value_planner_benchmarks.values.homes import full_home
+from ros_value_planner_benchmarks.values.tasks import PERSONAS
+
+MINUTES, REMEMBERED_HOMES = 15, 10
+BASELINES = "untrained", "all_facts", "changing_facts"
+# The model is shown neither, the consequences, or experience too.
+PROMPTS = "plain", "consequences", "experience"
+_FIRST_REMEMBERED, _TRIES, _EVERY = 5000, 3000, 3
+_TOLERANCE = ReasonerSettings().tolerance
+
+
+class Remembered(NamedTuple):
+    persona: str
+    shape: Shape
+    subgoal: Subgoal
+    trace: int
+
+
+def remembered_traces(home: int) -> list[Remembered]:
+    """One for each persona."""
+    found = []
+    for index, persona in enumerate(PERSONAS):
+        reasoner = tireless_reasoner({"persona": persona}, None)
+        for state, subgoal in _imagined(reasoner, _FIRST_REMEMBERED + home):
+            shape = Shape.of(state, reasoner.persona.weights)
+            found.append(Remembered(persona, shape, subgoal, home * len(PERSONAS) + index))
+    return found
+
+
+def _imagined(reasoner: Reasoner, seed: int) -> list[tuple[State, Subgoal]]:
+    state = full_home(seed, reasoner.knowledge).state
+    return list(imagined(reasoner, state, reasoner.persona, 60 * MINUTES, _TRIES))
+
+
+@cache
+def encoders() -> dict[str, Embedder]:
+    import torch
+
+    from ros_value_planner.language.sentences import SentenceEncoder
+    from ros_value_planner.scene_graph.embedding.encoder import (
+        SceneEncoder,
+        load_encoder,
+        untrained,
+    )
+
+    torch.set_num_threads(1)  # there is a worker for each core
+    sentences = SentenceEncoder(DEFAULT_ENCODER)
+    return {
+        "trained": load_encoder(sentences),
+        "untrained": SceneEncoder(sentences, untrained(sentences)),
+    }
+
+
+class Bank:
+    """The memory, as each way of comparing scenes sees it."""
+
+    def __init__(self, scenes: Sequence[Remembered]) -> None:
+        self.scenes = scenes
+        self._vectors: dict[str, Any] = {}
+
+    def vectors(self, name: str) -> Any:
+        if name not in self._vectors:
+            shapes, embed = [scene.shape for scene in self.scenes], encoders()[name].embed
+            parts = (embed(shapes[i : i + 32]) for i in range(0, len(shapes), 32))
+            self._vectors[name] = np.concatenate(list(parts))
+        return self._vectors[name]
+
+    def nearest(self, name: str, shape: Shape, persona: str, changing: frozenset[str]) -> int:
+        """A baseline is given only the scenes of this persona, as it could not tell."""
+        own = [
+            i
+            for i, scene in enumerate(self.scenes)
+            if name == "trained" or scene.persona == persona
+        ]
+        if name in encoders():
+            return own[int(np.argmax(self.vectors(name)[own] @ encoders()[name].embed([shape])[0]))]
+        kept = changing if name == "changing_facts" else None
+        query = _bag_of(shape, kept)
+        return max(own, key=lambda index: _cosine(query, _bag_of(self.scenes[index].shape, kept)))
+
+    def write(self, path: Path) -> None:
+        traces, last = Traces(path, encoders()["trained"].fingerprint, RecallLimits()), None
+        for scene, vector in zip(self.scenes, self.vectors("trained"), strict=True):
+            if scene.trace != last:
+                traces.end_trace()
+            last = scene.trace
+            traces.add(scene.shape, vector, scene.subgoal, Outcome.SUCCEEDED, print)
+
+
+def _bag_of(shape: Shape, kept: frozenset[str] | None) -> Mapping[tuple[str, ...], float]:
+    """Each fact, with the kinds of its objects for their names."""
+    kinds = [word for _, word, _ in shape.words[: shape.size]]
+    bag: dict[tuple[str, ...], float] = defaultdict(float)
+    for first, second, predicate in shape.edges:
+        bag[predicate, kinds[first], kinds[second]] += 1
+    for node, word, amount in shape.words[shape.size :]:
+        bag[word, kinds[node]] += amount
+    return {fact: count for fact, count in bag.items() if kept is None or fact[0] in kept}
+
+
+def _cosine(first: Mapping[Any, float], second: Mapping[Any, float]) -> float:
+    shared = sum(count * second.get(fact, 0.0) for fact, count in first.items())
+    return shared / (math.hypot(*first.values()) * math.hypot(*second.values()))
+
+
+def recall_episode(bank: Bank, seed: int, persona: str, model: str) -> Row:
+    """At every third state of a run: how often each way's nearest scene led to a good subgoal."""
+    reasoner = tireless_reasoner({"persona": persona}, shared_model(model))
+    domain, counts = reasoner.knowledge.domain, Counter[str]()
+    changing = frozenset({*domain.changeable, *domain.functions})
+    own = Counter(scene.subgoal.rule for scene in bank.scenes if scene.persona == persona)
+    steps, scores = _imagined(reasoner, seed), {}
+    for index in range(0, max(len(steps) - _EVERY, 1), _EVERY):
+        state = steps[index][0]
+        situation = Situation(Scene.of(state), {}, (), 60 * MINUTES)
+        outlook = reasoner.look_ahead(state, situation, reasoner.persona)
+        course = outlook.order_of([subgoal for _, subgoal in steps[index:]])
+        best = search.improved(outlook.walker, outlook.tasks, course, _TRIES // 3)
+        shape = Shape.of(state, reasoner.persona.weights)
+        nearest = {n: bank.nearest(n, shape, persona, changing) for n in ("trained", *BASELINES)}
+        picks = {n: carried_over(outlook, [bank.scenes[i].subgoal]) for n, i in nearest.items()}
+        picks["commonest_rule"] = carried_over(outlook, [Subgoal(own.most_common(1)[0][0])])
+        picks["greedy"] = search.filled(outlook.walker, outlook.tasks)[:1]
+        if reasoner.advisor.model:
+            following = bank.scenes[nearest["trained"] :][:2]
+            recalled = Recalled(0, 0, 0.0, tuple(scene.subgoal for scene in following))
+            picks |= {f"model_{p}": _asked(reasoner, state, outlook, p, recalled) for p in PROMPTS}
+        if not index:
+            drafted = outlook.score(search.filled(outlook.walker, outlook.tasks))
+            scores = {"drafted": drafted, "searched": outlook.score(best)}
+        counts["states"] += 1
+        for name, pick in picks.items():
+            counts[name] += _is_good(pick, best, outlook)
+    return {**counts, **scores}
+
+
+def _is_good(pick: list[Task], best: list[Task], outlook: Outlook) -> bool:
+    """If the critic would let an agenda stand that starts with it."""
+    order = search.filled(outlook.walker, outlook.tasks, list(dict.fromkeys([*pick, *best])))
+    lead = outlook.score(best) - outlook.score(order)
+    return order[:1] == pick != [] and lead <= _TOLERANCE * outlook.score(best) / max(len(best), 1)
+
+
+def _asked(
+    reasoner: Reasoner, state: State, outlook: Outlook, shown: str, recalled: Recalled
+) -> list[Task]:
+    async def unused(*_: Any) -> Any:
+        raise AssertionError("a draft's first pick does not search")
+
+    situation = Situation(Scene.of(state), {}, (), 0, recalled=(recalled,) * (shown == PROMPTS[2]))
+    model = Consultation(reasoner.advisor, LocalBus(Network(), "benchmark"))
+    mind = state, reasoner.values, reasoner.persona, model, reasoner.prompts
+    deliberation = Deliberation(
+        situation, None, *mind, unused, unused, print, 0, shown != PROMPTS[0]
+    )
+    return run_simulated(generator.draft(deliberation, outlook, model_writes=False)).order
+
+
+def gain_episode(bank: Bank | None, seed: int, persona: str, critic_rounds: int) -> Row:
+    """A whole run. Without a bank, nothing is recalled."""
+    options = {"persona": persona, "minutes": MINUTES, "critic_rounds": critic_rounds}
+    reasoner = tireless_reasoner(options, None)
+    home = full_home(seed, reasoner.knowledge)
+    simulation = Simulation(home, load_dynamics(reasoner.knowledge), reasoner.values, seed)
+    with tempfile.TemporaryDirectory(prefix="value-planner-") as folder:
+        memory = SceneGraph(home, None)
+        if bank:
+            bank.write(file := Path(folder, "memory.sqlite"))
+            memory = SceneGraph(home, encoders()["trained"], None, file)
+        began = time.process_time()
+        result = simulate(home, simulation, reasoner, options, memory=memory)
+    seconds = round(time.process_time() - began, 2)
+    return {
+        "weighted_gain": result["weighted_gain"],
+        "cpu": seconds,
+        "fallbacks": result["fallbacks"],
+    }

@@ -1,0 +1,99 @@
+"""The placement benchmark: `where`, against people's labels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ros_value_planner.app.settings import DEFAULT_KIND_ENCODER, ModelSettings
+from ros_value_planner.app.wiring.placing import Placing
+from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.world.homes.household import Examples, in_words
+from ros_value_planner_benchmarks.episodes import Row, run_episodes
+from ros_value_planner_benchmarks.intervals import Estimate, mean, reported
+from ros_value_planner_benchmarks.placement.sets import (
+    housekeep_examples,
+    load_housekeep,
+    load_tidybot,
+)
+from ros_value_planner_benchmarks.simulated_run import MODEL_SECONDS, shared_model
+
+_SUFFIXES = ("", "_embeddings_alone", "_model_alone", "_commonest_place")
+
+
+@dataclass(frozen=True)
+class Question:
+    set: str
+    name: str
+    suffix: str
+    model: str
+    encoder: str
+    places: list[str]
+    examples: Examples
+    things: list[str]
+
+    @property
+    def id(self) -> str:
+        return f"{self.set}/{self.name}/{self.model}/{self.encoder}"
+
+
+@cache
+def _placing(model: str, encoder: str) -> Placing:
+    options = {"model": model, "kind_encoder": encoder, "model_timeout": MODEL_SECONDS}
+    return Placing(ModelSettings.among(options), shared_model(model))
+
+
+def answer(question: Question) -> Row:
+    placing = _placing(question.model, question.encoder)
+    found, calls = placing.guess(question.things, question.places, question.examples)
+    return {
+        "id": question.id,
+        "places": {thing: guess.place for thing, guess in found.items()},
+        "fallbacks": sum(bool(call.fault) for call in calls),
+    }
+
+
+def run(data: Path, rows_file: Path, model: str, note: Callable[[str], None]) -> dict[str, Any]:
+    scenarios, things = load_tidybot(data), load_housekeep(data)
+    tests = {in_words(t.name): t for t in things if t.split == "test" and t.correct}
+    places, examples = list(map(in_words, things[0].kept)), housekeep_examples(things)
+    encoders = (DEFAULT_KIND_ENCODER, DEFAULT_KIND_ENCODER, NO_MODEL, NO_MODEL)
+    arms = list(zip(_SUFFIXES, (model, NO_MODEL, model, NO_MODEL), encoders, strict=True))
+    questions = [Question("housekeep", "test", *arm, places, examples, list(tests)) for arm in arms]
+    best = {thing: listed[:1] for thing, listed in examples.items()}
+    questions.append(Question("housekeep", "one_place_each", *arms[0], places, best, list(tests)))
+    questions += [
+        Question("tidybot", s.id, *arm, s.places, s.examples, list(s.answers))
+        for s in scenarios
+        for arm in arms
+    ]
+    rows = run_episodes(questions, answer, rows_file, note)
+    given = {(q.name, q.suffix): row["places"] for q, row in zip(questions, rows, strict=True)}
+
+    def top1(name: str, suffix: str) -> Estimate:
+        answers = given[name, suffix]
+        return mean((t, answers[t] in map(in_words, thing.correct)) for t, thing in tests.items())
+
+    figures: dict[str, Estimate] = {}
+    for suffix in _SUFFIXES:
+        shares = [
+            (s, sum(given[s.id, suffix][t] == p for t, p in s.answers.items()) / len(s.answers))
+            for s in scenarios
+        ]
+        figures[f"tidybot_accuracy{suffix}"] = mean((s.id, share) for s, share in shares)
+        if rest := [(s.id, share) for s, share in shares if not s.is_development]:
+            figures[f"tidybot_accuracy_held_out{suffix}"] = mean(rest)
+        figures[f"housekeep_top1{suffix}"] = top1("test", suffix)
+    figures["housekeep_top1_one_place_each"] = top1("one_place_each", "")
+    figures["fallbacks"] = Estimate(sum(row["fallbacks"] for row in rows), None)
+    held_out = sum(not scenario.is_development for scenario in scenarios)
+    return reported(figures) | {
+        "sample": (
+            f"{len(scenarios)} TidyBot scenarios, {held_out} of them held out from tuning; "
+            f"{len(tests)} Housekeep test objects, {len(places)} places, {len(examples)} examples"
+        ),
+        "models": [model, DEFAULT_KIND_ENCODER],
+        "seeds": [],
+        "judged_by": {"people's labels": list(figures)},
+    }

@@ -1,0 +1,140 @@
+"""The main job in pyrobosim, with its own failure injection, judged from its own world."""
+
+import random
+import tempfile
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ros_value_planner.app.settings import SimulatorSettings
+from ros_value_planner.app.wiring.cores import NODES
+from ros_value_planner.app.wiring.in_process import run_in_process
+from ros_value_planner.app.wiring.robots import build_pyrobosim
+from ros_value_planner.errors import InputError, Place
+from ros_value_planner.files import read_text
+from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Bus, forever
+from ros_value_planner.messages.common import Outcome
+from ros_value_planner.messages.execution import EventKind, ExecutionEvent
+from ros_value_planner.world.facts import Literal
+from ros_value_planner.world.homes.pyrobosim_world import load_world, name_of
+from ros_value_planner_benchmarks.episodes import Row, run_episodes
+from ros_value_planner_benchmarks.intervals import ratio_of_sums, reported
+from ros_value_planner_benchmarks.simulated_run import quiet_narrator
+
+FAILURE_RATE = 0.2
+_MINUTES = 20
+_SEEDS, _FULL_SEEDS = 10, 30
+
+
+@dataclass(frozen=True)
+class Episode:
+    world: Path
+    seed: int
+    rate: float
+
+    @property
+    def id(self) -> str:
+        return f"{self.world.name}|{self.seed}|{self.rate}"
+
+
+def _holds(literal: Literal, world: Any) -> bool:
+    """In pyrobosim's own terms, and with no code of the robot's."""
+    robot, (name, arguments) = world.robots[0], literal.fact
+    entities = (*world.rooms, *world.hallways, *world.locations, *world.objects)
+    first, *others = [next(e for e in entities if name_of(e) == a) for a in arguments] or [None]
+    tests: dict[str, Callable[[], object]] = {
+        "on_surface": lambda: first.parent in others[0].children,
+        "in_receptacle": lambda: first.parent in others[0].children,
+        "closed": lambda: not first.is_open,
+        "hand_empty": lambda: robot.manipulated_object is None,
+        "agent_at": lambda: first.is_inside(robot.get_pose()),
+        "charged": lambda: robot.battery_level >= 90,
+    }
+    return bool(tests[name]()) == literal.positive
+
+
+@dataclass
+class _Judge:
+    world: Any
+    counts: Counter[str] = field(default_factory=Counter)
+    failures: list[str] = field(default_factory=list)
+
+    async def run(self, bus: Bus) -> None:
+        bus.subscribe(ports.EVENTS, self._on_event)
+        await forever()
+
+    def _on_event(self, event: ExecutionEvent) -> None:
+        """Nobody cancels, so a cancelled subgoal is one that the end of the run cut short."""
+        if event.kind is EventKind.SUBGOAL_ENDED and event.outcome is not Outcome.CANCELLED:
+            is_reached = all(_holds(literal, self.world) for literal in event.subgoal.goal)
+            is_false = event.outcome is Outcome.SUCCEEDED and not is_reached
+            self.counts.update(subgoals=1, reached=is_reached, false_successes=is_false)
+            self.failures += [] if is_reached else [event.detail]
+
+
+def _scattered(path: Path, seed: int) -> str:
+    """The world's file with each object moved, as there is little to do in it otherwise."""
+    data, rng = (
+        yaml.safe_load(read_text(path).replace("$PWD", str(path.parent))),
+        random.Random(seed),
+    )
+    places = [entry["name"] for entry in data["locations"] if not entry.get("is_charger")]
+    for entry in data["objects"] if seed else ():
+        entry.pop("pose", None)
+        entry["parent"] = rng.choice(places)
+    return yaml.safe_dump(data)
+
+
+def run_episode(episode: Episode) -> Row:
+    with tempfile.TemporaryDirectory(prefix="value-planner-") as folder:
+        (path := Path(folder, "world.yaml")).write_text(
+            _scattered(episode.world, episode.seed), "utf-8"
+        )
+        options = {"home": str(path), "seed": episode.seed, "faults": episode.rate}
+        options |= {"minutes": _MINUTES, "model": NO_MODEL, "encoder": NO_MODEL}
+        options |= {"awaits_capabilities": True}
+        cores = {n: NODES[n].build(NODES[n].settings.among(options)) for n in ports.PLANNER_NODES}
+        world = load_world(path, 0)
+        robot = build_pyrobosim(SimulatorSettings.among(options), world)
+    judge, narrator = _Judge(world), quiet_narrator(simulated=True)
+    run_in_process(cores | {"robot": robot, "judge": judge, "narrator": narrator})
+    row = {
+        "id": episode.id,
+        "world": episode.world.stem,
+        "seed": episode.seed,
+        "rate": episode.rate,
+    }
+    counts = {name: judge.counts[name] for name in ("subgoals", "reached", "false_successes")}
+    work = {"steps": len(narrator.log.actions), "faults": len(narrator.log.faults)}
+    return row | counts | work | {"failures": judge.failures}
+
+
+def run(data: Path, rows_file: Path, full: bool, note: Callable[[str], None]) -> dict[str, Any]:
+    folder = data / "pyrobosim" / "worlds"
+    if not (worlds := sorted(folder.absolute().glob("*world*.yaml"))):
+        raise InputError(
+            Place(str(folder)), "has no pyrobosim worlds; give the sets' folder as --data"
+        )
+    load_world(worlds[0], 0)  # so that a missing pyrobosim is reported once
+    seeds = range(_FULL_SEEDS if full else _SEEDS)
+    episodes = [Episode(world, seed, FAILURE_RATE) for world in worlds for seed in seeds]
+    rows = run_episodes(episodes, run_episode, rows_file, note)
+
+    def success(among: list[Row]) -> Any:
+        return ratio_of_sums((row["id"], row["reached"], row["subgoals"]) for row in among)
+
+    report: dict[str, Any] = reported({"pyrobosim_success": success(rows)})
+    for name in ("subgoals", "false_successes", "steps", "faults"):
+        report["figures"][name] = sum(row[name] for row in rows)
+    report["sets"] = {
+        w.stem: success([r for r in rows if r["world"] == w.stem]).value for w in worlds
+    }
+    sample = f"{len(worlds)} worlds x {len(seeds)} seeds, {_MINUTES} minutes"
+    sample += f", {FAILURE_RATE:.0%} failures"
+    return report | {"sample": sample, "seeds": list(seeds), "models": []}

@@ -1,0 +1,69 @@
+"""Other ways to recover. Each has our deadlines, waits, parameters, memory and budget."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Bus, forever, within_robot_time
+from ros_value_planner.messages.common import ModelCall
+from ros_value_planner.messages.execution import Activity, EventKind, ExecutionEvent, MonitorStatus
+from ros_value_planner.messages.latest_scene import LatestScene
+from ros_value_planner.messages.plans import GroundRequest
+from ros_value_planner.messages.recovery import Remedy
+from ros_value_planner.messages.robot import SkillGoal
+from ros_value_planner.monitor.config import MonitorConfig
+from ros_value_planner.monitor.recovery.policy import RecoveryContext, RecoveryOption, ScoringPolicy
+
+_Ranked = tuple[list[RecoveryOption], tuple[ModelCall, ...]]
+
+
+class RetryOnly(ScoringPolicy):
+    def admits(self, remedy: Remedy, avoids: bool, predicament: RecoveryContext) -> bool:
+        return remedy is Remedy.RETRY and super().admits(remedy, avoids, predicament)
+
+
+class AlwaysReplan(ScoringPolicy):
+    """It plans the whole task again, and without a step once that is in doubt."""
+
+    def admits(self, remedy: Remedy, avoids: bool, predicament: RecoveryContext) -> bool:
+        return remedy is Remedy.REPLAN and super().admits(Remedy.RETRY, avoids, predicament)
+
+    async def ranked(
+        self, bus: Bus, ways: Sequence[RecoveryOption], predicament: RecoveryContext
+    ) -> _Ranked:
+        return sorted(ways, key=lambda way: not way.avoids), ()
+
+
+class Ladder(ScoringPolicy):
+    """Correction with no transition policy: each failure of a step goes one level up."""
+
+    def admits(self, remedy: Remedy, avoids: bool, predicament: RecoveryContext) -> bool:
+        return avoids or super().admits(remedy, avoids, predicament)
+
+    async def ranked(
+        self, bus: Bus, ways: Sequence[RecoveryOption], predicament: RecoveryContext
+    ) -> _Ranked:
+        rung = min(max(predicament.repeats, 1), 3)
+        return sorted(ways, key=lambda w: (w.edge.level < rung, w.edge.level, not w.avoids)), ()
+
+
+@dataclass(frozen=True)
+class FlatPlan:
+    """In place of the monitor: one plan, and each step sent once, whatever comes of it."""
+
+    config: MonitorConfig
+
+    async def run(self, bus: Bus) -> None:
+        task, limits = self.config.task, self.config.parameters
+        assert task is not None
+        scene = await LatestScene(bus).until(bool)
+        bus.publish(ports.MONITOR_STATUS, MonitorStatus(bus.now(), Activity.ACTING))
+        plan = await bus.call(ports.GROUND, GroundRequest(scene, task.goal, task.condition))
+        for number, step in enumerate(plan.steps):
+            allowed = step.duration * limits.skill_timeout_factor + limits.skill_timeout_margin
+            with contextlib.suppress(TimeoutError):
+                skill = bus.call(ports.SKILL, SkillGoal(str(number), step))
+                await within_robot_time(bus, allowed, skill)
+        bus.publish(ports.EVENTS, ExecutionEvent(bus.now(), EventKind.RUN_ENDED))
+        await forever()

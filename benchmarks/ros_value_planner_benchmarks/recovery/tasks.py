@@ -1,0 +1,162 @@
+"""The recovery benchmark: tasks with injected faults, and the reaction to a hazard over DDS."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ros_value_planner.language.loading import is_absent
+from ros_value_planner.messages.recovery import ErrorType
+from ros_value_planner_benchmarks.episodes import Row, run_episodes
+from ros_value_planner_benchmarks.intervals import Estimate, mean, ratio_of_sums, reported
+from ros_value_planner_benchmarks.recovery.episode import (
+    FLAT,
+    LASTING_SHARE,
+    OURS,
+    POLICIES,
+    REPEAT,
+    REPLAN,
+    WITH_MODEL,
+    Episode,
+    run_episode,
+)
+from ros_value_planner_benchmarks.recovery.jobs import HOMES, PUBLIC_SETS, task_names
+
+RATES = 0.1, 0.3, 0.5
+MAIN_RATE = 0.3
+VARIANTS = (
+    *(f"weights.{term}=0" for term in ("quality", "cost", "risk")),
+    *(f"thresholds.leave_main={doubt}" for doubt in (0, 0.9, 0.99)),
+    *(f"thresholds.give_up={doubt}" for doubt in (0.7, 0.95, 0.9999)),
+    "temperature=0.2",
+)
+_TRAPS_PER_TASK = 3
+_FLAT = ErrorType.RESOURCE_EXHAUSTED
+# Homes, and one in so many public tasks.
+_SAMPLE, _FULL = (12, 10), (40, 1)
+_HAZARDS = 100
+
+
+def episodes_of(task: str, data: Path) -> Iterator[Episode]:
+    for rate in RATES:
+        yield from (Episode(task, arm, rate, data) for arm in (OURS, FLAT, *POLICIES))
+    yield from (Episode(task, arm, MAIN_RATE, data) for arm in VARIANTS)
+    yield from (Episode(task, REPEAT, 0, data, seed) for seed in range(_TRAPS_PER_TASK))
+
+
+def run(
+    data: Path, rows_file: Path, full: bool, model: str, note: Callable[[str], None]
+) -> dict[str, Any]:
+    homes, every = _FULL if full else _SAMPLE
+    tasks = task_names(data, homes, every)
+    episodes = [episode for task in tasks for episode in episodes_of(task, data)]
+    rows = run_episodes(episodes, run_episode, rows_file, note, len(episodes) // len(tasks))
+    if not is_absent(model):
+        advised = [Episode(task, WITH_MODEL, MAIN_RATE, data, model=model) for task in tasks]
+        rows += run_episodes(advised, run_episode, rows_file, lambda _: None)
+    # Last, as no process may be forked once DDS has started.
+    from ros_value_planner_benchmarks.recovery.reaction import reaction_figures
+
+    note("timing the reaction to hazards, over DDS")
+    report = summarise(rows)
+    report["figures"] |= reaction_figures(model, _HAZARDS)
+    solvable = Counter(row["set"] for row in rows if row["has_plan"] and _is_main(row, OURS))
+    listed = ", ".join(f"{solvable[name]} {name}" for name in (HOMES, *PUBLIC_SETS))
+    sample = f"tasks that have a plan: {listed}; {LASTING_SHARE:.0%} of faults last"
+    return report | {"sample": f"{sample}; {_HAZARDS} hazards", "seeds": [0], "models": [model]}
+
+
+def _is_main(row: Row, arm: str) -> bool:
+    return bool(row["arm"] == arm and row["rate"] == MAIN_RATE)
+
+
+def _tsr(rows: list[Row], among: str = "reachable") -> Estimate:
+    shares = [(r["task"], r["reached"] / r[among]) for r in rows if r[among]]
+    return mean(shares) if shares else Estimate(None, None)
+
+
+def _against(rows: list[Row], others: list[Row], key: str, *, if_done: bool = False) -> Estimate:
+    """Giving up takes no time, so time is compared on the episodes that both finished."""
+    theirs = {(row["task"], row["rate"]): row for row in others}
+    pairs = [(row, theirs[row["task"], row["rate"]]) for row in rows]
+    kept = [(a, b) for a, b in pairs if not if_done or (a["is_done"] and b["is_done"])]
+    samples = [(a["task"], a[key], b[key]) for a, b in kept if None not in (a[key], b[key])]
+    return ratio_of_sums(samples) if samples else Estimate(None, None)
+
+
+def _repeat_cost(rows: list[Row]) -> Estimate:
+    samples = [
+        (
+            row["task"],
+            *(row[turn]["seconds"] - row["clean"]["seconds"] for turn in ("again", "first")),
+        )
+        for row in rows
+        if row["first"]["is_done"] and row["again"]["is_done"]
+    ]
+    return ratio_of_sums(samples) if samples else Estimate(None, None)
+
+
+def summarise(all_rows: list[Row]) -> dict[str, Any]:
+    rows = [row for row in all_rows if row["has_plan"]]
+
+    def of(arm: str, rate: float | None = None) -> list[Row]:
+        return [r for r in rows if r["arm"] == arm and rate in (None, r["rate"])]
+
+    ours, replan, repeats = of(OURS), of(REPLAN), of(REPEAT)
+    diagnoses = [(row["task"], *pair) for row in ours for pair in row["diagnoses"]]
+    twice = [row[turn] for row in repeats for turn in ("first", "again")]
+    estimates = {f"tsr_at_{rate * 100:.0f}": _tsr(of(OURS, rate)) for rate in RATES}
+    estimates |= {
+        "planner_calls_vs_replan": _against(ours, replan, "planner_calls"),
+        "tsr_at_30_of_all_goals": _tsr(of(OURS, MAIN_RATE), "parts"),
+        "tsr": _tsr(ours),
+        "tsr_of_replan": _tsr(replan),
+        "robot_time_vs_replan": _against(ours, replan, "seconds", if_done=True),
+        "diagnosis_accuracy": mean((task, true == said) for task, true, said in diagnoses),
+        # A flat battery is mended by charging, and no memory makes that quicker.
+        "repeat_cost": _repeat_cost([r for r in repeats if r["first"]["lasting"] != [_FLAT]]),
+        "repeat_cost_with_flat_batteries": _repeat_cost(repeats),
+        "repeat_failures": ratio_of_sums(
+            (row["task"], len(row["again"]["diagnoses"]), len(row["first"]["diagnoses"]))
+            for row in repeats
+        ),
+    }
+    report: dict[str, Any] = reported(estimates)
+    report["figures"] |= {
+        "false_successes": sum(row["false_successes"] for row in (*ours, *twice)),
+        "hangs": sum(row["seconds"] is None for row in (*ours, *twice)),
+        "runs": len(ours) + len(twice),
+        "faults": len(diagnoses),
+        "failed_the_second_time": sum(
+            row["first"]["is_done"] and not row["again"]["is_done"] for row in repeats
+        ),
+    }
+    report["sets"] = {
+        name: {
+            f"tsr_at_{MAIN_RATE * 100:.0f}": _tsr(
+                [r for r in of(OURS, MAIN_RATE) if r["set"] == name]
+            ).value
+        }
+        for name in (HOMES, *PUBLIC_SETS)
+    }
+    report["arms"] = {
+        f"{arm} at {rate:.0%}": {
+            "tsr": _tsr(own).value,
+            "of_all_goals": _tsr(own, "parts").value,
+            "finished": round(sum(row["is_done"] for row in own) / len(own), 4),
+            "planner_calls": round(sum(row["planner_calls"] for row in own) / len(own), 3),
+            "time_vs_ours": _against(own, ours, "seconds", if_done=True).value,
+        }
+        for arm in (OURS, FLAT, *POLICIES, *VARIANTS, WITH_MODEL)
+        for rate in RATES
+        if (own := of(arm, rate))
+    }
+    kinds = sorted({str(row["first"]["lasting"][0]) for row in repeats if row["first"]["lasting"]})
+    report["repeat_cost_by_error"] = {
+        kind: _repeat_cost([row for row in repeats if row["first"]["lasting"] == [kind]]).value
+        for kind in kinds
+    }
+    mistakes = Counter(
+        f"{true} as {said or 'nothing'}" for _, true, said in diagnoses if true != said
+    )
+    return report | {"misdiagnosed": dict(mistakes.most_common())}

@@ -1,0 +1,103 @@
+"""The product's own loop on the simulated clock, around a simulation that a benchmark sets up."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from rich.console import Console
+
+from ros_value_planner.app.settings import GrounderSettings, MonitorSettings, ReasonerSettings
+from ros_value_planner.app.wiring.cores import NODES, build_monitor, build_planner, task_config
+from ros_value_planner.app.wiring.in_process import run_in_process
+from ros_value_planner.app.wiring.reasoners import build_reasoner
+from ros_value_planner.grounder.core import Grounder
+from ros_value_planner.language.loading import is_absent, is_served, load_model
+from ros_value_planner.language.port import LanguageModel
+from ros_value_planner.messages.bus import Core
+from ros_value_planner.reasoner.core import Reasoner
+from ros_value_planner.robots.embedded.robot import EmbeddedRobot
+from ros_value_planner.robots.faults import Faults
+from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.scene_graph.core import SceneGraph
+from ros_value_planner.tools.narrator import Narrator
+from ros_value_planner.tools.terminal import Terminal
+from ros_value_planner.world.homes.builder import Home
+from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.spots import Spots
+from ros_value_planner.world.subgoals import Subgoal
+
+# A local model's time counts as a fixed latency here, so a busy machine must not cut it short.
+MODEL_SECONDS = 600
+
+
+@cache
+def shared_model(name: str) -> LanguageModel | None:
+    """One for each worker, on one thread, since there is a worker for each core."""
+    if not (is_absent(name) or is_served(name)):
+        import torch
+
+        torch.set_num_threads(1)
+    return load_model(name, MODEL_SECONDS)
+
+
+def quiet_narrator(simulated: bool) -> Narrator:
+    return Narrator(Terminal(Console(file=io.StringIO())), simulated)
+
+
+def tireless_reasoner(options: Mapping[str, Any], model: LanguageModel | None) -> Reasoner:
+    """With no `min_rate`: gain is all that is scored, so no method should rest to save effort."""
+    name = model.name if model else "none"
+    options = {"model": name, "model_timeout": MODEL_SECONDS, **options}
+    reasoner = build_reasoner(ReasonerSettings.among(options), model)
+    reasoner.persona = replace(reasoner.persona, min_rate=0.0)
+    return reasoner
+
+
+def simulate(
+    believed: Home,
+    simulation: Simulation,
+    reasoner: Reasoner,
+    options: Mapping[str, Any],
+    slowness: float = 1.0,
+    memory: SceneGraph | None = None,
+    faults: Faults | None = None,
+) -> dict[str, Any]:
+    """What `run --json` would give. The planner is given `believed`, and not the simulation."""
+    # What is measured is the reasoner's choice, so the monitor makes none of its own.
+    options = {"hazards_interrupt": False, "battery_reserve": 0, "answer_timeout": 0, **options}
+    narrator = quiet_narrator(simulated=True)
+    cores: dict[str, Core] = {
+        name: NODES[name].build(NODES[name].settings.among(options))
+        for name in ("pddl_grounder", "execution_monitor")
+    }
+    cores |= {
+        "value_reasoner": reasoner,
+        "scene_graph": memory or SceneGraph(believed, None),
+        "embedded_robot": EmbeddedRobot(simulation, 1, faults),
+        "narrator": narrator,
+    }
+    run_in_process(cores, slowness)
+    return narrator.log.as_json()
+
+
+def run_task(
+    domain: Domain,
+    goal: Subgoal,
+    spots: Spots,
+    options: Mapping[str, Any],
+    cores: Mapping[str, Core],
+) -> dict[str, Any]:
+    """As `execute` runs one goal. `cores` has a scene graph and a robot, and may end the run."""
+    settings = MonitorSettings.among({"answer_timeout": 0, **options})
+    config = task_config(settings, domain, goal, spots)
+    planner = build_planner(GrounderSettings.among(options))
+    grounder = Grounder(domain, planner, config.house_rules, config.safety_rules)
+    narrator = quiet_narrator(simulated=False)
+    own: dict[str, Core] = {
+        "pddl_grounder": grounder,
+        "execution_monitor": build_monitor(settings, config),
+    }
+    run_in_process({**cores, **own, "narrator": narrator})
+    return narrator.log.as_json()

@@ -1,0 +1,42 @@
+"""The CPU time of each process of `value-planner run`, with nothing to do and in real time."""
+
+import time
+from dataclasses import dataclass
+
+import psutil
+
+from ros_value_planner.app.wiring.cores import SIMULATION
+from ros_value_planner_benchmarks.episodes import Row
+from ros_value_planner_benchmarks.soak.command import Command, run_with
+from ros_value_planner_benchmarks.soak.household import household
+
+_TIDY_HOME = "robot: {room: lounge}\nrooms: {lounge: {charger_1: , bookshelf_1: }}\n"
+_SETTLING_SECONDS = 5.0
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    return float(sum(process.cpu_times()[:2]))
+
+
+@dataclass(frozen=True)
+class Rest:
+    seconds: int
+
+    @property
+    def id(self) -> str:
+        return f"rest/{self.seconds}"
+
+    def run(self) -> Row:
+        with household(bustle=0) as (folder, options):
+            (home := folder / "tidy.yaml").write_text(_TIDY_HOME, encoding="utf-8")
+            with Command(run_with(options | {"home": home, "speed": 1}), folder) as command:
+                command.wait_until_it_says("waits")
+                time.sleep(_SETTLING_SECONDS)
+                nodes = {
+                    next((node for node in SIMULATION if node in line.split()), "narrator"): process
+                    for process, line in command.members().items()
+                }
+                before = {node: _cpu_seconds(process) for node, process in nodes.items()}
+                time.sleep(self.seconds)
+                used = {node: _cpu_seconds(nodes[node]) - before[node] for node in sorted(nodes)}
+        return {"id": self.id, "shares": {n: round(s / self.seconds, 4) for n, s in used.items()}}

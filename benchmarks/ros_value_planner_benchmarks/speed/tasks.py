@@ -1,0 +1,175 @@
+"""The speed benchmark."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from ros_value_planner.errors import ValuePlannerError
+from ros_value_planner.language.loading import is_absent
+from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.tools import time_spent
+from ros_value_planner.tools.analysed import analysed
+from ros_value_planner.tools.bags.bag import Bag
+from ros_value_planner_benchmarks.episodes import Row, run_episodes
+from ros_value_planner_benchmarks.intervals import Estimate, ratio_of_sums, reported
+from ros_value_planner_benchmarks.speed import timed_run
+from ros_value_planner_benchmarks.speed.homes import BUILDING, HOME, LARGE, write_home
+from ros_value_planner_benchmarks.speed.updates import update_cost
+
+HOUR, SHORT, WITH_MODEL, UPDATES, REAL_TIME = "hour", "short", "model", "updates", "real_time"
+_FIRST_SEED, _MINUTES, _SHORT_MINUTES = 500, 15, 5
+# The subgoals of a run that the baseline also plans.
+_COMPARED = {HOME: 1_000, LARGE: 2}
+_COMMAND_SECONDS = 2 * 3600
+
+
+@dataclass(frozen=True)
+class Episode:
+    kind: str
+    objects: int
+    seed: int
+    model: str = NO_MODEL
+
+    @property
+    def id(self) -> str:
+        return f"{self.kind}/{self.objects}/{self.seed}/{self.model}"
+
+
+def _python(*arguments: object, **environment: str) -> Any:
+    done = subprocess.run(
+        [sys.executable, "-m", *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        env=os.environ | environment,
+        timeout=_COMMAND_SECONDS,
+    )
+    if done.returncode:
+        raise ValuePlannerError(f"a run failed: {done.stderr[-500:] or done.stdout[-500:]}")
+    return json.loads(done.stdout)
+
+
+def _real_time(episode: Episode) -> Row:
+    """The four nodes over DDS, as a user runs them."""
+    with tempfile.TemporaryDirectory(prefix="value-planner-") as name:
+        home, bag = write_home(Path(name), episode.objects, episode.seed), Path(name, "bag")
+        options = "--home", home, "--seed", episode.seed, "--model", episode.model, "--record", bag
+        pace = "--speed", 1, "--minutes", _MINUTES
+        _python("ros_value_planner", "run", *options, *pace, "--json", ROS_HOME=name)
+        result = analysed(Bag(bag)).result
+    return {"time": result["time"], "decisions": result["decisions"], "model": result["model"]}
+
+
+def run_episode(episode: Episode) -> Row:
+    objects, seed = episode.objects, episode.seed
+    if episode.kind == UPDATES:
+        row = update_cost(objects, seed)
+    elif episode.kind == REAL_TIME:
+        row = _real_time(episode)
+    else:
+        minutes = {HOUR: 60, WITH_MODEL: _MINUTES, SHORT: _SHORT_MINUTES}[episode.kind]
+        compared = _COMPARED[objects] if episode.kind == HOUR else 0
+        arguments = json.dumps([objects, seed, minutes, episode.model, compared])
+        row = _python(timed_run.__name__, arguments, OMP_NUM_THREADS="1")
+    return row | {"id": episode.id, "kind": episode.kind, "objects": objects, "seed": seed}
+
+
+def run(rows: Path, full: bool, model: str, note: Callable[[str], None]) -> dict[str, Any]:
+    seeds = range(_FIRST_SEED, _FIRST_SEED + (6 if full else 2))
+    episodes = [Episode(HOUR, objects, seed) for objects in (LARGE, HOME) for seed in seeds]
+    episodes += [Episode(UPDATES, objects, seeds[0]) for objects in (HOME, LARGE, BUILDING)]
+    episodes.append(Episode(SHORT, BUILDING, seeds[0]))
+    if is_absent(model):
+        note("with no model, token_ratio and robot_idle_share are left out")
+    else:
+        episodes += [Episode(WITH_MODEL, n, seed, model) for n in (HOME, LARGE) for seed in seeds]
+    found = run_episodes(episodes, run_episode, rows, note)
+    live = [Episode(REAL_TIME, HOME, seed, model) for seed in seeds[: 3 if full else 1]]
+    live *= not is_absent(model)
+    found += run_episodes(live, run_episode, rows, note, alone=True)
+
+    def of(kind: str, objects: int = HOME) -> list[Row]:
+        return [row for row in found if (row["kind"], row["objects"]) == (kind, objects)]
+
+    small, large = of(HOUR), of(HOUR, LARGE)
+    estimates = {
+        f"grounding_speedup_{HOME}": _speedup(small),
+        f"grounding_speedup_{LARGE}": _speedup(large),
+        "plan_length_ratio": _plan_length(small + large),
+    }
+    growths = _growth(small, large, "")
+    if with_model := of(WITH_MODEL):
+        growths |= _growth(with_model, of(WITH_MODEL, LARGE), "_with_model")
+        estimates["robot_idle_share"] = _idle_share(of(REAL_TIME))
+        estimates["token_ratio"] = ratio_of_sums(
+            (row["seed"], row["tokens"], row["whole_state_tokens"] * len(row["decisions"]))
+            for row in with_model
+        )
+    worst = max(growths.values(), key=lambda estimate: estimate.value or 0.0)
+    estimates |= {"decision_growth_10x": worst, **growths}
+    arms = {f"an hour with {rows[0]['objects']} objects": _summary(rows) for rows in (small, large)}
+    arms[f"{_SHORT_MINUTES} minutes with {BUILDING} objects"] = _summary(of(SHORT, BUILDING))
+    for row in (row for row in found if row["kind"] == UPDATES):
+        sizes = {key: round(row[key]) for key in ("bytes", "whole_bytes")}
+        arms[f"an update with {row['objects']} objects"] = sizes | {"ms": _ms([row["seconds"]])}
+    return reported(estimates) | {
+        "arms": arms,
+        "sample": f"{len(seeds)} generated homes of each size, {len(live)} of them in real time",
+        "models": [] if is_absent(model) else [model],
+        "seeds": list(seeds),
+    }
+
+
+def _speedup(rows: list[Row]) -> Estimate:
+    """The baseline plans once for each plan that is followed. We pay for the critic's calls too."""
+    return ratio_of_sums(
+        (
+            row["seed"],
+            fmean(entry["seconds"] for entry in row["compared"]) * row["plans"],
+            sum(row["hits"]) + sum(row["misses"]),
+        )
+        for row in rows
+    )
+
+
+def _plan_length(rows: list[Row]) -> Estimate:
+    compared = (entry for row in rows for entry in row["compared"] if entry["steps"])
+    return ratio_of_sums((i, entry["ours"], entry["steps"]) for i, entry in enumerate(compared))
+
+
+def _growth(small: list[Row], large: list[Row], suffix: str) -> dict[str, Estimate]:
+    pairs = list(zip(large, small, strict=True))
+    time = ratio_of_sums(
+        (a["seed"], fmean(a["decisions"]), fmean(b["decisions"])) for a, b in pairs
+    )
+    memory = ratio_of_sums((a["seed"], a["megabytes"], b["megabytes"]) for a, b in pairs)
+    return {f"decision_time_10x{suffix}": time, f"peak_memory_10x{suffix}": memory}
+
+
+def _idle_share(rows: list[Row]) -> Estimate:
+    """Time in which there is nothing to do counts on neither side."""
+    uses = time_spent.MODEL, time_spent.PLANNER, time_spent.REST
+    waits = ((row, sum(row["time"][use] for use in uses)) for row in rows)
+    return ratio_of_sums((r["seed"], wait, wait + r["time"][time_spent.ROBOT]) for r, wait in waits)
+
+
+def _summary(rows: list[Row]) -> dict[str, Any]:
+    def joined(key: str) -> list[Any]:
+        return [entry for row in rows for entry in row[key]]
+
+    summary: dict[str, Any] = {key: sum(row[key] for row in rows) for key in ("reached", "failed")}
+    for key in "decisions", "hits", "misses":
+        summary |= {key: len(joined(key)), f"{key}_ms": _ms(joined(key))}
+    summary["baseline_ms"] = _ms([entry["seconds"] for entry in joined("compared")])
+    summary["baseline_unsolved"] = sum(not entry["steps"] for entry in joined("compared"))
+    return summary | {"megabytes": round(max(row["megabytes"] for row in rows))}
+
+
+def _ms(seconds: list[float]) -> float | None:
+    return round(1000 * fmean(seconds), 1) if seconds else None

@@ -1,0 +1,54 @@
+"""The constraints that no one tree can keep, as feedback for the coordinator."""
+
+from collections.abc import Mapping, Sequence
+
+from ros_value_planner.reasoner.scheduling.forest.budgets import overspent
+from ros_value_planner.reasoner.scheduling.forest.coordinator import Check, Violation
+from ros_value_planner.reasoner.scheduling.forest.trees import Demand, SubtaskTree
+from ros_value_planner_benchmarks.travelplanner.reading import Trip
+from ros_value_planner_benchmarks.travelplanner.subtasks import Subplan
+from ros_value_planner_benchmarks.travelplanner.wishes import DRIVING
+
+_Choices = Mapping[SubtaskTree[Subplan], Subplan]
+
+
+def checker(trip: Trip, trees: Sequence[SubtaskTree[Subplan]]) -> Check[Subplan]:
+    def check(by_name: Mapping[str, Subplan]) -> Violation[Subplan] | None:
+        choices = {tree: by_name[tree.name] for tree in trees}
+        return _stranded_car(choices) or _unserved(trip, choices) or _too_dear(trip, choices)
+
+    return check
+
+
+def _stranded_car(choices: _Choices) -> Violation[Subplan] | None:
+    driven = [tree.name for tree, ride in choices.items() if ride.mode == DRIVING]
+    others = [tree.name for tree, ride in choices.items() if ride.mode not in (None, DRIVING)]
+    if not (driven and others):
+        return None
+    demands: list[Demand[Subplan]] = [
+        Demand(others[0], "drive", lambda ride: ride.mode == DRIVING),
+        Demand(driven[0], "do not drive", lambda ride: ride.mode != DRIVING),
+    ]
+    return Violation("their own car goes on every leg, or on none", demands)
+
+
+def _unserved(trip: Trip, choices: _Choices) -> Violation[Subplan] | None:
+    missing = trip.cuisines.difference(*(subplan.cuisines for subplan in choices.values()))
+    if not missing:
+        return None
+    cuisine = min(missing)
+
+    def serves(menu: Subplan) -> bool:
+        return cuisine in menu.cuisines
+
+    able = [tree for tree in choices if any(map(serves, tree.options()))]
+    demands = [Demand(tree.name, f"include {cuisine} food", serves) for tree in able]
+    return Violation(f"no meal is {cuisine}", demands)
+
+
+def _too_dear(trip: Trip, choices: _Choices) -> Violation[Subplan] | None:
+    excess = sum(subplan.cost for subplan in choices.values()) - trip.budget
+    if excess <= 0:
+        return None
+    says = f"the trip is ${excess:.0f} over budget"
+    return overspent(says, excess, choices, lambda subplan: subplan.cost, "${:.0f}".format)

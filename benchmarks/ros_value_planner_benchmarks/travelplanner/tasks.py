@@ -1,0 +1,120 @@
+"""The TravelPlanner benchmark."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ros_value_planner.language.loading import is_absent
+from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.reasoner.scheduling.forest.trees import SubtaskTree
+from ros_value_planner_benchmarks.episodes import Row, run_episodes
+from ros_value_planner_benchmarks.intervals import Estimate, reported, share
+from ros_value_planner_benchmarks.simulated_run import shared_model
+from ros_value_planner_benchmarks.travelplanner import planners
+from ros_value_planner_benchmarks.travelplanner.facts import UnreadableQueryError
+from ros_value_planner_benchmarks.travelplanner.items import read_items
+from ros_value_planner_benchmarks.travelplanner.offers import Offers
+from ros_value_planner_benchmarks.travelplanner.reading import read_trip
+from ros_value_planner_benchmarks.travelplanner.sandbox import Sandbox
+from ros_value_planner_benchmarks.travelplanner.scorer import broken_rules
+from ros_value_planner_benchmarks.travelplanner.subtasks import briefs
+
+FOREST, NO_COORDINATOR, JOINT, MODEL_FREE = "forest", "no_coordinator", "joint_decision", "no_model"
+
+
+@dataclass(frozen=True)
+class Episode:
+    """All that a planner is given. It has neither the labels nor the annotated plan."""
+
+    item: str
+    query: str
+    offers: Offers
+    states: Mapping[str, str]
+    arm: str
+    model: str
+
+    @property
+    def id(self) -> str:
+        return f"{self.item}/{self.arm}/{self.model}"
+
+
+def plan(episode: Episode) -> Row:
+    row: Row = {"id": episode.id, "item": episode.item, "arm": episode.arm}
+    row |= {"plan": [], "unclear": [], "rounds": 0}
+    model, legs = shared_model(episode.model), episode.offers.legs()
+    try:
+        trip = read_trip(episode.query, episode.states, model)
+    except UnreadableQueryError as error:
+        return row | {"fault": str(error)}
+    row["unclear"] = trip.unclear
+    if not planners.is_asked_for(trip, legs, episode.states):
+        return row | {"fault": "the route on offer is not the one that was read"}
+    trees = [SubtaskTree(brief) for brief in briefs(trip, episode.offers)]
+    if episode.arm == NO_COORDINATOR:
+        result = planners.first_choices(trees)
+    elif episode.arm == JOINT and model:
+        result = planners.joint_decision(trip, trees, model)
+    else:
+        result = planners.coordinated(trip, trees)
+    return row | {
+        "plan": planners.itinerary(legs, result.choices.values()),
+        "fault": result.fault,
+        "rounds": result.rounds,
+        "feedback": len(result.feedback),
+    }
+
+
+def run(data: Path, rows: Path, model: str, note: Callable[[str], None]) -> dict[str, Any]:
+    folder = data / "travelplanner"
+    items, sandbox = {item.id: item for item in read_items(folder)}, Sandbox(folder)
+    models = {FOREST: model, NO_COORDINATOR: model}
+    if is_absent(model):
+        note("one joint decision needs a model, so that baseline is left out")
+    else:
+        models |= {JOINT: model, MODEL_FREE: NO_MODEL}
+    episodes = [
+        Episode(item.id, item.query, Offers(item.reference_information), sandbox.states, arm, name)
+        for item in items.values()
+        for arm, name in models.items()
+    ]
+    by_arm: dict[str, list[Row]] = {arm: [] for arm in models}
+    for row in run_episodes(episodes, plan, rows, note):
+        broken = broken_rules(row["plan"], items[row["item"]], sandbox)
+        by_arm[row["arm"]].append(row | {"broken": broken})
+    annotated = [
+        {"item": item.id, "broken": broken_rules(item.annotated_plan, item, sandbox)}
+        for item in items.values()
+    ]
+    estimates = {
+        "travelplanner_pass" + f"_{arm}" * (arm != FOREST): _pass_rate(own)
+        for arm, own in by_arm.items()
+    }
+    return reported(estimates | {"annotated_pass": _pass_rate(annotated)}) | {
+        "arms": {arm: _summary(own) for arm, own in by_arm.items()},
+        "missed": _failures(by_arm[FOREST]),
+        "annotated_missed": _failures(annotated),
+        "sample": f"{len(items)} training items, which are not the leaderboard's split",
+        "models": [] if is_absent(model) else [model],
+        "seeds": [0],
+    }
+
+
+def _pass_rate(rows: list[Row]) -> Estimate:
+    return share(not row["broken"] for row in rows)
+
+
+def _summary(rows: list[Row]) -> dict[str, Any]:
+    rounds = [row["rounds"] for row in rows]
+    return {
+        "passed": sum(not row["broken"] for row in rows),
+        "broken": dict(Counter(rule for row in rows for rule in row["broken"]).most_common()),
+        "unclear_readings": sum(len(row["unclear"]) for row in rows),
+        "mean_rounds": round(sum(rounds) / len(rounds), 2),
+        "most_rounds": max(rounds),
+    }
+
+
+def _failures(rows: list[Row]) -> list[str]:
+    return [f"{row['item']} ({', '.join(row['broken'])})" for row in rows if row["broken"]]

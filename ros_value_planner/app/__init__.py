@@ -1,0 +1,1 @@
+"""The application: settings, the wiring of nodes, and the commands."""

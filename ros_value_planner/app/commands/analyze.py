@@ -1,0 +1,119 @@
+"""value-planner analyze"""
+
+import os.path
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.table import Table
+from rich.text import Text
+
+from ros_value_planner.app.commands.output import JsonOption, Output, command_output
+from ros_value_planner.errors import InputError, Place
+from ros_value_planner.files.outputs import OutputFormat
+from ros_value_planner.tools.terminal import Terminal, clock, printable
+
+if TYPE_CHECKING:
+    from ros_value_planner.tools.bags.bag import Bag
+
+BagArgument = Annotated[
+    Path, typer.Argument(metavar="BAG", help="A rosbag2 folder, or one .mcap or .db3 file.")
+]
+BagNamespaceOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", show_default="the first", help="Which robot in the bag."),
+]
+RunOption = Annotated[int, typer.Option(metavar="N", min=1, help="Which run in the bag.")]
+
+_FAILURES_SHOWN = 10
+
+
+def analyze(
+    path: BagArgument,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a report that stands alone.")
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the figures as a table.")
+    ] = None,
+    namespace: BagNamespaceOption = None,
+    run: RunOption = 1,
+    as_json: JsonOption = False,
+) -> None:
+    """List a bag's topics, and give the figures of the run in it."""
+    with command_output(as_json) as output:
+        from ros_value_planner.tools.analysed import analysed
+        from ros_value_planner.tools.bags.bag import Bag
+        from ros_value_planner.tools.pages.report import REPORT, Report
+        from ros_value_planner.tools.table import TABLE, as_csv
+
+        bag, report = Bag(path), Report()
+        if html and csv and os.path.realpath(html) == os.path.realpath(csv):
+            raise InputError(Place(str(csv)), "is given for both --html and --csv")
+        for target, output_format in (html, REPORT), (csv, TABLE):
+            if target:
+                _check_target(target, bag)
+                output_format.check(target)
+        analysis = analysed(bag, namespace, run, report.take if html else lambda _: None)
+        output.result = analysis.result
+        _show_topics(analysis.result, output)
+        terminal = Terminal(output.console)
+        if analysis.log:
+            terminal.summary(analysis.log)
+            output.console.print()
+        for label, text in _remarks(analysis.result):
+            is_warning = label in ("partial", "missing", "failed")
+            terminal.line(None, label, text, "bold yellow" if is_warning else "bold cyan")
+        if html:
+            _write(html, REPORT, report.html(analysis), output)
+        if csv:
+            _write(csv, TABLE, as_csv(analysis.result), output)
+
+
+def _check_target(target: Path, bag: "Bag") -> None:
+    from ros_value_planner.tools.bags.bag import is_named_as_part
+
+    is_there = os.path.exists(target)
+    if is_there and (is_named_as_part(target.resolve()) or any(map(target.samefile, bag.files))):
+        raise InputError(Place(str(target)), "is part of a bag, which is never overwritten")
+    if not os.path.isdir(target.absolute().parent):
+        raise InputError(Place(str(target)), "cannot be written: its folder does not exist")
+
+
+def _write(target: Path, output_format: OutputFormat, text: str, output: Output) -> None:
+    output_format.write(target, text.encode(errors="replace"))
+    output.note(f"wrote {target}")
+
+
+def _show_topics(result: Mapping[str, Any], output: Output) -> None:
+    total = sum(topic["count"] for topic in result["topics"].values())
+    span = f" over {(result['last_ns'] - result['first_ns']) / 1e9:,.1f} s" if total else ""
+    output.say(f"{result['bag']}: {total:,} messages{span}, in {len(result['files'])} file(s).")
+    table = Table(box=None, pad_edge=False)
+    table.add_column("topic", overflow="fold")
+    table.add_column("type", overflow="fold")
+    table.add_column("count", justify="right")
+    for name, topic in result["topics"].items():
+        table.add_row(Text(printable(name)), Text(printable(topic["type"])), f"{topic['count']:,}")
+    output.console.print(table)
+
+
+def _remarks(result: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    if metrics := [f"{k} {v:.2f}" for k, v in result.get("metrics", {}).items() if v is not None]:
+        yield "metrics", ", ".join(metrics)
+    if spent := [(use, s) for use, s in result.get("time", {}).items() if s]:
+        yield "time", ", ".join(f"{use.replace('_', ' ')} {s:,.1f} s" for use, s in spent)
+    for error, row in result.get("error_matrix", {}).items():
+        if counts := [f"{column} {count}" for column, count in row.items() if count]:
+            yield "errors", f"{error}: {', '.join(counts)}".replace("_", " ")
+    failures = result.get("failures", [])
+    for failure in failures[:_FAILURES_SHOWN]:
+        cause = f"{failure['root_cause'].replace('_', ' ')}: {failure['detail']}"
+        yield "failed", f"at {clock(failure['time'])}, {failure['subgoal']}. Root cause: {cause}"
+    if len(failures) > _FAILURES_SHOWN:
+        yield "failed", f"and {len(failures) - _FAILURES_SHOWN} more, which --json lists"
+    if result.get("finished") is False:
+        yield "note", "the run had not ended when the bag did"
+    for label, key in (("note", "notes"), ("missing", "missing"), ("partial", "flaws")):
+        yield from ((label, text) for text in result.get(key, ()))

@@ -1,0 +1,33 @@
+"""The commands of value-planner."""
+
+import typer
+
+from ros_value_planner.app.commands.analyze import analyze
+from ros_value_planner.app.commands.ask import ask
+from ros_value_planner.app.commands.bench import bench
+from ros_value_planner.app.commands.check import check
+from ros_value_planner.app.commands.control import approve, cancel, pause, resume, status, veto
+from ros_value_planner.app.commands.execute import execute
+from ros_value_planner.app.commands.generate import generate
+from ros_value_planner.app.commands.install_gazebo import install_gazebo
+from ros_value_planner.app.commands.page import page
+from ros_value_planner.app.commands.persona import persona
+from ros_value_planner.app.commands.plan import plan
+from ros_value_planner.app.commands.replay import replay
+from ros_value_planner.app.commands.run import run
+from ros_value_planner.app.commands.save import save
+from ros_value_planner.app.commands.train import train
+from ros_value_planner.app.commands.where import where
+from ros_value_planner.app.commands.why import why
+
+app = typer.Typer(
+    name="value-planner",
+    help="A household robot decides what is worth doing, does it, and says why.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+_CONTROLS = ask, page, status, why, pause, resume, cancel, approve, veto
+_TOOLS = check, save, generate, train, bench, install_gazebo
+for command in (run, *_CONTROLS, analyze, replay, where, persona, plan, execute, *_TOOLS):
+    app.command()(command)

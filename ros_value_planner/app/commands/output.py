@@ -1,0 +1,65 @@
+"""Where a command's words go. With --json, standard output carries one object and nothing else."""
+
+import contextlib
+import json
+import signal
+import sys
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from ros_value_planner.errors import ExitCode, ValuePlannerError
+from ros_value_planner.processes import kill_descendants
+from ros_value_planner.tools.terminal import console_on, printable
+
+JsonOption = Annotated[
+    bool, typer.Option("--json", help="Print one JSON object, and all else on standard error.")
+]
+ConfigOption = Annotated[
+    str,
+    typer.Option(
+        metavar="DIR", show_default=False, help="A folder whose files replace the bundled ones."
+    ),
+]
+
+
+class Output:
+    def __init__(self, as_json: bool) -> None:
+        self.console = console_on(sys.stderr if as_json else sys.stdout)
+        self.result: dict[str, Any] = {}
+        self.exit_code = ExitCode.DONE
+        self._errors = Console(stderr=True)
+
+    def say(self, text: str) -> None:
+        self.console.print(Text(printable(text)), soft_wrap=True)
+
+    def note(self, text: str) -> None:
+        self._errors.print(Text(printable(text), "dim"), soft_wrap=True)
+
+    def error(self, text: str) -> None:
+        lines = "\n".join(map(printable, text.split("\n")))
+        self._errors.print(Text.assemble(("error: ", "bold red"), lines), soft_wrap=True)
+
+
+@contextlib.contextmanager
+def command_output(as_json: bool) -> Iterator[Output]:
+    output = Output(as_json)
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield output
+    except ValuePlannerError as error:
+        output.error(str(error))
+        output.result["error"], output.exit_code = str(error), error.exit_code
+    except KeyboardInterrupt:
+        output.exit_code = ExitCode.INTERRUPTED
+    finally:
+        kill_descendants()
+    if output.exit_code is ExitCode.INTERRUPTED:
+        output.result["error"] = "interrupted"
+    if as_json:
+        print(json.dumps(output.result))
+    raise typer.Exit(output.exit_code)

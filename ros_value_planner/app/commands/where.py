@@ -1,0 +1,63 @@
+"""value-planner where"""
+
+from typing import Annotated
+
+import typer
+
+from ros_value_planner.app.commands import models
+from ros_value_planner.app.commands.output import ConfigOption, JsonOption, command_output
+from ros_value_planner.app.settings import AUTO, DEFAULT_MODEL, ModelSettings
+from ros_value_planner.errors import InputError, Place, unknown
+from ros_value_planner.language.loading import load_model
+from ros_value_planner.tools.run_log import ModelUse
+from ros_value_planner.world.homes.household import MAX_EXAMPLES, fault_in_name, in_words, places_in
+
+
+def where(
+    objects: Annotated[list[str], typer.Argument(metavar="OBJECT...", help="What to put away.")],
+    places: Annotated[str, typer.Option(metavar="A,B,...", help="The places to choose among.")],
+    examples: models.ExamplesOption = "",
+    model: models.ModelOption = DEFAULT_MODEL,
+    kind_encoder: models.KindEncoderOption = AUTO,
+    model_timeout: models.ModelTimeoutOption = models.DEFAULT_MODEL_TIMEOUT,
+    config: ConfigOption = "",
+    as_json: JsonOption = False,
+) -> None:
+    """Say where each object belongs, in a household that keeps its things as the examples do."""
+    with command_output(as_json) as output:
+        from ros_value_planner.app.wiring.placing import Placing
+
+        options = {"examples": examples, "model": model, "kind_encoder": kind_encoder}
+        options |= {"model_timeout": str(model_timeout), "config": config}
+        settings = ModelSettings.among(options, "option")
+        listed = [place.strip() for place in places.split(",") if place.strip()]
+        _check_names("OBJECT", objects)
+        _check_names("--places", listed)
+        spelt = {in_words(place): place for place in reversed(listed)}
+        offered, known = list(dict.fromkeys(map(in_words, listed))), settings.household_examples()
+        for place in sorted(set(places_in(known)) - spelt.keys()):
+            output.note(f"note: {examples}: {unknown('place', place, spelt)}")
+        models.download(model, settings.kind_encoder_name())
+
+        placing = Placing(settings, load_model(model, model_timeout))
+        found, calls = placing.guess([in_words(name) for name in objects], offered, known)
+        use = ModelUse(model)
+        use.count(calls)
+        answers = {name: found[in_words(name)] for name in objects}
+        output.result = {
+            "places": {name: spelt[guess.place] for name, guess in answers.items()},
+            "sources": {name: guess.source for name, guess in answers.items()},
+            "model": vars(use),
+        }
+        for fault in dict.fromkeys(call.fault for call in calls if call.fault):
+            output.note(f"fallback: did without the model: {fault}")
+        for name, guess in answers.items():
+            output.say(f"{name}: {spelt[guess.place]} ({guess.source})")
+
+
+def _check_names(source: str, names: list[str]) -> None:
+    if not 1 <= len(names) <= MAX_EXAMPLES:
+        raise InputError(Place(source), f"give 1 to {MAX_EXAMPLES:,} names, not {len(names):,}")
+    for name in names:
+        if fault := fault_in_name(name):
+            raise InputError(Place(source), f"'{name[:40]}': {fault}")

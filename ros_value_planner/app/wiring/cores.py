@@ -1,0 +1,185 @@
+"""Building each node's core. Heavy libraries are imported only by the core that needs them."""
+
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from ros_value_planner.app.settings import (
+    BridgeSettings,
+    GazeboSettings,
+    GrounderSettings,
+    MonitorSettings,
+    NarratorSettings,
+    PageSettings,
+    PlayerSettings,
+    ReasonerSettings,
+    RecorderSettings,
+    RobotSettings,
+    SceneGraphSettings,
+    Settings,
+    SimulatorSettings,
+)
+from ros_value_planner.app.wiring.onlookers import build_page, build_player, build_recorder
+from ros_value_planner.app.wiring.robots import (
+    build_bridge,
+    build_embedded,
+    build_gazebo,
+    build_pyrobosim,
+)
+from ros_value_planner.files import noting_texts
+from ros_value_planner.grounder.core import Grounder
+from ros_value_planner.grounder.planner import Planner
+from ros_value_planner.language.loading import is_absent, load_model
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Bus, Core, forever
+from ros_value_planner.messages.common import Configuration
+from ros_value_planner.monitor.config import MonitorConfig
+from ros_value_planner.monitor.core import Monitor
+from ros_value_planner.monitor.goals.errands_file import load_errands
+from ros_value_planner.monitor.recovery.policy import ScoringPolicy
+from ros_value_planner.scene_graph.embedding.shapes import Embedder
+from ros_value_planner.tools.configuration import configuration_of
+from ros_value_planner.tools.journal import Journal
+from ros_value_planner.tools.narrator import Narrator
+from ros_value_planner.tools.terminal import Terminal, console_on
+from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.pddl.text import condition_text
+from ros_value_planner.world.requests.settings_file import load_request_settings
+from ros_value_planner.world.spots import Spots
+from ros_value_planner.world.subgoals import Subgoal
+from ros_value_planner.world.values.values_file import load_values
+
+
+class _Standby:
+    async def run(self, bus: Bus) -> None:
+        bus.inform("a problem file sets the goal, so there is nothing to decide")
+        await forever()
+
+
+def scene_encoder(settings: SceneGraphSettings) -> Embedder | None:
+    if is_absent(settings.encoder):
+        return None
+    from ros_value_planner.language.sentences import SentenceEncoder
+    from ros_value_planner.scene_graph.embedding.encoder import load_encoder
+
+    return load_encoder(SentenceEncoder(settings.encoder), settings.weights_file())
+
+
+def _scene_graph(settings: SceneGraphSettings) -> Core:
+    from ros_value_planner.scene_graph.core import SceneGraph
+    from ros_value_planner.scene_graph.memory.traces import RecallLimits
+
+    home, spots = settings.starting_point(), settings.spots()
+    files = settings.state_file("belief"), settings.memory_file()
+    limits = settings.recalled_scenes, settings.recall_distance, settings.memory_megabytes
+    return SceneGraph(home, scene_encoder(settings), *files, spots, RecallLimits(*limits))
+
+
+def _reasoner(settings: ReasonerSettings) -> Core:
+    if settings.task():
+        return _Standby()
+    from ros_value_planner.app.wiring.reasoners import build_reasoner, saved_persona
+
+    reasoner = build_reasoner(settings, load_model(settings.model, settings.model_timeout))
+    return replace(reasoner, saved_persona=saved_persona(settings, reasoner.values))
+
+
+def build_planner(settings: GrounderSettings) -> Planner:
+    limits = settings.planner_timeout, settings.planner_megabytes
+    return Planner(*limits, settings.engine, settings.improve_seconds)
+
+
+def build_grounder(settings: GrounderSettings) -> Grounder:
+    rules = settings.rules_of_the_house(), settings.safety_rules()
+    return Grounder(settings.pddl_domain(), build_planner(settings), *rules)
+
+
+def task_config(
+    settings: MonitorSettings, domain: Domain, goal: Subgoal | None, spots: Spots
+) -> MonitorConfig:
+    """Configure the monitor for one goal, with no values, requests or model."""
+    error_matrix = settings.error_matrix()
+    return MonitorConfig(
+        parameters=settings,
+        sight=settings.sight,
+        grounder_timeout=settings.grounder_timeout,
+        domain=domain,
+        house_rules=settings.rules_of_the_house(),
+        safety_rules=settings.safety_rules(domain),
+        error_matrix=error_matrix,
+        recovery_policy=ScoringPolicy(error_matrix, judge_timeout=0),
+        spots=spots,
+        task=goal,
+    )
+
+
+def monitor_config(settings: MonitorSettings) -> MonitorConfig:
+    if task := settings.task():
+        goal = Subgoal(description=f"solve {task.name}", condition=condition_text(task.goal))
+        return task_config(settings, task.state.domain, goal, settings.spots())
+    knowledge = settings.knowledge()
+    config = task_config(settings, knowledge.domain, None, settings.spots())
+    return replace(
+        config,
+        recovery_policy=ScoringPolicy(config.error_matrix, settings.judge_timeout),
+        values=load_values(knowledge),
+        errands=load_errands(knowledge),
+        request_settings=load_request_settings(knowledge),
+        waits=knowledge.vocabulary.waits,
+        robot_in=knowledge.vocabulary.robot_in,
+    )
+
+
+def build_monitor(settings: MonitorSettings, config: MonitorConfig | None = None) -> Monitor:
+    return Monitor(
+        config or monitor_config(settings),
+        start_time=settings.start_seconds(),
+        state_file=settings.state_file("monitor"),
+        request=settings.first_request(),
+    )
+
+
+def _narrator(settings: NarratorSettings) -> Core:
+    return Narrator(Terminal(console_on(sys.stdout)), settings.simulated, Journal())
+
+
+@dataclass(frozen=True)
+class _Described:
+    core: Core
+    configuration: Configuration
+
+    async def run(self, bus: Bus) -> None:
+        bus.publish(ports.CONFIGURATION, replace(self.configuration, stamp=bus.now()))
+        await self.core.run(bus)
+
+
+class NodeSpec(NamedTuple):
+    settings: type[Settings]
+    build: Callable[[Any], Core]
+
+    def described(self, name: str, settings: Settings) -> Core:
+        """A core that first publishes what it was built from."""
+        with noting_texts() as texts:
+            core = self.build(settings)
+        return _Described(core, configuration_of(name, settings.model_dump(mode="json"), texts))
+
+    def from_parameters(self, name: str, parameters: Mapping[str, Any]) -> Core:
+        return self.described(name, self.settings.among(parameters))
+
+
+NODES = {
+    "scene_graph": NodeSpec(SceneGraphSettings, _scene_graph),
+    "value_reasoner": NodeSpec(ReasonerSettings, _reasoner),
+    "pddl_grounder": NodeSpec(GrounderSettings, build_grounder),
+    "execution_monitor": NodeSpec(MonitorSettings, build_monitor),
+    "embedded_robot": NodeSpec(RobotSettings, build_embedded),
+    "pyrobosim_robot": NodeSpec(SimulatorSettings, build_pyrobosim),
+    "gazebo_robot": NodeSpec(GazeboSettings, build_gazebo),
+    "robot_bridge": NodeSpec(BridgeSettings, build_bridge),
+    "narrator": NodeSpec(NarratorSettings, _narrator),
+    "recorder": NodeSpec(RecorderSettings, build_recorder),
+    "live_page": NodeSpec(PageSettings, build_page),
+    "bag_player": NodeSpec(PlayerSettings, build_player),
+}
+SIMULATION = (*ports.PLANNER_NODES, "embedded_robot")

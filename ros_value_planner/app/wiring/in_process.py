@@ -1,0 +1,196 @@
+"""All the cores on one simulated clock, with fixed latencies, so that a run repeats exactly."""
+
+import asyncio
+import contextlib
+import logging
+import selectors
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Core, PeerLostError, forever
+from ros_value_planner.messages.common import Fallback
+from ros_value_planner.messages.ports import Action, Callee, F, M, Q, R, Service, Topic
+from ros_value_planner.storage.database import flush_databases
+
+T = TypeVar("T")
+
+_CALL_LATENCY = 0.01
+
+
+class _SkippingSelector(selectors.DefaultSelector):
+    """Where an event loop would sleep until its next timer, this moves the clock there."""
+
+    time = 0.0
+
+    def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
+        if timeout is None:
+            raise RuntimeError("every core is waiting for another")
+        self.time += timeout
+        return []
+
+
+class _SimulatedLoop(asyncio.SelectorEventLoop):
+    def __init__(self) -> None:
+        self._skipping = _SkippingSelector()
+        super().__init__(self._skipping)
+
+    def time(self) -> float:
+        return self._skipping.time
+
+
+@dataclass
+class Network:
+    # Scales the time that calls and computing take.
+    slowness: float = 1.0
+    # What robot time is ahead of the loop's, which could not tell moments apart as late as today.
+    epoch: float = 0.0
+    subscribers: dict[str, list[Callable[[Any], None]]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+    latched: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
+    servers: dict[str, Callable[[Any], Awaitable[Any]]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class LocalBus:
+    network: Network
+    node: str
+
+    def now(self) -> float:
+        return self.network.epoch + asyncio.get_running_loop().time()
+
+    async def sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+
+    def set_clock_rate(self, rate: float) -> None:
+        """This clock has no rate: it moves when nothing is left to do."""
+
+    def set_clock(self, seconds: float) -> None:
+        self.network.epoch = seconds - asyncio.get_running_loop().time()
+
+    async def advance_clock(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+
+    def prepare(self, *ports: Topic[Any] | Callee) -> None:
+        """There is nothing to discover."""
+
+    def publish(self, topic: Topic[M], message: M) -> None:
+        if topic.latched:
+            kept = self.network.latched[topic.name]
+            kept[:] = [*kept, message][-topic.depth :]
+        for handler in self.network.subscribers[topic.name]:
+            asyncio.get_running_loop().call_soon(handler, message)
+
+    def subscribe(self, topic: Topic[M], handler: Callable[[M], None]) -> None:
+        self.network.subscribers[topic.name].append(handler)
+        for message in self.network.latched[topic.name]:
+            asyncio.get_running_loop().call_soon(handler, message)
+
+    def tap(self, topic: Topic[Any], handler: Callable[[bytes], None]) -> None:
+        from ros_value_planner.messages.cdr import serialized
+
+        self.subscribe(topic, lambda message: handler(serialized(message)))
+
+    def watch(
+        self, name: str, handler: Callable[[Mapping[str, Any]], None], type_name: str = ""
+    ) -> None:
+        self.network.subscribers[name].append(handler)
+
+    def outlet(
+        self, name: str, type_name: str, *, latched: bool = False
+    ) -> Callable[[Mapping[str, Any]], None]:
+        return partial(self.publish, Topic[Any](name, dict, 1, latched))
+
+    def full_name(self, topic: str) -> str:
+        return topic
+
+    def has_publisher(self, name: str) -> bool:
+        return True
+
+    def has_subscriber(self, name: str) -> bool:
+        return bool(self.network.subscribers[name])
+
+    def serve(self, service: Service[Q, R], handler: Callable[[Q], Awaitable[R]]) -> None:
+        self.network.servers[service.name] = handler
+
+    def serve_action(
+        self, action: Action[Q, R, F], handler: Callable[[Q, Callable[[F], None]], Awaitable[R]]
+    ) -> None:
+        self.network.servers[action.name] = lambda goal: handler(goal, lambda _: None)
+
+    def is_served(self, port: Callee) -> bool:
+        return port.name in self.network.servers
+
+    async def call(self, port: Service[Q, R] | Action[Q, R, Any], request: Q) -> R:
+        await asyncio.sleep(_CALL_LATENCY * self.network.slowness)
+        if not self.is_served(port):
+            raise PeerLostError(f"nothing serves '{port.name}'")
+        response: R = await self.network.servers[port.name](request)
+        await asyncio.sleep(_CALL_LATENCY * self.network.slowness)
+        return response
+
+    def stop_goal(self, action: Action[Any, Any, Any], name: str) -> None:
+        """No goal outlives its caller here."""
+
+    async def stopped(self, action: Action[Any, Any, Any], seconds: float) -> bool:
+        return True
+
+    def is_silent(self, node: str, seconds: float) -> bool:
+        return False
+
+    async def lost(self, node: str, seconds: float) -> None:
+        await forever()
+
+    async def compute(self, work: Callable[[], T], *, latency: float) -> T:
+        result = work()
+        await asyncio.sleep(latency * self.network.slowness)
+        return result
+
+    def inform(self, text: str) -> None:
+        logging.getLogger(self.node).info(text)
+
+    def report_fallback(self, text: str) -> None:
+        self.inform(text)
+        self.publish(ports.FALLBACKS, Fallback(self.now(), self.node, text))
+
+    def warn_meanwhile(self, text: str) -> None:
+        """There are no diagnostics here."""
+
+
+def _unless_interrupted(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Ctrl-C lands in whichever task is running, and is already on its way out of the loop."""
+    if not isinstance(context.get("exception"), KeyboardInterrupt | SystemExit):
+        loop.default_exception_handler(context)
+
+
+def run_simulated(main: Coroutine[Any, Any, T]) -> T:
+    # Not asyncio.Runner: it would hold Ctrl-C back until the planner or the model had returned.
+    loop = _SimulatedLoop()
+    loop.set_exception_handler(_unless_interrupted)
+    try:
+        return loop.run_until_complete(main)
+    finally:
+        while tasks := asyncio.all_tasks(loop):
+            for task in tasks:
+                task.cancel()
+            with contextlib.suppress(KeyboardInterrupt, SystemExit):  # the same one, passed up
+                loop.run_until_complete(asyncio.wait(tasks))
+        loop.close()
+        flush_databases(logging.getLogger(__name__).warning)
+
+
+def run_in_process(cores: Mapping[str, Core], slowness: float = 1.0) -> None:
+    """Run until one of the cores returns, as the narrator does at the end of a run."""
+
+    async def run_all() -> None:
+        network = Network(slowness)
+        tasks = [asyncio.create_task(core.run(LocalBus(network, n))) for n, core in cores.items()]
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            task.result()
+
+    run_simulated(run_all())

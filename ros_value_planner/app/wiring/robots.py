@@ -1,0 +1,114 @@
+"""Building the robots' cores."""
+
+import os
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from ros_value_planner.app.settings import (
+    BridgeSettings,
+    GazeboSettings,
+    RobotSettings,
+    SightSettings,
+    SimulatorSettings,
+)
+from ros_value_planner.errors import InputError, Place, UnsupportedError
+from ros_value_planner.files import read_yaml, user_path
+from ros_value_planner.messages.bus import Core
+from ros_value_planner.robots.dynamics import STILL, load_dynamics
+from ros_value_planner.robots.embedded.robot import EmbeddedRobot
+from ros_value_planner.robots.embedded.room_sight import RoomSight
+from ros_value_planner.robots.faults import Faults
+from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.world.homes.builder import Home
+from ros_value_planner.world.homes.household import with_examples
+from ros_value_planner.world.homes.loading import load_home
+from ros_value_planner.world.homes.pyrobosim_world import load_world, read_phrasebook
+from ros_value_planner.world.homes.unseen import Sight
+from ros_value_planner.world.values.ledger import Ledger
+from ros_value_planner.world.values.rules import NO_VALUES
+from ros_value_planner.world.values.values_file import load_values
+
+if TYPE_CHECKING:
+    from ros_value_planner.robots.bridge.bridge import Bridge
+    from ros_value_planner.robots.gazebo.robot import GazeboRobot
+
+
+def build_embedded(settings: RobotSettings) -> Core:
+    home = settings.starting_point()
+    if settings.task():
+        simulation = Simulation(home, STILL, NO_VALUES, settings.seed)
+    else:
+        knowledge = settings.knowledge()
+        state = with_examples(home.state, settings.household_examples(), knowledge)
+        home, dynamics = replace(home, state=state), load_dynamics(knowledge)
+        simulation = Simulation(home, dynamics, load_values(knowledge), settings.seed)
+    script = settings.scripted_faults(simulation.state.universe)
+    faults = Faults(simulation, settings.faults, settings.lasting, script, settings.seed)
+    return EmbeddedRobot(
+        simulation, settings.speed, faults, settings.lease, sight_of(simulation, settings)
+    )
+
+
+def sight_of(simulation: Simulation, settings: SightSettings) -> RoomSight | None:
+    if settings.sight is Sight.HOME:
+        return None
+    known = settings.as_first_known(Home(simulation.state)).state
+    return RoomSight(simulation, settings.knowledge().vocabulary, settings.spots(), known)
+
+
+def build_pyrobosim(settings: SimulatorSettings, world: Any = None) -> Core:
+    knowledge = settings.knowledge()
+    home = load_home(settings.home, knowledge).state
+    state = with_examples(home, settings.household_examples(), knowledge)
+    world = world or load_world(user_path(settings.home), settings.seed)
+    from ros_value_planner.robots.pyrobosim_robot import PyrobosimRobot, inject_failures
+
+    file, _ = read_phrasebook(read_yaml(knowledge.path("pyrobosim.yaml")), knowledge)
+    inject_failures(world.robots[0], settings.faults, settings.seed)
+    ledger, pace = Ledger(load_values(knowledge)), (settings.speed, settings.lease)
+    return PyrobosimRobot(world, state, knowledge.vocabulary, file, ledger, *pace)
+
+
+def build_gazebo(settings: GazeboSettings) -> "GazeboRobot":
+    from ros_value_planner.robots.gazebo.catalogue import load_catalogue
+    from ros_value_planner.robots.gazebo.description import load_description
+    from ros_value_planner.robots.gazebo.film import Film
+    from ros_value_planner.robots.gazebo.home import Setting, without_moving_things
+    from ros_value_planner.robots.gazebo.house import build_house, with_floors
+    from ros_value_planner.robots.gazebo.installation import find_gazebo
+    from ros_value_planner.robots.gazebo.robot import GazeboRobot
+    from ros_value_planner.robots.gazebo.scenario import read_scenario
+
+    if settings.task():
+        raise UnsupportedError(Place("problem"), "Gazebo needs a home, and takes no PDDL problem")
+    knowledge, home = settings.knowledge(), settings.starting_point()
+    words, catalogue = knowledge.vocabulary, load_catalogue(knowledge)
+    known = with_examples(home.state, settings.household_examples(), knowledge)
+    home = replace(home, state=with_floors(known, words, catalogue))
+    house = build_house(home.state, words, catalogue, Place(settings.home))
+    dynamics = without_moving_things(load_dynamics(knowledge), words)
+    simulation = Simulation(home, dynamics, load_values(knowledge), settings.seed)
+    scenario, film_file = settings.scenario_file(), settings.film_file()
+    disturbances = read_scenario(read_yaml(scenario), house) if scenario else ()
+    if settings.gui and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
+        raise UnsupportedError(Place("gui"), "there is no screen: DISPLAY is not set")
+    film = Film(film_file) if film_file else None
+    world = house, load_description(), catalogue, words, simulation, known, disturbances
+    setting = Setting(find_gazebo(), *world, settings.seed, settings.gui, film is not None)
+    return GazeboRobot(setting, film, settings.speed, settings.lease)
+
+
+def build_bridge(settings: BridgeSettings, *, dry_run: bool = False) -> "Bridge":
+    from ros_value_planner.robots.bridge.bridge import Bridge
+    from ros_value_planner.robots.bridge.outstanding import journal_in
+    from ros_value_planner.robots.bridge.robot import read_robot
+
+    if not settings.robot:
+        raise InputError(Place("robot"), "give a robot file")
+    home = settings.starting_point()
+    newcomers = home.newcomers
+    robot = read_robot(read_yaml(user_path(settings.robot)), home.state.universe)
+    journal = None if dry_run else journal_in(settings.state_file("robot"))
+    return Bridge(
+        robot, home.state, newcomers, settings.rules_of_the_house(), settings.lease, journal
+    )

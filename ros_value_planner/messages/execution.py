@@ -1,0 +1,90 @@
+"""Messages in which the monitor reports its events, its status and its gains."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+from ros_value_planner.messages.common import ModelCall, Outcome
+from ros_value_planner.messages.people import Alert, Question
+from ros_value_planner.messages.recovery import Recovery
+from ros_value_planner.world.facts import Amounts, Fact, Literal, Step
+from ros_value_planner.world.subgoals import Subgoal
+
+
+class EventKind(StrEnum):
+    RUN_STARTED = auto()
+    RESTARTED = auto()
+    DECIDED = auto()
+    SUBGOAL_STARTED = auto()
+    STEP_ENDED = auto()
+    STEP_SKIPPED = auto()
+    RECOVERING = auto()
+    REPLANNING = auto()
+    INTERRUPTED = auto()
+    CONTINUED = auto()
+    LEFT_RUNNING = auto()
+    SEARCHING = auto()
+    LOOPED = auto()
+    PAUSED = auto()
+    RESUMED = auto()
+    ASKED = auto()
+    ANSWERED = auto()
+    SUBGOAL_ENDED = auto()
+    RUN_ENDED = auto()
+
+
+class Activity(StrEnum):
+    THINKING = auto()
+    ACTING = auto()
+    WAITING = auto()
+    ASKING = auto()
+    PAUSED = auto()
+    IDLE = auto()
+    FINISHED = auto()
+
+
+@dataclass(frozen=True)
+class ExecutionEvent:
+    stamp: float
+    kind: EventKind
+    decision_id: str = ""
+    subgoal: Subgoal = field(default_factory=Subgoal)
+    action: Fact = field(default=Fact(""))
+    skill_id: str = ""
+    parameters: Amounts = field(default_factory=dict)
+    step: int = 0
+    step_count: int = 0
+    duration: float = 0.0
+    outcome: Outcome = Outcome.NONE
+    detail: str = ""
+    verdict: str = ""
+    recovery: Recovery = field(default_factory=Recovery)
+    assumed: tuple[Literal, ...] = ()
+    model_calls: tuple[ModelCall, ...] = ()
+
+
+@dataclass(frozen=True)
+class MonitorStatus:
+    stamp: float
+    activity: Activity
+    detail: str = ""
+    subgoals: tuple[Subgoal, ...] = ()
+    running: tuple[Step, ...] = ()
+    question: Question = field(default_factory=Question)
+    avoided: tuple[Fact, ...] = ()
+    time_of_day: float = 0.0
+    alerts: tuple[Alert, ...] = ()
+    hazards: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ValueLedger:
+    stamp: float
+    gains: Amounts
+    losses: Amounts
+    tallies: Amounts
+    final: bool = False
+
+
+@dataclass(frozen=True)
+class StatusReport:
+    status: MonitorStatus

@@ -1,0 +1,1 @@
+"""Executing one goal's plan, step by step."""

@@ -1,0 +1,1 @@
+"""The goals that the monitor works on, and where they come from."""

@@ -1,0 +1,1 @@
+"""Diagnosing a failed step, and choosing a remedy."""

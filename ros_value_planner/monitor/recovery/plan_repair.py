@@ -1,0 +1,140 @@
+"""The correction and alternative edges of a plan graph: small changes that need no planner.
+
+A step that cannot be taken is replaced by another with the same purpose, or given one step before
+it that makes it possible. There is no search beyond that.
+"""
+
+import itertools
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from ros_value_planner.monitor.execution.plan_graph import PlanGraph
+from ros_value_planner.planning.avoidance import is_among
+from ros_value_planner.planning.shortening import shortened
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.pddl.model import And, conjuncts
+from ros_value_planner.world.state import State
+from ros_value_planner.world.transitions import duration_of, obstacle_to, successor
+
+_MAX_CHANGES = 4
+_MAX_CANDIDATES = 50
+_MAX_STAND_INS = 6
+
+
+def refitted(
+    graph: PlanGraph, belief: State, avoided: Collection[Fact], renaming: Mapping[str, str]
+) -> list[Fact] | None:
+    """The steps still needed, made to work from `belief`, with some objects renamed."""
+    actions: list[Fact] = []
+    state, changes, goal = belief, 0, len(graph.steps)
+    for index in graph.needed(belief):
+        action = graph.steps[index].action.bind(renaming)
+        purpose = [literal.bind(renaming) for literal in graph.supplied_by(index)]
+        needs = [link.literal.bind(renaming) for link in graph.links if link.consumer == index]
+        way: Sequence[Fact] | None = [action]
+        if not _serves([action], purpose, state, avoided):
+            changes += 1
+            ways = itertools.chain(
+                [()] if purpose else (),
+                _enabled(action, needs, state),
+                _other_ways(purpose, state),
+            )
+            way = _quickest(ways, purpose, state, avoided)
+        if way is None or changes > _MAX_CHANGES:
+            return None
+        actions, state = [*actions, *way], _after(way, state)
+    for literal in (link.literal for link in graph.links if link.consumer == goal):
+        if not state.holds(graph.goal) and not state.holds(literal):
+            changes += 1
+            way = _quickest(_other_ways([literal], state), [literal], state, avoided)
+            if way is None or changes > _MAX_CHANGES:
+                return None
+            actions, state = [*actions, *way], _after(way, state)
+    if not state.holds(graph.goal):
+        return None
+    return shortened(actions, belief, graph.goal, math.inf)
+
+
+def stand_ins(action: Fact, belief: State) -> Iterator[dict[str, str]]:
+    """Each replaces one of its objects by another of the same kind."""
+    objects = belief.universe.objects
+    renamings = (
+        {name: other.name}
+        for name in action.arguments
+        for other in objects.values()
+        if other.name not in action.arguments and other[1:] == objects[name][1:]
+    )
+    return itertools.islice(renamings, _MAX_STAND_INS)
+
+
+def _after(actions: Sequence[Fact], state: State) -> State:
+    for action in actions:
+        state = successor(state, action)
+    return state
+
+
+def _serves(
+    way: Sequence[Fact], purpose: Sequence[Literal], state: State, avoided: Collection[Fact]
+) -> bool:
+    for action in way:
+        if is_among(action, avoided) or obstacle_to(action, state):
+            return False
+        state = successor(state, action)
+    return state.holds(And(tuple(purpose)))
+
+
+def _quickest(
+    ways: Iterator[Sequence[Fact]],
+    purpose: Sequence[Literal],
+    state: State,
+    avoided: Collection[Fact],
+) -> Sequence[Fact] | None:
+    candidates = itertools.islice(ways, _MAX_CANDIDATES)
+    working = [way for way in candidates if _serves(way, purpose, state, avoided)]
+    return min(working, key=lambda way: sum(duration_of(a, state) for a in way), default=None)
+
+
+def _enabled(action: Fact, needs: Sequence[Literal], state: State) -> Iterator[Sequence[Fact]]:
+    if missing := next((need for need in needs if not state.holds(need)), None):
+        yield from ((enabler, action) for enabler in _achievers(missing, state))
+
+
+def _other_ways(purpose: Sequence[Literal], state: State) -> Iterator[Sequence[Fact]]:
+    if not (wanted := next((literal for literal in purpose if not state.holds(literal)), None)):
+        return
+    yield from ((action,) for action in _achievers(wanted, state))
+    for action, need in _near_achievers(wanted, state):
+        yield from _enabled(action, [need], state)
+
+
+def _matches(wanted: Literal, state: State) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each action that may bring it about, with the arguments that this settles."""
+    for schema in state.domain.actions.values():
+        for effect in schema.all_effects:
+            change = effect.change
+            if isinstance(change, Literal) and change.positive == wanted.positive:
+                bound = change.fact.match(wanted.fact, {})
+                if bound is not None and state.universe.fits(bound, schema.parameters):
+                    own = schema.parameters.keys() - effect.variables.keys()
+                    yield schema.name, {name: v for name, v in bound.items() if name in own}
+
+
+def _achievers(wanted: Literal, state: State) -> Iterator[Fact]:
+    for name, bound in _matches(wanted, state):
+        schema = state.domain.actions[name]
+        for binding in state.bindings(schema.parameters, schema.precondition, bound):
+            yield Fact(name, tuple(binding[parameter] for parameter in schema.parameters))
+
+
+def _near_achievers(wanted: Literal, state: State) -> Iterator[tuple[Fact, Literal]]:
+    """Those that lack one literal, each with that literal."""
+    for name, bound in _matches(wanted, state):
+        schema = state.domain.actions[name]
+        parts = list(conjuncts(schema.precondition))
+        for part in parts:
+            if isinstance(part, Literal) and part.fact.name in state.domain.changeable:
+                rest = And(tuple(other for other in parts if other is not part))
+                bindings = state.bindings(schema.parameters, rest, bound)
+                for binding in itertools.islice(bindings, _MAX_CANDIDATES):
+                    arguments = tuple(binding[parameter] for parameter in schema.parameters)
+                    yield Fact(name, arguments), part.bind(binding)

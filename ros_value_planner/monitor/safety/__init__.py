@@ -1,0 +1,1 @@
+"""Hazards, alerts and switches."""

@@ -1,0 +1,1 @@
+"""Search, relaxation and plan constraints, which three of the nodes share."""

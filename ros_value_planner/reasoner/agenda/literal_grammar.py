@@ -1,0 +1,50 @@
+"""The literals that a model may write as a subgoal: well typed, lasting, and about this scene."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+from ros_value_planner.language.port import Schema
+from ros_value_planner.planning.relaxation import Relaxation
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.pddl.model import And
+from ros_value_planner.world.state import State
+
+
+class LiteralGrammar:
+    def __init__(self, state: State, passing: frozenset[str]) -> None:
+        self._state, self._relaxation = state, Relaxation(state)
+        domain, members = state.domain, state.universe.members
+        lasting = {
+            name: domain.predicates[name]
+            for name in sorted(domain.changeable - passing)
+            if name in domain.predicates and all(members[t] for t in domain.predicates[name])
+        }
+        self.facts = " ".join(map(str, sorted(state.facts)))
+        self.signatures = " ".join(str(Fact(name, tuple(t))) for name, t in lasting.items())
+        atom = "|".join(
+            " ".join([_either([name]), *(_either(members[type_]) for type_ in types)])
+            for name, types in lasting.items()
+        )
+        pattern = rf"^(\(({atom})\)|\(not \(({atom})\)\))$"
+        self.schema: Schema = {"type": "string", "pattern": pattern}
+
+    def read(self, text: str) -> Literal:
+        """`text` has met the schema."""
+        name, *arguments = re.findall(r"[^\s()]+", text.removeprefix("(not "))
+        return Literal(Fact(name, tuple(arguments)), not text.startswith("(not "))
+
+    def fault_in(self, goal: Sequence[Literal]) -> str | None:
+        if self._state.holds(And(tuple(goal))):
+            return "it holds already"
+        if len({literal.fact for literal in goal}) < len(goal):
+            return "it contradicts itself"
+        if math.isinf(self._relaxation.cost(goal)):
+            return "no action leads to it"
+        return None
+
+
+def _either(names: Iterable[str]) -> str:
+    """Not re.escape, since servers' grammars refuse an escaped hyphen."""
+    escaped = (re.sub(r"([][\\.^$*+?{}|])", r"\\\1", name) for name in names)
+    return f"({'|'.join(escaped)})"

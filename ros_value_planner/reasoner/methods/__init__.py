@@ -1,0 +1,1 @@
+"""Other decision methods, for comparison."""

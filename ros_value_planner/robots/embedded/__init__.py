@@ -1,0 +1,1 @@
+"""The embedded robot, a symbolic simulator that needs no other program."""

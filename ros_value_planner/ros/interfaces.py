@@ -1,0 +1,40 @@
+"""The generated ROS types of each port."""
+
+from types import SimpleNamespace
+from typing import Any, cast
+
+from builtin_interfaces.msg import Time
+from rclpy.qos import DurabilityPolicy, QoSProfile
+
+from ros_value_planner import action, msg, srv
+from ros_value_planner.messages.any_type import filled, plain, type_named
+from ros_value_planner.messages.fields import T, from_message, to_message
+from ros_value_planner.messages.ports import Action, Callee, Topic
+from ros_value_planner.messages.robot import ForeignMessage
+
+_CLASSES = SimpleNamespace(**vars(msg), Time=Time)
+
+
+def ros_type(port: Topic[Any] | Callee) -> Any:
+    if isinstance(port, Topic):
+        return getattr(msg, port.record.__name__)
+    if "/" in port.interface:
+        return type_named(port.interface)
+    return getattr(action if isinstance(port, Action) else srv, port.interface)
+
+
+def qos_of(topic: Topic[Any]) -> Any:
+    durability = DurabilityPolicy.TRANSIENT_LOCAL if topic.latched else DurabilityPolicy.VOLATILE
+    return QoSProfile(depth=topic.depth, durability=durability)
+
+
+def encode(record: Any, message_type: Any) -> Any:
+    if isinstance(record, ForeignMessage):
+        return filled(message_type, record.fields)
+    return to_message(record, message_type, _CLASSES)
+
+
+def decode(message: Any, record: type[T], status: str = "succeeded") -> T:
+    if record is ForeignMessage:
+        return cast(T, ForeignMessage(plain(message), status=status))
+    return from_message(message, record)

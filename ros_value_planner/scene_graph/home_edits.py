@@ -1,0 +1,242 @@
+"""Merging an edited home into the belief: a three-way merge of old home, new home and belief.
+
+What the file says as it did before stays as believed. What the file has changed is taken from the
+file, except for the robot's own state and for states that a sensor has seen.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.scene_graph.new_objects import (
+    nearest_kind,
+    traits_by_object,
+    traits_of,
+    with_kind,
+)
+from ros_value_planner.world.facts import Fact, SceneObject
+from ros_value_planner.world.homes.builder import Home
+from ros_value_planner.world.knowledge import Vocabulary
+from ros_value_planner.world.spots import Spots
+
+_NAMES_SHOWN = 8
+
+# The facts of which only one can hold: where a thing is, where it belongs, or where the robot is.
+# A slot is one of these three, with the thing's name.
+_PLACE, _BELONGING, _ROBOT = "place", "belonging", "robot"
+_Slot = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class OldHome:
+    """The home as it was when the belief was saved."""
+
+    scene: Scene
+    traits_by_kind: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Merged:
+    scene: Scene
+    # What has changed in the belief, in words. Safety traits are left out.
+    summary: str
+
+
+def observed_in(belief: Scene) -> set[str]:
+    """Return, as text, the facts and quantities that came from an observation."""
+    return {text for origin in belief.origins for text in origin.facts}
+
+
+def state_predicates(home: Home, words: Vocabulary) -> frozenset[str]:
+    """Return the predicates that change from day to day, as layout and traits do not."""
+    return home.state.domain.changeable.union(words.states)
+
+
+def renamed_rooms(old: Scene, new: Scene, words: Vocabulary) -> dict[str, str]:
+    """Return the new name of each room that is gone, if a new room has most of its things."""
+    old_names, new_names = ({thing.name for thing in scene.objects} for scene in (old, new))
+    new_room_of = {f.arguments[0]: f.arguments[1] for f in new.facts if f.name == words.in_room}
+    successors = defaultdict[str, Counter[str]](Counter)
+    for fact in old.facts:
+        if fact.name == words.in_room and fact.arguments[1] not in new_names:
+            thing, room = fact.arguments
+            successors[room][new_room_of.get(thing, room)] += 1
+    return {
+        room: name
+        for room, counts in successors.items()
+        for name, count in counts.items()
+        if name not in old_names and 2 * count > counts.total()
+    }
+
+
+def merge(old: OldHome, home: Home, belief: Scene, words: Vocabulary, spots: Spots) -> Merged:
+    """Return `belief` with the edits that lead from `old` to `home`, as its next revision."""
+    return _Merge(old, home, belief, words, spots).merged()
+
+
+class _Merge:
+    def __init__(
+        self, old: OldHome, home: Home, belief: Scene, words: Vocabulary, spots: Spots
+    ) -> None:
+        self._old, self._home, self._belief, self._words = old, home, belief, words
+        self._domain = home.state.domain
+        self._observed = observed_in(belief)
+        self._renamed = renamed_rooms(old.scene, Scene.of(home.state), words)
+        places = (words.on_top, words.inside, words.in_room, *spots.also_placed_by)
+        self._slot_names = dict.fromkeys(places, _PLACE)
+        self._slot_names |= dict.fromkeys((words.belongs_on, words.belongs_in), _BELONGING)
+        self._slot_names[words.robot_in] = _ROBOT
+        self._objects = self._merged_objects()
+        self._types = {name: thing.type for name, thing in self._objects.items()}
+
+    def merged(self) -> Merged:
+        belief, home = self._belief, self._home
+        facts = self._merged_facts()
+        before = set(belief.facts)
+        unknown = {fact for fact in belief.unknown if self._fits(fact)} - facts
+        assumed = {*belief.assumed, *(a for a in home.assumed if a.fact in facts - before)}
+        scene = replace(
+            belief,
+            objects=tuple(thing for _, thing in sorted(self._objects.items())),
+            facts=tuple(sorted(facts)),
+            unknown=tuple(sorted(unknown)),
+            quantities=self._merged_quantities(),
+            assumed=tuple(
+                sorted(a for a in assumed if self._fits(a.fact) and (a.fact in facts) == a.positive)
+            ),
+        )
+        if _content(scene) == _content(belief):
+            return Merged(belief, self._summary(belief))
+        return Merged(replace(scene, revision=belief.revision + 1), self._summary(scene))
+
+    def _merged_objects(self) -> dict[str, SceneObject]:
+        old = {thing.name: thing for thing in self._old.scene.objects}
+        new = self._home.state.universe.objects
+        objects = {
+            thing.name: with_kind(thing, self._home.newcomers) if not thing.kind else thing
+            for thing in self._belief.objects
+            if thing.type in self._domain.lineages and (thing.name in new or thing.name not in old)
+        }
+        edited = {n: thing for n, thing in new.items() if n not in objects or old.get(n) != thing}
+        return objects | edited
+
+    def _merged_facts(self) -> set[Fact]:
+        old, new = set(self._old.scene.facts), self._home.state.facts
+        believed = set(self._belief.facts)
+        places = (fact.bind(self._renamed) for fact in believed if fact.name in self._slot_names)
+        facts = set(filter(self._fits, believed.union(places)))
+        states = state_predicates(self._home, self._words)
+        for fact in old - new:
+            is_seen_state = fact.name in states and str(fact) in self._observed
+            if fact.name not in self._slot_names and not is_seen_state:
+                facts.discard(fact)
+        facts.update(fact for fact in new - old if fact.name not in self._slot_names)
+        self._merge_slots(facts)
+        if any(self._is_in_hand(fact) for fact in believed - facts):
+            facts.update(Fact(name) for name in self._words.robot_starts)
+        if self._old.traits_by_kind != self._home.newcomers.traits_by_kind:
+            self._renew_traits_of_newcomers(facts)
+        return facts
+
+    def _merge_slots(self, facts: set[Fact]) -> None:
+        old, new = self._by_slot(self._old.scene.facts), self._by_slot(self._home.state.facts)
+        believed, surviving = self._by_slot(self._belief.facts), self._by_slot(facts)
+        for slot in {*old, *new}:
+            is_seen = any(str(fact) in self._observed for fact in surviving[slot])
+            if not surviving[slot]:
+                # Its place may have been removed. Otherwise it is missing, or new.
+                takes_the_files = bool(believed[slot]) or old[slot] != new[slot]
+            elif old[slot] == new[slot] or any(map(self._is_in_hand, surviving[slot])):
+                takes_the_files = False
+            else:
+                was_moved = bool(old[slot] and new[slot]) and slot[0] != _ROBOT
+                takes_the_files = was_moved or not is_seen
+            if takes_the_files:
+                facts -= surviving[slot]
+                facts |= new[slot]
+
+    def _renew_traits_of_newcomers(self, facts: set[Fact]) -> None:
+        """Apply the edits of kinds to the objects that were added while running."""
+        former, told = self._old.traits_by_kind, traits_by_object(facts)
+        for name in self._objects.keys() - self._home.state.universe.objects.keys():
+            thing = self._objects[name]
+            before = set(former.get(nearest_kind(thing, former), ()))
+            own = told.get(name, set()) - before
+            after = traits_of(thing, own, self._home.newcomers, self._domain)
+            facts -= {Fact(trait, (name,)) for trait in before} - after
+            facts |= {fact for fact in after if fact.name not in before}
+
+    def _merged_quantities(self) -> dict[Fact, float]:
+        old, new = self._old.scene.quantities, self._home.state.quantities
+        levels = {t: v for t, v in self._belief.quantities.items() if self._fits(t, "function")}
+        for term in old.keys() - new.keys():
+            if str(term) not in self._observed:
+                levels.pop(term, None)
+        for term, level in new.items():
+            was_edited = term in old and term.name != self._words.battery
+            if old.get(term) != level and (was_edited or str(term) not in self._observed):
+                levels[term] = level
+        return levels
+
+    def _fits(self, fact: Fact, what: str = "predicate") -> bool:
+        """Say whether the domain still allows it, and its objects are still there."""
+        is_derived = what == "predicate" and fact.name in self._domain.derived
+        if is_derived or not all(name in self._types for name in fact.arguments):
+            return False
+        return self._domain.fault_in(fact, self._types, what) is None
+
+    def _is_in_hand(self, fact: Fact) -> bool:
+        is_the_robots = fact.name in self._words.passing and fact.name != self._words.robot_in
+        return is_the_robots and bool(fact.arguments)
+
+    def _by_slot(self, facts: Iterable[Fact]) -> dict[_Slot, set[Fact]]:
+        """Group the facts that have a slot, with each room under its new name."""
+        slots = defaultdict(set)
+        for fact in facts:
+            if (name := self._slot_names.get(fact.name)) and fact.arguments:
+                thing = "" if name == _ROBOT else fact.arguments[0]
+                slots[name, thing].add(fact.bind(self._renamed))
+        return slots
+
+    def _summary(self, scene: Scene) -> str:
+        belief = self._belief
+        before = {thing.name: thing for thing in belief.objects}
+        added, removed = self._objects.keys() - before, before.keys() - self._objects.keys()
+        kept = before.keys() - removed
+        old_slots, new_slots = self._by_slot(belief.facts), self._by_slot(scene.facts)
+        moved = {name for name in kept if old_slots[_PLACE, name] != new_slots[_PLACE, name]}
+
+        def unexplained(facts: Iterable[Fact]) -> list[str]:
+            return [
+                str(fact)
+                for fact in facts
+                if kept.issuperset(fact.arguments)
+                and self._slot_names.get(fact.name) != _PLACE
+                and fact.name not in self._domain.safety_traits
+            ]
+
+        levels = (t for t, level in scene.quantities.items() if belief.quantities.get(t) != level)
+        dropped = set(self._old.scene.facts).intersection(scene.facts) - self._home.state.facts
+        parts = {
+            "added": added.difference(self._renamed.values()),
+            "removed": removed.difference(self._renamed),
+            "renamed": [f"{old} to {new}" for old, new in self._renamed.items()],
+            "moved": moved,
+            "of a new kind": [name for name in kept if before[name] != self._objects[name]],
+            "now true": unexplained(set(scene.facts).difference(belief.facts)),
+            "no longer true": unexplained(set(belief.facts).difference(scene.facts)),
+            "new values for": unexplained(levels),
+            "kept as observed": unexplained(dropped),
+        }
+        return "; ".join(f"{label} {_listed(names)}" for label, names in parts.items() if names)
+
+
+def _content(scene: Scene) -> object:
+    return set(scene.objects), set(scene.facts), set(scene.unknown), scene.quantities
+
+
+def _listed(names: Collection[str]) -> str:
+    shown = ", ".join(sorted(names)[:_NAMES_SHOWN])
+    hidden = len(names) - _NAMES_SHOWN
+    return f"{shown} and {hidden} more" if hidden > 0 else shown

@@ -1,0 +1,1 @@
+"""What the robot remembers: earlier scenes, and where things were seen."""

@@ -1,0 +1,35 @@
+"""One saved value, which a node reads again after a restart."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter
+
+from ros_value_planner.storage.database import CHECKPOINTS, Database
+
+T = TypeVar("T")
+
+
+class Checkpoint(Generic[T]):
+    """The latest value under one key. With no path, nothing is kept."""
+
+    def __init__(self, path: Path | None, key: str, record: Any, *, durable: bool = False) -> None:
+        self._database = Database(path, CHECKPOINTS, durable=durable) if path else None
+        self._key = key
+        self._record = record
+        self._adapter: TypeAdapter[T] = TypeAdapter(record)
+        self.load()  # so that a damaged file is found when the node is configured
+
+    def load(self) -> T | None:
+        if self._database is None:
+            return None
+        query = "SELECT value FROM checkpoints WHERE key = ?"
+        return next(iter(self._database.read(self._record, query, self._key)), None)
+
+    def save(self, value: Callable[[], T], report: Callable[[str], None]) -> None:
+        if self._database:
+            text = self._adapter.dump_json(value()).decode()
+            self._database.write(
+                "REPLACE INTO checkpoints VALUES (?, ?)", (self._key, text), report
+            )

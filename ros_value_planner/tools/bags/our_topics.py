@@ -1,0 +1,78 @@
+"""The planner's own messages in a bag, whoever recorded it."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from ros_value_planner.errors import InputError, Place, UnsupportedError, unknown
+from ros_value_planner.files import FORMAT_VERSION
+from ros_value_planner.messages import cdr, ports
+from ros_value_planner.messages.common import Configuration
+from ros_value_planner.messages.fields import from_message
+from ros_value_planner.messages.latest_scene import SceneJoiner
+from ros_value_planner.messages.scenes import Scene, SceneChange
+from ros_value_planner.tools.bags.bag import Bag
+from ros_value_planner.tools.bags.storage import Channel
+
+_BY_TYPE: dict[str, list[ports.Topic[Any]]] = {}
+for _topic in ports.RECORDED:
+    _BY_TYPE.setdefault(cdr.type_name(_topic.record), []).append(_topic)
+
+
+def port_of(topic: str, type_name: str) -> tuple[ports.Topic[Any], str | None] | None:
+    """And its namespace, which a topic that was remapped does not tell."""
+    candidates = _BY_TYPE.get(type_name, [])
+    for port in candidates:
+        if f"/{topic}".endswith(f"/{port.name}"):
+            return port, "/" + topic.removesuffix(port.name).strip("/")
+    return (candidates[0], None) if candidates else None
+
+
+class OurTopics:
+    """Those of one robot: the one in `namespace`, or else the first."""
+
+    def __init__(self, bag: Bag, namespace: str | None = None) -> None:
+        self.bag = bag
+        self.namespace = namespace and "/" + namespace.strip("/")
+
+    def records(self, topics: Collection[ports.Topic[Any]]) -> Iterator[Any]:
+        """Each change of the scene comes as the whole scene that it leads to."""
+        joiner, changes = SceneJoiner(), [ports.SCENE_CHANGE] * (ports.SCENE in topics)
+        for record in self._records([*topics, *changes]):
+            if not (changes and isinstance(record, Scene | SceneChange)):
+                yield record
+            elif scene := joiner.joined(record):
+                yield scene
+
+    def _records(self, topics: Collection[ports.Topic[Any]]) -> Iterator[Any]:
+        """A split repeats the latest messages of the one before it, and those come only once."""
+        latest: dict[str, bytes] = {}
+
+        def is_wanted(channel: Channel) -> bool:
+            if (found := port_of(channel.topic, channel.type)) is None:
+                return False
+            self.namespace = self.namespace or found[1]
+            return found[0] in topics and found[1] in (None, self.namespace)
+
+        for channel, _, data in self.bag.messages(is_wanted):
+            port = _BY_TYPE[channel.type][0]
+            is_repeat, latest[channel.topic] = latest.get(channel.topic) == data, data
+            if is_repeat and port in ports.STANDING:
+                continue
+            if (message := self.bag.decoded(channel, data)) is None:
+                continue
+            try:
+                record = from_message(message, port.record)
+            except (TypeError, ValueError, AttributeError):
+                self.bag.note_bad_message(channel)
+                continue
+            if isinstance(record, Configuration) and record.version > FORMAT_VERSION:
+                cause = f"this release reads format version {FORMAT_VERSION}, not {record.version}"
+                raise UnsupportedError(Place(str(self.bag.path)), cause)
+            yield record
+        if self.namespace and self.namespace not in (found := self.namespaces()):
+            raise InputError(Place("--namespace"), unknown("namespace", self.namespace, found))
+
+    def namespaces(self) -> list[str]:
+        """Once the bag has been read."""
+        found = (port_of(name, tally.type) for name, tally in self.bag.topics.items())
+        return sorted({entry[1] for entry in found if entry and entry[1]})

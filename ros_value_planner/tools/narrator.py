@@ -1,0 +1,154 @@
+"""Following a run as it happens. The narrator only listens."""
+
+import asyncio
+
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Bus, until
+from ros_value_planner.messages.common import Fallback
+from ros_value_planner.messages.decisions import Decision
+from ros_value_planner.messages.execution import EventKind, ExecutionEvent, MonitorStatus
+from ros_value_planner.messages.latest_scene import follow_scene
+from ros_value_planner.messages.people import Alerts
+from ros_value_planner.messages.requests import Forest, RequestStatus
+from ros_value_planner.messages.robot import RobotCall, SimulationReport
+from ros_value_planner.tools.alert_log import AlertChanges
+from ros_value_planner.tools.explanation import (
+    Explanation,
+    explained,
+    explained_choice,
+    is_monitors_choice,
+)
+from ros_value_planner.tools.journal import Journal
+from ros_value_planner.tools.request_log import forest_lines, status_lines
+from ros_value_planner.tools.run_log import RunLog
+from ros_value_planner.tools.terminal import Terminal
+
+# Topics keep no order among themselves; this is how long one may lag behind another.
+_LAG_SECONDS = 5.0
+# A robot file may pass an alert on to a speaker, which takes about this long to say it.
+_TELLING_SECONDS = 5.0
+# Each event that ends a wait for a person, with the one that began it.
+_HOLDS = {EventKind.RESUMED: EventKind.PAUSED, EventKind.ANSWERED: EventKind.ASKED}
+
+
+class Narrator:
+    def __init__(self, terminal: Terminal, simulated: bool, journal: Journal | None = None) -> None:
+        self._journal = journal
+        self.log = RunLog(simulated)
+        self._holds: set[EventKind] = set()
+        self._terminal = terminal
+        self._status: MonitorStatus | None = None
+        self._notes: asyncio.Queue[tuple[str, str]] = asyncio.Queue()
+        self._decisions: asyncio.Queue[Decision] = asyncio.Queue()
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the run is paused, or a question is open."""
+        return bool(self._holds)
+
+    async def run(self, bus: Bus) -> None:
+        """Returns when the run ends."""
+        events: asyncio.Queue[ExecutionEvent] = asyncio.Queue()
+        bus.subscribe(ports.DECISIONS, self._decisions.put_nowait)
+        bus.subscribe(ports.EVENTS, events.put_nowait)
+        bus.subscribe(ports.FALLBACKS, self._on_fallback)
+        bus.subscribe(ports.PLAN, lambda plan: self.log.plans.append(plan.steps))
+        if self.log.simulated:
+            bus.subscribe(ports.SIMULATION_REPORT, self._on_report)
+        else:
+            follow_scene(bus, self.log.add_scene)
+            bus.subscribe(ports.ROBOT_CALLS, self._on_call)
+        bus.subscribe(ports.REQUESTS, self._on_request)
+        bus.subscribe(ports.FOREST, self._on_forest)
+        bus.subscribe(ports.LEDGER, self.log.add_ledger)
+        bus.subscribe(ports.ALERTS, self._on_alerts)
+        bus.subscribe(ports.MONITOR_STATUS, self._on_status)
+        noting = asyncio.create_task(self._publish_notes(bus))
+        try:
+            while not self.log.finished:
+                await self._on_event(await events.get())
+            await until(lambda: self.log.is_settled, _LAG_SECONDS)
+            await self._wait_for_telling(bus)
+        finally:
+            noting.cancel()
+            self._show_alerts(self.log.alerts.conclude())
+            if self.log.started_at is not None:
+                self._terminal.summary(self.log)
+
+    async def _wait_for_telling(self, bus: Bus) -> None:
+        """The nodes are stopped when the narrator returns, so a new alert is given time first."""
+        is_new = any(bus.now() - alert.stamp < _TELLING_SECONDS for alert in self.log.alerts.open)
+        if is_new and not self.log.simulated:
+            await asyncio.sleep(_TELLING_SECONDS)
+
+    async def _on_event(self, event: ExecutionEvent) -> None:
+        self.log.add_event(event)
+        if event.kind in _HOLDS.values():
+            self._holds.add(event.kind)
+        elif event.kind in _HOLDS:
+            self._holds.discard(_HOLDS[event.kind])
+        if self._journal and is_monitors_choice(event):
+            self._write_down(self._journal, explained_choice(event, self._status))
+        if event.kind is not EventKind.DECIDED:
+            self._terminal.event(event, self.log.seconds)
+            return
+        try:
+            async with asyncio.timeout(_LAG_SECONDS):
+                while (decision := await self._decisions.get()).id != event.decision_id:
+                    pass
+        except TimeoutError:
+            self.note_fallback("narrator", "a decision was not received")
+        else:
+            if not self.log.weights:
+                self._terminal.persona(decision.persona, decision.weights)
+            self.log.add_decision(decision)
+            if self._journal:
+                self._write_down(self._journal, explained(decision))
+            self._terminal.decision(decision, self.log.seconds)
+
+    def _write_down(self, journal: Journal, explanation: Explanation) -> None:
+        if fault := journal.add(explanation):
+            self.note_fallback("narrator", fault)
+
+    def _on_status(self, status: MonitorStatus) -> None:
+        self._status = status
+        self.log.alerts.add_status(status)
+
+    def note_fallback(self, node: str, detail: str) -> None:
+        self._notes.put_nowait((node, detail))
+
+    async def _publish_notes(self, bus: Bus) -> None:
+        """They come back like any other fallback, and so a bag has them too."""
+        while note := await self._notes.get():
+            bus.publish(ports.FALLBACKS, Fallback(bus.now(), *note))
+
+    def _on_fallback(self, fallback: Fallback) -> None:
+        self.log.add_fallback(fallback)
+        self._terminal.fallback(self.log.fallbacks[-1])
+
+    def _on_alerts(self, message: Alerts) -> None:
+        self._show_alerts(self.log.alerts.add_alerts(message))
+
+    def _show_alerts(self, changes: AlertChanges) -> None:
+        self._terminal.alerts(changes, self._since_start(changes.stamp))
+
+    def _on_request(self, status: RequestStatus) -> None:
+        self.log.add_request(status)
+        self._terminal.lines(self._since_start(status.stamp), status_lines(status))
+
+    def _on_forest(self, forest: Forest) -> None:
+        self.log.requests.add_forest(forest)
+        self._terminal.lines(self._since_start(forest.stamp), forest_lines(forest))
+
+    def _since_start(self, stamp: float) -> float:
+        return 0.0 if self.log.started_at is None else stamp - self.log.started_at
+
+    def _on_report(self, report: SimulationReport) -> None:
+        self.log.add_report(report)
+        if report.news:
+            self._terminal.news(report.news, report.stamp - (self.log.started_at or 0.0))
+
+    def _on_call(self, call: RobotCall) -> None:
+        if call.dry_run:
+            self.log.dry_run_calls.append(call)
+            self._terminal.call(call)

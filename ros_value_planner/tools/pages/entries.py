@@ -1,0 +1,165 @@
+"""Messages as the entries that both pages are drawn from."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.common import Configuration, Fallback, ModelCall
+from ros_value_planner.messages.decisions import Decision
+from ros_value_planner.messages.execution import (
+    EventKind,
+    ExecutionEvent,
+    MonitorStatus,
+    ValueLedger,
+)
+from ros_value_planner.messages.plans import Plan
+from ros_value_planner.messages.requests import Forest, RequestStatus
+from ros_value_planner.messages.robot import RobotCall, SimulationReport
+from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.tools.alert_log import hazards_without_alert
+from ros_value_planner.tools.configuration import parameters_of
+from ros_value_planner.tools.explanation import explained
+from ros_value_planner.tools.pages.scenes import Scenes
+from ros_value_planner.tools.request_log import described
+from ros_value_planner.world.subgoals import REQUESTED
+from ros_value_planner.world.values.persona import Persona
+
+Entry = dict[str, Any]
+
+SHOWN: tuple[ports.Topic[Any], ...] = (
+    *(ports.CONFIGURATION, ports.PERSONA, ports.SCENE, ports.DECISIONS, ports.PLAN, ports.EVENTS),
+    *(ports.MONITOR_STATUS, ports.LEDGER, ports.SIMULATION_REPORT, ports.FALLBACKS),
+    *(ports.ROBOT_CALLS, ports.REQUESTS, ports.FOREST),
+)
+
+
+def as_json(value: Any) -> str:
+    """Which a browser can parse, and which cannot end the script element that holds it."""
+    try:
+        text = json.dumps(value, separators=(",", ":"), allow_nan=False)
+    except ValueError:
+        return as_json(json.loads(json.dumps(value), parse_constant=lambda _: None))
+    return text.replace("<", "\\u003c")
+
+
+class Entries:
+    def __init__(self) -> None:
+        self._scenes = Scenes()
+
+    def of(self, record: Any) -> Iterator[Entry]:
+        match record:
+            case Scene():
+                yield from self._scenes.entries(record)
+            case Configuration():
+                self._scenes.configure(record)
+                about = {"node": record.node, "parameters": parameters_of(record)}
+                yield _entry("configuration", record, **about)
+            case Persona():
+                yield {"kind": "persona", "t": 0} | vars(record)
+            case Decision():
+                yield _decision(record)
+            case Plan():
+                steps = [str(step.action) for step in record.steps]
+                yield _entry("plan", record, subgoal=record.subgoal.description, steps=steps)
+            case ExecutionEvent():
+                yield _event(record)
+            case RequestStatus():
+                calls = [_model_call(call) for call in record.model_calls]
+                yield _entry(
+                    "request", record, **described(record), begun=record.begun, calls=calls
+                )
+            case Forest():
+                yield _forest(record)
+            case MonitorStatus():
+                yield _status(record)
+            case ValueLedger():
+                yield _entry("believed", record, gains=_rounded(record.gains))
+            case SimulationReport():
+                yield _entry("scored", record, gains=_rounded(record.gains))
+                if record.news or record.fault:
+                    yield _entry("news", record, text=record.news, fault=record.fault)
+            case Fallback():
+                yield _entry("fallback", record, node=record.node, text=record.detail)
+            case RobotCall() if record.result or record.dry_run:
+                said = {"name": record.name, "request": record.request, "result": record.result}
+                yield _entry("call", record, skill=record.skill_id, **said)
+
+
+def _entry(kind: str, record: Any, **fields: Any) -> Entry:
+    return {"kind": kind, "t": record.stamp, **fields}
+
+
+def _rounded(amounts: dict[str, float]) -> dict[str, float]:
+    return {name: round(amount, 3) for name, amount in amounts.items()}
+
+
+def _decision(decision: Decision) -> Entry:
+    calls = [_model_call(call) for call in decision.model_calls]
+    more = {"calls": calls, "weights": _rounded(decision.weights), "failure": decision.failure}
+    return _entry("decision", decision, **explained(decision), **more)
+
+
+def _model_call(call: ModelCall) -> Entry:
+    scores = [round(score, 2) for score in call.scores]
+    return vars(call) | {"scores": scores}
+
+
+def _event(event: ExecutionEvent) -> Entry:
+    fields = {
+        "what": event.kind,
+        "decision": event.decision_id,
+        "subgoal": event.subgoal.description,
+        "purpose": event.subgoal.purpose * (event.kind is EventKind.SUBGOAL_STARTED),
+        "requested": event.subgoal.rule == REQUESTED,
+        "action": str(event.action) * bool(event.action.name),
+        "skill": event.skill_id,
+        "step": event.step,
+        "seconds": round(event.duration, 3),
+        "outcome": event.outcome,
+        "detail": event.detail,
+        "error": event.recovery.error,
+        "remedies": [vars(edge) for edge in event.recovery.edges],
+        "calls": [_model_call(call) for call in event.recovery.model_calls],
+    }
+    return _entry("event", event, **{name: value for name, value in fields.items() if value})
+
+
+def _forest(forest: Forest) -> Entry:
+    stages = [
+        {"subtask": stage.subtask, "description": stage.subgoal.description, "wait": stage.is_wait}
+        | {"start": stage.start, "end": stage.end, "steps": [str(step) for step in stage.steps]}
+        for stage in forest.stages
+        if stage.steps
+    ]
+    return _entry(
+        "forest",
+        forest,
+        clock=forest.clock,
+        cause=forest.cause,
+        rounds=forest.rounds,
+        stages=stages,
+        trees=[vars(tree) | {"nodes": list(map(vars, tree.nodes))} for tree in forest.trees],
+        feedback=list(map(vars, forest.feedback)),
+        uses=_rounded(forest.uses),
+        fault=forest.fault,
+        is_cut_short=forest.is_cut_short,
+        conflict=forest.conflict,
+        concessions=list(map(vars, forest.concessions)),
+    )
+
+
+def _status(status: MonitorStatus) -> Entry:
+    question = status.question
+    return _entry(
+        "status",
+        status,
+        activity=status.activity,
+        detail=status.detail,
+        subgoals=[subgoal.description for subgoal in status.subgoals],
+        running=[str(step.action) for step in status.running],
+        question=vars(question) if question.text and not question.reply else None,
+        hour=status.time_of_day,
+        alerts=[{"id": a.id, "t": a.stamp, "kind": a.kind, "text": a.text} for a in status.alerts],
+        hazards=hazards_without_alert(status.hazards, status.alerts),
+    )

@@ -1,0 +1,204 @@
+"""What a bag can tell scene_graph: our own observations, or a robot's ordinary topics."""
+
+import math
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Protocol
+
+from ros_value_planner.errors import InputError, Place
+from ros_value_planner.messages import cdr, ports
+from ros_value_planner.messages.bus import Bus, Latest, ask_patiently
+from ros_value_planner.messages.decisions import Decision, Situation
+from ros_value_planner.messages.fields import NANOSECONDS, to_seconds
+from ros_value_planner.messages.observations import BeliefUpdate, Observation
+from ros_value_planner.messages.robot import Limit
+from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.robots.bridge.abilities import limits_of
+from ros_value_planner.robots.bridge.concerns import Concerns
+from ros_value_planner.robots.bridge.robot import Robot
+from ros_value_planner.robots.bridge.senses import TICK_SECONDS, Senses
+from ros_value_planner.tools.bags.bag import Bag
+from ros_value_planner.tools.bags.our_topics import OurTopics, port_of
+from ros_value_planner.world.facts import Literal
+from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.state import State
+
+_PLAYED = ports.SCENE, ports.OBSERVATIONS, ports.BELIEF_UPDATES, ports.DECISIONS
+_CLOCK, _CLOCK_TYPE = "/clock", "rosgraph_msgs/msg/Clock"
+# For scene_graph to take an observation in, or to answer.
+_UPTAKE_SECONDS, _ANSWER_SECONDS = 2.0, 30.0
+# The earliest stamp that does not mean "now".
+_EARLIEST_STAMP = 1e-6
+# The pause that is played where the recorded clock went back. It allows for a sensor's delay.
+_RESTART_GAP_SECONDS = 10.0
+
+# A time in the bag, which the player reaches before it asks for more; and the situation of a
+# decision that was made then.
+Cue = tuple[float, Situation | None]
+
+
+class Feed(Protocol):
+    # Whether the bag says when to decide.
+    has_decisions: bool
+
+    def play(self, bus: Bus, scenes: Latest[Scene]) -> AsyncIterator[Cue]: ...
+
+    async def settle(self) -> tuple[Limit, ...]:
+        """Wait until all that was played is believed. It gives what the robot cannot do."""
+
+
+class ObservationFeed:
+    def __init__(self, ours: OurTopics, domain: Domain) -> None:
+        self._ours = ours
+        self._domain = domain
+        list(ours.records(()))
+        found = (port_of(name, t.type) for name, t in ours.bag.topics.items() if t.count)
+        held = {entry[0] for entry in found if entry and entry[1] in (None, ours.namespace)}
+        if not held & {ports.SCENE, ports.OBSERVATIONS}:
+            cause = (
+                "it has no observations; to read its sensor topics, give a robot file and a home"
+            )
+            raise InputError(Place(str(ours.bag.path)), cause)
+        self.has_decisions = ports.DECISIONS in held
+
+    async def play(self, bus: Bus, scenes: Latest[Scene]) -> AsyncIterator[Cue]:
+        """The belief starts from the first scene, and the change that a split repeats with it."""
+        is_seeded, has_begun, names = False, False, self._ours.bag.topics.items()
+        awaits_scene = any(tally.type == cdr.type_name(Scene) and tally.count for _, tally in names)
+        early: list[Observation] = []
+        for record in _on_one_clock(self._ours.records(_PLAYED)):
+            has_begun |= is_seeded and not isinstance(record, Scene)
+            match record:
+                case Scene() if not has_begun:
+                    is_seeded = True
+                    later = [entry for entry in early if entry.stamp >= record.stamp]
+                    await self._seed(bus, record)
+                    for observation in later:
+                        await _tell(bus, scenes, observation)
+                    if record.stamp:
+                        yield record.stamp, None
+                case Observation() if awaits_scene and not is_seeded:
+                    early.append(record)
+                case Observation():
+                    yield record.stamp, None
+                    await _tell(bus, scenes, record)
+                case Decision() if is_seeded or not awaits_scene:
+                    yield record.stamp, record.situation
+
+    async def settle(self) -> tuple[Limit, ...]:
+        return ()
+
+    async def _seed(self, bus: Bus, scene: Scene) -> None:
+        # Safety traits follow from kinds, so a bag that was recorded without them denies none.
+        unobserved = self._domain.derived | self._domain.safety_traits
+        observable = tuple(sorted(self._domain.predicates.keys() - unobserved))
+        literals = tuple(Literal(f) for f in scene.facts if f.name not in self._domain.derived)
+        told = scene.objects, observable, literals, scene.unknown, scene.quantities
+        stamp = scene.stamp or _EARLIEST_STAMP
+        seed = Observation(stamp, *told, source="the bag's first scene", origins=scene.origins)
+        receipt = await ask_patiently(bus, ports.UPDATE_BELIEF, BeliefUpdate(seed), _ANSWER_SECONDS)
+        if not receipt.accepted:
+            cause = f"its scene is not of this domain: {receipt.detail}"
+            raise InputError(Place(str(self._ours.bag.path)), cause)
+
+
+def _on_one_clock(records: Iterable[Any]) -> Iterator[Any]:
+    """Where the recorded clock went back, shift the later stamps, so that none seems outdated.
+
+    A late observation leaves the scene's stamp as it is, so it is that stamp which shows a restart.
+    The observation that led to that scene may have been played by then, so it is played again.
+    """
+    offset, scene_stamp, last = 0.0, 0.0, None
+    for record in records:
+        if isinstance(record, Observation):
+            last = record
+        elif isinstance(record, Scene) and record.stamp:
+            if record.stamp < scene_stamp:
+                offset += scene_stamp - record.stamp + _RESTART_GAP_SECONDS
+                if last and 0 <= record.stamp - last.stamp < _RESTART_GAP_SECONDS:
+                    yield replace(last, stamp=record.stamp + offset)
+            scene_stamp = record.stamp
+        yield replace(record, stamp=record.stamp + offset) if offset and record.stamp else record
+
+
+async def _tell(bus: Bus, scenes: Latest[Scene], observation: Observation) -> None:
+    """One at a time, so that none is dropped, however fast the bag is played."""
+    revision = scenes.message.revision
+    bus.publish(ports.OBSERVATIONS, observation)
+    await scenes.arrives(lambda scene: scene.revision > revision, _UPTAKE_SECONDS)
+
+
+@dataclass
+class SensorFeed:
+    """The bag's topics go to the robot file's readings, and are not published."""
+
+    bag: Bag
+    robot: Robot
+    home: State
+    newcomers: NewObjectDefaults
+    namespace: str = ""
+    has_decisions: bool = False
+    _playing: tuple[Bus, Senses] | None = None
+
+    async def play(self, bus: Bus, scenes: Latest[Scene]) -> AsyncIterator[Cue]:
+        list(self.bag.messages(lambda _: False))
+        clock = self.bag.topics.get(_CLOCK)
+        has_clock = bool(clock and clock.count and clock.type == _CLOCK_TYPE)
+        now = self._first_clock() if has_clock else (self.bag.first or 0) / NANOSECONDS
+        yield now, None
+        senses = Senses(bus, self.robot, self.home, self.newcomers, Concerns(bus))
+        handlers: dict[str, list[Callable[[Mapping[str, Any]], None]]] = {}
+        senses.listen(partial(self._watch, handlers))
+        self._check(senses.topics, bus)
+        self._playing, ticked_at = (bus, senses), -math.inf
+        wanted = handlers.keys() | ({_CLOCK} if has_clock else set())
+        for channel, time, data in self.bag.messages(lambda channel: channel.topic in wanted):
+            if (message := self.bag.decoded(channel, data)) is None:
+                continue
+            if not has_clock:
+                now = time / NANOSECONDS
+            elif channel.topic == _CLOCK:
+                now = to_seconds(message.clock)
+            if now >= ticked_at + TICK_SECONDS:
+                senses.tick()
+                yield (ticked_at := now), None
+            for handler in handlers.get(channel.topic, ()):
+                handler(cdr.as_fields(message))
+        senses.tick()
+
+    async def settle(self) -> tuple[Limit, ...]:
+        if self._playing is None:
+            return ()
+        bus, senses = self._playing
+        revision, now = senses.scenes.message.revision, bus.now() - 1e-3
+        senses.report(anyway=True)
+        await senses.scenes.arrives(
+            lambda scene: scene.revision > revision and scene.stamp >= now, _UPTAKE_SECONDS
+        )
+        return limits_of(self.robot, senses.belief(), senses.sighted())
+
+    def _first_clock(self) -> float:
+        """A simulator's messages are stamped by its clock, whatever the recorder's was."""
+        for channel, _, data in Bag(self.bag.path).messages(lambda c: c.topic == _CLOCK):
+            if message := self.bag.decoded(channel, data):
+                return to_seconds(message.clock)
+        return 0.0
+
+    def _full_name(self, topic: str) -> str:
+        return topic if topic.startswith("/") else f"/{self.namespace}/{topic}".replace("//", "/")
+
+    def _watch(self, handlers: dict[str, list[Any]], topic: str, handler: Any) -> None:
+        handlers.setdefault(self._full_name(topic), []).append(handler)
+
+    def _check(self, topics: list[str], bus: Bus) -> None:
+        held = {name for name, tally in self.bag.topics.items() if tally.count}
+        missing = [name for name in map(self._full_name, topics) if name not in held]
+        if len(missing) == len(topics):
+            cause = (
+                f"it has none of the robot file's topics: {', '.join(missing) or 'it names none'}"
+            )
+            raise InputError(Place(str(self.bag.path)), cause)
+        if missing:
+            bus.report_fallback(f"the bag has nothing on: {', '.join(missing)}")

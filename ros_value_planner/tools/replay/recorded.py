@@ -1,0 +1,69 @@
+"""What the model, the appraiser and the planner said in a recorded decision, to be said again."""
+
+from collections.abc import Callable, Sequence
+
+from ros_value_planner.language.port import (
+    InvalidReplyError,
+    LanguageModel,
+    ModelError,
+    Ranking,
+    Schema,
+    Writing,
+)
+from ros_value_planner.messages.common import ModelCall
+from ros_value_planner.messages.decisions import Appraisal, Decision
+from ros_value_planner.messages.plans import GroundRequest, GroundResponse, PlannerCall
+from ros_value_planner.reasoner.model_client import Consultation
+from ros_value_planner.world.state import State
+
+
+class Recording:
+    """It is a model and an appraiser. A question that is new goes to the model `spare()`."""
+
+    def __init__(self, name: str, spare: Callable[[], LanguageModel]) -> None:
+        self.name = name
+        # How many answers came from the bag.
+        self.reused = 0
+        self._spare = spare
+        self._appraisals: tuple[Appraisal, ...] = ()
+        self._answers: list[ModelCall] = []
+        self._plans: list[PlannerCall] = []
+
+    def turn_to(self, decision: Decision) -> None:
+        self._appraisals = decision.appraisals
+        self._answers, self._plans = list(decision.model_calls), list(decision.planner_calls)
+
+    async def appraise(self, state: State, model: Consultation) -> tuple[Appraisal, ...]:
+        return self._appraisals
+
+    def choose(self, question: str, opening: str, options: Sequence[str]) -> Ranking:
+        if call := self._answer(question, tuple(options)):
+            return Ranking(call.scores, call.tokens)
+        return self._spare().choose(question, opening, options)
+
+    def write(self, question: str, schema: Schema, max_tokens: int) -> Writing:
+        if call := self._answer(question, ()):
+            return Writing(call.reply, call.tokens)
+        return self._spare().write(question, schema, max_tokens)
+
+    def plan(self, request: GroundRequest) -> GroundResponse | None:
+        for call in self._plans:
+            if (call.goal, call.condition) == (request.goal, request.condition):
+                self._plans.remove(call)
+                return GroundResponse(call.verdict, call.steps, call.detail, engine=call.engine)
+        return None
+
+    def _answer(self, prompt: str, options: tuple[str, ...]) -> ModelCall | None:
+        call = next((c for c in self._answers if (c.prompt, c.options) == (prompt, options)), None)
+        if call is None:
+            # A model that was down for one question was not asked the later ones.
+            if outage := next((c.fault for c in self._answers if c.fault and not c.invalid), ""):
+                raise ModelError(outage)
+            return None
+        self._answers.remove(call)
+        self.reused += 1
+        if call.invalid:
+            raise InvalidReplyError(call.fault, call.reply, call.tokens)
+        if call.fault:
+            raise ModelError(call.fault)
+        return call

@@ -1,0 +1,136 @@
+"""What came of a run's requests, for its results and for a person."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ros_value_planner.errors import ExitCode
+from ros_value_planner.messages.common import Outcome
+from ros_value_planner.messages.requests import Forest, Phase, RequestStatus
+from ros_value_planner.world.clock import clock_text
+from ros_value_planner.world.requests.model import Constraint, Subtask
+
+_EXIT_CODES = {
+    Phase.MET: ExitCode.DONE,
+    Phase.FEASIBLE: ExitCode.DONE,
+    Phase.UNCLEAR: ExitCode.BAD_INPUT,
+    Phase.CONFLICT: ExitCode.UNSOLVABLE,
+    Phase.UNDECIDED: ExitCode.OUT_OF_TIME,
+}
+_OUTCOMES = {
+    Phase.MET: Outcome.SUCCEEDED,
+    Phase.FEASIBLE: Outcome.SUCCEEDED,
+    Phase.CANCELLED: Outcome.CANCELLED,
+}
+_FEEDBACK_SHOWN = 6
+
+# A label, its text, and the label's style.
+Line = tuple[str, str, str]
+
+
+@dataclass
+class RequestLog:
+    latest: dict[str, RequestStatus] = field(default_factory=dict)
+    coordinations: int = 0
+    feedback: int = 0
+
+    def add_status(self, status: RequestStatus) -> None:
+        self.latest[status.request.id] = status
+
+    def add_forest(self, forest: Forest) -> None:
+        self.coordinations += 1
+        self.feedback += len(forest.feedback)
+
+    @property
+    def is_settled(self) -> bool:
+        return all(status.phase.is_final for status in self.latest.values())
+
+    def as_json(self) -> dict[str, Any]:
+        requests = [described(status) for status in self.latest.values()]
+        return {
+            "requests": requests,
+            "coordinations": self.coordinations,
+            "feedback": self.feedback,
+        }
+
+
+def exit_code_of(status: RequestStatus) -> ExitCode:
+    return _EXIT_CODES.get(status.phase, ExitCode.NOT_ACHIEVED)
+
+
+def described(status: RequestStatus) -> dict[str, Any]:
+    request = status.request
+    return {
+        "id": request.id,
+        "text": request.text,
+        "phase": status.phase,
+        "outcome": _OUTCOMES.get(status.phase, Outcome.FAILED) if status.phase.is_final else None,
+        "detail": status.detail,
+        "subtasks": [_subtask(subtask, status) for subtask in request.subtasks],
+        "constraints": [_constraint(constraint) for constraint in request.constraints],
+        "not_understood": list(request.not_understood),
+        "notes": list(request.notes),
+        "questions": [
+            {"text": d.question, "options": list(d.options)} for d in request.ambiguities
+        ],
+        "conflict": list(status.conflict),
+        "offer": status.offer,
+        "used": {name: round(amount, 4) for name, amount in status.used.items()},
+        "unmet": list(status.unmet),
+    }
+
+
+def _subtask(subtask: Subtask, status: RequestStatus) -> dict[str, Any]:
+    name, description = subtask.name, subtask.description
+    return {
+        "name": name,
+        "description": description,
+        "goal": subtask.goal,
+        "done": name in status.done,
+    }
+
+
+def _constraint(constraint: Constraint) -> dict[str, Any]:
+    """With only the keys that it has."""
+    entry: dict[str, Any] = {}
+    for key, value in vars(constraint).items():
+        if value and key in ("start", "end"):
+            entry[key] = clock_text(value)
+        elif value or (key == "amount" and constraint.resource):
+            entry[key] = list(value) if isinstance(value, tuple) else value
+    return entry
+
+
+def status_lines(status: RequestStatus) -> Iterator[Line]:
+    request = status.request
+    if status.phase is Phase.READING:
+        yield f"request {request.id}", request.text or "in the structured form", "bold magenta"
+    elif status.phase is Phase.UNDERSTOOD:
+        label = "perhaps" if request.ambiguities else "to do"
+        yield from ((label, subtask.description, "magenta") for subtask in request.subtasks)
+        yield from (("to keep", constraint.says, "magenta") for constraint in request.constraints)
+        yield from (("note", note, "dim") for note in request.notes)
+        for part in request.not_understood:
+            yield "not read", f"'{part}' was not understood", "bold yellow"
+    elif not status.phase.is_final:
+        yield f"request {request.id}", status.detail, "magenta"
+    else:
+        style = "bold green" if exit_code_of(status) is ExitCode.DONE else "bold red"
+        yield status.phase.replace("_", " "), status.detail, style
+        if status.used:
+            amounts = (f"{name} {amount:.3g}" for name, amount in status.used.items())
+            yield "used", ", ".join(amounts), "dim"
+        if status.offer:
+            yield "offer", f"{status.offer} (--agree accepts)", "bold yellow"
+
+
+def forest_lines(forest: Forest) -> Iterator[Line]:
+    yield "coordinates", forest.cause, "magenta"
+    for entry in forest.feedback[:_FEEDBACK_SHOWN]:
+        answer = entry.answer or "it cannot"
+        yield "feedback", f"{entry.violation}, so {entry.tree}: {entry.demand} -> {answer}", "dim"
+    for tree in forest.trees:
+        if own := [s for s in forest.stages if s.subtask == tree.subtask and s.steps]:
+            span = f"{clock_text(own[0].start)}-{clock_text(own[-1].end + 30)}"
+            how = f": {tree.chosen}" * bool(tree.chosen != "directly")
+            yield span, own[0].subgoal.description + how, "dim"

@@ -1,0 +1,1 @@
+"""Requests in their structured form, and their files."""

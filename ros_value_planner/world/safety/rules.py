@@ -1,0 +1,243 @@
+"""The safety rules, and what they find in one state."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from ros_value_planner.world.clock import DAY, is_between
+from ros_value_planner.world.facts import Binding, Fact, Literal
+from ros_value_planner.world.pddl.model import EQUALS, Formula, Variables, required_literals
+from ros_value_planner.world.pddl.snippets import fill_in
+from ros_value_planner.world.state import State
+from ros_value_planner.world.subgoals import Subgoal
+from ros_value_planner.world.values.house_rules import Ban
+
+SAFETY_RULE = "the safety rule"
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """What every kind of safety rule has: the objects that it is about, and its words."""
+
+    name: str
+    variables: Variables
+    condition: Formula
+    says: str
+
+    def bindings(self, state: State, seed: Binding | None = None) -> Iterator[dict[str, str]]:
+        return state.bindings(self.variables, self.condition, seed or {})
+
+    def bindings_of(self, pattern: Fact, fact: Fact, state: State) -> Iterator[dict[str, str]]:
+        """Find the bindings under which `pattern`, one of this rule's facts, is `fact`."""
+        seed = pattern.match(fact, {})
+        return iter(()) if seed is None else self.bindings(state, seed)
+
+    def in_words(self, binding: Binding) -> str:
+        return f"{SAFETY_RULE} '{self.name}' ({fill_in(self.says, binding)})"
+
+
+@dataclass(frozen=True, eq=False)
+class Prohibition(Rule):
+    """A state that the robot never brings about."""
+
+    negation: Formula
+    # The variable of the thing that may be moved out of the way; empty if none may.
+    clear: str
+
+
+@dataclass(frozen=True, eq=False)
+class AttendanceRule(Rule):
+    running: Fact
+    beside: Literal
+
+
+@dataclass(frozen=True, eq=False)
+class InspectionRule(Rule):
+    before: Formula
+    seen_when: tuple[Literal, ...]
+    beside: Literal
+
+
+@dataclass(frozen=True, eq=False)
+class SwitchRule(Rule):
+    switch: Fact
+    in_use_if: Formula
+
+
+class Exemption(StrEnum):
+    IN_USE = auto()
+    ASKED_FOR = auto()
+
+
+class Remedy(NamedTuple):
+    variables: Variables
+    condition: Formula
+    goal: tuple[Literal, ...]
+    do: str
+
+
+@dataclass(frozen=True, eq=False)
+class HazardRule(Rule):
+    severity: float
+    remedies: tuple[Remedy, ...]
+    exemptions: frozenset[Exemption]
+    hours: tuple[float, ...]
+    is_need: bool
+
+
+@dataclass(frozen=True)
+class Hazard:
+    """A hazard or a need that is open now."""
+
+    rule: str
+    objects: tuple[str, ...]
+    says: str
+    severity: float
+    # Any one of these would end it.
+    remedies: tuple[Subgoal, ...]
+    exemptions: frozenset[Exemption] = frozenset()
+    is_need: bool = False
+
+    @property
+    def id(self) -> str:
+        return " ".join((self.rule, *self.objects))
+
+    @cached_property
+    def causes(self) -> frozenset[Literal]:
+        """The literals that its remedies would undo."""
+        goals = (literal for remedy in self.remedies for literal in remedy.goal)
+        return frozenset(Literal(fact, not positive) for fact, positive in goals)
+
+
+class Breach(NamedTuple):
+    rule: Prohibition
+    binding: Binding
+
+    def __str__(self) -> str:
+        return self.rule.in_words(self.binding)
+
+    @property
+    def thing_to_clear(self) -> str | None:
+        return self.binding.get(self.rule.clear)
+
+    @property
+    def placements(self) -> list[Fact]:
+        """The facts that put the thing to clear where it is in the way."""
+        literals = required_literals(self.rule.condition)
+        facts = (fact for fact, positive in literals if positive and len(fact.arguments) > 1)
+        return [fact.bind(self.binding) for fact in facts if self.rule.clear in fact.arguments]
+
+    def can_be_cleared_in(self, state: State) -> bool:
+        return bool(self.placements) and state.facts.issuperset(self.placements)
+
+
+class Attendance(NamedTuple):
+    """One thing that the robot stays beside while it is on."""
+
+    rule: AttendanceRule
+    binding: Binding
+
+    def __str__(self) -> str:
+        return self.rule.in_words(self.binding)
+
+    @property
+    def beside(self) -> Literal:
+        return self.rule.beside.bind(self.binding)
+
+
+@dataclass(frozen=True)
+class SafetyRules:
+    prohibitions: tuple[Prohibition, ...] = ()
+    attendance_rules: tuple[AttendanceRule, ...] = ()
+    inspection_rules: tuple[InspectionRule, ...] = ()
+    switch_rules: tuple[SwitchRule, ...] = ()
+    hazard_rules: tuple[HazardRule, ...] = ()
+    # Each has two variables: the thing, and the place that it is put at.
+    put_aside: tuple[Remedy, ...] = ()
+    # The names of all the rules, lifted or not.
+    names: tuple[str, ...] = ()
+    lifted: frozenset[str] = frozenset()
+    # The bundled rules that cannot be said in this domain.
+    unfit: tuple[str, ...] = ()
+
+    @cached_property
+    def bans(self) -> tuple[Ban, ...]:
+        """The prohibitions that no clearing gets round, in the form of house rules."""
+        return tuple(
+            Ban(rule.name, rule.variables, rule.condition, rule.negation, (0.0, DAY), SAFETY_RULE)
+            for rule in self.prohibitions
+            if not rule.clear
+        )
+
+    def obstacles(self, state: State, wanted: Iterable[Fact]) -> Iterator[Breach]:
+        """Find the breaches that work towards these facts could run into, and could not clear.
+
+        Any one object's state may change, but things are only where they are or are wanted.
+        """
+        changeable, hoped = state.domain.changeable, replace(state, facts=state.facts.union(wanted))
+        for rule in self.prohibitions:
+            patterns = [
+                fact
+                for fact, positive in required_literals(rule.condition)
+                if positive and fact.name != EQUALS
+                if fact.name not in changeable or len(fact.arguments) > 1
+            ]
+            for partial in hoped.join(patterns, {}):
+                if state.universe.fits(partial, rule.variables):
+                    bindings = state.universe.completions(partial, rule.variables)
+                    breaches = (Breach(rule, binding) for binding in bindings)
+                    yield from (each for each in breaches if not each.can_be_cleared_in(state))
+
+    def attendance_of(self, fact: Fact, state: State) -> Attendance | None:
+        """Return the rule that keeps the robot beside this fact while it holds, if one does."""
+        for rule in self.attendance_rules:
+            for binding in rule.bindings_of(rule.running, fact, state):
+                return Attendance(rule, binding)
+        return None
+
+    def person_at(self, switch: Fact, state: State) -> str | None:
+        """Say in words who can reach this switch, if anybody can."""
+        for rule in self.switch_rules:
+            for binding in rule.bindings_of(rule.switch, switch, state):
+                return fill_in(rule.says, binding)
+        return None
+
+    def in_use(self, state: State) -> dict[Fact, str]:
+        """Find the switches that are on, and that a person is taken to be using."""
+        return {
+            rule.switch.bind(binding): fill_in(rule.says, binding)
+            for rule in self.switch_rules
+            for binding in rule.bindings(state)
+            if state.holds(Literal(rule.switch), binding) and state.holds(rule.in_use_if, binding)
+        }
+
+    def hazards(self, state: State, time_of_day: float) -> list[Hazard]:
+        """Find the hazards and needs that are known to be open. An unknown fact makes none."""
+        return [
+            _hazard(rule, binding, state)
+            for rule in self.hazard_rules
+            if is_between(time_of_day, rule.hours)
+            for binding in rule.bindings(state)
+        ]
+
+
+def _hazard(rule: HazardRule, binding: Binding, state: State) -> Hazard:
+    says, remedies = fill_in(rule.says, binding), []
+    for remedy in rule.remedies:
+        for inner in state.bindings(remedy.variables, remedy.condition, binding):
+            goal = tuple(literal.bind(inner) for literal in remedy.goal)
+            if not all(map(state.holds, goal)):
+                remedies.append(Subgoal(rule.name, goal, fill_in(remedy.do, inner), says))
+    objects = tuple(binding[variable] for variable in rule.variables)
+    return Hazard(
+        rule.name, objects, says, rule.severity, tuple(remedies), rule.exemptions, rule.is_need
+    )
+
+
+def at_worst(state: State) -> State:
+    """Return the state in which every fact that is not known is true."""
+    if not state.unknown:
+        return state
+    return replace(state, facts=state.facts | state.unknown, unknown=frozenset())

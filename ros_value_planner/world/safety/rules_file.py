@@ -1,0 +1,288 @@
+"""Reading safety_rules.yaml."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ros_value_planner.errors import InputError, Place, unknown
+from ros_value_planner.files import (
+    AnyCase,
+    Document,
+    Name,
+    Section,
+    VersionedFile,
+    config_folder,
+    read_yaml,
+)
+from ros_value_planner.world.clock import DAY
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.pddl.formulas import Scope
+from ros_value_planner.world.pddl.model import And, conjuncts
+from ros_value_planner.world.pddl.reader import read_domain
+from ros_value_planner.world.pddl.snippets import Snippets
+from ros_value_planner.world.safety.rules import (
+    AttendanceRule,
+    Exemption,
+    HazardRule,
+    InspectionRule,
+    Prohibition,
+    Remedy,
+    Rule,
+    SafetyRules,
+    SwitchRule,
+)
+from ros_value_planner.world.values.house_rules import TimeOfDay
+
+SAFETY_RULES_FILE = "safety_rules.yaml"
+
+
+class RuleEntry(Section):
+    variables: str = Field("", alias="for")
+    when: str
+    says: str = Field(max_length=1000)
+
+
+class ProhibitionEntry(RuleEntry):
+    clear: str = ""
+
+
+class AttendanceEntry(RuleEntry):
+    running: str
+    beside: str
+
+
+class InspectionEntry(RuleEntry):
+    before: str
+    seen_when: str
+    beside: str
+
+
+class SwitchEntry(RuleEntry):
+    switch: str
+    in_use_if: str = "(or)"
+
+
+class RemedyEntry(Section):
+    variables: str = Field("", alias="for")
+    when: str = "()"
+    goal: str
+    do: str = ""
+
+
+class HazardEntry(RuleEntry):
+    severity: float = Field(ge=0, le=1e6)
+    remedies: tuple[RemedyEntry, ...] = ()
+    unless: tuple[Annotated[Exemption, AnyCase], ...] = ()
+    between: tuple[TimeOfDay, ...] = Field((0.0, DAY), min_length=2, max_length=2)
+    # A hazard that is merged from a prohibition has this key, and does not use it.
+    clear: str = ""
+
+
+class SafetyRulesFile(VersionedFile):
+    never: dict[Name, ProhibitionEntry] = Field(default_factory=dict)
+    put_aside: tuple[RemedyEntry, ...] = ()
+    attend: dict[Name, AttendanceEntry] = Field(default_factory=dict)
+    look_first: dict[Name, InspectionEntry] = Field(default_factory=dict)
+    switches: dict[Name, SwitchEntry] = Field(default_factory=dict)
+    hazards: dict[Name, HazardEntry] = Field(default_factory=dict)
+    needs: dict[Name, HazardEntry] = Field(default_factory=dict)
+
+
+def read_safety_rules(
+    documents: Sequence[Document], domain: Domain, lifted: Mapping[str, Place]
+) -> SafetyRules:
+    """Read the bundled rules, which come first, and the user's.
+
+    A later rule replaces one of the same name. A bundled rule is left out if the domain lacks its
+    types. `lifted` has the names of the rules to leave out, each with where it was given.
+    """
+    rules: dict[tuple[str, str], Rule | None] = {}
+    put_aside: tuple[Remedy, ...] = ()
+    bundled = documents[0].parse(SafetyRulesFile)
+    for document in documents:
+        reader = _Reader(document, domain, bundled)
+        rules |= reader.rules()
+        put_aside = (*reader.put_aside(), *put_aside)
+    names = tuple(dict.fromkeys(name for _, name in rules))
+    for name, place in lifted.items():
+        if name not in names:
+            raise InputError(place, unknown("safety rule", name, names))
+    kept = [rule for rule in rules.values() if rule and rule.name not in lifted]
+    return SafetyRules(
+        prohibitions=tuple(rule for rule in kept if isinstance(rule, Prohibition)),
+        attendance_rules=tuple(rule for rule in kept if isinstance(rule, AttendanceRule)),
+        inspection_rules=tuple(rule for rule in kept if isinstance(rule, InspectionRule)),
+        switch_rules=tuple(rule for rule in kept if isinstance(rule, SwitchRule)),
+        hazard_rules=tuple(rule for rule in kept if isinstance(rule, HazardRule)),
+        put_aside=put_aside,
+        names=names,
+        lifted=frozenset(lifted),
+        unfit=tuple(dict.fromkeys(name for (_, name), rule in rules.items() if rule is None)),
+    )
+
+
+def bundled_safety_rules(domain: Domain) -> SafetyRules:
+    return read_safety_rules([read_yaml(config_folder() / SAFETY_RULES_FILE)], domain, {})
+
+
+@cache
+def _bundled_domain() -> Domain:
+    return read_domain(config_folder() / "domain.pddl")
+
+
+def _with_bundled_names(domain: Domain) -> Domain:
+    """A bundled rule still holds in a domain that lacks one of its predicates, which is false."""
+    bundled = _bundled_domain()
+    return replace(
+        domain,
+        predicates={**bundled.predicates, **domain.predicates},
+        functions={**bundled.functions, **domain.functions},
+    )
+
+
+class _Reader:
+    """An entry that was copied from the bundled file, unchanged, counts as bundled."""
+
+    def __init__(self, document: Document, domain: Domain, bundled: SafetyRulesFile) -> None:
+        self._document, self._file = document, document.parse(SafetyRulesFile)
+        self._bundled = bundled
+        self._own_scope = Scope(domain, domain.constants)
+        self._bundled_scope = Scope(_with_bundled_names(domain), domain.constants)
+
+    def rules(self) -> dict[tuple[str, str], Rule | None]:
+        """By section and name. A bundled rule that does not fit the domain is None."""
+        sections: dict[str, Callable[[str, Any, Snippets], Rule]] = {
+            "never": self._prohibition,
+            "attend": self._attendance,
+            "look_first": self._inspection,
+            "switches": self._switch,
+            "hazards": self._hazard,
+            "needs": self._need,
+        }
+        found: dict[tuple[str, str], Rule | None] = {}
+        for section, read in sections.items():
+            for name, entry in getattr(self._file, section).items():
+                is_bundled = getattr(self._bundled, section).get(name) == entry
+                scope = self._bundled_scope if is_bundled else self._own_scope
+                try:
+                    snippets = self._snippets(scope, entry.variables, section, name)
+                    found[section, name] = read(name, entry, snippets)
+                except InputError:
+                    if not is_bundled:
+                        raise
+                    found[section, name] = None
+        return found
+
+    def put_aside(self) -> list[Remedy]:
+        remedies = []
+        for index, entry in enumerate(self._file.put_aside):
+            is_bundled = entry in self._bundled.put_aside
+            scope = self._bundled_scope if is_bundled else self._own_scope
+            try:
+                remedies.append(self._remedy(entry, scope, "put_aside", index))
+                if len(remedies[-1].variables) != 2:
+                    place = self._document.place("put_aside", index, "for")
+                    raise InputError(place, "declare two variables: the thing, and the place")
+            except InputError:
+                if not is_bundled:
+                    raise
+        return remedies
+
+    def _snippets(self, scope: Scope, declared: str, *path: str | int) -> Snippets:
+        return Snippets(scope, self._document, *path, declared=declared)
+
+    def _prohibition(self, name: str, entry: ProhibitionEntry, snippets: Snippets) -> Rule:
+        common, clear = _common(name, entry, snippets), entry.clear.strip().lower()
+        if common["condition"] == And():
+            raise snippets.error("when", "this always holds, so it would forbid everything")
+        if clear and clear not in snippets.variables:
+            raise snippets.error("clear", unknown("variable", clear, snippets.variables))
+        negation = snippets.condition("when", f"(not {entry.when}\n)")
+        return Prohibition(**common, negation=negation, clear=clear)
+
+    def _attendance(self, name: str, entry: AttendanceEntry, snippets: Snippets) -> Rule:
+        return AttendanceRule(
+            **_common(name, entry, snippets),
+            running=_fact(snippets, "running", entry.running),
+            beside=Literal(_fact(snippets, "beside", entry.beside)),
+        )
+
+    def _inspection(self, name: str, entry: InspectionEntry, snippets: Snippets) -> Rule:
+        return InspectionRule(
+            **_common(name, entry, snippets),
+            before=snippets.condition("before", entry.before),
+            seen_when=_literals(snippets, "seen_when", entry.seen_when),
+            beside=Literal(_fact(snippets, "beside", entry.beside)),
+        )
+
+    def _switch(self, name: str, entry: SwitchEntry, snippets: Snippets) -> Rule:
+        return SwitchRule(
+            **_common(name, entry, snippets),
+            switch=_fact(snippets, "switch", entry.switch),
+            in_use_if=snippets.condition("in_use_if", entry.in_use_if),
+        )
+
+    def _need(self, name: str, entry: HazardEntry, snippets: Snippets) -> Rule:
+        return self._hazard(name, entry, snippets, "needs")
+
+    def _hazard(
+        self, name: str, entry: HazardEntry, snippets: Snippets, section: str = "hazards"
+    ) -> Rule:
+        scope, remedies = snippets.scope, []
+        for index, remedy in enumerate(entry.remedies):
+            path = section, name, "remedies", index
+            if not remedy.do:
+                raise InputError(self._document.place(*path), "the key 'do' is missing")
+            remedies.append(self._remedy(remedy, scope, *path, outer=snippets.variables))
+        return HazardRule(
+            **_common(name, entry, snippets),
+            severity=entry.severity,
+            remedies=tuple(remedies),
+            exemptions=frozenset(entry.unless),
+            hours=entry.between,
+            is_need=section == "needs",
+        )
+
+    def _remedy(
+        self,
+        entry: RemedyEntry,
+        scope: Scope,
+        *path: str | int,
+        outer: Mapping[str, str] | None = None,
+    ) -> Remedy:
+        snippets = self._snippets(scope, entry.variables, *path)
+        snippets.variables = {**(outer or {}), **snippets.variables}
+        return Remedy(
+            snippets.variables,
+            snippets.condition("when", entry.when),
+            _literals(snippets, "goal", entry.goal),
+            snippets.sentence("do", entry.do),
+        )
+
+
+def _common(name: str, entry: RuleEntry, snippets: Snippets) -> dict[str, Any]:
+    return {
+        "name": name,
+        "variables": snippets.variables,
+        "condition": snippets.condition("when", entry.when),
+        "says": snippets.sentence("says", entry.says),
+    }
+
+
+def _literals(snippets: Snippets, key: str, text: str) -> tuple[Literal, ...]:
+    parts = list(conjuncts(snippets.condition(key, text)))
+    literals = tuple(part for part in parts if isinstance(part, Literal))
+    if not literals or len(literals) < len(parts):
+        raise snippets.error(key, "expected one literal, or several joined by 'and'")
+    return literals
+
+
+def _fact(snippets: Snippets, key: str, text: str) -> Fact:
+    literal = snippets.condition(key, text)
+    if not (isinstance(literal, Literal) and literal.positive):
+        raise snippets.error(key, "expected one fact, such as (switched_on ?f)")
+    return literal.fact

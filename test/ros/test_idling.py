@@ -1,0 +1,63 @@
+import asyncio
+from unittest.mock import MagicMock
+
+import pytest
+import rclpy
+from rclpy.parameter import Parameter
+from rclpy.signals import SignalHandlerOptions
+
+from ros_value_planner.app.wiring.in_process import run_simulated
+from ros_value_planner.messages.bus import until
+from ros_value_planner.ros.clock import RobotClock
+from ros_value_planner.ros.mailboxes import Mailboxes
+from ros_value_planner.ros.ros_bus import RosBus
+from ros_value_planner.ros.threads import Threads
+
+
+@pytest.fixture
+def nodes(domain_id):
+    rclpy.init(args=[], domain_id=domain_id, signal_handler_options=SignalHandlerOptions.NO)
+    simulated = [Parameter("use_sim_time", value=True)]
+    nodes = [rclpy.create_node(name, parameter_overrides=simulated) for name in ("a", "b")]
+    yield nodes
+    for node in nodes:
+        node.destroy_node()
+    rclpy.shutdown()
+
+
+def test_the_clock_and_heartbeats_are_heard_and_do_not_wake_the_executor(nodes):
+    async def wakings():
+        threads, looks = Threads(), []
+        listener, robot = RosBus(nodes[0], "a", threads), RosBus(nodes[1], "b", Threads())
+        get_nodes = threads.executor.get_nodes
+        threads.executor.get_nodes = lambda: looks.append(1) or get_nodes()
+        threads.start(nodes[0])
+        beating = asyncio.create_task(robot.heartbeats.keep_beating())
+        robot.set_clock_rate(1.0)
+        try:
+            assert await until(lambda: listener.now() and listener.is_silent("b", 0), 30)
+            looks.clear()
+            await listener.sleep(1.0)
+            return len(looks)
+        finally:
+            beating.cancel()
+            threads.stop(10)
+
+    assert asyncio.run(wakings()) < 4
+
+
+@pytest.mark.parametrize(("is_simulated", "most"), [(True, 1500), (False, 610)])
+def test_a_long_sleep_seldom_looks_at_the_clock(monkeypatch, is_simulated, most):
+    async def overslept():
+        monkeypatch.setattr(clock, "now", lambda: looks.append(1) or loop_time())
+        await clock.sleep(600)
+        return loop_time() - 600
+
+    def loop_time():
+        return round(asyncio.get_running_loop().time(), 6)
+
+    node, looks = MagicMock(), []
+    node.get_clock().ros_time_is_active = is_simulated
+    clock = RobotClock(node, Mailboxes())
+    assert run_simulated(overslept()) == pytest.approx(0, abs=1e-3)
+    assert len(looks) < most
