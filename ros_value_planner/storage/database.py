@@ -6,15 +6,15 @@ import sqlite3
 import weakref
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files.private import make_private, make_private_folder, open_private
-from ros_value_planner.storage.checkpoint import T
 
 FORMAT_VERSION = 1
+T = TypeVar("T")
 CHECKPOINTS = "checkpoints (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
 _APPLICATION_ID = 0x52565031
 _BUSY_SECONDS = 2.0
