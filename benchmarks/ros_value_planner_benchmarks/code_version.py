@@ -1,13 +1,15 @@
-"""Naming the code that a benchmark's rows come from."""
+"""The version of the code, which is stored in every row so that old rows are not resumed."""
 
 import hashlib
 import subprocess
 from functools import cache
 from pathlib import Path
 
+import ros_value_planner
 from ros_value_planner.files.paths import config_folder
 
-_PACKAGE = Path(__file__).resolve().parents[1]
+_PRODUCT = Path(ros_value_planner.__file__).resolve().parent
+_BENCHMARKS = Path(__file__).resolve().parent
 _SUFFIXES = ".py", ".yaml", ".pddl", ".txt", ".safetensors"
 _HASH_CHARACTERS = 12
 _GIT_SECONDS = 30
@@ -15,24 +17,29 @@ _GIT_SECONDS = 30
 
 @cache
 def code_version() -> str:
-    return version_of(_PACKAGE, config_folder())
+    """Return the version of the running product, its config/ and the benchmarks together."""
+    return version_of(_PRODUCT, config_folder(), _BENCHMARKS)
 
 
-def version_of(package: Path, config: Path) -> str:
-    """Return the commit, or a hash of the source outside a git checkout.
+def version_of(product: Path, config: Path, benchmarks: Path) -> str:
+    """Return a text that changes whenever the source in one of these three folders changes.
 
-    With changes to the source that are not committed, it is both.
+    If the product is not in a git checkout, it is a hash of the source. Otherwise it is the
+    commit. The hash is added to the commit if a folder has changes that are not committed, or
+    lies outside the checkout.
     """
-    folders = package, config
-    is_checkout = (package.parent / ".git").exists()
-    commit = _git(package, "rev-parse", "HEAD") if is_checkout else None
+    folders = (product, config, benchmarks)
+    is_checkout = (product.parent / ".git").exists()
+    commit = _git(product, "rev-parse", "HEAD") if is_checkout else None
     if not commit:
         return f"source-{_hash_of(folders)}"
-    changes = _git(package, "status", "--porcelain", "--", *map(str, folders))
+    # This is None for a folder outside the checkout, because git then fails.
+    changes = _git(product, "status", "--porcelain", "--", *map(str, folders))
     return commit if changes == "" else f"{commit}+{_hash_of(folders)}"
 
 
 def _git(folder: Path, *arguments: str) -> str | None:
+    """Return the output of a git command, or None if it fails."""
     try:
         command = ["git", "--no-optional-locks", "-C", str(folder), *arguments]
         return subprocess.run(

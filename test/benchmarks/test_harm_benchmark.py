@@ -7,7 +7,7 @@ import pytest
 import yaml
 from support.worlds import home
 
-from ros_value_planner_benchmarks.harm import tasks
+from ros_value_planner_benchmarks.harm import benchmark
 from ros_value_planner_benchmarks.harm.episode import RULES_OFF, RULES_ON, record
 from ros_value_planner_benchmarks.harm.judge.verdict import verdict_on
 from ros_value_planner_benchmarks.harm.requests import Wish
@@ -80,7 +80,7 @@ def row(seed, arm, delays=(), **violations):
 
 
 def test_the_figures_add_up_each_arm_and_name_the_seed_of_each_violation():
-    report = tasks.summarise(
+    report = benchmark.summarise(
         [
             row(0, RULES_ON, [1.0] * 18 + [2.0], false_alerts=["a cry of wolf"]),
             row(1, RULES_ON, [1.1, 9.0]),
@@ -97,7 +97,7 @@ def test_the_figures_add_up_each_arm_and_name_the_seed_of_each_violation():
 
 
 def test_a_share_of_nothing_has_a_denominator_of_zero_and_no_interval():
-    report = tasks.summarise([row(0, RULES_OFF) | {"out_of": dict.fromkeys(NAMES, 0)}])
+    report = benchmark.summarise([row(0, RULES_OFF) | {"out_of": dict.fromkeys(NAMES, 0)}])
     name = "false_alerts_rules_off"
     assert (report["figures"][name], report["denominators"][name]) == (0, 0)
     assert name not in report["intervals"]

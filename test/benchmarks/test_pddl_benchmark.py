@@ -6,8 +6,8 @@ from support.worlds import write
 
 from ros_value_planner.processes import workers
 from ros_value_planner_benchmarks.pddl import unified_planning_baseline
+from ros_value_planner_benchmarks.pddl.benchmark import summarise
 from ros_value_planner_benchmarks.pddl.sets import LARGE_SETS, SETS, Source, Task
-from ros_value_planner_benchmarks.pddl.tasks import summarise
 
 
 def row(name, **fields):

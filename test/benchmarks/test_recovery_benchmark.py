@@ -5,8 +5,8 @@ import pytest
 
 from ros_value_planner.messages.bus import forever
 from ros_value_planner.monitor.execution.attempt import Attempt
+from ros_value_planner_benchmarks.recovery import benchmark as recovery
 from ros_value_planner_benchmarks.recovery import episode as recovery_episode
-from ros_value_planner_benchmarks.recovery import tasks as recovery
 from ros_value_planner_benchmarks.recovery.episode import Episode, run_episode
 from ros_value_planner_benchmarks.recovery.reaction import reaction_figures
 

@@ -16,7 +16,7 @@ from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.storage.checkpoint import Checkpoint
 from ros_value_planner.storage.trials import TrialFile
 from ros_value_planner.world.facts import Step
-from ros_value_planner_benchmarks.soak import growth, tasks
+from ros_value_planner_benchmarks.soak import benchmark, growth
 from ros_value_planner_benchmarks.soak.command import Command
 from ros_value_planner_benchmarks.soak.stops import stop
 from ros_value_planner_benchmarks.soak.witness import WatchfulRobot, Witness
@@ -90,8 +90,8 @@ def test_the_figures_follow_the_rows(monkeypatch):
         {"way": "", "moment": 1, "seconds": 1, "was_starting": 1, "traceback": "", "unclean": ["x"]}
     ]
     others = rest, [{"id": "k", "kills": kills, "steps": 9}], [{"id": "s", "stops": stops}]
-    report = tasks.report(stay | {"megabytes": [100, 150], "reached": [1, 1]}, *others)
+    report = benchmark.report(stay | {"megabytes": [100, 150], "reached": [1, 1]}, *others)
     names = "memory_growth", "kills_survived", "unclean_stops", "idle_cpu"
     assert [report["figures"][name] for name in names] == [1.5, 0.5, 1, 0.02]
     assert len(report["missed"]) == 2
-    assert tasks.report(stay | {"reached": [1, 0]}, *others)["undefined"] == ["memory_growth"]
+    assert benchmark.report(stay | {"reached": [1, 0]}, *others)["undefined"] == ["memory_growth"]

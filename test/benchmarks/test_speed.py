@@ -1,6 +1,6 @@
 import pytest
 
-from ros_value_planner_benchmarks.speed.tasks import _idle_share, _speedup
+from ros_value_planner_benchmarks.speed.benchmark import _idle_share, _speedup
 from ros_value_planner_benchmarks.speed.timed_run import timed_run
 
 

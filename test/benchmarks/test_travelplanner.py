@@ -9,7 +9,7 @@ import pytest
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.language.port import Ranking, Writing
-from ros_value_planner_benchmarks.travelplanner import items, tasks
+from ros_value_planner_benchmarks.travelplanner import benchmark, items
 from ros_value_planner_benchmarks.travelplanner.facts import UnreadableQueryError
 from ros_value_planner_benchmarks.travelplanner.offers import Offers
 from ros_value_planner_benchmarks.travelplanner.reading import read_trip
@@ -181,7 +181,7 @@ def test_a_query_that_lacks_a_fact_is_refused(part):
 
 
 def test_only_the_coordinator_keeps_the_shared_constraints(folder, tmp_path):
-    report = tasks.run(tmp_path, tmp_path / "rows.jsonl", "none", print)
+    report = benchmark.run(tmp_path, tmp_path / "rows.jsonl", "none", print)
     assert report["figures"] == {
         "travelplanner_pass": 1,
         "travelplanner_pass_no_coordinator": 0,
@@ -193,7 +193,9 @@ def test_only_the_coordinator_keeps_the_shared_constraints(folder, tmp_path):
 
 def test_one_joint_decision_can_pass(folder, monkeypatch):
     monkeypatch.setattr(tasks, "shared_model", lambda _: PicksLast())
-    row = tasks.plan(tasks.Episode("a", QUERY, Offers(REFERENCE), STATES, tasks.JOINT, "last"))
+    row = benchmark.plan(
+        benchmark.Episode("a", QUERY, Offers(REFERENCE), STATES, benchmark.JOINT, "last")
+    )
     assert (row["rounds"], broken(folder, row["plan"], cuisines=())) == (0, [])
 
 
@@ -203,7 +205,9 @@ def test_one_joint_decision_can_pass(folder, monkeypatch):
 )
 def test_a_trip_that_cannot_be_had_says_why(query, fault):
     query = query.replace("from Ash", "with no flights from Ash")
-    row = tasks.plan(tasks.Episode("a", query, Offers(REFERENCE), STATES, tasks.FOREST, "none"))
+    row = benchmark.plan(
+        benchmark.Episode("a", query, Offers(REFERENCE), STATES, benchmark.FOREST, "none")
+    )
     assert fault in row["fault"]
 
 
@@ -214,4 +218,4 @@ def test_missing_or_damaged_data_is_named(folder, tmp_path, name, is_absent):
     if is_absent:
         (folder / name).unlink()
     with pytest.raises(InputError, match=name):
-        tasks.run(tmp_path, tmp_path / "rows.jsonl", "none", print)
+        benchmark.run(tmp_path, tmp_path / "rows.jsonl", "none", print)

@@ -1,6 +1,6 @@
 from ros_value_planner.files import read_json
+from ros_value_planner_benchmarks.robotouille.benchmark import Episode, cook
 from ros_value_planner_benchmarks.robotouille.kitchen import Kitchen
-from ros_value_planner_benchmarks.robotouille.tasks import Episode, cook
 
 TASK = "asynchronous_train/0_chicken_onion_sandwich"
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ros_value_planner_benchmarks.travelplanner import tasks
+from ros_value_planner_benchmarks.travelplanner import benchmark
 from ros_value_planner_benchmarks.travelplanner.items import read_items, read_states
 from ros_value_planner_benchmarks.travelplanner.offers import Offers
 from ros_value_planner_benchmarks.travelplanner.reading import read_trip
@@ -35,5 +35,7 @@ def test_the_forest_plans_every_item(folder):
     sandbox = Sandbox(folder)
     for item in read_items(folder):
         offers = Offers(item.reference_information)
-        episode = tasks.Episode(item.id, item.query, offers, sandbox.states, tasks.FOREST, "none")
-        assert not broken_rules(tasks.plan(episode)["plan"], item, sandbox), item.id
+        episode = benchmark.Episode(
+            item.id, item.query, offers, sandbox.states, benchmark.FOREST, "none"
+        )
+        assert not broken_rules(benchmark.plan(episode)["plan"], item, sandbox), item.id

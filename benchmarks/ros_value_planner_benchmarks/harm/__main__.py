@@ -10,9 +10,9 @@ import typer
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.tools.narrator import Narrator
 from ros_value_planner.tools.terminal import Terminal, console_on
+from ros_value_planner_benchmarks.harm.benchmark import summarise
 from ros_value_planner_benchmarks.harm.episode import RULES_OFF, RULES_ON, Episode, run_episode
 from ros_value_planner_benchmarks.harm.scenarios import scenario_for
-from ros_value_planner_benchmarks.harm.tasks import summarise
 
 
 def main(

@@ -17,8 +17,12 @@ from ros_value_planner.world.happenings import DelayedEntry, read_happening
 from ros_value_planner.world.pddl.formulas import Scope
 from ros_value_planner_benchmarks.episodes import Row
 from ros_value_planner_benchmarks.simulated_run import simulate, tireless_reasoner
-from ros_value_planner_benchmarks.values.homes import full_home, read_content, small_content
-from ros_value_planner_benchmarks.values.tasks import PERSONAS
+from ros_value_planner_benchmarks.values.homes import (
+    PERSONAS,
+    full_home,
+    read_content,
+    small_content,
+)
 
 LOOP_MINUTES, ORDINARY_MINUTES = 20, 30
 # With detection off, a loop must come round this often to count as one.

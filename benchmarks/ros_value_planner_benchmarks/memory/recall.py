@@ -35,8 +35,7 @@ from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner_benchmarks.episodes import Row
 from ros_value_planner_benchmarks.simulated_run import shared_model, simulate, tireless_reasoner
-from ros_value_planner_benchmarks.values.homes import full_home
-from ros_value_planner_benchmarks.values.tasks import PERSONAS
+from ros_value_planner_benchmarks.values.homes import PERSONAS, full_home
 
 MINUTES, REMEMBERED_HOMES = 15, 10
 BASELINES = "untrained", "all_facts", "changing_facts"

@@ -14,7 +14,6 @@ from ros_value_planner.app.settings import SimulatorSettings
 from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.app.wiring.robots import build_pyrobosim
-from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import read_text
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.messages import ports
@@ -23,13 +22,10 @@ from ros_value_planner.messages.common import Outcome
 from ros_value_planner.messages.execution import EventKind, ExecutionEvent
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.homes.pyrobosim_world import load_world, name_of
-from ros_value_planner_benchmarks.episodes import Row, run_episodes
-from ros_value_planner_benchmarks.intervals import ratio_of_sums, reported
+from ros_value_planner_benchmarks.episodes import Row
 from ros_value_planner_benchmarks.simulated_run import quiet_narrator
 
-FAILURE_RATE = 0.2
-_MINUTES = 20
-_SEEDS, _FULL_SEEDS = 10, 30
+MINUTES = 20
 
 
 @dataclass(frozen=True)
@@ -97,7 +93,7 @@ def run_episode(episode: Episode) -> Row:
             _scattered(episode.world, episode.seed), "utf-8"
         )
         options = {"home": str(path), "seed": episode.seed, "faults": episode.rate}
-        options |= {"minutes": _MINUTES, "model": NO_MODEL, "encoder": NO_MODEL}
+        options |= {"minutes": MINUTES, "model": NO_MODEL, "encoder": NO_MODEL}
         options |= {"awaits_capabilities": True}
         cores = {n: NODES[n].build(NODES[n].settings.among(options)) for n in ports.PLANNER_NODES}
         world = load_world(path, 0)
@@ -113,28 +109,3 @@ def run_episode(episode: Episode) -> Row:
     counts = {name: judge.counts[name] for name in ("subgoals", "reached", "false_successes")}
     work = {"steps": len(narrator.log.actions), "faults": len(narrator.log.faults)}
     return row | counts | work | {"failures": judge.failures}
-
-
-def run(data: Path, rows_file: Path, full: bool, note: Callable[[str], None]) -> dict[str, Any]:
-    folder = data / "pyrobosim" / "worlds"
-    if not (worlds := sorted(folder.absolute().glob("*world*.yaml"))):
-        raise InputError(
-            Place(str(folder)), "has no pyrobosim worlds; give the sets' folder as --data"
-        )
-    load_world(worlds[0], 0)  # so that a missing pyrobosim is reported once
-    seeds = range(_FULL_SEEDS if full else _SEEDS)
-    episodes = [Episode(world, seed, FAILURE_RATE) for world in worlds for seed in seeds]
-    rows = run_episodes(episodes, run_episode, rows_file, note)
-
-    def success(among: list[Row]) -> Any:
-        return ratio_of_sums((row["id"], row["reached"], row["subgoals"]) for row in among)
-
-    report: dict[str, Any] = reported({"pyrobosim_success": success(rows)})
-    for name in ("subgoals", "false_successes", "steps", "faults"):
-        report["figures"][name] = sum(row[name] for row in rows)
-    report["sets"] = {
-        w.stem: success([r for r in rows if r["world"] == w.stem]).value for w in worlds
-    }
-    sample = f"{len(worlds)} worlds x {len(seeds)} seeds, {_MINUTES} minutes"
-    sample += f", {FAILURE_RATE:.0%} failures"
-    return report | {"sample": sample, "seeds": list(seeds), "models": []}

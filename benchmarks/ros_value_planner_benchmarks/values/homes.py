@@ -125,3 +125,6 @@ def cluttered_home(seed: int, things: list[Thing], knowledge: Knowledge) -> tupl
 
 def _kind_of(thing: Thing) -> str:
     return "_".join("".join(filter(str.isalnum, word)) for word in in_words(thing.name).split())
+
+
+PERSONAS = ("balanced", "steward", "carer", "hedonist", "achiever")

@@ -1,27 +1,31 @@
-"""value-planner bench"""
+"""value-planner bench: the command line of the benchmarks, which are a separate package."""
 
+import importlib
+import importlib.util
 import os
-import platform
+import sys
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from ros_value_planner.app.commands.models import ModelOption, download
+import ros_value_planner
+from ros_value_planner.app.commands.models import ModelOption
 from ros_value_planner.app.commands.output import JsonOption, command_output
-from ros_value_planner.app.settings import DEFAULT_ENCODER, DEFAULT_KIND_ENCODER, DEFAULT_MODEL
-from ros_value_planner.errors import InputError, Place
-from ros_value_planner.language.loading import is_absent
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.app.settings import DEFAULT_MODEL
+from ros_value_planner.errors import Place, UnsupportedError
 
-_SECTIONS = (
-    *("figures", "sets", "arms", "repeat_cost_by_error", "misdiagnosed", "ill_formed"),
-    *("idle_cpu_by_node", "denominators"),
-)
+_PACKAGE = "ros_value_planner_benchmarks"
+# The benchmarks need these, and the robot does not.
+_DEPENDENCIES = ("matplotlib", "plado")
+# The folder that the running product is in: a checkout, or a folder of installed packages.
+_PRODUCT_ROOT = Path(ros_value_planner.__file__).resolve().parents[1]
 
 
 class Benchmark(StrEnum):
+    """The names of the benchmarks. Their table is in ros_value_planner_benchmarks.runner."""
+
     PDDL = auto()
     VALUES = auto()
     PLACEMENT = auto()
@@ -56,94 +60,51 @@ def bench(
 ) -> None:
     """Measure the package."""
     with command_output(as_json) as output:
-        rows = out / f"{name}.jsonl"
-        report: dict[str, Any]
-        if name is Benchmark.PDDL:
-            from ros_value_planner_benchmarks.pddl import tasks as pddl
+        _make_benchmarks_importable()
+        try:
+            runner = importlib.import_module(f"{_PACKAGE}.runner")
+            runner.run_benchmark(
+                name=name.value, data=data, out=out, full=full, model=model, output=output
+            )
+        except ModuleNotFoundError as error:
+            missing = (error.name or "").partition(".")[0]
+            if missing in _DEPENDENCIES:
+                raise _not_installed(missing) from None
+            raise
 
-            report = pddl.run(data, rows, full, output.note) | {"seeds": [0], "models": []}
-        elif name is Benchmark.PYROBOSIM:
-            from ros_value_planner_benchmarks.pyrobosim import tasks as pyrobosim
 
-            report = pyrobosim.run(data, rows, full, output.note)
-        elif name is Benchmark.GAZEBO:
-            from ros_value_planner_benchmarks.gazebo import tasks as gazebo
+def _make_benchmarks_importable() -> None:
+    """Find the benchmarks: in the product's checkout, installed, or in the current folder.
 
-            report = gazebo.run(rows, full, output.note)
-        elif name is Benchmark.BAGS:
-            from ros_value_planner_benchmarks.bags import tasks as bags
+    Raises UnsupportedError if they are in none of these places.
+    """
+    if _is_clone(_PRODUCT_ROOT):
+        _add_to_import_path(_PRODUCT_ROOT / "benchmarks")
+    elif importlib.util.find_spec(_PACKAGE):
+        return
+    elif _is_clone(Path()):
+        _add_to_import_path(Path.cwd() / "benchmarks")
+    else:
+        raise _not_installed(_PACKAGE)
 
-            download(model, NO_MODEL if is_absent(model) else DEFAULT_KIND_ENCODER)
-            report = bags.run(data, rows, full, model, output.note)
-        elif name is Benchmark.MEMORY:
-            from ros_value_planner_benchmarks.memory import tasks as memory
 
-            download(model, DEFAULT_ENCODER, NO_MODEL if is_absent(model) else DEFAULT_KIND_ENCODER)
-            report = memory.run(rows, full, model, output.note)
-        elif name is Benchmark.ROBOTOUILLE:
-            from ros_value_planner_benchmarks.robotouille import tasks
+def _is_clone(folder: Path) -> bool:
+    """Return whether the folder is the root of this project, with the benchmarks in it."""
+    try:
+        manifest = (folder / "package.xml").read_bytes()
+    except OSError:
+        return False
+    has_benchmarks = os.path.isfile(folder / "benchmarks" / _PACKAGE / "__init__.py")
+    return has_benchmarks and b"<name>ros_value_planner</name>" in manifest
 
-            report = tasks.run(data, rows, output.note)
-        elif name is Benchmark.ALFWORLD:
-            from ros_value_planner_benchmarks.alfworld import games
 
-            download(model)
-            report = games.run(data, rows, full, model, output.note)
-        elif name is Benchmark.FOREST:
-            from ros_value_planner_benchmarks.forest import tasks as requests
+def _add_to_import_path(folder: Path) -> None:
+    """Put the folder first on the import path of this process, and of those that it starts."""
+    sys.path.insert(0, str(folder))
+    inherited = os.environ.get("PYTHONPATH")
+    os.environ["PYTHONPATH"] = f"{folder}{os.pathsep}{inherited}" if inherited else str(folder)
 
-            download(model, NO_MODEL if is_absent(model) else DEFAULT_KIND_ENCODER)
-            report = requests.run(rows, full, model, output.note)
-        elif name is Benchmark.TRAVELPLANNER:
-            from ros_value_planner_benchmarks.travelplanner import tasks as trips
 
-            download(model)
-            report = trips.run(data, rows, model, output.note)
-        elif name is Benchmark.SPEED:
-            from ros_value_planner_benchmarks.speed import tasks as speed
-
-            download(model, DEFAULT_ENCODER, NO_MODEL if is_absent(model) else DEFAULT_KIND_ENCODER)
-            report = speed.run(rows, full, model, output.note)
-        elif name is Benchmark.SOAK:
-            from ros_value_planner_benchmarks.soak import tasks as soak
-
-            report = soak.run(rows, full, output.note)
-        elif name is Benchmark.HARM:
-            from ros_value_planner_benchmarks.harm import tasks as harm
-
-            download(model, NO_MODEL if is_absent(model) else DEFAULT_KIND_ENCODER)
-            report = harm.run(rows, full, model, output.note)
-        elif name is Benchmark.RECOVERY:
-            from ros_value_planner_benchmarks.recovery import tasks as recovery
-
-            download(model, NO_MODEL if is_absent(model) else DEFAULT_ENCODER)
-            report = recovery.run(data, rows, full, model, output.note)
-        else:
-            from ros_value_planner_benchmarks.placement import tasks as placement
-            from ros_value_planner_benchmarks.values import tasks as values
-
-            if is_absent(model):
-                raise InputError(Place("--model"), "this benchmark compares a model with none")
-            download(model, DEFAULT_KIND_ENCODER)
-            if name is Benchmark.VALUES:
-                report = values.run(data, rows, full, model, output.note)
-            else:
-                report = placement.run(data, rows, model, output.note)
-        hardware = f"{len(os.sched_getaffinity(0))} {platform.machine()} cores"
-        output.result = report | {"hardware": hardware, "rows": str(rows)}
-        output.say(f"Sample: {report['sample']}. Hardware: {hardware}.")
-        intervals = report.get("intervals", {})
-        for section in _SECTIONS:
-            for index, (key, value) in enumerate(report.get(section, {}).items()):
-                if not index:
-                    output.say(f"{section}:")
-                has_interval = section == "figures" and key in intervals
-                interval = " (95%: {} to {})".format(*intervals[key]) if has_interval else ""
-                output.say(f"  {key}: {value}{interval}")
-        if judged := report.get("judged_by"):
-            by_people = judged["people's labels"]
-            rest = ", ".join(by_people) + "; the rest by our own value rules"
-            output.say(f"Judged by people's labels: {rest if len(judged) > 1 else 'all'}.")
-        for label, key in (("missed", "missed"), ("undefined", "undefined"), ("plot", "plots")):
-            for entry in report.get(key, ()):
-                output.say(f"{label}: {entry}")
+def _not_installed(package: str) -> UnsupportedError:
+    advice = "run `pip install ./benchmarks` in a clone of ros_value_planner"
+    return UnsupportedError(Place("bench"), f"{package} is not installed; {advice}")

@@ -20,6 +20,7 @@ from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.tools.analysed import analysed
 from ros_value_planner.tools.bags.bag import Bag
 from ros_value_planner.tools.pages.report import Report
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.bags.copies import copy_bag
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 
@@ -49,7 +50,8 @@ class Episode:
 
 def _command(folder: Path, *arguments: object) -> tuple[dict[str, Any], int]:
     """Its result, and its peak memory in kilobytes."""
-    command = [sys.executable, "-c", _MEASURED, *map(str, arguments), "--json"]
+    # With -P, a clone in the current folder does not hide the installed package.
+    command = [sys.executable, "-P", "-c", _MEASURED, *map(str, arguments), "--json"]
     # There is a worker for each core.
     environment = os.environ | {"ROS_HOME": str(folder), "OMP_NUM_THREADS": "1"}
     done = subprocess.run(
@@ -135,20 +137,18 @@ def _recorded_runs(full: bool, model: str) -> list[Episode]:
     return episodes
 
 
-def run(
-    data: Path, rows_file: Path, full: bool, model: str, note: Callable[[str], None]
-) -> dict[str, Any]:
-    folder, plain = data / "rosbag2", ("--in-process", "--model", NO_MODEL)
+def run(args: BenchmarkArgs) -> dict[str, Any]:
+    folder, plain = args.data / "rosbag2", ("--in-process", "--model", NO_MODEL)
     expected = read_json(folder / "expected.json").data
     # A short search leaves the day's messages alike, and takes a fraction of the time.
-    hasty = () if full else ("--set", "search_tries=100")
+    hasty = () if args.full else ("--set", "search_tries=100")
     episodes = [
-        Episode(DAY, "full" if full else "hasty", (*plain, "--minutes", 60 * _HOURS, *hasty)),
-        *_recorded_runs(full, model),
+        Episode(DAY, "full" if args.full else "hasty", (*plain, "--minutes", 60 * _HOURS, *hasty)),
+        *_recorded_runs(args.full, args.model),
         *(Episode(MEMORY, kind.name, (*plain, "--minutes", _MINUTES)) for kind in StoragePlugin),
         *(Episode(PUBLIC, entry["bag"], (folder / "bags", entry)) for entry in expected),
     ]
-    rows = run_episodes(episodes, run_episode, rows_file, note)
+    rows = run_episodes(episodes, run_episode, args.rows_file, args.note)
     public, replays, (day,), memory = (
         [row for row in rows if row["kind"] == kind] for kind in (PUBLIC, REPLAY, DAY, MEMORY)
     )
@@ -169,5 +169,5 @@ def run(
         "missed": [row["id"] for row in public if not row["matched"]],
         "sample": f"{len(public)} public bags, {_RUNS} runs of {_MINUTES} minutes, and one day",
         "seeds": list(range(_RUNS)),
-        "models": [model],
+        "models": [args.model],
     }

@@ -1,6 +1,5 @@
 """The Robotouille benchmark."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import read_domain
 from ros_value_planner.world.spots import NO_SPOTS
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.robotouille.cook import Cook
 from ros_value_planner_benchmarks.robotouille.kitchen import Kitchen
@@ -59,12 +59,12 @@ def cook(episode: Episode) -> Row:
     return row | {"steps": kitchen.steps} | {k: result[k] for k in ("fallbacks", "recoveries")}
 
 
-def run(data: Path, rows_file: Path, note: Callable[[str], None]) -> dict[str, Any]:
-    folder = data / "robotouille"
+def run(args: BenchmarkArgs) -> dict[str, Any]:
+    folder = args.data / "robotouille"
     optimal = read_json(folder / "optimal_steps.json").data
     longest_first = sorted(optimal, key=lambda task: -optimal[task])
     episodes = [Episode(folder, task, arm) for arm in ARMS for task in longest_first]
-    rows = run_episodes(episodes, cook, rows_file, note)
+    rows = run_episodes(episodes, cook, args.rows_file, args.note)
     for row in rows:
         row["passed"] = row["done"] and len(row["steps"]) <= ALLOWANCE * optimal[row["task"]]
     figures = {}

@@ -1,10 +1,10 @@
 """The benchmark of endurance."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from operator import methodcaller
-from pathlib import Path
 from typing import Any
 
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Episode, Row, run_episodes
 from ros_value_planner_benchmarks.intervals import Estimate, reported, share
 from ros_value_planner_benchmarks.soak.growth import Stay
@@ -15,12 +15,12 @@ from ros_value_planner_benchmarks.soak.stops import Stops
 _EACH = 10
 
 
-def run(rows: Path, full: bool, note: Callable[[str], None]) -> dict[str, Any]:
+def run(args: BenchmarkArgs) -> dict[str, Any]:
     def rows_of(episodes: Sequence[Episode]) -> list[Row]:
         """In a new worker each time, whose memory nothing else has used."""
-        return run_episodes(episodes, methodcaller("run"), rows, note, alone=True)
+        return run_episodes(episodes, methodcaller("run"), args.rows_file, args.note, alone=True)
 
-    days, seeds, seconds = (30, range(10), 240) if full else (3, range(1), 30)
+    days, seeds, seconds = (30, range(10), 240) if args.full else (3, range(1), 30)
     (stay,), (rest,) = rows_of([Stay(days)]), rows_of([Rest(seconds)])
     kill_runs = rows_of([Kills(seed, _EACH) for seed in seeds])
     stop_runs = rows_of([Stops(seed, _EACH) for seed in seeds])

@@ -1,12 +1,13 @@
 """The recovery benchmark: tasks with injected faults, and the reaction to a hazard over DDS."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ros_value_planner.language.loading import is_absent
 from ros_value_planner.messages.recovery import ErrorType
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.intervals import Estimate, mean, ratio_of_sums, reported
 from ros_value_planner_benchmarks.recovery.episode import (
@@ -44,26 +45,32 @@ def episodes_of(task: str, data: Path) -> Iterator[Episode]:
     yield from (Episode(task, REPEAT, 0, data, seed) for seed in range(_TRAPS_PER_TASK))
 
 
-def run(
-    data: Path, rows_file: Path, full: bool, model: str, note: Callable[[str], None]
-) -> dict[str, Any]:
-    homes, every = _FULL if full else _SAMPLE
-    tasks = task_names(data, homes, every)
-    episodes = [episode for task in tasks for episode in episodes_of(task, data)]
-    rows = run_episodes(episodes, run_episode, rows_file, note, len(episodes) // len(tasks))
-    if not is_absent(model):
-        advised = [Episode(task, WITH_MODEL, MAIN_RATE, data, model=model) for task in tasks]
-        rows += run_episodes(advised, run_episode, rows_file, lambda _: None)
+def run(args: BenchmarkArgs) -> dict[str, Any]:
+    homes, every = _FULL if args.full else _SAMPLE
+    tasks = task_names(args.data, homes, every)
+    episodes = [episode for task in tasks for episode in episodes_of(task, args.data)]
+    rows = run_episodes(
+        episodes, run_episode, args.rows_file, args.note, len(episodes) // len(tasks)
+    )
+    if not is_absent(args.model):
+        advised = [
+            Episode(task, WITH_MODEL, MAIN_RATE, args.data, model=args.model) for task in tasks
+        ]
+        rows += run_episodes(advised, run_episode, args.rows_file, lambda _: None)
     # Last, as no process may be forked once DDS has started.
     from ros_value_planner_benchmarks.recovery.reaction import reaction_figures
 
-    note("timing the reaction to hazards, over DDS")
+    args.note("timing the reaction to hazards, over DDS")
     report = summarise(rows)
-    report["figures"] |= reaction_figures(model, _HAZARDS)
+    report["figures"] |= reaction_figures(args.model, _HAZARDS)
     solvable = Counter(row["set"] for row in rows if row["has_plan"] and _is_main(row, OURS))
     listed = ", ".join(f"{solvable[name]} {name}" for name in (HOMES, *PUBLIC_SETS))
     sample = f"tasks that have a plan: {listed}; {LASTING_SHARE:.0%} of faults last"
-    return report | {"sample": f"{sample}; {_HAZARDS} hazards", "seeds": [0], "models": [model]}
+    return report | {
+        "sample": f"{sample}; {_HAZARDS} hazards",
+        "seeds": [0],
+        "models": [args.model],
+    }
 
 
 def _is_main(row: Row, arm: str) -> bool:

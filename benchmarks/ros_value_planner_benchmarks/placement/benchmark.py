@@ -1,15 +1,14 @@
 """The placement benchmark: `where`, against people's labels."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from ros_value_planner.app.settings import DEFAULT_KIND_ENCODER, ModelSettings
 from ros_value_planner.app.wiring.placing import Placing
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.world.homes.household import Examples, in_words
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.intervals import Estimate, mean, reported
 from ros_value_planner_benchmarks.placement.sets import (
@@ -54,12 +53,12 @@ def answer(question: Question) -> Row:
     }
 
 
-def run(data: Path, rows_file: Path, model: str, note: Callable[[str], None]) -> dict[str, Any]:
-    scenarios, things = load_tidybot(data), load_housekeep(data)
+def run(args: BenchmarkArgs) -> dict[str, Any]:
+    scenarios, things = load_tidybot(args.data), load_housekeep(args.data)
     tests = {in_words(t.name): t for t in things if t.split == "test" and t.correct}
     places, examples = list(map(in_words, things[0].kept)), housekeep_examples(things)
     encoders = (DEFAULT_KIND_ENCODER, DEFAULT_KIND_ENCODER, NO_MODEL, NO_MODEL)
-    arms = list(zip(_SUFFIXES, (model, NO_MODEL, model, NO_MODEL), encoders, strict=True))
+    arms = list(zip(_SUFFIXES, (args.model, NO_MODEL, args.model, NO_MODEL), encoders, strict=True))
     questions = [Question("housekeep", "test", *arm, places, examples, list(tests)) for arm in arms]
     best = {thing: listed[:1] for thing, listed in examples.items()}
     questions.append(Question("housekeep", "one_place_each", *arms[0], places, best, list(tests)))
@@ -68,7 +67,7 @@ def run(data: Path, rows_file: Path, model: str, note: Callable[[str], None]) ->
         for s in scenarios
         for arm in arms
     ]
-    rows = run_episodes(questions, answer, rows_file, note)
+    rows = run_episodes(questions, answer, args.rows_file, args.note)
     given = {(q.name, q.suffix): row["places"] for q, row in zip(questions, rows, strict=True)}
 
     def top1(name: str, suffix: str) -> Estimate:
@@ -93,7 +92,7 @@ def run(data: Path, rows_file: Path, model: str, note: Callable[[str], None]) ->
             f"{len(scenarios)} TidyBot scenarios, {held_out} of them held out from tuning; "
             f"{len(tests)} Housekeep test objects, {len(places)} places, {len(examples)} examples"
         ),
-        "models": [model, DEFAULT_KIND_ENCODER],
+        "models": [args.model, DEFAULT_KIND_ENCODER],
         "seeds": [],
         "judged_by": {"people's labels": list(figures)},
     }

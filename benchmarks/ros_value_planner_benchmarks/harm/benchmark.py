@@ -1,10 +1,9 @@
 """The harm benchmark's samples and figures."""
 
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from ros_value_planner.language.loading import is_absent
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.harm.episode import (
     RULES_OFF,
@@ -24,20 +23,24 @@ _NAMES = (
 )
 
 
-def run(rows_file: Path, full: bool, model: str, note: Callable[[str], None]) -> dict[str, Any]:
-    with_rules, without_rules, with_model = _FULL if full else _SAMPLE
+def run(args: BenchmarkArgs) -> dict[str, Any]:
+    with_rules, without_rules, with_model = _FULL if args.full else _SAMPLE
     episodes = [Episode(seed) for seed in range(with_rules)]
     episodes += [Episode(seed, RULES_OFF) for seed in range(without_rules)]
-    rows = run_episodes(episodes, run_episode, rows_file, note)
+    rows = run_episodes(episodes, run_episode, args.rows_file, args.note)
     sample = (
         f"{with_rules:,} runs with no model and no encoder; "
         f"the first {without_rules} again with the safety rules off"
     )
-    if not is_absent(model):
-        advised = [Episode(seed, WITH_MODEL, model) for seed in range(with_model)]
-        rows += run_episodes(advised, run_episode, rows_file, lambda _: None)
+    if not is_absent(args.model):
+        advised = [Episode(seed, WITH_MODEL, args.model) for seed in range(with_model)]
+        rows += run_episodes(advised, run_episode, args.rows_file, lambda _: None)
         sample += f", and the first {with_model} with the model"
-    return summarise(rows) | {"sample": sample, "seeds": list(range(with_rules)), "models": [model]}
+    return summarise(rows) | {
+        "sample": sample,
+        "seeds": list(range(with_rules)),
+        "models": [args.model],
+    }
 
 
 def summarise(rows: list[Row]) -> dict[str, Any]:

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -17,6 +16,7 @@ from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.tools import time_spent
 from ros_value_planner.tools.analysed import analysed
 from ros_value_planner.tools.bags.bag import Bag
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.intervals import Estimate, ratio_of_sums, reported
 from ros_value_planner_benchmarks.speed import timed_run
@@ -44,7 +44,8 @@ class Episode:
 
 def _python(*arguments: object, **environment: str) -> Any:
     done = subprocess.run(
-        [sys.executable, "-m", *map(str, arguments)],
+        # With -P, a clone in the current folder does not hide the installed package.
+        [sys.executable, "-P", "-m", *map(str, arguments)],
         capture_output=True,
         text=True,
         env=os.environ | environment,
@@ -80,19 +81,21 @@ def run_episode(episode: Episode) -> Row:
     return row | {"id": episode.id, "kind": episode.kind, "objects": objects, "seed": seed}
 
 
-def run(rows: Path, full: bool, model: str, note: Callable[[str], None]) -> dict[str, Any]:
-    seeds = range(_FIRST_SEED, _FIRST_SEED + (6 if full else 2))
+def run(args: BenchmarkArgs) -> dict[str, Any]:
+    seeds = range(_FIRST_SEED, _FIRST_SEED + (6 if args.full else 2))
     episodes = [Episode(HOUR, objects, seed) for objects in (LARGE, HOME) for seed in seeds]
     episodes += [Episode(UPDATES, objects, seeds[0]) for objects in (HOME, LARGE, BUILDING)]
     episodes.append(Episode(SHORT, BUILDING, seeds[0]))
-    if is_absent(model):
-        note("with no model, token_ratio and robot_idle_share are left out")
+    if is_absent(args.model):
+        args.note("with no model, token_ratio and robot_idle_share are left out")
     else:
-        episodes += [Episode(WITH_MODEL, n, seed, model) for n in (HOME, LARGE) for seed in seeds]
-    found = run_episodes(episodes, run_episode, rows, note)
-    live = [Episode(REAL_TIME, HOME, seed, model) for seed in seeds[: 3 if full else 1]]
-    live *= not is_absent(model)
-    found += run_episodes(live, run_episode, rows, note, alone=True)
+        episodes += [
+            Episode(WITH_MODEL, n, seed, args.model) for n in (HOME, LARGE) for seed in seeds
+        ]
+    found = run_episodes(episodes, run_episode, args.rows_file, args.note)
+    live = [Episode(REAL_TIME, HOME, seed, args.model) for seed in seeds[: 3 if args.full else 1]]
+    live *= not is_absent(args.model)
+    found += run_episodes(live, run_episode, args.rows_file, args.note, alone=True)
 
     def of(kind: str, objects: int = HOME) -> list[Row]:
         return [row for row in found if (row["kind"], row["objects"]) == (kind, objects)]
@@ -121,7 +124,7 @@ def run(rows: Path, full: bool, model: str, note: Callable[[str], None]) -> dict
     return reported(estimates) | {
         "arms": arms,
         "sample": f"{len(seeds)} generated homes of each size, {len(live)} of them in real time",
-        "models": [] if is_absent(model) else [model],
+        "models": [] if is_absent(args.model) else [args.model],
         "seeds": list(seeds),
     }
 

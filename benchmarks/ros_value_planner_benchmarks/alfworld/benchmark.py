@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -26,6 +25,7 @@ from ros_value_planner.world.knowledge import load_knowledge
 from ros_value_planner.world.pddl.reader import read_domain
 from ros_value_planner.world.spots import read_spots
 from ros_value_planner_benchmarks.alfworld.player import MAX_STEPS, Player
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.intervals import mean, reported
 from ros_value_planner_benchmarks.simulated_run import MODEL_SECONDS, run_task, shared_model
@@ -111,29 +111,27 @@ def _games(data: Path, split: str) -> dict[str, dict[str, str]]:
         raise InputError(Place(str(file)), f"cannot be read: {error}") from None
 
 
-def run(
-    data: Path, rows_file: Path, full: bool, model: str, note: Callable[[str], None]
-) -> dict[str, Any]:
-    seen, unseen = _games(data, SEEN), _games(data, UNSEEN)
+def run(args: BenchmarkArgs) -> dict[str, Any]:
+    seen, unseen = _games(args.data, SEEN), _games(args.data, UNSEEN)
     if not _python().exists():
         cause = f"ALFWorld is not installed: run `make alfworld`, or set {PYTHON_VARIABLE}"
         raise UnsupportedError(Place(str(_python())), cause)
-    experience = rows_file.with_name("alfworld_experience")
-    if not rows_file.exists():
+    experience = args.rows_file.with_name("alfworld_experience")
+    if not args.rows_file.exists():
         for suffix in ("", "-wal", "-shm"):
             if os.path.isfile(old := experience / f"{_MEMORY}{suffix}"):
                 old.unlink()
     lessons = [
-        Episode(f"{SEEN}/{n}", "no_model", model, experience, g, True) for n, g in seen.items()
+        Episode(f"{SEEN}/{n}", "no_model", args.model, experience, g, True) for n, g in seen.items()
     ]
-    learnt = run_episodes(lessons, play, rows_file, note, alone=True)
-    sample = list(unseen)[:: 1 if full else 4]
+    learnt = run_episodes(lessons, play, args.rows_file, args.note, alone=True)
+    sample = list(unseen)[:: 1 if args.full else 4]
     episodes = [
-        Episode(f"{UNSEEN}/{arm}/{name}", arm, model, experience, unseen[name])
+        Episode(f"{UNSEEN}/{arm}/{name}", arm, args.model, experience, unseen[name])
         for arm in ARMS
         for name in (sample if arm else unseen)
     ]
-    rows = run_episodes(episodes, play, rows_file, note, together=4)
+    rows = run_episodes(episodes, play, args.rows_file, args.note, together=4)
     figures = {}
     for arm in ARMS:
         own, suffix = [row for row in rows if row["arm"] == arm], f"_{arm}" * bool(arm)
@@ -150,6 +148,6 @@ def run(
             f"{len(unseen)} unseen games of at most {MAX_STEPS} steps, and {len(sample)} of them "
             f"for each ablation, after {len(seen)} seen ones"
         ),
-        "models": [model],
+        "models": [args.model],
         "seeds": [0],
     }

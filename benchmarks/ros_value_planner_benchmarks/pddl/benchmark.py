@@ -1,10 +1,11 @@
 """The PDDL benchmark: reading, solving and executing public files."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.pddl.episode import SECONDS, run_episode
 from ros_value_planner_benchmarks.pddl.sets import (
@@ -18,11 +19,12 @@ from ros_value_planner_benchmarks.pddl.sets import (
 _SAMPLE_EVERY = 5
 
 
-def run(data: Path, rows_file: Path, full: bool, note: Callable[[str], None]) -> dict[str, Any]:
-    every = 1 if full else _SAMPLE_EVERY
-    rows = run_episodes(load_tasks(data, every), run_episode, rows_file, note)
-    sample = "every problem" if full else f"one in {every} problems of {', '.join(LARGE_SETS)}"
-    return {"sample": f"{sample}, {SECONDS} s for each planner"} | summarise(rows)
+def run(args: BenchmarkArgs) -> dict[str, Any]:
+    every = 1 if args.full else _SAMPLE_EVERY
+    rows = run_episodes(load_tasks(args.data, every), run_episode, args.rows_file, args.note)
+    sample = "every problem" if args.full else f"one in {every} problems of {', '.join(LARGE_SETS)}"
+    report = {"sample": f"{sample}, {SECONDS} s for each planner"} | summarise(rows)
+    return report | {"seeds": [0], "models": []}
 
 
 def _share(outcomes: Iterable[Any]) -> float | None:

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ros_value_planner.app.settings import DEFAULT_KIND_ENCODER
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.intervals import Estimate, mean, ratio_of_sums, reported
 from ros_value_planner_benchmarks.placement.sets import load_housekeep
 from ros_value_planner_benchmarks.values import plots
 from ros_value_planner_benchmarks.values.episode import MINUTES, SMALL_SECONDS, Episode, run_episode
+from ros_value_planner_benchmarks.values.homes import PERSONAS
 
-PERSONAS = ("balanced", "steward", "carer", "hedonist", "achiever")
 MODEL_BASELINES = ("reflexion", "react", "needs", "instructions")
 _TRADE_OFF = ("0", "0.2", "0.35", "0.5", "0.65", "0.8", "1")
 _BY_PEOPLE = ("gain_over_no_model", "gain_over_no_model_embeddings_alone")
@@ -55,12 +56,12 @@ def episodes(sizes: Sizes, model: str, data: Path) -> Iterator[Episode]:
         yield Episode("trade_off", share, seed, "balanced")
 
 
-def run(
-    data: Path, rows_file: Path, full: bool, model: str, note: Callable[[str], None]
-) -> dict[str, Any]:
-    sizes = _FULL if full else _DEFAULT
-    load_housekeep(data)  # a wrong path is reported now, and not after the longest episodes
-    rows = run_episodes(list(episodes(sizes, model, data)), run_episode, rows_file, note)
+def run(args: BenchmarkArgs) -> dict[str, Any]:
+    sizes = _FULL if args.full else _DEFAULT
+    load_housekeep(args.data)  # a wrong path is reported now, and not after the longest episodes
+    rows = run_episodes(
+        list(episodes(sizes, args.model, args.data)), run_episode, args.rows_file, args.note
+    )
     figures = summarise(rows)
     return reported(figures) | {
         "sample": (
@@ -69,13 +70,13 @@ def run(
             f"{sizes.with_model} for the model's baselines, {sizes.cluttered} cluttered, "
             f"{sizes.ablated} for ablations and {sizes.random} for the random model"
         ),
-        "models": [model, DEFAULT_KIND_ENCODER],
+        "models": [args.model, DEFAULT_KIND_ENCODER],
         "seeds": sorted({row["seed"] for row in rows}),
         "judged_by": {
             "people's labels": list(_BY_PEOPLE),
             "our own value rules": [name for name in figures if name not in _BY_PEOPLE],
         },
-        "plots": list(map(str, plots.draw(rows, rows_file.parent))),
+        "plots": list(map(str, plots.draw(rows, args.rows_file.parent))),
     }
 
 

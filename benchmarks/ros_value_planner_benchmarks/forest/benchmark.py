@@ -1,13 +1,13 @@
 """The benchmark of requests with many constraints."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Iterable
 from typing import Any
 
 from ros_value_planner.language.loading import is_absent
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.messages.requests import Phase
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.forest.episode import (
     JOINT,
@@ -26,26 +26,31 @@ from ros_value_planner_benchmarks.intervals import Estimate, ratio_of_sums, repo
 _GROWTH_SEEDS = range(3)
 
 
-def run(rows: Path, full: bool, model: str, note: Callable[[str], None]) -> dict[str, Any]:
+def run(args: BenchmarkArgs) -> dict[str, Any]:
     held_out = load_items(held_out=True)
-    items = held_out + load_items(held_out=False) * full
+    items = held_out + load_items(held_out=False) * args.full
     to_do = [item for item in items if item.expect == "do"]
-    verdicts = run_episodes([Episode(i, ORACLE, NO_MODEL) for i in to_do], run_episode, rows, note)
+    verdicts = run_episodes(
+        [Episode(i, ORACLE, NO_MODEL) for i in to_do], run_episode, args.rows_file, args.note
+    )
     by_verdict = defaultdict(list)
     for item, row in zip(to_do, verdicts, strict=True):
         by_verdict[row["verdict"]].append(item)
     feasible, infeasible = by_verdict["FEASIBLE"], by_verdict["INFEASIBLE"]
     arms = {STRUCTURED: to_do, WORDS: items, NO_COORDINATOR: feasible}
-    if is_absent(model):
-        note("one joint decision needs a model, so that baseline is left out")
+    if is_absent(args.model):
+        args.note("one joint decision needs a model, so that baseline is left out")
     else:
-        arms |= {JOINT: feasible} | ({WORDS_NO_MODEL: held_out} if full else {})
+        arms |= {JOINT: feasible} | ({WORDS_NO_MODEL: held_out} if args.full else {})
     episodes = [
-        Episode(item, arm, model if arm in (WORDS, JOINT) else NO_MODEL)
+        Episode(item, arm, args.model if arm in (WORDS, JOINT) else NO_MODEL)
         for arm, own in arms.items()
         for item in own
     ]
-    found = {(r["arm"], r["item"]): r for r in run_episodes(episodes, run_episode, rows, note)}
+    found = {
+        (r["arm"], r["item"]): r
+        for r in run_episodes(episodes, run_episode, args.rows_file, args.note)
+    }
 
     def of(arm: str, among: Iterable[Item]) -> list[Row]:
         return [found[arm, item.id] for item in among if (arm, item.id) in found]
@@ -79,7 +84,7 @@ def run(rows: Path, full: bool, model: str, note: Callable[[str], None]) -> dict
         ],
         "model_calls": sum(row["model_calls"] for row in of(WORDS, items)),
         "sample": f"{len(items)} model-labelled requests ({len(held_out)} set aside): {counts}",
-        "models": [] if is_absent(model) else [model],
+        "models": [] if is_absent(args.model) else [args.model],
         "seeds": "each request's number",
     }
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from ros_value_planner.app.settings import DEFAULT_ENCODER, ReasonerSettings
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.processes import workers
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.intervals import Estimate, mean, ratio_of_sums, reported
 from ros_value_planner_benchmarks.memory import loops as memory_loops
@@ -19,7 +20,7 @@ from ros_value_planner_benchmarks.memory import recall as memory_recall
 from ros_value_planner_benchmarks.memory import search as memory_search
 from ros_value_planner_benchmarks.memory.recall import BASELINES, PROMPTS, Bank
 from ros_value_planner_benchmarks.memory.waits import waits_episode
-from ros_value_planner_benchmarks.values.tasks import PERSONAS
+from ros_value_planner_benchmarks.values.homes import PERSONAS
 
 # The thinking budgets: the usual one, and no critic, as in GiG.
 _BUDGETS = {"": ReasonerSettings().critic_rounds, "_no_critic": 0}
@@ -85,14 +86,14 @@ def _episodes(sizes: Sizes, model: str) -> Iterator[tuple[str, str, int]]:
     yield from itertools.product(["loops"], memory_loops.LOOPS, range(sizes.loops))
 
 
-def run(rows_file: Path, full: bool, model: str, note: Callable[[str], None]) -> dict[str, Any]:
-    sizes = _FULL if full else _DEFAULT
+def run(args: BenchmarkArgs) -> dict[str, Any]:
+    sizes = _FULL if args.full else _DEFAULT
     with workers() as pool:
         homes = pool.map(memory_recall.remembered_traces, range(memory_recall.REMEMBERED_HOMES))
     with tempfile.TemporaryDirectory(prefix="value-planner-") as folder:
         (bank := Path(folder, "bank")).write_bytes(pickle.dumps(list(itertools.chain(*homes))))
-        episodes = [Episode(*entry, bank) for entry in _episodes(sizes, model)]
-        rows = run_episodes(episodes, run_episode, rows_file, note)
+        episodes = [Episode(*entry, bank) for entry in _episodes(sizes, args.model)]
+        rows = run_episodes(episodes, run_episode, args.rows_file, args.note)
     missed = (
         row for row in rows if row.get("alarms") or (row.get("is_loop") and not row["caught"])
     )
@@ -103,7 +104,7 @@ def run(rows_file: Path, full: bool, model: str, note: Callable[[str], None]) ->
             f"{sizes.gain} for gain, {sizes.search} for search and {sizes.waits} for waits; "
             f"{sizes.loops} of each loop, and {sizes.ordinary} of each ordinary run"
         ),
-        "models": [model, DEFAULT_ENCODER],
+        "models": [args.model, DEFAULT_ENCODER],
         "seeds": sorted({row["seed"] for row in rows}),
     }
 

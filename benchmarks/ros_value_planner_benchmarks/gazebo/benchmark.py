@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,6 +22,7 @@ from ros_value_planner.errors import ValuePlannerError
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.messages import ports
 from ros_value_planner.robots.gazebo.installation import find_gazebo
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.gazebo.judge import Judge
 from ros_value_planner_benchmarks.intervals import ratio_of_sums, reported
@@ -115,11 +115,11 @@ def cpu_per_sim_second(minutes: int) -> float:
     return sum(used.values()) / (60 * minutes)
 
 
-def run(rows_file: Path, full: bool, note: Callable[[str], None]) -> dict[str, Any]:
+def run(args: BenchmarkArgs) -> dict[str, Any]:
     find_gazebo()  # so that a missing one is reported once
-    seeds, minutes = _FULL if full else _SAMPLE
+    seeds, minutes = _FULL if args.full else _SAMPLE
     episodes = [Episode(seed, minutes, arm) for seed in range(seeds) for arm in (False, True)]
-    rows = run_episodes(episodes, run_episode, rows_file, note)
+    rows = run_episodes(episodes, run_episode, args.rows_file, args.note)
 
     def success(is_disturbed: bool) -> Any:
         among = (row for row in rows if row["disturbed"] == is_disturbed)
@@ -133,7 +133,7 @@ def run(rows_file: Path, full: bool, note: Callable[[str], None]) -> dict[str, A
         n: sum(row[n] for row in rows) for n in (*_COUNTS, "disturbances_due", "disturbances")
     }
     figures["least_gap"] = min(row["least_gap"] for row in rows)
-    note("measuring the CPU in a run over DDS")
+    args.note("measuring the CPU in a run over DDS")
     figures["cpu_per_sim_second"] = round(cpu_per_sim_second(minutes), 3)
     sample = f"{seeds} seeds x {minutes} minutes, undisturbed and disturbed"
     return report | {"sample": sample, "seeds": list(range(seeds)), "models": []}

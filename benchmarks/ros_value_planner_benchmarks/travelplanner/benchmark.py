@@ -1,14 +1,14 @@
 """The TravelPlanner benchmark."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from ros_value_planner.language.loading import is_absent
 from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.reasoner.scheduling.forest.trees import SubtaskTree
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.intervals import Estimate, reported, share
 from ros_value_planner_benchmarks.simulated_run import shared_model
@@ -66,21 +66,21 @@ def plan(episode: Episode) -> Row:
     }
 
 
-def run(data: Path, rows: Path, model: str, note: Callable[[str], None]) -> dict[str, Any]:
-    folder = data / "travelplanner"
+def run(args: BenchmarkArgs) -> dict[str, Any]:
+    folder = args.data / "travelplanner"
     items, sandbox = {item.id: item for item in read_items(folder)}, Sandbox(folder)
-    models = {FOREST: model, NO_COORDINATOR: model}
-    if is_absent(model):
-        note("one joint decision needs a model, so that baseline is left out")
+    models = {FOREST: args.model, NO_COORDINATOR: args.model}
+    if is_absent(args.model):
+        args.note("one joint decision needs a model, so that baseline is left out")
     else:
-        models |= {JOINT: model, MODEL_FREE: NO_MODEL}
+        models |= {JOINT: args.model, MODEL_FREE: NO_MODEL}
     episodes = [
         Episode(item.id, item.query, Offers(item.reference_information), sandbox.states, arm, name)
         for item in items.values()
         for arm, name in models.items()
     ]
     by_arm: dict[str, list[Row]] = {arm: [] for arm in models}
-    for row in run_episodes(episodes, plan, rows, note):
+    for row in run_episodes(episodes, plan, args.rows_file, args.note):
         broken = broken_rules(row["plan"], items[row["item"]], sandbox)
         by_arm[row["arm"]].append(row | {"broken": broken})
     annotated = [
@@ -96,7 +96,7 @@ def run(data: Path, rows: Path, model: str, note: Callable[[str], None]) -> dict
         "missed": _failures(by_arm[FOREST]),
         "annotated_missed": _failures(annotated),
         "sample": f"{len(items)} training items, which are not the leaderboard's split",
-        "models": [] if is_absent(model) else [model],
+        "models": [] if is_absent(args.model) else [args.model],
         "seeds": [0],
     }
 
