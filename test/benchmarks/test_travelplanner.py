@@ -9,6 +9,7 @@ import pytest
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.language.port import Ranking, Writing
+from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.travelplanner import benchmark, items
 from ros_value_planner_benchmarks.travelplanner.facts import UnreadableQueryError
 from ros_value_planner_benchmarks.travelplanner.offers import Offers
@@ -91,6 +92,11 @@ def broken(folder, plan, **label):
     (item,) = items.read_items(folder)
     item = replace(item, label=item.label.model_copy(update=label))
     return broken_rules(plan, item, Sandbox(folder))
+
+
+def run_on(data):
+    args = BenchmarkArgs(data, data / "rows.jsonl", full=False, model="none", note=print)
+    return benchmark.run(args)
 
 
 class PicksLast:
@@ -181,7 +187,7 @@ def test_a_query_that_lacks_a_fact_is_refused(part):
 
 
 def test_only_the_coordinator_keeps_the_shared_constraints(folder, tmp_path):
-    report = benchmark.run(tmp_path, tmp_path / "rows.jsonl", "none", print)
+    report = run_on(tmp_path)
     assert report["figures"] == {
         "travelplanner_pass": 1,
         "travelplanner_pass_no_coordinator": 0,
@@ -192,7 +198,7 @@ def test_only_the_coordinator_keeps_the_shared_constraints(folder, tmp_path):
 
 
 def test_one_joint_decision_can_pass(folder, monkeypatch):
-    monkeypatch.setattr(tasks, "shared_model", lambda _: PicksLast())
+    monkeypatch.setattr(benchmark, "shared_model", lambda _: PicksLast())
     row = benchmark.plan(
         benchmark.Episode("a", QUERY, Offers(REFERENCE), STATES, benchmark.JOINT, "last")
     )
@@ -218,4 +224,4 @@ def test_missing_or_damaged_data_is_named(folder, tmp_path, name, is_absent):
     if is_absent:
         (folder / name).unlink()
     with pytest.raises(InputError, match=name):
-        benchmark.run(tmp_path, tmp_path / "rows.jsonl", "none", print)
+        run_on(tmp_path)
