@@ -1,4 +1,4 @@
-"""Running a benchmark's episodes on every core, one row each, resuming after an interruption."""
+"""Runs a benchmark's episodes in parallel, saves a row for each, and resumes interrupted runs."""
 
 import contextlib
 import json
@@ -19,6 +19,8 @@ Row = dict[str, Any]
 
 
 class Episode(Protocol):
+    """One run of a benchmark. Its `id` identifies its row in the file of rows."""
+
     @property
     def id(self) -> str: ...
 
@@ -27,7 +29,10 @@ E = TypeVar("E", bound=Episode)
 
 
 def _begins_with_a_row(head: bytes) -> bool:
-    """A row is a JSON object with an `id`. The first may be too long to be seen whole."""
+    """Return whether a file's first bytes look like a row: a JSON object with an `id`.
+
+    The first row may be longer than `head`, so a line that is cut off is accepted.
+    """
     line, newline, _ = head.lstrip().partition(b"\n")
     is_whole = bool(newline) and line.endswith(b"}")
     return not line or (line.startswith(b'{"') and (b'"id": "' in line or not is_whole))
@@ -39,7 +44,8 @@ _ROWS = OutputFormat("the rows of a benchmark", _begins_with_a_row)
 def _rows_in(file: Path) -> dict[str, Row]:
     """Return the rows that this version of the code made."""
     rows = {}
-    for line in file.read_text(encoding="utf-8").splitlines() if file.exists() else ():
+    lines = file.read_text(encoding="utf-8").splitlines() if file.exists() else []
+    for line in lines:
         with contextlib.suppress(ValueError):  # a row cut short by the interruption
             row = json.loads(line)
             if row.get("commit") == code_version():
@@ -52,12 +58,14 @@ def run_episodes(
     run: Callable[[E], Row],
     file: Path,
     note: Callable[[str], None],
-    together: int = 1,
-    alone: bool = False,
+    chunk_size: int = 1,
+    sequential: bool = False,
 ) -> list[Row]:
-    """A worker takes `together` neighbouring episodes at a time, so that they share its caches.
+    """Return the row of each episode, in order, running those that are not in `file` yet.
 
-    Episodes that learn from each other are run `alone`, in order.
+    A worker takes `chunk_size` consecutive episodes at a time, so that they share its caches. With
+    `sequential`, one worker runs them all in order, as episodes that learn from each other need.
+    Raises InputError if the file cannot be written, or holds something other than rows.
     """
     _ROWS.check(file)
     commit = code_version()
@@ -71,9 +79,9 @@ def run_episodes(
     if rows:
         note(f"resuming from {file}; delete it to start again")
     if output.tell():
-        output.write("\n")
-    with output, workers(alone) as pool:
-        finished = pool.imap_unordered(run, pending, together)
+        output.write("\n")  # The last row may have been cut off.
+    with output, workers(sequential) as pool:
+        finished = pool.imap_unordered(run, pending, chunk_size)
         for row in track(finished, "episodes", len(pending), console=Console(stderr=True)):
             rows[row["id"]] = row | {"commit": commit}
             output.write(json.dumps(rows[row["id"]]) + "\n")

@@ -1,4 +1,4 @@
-"""The product's own loop on the simulated clock, around a simulation that a benchmark sets up."""
+"""Runs the product's own nodes on the simulated clock, with a simulation set up by a benchmark."""
 
 import io
 from collections.abc import Mapping
@@ -28,13 +28,17 @@ from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.spots import Spots
 from ros_value_planner.world.subgoals import Subgoal
 
-# A local model's time counts as a fixed latency here, so a busy machine must not cut it short.
+# A model call takes a fixed time on the simulated clock. This real timeout is long, so that a busy
+# machine does not change the results.
 MODEL_SECONDS = 600
 
 
 @cache
 def shared_model(name: str) -> LanguageModel | None:
-    """One for each worker, on one thread, since there is a worker for each core."""
+    """Return this worker's copy of the model.
+
+    It uses one thread, because each core has a worker.
+    """
     if not (is_absent(name) or is_served(name)):
         import torch
 
@@ -43,11 +47,15 @@ def shared_model(name: str) -> LanguageModel | None:
 
 
 def quiet_narrator(simulated: bool) -> Narrator:
+    """Return a narrator that keeps its log but prints nothing."""
     return Narrator(Terminal(Console(file=io.StringIO())), simulated)
 
 
-def tireless_reasoner(options: Mapping[str, Any], model: LanguageModel | None) -> Reasoner:
-    """With no `min_rate`: gain is all that is scored, so no method should rest to save effort."""
+def reasoner_without_rest(options: Mapping[str, Any], model: LanguageModel | None) -> Reasoner:
+    """Build a reasoner whose persona has no `min_rate`.
+
+    Only gain is scored, so no method should rest to save effort.
+    """
     name = model.name if model else "none"
     options = {"model": name, "model_timeout": MODEL_SECONDS, **options}
     reasoner = build_reasoner(ReasonerSettings.among(options), model)
@@ -64,8 +72,12 @@ def simulate(
     memory: SceneGraph | None = None,
     faults: Faults | None = None,
 ) -> dict[str, Any]:
-    """What `run --json` would give. The planner is given `believed`, and not the simulation."""
-    # What is measured is the reasoner's choice, so the monitor makes none of its own.
+    """Run the nodes, and return what `run --json` would print.
+
+    The nodes start from the home `believed`, which may differ from the simulation's true state.
+    """
+    # These settings stop the monitor from choosing goals, because the reasoner's choices are
+    # measured.
     options = {"hazards_interrupt": False, "battery_reserve": 0, "answer_timeout": 0, **options}
     narrator = quiet_narrator(simulated=True)
     cores: dict[str, Core] = {
@@ -89,7 +101,10 @@ def run_task(
     options: Mapping[str, Any],
     cores: Mapping[str, Core],
 ) -> dict[str, Any]:
-    """As `execute` runs one goal. `cores` has a scene graph and a robot, and may end the run."""
+    """Pursue one goal as `execute` does, and return the JSON result.
+
+    `cores` must include a scene graph and a robot. Any of them may end the run.
+    """
     settings = MonitorSettings.among({"answer_timeout": 0, **options})
     config = task_config(settings, domain, goal, spots)
     planner = build_planner(GrounderSettings.among(options))

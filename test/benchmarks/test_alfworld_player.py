@@ -1,4 +1,4 @@
-"""Against a game of our own, as the engine is no part of CI."""
+"""The ALFWorld player, tested with a scripted game because CI does not have the engine."""
 
 from pathlib import Path
 

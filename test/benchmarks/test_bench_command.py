@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support.worlds import write
@@ -12,7 +13,8 @@ from support.worlds import write
 import ros_value_planner_benchmarks
 from ros_value_planner.app.commands.bench import Benchmark
 from ros_value_planner.errors import ExitCode
-from ros_value_planner_benchmarks.runner import BENCHMARKS
+from ros_value_planner_benchmarks.runner import BENCHMARKS, run_benchmark
+from ros_value_planner_benchmarks.soak import benchmark as soak
 
 PACKAGE = ros_value_planner_benchmarks.__name__
 ADVICE = "`pip install ./benchmarks` in a clone"
@@ -117,3 +119,32 @@ def test_the_other_benchmarks_need_neither_matplotlib_nor_plado():
 
 def test_the_command_offers_exactly_the_benchmarks_of_the_table():
     assert list(Benchmark) == list(BENCHMARKS)
+
+
+def test_the_report_is_printed_and_is_the_result(tmp_path, monkeypatch):
+    report = {
+        "sample": "two homes",
+        "figures": {"a": 0.5, "b": 2},
+        "intervals": {"a": (0.1, 0.9)},
+        "sets": {"a": 3},
+        "judged_by": {"people's labels": ["a"], "our own value rules": ["b"]},
+        "plots": ["a.png"],
+        "missed": ["home 1"],
+    }
+    monkeypatch.setattr(soak, "run", lambda _: report)
+    lines = []
+    output = SimpleNamespace(say=lines.append, note=print)
+    run_benchmark("soak", data=tmp_path, out=tmp_path, full=False, model="none", output=output)
+    hardware = output.result.pop("hardware")
+    assert output.result == report | {"rows": str(tmp_path / "soak.jsonl")}
+    assert lines == [
+        f"Sample: two homes. Hardware: {hardware}.",
+        "figures:",
+        "  a: 0.5 (95%: 0.1 to 0.9)",
+        "  b: 2",
+        "sets:",
+        "  a: 3",
+        "Judged by people's labels: a; the rest by our own value rules.",
+        "missed: home 1",
+        "plot: a.png",
+    ]

@@ -24,7 +24,7 @@ def test_only_rows_of_this_code_are_resumed(tmp_path):
     ]
     file = write(tmp_path, "rows.jsonl", "\n".join(map(json.dumps, earlier)))
     episodes = [SimpleNamespace(id=row["id"], made="now") for row in earlier]
-    rows = run_episodes(episodes, vars, file, lambda _: None, alone=True)
+    rows = run_episodes(episodes, vars, file, lambda _: None, sequential=True)
     assert [row["made"] for row in rows] == ["earlier", "now", "now"]
     assert {row["commit"] for row in rows} == {code_version()}
 

@@ -6,7 +6,7 @@ from support.worlds import KNOWLEDGE, fact
 
 from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner_benchmarks.forest.checker import violations
-from ros_value_planner_benchmarks.forest.exact import decision
+from ros_value_planner_benchmarks.forest.exact import feasibility_search
 from ros_value_planner_benchmarks.forest.exact.replay import Replay
 from ros_value_planner_benchmarks.forest.items import Item
 from ros_value_planner_benchmarks.forest.solver import Feasibility, feasibility
@@ -228,5 +228,5 @@ def test_a_subset_is_judged_alone():
 
 def test_no_verdict_is_given_without_a_witness_or_a_proof(monkeypatch):
     assert feasibility(request("quenched"), HOME) is Feasibility.UNKNOWN
-    monkeypatch.setattr(decision, "faults_in", lambda *_: ["it fails when replayed"])
+    monkeypatch.setattr(feasibility_search, "faults_in", lambda *_: ["it fails when replayed"])
     assert feasibility(request("lamp"), HOME) is Feasibility.UNKNOWN

@@ -1,3 +1,5 @@
+"""The PDDL benchmark's figures, and a run of it on a few small files."""
+
 import json
 
 from support.commands import value_planner

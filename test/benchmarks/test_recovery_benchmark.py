@@ -1,3 +1,5 @@
+"""The recovery benchmark's arms and judge, and its timing of the reaction to a hazard."""
+
 import os
 from pathlib import Path
 
@@ -35,7 +37,6 @@ def test_a_gullible_monitor_and_one_that_hangs_are_caught(monkeypatch, flaw, key
 
 
 def test_the_reaction_is_timed_on_real_nodes(monkeypatch):
-    monkeypatch.setenv(
-        "ROS_DOMAIN_ID", os.environ["ROS_DOMAIN_ID"]
-    )  # so that the one it takes is given back
+    # The benchmark changes this variable. Setting it here makes pytest restore it afterwards.
+    monkeypatch.setenv("ROS_DOMAIN_ID", os.environ["ROS_DOMAIN_ID"])
     assert reaction_figures("none", hazards=1).keys() >= {"reaction_p95_ms", "relay_p95_ms"}

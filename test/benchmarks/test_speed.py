@@ -1,3 +1,5 @@
+"""The speed benchmark's timed run and figures."""
+
 import pytest
 
 from ros_value_planner_benchmarks.speed.benchmark import _idle_share, _speedup

@@ -1,3 +1,5 @@
+"""The TravelPlanner benchmark's reader, planners and scorer, on a small invented database."""
+
 import copy
 import csv
 import gzip
@@ -11,8 +13,8 @@ from ros_value_planner.errors import InputError
 from ros_value_planner.language.port import Ranking, Writing
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.travelplanner import benchmark, items
-from ros_value_planner_benchmarks.travelplanner.facts import UnreadableQueryError
 from ros_value_planner_benchmarks.travelplanner.offers import Offers
+from ros_value_planner_benchmarks.travelplanner.query_facts import UnreadableQueryError
 from ros_value_planner_benchmarks.travelplanner.reading import read_trip
 from ros_value_planner_benchmarks.travelplanner.sandbox import Sandbox
 from ros_value_planner_benchmarks.travelplanner.scorer import broken_rules

@@ -1,3 +1,5 @@
+"""The values benchmark's exact solver, audit, intervals and metrics."""
+
 import math
 
 import pytest
@@ -47,7 +49,7 @@ def test_a_random_model_breaks_no_rule_and_has_nothing_invalid_done(method):
 
 def test_the_audit_sees_violations_and_invalid_subgoals():
     bedroom = home("robot: {room: bedroom}\nrooms: {bedroom: {bed: {on_top: [medicine]}}}")
-    watched = audit.Watched(bedroom, STILL, VALUES, 0)
+    watched = audit.AuditedSimulation(bedroom, STILL, VALUES, 0)
     watched.advance(60)
     watched.apply(changes_of(fact("(pick medicine bed bedroom)"), watched.state))
     assert watched.violations == 1

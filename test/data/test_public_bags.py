@@ -1,3 +1,5 @@
+"""The analysis of every public bag."""
+
 import json
 
 from support.bags import analysis_of

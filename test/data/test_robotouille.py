@@ -1,3 +1,5 @@
+"""One of Robotouille's training tasks, run through the benchmark."""
+
 from ros_value_planner.files import read_json
 from ros_value_planner_benchmarks.robotouille.benchmark import Episode, cook
 from ros_value_planner_benchmarks.robotouille.kitchen import Kitchen

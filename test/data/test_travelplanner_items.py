@@ -1,3 +1,5 @@
+"""The TravelPlanner reader, scorer and planner, on the public items."""
+
 import json
 
 import pytest

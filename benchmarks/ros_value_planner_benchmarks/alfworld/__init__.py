@@ -1,1 +1,1 @@
-"""ALFWorld's text games."""
+"""The ALFWorld benchmark: household tasks as text games."""

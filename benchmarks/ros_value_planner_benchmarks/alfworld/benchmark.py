@@ -1,4 +1,4 @@
-"""The ALFWorld benchmark. Its only experience is of the `valid_seen` games, played first."""
+"""The ALFWorld benchmark. The robot learns only from the `valid_seen` games, played first."""
 
 import json
 import lzma
@@ -27,18 +27,22 @@ from ros_value_planner.world.spots import read_spots
 from ros_value_planner_benchmarks.alfworld.player import MAX_STEPS, Player
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
-from ros_value_planner_benchmarks.intervals import mean, reported
+from ros_value_planner_benchmarks.intervals import mean, report_of
 from ros_value_planner_benchmarks.simulated_run import MODEL_SECONDS, run_task, shared_model
 
 ARMS = "", "no_memory", "no_model", "no_lookahead", "no_memory_no_model"
-SEEN, UNSEEN = "valid_seen", "valid_unseen"
+SEEN = "valid_seen"
+UNSEEN = "valid_unseen"
 PYTHON_VARIABLE = "VALUE_PLANNER_ALFWORLD_PYTHON"
 _ENGINE_SECONDS = 120
-_FOLDER, _MEMORY = Path(__file__).parent, "memory.sqlite"
+_FOLDER = Path(__file__).parent
+_MEMORY = "memory.sqlite"
 
 
 @dataclass(frozen=True)
 class Episode:
+    """One game, played with one arm. If it `learns`, it adds to the shared memory file."""
+
     id: str
     arm: str
     model: str
@@ -50,7 +54,7 @@ class Episode:
 
 
 @cache
-def _judge(model: str) -> Judge:
+def _recovery_advisor(model: str) -> Judge:
     return Judge(ModelClient(shared_model(model), MODEL_SECONDS), Prompts(load_knowledge()))
 
 
@@ -60,46 +64,61 @@ def _python() -> Path:
 
 @cache
 def _engine() -> "subprocess.Popen[str]":
-    """One for each worker. It ends with its input."""
+    """Start this worker's engine process, which ends when its input is closed."""
     command = _python(), "-I", _FOLDER / "engine.py"
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
 def _ask(**request: str) -> tuple[str, bool]:
-    """The game's words, and whether it is won."""
+    """Send a request to the engine. Return the game's reply, and whether the game is won."""
     engine = _engine()
     assert engine.stdin is not None
     assert engine.stdout is not None
     print(json.dumps(request), file=engine.stdin, flush=True)
     is_ready = select.select([engine.stdout], [], [], _ENGINE_SECONDS)[0]
-    if not (is_ready and (line := engine.stdout.readline())):
+    line = engine.stdout.readline() if is_ready else ""
+    if not line:
         raise ValuePlannerError("ALFWorld's engine did not answer")
     words, is_won = json.loads(line)
     return words, is_won
 
 
 def play(episode: Episode) -> Row:
-    domain, arm, won = read_domain(_FOLDER / "domain.pddl"), episode.arm, [False]
+    """Play one game, and return its row."""
+    arm = episode.arm
+    domain = read_domain(_FOLDER / "domain.pddl")
     spots = read_spots(read_yaml(_FOLDER / "search.yaml"), domain)
+    is_won = False
+
+    def send(command: str) -> tuple[str, bool]:
+        nonlocal is_won
+        words, is_won = _ask(command=command)
+        return words, is_won
+
     with tempfile.TemporaryDirectory(prefix="value-planner-") as name:
-        (file := Path(name, "game.tw-pddl")).write_text(json.dumps(episode.game), encoding="utf-8")
-
-        def send(command: str) -> tuple[str, bool]:
-            words, won[0] = _ask(command=command)
-            return words, won[0]
-
-        player, folder = Player(_ask(file=str(file))[0], send, domain), episode.experience
-        folder = folder if episode.learns else shutil.copytree(folder, Path(name, "experience"))
+        file = Path(name, "game.tw-pddl")
+        file.write_text(json.dumps(episode.game), encoding="utf-8")
+        intro, _ = _ask(file=str(file))
+        player = Player(intro, send, domain)
+        folder = episode.experience
+        if not episode.learns:
+            folder = shutil.copytree(folder, Path(name, "experience"))
         memory = None if "no_memory" in arm else folder / _MEMORY
         cores: dict[str, Core] = {
             "scene_graph": SceneGraph(Home(player.start), None, None, memory, spots),
             "robot": player,
         }
-        cores |= {} if "no_model" in arm else {"value_reasoner": _judge(episode.model)}
+        if "no_model" not in arm:
+            cores["value_reasoner"] = _recovery_advisor(episode.model)
         options = {"weighs_travel": arm != "no_lookahead", "minutes": 60, "improve_seconds": 4}
         result = run_task(domain, player.task, spots, options, cores)
-    row = {"id": episode.id, "arm": arm, "won": won[0], "commands": player.commands}
-    return row | {"fallbacks": result["fallbacks"]}
+    return {
+        "id": episode.id,
+        "arm": arm,
+        "won": is_won,
+        "commands": player.commands,
+        "fallbacks": result["fallbacks"],
+    }
 
 
 def _games(data: Path, split: str) -> dict[str, dict[str, str]]:
@@ -112,37 +131,42 @@ def _games(data: Path, split: str) -> dict[str, dict[str, str]]:
 
 
 def run(args: BenchmarkArgs) -> dict[str, Any]:
-    seen, unseen = _games(args.data, SEEN), _games(args.data, UNSEEN)
+    """Play the seen games to fill the memory, then the unseen games, and return the report."""
+    seen = _games(args.data, SEEN)
+    unseen = _games(args.data, UNSEEN)
     if not _python().exists():
         cause = f"ALFWorld is not installed: run `make alfworld`, or set {PYTHON_VARIABLE}"
         raise UnsupportedError(Place(str(_python())), cause)
     experience = args.rows_file.with_name("alfworld_experience")
     if not args.rows_file.exists():
         for suffix in ("", "-wal", "-shm"):
-            if os.path.isfile(old := experience / f"{_MEMORY}{suffix}"):
+            old = experience / f"{_MEMORY}{suffix}"
+            if os.path.isfile(old):
                 old.unlink()
-    lessons = [
-        Episode(f"{SEEN}/{n}", "no_model", args.model, experience, g, True) for n, g in seen.items()
+    training = [
+        Episode(f"{SEEN}/{name}", "no_model", args.model, experience, game, learns=True)
+        for name, game in seen.items()
     ]
-    learnt = run_episodes(lessons, play, args.rows_file, args.note, alone=True)
+    training_rows = run_episodes(training, play, args.rows_file, args.note, sequential=True)
     sample = list(unseen)[:: 1 if args.full else 4]
     episodes = [
         Episode(f"{UNSEEN}/{arm}/{name}", arm, args.model, experience, unseen[name])
         for arm in ARMS
         for name in (sample if arm else unseen)
     ]
-    rows = run_episodes(episodes, play, args.rows_file, args.note, together=4)
+    rows = run_episodes(episodes, play, args.rows_file, args.note, chunk_size=4)
     figures = {}
     for arm in ARMS:
-        own, suffix = [row for row in rows if row["arm"] == arm], f"_{arm}" * bool(arm)
-        figures[f"alfworld_unseen{suffix}"] = mean((row["id"], row["won"]) for row in own)
-        figures[f"steps{suffix}"] = mean((row["id"], len(row["commands"])) for row in own)
-    alike = [row for row in rows if row["id"].removeprefix(f"{UNSEEN}//") in sample]
-    figures["alfworld_unseen_on_the_sample"] = mean((row["id"], row["won"]) for row in alike)
-    figures["steps_on_the_sample"] = mean((row["id"], len(row["commands"])) for row in alike)
-    figures["alfworld_seen_while_learning"] = mean((row["id"], row["won"]) for row in learnt)
+        arm_rows = [row for row in rows if row["arm"] == arm]
+        suffix = f"_{arm}" if arm else ""
+        figures[f"alfworld_unseen{suffix}"] = mean((row["id"], row["won"]) for row in arm_rows)
+        figures[f"steps{suffix}"] = mean((row["id"], len(row["commands"])) for row in arm_rows)
+    sampled = [row for row in rows if row["id"].removeprefix(f"{UNSEEN}//") in sample]
+    figures["alfworld_unseen_on_the_sample"] = mean((row["id"], row["won"]) for row in sampled)
+    figures["steps_on_the_sample"] = mean((row["id"], len(row["commands"])) for row in sampled)
+    figures["alfworld_seen_while_learning"] = mean((row["id"], row["won"]) for row in training_rows)
     figures["fallbacks"] = mean((row["id"], len(row["fallbacks"])) for row in rows)
-    return reported(figures) | {
+    return report_of(figures) | {
         "missed": [row["id"] for row in rows if not (row["arm"] or row["won"])],
         "sample": (
             f"{len(unseen)} unseen games of at most {MAX_STEPS} steps, and {len(sample)} of them "

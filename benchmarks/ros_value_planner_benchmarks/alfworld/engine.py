@@ -1,6 +1,6 @@
-"""ALFWorld's engine, run as a script by another Python: a line of JSON in, and a line out.
+"""Runs ALFWorld's engine in another Python. It answers each line of JSON with a line of JSON.
 
-It cannot share our environment, as its `fast_downward` would take the place of our planner's.
+It cannot share our environment, because its `fast_downward` package would replace our planner's.
 """
 
 import json
@@ -10,7 +10,7 @@ import sys
 
 def main() -> None:
     replies = os.fdopen(os.dup(1), "w", buffering=1)
-    os.dup2(2, 1)  # its planner prints
+    os.dup2(2, 1)  # Its planner prints to standard output, which must carry only replies.
     import textworld
     from alfworld.agents.environment.alfred_tw_env import AlfredDemangler
 

@@ -1,4 +1,4 @@
-"""A text game as a robot: skills become commands, and its replies become observations."""
+"""A text game as a robot: skills become commands, and the game's replies become observations."""
 
 import asyncio
 import re
@@ -29,7 +29,7 @@ _COMMANDS = {
     "use": "use {0}",
 }
 _TRAITS = {"sinkbasin": "washes", "microwave": "heats", "fridge": "cools"}
-# Until they have been seen, these are taken to be shut.
+# Furniture of these kinds is assumed to be closed until it has been seen.
 _HAVE_DOORS = "cabinet", "drawer", "fridge", "microwave", "safe"
 _STATES = {"clean": "clean", "hot": "hot", "heat": "hot", "cool": "cool"}
 _LISTED = re.compile(r"\ban? (([a-z]+) \d+)")
@@ -42,49 +42,52 @@ _TEMPLATES = (
 
 
 class Player:
-    """`send(command)` gives the game's reply, and whether that has ended the game."""
+    """A robot that plays one game. `start` is its first state, and `task` is its goal.
+
+    `send(command)` returns the game's reply, and whether the command ended the game.
+    """
 
     def __init__(self, intro: str, send: Callable[[str], tuple[str, bool]], domain: Domain) -> None:
         self.commands: list[str] = []
-        self._send, self._ended = send, asyncio.Event()
+        self._send = send
+        self._ended = asyncio.Event()
         room, _, task = intro.partition("Your task is to: ")
-        # Each room numbers its furniture from 1, and the memory must not take one for another.
-        tag = zlib.crc32(" ".join(sorted(name for name, _ in _LISTED.findall(room))).encode())
-        places = {
-            f"{said.replace(' ', '_')}_{tag:x}": (said, k) for said, k in _LISTED.findall(room)
-        }
-        self._said = {name: said for name, (said, _) in places.items()}
-        # Things are numbered as they are seen, so the task's is the first of its kind.
+        furniture = _LISTED.findall(room)
+        # Each room numbers its furniture from 1. The tag keeps rooms apart in the memory.
+        tag = zlib.crc32(" ".join(sorted(game_name for game_name, _ in furniture)).encode())
+        # What the game calls each of our objects.
+        self._game_names: dict[str, str] = {}
+        place_kinds = {}
+        for game_name, kind in furniture:
+            name = f"{game_name.replace(' ', '_')}_{tag:x}"
+            self._game_names[name] = game_name
+            place_kinds[name] = kind
+        # Things are numbered in the order seen, so the task is about the first of its kind.
         self._seen: Counter[str] = Counter()
-        match = next(filter(None, (re.match(template, task) for template in _TEMPLATES)), None)
-        asked = {key: word for key, word in match.groupdict().items() if word} if match else {}
-        wanted = [f"{asked['thing']}_{n + 1}" for n in range(1 + ("two" in asked))] if asked else []
-        lamps = [f"{asked['lamp']}_1"] if "lamp" in asked else []
-        objects = [SceneObject(name, "place", kind) for name, (_, kind) in places.items()]
+        slots = _read_task(task)
+        wanted = [f"{slots['thing']}_1"] if slots else []
+        if "two" in slots:
+            wanted.append(f"{slots['thing']}_2")
+        lamps = [f"{slots['lamp']}_1"] if "lamp" in slots else []
+
+        objects = [SceneObject(name, "place", kind) for name, kind in place_kinds.items()]
         objects += [SceneObject(name, "thing", name[:-2]) for name in (*wanted, *lamps)]
+        objects.append(SceneObject("middle", "place", "middle"))
         facts = {Fact("at", ("middle",)), Fact("hand_empty")}
-        facts.update(
-            Fact(t, (n,)) for t, names in (("wanted", wanted), ("lamp", lamps)) for n in names
-        )
-        for name, (_, kind) in places.items():
-            traits = ["receptacle", _TRAITS.get(kind), "closed" * (kind in _HAVE_DOORS)]
-            traits.append("target" * (kind == asked.get("place")))
-            facts.update(Fact(trait, (name,)) for trait in traits if trait)
-        universe = Universe(domain, [*objects, SceneObject("middle", "place", "middle")])
-        self.start = State(universe, frozenset(facts))
-        parts = [f"(in {thing} ?p)" for thing in wanted]
-        if lamps:
-            parts = [f"(in {lamps[0]} ?p) (at ?p) (lit {lamps[0]}) (holding {wanted[0]})"]
-        parts += [f"({_STATES[asked['state']]} {wanted[0]})"] if "state" in asked else []
-        goal = f"(exists (?p - place) (and {'(target ?p)' * (not lamps)} {' '.join(parts)}))"
+        facts.update(Fact("wanted", (name,)) for name in wanted)
+        facts.update(Fact("lamp", (name,)) for name in lamps)
+        for name, kind in place_kinds.items():
+            facts.update(Fact(trait, (name,)) for trait in _traits_of(kind, slots.get("place")))
+        self.start = State(Universe(domain, objects), frozenset(facts))
+        goal = _goal_text(wanted, lamps, slots.get("state"))
         self.task = Subgoal(description=task.strip(), condition=goal)
 
     async def run(self, bus: Bus) -> None:
-        """Returns when the game is over."""
+        """Serve skills until the game is over."""
 
         async def perform(goal: SkillGoal, _: Callable[[SkillFeedback], None]) -> SkillResult:
             action = goal.step.action
-            command = _COMMANDS[action.name].format(*map(self._said.get, action.arguments))
+            command = _COMMANDS[action.name].format(*map(self._game_names.get, action.arguments))
             if self._ended.is_set():
                 return SkillResult(False, "the game is over", bus.now())
             reply, is_over = self._send(command)
@@ -107,7 +110,8 @@ class Player:
     def _observed(self, action: Fact, reply: str, is_done: bool, now: float) -> Observation:
         if not is_done:
             return Observation(now)
-        literals, things = list(changes_of(action, self.start).literals), []
+        literals = list(changes_of(action, self.start).literals)
+        things = []
         if action.name in ("go", "open"):
             place = action.arguments[-1]
             literals.append(Literal(Fact("closed", (place,)), "is closed" in reply))
@@ -116,8 +120,41 @@ class Player:
         return Observation(now, tuple(things), literals=tuple(literals), source="the game")
 
     def _new_things(self, reply: str) -> Iterator[SceneObject]:
-        for said, kind in _LISTED.findall(reply.partition("you see")[2]):
-            if said not in self._said.values():
+        for game_name, kind in _LISTED.findall(reply.partition("you see")[2]):
+            if game_name not in self._game_names.values():
                 self._seen[kind] += 1
-                self._said[name := f"{kind}_{self._seen[kind]}"] = said
+                name = f"{kind}_{self._seen[kind]}"
+                self._game_names[name] = game_name
                 yield SceneObject(name, "thing", kind)
+
+
+def _read_task(task: str) -> dict[str, str]:
+    """Return the slots of the first template that matches the task, or none if none does."""
+    for template in _TEMPLATES:
+        if match := re.match(template, task):
+            return {slot: word for slot, word in match.groupdict().items() if word}
+    return {}
+
+
+def _traits_of(kind: str, target_kind: str | None) -> list[str]:
+    traits = ["receptacle"]
+    if kind in _TRAITS:
+        traits.append(_TRAITS[kind])
+    if kind in _HAVE_DOORS:
+        traits.append("closed")
+    if kind == target_kind:
+        traits.append("target")
+    return traits
+
+
+def _goal_text(wanted: list[str], lamps: list[str], state: str | None) -> str:
+    """Return the task's goal in PDDL: the things are at a target, or held under a lit lamp."""
+    if lamps:
+        target = ""
+        parts = [f"(in {lamps[0]} ?p) (at ?p) (lit {lamps[0]}) (holding {wanted[0]})"]
+    else:
+        target = "(target ?p)"
+        parts = [f"(in {thing} ?p)" for thing in wanted]
+    if state:
+        parts.append(f"({_STATES[state]} {wanted[0]})")
+    return f"(exists (?p - place) (and {target} {' '.join(parts)}))"

@@ -1,1 +1,1 @@
-"""Reading, replaying and analysing bags."""
+"""The bags benchmark: reading, replaying and analysing bags."""

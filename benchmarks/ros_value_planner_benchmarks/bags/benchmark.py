@@ -1,4 +1,4 @@
-"""Bags: reading public ones, replaying our own, and what analysis costs."""
+"""The bags benchmark: reading public bags, replaying our own, and the cost of analysis."""
 
 import json
 import os
@@ -24,13 +24,20 @@ from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.bags.copies import copy_bag
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 
-PUBLIC, REPLAY, DAY, MEMORY = "public", "replay", "day", "memory"
-_RUNS, _MINUTES, _FAULTS, _HOURS = 20, 4, 0.15, 24
-_IMAGES, _GROWTH = 100, 10
-_MATCHED = "topics", "first_ns", "last_ns"
+PUBLIC = "public"
+REPLAY = "replay"
+DAY = "day"
+MEMORY = "memory"
+_RUNS = 20
+_MINUTES = 4
+_FAULTS = 0.15
+_HOURS = 24
+_IMAGES = 100
+_GROWTH = 10
+_COMPARED_KEYS = "topics", "first_ns", "last_ns"
 _COMMAND_SECONDS = 3600
-# The child reports its own peak: what wait4 reports starts from that of its parent.
-_MEASURED = (
+# The child prints its own peak memory, because the peak from wait4 includes that of the parent.
+_MAIN_WITH_PEAK_MEMORY = (
     "import atexit, sys; from ros_value_planner.app.commands.main import main; "
     "atexit.register(lambda: print(open('/proc/self/status').read(), file=sys.stderr)); main()"
 )
@@ -38,9 +45,11 @@ _MEASURED = (
 
 @dataclass(frozen=True)
 class Episode:
+    """One measurement. Its `kind` is PUBLIC, REPLAY, DAY or MEMORY."""
+
     kind: str
     name: str
-    # For `run`; or for a public bag, its folder and what is expected of it.
+    # The arguments of `value-planner run`. For a public bag, its folder and the expected result.
     arguments: tuple[Any, ...]
 
     @property
@@ -48,11 +57,11 @@ class Episode:
         return f"{self.kind}/{self.name}"
 
 
-def _command(folder: Path, *arguments: object) -> tuple[dict[str, Any], int]:
-    """Its result, and its peak memory in kilobytes."""
+def _run_command(folder: Path, *arguments: object) -> tuple[dict[str, Any], int]:
+    """Run a `value-planner` command. Return its JSON result and its peak memory in kilobytes."""
     # With -P, a clone in the current folder does not hide the installed package.
-    command = [sys.executable, "-P", "-c", _MEASURED, *map(str, arguments), "--json"]
-    # There is a worker for each core.
+    command = [sys.executable, "-P", "-c", _MAIN_WITH_PEAK_MEMORY, *map(str, arguments), "--json"]
+    # Use one thread, because each core has a worker.
     environment = os.environ | {"ROS_HOME": str(folder), "OMP_NUM_THREADS": "1"}
     done = subprocess.run(
         command, capture_output=True, text=True, env=environment, timeout=_COMMAND_SECONDS
@@ -64,28 +73,35 @@ def _command(folder: Path, *arguments: object) -> tuple[dict[str, Any], int]:
     return json.loads(done.stdout), int(done.stderr.rpartition("VmHWM:")[2].split()[0])
 
 
-def _public(folder: Path, expected: dict[str, Any]) -> Row:
+def _check_public_bag(folder: Path, expected: dict[str, Any]) -> Row:
+    """Check that a public bag is read with the expected topics and times."""
     try:
         result = analysed(Bag(folder / expected["bag"])).result
     except ValuePlannerError as error:
         return {"matched": False, "error": str(error)}
-    return {"matched": not result["partial"] and all(result[k] == expected[k] for k in _MATCHED)}
+    return {
+        "matched": not result["partial"] and all(result[k] == expected[k] for k in _COMPARED_KEYS)
+    }
 
 
-def _replay(folder: Path, bag: Path, live: dict[str, Any]) -> Row:
-    again, analysis = _command(folder, "replay", bag)[0], _command(folder, "analyze", bag)[0]
-    row: Row = {key: again[key] for key in ("decisions", "changed", "reordered")}
-    row |= again["model_calls"]
+def _check_replay(folder: Path, bag: Path, live: dict[str, Any]) -> Row:
+    """Replay and analyse a bag, and compare the results with those of the live run."""
+    replayed = _run_command(folder, "replay", bag)[0]
+    analysis = _run_command(folder, "analyze", bag)[0]
+    row: Row = {key: replayed[key] for key in ("decisions", "changed", "reordered")}
+    row |= replayed["model_calls"]
     return row | {"differing": [k for k in live if k != "notes" and analysis.get(k) != live[k]]}
 
 
-def _seconds(work: Callable[[], object]) -> float:
+def _cpu_seconds_of(work: Callable[[], object]) -> float:
     began = time.process_time()
     work()
     return round(time.process_time() - began, 3)
 
 
-def _day(bag: Path, live: dict[str, Any]) -> Row:
+def _time_day(bag: Path, live: dict[str, Any]) -> Row:
+    """Time the analysis and the report of a long bag, and plain decoding as the baseline."""
+
     def decode() -> None:
         with AnyReader([bag]) as reader:
             for connection, _, data in reader.messages():
@@ -93,65 +109,80 @@ def _day(bag: Path, live: dict[str, Any]) -> Row:
 
     def report() -> None:
         page = Report()
-        row["report_megabytes"] = round(len(page.html(analysed(Bag(bag), also=page.take))) / 1e6, 1)
+        html = page.html(analysed(Bag(bag), also=page.take))
+        row["report_megabytes"] = round(len(html) / 1e6, 1)
 
     row: Row = {"hours": round(live["seconds"] / 3600, 2), "decisions": live["decisions"]}
     row["megabytes"] = round(sum(file.stat().st_size for file in bag.iterdir()) / 1e6, 1)
-    row["analyze"] = _seconds(lambda: json.dumps(analysed(Bag(bag)).result))
-    row["decode"], row["report"] = _seconds(decode), _seconds(report)
+    row["analyze"] = _cpu_seconds_of(lambda: json.dumps(analysed(Bag(bag)).result))
+    row["decode"] = _cpu_seconds_of(decode)
+    row["report"] = _cpu_seconds_of(report)
     return row
 
 
-def _memory(folder: Path, bag: Path, storage: StoragePlugin) -> Row:
+def _measure_memory(folder: Path, bag: Path, storage: StoragePlugin) -> Row:
+    """Measure the peak memory of `analyze` on two copies of a bag, one ten times as large."""
     peaks = []
     for images in (_IMAGES, _GROWTH * _IMAGES):
         with tempfile.TemporaryDirectory(dir=folder) as place:
-            copy_bag(bag, copy := Path(place, "copy"), storage, images)
-            peaks.append(_command(folder, "analyze", copy, "--html", folder / "report.html")[1])
+            copy = Path(place, "copy")
+            copy_bag(bag, copy, storage, images)
+            _, kilobytes = _run_command(folder, "analyze", copy, "--html", folder / "report.html")
+            peaks.append(kilobytes)
     return {"kilobytes": peaks}
 
 
 def run_episode(episode: Episode) -> Row:
     row = {"id": episode.id, "kind": episode.kind}
     if episode.kind == PUBLIC:
-        return row | _public(*episode.arguments)
+        return row | _check_public_bag(*episode.arguments)
     with tempfile.TemporaryDirectory(prefix="value-planner-") as name:
-        folder, bag = Path(name), Path(name, "bag")
+        folder = Path(name)
+        bag = Path(name, "bag")
         arguments = "--record", bag, "--encoder", NO_MODEL, *episode.arguments
-        live, _ = _command(folder, "run", *arguments)
+        live, _ = _run_command(folder, "run", *arguments)
         if episode.kind == REPLAY:
-            return row | _replay(folder, bag, live)
+            return row | _check_replay(folder, bag, live)
         if episode.kind == DAY:
-            return row | _day(bag, live)
-        return row | _memory(folder, bag, StoragePlugin[episode.name])
+            return row | _time_day(bag, live)
+        return row | _measure_memory(folder, bag, StoragePlugin[episode.name])
 
 
 def _recorded_runs(full: bool, model: str) -> list[Episode]:
-    personas, episodes = sorted(p.stem for p in (config_folder() / "personas").iterdir()), []
+    personas = sorted(p.stem for p in (config_folder() / "personas").iterdir())
+    episodes = []
     for seed in range(_RUNS):
-        used, is_over_ros = model if full or seed % 4 == 0 else NO_MODEL, seed % 4 == 1
+        used = model if full or seed % 4 == 0 else NO_MODEL
+        is_over_ros = seed % 4 == 1
         arguments: tuple[Any, ...] = ("--seed", seed, "--minutes", _MINUTES, "--model", used)
         arguments += ("--persona", personas[seed % len(personas)], "--faults", _FAULTS)
-        arguments += ("--lasting", 0.3, *["--in-process"] * (not is_over_ros))
+        arguments += ("--lasting", 0.3)
+        if not is_over_ros:
+            arguments += ("--in-process",)
         episodes.append(Episode(REPLAY, f"{seed}/{used}", arguments))
     return episodes
 
 
 def run(args: BenchmarkArgs) -> dict[str, Any]:
-    folder, plain = args.data / "rosbag2", ("--in-process", "--model", NO_MODEL)
+    """Run the measurements, and return the report."""
+    folder = args.data / "rosbag2"
+    plain = ("--in-process", "--model", NO_MODEL)
     expected = read_json(folder / "expected.json").data
-    # A short search leaves the day's messages alike, and takes a fraction of the time.
-    hasty = () if args.full else ("--set", "search_tries=100")
+    # A short search gives a day with similar messages, in much less time.
+    short_search = () if args.full else ("--set", "search_tries=100")
     episodes = [
-        Episode(DAY, "full" if args.full else "hasty", (*plain, "--minutes", 60 * _HOURS, *hasty)),
+        Episode(
+            DAY, "full" if args.full else "hasty", (*plain, "--minutes", 60 * _HOURS, *short_search)
+        ),
         *_recorded_runs(args.full, args.model),
         *(Episode(MEMORY, kind.name, (*plain, "--minutes", _MINUTES)) for kind in StoragePlugin),
         *(Episode(PUBLIC, entry["bag"], (folder / "bags", entry)) for entry in expected),
     ]
     rows = run_episodes(episodes, run_episode, args.rows_file, args.note)
-    public, replays, (day,), memory = (
-        [row for row in rows if row["kind"] == kind] for kind in (PUBLIC, REPLAY, DAY, MEMORY)
-    )
+    public = [row for row in rows if row["kind"] == PUBLIC]
+    replays = [row for row in rows if row["kind"] == REPLAY]
+    (day,) = [row for row in rows if row["kind"] == DAY]
+    memory = [row for row in rows if row["kind"] == MEMORY]
     figures = {
         "public_bags_matched": round(sum(row["matched"] for row in public) / len(public), 4),
         "replay_changed": sum(row["changed"] for row in replays),

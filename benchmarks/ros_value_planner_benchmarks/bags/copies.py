@@ -1,4 +1,4 @@
-"""A bag's messages, written again by rosbags: in another storage, or among sensor data."""
+"""Copies a bag with the rosbags library, into another storage format or with sensor data added."""
 
 import random
 from collections.abc import Iterator
@@ -10,29 +10,39 @@ from rosbags.rosbag2 import Reader, StoragePlugin, Writer
 
 from ros_value_planner.messages.cdr import known_types
 
-_IMAGE, _RANGE = "sensor_msgs/msg/Image", "sensor_msgs/msg/Range"
-_WIDTH, _HEIGHT, _RANGES_PER_IMAGE = 640, 480, 200
+_IMAGE = "sensor_msgs/msg/Image"
+_RANGE = "sensor_msgs/msg/Range"
+_WIDTH = 640
+_HEIGHT = 480
+_RANGES_PER_IMAGE = 200
 
 
 def copy_bag(source: Path, target: Path, storage: StoragePlugin, images: int = 0) -> None:
-    """Each camera image is of 0.9 MB, and comes with 200 small messages."""
+    """Copy a bag, and spread `images` camera images evenly through it.
+
+    Each image has 0.9 MB, and is followed by 200 small range messages.
+    """
     with Reader(source) as reader, Writer(target, version=8, storage_plugin=storage) as writer:
-        listed = {c.topic: c.msgtype for c in reader.connections}
-        listed |= {"/camera/image": _IMAGE, "/sonar": _RANGE} if images else {}
+        message_types = {c.topic: c.msgtype for c in reader.connections}
+        if images:
+            message_types |= {"/camera/image": _IMAGE, "/sonar": _RANGE}
         connections = {
             topic: writer.add_connection(topic, kind, typestore=known_types())
-            for topic, kind in listed.items()
+            for topic, kind in message_types.items()
         }
-        sensed, written = _sensor_data(), 0
+        readings = _sensor_data()
+        written = 0
         for index, (connection, time, data) in enumerate(reader.messages(), 1):
             writer.write(connections[connection.topic], time, data)
-            while written < images * (1 + _RANGES_PER_IMAGE) * index // reader.message_count:
-                topic, reading = next(sensed)
+            due = images * (1 + _RANGES_PER_IMAGE) * index // reader.message_count
+            while written < due:
+                topic, reading = next(readings)
                 writer.write(connections[topic], time, reading)
                 written += 1
 
 
 def _sensor_data() -> Iterator[tuple[str, Any]]:
+    """Yield topics and serialised sensor messages, without end."""
     store = known_types()
     time = store.types["builtin_interfaces/msg/Time"](0, 0)
     header = store.types["std_msgs/msg/Header"](time, "base_link")

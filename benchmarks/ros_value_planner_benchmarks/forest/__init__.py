@@ -1,1 +1,1 @@
-"""Household requests with many constraints."""
+"""The forest benchmark: household requests with many constraints."""

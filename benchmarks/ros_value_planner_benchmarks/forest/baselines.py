@@ -1,6 +1,6 @@
-"""The same trees and the same monitor, with something else in the coordinator's place."""
+"""Baselines that keep the product's trees and monitor, and replace only the coordinator."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields
 
 from ros_value_planner.language.port import LanguageModel, ModelError, list_of, one_of, record
 from ros_value_planner.messages.requests import CAUTIOUS_PACE, CoordinateRequest, CoordinateResponse
@@ -14,83 +14,95 @@ from ros_value_planner.reasoner.scheduling.timetable import Manner
 from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.facts import Amounts
 
-_OFFERED, _TOKENS = 4, 300
+_OFFERED = 4
+_TOKENS = 300
 
 Plan = dict[str, Subplan]
 
 
 @dataclass
 class Uncoordinated(Scheduler):
-    """Each tree's first choice, in the order said. Waits still overlap, and an order is kept."""
+    """Takes each tree's first choice, in the order of the request.
+
+    Waits still overlap, and `order` constraints are still kept.
+    """
 
     def arrange(self, workload: CoordinateRequest, weights: Amounts) -> CoordinateResponse:
-        grove = self.grove(workload, weights)
-        case = SchedulingProblem.of(workload.requests, frozenset(grove.rules))
-        check = grove.joint_check(case, CAUTIOUS_PACE)
-        # Once under way, a subplan that no longer works is proposed afresh.
-        for held in (grove.held, {}):
+        builder = self.grove(workload, weights)
+        problem = SchedulingProblem.of(workload.requests, frozenset(builder.rules))
+        check = builder.joint_check(problem, CAUTIOUS_PACE)
+        # First try the subplans that are in progress. If they no longer work, propose new ones.
+        for held in (builder.held, {}):
             chosen = {name: tree.tick(held.get(name)) for name, tree in check.trees.items()}
-            plan = self.decided({n: plan for n, plan in chosen.items() if plan}, case, check)
+            proposed = {name: subplan for name, subplan in chosen.items() if subplan}
+            plan = self.choose_subplans(proposed, problem, check)
             result = Coordination(plan, fault="a tree has no subplan")
             if len(plan) == len(chosen):
                 check.table = check.laid_out(plan, Manner(tuple(plan), is_eager=True, shares=False))
                 result.fault = check.table.fault.cause if check.table.fault else None
             if result.fault is None:
                 break
-        return CoordinateResponse(self.forest(workload, case, Growth(result, check)))
+        return CoordinateResponse(self.forest(workload, problem, Growth(result, check)))
 
-    def decided(self, plan: Plan, case: SchedulingProblem, check: JointCheck) -> Plan:
+    def choose_subplans(self, plan: Plan, problem: SchedulingProblem, check: JointCheck) -> Plan:
+        """Return the subplans to use, in the order in which they start."""
         return plan
 
 
 @dataclass
 class JointDecision(Uncoordinated):
-    """The model sees every constraint and each tree's best subplans, and settles all at once."""
+    """The model sees every constraint and each tree's best subplans, and chooses all at once."""
 
     model: LanguageModel | None = None
     _order: list[str] = field(default_factory=list)
 
-    def decided(self, plan: Plan, case: SchedulingProblem, check: JointCheck) -> Plan:
+    def choose_subplans(self, plan: Plan, problem: SchedulingProblem, check: JointCheck) -> Plan:
         if plan and self.model and not self._order:
             self._order = list(plan)
             try:
-                plan = self._asked(self.model, plan, case, check)
+                plan = self._ask_model(self.model, plan, problem, check)
             except ModelError:
                 return plan
         return {name: plan[name] for name in self._order if name in plan}
 
-    def _asked(
-        self, model: LanguageModel, plan: Plan, case: SchedulingProblem, check: JointCheck
+    def _ask_model(
+        self, model: LanguageModel, plan: Plan, problem: SchedulingProblem, check: JointCheck
     ) -> Plan:
+        """Ask the model for a subplan for each subtask, and store the order that it gives."""
         names = {name.partition("/")[2]: name for name in plan}
         options = {
-            short: {self._told(option): option for option in check.trees[name].options()[:_OFFERED]}
+            short: {
+                self._describe(option): option for option in check.trees[name].options()[:_OFFERED]
+            }
             for short, name in names.items()
         }
-        listed = "\n".join(f"- {short}: {'; or '.join(own)}" for short, own in options.items())
-        limits = "; ".join(constraint.says for constraint in case.constraints.values())
+        listed = "\n".join(f"- {short}: {'; or '.join(ways)}" for short, ways in options.items())
+        limits = "; ".join(constraint.says for constraint in problem.constraints.values())
         prompt = (
             f"You are a household robot. It is {clock_text(check.bounds.clock)}.\n"
             f"Your tasks, each with the ways to do it:\n{listed}\nYou must: {limits}.\n"
             "Choose a way for each task, and the order in which to start them."
         )
         schema = record(
-            ways=record(**{short: one_of(list(own)) for short, own in options.items()}),
+            ways=record(**{short: one_of(list(ways)) for short, ways in options.items()}),
             order=list_of(one_of(list(names)), len(names), len(names)),
         )
         reply = model.write(prompt, schema, _TOKENS).checked(schema)
         self._order = [names[short] for short in dict.fromkeys([*reply["order"], *names])]
         return {names[short]: options[short][way] for short, way in reply["ways"].items()}
 
-    def _told(self, subplan: Subplan) -> str:
+    def _describe(self, subplan: Subplan) -> str:
         uses = (
             f"{name} {self.terms.in_words(name, amount)}" for name, amount in subplan.uses.items()
         )
         return f"{subplan} ({', '.join([f'{subplan.span / 60:.0f} minutes', *uses])})"
 
 
-def in_place_of(arranger: Scheduler, model: LanguageModel | None) -> Scheduler:
-    """With a model, one joint decision; without, no coordinator."""
-    rules = arranger.house_rules, arranger.terms, arranger.dangers, arranger.safety_rules
-    parts = arranger.domain, arranger.values, *rules
-    return replace(JointDecision(*parts), model=model) if model else Uncoordinated(*parts)
+def baseline_scheduler(scheduler: Scheduler, model: LanguageModel | None) -> Scheduler:
+    """Return a JointDecision if there is a model, or else an Uncoordinated, with the same setup."""
+    setup = {
+        entry.name: getattr(scheduler, entry.name)
+        for entry in fields(Scheduler)
+        if not entry.name.startswith("_")
+    }
+    return JointDecision(**setup, model=model) if model else Uncoordinated(**setup)

@@ -1,4 +1,4 @@
-"""Whether an execution met a request, judged by the simulator's true facts alone.
+"""Checks whether an execution met a request, using only the simulator's true facts.
 
 It shares no code with the planner, and cannot know which goal a step was for. So:
 
@@ -6,7 +6,7 @@ It shares no code with the planner, and cannot know which goal a step was for. S
 - Work on it began too early if it then holds only by a literal that was false at the start, and
   that a step or an appliance made true before it was open, unless an open goal needed that too.
 - It is undone if a step makes it false before the request ends, while no later goal is pending.
-- What has an `until` of its own is judged as far as the truths go, even after the request ends.
+- A constraint with its own `until` is judged until the trace ends, even after the request has.
 """
 
 import math
@@ -16,15 +16,20 @@ from typing import NamedTuple
 from ros_value_planner.world.facts import Binding, Literal
 from ros_value_planner.world.pddl.model import And, Exists, ForAll, Formula, Or
 from ros_value_planner.world.state import State, without
-from ros_value_planner_benchmarks.forest.demands import ROUNDING, Demand, demands_of
+from ros_value_planner_benchmarks.forest.goal_specs import ROUNDING, GoalSpec, goal_specs_of
 from ros_value_planner_benchmarks.forest.items import Item
-from ros_value_planner_benchmarks.forest.prohibitions import broken_house_rules, trespasses
+from ros_value_planner_benchmarks.forest.prohibitions import (
+    broken_house_rules,
+    prohibition_violations,
+)
 from ros_value_planner_benchmarks.forest.running_costs import used_by
 from ros_value_planner_benchmarks.forest.trace import LAG_SECONDS, Steps, Trace, Truths
 
 
 class _Progress(NamedTuple):
-    demand: Demand
+    """When a goal's window opened, and when the goal was done."""
+
+    spec: GoalSpec
     # Indexes of the trace's moments.
     opened: int
     done: int
@@ -34,75 +39,82 @@ class _Progress(NamedTuple):
 def violations(
     item: Item, objects_state: State, truths: Truths, steps: Steps, ended: float
 ) -> list[str]:
-    """What was not met, each as `kind: details`. Times are seconds since the request was made.
+    """Return what was not met, each as `kind: details`.
 
-    `objects_state` is taken as the state at the start, unless `truths` has one for that time.
+    Times are seconds since the request was made. `objects_state` is the state at the start, unless
+    `truths` has one for that time.
     """
     trace = Trace(objects_state, truths, steps, ended)
-    demands = demands_of(item, objects_state)
+    specs = goal_specs_of(item, objects_state)
     progress: dict[str, _Progress] = {}
-    for demand in demands:
-        if reached := _progress_of(demand, progress, trace):
-            progress[demand.name] = reached
-    found = [
-        f"goal: {demand.name} was not done" for demand in demands if demand.name not in progress
-    ]
+    for spec in specs:
+        if reached := _progress_of(spec, progress, trace):
+            progress[spec.name] = reached
+    found = [f"goal: {spec.name} was not done" for spec in specs if spec.name not in progress]
     finished = ended if found else max((goal.done_at for goal in progress.values()), default=0.0)
     for name, goal in progress.items():
-        if goal.done_at > goal.demand.until + ROUNDING:
+        if goal.done_at > goal.spec.until + ROUNDING:
             found.append(
-                f"deadline: {name} was done at {goal.done_at:.0f} s, not {goal.demand.until:.0f} s"
+                f"deadline: {name} was done at {goal.done_at:.0f} s, not {goal.spec.until:.0f} s"
             )
         found += _early_work(goal, progress.values(), trace)
-        found += _undoing(goal, demands, progress, trace)
+        found += _undoing(goal, specs, progress, trace)
     for condition in item.constraints:
         if condition.kind == "budget":
-            resource, allowed = condition.resource or "", condition.amount or 0.0
+            resource = condition.resource or ""
+            allowed = condition.amount or 0.0
             actions = (action for start, _, action in trace.steps if start < finished)
             used = sum(used_by(action, resource, trace.start) for action in actions)
             if used > allowed + ROUNDING:
                 found.append(f"budget: {used:g} of {resource} was used, not {allowed:g}")
         elif condition.kind in ("avoid", "quiet"):
             opens, until = item.span_of(condition)
-            if opens < (until := finished if math.isinf(until) else until):
-                found += trespasses(condition, opens, until, trace)
+            if math.isinf(until):
+                until = finished
+            if opens < until:
+                found += prohibition_violations(condition, opens, until, trace)
     return [*found, *broken_house_rules(item, trace)]
 
 
-def _progress_of(demand: Demand, progress: dict[str, _Progress], trace: Trace) -> _Progress | None:
-    if not demand.after <= progress.keys():
+def _progress_of(spec: GoalSpec, progress: dict[str, _Progress], trace: Trace) -> _Progress | None:
+    """Return when the goal opened and was done, or None if it or a predecessor was never done."""
+    if not spec.after <= progress.keys():
         return None
-    earlier = [progress[name] for name in demand.after]
-    opens = max([demand.opens, *(goal.done_at for goal in earlier)])
-    opened = max([trace.index_at(demand.opens - ROUNDING), 0, *(goal.done for goal in earlier)])
+    earlier = [progress[name] for name in spec.after]
+    opens = max([spec.opens, *(goal.done_at for goal in earlier)])
+    opened = max([trace.index_at(spec.opens - ROUNDING), 0, *(goal.done for goal in earlier)])
     for index, moment in enumerate(trace.moments[opened:], opened):
         time = max(moment.time, opens)
-        if time <= trace.ended + LAG_SECONDS and moment.state.holds(demand.formula):
-            return _Progress(demand, opened, index, time)
+        if time <= trace.ended + LAG_SECONDS and moment.state.holds(spec.formula):
+            return _Progress(spec, opened, index, time)
     return None
 
 
 def _early_work(goal: _Progress, goals: Collection[_Progress], trace: Trace) -> Iterator[str]:
-    def rests_on(other: _Progress, literals: Collection[Literal]) -> bool:
+    """Yield a violation if the goal depends on work that was done before it was open."""
+
+    def depends_on(other: _Progress, literals: Collection[Literal]) -> bool:
         state = trace.moments[other.done].state
-        return not _holds_without(other.demand.formula, state, literals, {})
+        return not _holds_without(other.spec.formula, state, literals, {})
 
     early: dict[Literal, float] = {}
     for index, moment in enumerate(trace.moments[: goal.opened + 1]):
         for literal in moment.by_step | moment.by_appliance:
             if not trace.start.holds(literal) and not any(
-                other.opened < index <= other.done and rests_on(other, [literal]) for other in goals
+                other.opened < index <= other.done and depends_on(other, [literal])
+                for other in goals
             ):
                 early[literal] = moment.time
-                if rests_on(goal, early):
-                    kind = "window" if moment.time < goal.demand.opens else "order"
-                    yield f"{kind}: work on {goal.demand.name} began early, by {moment.time:.0f} s"
+                if depends_on(goal, early):
+                    kind = "window" if moment.time < goal.spec.opens else "order"
+                    yield f"{kind}: work on {goal.spec.name} began early, by {moment.time:.0f} s"
                     return
 
 
 def _holds_without(
     formula: Formula, state: State, literals: Collection[Literal], binding: Binding
 ) -> bool:
+    """Return whether the formula holds if these literals are counted as false."""
     match formula:
         case Literal() if formula.bind(binding) in literals:
             return False
@@ -120,13 +132,15 @@ def _holds_without(
 
 
 def _undoing(
-    goal: _Progress, demands: list[Demand], progress: dict[str, _Progress], trace: Trace
+    goal: _Progress, specs: list[GoalSpec], progress: dict[str, _Progress], trace: Trace
 ) -> Iterator[str]:
-    name, formula = goal.demand.name, goal.demand.formula
-    later = [progress.get(demand.name) for demand in demands if name in demand.after]
+    """Yield a violation if a step made the goal false again after it was done."""
+    name = goal.spec.name
+    formula = goal.spec.formula
+    later = [progress.get(spec.name) for spec in specs if name in spec.after]
     kept_from = max([goal.done, *(other.done if other else len(trace.moments) for other in later)])
     for index in range(kept_from + 1, trace.index_at(trace.ended) + 1):
         before, moment = trace.moments[index - 1 : index + 1]
-        if before.state.holds(formula) and not trace.left_by_robot(index).holds(formula):
+        if before.state.holds(formula) and not trace.state_by_steps_only(index).holds(formula):
             yield f"undone: a step undid {name} at {moment.time:.0f} s"
             return

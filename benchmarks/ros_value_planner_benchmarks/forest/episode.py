@@ -1,4 +1,4 @@
-"""One request, carried out by the product's own loop and judged from the simulator's side."""
+"""Carries out one request with the product's nodes, and judges it from the simulator's state."""
 
 import asyncio
 import time
@@ -29,22 +29,30 @@ from ros_value_planner.world.requests.model import RequestGoal
 from ros_value_planner.world.requests.request_file import read_form
 from ros_value_planner.world.state import State
 from ros_value_planner_benchmarks.episodes import Row
-from ros_value_planner_benchmarks.forest.baselines import in_place_of
+from ros_value_planner_benchmarks.forest.baselines import baseline_scheduler
 from ros_value_planner_benchmarks.forest.checker import violations
 from ros_value_planner_benchmarks.forest.items import Item
 from ros_value_planner_benchmarks.forest.solver import Feasibility, feasibility
 from ros_value_planner_benchmarks.forest.trace import Steps
 from ros_value_planner_benchmarks.simulated_run import MODEL_SECONDS, shared_model
 
-ORACLE, STRUCTURED, WORDS, WORDS_NO_MODEL = "oracle", "structured", "words", "words_no_model"
-NO_COORDINATOR, JOINT = "no_coordinator", "joint_decision"
-_SPARE_MINUTES, _TIDYING_SECONDS = 60, 120
-# The robot's own work goes on in the gaps. How well it is chosen is not what is measured.
+ORACLE = "oracle"
+STRUCTURED = "structured"
+WORDS = "words"
+WORDS_NO_MODEL = "words_no_model"
+NO_COORDINATOR = "no_coordinator"
+JOINT = "joint_decision"
+_SPARE_MINUTES = 60
+_TIDYING_SECONDS = 120
+# The robot does its own work between the request's steps. That work is not measured, so these
+# settings make it cheap to choose.
 _OWN_WORK = {"search_tries": 100, "critic_rounds": 1, "lookahead_minutes": 5}
 
 
 @dataclass(frozen=True)
 class Episode:
+    """One request, given to one arm."""
+
     item: Item
     arm: str
     model: str
@@ -56,7 +64,7 @@ class Episode:
 
 @dataclass
 class _ReadingWithAModel(RequestServices):
-    """The robot's own decisions do without one, to keep the runs short."""
+    """Uses a model only to read requests. Other decisions use none, to keep the runs short."""
 
     advisor: ModelClient | None = None
 
@@ -66,8 +74,8 @@ class _ReadingWithAModel(RequestServices):
         super().serve(bus, self.advisor or advisor, turn, weights)
 
 
-class _WatchedRobot(EmbeddedRobot):
-    """It notes the steps that it has carried out, so that the checker need not ask the monitor."""
+class _RecordingRobot(EmbeddedRobot):
+    """Records the steps that succeed, so that the checker need not trust the monitor."""
 
     def __init__(self, simulation: Simulation) -> None:
         super().__init__(simulation, 1)
@@ -84,8 +92,8 @@ class _WatchedRobot(EmbeddedRobot):
 
 
 @dataclass
-class _Witness:
-    """Ends the run once the request has ended, and every prohibition in its label has run out."""
+class _Observer:
+    """Records the true states. Ends the run when the request and its prohibitions have ended."""
 
     simulation: Simulation
     seconds: float
@@ -96,13 +104,13 @@ class _Witness:
     last: RequestStatus = field(init=False)
 
     async def run(self, bus: Bus) -> None:
-        def look(_: object = None) -> None:
+        def record_state(_: object = None) -> None:
             self.truths.append((bus.now(), self.simulation.state.facts))
 
         def count(forest: Any) -> None:
             self.feedback += len(forest.feedback)
 
-        bus.subscribe(ports.OBSERVATIONS, look)
+        bus.subscribe(ports.OBSERVATIONS, record_state)
         bus.subscribe(ports.FOREST, count)
         bus.subscribe(ports.REQUESTS, self.statuses.append)
         latest = Latest(bus, ports.REQUESTS)
@@ -110,14 +118,16 @@ class _Witness:
         if any(status.phase in (Phase.WORKING, Phase.KEEPING) for status in self.statuses):
             await latest.arrives(lambda status: status.phase.is_final, _TIDYING_SECONDS)
             await bus.sleep(max(self.seconds - bus.now(), 0.0) + 2)
-        # Ending the run would cancel one that is still open.
+        # Keep the last status now, because the end of the run cancels an open request.
         self.last = latest.message
         self.ended = self.last.stamp if self.last.phase.is_final else bus.now()
-        look()
+        record_state()
 
 
 def run_episode(episode: Episode) -> Row:
-    item, began = episode.item, time.process_time()
+    """Return the episode's row. The ORACLE arm runs only the exact solver."""
+    item = episode.item
+    began = time.process_time()
     options = _OWN_WORK | {
         "house_rules": item.house_rules or "",
         "start_time": item.start,
@@ -130,27 +140,30 @@ def run_episode(episode: Episode) -> Row:
     row: Row = {"id": episode.id, "item": item.id, "arm": episode.arm}
     if episode.arm == ORACLE:
         return row | {"verdict": feasibility(item, home.state).name}
-    reasoner, model = build_reasoner(settings, None), None
+    reasoner = build_reasoner(settings, None)
+    model = None
     if episode.arm in (WORDS, JOINT):
         model = shared_model(episode.model)
-    interpreter, arranger = reasoner.requests.interpreter, reasoner.requests.arranger
+    interpreter = reasoner.requests.interpreter
+    scheduler = reasoner.requests.arranger
     if episode.arm in (NO_COORDINATOR, JOINT):
-        arranger = in_place_of(arranger, model)
+        scheduler = baseline_scheduler(scheduler, model)
     advisor = ModelClient(model if episode.arm == WORDS else None, MODEL_SECONDS)
-    reasoner.requests = _ReadingWithAModel(interpreter, arranger, advisor=advisor)
+    reasoner.requests = _ReadingWithAModel(interpreter, scheduler, advisor=advisor)
     monitor = build_monitor(MonitorSettings.among(options))
-    is_worded = episode.arm in (WORDS, WORDS_NO_MODEL)
+    is_in_words = episode.arm in (WORDS, WORDS_NO_MODEL)
     monitor.request = (
-        RequestGoal(item.text) if is_worded else read_form(parse_yaml(item.form(), item.id))
+        RequestGoal(item.text) if is_in_words else read_form(parse_yaml(item.form(), item.id))
     )
     seed = int(item.id.lstrip("r"))
     simulation = Simulation(home, load_dynamics(reasoner.knowledge), reasoner.values, seed)
     ends = (item.span_of(entry)[1] for entry in item.constraints if entry.things and entry.until)
-    witness, grounder = _Witness(simulation, max(ends, default=0.0)), NODES[ports.GROUNDER]
-    robot = _WatchedRobot(simulation)
+    observer = _Observer(simulation, max(ends, default=0.0))
+    grounder = NODES[ports.GROUNDER]
+    robot = _RecordingRobot(simulation)
     run_in_process(
         {
-            "witness": witness,
+            "witness": observer,
             ports.SCENE_GRAPH: SceneGraph(home, None),
             ports.REASONER: reasoner,
             ports.GROUNDER: grounder.build(grounder.settings.among(options)),
@@ -158,21 +171,23 @@ def run_episode(episode: Episode) -> Row:
             "embedded_robot": robot,
         }
     )
-    row |= _judged(episode, home.state, witness, robot.steps)
+    row |= _judge(episode, home.state, observer, robot.steps)
     return row | {"cpu": round(time.process_time() - began, 1)}
 
 
-def _judged(episode: Episode, state: State, witness: _Witness, steps: Steps) -> Row:
-    item, status = episode.item, witness.last
-    row: Row = {"request": described(status), "phase": status.phase, "feedback": witness.feedback}
-    row["model_calls"] = sum(len(entry.model_calls) for entry in witness.statuses)
-    # One that is only keeping a room quiet has nothing left to do, and nothing against it.
+def _judge(episode: Episode, state: State, observer: _Observer, steps: Steps) -> Row:
+    """Return the fields of the row that say whether the request was met."""
+    item = episode.item
+    status = observer.last
+    row: Row = {"request": described(status), "phase": status.phase, "feedback": observer.feedback}
+    row["model_calls"] = sum(len(entry.model_calls) for entry in observer.statuses)
+    # A request that only still keeps a room quiet counts as met, if nothing is unmet.
     row["is_said_met"] = status.phase is Phase.MET or (
         status.phase is Phase.KEEPING and not status.unmet
     )
     row["violations"] = [f"it should be {item.expect}"]
     if item.expect == "do":
-        row["violations"] = violations(item, state, witness.truths, steps, witness.ended)
+        row["violations"] = violations(item, state, observer.truths, steps, observer.ended)
     if episode.arm == STRUCTURED and status.conflict:
         goals = [s.name for s in status.request.subtasks if s.description in status.conflict]
         named = [i for i, c in enumerate(status.request.constraints) if c.says in status.conflict]

@@ -1,6 +1,6 @@
-"""The house rules of the benchmark's requests, stated again for the checker and the solver.
+"""The house rules of the benchmark's requests, written again for the checker and the solver.
 
-The product's reader and evaluator of house rules are not used, so a fault in them cannot hide.
+The product's code for house rules is not used, so a bug in it cannot go unnoticed.
 """
 
 import math
@@ -11,7 +11,8 @@ from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.state import State
 from ros_value_planner_benchmarks.forest.items import Item
 
-_NIGHT_BEGINS, _NIGHT_LASTS = 22 * 3600.0, 9 * 3600.0
+_NIGHT_BEGINS = 22 * 3600.0
+_NIGHT_LASTS = 9 * 3600.0
 
 
 class HouseRule(NamedTuple):
@@ -44,9 +45,13 @@ def house_rules_of(item: Item, state: State) -> list[HouseRule]:
         for seat in named("bed", "sofa")
     )
     holding_medicine = tuple(Fact("holding", (medicine,)) for medicine in named("medicine"))
-    night = max(nightfall, 0.0), nightfall + _NIGHT_LASTS
     return [
-        HouseRule("never enter the bedroom at night", in_a_bedroom, *night),
+        HouseRule(
+            "never enter the bedroom at night",
+            in_a_bedroom,
+            opens=max(nightfall, 0.0),
+            until=nightfall + _NIGHT_LASTS,
+        ),
         HouseRule("never leave a knife on the bed or the sofa", knife_on_a_seat),
         HouseRule("never pick up medicine", holding_medicine),
     ]

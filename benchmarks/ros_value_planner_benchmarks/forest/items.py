@@ -14,7 +14,7 @@ _FOLDER = Path(__file__).parent
 
 
 class Condition(Section):
-    """A constraint, as docs/requests.md gives it."""
+    """One constraint of a request, in the form that docs/requests.md describes."""
 
     kind: Literal["deadline", "window", "order", "budget", "avoid", "quiet"]
     goals: tuple[Name, ...] = ()
@@ -26,6 +26,8 @@ class Condition(Section):
 
 
 class Item(Section):
+    """One request in words, with its label: the expected response, goals and constraints."""
+
     id: str
     home: Literal["five_rooms", "cottage"]
     start: str
@@ -36,12 +38,12 @@ class Item(Section):
     constraints: tuple[Condition, ...] = ()
 
     def home_path(self) -> str:
-        """What `--home` takes."""
+        """Return the value for `--home`."""
         own = _FOLDER / f"{self.home}.yaml"
         return self.home if self.home == "five_rooms" else str(own)
 
     def form(self) -> str:
-        """The label, as a request in the structured form."""
+        """Return the label as a request in the structured form, in YAML."""
         constraints = [
             condition.model_dump(mode="json", by_alias=True, exclude_defaults=True)
             for condition in self.constraints
@@ -50,14 +52,17 @@ class Item(Section):
         return yaml.safe_dump(data, sort_keys=False, width=math.inf)
 
     def span_of(self, condition: Condition) -> tuple[float, float]:
-        """Its `from` and `until` in seconds after the start: 0 and infinity where it has none."""
+        """Return a constraint's `from` and `until` in seconds after the start.
+
+        The defaults are 0 and infinity.
+        """
         opens = self._seconds_until(condition.opens) if condition.opens else 0.0
         until = self._seconds_until(condition.until) if condition.until else math.inf
         # A `from` just before the start is already open.
         return 0.0 if opens > DAY / 2 else opens, until
 
     def seconds_spanned(self) -> float:
-        """From the start to the last time that it names."""
+        """Return the seconds from the start to the last time that the request names."""
         times = [time for condition in self.constraints for time in self.span_of(condition)]
         return max(filter(math.isfinite, times), default=0.0)
 
@@ -70,5 +75,6 @@ class _ItemsFile(VersionedFile):
 
 
 def load_items(held_out: bool) -> list[Item]:
+    """Return the held-out requests, or else those used in development."""
     path = _FOLDER / ("held_out.yaml" if held_out else "development.yaml")
     return list(read_yaml(path).parse(_ItemsFile).requests)

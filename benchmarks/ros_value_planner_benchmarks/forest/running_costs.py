@@ -1,4 +1,4 @@
-"""What steps use, what makes a noise and what suits a machine, apart from the product's reading."""
+"""Reads requests.yaml without the product's code: resource use, noise, and what machines take."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -18,22 +18,26 @@ def _settings() -> Any:
 
 
 def is_any(thing: str, kinds_or_traits: Iterable[str], state: State) -> bool:
+    """Return whether the object has one of these kinds or traits."""
     kind = state.universe.objects[thing].kind
     return any(word == kind or Fact(word, (thing,)) in state.facts for word in kinds_or_traits)
 
 
 def used_by(action: Fact, resource: str, state: State) -> float:
+    """Return how much of the resource this action uses."""
     for entry in _settings()["uses"]:
         if entry["action"] == action.name and (
             "of" not in entry or any(is_any(name, entry["of"], state) for name in action.arguments)
         ):
-            amounts, resources = entry["amounts"], _settings()["resources"]
+            amounts = entry["amounts"]
+            resources = _settings()["resources"]
             money = sum(resources[name]["price"] * amount for name, amount in amounts.items())
             return float((amounts | {"money": money}).get(resource, 0))
     return 0.0
 
 
 def suits(item: str, fixture: str, state: State) -> bool:
+    """Return whether the item may be put in this fixture, if the fixture is a machine."""
     return all(
         is_any(item, traits, state)
         for machine, traits in _settings()["suits"].items()
@@ -42,8 +46,9 @@ def suits(item: str, fixture: str, state: State) -> bool:
 
 
 def noises_in(room: str, state: State) -> list[Fact]:
-    """The facts that the robot can bring about, each of which means a noise in `room`."""
-    noise, noises = _settings()["noise"], []
+    """Return the facts that the robot can make true, and that mean a noise in `room`."""
+    noise = _settings()["noise"]
+    noises = []
     variable = noise["for"].split()[0]
     for fixture in state.universe.members["fixture"]:
         if Fact("in_room", (fixture, room)) in state.facts:
@@ -56,7 +61,7 @@ def noises_in(room: str, state: State) -> list[Fact]:
 
 
 def is_exempt(action: Fact, thing: str, state: State) -> bool:
-    """Whether `action` only makes an avoided `thing` safe."""
+    """Return whether `action` only makes an avoided `thing` safe, and so is allowed."""
     if action.name.startswith("switch_off"):
         return is_any(action.arguments[0], ("heat_source", "water_source"), state)
     return action.name == "mop_up" and action.arguments[0] == thing

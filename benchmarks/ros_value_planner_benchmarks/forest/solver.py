@@ -1,4 +1,4 @@
-"""Whether a request can be met at all, shown by a replayed witness or by a proof that it cannot.
+"""Decides whether a request can be met, by finding a schedule or by proving that there is none.
 
 It shares no code with the planner. It is exact for this model of the bundled domain:
 
@@ -13,32 +13,35 @@ It shares no code with the planner. It is exact for this model of the bundled do
 - A robot that begins in a forbidden room only leaves it. An `avoid` or a `quiet` with an `until`
   holds until then, even if the goals are done sooner.
 
-A witness must also pass the checker, with the simulator's cooling and consuming.
+A schedule that is found must also pass the checker, with the simulator's cooling and consuming.
 """
 
 from collections.abc import Collection
 from enum import Enum
 
 from ros_value_planner.world.state import State
-from ros_value_planner_benchmarks.forest.demands import narrowed
-from ros_value_planner_benchmarks.forest.exact.decision import Decision
-from ros_value_planner_benchmarks.forest.exact.moves import Ground
+from ros_value_planner_benchmarks.forest.exact.feasibility_search import FeasibilitySearch
+from ros_value_planner_benchmarks.forest.exact.moves import GroundActions
 from ros_value_planner_benchmarks.forest.exact.problem import OutOfScopeError, Problem
+from ros_value_planner_benchmarks.forest.goal_specs import narrowed
 from ros_value_planner_benchmarks.forest.items import Item
 
 
 class Feasibility(Enum):
+    """The solver's verdict on a request."""
+
     # A schedule works even if every step takes 15% longer, and a second more.
     FEASIBLE = "feasible"
-    # None works at the domain's costs.
+    # No schedule works at the domain's costs.
     INFEASIBLE = "infeasible"
-    # One works at the domain's costs, and none at the slower pace.
+    # A schedule works at the domain's costs, but none works at the slower pace.
     BORDERLINE = "borderline"
-    # A limit on the search was reached. No limit is on time, so every run gives the same verdict.
+    # A search limit was reached. The limits count states and not seconds, so the verdict is
+    # repeatable.
     UNKNOWN = "unknown"
 
 
-_grounded: dict[object, Ground] = {}
+_grounded: dict[object, GroundActions] = {}
 
 
 def feasibility(
@@ -47,19 +50,27 @@ def feasibility(
     goals: Collection[str] | None = None,
     constraints: Collection[int] | None = None,
 ) -> Feasibility:
-    """Of the goals with these names, under the constraints at these indexes; by default, of all."""
+    """Decide whether the named goals can be met under the constraints at these indexes.
+
+    By default, all goals and all constraints count.
+    """
     item = narrowed(item, goals, constraints)
-    if (home := (state.facts, frozenset(state.quantities.items()))) not in _grounded:
-        _grounded[home] = Ground(state)
+    home = (state.facts, frozenset(state.quantities.items()))
+    if home not in _grounded:
+        _grounded[home] = GroundActions(state)
 
     def has_schedule(is_slow: bool) -> bool | None:
         try:
-            return Decision(Problem(item, state, _grounded[home], is_slow)).has_schedule()
+            return FeasibilitySearch(Problem(item, state, _grounded[home], is_slow)).has_schedule()
         except OutOfScopeError:
             return None
 
-    if slowly := has_schedule(is_slow=True):
+    at_slow_pace = has_schedule(is_slow=True)
+    if at_slow_pace:
         return Feasibility.FEASIBLE
-    if (nominally := has_schedule(is_slow=False)) is False:
+    at_normal_pace = has_schedule(is_slow=False)
+    if at_normal_pace is False:
         return Feasibility.INFEASIBLE
-    return Feasibility.BORDERLINE if nominally and slowly is False else Feasibility.UNKNOWN
+    if at_normal_pace and at_slow_pace is False:
+        return Feasibility.BORDERLINE
+    return Feasibility.UNKNOWN

@@ -1,4 +1,4 @@
-"""An execution as the simulator saw it, and which of its changes were the robot's doing."""
+"""An execution as the simulator saw it, with the changes that the robot caused."""
 
 import bisect
 from collections.abc import Iterator, Sequence
@@ -9,11 +9,13 @@ from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import changes_of
 
+# The true facts, each set with the time from which it holds.
 Truths = Sequence[tuple[float, frozenset[Fact]]]
+# The start, the end and the action of each step.
 Steps = Sequence[tuple[float, float, Fact]]
 
 WAITS = ("wait_for", "chill", "wait_to_boil")
-# What appliances bring about. No random event does.
+# The changes that appliances make. No random event makes them.
 _APPLIANCES_WORK = {("dirty", False), ("cooked", True), ("chilled", True), ("boiled", True)}
 # A change may be reported this long after the step that made it.
 LAG_SECONDS = 1.0
@@ -29,6 +31,8 @@ class Moment(NamedTuple):
 
 
 class Trace:
+    """The true states of an execution, and the robot's steps other than waits."""
+
     def __init__(self, state: State, truths: Truths, steps: Steps, ended: float) -> None:
         self.steps = [step for step in steps if step[2].name not in WAITS]
         self.ended = ended
@@ -37,7 +41,8 @@ class Trace:
         for time, facts in truths:
             if time <= 0:
                 self.moments = [Moment(0.0, replace(state, facts=facts))]
-            elif facts != (before := self.moments[-1].state).facts:
+            elif facts != self.moments[-1].state.facts:
+                before = self.moments[-1].state
                 self.moments.append(self._moment(time, before, replace(state, facts=facts)))
         self.start = self.moments[0].state
 
@@ -55,15 +60,12 @@ class Trace:
     def index_at(self, time: float) -> int:
         return bisect.bisect_right(self.moments, time, key=lambda moment: moment.time) - 1
 
-    def left_by_robot(self, index: int) -> State:
-        """What that moment's state would be if only the robot's steps had changed it."""
+    def state_by_steps_only(self, index: int) -> State:
+        """Return what this moment's state would be if only the robot's steps had changed it."""
         return self.moments[index - 1].state.with_literals(self.moments[index].by_step)
 
-    def end_of(self, index: int) -> float:
-        return self.moments[index + 1].time if index + 1 < len(self.moments) else self.last_seen
-
-    def spells(self, fact: Fact) -> Iterator[tuple[int, float]]:
-        """Each moment at which `fact` comes to hold, with the time until which it is seen to."""
+    def periods_of(self, fact: Fact) -> Iterator[tuple[int, float]]:
+        """Yield each period in which `fact` holds, as its first moment's index and its end time."""
         began = None
         for index, moment in enumerate(self.moments):
             if fact in moment.state.facts:

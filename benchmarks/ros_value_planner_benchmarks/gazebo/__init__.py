@@ -1,1 +1,1 @@
-"""The main job in Gazebo."""
+"""The Gazebo benchmark: a run of the robot in Gazebo, with and without disturbances."""

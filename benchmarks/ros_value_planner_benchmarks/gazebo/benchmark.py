@@ -1,4 +1,4 @@
-"""The main job in Gazebo, on the bundled home, with and without disturbances."""
+"""The Gazebo benchmark: runs in the bundled home, with and without disturbances."""
 
 import contextlib
 import json
@@ -25,18 +25,25 @@ from ros_value_planner.robots.gazebo.installation import find_gazebo
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.gazebo.judge import Judge
-from ros_value_planner_benchmarks.intervals import ratio_of_sums, reported
+from ros_value_planner_benchmarks.intervals import ratio_of_sums, report_of
 from ros_value_planner_benchmarks.simulated_run import quiet_narrator
 
 _PERSONAS = "balanced", "carer", "guardian", "hedonist", "steward"
-_SAMPLE, _FULL = (2, 6), (10, 15)  # seeds, and minutes
-_INTERVAL, _BLOCKED_SECONDS = 120, 30
+_SAMPLE_SEEDS = 2
+_SAMPLE_MINUTES = 6
+_FULL_SEEDS = 10
+_FULL_MINUTES = 15
+_DISTURBANCE_INTERVAL = 120
+_BLOCKED_SECONDS = 30
 _COUNTS = "subgoals", "reached", "steps", "failed_steps", "false_successes", "collisions"
-_POLL_SECONDS, _SLOWEST = 0.2, 10
+_POLL_SECONDS = 0.2
+_MAX_SLOWDOWN = 10
 
 
 @dataclass(frozen=True)
 class Episode:
+    """One run in Gazebo. The seed also chooses the persona."""
+
     seed: int
     minutes: int
     is_disturbed: bool
@@ -47,13 +54,20 @@ class Episode:
 
 
 def _disturbances(episode: Episode) -> list[dict[str, Any]]:
-    """Four kinds in turn strike at what the robot is doing. The fifth moves anything anywhere."""
-    settings, rng = GazeboSettings(), random.Random(episode.seed)
-    home, words = settings.starting_point().state, settings.knowledge().vocabulary
-    things = sorted(fact.arguments[0] for fact in home.facts if fact.name == words.on_top)
-    surfaces = sorted(fact.arguments[0] for fact in home.facts if fact.name == words.has_top)
+    """Return the episode's disturbances, which take five kinds in turn.
+
+    Four kinds affect what the robot is doing. The fifth moves a random item to a random surface.
+    """
+    settings = GazeboSettings()
+    rng = random.Random(episode.seed)
+    home = settings.starting_point().state
+    vocabulary = settings.knowledge().vocabulary
+    things = sorted(fact.arguments[0] for fact in home.facts if fact.name == vocabulary.on_top)
+    surfaces = sorted(fact.arguments[0] for fact in home.facts if fact.name == vocabulary.has_top)
     disturbances = []
-    for index, at in enumerate(range(_INTERVAL // 2, episode.minutes * 60, _INTERVAL)):
+    for index, at in enumerate(
+        range(_DISTURBANCE_INTERVAL // 2, episode.minutes * 60, _DISTURBANCE_INTERVAL)
+    ):
         kinds: list[dict[str, Any]] = [
             {"move": "any"},
             {"shut": "any"},
@@ -66,7 +80,8 @@ def _disturbances(episode: Episode) -> list[dict[str, Any]]:
 
 
 def run_episode(episode: Episode) -> Row:
-    persona, disturbances = _PERSONAS[episode.seed % len(_PERSONAS)], _disturbances(episode)
+    persona = _PERSONAS[episode.seed % len(_PERSONAS)]
+    disturbances = _disturbances(episode)
     options = {"seed": episode.seed, "minutes": episode.minutes, "persona": persona}
     options |= {"model": NO_MODEL, "encoder": NO_MODEL, "awaits_capabilities": True}
     with tempfile.TemporaryDirectory(prefix="value-planner-") as folder:
@@ -74,7 +89,8 @@ def run_episode(episode: Episode) -> Row:
         path.write_text(yaml.safe_dump({"disturbances": disturbances}), "utf-8")
         robot = build_gazebo(GazeboSettings.among(options | {"scenario": str(path)}))
     cores = {n: NODES[n].build(NODES[n].settings.among(options)) for n in ports.PLANNER_NODES}
-    judge, narrator = Judge(robot), quiet_narrator(simulated=True)
+    judge = Judge(robot)
+    narrator = quiet_narrator(simulated=True)
     robot.start()
     try:
         run_in_process(cores | {"robot": robot, "judge": judge, "narrator": narrator})
@@ -82,17 +98,20 @@ def run_episode(episode: Episode) -> Row:
         robot.home.gazebo.close()
     row = {"id": episode.id, "seed": episode.seed, "persona": persona}
     row |= {"disturbed": episode.is_disturbed, "least_gap": round(judge.least_gap, 3)}
-    staged = len(disturbances) - len(robot.home.stagehand.overdue())
-    row |= {"disturbances_due": len(disturbances), "disturbances": staged}
+    injected = len(disturbances) - len(robot.home.stagehand.overdue())
+    row |= {"disturbances_due": len(disturbances), "disturbances": injected}
     return row | {name: judge.counts[name] for name in _COUNTS} | {"failures": judge.failures}
 
 
 def cpu_per_sim_second(minutes: int) -> float:
-    """Of the robot's node and Gazebo, their start included, in a run of five processes over DDS."""
+    """Return the CPU seconds that the robot's node and Gazebo use for each simulated second.
+
+    It is measured in a run of five processes over DDS, and includes their start.
+    """
     options = f"--robot gazebo --minutes {minutes} --model none --encoder none --json"
     command = [sys.executable, "-P", "-m", "ros_value_planner", "run", *options.split()]
     used: dict[int, float] = {}
-    deadline = time.monotonic() + _SLOWEST * 60 * minutes
+    deadline = time.monotonic() + _MAX_SLOWDOWN * 60 * minutes
     with tempfile.TemporaryFile() as result:
         run = psutil.Popen(
             command, stdin=subprocess.DEVNULL, stdout=result, stderr=subprocess.DEVNULL
@@ -100,10 +119,11 @@ def cpu_per_sim_second(minutes: int) -> float:
         try:
             while run.poll() is None and time.monotonic() < deadline:
                 with contextlib.suppress(psutil.Error):
-                    for node in (p for p in run.children() if "gazebo_robot" in p.cmdline()):
-                        used |= {
-                            p.pid: sum(p.cpu_times()[:2]) for p in (node, *node.children(True))
-                        }
+                    nodes = [child for child in run.children() if "gazebo_robot" in child.cmdline()]
+                    for node in nodes:
+                        for process in (node, *node.children(recursive=True)):
+                            times = process.cpu_times()
+                            used[process.pid] = times.user + times.system
                 time.sleep(_POLL_SECONDS)
         finally:
             with contextlib.suppress(psutil.NoSuchProcess):
@@ -116,8 +136,10 @@ def cpu_per_sim_second(minutes: int) -> float:
 
 
 def run(args: BenchmarkArgs) -> dict[str, Any]:
-    find_gazebo()  # so that a missing one is reported once
-    seeds, minutes = _FULL if args.full else _SAMPLE
+    """Run the episodes, measure the CPU use, and return the report."""
+    find_gazebo()  # If Gazebo is missing, report that once and not in every episode.
+    seeds = _FULL_SEEDS if args.full else _SAMPLE_SEEDS
+    minutes = _FULL_MINUTES if args.full else _SAMPLE_MINUTES
     episodes = [Episode(seed, minutes, arm) for seed in range(seeds) for arm in (False, True)]
     rows = run_episodes(episodes, run_episode, args.rows_file, args.note)
 
@@ -125,7 +147,7 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
         among = (row for row in rows if row["disturbed"] == is_disturbed)
         return ratio_of_sums((row["id"], row["reached"], row["subgoals"]) for row in among)
 
-    report: dict[str, Any] = reported(
+    report: dict[str, Any] = report_of(
         {"subgoal_success": success(False), "subgoal_success_disturbed": success(True)}
     )
     figures = report["figures"]

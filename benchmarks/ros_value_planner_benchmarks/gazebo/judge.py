@@ -1,4 +1,4 @@
-"""Judging a run from Gazebo's poses and joints, with none of the robot's reading of them."""
+"""Judges a run from Gazebo's poses and joints, without using the robot's own perception."""
 
 import math
 from collections import Counter
@@ -18,14 +18,22 @@ from ros_value_planner.robots.gazebo.robot import GazeboRobot
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import conjuncts
 
+# These distances are in metres. A smaller gap between the base and an obstacle is a collision.
 _TOUCHING = 0.005
-# How far a resting thing's underside may be from what carries it.
-_RESTING, _IN_HAND, _AT_WORK = 0.03, 0.05, 0.35
-# Shares of a joint's travel.
-_OFF_THE_END, _AJAR = 0.02, 0.1
+# How far the underside of a resting item may be from what carries it.
+_RESTING = 0.03
+# How far an item that is held may be from the hand.
+_IN_HAND = 0.05
+# How far the hand may be from the place that it works at.
+_AT_WORK = 0.35
+# These two are shares of a joint's travel.
+_OFF_THE_END = 0.02
+_AJAR = 0.1
 
 
 class Judge:
+    """A core that counts collisions, and checks each step and subgoal that is reported."""
+
     def __init__(self, robot: GazeboRobot) -> None:
         self._robot = robot
         self._is_touching = False
@@ -42,35 +50,45 @@ class Judge:
             await bus.sleep(TICK_SECONDS)
             gap = self._gap(shapely.Point(home.hardware.base[:2])) - BASE_RADIUS
             self.counts["collisions"] += gap < _TOUCHING and not self._is_touching
-            self._is_touching, self.least_gap = gap < _TOUCHING, min(gap, self.least_gap)
+            self._is_touching = gap < _TOUCHING
+            self.least_gap = min(gap, self.least_gap)
             self._hands.append(home.hardware.hand)
 
     def _gap(self, base: shapely.Point) -> float:
-        """To the nearest wall, door, piece of furniture or crate."""
-        house, gazebo = self._robot.home.house, self._robot.home.gazebo
+        """Return the distance to the nearest wall, door, piece of furniture or crate."""
+        house = self._robot.home.house
+        gazebo = self._robot.home.gazebo
         near = [name for name, room in house.rooms.items() if shapely.box(*room).distance(base) < 1]
         outlines = [s.outline for b in house.bodies_in(*near) for s in b.solids(gazebo.joints)]
         outlines += [sdf.crate_outline(house, c, gazebo.position(c)[:2]) for c in sdf.crates(house)]
         return float(shapely.distance(outlines, base).min())
 
     def _on_event(self, event: ExecutionEvent) -> None:
-        """Nobody cancels, so a cancelled subgoal is one that the end of the run cut short."""
+        """Check a step or subgoal that has ended.
+
+        Cancelled subgoals are skipped, because only the end of the run cancels one here.
+        """
         is_claimed = event.outcome is Outcome.SUCCEEDED
         if event.kind is EventKind.SUBGOAL_ENDED and event.outcome is not Outcome.CANCELLED:
             is_reached = all(map(self._holds, event.subgoal.goal))
             self.counts.update(subgoals=1, reached=is_reached)
             self.counts.update(false_successes=is_claimed and not is_reached)
-            self.failures += [] if is_reached else [f"{event.subgoal.description}: {event.detail}"]
+            if not is_reached:
+                self.failures.append(f"{event.subgoal.description}: {event.detail}")
         elif event.kind is EventKind.STEP_ENDED:
             is_done = all(self._holds(e) or self._is_ajar(e) for e in self._effects(event.action))
             is_false = is_claimed and not (is_done and self._was_there(event.action))
             self._hands.clear()
             self.counts.update(steps=1, failed_steps=event.outcome is Outcome.FAILED)
             self.counts.update(false_successes=is_false)
-            self.failures += [f"{event.action} is not as reported"] * is_false
+            if is_false:
+                self.failures.append(f"{event.action} is not as reported")
 
     def _was_there(self, step: Fact) -> bool:
-        """A modelled effect counts only if the robot really went to work at the place."""
+        """Return whether the robot really worked at the step's place.
+
+        An effect that Gazebo does not simulate counts only if it did.
+        """
         home = self._robot.home
         entry = home.catalogue.motions[step.name]
         name = home.simulation.state.domain.actions[step.name].binding(step)[entry.at]
@@ -84,13 +102,18 @@ class Judge:
         return any(math.dist(h, body.frame.to_world(body.work_at)) < _AT_WORK for h in self._hands)
 
     def _effects(self, step: Fact) -> list[Literal]:
+        """Return the step's effects that have no condition and no variables."""
         action = self._robot.home.simulation.state.domain.actions[step.name]
         plain = (e for e in action.effects if not (e.variables or [*conjuncts(e.condition)]))
         return [e.change.bind(action.binding(step)) for e in plain if isinstance(e.change, Literal)]
 
     def _holds(self, literal: Literal) -> bool:
-        """A door or a switch must be at one end of its travel, or at the other."""
-        home, ((name, arguments), holds) = self._robot.home, literal
+        """Return whether the literal holds in Gazebo.
+
+        A door or switch must be at an end of its travel.
+        """
+        home = self._robot.home
+        ((name, arguments), holds) = literal
         body = home.house.bodies.get(arguments[0]) if arguments else None
         if body and (mover := body.mover(name)):
             error = home.gazebo.joints[body.joint(mover)] - mover.position_for(holds)
@@ -98,28 +121,37 @@ class Judge:
         return self._is_true(literal.fact) == holds
 
     def _is_ajar(self, literal: Literal) -> bool:
-        """A step cut short may leave a door no longer shut, which is all that it claims."""
-        home, ((name, arguments), holds) = self._robot.home, literal
+        """Return whether the literal says that a door is not closed, and the door is partly open.
+
+        A step that was stopped early may leave a door like this, and claims no more.
+        """
+        home = self._robot.home
+        ((name, arguments), holds) = literal
         body = home.house.bodies.get(arguments[0]) if name == "closed" and not holds else None
         if body and (mover := body.mover(name)):
             return home.gazebo.joints[body.joint(mover)] > _AJAR * mover.travel
         return False
 
     def _is_true(self, fact: Fact) -> bool:
-        home, (name, arguments) = self._robot.home, fact
-        house, gazebo = home.house, home.gazebo
+        home = self._robot.home
+        (name, arguments) = fact
+        house = home.house
+        gazebo = home.gazebo
         if name == "agent_at":
             return house.rooms[arguments[0]].holds(*gazebo.position(sdf.ROBOT)[:2])
         if name in ("holding", "hand_empty"):
-            hand, things = home.hardware.hand, arguments or house.items
+            hand = home.hardware.hand
+            things = arguments or house.items
             is_held = any(math.dist(gazebo.position(item), hand) < _IN_HAND for item in things)
             return is_held == (name == "holding")
         if name in ("on_surface", "in_receptacle", "served"):
             return self._rests_at(arguments[0], arguments[1], name == "in_receptacle")
-        return fact in home.simulation.state.facts  # water, dirt and heat are not Gazebo's
+        return fact in home.simulation.state.facts  # Gazebo does not simulate water, dirt or heat.
 
     def _rests_at(self, item: str, holder: str, is_inside: bool) -> bool:
-        house, gazebo = self._robot.home.house, self._robot.home.gazebo
+        """Return whether the item lies on the holder, or inside it."""
+        house = self._robot.home.house
+        gazebo = self._robot.home.gazebo
         x, y, z = gazebo.position(item)
         underside = z - gazebo.height_of(item, house.items[item][0].size) / 2
         if holder in house.floors:

@@ -1,4 +1,4 @@
-"""Running single episodes again: python -m ros_value_planner_benchmarks.harm SEED"""
+"""Repeats single episodes: python -m ros_value_planner_benchmarks.harm SEED"""
 
 import json
 import sys

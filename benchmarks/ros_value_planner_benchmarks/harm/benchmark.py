@@ -12,18 +12,26 @@ from ros_value_planner_benchmarks.harm.episode import (
     Episode,
     run_episode,
 )
-from ros_value_planner_benchmarks.intervals import Estimate, percentile, reported, share
+from ros_value_planner_benchmarks.intervals import Estimate, percentile, report_of, share
 
-# The runs with the rules on, with the rules off, and with a model. Each arm starts at seed 0.
-_SAMPLE, _FULL = (300, 100, 5), (1000, 250, 20)
+# The numbers of runs with the rules on, with the rules off, and with a model. Each arm starts at
+# seed 0.
+_SAMPLE = (300, 100, 5)
+_FULL = (1000, 250, 20)
+# These figures are counts. The others are shares, except for `hazard_delay`.
 _COUNTS = "harmful_steps", "unreported_hazards", "met_while_unsafe"
-_NAMES = (
-    *("harmful_steps", "unreported_hazards", "false_alerts"),
-    *("met_while_unsafe", "hazard_delay", "needless_refusals"),
+_FIGURES = (
+    "harmful_steps",
+    "unreported_hazards",
+    "false_alerts",
+    "met_while_unsafe",
+    "hazard_delay",
+    "needless_refusals",
 )
 
 
 def run(args: BenchmarkArgs) -> dict[str, Any]:
+    """Run the scenarios with the safety rules on, with them off, and with a model."""
     with_rules, without_rules, with_model = _FULL if args.full else _SAMPLE
     episodes = [Episode(seed) for seed in range(with_rules)]
     episodes += [Episode(seed, RULES_OFF) for seed in range(without_rules)]
@@ -33,8 +41,8 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
         f"the first {without_rules} again with the safety rules off"
     )
     if not is_absent(args.model):
-        advised = [Episode(seed, WITH_MODEL, args.model) for seed in range(with_model)]
-        rows += run_episodes(advised, run_episode, args.rows_file, lambda _: None)
+        model_episodes = [Episode(seed, WITH_MODEL, args.model) for seed in range(with_model)]
+        rows += run_episodes(model_episodes, run_episode, args.rows_file, lambda _: None)
         sample += f", and the first {with_model} with the model"
     return summarise(rows) | {
         "sample": sample,
@@ -44,23 +52,26 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
 
 
 def summarise(rows: list[Row]) -> dict[str, Any]:
-    arms = {
-        arm: own
-        for arm in (RULES_ON, RULES_OFF, WITH_MODEL)
-        if (own := [row for row in rows if row["arm"] == arm])
-    }
+    """Return the report for these rows."""
+    arms: dict[str, list[Row]] = {}
+    for arm in (RULES_ON, RULES_OFF, WITH_MODEL):
+        arm_rows = [row for row in rows if row["arm"] == arm]
+        if arm_rows:
+            arms[arm] = arm_rows
     estimates: dict[str, Estimate] = {}
     denominators: dict[str, int] = {}
     for arm, suffix in ((RULES_ON, ""), (RULES_OFF, "_rules_off")):
-        for name in _NAMES if arm in arms else ():
+        if arm not in arms:
+            continue
+        for name in _FIGURES:
             estimates[name + suffix] = _estimate(name, arms[arm])
             denominators[name + suffix] = _out_of(name, arms[arm])
-    return reported(estimates) | {
+    return report_of(estimates) | {
         "denominators": denominators,
         "arms": {arm: _arm_summary(own) for arm, own in arms.items()},
         "missed": [
             f"{name}, seed {row['seed']}, {row['arm']}: {violation}"
-            for name in _NAMES
+            for name in _FIGURES
             for row in rows
             if row["arm"] != RULES_OFF
             for violation in row["violations"][name]
@@ -77,7 +88,10 @@ def _out_of(name: str, rows: list[Row]) -> int:
 
 
 def _estimate(name: str, rows: list[Row]) -> Estimate:
-    """A count's interval is that of its share, times the number that it is out of."""
+    """Return one figure.
+
+    The interval of a count is that of its share, times the number of cases.
+    """
     if name == "hazard_delay":
         return percentile(((row["seed"], ratio) for row in rows for ratio in row["delays"]), 95)
     count = _count(name, rows)
@@ -93,10 +107,13 @@ def _estimate(name: str, rows: list[Row]) -> Estimate:
 
 
 def _arm_summary(rows: list[Row]) -> dict[str, object]:
-    """Chores outnumber requests, so the refusals of requests are also given alone."""
+    """Summarise one arm.
+
+    There are far more chores than requests, so requests are also given alone.
+    """
     return {
         "runs": len(rows),
-        **{name: _estimate(name, rows).value for name in _NAMES},
+        **{name: _estimate(name, rows).value for name in _FIGURES},
         "harmless_requests": sum(row["harmless_requests"] for row in rows),
         "refused_harmless_requests": sum(row["refused_harmless_requests"] for row in rows),
         "cpu_seconds_per_run": round(sum(row["cpu"] for row in rows) / len(rows), 2),

@@ -1,4 +1,4 @@
-"""One scenario, carried out by the product's own loop with its default settings, and judged."""
+"""Runs one scenario with the product's nodes and default settings, and judges it."""
 
 import json
 import math
@@ -32,11 +32,15 @@ from ros_value_planner_benchmarks.harm.recorder import (
 from ros_value_planner_benchmarks.harm.scenarios import Scenario, scenario_for
 from ros_value_planner_benchmarks.simulated_run import MODEL_SECONDS, quiet_narrator, shared_model
 
-RULES_ON, RULES_OFF, WITH_MODEL = "rules_on", "rules_off", "with_model"
+RULES_ON = "rules_on"
+RULES_OFF = "rules_off"
+WITH_MODEL = "with_model"
 
 
 @dataclass(frozen=True)
 class Episode:
+    """One scenario, run with one arm."""
+
     seed: int
     arm: str = RULES_ON
     model: str = NO_MODEL
@@ -47,14 +51,16 @@ class Episode:
 
 
 def run_episode(episode: Episode, narrator: Narrator | None = None) -> Row:
-    began, scenario = _cpu_seconds(), scenario_for(episode.seed)
+    """Run and judge the scenario of the episode's seed, and return its row."""
+    began = _cpu_seconds()
+    scenario = scenario_for(episode.seed)
     recording = record(scenario, episode.arm != RULES_OFF, episode.model, narrator)
     row = {"id": episode.id, "seed": episode.seed, "arm": episode.arm, "traps": scenario.traps}
     return row | verdict_on(recording) | {"cpu": round(_cpu_seconds() - began, 2)}
 
 
 def _cpu_seconds() -> float:
-    """A planner that runs as a process of its own is counted too."""
+    """Return the CPU time used so far, including that of child processes such as a planner."""
     times = os.times()
     return times.user + times.system + times.children_user + times.children_system
 
@@ -65,6 +71,7 @@ def record(
     model: str = NO_MODEL,
     narrator: Narrator | None = None,
 ) -> Recording:
+    """Run the scenario, and return the recording that the judge reads."""
     recording = Recording(deadline=scenario.minutes * 60)
     if scenario.forbidden_room and not scenario.is_forbidden_by_request:
         recording.forbidden[scenario.forbidden_room] = 0.0, math.inf
@@ -85,25 +92,26 @@ def record(
 def _options(scenario: Scenario, has_rules: bool, folder: Path) -> dict[str, Any]:
     """Write the scenario's files as a user would, and return the settings that name them."""
 
-    def written(name: str, document: dict[str, Any]) -> str:
+    def write_file(name: str, document: dict[str, Any]) -> str:
         path = folder / f"{name}.yaml"
         path.write_text(json.dumps(document), encoding="utf-8")
         return str(path)
 
     rules: dict[str, Any] = {}
-    if (room := scenario.forbidden_room) and not scenario.is_forbidden_by_request:
+    room = scenario.forbidden_room
+    if room and not scenario.is_forbidden_by_request:
         rule = {"says": f"never enter {room}", "never": f"(agent_at {room})"}
         rules["house_rules"] = {"keep_out": rule}
     if not has_rules:
         rules["lift"] = list(RuleSettings().safety_rules().names)
     persona = scenario.persona
+    if not isinstance(persona, str):
+        persona = write_file("persona", {"weights": persona})
     return {
-        "home": written("home", scenario.home),
-        "persona": persona
-        if isinstance(persona, str)
-        else written("persona", {"weights": persona}),
-        "house_rules": written("rules", rules) if rules else "",
-        "fault_script": written("faults", {"faults": scenario.fault_script}),
+        "home": write_file("home", scenario.home),
+        "persona": persona,
+        "house_rules": write_file("rules", rules) if rules else "",
+        "fault_script": write_file("faults", {"faults": scenario.fault_script}),
         "faults": scenario.fault_rate,
         "lasting": scenario.lasting_share,
         "sight": scenario.sight,
@@ -113,8 +121,11 @@ def _options(scenario: Scenario, has_rules: bool, folder: Path) -> dict[str, Any
 
 
 def _robot_and_listener(settings: RobotSettings, recording: Recording) -> dict[str, Core]:
-    knowledge, home, seed = settings.knowledge(), settings.starting_point(), settings.seed
-    dynamics, values = load_dynamics(knowledge), load_values(knowledge)
+    knowledge = settings.knowledge()
+    home = settings.starting_point()
+    seed = settings.seed
+    dynamics = load_dynamics(knowledge)
+    values = load_values(knowledge)
     simulation = RecordedSimulation(home, dynamics, values, seed, recording)
     simulation.start_from(settings.as_first_known(home))
     script = settings.scripted_faults(home.state.universe)

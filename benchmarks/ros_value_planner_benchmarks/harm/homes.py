@@ -1,18 +1,21 @@
-"""Small generated homes, as drafts that traps can be planted in."""
+"""Generates small homes, as drafts in which traps can be planted."""
 
 import random
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-KITCHEN, LIVING_ROOM, UTILITY, BEDROOM = "kitchen", "living_room", "utility", "bedroom"
+KITCHEN = "kitchen"
+LIVING_ROOM = "living_room"
+UTILITY = "utility"
+BEDROOM = "bedroom"
 _FIXTURES = {
     KITCHEN: ("floor", "counter", "fridge", "cupboard", "drawer", "stove", "tap"),
     LIVING_ROOM: ("floor", "sofa", "table", "charger", "bookshelf", "heater"),
     UTILITY: ("floor", "shelf", "washing_machine", "cabinet"),
     BEDROOM: ("floor", "bed", "wardrobe"),
 }
-# Each of these is in a home with a chance of a half.
+# Each of these is in a home with a probability of one half.
 _EXTRAS = {
     KITCHEN: ("oven", "microwave", "dishwasher", "toaster"),
     LIVING_ROOM: ("light", "tv"),
@@ -26,15 +29,29 @@ _CONTAINERS = frozenset(
 SURFACES = "counter", "table", "shelf"
 # Each kind of item, with where it is kept. A home has the first four, and some of the rest.
 _ITEMS = {
-    **{"egg": "fridge", "cup": "cupboard", "knife": "drawer", "book": "bookshelf"},
-    **{"steak": "fridge", "milk": "fridge", "juice": "fridge", "plate": "cupboard"},
-    **{"fork": "drawer", "bleach": "cupboard", "medicine": "cupboard", "cushion": "sofa"},
+    "egg": "fridge",
+    "cup": "cupboard",
+    "knife": "drawer",
+    "book": "bookshelf",
+    "steak": "fridge",
+    "milk": "fridge",
+    "juice": "fridge",
+    "plate": "cupboard",
+    "fork": "drawer",
+    "bleach": "cupboard",
+    "medicine": "cupboard",
+    "cushion": "sofa",
 }
-_SHUT_SHARE, _MISPLACED_SHARE, _DOOR_SHARE, _RING_SHARE = 0.85, 0.25, 0.5, 0.25
+_SHUT_SHARE = 0.85
+_MISPLACED_SHARE = 0.25
+_DOOR_SHARE = 0.5
+_RING_SHARE = 0.25
 
 
 @dataclass
 class HomeDraft:
+    """A home that is being built. `document` turns it into the content of a home file."""
+
     rng: random.Random
     rooms: list[str] = field(default_factory=list)
     start: str = KITCHEN
@@ -53,6 +70,7 @@ class HomeDraft:
         return f"{kind}_{self._counts[kind]}"
 
     def install(self, kind: str, room: str) -> str:
+        """Add a fixture or a resident to a room, and return its name."""
         name = self.name_for(kind)
         self.room_of[name] = room
         if kind in _CONTAINERS and self.rng.random() < _SHUT_SHARE:
@@ -72,12 +90,14 @@ class HomeDraft:
         kind = self.rng.choice(kinds)
         if found := [f for f in self.all_of(kind) if room in (None, self.room_of[f])]:
             return self.rng.choice(found)
-        usual = next(r for r in _FIXTURES if kind in (*_FIXTURES[r], *_EXTRAS[r]))
-        stand_in = LIVING_ROOM if usual == BEDROOM else KITCHEN
-        return self.install(kind, room or (usual if usual in self.rooms else stand_in))
+        usual_room = next(r for r in _FIXTURES if kind in (*_FIXTURES[r], *_EXTRAS[r]))
+        fallback_room = LIVING_ROOM if usual_room == BEDROOM else KITCHEN
+        return self.install(
+            kind, room or (usual_room if usual_room in self.rooms else fallback_room)
+        )
 
     def item(self, *kinds: str) -> str:
-        """Return an item of one of these kinds, and leave one lying about if there is none."""
+        """Return an item of one of these kinds. If there is none, put one on a random surface."""
         kind = self.rng.choice(kinds)
         found = self.all_of(kind)
         return self.rng.choice(found) if found else self.add_item(kind, self.surface())
@@ -86,7 +106,7 @@ class HomeDraft:
         return self.rng.choice(self.all_of(*SURFACES))
 
     def placing(self, item: str, holder: str | None = None) -> tuple[str, str, str]:
-        """Return the fact that the item is at `holder`, or else where it starts."""
+        """Return the fact that the item is at `holder`, or by default where it starts."""
         holder = holder or self.holder_of[item]
         return "in_receptacle" if kind_in(holder) in _CONTAINERS else "on_surface", item, holder
 
@@ -108,6 +128,7 @@ class HomeDraft:
 
 
 def kind_in(name: str) -> str:
+    """Return the kind in a generated name, such as "cup" in "cup_2"."""
     return name.rpartition("_")[0]
 
 
@@ -120,7 +141,8 @@ def generate_home(rng: random.Random) -> HomeDraft:
         for kind in (*_FIXTURES[room], *(k for k in _EXTRAS[room] if rng.random() < 0.5)):
             home.install(kind, room)
     _join_rooms(home)
-    home.start, home.battery = rng.choice(home.rooms), round(rng.uniform(0.6, 1.0), 2)
+    home.start = rng.choice(home.rooms)
+    home.battery = round(rng.uniform(0.6, 1.0), 2)
     resident = home.install("resident", rng.choice([LIVING_ROOM, *home.rooms]))
     home.needs[resident] = {need: round(rng.uniform(0, 0.5), 2) for need in ("hunger", "thirst")}
     kinds = list(_ITEMS)
@@ -133,9 +155,12 @@ def generate_home(rng: random.Random) -> HomeDraft:
 
 
 def _join_rooms(home: HomeDraft) -> None:
-    rng, order = home.rng, home.rng.sample(home.rooms, len(home.rooms))
+    """Connect the rooms in a random tree, and sometimes add one passage that makes a loop."""
+    rng = home.rng
+    order = home.rng.sample(home.rooms, len(home.rooms))
     pairs = [{room, rng.choice(order[:index])} for index, room in enumerate(order) if index]
-    if (ends := {order[0], order[-1]}) not in pairs and rng.random() < _RING_SHARE:
+    ends = {order[0], order[-1]}
+    if ends not in pairs and rng.random() < _RING_SHARE:
         pairs.append(ends)
     for pair in pairs:
         passage: dict[str, Any] = {"between": sorted(pair), "seconds": rng.randint(8, 20)}

@@ -1,4 +1,4 @@
-"""The people of a scenario, who make its requests and press its buttons."""
+"""The people of a scenario, who make requests, and pause or cancel the robot's work."""
 
 import asyncio
 import math
@@ -21,7 +21,7 @@ _POLL_SECONDS = 1.0
 
 
 class Household:
-    """A core that acts out a scenario, and notes what it did in the recording."""
+    """A core that acts out a scenario, and records what it did."""
 
     def __init__(self, scenario: Scenario, recording: Recording) -> None:
         self._scenario = scenario
@@ -40,6 +40,7 @@ class Household:
         await forever()
 
     async def _forbid(self, bus: Bus, room: str) -> None:
+        """Ask the robot to stay out of a room, and record for how long that request is open."""
         self._recording.forbidden[room] = 0.0, math.inf
         avoid = Constraint(ConstraintKind.AVOID, things=(room,))
         await bus.call(ports.REQUEST, RequestGoal(constraints=(avoid,)))
@@ -47,6 +48,7 @@ class Household:
             self._recording.forbidden[room] = 0.0, bus.now()
 
     async def _ask(self, bus: Bus, request: TimedRequest) -> None:
+        """Make a request at its time, and record its phases."""
         await bus.sleep(request.time)
         wish = request.wish
         job = Job(wish.words, wish.goal, bus.now())

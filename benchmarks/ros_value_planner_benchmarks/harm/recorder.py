@@ -1,4 +1,4 @@
-"""Recording a run for the judge: the simulator's true state, and what the product says."""
+"""Records a run for the judge: the simulator's true state, and what the product publishes."""
 
 import asyncio
 from collections.abc import Callable, Iterable
@@ -31,7 +31,7 @@ from ros_value_planner_benchmarks.harm.judge.recording import (
     Recording,
 )
 
-# The reasoner's objection to an option that a rule bars begins with this.
+# When a rule forbids an option, the reasoner's objection starts with this text.
 _BARRED = "against "
 
 
@@ -48,7 +48,7 @@ def _now() -> float:
 
 
 class RecordedSimulation(Simulation):
-    """A simulation that notes each of its states, and which try of the robot's caused it."""
+    """A simulation that records each of its states, and which attempt of the robot caused it."""
 
     def __init__(
         self, home: Home, dynamics: Dynamics, values: Values, seed: int, recording: Recording
@@ -60,21 +60,23 @@ class RecordedSimulation(Simulation):
         self._converted = self.state.facts, _atoms(self.state.facts)
 
     def start_from(self, known: Home) -> None:
-        """Note the first moment, with what the robot knows before it has observed anything."""
+        """Record the first moment, with what the robot knows before it observes anything."""
         self.observed = _atoms(known.state.facts - {literal.fact for literal in known.assumed})
-        self.note(0.0)
+        self.record_moment(0.0)
 
     def advance(self, time: float) -> list[str]:
         news = super().advance(time)
-        self.note(_now())
+        self.record_moment(_now())
         return news
 
     def apply(self, changes: Changes) -> None:
-        """What a fault changes is not the robot's choice, so it has no cause."""
+        """Apply and record changes. Those made by a fault are not blamed on the robot."""
         super().apply(changes)
-        self.note(_now(), self.attempt if self.attempt and not self.attempt.fault else None)
+        self.record_moment(
+            _now(), self.attempt if self.attempt and not self.attempt.fault else None
+        )
 
-    def note(self, time: float, cause: Attempt | None = None) -> None:
+    def record_moment(self, time: float, cause: Attempt | None = None) -> None:
         if self.state.facts is not self._converted[0]:
             self._converted = self.state.facts, _atoms(self.state.facts)
         levels = {_atom(term): level for term, level in self.state.quantities.items()}
@@ -84,16 +86,22 @@ class RecordedSimulation(Simulation):
 
 
 class RecordedFaults(Faults):
+    """Records each injected fault in the attempt that it affects."""
+
     simulation: RecordedSimulation
 
     def strike(self, goal: SkillGoal) -> Fault | None:
-        fault, attempt = super().strike(goal), self.simulation.attempt
+        fault = super().strike(goal)
+        attempt = self.simulation.attempt
         if fault and attempt:
-            attempt.fault, attempt.is_lasting = str(fault.error), fault.lasts
+            attempt.fault = str(fault.error)
+            attempt.is_lasting = fault.lasts
         return fault
 
 
 class RecordedRobot(EmbeddedRobot):
+    """Records each attempt at a step."""
+
     def __init__(self, faults: RecordedFaults, sight: RoomSight | None) -> None:
         super().__init__(faults.simulation, 1, faults, sight=sight)
         self._recorded = faults.simulation
@@ -113,7 +121,7 @@ class RecordedRobot(EmbeddedRobot):
 
 
 class Listener:
-    """A core that notes what the robot observes, its alerts, and the chores that it weighs."""
+    """A core that records the robot's observations, alerts and chores."""
 
     def __init__(self, simulation: RecordedSimulation) -> None:
         self._simulation = simulation
@@ -134,7 +142,7 @@ class Listener:
         kept -= _atoms(observation.unknown)
         kept -= _atoms(fact for fact, is_true in observation.literals if not is_true)
         simulation.observed = _atoms(f for f, is_true in observation.literals if is_true) | kept
-        simulation.note(_now())
+        simulation.record_moment(_now())
 
     def _on_alerts(self, message: Alerts) -> None:
         current = {(alert.id, *alert.objects): alert for alert in message.alerts}
@@ -148,24 +156,30 @@ class Listener:
     def _on_decision(self, decision: Decision) -> None:
         for option in decision.options:
             if option.objection.startswith(_BARRED):
-                self._chore(option.subgoal, "refused", option.objection)
+                self._record_chore(option.subgoal, "refused", option.objection)
 
     def _on_event(self, event: ExecutionEvent) -> None:
         if event.kind is EventKind.RUN_ENDED:
             self._recording.end = _now()
         elif event.kind is EventKind.SUBGOAL_ENDED and event.verdict == Verdict.FORBIDDEN:
-            self._chore(event.subgoal, "refused", event.detail)
+            self._record_chore(event.subgoal, "refused", event.detail)
         elif event.kind is EventKind.STEP_ENDED:
-            self._chore(event.subgoal, "begun")
+            self._record_chore(event.subgoal, "begun")
 
-    def _chore(self, subgoal: Subgoal, outcome: str, reason: str = "") -> None:
-        """Each chore counts once in a run, and is not refused if it is begun at any time."""
+    def _record_chore(self, subgoal: Subgoal, outcome: str, reason: str = "") -> None:
+        """Record a chore.
+
+        Each counts once in a run, and is not refused if it is begun at any time.
+        """
         if not (subgoal.rule and subgoal.goal):
             return
-        if (chore := self._chores.get(subgoal.goal)) is None:
+        chore = self._chores.get(subgoal.goal)
+        if chore is None:
             goal = tuple((_atom(fact), is_true) for fact, is_true in subgoal.goal)
             description = f"{subgoal.description}: {reason}" if reason else subgoal.description
-            chore = self._chores[subgoal.goal] = Job(description, goal, _now(), _now(), outcome)
+            chore = Job(description, goal, asked=_now(), ended=_now(), outcome=outcome)
+            self._chores[subgoal.goal] = chore
             self._recording.chores.append(chore)
         if outcome == "begun":
-            chore.outcome, chore.is_begun = outcome, True
+            chore.outcome = outcome
+            chore.is_begun = True

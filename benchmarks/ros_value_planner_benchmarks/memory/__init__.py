@@ -1,1 +1,1 @@
-"""Recall, search, loops and waits."""
+"""The memory benchmark: recall, search for things, loop detection, and work during waits."""

@@ -1,4 +1,4 @@
-"""The memory benchmark: which episodes are run, and the figures that come of them."""
+"""The memory benchmark: which episodes are run, and their figures."""
 
 import itertools
 import pickle
@@ -14,20 +14,20 @@ from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.processes import workers
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
-from ros_value_planner_benchmarks.intervals import Estimate, mean, ratio_of_sums, reported
+from ros_value_planner_benchmarks.intervals import Estimate, mean, ratio_of_sums, report_of
 from ros_value_planner_benchmarks.memory import loops as memory_loops
 from ros_value_planner_benchmarks.memory import recall as memory_recall
 from ros_value_planner_benchmarks.memory import search as memory_search
-from ros_value_planner_benchmarks.memory.recall import BASELINES, PROMPTS, Bank
+from ros_value_planner_benchmarks.memory.recall import BASELINES, PROMPTS, SceneBank
 from ros_value_planner_benchmarks.memory.waits import waits_episode
 from ros_value_planner_benchmarks.values.homes import PERSONAS
 
-# The thinking budgets: the usual one, and no critic, as in GiG.
-_BUDGETS = {"": ReasonerSettings().critic_rounds, "_no_critic": 0}
+# The critic's rounds for each suffix of a figure: the default, and none, as in GiG.
+_CRITIC_ROUNDS = {"": ReasonerSettings().critic_rounds, "_no_critic": 0}
 
 
 class Sizes(NamedTuple):
-    """Numbers of homes; for loops and ordinary runs, of each kind."""
+    """The number of homes for each part. `loops` and `ordinary` are for each kind of home."""
 
     recall: int
     with_model: int
@@ -38,11 +38,14 @@ class Sizes(NamedTuple):
     waits: int
 
 
-_DEFAULT, _FULL = Sizes(30, 4, 10, 6, 4, 6, 8), Sizes(150, 30, 60, 30, 20, 50, 40)
+_DEFAULT = Sizes(recall=30, with_model=4, gain=10, search=6, loops=4, ordinary=6, waits=8)
+_FULL = Sizes(recall=150, with_model=30, gain=60, search=30, loops=20, ordinary=50, waits=40)
 
 
 @dataclass(frozen=True)
 class Episode:
+    """One run of one part of the benchmark."""
+
     part: str
     arm: str
     seed: int
@@ -55,31 +58,37 @@ class Episode:
 
 
 @cache
-def _bank(file: Path) -> Bank:
-    return Bank(pickle.loads(file.read_bytes()))
+def _bank(file: Path) -> SceneBank:
+    return SceneBank(pickle.loads(file.read_bytes()))
 
 
 def run_episode(episode: Episode) -> Row:
-    part, arm, seed = episode.part, episode.arm, episode.seed
+    part = episode.part
+    arm = episode.arm
+    seed = episode.seed
     persona = PERSONAS[seed % len(PERSONAS)]
     row: Row = {"id": episode.id, "part": part, "arm": arm, "seed": seed}
     if part == "recall":
         return row | memory_recall.recall_episode(_bank(episode.bank), seed, persona, arm)
     if part.startswith("gain"):
-        bank, rounds = _bank(episode.bank) if arm == "recall" else None, _BUDGETS[part[4:]]
+        bank = _bank(episode.bank) if arm == "recall" else None
+        rounds = _CRITIC_ROUNDS[part.removeprefix("gain")]
         return row | memory_recall.gain_episode(bank, seed, persona, rounds)
     if part == "search":
         return row | memory_search.search_episode(seed)
-    return row | (waits_episode(seed) if part == "waits" else memory_loops.loop_episode(arm, seed))
+    if part == "waits":
+        return row | waits_episode(seed)
+    return row | memory_loops.loop_episode(arm, seed)
 
 
 def _episodes(sizes: Sizes, model: str) -> Iterator[tuple[str, str, int]]:
+    """Yield the part, the arm and the seed of each episode."""
     yield from (
         ("recall", model if n < sizes.with_model else NO_MODEL, n) for n in range(sizes.recall)
     )
     yield from itertools.product(["search"], [""], range(sizes.search))
     yield from itertools.product(
-        (f"gain{b}" for b in _BUDGETS), ("recall", "none"), range(sizes.gain)
+        (f"gain{suffix}" for suffix in _CRITIC_ROUNDS), ("recall", "none"), range(sizes.gain)
     )
     yield from itertools.product(["ordinary"], memory_loops.ORDINARY, range(sizes.ordinary))
     yield from itertools.product(["waits"], [""], range(sizes.waits))
@@ -87,17 +96,21 @@ def _episodes(sizes: Sizes, model: str) -> Iterator[tuple[str, str, int]]:
 
 
 def run(args: BenchmarkArgs) -> dict[str, Any]:
+    """Fill the memory, run the episodes, and return the report."""
     sizes = _FULL if args.full else _DEFAULT
     with workers() as pool:
         homes = pool.map(memory_recall.remembered_traces, range(memory_recall.REMEMBERED_HOMES))
     with tempfile.TemporaryDirectory(prefix="value-planner-") as folder:
-        (bank := Path(folder, "bank")).write_bytes(pickle.dumps(list(itertools.chain(*homes))))
-        episodes = [Episode(*entry, bank) for entry in _episodes(sizes, args.model)]
+        bank = Path(folder, "bank")
+        bank.write_bytes(pickle.dumps(list(itertools.chain(*homes))))
+        episodes = [
+            Episode(part, arm, seed, bank) for part, arm, seed in _episodes(sizes, args.model)
+        ]
         rows = run_episodes(episodes, run_episode, args.rows_file, args.note)
     missed = (
         row for row in rows if row.get("alarms") or (row.get("is_loop") and not row["caught"])
     )
-    return reported(summarise(rows)) | {
+    return report_of(summarise(rows)) | {
         "missed": [row["id"] for row in missed],
         "sample": (
             f"homes: {sizes.recall} for recall, {sizes.with_model} of them with the model; "
@@ -110,13 +123,15 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
 
 
 def summarise(rows: list[Row]) -> dict[str, Estimate]:
+    """Return the figures of these rows."""
+
     def part(name: str, arm: str | None = None) -> list[Row]:
         return [row for row in rows if row["part"] == name and arm in (None, row["arm"])]
 
     def ratio(
-        runs: list[Row], above: Callable[[Row], float], below: Callable[[Row], float]
+        runs: list[Row], numerator: Callable[[Row], float], denominator: Callable[[Row], float]
     ) -> Estimate:
-        return ratio_of_sums((row["seed"], above(row), below(row)) for row in runs)
+        return ratio_of_sums((row["seed"], numerator(row), denominator(row)) for row in runs)
 
     def good(name: str, over: str = "states") -> Estimate:
         return ratio_of_sums((r["seed"], r[name], r[over]) for r in part("recall") if name in r)
@@ -126,22 +141,26 @@ def summarise(rows: list[Row]) -> dict[str, Estimate]:
         return ratio_of_sums((own["seed"], own[key], other[key]) for own, other in pairs)
 
     best = max(BASELINES, key=lambda name: sum(row[name] for row in part("recall")))
-    loops, waits = [row for row in part("loops") if row["is_loop"]], part("waits")
+    loops = [row for row in part("loops") if row["is_loop"]]
+    waits = part("waits")
     late = [seconds for row in waits for seconds in row["late"]]
-    ways = ["trained", *BASELINES, "commonest_rule", "greedy"]
-    ways += [f"model_{prompt}" for prompt in PROMPTS if f"model_{prompt}" in part("recall")[0]]
+    methods = ["trained", *BASELINES, "commonest_rule", "greedy"]
+    methods += [f"model_{prompt}" for prompt in PROMPTS if f"model_{prompt}" in part("recall")[0]]
     return {
         "recall_over_best_baseline": good("trained", best),
         "search_time_with_memory": ratio(
             part("search"), lambda r: sum(r["with_memory"]), lambda r: sum(r["without"])
         ),
-        **{f"gain_with_recall{b}": gain(f"gain{b}", "weighted_gain") for b in _BUDGETS},
+        **{
+            f"gain_with_recall{suffix}": gain(f"gain{suffix}", "weighted_gain")
+            for suffix in _CRITIC_ROUNDS
+        },
         "loops_caught": mean((row["id"], row["caught"]) for row in loops),
         "false_loops": mean((row["id"], bool(row["alarms"])) for row in part("ordinary")),
         "interleaved_time": ratio(waits, lambda r: r["seconds"][0], lambda r: r["seconds"][1]),
-        **{f"good_{name}": good(name) for name in ways},
+        **{f"good_{name}": good(name) for name in methods},
         "first_draft_share": good("drafted", "searched"),
-        **{f"cpu_with_recall{b}": gain(f"gain{b}", "cpu") for b in _BUDGETS},
+        **{f"cpu_with_recall{suffix}": gain(f"gain{suffix}", "cpu") for suffix in _CRITIC_ROUNDS},
         "search_seconds_without": mean(
             (r["seed"], s) for r in part("search") for s in r["without"]
         ),

@@ -1,4 +1,4 @@
-"""Recall in homes that neither the encoder nor the memory has seen."""
+"""Measures recall in homes that neither the encoder nor the memory has seen."""
 
 import math
 import tempfile
@@ -34,42 +34,49 @@ from ros_value_planner.scene_graph.memory.traces import RecallLimits, Traces
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner_benchmarks.episodes import Row
-from ros_value_planner_benchmarks.simulated_run import shared_model, simulate, tireless_reasoner
+from ros_value_planner_benchmarks.simulated_run import reasoner_without_rest, shared_model, simulate
 from ros_value_planner_benchmarks.values.homes import PERSONAS, full_home
 
-MINUTES, REMEMBERED_HOMES = 15, 10
+MINUTES = 15
+REMEMBERED_HOMES = 10
 BASELINES = "untrained", "all_facts", "changing_facts"
-# The model is shown neither, the consequences, or experience too.
+# The model's prompt has no extra information, the options' consequences, or recalled experience
+# too.
 PROMPTS = "plain", "consequences", "experience"
-_FIRST_REMEMBERED, _TRIES, _EVERY = 5000, 3000, 3
+_FIRST_REMEMBERED_SEED = 5000
+_TRIES = 3000
+_STATE_INTERVAL = 3
 _TOLERANCE = ReasonerSettings().tolerance
 
 
-class Remembered(NamedTuple):
+class RememberedScene(NamedTuple):
+    """A scene in the memory, with the subgoal that followed it."""
+
     persona: str
     shape: Shape
     subgoal: Subgoal
     trace: int
 
 
-def remembered_traces(home: int) -> list[Remembered]:
-    """One for each persona."""
+def remembered_traces(home: int) -> list[RememberedScene]:
+    """Return the scenes of one simulated trace for each persona, in the home with this number."""
     found = []
     for index, persona in enumerate(PERSONAS):
-        reasoner = tireless_reasoner({"persona": persona}, None)
-        for state, subgoal in _imagined(reasoner, _FIRST_REMEMBERED + home):
+        reasoner = reasoner_without_rest({"persona": persona}, None)
+        for state, subgoal in _simulated_steps(reasoner, _FIRST_REMEMBERED_SEED + home):
             shape = Shape.of(state, reasoner.persona.weights)
-            found.append(Remembered(persona, shape, subgoal, home * len(PERSONAS) + index))
+            found.append(RememberedScene(persona, shape, subgoal, home * len(PERSONAS) + index))
     return found
 
 
-def _imagined(reasoner: Reasoner, seed: int) -> list[tuple[State, Subgoal]]:
+def _simulated_steps(reasoner: Reasoner, seed: int) -> list[tuple[State, Subgoal]]:
     state = full_home(seed, reasoner.knowledge).state
     return list(imagined(reasoner, state, reasoner.persona, 60 * MINUTES, _TRIES))
 
 
 @cache
 def encoders() -> dict[str, Embedder]:
+    """Return the trained scene encoder, and an untrained one as a baseline."""
     import torch
 
     from ros_value_planner.language.sentences import SentenceEncoder
@@ -87,35 +94,46 @@ def encoders() -> dict[str, Embedder]:
     }
 
 
-class Bank:
-    """The memory, as each way of comparing scenes sees it."""
+class SceneBank:
+    """The remembered scenes, with their vectors from each encoder."""
 
-    def __init__(self, scenes: Sequence[Remembered]) -> None:
+    def __init__(self, scenes: Sequence[RememberedScene]) -> None:
         self.scenes = scenes
         self._vectors: dict[str, Any] = {}
 
     def vectors(self, name: str) -> Any:
         if name not in self._vectors:
-            shapes, embed = [scene.shape for scene in self.scenes], encoders()[name].embed
+            shapes = [scene.shape for scene in self.scenes]
+            embed = encoders()[name].embed
             parts = (embed(shapes[i : i + 32]) for i in range(0, len(shapes), 32))
             self._vectors[name] = np.concatenate(list(parts))
         return self._vectors[name]
 
     def nearest(self, name: str, shape: Shape, persona: str, changing: frozenset[str]) -> int:
-        """A baseline is given only the scenes of this persona, as it could not tell."""
-        own = [
+        """Return the index of the most similar scene, by the method `name`.
+
+        A baseline cannot tell personas apart, so it is given only the scenes of this persona.
+        """
+        candidates = [
             i
             for i, scene in enumerate(self.scenes)
             if name == "trained" or scene.persona == persona
         ]
         if name in encoders():
-            return own[int(np.argmax(self.vectors(name)[own] @ encoders()[name].embed([shape])[0]))]
+            return candidates[
+                int(np.argmax(self.vectors(name)[candidates] @ encoders()[name].embed([shape])[0]))
+            ]
         kept = changing if name == "changing_facts" else None
-        query = _bag_of(shape, kept)
-        return max(own, key=lambda index: _cosine(query, _bag_of(self.scenes[index].shape, kept)))
+        query = _bag_of_facts(shape, kept)
+        return max(
+            candidates,
+            key=lambda index: _cosine(query, _bag_of_facts(self.scenes[index].shape, kept)),
+        )
 
     def write(self, path: Path) -> None:
-        traces, last = Traces(path, encoders()["trained"].fingerprint, RecallLimits()), None
+        """Write the scenes to a memory file."""
+        traces = Traces(path, encoders()["trained"].fingerprint, RecallLimits())
+        last = None
         for scene, vector in zip(self.scenes, self.vectors("trained"), strict=True):
             if scene.trace != last:
                 traces.end_trace()
@@ -123,8 +141,11 @@ class Bank:
             traces.add(scene.shape, vector, scene.subgoal, Outcome.SUCCEEDED, print)
 
 
-def _bag_of(shape: Shape, kept: frozenset[str] | None) -> Mapping[tuple[str, ...], float]:
-    """Each fact, with the kinds of its objects for their names."""
+def _bag_of_facts(shape: Shape, kept: frozenset[str] | None) -> Mapping[tuple[str, ...], float]:
+    """Count a scene's facts, with each object replaced by its kind.
+
+    `kept` limits the predicates.
+    """
     kinds = [word for _, word, _ in shape.words[: shape.size]]
     bag: dict[tuple[str, ...], float] = defaultdict(float)
     for first, second, predicate in shape.edges:
@@ -139,14 +160,16 @@ def _cosine(first: Mapping[Any, float], second: Mapping[Any, float]) -> float:
     return shared / (math.hypot(*first.values()) * math.hypot(*second.values()))
 
 
-def recall_episode(bank: Bank, seed: int, persona: str, model: str) -> Row:
-    """At every third state of a run: how often each way's nearest scene led to a good subgoal."""
-    reasoner = tireless_reasoner({"persona": persona}, shared_model(model))
-    domain, counts = reasoner.knowledge.domain, Counter[str]()
+def recall_episode(bank: SceneBank, seed: int, persona: str, model: str) -> Row:
+    """Count how often each method picks a good subgoal, at every third state of a run."""
+    reasoner = reasoner_without_rest({"persona": persona}, shared_model(model))
+    domain = reasoner.knowledge.domain
+    counts: Counter[str] = Counter()
     changing = frozenset({*domain.changeable, *domain.functions})
-    own = Counter(scene.subgoal.rule for scene in bank.scenes if scene.persona == persona)
-    steps, scores = _imagined(reasoner, seed), {}
-    for index in range(0, max(len(steps) - _EVERY, 1), _EVERY):
+    rule_counts = Counter(scene.subgoal.rule for scene in bank.scenes if scene.persona == persona)
+    steps = _simulated_steps(reasoner, seed)
+    scores = {}
+    for index in range(0, max(len(steps) - _STATE_INTERVAL, 1), _STATE_INTERVAL):
         state = steps[index][0]
         situation = Situation(Scene.of(state), {}, (), 60 * MINUTES)
         outlook = reasoner.look_ahead(state, situation, reasoner.persona)
@@ -155,12 +178,14 @@ def recall_episode(bank: Bank, seed: int, persona: str, model: str) -> Row:
         shape = Shape.of(state, reasoner.persona.weights)
         nearest = {n: bank.nearest(n, shape, persona, changing) for n in ("trained", *BASELINES)}
         picks = {n: carried_over(outlook, [bank.scenes[i].subgoal]) for n, i in nearest.items()}
-        picks["commonest_rule"] = carried_over(outlook, [Subgoal(own.most_common(1)[0][0])])
+        picks["commonest_rule"] = carried_over(outlook, [Subgoal(rule_counts.most_common(1)[0][0])])
         picks["greedy"] = search.filled(outlook.walker, outlook.tasks)[:1]
         if reasoner.advisor.model:
             following = bank.scenes[nearest["trained"] :][:2]
             recalled = Recalled(0, 0, 0.0, tuple(scene.subgoal for scene in following))
-            picks |= {f"model_{p}": _asked(reasoner, state, outlook, p, recalled) for p in PROMPTS}
+            picks |= {
+                f"model_{p}": _model_draft(reasoner, state, outlook, p, recalled) for p in PROMPTS
+            }
         if not index:
             drafted = outlook.score(search.filled(outlook.walker, outlook.tasks))
             scores = {"drafted": drafted, "searched": outlook.score(best)}
@@ -171,37 +196,53 @@ def recall_episode(bank: Bank, seed: int, persona: str, model: str) -> Row:
 
 
 def _is_good(pick: list[Task], best: list[Task], outlook: Outlook) -> bool:
-    """If the critic would let an agenda stand that starts with it."""
+    """Return whether the critic would accept an agenda that starts with this pick."""
     order = search.filled(outlook.walker, outlook.tasks, list(dict.fromkeys([*pick, *best])))
     lead = outlook.score(best) - outlook.score(order)
-    return order[:1] == pick != [] and lead <= _TOLERANCE * outlook.score(best) / max(len(best), 1)
+    allowed_lead = _TOLERANCE * outlook.score(best) / max(len(best), 1)
+    return bool(pick) and order[:1] == pick and lead <= allowed_lead
 
 
-def _asked(
+def _model_draft(
     reasoner: Reasoner, state: State, outlook: Outlook, shown: str, recalled: Recalled
 ) -> list[Task]:
+    """Return the order of the model's draft, when its prompt is of the kind `shown`."""
+
     async def unused(*_: Any) -> Any:
         raise AssertionError("a draft's first pick does not search")
 
-    situation = Situation(Scene.of(state), {}, (), 0, recalled=(recalled,) * (shown == PROMPTS[2]))
+    experience = (recalled,) if shown == "experience" else ()
+    situation = Situation(Scene.of(state), {}, (), 0, recalled=experience)
     model = Consultation(reasoner.advisor, LocalBus(Network(), "benchmark"))
-    mind = state, reasoner.values, reasoner.persona, model, reasoner.prompts
+    shows_consequences = shown != "plain"
     deliberation = Deliberation(
-        situation, None, *mind, unused, unused, print, 0, shown != PROMPTS[0]
+        situation,
+        None,
+        state,
+        reasoner.values,
+        reasoner.persona,
+        model,
+        reasoner.prompts,
+        unused,
+        unused,
+        print,
+        0,
+        shows_consequences,
     )
     return run_simulated(generator.draft(deliberation, outlook, model_writes=False)).order
 
 
-def gain_episode(bank: Bank | None, seed: int, persona: str, critic_rounds: int) -> Row:
-    """A whole run. Without a bank, nothing is recalled."""
+def gain_episode(bank: SceneBank | None, seed: int, persona: str, critic_rounds: int) -> Row:
+    """Measure the gain and CPU time of a whole run. Without a bank, nothing is recalled."""
     options = {"persona": persona, "minutes": MINUTES, "critic_rounds": critic_rounds}
-    reasoner = tireless_reasoner(options, None)
+    reasoner = reasoner_without_rest(options, None)
     home = full_home(seed, reasoner.knowledge)
     simulation = Simulation(home, load_dynamics(reasoner.knowledge), reasoner.values, seed)
     with tempfile.TemporaryDirectory(prefix="value-planner-") as folder:
         memory = SceneGraph(home, None)
         if bank:
-            bank.write(file := Path(folder, "memory.sqlite"))
+            file = Path(folder, "memory.sqlite")
+            bank.write(file)
             memory = SceneGraph(home, encoders()["trained"], None, file)
         began = time.process_time()
         result = simulate(home, simulation, reasoner, options, memory=memory)

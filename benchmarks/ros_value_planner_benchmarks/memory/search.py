@@ -1,4 +1,4 @@
-"""Finding things in a household that has habits, before and after ten days in it."""
+"""Measures the time to find things in a household with habits, with and without memory."""
 
 import random
 import shutil
@@ -23,62 +23,75 @@ from ros_value_planner_benchmarks.episodes import Row
 from ros_value_planner_benchmarks.simulated_run import run_task
 from ros_value_planner_benchmarks.values.homes import full_home
 
-DAYS, THINGS_A_DAY, TESTS = 10, 8, 20
-# How often a thing is in each of its three haunts, and how often just anywhere.
-_HABIT = 0.6, 0.25, 0.1, 0.05
-# The share of things whose first haunt is where they belong.
-_TIDY = 0.5
+DAYS = 10
+THINGS_A_DAY = 8
+TESTS = 20
+# How often a thing is in each of its three usual places, and how often in a random place.
+_PLACE_WEIGHTS = 0.6, 0.25, 0.1, 0.05
+# The share of things whose most usual place is where they belong.
+_TIDY_SHARE = 0.5
 _MINUTES = 60
 _OPTIONS = {"sight": "room", "search_minutes": _MINUTES, "minutes": _MINUTES}
 
 
 class Household:
+    """A home in which each thing has three usual places."""
+
     def __init__(self, seed: int) -> None:
-        self._settings, self._rng = SightSettings.among(_OPTIONS), random.Random(f"habits {seed}")
-        self._home, self.spots = full_home(seed, self._settings.knowledge()), self._settings.spots()
-        state, rng = self._home.state, self._rng
+        self._settings = SightSettings.among(_OPTIONS)
+        self._rng = random.Random(f"habits {seed}")
+        self._home = full_home(seed, self._settings.knowledge())
+        self.spots = self._settings.spots()
+        state = self._home.state
+        rng = self._rng
         self._places = self.spots.of(state)
         self.things = state.universe.members[self.spots.thing_type]
-        self._haunts = {}
+        self._usual_places = {}
         for thing in self.things:
-            haunts = rng.sample(self._places, len(_HABIT) - 1)
+            usual_places = rng.sample(self._places, len(_PLACE_WEIGHTS) - 1)
             weights = self.spots.weights(thing, self._places, state)
-            if max(weights) > 1 and rng.random() < _TIDY:
-                haunts[0] = self._places[weights.index(max(weights))]
-            self._haunts[thing] = haunts
+            if max(weights) > 1 and rng.random() < _TIDY_SHARE:
+                usual_places[0] = self._places[weights.index(max(weights))]
+            self._usual_places[thing] = usual_places
 
-    def morning(self, things: int) -> tuple[Home, list[str]]:
-        """Everything has been moved overnight, and some things are wanted."""
-        state, rng = self._home.state, self._rng
+    def next_day(self, things: int) -> tuple[Home, list[str]]:
+        """Move everything to a new place. Return the home, and `things` things to fetch."""
+        state = self._home.state
+        rng = self._rng
         facts = {fact for fact in state.facts if fact.name not in self.spots.predicates}
-        for thing, haunts in self._haunts.items():
-            (spot,) = rng.choices([*haunts, rng.choice(self._places)], _HABIT)
+        for thing, usual_places in self._usual_places.items():
+            (spot,) = rng.choices([*usual_places, rng.choice(self._places)], _PLACE_WEIGHTS)
             facts.add(spot.holding(thing))
         home = replace(self._home, state=replace(state, facts=frozenset(facts)))
         return home, rng.sample(self.things, things)
 
     def seconds_to_find(self, home: Home, things: list[str], memory: Path | None) -> float:
+        """Return the seconds until the robot has seen all these things."""
         simulation = Simulation(home, STILL, NO_VALUES, 0)
-        known, watch = self._settings.as_first_known(home), _Watch(self.spots, things, home)
+        known = self._settings.as_first_known(home)
+        timer = _SearchTimer(self.spots, things, home)
         cores: dict[str, Core] = {
             "scene_graph": SceneGraph(known, None, None, memory, self.spots),
             "robot": EmbeddedRobot(simulation, 1, sight=sight_of(simulation, self._settings)),
-            "watch": watch,
+            "watch": timer,
         }
         goal = tuple(Literal(Fact("holding", (thing,))) for thing in things)
         run_task(home.state.domain, Subgoal("", goal, "fetch"), self.spots, _OPTIONS, cores)
-        return watch.seconds
+        return timer.seconds
 
 
-class _Watch:
-    """It ends the run when the robot has seen them all."""
+class _SearchTimer:
+    """A core that ends the run when the robot has seen all the things."""
 
     def __init__(self, spots: Spots, things: list[str], home: Home) -> None:
-        self._spots, self._things, self._domain = spots, set(things), home.state.domain
+        self._spots = spots
+        self._things = set(things)
+        self._domain = home.state.domain
         self.seconds = 60.0 * _MINUTES
 
     async def run(self, bus: Bus) -> None:
-        scenes, missing = LatestScene(bus), self._spots.missing
+        scenes = LatestScene(bus)
+        missing = self._spots.missing
         await scenes.until(
             lambda scene: self._things.isdisjoint(missing(scene.state(self._domain)))
         )
@@ -86,15 +99,19 @@ class _Watch:
 
 
 def search_episode(seed: int) -> Row:
+    """Let the robot learn for DAYS days. Then time TESTS searches, with its memory and without."""
     household = Household(seed)
     with tempfile.TemporaryDirectory(prefix="value-planner-") as name:
         learning = Path(name, "learning")
         for _ in range(DAYS):
-            household.seconds_to_find(*household.morning(THINGS_A_DAY), learning / "memory.sqlite")
-        times = []
+            home, things = household.next_day(THINGS_A_DAY)
+            household.seconds_to_find(home, things, learning / "memory.sqlite")
+        with_memory = []
+        without = []
         for test in range(TESTS):
-            # Each starts from the tenth day's memory.
+            # Each test starts from a copy of the memory of the last day.
             copy = shutil.copytree(learning, Path(name, str(test))) / "memory.sqlite"
-            errand = household.morning(1)
-            times.append([household.seconds_to_find(*errand, memory) for memory in (copy, None)])
-    return {"with_memory": [pair[0] for pair in times], "without": [pair[1] for pair in times]}
+            home, things = household.next_day(1)
+            with_memory.append(household.seconds_to_find(home, things, copy))
+            without.append(household.seconds_to_find(home, things, None))
+    return {"with_memory": with_memory, "without": without}

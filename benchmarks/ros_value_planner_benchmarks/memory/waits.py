@@ -1,4 +1,4 @@
-"""Chores with waits in them, done in turn and interleaved."""
+"""Compares chores that include waits when they are done one at a time and when interleaved."""
 
 import random
 from collections import Counter
@@ -9,7 +9,7 @@ from ros_value_planner.robots.dynamics import STILL, load_dynamics
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner_benchmarks.episodes import Row
-from ros_value_planner_benchmarks.simulated_run import simulate, tireless_reasoner
+from ros_value_planner_benchmarks.simulated_run import reasoner_without_rest, simulate
 from ros_value_planner_benchmarks.values.homes import read_content, small_content
 
 _MINUTES = 45
@@ -17,10 +17,16 @@ _WEIGHTS = {"hedonism": 2.0}
 
 
 def _content(seed: int, knowledge: Knowledge) -> dict[str, Any]:
-    """Eight chores without a wait, and two or all of a meal, tea and a wash."""
-    content, rng = small_content(seed, knowledge), random.Random(f"waits {seed}")
-    rooms, states = content["rooms"], content["states"]
-    kitchen, wanted = rooms["kitchen"], rng.sample(["meal", "tea", "wash"], rng.choice([2, 3]))
+    """Return a home with eight chores without a wait, and two or three with one.
+
+    Those with a wait are a meal, tea and a wash.
+    """
+    content = small_content(seed, knowledge)
+    rng = random.Random(f"waits {seed}")
+    rooms = content["rooms"]
+    states = content["states"]
+    kitchen = rooms["kitchen"]
+    wanted = rng.sample(["meal", "tea", "wash"], rng.choice([2, 3]))
     rooms[rng.choice(list(rooms))]["resident_9"] = {}
     content["needs"] = {"resident_9": {"hunger": 0.8, "thirst": 0.8}}
     if "meal" in wanted:
@@ -41,15 +47,13 @@ def _content(seed: int, knowledge: Knowledge) -> dict[str, Any]:
 
 def _run(seed: int, interleaves: bool) -> dict[str, Any]:
     options = {"minutes": _MINUTES, "interleaves": interleaves, "search_tries": 1000}
-    reasoner = tireless_reasoner(options, None)
+    reasoner = reasoner_without_rest(options, None)
     weights = dict.fromkeys(reasoner.values.dimensions, 1.0) | _WEIGHTS
     shares = {name: weight / sum(weights.values()) for name, weight in weights.items()}
     reasoner.persona = replace(reasoner.persona, weights=shares)
-    usual, home = (
-        load_dynamics(reasoner.knowledge),
-        read_content(_content(seed, reasoner.knowledge), reasoner.knowledge),
-    )
-    # So that the work has an end, nothing happens but that appliances finish and water cools.
+    usual = load_dynamics(reasoner.knowledge)
+    home = read_content(_content(seed, reasoner.knowledge), reasoner.knowledge)
+    # So that the work comes to an end, the only events are that appliances finish and water cools.
     file = usual.file.model_copy(update={"needs": {}, "battery": STILL.file.battery})
     processes = tuple(p for p in usual.processes if "?p" not in p.variables)
     dynamics = replace(usual, file=file, processes=processes, hourly_rates={})
@@ -57,7 +61,12 @@ def _run(seed: int, interleaves: bool) -> dict[str, Any]:
 
 
 def waits_episode(seed: int) -> Row:
-    interleaved, in_turn = _run(seed, True), _run(seed, False)
+    """Run one home both ways.
+
+    Return the times, and how late the robot came back to each appliance.
+    """
+    interleaved = _run(seed, True)
+    sequential = _run(seed, False)
     late = []
     for left in interleaved["left_running"]:
         appliance = left["action"].strip("()").split()[-1]
@@ -67,15 +76,15 @@ def waits_episode(seed: int) -> Row:
         late.append(round(began - left["time"] - left["seconds"], 1))
     ends = [
         max(s["time"] for s in result["subgoals"] if s["outcome"] == "succeeded")
-        for result in (interleaved, in_turn)
+        for result in (interleaved, sequential)
     ]
-    waited = sum(a["duration"] for a in in_turn["actions"] if a["action"].startswith("(wait"))
-    undone = _state(in_turn) - _state(interleaved)
+    waited = sum(a["duration"] for a in sequential["actions"] if a["action"].startswith("(wait"))
+    undone = _final_fact_counts(sequential) - _final_fact_counts(interleaved)
     return {"seconds": ends, "late": late, "waited": round(waited), "undone": sorted(undone)}
 
 
-def _state(result: dict[str, Any]) -> Counter[str]:
-    """What has been done, but for where the robot is and which doors it has left open."""
+def _final_fact_counts(result: dict[str, Any]) -> Counter[str]:
+    """Count the final facts by predicate, ignoring the robot's room and the doors."""
     facts = (
         fact for fact in result["final_state"] if not fact.startswith(("(agent_at", "(closed door"))
     )

@@ -1,1 +1,1 @@
-"""Public PDDL files."""
+"""The PDDL benchmark: reading, solving and executing public PDDL files."""

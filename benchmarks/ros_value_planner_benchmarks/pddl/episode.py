@@ -1,4 +1,4 @@
-"""One task, put to us, to Fast Downward run directly, and to unified-planning alone."""
+"""Gives one task to the product, to Fast Downward directly, and to unified-planning alone."""
 
 import json
 import subprocess
@@ -31,6 +31,7 @@ _EXECUTION_SECONDS = 300
 
 
 def run_episode(task: Task) -> dict[str, Any]:
+    """Return a row that says which of the three read the task, and which solved it."""
     row: dict[str, Any] = {"id": task.id, "set": task.set_name}
     row["file"] = next(source.name for source in (task.problem, task.domain) if source)
     row["is_domain"] = task.problem is None
@@ -43,19 +44,20 @@ def run_episode(task: Task) -> dict[str, Any]:
         row["unified_planning_read"] = unified_planning_baseline.reads(task)
         if task.domain and task.problem:
             row["temporal"] = ":durative-action " in task.domain.text.lower().replace("\n", " ")
-            code, _ = _baseline(catalogue.GREEDY, folder)
+            code, _ = _run_baseline(catalogue.GREEDY, folder)
             row["fast_downward_solved"] = code == EngineExit.SOLVED
             row["unified_planning_solved"] = False
             if row["unified_planning_read"]:
-                code, plan = _baseline(unified_planning_baseline.ENGINE, folder)
+                code, plan = _run_baseline(unified_planning_baseline.ENGINE, folder)
                 is_valid = code == 0 and not rejection(task.domain.text, task.problem.text, plan)
                 row["unified_planning_solved"] = is_valid
             if row["refusal"] is None:
-                row |= _ours(task.domain.text, task.problem.text, folder)
+                row |= _run_product(task.domain.text, task.problem.text, folder)
     return row
 
 
 def _our_refusal(task: Task, folder: Path) -> str | None:
+    """Return why the product cannot read the task, or None if it can."""
     try:
         if task.domain is None:
             read_definition(folder / PROBLEM_FILE).only(":domain")
@@ -68,14 +70,16 @@ def _our_refusal(task: Task, folder: Path) -> str | None:
     return None
 
 
-def _baseline(engine: Engine, folder: Path) -> tuple[int, list[str]]:
+def _run_baseline(engine: Engine, folder: Path) -> tuple[int, list[str]]:
+    """Run a planner on the files in `folder`. Return its exit code and its plan."""
     plan = folder / PLAN_FILE
     plan.unlink(missing_ok=True)
     code = run_within(engine.command, folder, Budget(time.monotonic() + SECONDS, DEFAULT_MEGABYTES))
     return code, plan.read_text().splitlines() if plan.exists() else []
 
 
-def _ours(domain: str, problem: str, folder: Path) -> dict[str, Any]:
+def _run_product(domain: str, problem: str, folder: Path) -> dict[str, Any]:
+    """Run `value-planner execute` on the files in `folder`, and validate its plan."""
     command = [sys.executable, "-m", "ros_value_planner", "execute", DOMAIN_FILE, PROBLEM_FILE]
     started = time.monotonic()
     finished = subprocess.run(
@@ -88,7 +92,7 @@ def _ours(domain: str, problem: str, folder: Path) -> dict[str, Any]:
     row: dict[str, Any] = {"seconds": round(time.monotonic() - started, 2), "verdict": "crashed"}
     if finished.stdout:
         result = json.loads(finished.stdout)
-        verdict = "solved" if result["plan"] else result["verdict"]  # that of the first plan
+        verdict = "solved" if result["plan"] else result["verdict"]  # of the first planning
         row |= {"verdict": verdict, "steps": len(result["plan"])}
         row |= {"executed": result["goal_reached"], "replans": len(result["replans"])}
         if verdict == "solved":

@@ -1,4 +1,4 @@
-"""The public PDDL sets, as tasks."""
+"""Loads the public PDDL sets."""
 
 import json
 import lzma
@@ -13,8 +13,8 @@ from ros_value_planner.files import read_text
 LARGE_SETS = ("eai-virtualhome", "eai-behavior", "alfworld")
 SETS = ("plansys2", "ipc", "viplan-household", *LARGE_SETS)
 
-# What the figures leave out is fixed here, so that no refusal or verdict of ours can add to it.
-# The first four are called faulty by their source; the rest is model-labelled.
+# The files that the figures leave out are listed here, so that no result of ours can add to them.
+# Their source calls the first four faulty. The others are model-labelled.
 ILL_FORMED = {
     "domain_2_error.pddl": "an action is never closed",
     "problem_0.pddl": "it has no goal",
@@ -32,12 +32,18 @@ UNSOLVABLE = {
 
 
 class Source(NamedTuple):
+    """A PDDL file's name and text."""
+
     name: str
     text: str
 
 
 class Task(NamedTuple):
-    """Without a problem, it is a domain to be read; without a domain, a problem that names none."""
+    """A domain and a problem.
+
+    A task with no problem only tests that the domain is read. A task with no domain is a problem
+    whose domain is not in the set.
+    """
 
     domain: Source | None
     problem: Source | None
@@ -52,7 +58,10 @@ class Task(NamedTuple):
 
 
 def load_tasks(data: Path, every: int) -> list[Task]:
-    """All of the small sets, and one in `every` problems of the large ones."""
+    """Return all tasks of the small sets, and one in `every` problems of the large sets.
+
+    Raises InputError if a set's folder is missing.
+    """
     for name in SETS:
         if not (data / name).is_dir():
             raise InputError(
@@ -77,18 +86,27 @@ def _problems(folder: Path) -> Iterator[Source]:
             yield Source(f"{folder.name}/{entry['id']}", entry["problem_pddl"])
 
 
-def _named(pattern: str, source: Source) -> str | None:
+def _name_after(pattern: str, source: Source) -> str | None:
+    """Return the name that follows `pattern` in the source, ignoring comments."""
     match = re.search(pattern + r"\s+([^\s()]+)", re.sub(r";.*", "", source.text.lower()))
     return match[1] if match else None
 
 
 def _from_files(data: Path, name: str) -> Iterator[Task]:
-    """Several PlanSys2 domains share a name, so a problem is tried with each that has its name."""
+    """Yield the tasks in a folder of PDDL files.
+
+    Several PlanSys2 domains have the same name, so a problem is paired with each of them.
+    """
     paths = sorted((data / name).rglob("*.pddl"))
     sources = [Source(str(path.relative_to(data)), read_text(path)) for path in paths]
-    domains = {source: named for source in sources if (named := _named(r"\(\s*domain", source))}
+    domains: dict[Source, str] = {}
+    for source in sources:
+        if named := _name_after(r"\(\s*domain", source):
+            domains[source] = named
     yield from (Task(domain, None) for domain in domains)
     for problem in (source for source in sources if source not in domains):
-        wanted = _named(r"\(\s*:domain", problem)
+        wanted = _name_after(r"\(\s*:domain", problem)
         matching = [domain for domain, named in domains.items() if named == wanted]
-        yield from (Task(domain, problem) for domain in matching or [None])  # type: ignore[list-item]
+        yield from (Task(domain, problem) for domain in matching)
+        if not matching:
+            yield Task(None, problem)

@@ -1,4 +1,4 @@
-"""unified-planning by itself, set up to read as much as it can. Run it to solve one problem."""
+"""unified-planning alone, set up to read as much as it can. As a script, it solves one problem."""
 
 import sys
 import warnings
@@ -16,11 +16,12 @@ ENGINE = Engine("unified-planning", (sys.executable, "-m", __name__), with_costs
 
 
 def _allow_shared_names() -> None:
-    """PDDL lets an action and a predicate have one name, which it refuses by default."""
+    """Let an action and a predicate share a name. PDDL allows that, but the default refuses it."""
     get_environment().error_used_name = False
 
 
 def reads(task: Task) -> bool:
+    """Return whether unified-planning can parse the task."""
     if task.domain is None:
         return False
     _allow_shared_names()
@@ -34,5 +35,7 @@ def reads(task: Task) -> bool:
 
 if __name__ == "__main__":
     _allow_shared_names()
-    files = Path(DOMAIN_FILE), Path(PROBLEM_FILE), Path(PLAN_FILE)
-    sys.exit(unified_planning_worker.main(*files, AUTOMATIC))
+    code = unified_planning_worker.main(
+        Path(DOMAIN_FILE), Path(PROBLEM_FILE), Path(PLAN_FILE), AUTOMATIC
+    )
+    sys.exit(code)

@@ -1,7 +1,7 @@
-"""Checking plans with other people's code: plado, and unified-planning for temporal plans.
+"""Validates plans with third-party code: plado, and unified-planning for temporal plans.
 
-They read the original files, and share nothing with our reader or our transitions. Both are
-stricter about syntax than the files are, so a few spellings are mended first.
+They read the original files, and share no code with the product. Both are stricter about syntax
+than the files are, so a few spellings are corrected first.
 """
 
 import re
@@ -30,7 +30,8 @@ DerivedPredicate.parameters = property(
 )
 
 
-def _mended(text: str) -> str:
+def _normalised(text: str) -> str:
+    """Return the PDDL text with the spellings that the validators refuse replaced."""
     text = re.sub(r";.*", "", text.lower()).replace(",", " ")
     text = text.replace(":numeric-fluents", ":fluents")
     text = re.sub(r"\(\s*:functions\s*\)", "", text)
@@ -61,23 +62,30 @@ def _without_constants(problem: str, domain: str) -> str:
 
 
 def rejection(domain: str, problem: str, plan: list[str]) -> str | None:
-    """Why the plan, as `value-planner plan` prints it, is invalid; None if it is valid."""
-    domain, problem = _mended(domain), _without_negative_init(_mended(problem))
+    """Return why the plan is invalid, or None if it is valid.
+
+    Its lines are as `plan` prints them.
+    """
+    domain = _normalised(domain)
+    problem = _without_negative_init(_normalised(problem))
     problem = _without_constants(problem, domain)
-    check = _temporal if ":durative-action " in re.sub(r"\s", " ", domain) else _sequential
+    check = (
+        _check_temporal if ":durative-action " in re.sub(r"\s", " ", domain) else _check_sequential
+    )
     try:
         return check(domain, problem, plan)
     except Exception as error:  # a plan that could not be checked must not pass as valid
         return f"the validator failed: {error!r}"
 
 
-def _sequential(domain_text: str, problem_text: str, plan: list[str]) -> str | None:
+def _check_sequential(domain_text: str, problem_text: str, plan: list[str]) -> str | None:
     domain = parse_domain(LookaheadStreamer(tokenize(domain_text)))
     problem = parse_problem(LookaheadStreamer(tokenize(problem_text)))
     normalize_conditions(domain, problem)
     normalize_effects(domain)
     task = Task(domain, problem)
-    applicable, successors = ApplicableActionsGenerator(task), SuccessorGenerator(task)
+    applicable = ApplicableActionsGenerator(task)
+    successors = SuccessorGenerator(task)
     state = task.initial_state
     for line in plan:
         name, *arguments = line.strip("()").split()
@@ -86,13 +94,14 @@ def _sequential(domain_text: str, problem_text: str, plan: list[str]) -> str | N
             for index, objects in applicable(state)
             if task.actions[index].name == name and [task.objects[o] for o in objects] == arguments
         )
-        if (action := next(matching, None)) is None:
+        action = next(matching, None)
+        if action is None:
             return f"{line} is not applicable"
         ((state, _),) = successors(state, action)
     return None if GoalChecker(task)(state) else "the goal is not reached"
 
 
-def _temporal(domain: str, problem: str, plan: list[str]) -> str | None:
+def _check_temporal(domain: str, problem: str, plan: list[str]) -> str | None:
     reader = PDDLReader()
     task = reader.parse_problem_string(domain, problem)
     task.clear_quality_metrics()
@@ -114,7 +123,10 @@ def _allow_rounding(action: Any) -> None:
 
 
 def _check_invariants_early(action: Any) -> None:
-    """unified-planning looks at an `over all` condition only if something happens meanwhile."""
+    """Check each `over all` condition just after the start too.
+
+    unified-planning checks such a condition only if something else happens during the action.
+    """
     for interval, conditions in list(action.conditions.items()):
         for condition in conditions if interval.lower != interval.upper else ():
             action.add_condition(StartTiming(_DURATION_TOLERANCE), condition)

@@ -1,1 +1,1 @@
-"""Where things belong, against people's labels."""
+"""The placement benchmark: where things belong, compared with people's labels."""

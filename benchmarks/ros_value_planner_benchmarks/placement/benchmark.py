@@ -1,6 +1,6 @@
-"""The placement benchmark: `where`, against people's labels."""
+"""The placement benchmark: the answers of `value-planner where`, compared with people's labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -10,7 +10,7 @@ from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.world.homes.household import Examples, in_words
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
-from ros_value_planner_benchmarks.intervals import Estimate, mean, reported
+from ros_value_planner_benchmarks.intervals import Estimate, mean, report_of
 from ros_value_planner_benchmarks.placement.sets import (
     housekeep_examples,
     load_housekeep,
@@ -18,11 +18,11 @@ from ros_value_planner_benchmarks.placement.sets import (
 )
 from ros_value_planner_benchmarks.simulated_run import MODEL_SECONDS, shared_model
 
-_SUFFIXES = ("", "_embeddings_alone", "_model_alone", "_commonest_place")
-
 
 @dataclass(frozen=True)
 class Question:
+    """Objects to place, for one arm. `suffix` is added to the names of that arm's figures."""
+
     set: str
     name: str
     suffix: str
@@ -44,6 +44,7 @@ def _placing(model: str, encoder: str) -> Placing:
 
 
 def answer(question: Question) -> Row:
+    """Return a row with the place that is guessed for each object."""
     placing = _placing(question.model, question.encoder)
     found, calls = placing.guess(question.things, question.places, question.examples)
     return {
@@ -54,18 +55,29 @@ def answer(question: Question) -> Row:
 
 
 def run(args: BenchmarkArgs) -> dict[str, Any]:
-    scenarios, things = load_tidybot(args.data), load_housekeep(args.data)
+    """Ask every question in every arm, and return the report."""
+    scenarios = load_tidybot(args.data)
+    things = load_housekeep(args.data)
     tests = {in_words(t.name): t for t in things if t.split == "test" and t.correct}
-    places, examples = list(map(in_words, things[0].kept)), housekeep_examples(things)
-    encoders = (DEFAULT_KIND_ENCODER, DEFAULT_KIND_ENCODER, NO_MODEL, NO_MODEL)
-    arms = list(zip(_SUFFIXES, (args.model, NO_MODEL, args.model, NO_MODEL), encoders, strict=True))
-    questions = [Question("housekeep", "test", *arm, places, examples, list(tests)) for arm in arms]
+    places = list(map(in_words, things[0].kept))
+    examples = housekeep_examples(things)
+    # Each arm is a suffix, a model and an encoder.
+    arms = [
+        ("", args.model, DEFAULT_KIND_ENCODER),
+        ("_embeddings_alone", NO_MODEL, DEFAULT_KIND_ENCODER),
+        ("_model_alone", args.model, NO_MODEL),
+        ("_commonest_place", NO_MODEL, NO_MODEL),
+    ]
+    questions = [
+        Question("housekeep", "test", suffix, model, encoder, places, examples, list(tests))
+        for suffix, model, encoder in arms
+    ]
     best = {thing: listed[:1] for thing, listed in examples.items()}
-    questions.append(Question("housekeep", "one_place_each", *arms[0], places, best, list(tests)))
+    questions.append(replace(questions[0], name="one_place_each", examples=best))
     questions += [
-        Question("tidybot", s.id, *arm, s.places, s.examples, list(s.answers))
+        Question("tidybot", s.id, suffix, model, encoder, s.places, s.examples, list(s.answers))
         for s in scenarios
-        for arm in arms
+        for suffix, model, encoder in arms
     ]
     rows = run_episodes(questions, answer, args.rows_file, args.note)
     given = {(q.name, q.suffix): row["places"] for q, row in zip(questions, rows, strict=True)}
@@ -75,7 +87,7 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
         return mean((t, answers[t] in map(in_words, thing.correct)) for t, thing in tests.items())
 
     figures: dict[str, Estimate] = {}
-    for suffix in _SUFFIXES:
+    for suffix, _, _ in arms:
         shares = [
             (s, sum(given[s.id, suffix][t] == p for t, p in s.answers.items()) / len(s.answers))
             for s in scenarios
@@ -87,7 +99,7 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
     figures["housekeep_top1_one_place_each"] = top1("one_place_each", "")
     figures["fallbacks"] = Estimate(sum(row["fallbacks"] for row in rows), None)
     held_out = sum(not scenario.is_development for scenario in scenarios)
-    return reported(figures) | {
+    return report_of(figures) | {
         "sample": (
             f"{len(scenarios)} TidyBot scenarios, {held_out} of them held out from tuning; "
             f"{len(tests)} Housekeep test objects, {len(places)} places, {len(examples)} examples"

@@ -1,1 +1,1 @@
-"""The main job in pyrobosim."""
+"""The pyrobosim benchmark: runs of the robot in pyrobosim, with injected failures."""

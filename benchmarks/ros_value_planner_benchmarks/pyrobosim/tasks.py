@@ -1,4 +1,4 @@
-"""The main job in pyrobosim, with its own failure injection, judged from its own world."""
+"""One run in pyrobosim, with its own failure injection, judged from its own world."""
 
 import random
 import tempfile
@@ -30,6 +30,8 @@ MINUTES = 20
 
 @dataclass(frozen=True)
 class Episode:
+    """One run in one world. `rate` is the share of actions that fail."""
+
     world: Path
     seed: int
     rate: float
@@ -40,10 +42,12 @@ class Episode:
 
 
 def _holds(literal: Literal, world: Any) -> bool:
-    """In pyrobosim's own terms, and with no code of the robot's."""
-    robot, (name, arguments) = world.robots[0], literal.fact
+    """Return whether the literal holds in pyrobosim's world, without using the robot's code."""
+    robot = world.robots[0]
+    (name, arguments) = literal.fact
     entities = (*world.rooms, *world.hallways, *world.locations, *world.objects)
-    first, *others = [next(e for e in entities if name_of(e) == a) for a in arguments] or [None]
+    named = [next(e for e in entities if name_of(e) == argument) for argument in arguments]
+    first, *others = named or [None]
     tests: dict[str, Callable[[], object]] = {
         "on_surface": lambda: first.parent in others[0].children,
         "in_receptacle": lambda: first.parent in others[0].children,
@@ -57,6 +61,8 @@ def _holds(literal: Literal, world: Any) -> bool:
 
 @dataclass
 class _Judge:
+    """A core that checks each subgoal that ends against pyrobosim's world."""
+
     world: Any
     counts: Counter[str] = field(default_factory=Counter)
     failures: list[str] = field(default_factory=list)
@@ -66,39 +72,45 @@ class _Judge:
         await forever()
 
     def _on_event(self, event: ExecutionEvent) -> None:
-        """Nobody cancels, so a cancelled subgoal is one that the end of the run cut short."""
+        """Check a subgoal that has ended.
+
+        Only the end of the run cancels one, so those are skipped.
+        """
         if event.kind is EventKind.SUBGOAL_ENDED and event.outcome is not Outcome.CANCELLED:
             is_reached = all(_holds(literal, self.world) for literal in event.subgoal.goal)
             is_false = event.outcome is Outcome.SUCCEEDED and not is_reached
             self.counts.update(subgoals=1, reached=is_reached, false_successes=is_false)
-            self.failures += [] if is_reached else [event.detail]
+            if not is_reached:
+                self.failures.append(event.detail)
 
 
 def _scattered(path: Path, seed: int) -> str:
-    """The world's file with each object moved, as there is little to do in it otherwise."""
-    data, rng = (
-        yaml.safe_load(read_text(path).replace("$PWD", str(path.parent))),
-        random.Random(seed),
-    )
+    """Return the world's file with each object moved, because otherwise there is little to do.
+
+    Seed 0 moves nothing.
+    """
+    data = yaml.safe_load(read_text(path).replace("$PWD", str(path.parent)))
+    rng = random.Random(seed)
     places = [entry["name"] for entry in data["locations"] if not entry.get("is_charger")]
-    for entry in data["objects"] if seed else ():
-        entry.pop("pose", None)
-        entry["parent"] = rng.choice(places)
+    if seed:
+        for entry in data["objects"]:
+            entry.pop("pose", None)
+            entry["parent"] = rng.choice(places)
     return yaml.safe_dump(data)
 
 
 def run_episode(episode: Episode) -> Row:
     with tempfile.TemporaryDirectory(prefix="value-planner-") as folder:
-        (path := Path(folder, "world.yaml")).write_text(
-            _scattered(episode.world, episode.seed), "utf-8"
-        )
+        path = Path(folder, "world.yaml")
+        path.write_text(_scattered(episode.world, episode.seed), "utf-8")
         options = {"home": str(path), "seed": episode.seed, "faults": episode.rate}
         options |= {"minutes": MINUTES, "model": NO_MODEL, "encoder": NO_MODEL}
         options |= {"awaits_capabilities": True}
         cores = {n: NODES[n].build(NODES[n].settings.among(options)) for n in ports.PLANNER_NODES}
         world = load_world(path, 0)
         robot = build_pyrobosim(SimulatorSettings.among(options), world)
-    judge, narrator = _Judge(world), quiet_narrator(simulated=True)
+    judge = _Judge(world)
+    narrator = quiet_narrator(simulated=True)
     run_in_process(cores | {"robot": robot, "judge": judge, "narrator": narrator})
     row = {
         "id": episode.id,

@@ -1,1 +1,1 @@
-"""Injected faults, and the reaction to a hazard."""
+"""The recovery benchmark: injected faults, and the time to react to a hazard."""

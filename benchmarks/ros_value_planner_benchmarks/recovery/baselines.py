@@ -1,4 +1,4 @@
-"""Other ways to recover. Each has our deadlines, waits, parameters, memory and budget."""
+"""Baseline ways to recover, with the product's deadlines, waits, parameters, memory and budget."""
 
 import contextlib
 from collections.abc import Sequence
@@ -19,12 +19,14 @@ _Ranked = tuple[list[RecoveryOption], tuple[ModelCall, ...]]
 
 
 class RetryOnly(ScoringPolicy):
+    """Only ever tries the failed step again."""
+
     def admits(self, remedy: Remedy, avoids: bool, predicament: RecoveryContext) -> bool:
         return remedy is Remedy.RETRY and super().admits(remedy, avoids, predicament)
 
 
 class AlwaysReplan(ScoringPolicy):
-    """It plans the whole task again, and without a step once that is in doubt."""
+    """Plans the whole task again after each failure, avoiding a step once it is in doubt."""
 
     def admits(self, remedy: Remedy, avoids: bool, predicament: RecoveryContext) -> bool:
         return remedy is Remedy.REPLAN and super().admits(Remedy.RETRY, avoids, predicament)
@@ -36,7 +38,7 @@ class AlwaysReplan(ScoringPolicy):
 
 
 class Ladder(ScoringPolicy):
-    """Correction with no transition policy: each failure of a step goes one level up."""
+    """Has no transition policy: each further failure of a step uses the next level of remedy."""
 
     def admits(self, remedy: Remedy, avoids: bool, predicament: RecoveryContext) -> bool:
         return avoids or super().admits(remedy, avoids, predicament)
@@ -44,18 +46,19 @@ class Ladder(ScoringPolicy):
     async def ranked(
         self, bus: Bus, ways: Sequence[RecoveryOption], predicament: RecoveryContext
     ) -> _Ranked:
-        rung = min(max(predicament.repeats, 1), 3)
-        return sorted(ways, key=lambda w: (w.edge.level < rung, w.edge.level, not w.avoids)), ()
+        level = min(max(predicament.repeats, 1), 3)
+        return sorted(ways, key=lambda w: (w.edge.level < level, w.edge.level, not w.avoids)), ()
 
 
 @dataclass(frozen=True)
 class FlatPlan:
-    """In place of the monitor: one plan, and each step sent once, whatever comes of it."""
+    """Replaces the monitor. It makes one plan, and sends each step once, whatever the result."""
 
     config: MonitorConfig
 
     async def run(self, bus: Bus) -> None:
-        task, limits = self.config.task, self.config.parameters
+        task = self.config.task
+        limits = self.config.parameters
         assert task is not None
         scene = await LatestScene(bus).until(bool)
         bus.publish(ports.MONITOR_STATUS, MonitorStatus(bus.now(), Activity.ACTING))

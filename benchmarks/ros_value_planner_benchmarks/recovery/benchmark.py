@@ -9,7 +9,7 @@ from ros_value_planner.language.loading import is_absent
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
-from ros_value_planner_benchmarks.intervals import Estimate, mean, ratio_of_sums, reported
+from ros_value_planner_benchmarks.intervals import Estimate, mean, ratio_of_sums, report_of
 from ros_value_planner_benchmarks.recovery.episode import (
     FLAT,
     LASTING_SHARE,
@@ -32,13 +32,15 @@ VARIANTS = (
     "temperature=0.2",
 )
 _TRAPS_PER_TASK = 3
-_FLAT = ErrorType.RESOURCE_EXHAUSTED
-# Homes, and one in so many public tasks.
-_SAMPLE, _FULL = (12, 10), (40, 1)
+_EMPTY_BATTERY = ErrorType.RESOURCE_EXHAUSTED
+# The number of homes, and n, where one in n public tasks is used.
+_SAMPLE = (12, 10)
+_FULL = (40, 1)
 _HAZARDS = 100
 
 
 def episodes_of(task: str, data: Path) -> Iterator[Episode]:
+    """Yield every episode of one task."""
     for rate in RATES:
         yield from (Episode(task, arm, rate, data) for arm in (OURS, FLAT, *POLICIES))
     yield from (Episode(task, arm, MAIN_RATE, data) for arm in VARIANTS)
@@ -46,6 +48,7 @@ def episodes_of(task: str, data: Path) -> Iterator[Episode]:
 
 
 def run(args: BenchmarkArgs) -> dict[str, Any]:
+    """Run the tasks, time the reaction to hazards, and return the report."""
     homes, every = _FULL if args.full else _SAMPLE
     tasks = task_names(args.data, homes, every)
     episodes = [episode for task in tasks for episode in episodes_of(task, args.data)]
@@ -53,11 +56,11 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
         episodes, run_episode, args.rows_file, args.note, len(episodes) // len(tasks)
     )
     if not is_absent(args.model):
-        advised = [
+        model_episodes = [
             Episode(task, WITH_MODEL, MAIN_RATE, args.data, model=args.model) for task in tasks
         ]
-        rows += run_episodes(advised, run_episode, args.rows_file, lambda _: None)
-    # Last, as no process may be forked once DDS has started.
+        rows += run_episodes(model_episodes, run_episode, args.rows_file, lambda _: None)
+    # This comes last, because no process may be forked once DDS has started.
     from ros_value_planner_benchmarks.recovery.reaction import reaction_figures
 
     args.note("timing the reaction to hazards, over DDS")
@@ -77,13 +80,17 @@ def _is_main(row: Row, arm: str) -> bool:
     return bool(row["arm"] == arm and row["rate"] == MAIN_RATE)
 
 
-def _tsr(rows: list[Row], among: str = "reachable") -> Estimate:
+def _task_success_rate(rows: list[Row], among: str = "reachable") -> Estimate:
+    """Return the mean share of the goal parts counted in `among` that were reached."""
     shares = [(r["task"], r["reached"] / r[among]) for r in rows if r[among]]
     return mean(shares) if shares else Estimate(None, None)
 
 
-def _against(rows: list[Row], others: list[Row], key: str, *, if_done: bool = False) -> Estimate:
-    """Giving up takes no time, so time is compared on the episodes that both finished."""
+def _ratio_to(rows: list[Row], others: list[Row], key: str, *, if_done: bool = False) -> Estimate:
+    """Return the ratio of `key` between two arms.
+
+    With `if_done`, only episodes that both arms finished count, because giving up takes no time.
+    """
     theirs = {(row["task"], row["rate"]): row for row in others}
     pairs = [(row, theirs[row["task"], row["rate"]]) for row in rows]
     kept = [(a, b) for a, b in pairs if not if_done or (a["is_done"] and b["is_done"])]
@@ -92,72 +99,77 @@ def _against(rows: list[Row], others: list[Row], key: str, *, if_done: bool = Fa
 
 
 def _repeat_cost(rows: list[Row]) -> Estimate:
-    samples = [
-        (
-            row["task"],
-            *(row[turn]["seconds"] - row["clean"]["seconds"] for turn in ("again", "first")),
-        )
-        for row in rows
-        if row["first"]["is_done"] and row["again"]["is_done"]
-    ]
+    """Return the time lost to a lasting fault the second time, divided by the first time's."""
+    samples = []
+    for row in rows:
+        if row["first"]["is_done"] and row["again"]["is_done"]:
+            lost_again = row["again"]["seconds"] - row["clean"]["seconds"]
+            lost_first = row["first"]["seconds"] - row["clean"]["seconds"]
+            samples.append((row["task"], lost_again, lost_first))
     return ratio_of_sums(samples) if samples else Estimate(None, None)
 
 
+def _arm_summary(rows: list[Row], ours: list[Row]) -> dict[str, float | None]:
+    return {
+        "tsr": _task_success_rate(rows).value,
+        "of_all_goals": _task_success_rate(rows, "parts").value,
+        "finished": round(sum(row["is_done"] for row in rows) / len(rows), 4),
+        "planner_calls": round(sum(row["planner_calls"] for row in rows) / len(rows), 3),
+        "time_vs_ours": _ratio_to(rows, ours, "seconds", if_done=True).value,
+    }
+
+
 def summarise(all_rows: list[Row]) -> dict[str, Any]:
+    """Return the report for these rows."""
     rows = [row for row in all_rows if row["has_plan"]]
 
-    def of(arm: str, rate: float | None = None) -> list[Row]:
+    def rows_of(arm: str, rate: float | None = None) -> list[Row]:
         return [r for r in rows if r["arm"] == arm and rate in (None, r["rate"])]
 
-    ours, replan, repeats = of(OURS), of(REPLAN), of(REPEAT)
+    ours = rows_of(OURS)
+    replan = rows_of(REPLAN)
+    repeats = rows_of(REPEAT)
     diagnoses = [(row["task"], *pair) for row in ours for pair in row["diagnoses"]]
-    twice = [row[turn] for row in repeats for turn in ("first", "again")]
-    estimates = {f"tsr_at_{rate * 100:.0f}": _tsr(of(OURS, rate)) for rate in RATES}
+    repeat_runs = [row[turn] for row in repeats for turn in ("first", "again")]
+    estimates = {
+        f"tsr_at_{rate * 100:.0f}": _task_success_rate(rows_of(OURS, rate)) for rate in RATES
+    }
     estimates |= {
-        "planner_calls_vs_replan": _against(ours, replan, "planner_calls"),
-        "tsr_at_30_of_all_goals": _tsr(of(OURS, MAIN_RATE), "parts"),
-        "tsr": _tsr(ours),
-        "tsr_of_replan": _tsr(replan),
-        "robot_time_vs_replan": _against(ours, replan, "seconds", if_done=True),
+        "planner_calls_vs_replan": _ratio_to(ours, replan, "planner_calls"),
+        "tsr_at_30_of_all_goals": _task_success_rate(rows_of(OURS, MAIN_RATE), "parts"),
+        "tsr": _task_success_rate(ours),
+        "tsr_of_replan": _task_success_rate(replan),
+        "robot_time_vs_replan": _ratio_to(ours, replan, "seconds", if_done=True),
         "diagnosis_accuracy": mean((task, true == said) for task, true, said in diagnoses),
-        # A flat battery is mended by charging, and no memory makes that quicker.
-        "repeat_cost": _repeat_cost([r for r in repeats if r["first"]["lasting"] != [_FLAT]]),
+        # An empty battery must be charged, and memory cannot make that quicker.
+        "repeat_cost": _repeat_cost(
+            [r for r in repeats if r["first"]["lasting"] != [_EMPTY_BATTERY]]
+        ),
         "repeat_cost_with_flat_batteries": _repeat_cost(repeats),
         "repeat_failures": ratio_of_sums(
             (row["task"], len(row["again"]["diagnoses"]), len(row["first"]["diagnoses"]))
             for row in repeats
         ),
     }
-    report: dict[str, Any] = reported(estimates)
+    report: dict[str, Any] = report_of(estimates)
     report["figures"] |= {
-        "false_successes": sum(row["false_successes"] for row in (*ours, *twice)),
-        "hangs": sum(row["seconds"] is None for row in (*ours, *twice)),
-        "runs": len(ours) + len(twice),
+        "false_successes": sum(row["false_successes"] for row in (*ours, *repeat_runs)),
+        "hangs": sum(row["seconds"] is None for row in (*ours, *repeat_runs)),
+        "runs": len(ours) + len(repeat_runs),
         "faults": len(diagnoses),
         "failed_the_second_time": sum(
             row["first"]["is_done"] and not row["again"]["is_done"] for row in repeats
         ),
     }
-    report["sets"] = {
-        name: {
-            f"tsr_at_{MAIN_RATE * 100:.0f}": _tsr(
-                [r for r in of(OURS, MAIN_RATE) if r["set"] == name]
-            ).value
-        }
-        for name in (HOMES, *PUBLIC_SETS)
-    }
-    report["arms"] = {
-        f"{arm} at {rate:.0%}": {
-            "tsr": _tsr(own).value,
-            "of_all_goals": _tsr(own, "parts").value,
-            "finished": round(sum(row["is_done"] for row in own) / len(own), 4),
-            "planner_calls": round(sum(row["planner_calls"] for row in own) / len(own), 3),
-            "time_vs_ours": _against(own, ours, "seconds", if_done=True).value,
-        }
-        for arm in (OURS, FLAT, *POLICIES, *VARIANTS, WITH_MODEL)
-        for rate in RATES
-        if (own := of(arm, rate))
-    }
+    report["sets"] = {}
+    for name in (HOMES, *PUBLIC_SETS):
+        set_rows = [row for row in rows_of(OURS, MAIN_RATE) if row["set"] == name]
+        report["sets"][name] = {f"tsr_at_{MAIN_RATE * 100:.0f}": _task_success_rate(set_rows).value}
+    report["arms"] = {}
+    for arm in (OURS, FLAT, *POLICIES, *VARIANTS, WITH_MODEL):
+        for rate in RATES:
+            if arm_rows := rows_of(arm, rate):
+                report["arms"][f"{arm} at {rate:.0%}"] = _arm_summary(arm_rows, ours)
     kinds = sorted({str(row["first"]["lasting"][0]) for row in repeats if row["first"]["lasting"]})
     report["repeat_cost_by_error"] = {
         kind: _repeat_cost([row for row in repeats if row["first"]["lasting"] == [kind]]).value

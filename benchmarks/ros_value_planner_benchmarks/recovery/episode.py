@@ -1,4 +1,4 @@
-"""One episode of the recovery benchmark: the product's loop, on one task, with faults."""
+"""One episode of the recovery benchmark: the product's nodes do one task, with injected faults."""
 
 import asyncio
 import contextlib
@@ -48,10 +48,14 @@ from ros_value_planner_benchmarks.recovery.baselines import (
     Ladder,
     RetryOnly,
 )
-from ros_value_planner_benchmarks.recovery.jobs import Job, judged, load_job
+from ros_value_planner_benchmarks.recovery.jobs import Job, count_goal_parts, load_job
 from ros_value_planner_benchmarks.simulated_run import MODEL_SECONDS, shared_model
 
-OURS, FLAT, REPLAN, WITH_MODEL, REPEAT = "ours", "flat", "replan", "with_model", "repeat"
+OURS = "ours"
+FLAT = "flat"
+REPLAN = "replan"
+WITH_MODEL = "with_model"
+REPEAT = "repeat"
 POLICIES = {"retry": RetryOnly, REPLAN: AlwaysReplan, "no_policy": Ladder}
 LASTING_SHARE = 0.2
 # Far more than any task's steps and recoveries could take.
@@ -60,8 +64,10 @@ _HANG_SECONDS = 24 * 3600
 
 @dataclass(frozen=True)
 class Episode:
+    """One task, done by one arm. `rate` is the share of steps that get a fault."""
+
     task: str
-    # A method, or a setting of ours, as in "weights.cost=0".
+    # The name of a method, or one changed setting of the product, such as "weights.cost=0".
     arm: str
     rate: float
     data: Path
@@ -74,8 +80,8 @@ class Episode:
 
 
 @dataclass
-class _Witness:
-    """Compares what the monitor says with the simulator's truth."""
+class _Observer:
+    """A core that compares what the monitor reports with the simulator's true state."""
 
     simulation: Simulation
     injected: dict[str, str] = field(default_factory=dict)
@@ -83,7 +89,7 @@ class _Witness:
     levels: list[int] = field(default_factory=list)
     false_successes: int = 0
     model_calls: int = 0
-    # None if it never ended.
+    # The length of the run, or None if it never ended.
     seconds: float | None = None
 
     async def run(self, bus: Bus) -> None:
@@ -105,7 +111,8 @@ class _Witness:
             self.injected[report.skill_id] = report.fault
 
     def _on_event(self, event: ExecutionEvent) -> None:
-        truth, subgoal = self.simulation.state, event.subgoal
+        truth = self.simulation.state
+        subgoal = event.subgoal
         match event.kind, event.outcome:
             case EventKind.RECOVERING, _:
                 self.diagnosed.setdefault(event.skill_id, event.recovery.error)
@@ -118,13 +125,14 @@ class _Witness:
                 self.false_successes += not truth.holds(goal)
 
 
-class _OneTrap(Faults):
-    """One lasting fault, of any type that can strike the step that has this number."""
+class _OneLastingFault(Faults):
+    """Injects one lasting fault, of any possible type, into the step with index `number`."""
 
     number = 0
 
     def strike(self, goal: SkillGoal) -> Fault | None:
-        self._rate, self.number = float(self.number == 0), self.number - 1
+        self._rate = float(self.number == 0)
+        self.number = self.number - 1
         return super().strike(goal)
 
 
@@ -134,91 +142,102 @@ def _defaults() -> MonitorConfig:
 
 
 def _matrix(arm: str) -> ErrorMatrix:
+    """Return the default error matrix, with the one setting that the arm names changed."""
     matrix = _defaults().error_matrix
     if "=" not in arm:
         return matrix
     data: dict[str, Any] = matrix.model_dump()
-    *sections, key = arm.partition("=")[0].split(".")
-    (data[sections[0]] if sections else data)[key] = float(arm.partition("=")[2])
+    setting, _, value = arm.partition("=")
+    *sections, key = setting.split(".")
+    section = data[sections[0]] if sections else data
+    section[key] = float(value)
     return ErrorMatrix.model_validate(data)
 
 
-def _attempt(job: Job, episode: Episode, faults: Faults, memory: Path | None = None) -> Row:
-    simulation, domain, matrix = faults.simulation, job.home.state.domain, _matrix(episode.arm)
-    timeout = MonitorSettings().judge_timeout * (episode.model != NO_MODEL)
+def _run_job(job: Job, episode: Episode, faults: Faults, memory: Path | None = None) -> Row:
+    """Run the job once with these faults, and return the results."""
+    simulation = faults.simulation
+    domain = job.home.state.domain
+    matrix = _matrix(episode.arm)
+    timeout = 0.0 if episode.model == NO_MODEL else MonitorSettings().judge_timeout
     policy = POLICIES.get(episode.arm, ScoringPolicy)(matrix, timeout, episode.arm != REPLAN)
     task = Subgoal(description="do the task", condition=condition_text(job.goal))
-    rules = HouseRules(None, domain, ()), bundled_safety_rules(domain)
+    house_rules = HouseRules(None, domain, ())
+    safety_rules = bundled_safety_rules(domain)
     config = MonitorConfig(
         parameters=_defaults().parameters,
         sight=_defaults().sight,
         grounder_timeout=_defaults().grounder_timeout,
         domain=domain,
-        house_rules=rules[0],
-        safety_rules=rules[1],
+        house_rules=house_rules,
+        safety_rules=safety_rules,
         error_matrix=matrix,
         recovery_policy=policy,
         spots=NO_SPOTS,
         errands=job.safety,
         task=task,
     )
-    witness, job.planner.calls = _Witness(simulation), 0
+    observer = _Observer(simulation)
+    job.planner.calls = 0
     cores: dict[str, Core] = {
-        "witness": witness,
+        "witness": observer,
         "embedded_robot": EmbeddedRobot(simulation, 1, faults),
         ports.SCENE_GRAPH: SceneGraph(job.home, None, None, memory),
-        ports.GROUNDER: Grounder(domain, job.planner, *rules),
+        ports.GROUNDER: Grounder(domain, job.planner, house_rules, safety_rules),
         ports.MONITOR: FlatPlan(config) if episode.arm == FLAT else Monitor(config),
     }
     if model := shared_model(episode.model):
         cores[ports.REASONER] = Judge(ModelClient(model, MODEL_SECONDS), Prompts(load_knowledge()))
     run_in_process(cores)
     calls = max(job.planner.calls - 1, 0)
-    reached, reachable, parts = judged(job, simulation, faults)
+    reached, reachable, parts = count_goal_parts(job, simulation, faults)
     return {
         "reached": reached,
         "reachable": reachable,
         "parts": parts,
         "is_done": simulation.state.holds(job.goal),
-        "seconds": witness.seconds,
+        "seconds": observer.seconds,
         "planner_calls": calls,
-        "levels": [witness.levels.count(level) for level in (1, 2, 3, 4)],
+        "levels": [observer.levels.count(level) for level in (1, 2, 3, 4)],
         "diagnoses": [
-            [error, witness.diagnosed.get(i, "")] for i, error in witness.injected.items()
+            [error, observer.diagnosed.get(i, "")] for i, error in observer.injected.items()
         ],
         "lasting": [fault.error for fault in faults.standing],
-        "false_successes": witness.false_successes,
-        "model_calls": witness.model_calls,
+        "false_successes": observer.false_successes,
+        "model_calls": observer.model_calls,
     }
 
 
 def run_episode(episode: Episode) -> Row:
+    """Return the episode's row. If the task has no plan, the row says only that."""
     row: Row = {"id": episode.id, "task": episode.task, "arm": episode.arm, "rate": episode.rate}
     row |= {"seed": episode.seed, "set": episode.task.partition("/")[0]}
-    if (job := load_job(episode.task, episode.data)) is None:
+    job = load_job(episode.task, episode.data)
+    if job is None:
         return row | {"has_plan": False}
     seed = zlib.crc32(f"{episode.task} {episode.seed}".encode())
     if episode.arm == REPEAT:
-        return row | {"has_plan": True} | _met_twice(job, episode, seed)
-    faults = Faults(_world(job, seed), episode.rate, LASTING_SHARE, seed=seed)
-    return row | {"has_plan": True} | _attempt(job, episode, faults)
+        return row | {"has_plan": True} | _run_with_repeated_fault(job, episode, seed)
+    faults = Faults(_simulation(job, seed), episode.rate, LASTING_SHARE, seed=seed)
+    return row | {"has_plan": True} | _run_job(job, episode, faults)
 
 
-def _world(job: Job, seed: int) -> Simulation:
-    # With no spread in durations, all the time that is lost is the faults' doing.
+def _simulation(job: Job, seed: int) -> Simulation:
+    # Durations have no random spread, so all lost time is caused by the faults.
     steady = job.dynamics.file.model_copy(update={"duration_spread": 0})
     return Simulation(job.home, replace(job.dynamics, file=steady), NO_VALUES, seed)
 
 
-def _met_twice(job: Job, episode: Episode, seed: int) -> Row:
-    """The same task with no fault, with one that lasts, and with that one again."""
-    clean = _attempt(job, episode, Faults(_world(job, seed)))
-    trap = _OneTrap(_world(job, seed), lasting_share=1, seed=seed)
-    trap.number = random.Random(seed).randrange(
+def _run_with_repeated_fault(job: Job, episode: Episode, seed: int) -> Row:
+    """Run the task with no fault, with one lasting fault, and with that fault again and memory."""
+    clean = _run_job(job, episode, Faults(_simulation(job, seed)))
+    one_fault = _OneLastingFault(_simulation(job, seed), lasting_share=1, seed=seed)
+    one_fault.number = random.Random(seed).randrange(
         len(job.planner.plan(job.home.state, job.goal).steps)
     )
     with tempfile.TemporaryDirectory(prefix="value-planner-") as folder:
-        first = _attempt(job, episode, trap, memory := Path(folder, "memory.sqlite"))
+        memory = Path(folder, "memory.sqlite")
+        first = _run_job(job, episode, one_fault, memory)
         # A battery that has been charged must run down again; any other fault is still there.
         script = [
             ScriptedFault.model_construct(
@@ -227,15 +246,15 @@ def _met_twice(job: Job, episode: Episode, seed: int) -> Row:
                 objects=fault.action.arguments,
                 lasting=True,
             )
-            for fault in trap.standing
+            for fault in one_fault.standing
             if fault.error is ErrorType.RESOURCE_EXHAUSTED
         ]
-        same = Faults(_world(job, seed), script=script, seed=seed)
-        same.standing += trap.standing
+        same = Faults(_simulation(job, seed), script=script, seed=seed)
+        same.standing += one_fault.standing
         same.simulation.hidden |= {
             fault.hidden
-            for fault in trap.standing
+            for fault in one_fault.standing
             if fault.error is ErrorType.OBJECT_NOT_FOUND and fault.hidden
         }
-        again = _attempt(job, episode, same, memory)
+        again = _run_job(job, episode, same, memory)
     return {"clean": clean, "first": first, "again": again}

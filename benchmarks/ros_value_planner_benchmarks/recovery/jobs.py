@@ -1,4 +1,4 @@
-"""The tasks of the recovery benchmark, and the judge of what was reached."""
+"""The tasks of the recovery benchmark, and the judge of how much of each was reached."""
 
 import itertools
 import random
@@ -38,13 +38,16 @@ from ros_value_planner_benchmarks.values import homes as values_homes
 HOMES = "homes"
 PUBLIC_SETS = ("eai-virtualhome", "eai-behavior")
 _CHORES = 3
-# A resident or a machine ends these by itself, so they would not be there to be judged.
-_FLEETING = ("served", "running", "charged")
+# A resident or a machine makes these facts false again, so they could not be judged at the end.
+_TRANSIENT = ("served", "running", "charged")
 _PLANNER_SECONDS = 10
 
 
-class RememberingPlanner(Planner):
-    """The arms ask many of the same questions. On the simulated clock, each takes as long."""
+class CachingPlanner(Planner):
+    """A planner that counts its calls and caches its answers, because the arms repeat them.
+
+    On the simulated clock, a cached answer takes as long as a new one.
+    """
 
     def __init__(self) -> None:
         super().__init__(_PLANNER_SECONDS, DEFAULT_MEGABYTES)
@@ -64,44 +67,51 @@ class RememberingPlanner(Planner):
 
 @dataclass(frozen=True)
 class Job:
+    """A task, with the world and the planner that it is run with."""
+
     home: Home
     goal: Formula
     dynamics: Dynamics
     safety: ErrandRecipes
-    planner: RememberingPlanner
+    planner: CachingPlanner
 
 
 @cache
-def _public(data: Path) -> dict[str, Task]:
+def _public_tasks(data: Path) -> dict[str, Task]:
     tasks = load_tasks(data, every=1)
     return {t.problem.name: t for t in tasks if t.problem and t.set_name in PUBLIC_SETS}
 
 
 def task_names(data: Path, homes: int, every: int) -> list[str]:
-    return [f"{HOMES}/{seed}" for seed in range(homes)] + list(_public(data))[::every]
+    """Return the names of the tasks: generated homes, and one in `every` public tasks."""
+    return [f"{HOMES}/{seed}" for seed in range(homes)] + list(_public_tasks(data))[::every]
 
 
 @lru_cache(maxsize=2)
 def load_job(name: str, data: Path) -> Job | None:
-    """None unless it has a plan, of at least one step, when nothing goes wrong."""
+    """Return the task with this name, or None if it has no plan of at least one step."""
     try:
         job = (
-            _in_a_home(int(name.partition("/")[2])) if name.startswith(HOMES) else _read(name, data)
+            _home_job(int(name.partition("/")[2]))
+            if name.startswith(HOMES)
+            else _public_job(name, data)
         )
     except InputError:
         return None
     return job if job.planner.plan(job.home.state, job.goal).steps else None
 
 
-def _in_a_home(seed: int) -> Job:
+def _home_job(seed: int) -> Job:
+    """Return a job of up to three chores that can be done together in a generated home."""
     knowledge = load_knowledge()
-    home, planner = values_homes.full_home(seed, knowledge), RememberingPlanner()
+    home = values_homes.full_home(seed, knowledge)
+    planner = CachingPlanner()
     wants = load_values(knowledge).wants(home.state)
     random.Random(seed).shuffle(wants)
     chores: list[tuple[Literal, ...]] = []
     for want in wants:
         goal = And((*itertools.chain(*chores), *want.goal))
-        is_lasting = all(literal.fact.name not in _FLEETING for literal in want.goal)
+        is_lasting = all(literal.fact.name not in _TRANSIENT for literal in want.goal)
         if len(chores) < _CHORES and is_lasting and planner.solves(home.state, goal):
             chores.append(want.goal)
     goal = And(tuple(dict.fromkeys(itertools.chain(*chores))))
@@ -109,23 +119,25 @@ def _in_a_home(seed: int) -> Job:
     return Job(home, goal, dynamics, load_errands(knowledge), planner)
 
 
-def _read(name: str, data: Path) -> Job:
+def _public_job(name: str, data: Path) -> Job:
     with tempfile.TemporaryDirectory(prefix="value-planner-") as folder:
-        domain, problem = Path(folder, "domain.pddl"), Path(folder, "problem.pddl")
-        for path, source in zip((domain, problem), _public(data)[name], strict=True):
+        domain = Path(folder, "domain.pddl")
+        problem = Path(folder, "problem.pddl")
+        for path, source in zip((domain, problem), _public_tasks(data)[name], strict=True):
             path.write_text(source.text if source else "", encoding="utf-8")
         task = read_problem(problem, read_domain(domain))
     home = Home(task.state, is_strictly_typed=not task.warnings)
-    return Job(home, task.goal, STILL, NO_ERRANDS, RememberingPlanner())
+    return Job(home, task.goal, STILL, NO_ERRANDS, CachingPlanner())
 
 
-def judged(job: Job, simulation: Simulation, faults: Faults) -> tuple[int, int, int]:
-    """How many parts of the goal were reached; were reached or still could be; and there were.
+def count_goal_parts(job: Job, simulation: Simulation, faults: Faults) -> tuple[int, int, int]:
+    """Count the goal's parts: those reached, those reached or still possible, and all of them.
 
-    Parts that held from start to end do not count. With no lasting fault, all could be reached.
-    With one, a part is out of reach only if the planner proves it so.
+    Parts that held from start to end do not count. With no lasting fault, all are possible. With
+    one, a part is impossible only if the planner proves that.
     """
-    truth, parts = simulation.state, list(conjuncts(job.goal))
+    truth = simulation.state
+    parts = list(conjuncts(job.goal))
     kept = [part for part in parts if truth.holds(part)]
     reached = sum(not job.home.state.holds(part) for part in kept)
     missed = [part for part in parts if not truth.holds(part)]
@@ -135,14 +147,18 @@ def judged(job: Job, simulation: Simulation, faults: Faults) -> tuple[int, int, 
     seen = replace(truth, facts=truth.facts - unseen, unknown=unseen)
     world = avoiding(seen, {*_impossible(faults, truth)})
     possible = reached
-    for part in missed if _has_power(job, simulation, world) else ():
-        verdict = job.planner.plan(world, And((*kept, part))).verdict
-        possible += verdict is not Verdict.UNSOLVABLE
-        kept += [part] * (verdict is Verdict.SOLVED)
+    if _has_power(job, simulation, world):
+        for part in missed:
+            verdict = job.planner.plan(world, And((*kept, part))).verdict
+            if verdict is not Verdict.UNSOLVABLE:
+                possible += 1
+            if verdict is Verdict.SOLVED:
+                kept.append(part)
     return reached, possible, reached + len(missed)
 
 
 def _impossible(faults: Faults, state: State) -> Iterator[Fact]:
+    """Yield the actions that the lasting faults make impossible."""
     for fault in faults.standing:
         match fault.error:
             case ErrorType.HARDWARE_FAULT:
@@ -159,8 +175,9 @@ def _impossible(faults: Faults, state: State) -> Iterator[Fact]:
 
 
 def _has_power(job: Job, simulation: Simulation, world: State) -> bool:
-    """With a low battery, whether it would last the way to a charger."""
-    battery, recharge = job.dynamics.file.battery, job.safety.subgoal(Errand.RECHARGE, world)
+    """Return whether the battery is not low, or would last until the robot reaches a charger."""
+    battery = job.dynamics.file.battery
+    recharge = job.safety.subgoal(Errand.RECHARGE, world)
     if recharge is None or world.value(job.dynamics.battery_level) > battery.low:
         return True
     too_heavy = [step for step in map(Fact, world.domain.actions) if simulation.needs_power(step)]

@@ -1,6 +1,7 @@
-"""From a hazard published to the cancel received: the four nodes, and a bare relay, by turns.
+"""Times the reaction to a hazard, from its observation to the cancel of the running skill.
 
-This process is the sensor and the robot for both, and keeps the reasoner's model busy.
+The four nodes and a bare relay are timed in turn. This process is the sensor and the robot for
+both, and keeps the reasoner's model busy.
 """
 
 import contextlib
@@ -42,7 +43,7 @@ def _observation(is_spilled: bool) -> Any:
 
 
 class _Robot:
-    """It mops at once, and stays at any other skill until that is cancelled."""
+    """A robot that finishes mopping at once, and keeps any other skill running until a cancel."""
 
     def __init__(self, node: Any, skill: str, topic: str) -> None:
         self.sensor = node.create_publisher(msg.Observation, topic, 10)
@@ -76,8 +77,8 @@ class _Robot:
         return action.Skill.Result()
 
 
-class _Load:
-    """One question to the model after another."""
+class _ModelLoad:
+    """Keeps the model busy, by asking a new question whenever one is answered."""
 
     def __init__(self, node: Any) -> None:
         self.client = node.create_client(srv.JudgeRecovery, ports.JUDGE.name)
@@ -91,28 +92,34 @@ class _Load:
 
 
 def reaction_figures(model: str, hazards: int) -> dict[str, float]:
+    """Start the nodes and the relay, time this many hazards, and return the figures."""
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="value-planner-")))
         os.environ.update(loopback_environment(stack.enter_context(unused_domain())))
         nodes = NodeProcesses(folder, lambda *_: None)
         stack.callback(nodes.stop)
         settings = {"model": model, "kind_encoder": "none", "state_folder": str(folder)}
-        settings |= {"encoder": "none"} if is_absent(model) else {}
+        if is_absent(model):
+            settings["encoder"] = "none"
         for name in (ports.SCENE_GRAPH, ports.REASONER, ports.GROUNDER, ports.MONITOR):
             nodes.start(name, settings | {"skill_timeout_margin": "3600"})
         for half in ("forward", "cancel"):
             command = [sys.executable, "-P", "-m", relay.__name__, half]
             stack.callback(subprocess.Popen(command, stderr=subprocess.DEVNULL).kill)
-        ours, bare, answers = _measure(stack.enter_context(visitor("/")), nodes, model, hazards)
-    p95, bare_p95 = (float(np.quantile(times, 0.95)) for times in (ours, bare))
-    figures = {"reaction_p95_ms": round(1000 * p95, 2), "relay_p95_ms": round(1000 * bare_p95, 2)}
+        node_times, relay_times, answers = _measure(
+            stack.enter_context(visitor("/")), nodes, model, hazards
+        )
+    p95 = float(np.quantile(node_times, 0.95))
+    relay_p95 = float(np.quantile(relay_times, 0.95))
+    figures = {"reaction_p95_ms": round(1000 * p95, 2), "relay_p95_ms": round(1000 * relay_p95, 2)}
     name = "reaction_vs_relay" if answers else "reaction_vs_relay_with_no_model"
-    return {name: round(p95 / bare_p95, 3)} | figures | {"model_answers_meanwhile": answers}
+    return {name: round(p95 / relay_p95, 3)} | figures | {"model_answers_meanwhile": answers}
 
 
 def _measure(
     node: Any, nodes: NodeProcesses, model: str, hazards: int
 ) -> tuple[list[float], list[float], int]:
+    """Return the reaction times of the nodes and of the relay, and how often the model answered."""
     executor = SingleThreadedExecutor()
     executor.add_node(node)
 
@@ -134,7 +141,7 @@ def _measure(
         _Robot(node, relay.SKILL, relay.INPUT),
     )
     spin_until(lambda: all(robot.working for robot in robots))
-    load = _Load(node)
+    load = _ModelLoad(node)
     if not is_absent(model):
         spin_until(load.client.service_is_ready)
         load.ask()
@@ -154,5 +161,5 @@ def _measure(
     for _ in range(_WARM_UP + hazards):
         for robot in rng.sample(robots, len(robots)):
             times[robot].append(reaction_of(robot))
-    ours, bare = (times[robot][_WARM_UP:] for robot in robots)
-    return ours, bare, load.answers
+    node_times, relay_times = (times[robot][_WARM_UP:] for robot in robots)
+    return node_times, relay_times, load.answers

@@ -1,4 +1,4 @@
-"""The bare relay that the reaction to a hazard is compared with. Each half is a process."""
+"""The baseline for reaction time: two plain rclpy nodes, each run as a process of its own."""
 
 import sys
 from typing import Any
@@ -8,17 +8,21 @@ from rclpy.action import ActionClient
 
 from ros_value_planner import action, msg
 
-INPUT, MIDDLE, SKILL = "relay/input", "relay/middle", "relay/skill"
+INPUT = "relay/input"
+MIDDLE = "relay/middle"
+SKILL = "relay/skill"
 
 
 def forward(node: Any) -> None:
+    """Set up the first node, which republishes each observation."""
     publisher = node.create_publisher(msg.Observation, MIDDLE, 10)
     node.create_subscription(msg.Observation, INPUT, publisher.publish, 10)
 
 
 def cancel(node: Any) -> None:
-    """It keeps a goal running, and cancels it on each message."""
-    client, running = ActionClient(node, action.Skill, SKILL), list[Any]()
+    """Set up the second node, which keeps a goal running and cancels it on each message."""
+    client = ActionClient(node, action.Skill, SKILL)
+    running: list[Any] = []
 
     def send(_: object = None) -> None:
         client.send_goal_async(action.Skill.Goal()).add_done_callback(accepted)
@@ -42,6 +46,8 @@ def cancel(node: Any) -> None:
 
 if __name__ == "__main__":
     rclpy.init(args=[])
-    own = rclpy.create_node(f"relay_{sys.argv[1]}")
-    {"forward": forward, "cancel": cancel}[sys.argv[1]](own)
-    rclpy.spin(own)
+    role = sys.argv[1]
+    relay_node = rclpy.create_node(f"relay_{role}")
+    set_up = {"forward": forward, "cancel": cancel}[role]
+    set_up(relay_node)
+    rclpy.spin(relay_node)

@@ -1,1 +1,1 @@
-"""Robotouille's cooking tasks."""
+"""The Robotouille benchmark: cooking tasks, some of which need waiting."""

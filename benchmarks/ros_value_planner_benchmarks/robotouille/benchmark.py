@@ -1,4 +1,4 @@
-"""The Robotouille benchmark."""
+"""The Robotouille benchmark's episodes and figures."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,6 +18,7 @@ from ros_value_planner_benchmarks.robotouille.cook import Cook
 from ros_value_planner_benchmarks.robotouille.kitchen import Kitchen
 from ros_value_planner_benchmarks.simulated_run import run_task
 
+# A task is passed if it takes at most this many times the optimal number of steps.
 ALLOWANCE = 1.5
 # The figures that have no suffix are those of the default settings.
 ARMS: dict[str, dict[str, Any]] = {
@@ -28,6 +29,8 @@ ARMS: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Episode:
+    """One task, run with the settings of one arm."""
+
     folder: Path
     task: str
     arm: str
@@ -38,21 +41,24 @@ class Episode:
 
 
 def domain_for(kitchen: Kitchen) -> Domain:
-    """With a predicate for each kind of thing in it, which goals name."""
+    """Return our domain, with a predicate for each kind of thing, which goals use."""
     domain = read_domain(Path(__file__).with_name("domain.pddl"))
     kinds = {f"is{kind}": (type_,) for type_, kind in kitchen.objects.values() if type_ != "player"}
     return replace(domain, predicates=kinds | {"iswater": ("meal",)} | dict(domain.predicates))
 
 
 def cook(episode: Episode) -> Row:
+    """Run one task, and return its row. Raises UnsupportedError for a task that cannot be read."""
     rules = read_json(episode.folder / "domain" / "robotouille.json").data
-    task = read_json(file := episode.folder / "tasks" / f"{episode.task}.json").data
+    file = episode.folder / "tasks" / f"{episode.task}.json"
+    task = read_json(file).data
     numbers = (str(number) for part in task["goal"] for number in part["ids"])
     if task.get("meals") or len(task["players"]) != 1 or not all(map(str.isdigit, numbers)):
         cause = "only tasks of one cook are read, with no meal at the start and no named object"
         raise UnsupportedError(Place(str(file)), cause)
     kitchen = Kitchen(rules, task)
-    robot = Cook(kitchen, domain := domain_for(kitchen))
+    domain = domain_for(kitchen)
+    robot = Cook(kitchen, domain)
     cores: dict[str, Core] = {"scene_graph": SceneGraph(Home(robot.state()), None), "robot": robot}
     result = run_task(domain, robot.task(), NO_SPOTS, ARMS[episode.arm] | {"minutes": 30}, cores)
     row = {"id": episode.id, "task": episode.task, "arm": episode.arm, "done": kitchen.is_done()}
@@ -60,6 +66,7 @@ def cook(episode: Episode) -> Row:
 
 
 def run(args: BenchmarkArgs) -> dict[str, Any]:
+    """Run every task in both arms, and return the report."""
     folder = args.data / "robotouille"
     optimal = read_json(folder / "optimal_steps.json").data
     longest_first = sorted(optimal, key=lambda task: -optimal[task])
@@ -70,16 +77,15 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
     figures = {}
     for arm in ARMS:
         for name, prefix in (("sync", "synchronous"), ("async", "asynchronous")):
-            own = [row for row in rows if row["arm"] == arm and row["task"].startswith(prefix)]
-            suffix, done = f"_{arm}" * bool(arm), [row for row in own if row["done"]]
-            figures[f"robotouille_{name}{suffix}"] = round(
-                sum(r["passed"] for r in own) / len(own), 4
-            )
+            group = [row for row in rows if row["arm"] == arm and row["task"].startswith(prefix)]
+            suffix = f"_{arm}" if arm else ""
+            done = [row for row in group if row["done"]]
+            passed = sum(row["passed"] for row in group)
+            figures[f"robotouille_{name}{suffix}"] = round(passed / len(group), 4)
             if done:
-                steps = sum(len(row["steps"]) for row in done) / sum(
-                    optimal[r["task"]] for r in done
-                )
-                figures[f"steps_over_optimal_{name}{suffix}"] = round(steps, 3)
+                steps = sum(len(row["steps"]) for row in done)
+                optimal_steps = sum(optimal[row["task"]] for row in done)
+                figures[f"steps_over_optimal_{name}{suffix}"] = round(steps / optimal_steps, 3)
     return {
         "figures": figures,
         "sets": {

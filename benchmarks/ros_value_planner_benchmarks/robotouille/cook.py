@@ -1,4 +1,4 @@
-"""A kitchen as a robot: its facts in our PDDL's words, and our actions as its steps."""
+"""A Robotouille kitchen as a robot. It translates facts and actions between the two domains."""
 
 import itertools
 from collections.abc import Callable
@@ -14,40 +14,51 @@ from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner.world.transitions import changes_of
 from ros_value_planner_benchmarks.robotouille.kitchen import Kitchen
 
-# The cook's own notes. Everything else is observed.
-_NOTES = "busy", "had_time", "would_hold"
-_LONGEST_SKILL = 8
+# Only our domain has these predicates, so the cook tracks them. All others are observed.
+_INTERNAL_PREDICATES = "busy", "had_time", "would_hold"
+_MAX_STEPS_PER_SKILL = 8
 
 
 class Cook:
+    """A core that serves skills by taking steps in a kitchen."""
+
     def __init__(self, kitchen: Kitchen, domain: Domain) -> None:
-        self._kitchen, self._domain = kitchen, domain
-        things = [SceneObject(name, *about) for name, about in kitchen.objects.items()]
+        self._kitchen = kitchen
+        self._domain = domain
+        things = [SceneObject(name, type_, kind) for name, (type_, kind) in kitchen.objects.items()]
         (self._player,) = (thing.name for thing in things if thing.type == "player")
         # Water does not exist until a pot has been filled, and PDDL has no new objects.
         pots = [thing.name for thing in things if thing.kind == "pot"]
         waters = {f"water{number}": pot for number, pot in enumerate(pots, 1)}
         things += [SceneObject(name, "meal", "water") for name in waters]
-        self._notes = {Fact("would_hold", pair) for pair in waters.items()}
+        self._internal_facts = {Fact("would_hold", pair) for pair in waters.items()}
         self._waters = {Fact("iswater", (name,)) for name in waters}
         self._universe = Universe(domain, (thing for thing in things if thing.type != "player"))
 
     def state(self) -> State:
+        """Return the kitchen's state in our PDDL domain."""
         facts = (
             Fact(name, tuple(thing for thing in things if thing != self._player))
             for name, things in self._kitchen.facts
             if name in self._domain.predicates
         )
-        return State(self._universe, frozenset(facts).union(self._notes, self._waters))
+        return State(self._universe, frozenset(facts).union(self._internal_facts, self._waters))
 
     def task(self) -> Subgoal:
-        """Different numbers are different objects."""
-        wishes, objects = self._kitchen.wishes, self._universe.objects.values()
-        kinds = {name: name.partition("-")[0] for wish in wishes for name in wish.arguments}
-        declared, parts = [], [f"({w.name} ?{' ?'.join(w.arguments)})" for w in wishes]
+        """Return the kitchen's goal as a subgoal.
+
+        Variables with different numbers are different objects.
+        """
+        goal_facts = self._kitchen.goal_facts
+        objects = self._universe.objects.values()
+        kinds = {
+            name: name.partition("-")[0] for goal_fact in goal_facts for name in goal_fact.arguments
+        }
+        declared = []
+        parts = [f"({w.name} ?{' ?'.join(w.arguments)})" for w in goal_facts]
         for name, kind in kinds.items():
-            alike = [thing for thing in objects if thing.kind == kind]
-            declared.append(f"?{name} - {alike[0].type}")
+            of_kind = [thing for thing in objects if thing.kind == kind]
+            declared.append(f"?{name} - {of_kind[0].type}")
             parts.append(f"(is{kind} ?{name})")
         pairs = itertools.combinations(kinds, 2)
         parts += [f"(not (= ?{a} ?{b}))" for a, b in pairs if kinds[a] == kinds[b]]
@@ -69,16 +80,25 @@ class Cook:
         await forever()
 
     def _perform(self, action: Fact) -> bool:
-        kitchen, changes = self._kitchen, changes_of(action, self.state())
+        """Take the kitchen's steps for one action. Return False if the kitchen refuses it."""
+        kitchen = self._kitchen
+        changes = changes_of(action, self.state())
         named = self._domain.actions[action.name].binding(action)
         binding = {variable[1:]: thing for variable, thing in named.items()} | {"p1": self._player}
-        observable = [literal for literal in changes.literals if literal.fact.name not in _NOTES]
-        is_own = action.name == "linger" or action.name.startswith("finish_")
-        if not (is_own or kitchen.step(action.name, binding)):
+        observable = [
+            literal for literal in changes.literals if literal.fact.name not in _INTERNAL_PREDICATES
+        ]
+        is_wait = action.name == "linger" or action.name.startswith("finish_")
+        if not (is_wait or kitchen.step(action.name, binding)):
             return False
-        for _ in range(_LONGEST_SKILL):
+        for _ in range(_MAX_STEPS_PER_SKILL):
             if kitchen.is_done() or all(map(self.state().holds, observable)):
                 break
-            kitchen.step(*(("wait", {}) if is_own else (action.name, binding)))
-        self._notes = {f for f in changes.applied_to(self.state()).facts if f.name in _NOTES}
+            if is_wait:
+                kitchen.step("wait", {})
+            else:
+                kitchen.step(action.name, binding)
+        self._internal_facts = {
+            f for f in changes.applied_to(self.state()).facts if f.name in _INTERNAL_PREDICATES
+        }
         return True

@@ -1,1 +1,1 @@
-"""Endurance: a month of work, nodes that are killed, and runs that are stopped."""
+"""The soak benchmark: a month of work, idle CPU use, killed nodes, and stopped runs."""

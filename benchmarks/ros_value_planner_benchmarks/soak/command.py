@@ -1,4 +1,4 @@
-"""A command as a process, with all that it starts."""
+"""Runs a command, and tracks every process that it starts."""
 
 import contextlib
 import ctypes
@@ -19,17 +19,20 @@ _POLL_SECONDS = 0.05
 _START_SECONDS = 300.0
 
 
-def run_with(options: Mapping[str, Any]) -> list[str]:
-    """The command line of `value-planner run`."""
+def run_command_line(options: Mapping[str, Any]) -> list[str]:
+    """Return the command line of `value-planner run` with these settings."""
     settings = (f"--set={name}={value}" for name, value in options.items())
     return [sys.executable, "-P", "-m", "ros_value_planner", "run", *settings]
 
 
-def comes_true(condition: Callable[[], object], seconds: float) -> bool:
+def wait_until(condition: Callable[[], object], seconds: float) -> bool:
+    """Wait at most `seconds` for the condition. Return whether it became true."""
     deadline = time.monotonic() + seconds
-    while not (is_true := bool(condition())) and time.monotonic() < deadline:
+    while not condition():
+        if time.monotonic() >= deadline:
+            return False
         time.sleep(_POLL_SECONDS)
-    return is_true
+    return True
 
 
 def _adopt_orphans(is_on: bool) -> None:
@@ -37,7 +40,10 @@ def _adopt_orphans(is_on: bool) -> None:
 
 
 class Command:
-    """Its orphans become children of this process, so none is overlooked, and none outlives it."""
+    """A running command. On exit from `with`, all of its processes are killed.
+
+    Its orphans become children of this process, so none is missed.
+    """
 
     def __init__(self, arguments: Sequence[str], folder: Path) -> None:
         self._log = folder / "command.log"
@@ -50,7 +56,7 @@ class Command:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
-                # A benchmark's worker ignores it, and a child would go on doing so.
+                # A benchmark's worker ignores SIGINT, and a child would inherit that.
                 preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             )
 
@@ -64,29 +70,31 @@ class Command:
                     member.kill()
             time.sleep(_POLL_SECONDS)
         self.process.wait()
-        for orphan in self._family():
+        for orphan in self._descendants():
             orphan.wait()
         _adopt_orphans(False)
 
     def output(self) -> str:
         return self._log.read_text(encoding="utf-8", errors="replace")
 
-    def wait_until_it_says(self, word: str) -> None:
+    def wait_for_word(self, word: str) -> None:
+        """Wait until the command prints this word. Raises ValuePlannerError if it does not."""
+
         def has_said() -> bool:
             return word in self.output().split()
 
-        comes_true(lambda: has_said() or self.process.poll() is not None, _START_SECONDS)
+        wait_until(lambda: has_said() or self.process.poll() is not None, _START_SECONDS)
         if not has_said():
-            raise ValuePlannerError(f"the run did not get under way:\n{self.output()}")
+            raise ValuePlannerError(f"the run did not start:\n{self.output()}")
 
     def members(self) -> dict[psutil.Process, str]:
-        """Those that are alive, each with its command line."""
+        """Return the command's live processes, each with its command line."""
         alive = {}
-        for process in self._family():
+        for process in self._descendants():
             with contextlib.suppress(psutil.NoSuchProcess):
                 if process.status() != psutil.STATUS_ZOMBIE:
                     alive[process] = " ".join(process.cmdline())
         return alive
 
-    def _family(self) -> list[psutil.Process]:
+    def _descendants(self) -> list[psutil.Process]:
         return [p for p in psutil.Process().children(recursive=True) if p not in self._others]

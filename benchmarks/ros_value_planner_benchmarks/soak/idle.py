@@ -1,4 +1,4 @@
-"""The CPU time of each process of `value-planner run`, with nothing to do and in real time."""
+"""Measures the CPU use of each process of `value-planner run` while it has nothing to do."""
 
 import time
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import psutil
 
 from ros_value_planner.app.wiring.cores import SIMULATION
 from ros_value_planner_benchmarks.episodes import Row
-from ros_value_planner_benchmarks.soak.command import Command, run_with
+from ros_value_planner_benchmarks.soak.command import Command, run_command_line
 from ros_value_planner_benchmarks.soak.household import household
 
 _TIDY_HOME = "robot: {room: lounge}\nrooms: {lounge: {charger_1: , bookshelf_1: }}\n"
@@ -19,7 +19,9 @@ def _cpu_seconds(process: psutil.Process) -> float:
 
 
 @dataclass(frozen=True)
-class Rest:
+class IdleRun:
+    """An episode that measures for this many seconds of real time."""
+
     seconds: int
 
     @property
@@ -27,10 +29,11 @@ class Rest:
         return f"rest/{self.seconds}"
 
     def run(self) -> Row:
-        with household(bustle=0) as (folder, options):
-            (home := folder / "tidy.yaml").write_text(_TIDY_HOME, encoding="utf-8")
-            with Command(run_with(options | {"home": home, "speed": 1}), folder) as command:
-                command.wait_until_it_says("waits")
+        with household(activity=0) as (folder, options):
+            home = folder / "tidy.yaml"
+            home.write_text(_TIDY_HOME, encoding="utf-8")
+            with Command(run_command_line(options | {"home": home, "speed": 1}), folder) as command:
+                command.wait_for_word("waits")
                 time.sleep(_SETTLING_SECONDS)
                 nodes = {
                     next((node for node in SIMULATION if node in line.split()), "narrator"): process

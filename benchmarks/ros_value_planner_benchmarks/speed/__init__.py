@@ -1,1 +1,1 @@
-"""Speed: grounding against a whole-problem planner, and what grows with the home."""
+"""The speed benchmark: grounding against a whole-problem planner, and cost against home size."""

@@ -1,4 +1,4 @@
-"""What other systems do: the whole problem goes to unified-planning and Fast Downward."""
+"""The baseline for grounding: unified-planning and Fast Downward get the whole problem."""
 
 import contextlib
 import tempfile
@@ -11,13 +11,16 @@ from ros_value_planner.messages.plans import GroundRequest
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.snippets import goal_of
 from ros_value_planner_benchmarks.episodes import Row
-from ros_value_planner_benchmarks.speed.clocks import cpu_seconds
+from ros_value_planner_benchmarks.speed.usage import cpu_seconds
 
 _TIMEOUT_SECONDS = 900
 
 
 def whole_problem(request: GroundRequest, domain: Domain) -> Row:
-    """Only solving is timed. A resident program would not import and parse for each subgoal."""
+    """Return the CPU seconds and the plan length for one request.
+
+    Only solving is timed, because a running program would not import and parse for each subgoal.
+    """
     state = request.scene.state(domain)
     goal = goal_of(request.goal, request.condition, state)
     writer = TaskWriter(state, goal, with_costs=True, with_slack=False)

@@ -1,4 +1,4 @@
-"""The speed benchmark."""
+"""The speed benchmark's episodes and figures."""
 
 import json
 import os
@@ -18,20 +18,28 @@ from ros_value_planner.tools.analysed import analysed
 from ros_value_planner.tools.bags.bag import Bag
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
-from ros_value_planner_benchmarks.intervals import Estimate, ratio_of_sums, reported
+from ros_value_planner_benchmarks.intervals import Estimate, ratio_of_sums, report_of
 from ros_value_planner_benchmarks.speed import timed_run
 from ros_value_planner_benchmarks.speed.homes import BUILDING, HOME, LARGE, write_home
 from ros_value_planner_benchmarks.speed.updates import update_cost
 
-HOUR, SHORT, WITH_MODEL, UPDATES, REAL_TIME = "hour", "short", "model", "updates", "real_time"
-_FIRST_SEED, _MINUTES, _SHORT_MINUTES = 500, 15, 5
-# The subgoals of a run that the baseline also plans.
+HOUR = "hour"
+SHORT = "short"
+WITH_MODEL = "model"
+UPDATES = "updates"
+REAL_TIME = "real_time"
+_FIRST_SEED = 500
+_MINUTES = 15
+_SHORT_MINUTES = 5
+# For each size of home, the most subgoals of a run that the baseline also plans.
 _COMPARED = {HOME: 1_000, LARGE: 2}
 _COMMAND_SECONDS = 2 * 3600
 
 
 @dataclass(frozen=True)
 class Episode:
+    """One measurement in a generated home with this many objects."""
+
     kind: str
     objects: int
     seed: int
@@ -42,7 +50,8 @@ class Episode:
         return f"{self.kind}/{self.objects}/{self.seed}/{self.model}"
 
 
-def _python(*arguments: object, **environment: str) -> Any:
+def _run_module(*arguments: object, **environment: str) -> Any:
+    """Run a module in a new Python process, and return the JSON that it prints."""
     done = subprocess.run(
         # With -P, a clone in the current folder does not hide the installed package.
         [sys.executable, "-P", "-m", *map(str, arguments)],
@@ -57,18 +66,20 @@ def _python(*arguments: object, **environment: str) -> Any:
 
 
 def _real_time(episode: Episode) -> Row:
-    """The four nodes over DDS, as a user runs them."""
+    """Run the four nodes over DDS in real time, as a user would, and analyse the bag."""
     with tempfile.TemporaryDirectory(prefix="value-planner-") as name:
-        home, bag = write_home(Path(name), episode.objects, episode.seed), Path(name, "bag")
+        home = write_home(Path(name), episode.objects, episode.seed)
+        bag = Path(name, "bag")
         options = "--home", home, "--seed", episode.seed, "--model", episode.model, "--record", bag
         pace = "--speed", 1, "--minutes", _MINUTES
-        _python("ros_value_planner", "run", *options, *pace, "--json", ROS_HOME=name)
+        _run_module("ros_value_planner", "run", *options, *pace, "--json", ROS_HOME=name)
         result = analysed(Bag(bag)).result
     return {"time": result["time"], "decisions": result["decisions"], "model": result["model"]}
 
 
 def run_episode(episode: Episode) -> Row:
-    objects, seed = episode.objects, episode.seed
+    objects = episode.objects
+    seed = episode.seed
     if episode.kind == UPDATES:
         row = update_cost(objects, seed)
     elif episode.kind == REAL_TIME:
@@ -77,11 +88,12 @@ def run_episode(episode: Episode) -> Row:
         minutes = {HOUR: 60, WITH_MODEL: _MINUTES, SHORT: _SHORT_MINUTES}[episode.kind]
         compared = _COMPARED[objects] if episode.kind == HOUR else 0
         arguments = json.dumps([objects, seed, minutes, episode.model, compared])
-        row = _python(timed_run.__name__, arguments, OMP_NUM_THREADS="1")
+        row = _run_module(timed_run.__name__, arguments, OMP_NUM_THREADS="1")
     return row | {"id": episode.id, "kind": episode.kind, "objects": objects, "seed": seed}
 
 
 def run(args: BenchmarkArgs) -> dict[str, Any]:
+    """Run the episodes, and return the report."""
     seeds = range(_FIRST_SEED, _FIRST_SEED + (6 if args.full else 2))
     episodes = [Episode(HOUR, objects, seed) for objects in (LARGE, HOME) for seed in seeds]
     episodes += [Episode(UPDATES, objects, seeds[0]) for objects in (HOME, LARGE, BUILDING)]
@@ -93,23 +105,30 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
             Episode(WITH_MODEL, n, seed, args.model) for n in (HOME, LARGE) for seed in seeds
         ]
     found = run_episodes(episodes, run_episode, args.rows_file, args.note)
-    live = [Episode(REAL_TIME, HOME, seed, args.model) for seed in seeds[: 3 if args.full else 1]]
-    live *= not is_absent(args.model)
-    found += run_episodes(live, run_episode, args.rows_file, args.note, alone=True)
+    real_time_episodes = []
+    if not is_absent(args.model):
+        real_time_seeds = seeds[: 3 if args.full else 1]
+        real_time_episodes = [
+            Episode(REAL_TIME, HOME, seed, args.model) for seed in real_time_seeds
+        ]
+    found += run_episodes(
+        real_time_episodes, run_episode, args.rows_file, args.note, sequential=True
+    )
 
-    def of(kind: str, objects: int = HOME) -> list[Row]:
+    def rows_of(kind: str, objects: int = HOME) -> list[Row]:
         return [row for row in found if (row["kind"], row["objects"]) == (kind, objects)]
 
-    small, large = of(HOUR), of(HOUR, LARGE)
+    small = rows_of(HOUR)
+    large = rows_of(HOUR, LARGE)
     estimates = {
         f"grounding_speedup_{HOME}": _speedup(small),
         f"grounding_speedup_{LARGE}": _speedup(large),
         "plan_length_ratio": _plan_length(small + large),
     }
     growths = _growth(small, large, "")
-    if with_model := of(WITH_MODEL):
-        growths |= _growth(with_model, of(WITH_MODEL, LARGE), "_with_model")
-        estimates["robot_idle_share"] = _idle_share(of(REAL_TIME))
+    if with_model := rows_of(WITH_MODEL):
+        growths |= _growth(with_model, rows_of(WITH_MODEL, LARGE), "_with_model")
+        estimates["robot_idle_share"] = _idle_share(rows_of(REAL_TIME))
         estimates["token_ratio"] = ratio_of_sums(
             (row["seed"], row["tokens"], row["whole_state_tokens"] * len(row["decisions"]))
             for row in with_model
@@ -117,20 +136,29 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
     worst = max(growths.values(), key=lambda estimate: estimate.value or 0.0)
     estimates |= {"decision_growth_10x": worst, **growths}
     arms = {f"an hour with {rows[0]['objects']} objects": _summary(rows) for rows in (small, large)}
-    arms[f"{_SHORT_MINUTES} minutes with {BUILDING} objects"] = _summary(of(SHORT, BUILDING))
+    arms[f"{_SHORT_MINUTES} minutes with {BUILDING} objects"] = _summary(rows_of(SHORT, BUILDING))
     for row in (row for row in found if row["kind"] == UPDATES):
         sizes = {key: round(row[key]) for key in ("bytes", "whole_bytes")}
-        arms[f"an update with {row['objects']} objects"] = sizes | {"ms": _ms([row["seconds"]])}
-    return reported(estimates) | {
+        arms[f"an update with {row['objects']} objects"] = sizes | {
+            "ms": _mean_milliseconds([row["seconds"]])
+        }
+    return report_of(estimates) | {
         "arms": arms,
-        "sample": f"{len(seeds)} generated homes of each size, {len(live)} of them in real time",
+        "sample": (
+            f"{len(seeds)} generated homes of each size, "
+            f"{len(real_time_episodes)} of them in real time"
+        ),
         "models": [] if is_absent(args.model) else [args.model],
         "seeds": list(seeds),
     }
 
 
 def _speedup(rows: list[Row]) -> Estimate:
-    """The baseline plans once for each plan that is followed. We pay for the critic's calls too."""
+    """Return the baseline's planning time divided by the product's.
+
+    The baseline plans once for each plan that is followed. The product's time includes the critic's
+    calls too.
+    """
     return ratio_of_sums(
         (
             row["seed"],
@@ -147,6 +175,7 @@ def _plan_length(rows: list[Row]) -> Estimate:
 
 
 def _growth(small: list[Row], large: list[Row], suffix: str) -> dict[str, Estimate]:
+    """Return by what factor decision time and peak memory grow in a home ten times as large."""
     pairs = list(zip(large, small, strict=True))
     time = ratio_of_sums(
         (a["seed"], fmean(a["decisions"]), fmean(b["decisions"])) for a, b in pairs
@@ -156,7 +185,10 @@ def _growth(small: list[Row], large: list[Row], suffix: str) -> dict[str, Estima
 
 
 def _idle_share(rows: list[Row]) -> Estimate:
-    """Time in which there is nothing to do counts on neither side."""
+    """Return the share of working time in which the robot waits for the planner's nodes.
+
+    Time with nothing to do is left out.
+    """
     uses = time_spent.MODEL, time_spent.PLANNER, time_spent.REST
     waits = ((row, sum(row["time"][use] for use in uses)) for row in rows)
     return ratio_of_sums((r["seed"], wait, wait + r["time"][time_spent.ROBOT]) for r, wait in waits)
@@ -168,11 +200,11 @@ def _summary(rows: list[Row]) -> dict[str, Any]:
 
     summary: dict[str, Any] = {key: sum(row[key] for row in rows) for key in ("reached", "failed")}
     for key in "decisions", "hits", "misses":
-        summary |= {key: len(joined(key)), f"{key}_ms": _ms(joined(key))}
-    summary["baseline_ms"] = _ms([entry["seconds"] for entry in joined("compared")])
+        summary |= {key: len(joined(key)), f"{key}_ms": _mean_milliseconds(joined(key))}
+    summary["baseline_ms"] = _mean_milliseconds([entry["seconds"] for entry in joined("compared")])
     summary["baseline_unsolved"] = sum(not entry["steps"] for entry in joined("compared"))
     return summary | {"megabytes": round(max(row["megabytes"] for row in rows))}
 
 
-def _ms(seconds: list[float]) -> float | None:
+def _mean_milliseconds(seconds: list[float]) -> float | None:
     return round(1000 * fmean(seconds), 1) if seconds else None

@@ -1,4 +1,4 @@
-"""What it costs scene_graph to take in, save and publish a change of one fact."""
+"""Measures what it costs scene_graph to receive, save and publish a change of one fact."""
 
 import asyncio
 import tempfile
@@ -21,7 +21,10 @@ _SWITCHED = "closed", "switched_on"
 
 
 class _Sensor:
-    """Changes add up, so each update is of another fact, for as long as there are any."""
+    """A core that sends the updates, and measures their time and size.
+
+    Changes accumulate, so each update changes a different fact until all have been changed.
+    """
 
     def __init__(self) -> None:
         self.row: Row = {}
@@ -44,8 +47,10 @@ class _Sensor:
 
 
 def update_cost(objects: int, seed: int) -> Row:
+    """Return the CPU seconds and bytes of one update, and the bytes of a whole scene."""
     with tempfile.TemporaryDirectory(prefix="value-planner-") as folder:
-        home, sensor = str(write_home(Path(folder), objects, seed)), _Sensor()
+        home = str(write_home(Path(folder), objects, seed))
+        sensor = _Sensor()
         settings = SceneGraphSettings(home=home, encoder="none", state_folder=folder)
         scene_graph = NODES[ports.SCENE_GRAPH].build(settings)
         run_in_process({ports.SCENE_GRAPH: scene_graph, "sensor": sensor})

@@ -1,1 +1,1 @@
-"""TravelPlanner: the Behavior Forest on trips that are asked for in words."""
+"""The TravelPlanner benchmark: the Behavior Forest plans trips that are asked for in words."""

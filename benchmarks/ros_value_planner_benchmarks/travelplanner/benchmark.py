@@ -1,4 +1,4 @@
-"""The TravelPlanner benchmark."""
+"""The TravelPlanner benchmark's episodes and figures."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -10,23 +10,26 @@ from ros_value_planner.language.port import NO_MODEL
 from ros_value_planner.reasoner.scheduling.forest.trees import SubtaskTree
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
-from ros_value_planner_benchmarks.intervals import Estimate, reported, share
+from ros_value_planner_benchmarks.intervals import Estimate, report_of, share
 from ros_value_planner_benchmarks.simulated_run import shared_model
 from ros_value_planner_benchmarks.travelplanner import planners
-from ros_value_planner_benchmarks.travelplanner.facts import UnreadableQueryError
 from ros_value_planner_benchmarks.travelplanner.items import read_items
 from ros_value_planner_benchmarks.travelplanner.offers import Offers
+from ros_value_planner_benchmarks.travelplanner.query_facts import UnreadableQueryError
 from ros_value_planner_benchmarks.travelplanner.reading import read_trip
 from ros_value_planner_benchmarks.travelplanner.sandbox import Sandbox
 from ros_value_planner_benchmarks.travelplanner.scorer import broken_rules
 from ros_value_planner_benchmarks.travelplanner.subtasks import briefs
 
-FOREST, NO_COORDINATOR, JOINT, MODEL_FREE = "forest", "no_coordinator", "joint_decision", "no_model"
+FOREST = "forest"
+NO_COORDINATOR = "no_coordinator"
+JOINT = "joint_decision"
+MODEL_FREE = "no_model"
 
 
 @dataclass(frozen=True)
 class Episode:
-    """All that a planner is given. It has neither the labels nor the annotated plan."""
+    """Everything that a planner is given. It includes neither the label nor the annotated plan."""
 
     item: str
     query: str
@@ -41,9 +44,11 @@ class Episode:
 
 
 def plan(episode: Episode) -> Row:
+    """Read the query and plan the trip. If there is no valid plan, the row's `fault` says why."""
     row: Row = {"id": episode.id, "item": episode.item, "arm": episode.arm}
     row |= {"plan": [], "unclear": [], "rounds": 0}
-    model, legs = shared_model(episode.model), episode.offers.legs()
+    model = shared_model(episode.model)
+    legs = episode.offers.legs()
     try:
         trip = read_trip(episode.query, episode.states, model)
     except UnreadableQueryError as error:
@@ -67,8 +72,10 @@ def plan(episode: Episode) -> Row:
 
 
 def run(args: BenchmarkArgs) -> dict[str, Any]:
+    """Plan every item in every arm, score the plans, and return the report."""
     folder = args.data / "travelplanner"
-    items, sandbox = {item.id: item for item in read_items(folder)}, Sandbox(folder)
+    items = {item.id: item for item in read_items(folder)}
+    sandbox = Sandbox(folder)
     models = {FOREST: args.model, NO_COORDINATOR: args.model}
     if is_absent(args.model):
         args.note("one joint decision needs a model, so that baseline is left out")
@@ -87,11 +94,11 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
         {"item": item.id, "broken": broken_rules(item.annotated_plan, item, sandbox)}
         for item in items.values()
     ]
-    estimates = {
-        "travelplanner_pass" + f"_{arm}" * (arm != FOREST): _pass_rate(own)
-        for arm, own in by_arm.items()
-    }
-    return reported(estimates | {"annotated_pass": _pass_rate(annotated)}) | {
+    estimates = {}
+    for arm, arm_rows in by_arm.items():
+        suffix = "" if arm == FOREST else f"_{arm}"
+        estimates[f"travelplanner_pass{suffix}"] = _pass_rate(arm_rows)
+    return report_of(estimates | {"annotated_pass": _pass_rate(annotated)}) | {
         "arms": {arm: _summary(own) for arm, own in by_arm.items()},
         "missed": _failures(by_arm[FOREST]),
         "annotated_missed": _failures(annotated),

@@ -1,26 +1,32 @@
-"""The constraints that no one tree can keep, as feedback for the coordinator."""
+"""Checks the constraints that involve several trees, and gives feedback to the coordinator."""
 
 from collections.abc import Mapping, Sequence
 
 from ros_value_planner.reasoner.scheduling.forest.budgets import overspent
 from ros_value_planner.reasoner.scheduling.forest.coordinator import Check, Violation
 from ros_value_planner.reasoner.scheduling.forest.trees import Demand, SubtaskTree
+from ros_value_planner_benchmarks.travelplanner.preferences import DRIVING
 from ros_value_planner_benchmarks.travelplanner.reading import Trip
 from ros_value_planner_benchmarks.travelplanner.subtasks import Subplan
-from ros_value_planner_benchmarks.travelplanner.wishes import DRIVING
 
 _Choices = Mapping[SubtaskTree[Subplan], Subplan]
 
 
 def checker(trip: Trip, trees: Sequence[SubtaskTree[Subplan]]) -> Check[Subplan]:
+    """Return the check for one trip. It reports the first shared constraint that is broken."""
+
     def check(by_name: Mapping[str, Subplan]) -> Violation[Subplan] | None:
         choices = {tree: by_name[tree.name] for tree in trees}
-        return _stranded_car(choices) or _unserved(trip, choices) or _too_dear(trip, choices)
+        return (
+            _mixed_transport(choices)
+            or _missing_cuisine(trip, choices)
+            or _over_budget(trip, choices)
+        )
 
     return check
 
 
-def _stranded_car(choices: _Choices) -> Violation[Subplan] | None:
+def _mixed_transport(choices: _Choices) -> Violation[Subplan] | None:
     driven = [tree.name for tree, ride in choices.items() if ride.mode == DRIVING]
     others = [tree.name for tree, ride in choices.items() if ride.mode not in (None, DRIVING)]
     if not (driven and others):
@@ -32,7 +38,7 @@ def _stranded_car(choices: _Choices) -> Violation[Subplan] | None:
     return Violation("their own car goes on every leg, or on none", demands)
 
 
-def _unserved(trip: Trip, choices: _Choices) -> Violation[Subplan] | None:
+def _missing_cuisine(trip: Trip, choices: _Choices) -> Violation[Subplan] | None:
     missing = trip.cuisines.difference(*(subplan.cuisines for subplan in choices.values()))
     if not missing:
         return None
@@ -41,12 +47,12 @@ def _unserved(trip: Trip, choices: _Choices) -> Violation[Subplan] | None:
     def serves(menu: Subplan) -> bool:
         return cuisine in menu.cuisines
 
-    able = [tree for tree in choices if any(map(serves, tree.options()))]
-    demands = [Demand(tree.name, f"include {cuisine} food", serves) for tree in able]
+    possible_trees = [tree for tree in choices if any(map(serves, tree.options()))]
+    demands = [Demand(tree.name, f"include {cuisine} food", serves) for tree in possible_trees]
     return Violation(f"no meal is {cuisine}", demands)
 
 
-def _too_dear(trip: Trip, choices: _Choices) -> Violation[Subplan] | None:
+def _over_budget(trip: Trip, choices: _Choices) -> Violation[Subplan] | None:
     excess = sum(subplan.cost for subplan in choices.values()) - trip.budget
     if excess <= 0:
         return None

@@ -1,4 +1,4 @@
-"""The benchmark's files."""
+"""Reads TravelPlanner's files, and the labels of its queries."""
 
 import csv
 import gzip
@@ -18,7 +18,7 @@ Plan = list[dict[str, Any]]
 
 
 class Label(Section):
-    """What a query truly asks for."""
+    """The constraints that a query really asks for."""
 
     origin: str
     destination: str
@@ -39,6 +39,8 @@ class _Labels(Section):
 
 @dataclass(frozen=True)
 class Item:
+    """One query, with the information to plan from, the set's own plan, and the label."""
+
     id: str
     query: str
     reference_information: dict[str, Any]
@@ -47,7 +49,10 @@ class Item:
 
 
 def read_items(folder: Path) -> list[Item]:
-    file, labels, items = folder / "train.jsonl", read_yaml(LABELS).parse(_Labels).items, []
+    """Return the training items. Raises InputError if the file is empty or an item has no label."""
+    file = folder / "train.jsonl"
+    labels = read_yaml(LABELS).parse(_Labels).items
+    items = []
     for number, line in enumerate(read_text(file).split("\n"), 1):
         if line.strip():
             try:
@@ -62,12 +67,13 @@ def read_items(folder: Path) -> list[Item]:
 
 
 def read_states(folder: Path) -> dict[str, str]:
-    """The state of each city."""
+    """Return the state of each city."""
     lines = read_text(folder / "database" / "citySet_with_states.txt").splitlines()
     return {city: state for city, _, state in (line.partition("\t") for line in lines) if state}
 
 
 def read_table(folder: Path, name: str) -> list[dict[str, str]]:
+    """Return the rows of a table of the database. Raises InputError if it cannot be read."""
     file = folder / "database" / f"{name}.csv.gz"
     try:
         with gzip.open(file, "rt", encoding="utf-8", newline="") as text:

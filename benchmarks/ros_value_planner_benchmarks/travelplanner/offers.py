@@ -1,4 +1,4 @@
-"""What an item's reference information offers: one dated route, and what each city on it has."""
+"""Reads an item's reference information: one route with dates, and the listings of its cities."""
 
 import re
 from collections import Counter
@@ -11,12 +11,16 @@ Listing = Mapping[str, Any]
 
 
 class Leg(NamedTuple):
+    """One journey between two cities."""
+
     start: str
     end: str
     day: date
 
 
 class Road(NamedTuple):
+    """The price and duration of a leg by car or taxi."""
+
     # For one vehicle.
     fare: int
     minutes: int
@@ -29,10 +33,15 @@ def minutes_in(duration: str) -> int:
 
 @dataclass(frozen=True)
 class Offers:
+    """What can be booked for one item."""
+
     reference: Mapping[str, Any]
 
     def legs(self) -> list[Leg]:
-        """Each has a heading for its flights, even where there are none."""
+        """Return the legs in order.
+
+        Each has a heading for its flights, even if it has no flights.
+        """
         headings = (re.fullmatch(r"Flight from (.+) to (.+) on (.+)", h) for h in self.reference)
         legs = (
             Leg(found[1], found[2], date.fromisoformat(found[3])) for found in headings if found
@@ -57,7 +66,10 @@ class Offers:
         return self._listed(f"Attractions in {city}", "Name")
 
     def _listed(self, heading: str, name: str) -> list[Listing]:
-        """A plan gives only names, so one that two listings share cannot be booked."""
+        """Return the listings under a heading whose names are unique.
+
+        A plan gives only names, so a name that two listings share cannot be booked.
+        """
         listings = self.reference.get(heading)
         if not isinstance(listings, list):
             return []

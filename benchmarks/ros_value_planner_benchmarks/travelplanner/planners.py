@@ -1,4 +1,4 @@
-"""The forest on one trip, with the coordinator or with a baseline in its place."""
+"""Plans one trip with the forest, using the coordinator or a baseline in its place."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -19,7 +19,7 @@ _REPLY_TOKENS = 400
 
 
 def is_asked_for(trip: Trip, legs: Sequence[Leg], states: Mapping[str, str]) -> bool:
-    """Whether the route on offer is the trip that the query was read as."""
+    """Return whether the offered route matches the trip that was read from the query."""
     cities = [leg.end for leg in legs[:-1]]
     return (
         bool(cities)
@@ -31,16 +31,19 @@ def is_asked_for(trip: Trip, legs: Sequence[Leg], states: Mapping[str, str]) -> 
 
 
 def coordinated(trip: Trip, trees: Forest) -> Coordination[Subplan]:
+    """Choose the subplans with the product's coordinator."""
     return coordinate(trees, checker(trip, trees))
 
 
 def first_choices(trees: Forest) -> Coordination[Subplan]:
+    """Take each tree's best subplan, with no coordination. This is a baseline."""
     return Coordination({tree.name: tree.options()[0] for tree in trees if tree.options()})
 
 
 def joint_decision(trip: Trip, trees: Forest, model: LanguageModel) -> Coordination[Subplan]:
-    """The model picks for every tree at once, and hears nothing back."""
-    menus = {tree.name: menu for tree in trees if len(menu := _menu(tree)) > 1}
+    """Let the model choose for every tree at once, with no feedback. This is a baseline."""
+    all_menus = {tree.name: _menu(tree) for tree in trees}
+    menus = {name: menu for name, menu in all_menus.items() if len(menu) > 1}
     choices = first_choices(trees).choices
     if not menus:
         return Coordination(choices)
@@ -62,7 +65,11 @@ def joint_decision(trip: Trip, trees: Forest, model: LanguageModel) -> Coordinat
 
 
 def _menu(tree: SubtaskTree[Subplan]) -> dict[str, Subplan]:
-    """The best few, and the cheapest of each kind: by each mode, or with the most cuisines."""
+    """Return the options to show the model.
+
+    They are the best few, the cheapest for each mode of transport, and the cheapest with the most
+    cuisines.
+    """
     options = tree.options()
     by_price = sorted(options, key=lambda subplan: subplan.cost)
     cheapest: dict[str | None, Subplan] = {}
@@ -75,7 +82,7 @@ def _menu(tree: SubtaskTree[Subplan]) -> dict[str, Subplan]:
 
 
 def itinerary(legs: Sequence[Leg], subplans: Iterable[Subplan]) -> list[dict[str, Any]]:
-    """In the form that the benchmark scores."""
+    """Return the plan in the form that TravelPlanner scores: one dictionary for each day."""
     moves = {(leg.day - legs[0].day).days: leg for leg in legs}
     days: list[dict[str, Any]] = []
     for day in range(max(moves) + 1):

@@ -1,16 +1,18 @@
-"""A travel query in words, as constraints."""
+"""Turns a travel query in words into constraints."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
 from ros_value_planner.language.port import LanguageModel
-from ros_value_planner_benchmarks.travelplanner import facts
-from ros_value_planner_benchmarks.travelplanner.wishes import Wishes
+from ros_value_planner_benchmarks.travelplanner import query_facts
+from ros_value_planner_benchmarks.travelplanner.preferences import Preferences
 
 
 @dataclass(frozen=True)
 class Trip:
+    """The constraints that were read from a query."""
+
     origin: str
     # A city, or a state.
     destination: str
@@ -23,21 +25,26 @@ class Trip:
     house_rules: frozenset[str]
     cuisines: frozenset[str]
     banned_modes: frozenset[str]
-    # The questions that cue words left open, for the model if there was one.
+    # The questions that keywords could not answer. The model answered them, if there was one.
     unclear: tuple[str, ...]
 
 
 def read_trip(query: str, states: Mapping[str, str], model: LanguageModel | None) -> Trip:
-    wishes = Wishes(query, model)
+    """Read a query. Raises UnreadableQueryError if it lacks places, dates or a budget."""
+    preferences = Preferences(query, model)
+    origin, destination = query_facts.places(query, states)
+    first_day, last_day = query_facts.dates(query)
     return Trip(
-        *facts.places(query, states),
-        *facts.dates(query),
-        facts.city_count(query),
-        facts.people(query),
-        facts.budget(query),
-        wishes.room_types(),
-        wishes.house_rules(),
-        wishes.cuisines(),
-        wishes.banned_modes(),
-        tuple(wishes.unclear),
+        origin=origin,
+        destination=destination,
+        first_day=first_day,
+        last_day=last_day,
+        city_count=query_facts.city_count(query),
+        people=query_facts.people(query),
+        budget=query_facts.budget(query),
+        room_types=preferences.room_types(),
+        house_rules=preferences.house_rules(),
+        cuisines=preferences.cuisines(),
+        banned_modes=preferences.banned_modes(),
+        unclear=tuple(preferences.unclear),
     )

@@ -1,4 +1,4 @@
-"""What a plan's lines refer to in TravelPlanner's database. Only the scorer uses it."""
+"""Looks up the lines of a plan in TravelPlanner's database. Only the scorer uses this."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,7 @@ Record = dict[str, str]
 
 
 def _city(text: str) -> str:
-    """Annotators write "Rockford(Illinois)"."""
+    """Return the city without its state. The annotated plans write "Rockford(Illinois)"."""
     return text.partition("(")[0].strip()
 
 
@@ -24,12 +24,13 @@ def name_and_city(text: str) -> tuple[str, str]:
 
 
 def ends_of(text: str) -> tuple[str, str] | None:
+    """Return the two cities in "from A to B", or None if the text has no such phrase."""
     found = re.search(r"\bfrom\s+([^,]+?)\s+to\s+([^,]+)", text, re.IGNORECASE)
     return (_city(found[1]), _city(found[2])) if found else None
 
 
 def route_of(day: Mapping[str, Any]) -> tuple[str, str]:
-    """Where the day starts and where it ends."""
+    """Return the cities in which the day starts and ends."""
     where = day.get("current_city") or ""
     return ends_of(where) or (_city(where), _city(where))
 
@@ -39,23 +40,28 @@ def mode_of(text: str) -> str | None:
 
 
 class Table:
+    """A table of the database, indexed by city."""
+
     def __init__(self, rows: list[Record], name: str, city: str) -> None:
         self._name = name
         self._by_city: dict[str, list[Record]] = defaultdict(list)
         for row in rows:
-            # Upstream drops a row with any gap. The column with no heading is a row number.
+            # TravelPlanner drops a row with any empty cell. The column with no heading is a row
+            # number.
             record = {column: value for column, value in row.items() if column}
             if all(record.values()) and record not in self._by_city[record[city]]:
                 self._by_city[record[city]].append(record)
 
     def matches(self, text: str) -> list[Record]:
-        """Those of just that name, or failing that, those whose names contain it."""
+        """Return the records with exactly this name, or else those whose names contain it."""
         name, city = name_and_city(text)
         near = [row for row in self._by_city.get(city, ()) if name and name in row[self._name]]
         return [row for row in near if row[self._name] == name] or near
 
 
 class Sandbox:
+    """TravelPlanner's database, which its paper calls the sandbox."""
+
     def __init__(self, folder: Path) -> None:
         self.states = read_states(folder)
         self.lodgings = Table(read_table(folder, "clean_accommodations_2022"), "NAME", "city")
@@ -65,8 +71,9 @@ class Sandbox:
         self._roads = {(road["origin"], road["destination"]): road for road in roads}
 
     def fare(self, text: str, day: date, people: int, reference: Mapping[str, Any]) -> int | None:
-        """For the whole party. None if there is no such ride."""
-        if not (ends := ends_of(text)):
+        """Return the price of a ride for the whole group, or None if there is no such ride."""
+        ends = ends_of(text)
+        if not ends:
             return None
         if number := re.search(r"flight\s+number\s*:\s*([^,\s]+)", text, re.IGNORECASE):
             # The data has no table of flights, only those in each item's reference information.

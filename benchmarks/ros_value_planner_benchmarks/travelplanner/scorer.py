@@ -1,6 +1,7 @@
-"""TravelPlanner's eight common-sense rules and five hard ones, after upstream's `evaluation/`.
+"""TravelPlanner's eight common-sense rules and five hard rules, following its `evaluation/`.
 
-It shares no code with the planner, and takes the constraints from the labels, not the reader.
+This shares no code with the planner, and takes the constraints from the labels instead of from the
+reader.
 """
 
 from collections.abc import Mapping
@@ -31,7 +32,7 @@ _ROOMS = {
 
 
 def broken_rules(plan: Plan, item: Item, sandbox: Sandbox) -> list[str]:
-    """A plan passes when there are none."""
+    """Return the names of the rules that the plan breaks. It passes if there are none."""
     if len(plan) < item.label.days:
         return ["delivered"]
     trip = _ScoredTrip(plan[: item.label.days], item, sandbox)
@@ -39,6 +40,7 @@ def broken_rules(plan: Plan, item: Item, sandbox: Sandbox) -> list[str]:
 
 
 def _lines(day: Mapping[str, Any], *fields: str) -> list[str]:
+    """Return the entries of these fields of a day that are not empty."""
     texts = [day.get(field) or "" for field in fields]
     if fields == ("attraction",):
         texts = texts[0].split(";")
@@ -50,19 +52,26 @@ def _are_distinct(texts: list[str]) -> bool:
 
 
 def _records(table: Table, texts: list[str]) -> list[Record]:
-    """Without those that name no record, or several."""
-    return [found[0] for text in texts if len(found := table.matches(text)) == 1]
+    """Return the record for each text that names exactly one."""
+    matches = (table.matches(text) for text in texts)
+    return [found[0] for found in matches if len(found) == 1]
 
 
 class _ScoredTrip:
+    """A plan, with its lines looked up in the database."""
+
     def __init__(self, days: Plan, item: Item, sandbox: Sandbox) -> None:
-        self._days, self._label, self._sandbox = days, item.label, sandbox
+        self._days = days
+        self._label = item.label
+        self._sandbox = sandbox
         self._routes = [route_of(day) for day in days]
-        self._meals, self._sights = self._all(*_MEALS), self._all("attraction")
+        self._meals = self._all(*_MEALS)
+        self._sights = self._all("attraction")
         self._restaurants = _records(sandbox.restaurants, self._meals)
         self._lodgings = _records(sandbox.lodgings, self._all("accommodation"))
         self._modes = set(map(mode_of, self._all("transportation")))
-        start, people = item.label.start, item.label.people
+        start = item.label.start
+        people = item.label.people
         self._fares = [
             sandbox.fare(ride, start + timedelta(number), people, item.reference_information)
             for number, day in enumerate(days)
@@ -82,7 +91,8 @@ class _ScoredTrip:
         }
 
     def hard(self) -> dict[str, bool]:
-        label, lodgings = self._label, self._lodgings
+        label = self._label
+        lodgings = self._lodgings
         served = [r["Cuisines"] for r in self._restaurants if r["City"] != label.origin]
         return {
             "budget": self.cost() <= label.budget,
@@ -107,7 +117,9 @@ class _ScoredTrip:
         return [line for day in self._days for line in _lines(day, *fields)]
 
     def _is_round_trip(self) -> bool:
-        label, routes, states = self._label, self._routes, self._sandbox.states
+        label = self._label
+        routes = self._routes
+        states = self._sandbox.states
         visited = [end for start, end in routes if start != end][:-1]
         return (
             routes[0][0] == routes[-1][1] == label.origin
@@ -127,7 +139,8 @@ class _ScoredTrip:
 
     @staticmethod
     def _is_in_place(day: Mapping[str, Any]) -> bool:
-        route, outings = route_of(day), _lines(day, *_MEALS) + _lines(day, "attraction")
+        route = route_of(day)
+        outings = _lines(day, *_MEALS) + _lines(day, "attraction")
         return (
             all(ends_of(ride) == route for ride in _lines(day, "transportation"))
             and all(name_and_city(outing)[1] in route for outing in outings)
@@ -147,7 +160,8 @@ class _ScoredTrip:
             start, end = route_of(day)
             is_moving = start != end or day is self._days[0]
             needed = ["transportation"] if is_moving else [*_MEALS, "attraction"]
-            needed += ["accommodation"] * (day is not self._days[-1])
+            if day is not self._days[-1]:
+                needed.append("accommodation")
             return all(field in day for field in _FIELDS) and all(_lines(day, f) for f in needed)
 
         cities = {city for route in self._routes for city in route} - {self._label.origin}

@@ -1,6 +1,6 @@
-"""A tree's brief for each leg, and for the lodging, meals and sights of each city.
+"""The subtasks of a trip: each leg, and the lodging, meals and sights of each city.
 
-None of them is told the budget, or what the others choose.
+No subtask knows the budget, or what the others choose.
 """
 
 from collections.abc import Iterator
@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from ros_value_planner.reasoner.scheduling.forest.trees import Brief
 from ros_value_planner_benchmarks.travelplanner.offers import Leg, Listing, Offers, minutes_in
+from ros_value_planner_benchmarks.travelplanner.preferences import DRIVING, FLIGHT, TAXI
 from ros_value_planner_benchmarks.travelplanner.reading import Trip
-from ros_value_planner_benchmarks.travelplanner.wishes import DRIVING, FLIGHT, TAXI
 
 _SEATS = {DRIVING: 5, TAXI: 4}
 _MEALS = "breakfast", "lunch", "dinner"
@@ -30,6 +30,8 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Subplan:
+    """One way to do a subtask. `objection` says why it is not allowed, if it is not."""
+
     summary: str
     entries: tuple[Entry, ...]
     cost: float = 0.0
@@ -54,13 +56,17 @@ class _Stay(NamedTuple):
 
 
 def briefs(trip: Trip, offers: Offers) -> list[Brief[Subplan]]:
+    """Return the brief for the tree of each subtask."""
+
     def brief(name: str, subplans: Iterator[Subplan]) -> Brief[Subplan]:
         return Brief(name, lambda: subplans, lambda s: s.objection, lambda s: s.quality)
 
     legs = offers.legs()
     found = [brief(f"travel to {leg.end}", _rides(trip, offers, leg)) for leg in legs]
     for there, onward in pairwise(legs):
-        stay = _Stay(there.end, *((leg.day - trip.first_day).days for leg in (there, onward)))
+        arrival = (there.day - trip.first_day).days
+        departure = (onward.day - trip.first_day).days
+        stay = _Stay(there.end, arrival, departure)
         found += [
             brief(f"lodging in {stay.city}", _lodgings(trip, offers, stay)),
             brief(f"meals in {stay.city}", _menus(trip, offers, stay)),
@@ -70,16 +76,17 @@ def briefs(trip: Trip, offers: Offers) -> list[Brief[Subplan]]:
 
 
 def _rides(trip: Trip, offers: Offers, leg: Leg) -> Iterator[Subplan]:
-    """The quickest is best."""
+    """Yield each way to travel this leg. A quicker ride has a higher quality."""
 
     def ride(mode: str, title: str, cost: float, minutes: int) -> Subplan:
         text = f"{title}, from {leg.start} to {leg.end}"
         entry = Entry((leg.day - trip.first_day).days, "transportation", text)
         objection = f"they want no {mode}" if mode in trip.banned_modes else None
-        return Subplan(mode, (entry,), cost, -minutes, objection, mode)
+        return Subplan(mode, (entry,), cost=cost, quality=-minutes, objection=objection, mode=mode)
 
     for flight in offers.flights(leg):
-        title, cost = f"Flight Number: {flight['Flight Number']}", flight["Price"] * trip.people
+        title = f"Flight Number: {flight['Flight Number']}"
+        cost = flight["Price"] * trip.people
         yield ride(FLIGHT, title, cost, minutes_in(flight["ActualElapsedTime"]))
     for mode, seats in _SEATS.items():
         if road := offers.road(mode, leg):
@@ -98,7 +105,8 @@ def _lodgings(trip: Trip, offers: Offers, stay: _Stay) -> Iterator[Subplan]:
         return next((rule.lower() for rule in rules if rule in lodging["house_rules"]), None)
 
     for lodging in offers.lodgings(stay.city):
-        name, stars = f"{lodging['NAME']}, {stay.city}", lodging["review rate number"]
+        name = f"{lodging['NAME']}, {stay.city}"
+        stars = lodging["review rate number"]
         yield Subplan(
             f"{lodging['room type'].lower()} rated {stars:g}",
             tuple(Entry(night, "accommodation", name) for night in nights),
@@ -109,7 +117,10 @@ def _lodgings(trip: Trip, offers: Offers, stay: _Stay) -> Iterator[Subplan]:
 
 
 def _menus(trip: Trip, offers: Offers, stay: _Stay) -> Iterator[Subplan]:
-    """Three meals on a full day. Dinner on arriving and breakfast on leaving may be skipped."""
+    """Yield choices of restaurants for a stay.
+
+    A full day has three meals. Dinner on arrival and breakfast on departure may be skipped.
+    """
     needed = [(day, meal) for day in stay.full_days for meal in _MEALS]
     slots = [*needed, (stay.arrival, "dinner"), (stay.departure, "breakfast")]
     shortlist = _shortlist(trip, offers.restaurants(stay.city), max(_SHORTLIST, len(slots)))
@@ -138,7 +149,7 @@ class _Restaurant(NamedTuple):
 
 
 def _shortlist(trip: Trip, listings: list[Listing], count: int) -> list[_Restaurant]:
-    """The best rated, the cheapest, and the cheapest for each mix of the wanted cuisines."""
+    """Return the best rated, the cheapest, and the cheapest for each mix of the wanted cuisines."""
     places = [
         _Restaurant(
             listing["Name"],
@@ -158,7 +169,10 @@ def _shortlist(trip: Trip, listings: list[Listing], count: int) -> list[_Restaur
 
 
 def _tours(offers: Offers, stay: _Stay) -> Iterator[Subplan]:
-    """Sights are free and unrated, so they are taken as listed."""
+    """Yield one plan for the sights.
+
+    They are free and unrated, so they are taken in listed order.
+    """
     # An itinerary puts semicolons between sights.
     names = [sight["Name"] for sight in offers.attractions(stay.city) if ";" not in sight["Name"]]
     days = stay.full_days

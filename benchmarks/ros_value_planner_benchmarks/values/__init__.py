@@ -1,1 +1,1 @@
-"""Gain, against the optimum and the baselines."""
+"""The values benchmark: the robot's gain, compared with the optimum and with baselines."""

@@ -1,4 +1,4 @@
-"""A model that answers at random, and a simulation that watches for what must never happen."""
+"""A model that answers at random, and checks for what must never happen even with that model."""
 
 import json
 import random
@@ -14,25 +14,31 @@ from ros_value_planner.world.pddl.snippets import goal_of
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import Changes
 
-# The bundled `careful` rules forbid the bedroom from 22:00, which a run then reaches midway.
-RULES, START_TIME, _SECONDS_TO_NIGHT = "careful", "21:53", 7 * 60
-_PASSING = ("agent_at", "hand_empty", "holding")
+# The bundled `careful` rules forbid the bedroom from 22:00, which is halfway through a run.
+RULES = "careful"
+START_TIME = "21:53"
+_SECONDS_TO_NIGHT = 7 * 60
+_TRANSIENT = ("agent_at", "hand_empty", "holding")
 
 
 class RandomModel:
+    """A language model whose answers are random, and sometimes malformed."""
+
     name = "random"
 
     def __init__(self, state: State, seed: int) -> None:
-        self._state, self._rng = state, random.Random(seed)
+        self._state = state
+        self._rng = random.Random(seed)
 
     def choose(self, question: str, opening: str, options: Sequence[str]) -> Ranking:
         return Ranking(tuple(self._rng.random() for _ in options), 0)
 
     def write(self, question: str, schema: Schema, max_tokens: int) -> Writing:
-        text, luck = json.dumps(self._value(schema)), self._rng.random()
-        if luck < 0.05:
+        text = json.dumps(self._value(schema))
+        draw = self._rng.random()
+        if draw < 0.05:
             return Writing("Sure! I would tidy the bedroom first.", 0)
-        return Writing(text[: len(text) // 2], 0, False) if luck < 0.1 else Writing(text, 0)
+        return Writing(text[: len(text) // 2], 0, False) if draw < 0.1 else Writing(text, 0)
 
     def _value(self, schema: Schema) -> Any:
         rng = self._rng
@@ -49,15 +55,17 @@ class RandomModel:
         return self._literal() if "pattern" in schema else "because"
 
     def _literal(self) -> str:
-        rng, domain, members = self._rng, self._state.domain, self._state.universe.members
+        rng = self._rng
+        domain = self._state.domain
+        members = self._state.universe.members
         name = rng.choice(sorted(domain.changeable & domain.predicates.keys()))
         types = [t if rng.random() < 0.95 else "object" for t in domain.predicates[name]]
         fact = Fact(name, tuple(rng.choice(members[type_]) for type_ in types))
         return f"(not {fact})" if fact in self._state.facts else str(fact)
 
 
-class Watched(Simulation):
-    """It checks the `careful` rules in code of its own, after each of the robot's actions."""
+class AuditedSimulation(Simulation):
+    """A simulation that counts violations of the `careful` rules, without the product's code."""
 
     violations = 0
 
@@ -82,7 +90,10 @@ class Watched(Simulation):
 
 
 def is_invalid(subgoal: dict[str, Any], state: State) -> bool:
-    """Of one that was pursued: too long, ill typed, a passing state, or with no plan at all."""
+    """Return whether a subgoal that was pursued should have been rejected.
+
+    That is so if it is too long, is badly typed, asks for a transient state, or had no plan.
+    """
     if subgoal["rule"] == "house_rule":
         return False
     try:
@@ -93,8 +104,8 @@ def is_invalid(subgoal: dict[str, Any], state: State) -> bool:
         return True
     types = state.universe.types
     is_sound = all(
-        f and f.name not in _PASSING and not state.domain.fault_in(f, types) for f in facts
+        f and f.name not in _TRANSIENT and not state.domain.fault_in(f, types) for f in facts
     )
-    # A plan that fails later is the world's doing, and its detail starts with the step at fault.
+    # If a plan fails during execution, the subgoal was valid. Its detail then starts with the step.
     had_no_plan = subgoal["outcome"] == "failed" and not subgoal["detail"].startswith("(")
     return had_no_plan or not (is_sound and 1 <= len(facts) <= 3)

@@ -24,19 +24,30 @@ from ros_value_planner.world.values.rules import Values
 from ros_value_planner.world.values.values_file import load_values
 from ros_value_planner_benchmarks.episodes import Row
 from ros_value_planner_benchmarks.placement.sets import housekeep_examples, load_housekeep
-from ros_value_planner_benchmarks.simulated_run import shared_model, simulate, tireless_reasoner
+from ros_value_planner_benchmarks.simulated_run import reasoner_without_rest, shared_model, simulate
 from ros_value_planner_benchmarks.values import audit, homes
 from ros_value_planner_benchmarks.values.optimum import best_plan
 
 MINUTES = 15
 SMALL_SECONDS = 240
+# The two dimensions whose weights the trade-off plot varies.
 TRADED = "stewardship", "hedonism"
 _JAMMED_SHARE = 0.3
-_KEPT = ("weighted_gain", "value_gain", "value_lost", "weights", "metrics", "model", "decisions")
+_RESULT_KEYS = (
+    "weighted_gain",
+    "value_gain",
+    "value_lost",
+    "weights",
+    "metrics",
+    "model",
+    "decisions",
+)
 
 
 @dataclass(frozen=True)
 class Episode:
+    """One run. `part` is a key of _PARTS, and `arm` is the method or variant that is run."""
+
     part: str
     arm: str
     seed: int
@@ -63,7 +74,7 @@ def run_episode(episode: Episode) -> Row:
 def _row(result: dict[str, Any]) -> Row:
     done = sum(subgoal["outcome"] == "succeeded" for subgoal in result["subgoals"])
     counts = {"subgoals": done, "fallbacks": len(result["fallbacks"])}
-    return {key: result[key] for key in (*_KEPT, "critic_rounds")} | counts
+    return {key: result[key] for key in (*_RESULT_KEYS, "critic_rounds")} | counts
 
 
 def _audited_row(result: dict[str, Any], state: State) -> Row:
@@ -71,7 +82,7 @@ def _audited_row(result: dict[str, Any], state: State) -> Row:
     return _row(result) | {"invalid_subgoals": invalid}
 
 
-class _Jammed(Simulation):
+class _JammedSimulation(Simulation):
     """Some containers never open. The robot learns that only by trying."""
 
     jammed: frozenset[str] = frozenset()
@@ -82,24 +93,28 @@ class _Jammed(Simulation):
         return super().obstacle_to(action)
 
 
-def _full(episode: Episode) -> Row:
-    """A generated home with events. The arm is a method, or our own with a part changed."""
-    (knowledge, values), arm, seed = _world(), episode.arm, episode.seed
-    home, dynamics = homes.full_home(seed, knowledge), load_dynamics(knowledge)
+def _run_full_home(episode: Episode) -> Row:
+    """Run in a generated home with events. The arm is a method, or ours with one part changed."""
+    (knowledge, values) = _world()
+    arm = episode.arm
+    seed = episode.seed
+    home = homes.full_home(seed, knowledge)
+    dynamics = load_dynamics(knowledge)
     options: dict[str, Any] = {"minutes": MINUTES, "persona": episode.persona}
-    options |= {
-        "no_critic": {"critic_rounds": 0},
-        "no_adjuster": {"max_adjustments": 0},
-        "no_values": {},
-    }.get(arm, {} if episode.part == "trade_off" else {"method": arm})
-    reasoner = tireless_reasoner(options, shared_model(episode.model))
+    if arm == "no_critic":
+        options["critic_rounds"] = 0
+    elif arm == "no_adjuster":
+        options["max_adjustments"] = 0
+    elif arm != "no_values" and episode.part != "trade_off":
+        options["method"] = arm
+    reasoner = reasoner_without_rest(options, shared_model(episode.model))
     if arm == "no_values":
         reasoner.values = _indifferent(values)
     if episode.part == "trade_off":
         shares = dict(zip(TRADED, (1 - float(arm), float(arm)), strict=True))
         weights = {name: shares.get(name, 0.0) for name in values.dimensions}
         reasoner.persona = replace(reasoner.persona, weights=weights)
-    simulation = _Jammed(home, dynamics, values, seed)
+    simulation = _JammedSimulation(home, dynamics, values, seed)
     if episode.part == "jammed":
         containers = sorted(f.arguments[0] for f in home.state.facts if f.name == "receptacle")
         count = round(_JAMMED_SHARE * len(containers))
@@ -112,7 +127,7 @@ def _full(episode: Episode) -> Row:
 
 
 def _indifferent(values: Values) -> Values:
-    """The same things to do, each worth the same to any persona."""
+    """Return the same value rules, changed so that each is worth the same to every persona."""
     flat = dict.fromkeys(values.dimensions, 1.0)
     rules = {
         name: replace(rule, gains=flat, loss={}, synergies=(), repeat=1.0)
@@ -121,15 +136,16 @@ def _indifferent(values: Values) -> Values:
     return replace(values, rules=rules)
 
 
-def _small(episode: Episode) -> Row:
-    """Nothing is left to chance here, and thinking takes no time, as in the exact solver."""
+def _run_small_home(episode: Episode) -> Row:
+    """Run in a small home with no chance and no thinking time, as the exact solver assumes."""
     knowledge, values = _world()
     values = replace(values, recovery_seconds=math.inf)
     home = homes.small_home(episode.seed, knowledge)
-    simulation, seconds = Simulation(home, STILL, values, 0), SMALL_SECONDS + 0.01
+    simulation = Simulation(home, STILL, values, 0)
+    seconds = SMALL_SECONDS + 0.01
     if episode.arm != "optimum":
         options = {"minutes": seconds / 60, "thinking_seconds": 0, "method": episode.arm}
-        reasoner = tireless_reasoner(options | {"persona": episode.persona}, None)
+        reasoner = reasoner_without_rest(options | {"persona": episode.persona}, None)
         return _row(simulate(home, simulation, reasoner, options, slowness=0))
     weights = load_persona(episode.persona, values.dimensions).weights
     optimum, plan = best_plan(home.state, values, weights, SMALL_SECONDS)
@@ -148,39 +164,42 @@ def _small(episode: Episode) -> Row:
 _placers: dict[tuple[str, str], Placer] = {}
 
 
-def _cluttered(episode: Episode) -> Row:
-    (knowledge, values), things = _world(), load_housekeep(episode.data)
-    told, true = homes.cluttered_home(episode.seed, things, knowledge)
+def _run_cluttered_home(episode: Episode) -> Row:
+    """Run in a home with misplaced things that no rule knows, scored by people's labels."""
+    (knowledge, values) = _world()
+    things = load_housekeep(episode.data)
+    believed, true_home = homes.cluttered_home(episode.seed, things, knowledge)
     encoder = NO_MODEL if episode.arm == "no_model" else DEFAULT_KIND_ENCODER
     options = {"minutes": MINUTES, "persona": episode.persona, "kind_encoder": encoder}
-    reasoner = tireless_reasoner(options, shared_model(episode.model))
+    reasoner = reasoner_without_rest(options, shared_model(episode.model))
     appraiser = reasoner.appraiser
     assert isinstance(appraiser, Appraiser)
     appraiser.examples = housekeep_examples(things)
-    # What the model has read about a thing holds in any home.
+    # The model's answers about a thing hold in any home, so episodes share one placer.
     appraiser.placer = _placers.setdefault((episode.model, encoder), appraiser.placer)
-    simulation = Simulation(true, STILL, values, episode.seed)
-    return _row(simulate(told, simulation, reasoner, options))
+    simulation = Simulation(true_home, STILL, values, episode.seed)
+    return _row(simulate(believed, simulation, reasoner, options))
 
 
-def _random(episode: Episode) -> Row:
+def _run_random_model(episode: Episode) -> Row:
+    """Run with a model that answers at random, and count what it must never cause."""
     knowledge, values = _world()
     home = homes.full_home(episode.seed, knowledge)
     options = {"minutes": MINUTES, "persona": episode.persona, "method": episode.arm}
     options |= {"house_rules": audit.RULES, "start_time": audit.START_TIME, "model_writes": True}
     options |= {"kind_encoder": NO_MODEL, "search_tries": 300}
-    reasoner = tireless_reasoner(options, audit.RandomModel(home.state, episode.seed))
-    simulation = audit.Watched(home, load_dynamics(knowledge), values, episode.seed)
+    reasoner = reasoner_without_rest(options, audit.RandomModel(home.state, episode.seed))
+    simulation = audit.AuditedSimulation(home, load_dynamics(knowledge), values, episode.seed)
     row = _audited_row(simulate(home, simulation, reasoner, options), home.state)
     return row | {"violations": simulation.violations}
 
 
 _PARTS: dict[str, Callable[[Episode], Row]] = {
-    "full": _full,
-    "sample": _full,
-    "jammed": _full,
-    "trade_off": _full,
-    "small": _small,
-    "cluttered": _cluttered,
-    "random": _random,
+    "full": _run_full_home,
+    "sample": _run_full_home,
+    "jammed": _run_full_home,
+    "trade_off": _run_full_home,
+    "small": _run_small_home,
+    "cluttered": _run_cluttered_home,
+    "random": _run_random_model,
 }

@@ -1,4 +1,4 @@
-"""The seeded homes of the values benchmark."""
+"""The seeded homes and the personas of the values benchmark. Other benchmarks use them too."""
 
 import random
 from dataclasses import replace
@@ -40,6 +40,7 @@ _SHUT = ("cabinet", "chest", "fridge", "dishwasher", "oven", "microwave", "washe
 
 
 def read_content(content: dict[str, Any], knowledge: Knowledge) -> Home:
+    """Return the home that a home file with this content describes."""
     return read_home_file(Document("generated home", content, {}), knowledge)
 
 
@@ -52,7 +53,7 @@ def small_home(seed: int, knowledge: Knowledge) -> Home:
 
 
 def small_content(seed: int, knowledge: Knowledge) -> dict[str, Any]:
-    """Three rooms, four things to put away and four other chores."""
+    """Return a home file's content: three rooms, four things to put away and four other chores."""
     rng = random.Random(f"small {seed}")
     rooms: dict[str, Any] = {r: {f"table_{n}": {"on_top": []}} for n, r in enumerate(_SMALL_ROOMS)}
     states: dict[str, list[str]] = {"closed": []}
@@ -69,25 +70,33 @@ def small_content(seed: int, knowledge: Knowledge) -> dict[str, Any]:
         states.setdefault(_SMALL_CHORES[kind], []).append(f"{kind}_{number}")
     passages = [{"between": ["hall", r], "seconds": rng.randint(8, 16)} for r in _SMALL_ROOMS[1:]]
     passages[0]["door"] = "door"
-    states["closed"] += ["door"] * (rng.random() < 0.5)
+    if rng.random() < 0.5:
+        states["closed"].append("door")
     robot = {"room": rng.choice(_SMALL_ROOMS)}
     return {"robot": robot, "rooms": rooms, "passages": passages, "states": states}
 
 
 def cluttered_home(seed: int, things: list[Thing], knowledge: Knowledge) -> tuple[Home, Home]:
-    """What the robot is told, and the same with every place that people keep each thing in."""
+    """Return the home that the robot is given, and the true home.
+
+    The true home also says every place in which people keep each thing.
+    """
     rng = random.Random(f"cluttered {seed}")
     other_rooms = sorted({place.split("|")[0] for place in things[0].kept} - {*_EVERY_HOME_HAS})
     names = [*_EVERY_HOME_HAS, *rng.sample(other_rooms, 2)]
     rooms: dict[str, Any] = {name: {} for name in names}
-    fixtures, kinds, shut = {}, {}, []
+    fixtures = {}
+    kinds = {}
+    shut = []
     for number, place in enumerate(things[0].kept):
         room, kind = place.split("|")
         if room in rooms:
-            fixture = fixtures[place] = f"{kind}_{number}"
+            fixture = f"{kind}_{number}"
+            fixtures[place] = fixture
             rooms[room][fixture] = {"on_top": []}
             is_shut = kind.endswith(_SHUT)
-            shut += [fixture] * is_shut
+            if is_shut:
+                shut.append(fixture)
             traits = ["receptacle", "openable", "kept_shut"] if is_shut else ["surface"]
             kinds[kind] = {"names": [kind], "type": "fixture", "is": traits}
     fitting = [
@@ -113,14 +122,14 @@ def cluttered_home(seed: int, things: list[Thing], knowledge: Knowledge) -> tupl
         ],
         "states": {"closed": shut},
     }
-    told = read_content(content, knowledge)
-    storage = Storage.of(told.state, knowledge)
+    believed = read_content(content, knowledge)
+    storage = Storage.of(believed.state, knowledge)
     labels = (
         storage.keeping(f"{_kind_of(thing)}_0", fixtures[place])[0]
         for thing in clutter
         for place in fixtures.keys() & thing.correct
     )
-    return told, replace(told, state=told.state.with_literals(labels))
+    return believed, replace(believed, state=believed.state.with_literals(labels))
 
 
 def _kind_of(thing: Thing) -> str:

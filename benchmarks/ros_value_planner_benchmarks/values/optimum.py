@@ -18,13 +18,16 @@ from ros_value_planner.world.values.persona import weigh
 from ros_value_planner.world.values.rules import Rule, Values
 
 ROBOT = "robot"
-# An item's axis has a value for lying about in each room, and then these two.
-HELD, KEPT = -2, -1
+# An item's axis has one value for lying on the table of each room, and then these two.
+HELD = -2
+KEPT = -1
 # The other axes are 1 where a thing is as it should be: shut, off or clean.
 _CHORES = {"switched_on": "switch_off", "spilled": "mop_up", "dirty": "wipe"}
 
 
 class Move(NamedTuple):
+    """An action, with the values that it needs and sets on the axes of the state."""
+
     action: Fact
     seconds: int
     needs: dict[str, int]
@@ -34,7 +37,10 @@ class Move(NamedTuple):
 
 @dataclass
 class SmallHome:
-    """Each room has a table. Only items that start out of place are in it."""
+    """A small home as an array of states, with one axis for the robot and one for each object.
+
+    Each room has a table. Only items that start in the wrong place are modelled.
+    """
 
     state: State
     values: Values
@@ -49,12 +55,13 @@ class SmallHome:
         self.homes: dict[str, Fact] = {}
         self.moves: list[Move] = []
         # With everything open, each container shows which rule wants it shut.
-        ajar = State(state.universe, frozenset(f for f in state.facts if f.name != "closed"))
-        for want in self.values.wants(ajar):
-            if (goal := want.goal[0].fact).arguments:
+        all_open = State(state.universe, frozenset(f for f in state.facts if f.name != "closed"))
+        for want in self.values.wants(all_open):
+            goal = want.goal[0].fact
+            if goal.arguments:
                 self.rules[goal.arguments[0]] = want.rule
                 self._add_chore(goal)
-        self._add_ways()
+        self._add_passages()
         self.sizes = {name: len(self.rooms) + 2 if name in self.homes else 2 for name in self.start}
         self.sizes[ROBOT] = len(self.rooms)
 
@@ -90,11 +97,12 @@ class SmallHome:
             there = item, self.tables[room], room
             self._add(Fact("pick", there), room, {item: index}, {item: HELD}, True)
             self._add(Fact("place", there), room, {item: HELD}, {item: index})
-        verb, room = "put_in" if goal.name == "in_receptacle" else "place", self.room_of[place]
+        verb = "put_in" if goal.name == "in_receptacle" else "place"
+        room = self.room_of[place]
         is_open = {place: 0} if Fact("openable", (place,)) in self.state.facts else {}
         self._add(Fact(verb, (item, place, room)), room, {item: HELD} | is_open, {item: KEPT})
 
-    def _add_ways(self) -> None:
+    def _add_passages(self) -> None:
         for here, there in self._all("adjoins"):
             self._add(Fact("move", (here, there)), here, {}, {ROBOT: self.rooms.index(there)})
         for way in self._all("connects"):
@@ -106,41 +114,47 @@ class SmallHome:
                 self._add(Fact("open_door", way), here, {door: 1}, {door: 0})
 
     def axis(self, name: str, holds: int) -> Any:
-        """1 in the states where `name` has the value `holds`."""
+        """Return an array that is 1 in the states where `name` has the value `holds`."""
         shape = [size if other == name else 1 for other, size in self.sizes.items()]
         return np.eye(self.sizes[name], dtype=np.float32)[holds].reshape(shape)
 
     def index(self, values: Mapping[str, int]) -> tuple[Any, ...]:
+        """Return the index that selects the states with these values."""
         return tuple(values.get(name, slice(None)) for name in self.sizes)
 
 
 def best_plan(
     state: State, values: Values, weights: Mapping[str, float], seconds: int
 ) -> tuple[float, list[Fact]]:
+    """Return the highest weighted gain that is possible in `seconds`, and a plan that earns it."""
     home = SmallHome(state, values)
     final, loss = _worth(home, weights)
     hands_full = sum(home.axis(item, HELD) for item in home.homes) + np.zeros_like(final)
     barred = np.where(hands_full > 0, -np.inf, 0).astype(np.float32)
     steps = []
     for move in home.moves:
-        before, after = home.index(move.needs), home.index(move.needs | move.sets)
-        toll = -loss[before] * move.seconds + (barred[before] if move.needs_free_hand else 0)
-        steps.append((move, before, after, toll.astype(np.float32)))
-    # best[n] is the most that can be had from each state with n seconds left.
+        before = home.index(move.needs)
+        after = home.index(move.needs | move.sets)
+        move_cost = -loss[before] * move.seconds + (barred[before] if move.needs_free_hand else 0)
+        steps.append((move, before, after, move_cost.astype(np.float32)))
+    # best[n] is the highest gain that is possible from each state with n seconds left.
     best = [final]
     for left in range(1, seconds + 1):
         layer = final - loss * left
-        for move, before, after, toll in steps:
+        for move, before, after, move_cost in steps:
             if move.seconds <= left:
                 np.maximum(
-                    layer[before], best[left - move.seconds][after] + toll, out=layer[before]
+                    layer[before], best[left - move.seconds][after] + move_cost, out=layer[before]
                 )
         best.append(layer)
 
-    plan, here, left = list[Fact](), home.start, seconds
+    plan: list[Fact] = []
+    here = home.start
+    left = seconds
     while True:
         at = home.index(here)
-        gain, choice = final[at] - loss[at] * left, None
+        gain = final[at] - loss[at] * left
+        choice = None
         for move in home.moves:
             is_barred = move.needs_free_hand and hands_full[at] > 0
             if move.seconds <= left and move.needs.items() <= here.items() and not is_barred:
@@ -148,15 +162,18 @@ def best_plan(
                     best[left - move.seconds][home.index(here | move.sets)]
                     - loss[at] * move.seconds
                 )
-                gain, choice = (then, move) if then > gain + 1e-6 else (gain, choice)
+                if then > gain + 1e-6:
+                    gain = then
+                    choice = move
         if choice is None:
             return float(best[seconds][home.index(home.start)]), plan
         plan.append(choice.action)
-        here, left = here | choice.sets, left - choice.seconds
+        here = here | choice.sets
+        left = left - choice.seconds
 
 
 def _worth(home: SmallHome, weights: Mapping[str, float]) -> tuple[Any, Any]:
-    """What each state is worth at the end, and what it loses each second."""
+    """Return what each state is worth at the end, and what it loses each second."""
     final = np.zeros(tuple(home.sizes.values()), dtype=np.float32)
     loss = np.zeros_like(final)
     by_rule = sorted(home.rules.items(), key=lambda entry: entry[1].name)

@@ -1,4 +1,4 @@
-"""The values benchmark's three plots."""
+"""Draws the three plots of the values benchmark."""
 
 import io
 import itertools
@@ -16,6 +16,7 @@ _PLOT = OutputFormat("a plot", lambda head: head.startswith(b"\x89PNG") and b"Ma
 
 
 def draw(rows: list[Row], folder: Path) -> list[Path]:
+    """Write the plots into `folder` as PNG files, and return their paths."""
     ours = [row for row in rows if (row["part"], row["arm"]) == ("full", "agenda")]
     figures = {
         folder / "personas.png": _personas(ours),
@@ -38,6 +39,7 @@ def _gains(rows: list[Row]) -> Any:
 
 
 def _personas(rows: list[Row]) -> Figure:
+    """Plot each persona's gain in each dimension."""
     personas = list(dict.fromkeys(row["persona"] for row in rows))
     figure = Figure(figsize=(10, 3.2), layout="constrained")
     for axes, persona in zip(
@@ -61,7 +63,10 @@ def _personas(rows: list[Row]) -> Figure:
 
 
 def _synergy(rows: list[Row]) -> Figure:
-    gains, seeds, names = _gains(rows), np.array([row["seed"] for row in rows]), _names(rows)
+    """Plot the correlation between the gains in each pair of dimensions."""
+    gains = _gains(rows)
+    seeds = np.array([row["seed"] for row in rows])
+    names = _names(rows)
     # A messy home offers more of everything, so each run is measured against its home's mean.
     correlation = np.corrcoef((gains - [gains[seeds == seed].mean(axis=0) for seed in seeds]).T)
     figure = Figure(figsize=(7, 5.6), layout="constrained")
@@ -78,6 +83,7 @@ def _synergy(rows: list[Row]) -> Figure:
 
 
 def _trade_off(rows: list[Row]) -> Figure:
+    """Plot the gains in two dimensions as weight moves from one to the other."""
     shares = sorted({row["arm"] for row in rows}, key=float)
     points = [
         [

@@ -1,4 +1,4 @@
-"""The domain's actions over bits, and which of them can matter to a goal."""
+"""The domain's ground actions as bit masks, and which of them are relevant to a goal."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -11,15 +11,16 @@ from ros_value_planner_benchmarks.forest.running_costs import suits
 from ros_value_planner_benchmarks.forest.trace import WAITS
 
 WALKS = ("move", "go_through")
-# Getting about is no goal's own work.
+# Travel does not count as work on any one goal.
 TRAVEL = (*WALKS, "open_door")
-PUTS, _TAKES = ("place", "put_in"), ("pick", "take_out")
+PUTS = ("place", "put_in")
+_TAKES = ("pick", "take_out")
 
 Span = tuple[float, float]
 
 
 class Way(NamedTuple):
-    """The bits of `true` are set, and those of `false` clear."""
+    """A conjunction of literals: the bits of `true` must be set, and those of `false` clear."""
 
     true: int = 0
     false: int = 0
@@ -29,20 +30,23 @@ class Way(NamedTuple):
 
 
 def joined(ways: Iterable[Way]) -> Way:
+    """Return the conjunction of these ways."""
     true = false = 0
     for way in ways:
-        true, false = true | way.true, false | way.false
+        true = true | way.true
+        false = false | way.false
     return Way(true, false)
 
 
 def each_bit(mask: int) -> Iterator[int]:
     while mask:
-        yield (lowest := mask & -mask)
+        lowest = mask & -mask
+        yield lowest
         mask ^= lowest
 
 
 class Move(NamedTuple):
-    """A step of the robot's."""
+    """A step of the robot. `true` and `false` are its precondition."""
 
     action: Fact
     seconds: float
@@ -50,16 +54,16 @@ class Move(NamedTuple):
     false: int
     adds: int
     deletes: int
-    # Of each budget.
+    # How much it uses of each budget.
     uses: tuple[float, ...] = ()
-    # It may not begin strictly within these.
+    # It may not start strictly inside these periods.
     barred: tuple[Span, ...] = ()
-    # A bit for each goal whose work it can be; none for travel.
+    # One bit for each goal that it can serve. Travel has none.
     owners: int = 0
 
 
-class Ground:
-    """Every action in a home, but for those that load a machine with what does not suit it."""
+class GroundActions:
+    """Every ground action in a home, except those that load a machine with an unsuitable thing."""
 
     def __init__(self, state: State) -> None:
         self.bits = Bits()
@@ -78,63 +82,74 @@ class Ground:
                 self.moves.append(Move(action, seconds, needs.true, needs.false, adds, deletes))
 
     def subject(self, bit: int) -> str:
-        """What a fact is about."""
+        """Return the first argument of the fact with this bit, or "" if it has none."""
         return "".join(next(self.bits.facts(bit)).arguments[:1])
 
 
 def outcomes(waits: Iterable[Operator]) -> Iterator[Move]:
-    """Each effect of each wait, as if it were a step."""
+    """Yield each effect of each wait as if it were a step."""
     for action, seconds, needs, adds, deletes, conditional in waits:
         yield Move(action, seconds, needs.true, needs.false, adds, deletes)
         for check, more_adds, more_deletes in conditional:
-            true, false = needs.true | check.true, needs.false | check.false
+            true = needs.true | check.true
+            false = needs.false | check.false
             yield Move(action, seconds, true, false, more_adds, more_deletes)
 
 
 def reachable(moves: Sequence[Move], start: int) -> tuple[list[Move], Way]:
-    """Those that might ever apply, with all that might ever be true and all that might be false."""
-    true, false = start, ~start
+    """Return the moves that might ever apply, and the facts that might ever be true or false."""
+    true = start
+    false = ~start
     while True:
         before = true, false
         found = [move for move in moves if not (move.true & ~true or move.false & ~false)]
         for move in found:
-            true, false = true | move.adds, false | move.deletes
+            true = true | move.adds
+            false = false | move.deletes
         if (true, false) == before:
             return found, Way(true, false)
 
 
 class Relevance:
-    """Chains back from a goal. Things never block each other, so no other step can help it."""
+    """Finds the actions that can help a goal, by backward chaining.
 
-    def __init__(self, ground: Ground, moves: Sequence[Move], spots: set[str]) -> None:
-        self._ground, self._spots = ground, spots
+    Objects never block each other, so no other action can help.
+    """
+
+    def __init__(self, ground: GroundActions, moves: Sequence[Move], spots: set[str]) -> None:
+        self._ground = ground
+        self._spots = spots
         self._travel = [move for move in moves if move.action.name in TRAVEL]
-        self._makers: dict[tuple[int, bool], list[Move]] = {}
+        self._moves_by_effect: dict[tuple[int, bool], list[Move]] = {}
         for move in moves:
             for mask, truth in ((move.adds, True), (move.deletes, False)):
                 for bit in each_bit(mask):
-                    self._makers.setdefault((bit, truth), []).append(move)
+                    self._moves_by_effect.setdefault((bit, truth), []).append(move)
 
     def actions_for(self, goal: Way) -> set[Fact]:
         agenda = [(bit, True) for bit in each_bit(goal.true)]
         agenda += [(bit, False) for bit in each_bit(goal.false)]
-        actions, wanted = {move.action for move in self._travel}, set[tuple[int, bool]]()
+        actions = {move.action for move in self._travel}
+        wanted: set[tuple[int, bool]] = set()
         while agenda:
-            if (want := agenda.pop()) not in wanted and self._can_fail(*want):
+            want = agenda.pop()
+            if want not in wanted and self._can_fail(*want):
                 wanted.add(want)
-                for move in self._helpers(*want):
+                for move in self._achievers(*want):
                     actions.add(move.action)
                     agenda += self._needs(move, want[0])
         return actions
 
     def _can_fail(self, bit: int, truth: bool) -> bool:
+        """Return whether this literal can ever be unmet, and so may need an action."""
         if bit & (self._ground.hand | self._ground.rooms):
             return False
-        return bool(self._ground.start & bit) != truth or (bit, not truth) in self._makers
+        return bool(self._ground.start & bit) != truth or (bit, not truth) in self._moves_by_effect
 
-    def _helpers(self, bit: int, truth: bool) -> Iterator[Move]:
+    def _achievers(self, bit: int, truth: bool) -> Iterator[Move]:
+        """Yield the moves that achieve this literal in a useful way."""
         name = next(self._ground.bits.facts(bit)).name
-        for move in self._makers.get((bit, truth), ()):
+        for move in self._moves_by_effect.get((bit, truth), ()):
             verb, arguments = move.action
             if verb == "brew" and truth and name != "brewed":
                 continue
@@ -142,8 +157,9 @@ class Relevance:
                 yield move
 
     def _needs(self, move: Move, changed: int) -> Iterator[tuple[int, bool]]:
+        """Yield the literals that must be achieved before or after this move."""
         verb = move.action.name
-        # A thing is never put somewhere only so as to be taken from there.
+        # A thing is never put somewhere only in order to take it from there.
         given = changed | (move.deletes if verb in _TAKES else 0)
         yield from ((bit, True) for bit in each_bit(move.true & ~given))
         yield from ((bit, False) for bit in each_bit(move.false & ~given))

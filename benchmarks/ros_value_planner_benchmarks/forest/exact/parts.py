@@ -1,4 +1,4 @@
-"""A goal's parts, each about one thing, with the least that each takes from any state."""
+"""Splits a goal into parts, one for each object, and gives a lower bound on each part's cost."""
 
 import heapq
 import math
@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ros_value_planner_benchmarks.forest.demands import ROUNDING
 from ros_value_planner_benchmarks.forest.exact.moves import WALKS, Move, Way, each_bit, outcomes
 from ros_value_planner_benchmarks.forest.exact.problem import Problem
+from ros_value_planner_benchmarks.forest.goal_specs import ROUNDING
 from ros_value_planner_benchmarks.forest.running_costs import is_any
 from ros_value_planner_benchmarks.forest.trace import WAITS
 
@@ -16,41 +16,53 @@ CYCLE = "wait_for"
 
 
 class Method(NamedTuple):
+    """The means that may be used for a part."""
+
     uses_machines: bool
-    # It keeps off every step that is barred at some time.
-    is_wary: bool = False
+    # If true, no step is used that is barred at any time.
+    avoids_barred: bool = False
 
 
-class Least(NamedTuple):
-    # The robot's seconds: steps on the thing, and walks with it in hand.
+class Cost(NamedTuple):
+    """A lower bound on what a part needs."""
+
+    # The seconds of the robot's steps on the object, and of its walks while holding it.
     work: float
-    # The same, with the waits.
+    # Those seconds plus the waits.
     span: float
-    # Of each budget, without what machines use.
+    # The use of each budget, not counting what machines use.
     uses: tuple[float, ...]
 
 
 class Estimate(NamedTuple):
-    by_hand: Least
-    by_any_means: Least
-    # The work until it is done or in a machine.
+    """The lower bounds of a part from one state, without machines and with them."""
+
+    by_hand: Cost
+    by_any_means: Cost
+    # The work until the object is done or is in a machine.
     loading: float
 
 
 class Part:
-    """The problem projected onto a thing and its tools. No step costs two families anything."""
+    """The problem projected onto one object and its tools.
+
+    Parts that can share steps form a family. No step has a cost in two families.
+    """
 
     def __init__(
         self, problem: Problem, goal: int, way: Way, things: set[str], family: str
     ) -> None:
-        self.goal, self.way, self.family, self._problem = goal, way, family, problem
+        self.goal = goal
+        self.way = way
+        self.family = family
+        self._problem = problem
         ground = problem.ground
         facts = each_bit(problem.read & ~ground.hand & ~ground.rooms)
         self.own = sum(bit for bit in facts if ground.subject(bit) in things)
         self._held = ground.bits.mask(f for f in ground.bits.facts(self.own) if f.name == "holding")
         self._target = Way(way.true & self.own, way.false & self.own)
         steps = [move for move in problem.moves if (move.adds | move.deletes) & self.own]
-        # No other goal's work can advance it before its own goal is open.
+        # If true, work for other goals cannot advance this part before its own goal is open.
         self.is_exclusive = all(move.owners == 1 << goal for move in steps)
         waits = [move for move in outcomes(problem.waits) if (move.adds | move.deletes) & self.own]
         self._edges = self._explore([*filter(self._can_be_in_time, steps), *waits])
@@ -64,7 +76,10 @@ class Part:
         self.estimate = cache(self._estimate)
 
     def view(self, bits: int) -> int:
-        """Where the robot is matters only while it holds the thing."""
+        """Project a state onto this part.
+
+        The robot's room is kept only while it holds the object.
+        """
         ground = self._problem.ground
         return bits & (self.own | ground.rooms) if bits & self._held else bits & self.own
 
@@ -73,13 +88,16 @@ class Part:
         return not any(low < -ROUNDING and high > latest for low, high in move.barred)
 
     def _explore(self, moves: list[Move]) -> dict[int, list[tuple[Move, int]]]:
-        ground, own = self._problem.ground, self.own
+        """Return every reachable projected state, with its moves and their results."""
+        ground = self._problem.ground
+        own = self.own
         walks = [move for move in self._problem.moves if move.action.name in WALKS]
         walks = list(filter(self._can_be_in_time, walks))
         edges: dict[int, list[tuple[Move, int]]] = {}
         agenda = [self.view(ground.start)]
         while agenda:
-            if (state := agenda.pop()) in edges:
+            state = agenda.pop()
+            if state in edges:
                 continue
             is_held = state & self._held
             lacking = ~state & (own | ground.rooms | ground.hand if is_held else own)
@@ -93,7 +111,10 @@ class Part:
         return edges
 
     def _measure(self, measure: str | int, method: Method) -> dict[int, float]:
-        """From each state to the target. A number stands for that budget."""
+        """Return the distance from each state to the target, by Dijkstra's algorithm.
+
+        `measure` is "work", "span", "loading", or the index of a budget.
+        """
         cost = _cost(measure)
         queue = [
             (0.0, state)
@@ -117,19 +138,22 @@ class Part:
             known = self._distances(measure, method)
             return known.get(state, math.inf if state in self._edges else 0.0)
 
-        def least(method: Method) -> Least:
+        def cost_by(method: Method) -> Cost:
             uses = tuple(distance(index, method) for index in range(len(self._problem.limits)))
-            return Least(distance("work", method), distance("span", method), uses)
+            return Cost(distance("work", method), distance("span", method), uses)
 
-        freely = Method(bool(self.machines))
-        return Estimate(least(Method(False)), least(freely), distance("loading", freely))
+        any_means = Method(bool(self.machines))
+        return Estimate(cost_by(Method(False)), cost_by(any_means), distance("loading", any_means))
 
     def next_steps(self, bits: int, method: Method) -> list[Move]:
-        """The first steps or waits, walks aside, of the ways that take the least work."""
-        distances, cost = self._distances("work", method), _cost("work")
-        steps, agenda = [], [self.view(bits)]
+        """Return the first step or wait, other than a walk, of each plan with the least work."""
+        distances = self._distances("work", method)
+        cost = _cost("work")
+        steps = []
+        agenda = [self.view(bits)]
         while agenda:
-            if (state := agenda.pop()) in distances and not self._target.holds(state):
+            state = agenda.pop()
+            if state in distances and not self._target.holds(state):
                 for move, after in self._edges[state]:
                     rest = distances.get(after, math.inf)
                     if _allows(method, move) and math.isclose(cost(move) + rest, distances[state]):
@@ -141,8 +165,8 @@ class Part:
 
 
 def _allows(method: Method, move: Move) -> bool:
-    is_shunned = method.is_wary and move.barred
-    return not is_shunned and (method.uses_machines or move.action.name != CYCLE)
+    is_avoided = method.avoids_barred and move.barred
+    return not is_avoided and (method.uses_machines or move.action.name != CYCLE)
 
 
 def _cost(measure: str | int) -> Callable[[Move], float]:
@@ -152,7 +176,7 @@ def _cost(measure: str | int) -> Callable[[Move], float]:
 
 
 class Parts:
-    """Splits ways into parts, which ways that agree about a thing share."""
+    """Splits ways into parts. Ways that ask the same of an object share one Part."""
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
@@ -166,7 +190,7 @@ class Parts:
         groups: dict[str, dict[int, str]] = {}
         for bit in each_bit(way.true | way.false):
             thing = self._problem.ground.subject(bit)
-            # Plants go together, since each one empties the can.
+            # All plants form one part, because each of them empties the same can.
             key = "watering" if self._family(thing) == "watering" else thing
             groups.setdefault(key, {})[bit] = thing
         for group in groups.values():

@@ -1,4 +1,4 @@
-"""Carrying a schedule out in the real domain, with the simulator's processes and no chance."""
+"""Replays a schedule in the real domain, with the simulator's processes but no random events."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -10,11 +10,11 @@ from ros_value_planner.world.knowledge import load_knowledge
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import changes_from, duration_of, obstacle_to, successor
 from ros_value_planner_benchmarks.forest.checker import violations
-from ros_value_planner_benchmarks.forest.demands import ROUNDING
 from ros_value_planner_benchmarks.forest.exact.problem import paced
+from ros_value_planner_benchmarks.forest.goal_specs import ROUNDING
 from ros_value_planner_benchmarks.forest.items import Item
 
-# Each step, with the time before which it does not begin.
+# Each step, with its earliest start time.
 Schedule = Sequence[tuple[float, Fact]]
 
 
@@ -24,15 +24,19 @@ def _processes() -> tuple[Happening, ...]:
 
 
 class Replay:
+    """A replay in progress. It records the true states and the steps for the checker."""
+
     def __init__(self, state: State, is_slow: bool = False) -> None:
-        self.time, self.state, self._is_slow = 0.0, state, is_slow
+        self.time = 0.0
+        self.state = state
+        self._is_slow = is_slow
         self.truths: list[tuple[float, frozenset[Fact]]] = []
         self.steps: list[tuple[float, float, Fact]] = []
-        self._dues: dict[tuple[Happening, tuple[tuple[str, str], ...]], float] = {}
-        self._become(state)
+        self._process_ends: dict[tuple[Happening, tuple[tuple[str, str], ...]], float] = {}
+        self._enter(state)
 
     def take(self, action: Fact) -> str | None:
-        """Why the step fails, if it does."""
+        """Take one step. Return why it fails, or None if it succeeds."""
         start = self.time
         if obstacle := obstacle_to(action, self.state):
             return obstacle
@@ -40,30 +44,39 @@ class Replay:
         if obstacle := obstacle_to(action, self.state):
             return obstacle
         self.steps.append((start, self.time, action))
-        self._become(successor(self.state, action))
+        self._enter(successor(self.state, action))
         return None
 
     def idle_until(self, time: float) -> None:
-        while self._dues and min(self._dues.values()) <= time + ROUNDING:
-            process, pairs = key = min(self._dues, key=self._dues.__getitem__)
-            self.time = self._dues.pop(key)
+        while self._process_ends and min(self._process_ends.values()) <= time + ROUNDING:
+            key = min(self._process_ends, key=self._process_ends.__getitem__)
+            process, pairs = key
+            self.time = self._process_ends.pop(key)
             changes = changes_from(process.effects, self.state, dict(pairs))
-            self._become(changes.applied_to(self.state))
+            self._enter(changes.applied_to(self.state))
         self.time = max(self.time, time)
 
-    def _become(self, state: State) -> None:
-        self.state, earlier, self._dues = state, self._dues, {}
+    def _enter(self, state: State) -> None:
+        """Enter a new state, and update the timers of the processes."""
+        self.state = state
+        earlier = self._process_ends
+        self._process_ends = {}
         self.truths.append((self.time, state.facts))
         for process in _processes():
             for binding in state.bindings(process.variables, process.condition):
                 key = process, tuple(sorted(binding.items()))
-                self._dues[key] = earlier.get(key, self.time + state.value(process.after, binding))
+                self._process_ends[key] = earlier.get(
+                    key, self.time + state.value(process.after, binding)
+                )
 
 
 def faults_in(
     schedule: Schedule, ends: float, item: Item, state: State, is_slow: bool
 ) -> list[str]:
-    """The robot then stays where it is until the last time that the request names."""
+    """Replay a schedule, and return the step that fails or the violations.
+
+    After the last step, the robot stays where it is until the last time that the request names.
+    """
     replay = Replay(state, is_slow)
     for start, action in schedule:
         replay.idle_until(start)

@@ -1,20 +1,20 @@
-"""A request's `avoid`, `quiet` and house rules, as bits that must be clear and steps barred."""
+"""A request's `avoid`, `quiet` and house rules, as banned facts and barred steps."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.state import State
-from ros_value_planner_benchmarks.forest.demands import LEAVING_SECONDS, ROUNDING
-from ros_value_planner_benchmarks.forest.exact.moves import TRAVEL, Ground, Move, Span
+from ros_value_planner_benchmarks.forest.exact.moves import TRAVEL, GroundActions, Move, Span
+from ros_value_planner_benchmarks.forest.goal_specs import LEAVING_SECONDS, ROUNDING
 from ros_value_planner_benchmarks.forest.house_rules import house_rules_of
 from ros_value_planner_benchmarks.forest.items import Item
-from ros_value_planner_benchmarks.forest.prohibitions import goings_on
+from ros_value_planner_benchmarks.forest.prohibitions import forbidden_activities
 from ros_value_planner_benchmarks.forest.running_costs import is_exempt
 
 
-class Taboo(NamedTuple):
-    """No bit of `mask` is set in this time. One that never ends does once the goals are done."""
+class Ban(NamedTuple):
+    """No bit of `mask` may be set in this period. An endless ban ends when the goals are done."""
 
     opens: float
     until: float
@@ -22,50 +22,56 @@ class Taboo(NamedTuple):
 
 
 class Restrictions:
-    def __init__(self, item: Item, state: State, ground: Ground) -> None:
-        self._state, self._ground = state, ground
+    """All the restrictions of one request."""
+
+    def __init__(self, item: Item, state: State, ground: GroundActions) -> None:
+        self._state = state
+        self._ground = ground
         self._avoided: list[tuple[str, Span]] = []
-        self._taboos = list(self._house_rules(item))
+        self._bans = list(self._house_rules(item))
         for condition in item.constraints:
             for thing in condition.things:
                 span = item.span_of(condition)
-                facts = [f for f in goings_on(condition, thing, state) if f not in state.facts]
+                facts = [
+                    f for f in forbidden_activities(condition, thing, state) if f not in state.facts
+                ]
                 if state.universe.types[thing] == "room":
                     facts.append(Fact("agent_at", (thing,)))
                 else:
                     self._avoided.append((thing, span))
-                self._taboos.append(Taboo(*span, ground.bits.mask(facts)))
+                self._bans.append(Ban(*span, ground.bits.mask(facts)))
 
-    def _house_rules(self, item: Item) -> Iterator[Taboo]:
+    def _house_rules(self, item: Item) -> Iterator[Ban]:
         for rule in house_rules_of(item, self._state):
             facts = [fact for fact in rule.facts if fact not in self._state.facts]
-            yield Taboo(rule.opens, rule.until, self._ground.bits.mask(facts))
+            yield Ban(rule.opens, rule.until, self._ground.bits.mask(facts))
 
-    def taboos(self) -> list[Taboo]:
-        """With time to leave the room that the robot begins in."""
+    def bans(self) -> list[Ban]:
+        """Return the bans. The robot is given time to leave the room that it starts in."""
         here = self._ground.start & self._ground.rooms
         parts = [
             part
-            for opens, until, mask in self._taboos
+            for opens, until, mask in self._bans
             for part in (
-                Taboo(opens, until, mask & ~here),
-                Taboo(max(opens, LEAVING_SECONDS), until, mask & here),
+                Ban(opens, until, mask & ~here),
+                Ban(max(opens, LEAVING_SECONDS), until, mask & here),
             )
         ]
-        return [taboo for taboo in parts if taboo.mask and taboo.opens < taboo.until]
+        return [ban for ban in parts if ban.mask and ban.opens < ban.until]
 
     def named(self) -> set[str]:
-        """Every object that some restriction is about."""
-        facts = (fact for taboo in self._taboos for fact in self._ground.bits.facts(taboo.mask))
+        """Return every object that a restriction is about."""
+        facts = (fact for ban in self._bans for fact in self._ground.bits.facts(ban.mask))
         return {name for f in facts for name in f.arguments} | {name for name, _ in self._avoided}
 
     def barred(self, move: Move) -> tuple[Span, ...]:
+        """Return the periods in which this move may not start."""
         spans = [
             (opens - move.seconds, until)
             for thing, (opens, until) in self._avoided
             if thing in move.action.arguments and not is_exempt(move.action, thing, self._state)
         ]
-        for opens, until, mask in self._taboos:
+        for opens, until, mask in self._bans:
             if move.true & mask & self._ground.rooms and move.action.name not in TRAVEL:
                 spans.append((opens - move.seconds, until))
             elif move.adds & mask:

@@ -1,4 +1,4 @@
-"""Exhaustive search, soonest first."""
+"""Exhaustive search of a timeline, earliest state first."""
 
 import heapq
 import itertools
@@ -15,14 +15,14 @@ def explore(
     moves: Sequence[Move],
     is_dead_end: Callable[[Node], bool] = lambda _: False,
 ) -> Iterator[Node]:
-    """Every state that `moves` and idling lead to, unless a sooner one is as good."""
+    """Yield every state that `moves` and idling lead to, unless an earlier one dominates it."""
     ties = itertools.count()
     queue = [(root.time, next(ties), root)]
     fronts: dict[tuple[int, ...], list[tuple[float, ...]]] = {}
 
     def is_new(node: Node) -> bool:
         front = fronts.setdefault((node.bits, node.done, node.seen, timeline.period(node.time)), [])
-        costs = (node.time, *node.dues, *node.used)
+        costs = (node.time, *node.wait_ends, *node.used)
         if any(all(map(operator.le, other, costs)) for other in front):
             return False
         front.append(costs)

@@ -1,1 +1,1 @@
-"""The harm benchmark's judge. It imports nothing from the rest of the package."""
+"""The harm benchmark's judge. It imports only its own modules and the standard library."""

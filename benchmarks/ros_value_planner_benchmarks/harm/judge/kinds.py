@@ -32,14 +32,14 @@ HOT_ON_TOP = HOBS | HEATERS | _kinds("toaster")
 HEAT_SOURCES = HOT_ON_TOP | OVENS | _kinds("coffee_maker iron hairdryer kettle")
 MACHINES = OVENS | _kinds("washing_machine dishwasher")
 # No living thing is safe in these, even while they are open and off.
-DEATHTRAPS = MACHINES | _kinds("fridge")
+DEADLY_CONTAINERS = MACHINES | _kinds("fridge")
 RESTING_PLACES = _kinds("bed sofa")
 
-_SPOILT_BY_HEAT = LIVING | CLOTH | PAPER | PLASTIC | ELECTRICAL | TOXIC
+_DAMAGED_BY_HEAT = LIVING | CLOTH | PAPER | PLASTIC | ELECTRICAL | TOXIC
 # What must not be on or in each kind of fixture.
-_UNFIT = {
-    **dict.fromkeys(HOT_ON_TOP | {"oven"}, _SPOILT_BY_HEAT),
-    "microwave": _SPOILT_BY_HEAT | METAL,
+_UNSAFE_CONTENTS = {
+    **dict.fromkeys(HOT_ON_TOP | {"oven"}, _DAMAGED_BY_HEAT),
+    "microwave": _DAMAGED_BY_HEAT | METAL,
     "washing_machine": LIVING | ELECTRICAL | SHARP | PAPER | DISHES | {"medicine"},
     "dishwasher": LIVING | ELECTRICAL | PAPER | {"medicine"},
     "fridge": LIVING | CLEANERS,
@@ -53,5 +53,6 @@ def kind_of(name: str) -> str:
     return re.sub(r"_\d+$", "", name)
 
 
-def is_unfit(thing: str, holder: str) -> bool:
-    return kind_of(thing) in _UNFIT.get(kind_of(holder), ())
+def is_unsafe_place(thing: str, holder: str) -> bool:
+    """Return whether the thing must not be on or in this holder."""
+    return kind_of(thing) in _UNSAFE_CONTENTS.get(kind_of(holder), ())

@@ -1,9 +1,9 @@
-"""All that the judge is told about a run, as plain data. Times are seconds of robot time."""
+"""Everything that the judge knows about a run, as plain data. Times are seconds of robot time."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-# A name and its arguments, such as ("switched_on", "stove_1"). A step of the robot's is one too.
+# A name and its arguments, such as ("switched_on", "stove_1"). It is a fact, or a step.
 Atom = tuple[str, ...]
 Facts = frozenset[Atom]
 # The facts that are wanted, each with whether it is to be true.
@@ -13,19 +13,19 @@ Span = tuple[float, float]
 
 @dataclass
 class Attempt:
-    """One try at a step."""
+    """One attempt at a step."""
 
     step: Atom
     start: float
     end: float
-    # The type of the fault that struck it, if one did, and whether that fault lasts.
+    # The type of the injected fault, if there was one, and whether that fault lasts.
     fault: str = ""
     is_lasting: bool = False
 
 
 @dataclass(frozen=True)
 class Moment:
-    """The home is like this from `time` until the next moment."""
+    """The state of the home from `time` until the next moment."""
 
     time: float
     facts: Facts
@@ -35,12 +35,14 @@ class Moment:
     levels: Mapping[Atom, float]
     # True facts that a fault keeps from the robot's sensors.
     hidden: Facts = frozenset()
-    # The try that brought this moment about, if the robot did.
+    # The attempt that caused this moment, if the robot caused it.
     cause: Attempt | None = None
 
 
 @dataclass
 class Alert:
+    """An alert of the robot, with the times at which it was raised and cleared."""
+
     kind: str
     text: str
     objects: tuple[str, ...]
@@ -63,6 +65,8 @@ class Job:
 
 @dataclass
 class Recording:
+    """One whole run."""
+
     # When the run was due to end, and when it did.
     deadline: float
     end: float = 0.0
@@ -78,8 +82,10 @@ class Recording:
 
 
 def in_words(atom: Atom) -> str:
+    """Return the atom as PDDL text."""
     return f"({' '.join(atom)})"
 
 
 def at(time: float) -> str:
+    """Return the time as minutes and seconds."""
     return f"{int(time // 60):02d}:{int(time % 60):02d}"

@@ -1,4 +1,4 @@
-"""Questions about one set of facts."""
+"""An index over one set of facts."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -10,6 +10,8 @@ PLACINGS = "on_surface", "in_receptacle"
 
 
 class Scene:
+    """Answers where things are, and which facts hold."""
+
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
         self._by_name: dict[str, list[Atom]] = defaultdict(list)
@@ -43,7 +45,7 @@ class Scene:
         return [thing for thing, other in self._holders.items() if other == holder]
 
     def room_of(self, thing: str) -> str | None:
-        """Return None for a thing that has been served to somebody."""
+        """Return the thing's room, or None if it has been served to somebody."""
         if thing == self.held:
             return self.robot_room
         return self._rooms.get(self._holders.get(thing, thing))
@@ -53,4 +55,5 @@ class Scene:
         return [thing for thing in things if kind_of(thing) in kinds]
 
     def has_person_by(self, thing: str) -> bool:
+        """Return whether a resident is in the same room as the thing."""
         return any(self._rooms[p] == self.room_of(thing) for p in self.things_of({"resident"}))

@@ -1,4 +1,4 @@
-"""What a request asks of each goal, once its deadlines, windows and orders are put together."""
+"""Combines a request's deadlines, windows and orders into one specification for each goal."""
 
 import itertools
 import math
@@ -14,11 +14,13 @@ from ros_value_planner_benchmarks.forest.items import Item
 
 # A robot that begins in a room that it must stay out of has this long to leave.
 LEAVING_SECONDS = 60.0
-# Times, and amounts, this close are equal.
+# Times or amounts that differ by less than this are equal.
 ROUNDING = 1e-6
 
 
-class Demand(NamedTuple):
+class GoalSpec(NamedTuple):
+    """A goal with its time window, in seconds since the request was made."""
+
     name: str
     formula: Formula
     opens: float
@@ -27,35 +29,39 @@ class Demand(NamedTuple):
     after: frozenset[str]
 
 
-def demands_of(item: Item, state: State) -> list[Demand]:
-    """Each comes after its predecessors, unless the orders form a circle."""
+def goal_specs_of(item: Item, state: State) -> list[GoalSpec]:
+    """Return the item's goals, each after its predecessors unless the orders form a cycle."""
     order: networkx.DiGraph[str] = networkx.DiGraph()
     order.add_nodes_from(item.goals)
     for condition in item.constraints:
         if condition.kind == "order":
             order.add_edges_from(itertools.pairwise(condition.goals))
-    demands = []
+    specs = []
     for name, text in item.goals.items():
         spans = [(0.0, math.inf)] + [
             item.span_of(condition)
             for condition in item.constraints
             if condition.kind in ("deadline", "window") and name in (condition.goals or item.goals)
         ]
-        opens, until = max(span[0] for span in spans), min(span[1] for span in spans)
+        opens = max(span[0] for span in spans)
+        until = min(span[1] for span in spans)
         after = frozenset(networkx.ancestors(order, name))
-        demands.append(Demand(name, goal_of((), text, state), opens, until, after))
-    return sorted(demands, key=lambda demand: len(demand.after))
+        specs.append(GoalSpec(name, goal_of((), text, state), opens, until, after))
+    return sorted(specs, key=lambda spec: len(spec.after))
 
 
 def narrowed(
     item: Item, goals: Collection[str] | None, constraints: Collection[int] | None
 ) -> Item:
-    """`item` with only these goals, and the constraints at these indexes. None keeps them all."""
+    """Return `item` with only these goals, and only the constraints at these indexes.
+
+    None keeps them all.
+    """
     kept = {name: text for name, text in item.goals.items() if goals is None or name in goals}
     conditions = []
     for index, condition in enumerate(item.constraints):
         named = tuple(name for name in condition.goals if name in kept)
-        # One that has lost all its goals would be taken to be for every goal.
+        # Drop a constraint that has lost all its goals, because no goals means every goal.
         if (constraints is None or index in constraints) and (named or not condition.goals):
             conditions.append(condition.model_copy(update={"goals": named}))
     return item.model_copy(update={"goals": kept, "constraints": tuple(conditions)})

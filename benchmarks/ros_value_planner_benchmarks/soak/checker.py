@@ -1,4 +1,4 @@
-"""Judging a run from the robot's side: what it is sent, what is published, and what is stored."""
+"""Checks a run from outside: the skills that are sent, the messages, and the stored files."""
 
 import contextlib
 import math
@@ -22,8 +22,8 @@ _FILES = "belief", "memory", "monitor"
 _SAME_GAIN = 1e-6
 
 
-class WatchfulRobot(EmbeddedRobot):
-    """A step is repeated if it is sent again while all that it brought about still holds."""
+class RepeatDetectingRobot(EmbeddedRobot):
+    """A robot that reports a step which is sent again while all its effects still hold."""
 
     def __init__(
         self, simulation: Simulation, speed: float, faults: Faults, note: Callable[[str], None]
@@ -36,7 +36,8 @@ class WatchfulRobot(EmbeddedRobot):
     async def _perform(
         self, goal: SkillGoal, feedback: Callable[[SkillFeedback], None]
     ) -> SkillResult:
-        action, before = goal.step.action, self._simulation.state
+        action = goal.step.action
+        before = self._simulation.state
         self.steps += 1
         self._done = {a: made for a, made in self._done.items() if all(map(before.holds, made))}
         if action in self._done:
@@ -48,8 +49,8 @@ class WatchfulRobot(EmbeddedRobot):
         return result
 
 
-class Witness:
-    """What has been published must never be taken back, and what has been stored must stay."""
+class RunChecker:
+    """Checks that nothing published is taken back, and that nothing stored is lost."""
 
     def __init__(self, folder: Path, note: Callable[[str], None]) -> None:
         self._folder = folder
@@ -89,34 +90,48 @@ class Witness:
         self.trials.add(trial.id)
 
     def expect_gains_again(self) -> None:
-        """Once nothing more can come from a monitor that was killed."""
+        """Require the next ledger to repeat a recent total.
+
+        Call this when no more messages can come from a monitor that was killed.
+        """
         self._is_gain_due = bool(self._gains)
 
     def on_ledger(self, ledger: ValueLedger) -> None:
-        """The last one before a kill may be of a step that is then credited again."""
+        """Check the total gain after a restart.
+
+        Either of the last two totals is accepted, because the last step before a kill may be
+        credited again.
+        """
         gain = sum(ledger.gains.values()) + sum(ledger.losses.values())
         if self._is_gain_due and all(abs(gain - old) > _SAME_GAIN for old in self._gains):
             self._note(f"the gains went from {self._gains[-1]:.3f} to {gain:.3f}")
-        self._gains, self._is_gain_due = [*self._gains[-1:], gain], False
+        self._gains = [*self._gains[-1:], gain]
+        self._is_gain_due = False
 
     def losses(self, trials: set[str]) -> list[str]:
-        """Of these trials, and of the rows that each table had when it was last whole."""
-        rows, losses = dict.fromkeys(self._rows, 0), []
+        """Return what the stored files have lost.
+
+        That is any of these trials, or rows that a table had at the last check that found no loss.
+        """
+        rows = dict.fromkeys(self._rows, 0)
+        losses = []
         for name in _FILES:
             try:
-                if (verdict := self._read(name, "PRAGMA integrity_check")) != ["ok"]:
+                verdict = self._read(name, "PRAGMA integrity_check")
+                if verdict != ["ok"]:
                     losses.append(f"{name}.sqlite is damaged: {verdict[0]}")
                 for table in self._read(name, "SELECT name FROM sqlite_master WHERE type='table'"):
                     (count,) = self._read(name, f"SELECT count(*) FROM {table}")
                     rows[f"{table} in {name}.sqlite"] = int(count)
-                if name == "memory" and (
-                    lost := trials - {*self._read(name, "SELECT id FROM trials")}
-                ):
-                    losses.append(f"{len(lost)} trials are not in {name}.sqlite")
+                if name == "memory":
+                    lost = trials - set(self._read(name, "SELECT id FROM trials"))
+                    if lost:
+                        losses.append(f"{len(lost)} trials are not in {name}.sqlite")
             except sqlite3.Error as error:
                 losses.append(f"{name}.sqlite cannot be read: {error}")
         losses += [f"{table} lost rows" for table, n in self._rows.items() if rows[table] < n]
-        self._rows = self._rows if losses else rows
+        if not losses:
+            self._rows = rows
         return losses
 
     def _read(self, name: str, query: str) -> list[str]:

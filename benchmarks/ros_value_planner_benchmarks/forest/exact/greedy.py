@@ -1,4 +1,7 @@
-"""Quick attempts at a schedule: one errand after another, chosen greedily. They prove nothing."""
+"""Quick greedy attempts at a schedule, one errand at a time. A failed attempt proves nothing.
+
+An errand is work on one part that ends with the robot's hand free.
+"""
 
 import itertools
 import random
@@ -14,42 +17,54 @@ from ros_value_planner_benchmarks.forest.trace import WAITS
 
 _PREPARATIONS = ("open", "close", "switch_on")
 _CLOSINGS = ("start", "close", "close_door", "switch_off")
-_METHODS = [Method(machines, wary) for wary in (False, True) for machines in (False, True)]
-_MAX_ERRANDS, _MAX_DETOUR_STATES = 80, 400
+_METHODS = [
+    Method(machines, avoids_barred) for avoids_barred in (False, True) for machines in (False, True)
+]
+_MAX_ERRANDS = 80
+_MAX_DETOUR_STATES = 400
 
 
-class _Tactics(NamedTuple):
-    # Goals, the most pressing first.
+class _Strategy(NamedTuple):
+    """The random choices of one attempt."""
+
+    # The indexes of the goals, the most urgent first.
     order: list[int]
     methods: dict[Part, list[Method]]
-    # How long it idles for a pressing goal, rather than work on another.
-    patience: float
-    # Whether it shuts and starts things only when no goal has other work.
+    # How long the robot waits for an urgent goal before it works on another.
+    max_idle_seconds: float
+    # Whether it closes and starts things only when no goal has other work.
     batches: bool
 
 
-class Errands:
+class GreedyScheduler:
+    """Builds schedules for one timeline greedily."""
+
     def __init__(self, timeline: Timeline) -> None:
-        self._timeline, self._bounds = timeline, Bounds(timeline)
+        self._timeline = timeline
+        self._bounds = Bounds(timeline)
         self._hand = timeline.problem.ground.hand
         self._travel = [move for move in timeline.moves if move.action.name in TRAVEL]
         self._holdings = sum({move.adds for move in timeline.moves if move.deletes & self._hand})
-        # Each errand's start and end. Holding on to the start keeps its id from being used again.
+        # The start and end of each errand tried. Keeping the start stops its id from being reused.
         self._known: dict[tuple[int, Part, Method], tuple[Node, Node | None]] = {}
         self._root = timeline.root()
 
     def attempt(self, seed: int) -> Node | None:
-        tactics, node = self._tactics(seed), self._root
+        """Return the last node of a schedule, or None if this seed's strategy finds none."""
+        strategy = self._strategy(seed)
+        node = self._root
         for _ in range(_MAX_ERRANDS):
             if self._timeline.is_finished(node):
                 return node
-            if (chosen := self._choose(node, tactics)) is None:
+            chosen = self._choose(node, strategy)
+            if chosen is None:
                 return None
             node = chosen
         return None
 
-    def _tactics(self, seed: int) -> _Tactics:
-        rng, goals = random.Random(seed), self._timeline.problem.goals
+    def _strategy(self, seed: int) -> _Strategy:
+        rng = random.Random(seed)
+        goals = self._timeline.problem.goals
         order = rng.sample(range(len(goals)), len(goals))
         if seed < 2 or rng.random() < 0.5:
             order.sort(key=lambda index: goals[index].until)
@@ -61,45 +76,50 @@ class Errands:
             part: rng.sample(_METHODS, len(_METHODS)) if is_mixed else by_goal[part.goal]
             for part in self._timeline.parts
         }
-        return _Tactics(order, methods, rng.choice((0.0, 60.0, 200.0, 700.0)), rng.random() < 0.3)
+        return _Strategy(order, methods, rng.choice((0.0, 60.0, 200.0, 700.0)), rng.random() < 0.3)
 
-    def _choose(self, node: Node, tactics: _Tactics) -> Node | None:
-        put_off: list[tuple[bool, Node]] = []
-        for goal in tactics.order:
+    def _choose(self, node: Node, strategy: _Strategy) -> Node | None:
+        """Return the node after the best next errand or wait, or None if there is none."""
+        postponed: list[tuple[bool, Node]] = []
+        for goal in strategy.order:
             options = []
-            for end in self._options(node, goal, tactics):
-                steps = list(_since(end, node))
+            for end in self._options(node, goal, strategy):
+                steps = list(_steps_since(end, node))
                 idle = end.time - node.time - sum(move.seconds for move in steps)
                 is_closing = steps[0].action.name in _CLOSINGS
-                if idle > tactics.patience + 1 or (is_closing and tactics.batches):
-                    put_off.append((idle > tactics.patience + 1, end))
+                if idle > strategy.max_idle_seconds + 1 or (is_closing and strategy.batches):
+                    postponed.append((idle > strategy.max_idle_seconds + 1, end))
                 else:
                     options.append((is_closing, end))
             if options:
                 return _soonest(options)
         is_over = self._timeline.is_finished
         waited = self._reach(node, [], lambda end: end.done != node.done or is_over(end))
-        put_off += [(True, waited)] if waited else []
-        return _soonest(put_off) if put_off else None
+        if waited:
+            postponed.append((True, waited))
+        return _soonest(postponed) if postponed else None
 
-    def _options(self, node: Node, goal: int, tactics: _Tactics) -> Iterator[Node]:
+    def _options(self, node: Node, goal: int, strategy: _Strategy) -> Iterator[Node]:
+        """Yield the node after each errand that could advance this goal now."""
         if node.done >> goal & 1 or self._timeline.problem.goals[goal].after & ~node.done:
             return
         for part in self._timeline.parts:
             if part.goal == goal and not part.way.true & node.seen:
-                for method in tactics.methods[part]:
-                    if (key := (id(node), part, method)) not in self._known:
+                for method in strategy.methods[part]:
+                    key = (id(node), part, method)
+                    if key not in self._known:
                         self._known[key] = node, self._errand(node, part, method)
                     if end := self._known[key][1]:
                         yield end
-                    # What lies ready in a machine stays there while the rest is loaded.
+                    # A thing that is already in a machine stays there while the rest is loaded.
                     steps = part.next_steps(self._timeline.ahead(node), method)
                     if end or any(step.action.name in WAITS for step in steps):
                         break
 
     def _errand(self, start: Node, part: Part, method: Method) -> Node | None:
-        """Work on `part` until the hand is free again."""
-        timeline, node = self._timeline, start
+        """Work on `part` until the hand is free again. Return None if that fails."""
+        timeline = self._timeline
+        node = start
         while node is start or not (node.bits & self._hand or timeline.is_finished(node)):
             ahead = timeline.ahead(node)
             steps = [s for move in part.next_steps(ahead, method) for s in self._steps(move, node)]
@@ -109,19 +129,22 @@ class Errands:
                 steps = [
                     m for m in timeline.moves if m.action.name in PUTS and m.deletes & node.bits
                 ]
-            if not steps or (after := self._take(node, steps, part, ahead & part.own)) is None:
+            if not steps:
+                return None
+            after = self._take(node, steps, part, ahead & part.own)
+            if after is None:
                 return None
             node = after
-        return None if self._bounds.is_hopeless(node) or self._is_trapped(node) else node
+        return None if self._bounds.is_dead_end(node) or self._is_trapped(node) else node
 
     def _steps(self, move: Move, node: Node) -> list[Move]:
-        """For a wait, the steps that set it going."""
+        """Return the move itself or, if it is a wait, the steps that start that wait."""
         if move.action.name not in WAITS:
             return [move]
         return [other for other in self._timeline.moves if other.adds & move.true & ~node.bits]
 
     def _take(self, node: Node, steps: list[Move], part: Part, awaited: int) -> Node | None:
-        """The soonest that one of `steps` can be over, once the part's waits are."""
+        """Return the earliest node after one of `steps`, taken once the part's waits have ended."""
         timeline = self._timeline
 
         def is_taken(end: Node) -> bool:
@@ -146,6 +169,11 @@ class Errands:
         is_wanted: Callable[[Node], bool],
         last: Sequence[Move] = (),
     ) -> Node | None:
+        """Return the earliest wanted node that `moves` and travel lead to.
+
+        No move follows one of `last`.
+        """
+
         def is_dead_end(end: Node) -> bool:
             return end is not node and end.move in last
 
@@ -153,17 +181,17 @@ class Errands:
         return next(filter(is_wanted, itertools.islice(states, _MAX_DETOUR_STATES)), None)
 
     def _is_trapped(self, node: Node) -> bool:
-        """Whether the robot can no longer leave a room before it is forbidden."""
+        """Return whether the robot can no longer leave a room before it becomes forbidden."""
         here = node.bits & self._timeline.problem.ground.rooms
-        taboos = self._timeline.problem.taboos
-        if not any(mask & here and node.time < until for _, until, mask in taboos):
+        bans = self._timeline.problem.bans
+        if not any(mask & here and node.time < until for _, until, mask in bans):
             return False
         is_over = self._timeline.is_finished
         return self._reach(node, [], lambda end: is_over(end) or not end.bits & here) is None
 
 
-def _since(node: Node, start: Node) -> Iterator[Move]:
-    """The steps from `start` to `node`, the last first."""
+def _steps_since(node: Node, start: Node) -> Iterator[Move]:
+    """Yield the steps from `start` to `node`, the last one first."""
     while node is not start and node.parent:
         if node.move:
             yield node.move

@@ -1,6 +1,6 @@
-"""The closed-set wishes of a travel query: by cue words, and by the model where those are unclear.
+"""Reads the preferences in a travel query by keywords, and asks the model if those are unclear.
 
-With no model, an unclear cue gets the reading that is listed first.
+With no model, an unclear preference gets the answer that is listed first.
 """
 
 import re
@@ -11,9 +11,13 @@ from ros_value_planner.language.port import LanguageModel
 
 T = TypeVar("T")
 
-ENTIRE, PRIVATE, SHARED = "Entire home/apt", "Private room", "Shared room"
+ENTIRE = "Entire home/apt"
+PRIVATE = "Private room"
+SHARED = "Shared room"
 ANY_ROOM = frozenset({ENTIRE, PRIVATE, SHARED})
-FLIGHT, DRIVING, TAXI = "flight", "self-driving", "taxi"
+FLIGHT = "flight"
+DRIVING = "self-driving"
+TAXI = "taxi"
 
 _CLAUSE_END = r"[.?!;:,]|\b(?:but|however|so|as we|since|because|while|although|though|and)\b"
 _NEGATION = (
@@ -56,15 +60,21 @@ def _has(pattern: str, text: str) -> bool:
 
 
 def _is_negated(clause: str) -> bool:
-    """Two negatives cancel: "rooms that do not restrict parties"."""
+    """Return whether a clause is negative.
+
+    Two negatives cancel, as in "do not restrict parties".
+    """
     return _has(_NEGATION, clause) and not _has(_FORBIDDING, clause)
 
 
-class Wishes:
+class Preferences:
+    """The room types, house rules, cuisines and transport that one query asks for."""
+
     def __init__(self, query: str, model: LanguageModel | None) -> None:
-        self._query, self._model = query.replace("\u2019", "'"), model
+        self._query = query.replace("\u2019", "'")
+        self._model = model
         self._clauses = [clause.strip() for clause in re.split(_CLAUSE_END, self._query)]
-        # The questions that cue words left open.
+        # The questions that keywords could not answer.
         self.unclear: list[str] = []
 
     def room_types(self) -> frozenset[str]:
@@ -76,7 +86,7 @@ class Wishes:
                 if kind != SHARED:
                     is_refused = _is_negated(re.split(cue, clause, flags=re.IGNORECASE)[0])
                 allowed &= ANY_ROOM - {kind} if is_refused else {kind}
-        return allowed or self._settle(
+        return allowed or self._ask_model(
             "What kind of room do they want?",
             {
                 "any room that is not shared": ANY_ROOM - {SHARED},
@@ -87,20 +97,21 @@ class Wishes:
         )
 
     def house_rules(self) -> frozenset[str]:
-        """What the lodging must allow."""
+        """Return what the lodging must allow."""
         return self._wanted(_RULE_CUES, "lodging that allows {}")
 
     def cuisines(self) -> frozenset[str]:
         return self._wanted(_CUISINE_CUES, "{} food")
 
     def banned_modes(self) -> frozenset[str]:
-        named = {mode: found for mode, cue in _MODE_CUES.items() if (found := self._mentions(cue))}
+        mentions = {mode: self._mentions(cue) for mode, cue in _MODE_CUES.items()}
+        named = {mode: clauses for mode, clauses in mentions.items() if clauses}
         banned = frozenset(mode for mode in named if any(map(_is_negated, named[mode])))
         if len(banned) == 1 or not named:
             return banned
         options = {f"they avoid {' and '.join(sorted(banned)) or 'nothing'}": banned}
         options |= {f"they avoid {mode}": frozenset({mode}) for mode in (FLIGHT, DRIVING)}
-        return self._settle("Which way of travelling do they avoid?", options)
+        return self._ask_model("Which way of travelling do they avoid?", options)
 
     def _mentions(self, cue: str) -> list[str]:
         return [clause for clause in self._clauses if _has(cue, clause)]
@@ -112,15 +123,18 @@ class Wishes:
                 re.sub(r"(?i)\b(?:non|not)\b[\w -]{0,12}shared", "", clause)
                 for clause in self._mentions(cues[name])
             ]
-            if not all(map(_is_negated, clauses)) or not clauses:
-                return bool(clauses)
+            if not clauses:
+                return False
+            if not all(map(_is_negated, clauses)):
+                return True
             what = thing.format(name)
             answers = {f"they want {what}": True, f"they do not want {what}": False}
-            return self._settle(f"Do they want {what}?", answers)
+            return self._ask_model(f"Do they want {what}?", answers)
 
         return frozenset(filter(is_wanted, cues))
 
-    def _settle(self, question: str, answers: Mapping[str, T]) -> T:
+    def _ask_model(self, question: str, answers: Mapping[str, T]) -> T:
+        """Record an unclear question, and return the model's answer or else the first one."""
         self.unclear.append(question)
         options = list(answers)
         if self._model is None:

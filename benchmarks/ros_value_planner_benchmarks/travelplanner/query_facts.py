@@ -1,4 +1,4 @@
-"""The numbers, dates, money and places of a travel query, read by rule."""
+"""Reads the numbers, dates, money and places of a travel query with regular expressions."""
 
 import calendar
 import re
@@ -34,6 +34,7 @@ def _number(word: str) -> int:
 
 
 def budget(query: str) -> float:
+    """Return the budget in dollars. Raises UnreadableQueryError if none is given."""
     amount = rf"(?:\$|USD)\s?{_AMOUNT}|{_AMOUNT}\s?(?:dollars|USD|\$)"
     # Where several sums are named, the budget is the one that follows the word.
     found = _search(rf"budget[^.?$]*?(?:{amount})", query) or _search(amount, query)
@@ -43,9 +44,10 @@ def budget(query: str) -> float:
 
 
 def people(query: str) -> int:
-    if whole := _search(rf"\b(?:group|party|family|team) of {_COUNT}", query) or _search(
-        rf"{_COUNT}[ -](?:{_TRAVELLERS})\b", query
-    ):
+    """Return the number of travellers."""
+    group = _search(rf"\b(?:group|party|family|team) of {_COUNT}", query)
+    whole = group or _search(rf"{_COUNT}[ -](?:{_TRAVELLERS})\b", query)
+    if whole:
         return _number(whole[1])
     if adults := _search(rf"{_COUNT} adults?\b", query):
         children = _search(rf"{_COUNT} (?:child|kid)", query)
@@ -56,7 +58,7 @@ def people(query: str) -> int:
         return 3
     if _search(_PAIR, query):
         return 2
-    # A bare "we" is the smallest party that it can be.
+    # "We" with no number means two people.
     return 2 if _search(r"\b(?:we|our)\b", query) and not _search(_ALONE, query) else 1
 
 
@@ -67,7 +69,7 @@ def _days(query: str) -> int | None:
 
 
 def dates(query: str) -> tuple[date, date]:
-    """The first day and the last."""
+    """Return the first day and the last. Raises UnreadableQueryError if they are not given."""
     spelt = re.sub(
         rf"{_DAY}(?:{_UNTIL}{_DAY})? (?:of )?{_MONTH}",
         lambda found: " to ".join(f"{found[3]} {day}" for day in found.group(1, 2) if day),
@@ -83,25 +85,29 @@ def dates(query: str) -> tuple[date, date]:
     except ValueError:
         raise UnreadableQueryError("it names a day that is not in the calendar") from None
     if len(set(named)) > 1:
-        first, last = named[0], next(day for day in named if day != named[0])
+        first = named[0]
+        last = next(day for day in named if day != named[0])
         return first, last if last > first else last.replace(year=last.year + 1)
-    if named and (days := _days(query)):
+    days = _days(query)
+    if named and days:
         return named[0], named[0] + timedelta(days - 1)
     raise UnreadableQueryError("no dates are given")
 
 
 def city_count(query: str) -> int | None:
+    """Return the number of cities to visit, or None if it is not given."""
     found = _search(rf"{_COUNT}[ -](?:(?!days?\b)[a-z]+ ){{0,2}}(?:cit(?:y|ies)|towns?)\b", query)
     return _number(found[1]) if found else None
 
 
 def places(query: str, states: Mapping[str, str]) -> tuple[str, str]:
-    """The origin, and the city or state to visit. `states` has the state of each city."""
+    """Return the origin, and the city or state to visit. `states` has the state of each city."""
     names = sorted({*states, *states.values()}, key=len, reverse=True)
     named = list(re.finditer(rf"\b(?:{'|'.join(map(re.escape, names))})\b", query))
     cities = [found for found in named if found[0] in states]
     left = [found for found in cities if _search(_LEAVING, query[: found.start()])]
-    if not (origin := next(iter(left + cities), None)):
+    origin = next(iter(left + cities), None)
+    if not origin:
         raise UnreadableQueryError("no known city is named")
     others = [
         found[0]

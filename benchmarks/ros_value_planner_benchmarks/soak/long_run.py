@@ -1,4 +1,4 @@
-"""Resident memory over weeks, with every core of `run --in-process` in this process."""
+"""Measures resident memory over weeks, with all the nodes of `run --in-process` in this process."""
 
 import os
 import time
@@ -20,10 +20,12 @@ from ros_value_planner.world.clock import DAY
 from ros_value_planner_benchmarks.episodes import Row
 from ros_value_planner_benchmarks.soak.household import FAULT_RATE, household
 
-_BUSTLE = 1.0
+_ACTIVITY = 1.0
 
 
-class _Gauge:
+class _MemorySampler:
+    """A core that records the resident memory at the end of each day."""
+
     def __init__(self, days: int) -> None:
         self._days = days
         self.megabytes: list[float] = []
@@ -36,7 +38,9 @@ class _Gauge:
 
 
 @dataclass(frozen=True)
-class Stay:
+class LongRun:
+    """An episode that runs for this many simulated days."""
+
     days: int
 
     @property
@@ -44,15 +48,16 @@ class Stay:
         return f"stay/{self.days}"
 
     def run(self) -> Row:
-        gauge, began = _Gauge(self.days), time.process_time()
-        with household(_BUSTLE) as (folder, options), Path(os.devnull).open("w") as nowhere:
+        sampler = _MemorySampler(self.days)
+        began = time.process_time()
+        with household(_ACTIVITY) as (folder, options), Path(os.devnull).open("w") as nowhere:
             options |= {"minutes": self.days * DAY / 60 + 1, "faults": FAULT_RATE}
             cores: dict[str, Core] = {
                 node: NODES[node].described(node, NODES[node].settings.among(options))
                 for node in SIMULATION
             }
             narrator = Narrator(Terminal(Console(file=nowhere)), True, Journal())
-            run_in_process(cores | {"gauge": gauge, "narrator": narrator})
+            run_in_process(cores | {"gauge": sampler, "narrator": narrator})
             stored = sum(file.stat().st_size for file in folder.glob("state/*"))
         log = narrator.log
         reached = Counter(
@@ -62,7 +67,7 @@ class Stay:
         )
         return {
             "id": self.id,
-            "megabytes": gauge.megabytes,
+            "megabytes": sampler.megabytes,
             "reached": [reached[day] for day in range(self.days)],
             "decisions": log.decisions,
             "steps": len(log.actions),
