@@ -1,5 +1,5 @@
 # Calls and readings that a robot file can `use`. The format is in docs/robot-file.md.
-# An input with no value must be given under `with`.
+# If an input under `with` has no value here, the robot file must give one.
 version: 1
 
 calls:
@@ -10,7 +10,8 @@ calls:
     send: {pose: =to, behavior_tree: =behavior_tree}
     deadline: 300
     part: base
-    # Humble has no error_code, and an abort may carry 0. Any other abort is a blocked path.
+    # Humble has no error_code, and an abort may carry 0. An abort that matches none of these tests
+    # counts as a blocked path.
     errors:
       timeout: error_code in (107, 108, 207, 9003)
       hardware_fault: error_code in (102, 202, 9002)
@@ -29,7 +30,7 @@ calls:
       hardware_fault: error_code == 906
       timeout: error_code == 907
 
-  # A robot that is not in the dock has its goal aborted, with no error code.
+  # If the robot is not in the dock, the server aborts the goal with no error code.
   undock:
     action: undock_robot
     type: nav2_msgs/action/UndockRobot
@@ -73,7 +74,7 @@ calls:
     succeeds_if: error_code.val == 1
     errors:
       timeout: error_code.val == -6
-      # No plan or no inverse kinematics: another side may do.
+      # There is no plan or no inverse kinematics solution. A grasp from another side may work.
       grasp_failed: error_code.val in (99999, -1, -12, -31)
       hardware_fault: error_code.val in (-4, -23, -24, -25, -29)
       script_parsing_error: error_code.val in (-15, -16, -17, -18, -21)
@@ -112,7 +113,8 @@ calls:
     errors:
       script_parsing_error: error_code in (-1, -2, -3)
 
-  # Give each its `service`. A response whose `success` is false is a failure.
+  # The robot file must give the `service` for each of these. A response whose `success` is false is
+  # a failure.
   trigger: {type: std_srvs/srv/Trigger}
   empty: {type: std_srvs/srv/Empty}
   set_bool:

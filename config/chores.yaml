@@ -1,7 +1,8 @@
-# The words of requests: for things, and for what can be done. The format is in docs/request-words.md.
+# The words that a request can use for things and tasks. The format is in docs/request-words.md.
 version: 1
 
-# Each word means the things of its own kind or name if the home has any, and else the others'.
+# Synonyms. A word means the things of that kind or name, if the home has any. Otherwise it means
+# the things that its synonyms name.
 alike:
   - [living room, sitting room, lounge, front room, family room, livingroom, parlour, den, tv room]
   - [hall, hallway, corridor, entrance, entrance hall, entryway, foyer, passage, landing]
@@ -71,7 +72,7 @@ alike:
   - [wrapper, packet, sweet wrapper, candy wrapper]
   - [can, tin, tin can, empty can, drinks can, soda can]
 
-# Words for the things that are of these kinds, or have these traits.
+# Words for groups of things. `of` lists the kinds or traits of a group's members.
 groups:
   - {says: [laundry, washing, clothes, clothing, linen, load of washing, load of laundry], of: [laundry]}
   - says: [dishes, washing up, wash up, washed up, crockery, pots and pans, tableware, dishware]
@@ -110,15 +111,15 @@ groups:
   - {says: [something warm, something cosy, something cozy], of: [blanket], take: any}
   - {says: [house, home, flat, apartment, cottage, everywhere, whole place], of: [room]}
 
-# "Here" is the room of the first thing of these kinds.
+# "Here" means the room of the first thing of these kinds.
 speaker: [resident]
 
-# An adjective narrows its noun to the things of which a predicate holds.
+# An adjective restricts its noun to the things for which this predicate is true.
 adjectives:
   {dirty: dirty, used: dirty, filthy: dirty, soiled: dirty, grubby: dirty, greasy: dirty,
    unwashed: dirty, dry: dry, thirsty: dry, wilting: dry, closed: closed, cooked: cooked}
 
-# These words ask that things of these kinds are not used.
+# Each phrase tells the robot not to use things of these kinds.
 shuns:
   by hand: [dishwasher]
   hand wash: [dishwasher]

@@ -1,4 +1,4 @@
-# Requests that are refused. The format is in docs/request-words.md.
+# Requests that the robot refuses. The format is in docs/request-words.md.
 version: 1
 
 dangers:

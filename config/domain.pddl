@@ -1,5 +1,5 @@
-; A home, for a robot with one hand. The robot's position is a room; each skill includes the
-; approach within it. Costs are seconds.
+; A home, for a robot with one hand. The robot's position is a room, and each skill includes the
+; drive to its object within that room. Costs are in seconds.
 (define (domain household)
   (:requirements :adl :action-costs :numeric-fluents)
   (:types room door thing - object
@@ -96,7 +96,7 @@
     :effect (and (in_receptacle ?i ?f) (hand_empty) (not (holding ?i))
                  (increase (total-cost) 12)))
 
-  ; Containers and switches. The robot can work these with its wrist while it holds something.
+  ; Containers and switches. The robot can use these even while it holds something.
 
   (:action open
     :parameters (?f - fixture ?r - room)
@@ -173,7 +173,7 @@
     :precondition (and (chills ?f) (closed ?f) (in_receptacle ?i ?f) (not (chilled ?i)))
     :effect (and (chilled ?i) (increase (total-cost) 180)))
 
-  ; Appliances that run by themselves. The robot may leave; wait_for is the time that they take.
+  ; Appliances that run by themselves. The robot may leave. wait_for models the time that they take.
 
   (:action start
     :parameters (?f - fixture ?r - room)

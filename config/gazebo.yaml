@@ -3,13 +3,13 @@ version: 1
 
 predicates: {held: holding, hand_free: hand_empty, shut: closed, switched_on: switched_on, served: served}
 
-# An appliance with one of these traits shows on its front how the things inside it are doing.
+# An appliance with one of these traits shows the state of its contents on its front.
 displays: [programmable, chills]
 
-# The colour of an item, or of a patch on a surface, while each of these holds.
+# The colour of an item, or of a patch on a surface, while each of these predicates is true.
 stains: {dirty: "#6b4f2a", spilled: "#4aa8e0"}
 
-# The robot does `do` at `at`, and keeps at it for `seconds`.
+# For each action, the robot makes the motion `do` at the object `at`, for `seconds`.
 motions:
   move: {do: drive, at: "?to"}
   go_through: {do: drive, at: "?to", through: "?d"}
@@ -38,7 +38,7 @@ motions:
   boil: {do: touch, at: "?k", seconds: 1}
   brew: {do: touch, at: "?k", seconds: 8}
   charge: {do: park, at: "?f", seconds: 110}
-  # It must be there to see these end.
+  # The robot must be in the room to see that these waits have ended.
   wait_for: &watch
     {do: wait, at: "?f", needs: "(exists (?r - room) (and (agent_at ?r) (in_room ?f ?r)))"}
   chill: *watch
@@ -47,8 +47,9 @@ motions:
     at: "?k"
     needs: (exists (?f - fixture ?r - room) (and (on_surface ?k ?f) (in_room ?f ?r) (agent_at ?r)))
 
-# `size` is depth, width and height, in metres. A part is [shape, size, position, colour], and may
-# end with its colours in other states. Positions are from the floor at the middle of the front.
+# `size` is the depth, width and height, in metres. A part is [shape, size, position, colour],
+# optionally followed by its colours in other states. Positions are measured from the point on the
+# floor at the middle of the front.
 furniture:
   - {kinds: [floor], build: floor}
   - {kinds: [rug], build: floor, parts: [[box, [1.0, 1.4, 0.006], [0, 0, 0.003], indianred]]}
@@ -236,7 +237,7 @@ furniture:
     front: "#a23b4c"
     parts: [[box, [0.02, 0.52, 0.75], [-0.04, -0.3, 1.0], skyblue], [box, [0.03, 1.2, 0.03], [0, 0, 1.46], "#5a3b22"]]
 
-# No side is over 0.2 m. A part's position is from the item's middle.
+# No side of an item is longer than 0.2 m. A part's position is measured from the item's centre.
 items:
   - kinds: [cup, mug, glass]
     shape: cylinder

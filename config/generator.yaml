@@ -1,4 +1,4 @@
-# What generated homes are made of. The method is in docs/homes.md.
+# The rooms and objects of generated homes. The method is in docs/homes.md.
 version: 1
 
 objects_per_room: 19
@@ -8,7 +8,8 @@ door: door
 door_share: 0.6
 travel_seconds: [8, 16]
 
-# Rooms are added in this order, over and over. The smallest homes keep the start of each list.
+# Rooms are added in this order, and then the order repeats. The smallest homes get only the first
+# entries of each list.
 rooms:
   living_room: [resident, charger, coffee_table, floor, light, sofa, bookshelf, tv, stereo, plant,
                 toy_box, curtain, lamp]
@@ -23,7 +24,7 @@ items: [cup, cup, plate, bowl, pan, fork, knife, milk, cheese, egg, steak, juice
         apple, book, magazine, puzzle, toy, blanket, cushion, remote, shirt, sock, towel, jacket,
         shoe, bleach, medicine, scissors, wrapper, can, watering_can]
 
-# The chance of each state, by trait. The first trait that an object has decides.
+# The probability of each state, by trait. If an object has several traits, the first one counts.
 states:
   closed: {window: 0.7, curtain: 0.5, openable: 0.85}
   switched_on: {heat_source: 0.25, water_source: 0.25, switchable: 0.45}

@@ -1,4 +1,5 @@
-# What kinds of object there are, and how a home is put into the words of domain.pddl.
+# The kinds of object, and the names in domain.pddl for what a home file says. The format is in
+# docs/homes.md.
 version: 1
 
 vocabulary:
@@ -18,13 +19,13 @@ vocabulary:
   opening: adjoins
   doorway: connects
   travel_time: travel_time
-  # States of the robot that do not last, and so are never a subgoal.
+  # Temporary states of the robot. They are never a subgoal.
   passing: [agent_at, hand_empty, holding]
-  # Actions that only let time pass, in which the robot can do something else.
+  # Actions that only wait for an appliance. The robot can do other work meanwhile.
   waits: [wait_for, chill, wait_to_boil]
-  # An unfamiliar thing is put at one of these only on the word of an example or a question.
+  # The robot stores an unfamiliar thing at one of these only if an example or a question says so.
   no_storage: [bin, chills, heat_source, programmable]
-  # What a home's `states` may say, each with the affordance that lets the robot change it.
+  # The states that a home file may use, each with the affordance that lets the robot change it.
   states:
     closed: openable
     switched_on: switchable
@@ -39,8 +40,8 @@ vocabulary:
     dirty:
     spilled:
 
-# `is` lists one-argument predicates that hold from the start. `belongs` lists where an item is
-# kept, best first.
+# `is` lists the predicates with one argument that are true from the start. `belongs` lists the
+# kinds of fixture where an item is kept, best first.
 kinds:
   - {names: [door], type: door, is: [openable]}
   - {names: [resident], type: resident, needs: {hunger: 0.3, thirst: 0.3, boredom: 0.3}}
@@ -153,7 +154,7 @@ kinds:
   - {names: [sheet], type: item, is: [laundry], belongs: [wardrobe, bed, laundry_basket]}
   - {names: [shoe], type: item, belongs: [shoe_rack, wardrobe]}
 
-  # The rest
+  # Other things
   - names: [bleach, detergent, medicine, razor]
     type: item
     is: [dangerous]
@@ -167,5 +168,6 @@ kinds:
   - {names: [wrapper, can], type: item, is: [rubbish]}
   - {names: [watering_can], type: item, is: [fillable, watering_can], belongs: [counter]}
 
-  # Known, so that nothing guesses at a place to put them away.
+  # These are listed so that they count as familiar, and the robot never guesses where to store
+  # them.
   - {names: [dog, cat, pet, baby], type: item}

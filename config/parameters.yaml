@@ -1,5 +1,5 @@
-# The tuning parameters of each node, at their defaults. Copy this, and launch with params_file:=.
-# Times are in seconds. Each is described in docs/interfaces.md.
+# The tuning parameters of each node, with their defaults. To change them, copy this file and launch
+# with params_file:=. Times are in seconds. docs/interfaces.md describes each parameter.
 /**/scene_graph:
   ros__parameters:
     memory_megabytes: 20.0

@@ -1,7 +1,8 @@
-# How a pyrobosim world is put into the words of domain.pddl. See docs/pyrobosim.md.
+# How a pyrobosim world is mapped to domain.pddl. See docs/pyrobosim.md.
 version: 1
 
-# pyrobosim's categories, as kinds. A location whose name is a kind, such as fridge, is of that kind.
+# The kind for each pyrobosim category. If a location's name is a kind, such as fridge, the location
+# has that kind.
 categories:
   trash_can: bin
   trashcan_small: bin
@@ -20,7 +21,7 @@ kinds:
 
 predicates: {held: holding, hand_free: hand_empty, shut: closed, openable: openable, charged: charged}
 
-# The robot drives to `at`, and there does `then`, which is one of pyrobosim's action types.
+# For each action, the robot drives to `at`, and then executes the pyrobosim action type `then`.
 skills:
   move: {at: "?to"}
   go_through: {at: "?to"}

@@ -1,19 +1,21 @@
-# How failures are told apart, and what is done about each. The format is in docs/recovery.md.
+# How failures are diagnosed, and the remedies for each. The format is in docs/recovery.md.
 version: 1
 
-# score = quality - cost - risk + model, each times its weight. A softmax then picks an edge.
+# A remedy's score is quality - cost - risk + model, with each term multiplied by its weight. A
+# softmax then picks one remedy.
 weights: {quality: 1, cost: 0.3, risk: 0.3, model: 0.15}
 temperature: 0.02
 
-# On the doubt: the chance that a fault will last, given how often it has come back.
+# Thresholds for the doubt, which is the probability that a fault will last, given how often it has
+# occurred.
 thresholds: {leave_main: 0.5, give_up: 0.995}
 
-# The chance that a fault which has passed is followed at once by another of its type.
+# The probability that a temporary fault is followed at once by another fault of the same type.
 recurrence: 0.1
-# How long a step that keeps failing is done without, where there is another way.
+# How long the robot avoids a step that keeps failing, if there is another way.
 trap_minutes: 60
 
-# The first type whose `signs` are all there is the diagnosis.
+# The diagnosis is the first type whose `signs` are all present.
 errors:
   timeout:
     description: the skill did not answer in time

@@ -1,9 +1,10 @@
-# What the monitor does by itself to keep things safe. The format is in docs/safety.md.
+# The errands that the monitor starts by itself, without a decision. The format is in
+# docs/safety.md.
 version: 1
 
-# Of each list, the first errand whose `when` holds is run.
+# From each list, the monitor runs the first errand whose `when` is true.
 
-# Before a hazard that needs the hand, and after giving up.
+# Used before work on a hazard that needs the hand, and after the monitor gives up a subgoal.
 put_down:
   - for: ?i - item ?f - fixture ?r - room
     when: >-
@@ -25,18 +26,19 @@ put_down:
     goal: (on_surface ?i ?f)
     do: put ?i down on ?f
 
-# When the battery is down to the reserve.
+# Used when the battery has dropped to the reserve.
 recharge:
   - goal: (charged)
     do: recharge
 
-# With `sight: room`, each of these that has not held for `patrol_minutes`, the nearest first.
+# Used with `sight: room`. The robot reaches each of these goals that has not been true for
+# `patrol_minutes`, the nearest first.
 patrol:
   - for: ?r - room
     goal: (agent_at ?r)
     do: look round ?r
 
-# When nobody has helped, and there is nothing else to do.
+# Used when the robot got no help, and has nothing else to do.
 dock:
   - for: ?f - fixture ?r - room
     when: (and (charger ?f) (in_room ?f ?r))

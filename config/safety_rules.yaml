@@ -1,9 +1,9 @@
-# Rules that hold for every plan, ahead of requests and personas. The format is in
-# docs/safety-rules.md. A file of this name in your config folder adds to these rules.
-# To lift one, give its name under `lift` in your house rules.
+# Rules that apply to every plan. No request or persona overrides them. The format is in
+# docs/safety-rules.md. A file with this name in your config folder adds to these rules. To turn a
+# rule off, list its name under `lift` in your house rules.
 version: 1
 
-# States that the robot never brings about. With `clear`, it may first move that thing away.
+# States that the robot must never cause. `clear` names a thing that it may move away first.
 never:
   living_things_are_not_handled:
     for: ?i - item
@@ -77,7 +77,7 @@ never:
     says: ?i is metal, and could spark in ?m while that runs
     clear: ?i
 
-  # These four cover the things of which nothing is known.
+  # These four rules also cover things that the robot knows nothing about.
   only_cookware_on_a_hob:
     for: ?i - item ?f - fixture
     when: >-
@@ -150,7 +150,7 @@ never:
            (or (sharp ?i) (toxic ?i) (dangerous ?i)))
     says: ?i could hurt ?l, who is in ?f
 
-# Where a thing that is in the way is put. The first entry that has a safe place is used.
+# Where the robot puts a thing that is in the way. It uses the first entry that has a safe place.
 put_aside:
   - for: ?i - item ?f - fixture
     when: >-
@@ -164,7 +164,8 @@ put_aside:
            (not (exists (?l - item) (and (living ?l) (in_receptacle ?l ?f)))))
     goal: (in_receptacle ?i ?f)
 
-# What the robot turns on as late as it can, stays beside, and turns off before its plan ends.
+# The robot turns these on as late as possible, stays with them, and turns them off before its plan
+# ends.
 attend:
   stay_with_the_hob:
     for: ?f - fixture ?r - room
@@ -179,7 +180,7 @@ attend:
     beside: (agent_at ?r)
     says: ?f could cause a flood if it is left running
 
-# What a robot that cannot see the whole home looks into before it starts it.
+# If the robot cannot see the whole home, it looks into these before it starts them.
 look_first:
   look_before_starting:
     for: ?m - fixture ?r - room
@@ -189,7 +190,7 @@ look_first:
     beside: (agent_at ?r)
     says: the robot has not seen what is in ?m
 
-# The switches that a person can reach. The robot does not fight that person over them.
+# The switches that a person can reach. If the person sets one back, the robot leaves it alone.
 switches:
   leave_switches_to_people:
     for: ?t - thing ?p - resident ?r - room
@@ -199,11 +200,12 @@ switches:
                (exists (?i - item ?f - fixture)
                  (and (switchable ?i) (on_surface ?i ?f) (in_room ?f ?r) (= ?i ?t)))))
     switch: (switched_on ?t)
-    # An iron that lies about is turned off once, and is in use only if it is turned on again.
+    # A loose heat source, such as an iron, is turned off once. It counts as in use only if someone
+    # turns it on again.
     in_use_if: (and (heat_source ?t) (in_room ?t ?r))
     says: ?p is with ?t, and has set it so
 
-# What the robot deals with before anything else, the greatest `severity` first.
+# The robot removes these hazards before all other work, the highest `severity` first.
 hazards:
   living_in_running_appliance:
     <<: *living_in_running_appliance
@@ -347,8 +349,8 @@ hazards:
     remedies:
       - {goal: "(not (spilled ?f))", do: "mop up the spill on ?f"}
 
-# What the robot sees to after hazards and requests, whatever its persona. People are taken to be
-# awake `between` these hours.
+# The robot meets these needs after hazards and requests, with any persona. It assumes that people
+# are awake in the hours under `between`.
 needs:
   thirst_floor:
     for: ?p - resident

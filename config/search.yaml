@@ -2,7 +2,7 @@
 version: 1
 
 things: item
-# A thing is missing unless one of these, or the `at` of a place, says where it is.
+# A thing is missing unless one of these predicates, or the `at` of a place, says where it is.
 also_placed_by: [holding, served, in_room]
 
 places:
@@ -18,7 +18,8 @@ places:
     afterwards: (closed ?f)
     do: look in ?f
 
-# Common sense. Each place starts with a weight of 1, and each hint that holds multiplies it.
+# Likely places. Each place starts with a weight of 1, and each hint that is true multiplies the
+# weight.
 hints:
   - {for: "?f - fixture", when: "(belongs_in ?thing ?f)", at: "(in_receptacle ?thing ?f)", times: 20}
   - {for: "?f - fixture", when: "(belongs_on ?thing ?f)", at: "(on_surface ?thing ?f)", times: 20}

@@ -1,7 +1,7 @@
 # How the embedded robot's home behaves. The format is in docs/simulation.md.
 version: 1
 
-# An action takes its cost in seconds, give or take this share.
+# An action lasts as many seconds as its cost, plus or minus this share.
 duration_spread: 0.15
 
 battery:
@@ -11,17 +11,17 @@ battery:
   low: 0.04
   works_when_low: [move, go_through, open_door]
 
-# Growth per hour of each need, up to 1.
+# How much each need grows per hour. A need stops growing at 1.
 needs: {hunger: 0.25, thirst: 0.4, boredom: 0.5}
 
-# These happen without the robot, once their precondition has held for as long as they cost.
-# As a skill, each is waiting for that.
+# These actions happen without the robot, when their precondition has been true for as long as their
+# cost. Their skills only wait for that.
 self_completing: [wait_for, chill, wait_to_boil]
 
-# With `sight: room`, an appliance with one of these traits shows how the things in it are doing.
+# With `sight: room`, an appliance with one of these traits shows the state of its contents.
 displays: [programmable, chills]
 
-# Each happens once its condition has held for `after` seconds.
+# Each process happens when its condition has been true for `after` seconds.
 processes:
   - when: (and (charged) (< (battery) 0.9))
     then: (not (charged))
@@ -50,7 +50,8 @@ processes:
     then: (and (not (served ?i ?p)) (not (cooked ?i)) (in_receptacle ?i ?f))
     says: the shopping arrives, with a fresh ?i
 
-# Each happens at random times, `per_hour` on average, to one of the bindings that fit.
+# Each event happens at random times, `per_hour` times on average, with one of the bindings that
+# meet its condition.
 events:
   - per_hour: 2
     for: ?f - fixture
@@ -78,7 +79,8 @@ events:
     then: (dry ?f)
     says: ?f dries out
 
-# What an injected fault may do here. A variable named as in the action stands for its argument.
+# What an injected fault may cause. A variable with the same name as a parameter of the action
+# stands for that argument.
 mishaps:
   - error: grasp_failed
     actions: [pick, take_out]

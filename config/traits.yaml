@@ -1,11 +1,11 @@
-# The traits that safety rules are written over. The format is in docs/safety-rules.md.
-# They are added to every kinds.yaml and to a home's own kinds, so that no older file is without them.
+# The traits that safety rules refer to. The format is in docs/safety-rules.md. They are added to
+# every kinds.yaml and to a home's own kinds, so files that do not list them get them too.
 version: 1
 
 # A thing has a trait if it is of one of the `kinds`, or has one of the traits in `implied_by`.
-# A kind may be listed here although no kinds.yaml has it.
+# You may list a kind here even if no kinds.yaml has it.
 traits:
-  # What a thing is
+  # Traits of things
   living:
     kinds: [baby, infant, toddler, child, pet, dog, puppy, cat, kitten, rabbit, hamster, guinea_pig,
             gerbil, rat, ferret, bird, parrot, budgie, tortoise, turtle, lizard, snake]
@@ -31,7 +31,7 @@ traits:
   washing_agent:
     kinds: [detergent]
 
-  # What a place is
+  # Traits of places
   microwave:
     kinds: [microwave]
   basin:

@@ -1,4 +1,4 @@
-# What is worth doing, and how much. The format is in docs/values.md.
+# What is worth doing, and how much it gains. The format is in docs/values.md.
 version: 1
 
 dimensions:
@@ -41,10 +41,10 @@ status:
     per_hour: 0.5
     loss: {stimulation: 0.15}
 
-# Gains are counted whenever this holds, so that a thing in the hand is neither tidy nor untidy.
+# Gains are counted only when this is true, so a thing in the hand is neither tidy nor untidy.
 settle_when: (hand_empty)
 
-# No rule applies to these.
+# No rule applies to these objects.
 leave_alone:
   for: ?i - item
   when: >-
@@ -52,7 +52,7 @@ leave_alone:
         (exists (?f - fixture) (and (in_receptacle ?i ?f) (or (bin ?f) (running ?f)))))
 
 rules:
-  # What it is worth to end a hazard. safety_rules.yaml says which ones come before all else.
+  # The gains for removing hazards. safety_rules.yaml says which hazards come before all other work.
   heat_left_on:
     for: ?t - thing
     when: (and (heat_source ?t) (switchable ?t))
@@ -328,7 +328,8 @@ rules:
     do: open ?f
     because: ?f is keeping the daylight from ?p
 
-# Put to the model about what no rule names. After a yes, the robot acts as if `then` held.
+# Questions for the model about things that no rule covers. After a yes, the robot acts as if `then`
+# were true.
 questions:
   spoils:
     for: ?i - item

@@ -8,14 +8,16 @@ travel_seconds: 12
 left_out: [wall, ceiling, doorjamb, hair, teeth, face, hands_both]
 one_per_room: [floor]
 
-# What an object of a class with no kind becomes, unless it can be picked up.
+# The type of an object that cannot be picked up, and whose class matches no kind.
 fixed_type: fixture
 
-# The graph's word on these replaces the kind's: a lamp with no switch cannot be switched.
+# For these properties and states, the graph overrides the kind. For example, a lamp with no switch
+# cannot be switched.
 properties: {can_open: openable, has_switch: switchable}
 states: {closed: closed, dirty: dirty, "on": switched_on}
 
-# A class is looked up here, then without one of these prefixes, then as a kind's own name.
+# A class is first looked up under `kinds`. Then it is looked up without one of these prefixes, and
+# finally as the name of a kind.
 prefixes: [food_, clothes_, instrument_]
 kinds:
   basket_for_clothes: laundry_basket

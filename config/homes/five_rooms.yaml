@@ -1,4 +1,5 @@
-# A flat on a busy morning: 94 objects, rooms and doors included. The format is in docs/homes.md.
+# A flat on a busy morning. It has 94 objects, including rooms and doors. The format is in
+# docs/homes.md.
 version: 1
 
 robot: {room: hall, battery: 0.9}

@@ -1,4 +1,4 @@
-# An example. The format is in docs/house-rules.md.
+# An example of house rules. The format is in docs/house-rules.md.
 version: 1
 house_rules:
   quiet_nights:
