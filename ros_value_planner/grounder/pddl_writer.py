@@ -1,6 +1,7 @@
-"""A task as PDDL that any engine reads: complete, well typed, and with no name used twice.
+"""Writes a task as PDDL that any engine can read: complete, well typed, and with unique names.
 
-Names keep their order, so that a planner breaks ties as it would on the user's own files.
+Names keep their alphabetical order, so that a planner breaks ties as it would on the user's own
+files.
 """
 
 import re
@@ -41,12 +42,16 @@ _PREFIXES = {
 
 
 class TaskWriter(Printer):
-    """Leaves out the predicates, functions and updates that cannot matter to a plan."""
+    """Writes a task to `domain_text` and `problem_text`.
+
+    It leaves out the predicates, functions and numeric effects that cannot affect a plan.
+    """
 
     def __init__(self, state: State, goal: Formula, *, with_costs: bool, with_slack: bool) -> None:
-        """`with_slack` writes our tolerance out, for an engine that compares floats exactly."""
+        """`with_slack` adds our tolerance to comparisons, for engines that compare exactly."""
         self._with_slack = with_slack
-        self._state, self._domain = state, state.domain
+        self._state = state
+        self._domain = state.domain
         self._with_costs = with_costs and not self._domain.is_temporal
         self._tested = self._domain.functions_tested_with(goal)
         self._originals: dict[str, str] = {}
@@ -62,11 +67,12 @@ class TaskWriter(Printer):
         self.problem_text = self._problem_text(initial, goal_text)
 
     def original(self, written: Fact) -> Fact:
-        """An action of a plan, in the user's names."""
+        """Translate an action of the engine's plan back to the user's names."""
         name, *arguments = (self._originals.get(n, n) for n in (written.name, *written.arguments))
         return Fact(name, tuple(arguments))
 
     def atom(self, fact: Fact, what: str, scope: Variables) -> str:
+        """Write a predicate or function with its arguments, and record the types it must accept."""
         arguments = [
             self._name(t, "variable" if is_variable(t) else "object") for t in fact.arguments
         ]
@@ -84,7 +90,8 @@ class TaskWriter(Printer):
         return self._typed(variables.items(), "variable")
 
     def condition(self, formula: Formula, scope: Variables) -> str:
-        if formula == Or(()):  # few engines read an empty `or`
+        # Few engines can read an empty `or`, so use a predicate that is never true.
+        if formula == Or(()):
             self._signatures["never", ""] = []
             return group(self._name("", "never"))
         if isinstance(formula, Comparison) and self._with_slack:
@@ -92,21 +99,23 @@ class TaskWriter(Printer):
         return super().condition(formula, scope)
 
     def _with_tolerance(self, comparison: Comparison, scope: Variables) -> str:
-        left, right = self.number(comparison.left, scope), self.number(comparison.right, scope)
+        left = self.number(comparison.left, scope)
+        right = self.number(comparison.right, scope)
 
-        def compared(relation: str) -> str:
+        def compare(relation: str) -> str:
             shift = "+" if relation in ("<=", ">") else "-"
             return group(relation, left, group(shift, right, decimal(TOLERANCE)))
 
         match comparison.operator:
             case "=":
-                return group("and", compared("<="), compared(">="))
+                return group("and", compare("<="), compare(">="))
             case "!=":
-                return group("or", compared("<"), compared(">"))
-        return compared(comparison.operator)
+                return group("or", compare("<"), compare(">"))
+        return compare(comparison.operator)
 
     def _name(self, name: str, role: str) -> str:
-        plain = re.sub(r"[^a-z0-9_-]", lambda odd: f"-{ord(odd[0]):x}-", name.removeprefix("?"))
+        """Return the name to write. It has a prefix for its role, and only plain characters."""
+        plain = re.sub(r"[^a-z0-9_-]", lambda match: f"-{ord(match[0]):x}-", name.removeprefix("?"))
         written = f"{_PREFIXES[role]}_{plain}"
         while self._originals.setdefault(written, name) != name:
             written += "_"
@@ -117,7 +126,8 @@ class TaskWriter(Printer):
 
     def _effects(self, effects: Iterable[Effect], parameters: Variables) -> Iterator[str]:
         for effect in effects:
-            scope, change = {**parameters, **effect.variables}, effect.change
+            scope = {**parameters, **effect.variables}
+            change = effect.change
             if isinstance(change, Literal):
                 text = self.condition(change, scope)
             elif change.term.name in self._tested:
@@ -135,7 +145,9 @@ class TaskWriter(Printer):
         return group(word, self.number(update.term, scope), self.number(operand, scope))
 
     def _action(self, action: Action) -> Iterator[str]:
-        scope, timing = action.parameters, action.timing
+        """Yield the action's definition. Yield nothing for an instant action with no effect."""
+        scope = action.parameters
+        timing = action.timing
         header = f"{self._name(action.name, 'action')} :parameters {group(self.variables(scope))}"
         needs = [self.condition(part, scope) for part in conjuncts(action.precondition)]
         effects = list(self._effects(action.effects, scope))
@@ -159,14 +171,17 @@ class TaskWriter(Printer):
             yield group(":action", header, body)
 
     def _cost(self, action: Action) -> str:
-        """Fast Downward takes whole, fixed costs only. Changing one affects quality alone."""
+        """Write the action's cost as Fast Downward needs it: a fixed integer.
+
+        Changing a cost affects only the quality of the plan, and not its validity.
+        """
         cost = action.cost
         if isinstance(cost, Fact) and cost.name not in self._domain.updated_functions:
             return self.atom(cost, "cost", action.parameters)
-        return _whole(cost) if isinstance(cost, float) else "1"
+        return _integer_cost(cost) if isinstance(cost, float) else "1"
 
     def _axioms(self) -> Iterator[str]:
-        """Only those that something uses: an engine that lacks them may then still do."""
+        """Yield only the axioms that are used, so that an engine without axioms may still work."""
         pending = list(self._domain.axioms)
         while used := [a for a in pending if ("predicate", a.head.name) in self._signatures]:
             pending = [axiom for axiom in pending if axiom not in used]
@@ -184,7 +199,7 @@ class TaskWriter(Printer):
         for term, value in sorted(self._state.quantities.items()):
             if ("defined", term.name) in self._signatures:
                 yield self.atom(term, "defined", {})
-            for role, text in (("function", decimal(value)), ("cost", _whole(value))):
+            for role, text in (("function", decimal(value)), ("cost", _integer_cost(value))):
                 if (role, term.name) in self._signatures:
                     yield group(EQUALS, self.atom(term, role, {}), text)
         if self._with_costs:
@@ -198,8 +213,11 @@ class TaskWriter(Printer):
         ]
 
     def _domain_text(self, definitions: list[str]) -> str:
-        domain, types = self._domain, self._state.universe.types
-        functions = self._declarations("function", "cost") + [str(TOTAL_COST)] * self._with_costs
+        domain = self._domain
+        types = self._state.universe.types
+        functions = self._declarations("function", "cost")
+        if self._with_costs:
+            functions.append(str(TOTAL_COST))
         requirements = {
             ":adl": True,
             ":action-costs": self._with_costs,
@@ -227,10 +245,11 @@ class TaskWriter(Printer):
             group(":objects", self._typed(objects, "object")),
             group(":init", "\n".join(initial)),
             group(":goal", goal),
-            *[f"(:metric minimize {TOTAL_COST})"] * self._with_costs,
         ]
+        if self._with_costs:
+            sections.append(f"(:metric minimize {TOTAL_COST})")
         return "\n".join(["(define (problem task)", *sections, ")"])
 
 
-def _whole(cost: float) -> str:
+def _integer_cost(cost: float) -> str:
     return str(min(max(round(cost), 0), _MAX_COST))

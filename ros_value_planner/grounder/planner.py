@@ -1,17 +1,15 @@
-"""Choosing engines by what a task needs, and checking what they say."""
+"""Chooses the engines that suit a task, and validates their plans."""
 
-import math
 import time
 from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import replace
 
 from ros_value_planner.grounder import durative
-from ros_value_planner.grounder.anytime_search import in_stages
-from ros_value_planner.grounder.direct_search import searched
+from ros_value_planner.grounder.anytime_search import plan_in_parts
+from ros_value_planner.grounder.direct_search import search_directly
 from ros_value_planner.grounder.engines import catalogue
-from ros_value_planner.grounder.engines.process import Budget, Engine, run_engine
-from ros_value_planner.grounder.plan_validation import checked
+from ros_value_planner.grounder.engines.process import Budget, Engine, run_engine, validate_plan
 from ros_value_planner.messages.plans import GroundResponse, Verdict
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.shortening import shortened
@@ -28,98 +26,126 @@ from ros_value_planner.world.state import State
 
 _PRUNED_SHARE = 0.2
 _PRUNED_SECONDS = 4.0
-_PATIENT_SHARE = 0.7
-_SHORT_TURN_SECONDS = 3.0
+_ANYTIME_SHARE = 0.7
+_SHORT_ATTEMPT_SHARE = 0.1
+_SHORT_ATTEMPT_SECONDS = 3.0
 _FEW_OBJECTS = 25
-_PLANS_KEPT = 256
+_PLAN_CACHE_SIZE = 256
 
 
 class Planner:
-    """Any plan returned is valid on the whole state, and only that proves there is none."""
+    """Plans a goal within limits of time and memory. It knows nothing of rules or robots.
+
+    It first tries a problem that is pruned to the relevant objects. Every plan is validated on the
+    whole state, and a goal is reported unsolvable only after a search of the whole state.
+    `improve_seconds` is the time that may be spent on a cheaper plan for a large goal.
+    """
 
     def __init__(
-        self, timeout: float, megabytes: int, engine: str = catalogue.AUTOMATIC, patience: float = 0
+        self,
+        timeout: float,
+        megabytes: int,
+        engine: str = catalogue.AUTOMATIC,
+        improve_seconds: float = 0,
     ) -> None:
         catalogue.check_engine_name(engine)
         self._timeout = timeout
-        self._patience = patience
+        self._improve_seconds = improve_seconds
         self._megabytes = megabytes
         self._engine = engine
         self.plans_reused = 0
-        # The critic plans a subgoal just before the monitor does, and often again next time.
-        self._recent: OrderedDict[tuple[frozenset[Fact], str], GroundResponse] = OrderedDict()
+        # The critic plans a subgoal just before the monitor does, and often again at the next
+        # decision. So the most recent plans are kept.
+        self._plan_cache: OrderedDict[tuple[frozenset[Fact], str], GroundResponse] = OrderedDict()
 
     def deadline(self) -> float:
+        """Return the deadline, on the monotonic clock, for a search that starts now."""
         return time.monotonic() + self._timeout
 
     def plan(self, state: State, goal: Formula, deadline: float | None = None) -> GroundResponse:
+        """Return a valid plan, or a verdict that says why there is none."""
         if state.holds(goal):
             return GroundResponse(Verdict.SOLVED)
         budget = Budget(deadline or self.deadline(), self._megabytes)
         if self._engine != catalogue.AUTOMATIC:
             with_costs = TOTAL_COST.name in state.domain.functions
             engine = catalogue.unified_planning_engine(self._engine, with_costs=with_costs)
-            return checked(run_engine(engine, state, goal, budget), state, goal)
+            return validate_plan(run_engine(engine, state, goal, budget), state, goal)
         if state.domain.is_temporal:
-            return self._temporal(state, goal, budget)
-        return self._sequential(state, goal, budget)
+            return self._plan_temporal(state, goal, budget)
+        return self._plan_sequential(state, goal, budget)
 
-    def _temporal(self, state: State, goal: Formula, budget: Budget) -> GroundResponse:
-        in_turn = self._sequential(*durative.one_at_a_time(state, goal), budget.share(0.7))
-        if in_turn.verdict is Verdict.SOLVED:
-            actions = [s.action for s in in_turn.steps if s.action.name in state.domain.actions]
-            return checked(replace(in_turn, steps=schedule(actions, state)), state, goal)
-        if in_turn.verdict is Verdict.UNSOLVABLE:
-            share = 0.9 if state.domain.is_numeric_with(goal) else 0.25  # Aries takes no numbers
-            timeless = _whole(durative.ignoring_time(state), goal, budget.share(share))
-            if timeless.verdict is Verdict.UNSOLVABLE:
-                return timeless
-        overlapping = checked(run_engine(catalogue.CONCURRENT, state, goal, budget), state, goal)
+    def _plan_temporal(self, state: State, goal: Formula, budget: Budget) -> GroundResponse:
+        """Try one action at a time, then try to prove the task unsolvable, then try overlaps."""
+        compiled_state, compiled_goal = durative.compile_sequential(state, goal)
+        sequential = self._plan_sequential(compiled_state, compiled_goal, budget.share(0.7))
+        if sequential.verdict is Verdict.SOLVED:
+            actions = [s.action for s in sequential.steps if s.action.name in state.domain.actions]
+            return validate_plan(replace(sequential, steps=schedule(actions, state)), state, goal)
+        if sequential.verdict is Verdict.UNSOLVABLE:
+            # The temporal engine cannot handle numbers, so for a numeric task this search gets most
+            # of the time.
+            share = 0.9 if state.domain.is_numeric_with(goal) else 0.25
+            relaxed = _solve_whole(durative.compile_relaxed(state), goal, budget.share(share))
+            if relaxed.verdict is Verdict.UNSOLVABLE:
+                return relaxed
+        overlapping = validate_plan(
+            run_engine(catalogue.TEMPORAL, state, goal, budget), state, goal
+        )
         if overlapping.verdict is Verdict.SOLVED:
             return overlapping
-        if in_turn.verdict is not Verdict.UNSOLVABLE:
-            return in_turn
+        if sequential.verdict is not Verdict.UNSOLVABLE:
+            return sequential
         detail = (
             f"no plan does one thing at a time, and for one that overlaps, {overlapping.detail}"
         )
         return replace(overlapping, detail=detail)
 
-    def _sequential(self, state: State, goal: Formula, budget: Budget) -> GroundResponse:
-        pruned = self._pruned(state, goal, budget.share(_PRUNED_SHARE, _PRUNED_SECONDS))
-        patient = budget.share(_PATIENT_SHARE, self._patience)
-        result = pruned or in_stages(state, goal, patient) or _whole(state, goal, budget)
+    def _plan_sequential(self, state: State, goal: Formula, budget: Budget) -> GroundResponse:
+        pruned = self._plan_pruned(state, goal, budget.share(_PRUNED_SHARE, _PRUNED_SECONDS))
+        anytime_budget = budget.share(_ANYTIME_SHARE, self._improve_seconds)
+        result = (
+            pruned
+            or plan_in_parts(state, goal, anytime_budget)
+            or _solve_whole(state, goal, budget)
+        )
         actions = shortened([step.action for step in result.steps], state, goal, budget.deadline)
         return replace(result, steps=schedule(actions, state))
 
-    def _pruned(self, state: State, goal: Formula, budget: Budget) -> GroundResponse | None:
+    def _plan_pruned(self, state: State, goal: Formula, budget: Budget) -> GroundResponse | None:
+        """Plan with only the objects that seem relevant. Return None if that gives no plan."""
         choices: Iterable[frozenset[str]] = ()
         if all(isinstance(part, Literal) for part in conjuncts(goal)):
             choices = Relaxation(state).widening(required_literals(goal))
         elif len(state.universe.objects) <= _FEW_OBJECTS:
             choices = [frozenset(state.universe.objects)]
-        plans = (self._among(objects, state, goal, budget) for objects in choices)
-        return next(filter(None, plans), None)
+        for objects in choices:
+            if plan := self._plan_with_objects(objects, state, goal, budget):
+                return plan
+        return None
 
-    def _among(
+    def _plan_with_objects(
         self, objects: frozenset[str], state: State, goal: Formula, budget: Budget
     ) -> GroundResponse | None:
         pruned = state.restricted_to(objects)
         key = pruned.facts, condition_text(goal)
-        known = self._recent.pop(key, None)
-        result = checked(known or _small(pruned, goal, budget), state, goal)
+        cached = self._plan_cache.pop(key, None)
+        result = validate_plan(cached or _solve_small(pruned, goal, budget), state, goal)
         if result.verdict is not Verdict.SOLVED:
             return None
-        self._recent[key] = result
-        self.plans_reused += known is not None
-        if len(self._recent) > _PLANS_KEPT:
-            self._recent.popitem(last=False)
+        self._plan_cache[key] = result
+        if cached is not None:
+            self.plans_reused += 1
+        if len(self._plan_cache) > _PLAN_CACHE_SIZE:
+            self._plan_cache.popitem(last=False)
         return result
 
 
-def _small(state: State, goal: Formula, budget: Budget) -> GroundResponse:
+def _solve_small(state: State, goal: Formula, budget: Budget) -> GroundResponse:
+    """Solve a pruned problem, as cheaply as possible. The plan is not validated."""
     if state.domain.is_numeric_with(goal):
         return run_engine(catalogue.NUMERIC, state, goal, budget)
-    if found := searched(state, goal):
+    if found := search_directly(state, goal):
         return found
     best = run_engine(catalogue.OPTIMAL, state, goal, budget)
     if best.verdict in (Verdict.SOLVED, Verdict.UNSOLVABLE):
@@ -127,23 +153,28 @@ def _small(state: State, goal: Formula, budget: Budget) -> GroundResponse:
     return run_engine(catalogue.THOROUGH, state, goal, budget)
 
 
-def _whole(state: State, goal: Formula, budget: Budget) -> GroundResponse:
+def _solve_whole(state: State, goal: Formula, budget: Budget) -> GroundResponse:
+    """Solve the problem with all its objects, and validate the plan."""
+
     def attempt(engine: Engine, budget: Budget) -> GroundResponse:
-        return checked(run_engine(engine, state, goal, budget), state, goal)
+        return validate_plan(run_engine(engine, state, goal, budget), state, goal)
+
+    def short_budget() -> Budget:
+        return budget.share(_SHORT_ATTEMPT_SHARE, _SHORT_ATTEMPT_SECONDS)
 
     if not state.domain.is_numeric_with(goal):
         return attempt(catalogue.GREEDY, budget)
-    # Each can lose itself where the other does not, so each gets a short turn before a long one.
-    short = 0.1, _SHORT_TURN_SECONDS
-    for fast_turn, general_turn in ((short, short), ((0.7, math.inf), (1.0, math.inf))):
-        fast = attempt(catalogue.NUMERIC, budget.share(*fast_turn))
-        if fast.verdict is Verdict.SOLVED:
-            return fast
-        # Mimir reads some corners of PDDL in its own way, so even its "no" gets a second opinion.
-        is_refuted = fast.verdict is Verdict.UNSOLVABLE
-        general = attempt(catalogue.GENERAL, budget.share(*(short if is_refuted else general_turn)))
+    # Each engine is very slow on some tasks that the other solves quickly. So both get a short
+    # attempt before either gets a long one.
+    for is_short in (True, False):
+        numeric = attempt(catalogue.NUMERIC, short_budget() if is_short else budget.share(0.7))
+        if numeric.verdict is Verdict.SOLVED:
+            return numeric
+        # Mimir reads some rare PDDL differently, so its "unsolvable" is checked briefly too.
+        is_refuted = numeric.verdict is Verdict.UNSOLVABLE
+        general = attempt(catalogue.GENERAL, short_budget() if is_short or is_refuted else budget)
         if general.verdict in (Verdict.SOLVED, Verdict.UNSOLVABLE):
             return general
         if is_refuted:
-            return fast
+            return numeric
     return general

@@ -1,72 +1,101 @@
-"""Planning within the safety rules.
+"""Planning within the safety rules, the house rules and a request's restrictions.
 
-Most plans are safe as they are. One that is not shows what is in the way: the robot then clears
-that first, or plans again without the unsafe step. Whatever comes of it is checked as a whole.
+Most plans obey the rules without help, so the first plan is made without them. If it breaks a rule,
+the violation shows what to change. The final plan is always checked as a whole.
 """
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from ros_value_planner.errors import Place
+from ros_value_planner.grounder.planner import Planner
 from ros_value_planner.messages.plans import GroundResponse, Verdict
 from ros_value_planner.planning.avoidance import avoiding
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.switch_ordering import attended
 from ros_value_planner.world.facts import Fact, Literal, Step
-from ros_value_planner.world.pddl.model import And, Formula, required_literals
+from ros_value_planner.world.pddl.model import And, Formula, conjuncts, leaves, required_literals
+from ros_value_planner.world.pddl.snippets import goal_of
 from ros_value_planner.world.plans import schedule, state_after, states_along
 from ros_value_planner.world.safety.rules import SafetyRules
 from ros_value_planner.world.safety.violations import Violation, is_safe_goal, violation_in
-from ros_value_planner.world.state import State
+from ros_value_planner.world.state import State, Universe
+from ros_value_planner.world.values.house_rules import (
+    LATE,
+    NOTICE_SECONDS,
+    Ban,
+    breach_in,
+    breaches,
+    invariant,
+)
 
 _MAX_REPAIRS = 12
 _PLACES_TRIED = 3
+# A ban that begins later than this is not considered.
+_BAN_HORIZON_SECONDS = 2 * 3600
 
 
 @dataclass(frozen=True)
 class SafePlanner:
+    """Finds a plan that obeys the safety rules.
+
+    If a plan is unsafe, the robot first moves the things that make it so, or plans again without
+    the unsafe step.
+    """
+
     rules: SafetyRules
-    # It plans with no regard to the safety rules.
+    # Finds a plan without looking at the safety rules.
     solve: Callable[[State, Formula], GroundResponse]
 
     def plan(self, state: State, goal: Formula, *, may_clear: bool = True) -> GroundResponse:
-        start, clearing, objection = state, list[Fact](), ""
+        """Return a safe plan, or FORBIDDEN if only unsafe plans were found.
+
+        `may_clear` allows extra steps at the start that move things to a safe place.
+        """
+        start = state
+        clearing = list[Fact]()
+        objection = ""
         for _ in range(_MAX_REPAIRS):
             plan = self.solve(state, goal)
             if plan.verdict is not Verdict.SOLVED:
                 if not objection:
                     return plan
                 break
-            steps = self._arranged(plan.steps, state, goal)
+            steps = self._reorder_switching(plan.steps, state, goal)
             if (violation := violation_in(self.rules, steps, state, goal)) is None:
                 actions = [*clearing, *(step.action for step in steps)]
                 return replace(plan, steps=schedule(actions, start) if clearing else steps)
             objection = violation.says
-            if may_clear and (cleared := self._clearing(violation, state)):
+            if may_clear and (cleared := self._plan_clearing(violation, state)):
                 clearing += [step.action for step in cleared]
                 state = state_after(cleared, state)
                 continue
-            state = avoiding(state, _steps_to_blame(violation, steps, state))
+            state = avoiding(state, _steps_to_avoid(violation, steps, state))
             if math.isinf(Relaxation(state).cost(required_literals(goal))):
                 break
         return GroundResponse(Verdict.FORBIDDEN, detail=f"{objection}, and no safe way was found")
 
-    def _arranged(self, steps: tuple[Step, ...], state: State, goal: Formula) -> tuple[Step, ...]:
+    def _reorder_switching(
+        self, steps: tuple[Step, ...], state: State, goal: Formula
+    ) -> tuple[Step, ...]:
+        """Move the steps that switch a hob or a tap, so that it is not left on unattended."""
         if state.domain.is_temporal or not self.rules.attendance_rules:
             return steps
         actions = [step.action for step in steps]
         reordered = attended(self.rules, actions, state, goal)
         return steps if reordered == actions else schedule(reordered, state)
 
-    def _clearing(self, violation: Violation, state: State) -> list[Step]:
-        """Return safe steps that move all that is in the way, or none if that cannot be done."""
+    def _plan_clearing(self, violation: Violation, state: State) -> list[Step]:
+        """Return safe steps that move away all that causes the violation. Empty if impossible."""
         if state.domain.is_temporal or not violation.breaches:
             return []
         if not all(breach.can_be_cleared_in(state) for breach in violation.breaches):
             return []
         steps: list[Step] = []
         for thing in dict.fromkeys(breach.thing_to_clear or "" for breach in violation.breaches):
-            goals = self._places_for(thing, state)
+            goals = self._safe_place_goals(thing, state)
             plans = (self.plan(state, And(goal), may_clear=False) for goal in goals)
             if (moved := next((plan.steps for plan in plans if plan.steps), None)) is None:
                 return []
@@ -74,7 +103,7 @@ class SafePlanner:
             state = state_after(moved, state)
         return steps
 
-    def _places_for(self, thing: str, state: State) -> Iterator[tuple[Literal, ...]]:
+    def _safe_place_goals(self, thing: str, state: State) -> Iterator[tuple[Literal, ...]]:
         """Yield goals that put the thing somewhere safe, the nearest place first."""
         costs = Relaxation(state)
         for entry in self.rules.put_aside:
@@ -89,10 +118,86 @@ class SafePlanner:
             yield from safe[:_PLACES_TRIED]
 
 
-def _steps_to_blame(violation: Violation, steps: Sequence[Step], state: State) -> list[Fact]:
-    """If the plan itself puts a thing in the way, the step that does so is to blame."""
+def _steps_to_avoid(violation: Violation, steps: Sequence[Step], state: State) -> list[Fact]:
+    """Return the step that puts a thing in an unsafe place, or else the violating step."""
     placements = {fact for breach in violation.breaches for fact in breach.placements}
-    own = placements - state.facts
-    placing = (action for _, action, after in states_along(steps, state) if own & after.facts)
+    own_placements = placements - state.facts
+    placing = (
+        action for _, action, after in states_along(steps, state) if own_placements & after.facts
+    )
     action = next(placing, violation.action)
     return [action] if action else []
+
+
+class _Objection(NamedTuple):
+    """Why a plan is not allowed, and the bans that the next plan must obey."""
+
+    reason: str
+    bans: list[Ban]
+
+
+@dataclass(frozen=True)
+class BanPlanner:
+    """Finds a plan that breaks no ban. Bans come from house rules and from requests."""
+
+    planner: Planner
+    bans: Sequence[Ban]
+    time_of_day: float
+    deadline: float
+
+    def plan(self, state: State, goal: Formula) -> GroundResponse:
+        """Plan without the bans, and plan again under them only if that plan breaks one."""
+        first = self.planner.plan(state, goal, self.deadline)
+        objection = self._objection_to(first, state)
+        if objection is None:
+            return first
+        condition = invariant(objection.bans, state)
+        constrained = _with_invariant(state, condition)
+        second = self.planner.plan(constrained, And((goal, condition)), self.deadline)
+        if second.verdict is Verdict.SOLVED and self._objection_to(second, state) is None:
+            return second
+        ending = "exists" if second.verdict is Verdict.UNSOLVABLE else "was found"
+        detail = f"{objection.reason}, and no other plan {ending}"
+        return GroundResponse(Verdict.FORBIDDEN, detail=detail)
+
+    def _objection_to(self, plan: GroundResponse, state: State) -> _Objection | None:
+        if not (self.bans and plan.steps):
+            return None
+        span = NOTICE_SECONDS + 2 * plan.steps[-1].end
+        relevant = [ban for ban in self.bans if ban.applies(self.time_of_day, span)]
+        if breach := breach_in(self.bans, plan.steps, state, self.time_of_day):
+            return _Objection(breach, relevant)
+        if ban := self._future_ban_broken_by(plan, state):
+            return _Objection(f"it could not be undone before {ban} applies", [*relevant, ban])
+        return None
+
+    def _future_ban_broken_by(self, plan: GroundResponse, state: State) -> Ban | None:
+        """Return a ban that begins before the result of the plan can be undone, if there is one.
+
+        An example is a wash that is started too soon before the quiet hours.
+        """
+        now = self.time_of_day
+        coming = [ban for ban in self.bans if 0 < ban.seconds_until(now) < _BAN_HORIZON_SECONDS]
+        after = state_after(plan.steps, state)
+        for breach in breaches(coming, after):
+            if breach in breaches([breach.ban], state):
+                continue  # The plan did not cause it.
+            undo = self.planner.plan(after, goal_of((), breach.remedy, after), self.deadline)
+            seconds = plan.steps[-1].end + undo.steps[-1].end if undo.steps else math.inf
+            if seconds * LATE > breach.ban.seconds_until(now):
+                return breach.ban
+        return None
+
+
+def _with_invariant(state: State, condition: Formula) -> State:
+    """Return the same state, in a domain where every action also requires `condition`."""
+    domain = state.domain
+    facts = (leaf.fact for leaf in leaves(condition) if isinstance(leaf, Literal))
+    named = {name for fact in facts for name in fact.arguments if name in state.universe.types}
+    borrowed = dict.fromkeys(sorted(named - domain.constants.keys()), Place("house rules"))
+    actions = {
+        name: replace(action, precondition=And((*conjuncts(action.precondition), condition)))
+        for name, action in domain.actions.items()
+    }
+    constrained = replace(domain, actions=actions, borrowed={**borrowed, **domain.borrowed})
+    return replace(state, universe=Universe(constrained, state.universe.objects.values()))

@@ -1,1 +1,1 @@
-"""Search, relaxation and plan constraints, which three of the nodes share."""
+"""Search, relaxation and plan constraints, shared by the reasoner, grounder and monitor."""

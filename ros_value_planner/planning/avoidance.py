@@ -1,4 +1,8 @@
-"""Keeping given steps out of plans."""
+"""Keeps forbidden steps out of plans.
+
+A forbidden step is a pattern: an action's name, with an object or ANY for each argument. A name
+with no arguments matches every step of that action.
+"""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -12,19 +16,22 @@ ANY = "?"
 
 
 def is_among(action: Fact, avoided: Collection[Fact]) -> bool:
-    """An action's name alone stands for every step of that action, and ANY for any object."""
-    return any(
-        step.name == action.name
-        and all(a in (b, ANY) for a, b in zip(step.arguments, action.arguments, strict=False))
-        for step in avoided
-    )
+    """Return whether the action matches one of the patterns in `avoided`."""
+    return any(_matches(pattern, action) for pattern in avoided if pattern.name == action.name)
+
+
+def _matches(pattern: Fact, action: Fact) -> bool:
+    pairs = zip(pattern.arguments, action.arguments, strict=False)
+    return all(expected in (actual, ANY) for expected, actual in pairs)
 
 
 def takes_any_of(steps: Iterable[Step], avoided: Collection[Fact]) -> bool:
+    """Return whether any of the steps matches one of the patterns in `avoided`."""
     return any(is_among(step.action, avoided) for step in steps)
 
 
 def steps_naming(thing: str, universe: Universe) -> Iterator[Fact]:
+    """Yield patterns that match every step that has `thing` as an argument."""
     for action in universe.domain.actions.values():
         for parameter in action.parameters:
             if universe.fits({parameter: thing}, action.parameters):
@@ -34,46 +41,52 @@ def steps_naming(thing: str, universe: Universe) -> Iterator[Fact]:
 
 
 def steps_making(literal: Literal, domain: Domain) -> Iterator[Fact]:
-    """Those that always bring it about."""
+    """Yield patterns for the steps that always make `literal` true."""
     for action in domain.actions.values():
         for effect in action.all_effects:
             change = effect.change
-            is_sure = not (effect.variables or any(conjuncts(effect.condition)))
-            if not (
-                is_sure and isinstance(change, Literal) and change.positive == literal.positive
-            ):
+            if effect.variables or any(conjuncts(effect.condition)):
+                continue
+            if not isinstance(change, Literal) or change.positive != literal.positive:
                 continue
             if (bound := change.fact.match(literal.fact, {})) is not None:
                 yield Fact(action.name, tuple(bound.get(p, ANY) for p in action.parameters))
 
 
 def avoiding(state: State, avoided: Collection[Fact]) -> State:
-    """The same state, in a domain where those steps cannot be taken.
+    """Return the same state, in a domain where the avoided steps cannot be taken.
 
-    Fixed facts mark them, which pruning and every engine understand.
+    Each avoided step gets a static marker fact, and its action requires that fact to be false.
+    Pruning and every engine understand this form.
     """
-    domain, types = state.domain, state.universe.types
-    whole = {step.name for step in avoided if set(step.arguments) <= {ANY}}
-    actions = {name: action for name, action in domain.actions.items() if name not in whole}
-    predicates, marks = dict(domain.predicates), set()
+    domain = state.domain
+    types = state.universe.types
+    removed_actions = {step.name for step in avoided if set(step.arguments) <= {ANY}}
+    actions = {
+        name: action for name, action in domain.actions.items() if name not in removed_actions
+    }
+    predicates = dict(domain.predicates)
+    marker_facts = set()
     for step in sorted(avoided):
         action = actions.get(step.name)
         if action is None or len(step.arguments) != len(action.parameters):
             continue
         pairs = zip(action.parameters, step.arguments, strict=True)
         bound = {parameter: name for parameter, name in pairs if name != ANY}
-        if not (
-            types.keys() >= set(bound.values()) and state.universe.fits(bound, action.parameters)
-        ):
+        if not types.keys() >= set(bound.values()):
             continue
-        mark = " ".join(["avoided", step.name, *bound])  # no name of a user's has a space
-        marks.add(Fact(mark, tuple(bound.values())))
-        if mark not in predicates:
-            predicates[mark] = tuple(action.parameters[parameter] for parameter in bound)
-            needs = *conjuncts(action.precondition), Literal(Fact(mark, tuple(bound)), False)
-            actions[step.name] = replace(action, precondition=And(needs))
-    if not marks and len(actions) == len(domain.actions):
+        if not state.universe.fits(bound, action.parameters):
+            continue
+        # A user's name cannot contain a space, so this name is free.
+        marker = " ".join(["avoided", step.name, *bound])
+        marker_facts.add(Fact(marker, tuple(bound.values())))
+        if marker not in predicates:
+            predicates[marker] = tuple(action.parameters[parameter] for parameter in bound)
+            is_not_avoided = Literal(Fact(marker, tuple(bound)), positive=False)
+            precondition = And((*conjuncts(action.precondition), is_not_avoided))
+            actions[step.name] = replace(action, precondition=precondition)
+    if not marker_facts and len(actions) == len(domain.actions):
         return state
     narrowed = replace(domain, actions=actions, predicates=predicates)
     universe = Universe(narrowed, state.universe.objects.values())
-    return replace(state, universe=universe, facts=state.facts | marks)
+    return replace(state, universe=universe, facts=state.facts | marker_facts)

@@ -1,4 +1,4 @@
-"""Ground actions over bits."""
+"""Ground actions (operators) that work on states of bits."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -12,31 +12,39 @@ from ros_value_planner.world.transitions import duration_of
 
 
 class Operator(NamedTuple):
+    """A ground action, with its precondition (`needs`) and its effects as bit masks."""
+
     action: Fact
     seconds: float
     needs: Check
     adds: int
     deletes: int
-    # Each is a condition, with what it adds and deletes.
+    # The conditional effects. Each has its condition, its adds and its deletes.
     conditional: tuple[tuple[Check, int, int], ...] = ()
 
     def applied_to(self, bits: int) -> int:
-        adds, deletes = self.adds, self.deletes
+        """Return the state after this operator. The precondition is not checked."""
+        adds = self.adds
+        deletes = self.deletes
         for check, more_adds, more_deletes in self.conditional:
             if check.holds(bits):
-                adds, deletes = adds | more_adds, deletes | more_deletes
+                adds = adds | more_adds
+                deletes = deletes | more_deletes
         return bits & ~deletes | adds
 
     @property
     def may_change(self) -> tuple[int, int]:
-        """All that it may add, and all that it may delete."""
-        adds, deletes = self.adds, self.deletes
+        """The bits that it may add and the bits that it may delete, under any condition."""
+        adds = self.adds
+        deletes = self.deletes
         for _, more_adds, more_deletes in self.conditional:
-            adds, deletes = adds | more_adds, deletes | more_deletes
+            adds = adds | more_adds
+            deletes = deletes | more_deletes
         return adds, deletes
 
     @property
     def reads(self) -> int:
+        """The bits that its precondition and the conditions of its effects depend on."""
         mask = self.needs.mask
         for check, _, _ in self.conditional:
             mask |= check.mask
@@ -44,51 +52,72 @@ class Operator(NamedTuple):
 
 
 class Operators:
-    """Grounds actions as they are asked for. A durative action is taken as one step."""
+    """Grounds actions on demand and caches them. A durative action becomes one operator."""
 
     def __init__(self, bits: Bits, state: State) -> None:
         self._state = state
         changeable = state.domain.changeable
         self._compiler = Compiler(bits, state, lambda f: f.name in changeable, is_hopeful=True)
-        self._known: dict[Fact, Operator | None] = {}
+        self._cache: dict[Fact, Operator | None] = {}
 
     def among(self, objects: frozenset[str]) -> Iterator[Operator]:
-        """Every action on these objects alone that the fixed facts allow."""
-        small = self._state.restricted_to(objects)
-        narrowed = Compiler(self._compiler.bits, small, self._compiler.varies)
-        for schema in small.domain.actions.values():
+        """Yield every operator that uses only these objects and that the static facts allow."""
+        restricted = self._state.restricted_to(objects)
+        narrowed = Compiler(self._compiler.bits, restricted, self._compiler.varies)
+        for schema in restricted.domain.actions.values():
             for binding in narrowed.candidates(schema.parameters, schema.precondition, {}):
                 action = Fact(schema.name, tuple(binding[name] for name in schema.parameters))
-                if action not in self._known:
-                    self._known[action] = self._ground(action, binding)
-                if operator := self._known[action]:
+                if action not in self._cache:
+                    self._cache[action] = self._ground(action, binding)
+                if operator := self._cache[action]:
                     yield operator
 
     def _ground(self, action: Fact, binding: Binding) -> Operator | None:
+        """Return the operator, or None if the action can never be taken."""
         schema = self._state.domain.actions[action.name]
         needs = self._compiler.check(schema.precondition, binding)
         seconds = duration_of(action, self._state)
         if needs == NEVER or not 0 <= seconds < math.inf:
             return None
-        changes = self._changes(schema.effects, binding)
+        changes = self._compile_effects(schema.effects, binding)
         adds, deletes = changes.pop(ALWAYS, (0, 0))
-        later = self._changes(schema.timing.end_effects if schema.timing else (), binding)
-        later_adds, later_deletes = later.pop(ALWAYS, (0, 0))
-        conditional = tuple((check, *masks) for check, masks in (*changes.items(), *later.items()))
-        adds = adds & ~later_deletes | later_adds
-        return Operator(action, seconds, needs, adds, deletes | later_deletes, conditional)
+        end_changes = self._compile_effects(
+            schema.timing.end_effects if schema.timing else (), binding
+        )
+        end_adds, end_deletes = end_changes.pop(ALWAYS, (0, 0))
+        conditional = tuple(
+            (check, *masks) for check, masks in (*changes.items(), *end_changes.items())
+        )
+        adds = adds & ~end_deletes | end_adds
+        return Operator(
+            action=action,
+            seconds=seconds,
+            needs=needs,
+            adds=adds,
+            deletes=deletes | end_deletes,
+            conditional=conditional,
+        )
 
-    def _changes(self, effects: Iterable[Effect], binding: Binding) -> dict[Check, tuple[int, int]]:
-        compiler, changes = self._compiler, dict[Check, tuple[int, int]]()
+    def _compile_effects(
+        self, effects: Iterable[Effect], binding: Binding
+    ) -> dict[Check, tuple[int, int]]:
+        """Return the adds and deletes under each condition. Numeric effects are ignored."""
+        compiler = self._compiler
+        changes: dict[Check, tuple[int, int]] = {}
         for effect in effects:
-            if not isinstance(literal := effect.change, Literal):
+            literal = effect.change
+            if not isinstance(literal, Literal):
                 continue
             outer = without(binding, effect.variables)
             for inner in compiler.candidates(effect.variables, effect.condition, outer):
-                if (check := compiler.check(effect.condition, inner)) != NEVER:
-                    bit = compiler.bits.of(literal.fact.bind(inner))
-                    adds, deletes = changes.get(check, (0, 0))
-                    changes[check] = (
-                        (adds | bit, deletes) if literal.positive else (adds, deletes | bit)
-                    )
+                check = compiler.check(effect.condition, inner)
+                if check == NEVER:
+                    continue
+                bit = compiler.bits.of(literal.fact.bind(inner))
+                adds, deletes = changes.get(check, (0, 0))
+                if literal.positive:
+                    adds |= bit
+                else:
+                    deletes |= bit
+                changes[check] = adds, deletes
         return changes

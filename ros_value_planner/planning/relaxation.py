@@ -1,8 +1,11 @@
-"""A quick guess at what a goal costs and which objects it involves, for any domain.
+"""A quick estimate of what a goal costs and which objects it involves, for any domain.
 
-It works backwards from the goal, ignores what actions undo, and grounds only the actions that it
-meets, so its cost follows the goal and not the size of the world. It is only a guess: plans made
-from it are validated on the whole state, and "no way found" here proves nothing.
+This is the delete relaxation: it ignores what actions undo. It works backwards from the goal and
+grounds only the actions that it meets, so its cost depends on the goal and not on the size of the
+world. An *achiever* of a literal is a ground action that makes the literal true.
+
+The result is only an estimate. Plans that are made from it are validated on the whole state, and if
+it finds no achiever, the goal may still be reachable.
 """
 
 import contextlib
@@ -18,14 +21,16 @@ from ros_value_planner.world.pddl.model import EQUALS, And, Effect, required_lit
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import successor
 
-_MAX_WAYS_PER_GOAL = 20_000
+_MAX_ACHIEVERS_PER_GOAL = 20_000
 _ALTERNATIVES_KEPT = 3
-# Among this many objects, a hundred cans times a hundred taps are too many ways to follow up.
-_MANY_OBJECTS, _WAYS_FOLLOWED = 500, 6
+# With more objects than this, only the most promising achievers of a literal are explored. For
+# example, a hundred cans and a hundred taps give too many combinations.
+_MANY_OBJECTS = 500
+_ACHIEVERS_EXPLORED = 6
 
 
-class _Way(NamedTuple):
-    """A ground action that achieves some literal, and what it needs that does not hold yet."""
+class _Achiever(NamedTuple):
+    """A ground action that achieves a literal, with its conditions that do not hold yet."""
 
     action: Fact
     cost: float
@@ -33,11 +38,13 @@ class _Way(NamedTuple):
     objects: frozenset[str]
 
 
-class _TooManyWaysError(Exception):
-    pass
+class _TooManyAchieversError(Exception):
+    """The limit on the achievers that are grounded for one goal was reached."""
 
 
 class Relaxation:
+    """Answers questions about goals in one state, and caches what it has explored."""
+
     def __init__(self, state: State) -> None:
         self._state = state
         self._effects: dict[tuple[str, bool], list[tuple[Action, Effect, Fact]]] = defaultdict(list)
@@ -46,21 +53,27 @@ class Relaxation:
                 if isinstance(change := effect.change, Literal):
                     key = change.fact.name, change.positive
                     self._effects[key].append((action, effect, change.fact))
-        self._ways: dict[Literal, list[_Way]] = {}
+        self._achievers: dict[Literal, list[_Achiever]] = {}
         self._cost: dict[Literal, float] = {}
-        self._best: dict[Literal, _Way] = {}
+        self._best: dict[Literal, _Achiever] = {}
         self._budget = 0
 
     def cost(self, goal: Sequence[Literal]) -> float:
-        """Infinite if no way was found."""
+        """Return the cost of the relaxed plan, or infinity if none was found."""
         needs = self._reachable_needs(goal)
         if needs is None:
             return math.inf
-        actions = {way.action: way.cost for way in self._ways_under(needs, alternatives=0)}
+        actions = {
+            achiever.action: achiever.cost
+            for achiever in self._supporting_achievers(needs, alternatives=0)
+        }
         return math.fsum(actions.values())
 
     def actions(self, goal: Sequence[Literal]) -> list[Fact]:
-        """The best way to each part in turn, after what it needs. It is often a plan."""
+        """Return the relaxed plan, in which each action follows those that it needs.
+
+        It is often a valid plan. It is empty if none was found.
+        """
         found: dict[Fact, None] = {}
         pending = [(need, False) for need in reversed(self._reachable_needs(goal) or [])]
         seen = set()
@@ -70,157 +83,213 @@ class Relaxation:
                 found[self._best[literal].action] = None
             elif literal not in seen:
                 seen.add(literal)
-                pending += [(literal, True), *((n, False) for n in self._best[literal].needs[::-1])]
+                pending.append((literal, True))
+                pending += [(need, False) for need in reversed(self._best[literal].needs)]
         return list(found)
 
     def objects(
         self, goal: Sequence[Literal], alternatives: int = _ALTERNATIVES_KEPT
     ) -> frozenset[str] | None:
-        """The objects of the goal and of the few best ways to each part; None if none was found."""
+        """Return the objects of the goal, of its relaxed plan and of a few alternatives.
+
+        Return None if no relaxed plan was found.
+        """
         needs = self._reachable_needs(goal)
         if needs is None:
             return None
         named = frozenset(name for literal in goal for name in literal.fact.arguments)
-        return named.union(*(way.objects for way in self._ways_under(needs, alternatives)))
+        achievers = self._supporting_achievers(needs, alternatives)
+        return named.union(*(achiever.objects for achiever in achievers))
 
     def widening(self, goal: Sequence[Literal]) -> Iterator[frozenset[str]]:
-        """`objects`, and then those too that restore what the best ways undo of the goal."""
-        if (few := self.objects(goal)) is None:
+        """Yield up to two sets of objects to plan with, the smaller first.
+
+        The first is the result of `objects`. The second adds the objects that are needed to
+        restore the parts of the goal that the relaxed plan undoes.
+        """
+        smaller = self.objects(goal)
+        if smaller is None:
             return
-        yield few
+        yield smaller
         after = functools.reduce(successor, self.actions(goal), self._state)
-        if (more := few.union(Relaxation(after).objects(goal) or ())) != few:
-            yield more
+        larger = smaller.union(Relaxation(after).objects(goal) or ())
+        if larger != smaller:
+            yield larger
 
     def ways(
         self, literal: Literal, roundabout: Collection[str] = ()
     ) -> list[tuple[Fact, tuple[Literal, ...]]]:
-        """The steps that make it hold, cheapest first, each with what it still needs.
+        """Return the actions that achieve the literal, cheapest first, each with its unmet needs.
 
-        The actions in `roundabout` count even if things would first have to be moved for them.
+        The actions named in `roundabout` are included even if objects must be moved first.
         """
         if not self._reachable_needs([literal]):
             return []
-        usable = list(self._ways[literal])
-        with contextlib.suppress(_TooManyWaysError):
-            far = [way for way in self._ways_to(literal, False) if way.action.name in roundabout]
-            usable += [way for way in far if self._reachable_needs(way.needs) is not None]
-        usable = [way for way in dict.fromkeys(usable) if self._total(way) < math.inf]
-        return [(way.action, way.needs) for way in sorted(usable, key=self._total)]
+        usable = list(self._achievers[literal])
+        with contextlib.suppress(_TooManyAchieversError):
+            indirect = [
+                achiever
+                for achiever in self._find_achievers(literal, use_current_facts=False)
+                if achiever.action.name in roundabout
+            ]
+            for achiever in indirect:
+                if self._reachable_needs(achiever.needs) is not None:
+                    usable.append(achiever)
+        ranked = self._cheapest_first(dict.fromkeys(usable))
+        return [(achiever.action, achiever.needs) for achiever in ranked]
 
     def _reachable_needs(self, goal: Sequence[Literal]) -> list[Literal] | None:
-        needs = [literal for literal in self._basic(goal) if not self._state.holds(literal)]
+        """Return the literals of the goal that do not hold yet, or None if one is not reached."""
+        needs = [
+            literal for literal in self._without_derived(goal) if not self._state.holds(literal)
+        ]
         try:
-            self._budget = _MAX_WAYS_PER_GOAL
+            self._budget = _MAX_ACHIEVERS_PER_GOAL
             self._explore(needs)
-        except _TooManyWaysError:
+        except _TooManyAchieversError:
             return None
         return needs if all(need in self._cost for need in needs) else None
 
-    def _basic(self, literals: Iterable[Literal]) -> list[Literal]:
-        """Derived literals are taken to come for free, as numeric conditions are."""
+    def _without_derived(self, literals: Iterable[Literal]) -> list[Literal]:
+        """Drop the derived literals. Like numeric conditions, they are assumed to cost nothing."""
         return [entry for entry in literals if entry.fact.name not in self._state.domain.derived]
 
-    def _ways_under(self, needs: list[Literal], alternatives: int) -> Iterator[_Way]:
-        pending, seen = list(needs), set(needs)
+    def _supporting_achievers(self, needs: list[Literal], alternatives: int) -> Iterator[_Achiever]:
+        """Yield the best achiever of each need and its alternatives, then those of their needs."""
+        pending = list(needs)
+        seen = set(needs)
         while pending:
             literal = pending.pop()
-            ways = [self._best[literal]]
+            achievers = [self._best[literal]]
             if alternatives:
-                usable = [way for way in self._ways[literal] if self._total(way) < math.inf]
-                usable = [way for way in usable if not self._doubles_back(way, literal)]
-                ways += sorted(usable, key=self._total)[:alternatives]
-            for way in ways:
-                yield way
-                pending += [need for need in way.needs if need not in seen]
-                seen.update(way.needs)
+                ranked = self._cheapest_first(self._achievers[literal])
+                usable = [other for other in ranked if not self._is_circular(other, literal)]
+                achievers += usable[:alternatives]
+            for achiever in achievers:
+                yield achiever
+                pending += [need for need in achiever.needs if need not in seen]
+                seen.update(achiever.needs)
 
-    def _doubles_back(self, way: _Way, literal: Literal) -> bool:
-        """As when a room is entered from one that can only be reached through it."""
-        alike = (need for need in way.needs if need.fact.name == literal.fact.name)
-        return any(literal in self._best[need].needs for need in alike)
+    def _cheapest_first(self, achievers: Iterable[_Achiever]) -> list[_Achiever]:
+        """Sort the achievers by total cost, and drop those whose needs were not reached."""
+        reachable = [achiever for achiever in achievers if self._total_cost(achiever) < math.inf]
+        return sorted(reachable, key=self._total_cost)
 
-    def _total(self, way: _Way) -> float:
-        return way.cost + sum(self._cost.get(need, math.inf) for need in way.needs)
+    def _is_circular(self, achiever: _Achiever, literal: Literal) -> bool:
+        """Return whether the achiever needs something that is best reached through `literal`.
 
-    def _explore(self, needs: list[Literal], sifting: frozenset[Literal] = frozenset()) -> None:
-        found: dict[Literal, list[_Way]] = {}
+        An example is entering a room from another room that can only be reached through it.
+        """
+        similar = (need for need in achiever.needs if need.fact.name == literal.fact.name)
+        return any(literal in self._best[need].needs for need in similar)
+
+    def _total_cost(self, achiever: _Achiever) -> float:
+        return achiever.cost + sum(self._cost.get(need, math.inf) for need in achiever.needs)
+
+    def _explore(self, needs: list[Literal], ranking: frozenset[Literal] = frozenset()) -> None:
+        """Find the achievers of the needs and of all that they need, and compute their costs.
+
+        `ranking` holds the literals that `_most_promising` is working on, which ends the recursion.
+        """
+        found: dict[Literal, list[_Achiever]] = {}
         pending = list(needs)
         while pending:
             literal = pending.pop()
-            if literal not in self._ways and literal not in found:
-                # An object is most likely taken from where it is; try the rest only if that fails.
-                ways = list(self._ways_to(literal, True)) or list(self._ways_to(literal, False))
-                if len(self._state.universe.objects) > _MANY_OBJECTS and literal not in sifting:
-                    ways = self._sifted(ways, literal, sifting)
-                found[literal] = ways
-                pending += [need for way in ways for need in way.needs]
-        self._ways.update(found)
+            if literal in self._achievers or literal in found:
+                continue
+            # An object is most likely taken from where it is. Try other places only if that fails.
+            achievers = list(self._find_achievers(literal, use_current_facts=True))
+            if not achievers:
+                achievers = list(self._find_achievers(literal, use_current_facts=False))
+            if len(self._state.universe.objects) > _MANY_OBJECTS and literal not in ranking:
+                achievers = self._most_promising(achievers, literal, ranking)
+            found[literal] = achievers
+            pending += [need for achiever in achievers for need in achiever.needs]
+        self._achievers.update(found)
+        self._update_costs(found)
+
+    def _update_costs(self, found: dict[Literal, list[_Achiever]]) -> None:
+        """Lower the cost of each literal to that of its best achiever, until nothing changes."""
         improved = True
         while improved:
             improved = False
-            for literal, ways in reversed(found.items()):
-                for way in ways:
-                    if (total := self._total(way)) < self._cost.get(literal, math.inf):
-                        self._cost[literal], self._best[literal] = total, way
+            for literal, achievers in reversed(found.items()):
+                for achiever in achievers:
+                    total = self._total_cost(achiever)
+                    if total < self._cost.get(literal, math.inf):
+                        self._cost[literal] = total
+                        self._best[literal] = achiever
                         improved = True
 
-    def _sifted(
-        self, ways: list[_Way], literal: Literal, sifting: frozenset[Literal]
-    ) -> list[_Way]:
-        """The most promising, judged by the first need in which each differs from the others."""
-        is_travel = any(need.fact.name == literal.fact.name for way in ways for need in way.needs)
-        if len(ways) <= _WAYS_FOLLOWED or is_travel:
-            return ways
-        common = set(ways[0].needs).intersection(*(way.needs for way in ways))
-        own = {way: [need for need in way.needs if need not in common][:1] for way in ways}
-        self._explore([need for needs in own.values() for need in needs], sifting | {literal})
-        costs = {way: self._total(way._replace(needs=tuple(own[way]))) for way in ways}
-        return sorted(ways, key=costs.__getitem__)[:_WAYS_FOLLOWED]
+    def _most_promising(
+        self, achievers: list[_Achiever], literal: Literal, ranking: frozenset[Literal]
+    ) -> list[_Achiever]:
+        """Keep a few achievers, ranked by the first need that each does not share with the rest."""
+        needs = (need for achiever in achievers for need in achiever.needs)
+        is_travel = any(need.fact.name == literal.fact.name for need in needs)
+        if len(achievers) <= _ACHIEVERS_EXPLORED or is_travel:
+            return achievers
+        common = set(achievers[0].needs).intersection(*(achiever.needs for achiever in achievers))
+        own_needs = {
+            achiever: [need for need in achiever.needs if need not in common][:1]
+            for achiever in achievers
+        }
+        self._explore([need for own in own_needs.values() for need in own], ranking | {literal})
+        costs = {
+            achiever: self._total_cost(achiever._replace(needs=tuple(own)))
+            for achiever, own in own_needs.items()
+        }
+        return sorted(achievers, key=costs.__getitem__)[:_ACHIEVERS_EXPLORED]
 
-    def _ways_to(self, literal: Literal, as_things_are: bool) -> Iterator[_Way]:
-        state, changeable = self._state, self._state.domain.changeable
+    def _find_achievers(self, literal: Literal, use_current_facts: bool) -> Iterator[_Achiever]:
+        """Yield the ground actions that achieve the literal and that the static facts allow.
+
+        With `use_current_facts`, their arguments are chosen from where things are now.
+        """
+        state = self._state
+        changeable = self._state.domain.changeable
         for action, effect, pattern in self._effects[literal.fact.name, literal.positive]:
             variables = {**action.parameters, **effect.variables}
             bound = pattern.match(literal.fact, {})
             if bound is None:
                 continue
-            conditions = self._basic(
+            conditions = self._without_derived(
                 required_literals(And((action.precondition, effect.condition)))
             )
-            for partial in state.join(
-                self._anchors(action, conditions, bound, as_things_are), bound
-            ):
+            patterns = self._join_patterns(action, conditions, bound, use_current_facts)
+            for partial in state.join(patterns, bound):
                 if not state.universe.fits(partial, variables):
                     continue
                 for binding in state.universe.completions(partial, variables):
                     self._budget -= 1
                     if self._budget < 0:
-                        raise _TooManyWaysError
+                        raise _TooManyAchieversError
                     needs = tuple(
                         c.bind(binding) for c in conditions if not state.holds(c, binding)
                     )
                     cost = state.value(action.cost, binding)
                     if cost >= 0 and all(need.fact.name in changeable for need in needs):
-                        call = Fact(action.name, tuple(binding[p] for p in action.parameters))
-                        yield _Way(call, cost, needs, frozenset(binding.values()))
+                        ground_action = Fact(
+                            action.name, tuple(binding[p] for p in action.parameters)
+                        )
+                        yield _Achiever(ground_action, cost, needs, frozenset(binding.values()))
 
-    def _anchors(
-        self, action: Action, conditions: list[Literal], bound: Binding, as_things_are: bool
+    def _join_patterns(
+        self, action: Action, conditions: list[Literal], bound: Binding, use_current_facts: bool
     ) -> list[Fact]:
-        """The conditions to look up in the state in order to choose an action's other arguments."""
+        """Return the conditions to look up in the state to choose an action's other arguments."""
         changeable = self._state.domain.changeable
         patterns = [c.fact for c in conditions if c.positive and c.fact.name != EQUALS]
-        fixed = [pattern for pattern in patterns if pattern.name not in changeable]
-        if not as_things_are:
-            return fixed
-        # An argument that decides the cost is worth trying in every way.
+        static = [pattern for pattern in patterns if pattern.name not in changeable]
+        if not use_current_facts:
+            return static
+        # Try every value of an argument that the cost depends on.
         constrained = {
-            term for pattern in (*fixed, *terms_in(action.cost)) for term in pattern.arguments
+            term for pattern in (*static, *terms_in(action.cost)) for term in pattern.arguments
         }
 
         def locates_something(pattern: Fact) -> bool:
             free = {term for term in pattern.arguments if is_variable(term) and term not in bound}
             return bool(free) and (len(free) < len(pattern.arguments) or not free <= constrained)
 
-        return fixed + [p for p in patterns if p.name in changeable and locates_something(p)]
+        return static + [p for p in patterns if p.name in changeable and locates_something(p)]

@@ -1,4 +1,4 @@
-"""Keeping plans within what a particular robot can do."""
+"""Keeps plans within the limits of a particular robot, and says which limit prevents a plan."""
 
 import itertools
 import time
@@ -19,78 +19,91 @@ from ros_value_planner.world.plans import flaw_in
 from ros_value_planner.world.state import State, Universe
 
 _CAUSES_NAMED = 3
-_EXCUSE_SECONDS = 5.0
+_EXPLANATION_SECONDS = 5.0
 
 
 def further_condition(text: str, action: Action, domain: Domain, place: Place) -> Formula:
+    """Parse a precondition that a robot adds to an action. Raise InputError if it is invalid."""
     scope = Scope(domain, domain.constants).extended(action.parameters)
     return scope.condition(parse_one(text, place))
 
 
-def _barred(limit: Limit, action: Action) -> dict[str, tuple[str, ...]]:
+def _forbidden_arguments(limit: Limit, action: Action) -> dict[str, tuple[str, ...]]:
+    """Return the objects that the limit forbids for each parameter, in the action's order."""
     named = {limit.other_parameter: limit.other_objects, limit.parameter: limit.objects}
     return {name: named[name] for name in action.parameters if name in named}
 
 
 def within_limits(state: State, limits: Sequence[Limit]) -> State:
-    """The same state, in a domain that has only what the robot can do."""
+    """Return the same state, in a domain that has only the steps that the robot can take."""
     if not limits:
         return state
-    domain, types = state.domain, state.universe.types
-    actions, predicates, marks = dict(domain.actions), dict(domain.predicates), set[Fact]()
+    domain = state.domain
+    types = state.universe.types
+    actions = dict(domain.actions)
+    predicates = dict(domain.predicates)
+    marker_facts = set[Fact]()
     for limit in limits:
         if (action := actions.pop(limit.action, None)) is None:
             continue
         need: Formula
         if limit.parameter in action.parameters:
-            barred = _barred(limit, action)
-            # No user's name has a space.
-            mark = " ".join(["beyond", limit.action, *(parameter[1:] for parameter in barred)])
-            predicates[mark] = tuple(action.parameters[parameter] for parameter in barred)
-            combinations = itertools.product(*barred.values())
-            marks.update(Fact(mark, names) for names in combinations if types.keys() >= {*names})
-            need = Literal(Fact(mark, tuple(barred)), False)
+            forbidden = _forbidden_arguments(limit, action)
+            # A user's name cannot contain a space, so this name is free.
+            marker = " ".join(["beyond", limit.action, *(parameter[1:] for parameter in forbidden)])
+            predicates[marker] = tuple(action.parameters[parameter] for parameter in forbidden)
+            for names in itertools.product(*forbidden.values()):
+                if types.keys() >= set(names):
+                    marker_facts.add(Fact(marker, names))
+            need = Literal(Fact(marker, tuple(forbidden)), positive=False)
         else:
             try:
                 need = further_condition(limit.needs, action, domain, Place("limit"))
-            except InputError:  # it has no condition, or none that can be met for certain
+            except InputError:
+                # The limit has no condition, or one that cannot be read. The action stays removed.
                 continue
         others = (part for part in conjuncts(action.precondition) if part != need)
         actions[limit.action] = replace(action, precondition=And((*others, need)))
     narrowed = replace(domain, actions=actions, predicates=predicates)
     universe = Universe(narrowed, state.universe.objects.values())
-    return replace(state, universe=universe, facts=state.facts | marks)
+    return replace(state, universe=universe, facts=state.facts | marker_facts)
 
 
 def beyond(step: Fact, domain: Domain, limits: Sequence[Limit]) -> str | None:
-    """Why the robot cannot take this step in any state, if it cannot."""
-    binding = (action := domain.actions[step.name]).binding(step)
+    """Return why the robot cannot take this step in any state, or None if it can."""
+    action = domain.actions[step.name]
+    binding = action.binding(step)
     for limit in limits:
-        if limit.action == step.name and not (limit.parameter or limit.needs):
+        if limit.action != step.name:
+            continue
+        if not (limit.parameter or limit.needs):
             return f"this robot cannot do {step}: {limit.why}"
-        applies = limit.action == step.name and limit.parameter in binding
-        if applies and all(binding[name] in them for name, them in _barred(limit, action).items()):
-            return f"this robot cannot do {step}: {binding[limit.parameter]} {limit.why}"
+        if limit.parameter in binding:
+            forbidden = _forbidden_arguments(limit, action)
+            if all(binding[name] in objects for name, objects in forbidden.items()):
+                return f"this robot cannot do {step}: {binding[limit.parameter]} {limit.why}"
     return None
 
 
 def excess_in(steps: Sequence[Step], state: State, limits: Sequence[Limit]) -> str | None:
-    """How a plan that is valid in the domain goes beyond the robot, if it does."""
+    """Return why the robot cannot follow a plan that is valid in the domain, or None if it can."""
     if not limits:
         return None
-    causes = filter(None, (beyond(step.action, state.domain, limits) for step in steps))
-    return next(causes, None) or flaw_in(steps, within_limits(state, limits), TRUE)
+    for step in steps:
+        if cause := beyond(step.action, state.domain, limits):
+            return cause
+    return flaw_in(steps, within_limits(state, limits), TRUE)
 
 
-def excuse(
+def explain_limits(
     state: State, goal: Formula, request: GroundRequest, plan: Callable[..., GroundResponse]
 ) -> str:
     """Name the limits that leave this goal without a plan, in words to follow "no plan exists".
 
-    They are the ones that a plan without limits goes beyond, and that no other plan gets round.
-    The text is empty if there would be no plan without limits either. `plan` is `Planner.plan`.
+    A limit is named if the plan without limits breaks it, and no other plan avoids it. The text is
+    empty if there is no plan without limits either. `plan` is `Planner.plan`.
     """
-    deadline = time.monotonic() + _EXCUSE_SECONDS
+    deadline = time.monotonic() + _EXPLANATION_SECONDS
 
     def plan_within(limits: Sequence[Limit]) -> GroundResponse:
         return plan(avoiding(within_limits(state, limits), request.avoid), goal, deadline)
@@ -100,8 +113,10 @@ def excuse(
         return ""
     if unlimited.verdict is not Verdict.SOLVED:
         return " for this robot"
-    steps = unlimited.steps
-    causes = {limit: cause for limit in request.limits if (cause := _cause_in(steps, state, limit))}
+    causes: dict[Limit, str] = {}
+    for limit in request.limits:
+        if cause := _describe_conflict(unlimited.steps, state, limit):
+            causes[limit] = cause
     for limit in list(causes):
         kept = [other for other in request.limits if other == limit or other not in causes]
         if len(causes) > 1 and plan_within(kept).verdict is Verdict.SOLVED:
@@ -112,13 +127,13 @@ def excuse(
     return " " + shortened([first, *(f"nor {cause}" for cause in others)], _CAUSES_NAMED)
 
 
-def _cause_in(steps: Sequence[Step], state: State, limit: Limit) -> str | None:
-    """How this limit stands in the way of these steps, if it does."""
-    own = [step.action for step in steps if step.action.name == limit.action]
+def _describe_conflict(steps: Sequence[Step], state: State, limit: Limit) -> str | None:
+    """Return how the limit prevents these steps, or None if it does not."""
+    own_steps = [step.action for step in steps if step.action.name == limit.action]
     if limit.needs and not limit.parameter:
-        is_unmet = own and excess_in(steps, state, [limit])
+        is_unmet = own_steps and excess_in(steps, state, [limit])
         return f"without {limit.action}, which needs {limit.needs}" if is_unmet else None
-    for step in own:
+    for step in own_steps:
         if beyond(step, state.domain, [limit]):
             subject = state.domain.actions[step.name].binding(step).get(limit.parameter, "")
             why = f"{subject} {limit.why}".strip()

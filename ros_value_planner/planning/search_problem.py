@@ -1,4 +1,4 @@
-"""One small planning problem over bits, and the search that solves it."""
+"""A small planning problem over bits, and the uniform-cost search that solves it."""
 
 import heapq
 from collections.abc import Iterable
@@ -9,26 +9,33 @@ from ros_value_planner.planning.operators import Operator
 
 _MAX_STATES = 20_000
 
-# What an operator needs to be true and false, and what it uses of all that is to be left tidy.
+# An operator, prepared for the search loop: the bits that it needs set, the bits that it needs
+# clear, the tidy bits that it uses, and the operator itself.
 Move = tuple[int, int, int, Operator]
 
 
 class QuickPlan(NamedTuple):
+    """A plan that ignores numeric conditions, and so has not been validated."""
+
     operators: tuple[Operator, ...]
     seconds: float
-    # The bits that it used, of those that are to be left as they should be.
+    # The tidy bits that the plan uses.
     used: int
 
 
 class Layout(NamedTuple):
-    """The bits that say where the robot is, and those that are about doors alone."""
+    """The bits that say where the robot is, and the bits that describe only doors."""
 
     position: int
     doors: int
 
 
 class SearchProblem:
-    """One goal, the few actions that bear on it, and the quickest way from any state."""
+    """One goal and the operators that are relevant to it. It can be solved from any state.
+
+    `tidy` gives the value in which a plan must leave a bit if it uses that bit. For example, a
+    fridge that the plan opens must be closed at the end.
+    """
 
     def __init__(
         self,
@@ -38,22 +45,30 @@ class SearchProblem:
         layout: Layout,
         max_states: int = _MAX_STATES,
     ) -> None:
-        self._goal, self._layout, self._max_states = goal, layout, max_states
+        self._goal = goal
+        self._layout = layout
+        self._max_states = max_states
         self._tidy = Check(tidy.true & ~goal.mask, tidy.false & ~goal.mask)
-        self.operators = _relevant(list(operators), goal, self._tidy)
-        self.adds, self.writes, self.mask = 0, 0, goal.mask
+        self.operators = _relevant_operators(list(operators), goal, self._tidy)
+        self.adds = 0
+        self.writes = 0
+        self.mask = goal.mask
         for operator in self.operators:
             adds, deletes = operator.may_change
             self.adds |= adds
             self.writes |= adds | deletes
             self.mask |= adds | deletes | operator.reads
-        # The part of `mask` that matters whichever way the robot goes.
+        # The part of `mask` that matters on any route that the robot takes.
         self.own_mask = self.mask
         self._by_position: dict[int, list[Move]] = {}
         self._solved: dict[tuple[int, int, Check], QuickPlan | None] = {}
 
     def sketch(self, bits: int, spare: int, banned: Check, banned_mask: int) -> QuickPlan | None:
-        """It tidies up what it uses, but for `spare`, and enters no state where `banned` holds."""
+        """Return the quickest plan from `bits`, or None if none is found within the state limit.
+
+        The plan restores the tidy bits that it uses, except those in `spare`. It enters no state in
+        which `banned` holds. `banned_mask` is `banned.mask`. Results are cached.
+        """
         key = bits & (self.mask | banned_mask), spare, banned
         if key not in self._solved:
             tidy = self._tidy.mask & ~spare
@@ -61,20 +76,23 @@ class SearchProblem:
         return self._solved[key]
 
     def _search(self, start: int, tidy: int, banned: Check, banned_mask: int) -> QuickPlan | None:
-        goal, should = self._goal, self._tidy.true
-        # The doors left open on the way do not tell states apart, or there would be too many.
+        goal = self._goal
+        tidy_values = self._tidy.true
+        # States that differ only in the doors that were left open on the way count as one state.
+        # Otherwise there would be too many.
         doors = self._layout.doors & ~goal.mask & ~banned_mask
+        # Each entry: seconds, tie-breaker, state, tidy bits used, doors just changed, path.
         queue: list[tuple[float, int, int, int, int, Any]] = [(0.0, 0, start, 0, 0, None)]
         seen: set[tuple[int, int, int]] = set()
         serial = 0
         while queue and len(seen) < self._max_states:
-            seconds, _, bits, used, swung, trail = heapq.heappop(queue)
-            if (key := (bits & ~doors, used, swung)) in seen:
+            seconds, _, bits, used, doors_changed, path = heapq.heappop(queue)
+            if (key := (bits & ~doors, used, doors_changed)) in seen:
                 continue
             seen.add(key)
-            if goal.holds(bits) and not (bits ^ should) & used & tidy:
-                return QuickPlan(_unwound(trail), seconds, used)
-            for true, false, uses, operator in self._moves(bits, trail and trail[0]):
+            if goal.holds(bits) and not (bits ^ tidy_values) & used & tidy:
+                return QuickPlan(_path_of(path), seconds, used)
+            for true, false, uses, operator in self._moves(bits, path and path[0]):
                 if bits & true != true or bits & false:
                     continue
                 if operator.needs.choices and not operator.needs.holds(bits):
@@ -84,32 +102,35 @@ class SearchProblem:
                 if key not in seen and not (banned_mask and banned.holds(after)):
                     serial += 1
                     cost = seconds + operator.seconds
-                    heapq.heappush(queue, (cost, serial, after, key[1], key[2], (operator, trail)))
+                    heapq.heappush(queue, (cost, serial, after, key[1], key[2], (operator, path)))
         return None
 
     def _moves(self, bits: int, last: Operator | None) -> list[Move]:
+        """Return the moves that the robot's position allows. `last` is the previous operator."""
         here = bits & self._layout.position
         if here not in self._by_position:
-            elsewhere, tidy = self._layout.position & ~here, self._tidy.mask
+            elsewhere = self._layout.position & ~here
+            tidy = self._tidy.mask
             self._by_position[here] = [
-                (o.needs.true, o.needs.false, (o.needs.mask | o.adds | o.deletes) & tidy, o)
-                for o in self.operators
-                if not o.needs.true & elsewhere
+                (op.needs.true, op.needs.false, (op.needs.mask | op.adds | op.deletes) & tidy, op)
+                for op in self.operators
+                if not op.needs.true & elsewhere
             ]
         return self._by_position[here]
 
 
-def _unwound(trail: Any) -> tuple[Operator, ...]:
+def _path_of(path: Any) -> tuple[Operator, ...]:
+    """Turn a linked list of (last operator, earlier path) into operators in plan order."""
     operators = []
-    while trail:
-        operator, trail = trail
+    while path:
+        operator, path = path
         operators.append(operator)
     return tuple(reversed(operators))
 
 
-def _relevant(operators: list[Operator], goal: Check, tidy: Check) -> list[Operator]:
-    """Those that lead to the goal, or that put right what one of them uses."""
-    true, false = _wanted(goal)
+def _relevant_operators(operators: list[Operator], goal: Check, tidy: Check) -> list[Operator]:
+    """Return the operators that lead to the goal, or restore a tidy bit that those use."""
+    true, false = _needed_bits(goal)
     kept: dict[int, Operator] = {}
     size = -1
     while size < len(kept):
@@ -118,9 +139,9 @@ def _relevant(operators: list[Operator], goal: Check, tidy: Check) -> list[Opera
             adds, deletes = operator.may_change
             if useful := adds & true | deletes & false:
                 kept[index] = operator
-                # Opening a door needs it shut, but that is no reason to shut it.
-                own = 0 if useful & (useful - 1) else useful
-                needs_true, needs_false = _wanted(operator.needs)
+                # Opening a door needs it to be closed, but that does not make closing relevant.
+                own = useful if useful.bit_count() == 1 else 0
+                needs_true, needs_false = _needed_bits(operator.needs)
                 used = operator.needs.mask | operator.adds | operator.deletes
                 conditions = operator.reads & ~operator.needs.mask
                 true |= needs_true & ~own | used & tidy.true | conditions
@@ -128,6 +149,7 @@ def _relevant(operators: list[Operator], goal: Check, tidy: Check) -> list[Opera
     return [kept[index] for index in sorted(kept)]
 
 
-def _wanted(check: Check) -> tuple[int, int]:
+def _needed_bits(check: Check) -> tuple[int, int]:
+    """Return the bits that the check may need set, and the bits that it may need clear."""
     either = Check(choices=check.choices).mask
     return check.true | either, check.false | either

@@ -1,4 +1,4 @@
-"""Taking the needless steps out of a plan. Greedy search leaves many."""
+"""Removes unnecessary steps from a plan."""
 
 import time
 from collections.abc import Sequence
@@ -12,12 +12,18 @@ _MAX_TRANSITIONS = 20_000
 
 
 def shortened(actions: Sequence[Fact], state: State, goal: Formula, deadline: float) -> list[Fact]:
-    """Drop each action in turn, with those that then cannot be taken, if the goal still holds."""
+    """Return the plan without its unnecessary actions, of which greedy search leaves many.
+
+    Each action is dropped in turn, with the later ones that depend on it, if the goal still holds.
+    `deadline` is on the clock of `time.monotonic`.
+    """
     kept: list[Fact] = []
-    rest, transitions = list(actions), 0
+    rest = list(actions)
+    transitions = 0
     while rest and transitions < _MAX_TRANSITIONS and time.monotonic() < deadline:
         transitions += len(rest)
-        outcome, possible = state, []
+        outcome = state
+        possible = []
         for action in rest[1:]:
             if obstacle_to(action, outcome) is None:
                 outcome = successor(outcome, action)

@@ -1,6 +1,7 @@
-"""Reordering a plan so that a hob or a tap is on only while the robot is using it."""
+"""Reorders a plan so that a hob or a tap is on only while the robot is using it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.world.facts import Fact, Literal
@@ -10,6 +11,14 @@ from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import changes_of, obstacle_to, successor
 
 
+class _WorkStep(NamedTuple):
+    """A step that does not switch the appliance that is being considered."""
+
+    action: Fact
+    needs_it_on: bool
+    starts_beside_it: bool
+
+
 def attended(
     rules: SafetyRules,
     actions: Sequence[Fact],
@@ -17,20 +26,21 @@ def attended(
     goal: Formula,
     turned_on: Sequence[Fact] = (),
 ) -> list[Fact]:
-    """Turn each such thing on just before it is needed, and off as soon as it is not.
+    """Reorder a plan so that appliances that must be attended are on only while they are used.
 
-    That covers the things that the plan switches, and those that the robot has `turned_on` before
-    it. One that the goal wants on is left as planned, and so is one for which this gives no plan.
+    Each is turned on just before it is needed, and off as soon as it is not. This covers those that
+    the plan switches, and those that the robot `turned_on` before the plan. An appliance is left as
+    planned if the goal wants it on, or if the new order is not a valid plan.
     """
     plan = list(actions)
-    for fact in dict.fromkeys([*turned_on, *_switched_by(actions, state)]):
+    for fact in dict.fromkeys([*turned_on, *_facts_changed_by(actions, state)]):
         attendance = rules.attendance_of(fact, state)
         if attendance and Literal(fact) not in required_literals(goal):
-            plan = _switched_in_time(fact, attendance.beside, plan, state, goal) or plan
+            plan = _reorder_switching(fact, attendance.beside, plan, state, goal) or plan
     return plan
 
 
-def _switched_by(actions: Sequence[Fact], state: State) -> list[Fact]:
+def _facts_changed_by(actions: Sequence[Fact], state: State) -> list[Fact]:
     facts: dict[Fact, None] = {}
     for action in actions:
         changes = changes_of(action, state)
@@ -39,24 +49,23 @@ def _switched_by(actions: Sequence[Fact], state: State) -> list[Fact]:
     return list(facts)
 
 
-def _switched_in_time(
+def _reorder_switching(
     fact: Fact, beside: Literal, actions: Sequence[Fact], state: State, goal: Formula
 ) -> list[Fact] | None:
-    work, needs, is_beside = _work_without_switching(fact, beside, actions, state)
-
-    def is_needed_before_leaving(index: int) -> bool:
-        stay = next((i for i in range(index, len(work)) if not is_beside[i]), len(work))
-        return any(needs[index:stay])
-
+    """Return the plan with the steps that switch `fact` moved, or None if that is not valid."""
+    work = _work_without_switching(fact, beside, actions, state)
     plan: list[Fact] = []
     for index in range(len(work) + 1):
-        is_on, following = fact in state.facts, work[index : index + 1]
-        switching: list[Fact] = []
-        if is_on and state.holds(beside) and not is_needed_before_leaving(index):
-            switching = Relaxation(state).actions([Literal(fact, False)])
-        elif following and needs[index] and not is_on:
-            switching = Relaxation(state).actions([Literal(fact)])
-        for action in (*switching, *following):
+        remaining = work[index:]
+        is_on = fact in state.facts
+        next_actions: list[Fact] = []
+        if is_on and state.holds(beside) and not _is_needed_before_leaving(remaining):
+            next_actions = Relaxation(state).actions([Literal(fact, False)])
+        elif remaining and remaining[0].needs_it_on and not is_on:
+            next_actions = Relaxation(state).actions([Literal(fact)])
+        if remaining:
+            next_actions.append(remaining[0].action)
+        for action in next_actions:
             if obstacle_to(action, state):
                 return None
             plan.append(action)
@@ -64,18 +73,26 @@ def _switched_in_time(
     return plan if state.holds(goal) else None
 
 
+def _is_needed_before_leaving(work: Sequence[_WorkStep]) -> bool:
+    for step in work:
+        if not step.starts_beside_it:
+            return False
+        if step.needs_it_on:
+            return True
+    return False
+
+
 def _work_without_switching(
     fact: Fact, beside: Literal, actions: Sequence[Fact], state: State
-) -> tuple[list[Fact], list[bool], list[bool]]:
-    """Return the other steps, whether each needs the fact, and whether it starts beside it."""
-    work, needs, is_beside = [], [], []
+) -> list[_WorkStep]:
+    """Return the steps that do not change `fact`, and how each depends on it."""
+    work = []
     for action in actions:
         changes = changes_of(action, state)
         if fact not in changes.truth:
             off = state.with_literals([Literal(fact, False)])
-            work.append(action)
             is_possible_without = obstacle_to(action, off) is None
-            needs.append(not is_possible_without or changes_of(action, off).truth != changes.truth)
-            is_beside.append(state.holds(beside))
+            needs_it_on = not is_possible_without or changes_of(action, off).truth != changes.truth
+            work.append(_WorkStep(action, needs_it_on, starts_beside_it=state.holds(beside)))
         state = changes.applied_to(state)
-    return work, needs, is_beside
+    return work

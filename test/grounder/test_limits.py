@@ -1,3 +1,5 @@
+"""Plans stay within a robot's limits, and a failure names the limits that caused it."""
+
 import pytest
 from support.worlds import fact, home, literal
 

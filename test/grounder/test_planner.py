@@ -1,3 +1,5 @@
+"""The planner's plans are valid and cheap, and its engines stay within their limits."""
+
 import itertools
 import math
 import time
@@ -22,10 +24,9 @@ from support.worlds import (
 from unified_planning.engines.plan_validator import SequentialPlanValidator
 from unified_planning.io import PDDLReader
 
-from ros_value_planner.grounder.direct_search import searched
+from ros_value_planner.grounder.direct_search import search_directly
 from ros_value_planner.grounder.engines.catalogue import OPTIMAL
-from ros_value_planner.grounder.engines.process import Budget, run_engine
-from ros_value_planner.grounder.plan_validation import checked
+from ros_value_planner.grounder.engines.process import Budget, run_engine, validate_plan
 from ros_value_planner.grounder.planner import Planner
 from ros_value_planner.messages.plans import Verdict
 from ros_value_planner.planning.avoidance import avoiding, steps_making
@@ -39,11 +40,11 @@ def plan(state, goal, timeout=30, megabytes=2000):
     return Planner(timeout, megabytes).plan(state, condition(goal, state))
 
 
-def actions(grounding):
-    return [str(step.action) for step in grounding.steps]
+def actions(response):
+    return [str(step.action) for step in response.steps]
 
 
-def accepted_by_another_validator(state, goal, grounding):
+def accepted_by_another_validator(state, goal, response):
     """unified-planning reads the domain file itself, and shares none of our transition code."""
     rooms = state.universe.members["room"]
     numbers = {f"(travel_time {a} {b})": 0 for a, b in itertools.product(rooms, rooms)}
@@ -56,7 +57,7 @@ def accepted_by_another_validator(state, goal, grounding):
     domain = KNOWLEDGE.path("domain.pddl").read_text().replace("scale-down", "decrease")
     reader = PDDLReader()
     parsed = reader.parse_problem_string(domain, problem)
-    steps = reader.parse_plan_string(parsed, "\n".join(actions(grounding)))
+    steps = reader.parse_plan_string(parsed, "\n".join(actions(response)))
     return SequentialPlanValidator().validate(parsed, steps).status.name == "VALID"
 
 
@@ -75,25 +76,25 @@ def accepted_by_another_validator(state, goal, grounding):
     ],
 )
 def test_household_goals_are_planned_on_a_few_objects(five_rooms, goal, skill):
-    grounding = plan(five_rooms, goal)
-    assert skill in [step.action.name for step in grounding.steps]
-    assert grounding.objects_used <= 25
+    response = plan(five_rooms, goal)
+    assert skill in [step.action.name for step in response.steps]
+    assert response.objects_used <= 25
 
 
 def test_what_the_way_to_a_goal_undoes_is_restored_on_a_few_objects(five_rooms):
     """Picking a thing up fills the hand, and only another fixture can free it again."""
     lying = min(fact for fact in five_rooms.facts if fact.name == "on_surface")
     goal = f"(and (not {lying}) (hand_empty))"
-    grounding = plan(five_rooms, goal)
-    assert grounding.objects_used <= 25
-    assert accepted_by_another_validator(five_rooms, goal, grounding)
+    response = plan(five_rooms, goal)
+    assert response.objects_used <= 25
+    assert accepted_by_another_validator(five_rooms, goal, response)
 
 
 def test_a_plan_is_the_cheapest_and_has_times():
-    grounding = plan(home(MILK_OUT).state, "(in_receptacle milk_1 fridge_1)")
-    assert [step.action.name for step in grounding.steps][::3] == ["move", "put_in"]
-    last = grounding.steps[-1]
-    assert (len(grounding.steps), last.start, last.duration) == (4, 30, 12)
+    response = plan(home(MILK_OUT).state, "(in_receptacle milk_1 fridge_1)")
+    assert [step.action.name for step in response.steps][::3] == ["move", "put_in"]
+    last = response.steps[-1]
+    assert (len(response.steps), last.start, last.duration) == (4, 30, 12)
 
 
 @settings(max_examples=6)
@@ -102,9 +103,9 @@ def test_pruned_plans_hold_in_the_whole_home(seed, data):
     state = home(yaml.safe_dump(generate_home(40, seed, KNOWLEDGE))).state
     reachable = [w for w in VALUES.wants(state) if Relaxation(state).cost(w.goal) < math.inf]
     goal = data.draw(st.sampled_from(reachable)).goal
-    grounding = Planner(30, 2000).plan(state, And(goal))
-    assert grounding.objects_used < 40
-    assert accepted_by_another_validator(state, conjunction_text(goal), grounding)
+    response = Planner(30, 2000).plan(state, And(goal))
+    assert response.objects_used < 40
+    assert accepted_by_another_validator(state, conjunction_text(goal), response)
 
 
 @settings(max_examples=6)
@@ -115,7 +116,9 @@ def test_the_direct_search_is_as_cheap_as_fast_downward(seed, data):
     goal = data.draw(st.sampled_from(reachable)).goal
     pruned = state.restricted_to(Relaxation(state).objects(goal))
     theirs = run_engine(OPTIMAL, pruned, And(goal), Budget(time.monotonic() + 30, 2000))
-    ours, theirs = (checked(r, state, And(goal)) for r in (searched(pruned, And(goal)), theirs))
+    ours, theirs = (
+        validate_plan(r, state, And(goal)) for r in (search_directly(pruned, And(goal)), theirs)
+    )
     assert ours.steps[-1].end == theirs.steps[-1].end
 
 
@@ -133,8 +136,8 @@ def test_a_plan_that_holds_only_in_the_pruned_world_is_not_returned(tmp_path):
     domain = LAMPS.replace("(and (not (lit ?l)) (not (broken ?l)))", needs_no_faults)
     domain = domain.replace("(:action", mend + "(:action")
     state = task(tmp_path, domain, lamps_problem("(broken c)", "()")).state
-    grounding = plan(state, "(lit a)")
-    assert (actions(grounding), grounding.objects_used) == (["(mend c)", "(light a)"], 3)
+    response = plan(state, "(lit a)")
+    assert (actions(response), response.objects_used) == (["(mend c)", "(light a)"], 3)
 
 
 def test_quantified_goals(tmp_path):
@@ -178,8 +181,8 @@ def test_a_planner_past_its_limit_is_ended_and_leaves_no_files(
     state = task(tmp_path, domain, problem).state
     monkeypatch.chdir(tmp_path)
     files = set(tmp_path.iterdir())
-    grounding = plan(state, f"(and {' '.join(f'(lit {lamp})' for lamp in lamps)})", **limits)
-    assert grounding.verdict is verdict
+    response = plan(state, f"(and {' '.join(f'(lit {lamp})' for lamp in lamps)})", **limits)
+    assert response.verdict is verdict
     _, left = psutil.wait_procs(psutil.Process().children(recursive=True), timeout=5)
     assert not any(map(is_alive, left))
     assert set(tmp_path.iterdir()) == files

@@ -1,4 +1,4 @@
-"""Neither pruning nor a plan that is used again gives a plan that fails on the whole problem."""
+"""Neither pruning nor reusing a plan gives a plan that fails on the whole problem."""
 
 import random
 from dataclasses import replace
@@ -22,12 +22,12 @@ def words_of(facts):
     return [(fact.name, *fact.arguments) for fact in facts]
 
 
-def judged(planner, referee, state, facts, goal):
-    """The goal is known to be within reach."""
+def check_plan(planner, referee, state, facts, goal):
+    """Plan a goal that is known to be reachable, and check the plan."""
     state = replace(state, facts=frozenset(Fact(name, tuple(rest)) for name, *rest in facts))
-    grounding = planner.plan(state, condition(goal, state))
-    steps = words_of(step.action for step in grounding.steps)
-    assert grounding.verdict is Verdict.SOLVED, goal
+    response = planner.plan(state, condition(goal, state))
+    steps = words_of(step.action for step in response.steps)
+    assert response.verdict is Verdict.SOLVED, goal
     assert referee.accepts(steps, facts, goal), (goal, steps)
     return steps
 
@@ -43,17 +43,17 @@ def test_plans_hold_in_a_home_that_changes_between_them(seed):
     goals = [want.goal for want in VALUES.wants(state) if want.goal[0].fact.name in places]
     for goal in map(conjunction_text, rng.sample(goals, 4)):
         for _ in range(3):
-            steps = judged(planner, referee, state, facts, goal)
+            steps = check_plan(planner, referee, state, facts, goal)
             facts ^= set(rng.sample(shut, 1))
             lengths.append(len(steps))
-        for step in judged(planner, referee, state, facts, goal):
+        for step in check_plan(planner, referee, state, facts, goal):
             facts = referee.after(step, facts)
     assert max(lengths) > 3
     assert planner.plans_reused
 
 
 def random_domain(rng):
-    """Its actions depend on, and change, objects that they do not name."""
+    """Return a domain whose actions read and change objects that are not their arguments."""
 
     def literal(variable):
         fact = f"({rng.choice(PREDICATES)} {variable})"
@@ -73,8 +73,8 @@ def random_domain(rng):
         {" ".join(action(*entry) for entry in enumerate(effects))})"""
 
 
-def is_within_reach(referee, facts, goal):
-    """In three steps, of which the last two are done to the goal's object."""
+def is_reachable(referee, facts, goal):
+    """Return whether three steps reach the goal, with the last two on the goal's object."""
     steps = list(referee.steps())
     own = [step for step in steps if step[1] == "a"]
     return any(referee.accepts(plan, facts, goal) for plan in product(steps, own, own))
@@ -87,9 +87,9 @@ def test_plans_hold_where_what_is_pruned_away_matters(tmp_path, seed):
     state = task(tmp_path, domain, problem("random", objects, "", "()")).state
     referee = Referee(domain, state.universe.types)
     links = {("link", *rng.sample(OBJECTS, 2)) for _ in range(4)} | {("link", "a", "b")}
-    # Only the objects that the goal does not name change, so an earlier plan is always at hand.
+    # Only objects that the goal does not name change, so an earlier plan is always in the cache.
     traits, goal = [(p, name) for p in PREDICATES for name in OBJECTS[1:]], "(and (p a) (q a))"
     starts = (links.union(rng.sample(traits, 6)) for _ in range(20))
-    solvable = (facts for facts in starts if is_within_reach(referee, facts, goal))
-    plans = [judged(planner, referee, state, facts, goal) for facts in islice(solvable, 4)]
+    solvable = (facts for facts in starts if is_reachable(referee, facts, goal))
+    plans = [check_plan(planner, referee, state, facts, goal) for facts in islice(solvable, 4)]
     assert len(plans) == 4

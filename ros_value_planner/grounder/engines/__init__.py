@@ -1,1 +1,1 @@
-"""Planning engines. Each runs as a process of its own, which can be ended."""
+"""Planning engines. Each runs in its own process, so that it can be stopped at any time."""

@@ -1,4 +1,4 @@
-"""The engines."""
+"""The planning engines, and the command that starts each."""
 
 import importlib.metadata
 import sys
@@ -11,17 +11,27 @@ AUTOMATIC = "auto"
 
 
 def fast_downward_driver() -> Path:
+    """Return the path of the script that starts Fast Downward."""
     package = importlib.metadata.distribution("up-fast-downward")
     return Path(str(package.locate_file("up_fast_downward/downward/fast-downward.py")))
 
 
-def _fast_downward(before: tuple[str, ...], after: tuple[str, ...]) -> Engine:
-    # Called directly: unified-planning cannot pass it derived predicates, and takes longer than it.
+def _fast_downward(*, alias: str = "", search: str = "") -> Engine:
+    """Return Fast Downward with either a named configuration or a search expression.
+
+    It is called directly, because unified-planning cannot pass it derived predicates and takes
+    longer than the search itself.
+    """
     driver = (sys.executable, str(fast_downward_driver()), "--plan-file", PLAN_FILE)
-    return Engine("fast-downward", (*driver, *before, DOMAIN_FILE, PROBLEM_FILE, *after), True)
+    if alias:
+        arguments = ("--alias", alias, DOMAIN_FILE, PROBLEM_FILE)
+    else:
+        arguments = (DOMAIN_FILE, PROBLEM_FILE, "--search", search)
+    return Engine("fast-downward", (*driver, *arguments), with_costs=True)
 
 
 def _worker(name: str, module: str, *arguments: str, with_costs: bool = False) -> Engine:
+    """Return an engine that runs one of the worker modules of this package."""
     command = (
         sys.executable,
         "-m",
@@ -38,6 +48,7 @@ def unified_planning_engine(name: str, *, with_costs: bool) -> Engine:
 
 
 def check_engine_name(name: str) -> None:
+    """Raise InputError unless the name is AUTOMATIC or an installed unified-planning planner."""
     if name == AUTOMATIC:
         return
     from unified_planning.environment import get_environment
@@ -50,14 +61,17 @@ def check_engine_name(name: str) -> None:
         raise InputError(Place("engine"), unknown("installed engine", name, [AUTOMATIC, *planners]))
 
 
-# The cheapest plan, for tiny problems. The limit is on CPU time, so load does not change the plan.
-OPTIMAL = _fast_downward((), ("--search", "astar(blind(), max_time=0.5)"))
-# Cheap plans, for small problems.
-THOROUGH = _fast_downward((), ("--search", "astar(ff())"))
-# Any plan, soon, for large ones.
-GREEDY = _fast_downward(("--alias", "lama-first"), ())
-# Ever cheaper plans, for as long as it is given.
-PATIENT = _fast_downward(("--alias", "lama"), ())
+# Finds the cheapest plan of a tiny problem. It limits CPU time, so load does not change the plan.
+OPTIMAL = _fast_downward(search="astar(blind(), max_time=0.5)")
+# Finds a cheap plan of a small problem.
+THOROUGH = _fast_downward(search="astar(ff())")
+# Finds some plan of a large problem quickly.
+GREEDY = _fast_downward(alias="lama-first")
+# Finds cheaper and cheaper plans until it is stopped.
+ANYTIME = _fast_downward(alias="lama")
+# Handles numeric conditions and effects.
 NUMERIC = _worker("mimir", "mimir_worker")._replace(with_slack=True)
+# Handles any mix of features, but slowly.
 GENERAL = _worker("best-first", "search_worker")
-CONCURRENT = unified_planning_engine("aries", with_costs=False)
+# Handles durative actions that must overlap.
+TEMPORAL = unified_planning_engine("aries", with_costs=False)

@@ -1,4 +1,4 @@
-"""Numeric planning with Mimir, which is GPL-3.0 and so is loaded in this process alone."""
+"""Numeric planning with Mimir. Its licence is GPL-3.0, so only this process loads it."""
 
 import sys
 from pathlib import Path

@@ -1,7 +1,7 @@
-"""Best-first search on our own transitions.
+"""An engine that does best-first search with this package's own state transitions.
 
-It is slow, but it takes every mix of features that we read, such as a number compared inside a
-derived predicate, and running out of states proves that there is no plan.
+It is slow, but it accepts every mix of the PDDL features that we read, such as a numeric comparison
+inside a derived predicate. If it runs out of states, that proves that there is no plan.
 """
 
 import heapq
@@ -19,41 +19,42 @@ from ros_value_planner.world.pddl.reader import read_domain, read_problem
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import obstacle_to, successor
 
-# Below 1, so that the search is drawn to the goal; above 0, so that no endless path can hold it.
+# It is below 1 so that the heuristic leads, and above 0 so that the search leaves an endless path.
 _WEIGHT_OF_DEPTH = 0.2
 
 
 def _applicable(state: State) -> Iterator[Fact]:
     for action in state.domain.actions.values():
         for binding in state.bindings(action.parameters, action.precondition):
-            call = Fact(action.name, tuple(binding[name] for name in action.parameters))
-            if obstacle_to(call, state) is None:
-                yield call
+            ground_action = Fact(action.name, tuple(binding[name] for name in action.parameters))
+            if obstacle_to(ground_action, state) is None:
+                yield ground_action
 
 
-def _distance(state: State, goal: Formula) -> float:
+def _heuristic(state: State, goal: Formula) -> float:
     steps = Relaxation(state).cost(required_literals(goal))
-    parts = sum(not state.holds(part) for part in conjuncts(goal))
-    return parts + (steps if math.isfinite(steps) else len(state.facts))
+    unmet_parts = sum(not state.holds(part) for part in conjuncts(goal))
+    return unmet_parts + (steps if math.isfinite(steps) else len(state.facts))
 
 
-def _key(state: State) -> Hashable:
-    """Rounded, so that adding 0.1 and taking it away again leads back to the same state."""
+def _state_key(state: State) -> Hashable:
+    """Identify a state. Numbers are rounded, so that adding and subtracting 0.1 changes nothing."""
     return state.facts, frozenset((term, round(n, 9)) for term, n in state.quantities.items())
 
 
 def search(start: State, goal: Formula) -> tuple[Fact, ...] | None:
+    """Return a plan, or None if there is none."""
     order = itertools.count()
     frontier: list[tuple[float, int, State, tuple[Fact, ...]]] = [(0.0, next(order), start, ())]
-    seen = {_key(start)}
+    seen = {_state_key(start)}
     while frontier:
         _, _, state, actions = heapq.heappop(frontier)
         if state.holds(goal):
             return actions
-        priority = _distance(state, goal) + _WEIGHT_OF_DEPTH * len(actions)
+        priority = _heuristic(state, goal) + _WEIGHT_OF_DEPTH * len(actions)
         for action in _applicable(state):
             after = successor(state, action)
-            if (key := _key(after)) not in seen:
+            if (key := _state_key(after)) not in seen:
                 seen.add(key)
                 heapq.heappush(frontier, (priority, next(order), after, (*actions, action)))
     return None

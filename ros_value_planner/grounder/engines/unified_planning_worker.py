@@ -1,4 +1,4 @@
-"""Any engine that unified-planning knows."""
+"""Runs any engine that is installed for unified-planning."""
 
 import os
 import sys
@@ -23,24 +23,25 @@ _EXITS = {
 }
 
 
-def _call(step: Any) -> str:
+def _step_text(step: Any) -> str:
     return f"({' '.join([step.action.name, *map(str, step.actual_parameters)])})"
 
 
-def _lines(plan: Any, problem: Any) -> Iterator[str]:
+def _plan_lines(plan: Any, problem: Any) -> Iterator[str]:
     if plan.kind is PlanKind.TIME_TRIGGERED_PLAN:
         for start, step, duration in sorted(plan.timed_actions, key=lambda entry: entry[0]):
-            yield f"{float(start)}: {_call(step)} [{float(duration or 0)}]\n"
+            yield f"{float(start)}: {_step_text(step)} [{float(duration or 0)}]\n"
     else:
         for step in plan.convert_to(PlanKind.SEQUENTIAL_PLAN, problem).actions:
-            yield f"{_call(step)}\n"
+            yield f"{_step_text(step)}\n"
 
 
 def main(domain: Path, problem: Path, plan: Path, name: str) -> int:
     if "(:derived " in domain.read_text():
         print(f"{name} cannot be given derived predicates: unified-planning does not read them")
         return EngineExit.UNSUPPORTED
-    os.environ.setdefault("ARIES_ROLL", "false")  # this optimisation of its crashes on `or`
+    # This optimisation of Aries crashes on `or`.
+    os.environ.setdefault("ARIES_ROLL", "false")
     task = PDDLReader().parse_problem(str(domain), str(problem))
     choice = {"problem_kind": task.kind} if name == AUTOMATIC else {"name": name}
     with OneshotPlanner(**choice) as planner:
@@ -54,7 +55,7 @@ def main(domain: Path, problem: Path, plan: Path, name: str) -> int:
             *(entry.message for entry in result.log_messages or ()), f"{name}: {result.status.name}"
         )
         return _EXITS.get(result.status, 1)
-    plan.write_text("".join(_lines(result.plan, task)))
+    plan.write_text("".join(_plan_lines(result.plan, task)))
     return EngineExit.SOLVED
 
 
