@@ -1,7 +1,7 @@
-"""Merging an edited home into the belief: a three-way merge of old home, new home and belief.
+"""Merges an edited home into the belief: a three-way merge of old home, new home and belief.
 
-What the file says as it did before stays as believed. What the file has changed is taken from the
-file, except for the robot's own state and for states that a sensor has seen.
+Where the file is unchanged, the belief is kept. Where the file has changed, the file wins, except
+for the robot's own state and for states that a sensor has observed.
 """
 
 from collections import Counter, defaultdict
@@ -22,9 +22,11 @@ from ros_value_planner.world.spots import Spots
 
 _NAMES_SHOWN = 8
 
-# The facts of which only one can hold: where a thing is, where it belongs, or where the robot is.
-# A slot is one of these three, with the thing's name.
-_PLACE, _BELONGING, _ROBOT = "place", "belonging", "robot"
+# A slot is a group of facts of which only one can hold: where a thing is, where it belongs, or
+# where the robot is. It is identified by one of these three words and the thing's name.
+_PLACE = "place"
+_BELONGING = "belonging"
+_ROBOT = "robot"
 _Slot = tuple[str, str]
 
 
@@ -38,6 +40,8 @@ class OldHome:
 
 @dataclass(frozen=True)
 class Merged:
+    """The belief after a merge."""
+
     scene: Scene
     # What has changed in the belief, in words. Safety traits are left out.
     summary: str
@@ -49,7 +53,7 @@ def observed_in(belief: Scene) -> set[str]:
 
 
 def state_predicates(home: Home, words: Vocabulary) -> frozenset[str]:
-    """Return the predicates that change from day to day, as layout and traits do not."""
+    """Return the predicates that change from day to day, unlike the layout and the traits."""
     return home.state.domain.changeable.union(words.states)
 
 
@@ -76,10 +80,15 @@ def merge(old: OldHome, home: Home, belief: Scene, words: Vocabulary, spots: Spo
 
 
 class _Merge:
+    """The inputs and the intermediate results of one merge."""
+
     def __init__(
         self, old: OldHome, home: Home, belief: Scene, words: Vocabulary, spots: Spots
     ) -> None:
-        self._old, self._home, self._belief, self._words = old, home, belief, words
+        self._old = old
+        self._home = home
+        self._belief = belief
+        self._words = words
         self._domain = home.state.domain
         self._observed = observed_in(belief)
         self._renamed = renamed_rooms(old.scene, Scene.of(home.state), words)
@@ -91,10 +100,11 @@ class _Merge:
         self._types = {name: thing.type for name, thing in self._objects.items()}
 
     def merged(self) -> Merged:
-        belief, home = self._belief, self._home
+        belief = self._belief
+        home = self._home
         facts = self._merged_facts()
         before = set(belief.facts)
-        unknown = {fact for fact in belief.unknown if self._fits(fact)} - facts
+        unknown = {fact for fact in belief.unknown if self._is_valid(fact)} - facts
         assumed = {*belief.assumed, *(a for a in home.assumed if a.fact in facts - before)}
         scene = replace(
             belief,
@@ -103,7 +113,9 @@ class _Merge:
             unknown=tuple(sorted(unknown)),
             quantities=self._merged_quantities(),
             assumed=tuple(
-                sorted(a for a in assumed if self._fits(a.fact) and (a.fact in facts) == a.positive)
+                sorted(
+                    a for a in assumed if self._is_valid(a.fact) and (a.fact in facts) == a.positive
+                )
             ),
         )
         if _content(scene) == _content(belief):
@@ -122,10 +134,11 @@ class _Merge:
         return objects | edited
 
     def _merged_facts(self) -> set[Fact]:
-        old, new = set(self._old.scene.facts), self._home.state.facts
+        old = set(self._old.scene.facts)
+        new = self._home.state.facts
         believed = set(self._belief.facts)
         places = (fact.bind(self._renamed) for fact in believed if fact.name in self._slot_names)
-        facts = set(filter(self._fits, believed.union(places)))
+        facts = set(filter(self._is_valid, believed.union(places)))
         states = state_predicates(self._home, self._words)
         for fact in old - new:
             is_seen_state = fact.name in states and str(fact) in self._observed
@@ -133,43 +146,48 @@ class _Merge:
                 facts.discard(fact)
         facts.update(fact for fact in new - old if fact.name not in self._slot_names)
         self._merge_slots(facts)
-        if any(self._is_in_hand(fact) for fact in believed - facts):
+        if any(self._is_held_by_robot(fact) for fact in believed - facts):
             facts.update(Fact(name) for name in self._words.robot_starts)
         if self._old.traits_by_kind != self._home.newcomers.traits_by_kind:
-            self._renew_traits_of_newcomers(facts)
+            self._update_traits_of_added_objects(facts)
         return facts
 
     def _merge_slots(self, facts: set[Fact]) -> None:
-        old, new = self._by_slot(self._old.scene.facts), self._by_slot(self._home.state.facts)
-        believed, surviving = self._by_slot(self._belief.facts), self._by_slot(facts)
+        """Decide for each slot whether the file or the belief wins, and update `facts`."""
+        old = self._by_slot(self._old.scene.facts)
+        new = self._by_slot(self._home.state.facts)
+        believed = self._by_slot(self._belief.facts)
+        surviving = self._by_slot(facts)
         for slot in {*old, *new}:
             is_seen = any(str(fact) in self._observed for fact in surviving[slot])
             if not surviving[slot]:
-                # Its place may have been removed. Otherwise it is missing, or new.
-                takes_the_files = bool(believed[slot]) or old[slot] != new[slot]
-            elif old[slot] == new[slot] or any(map(self._is_in_hand, surviving[slot])):
-                takes_the_files = False
+                # The believed place was removed from the home, or the thing is missing or new.
+                use_file = bool(believed[slot]) or old[slot] != new[slot]
+            elif old[slot] == new[slot] or any(map(self._is_held_by_robot, surviving[slot])):
+                use_file = False
             else:
                 was_moved = bool(old[slot] and new[slot]) and slot[0] != _ROBOT
-                takes_the_files = was_moved or not is_seen
-            if takes_the_files:
+                use_file = was_moved or not is_seen
+            if use_file:
                 facts -= surviving[slot]
                 facts |= new[slot]
 
-    def _renew_traits_of_newcomers(self, facts: set[Fact]) -> None:
+    def _update_traits_of_added_objects(self, facts: set[Fact]) -> None:
         """Apply the edits of kinds to the objects that were added while running."""
-        former, told = self._old.traits_by_kind, traits_by_object(facts)
+        former = self._old.traits_by_kind
+        traits = traits_by_object(facts)
         for name in self._objects.keys() - self._home.state.universe.objects.keys():
             thing = self._objects[name]
             before = set(former.get(nearest_kind(thing, former), ()))
-            own = told.get(name, set()) - before
+            own = traits.get(name, set()) - before
             after = traits_of(thing, own, self._home.newcomers, self._domain)
             facts -= {Fact(trait, (name,)) for trait in before} - after
             facts |= {fact for fact in after if fact.name not in before}
 
     def _merged_quantities(self) -> dict[Fact, float]:
-        old, new = self._old.scene.quantities, self._home.state.quantities
-        levels = {t: v for t, v in self._belief.quantities.items() if self._fits(t, "function")}
+        old = self._old.scene.quantities
+        new = self._home.state.quantities
+        levels = {t: v for t, v in self._belief.quantities.items() if self._is_valid(t, "function")}
         for term in old.keys() - new.keys():
             if str(term) not in self._observed:
                 levels.pop(term, None)
@@ -179,14 +197,14 @@ class _Merge:
                 levels[term] = level
         return levels
 
-    def _fits(self, fact: Fact, what: str = "predicate") -> bool:
-        """Say whether the domain still allows it, and its objects are still there."""
+    def _is_valid(self, fact: Fact, what: str = "predicate") -> bool:
+        """Return whether the domain still allows the fact, and its objects still exist."""
         is_derived = what == "predicate" and fact.name in self._domain.derived
         if is_derived or not all(name in self._types for name in fact.arguments):
             return False
         return self._domain.fault_in(fact, self._types, what) is None
 
-    def _is_in_hand(self, fact: Fact) -> bool:
+    def _is_held_by_robot(self, fact: Fact) -> bool:
         is_the_robots = fact.name in self._words.passing and fact.name != self._words.robot_in
         return is_the_robots and bool(fact.arguments)
 
@@ -200,11 +218,14 @@ class _Merge:
         return slots
 
     def _summary(self, scene: Scene) -> str:
+        """Describe how `scene` differs from the belief before the merge."""
         belief = self._belief
         before = {thing.name: thing for thing in belief.objects}
-        added, removed = self._objects.keys() - before, before.keys() - self._objects.keys()
+        added = self._objects.keys() - before
+        removed = before.keys() - self._objects.keys()
         kept = before.keys() - removed
-        old_slots, new_slots = self._by_slot(belief.facts), self._by_slot(scene.facts)
+        old_slots = self._by_slot(belief.facts)
+        new_slots = self._by_slot(scene.facts)
         moved = {name for name in kept if old_slots[_PLACE, name] != new_slots[_PLACE, name]}
 
         def unexplained(facts: Iterable[Fact]) -> list[str]:
@@ -229,14 +250,17 @@ class _Merge:
             "new values for": unexplained(levels),
             "kept as observed": unexplained(dropped),
         }
-        return "; ".join(f"{label} {_listed(names)}" for label, names in parts.items() if names)
+        return "; ".join(
+            f"{label} {_format_names(names)}" for label, names in parts.items() if names
+        )
 
 
 def _content(scene: Scene) -> object:
+    """Return the parts of a scene that decide whether it needs a new revision."""
     return set(scene.objects), set(scene.facts), set(scene.unknown), scene.quantities
 
 
-def _listed(names: Collection[str]) -> str:
+def _format_names(names: Collection[str]) -> str:
     shown = ", ".join(sorted(names)[:_NAMES_SHOWN])
     hidden = len(names) - _NAMES_SHOWN
     return f"{shown} and {hidden} more" if hidden > 0 else shown

@@ -1,4 +1,4 @@
-"""Telling whether a saved belief is of this home, though its file may have been edited."""
+"""Decides whether a saved belief belongs to this home, even if the home's file was edited."""
 
 import hashlib
 from collections.abc import Collection, Mapping
@@ -10,16 +10,17 @@ from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.knowledge import Vocabulary
 
-# Homes that have nothing to do with each other share many names, such as kitchen and fridge_1:
-# two from the generator have up to 0.6 of their layouts in common, and 0.74 without their items.
+# These are thresholds for `share_of_both`. Unrelated homes share many names, such as kitchen and
+# fridge_1: two generated homes share up to 0.6 of their layouts, and 0.74 without their items.
 _SMALL_EDIT = 0.75
 _LARGE_EDIT = 0.3
 # After a large edit, this much of the smaller layout must be in the other.
-_CONTAINED, _CONTAINED_IF_ESTIMATED = 0.75, 0.9
+_CONTAINED = 0.75
+_CONTAINED_IF_ESTIMATED = 0.9
 
 
 @dataclass(frozen=True)
-class Likeness:
+class LayoutSimilarity:
     """How much two layouts have in common. A layout is a home's objects and their relations."""
 
     share_of_both: float
@@ -28,7 +29,7 @@ class Likeness:
     @classmethod
     def between(
         cls, old: Scene, new: Scene, words: Vocabulary, ignored: Collection[str] = ()
-    ) -> "Likeness":
+    ) -> "LayoutSimilarity":
         """`ignored` names the predicates to leave out."""
         one = _layout(old, ignored, renamed_rooms(old, new, words))
         other = _layout(new, ignored, {})
@@ -52,14 +53,15 @@ class Likeness:
 
 
 def digest_of(home: Scene, predicates: Mapping[str, tuple[str, ...]]) -> str:
-    """Stored beliefs are found by this, so it must not change."""
+    """Return a hash of the home. Stored beliefs are found by it, so it must not change."""
     origin = home.objects, home.facts, sorted(home.quantities.items())
     return hashlib.sha256(repr((origin, sorted(predicates.items()))).encode()).hexdigest()
 
 
 def without_safety_traits(home: Home) -> tuple[str, Scene]:
     """Return the digest and the scene that this home had before there were safety traits."""
-    domain, scene = home.state.domain, Scene.of(home.state)
+    domain = home.state.domain
+    scene = Scene.of(home.state)
     facts = tuple(fact for fact in scene.facts if fact.name not in domain.safety_traits)
     predicates = {p: s for p, s in domain.predicates.items() if p not in domain.safety_traits}
     earlier = replace(scene, facts=facts)
@@ -67,12 +69,13 @@ def without_safety_traits(home: Home) -> tuple[str, Scene]:
 
 
 def estimated_home(belief: Scene, home: Home, words: Vocabulary) -> Scene:
-    """Work out the home that a belief began from, where that was not saved with it.
+    """Estimate the home that a belief started from, for beliefs that were saved without it.
 
-    What no observation has told of came from the home's file. Where an observation may have
-    replaced what the file said, the file is taken to have said what it says now.
+    A fact that no observation reported came from the home's file. If an observation may have
+    replaced a fact of the file, assume that the file said what it says now.
     """
-    observed, states = observed_in(belief), state_predicates(home, words)
+    observed = observed_in(belief)
+    states = state_predicates(home, words)
     from_file = [fact for fact in belief.facts if str(fact) not in observed]
     seen = {_subject(f, words) for f in (*belief.facts, *belief.unknown) if str(f) in observed}
     untouched = {_subject(fact, words) for fact in from_file}
@@ -97,7 +100,7 @@ def estimated_home(belief: Scene, home: Home, words: Vocabulary) -> Scene:
 
 
 def _subject(fact: Fact, words: Vocabulary) -> tuple[str, ...]:
-    """Facts with the same subject are alternatives, such as two places for one thing."""
+    """Return a key that is equal for alternative facts, such as two places of one thing."""
     if fact.name == words.robot_in:
         return (fact.name,)
     alike = {words.inside: words.on_top, words.belongs_in: words.belongs_on}

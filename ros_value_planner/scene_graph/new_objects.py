@@ -1,4 +1,4 @@
-"""Giving an object that an observation adds what follows from its kind."""
+"""Completes the new objects of an observation with their kind, type, traits and usual place."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -13,8 +13,8 @@ from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.state import State
 
 
-def identified(
-    observation: Observation, belief: State, newcomers: NewObjectDefaults
+def complete_objects(
+    observation: Observation, belief: State, defaults: NewObjectDefaults
 ) -> Observation:
     """Fill in each kind and type that is left empty, from the belief or from the object's name."""
     if not observation.objects:
@@ -23,32 +23,33 @@ def identified(
     for thing in observation.objects:
         if known := belief.universe.objects.get(thing.name):
             thing = SceneObject(thing.name, thing.type or known.type, thing.kind or known.kind)
-        objects.append(with_kind(thing, newcomers))
+        objects.append(with_kind(thing, defaults))
     return replace(observation, objects=tuple(objects))
 
 
-def with_kind(thing: SceneObject, newcomers: NewObjectDefaults) -> SceneObject:
-    if newcomers.words is None:
+def with_kind(thing: SceneObject, defaults: NewObjectDefaults) -> SceneObject:
+    """Return the object with its kind normalized, and an empty kind or type filled in."""
+    if defaults.words is None:
         return thing
-    kind = _spelt_as_kind(thing.kind) or kind_of(_spelt_as_kind(thing.name))
-    if thing.kind and kind not in newcomers.traits_by_kind:
+    kind = _normalize(thing.kind) or kind_of(_normalize(thing.name))
+    if thing.kind and kind not in defaults.traits_by_kind:
         kind = thing.kind
-    type_ = thing.type or (newcomers.type_of(kind) if kind in newcomers.kinds else "")
+    type_ = thing.type or (defaults.type_of(kind) if kind in defaults.kinds else "")
     return SceneObject(thing.name, type_, kind)
 
 
 def nearest_kind(thing: SceneObject, known_kinds: Collection[str]) -> str:
-    """Return its kind if that is known, and otherwise the kind that its name gives."""
-    return thing.kind if thing.kind in known_kinds else kind_of(_spelt_as_kind(thing.name))
+    """Return the object's kind if that is known, and otherwise the kind that its name gives."""
+    return thing.kind if thing.kind in known_kinds else kind_of(_normalize(thing.name))
 
 
 def traits_of(
-    thing: SceneObject, told: Iterable[str], newcomers: NewObjectDefaults, domain: Domain
+    thing: SceneObject, observed_traits: Iterable[str], defaults: NewObjectDefaults, domain: Domain
 ) -> set[Fact]:
-    """Return the traits of its kind, and the safety traits that follow from those in `told`."""
-    kind = nearest_kind(thing, newcomers.traits_by_kind)
-    own = newcomers.traits_by_kind.get(kind, ())
-    implied = newcomers.traits.of(kind, thing.type, (*own, *told), domain)
+    """Return the traits of the object's kind, and the safety traits that its traits imply."""
+    kind = nearest_kind(thing, defaults.traits_by_kind)
+    own = defaults.traits_by_kind.get(kind, ())
+    implied = defaults.traits.of(kind, thing.type, (*own, *observed_traits), domain)
     facts = (Fact(trait, (thing.name,)) for trait in (*own, *implied))
     return {fact for fact in facts if not domain.fault_in(fact, {thing.name: thing.type})}
 
@@ -62,27 +63,27 @@ def traits_by_object(facts: Iterable[Fact]) -> dict[str, set[str]]:
     return traits
 
 
-def with_traits(
-    observation: Observation, belief: State, newcomers: NewObjectDefaults
-) -> Observation:
-    """Add what follows from the kind of each object that is new, or has changed its kind.
+def add_traits(observation: Observation, belief: State, defaults: NewObjectDefaults) -> Observation:
+    """Add the traits and usual place of each object that is new or has changed its kind.
 
-    What the observation says itself, by a literal or by `covers`, is left as it says.
+    Anything that the observation itself states, by a literal or by `covers`, is not changed.
     """
-    known, domain = belief.universe.objects, belief.domain
+    known = belief.universe.objects
+    domain = belief.domain
     things = [thing for thing in observation.objects if known.get(thing.name) != thing]
     if not things:
         return observation
     literals = (*observation.literals, *observation.assumed)
     seen = [fact for fact, holds in literals if holds]
-    told, truth = traits_by_object(seen), dict[Fact, bool]()
+    observed_traits = traits_by_object(seen)
+    truth = dict[Fact, bool]()
     for thing in things:
         if former := known.get(thing.name):
-            truth |= dict.fromkeys(traits_of(former, (), newcomers, domain), False)
-        traits = traits_of(thing, told.get(thing.name, ()), newcomers, domain)
+            truth |= dict.fromkeys(traits_of(former, (), defaults, domain), False)
+        traits = traits_of(thing, observed_traits.get(thing.name, ()), defaults, domain)
         truth |= dict.fromkeys(traits, True)
     new = [thing for thing in things if thing.name not in known]
-    truth |= dict.fromkeys(_usual_places(new, seen, belief, newcomers, observation.covers), True)
+    truth |= dict.fromkeys(_usual_places(new, seen, belief, defaults, observation.covers), True)
     mentioned = {fact for fact, _ in literals}.union(observation.unknown)
     added = (
         Literal(fact, holds)
@@ -96,24 +97,26 @@ def _usual_places(
     things: Iterable[SceneObject],
     seen: Collection[Fact],
     belief: State,
-    newcomers: NewObjectDefaults,
+    defaults: NewObjectDefaults,
     covers: Collection[str],
 ) -> Iterator[Fact]:
-    """Yield where each belongs, unless the observation says so."""
-    words = newcomers.words
+    """Yield the fact that says where each thing belongs, unless the observation states that."""
+    words = defaults.words
     if words is None or words.belongs_in in covers or words.belongs_on in covers:
         return
-    kept = {f.arguments[0] for f in seen if f.name in (words.belongs_in, words.belongs_on)}
+    has_place = {f.arguments[0] for f in seen if f.name in (words.belongs_in, words.belongs_on)}
     holders = {
         f.arguments[0]: f.arguments[1] for f in seen if f.name in (words.on_top, words.inside)
     }
     for thing in things:
-        if thing.name not in kept:
-            place = newcomers.usual_place(thing, holders.get(thing.name, ""), belief)
-            types = {**belief.universe.types, thing.name: thing.type} if place else {}
-            if place and not belief.domain.fault_in(place, types):
+        if thing.name in has_place:
+            continue
+        place = defaults.usual_place(thing, holders.get(thing.name, ""), belief)
+        if place:
+            types = {**belief.universe.types, thing.name: thing.type}
+            if not belief.domain.fault_in(place, types):
                 yield place
 
 
-def _spelt_as_kind(text: str) -> str:
+def _normalize(text: str) -> str:
     return "_".join(folded(text).split())

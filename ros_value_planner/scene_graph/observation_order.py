@@ -1,7 +1,7 @@
-"""Keeping an older observation from overwriting what a newer one has told.
+"""Prevents an older observation from overwriting a newer one.
 
-Stamps come from the sensors' clocks, which may be wrong. A stamp that lies in the future is
-therefore trusted only for as long as no better clock contradicts it.
+Stamps come from the sensors' clocks, which may be wrong. So a stamp in the future is trusted only
+until a better clock contradicts it.
 """
 
 import asyncio
@@ -18,136 +18,161 @@ from ros_value_planner.storage.database import Database
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.state import State
 
-# Two clocks that differ by no more than this many seconds are taken to agree.
+# Two clocks that differ by at most this many seconds are considered equal.
 _CLOCK_TOLERANCE = 1.0
-# For this many seconds after it came, a stamp in the future outranks an earlier one in the future.
+# If two stamps are both in the future, the later one wins for this long after it arrives.
 _FUTURE_HOLD_SECONDS = 5.0
 _TABLE = "stamps (belief TEXT, subject TEXT, times TEXT NOT NULL, PRIMARY KEY (belief, subject))"
-# The subject of a stamp is a fact, a quantity, or one of these with a name for its argument.
-_WHOLE_PREDICATE, _OBJECT = ":covers", ":object"
+# The subject of a stamp is a fact, a quantity, or one of these two markers with the name of a
+# predicate or an object as its argument.
+_WHOLE_PREDICATE = ":covers"
+_OBJECT = ":object"
 
 
-class _Told(NamedTuple):
+class _Report(NamedTuple):
+    """The times of the latest observation of one subject."""
+
     stamp: float
-    # When it came, in robot time.
+    # When it arrived, in robot time.
     received: float
-    # The end of its hold, on the event loop's clock, which runs even if robot time stands still.
+    # When a stamp in the future stops winning. This is on the event loop's clock, which runs even
+    # if robot time stands still.
     held_until: float
 
 
 @dataclass(frozen=True)
-class Sifted:
+class FilteredObservation:
+    """An observation without its outdated parts."""
+
     observation: Observation
-    # It names what was left out and would have changed the belief. It is empty if nothing was.
-    remark: str
+    # Names the dropped parts that would have changed the belief. Empty if there are none.
+    warning: str
     has_clock_restarted: bool
 
 
 class ObservationOrder:
-    """The stamp of the latest observation of each fact, quantity, object and covered predicate."""
+    """Keeps the stamp of the latest report of each fact, quantity, object and covered predicate."""
 
     def __init__(self, path: Path | None) -> None:
         self._database = Database(path, _TABLE) if path else None
         self._belief_key = ""
-        self._told: dict[str, dict[Fact, _Told]] = defaultdict(dict)
+        self._reports: dict[str, dict[Fact, _Report]] = defaultdict(dict)
         self._now = 0.0
 
     def load(self, belief_key: str) -> None:
-        """Go on from the stamps that were saved with this belief."""
+        """Load the stamps that were saved with this belief."""
         self._belief_key = belief_key
         if self._database:
             query = "SELECT '[' || subject || ',' || times || ']' FROM stamps WHERE belief = ?"
             rows = self._database.read(tuple[Fact, tuple[float, float]], query, belief_key)
-            self._told.clear()
+            self._reports.clear()
             for subject, (stamp, received) in rows:
-                self._told[subject.name][subject] = _Told(stamp, received, -math.inf)
+                self._reports[subject.name][subject] = _Report(stamp, received, -math.inf)
                 self._now = max(self._now, received)
 
-    def sift(
+    def filter_outdated(
         self,
         observation: Observation,
         belief: State,
         assumed: Iterable[Literal],
         now: float,
         report: Callable[[str], None],
-    ) -> Sifted:
-        """Return the observation without its outdated parts, and note the stamp of the rest."""
-        has_clock_restarted = self._follow_clock(now, report)
-        moment = asyncio.get_running_loop().time()
+    ) -> FilteredObservation:
+        """Return the observation without its outdated parts, and record the stamp of the rest."""
+        has_clock_restarted = self._detect_clock_restart(now, report)
+        loop_time = asyncio.get_running_loop().time()
 
-        def is_outranked(subject: Fact) -> bool:
-            told = self._told[subject.name].get(subject)
-            return told is not None and _is_older(observation.stamp, told, now, moment)
+        def is_outdated(subject: Fact) -> bool:
+            latest = self._reports[subject.name].get(subject)
+            return latest is not None and _is_older(observation.stamp, latest, now, loop_time)
 
         def is_current(fact: Fact) -> bool:
-            return not (is_outranked(fact) or is_outranked(Fact(_WHOLE_PREDICATE, (fact.name,))))
+            return not (is_outdated(fact) or is_outdated(_cover_subject(fact.name)))
 
-        covers = [p for p in observation.covers if not is_outranked(Fact(_WHOLE_PREDICATE, (p,)))]
-        whole = tuple(p for p in covers if not any(map(is_outranked, self._told[p])))
-        # Where a newer observation has told of some of a predicate's facts, the rest are denied
-        # one by one.
-        partial = set(observation.covers).difference(whole)
-        literals = (*observation.literals, *_denials(observation, partial, belief, assumed))
+        covers = [p for p in observation.covers if not is_outdated(_cover_subject(p))]
+        complete = tuple(p for p in covers if not any(map(is_outdated, self._reports[p])))
+        # If a newer observation reported some facts of a covered predicate, the cover cannot be
+        # used. The other facts of that predicate are then denied one by one.
+        partly_covered = set(observation.covers).difference(complete)
+        literals = (*observation.literals, *_denials(observation, partly_covered, belief, assumed))
         current = replace(
             observation,
-            objects=tuple(o for o in observation.objects if not is_outranked(_about(o.name))),
-            covers=whole,
+            objects=tuple(
+                o for o in observation.objects if not is_outdated(_object_subject(o.name))
+            ),
+            covers=complete,
             literals=tuple(literal for literal in literals if is_current(literal.fact)),
             unknown=tuple(filter(is_current, observation.unknown)),
-            quantities={t: v for t, v in observation.quantities.items() if not is_outranked(t)},
+            quantities={t: v for t, v in observation.quantities.items() if not is_outdated(t)},
             assumed=tuple(literal for literal in observation.assumed if is_current(literal.fact)),
         )
-        outdated = _outdated(replace(observation, literals=literals), current, belief)
-        if skipped := {str(f) for f in _subjects(observation) - _subjects(current)}:
-            origins = (
-                replace(origin, facts=tuple(f for f in origin.facts if f not in skipped))
-                for origin in observation.origins
-            )
-            current = replace(current, origins=tuple(origins))
-        subjects = [fact for fact in _subjects(current) if fact.name not in whole]
-        subjects += [Fact(_WHOLE_PREDICATE, (predicate,)) for predicate in covers]
-        subjects += [_about(thing.name) for thing in current.objects]
-        told = _Told(observation.stamp or now, now, moment + _FUTURE_HOLD_SECONDS)
-        self._note(subjects, told, report)
-        return Sifted(current, _remark(observation, outdated, now), has_clock_restarted)
+        outdated = _conflicting_parts(replace(observation, literals=literals), current, belief)
+        current = _without_origins_of(_subjects(observation) - _subjects(current), current)
+        subjects = [fact for fact in _subjects(current) if fact.name not in complete]
+        subjects += [_cover_subject(predicate) for predicate in covers]
+        subjects += [_object_subject(thing.name) for thing in current.objects]
+        latest = _Report(observation.stamp or now, now, loop_time + _FUTURE_HOLD_SECONDS)
+        self._record(subjects, latest, report)
+        warning = _warning_text(observation, outdated, now)
+        return FilteredObservation(current, warning, has_clock_restarted)
 
-    def _follow_clock(self, now: float, report: Callable[[str], None]) -> bool:
-        """Say whether the clock has started again, and if so forget every stamp."""
-        # A simulated clock reads 0 until /clock is heard.
+    def _detect_clock_restart(self, now: float, report: Callable[[str], None]) -> bool:
+        """Return whether the clock has restarted. If it has, forget every stamp."""
+        # A simulated clock reads 0 until the first message on /clock arrives.
         has_restarted = 0 < now < self._now - _CLOCK_TOLERANCE
         if has_restarted:
-            self._told.clear()
+            self._reports.clear()
             if self._database:
                 statement = "DELETE FROM stamps WHERE belief = ?"
                 self._database.write_all(statement, [(self._belief_key,)], report)
         self._now = now or self._now
         return has_restarted
 
-    def _note(self, subjects: list[Fact], told: _Told, report: Callable[[str], None]) -> None:
+    def _record(self, subjects: list[Fact], latest: _Report, report: Callable[[str], None]) -> None:
         for subject in subjects:
-            self._told[subject.name][subject] = told
+            self._reports[subject.name][subject] = latest
         if self._database and subjects:
-            times = json.dumps([told.stamp, told.received])
+            times = json.dumps([latest.stamp, latest.received])
             rows = [(self._belief_key, json.dumps(subject), times) for subject in subjects]
             self._database.write_all("REPLACE INTO stamps VALUES (?, ?, ?)", rows, report)
 
 
-def _is_older(stamp: float, told: _Told, now: float, moment: float) -> bool:
-    if stamp == 0 or stamp >= told.stamp:
+def _is_older(stamp: float, latest: _Report, now: float, loop_time: float) -> bool:
+    """Return whether an observation with this stamp is older than the latest report."""
+    if stamp == 0 or stamp >= latest.stamp:
         return False
     horizon = now + _CLOCK_TOLERANCE
-    if told.stamp <= horizon:
+    if latest.stamp <= horizon:
         return True
-    if stamp <= horizon:  # What was told cannot have been sensed after it came.
-        return stamp < told.received - _CLOCK_TOLERANCE
-    return moment < told.held_until
+    # The latest stamp is in the future, but nothing is sensed after it arrives. So compare with the
+    # time of arrival.
+    if stamp <= horizon:
+        return stamp < latest.received - _CLOCK_TOLERANCE
+    return loop_time < latest.held_until
 
 
-def _about(name: str) -> Fact:
+def _without_origins_of(dropped: set[Fact], observation: Observation) -> Observation:
+    """Remove the dropped facts from the origins that the observation carries."""
+    if not dropped:
+        return observation
+    texts = {str(fact) for fact in dropped}
+    origins = []
+    for origin in observation.origins:
+        kept = tuple(fact for fact in origin.facts if fact not in texts)
+        origins.append(replace(origin, facts=kept))
+    return replace(observation, origins=tuple(origins))
+
+
+def _cover_subject(predicate: str) -> Fact:
+    return Fact(_WHOLE_PREDICATE, (predicate,))
+
+
+def _object_subject(name: str) -> Fact:
     return Fact(_OBJECT, (name,))
 
 
 def _subjects(observation: Observation) -> set[Fact]:
+    """Return the facts and quantities that the observation mentions."""
     facts = {fact for fact, _ in (*observation.literals, *observation.assumed)}
     return facts.union(observation.unknown, observation.quantities)
 
@@ -155,7 +180,7 @@ def _subjects(observation: Observation) -> set[Fact]:
 def _denials(
     observation: Observation, predicates: set[str], belief: State, assumed: Iterable[Literal]
 ) -> list[Literal]:
-    """Return what covering these predicates says of the facts that the observation leaves out."""
+    """Return a negative literal for each believed fact of the predicates that was not observed."""
     if not predicates:
         return []
     believed = belief.facts.union(belief.unknown, (fact for fact, _ in assumed))
@@ -163,7 +188,7 @@ def _denials(
     return [Literal(fact, False) for fact in sorted(left_out)]
 
 
-def _remark(observation: Observation, outdated: tuple[str, ...], now: float) -> str:
+def _warning_text(observation: Observation, outdated: tuple[str, ...], now: float) -> str:
     if not outdated:
         return ""
     rest = f" and {len(outdated) - 1} more" if len(outdated) > 1 else ""
@@ -173,18 +198,20 @@ def _remark(observation: Observation, outdated: tuple[str, ...], now: float) -> 
     )
 
 
-def _outdated(whole: Observation, current: Observation, belief: State) -> tuple[str, ...]:
-    """Return the parts of `whole` that `current` lacks, and that differ from the belief."""
+def _conflicting_parts(
+    complete: Observation, current: Observation, belief: State
+) -> tuple[str, ...]:
+    """Return the parts of `complete` that `current` lacks and that differ from the belief."""
     kept = _subjects(current)
     literals = (
         literal
-        for literal in (*whole.literals, *whole.assumed)
+        for literal in (*complete.literals, *complete.assumed)
         if literal.fact not in kept and not belief.holds(literal)
     )
-    unknown = (f for f in whole.unknown if f not in kept and f not in belief.unknown)
+    unknown = (f for f in complete.unknown if f not in kept and f not in belief.unknown)
     terms = (
         term
-        for term, level in whole.quantities.items()
+        for term, level in complete.quantities.items()
         if term not in kept and belief.quantities.get(term) != level
     )
     return tuple(map(str, (*literals, *unknown, *terms)))

@@ -1,3 +1,5 @@
+"""The scene encoder: what it distinguishes, how it is trained, and which weights it refuses."""
+
 import json
 import math
 import random

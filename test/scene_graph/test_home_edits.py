@@ -14,7 +14,7 @@ from ros_value_planner.world.homes.generator import generate_home
 FLAT = (SAMPLES / "stored/flat/home.yaml").read_text()
 WITH_RUG = FLAT.replace("    plant_1:\n", "    plant_1:\n    rug_1:\n")
 MERGED = "the home was edited, and is merged with the belief: "
-# The stored sample of the flat has taken in the same observation.
+# The stored sample of the flat was made with the same observation.
 LIVED = seen(
     5,
     *("(not (on_surface milk_1 counter_1))", "(in_receptacle milk_1 fridge_1)"),

@@ -1,3 +1,5 @@
+"""How one observation changes a belief."""
+
 import math
 
 import pytest

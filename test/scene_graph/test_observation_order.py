@@ -12,7 +12,7 @@ from ros_value_planner.messages.observations import BeliefUpdate
 from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.tools.bags.bag import Bag
 from ros_value_planner.tools.bags.our_topics import OurTopics
-from ros_value_planner.tools.bags.writer import BagWriter, listing
+from ros_value_planner.tools.bags.writer import BagWriter, topic_metadata
 from ros_value_planner.tools.replay.feeds import ObservationFeed
 from ros_value_planner.world.facts import SceneObject
 
@@ -107,12 +107,12 @@ def test_a_wrong_stamp_does_not_stay_on_the_scene(tmp_path):
 
 @pytest.mark.parametrize("by_topic", [False, True])
 def test_a_bag_is_played_to_the_belief_that_it_was_recorded_with(tmp_path, by_topic):
-    """It has a late observation, and a clock that starts again."""
+    """The bag has a late observation, and a clock that restarts."""
     writer = BagWriter(tmp_path / "bag", 1e9, 1e9)
 
     async def record(bus, scenes):
         for topic in ports.OBSERVATIONS, ports.BELIEF_UPDATES, ports.SCENE:
-            listed = listing(f"/{topic.name}", topic)
+            listed = topic_metadata(f"/{topic.name}", topic)
             bus.tap(topic, lambda data, listed=listed: writer.write(listed, 1, data))
 
     first = (

@@ -1,3 +1,5 @@
+"""Traces are stored, and similar scenes are recalled in later runs."""
+
 import random
 import sqlite3
 import sys
@@ -102,7 +104,7 @@ def test_failures_the_present_trace_and_far_scenes_are_not_recalled():
     assert traces.nearest(LEFT) == ()
     traces.end_trace()
     assert [subgoal.rule for subgoal in traces.nearest(LEFT)[0].subgoals] == ["b"]
-    traces.conclude(Subgoal("c"), Outcome.SUCCEEDED, print)
+    traces.set_outcome(Subgoal("c"), Outcome.SUCCEEDED, print)
     (recalled,) = traces.nearest(LEFT)
     assert (recalled.scene, [subgoal.rule for subgoal in recalled.subgoals]) == (2, ["b", "c"])
     assert traces.nearest(-LEFT) == ()
@@ -121,7 +123,7 @@ def test_the_oldest_scenes_make_way_at_the_size_limit(tmp_path):
 
 WRITER = """
 import itertools, pathlib, numpy
-from ros_value_planner.memory.traces import *
+from ros_value_planner.scene_graph.memory.traces import *
 traces, shape = Traces(pathlib.Path("m"), "e", RecallLimits()), Shape(1, [], [], {})
 for count in itertools.count(1):
     traces.add(shape, numpy.ones(2, "f"), Subgoal(), Outcome.SUCCEEDED, print)

@@ -18,7 +18,7 @@ from ros_value_planner.messages.scenes import Scene, SceneChange
 from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.tools.bags.bag import Bag
 from ros_value_planner.tools.bags.our_topics import OurTopics
-from ros_value_planner.tools.bags.writer import BagWriter, listing
+from ros_value_planner.tools.bags.writer import BagWriter, topic_metadata
 from ros_value_planner.tools.replay.feeds import ObservationFeed
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
 from ros_value_planner.world.homes.generator import generate_home
@@ -94,7 +94,7 @@ def test_a_later_split_is_replayed_from_its_scene_and_its_change(tmp_path):
     sent = watched(random_observations(5)).sent
     writer = BagWriter(tmp_path / "bag", 1e9, 1e9)
     for topic, message in (ports.SCENE, sent[0]), (ports.SCENE_CHANGE, sent[-1]):
-        writer.write(listing(f"/{topic.name}", topic), 1, cdr.serialized(message), None)
+        writer.write(topic_metadata(f"/{topic.name}", topic), 1, cdr.serialized(message), None)
     writer.close()
 
     class Player:

@@ -1,3 +1,5 @@
+"""Beliefs and trials are stored safely, and an unusable file is reported."""
+
 import contextlib
 import shutil
 import sqlite3

@@ -1,4 +1,4 @@
-"""What the encoder learns from."""
+"""The training data of the scene encoder."""
 
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -8,8 +8,9 @@ from ros_value_planner.world.subgoals import Subgoal
 
 
 class Example(NamedTuple):
+    """A scene, and the subgoal that was done next."""
+
     shape: Shape
-    # What was done next.
     subgoal: Subgoal
 
 
@@ -17,9 +18,9 @@ Trace = list[Example]
 
 
 class Likeness(StrEnum):
-    """Which scenes are to be near each other."""
+    """Which scenes the training should place near each other."""
 
-    # Those of different traces, in which the same rule came next.
+    # Scenes of different traces that were followed by the same rule.
     SUBGOAL = auto()
-    # Neighbours in one trace, as in GiG.
+    # Consecutive scenes of one trace, as in GiG.
     TRACE = auto()

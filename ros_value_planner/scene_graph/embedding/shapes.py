@@ -1,4 +1,4 @@
-"""A scene as a graph without names: all that the encoder sees, and that a memory keeps."""
+"""A scene as a graph without object names. The encoder reads this form, and memory stores it."""
 
 import itertools
 import json
@@ -8,31 +8,35 @@ from typing import Any, NamedTuple, Protocol, Self
 
 from ros_value_planner.world.state import State
 
-# A scene of the most objects allowed takes about a tenth of this.
+# The largest allowed scene takes about a tenth of this.
 _MAX_BYTES = 64 * 2**20
 
 
 class Shape(NamedTuple):
-    """Objects are nodes, and so is the robot, which has the facts with no argument."""
+    """A scene as a graph.
+
+    Each object is a node. The robot is one more node, and has the facts with no argument.
+    """
 
     size: int
-    # A node, a word that describes it, and how much.
+    # Each entry has a node, a word that describes it, and how strongly the word applies.
     words: Sequence[tuple[int, str, float]]
-    # Two nodes, and the predicate that relates them.
+    # Each entry has two nodes and the predicate that relates them.
     edges: Sequence[tuple[int, int, str]]
-    # The persona that looks at it.
+    # The weights of the persona.
     weights: Mapping[str, float]
 
     @classmethod
     def of(cls, state: State, weights: Mapping[str, float]) -> Self:
         objects = state.universe.objects
-        nodes, robot = {name: index for index, name in enumerate(objects)}, len(objects)
+        nodes = {name: index for index, name in enumerate(objects)}
+        robot = len(objects)
         words = [(nodes[name], entry.kind, 1.0) for name, entry in objects.items()]
         words.append((robot, "robot", 1.0))
         edges = []
-        # Levels such as a need. A distance or a count has no scale that words could share.
+        # Use only levels from 0 to 1, such as a need. Distances and counts have no common scale.
         levels = {term: level for term, level in state.quantities.items() if 0 <= level <= 1}
-        # Safety traits say nothing that the kind does not, and stored scenes may lack them.
+        # Safety traits add nothing to the kind, and stored scenes may lack them.
         facts = (fact for fact in state.facts if fact.name not in state.domain.safety_traits)
         for fact, level in sorted((dict.fromkeys(facts, 1.0) | levels).items()):
             ends = [nodes[name] for name in fact.arguments]
@@ -42,19 +46,22 @@ class Shape(NamedTuple):
         return cls(robot + 1, words, edges, dict(weights))
 
     def packed(self) -> bytes:
+        """Return the shape as compressed JSON."""
         return zlib.compress(json.dumps(self, separators=(",", ":")).encode())
 
     @classmethod
     def unpacked(cls, data: bytes) -> Self:
-        """One past the limit is cut short, and so is no JSON."""
+        """Read what `packed` wrote. Data over the size limit is cut, and so raises ValueError."""
         return cls(*json.loads(zlib.decompressobj().decompress(data, _MAX_BYTES)))
 
 
 class Embedder(Protocol):
-    # Vectors can be compared only if this is the same.
+    """Anything that turns shapes into vectors."""
+
+    # Two vectors can be compared only if their embedders have the same fingerprint.
     fingerprint: str
-    # Why it is less than it should be; empty if it is not.
+    # Why the embeddings are worse than they should be. It is empty if they are not.
     shortcoming: str
 
     def embed(self, shapes: Sequence[Shape]) -> Any:
-        """A row of unit length for each, as 32-bit floats."""
+        """Return an array of 32-bit floats, with one row of unit length for each shape."""
