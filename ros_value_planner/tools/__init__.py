@@ -1,1 +1,1 @@
-"""Accounts of a run, for people and programs."""
+"""Tools that show, record, analyse and replay a run."""

@@ -1,4 +1,4 @@
-"""Each time that an alert was raised and cleared, and what is unsafe now."""
+"""Records when each alert was raised and cleared, and which hazards remain."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -6,7 +6,7 @@ from typing import Any
 
 from ros_value_planner.messages.execution import Activity, MonitorStatus
 from ros_value_planner.messages.people import Alert, Alerts
-from ros_value_planner.tools.history import History
+from ros_value_planner.tools.disk_list import DiskList
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,20 @@ class _Entry:
 
 
 def _identities(alerts: Iterable[Alert]) -> set[tuple[str, float]]:
-    """An alert that has a new stamp was cleared and raised again, even if that was not heard."""
+    """Identify alerts by id and stamp.
+
+    An alert with a new stamp was cleared and raised again, even if the message between was lost.
+    """
     return {(alert.id, alert.stamp) for alert in alerts}
 
 
 @dataclass
 class AlertLog:
+    """The open and the cleared alerts of one run."""
+
     hazards: tuple[str, ...] = ()
     _open: dict[tuple[str, float], _Entry] = field(default_factory=dict)
-    _cleared: History[_Entry] = field(default_factory=History)
+    _cleared: DiskList[_Entry] = field(default_factory=DiskList)
     _count: int = 0
     _final: MonitorStatus | None = None
 
@@ -46,15 +51,17 @@ class AlertLog:
 
     @property
     def is_settled(self) -> bool:
-        """Whether the run's last status has come, and the topic has caught up with it."""
+        """Whether the run's last status has arrived, and the alerts topic agrees with it."""
         return self._final is not None and _identities(self._final.alerts) == self._open.keys()
 
     def add_alerts(self, message: Alerts) -> AlertChanges:
-        """Take the next set of open alerts. One from after the run's end changes nothing."""
+        """Replace the open alerts and return what changed. Ignore messages after the run's end."""
         if self._final and message.stamp > self._final.stamp:
             return AlertChanges(message.stamp)
-        earlier, self._open = self._open, {}
-        raised, reworded = [], []
+        earlier = self._open
+        self._open = {}
+        raised = []
+        reworded = []
         for alert in message.alerts:
             identity = alert.id, alert.stamp
             if entry := earlier.pop(identity, None):
@@ -81,7 +88,7 @@ class AlertLog:
                 self._final = status
 
     def conclude(self) -> AlertChanges:
-        """Take the alerts of the run's last status, in case the topic's last message was lost."""
+        """Use the alerts of the run's last status, in case the topic's last message was lost."""
         if self._final is None:
             return AlertChanges(0.0)
         return self.add_alerts(Alerts(self._final.stamp, self._final.alerts))
@@ -114,6 +121,6 @@ def alert_json(alert: Alert) -> dict[str, Any]:
 
 
 def hazards_without_alert(hazards: Iterable[str], alerts: Iterable[Alert]) -> list[str]:
-    """The hazards that no alert's text already states, so that a reader gets each only once."""
+    """Return the hazards that no alert's text states, so that each is shown only once."""
     texts = [alert.text for alert in alerts]
     return [hazard for hazard in hazards if not any(hazard in text for text in texts)]

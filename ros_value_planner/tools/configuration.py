@@ -1,4 +1,4 @@
-"""What a node was started with: making the message, and reading it back."""
+"""Builds and reads the message that says what a node was started with."""
 
 import json
 from collections.abc import Mapping
@@ -14,11 +14,22 @@ BUNDLED = "bundled"
 def configuration_of(
     node: str, parameters: Mapping[str, Any], texts: Mapping[Path, str]
 ) -> Configuration:
-    files = (ConfigFile(_carried(_name_of(path)), _carried(text)) for path, text in texts.items())
-    return Configuration(0.0, node, FORMAT_VERSION, json.dumps(parameters), tuple(files))
+    """Build the message from a node's parameters and the texts of the files that it read."""
+    files = (
+        ConfigFile(_as_ros_string(_portable_name(path)), _as_ros_string(text))
+        for path, text in texts.items()
+    )
+    return Configuration(
+        stamp=0.0,
+        node=node,
+        version=FORMAT_VERSION,
+        parameters=json.dumps(parameters),
+        files=tuple(files),
+    )
 
 
 def parameters_of(configuration: Configuration) -> dict[str, Any]:
+    """Return the node's parameters. The result is empty if they cannot be parsed."""
     try:
         return dict(json.loads(configuration.parameters))
     except (ValueError, TypeError, RecursionError):
@@ -26,12 +37,12 @@ def parameters_of(configuration: Configuration) -> dict[str, Any]:
 
 
 def text_of(configuration: Configuration, *paths: str) -> str | None:
-    """That of the first of these files which the node read."""
+    """Return the text of the first of these files that the node read, or None."""
     texts = {file.name: file.text for file in configuration.files}
     for path in paths:
-        if (name := _carried(_name_of(user_path(path)))) in texts:
+        if (name := _as_ros_string(_portable_name(user_path(path)))) in texts:
             return texts[name]
-        # The folders that these two stood for may have been elsewhere.
+        # The home folder and the bundled folder may have had other paths when this was recorded.
         for root in ("~", BUNDLED):
             for name, text in texts.items():
                 if name.startswith(f"{root}/") and path.endswith(name.removeprefix(root)):
@@ -40,19 +51,19 @@ def text_of(configuration: Configuration, *paths: str) -> str | None:
 
 
 def config_text(configuration: Configuration, name: str) -> str | None:
-    """A file of the config folder: the user's, if it replaced the bundled one."""
+    """Return the text of a config file: the user's version if there is one, else the bundled."""
     folder = parameters_of(configuration).get("config") or BUNDLED
     return text_of(configuration, f"{folder}/{name}", f"{BUNDLED}/{name}")
 
 
-def _name_of(path: Path) -> str:
-    """The same on any machine that a bag is taken to."""
+def _portable_name(path: Path) -> str:
+    """Return a name for the file that is the same on any machine that reads the bag."""
     for root, name in ((config_folder(), BUNDLED), (user_path("~"), "~")):
         if path.is_relative_to(root):
             return str(name / path.relative_to(root))
     return str(path)
 
 
-def _carried(text: str) -> str:
-    """What a ROS string can hold."""
+def _as_ros_string(text: str) -> str:
+    """Replace the characters that a ROS string cannot hold."""
     return text.replace("\0", " ").encode(errors="replace").decode()

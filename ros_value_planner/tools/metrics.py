@@ -1,4 +1,4 @@
-"""How well a run's gains fit its persona, and how varied its subgoals were."""
+"""Metrics of a run: how well its gains fit its persona, and how varied its subgoals were."""
 
 import copy
 import math
@@ -11,21 +11,24 @@ from ros_value_planner.plugins import Metric, installed, load_plugin
 Result = Mapping[str, Any]
 
 
-def _vectors(result: Result) -> tuple[list[float], list[float]]:
+def _weights_and_gains(result: Result) -> tuple[list[float], list[float]]:
     weights = result["weights"]
     return list(weights.values()), [result["value_gain"].get(name, 0.0) for name in weights]
 
 
 def alignment(result: Result) -> float:
-    """The cosine between the gains and the weights."""
-    weights, gains = _vectors(result)
+    """Return the cosine similarity between the gains and the weights."""
+    weights, gains = _weights_and_gains(result)
     length = math.hypot(*weights) * math.hypot(*gains)
     return sum(w * g for w, g in zip(weights, gains, strict=True)) / length if length else math.nan
 
 
 def rank_alignment(result: Result) -> float:
-    """Kendall's tau between them, each pair of dimensions counting as the sum of their weights."""
-    weights, gains = _vectors(result)
+    """Return the weighted Kendall's tau between the gains and the weights.
+
+    Each pair of dimensions counts as the sum of their weights.
+    """
+    weights, gains = _weights_and_gains(result)
     if len(set(weights)) < 2 or len(set(gains)) < 2:
         return math.nan
     from scipy.stats import weightedtau
@@ -34,7 +37,7 @@ def rank_alignment(result: Result) -> float:
 
 
 def diversity(result: Result) -> float:
-    """The entropy of the dimensions that the completed subgoals served most, from 0 to 1."""
+    """Return the entropy, from 0 to 1, of the main dimensions of the completed subgoals."""
     done = (subgoal for subgoal in result["subgoals"] if subgoal["outcome"] == "succeeded")
     counts = Counter(subgoal["category"] for subgoal in done if subgoal["category"])
     if not counts or len(result["weights"]) < 2:
@@ -47,13 +50,20 @@ _BUILT_IN: tuple[Metric, ...] = (alignment, rank_alignment, diversity)
 
 
 def metrics_of(result: Result) -> tuple[dict[str, float | None], list[str]]:
-    """Each metric, or None where it is undefined; and why any installed one failed."""
-    found, faults = {metric.__name__: metric(result) for metric in _BUILT_IN}, []
+    """Return each metric's value, and an error message for each plugin metric that failed.
+
+    A value is None if the metric is undefined for this run.
+    """
+    found = {metric.__name__: metric(result) for metric in _BUILT_IN}
+    faults = []
     for name in installed("metric") if result["weights"] else ():
         try:
             found[name] = float(load_plugin("metric", name)(copy.deepcopy(result)))
-        except Exception as error:  # another package's fault must not lose the run's results
+        # A bug in a plugin must not lose the results of the run.
+        except Exception as error:
             faults.append(f"the metric '{name}' failed: {error!r}")
-    return {
-        name: round(v, 4) + 0.0 if math.isfinite(v) else None for name, v in found.items()
-    }, faults
+    values = {
+        name: round(value, 4) + 0.0 if math.isfinite(value) else None
+        for name, value in found.items()
+    }
+    return values, faults

@@ -1,4 +1,4 @@
-"""Following a run as it happens. The narrator only listens."""
+"""Follows a run while it happens, and prints it to the terminal."""
 
 import asyncio
 
@@ -23,22 +23,24 @@ from ros_value_planner.tools.request_log import forest_lines, status_lines
 from ros_value_planner.tools.run_log import RunLog
 from ros_value_planner.tools.terminal import Terminal
 
-# Topics keep no order among themselves; this is how long one may lag behind another.
+# Messages on different topics can arrive in any order. One topic may lag another by this long.
 _LAG_SECONDS = 5.0
 # A robot file may pass an alert on to a speaker, which takes about this long to say it.
-_TELLING_SECONDS = 5.0
-# Each event that ends a wait for a person, with the one that began it.
+_ANNOUNCEMENT_SECONDS = 5.0
+# Maps each event that ends a wait for a person to the event that starts it.
 _HOLDS = {EventKind.RESUMED: EventKind.PAUSED, EventKind.ANSWERED: EventKind.ASKED}
 
 
 class Narrator:
+    """Collects a run's messages in `log`, and prints them. It never affects the robot."""
+
     def __init__(self, terminal: Terminal, simulated: bool, journal: Journal | None = None) -> None:
         self._journal = journal
         self.log = RunLog(simulated)
         self._holds: set[EventKind] = set()
         self._terminal = terminal
         self._status: MonitorStatus | None = None
-        self._notes: asyncio.Queue[tuple[str, str]] = asyncio.Queue()
+        self._pending_fallbacks: asyncio.Queue[tuple[str, str]] = asyncio.Queue()
         self._decisions: asyncio.Queue[Decision] = asyncio.Queue()
 
     @property
@@ -47,7 +49,7 @@ class Narrator:
         return bool(self._holds)
 
     async def run(self, bus: Bus) -> None:
-        """Returns when the run ends."""
+        """Follow the run until it ends, and then print its summary."""
         events: asyncio.Queue[ExecutionEvent] = asyncio.Queue()
         bus.subscribe(ports.DECISIONS, self._decisions.put_nowait)
         bus.subscribe(ports.EVENTS, events.put_nowait)
@@ -63,23 +65,25 @@ class Narrator:
         bus.subscribe(ports.LEDGER, self.log.add_ledger)
         bus.subscribe(ports.ALERTS, self._on_alerts)
         bus.subscribe(ports.MONITOR_STATUS, self._on_status)
-        noting = asyncio.create_task(self._publish_notes(bus))
+        publisher = asyncio.create_task(self._publish_fallbacks(bus))
         try:
             while not self.log.finished:
                 await self._on_event(await events.get())
             await until(lambda: self.log.is_settled, _LAG_SECONDS)
-            await self._wait_for_telling(bus)
+            await self._wait_for_announcements(bus)
         finally:
-            noting.cancel()
+            publisher.cancel()
             self._show_alerts(self.log.alerts.conclude())
             if self.log.started_at is not None:
                 self._terminal.summary(self.log)
 
-    async def _wait_for_telling(self, bus: Bus) -> None:
-        """The nodes are stopped when the narrator returns, so a new alert is given time first."""
-        is_new = any(bus.now() - alert.stamp < _TELLING_SECONDS for alert in self.log.alerts.open)
+    async def _wait_for_announcements(self, bus: Bus) -> None:
+        """Give a new alert time to be announced. The nodes stop when the narrator returns."""
+        is_new = any(
+            bus.now() - alert.stamp < _ANNOUNCEMENT_SECONDS for alert in self.log.alerts.open
+        )
         if is_new and not self.log.simulated:
-            await asyncio.sleep(_TELLING_SECONDS)
+            await asyncio.sleep(_ANNOUNCEMENT_SECONDS)
 
     async def _on_event(self, event: ExecutionEvent) -> None:
         self.log.add_event(event)
@@ -88,7 +92,7 @@ class Narrator:
         elif event.kind in _HOLDS:
             self._holds.discard(_HOLDS[event.kind])
         if self._journal and is_monitors_choice(event):
-            self._write_down(self._journal, explained_choice(event, self._status))
+            self._add_to_journal(self._journal, explained_choice(event, self._status))
         if event.kind is not EventKind.DECIDED:
             self._terminal.event(event, self.log.seconds)
             return
@@ -103,10 +107,10 @@ class Narrator:
                 self._terminal.persona(decision.persona, decision.weights)
             self.log.add_decision(decision)
             if self._journal:
-                self._write_down(self._journal, explained(decision))
+                self._add_to_journal(self._journal, explained(decision))
             self._terminal.decision(decision, self.log.seconds)
 
-    def _write_down(self, journal: Journal, explanation: Explanation) -> None:
+    def _add_to_journal(self, journal: Journal, explanation: Explanation) -> None:
         if fault := journal.add(explanation):
             self.note_fallback("narrator", fault)
 
@@ -115,12 +119,14 @@ class Narrator:
         self.log.alerts.add_status(status)
 
     def note_fallback(self, node: str, detail: str) -> None:
-        self._notes.put_nowait((node, detail))
+        """Report a fallback on behalf of a node."""
+        self._pending_fallbacks.put_nowait((node, detail))
 
-    async def _publish_notes(self, bus: Bus) -> None:
-        """They come back like any other fallback, and so a bag has them too."""
-        while note := await self._notes.get():
-            bus.publish(ports.FALLBACKS, Fallback(bus.now(), *note))
+    async def _publish_fallbacks(self, bus: Bus) -> None:
+        """Publish the noted fallbacks, so that they are shown and recorded like any other."""
+        while True:
+            node, detail = await self._pending_fallbacks.get()
+            bus.publish(ports.FALLBACKS, Fallback(bus.now(), node, detail))
 
     def _on_fallback(self, fallback: Fallback) -> None:
         self.log.add_fallback(fallback)

@@ -1,4 +1,4 @@
-"""What came of a run's requests, for its results and for a person."""
+"""The results of a run's requests, as JSON and as lines for the terminal."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -30,6 +30,8 @@ Line = tuple[str, str, str]
 
 @dataclass
 class RequestLog:
+    """The latest status of each request, and counts of the coordinations and their feedback."""
+
     latest: dict[str, RequestStatus] = field(default_factory=dict)
     coordinations: int = 0
     feedback: int = 0
@@ -43,6 +45,7 @@ class RequestLog:
 
     @property
     def is_settled(self) -> bool:
+        """Whether every request has ended."""
         return all(status.phase.is_final for status in self.latest.values())
 
     def as_json(self) -> dict[str, Any]:
@@ -55,10 +58,12 @@ class RequestLog:
 
 
 def exit_code_of(status: RequestStatus) -> ExitCode:
+    """Return the exit code of a command whose request ended with this status."""
     return _EXIT_CODES.get(status.phase, ExitCode.NOT_ACHIEVED)
 
 
 def described(status: RequestStatus) -> dict[str, Any]:
+    """Return the status of a request as JSON data."""
     request = status.request
     return {
         "id": request.id,
@@ -66,8 +71,8 @@ def described(status: RequestStatus) -> dict[str, Any]:
         "phase": status.phase,
         "outcome": _OUTCOMES.get(status.phase, Outcome.FAILED) if status.phase.is_final else None,
         "detail": status.detail,
-        "subtasks": [_subtask(subtask, status) for subtask in request.subtasks],
-        "constraints": [_constraint(constraint) for constraint in request.constraints],
+        "subtasks": [_subtask_json(subtask, status) for subtask in request.subtasks],
+        "constraints": [_constraint_json(constraint) for constraint in request.constraints],
         "not_understood": list(request.not_understood),
         "notes": list(request.notes),
         "questions": [
@@ -80,8 +85,9 @@ def described(status: RequestStatus) -> dict[str, Any]:
     }
 
 
-def _subtask(subtask: Subtask, status: RequestStatus) -> dict[str, Any]:
-    name, description = subtask.name, subtask.description
+def _subtask_json(subtask: Subtask, status: RequestStatus) -> dict[str, Any]:
+    name = subtask.name
+    description = subtask.description
     return {
         "name": name,
         "description": description,
@@ -90,8 +96,8 @@ def _subtask(subtask: Subtask, status: RequestStatus) -> dict[str, Any]:
     }
 
 
-def _constraint(constraint: Constraint) -> dict[str, Any]:
-    """With only the keys that it has."""
+def _constraint_json(constraint: Constraint) -> dict[str, Any]:
+    """Return the constraint as JSON data, without its empty fields."""
     entry: dict[str, Any] = {}
     for key, value in vars(constraint).items():
         if value and key in ("start", "end"):
@@ -102,6 +108,7 @@ def _constraint(constraint: Constraint) -> dict[str, Any]:
 
 
 def status_lines(status: RequestStatus) -> Iterator[Line]:
+    """Yield the terminal lines for a new status of a request."""
     request = status.request
     if status.phase is Phase.READING:
         yield f"request {request.id}", request.text or "in the structured form", "bold magenta"
@@ -125,12 +132,13 @@ def status_lines(status: RequestStatus) -> Iterator[Line]:
 
 
 def forest_lines(forest: Forest) -> Iterator[Line]:
+    """Yield the terminal lines for a coordination: its cause, feedback and timetable."""
     yield "coordinates", forest.cause, "magenta"
     for entry in forest.feedback[:_FEEDBACK_SHOWN]:
         answer = entry.answer or "it cannot"
         yield "feedback", f"{entry.violation}, so {entry.tree}: {entry.demand} -> {answer}", "dim"
     for tree in forest.trees:
-        if own := [s for s in forest.stages if s.subtask == tree.subtask and s.steps]:
-            span = f"{clock_text(own[0].start)}-{clock_text(own[-1].end + 30)}"
-            how = f": {tree.chosen}" * bool(tree.chosen != "directly")
-            yield span, own[0].subgoal.description + how, "dim"
+        if stages := [s for s in forest.stages if s.subtask == tree.subtask and s.steps]:
+            span = f"{clock_text(stages[0].start)}-{clock_text(stages[-1].end + 30)}"
+            how = "" if tree.chosen == "directly" else f": {tree.chosen}"
+            yield span, stages[0].subgoal.description + how, "dim"

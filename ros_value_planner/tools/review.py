@@ -1,4 +1,7 @@
-"""One run, gathered from a bag. Topics keep no order among themselves, so none is relied on."""
+"""Collects one run from the records of a bag.
+
+Records of different topics can be in any order, so nothing here depends on that order.
+"""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -17,23 +20,37 @@ from ros_value_planner.messages.plans import PlannerCall
 from ros_value_planner.messages.requests import Forest, RequestStatus
 from ros_value_planner.messages.robot import RobotCall, SimulationReport
 from ros_value_planner.messages.scenes import Scene
-from ros_value_planner.tools.causes import error_matrix, failures_among
 from ros_value_planner.tools.configuration import parameters_of
+from ros_value_planner.tools.root_causes import error_matrix, find_failures
 from ros_value_planner.tools.run_log import RunLog
 from ros_value_planner.tools.time_spent import TimeSpent
 from ros_value_planner.world.values.persona import Persona
 
 TOPICS = (
-    *(ports.CONFIGURATION, ports.PERSONA, ports.SCENE, ports.DECISIONS, ports.PLAN, ports.EVENTS),
-    *(ports.MONITOR_STATUS, ports.LEDGER, ports.SIMULATION_REPORT, ports.FALLBACKS),
-    *(ports.PLANNER_CALLS, ports.ROBOT_CALLS, ports.REQUESTS, ports.FOREST, ports.ALERTS),
+    ports.CONFIGURATION,
+    ports.PERSONA,
+    ports.SCENE,
+    ports.DECISIONS,
+    ports.PLAN,
+    ports.EVENTS,
+    ports.MONITOR_STATUS,
+    ports.LEDGER,
+    ports.SIMULATION_REPORT,
+    ports.FALLBACKS,
+    ports.PLANNER_CALLS,
+    ports.ROBOT_CALLS,
+    ports.REQUESTS,
+    ports.FOREST,
+    ports.ALERTS,
 )
 _NO_SITUATION = Situation(Scene(0.0, 0, (), (), (), {}), {}, (), 0.0)
-_SIMULATOR = "_robot"
+_SIMULATOR_SUFFIX = "_robot"
 
 
 @dataclass
 class Review:
+    """Builds a RunLog from recorded messages. Call `add` for each, and then `finish` once."""
+
     configurations: dict[str, Configuration] = field(default_factory=dict)
     persona: Persona | None = None
     scene: Scene | None = None
@@ -43,16 +60,17 @@ class Review:
     _ledger: ValueLedger | None = None
     _time: TimeSpent = field(default_factory=TimeSpent)
 
-    def take(self, record: Any) -> None:
+    def add(self, record: Any) -> None:
         log = self._log
         match record:
             case Configuration():
                 self.configurations[record.node] = record
             case Persona():
                 self.persona = record
-            case Scene() if not self._is_over_by(record.stamp):
+            case Scene() if not self._is_after_end(record.stamp):
                 self.scene = record
             case Decision():
+                # Drop the large parts, so that a long bag fits in memory.
                 kept = replace(record, situation=_NO_SITUATION, options=record.options[:1])
                 self._decisions[record.id] = replace(kept, candidates=(), planner_calls=())
             case ExecutionEvent():
@@ -71,7 +89,7 @@ class Review:
             case SimulationReport():
                 log.simulated = True
                 log.add_report(record)
-            case Fallback() if not self._is_over_by(record.stamp):
+            case Fallback() if not self._is_after_end(record.stamp):
                 log.add_fallback(record)
             case RequestStatus():
                 log.add_request(record)
@@ -81,36 +99,41 @@ class Review:
             case RobotCall(dry_run=True):
                 log.dry_run_calls.append(record)
 
-    def concluded(self) -> RunLog:
-        """Once, when all has been taken."""
+    def finish(self) -> RunLog:
+        """Complete the log and return it."""
         log = self._log
         if self.persona:
-            log.persona, log.weights = self.persona.name, self.persona.weights
+            log.persona = self.persona.name
+            log.weights = self.persona.weights
         if self.scene and not log.simulated:
             log.add_scene(self.scene)
         if self._ledger:
             log.add_ledger(self._ledger)
         log.alerts.conclude()
-        adopted = self._adopted()
+        adopted = self._adopted_decisions()
         if earlier := [d for id_, d in self._decisions.items() if id_ not in adopted]:
-            log.pursue(earlier[0])  # a later split begins in the middle of its subgoal
+            # A later split of a bag starts in the middle of this decision's subgoal.
+            log.set_current_decision(earlier[0])
         for event in self.events:
             log.add_event(event)
             if event.kind is EventKind.DECIDED and event.decision_id in self._decisions:
-                log.add_decision(decision := self._decisions[event.decision_id])
+                decision = self._decisions[event.decision_id]
+                log.add_decision(decision)
                 self._time.model += sum(call.seconds for call in decision.model_calls)
         return log
 
     def findings(self) -> dict[str, Any]:
-        """What the live run does not give. For after `concluded`."""
+        """Return the results that a live run does not give. Call `finish` first."""
         start = self._log.started_at or 0.0
-        failures = failures_among(self.events, dict(self._log.faults), start)
+        failures = find_failures(self.events, dict(self._log.faults), start)
         parameters = {node: parameters_of(entry) for node, entry in self.configurations.items()}
-        robot = next((n for n in parameters if n.endswith(_SIMULATOR)), ports.ROBOT_BRIDGE)
-        own = parameters.get(robot, {})
+        robot = next((n for n in parameters if n.endswith(_SIMULATOR_SUFFIX)), ports.ROBOT_BRIDGE)
+        robot_parameters = parameters.get(robot, {})
         return {
-            "robot": own.get("robot", robot.removesuffix(_SIMULATOR)) if own else None,
-            "seed": own.get("seed", 0 if own else None),
+            "robot": robot_parameters.get("robot", robot.removesuffix(_SIMULATOR_SUFFIX))
+            if robot_parameters
+            else None,
+            "seed": robot_parameters.get("seed", 0 if robot_parameters else None),
             "failures": failures,
             "error_matrix": error_matrix(self.events, failures),
             "time": self._time.between(start, start + self._log.seconds),
@@ -120,32 +143,36 @@ class Review:
 
     def notes(self) -> list[str]:
         personas = {tuple(decision.weights.items()) for decision in self._decisions.values()}
-        note = "the persona changed during the run; the weighted figures use its last weights"
-        return [note] * (len(personas) > 1)
+        if len(personas) <= 1:
+            return []
+        return ["the persona changed during the run; the weighted figures use its last weights"]
 
-    def _adopted(self) -> set[str]:
+    def _adopted_decisions(self) -> set[str]:
         return {event.decision_id for event in self.events if event.kind is EventKind.DECIDED}
 
-    def _is_over_by(self, stamp: float) -> bool:
+    def _is_after_end(self, stamp: float) -> bool:
         last = self.events[-1] if self.events else None
         return bool(last and last.kind is EventKind.RUN_ENDED and stamp > last.stamp)
 
     def _missing(self) -> list[str]:
-        kinds, lost = (
-            {event.kind for event in self.events},
-            self._adopted() - self._decisions.keys(),
-        )
-        has_gains = self._ledger or self._log.simulated
-        totals = ", but the value totals are from that start" * bool(has_gains)
+        """Describe what the bag lacks for a full analysis."""
+        missing = []
+        has_gains = self._ledger is not None or self._log.simulated
+        if not self.events:
+            missing.append("the monitor's events: no subgoal, action or recovery is known")
+        elif not any(event.kind is EventKind.RUN_STARTED for event in self.events):
+            text = "the start of the run: times, subgoals and decisions count from here"
+            if has_gains:
+                text += ", but the value totals are from that start"
+            missing.append(text)
         unconfigured = [node for node in ports.PLANNER_NODES if node not in self.configurations]
-        lacks = {
-            "the monitor's events: no subgoal, action or recovery is known": not self.events,
-            f"the start of the run: times, subgoals and decisions count from here{totals}": (
-                self.events and EventKind.RUN_STARTED not in kinds
-            ),
-            f"the configuration of {', '.join(unconfigured)}": unconfigured,
-            f"{len(lost)} of the decisions, with their reasons and model calls": lost,
-            "the scene, and so the floor plan": not self.scene,
-            "the value gained": not has_gains,
-        }
-        return [what for what, is_lacking in lacks.items() if is_lacking]
+        if unconfigured:
+            missing.append(f"the configuration of {', '.join(unconfigured)}")
+        lost = self._adopted_decisions() - self._decisions.keys()
+        if lost:
+            missing.append(f"{len(lost)} of the decisions, with their reasons and model calls")
+        if not self.scene:
+            missing.append("the scene, and so the floor plan")
+        if not has_gains:
+            missing.append("the value gained")
+        return missing

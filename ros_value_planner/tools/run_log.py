@@ -1,4 +1,4 @@
-"""What happened in a run, gathered from its messages."""
+"""The results of a run, collected from its messages."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from ros_value_planner.messages.requests import RequestStatus
 from ros_value_planner.messages.robot import RobotCall, SimulationReport
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.tools.alert_log import AlertLog
-from ros_value_planner.tools.history import History
+from ros_value_planner.tools.disk_list import DiskList
 from ros_value_planner.tools.metrics import metrics_of
 from ros_value_planner.tools.request_log import RequestLog
 from ros_value_planner.world.facts import Fact, Step, conjunction_text
@@ -21,6 +21,8 @@ from ros_value_planner.world.values.persona import weigh
 
 @dataclass
 class ModelUse:
+    """Counts of how the language model was used."""
+
     name: str = NO_MODEL
     calls: int = 0
     tokens: int = 0
@@ -39,7 +41,9 @@ class ModelUse:
 
 @dataclass
 class RunLog:
-    # If so, the results are the simulator's; otherwise, what the monitor observed.
+    """Everything that a run's summary and its JSON result are made from."""
+
+    # If this is True, the results come from the simulator. Otherwise they come from the monitor.
     simulated: bool = False
     persona: str = ""
     method: str = ""
@@ -49,41 +53,42 @@ class RunLog:
     objects: int = 0
     gains: dict[str, float] = field(default_factory=dict)
     losses: dict[str, float] = field(default_factory=dict)
-    # The monitor's ledger, which takes the appraisals to be right.
+    # The gains in the monitor's ledger, which assumes that the appraisals are right.
     believed_gains: dict[str, float] = field(default_factory=dict)
     appraisals: dict[str, str] = field(default_factory=dict)
     facts: tuple[Fact, ...] = ()
     quantities: dict[Fact, float] = field(default_factory=dict)
-    # Without a simulator, what the robot believes stands in for the truth.
+    # The latest belief. Without a simulator, it is used as the true state.
     scene: Scene | None = None
     dry_run_calls: list[RobotCall] = field(default_factory=list)
-    plans: History[tuple[Step, ...]] = field(default_factory=History)
+    plans: DiskList[tuple[Step, ...]] = field(default_factory=DiskList)
     verdict: str = ""
-    subgoals: History[dict[str, Any]] = field(default_factory=History)
-    actions: History[dict[str, Any]] = field(default_factory=History)
-    recoveries: History[dict[str, Any]] = field(default_factory=History)
-    interruptions: History[dict[str, Any]] = field(default_factory=History)
-    searches: History[dict[str, Any]] = field(default_factory=History)
-    loops: History[dict[str, Any]] = field(default_factory=History)
-    left_running: History[dict[str, Any]] = field(default_factory=History)
-    questions: History[dict[str, Any]] = field(default_factory=History)
-    # Of each fault that the simulator injected: the skill that it struck, and its type.
-    faults: History[tuple[str, str]] = field(default_factory=History)
-    replans: History[str] = field(default_factory=History)
-    fallbacks: History[str] = field(default_factory=History)
+    subgoals: DiskList[dict[str, Any]] = field(default_factory=DiskList)
+    actions: DiskList[dict[str, Any]] = field(default_factory=DiskList)
+    recoveries: DiskList[dict[str, Any]] = field(default_factory=DiskList)
+    interruptions: DiskList[dict[str, Any]] = field(default_factory=DiskList)
+    searches: DiskList[dict[str, Any]] = field(default_factory=DiskList)
+    loops: DiskList[dict[str, Any]] = field(default_factory=DiskList)
+    left_running: DiskList[dict[str, Any]] = field(default_factory=DiskList)
+    questions: DiskList[dict[str, Any]] = field(default_factory=DiskList)
+    # The skill's id and the fault's type, for each fault that the simulator injected.
+    faults: DiskList[tuple[str, str]] = field(default_factory=DiskList)
+    replans: DiskList[str] = field(default_factory=DiskList)
+    fallbacks: DiskList[str] = field(default_factory=DiskList)
     requests: RequestLog = field(default_factory=RequestLog)
     alerts: AlertLog = field(default_factory=AlertLog)
     model: ModelUse = field(default_factory=ModelUse)
     started_at: float | None = None
     seconds: float = 0.0
     finished: bool = False
-    # Whether the last word on the value gained has come.
+    # Whether the simulator's final report and the monitor's final ledger have arrived.
     has_final_report: bool = False
     has_final_ledger: bool = False
+    # The reason and the main value dimension of the current decision.
     _reason: str = ""
     _category: str = ""
-    # The two above, of each decision whose subgoal is left running.
-    _left: dict[str, tuple[str, str]] = field(default_factory=dict)
+    # The reason and the category of each decision whose subgoal is left running, by its id.
+    _waiting: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     @property
     def weighted_gain(self) -> float:
@@ -91,21 +96,22 @@ class RunLog:
 
     @property
     def is_settled(self) -> bool:
+        """Whether the last message has arrived on every topic that the result depends on."""
         is_scored = self.has_final_ledger and (self.has_final_report or not self.simulated)
         return is_scored and self.requests.is_settled and self.alerts.is_settled
 
-    def pursue(self, decision: Decision) -> None:
-        self.persona, self.weights, self._reason = (
-            decision.persona,
-            decision.weights,
-            decision.reason,
-        )
+    def set_current_decision(self, decision: Decision) -> None:
+        """Record the decision that the next subgoal belongs to, without counting it."""
+        self.persona = decision.persona
+        self.weights = decision.weights
+        self._reason = decision.reason
         gains = decision.options[0].gains if decision.agenda else {}
         self._category = max(gains, key=gains.__getitem__, default="")
-        self.method, self.model.name = decision.method, decision.model
+        self.method = decision.method
+        self.model.name = decision.model
 
     def add_decision(self, decision: Decision) -> None:
-        self.pursue(decision)
+        self.set_current_decision(decision)
         self.decisions += 1
         self.critic_rounds += decision.critic_rounds
         self.appraisals |= {entry.says: entry.source for entry in decision.appraisals}
@@ -114,21 +120,29 @@ class RunLog:
         self.model.count(decision.model_calls)
 
     def add_scene(self, scene: Scene) -> None:
-        self.scene, self.objects = scene, len(scene.objects)
-        self.facts, self.quantities = scene.facts, scene.quantities
+        self.scene = scene
+        self.objects = len(scene.objects)
+        self.facts = scene.facts
+        self.quantities = scene.quantities
 
     def add_report(self, report: SimulationReport) -> None:
-        self.objects, self.facts, self.quantities = report.objects, report.facts, report.quantities
-        self.gains, self.losses, self.has_final_report = report.gains, report.losses, report.final
+        self.objects = report.objects
+        self.facts = report.facts
+        self.quantities = report.quantities
+        self.gains = report.gains
+        self.losses = report.losses
+        self.has_final_report = report.final
         fault = report.skill_id, report.fault
         # Each split of a bag begins with the last report again.
         if report.fault and not (self.faults and self.faults[-1] == fault):
             self.faults.append(fault)
 
     def add_ledger(self, ledger: ValueLedger) -> None:
-        self.believed_gains, self.has_final_ledger = ledger.gains, ledger.final
+        self.believed_gains = ledger.gains
+        self.has_final_ledger = ledger.final
         if not self.simulated:
-            self.gains, self.losses = ledger.gains, ledger.losses
+            self.gains = ledger.gains
+            self.losses = ledger.losses
 
     def add_request(self, status: RequestStatus) -> None:
         self.requests.add_status(status)
@@ -138,6 +152,7 @@ class RunLog:
         self.fallbacks.append(f"{fallback.node}: {fallback.detail}")
 
     def add_event(self, event: ExecutionEvent) -> None:
+        """Add an event of the monitor. Times are counted from the first event."""
         if self.started_at is None:
             self.started_at = event.stamp
         self.seconds = round(event.stamp - self.started_at, 3)
@@ -149,28 +164,31 @@ class RunLog:
                 self.actions.append(step | how | ending)
             case EventKind.RECOVERING:
                 self.model.count(event.recovery.model_calls)
-                self.recoveries.append(_recovery(event) | {"time": self.seconds})
+                self.recoveries.append(_recovery_json(event) | {"time": self.seconds})
             case EventKind.INTERRUPTED:
                 about = {"subgoal": event.subgoal.description, "cause": event.detail}
                 self.interruptions.append(about | {"time": self.seconds})
             case EventKind.SEARCHING | EventKind.LOOPED:
                 self.model.count(event.model_calls)
-                told = self.loops if event.kind is EventKind.LOOPED else self.searches
+                entries = self.loops if event.kind is EventKind.LOOPED else self.searches
                 about = {"subgoal": event.subgoal.description, "detail": event.detail}
-                told.append(about | {"time": self.seconds})
+                entries.append(about | {"time": self.seconds})
             case EventKind.LEFT_RUNNING:
                 about = {"subgoal": event.subgoal.description, "action": str(event.action)}
                 self.left_running.append(about | {"seconds": event.duration, "time": self.seconds})
-                self._left[event.decision_id] = self._reason, self._category
-            case EventKind.CONTINUED if event.decision_id in self._left:
-                self._reason, self._category = self._left.pop(event.decision_id)
+                self._waiting[event.decision_id] = self._reason, self._category
+            case EventKind.CONTINUED if event.decision_id in self._waiting:
+                self._reason, self._category = self._waiting.pop(event.decision_id)
             case EventKind.ASKED:
                 self.questions.append({"text": event.detail, "reply": "", "time": self.seconds})
             case EventKind.ANSWERED if self.questions:
                 self.questions[-1]["reply"] = event.detail
             case EventKind.SUBGOAL_ENDED:
-                subgoal, self.verdict = event.subgoal, event.verdict
-                reason, category = self._left.pop(event.decision_id, (self._reason, self._category))
+                subgoal = event.subgoal
+                self.verdict = event.verdict
+                reason, category = self._waiting.pop(
+                    event.decision_id, (self._reason, self._category)
+                )
                 about = {"description": subgoal.description, "rule": subgoal.rule}
                 goal = {
                     "goal": conjunction_text(subgoal.goal) if subgoal.goal else subgoal.condition,
@@ -184,6 +202,7 @@ class RunLog:
                 self.finished = True
 
     def as_json(self) -> dict[str, Any]:
+        """Return the result that `run --json` prints."""
         result = {
             "finished": self.finished,
             "seconds": self.seconds,
@@ -226,8 +245,9 @@ class RunLog:
         return result | {"metrics": metrics, "fallbacks": [*self.fallbacks, *faults]}
 
 
-def _recovery(event: ExecutionEvent) -> dict[str, Any]:
-    recovery, taken = event.recovery, event.recovery.edges[0]
+def _recovery_json(event: ExecutionEvent) -> dict[str, Any]:
+    recovery = event.recovery
+    taken = event.recovery.edges[0]
     return {
         "action": str(event.action) if event.action.name else "",
         "detail": event.detail,
@@ -242,4 +262,5 @@ def _recovery(event: ExecutionEvent) -> dict[str, Any]:
 
 
 def rounded(amounts: dict[str, float]) -> dict[str, float]:
+    """Round the amounts for JSON. Adding 0.0 turns -0.0 into 0.0."""
     return {name: round(amount, 4) + 0.0 for name, amount in amounts.items()}

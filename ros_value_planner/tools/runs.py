@@ -1,4 +1,4 @@
-"""Telling apart the runs in one bag."""
+"""Separates the runs that one bag holds."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,45 +13,62 @@ from ros_value_planner.world.values.persona import Persona
 
 @dataclass
 class Runs:
-    """`count` is known once the messages have been gone through."""
+    """Selects the run with this `number`. `count` is valid after all messages were read."""
 
     number: int = 1
     count: int = 1
 
     def messages(self, records: Iterable[Any]) -> Iterator[Any]:
-        """Those of the run `number`, after what still holds from earlier ones."""
-        standing: dict[object, Any] = {}
-        for self.count, record in _numbered(records):
+        """Yield the records of the selected run.
+
+        The latest configurations, persona and scene of earlier runs come first, because they still
+        apply. Raise InputError if the bag has too few runs.
+        """
+        latched: dict[object, Any] = {}
+        for run, record in _with_run_numbers(records):
+            self.count = run
             if self.count == self.number:
-                yield from standing.values()
-                standing.clear()
+                yield from latched.values()
+                latched.clear()
                 yield record
             elif isinstance(record, Configuration | Persona | Scene):
-                standing[getattr(record, "node", type(record))] = record
+                latched[getattr(record, "node", type(record))] = record
         if self.number > self.count:
             raise InputError(Place("--run"), f"the bag holds {self.count} run(s)")
 
     def notes(self) -> list[str]:
-        note = f"this is run {self.number} of {self.count} in the bag; --run chooses another"
-        return [note] * (self.count > 1)
+        if self.count <= 1:
+            return []
+        return [f"this is run {self.number} of {self.count} in the bag; --run chooses another"]
 
 
-def _numbered(records: Iterable[Any]) -> Iterator[tuple[int, Any]]:
-    """A node that starts tells its configuration. The next event shows which run that was for."""
-    number, last, held = 1, None, list[Any]()
+def _with_run_numbers(records: Iterable[Any]) -> Iterator[tuple[int, Any]]:
+    """Yield each record with the number of its run.
+
+    A node publishes its configuration when it starts, and only the next event shows whether that
+    was for a new run. So the records from a configuration to the next event are held back.
+    """
+    number = 1
+    last_event = None
+    held: list[Any] = []
     for record in records:
         if isinstance(record, ExecutionEvent):
-            is_next = record.kind is EventKind.RUN_STARTED and last is not None
-            yield from ((number, early) for early in held if not is_next or _is_final(early))
-            number += is_next
-            yield from ((number, early) for early in held if is_next and not _is_final(early))
+            if record.kind is EventKind.RUN_STARTED and last_event is not None:
+                # Final reports belong to the run that has ended.
+                yield from ((number, early) for early in held if _is_final(early))
+                held = [early for early in held if not _is_final(early)]
+                number += 1
+            yield from ((number, early) for early in held)
             yield number, record
-            last, held = record.kind, []
-        elif held or (last and isinstance(record, Configuration)):
+            last_event = record.kind
+            held = []
+        elif held or (last_event and isinstance(record, Configuration)):
             held.append(record)
         else:
             yield number, record
-    yield from ((number, late) for late in held if last != EventKind.RUN_ENDED or _is_final(late))
+    for late in held:
+        if last_event != EventKind.RUN_ENDED or _is_final(late):
+            yield number, late
 
 
 def _is_final(record: Any) -> bool:

@@ -1,4 +1,4 @@
-"""A run, as a person reads it."""
+"""Prints a run to the terminal, for a person to read."""
 
 import re
 from collections import Counter
@@ -28,19 +28,22 @@ _LOG_WIDTH = 120
 
 
 def console_on(stream: TextIO) -> Console:
+    """Return a console on the stream. It has a fixed width if the stream is not a terminal."""
     return Console(file=stream, width=None if stream.isatty() else _LOG_WIDTH)
 
 
 def printable(text: str) -> str:
-    """Text from files and models, with nothing in it that a terminal would obey."""
+    """Replace control characters, so that text from files and models cannot control a terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 class Terminal:
+    """Prints each kind of message as labelled lines. Times are seconds since the run started."""
+
     def __init__(self, console: Console) -> None:
         self._console = console
         self._is_idle = False
-        self._replanned = ""
+        self._replan_cause = ""
         self._appraised: set[str] = set()
 
     def persona(self, name: str, weights: dict[str, float]) -> None:
@@ -53,7 +56,8 @@ class Terminal:
             if appraisal.says not in self._appraised:
                 self._appraised.add(appraisal.says)
                 self.line(None, "takes it", f"{appraisal.says} ({appraisal.source})", "blue")
-        was_idle, self._is_idle = self._is_idle, not decision.agenda
+        was_idle = self._is_idle
+        self._is_idle = not decision.agenda
         if decision.agenda:
             self._console.print()
             instead = "instead, " if decision.role == "adjuster" else ""
@@ -68,7 +72,7 @@ class Terminal:
             self._console.print()
             self.line(time, "waits", decision.reason, "bold cyan", "bold")
         others: dict[str, Option] = {}
-        for option in decision.options[bool(decision.agenda) :]:
+        for option in decision.options[1:] if decision.agenda else decision.options:
             others.setdefault(option.subgoal.rule, option)
         if shown := list(others.values())[:_PASSED_OVER_SHOWN]:
             self.line(None, "passed over", "; ".join(map(_passed_over, shown)), text_style="dim")
@@ -95,15 +99,18 @@ class Terminal:
             case EventKind.SUBGOAL_STARTED, _ if event.subgoal.rule == REQUESTED:
                 self._console.print()
                 goal = " ".join(map(str, event.subgoal.goal))
-                text = event.subgoal.description + f": {goal}" * bool(goal)  # a look has none
+                text = event.subgoal.description
+                if goal:  # A subgoal that only looks for something has no goal.
+                    text += f": {goal}"
                 self.line(time, "as asked", text, "bold cyan")
             case EventKind.SUBGOAL_ENDED, Outcome.SUCCEEDED if event.subgoal.rule == REQUESTED:
-                pass  # it is one stage, and the request says when its subtask is done
+                # This is only one stage. The request's status says when its subtask is done.
+                pass
             case EventKind.SUBGOAL_STARTED, _ if not event.decision_id:
                 text = f"{event.subgoal.description}, as {event.subgoal.purpose}"
                 self.line(time, "must", text, "bold red", "bold")
             case EventKind.INTERRUPTED, _:
-                self.line(time, "breaks off", event.subgoal.description, "yellow")
+                self.line(time, "interrupts", event.subgoal.description, "yellow")
             case EventKind.LEFT_RUNNING, _:
                 text = f"{event.action} to itself, for about {event.duration:.0f} s"
                 self.line(time, "leaves", text, "cyan")
@@ -122,25 +129,28 @@ class Terminal:
                 self.line(time, "done", event.subgoal.description, "green", "green")
             case EventKind.SUBGOAL_ENDED, outcome:
                 self.line(time, outcome, event.detail or event.subgoal.description, "red")
-        self._replanned = event.detail if event.kind is EventKind.REPLANNING else ""
+        self._replan_cause = event.detail if event.kind is EventKind.REPLANNING else ""
 
     def _recovery(self, event: ExecutionEvent, time: float) -> None:
-        recovery, taken = event.recovery, event.recovery.edges[0]
-        is_again = event.detail == self._replanned
+        recovery = event.recovery
+        taken = event.recovery.edges[0]
+        is_repeat = event.detail == self._replan_cause
         diagnosis = f" ({recovery.error.replace('_', ' ')})" if recovery.error else ""
-        if not is_again:
+        if not is_repeat:
             self.line(time, "trouble", event.detail + diagnosis, "yellow")
-        if recovery.recalled and not is_again:
+        if recovery.recalled and not is_repeat:
             self.line(None, "recalls", recovery.recalled[-1], "yellow", "dim")
-        preamble = "no plan was found, so " * is_again
+        preamble = "no plan was found, so " if is_repeat else ""
         self.line(None, f"level {taken.level}", preamble + taken.description, "yellow")
 
     def call(self, call: RobotCall) -> None:
+        """Print a call that a dry run would have made to the robot."""
         request = "" if call.request == "{}" else call.request
         text = " ".join(filter(None, [call.name, call.type and f"({call.type})", request]))
         self.line(None, f"would {'ask' if call.kind == 'ask' else 'send'}", text, "blue", "dim")
 
     def news(self, text: str, time: float) -> None:
+        """Print something that happened in the simulated home."""
         self.line(time, "meanwhile", text, "magenta", "magenta")
 
     def fallback(self, text: str) -> None:
@@ -161,6 +171,7 @@ class Terminal:
             self.line(None, "unsafe", hazard, "bold red", "red")
 
     def summary(self, log: RunLog) -> None:
+        """Print the value gained, and the alerts and hazards that remain."""
         if log.gains:  # A run of one task has no values.
             self._value_summary(log)
         if log.alerts.open or log.alerts.hazards:
@@ -186,7 +197,8 @@ class Terminal:
         counts = ", ".join(f"{n} {outcome}" for outcome, n in outcomes.items()) or "none"
         model = log.model
         self._console.print()
-        title = f"Value gained {f'as {log.persona} ' if log.persona else ''}in {clock(log.seconds)}"
+        persona = f"as {log.persona} " if log.persona else ""
+        title = f"Value gained {persona}in {clock(log.seconds)}"
         self._console.print(Text(printable(title), "bold"))
         self._console.print(table)
         if log.appraisals:
@@ -204,8 +216,10 @@ class Terminal:
             self._console.print(Text(printable(line)))
 
     def lines(self, time: float | None, lines: Iterable[Line]) -> None:
+        """Print several lines, with the time on the first only."""
         for index, (label, text, style) in enumerate(lines):
-            self.line(None if index else time, label, text, style, "dim" * (style == "dim"))
+            text_style = "dim" if style == "dim" else ""
+            self.line(time if index == 0 else None, label, text, style, text_style)
 
     def line(
         self,
@@ -215,6 +229,7 @@ class Terminal:
         label_style: str = "dim",
         text_style: str = "",
     ) -> None:
+        """Print a time, a label and a text. The text is wrapped to the right of the label."""
         when = "" if time is None else clock(time)
         margin = Text.assemble((f"{when:>5} ", "dim"), (f"{label:>11}  ", label_style))
         width = max(20, self._console.width - len(margin))
@@ -225,9 +240,11 @@ class Terminal:
 
 
 def clock(seconds: float) -> str:
+    """Format a duration as minutes and seconds."""
     minutes, rest = divmod(max(0, round(seconds)), 60)
     return f"{minutes:02d}:{rest:02d}"
 
 
 def _passed_over(option: Option) -> str:
-    return f"{option.subgoal.description} ({option.objection or f'{option.rate:.2f}'})"
+    reason = option.objection or f"{option.rate:.2f}"
+    return f"{option.subgoal.description} ({reason})"

@@ -1,4 +1,4 @@
-"""Recorded runs, and what other readers and writers make of them."""
+"""Helpers that record a run, and read or rewrite its bag with other libraries."""
 
 import json
 
@@ -12,7 +12,7 @@ from support.chat_server import chat_server, completion
 from support.commands import LEFT_TO_THE_REASONER, run_json, value_planner
 from support.worlds import write
 
-# Things to do for several personas.
+# A home that has work for several personas.
 BUSY = """\
 robot: {room: hall}
 rooms:
@@ -34,7 +34,7 @@ faults:
 
 
 def record_a_run(folder, *arguments, markup_at=2):
-    """Its model is a server that is gone afterwards, and one of whose answers is markup."""
+    """Record a run with a temporary model server. One of the server's answers is HTML markup."""
 
     def answer(headers, body):
         fields = body["response_format"]["json_schema"]["schema"]["properties"]
@@ -57,7 +57,7 @@ def result_of(*arguments, code=0, **options):
 
 
 def analysis_of(path, **choices):
-    """As JSON gives it."""
+    """Return the analysis of the bag, after a round trip through JSON."""
     return json.loads(json.dumps(analysed(Bag(path), **choices).result))
 
 
@@ -70,7 +70,7 @@ def records_in(path, *topics):
 
 
 def mcap_messages(file):
-    """By the mcap package, through the file's index."""
+    """Read the messages with the mcap package, which uses the file's index."""
     with file.open("rb") as stream:
         return list(make_reader(stream, validate_crcs=True).iter_messages())
 

@@ -1,4 +1,4 @@
-"""A scene_graph by itself, which is told things through update_belief."""
+"""Runs scene_graph alone, and sends it observations through update_belief."""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ def seen(stamp, *texts, **fields):
 
 @dataclass
 class Visit:
-    """A step is an observation, a number to set the clock to, or a function to await."""
+    """Plays steps. Each is an observation, a time to set the clock to, or a function to await."""
 
     steps: tuple
     receipts: list = field(default_factory=list)

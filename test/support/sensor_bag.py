@@ -1,4 +1,4 @@
-"""A bag of only ordinary topics, from the guide's robot. It drives into the kitchen at 10 s."""
+"""A bag with only the sensor topics of the guide's robot, which enters the kitchen at 10 s."""
 
 import math
 
@@ -27,7 +27,7 @@ def _messages(seconds, time):
 
 
 def write_sensor_bag(folder, simulated=False):
-    """A simulator's is stamped by /clock, and was recorded by the wall clock."""
+    """Write the bag. A simulator's bag is stamped by /clock, but recorded by the wall clock."""
     with Writer(folder, version=8, storage_plugin=StoragePlugin.MCAP) as writer:
         connections = {}
         for seconds in np.arange(1, SECONDS, 0.25):

@@ -1,3 +1,5 @@
+"""One recorded run, which the tests of the tools share."""
+
 import shutil
 
 import pytest
@@ -9,7 +11,7 @@ RULES = "house_rules: {dry: {says: leave the spill alone, never: (not (spilled f
 
 @pytest.fixture(scope="session")
 def recorded(tmp_path_factory):
-    """A bag, and the result of its run. The files that the run read are gone."""
+    """Return a bag and the result of its run. The files that the run read are deleted."""
     folder = tmp_path_factory.mktemp("recorded")
     rules = write(folder, "rules.yaml", RULES)
     bag, live = record_a_run(folder, "--house-rules", rules)

@@ -1,4 +1,4 @@
-"""What the narrator and `analyze` make of the monitor's alerts."""
+"""How the narrator and `analyze` report the monitor's alerts."""
 
 import asyncio
 import io
@@ -56,7 +56,7 @@ def end_without_status(bus):
 
 
 def narrated(monitor, **others):
-    """The run's JSON, and the terminal's lines with single spaces."""
+    """Return the run's JSON, and the terminal's lines with single spaces."""
     text = io.StringIO()
     narrator = Narrator(Terminal(Console(file=text, width=200)), simulated=False)
     try:

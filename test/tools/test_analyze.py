@@ -1,3 +1,5 @@
+"""`analyze` reads every form of a bag, and reports damage."""
+
 import csv
 import os
 import shutil
@@ -18,7 +20,7 @@ from ros_value_planner.errors import InputError, UnsupportedError
 from ros_value_planner.messages import cdr, ports
 from ros_value_planner.tools.bags.bag import Bag
 from ros_value_planner.tools.bags.our_topics import OurTopics
-from ros_value_planner.tools.bags.writer import BagWriter, listing
+from ros_value_planner.tools.bags.writer import BagWriter, topic_metadata
 from ros_value_planner.tools.runs import Runs
 from ros_value_planner.tools.table import as_csv
 from ros_value_planner_benchmarks.bags.copies import copy_bag
@@ -31,7 +33,7 @@ def counted(analysis):
 def bag_of(folder, *entries):
     writer = BagWriter(folder, 1e8, 1e9)
     for namespace, topic, record in entries:
-        writer.write(listing(f"{namespace}/{topic.name}", topic), 0, cdr.serialized(record))
+        writer.write(topic_metadata(f"{namespace}/{topic.name}", topic), 0, cdr.serialized(record))
     writer.close()
     return folder
 

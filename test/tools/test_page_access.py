@@ -1,3 +1,5 @@
+"""The live page's access checks, and its buffer of entries."""
+
 import socket
 
 import pytest
@@ -6,9 +8,9 @@ from support.bags import records_in
 from ros_value_planner.errors import InputError
 from ros_value_planner.messages.requests import Forest, Phase, RequestStatus
 from ros_value_planner.tools.pages.access import AccessControl
-from ros_value_planner.tools.pages.entries import SHOWN, Entries, as_json
-from ros_value_planner.tools.pages.history import History
-from ros_value_planner.tools.pages.scenes import merged
+from ros_value_planner.tools.pages.entries import SHOWN_TOPICS, EntryBuilder, as_json
+from ros_value_planner.tools.pages.entry_buffer import EntryBuffer
+from ros_value_planner.tools.pages.scenes import merge_scene_entries
 from ros_value_planner.world.requests.model import Request
 
 TOKEN = "0123456789abcdef"
@@ -58,27 +60,35 @@ def test_whose_requests_are_taken(token, headers, given, status):
 
 
 def test_with_no_token_given_a_new_one_is_required_and_is_in_the_address():
-    door = AccessControl.at("0", "")
-    address, _, token = door.invitation(8750).partition("?token=")
+    access = AccessControl.at("0", "")
+    address, _, token = access.address_line(8750).partition("?token=")
     assert (address, len(token)) == ("The live page: http://127.0.0.1:8750/", 32)
-    assert door.refusal(HERE, token) is None
-    assert door.refusal(HERE, "")[0] == AccessControl.at("0", "").refusal(HERE, token)[0] == 401
+    assert access.refusal(HERE, token) is None
+    assert access.refusal(HERE, "")[0] == AccessControl.at("0", "").refusal(HERE, token)[0] == 401
 
 
 def test_a_token_that_the_user_gave_is_not_in_the_address():
     assert (
-        AccessControl.at("0", TOKEN).invitation(80).endswith(":80/?token=$VALUE_PLANNER_PAGE_TOKEN")
+        AccessControl.at("0", TOKEN)
+        .address_line(80)
+        .endswith(":80/?token=$VALUE_PLANNER_PAGE_TOKEN")
     )
 
 
 def test_a_long_history_is_cut_and_keeps_the_whole_scene(recorded):
-    maker, short = Entries(), History(limit=40)
-    entries = [entry for record in records_in(recorded[0], *SHOWN) for entry in maker.of(record)]
+    builder, short = EntryBuilder(), EntryBuffer(limit=40)
+    entries = [
+        entry
+        for record in records_in(recorded[0], *SHOWN_TOPICS)
+        for entry in builder.entries_for(record)
+    ]
     for entry in entries:
         short.add(entry)
 
     def believed(entries):
-        return set(merged([entry for entry in entries if entry["kind"] == "scene"])["changes"])
+        return set(
+            merge_scene_entries([entry for entry in entries if entry["kind"] == "scene"])["changes"]
+        )
 
     assert len(short.entries) <= 41 < len(entries)
     assert believed(short.entries) == believed(entries)
@@ -91,8 +101,8 @@ def test_a_cut_history_keeps_open_requests_and_the_latest_coordination():
     told = [("1", Phase.READING), ("2", Phase.READING), ("1", Phase.WORKING), ("2", Phase.MET)]
     records = [RequestStatus(t, Request(id_), phase) for t, (id_, phase) in enumerate(told)]
     records += [Forest(4.0), Forest(5.0), RequestStatus(6.0, Request("1"), Phase.KEEPING)]
-    maker, short = Entries(), History(limit=10)
-    entries = [entry for record in records for entry in maker.of(record)]
+    builder, short = EntryBuilder(), EntryBuffer(limit=10)
+    entries = [entry for record in records for entry in builder.entries_for(record)]
     for entry in entries + [{"kind": "news", "t": 7.0}] * 30:
         short.add(entry)
     kept = [(entry["kind"], entry["t"]) for entry in short.entries if entry["kind"] != "news"]

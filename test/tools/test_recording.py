@@ -1,3 +1,5 @@
+"""The recorder writes bags that other tools can read, even after a failure."""
+
 import json
 import os
 import resource
@@ -15,8 +17,8 @@ from ros_value_planner.errors import InputError
 from ros_value_planner.messages import cdr, ports
 from ros_value_planner.messages.common import Fallback
 from ros_value_planner.tools.bags.bag import Bag
-from ros_value_planner.tools.bags.recorder import context_of
-from ros_value_planner.tools.bags.writer import BagWriter, check_free, listing
+from ros_value_planner.tools.bags.recorder import latch_key
+from ros_value_planner.tools.bags.writer import BagWriter, check_new_folder, topic_metadata
 from ros_value_planner.tools.configuration import parameters_of
 from ros_value_planner.world.values.persona import Persona
 
@@ -59,16 +61,16 @@ def test_a_bag_is_never_overwritten(bag, tmp_path):
     assert refusal["error"] == f"{bag}: exists already, and a bag is never overwritten"
     assert {file: file.read_bytes() for file in bag.iterdir()} == before
     with pytest.raises(InputError, match="not a folder"):
-        check_free(bag / "metadata.yaml" / "inner")
+        check_new_folder(bag / "metadata.yaml" / "inner")
 
 
 def test_splits_stay_under_the_limit_and_each_begins_with_the_context(tmp_path):
     writer, limit = BagWriter(tmp_path, 1e8, 1e6), 1e6
     persona = Persona("monk", "", {"calm": 1.0}, 0.2)
-    writer.write(listing("/persona", ports.PERSONA), 0, cdr.serialized(persona), "persona")
+    writer.write(topic_metadata("/persona", ports.PERSONA), 0, cdr.serialized(persona), "persona")
     for index in range(600):
         noise = Fallback(index, "node", os.urandom(4000).hex())
-        writer.write(listing("/fallbacks", ports.FALLBACKS), index, cdr.serialized(noise))
+        writer.write(topic_metadata("/fallbacks", ports.FALLBACKS), index, cdr.serialized(noise))
         writer.flush()
         assert sum(file.stat().st_size for file in tmp_path.iterdir()) <= limit
     writer.close()
@@ -85,7 +87,7 @@ def test_a_run_in_splits_reads_whole_and_a_later_one_says_what_it_lacks(recorded
     topics = {f"/{topic.name}": topic for topic in ports.RECORDED}
     for channel, time, data in source.messages(lambda _: True):
         topic = topics[channel.topic]
-        writer.write(listing(channel.topic, topic), time, data, context_of(topic, data))
+        writer.write(topic_metadata(channel.topic, topic), time, data, latch_key(topic, data))
         writer.flush()
     writer.close()
     assert differing(recorded[1], analysis_of(writer.folder)) == []

@@ -1,3 +1,5 @@
+"""`replay` repeats the decisions of a bag, and explains those that change."""
+
 import json
 
 import pytest

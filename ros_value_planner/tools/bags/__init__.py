@@ -1,1 +1,1 @@
-"""Writing and reading rosbag2, without ROS."""
+"""Reads and writes rosbag2 bags, without ROS."""

@@ -1,4 +1,4 @@
-"""Any rosbag2: a folder, with or without its metadata, or one data file."""
+"""Reads any rosbag2 bag: a folder with or without its metadata, or a single data file."""
 
 import contextlib
 import itertools
@@ -20,13 +20,13 @@ from ros_value_planner.tools.bags.metadata import METADATA, read_listing
 from ros_value_planner.tools.bags.storage import (
     MAX_RECORD_BYTES,
     ZSTD_MAGIC,
-    Allowance,
     Channel,
+    ChannelFilter,
     Contents,
     DamageError,
-    Stored,
-    Wanted,
-    decompressed,
+    ExpansionLimit,
+    StoredMessage,
+    read_decompressed,
 )
 
 _DATA_FILE = re.compile(r"(.*?)(?:_(\d+))?\.(?:mcap|db3)(?:\.zstd?)?", re.IGNORECASE | re.DOTALL)
@@ -36,23 +36,29 @@ _MAX_DEFINITION = 200_000
 
 
 @dataclass
-class Tally:
+class TopicCount:
+    """The type of a topic, and how many of its messages have been read."""
+
     type: str
     count: int = 0
 
 
 class Bag:
-    """What it holds is told by the data files, since metadata may be stale, or differ."""
+    """A bag that is opened for reading.
+
+    Its contents are taken from the data files, because the metadata may be out of date or wrong.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.notes: list[str] = []
-        # Why it is only part of what was recorded. These and the tallies grow as it is read.
+        # The reasons why the bag is incomplete, as an ordered set. This and the fields below are
+        # filled in while the bag is read.
         self.flaws: dict[str, None] = {}
-        self.topics: dict[str, Tally] = {}
+        self.topics: dict[str, TopicCount] = {}
         self.first: int | None = None
         self.last: int | None = None
-        self._promised = 0
+        self._listed_count = 0
         self._unreadable: set[Channel] = set()
         if not os.path.exists(path):
             raise InputError(Place(str(path)), "no such file or folder")
@@ -62,33 +68,43 @@ class Bag:
         except OSError as error:
             raise InputError(Place(str(path)), f"cannot be read: {error.strerror}") from None
 
-    def messages(self, wanted: Wanted) -> Iterator[tuple[Channel, int, bytes]]:
-        """Those of the wanted channels, in the order in which they were recorded."""
+    def messages(self, wanted: ChannelFilter) -> Iterator[tuple[Channel, int, bytes]]:
+        """Yield the channel, time and data of each wanted message, in the order of recording.
+
+        Damage is added to `flaws`, and reading continues with the next file. Raise InputError if a
+        file cannot be read at all.
+        """
         self.topics = {}
         for file in self.files:
             try:
-                allowance = Allowance(file)
-                for entry in self._contents(file, wanted, allowance):
+                limit = ExpansionLimit(file)
+                for entry in self._contents(file, wanted, limit):
                     if isinstance(entry, Channel):
-                        self.topics.setdefault(entry.topic, Tally(entry.type))
+                        self.topics.setdefault(entry.topic, TopicCount(entry.type))
                         continue
                     self._count(entry)
                     if entry.data is not None:
-                        yield entry.channel, entry.time, _expanded(entry.data, allowance)
+                        yield entry.channel, entry.time, _decompress_message(entry.data, limit)
             except DamageError as error:
                 self.flaws[f"{file.name}: {error}"] = None
             except OSError as error:
                 raise InputError(Place(str(file)), f"cannot be read: {error.strerror}") from None
-        found = sum(tally.count for tally in self.topics.values())
-        if found < self._promised and not self.flaws:
-            self.flaws[f"{METADATA} counts {self._promised} messages, and {found} are there"] = None
+        found = sum(topic.count for topic in self.topics.values())
+        if found < self._listed_count and not self.flaws:
+            self.flaws[
+                f"{METADATA} counts {self._listed_count} messages, and {found} are there"
+            ] = None
 
     def decoded(self, channel: Channel, data: bytes) -> Any:
-        """By the bag's own definition, if it has one. None, and a flaw, if it cannot be."""
+        """Deserialize a message, with the bag's own definition if it has one.
+
+        If that fails, add a flaw and return None.
+        """
         if channel in self._unreadable:
             return None
         try:
-            name, store = re.sub(r"^(\w+)/(\w+)$", r"\1/msg/\2", channel.type), cdr.known_types()
+            name = re.sub(r"^(\w+)/(\w+)$", r"\1/msg/\2", channel.type)
+            store = cdr.known_types()
             if channel.serialization != "cdr":
                 raise ValueError(f"it is serialized as '{channel.serialization}'")
             if len(channel.definition) > _MAX_DEFINITION:
@@ -97,20 +113,22 @@ class Bag:
                 store = cdr.types_defined_by(name, channel.definition_encoding, channel.definition)
             elif name not in store.types:
                 raise ValueError(f"the bag does not define {name}")
-        except Exception as error:  # the parser has no error type of its own for all that it meets
+        # The parser raises many unrelated types of error.
+        except Exception as error:
             self._unreadable.add(channel)
             self.flaws[f"{channel.topic} cannot be decoded: {str(error)[:100]}"] = None
             return None
         try:
             return store.deserialize_cdr(data, name)
-        except Exception:  # likewise
+        # So does the deserializer.
+        except Exception:
             self.note_bad_message(channel)
             return None
 
     def note_bad_message(self, channel: Channel) -> None:
         self.flaws[f"{channel.topic} has messages that are not a {channel.type}"] = None
 
-    def _count(self, stored: Stored) -> None:
+    def _count(self, stored: StoredMessage) -> None:
         self.topics[stored.channel.topic].count += 1
         if self.first is None or stored.time < self.first:
             self.first = stored.time
@@ -118,11 +136,12 @@ class Bag:
             self.last = stored.time
 
     def _files_in(self, folder: Path) -> list[Path]:
+        """Return the folder's data files in order, and record missing ones as flaws."""
         found = {p.name: m for p in folder.iterdir() if (m := _DATA_FILE.fullmatch(p.name))}
         listed: list[str] = []
         if os.path.isfile(folder / METADATA):
             try:
-                listed, self._promised = read_listing(folder / METADATA)
+                listed, self._listed_count = read_listing(folder / METADATA)
             except InputError as error:
                 self.notes.append(f"read without {error}")
         stems = {match[1] for name in listed if (match := _DATA_FILE.fullmatch(name))}
@@ -148,22 +167,23 @@ class Bag:
                 self.flaws[f"a split is missing between {first[0]} and {second[0]}"] = None
         return [folder / name for name in names]
 
-    def _contents(self, file: Path, wanted: Wanted, allowance: Allowance) -> Contents:
+    def _contents(self, file: Path, wanted: ChannelFilter, limit: ExpansionLimit) -> Contents:
+        """Read one data file. A compressed file is first decompressed to a temporary file."""
         if not file.is_file():
             raise InputError(Place(str(file)), "not a file")
         if not _head(file).startswith(ZSTD_MAGIC):
-            yield from self._plain_contents(file, file, wanted, allowance)
+            yield from self._plain_contents(file, file, wanted, limit)
             return
         with tempfile.NamedTemporaryFile(prefix="value-planner-") as plain:
-            _expand(file, plain, allowance)
-            yield from self._plain_contents(file, Path(plain.name), wanted, allowance)
+            _decompress_file(file, plain, limit)
+            yield from self._plain_contents(file, Path(plain.name), wanted, limit)
 
     def _plain_contents(
-        self, file: Path, plain: Path, wanted: Wanted, allowance: Allowance
+        self, file: Path, plain: Path, wanted: ChannelFilter, limit: ExpansionLimit
     ) -> Contents:
         head = _head(plain)
         if head.startswith(mcap_file.MAGIC):
-            return mcap_file.read_mcap(plain, wanted, allowance)
+            return mcap_file.read_mcap(plain, wanted, limit)
         if head.startswith(sqlite_file.MAGIC):
             return sqlite_file.read_sqlite(plain, wanted)
         if head.startswith(_ROS_1_MAGIC):
@@ -177,6 +197,7 @@ class Bag:
 
 
 def is_named_as_part(path: Path) -> bool:
+    """Return whether the path has the name of a bag's data file or metadata file."""
     return path.name.lower() == METADATA or bool(_DATA_FILE.fullmatch(path.name))
 
 
@@ -185,22 +206,25 @@ def _head(file: Path) -> bytes:
         return stream.read(len(sqlite_file.MAGIC))
 
 
-def _expand(file: Path, plain: Any, allowance: Allowance) -> None:
-    """As far as it goes; what reads the result notices if that is cut short."""
-    room = shutil.disk_usage(plain.name).free // 2
+def _decompress_file(file: Path, plain: Any, limit: ExpansionLimit) -> None:
+    """Decompress as much of the file as possible. The reader notices if it is incomplete."""
+    max_bytes = shutil.disk_usage(plain.name).free // 2
     with file.open("rb") as packed, contextlib.suppress(zstandard.ZstdError):
         stream = zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True)
         while piece := stream.read1(_PIECE_BYTES):
-            allowance.spend(plain.write(piece))
-            if plain.tell() > room:
+            limit.spend(plain.write(piece))
+            if plain.tell() > max_bytes:
                 cause = "decompressed, it takes over half of the free space in TMPDIR"
                 raise InputError(Place(str(file)), cause)
     plain.flush()
 
 
-def _expanded(data: bytes, allowance: Allowance) -> bytes:
-    """CDR begins with a zero, so a compressed message can be told without the metadata."""
+def _decompress_message(data: bytes, limit: ExpansionLimit) -> bytes:
+    """Decompress a message if it is compressed.
+
+    CDR data starts with a zero byte, so a compressed message can be recognised without metadata.
+    """
     if data.startswith(ZSTD_MAGIC):
-        data = decompressed(zstandard.ZstdDecompressor().stream_reader(data), MAX_RECORD_BYTES)
-        allowance.spend(len(data))
+        data = read_decompressed(zstandard.ZstdDecompressor().stream_reader(data), MAX_RECORD_BYTES)
+        limit.spend(len(data))
     return data

@@ -1,4 +1,4 @@
-"""A bag's metadata.yaml. Version 8 is written, which every ROS 2 since Humble reads."""
+"""Reads and writes a bag's metadata.yaml. It writes version 8, which Humble and later read."""
 
 import os
 from collections import Counter
@@ -18,8 +18,8 @@ _ROOT = "rosbag2_bagfile_information"
 
 
 @dataclass(frozen=True)
-class Listed:
-    """A topic, with the keys that the file has for it."""
+class TopicMetadata:
+    """A topic. The fields have the names of its keys in metadata.yaml."""
 
     name: str
     type: str
@@ -30,10 +30,12 @@ class Listed:
 
 @dataclass
 class Split:
+    """One data file of a bag, with its first and last stamp and its messages per topic."""
+
     path: Path
     first: int
     last: int
-    counts: Counter[Listed] = field(default_factory=Counter)
+    counts: Counter[TopicMetadata] = field(default_factory=Counter)
 
 
 class _Information(BaseModel):
@@ -46,14 +48,17 @@ class _File(BaseModel):
 
 
 def read_listing(path: Path) -> tuple[list[str], int]:
-    """The names of the data files, which old bags give with a folder; and how many messages."""
+    """Return the names of the data files and the number of messages.
+
+    Old bags list each file with its folder, which is removed.
+    """
     information = read_yaml(path).parse(_File).rosbag2_bagfile_information
     names = [PureWindowsPath(name).name for name in information.relative_file_paths]
     return names, information.message_count
 
 
 def offered_qos(depth: int, *, latched: bool) -> str:
-    """In the numbers of rmw: keep last, reliable, and transient local or volatile."""
+    """Return a QoS profile in rmw's numbers: keep last, reliable, transient local or volatile."""
     endless = {"sec": 9223372036, "nsec": 854775807}
     profile = {"history": 1, "depth": depth, "reliability": 1, "durability": 1 if latched else 2}
     timing = {"deadline": {**endless}, "lifespan": {**endless}, "liveliness": 1}
@@ -62,18 +67,21 @@ def offered_qos(depth: int, *, latched: bool) -> str:
 
 
 def write_metadata(folder: Path, splits: Sequence[Split]) -> None:
-    counts = sum((split.counts for split in splits), Counter[Listed]())
+    """Replace the bag's metadata file atomically."""
+    counts = sum((split.counts for split in splits), Counter[TopicMetadata]())
     information = {
         "version": 8,
         "storage_identifier": "mcap",
-        **_span(splits[0].first, splits[-1].last, counts.total()),
+        **_time_span(splits[0].first, splits[-1].last, counts.total()),
         "topics_with_message_count": [
             {"topic_metadata": vars(topic), "message_count": n} for topic, n in counts.items()
         ],
         "compression_format": "",
         "compression_mode": "",
         "relative_file_paths": [split.path.name for split in splits],
-        "files": [{"path": s.path.name} | _span(s.first, s.last, s.counts.total()) for s in splits],
+        "files": [
+            {"path": s.path.name} | _time_span(s.first, s.last, s.counts.total()) for s in splits
+        ],
         "custom_data": {"ros_value_planner_format": str(FORMAT_VERSION)},
         "ros_distro": os.environ.get("ROS_DISTRO", "kilted"),
     }
@@ -85,7 +93,7 @@ def write_metadata(folder: Path, splits: Sequence[Split]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _span(first: int, last: int, messages: int) -> dict[str, Any]:
+def _time_span(first: int, last: int, messages: int) -> dict[str, Any]:
     return {
         "duration": {"nanoseconds": last - first},
         "starting_time": {"nanoseconds_since_epoch": first},

@@ -1,4 +1,4 @@
-"""The planner's own messages in a bag, whoever recorded it."""
+"""Reads the planner's own messages from a bag, whichever program recorded it."""
 
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -19,7 +19,10 @@ for _topic in ports.RECORDED:
 
 
 def port_of(topic: str, type_name: str) -> tuple[ports.Topic[Any], str | None] | None:
-    """And its namespace, which a topic that was remapped does not tell."""
+    """Return the planner's topic and the namespace that a recorded topic belongs to.
+
+    The namespace is None if the topic was remapped. The result is None for any other type.
+    """
     candidates = _BY_TYPE.get(type_name, [])
     for port in candidates:
         if f"/{topic}".endswith(f"/{port.name}"):
@@ -28,34 +31,38 @@ def port_of(topic: str, type_name: str) -> tuple[ports.Topic[Any], str | None] |
 
 
 class OurTopics:
-    """Those of one robot: the one in `namespace`, or else the first."""
+    """The planner's topics for one robot: the one in `namespace`, or else the first in the bag."""
 
     def __init__(self, bag: Bag, namespace: str | None = None) -> None:
         self.bag = bag
         self.namespace = namespace and "/" + namespace.strip("/")
 
     def records(self, topics: Collection[ports.Topic[Any]]) -> Iterator[Any]:
-        """Each change of the scene comes as the whole scene that it leads to."""
-        joiner, changes = SceneJoiner(), [ports.SCENE_CHANGE] * (ports.SCENE in topics)
-        for record in self._records([*topics, *changes]):
+        """Yield the records of these topics. A scene change is yielded as the resulting scene."""
+        joiner = SceneJoiner()
+        changes = [ports.SCENE_CHANGE] if ports.SCENE in topics else []
+        for record in self._decode_records([*topics, *changes]):
             if not (changes and isinstance(record, Scene | SceneChange)):
                 yield record
             elif scene := joiner.joined(record):
                 yield scene
 
-    def _records(self, topics: Collection[ports.Topic[Any]]) -> Iterator[Any]:
-        """A split repeats the latest messages of the one before it, and those come only once."""
+    def _decode_records(self, topics: Collection[ports.Topic[Any]]) -> Iterator[Any]:
+        """Yield the records, without the copies of earlier messages that each split starts with."""
         latest: dict[str, bytes] = {}
 
         def is_wanted(channel: Channel) -> bool:
-            if (found := port_of(channel.topic, channel.type)) is None:
+            found = port_of(channel.topic, channel.type)
+            if found is None:
                 return False
-            self.namespace = self.namespace or found[1]
-            return found[0] in topics and found[1] in (None, self.namespace)
+            port, namespace = found
+            self.namespace = self.namespace or namespace
+            return port in topics and namespace in (None, self.namespace)
 
         for channel, _, data in self.bag.messages(is_wanted):
             port = _BY_TYPE[channel.type][0]
-            is_repeat, latest[channel.topic] = latest.get(channel.topic) == data, data
+            is_repeat = latest.get(channel.topic) == data
+            latest[channel.topic] = data
             if is_repeat and port in ports.STANDING:
                 continue
             if (message := self.bag.decoded(channel, data)) is None:
@@ -73,6 +80,6 @@ class OurTopics:
             raise InputError(Place("--namespace"), unknown("namespace", self.namespace, found))
 
     def namespaces(self) -> list[str]:
-        """Once the bag has been read."""
-        found = (port_of(name, tally.type) for name, tally in self.bag.topics.items())
+        """Return the namespace of each robot in the bag. The bag must have been read first."""
+        found = (port_of(name, topic.type) for name, topic in self.bag.topics.items())
         return sorted({entry[1] for entry in found if entry and entry[1]})

@@ -1,4 +1,4 @@
-"""The recorder node's core."""
+"""The logic of the recorder node, without ROS."""
 
 import asyncio
 import threading
@@ -10,30 +10,32 @@ from typing import Any
 from ros_value_planner.messages import cdr, ports
 from ros_value_planner.messages.bus import Bus, forever
 from ros_value_planner.messages.fields import NANOSECONDS
-from ros_value_planner.tools.bags.writer import BagWriter, check_free, listing
+from ros_value_planner.tools.bags.writer import BagWriter, check_new_folder, topic_metadata
 
 _FLUSH_SECONDS = 0.4
-# For the messages that are still on their way when it is stopped.
+# After it is stopped, it waits this long for messages that are still on their way.
 _LINGER_SECONDS = 0.2
 
 
 class Recorder:
-    """If the bag cannot be written, it says so, and the robot goes on."""
+    """Records the planner's topics. If writing fails, it reports that and the robot continues."""
 
     def __init__(self, folder: Path, split_bytes: float, limit_bytes: float) -> None:
-        check_free(folder)
-        cdr.known_types()  # takes a moment, which is better spent before messages come
+        check_new_folder(folder)
+        # Loading the types is slow, so do it before the first message arrives.
+        cdr.known_types()
         self._writer = BagWriter(folder, split_bytes, limit_bytes)
         self._lock = threading.Lock()
         self._fault = ""
-        self._told: set[str] = set()
+        self._reported: set[str] = set()
 
     async def run(self, bus: Bus) -> None:
         for topic in ports.RECORDED:
             name = "/" + bus.full_name(topic.name).removeprefix("/")
-            bus.tap(topic, partial(self._take, bus, topic, name))
+            bus.tap(topic, partial(self._record, bus, topic, name))
         bus.inform(f"recording to {self._writer.folder}")
-        # A thread, since on the simulated clock the loop stands still while a model thinks.
+        # Flush from a thread, because on the simulated clock the event loop stops while a model
+        # runs.
         stopped = threading.Event()
         threading.Thread(target=self._keep_flushing, args=[stopped], daemon=True).start()
         try:
@@ -43,19 +45,23 @@ class Recorder:
                 await asyncio.sleep(_LINGER_SECONDS)
             finally:
                 stopped.set()
-                self._attempt(self._writer.close)
-                self._tell(bus)
+                self._try_writing(self._writer.close)
+                self._report_problems(bus)
 
-    def _take(self, bus: Bus, topic: ports.Topic[Any], name: str, data: bytes) -> None:
-        stamp, listed = round(bus.now() * NANOSECONDS), listing(name, topic)
-        self._attempt(partial(self._writer.write, listed, stamp, data, context_of(topic, data)))
-        self._tell(bus)
+    def _record(self, bus: Bus, topic: ports.Topic[Any], name: str, data: bytes) -> None:
+        stamp = round(bus.now() * NANOSECONDS)
+        metadata = topic_metadata(name, topic)
+        self._try_writing(
+            partial(self._writer.write, metadata, stamp, data, latch_key(topic, data))
+        )
+        self._report_problems(bus)
 
     def _keep_flushing(self, stopped: threading.Event) -> None:
         while not stopped.wait(_FLUSH_SECONDS):
-            self._attempt(self._writer.flush)
+            self._try_writing(self._writer.flush)
 
-    def _attempt(self, work: Callable[[], None]) -> None:
+    def _try_writing(self, work: Callable[[], None]) -> None:
+        """Do the work unless writing has failed before. Stop recording if it fails now."""
         with self._lock:
             try:
                 if not self._fault:
@@ -64,16 +70,21 @@ class Recorder:
                 self._fault = f"recording to {self._writer.folder} has stopped: {error.strerror}"
                 self._writer.abandon()
 
-    def _tell(self, bus: Bus) -> None:
-        dropping = f"{self._writer.folder} is at its limit, so its oldest splits are being deleted"
-        for text in (self._fault, dropping * bool(self._writer.dropped)):
-            if text and text not in self._told:
-                self._told.add(text)
+    def _report_problems(self, bus: Bus) -> None:
+        """Report a write failure and the deletion of old splits, each only once."""
+        problems = [self._fault] if self._fault else []
+        if self._writer.dropped:
+            folder = self._writer.folder
+            problems.append(f"{folder} is at its limit, so its oldest splits are being deleted")
+        for text in problems:
+            if text not in self._reported:
+                self._reported.add(text)
                 bus.report_fallback(text)
                 bus.warn_meanwhile(self._fault)
 
 
-def context_of(topic: ports.Topic[Any], data: bytes) -> Hashable:
+def latch_key(topic: ports.Topic[Any], data: bytes) -> Hashable:
+    """Return the key under which each new split repeats this message, or None if it does not."""
     if topic is ports.CONFIGURATION:
         message: Any = cdr.known_types().deserialize_cdr(data, cdr.type_name(topic.record))
         return topic, message.node

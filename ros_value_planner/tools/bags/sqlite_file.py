@@ -1,4 +1,4 @@
-"""A rosbag2 sqlite3 file. Nothing is ever written beside it."""
+"""Reads a rosbag2 sqlite3 file, without writing anything to its folder."""
 
 import contextlib
 import shutil
@@ -11,21 +11,22 @@ from pathlib import Path
 from ros_value_planner.tools.bags.storage import (
     MAX_RECORD_BYTES,
     Channel,
+    ChannelFilter,
     Contents,
     DamageError,
-    Stored,
-    Wanted,
+    StoredMessage,
 )
 
 MAGIC = b"SQLite format 3\0"
-# The size of a page, and how many there should be.
+# The page size and the page count in the file's header.
 _HEADER = struct.Struct(">16xH10xI")
 
 
-def read_sqlite(path: Path, wanted: Wanted) -> Contents:
-    is_short = _is_short(path)
+def read_sqlite(path: Path, wanted: ChannelFilter) -> Contents:
+    """Yield the channels and messages that can be read. Then raise DamageError if any cannot."""
+    is_truncated = _is_truncated(path)
     try:
-        with _opened(path) as database:
+        with _open_database(path) as database:
             channels = _channels(database)
             yield from channels.values()
             numbers = ", ".join(str(int(n)) for n, channel in channels.items() if wanted(channel))
@@ -33,24 +34,25 @@ def read_sqlite(path: Path, wanted: Wanted) -> Contents:
             rows = database.execute(f"SELECT topic_id, timestamp, {data} FROM messages ORDER BY id")
             for number, time, content in rows:
                 if number in channels and isinstance(time, int):
-                    yield Stored(channels[number], time, content)
+                    yield StoredMessage(channels[number], time, content)
     except (sqlite3.Error, ValueError, TypeError) as error:
-        raise DamageError("it is cut short" if is_short else f"sqlite3 says: {error}") from None
-    if is_short:
+        raise DamageError("it is cut short" if is_truncated else f"sqlite3 says: {error}") from None
+    if is_truncated:
         raise DamageError("it is cut short")
 
 
-def _is_short(path: Path) -> bool:
+def _is_truncated(path: Path) -> bool:
     with path.open("rb") as file:
         page_bytes, pages = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size, b"\xff"))
     return bool(path.stat().st_size < pages * (65536 if page_bytes == 1 else page_bytes))
 
 
 @contextlib.contextmanager
-def _opened(path: Path) -> Iterator[sqlite3.Connection]:
+def _open_database(path: Path) -> Iterator[sqlite3.Connection]:
     with contextlib.ExitStack() as stack:
         address = f"{path.absolute().as_uri()}?immutable=1"
-        # A recorder that was killed leaves its last messages in this log.
+        # A recorder that was killed leaves its last messages in the write-ahead log. Reading the
+        # log changes the files, so a copy is opened.
         if (log := path.with_name(f"{path.name}-wal")).is_file() and log.stat().st_size:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             for file in (path, log):
@@ -59,14 +61,17 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
         database = stack.enter_context(contextlib.closing(sqlite3.connect(address, uri=True)))
         database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_RECORD_BYTES)
         database.text_factory = lambda text: text.decode(errors="replace")
-        database.execute("PRAGMA writable_schema = ON")  # or it refuses a file that is cut short
+        # Without this, sqlite refuses to read a truncated file.
+        database.execute("PRAGMA writable_schema = ON")
         yield database
 
 
 def _channels(database: sqlite3.Connection) -> dict[int, Channel]:
     listed = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
-    tables, definitions = {name for (name,) in listed}, {}
-    if not tables >= {"topics", "messages"}:  # a view of that name could run for ever
+    tables = {name for (name,) in listed}
+    definitions = {}
+    # They must be real tables, because a view with the same name could run forever.
+    if not tables >= {"topics", "messages"}:
         raise DamageError("it has no tables of topics and messages")
     if "message_definitions" in tables:
         query = "SELECT topic_type, encoding, encoded_message_definition FROM message_definitions"

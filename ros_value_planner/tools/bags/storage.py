@@ -1,4 +1,4 @@
-"""What the readers of both kinds of data file give."""
+"""Types and limits that the MCAP reader and the sqlite3 reader share."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -9,15 +9,17 @@ import zstandard
 
 from ros_value_planner.errors import InputError, Place
 
-# For one message or one chunk, once it is decompressed.
+# The largest allowed size of one message or one chunk, after decompression.
 MAX_RECORD_BYTES = 2**28
-# Sensor data shrinks a few times, and our own topics some tens of times.
+# Sensor data compresses by a small factor, and our own topics by some tens.
 _MAX_EXPANSION = 1000
 _PIECE_BYTES = 2**16
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 
 class Channel(NamedTuple):
+    """A topic in a data file, with its message definition if the file has one."""
+
     topic: str
     type: str
     serialization: str
@@ -25,7 +27,9 @@ class Channel(NamedTuple):
     definition: str = ""
 
 
-class Stored(NamedTuple):
+class StoredMessage(NamedTuple):
+    """One message in a data file, still serialized."""
+
     channel: Channel
     # Nanoseconds, by the recorder's clock.
     time: int
@@ -33,32 +37,33 @@ class Stored(NamedTuple):
     data: bytes | None
 
 
-Wanted = Callable[[Channel], bool]
-Contents = Iterator[Channel | Stored]
+ChannelFilter = Callable[[Channel], bool]
+Contents = Iterator[Channel | StoredMessage]
 
 
 class DamageError(Exception):
     """The rest of a file cannot be read."""
 
 
-class Allowance:
-    """What one data file may yet expand to, however its compressions are nested."""
+class ExpansionLimit:
+    """Limits the total decompressed size of one data file, across all layers of compression."""
 
     def __init__(self, file: Path) -> None:
         self._place = Place(str(file))
         self._left = MAX_RECORD_BYTES + _MAX_EXPANSION * file.stat().st_size
 
     def spend(self, size: int) -> None:
+        """Count `size` decompressed bytes. Raise InputError if the limit is exceeded."""
         self._left -= size
         if self._left < 0:
             cause = f"it expands to over {_MAX_EXPANSION:,} times its size; decompress it first"
             raise InputError(self._place, cause)
 
 
-def decompressed(stream: Any, most_bytes: int) -> bytes:
-    """As much as can be read; whoever parses it notices if that is not all."""
+def read_decompressed(stream: Any, max_bytes: int) -> bytes:
+    """Read as much of the stream as possible. The parser notices if the data is incomplete."""
     data = bytearray()
     with contextlib.suppress(zstandard.ZstdError, EOFError, RuntimeError):
-        while piece := stream.read1(min(_PIECE_BYTES, most_bytes - len(data))):
+        while piece := stream.read1(min(_PIECE_BYTES, max_bytes - len(data))):
             data += piece
     return bytes(data)

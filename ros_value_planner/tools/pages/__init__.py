@@ -1,1 +1,1 @@
-"""The report and the live page, which share their views."""
+"""The HTML report and the live page. Both use the views in `assets`."""

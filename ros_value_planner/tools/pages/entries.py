@@ -1,4 +1,4 @@
-"""Messages as the entries that both pages are drawn from."""
+"""Converts messages to entries, which are the JSON objects that both pages are drawn from."""
 
 import json
 from collections.abc import Iterator
@@ -20,22 +20,35 @@ from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.tools.alert_log import hazards_without_alert
 from ros_value_planner.tools.configuration import parameters_of
 from ros_value_planner.tools.explanation import explained
-from ros_value_planner.tools.pages.scenes import Scenes
+from ros_value_planner.tools.pages.scenes import SceneEntryBuilder
 from ros_value_planner.tools.request_log import described
 from ros_value_planner.world.subgoals import REQUESTED
 from ros_value_planner.world.values.persona import Persona
 
 Entry = dict[str, Any]
 
-SHOWN: tuple[ports.Topic[Any], ...] = (
-    *(ports.CONFIGURATION, ports.PERSONA, ports.SCENE, ports.DECISIONS, ports.PLAN, ports.EVENTS),
-    *(ports.MONITOR_STATUS, ports.LEDGER, ports.SIMULATION_REPORT, ports.FALLBACKS),
-    *(ports.ROBOT_CALLS, ports.REQUESTS, ports.FOREST),
+SHOWN_TOPICS: tuple[ports.Topic[Any], ...] = (
+    ports.CONFIGURATION,
+    ports.PERSONA,
+    ports.SCENE,
+    ports.DECISIONS,
+    ports.PLAN,
+    ports.EVENTS,
+    ports.MONITOR_STATUS,
+    ports.LEDGER,
+    ports.SIMULATION_REPORT,
+    ports.FALLBACKS,
+    ports.ROBOT_CALLS,
+    ports.REQUESTS,
+    ports.FOREST,
 )
 
 
 def as_json(value: Any) -> str:
-    """Which a browser can parse, and which cannot end the script element that holds it."""
+    """Return JSON that a browser can parse, and that is safe inside a script element.
+
+    NaN and infinity become null.
+    """
     try:
         text = json.dumps(value, separators=(",", ":"), allow_nan=False)
     except ValueError:
@@ -43,36 +56,38 @@ def as_json(value: Any) -> str:
     return text.replace("<", "\\u003c")
 
 
-class Entries:
-    def __init__(self) -> None:
-        self._scenes = Scenes()
+class EntryBuilder:
+    """Converts the records of a run to entries. It must be given the records in order."""
 
-    def of(self, record: Any) -> Iterator[Entry]:
+    def __init__(self) -> None:
+        self._scenes = SceneEntryBuilder()
+
+    def entries_for(self, record: Any) -> Iterator[Entry]:
         match record:
             case Scene():
                 yield from self._scenes.entries(record)
             case Configuration():
                 self._scenes.configure(record)
-                about = {"node": record.node, "parameters": parameters_of(record)}
-                yield _entry("configuration", record, **about)
+                parameters = parameters_of(record)
+                yield _entry("configuration", record, node=record.node, parameters=parameters)
             case Persona():
                 yield {"kind": "persona", "t": 0} | vars(record)
             case Decision():
-                yield _decision(record)
+                yield _decision_entry(record)
             case Plan():
                 steps = [str(step.action) for step in record.steps]
                 yield _entry("plan", record, subgoal=record.subgoal.description, steps=steps)
             case ExecutionEvent():
-                yield _event(record)
+                yield _event_entry(record)
             case RequestStatus():
                 calls = [_model_call(call) for call in record.model_calls]
                 yield _entry(
                     "request", record, **described(record), begun=record.begun, calls=calls
                 )
             case Forest():
-                yield _forest(record)
+                yield _forest_entry(record)
             case MonitorStatus():
-                yield _status(record)
+                yield _status_entry(record)
             case ValueLedger():
                 yield _entry("believed", record, gains=_rounded(record.gains))
             case SimulationReport():
@@ -82,8 +97,14 @@ class Entries:
             case Fallback():
                 yield _entry("fallback", record, node=record.node, text=record.detail)
             case RobotCall() if record.result or record.dry_run:
-                said = {"name": record.name, "request": record.request, "result": record.result}
-                yield _entry("call", record, skill=record.skill_id, **said)
+                yield _entry(
+                    "call",
+                    record,
+                    skill=record.skill_id,
+                    name=record.name,
+                    request=record.request,
+                    result=record.result,
+                )
 
 
 def _entry(kind: str, record: Any, **fields: Any) -> Entry:
@@ -94,7 +115,7 @@ def _rounded(amounts: dict[str, float]) -> dict[str, float]:
     return {name: round(amount, 3) for name, amount in amounts.items()}
 
 
-def _decision(decision: Decision) -> Entry:
+def _decision_entry(decision: Decision) -> Entry:
     calls = [_model_call(call) for call in decision.model_calls]
     more = {"calls": calls, "weights": _rounded(decision.weights), "failure": decision.failure}
     return _entry("decision", decision, **explained(decision), **more)
@@ -105,14 +126,14 @@ def _model_call(call: ModelCall) -> Entry:
     return vars(call) | {"scores": scores}
 
 
-def _event(event: ExecutionEvent) -> Entry:
+def _event_entry(event: ExecutionEvent) -> Entry:
     fields = {
         "what": event.kind,
         "decision": event.decision_id,
         "subgoal": event.subgoal.description,
-        "purpose": event.subgoal.purpose * (event.kind is EventKind.SUBGOAL_STARTED),
+        "purpose": event.subgoal.purpose if event.kind is EventKind.SUBGOAL_STARTED else "",
         "requested": event.subgoal.rule == REQUESTED,
-        "action": str(event.action) * bool(event.action.name),
+        "action": str(event.action) if event.action.name else "",
         "skill": event.skill_id,
         "step": event.step,
         "seconds": round(event.duration, 3),
@@ -125,10 +146,16 @@ def _event(event: ExecutionEvent) -> Entry:
     return _entry("event", event, **{name: value for name, value in fields.items() if value})
 
 
-def _forest(forest: Forest) -> Entry:
+def _forest_entry(forest: Forest) -> Entry:
     stages = [
-        {"subtask": stage.subtask, "description": stage.subgoal.description, "wait": stage.is_wait}
-        | {"start": stage.start, "end": stage.end, "steps": [str(step) for step in stage.steps]}
+        {
+            "subtask": stage.subtask,
+            "description": stage.subgoal.description,
+            "wait": stage.is_wait,
+            "start": stage.start,
+            "end": stage.end,
+            "steps": [str(step) for step in stage.steps],
+        }
         for stage in forest.stages
         if stage.steps
     ]
@@ -149,7 +176,7 @@ def _forest(forest: Forest) -> Entry:
     )
 
 
-def _status(status: MonitorStatus) -> Entry:
+def _status_entry(status: MonitorStatus) -> Entry:
     question = status.question
     return _entry(
         "status",

@@ -1,1 +1,1 @@
-"""Putting what a bag holds to the planner again."""
+"""Replays the contents of a bag to the planner."""

@@ -1,4 +1,4 @@
-"""A recorded decision beside the one that was made again, and why they differ."""
+"""Compares a recorded decision with its replay, and explains why they differ."""
 
 from typing import Any
 
@@ -10,21 +10,21 @@ _NOTABLE_SHIFT = 0.005
 
 
 def compared(recorded: Decision, replayed: Decision, time: float) -> dict[str, Any]:
-    """It has changed if the robot would have done something else next."""
+    """Return the comparison as JSON data. A decision has changed if its first subgoal differs."""
     is_changed = _goals(recorded)[:1] != _goals(replayed)[:1]
     return {
         "id": recorded.id,
         "time": round(time, 3),
         "changed": is_changed,
         "reordered": not is_changed and _goals(recorded) != _goals(replayed),
-        "recorded": _side(recorded),
-        "replayed": _side(replayed),
-        "why": _why(recorded, replayed) if is_changed else "",
+        "recorded": _summary(recorded),
+        "replayed": _summary(replayed),
+        "why": _explain_change(recorded, replayed) if is_changed else "",
     }
 
 
 def newly_unanswered(recorded: Decision, replayed: Decision) -> list[ModelCall]:
-    """Not those that failed in the recording too."""
+    """Return the model calls that failed in the replay but not in the recording."""
     asked = {(call.prompt, call.options) for call in recorded.model_calls if call.fault}
     failed = (call for call in replayed.model_calls if call.fault and not call.invalid)
     return [call for call in failed if (call.prompt, call.options) not in asked]
@@ -34,28 +34,30 @@ def _goals(decision: Decision) -> list[tuple[object, str]]:
     return [(frozenset(subgoal.goal), subgoal.condition) for subgoal in decision.agenda]
 
 
-def _side(decision: Decision) -> dict[str, Any]:
+def _summary(decision: Decision) -> dict[str, Any]:
     agenda = [subgoal.description for subgoal in decision.agenda]
     return {"chosen": agenda[0] if agenda else None, "reason": decision.reason, "agenda": agenda}
 
 
-def _why(old: Decision, new: Decision) -> str:
+def _explain_change(old: Decision, new: Decision) -> str:
     before, after = (d.options[0] if d.agenda else None for d in (old, new))
-    causes = [_shift(old, new, before, after)]
+    causes = [_describe_weight_changes(old, new, before, after)]
     appraised = (entry.says for entry in new.appraisals if entry not in old.appraisals)
-    causes += [f"it now takes it that {says}" for says in appraised][:2]
+    causes += [f"it now assumes that {says}" for says in appraised][:2]
     if old.weights == new.weights:
         points = [c for c in new.critique if c not in old.critique]
         causes += [f"{critique.point} -> {critique.answer}" for critique in points[:1]]
     if before:
-        causes.append(_fate(before, after, new))
+        causes.append(_describe_recorded_choice(before, after, new))
     if newly_unanswered(old, new):
         causes.append("this time it was decided without the model")
     return "; ".join(filter(None, causes)) or new.grounds
 
 
-def _shift(old: Decision, new: Decision, before: Option | None, after: Option | None) -> str:
-    """The changes of weight that do most for the new choice, against the old one."""
+def _describe_weight_changes(
+    old: Decision, new: Decision, before: Option | None, after: Option | None
+) -> str:
+    """Name the two weight changes that most favour the new choice over the old one."""
 
     def per_second(option: Option | None, name: str) -> float:
         if option is None:
@@ -68,25 +70,26 @@ def _shift(old: Decision, new: Decision, before: Option | None, after: Option | 
         for name, shift in shifts.items()
         if abs(shift) >= _NOTABLE_SHIFT
     }
-    chief = sorted((name for name in effects if effects[name] > 0), key=lambda n: -effects[n])
+    largest = sorted((name for name in effects if effects[name] > 0), key=lambda n: -effects[n])
     return ", and ".join(
         f"{name} weighs {new.weights[name]:.2f}, not {old.weights.get(name, 0):.2f}"
-        for name in chief[:2]
+        for name in largest[:2]
     )
 
 
-def _fate(before: Option, after: Option | None, new: Decision) -> str:
-    """What has become of the recorded choice."""
-    if after and _is_like(before.subgoal, after.subgoal):
+def _describe_recorded_choice(before: Option, after: Option | None, new: Decision) -> str:
+    """Say what the new decision does with the recorded choice."""
+    if after and _is_same_subgoal(before.subgoal, after.subgoal):
         return "it is the same subgoal, with other errands on the way"
-    option = next((o for o in new.options if _is_like(before.subgoal, o.subgoal)), None)
-    places = (n for n, entry in enumerate(new.agenda, 1) if _is_like(before.subgoal, entry))
+    option = next((o for o in new.options if _is_same_subgoal(before.subgoal, o.subgoal)), None)
+    places = (n for n, entry in enumerate(new.agenda, 1) if _is_same_subgoal(before.subgoal, entry))
     if option and option.objection:
         return f"the recorded choice is set aside: {option.objection}"
-    fate = f"comes at place {place}" if (place := next(places, None)) else "is not on the agenda"
+    place = next(places, None)
+    position = f"comes at place {place}" if place else "is not on the agenda"
     worth = f", worth {option.rate:.2f} a minute (it was {before.rate:.2f})" if option else ""
-    return f"the recorded choice {fate}{worth}"
+    return f"the recorded choice {position}{worth}"
 
 
-def _is_like(first: Subgoal, second: Subgoal) -> bool:
+def _is_same_subgoal(first: Subgoal, second: Subgoal) -> bool:
     return covers(first, second) or covers(second, first)

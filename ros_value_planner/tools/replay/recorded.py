@@ -1,4 +1,4 @@
-"""What the model, the appraiser and the planner said in a recorded decision, to be said again."""
+"""Repeats the answers that the model, the appraiser and the planner gave in a recorded decision."""
 
 from collections.abc import Callable, Sequence
 
@@ -18,7 +18,10 @@ from ros_value_planner.world.state import State
 
 
 class Recording:
-    """It is a model and an appraiser. A question that is new goes to the model `spare()`."""
+    """A language model and an appraiser that answer from a recorded decision.
+
+    A question that was not recorded goes to the model that `spare()` returns.
+    """
 
     def __init__(self, name: str, spare: Callable[[], LanguageModel]) -> None:
         self.name = name
@@ -30,33 +33,37 @@ class Recording:
         self._plans: list[PlannerCall] = []
 
     def turn_to(self, decision: Decision) -> None:
+        """Answer from this decision from now on."""
         self._appraisals = decision.appraisals
-        self._answers, self._plans = list(decision.model_calls), list(decision.planner_calls)
+        self._answers = list(decision.model_calls)
+        self._plans = list(decision.planner_calls)
 
     async def appraise(self, state: State, model: Consultation) -> tuple[Appraisal, ...]:
         return self._appraisals
 
     def choose(self, question: str, opening: str, options: Sequence[str]) -> Ranking:
-        if call := self._answer(question, tuple(options)):
+        if call := self._pop_answer(question, tuple(options)):
             return Ranking(call.scores, call.tokens)
         return self._spare().choose(question, opening, options)
 
     def write(self, question: str, schema: Schema, max_tokens: int) -> Writing:
-        if call := self._answer(question, ()):
+        if call := self._pop_answer(question, ()):
             return Writing(call.reply, call.tokens)
         return self._spare().write(question, schema, max_tokens)
 
     def plan(self, request: GroundRequest) -> GroundResponse | None:
+        """Return the recorded plan for the same goal, or None. Each plan is used once."""
         for call in self._plans:
             if (call.goal, call.condition) == (request.goal, request.condition):
                 self._plans.remove(call)
                 return GroundResponse(call.verdict, call.steps, call.detail, engine=call.engine)
         return None
 
-    def _answer(self, prompt: str, options: tuple[str, ...]) -> ModelCall | None:
+    def _pop_answer(self, prompt: str, options: tuple[str, ...]) -> ModelCall | None:
+        """Return the recorded call for this question, or None. Raise its error if it failed."""
         call = next((c for c in self._answers if (c.prompt, c.options) == (prompt, options)), None)
         if call is None:
-            # A model that was down for one question was not asked the later ones.
+            # If the model was down for one question, the later questions were never asked.
             if outage := next((c.fault for c in self._answers if c.fault and not c.invalid), ""):
                 raise ModelError(outage)
             return None

@@ -4,10 +4,11 @@ const ALERT_LABELS = { hazard: "Danger", need: "Someone needs help", sensor: "Si
 
 const alertLabel = (alert) => `${ALERT_LABELS[alert.kind] ?? "Alert"}: `;
 
-// A screen reader speaks them whenever they are drawn, so that is done only when they change.
+// A screen reader reads the alerts aloud each time they are drawn, so draw them only when they
+// change.
 function drawOpenAlerts(status) {
   const alerts = status?.alerts ?? [];
-  refill("alerts", JSON.stringify(alerts), () =>
+  redrawIfChanged("alerts", JSON.stringify(alerts), () =>
     alerts.map((alert) => html("li", {}, html("b", {}, alertLabel(alert)), alert.text)),
   );
 }
@@ -18,5 +19,5 @@ function drawAlertHistory(run) {
     momentRow(run, alert.t, html("b", { class: "bad" }, alertLabel(alert)), alert.text, hint(ending(alert)));
   byId("alert-history-card").hidden = !run.alerts.length;
   const key = `${run.serial} ${run.start} ${run.alerts.length} ${JSON.stringify(run.openAlerts)}`;
-  refill("alert-history", key, () => run.alerts.map(row).reverse());
+  redrawIfChanged("alert-history", key, () => run.alerts.map(row).reverse());
 }

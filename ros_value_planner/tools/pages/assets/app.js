@@ -1,8 +1,8 @@
-// The moment that all views show, and drawing them.
+// Keeps the moment that all views show, and draws the views.
 
 const PLAY_SPEED = 20;
 const FRAME_MILLISECONDS = 100;
-// A `moment` of null follows the run's end. The live page sets the handlers.
+// If `moment` is null, the views show the latest time of the run. The live page sets the handlers.
 const page = { run: new Run(), moment: null, playing: null, onWeights: null, requestControls: () => null, onDraw: () => {} };
 
 function seek(time) {

@@ -49,7 +49,7 @@ function decisionDetail(run, decision) {
 
 function drawDecisions(run, time) {
   const [list, decisions] = [byId("decisions"), run.all("decision")];
-  refill("decisions", `${run.serial} ${run.start}`, () => []);
+  redrawIfChanged("decisions", `${run.serial} ${run.start}`, () => []);
   for (const decision of decisions.slice(list.children.length)) {
     const text = decision.agenda[0] ?? html("i", { class: "faint" }, "wait");
     list.append(html("li", {}, momentRow(run, decision.t, text)));
@@ -63,7 +63,7 @@ function drawDecisions(run, time) {
     if (offset < 0 || offset > list.clientHeight - row.offsetHeight) list.scrollTop = row.offsetTop - list.clientHeight / 2;
   }
   byId("decision-count").textContent = decisions.length ? `${index + 1} of ${decisions.length}` : "";
-  refill("decision", decisions[index] ?? null, () =>
+  redrawIfChanged("decision", decisions[index] ?? null, () =>
     decisions.length ? decisionDetail(run, decisions[index]) : hint("No decision yet."),
   );
 }

@@ -1,8 +1,8 @@
-// The configuration; and in a report, the figures, the time spent and the topics.
+// Draws the configuration. In a report, it also draws the figures, the time spent and the topics.
 
 function drawConfiguration(run) {
   const all = run.all("configuration");
-  refill("configuration", `${run.serial} ${all.length}`, () => {
+  redrawIfChanged("configuration", `${run.serial} ${all.length}`, () => {
     const nodes = [...new Map(all.map((entry) => [entry.node, entry.parameters]))].sort();
     const parts = nodes.map(([node, parameters]) => {
       const rows = Object.entries(parameters).map(([name, value]) => [name, `${value}`]);

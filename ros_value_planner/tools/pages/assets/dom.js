@@ -1,8 +1,9 @@
-// Making elements. Text only ever becomes a text node or an attribute's value, never markup.
+// Helpers that create elements. Text always becomes a text node or an attribute's value, never
+// markup.
 
 const byId = (id) => document.getElementById(id);
 
-function furnish(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "colour") element.style.setProperty("--colour", value);
@@ -14,9 +15,9 @@ function furnish(element, attributes, children) {
 
 const present = (children) => children.flat(Infinity).filter(Boolean);
 const html = (tag, attributes = {}, ...children) =>
-  furnish(document.createElement(tag), attributes, children);
+  populate(document.createElement(tag), attributes, children);
 const shape = (tag, attributes = {}, ...children) =>
-  furnish(document.createElementNS(byId("home").namespaceURI, tag), attributes, children);
+  populate(document.createElementNS(byId("home").namespaceURI, tag), attributes, children);
 const hint = (text) => html("p", { class: "hint" }, text);
 const heading = (text) => html("h4", {}, text);
 const bullets = (title, texts, look = "") =>
@@ -24,11 +25,12 @@ const bullets = (title, texts, look = "") =>
 
 function fill(element, ...children) {
   element.replaceChildren();
-  furnish(element, {}, children);
+  populate(element, {}, children);
 }
 
-// Only when `key` has changed, so that scrolling, selections and open details stay as they are.
-function refill(id, key, make) {
+// Redraws the element only if `key` has changed, so that scrolling, selections and open details are
+// kept.
+function redrawIfChanged(id, key, make) {
   const element = byId(id);
   if (element.shown === key) return;
   element.shown = key;

@@ -3,12 +3,13 @@
 const TIMETABLE_TICKS = [1, 2, 5, 10, 15, 30, 60, 120, 240, 480, 1440].map((minutes) => 60 * minutes);
 const MOST_TIMETABLE_TICKS = 5;
 const NODE_LOOKS = { success: "done", failure: "failed", running: "running" };
-// An earlier coordination that was stepped to. It is shown until the slider moves.
+// The earlier coordination that the user stepped back to. It is shown until the slider moves.
 const stepped = { forest: null, moment: null };
 
 const timeOfDay = (seconds) => `${twoDigits((Math.round(seconds / 60) / 60) % 24)}:${twoDigits(Math.round(seconds / 60) % 60)}`;
 
-// A subtask's full name is REQUEST_ID/NAME. One that was given up is only in an earlier status.
+// A subtask's full name is REQUEST_ID/NAME. A subtask that was dropped is only in an earlier
+// status.
 function subtaskTitle(run, name) {
   const id = name.split("/")[0];
   const subtasks = (run.requests.get(id) ?? []).flatMap((request) => request.subtasks);
@@ -105,7 +106,7 @@ function drawForest(run, time) {
       draw();
     };
   }
-  refill("forest", forest ?? null, () => (forest ? forestView(run, forest) : hint("Nothing has been planned yet.")));
+  redrawIfChanged("forest", forest ?? null, () => (forest ? forestView(run, forest) : hint("Nothing has been planned yet.")));
   const share = forest && spanOf(forest).share(forest.clock + time - forest.t);
   for (const cursor of byId("forest").querySelectorAll(".moment")) placed(cursor, share).hidden = share > 1;
 }

@@ -37,7 +37,7 @@ function statesOf(home, name) {
   return [...shown.map((state) => plain(state).replace("switched ", "")), ...(isOpen ? ["open"] : [])];
 }
 
-// The grid that gives a room's things the largest cells.
+// Chooses the grid that gives the things in a room the largest cells.
 function cellsIn(room, count) {
   const [width, height] = [room.w * METRE - 20, room.h * METRE - 38];
   let best = null;
@@ -107,7 +107,7 @@ function drawLink(rooms, passage) {
   return shape("line", { class: "link", ...middle(a, 1), ...middle(b, 2) });
 }
 
-// It is the same element from one drawing to the next, so that it glides.
+// The robot's element is reused between drawings, so that its movement is animated.
 function placeRobot(home, room, cell, right) {
   const robot = byId("robot");
   robot.style.display = room ? "" : "none";

@@ -1,13 +1,14 @@
-// Starts the live page: following the stream of entries, and sending commands.
+// Starts the live page, which follows the stream of entries and sends commands.
 
 const TOAST_MILLISECONDS = 4000;
 const COMMAND_MILLISECONDS = 15000;
 const RETRY_MILLISECONDS = 2000;
-// The server says something every five seconds.
+// The server sends a message at least every five seconds.
 const SILENCE_MILLISECONDS = 15000;
 const token = new URLSearchParams(location.search).get("token") ?? "";
 const link = { isUp: false, stream: null, watchdog: null, drawing: null, toast: null, isAsking: false };
-// What this browser sent, by request id: the answer to a second question goes with that to the first.
+// The requests that this browser sent, by id. The answer to a second question is sent together with
+// the answer to the first.
 const sent = new Map();
 
 function toast(text) {
@@ -16,7 +17,7 @@ function toast(text) {
   link.toast = setTimeout(() => (byId("toast").hidden = true), TOAST_MILLISECONDS);
 }
 
-// The receipt, if it was done.
+// Sends a command. Returns the server's response if the command succeeded.
 async function command(name, request = {}) {
   try {
     const response = await fetch(name, {
@@ -40,7 +41,7 @@ function follow() {
   draw();
 }
 
-// One at a time, so that a double click does not ask twice.
+// Sends one request at a time, so that a double click does not send it twice.
 async function ask(request) {
   if (link.isAsking) return false;
   link.isAsking = true;
@@ -101,7 +102,7 @@ function connect() {
   drawSoon();
 }
 
-// The controls and the alerts are those of the present, whatever moment the views show.
+// The controls and the alerts always show the present, whatever moment the views show.
 function drawControls() {
   const { run } = page;
   const [status, decision] = [run.all("status").at(-1), run.all("decision").at(-1)];

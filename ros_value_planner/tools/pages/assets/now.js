@@ -15,7 +15,8 @@ function chips(run, chosen) {
   return all.length > 0 && html("div", { class: "chips" }, all);
 }
 
-// Work that goes on after an interruption shows its plan again. Its steps count from the first time.
+// Work that resumes after an interruption shows its plan again. Its steps are counted from its
+// first start.
 function planOf(run, span, time) {
   const plans = run.all("plan");
   let found;
@@ -56,7 +57,7 @@ function drawNow(run, time, home) {
   const isAtWork = span && (isPaused || !(span.end <= time));
   const latest = run.at("decision", time);
   const open = run.requestsAt(time).filter((request) => ["working", "keeping"].includes(request.phase));
-  // No decision chooses a stage of a request, and the agenda of one made before it is out of date.
+  // A stage of a request has no decision, and the agenda of an earlier decision is out of date.
   const isAsked = span?.requested && (isAtWork || !(latest?.t >= span.t));
   const decision = isAtWork ? run.decisionById.get(span.decision) : isAsked ? undefined : latest;
   const plan = isAtWork && planOf(run, span, time);
@@ -80,7 +81,7 @@ function drawNow(run, time, home) {
     Number.isFinite(home?.battery) && `battery ${Math.round(100 * home.battery)}%`,
   ]).join(" · ");
   const counts = ["event", "status", "decision", "plan"].map((kind) => indexAt(run.all(kind), time));
-  refill("now", `${run.serial} ${counts} ${open.map((request) => request.t)} ${isOver}`, () => [
+  redrawIfChanged("now", `${run.serial} ${counts} ${open.map((request) => request.t)} ${isOver}`, () => [
     html("h3", {}, title ?? "waiting for the nodes"),
     status?.detail && html("p", { class: "warn" }, status.detail),
     html("p", {}, reason),

@@ -1,4 +1,4 @@
-// Each request as it stood at the chosen moment: what was understood, and what came of it.
+// Draws each request at the chosen moment: what was understood, and the result.
 
 const PHASE_LOOKS = { met: "good", feasible: "good", unclear: "warn", undecided: "warn", conflict: "warn", cancelled: "faint" };
 const UNITS = { energy: (amount) => `${amount} kWh`, water: (amount) => `${amount} l of water` };
@@ -10,7 +10,7 @@ const usesText = (uses) =>
     .join(" · ");
 const wordsOf = (request) => (request.text ? `“${request.text}”` : "in the structured form");
 
-// `controls` act on the present, so there are none for a status that is out of date.
+// `controls` act on the present, so they are not shown for a status that is out of date.
 function requestView(run, request, controls) {
   const history = run.requests.get(request.id);
   const act = request === history.at(-1) && controls;
@@ -69,9 +69,9 @@ function drawRequests(run, time, controls) {
   const open = requests.filter((request) => !request.outcome);
   byId("request-count").textContent = requests.length ? `${open.length} open, of ${requests.length}` : "";
   const states = requests.map((request) => [request.id, run.requests.get(request.id).indexOf(request)]);
-  // The newest is first whatever came of it, as it may have a question.
+  // The newest request is always first, because it may have a question.
   const ordered = [...new Set([...requests.slice(0, 1), ...open, ...requests])];
-  refill("requests", `${run.serial} ${run.start} ${run.all("request").length} ${states} ${!controls}`, () =>
+  redrawIfChanged("requests", `${run.serial} ${run.start} ${run.all("request").length} ${states} ${!controls}`, () =>
     ordered.length ? ordered.map((request) => requestView(run, request, controls)) : hint("Nothing has been asked yet."),
   );
 }

@@ -1,4 +1,4 @@
-// A run, gathered from entries, and what held at any moment of it.
+// Collects a run from its entries, and looks up its state at any moment.
 
 // The index of the last entry at or before `time`, or -1.
 function indexAt(entries, time) {
@@ -23,7 +23,7 @@ class Run {
     this.subgoals = [];
     this.decisionById = new Map();
     this.requests = new Map();
-    // One for each time that an alert was raised, and those of them that are open.
+    // An entry for each time that an alert was raised, and the entries that are still open.
     this.alerts = [];
     this.openAlerts = [];
     this.start = this.end = undefined;
@@ -65,7 +65,7 @@ class Run {
     if (["event", "status", "scene", "decision", "request", "forest"].includes(entry.kind) && !this.isOver) {
       this.end = Math.max(this.end ?? entry.t, entry.t);
     }
-    // A node that has not heard the clock yet stamps with zero.
+    // A node that has not received the clock yet uses the stamp zero.
     if (!this.all("event").length && entry.kind === "scene" && !this.start) this.start = entry.t;
   }
 
@@ -110,7 +110,7 @@ class Run {
     if (event.what === "run_ended") [this.isOver, this.end] = [true, event.t];
   }
 
-  // Each fact that holds or is unknown, and each level.
+  // Returns each fact that holds or is unknown, and each quantity.
   beliefsAt(time) {
     const beliefs = [];
     for (const history of this.histories.values()) {
@@ -120,12 +120,13 @@ class Run {
     return beliefs;
   }
 
-  // The latest status of each, the oldest request first.
+  // Returns the latest status of each request, the oldest request first.
   requestsAt(time) {
     return present([...this.requests.values()].map((history) => history[indexAt(history, time)]));
   }
 
-  // That of the dimension that a subgoal serves most, unless it is a stage of a request.
+  // Returns the colour of the dimension that a subgoal serves most, unless it is a stage of a
+  // request.
   colourOf(span) {
     if (span.requested) return "var(--asked)";
     const chosen = this.decisionById.get(span.decision)?.chosen;

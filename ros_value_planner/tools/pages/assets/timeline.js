@@ -22,7 +22,7 @@ function axisFor(svg, run, time, left, height) {
   return { x, from, to: from + length, grid, cursor };
 }
 
-// Those in view, and of those that would cover each other, one.
+// Returns the marks that are in view. Of marks that would overlap, only one is kept.
 function visible(marks, axis) {
   const byPixel = new Map();
   for (const mark of marks) {
@@ -33,7 +33,7 @@ function visible(marks, axis) {
   return [...byPixel.values()];
 }
 
-function tellOf(run, mark, text) {
+function showDetailsHandler(run, mark, text) {
   return () => {
     const calls = mark.skill ? run.all("call").filter((call) => call.skill === mark.skill) : [];
     const said = calls.map((call) => html("pre", {}, `${call.name}\nsent: ${call.request}\nresult: ${call.result}`));
@@ -49,17 +49,17 @@ function drawTimeline(run, time) {
     const about = present([text, mark.outcome, mark.detail]).join(" · ");
     const look = { class: `bar ${{ failed: "failed", cancelled: "cancelled" }[mark.outcome] ?? ""}`, colour };
     return [
-      shape("rect", { ...look, x, y, width, height, rx: 3, onclick: tellOf(run, mark, about) }, shape("title", {}, about)),
+      shape("rect", { ...look, x, y, width, height, rx: 3, onclick: showDetailsHandler(run, mark, about) }, shape("title", {}, about)),
       width > 36 && shape("text", { class: "label", x: x + 4, y: y + height / 2 + 4 }, clipped(text, (width - 6) / 6.6)),
     ];
   };
   const pin = (mark, y, text, colour) => {
     const d = `M${axis.x(mark.t)} ${y - 7}l6 7l-6 7l-6 -7z`;
-    return shape("path", { class: "bar", d, colour, onclick: tellOf(run, mark, text) }, shape("title", {}, text));
+    return shape("path", { class: "bar", d, colour, onclick: showDetailsHandler(run, mark, text) }, shape("title", {}, text));
   };
   const subgoals = run.subgoals.map((span) => ({ ...span, end: span.end ?? run.end }));
   const steps = run.all("step").map((step) => ({ ...step, t: step.t - (step.seconds ?? 0), end: step.t }));
-  // With no simulator to say what it broke, a fault is a step that failed.
+  // Without a simulator to report its injected faults, each failed step is shown as a fault.
   const faults = run.all("scored").length
     ? run.all("news").filter((news) => news.fault).map((news) => ({ ...news, text: news.text || plain(news.fault) }))
     : run.all("step").filter((step) => step.outcome === "failed").map((step) => ({ ...step, text: step.detail ?? step.action }));

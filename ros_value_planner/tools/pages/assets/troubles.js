@@ -1,4 +1,5 @@
-// Recoveries and fallbacks; and in a report, the error matrix and the root causes.
+// Draws the recoveries and fallbacks. In a report, it also draws the error matrix and the root
+// causes.
 
 function recoveryText(event) {
   const diagnosis = event.error ? ` (${plain(event.error)})` : "";
@@ -12,7 +13,7 @@ function drawRecoveries(run) {
     if (entry.what === "looped") return [html("b", { class: "warn" }, "loop "), `${entry.subgoal}: ${entry.detail}`];
     return [html("b", {}, `${plain(entry.remedies?.[0].remedy ?? "")} `), recoveryText(entry)];
   };
-  refill("recoveries", `${run.serial} ${run.start} ${entries.length}`, () => {
+  redrawIfChanged("recoveries", `${run.serial} ${run.start} ${entries.length}`, () => {
     const rows = entries.sort((a, b) => b.t - a.t).map((entry) => momentRow(run, entry.t, ...words(entry)));
     return rows.length ? rows : hint("Nothing has gone wrong.");
   });

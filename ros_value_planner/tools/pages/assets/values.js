@@ -31,7 +31,7 @@ function drawChart(run, time) {
   byId("scored-by").textContent = `net of losses, ${run.gainsKind === "scored" ? "by the simulator" : "as the monitor observed"}`;
 }
 
-// With `onChange` they are sliders, and show the persona as it is now.
+// If `onChange` is given, the weights are sliders and show the current persona.
 function drawWeights(run, time, onChange) {
   const [latest, decision] = [run.all("persona").at(-1), run.at("decision", time) ?? run.all("decision")[0]];
   const then = decision && { name: decision.persona, weights: decision.weights };
@@ -41,7 +41,7 @@ function drawWeights(run, time, onChange) {
   const rows = byId("weights").children;
   const send = () => onChange(Object.fromEntries(names.map((name, i) => [name, Number(rows[i].children[1].value)])));
   byId("persona-name").textContent = persona?.name ?? "";
-  refill("weights", JSON.stringify(names), () =>
+  redrawIfChanged("weights", JSON.stringify(names), () =>
     names.map((name) =>
       html(
         "label",

@@ -1,10 +1,12 @@
+"""A long run's log is complete, and does not use more and more memory."""
+
 import errno
 import os
 import tracemalloc
 
 from ros_value_planner.messages.common import Fallback
 from ros_value_planner.messages.execution import EventKind, ExecutionEvent
-from ros_value_planner.tools.history import History
+from ros_value_planner.tools.disk_list import DiskList
 from ros_value_planner.tools.run_log import RunLog
 
 
@@ -34,7 +36,7 @@ def test_nothing_is_lost_while_the_disk_is_full(monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOSPC, "full")
 
-    history, write = History(), os.pwrite
+    history, write = DiskList(), os.pwrite
     for way in (write, refuse, lambda file, data, place: write(file, data[:5], place), write):
         monkeypatch.setattr(os, "pwrite", way)
         for _ in range(500):

@@ -1,46 +1,50 @@
-"""What the live page tells a browser that has just come. It does not grow without end."""
+"""A bounded buffer of the entries that the live page sends to a browser when it connects."""
 
 from ros_value_planner.messages.execution import EventKind
 from ros_value_planner.tools.pages.entries import Entry
-from ros_value_planner.tools.pages.scenes import merged
+from ros_value_planner.tools.pages.scenes import merge_scene_entries
 
-MOST_ENTRIES = 20_000
-_OF_ANY_RUN = "layout", "persona", "configuration"
-_STANDING = *_OF_ANY_RUN, "decision", "plan", "status", "believed", "scored", "forest"
+MAX_ENTRIES = 20_000
+# When old entries are dropped, the latest entry of each of these kinds is kept.
+_KEPT_ACROSS_RUNS = "layout", "persona", "configuration"
+_KEPT_WITHIN_RUN = *_KEPT_ACROSS_RUNS, "decision", "plan", "status", "believed", "scored", "forest"
 
 
-class History:
-    def __init__(self, limit: int = MOST_ENTRIES) -> None:
+class EntryBuffer:
+    """The entries of the current run. The older half is compacted when the limit is reached."""
+
+    def __init__(self, limit: int = MAX_ENTRIES) -> None:
         self.entries: list[Entry] = []
-        # Counts the times that entries were taken away. A browser then starts again.
-        self.edition = 0
+        # This grows whenever entries are removed. Browsers then load all entries again.
+        self.generation = 0
         self._limit = limit
         self._has_events = False
 
     def add(self, entry: Entry) -> None:
         if entry.get("what") == EventKind.RUN_STARTED and self._has_events:
-            self._forget(len(self.entries), _OF_ANY_RUN)
+            self._compact(len(self.entries), _KEPT_ACROSS_RUNS)
             self.entries = [kept | {"t": min(kept["t"], entry["t"])} for kept in self.entries]
         elif len(self.entries) >= self._limit:
             start = [e for e in self.entries if e.get("what") == EventKind.RUN_STARTED][:1]
             requests = _open_requests(self.entries[: self._limit // 2])
-            self._forget(self._limit // 2, _STANDING)
+            self._compact(self._limit // 2, _KEPT_WITHIN_RUN)
             self.entries[:0] = requests
             self.entries[:0] = [e for e in start if e not in self.entries]
         self._has_events |= entry["kind"] == "event"
         self.entries.append(entry)
 
-    def _forget(self, count: int, kinds: tuple[str, ...]) -> None:
+    def _compact(self, count: int, kinds: tuple[str, ...]) -> None:
+        """Replace the first `count` entries with the latest of each of `kinds`, and one scene."""
         old = self.entries[:count]
         latest = {(e["kind"], e.get("node")): e for e in old if e["kind"] in kinds}
         scenes = [entry for entry in old if entry["kind"] == "scene"]
-        scene = [merged(scenes)] if scenes else []
+        scene = [merge_scene_entries(scenes)] if scenes else []
         self.entries = [*latest.values(), *scene, *self.entries[count:]]
-        self.edition += 1
+        self.generation += 1
 
 
 def _open_requests(entries: list[Entry]) -> list[Entry]:
-    """The first status of each, which has when it was asked, and the latest."""
+    """Return the first and the latest status of each open request. The first has its start time."""
     statuses = [entry for entry in entries if entry["kind"] == "request"]
     first = {entry["id"]: entry for entry in reversed(statuses)}
     latest = {entry["id"]: entry for entry in statuses}

@@ -1,4 +1,4 @@
-"""A sequence that may grow for months without taking more memory."""
+"""A list that can grow for months without using more memory."""
 
 import contextlib
 import os
@@ -11,28 +11,31 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-_BATCH = 200
+_BATCH_SIZE = 200
 
 
-class History(Generic[T]):
-    """All but the latest entries are in a file with no name, or in memory while a disk is full."""
+class DiskList(Generic[T]):
+    """An append-only list that keeps all but its latest entries in an unnamed temporary file.
+
+    While the disk is full, the entries stay in memory.
+    """
 
     def __init__(self) -> None:
         self._latest: list[T] = []
         self._file: int | None = None
-        self._shelved = 0
+        self._count_on_disk = 0
         # Where each batch starts in the file, and where the next one will.
         self._offsets = [0]
 
     def append(self, entry: T) -> None:
-        """Until the next one comes, the entry can still be changed."""
-        if self._latest and not len(self._latest) % _BATCH:
+        """Add an entry. It can still be modified until the next one is added."""
+        if self._latest and not len(self._latest) % _BATCH_SIZE:
             with contextlib.suppress(OSError):
-                self._shelve()
+                self._move_to_disk()
         self._latest.append(entry)
 
     def __len__(self) -> int:
-        return self._shelved + len(self._latest)
+        return self._count_on_disk + len(self._latest)
 
     def __iter__(self) -> Iterator[T]:
         for start, end in zip(self._offsets, self._offsets[1:], strict=False):
@@ -41,9 +44,11 @@ class History(Generic[T]):
         yield from self._latest
 
     def __getitem__(self, index: int) -> T:
-        return self._latest[index] if -len(self._latest) <= index < 0 else list(self)[index]
+        if -len(self._latest) <= index < 0:
+            return self._latest[index]
+        return list(self)[index]
 
-    def _shelve(self) -> None:
+    def _move_to_disk(self) -> None:
         if self._file is None:
             with tempfile.TemporaryFile() as file:
                 self._file = os.dup(file.fileno())
@@ -51,4 +56,5 @@ class History(Generic[T]):
         batch = zlib.compress(pickle.dumps(self._latest))
         if os.pwrite(self._file, batch, self._offsets[-1]) == len(batch):
             self._offsets.append(self._offsets[-1] + len(batch))
-            self._shelved, self._latest = len(self), []
+            self._count_on_disk = len(self)
+            self._latest = []
