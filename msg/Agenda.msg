@@ -2,6 +2,6 @@
 string source      # who proposed it: course, search, model, critic or adjuster
 Subgoal[] subgoals
 Amount[] gains     # by value dimension
-Amount[] averted   # the losses that it prevents, against doing nothing
+Amount[] averted   # the losses that it prevents, compared with doing nothing
 float64 seconds
-float64 score      # what agendas are compared by: both, weighted, less the price of the time
+float64 score      # weighted gains plus weighted averted losses, minus the price of the time

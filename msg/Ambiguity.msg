@@ -1,3 +1,3 @@
-# Answer by sending the request again, with one of the options among its choices.
+# A question about a request. To answer, send the request again with an option in `choices`.
 string question
 string[] options

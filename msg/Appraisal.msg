@@ -1,4 +1,4 @@
-# A guess about something that no rule names. The reasoner acts as if it were so.
+# A guess about something that no rule names. The reasoner acts as if it were true.
 string subject      # the object
 Literal[] literals
 string says         # "kimchi_1 belongs in fridge_1"

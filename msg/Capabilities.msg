@@ -1,3 +1,4 @@
+# What the robot cannot do, and which of its servers and sensors are missing.
 builtin_interfaces/Time stamp
 Limit[] limits
 Amount[] deadlines  # by action: the robot itself gives up after so many seconds

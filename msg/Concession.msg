@@ -1,2 +1,3 @@
+# A change to the requests that would resolve a conflict.
 string says
 float64 cost  # by the persona's weights

@@ -1,3 +1,4 @@
+# The agenda that the reasoner chose, with everything needed to explain and replay the choice.
 builtin_interfaces/Time stamp
 string id
 string role             # generator: a fresh choice; adjuster: after a failure
@@ -21,7 +22,7 @@ string grounds          # why it comes before the others
 string persona_description
 float64 min_rate        # the persona's
 PlannerCall[] planner_calls
-Subgoal failed          # this and the next two: what an adjuster was told
+Subgoal failed          # this field and the next two give the failure that the adjuster was told
 string failure
 Fact failed_action
-string[] experience     # each recalled scene, and what was made of it
+string[] experience     # each recalled scene, and how it was used

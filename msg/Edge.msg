@@ -1,4 +1,4 @@
-# One way on from a failure, and its scores. Each term is from 0 to 1.
+# One possible remedy for a failure, and its scores. Each term is from 0 to 1.
 string RETRY=retry
 string REDO=redo
 string SUBSTITUTE=substitute

@@ -1,3 +1,4 @@
+# One thing that happened during execution. Which fields are set depends on `kind`.
 string RUN_STARTED=run_started
 string RESTARTED=restarted
 string DECIDED=decided
@@ -24,7 +25,7 @@ string CANCELLED=cancelled
 
 builtin_interfaces/Time stamp
 string kind
-string decision_id  # empty for what the monitor does by itself, as about a hazard
+string decision_id  # empty if the monitor acts without a decision, as it does for a hazard
 Subgoal subgoal
 Fact action        # the step that ended, was skipped or is recovered from
 string skill_id
@@ -34,7 +35,7 @@ uint32 step_count
 float64 duration   # seconds that the step took
 string outcome     # step_ended and subgoal_ended only
 string detail      # the cause; or the question, or its answer
-string verdict     # subgoal_ended only: the grounder's last, as in GroundSubgoal
+string verdict     # subgoal_ended only: the grounder's last verdict, as in GroundSubgoal
 Recovery recovery  # recovering only
 Literal[] assumed  # step_ended only: the effects that nothing has sensed
 ModelCall[] model_calls  # searching only

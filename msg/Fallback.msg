@@ -1,4 +1,4 @@
-# Something did not work as it should, and a node carried on without it.
+# Something did not work as it should, and a node continued without it.
 builtin_interfaces/Time stamp
 string node
 string detail

@@ -1,4 +1,4 @@
-# From the coordinator to one tree.
+# A demand that the coordinator made of one behaviour tree, and the tree's answer.
 int32 round
 string violation
 string tree

@@ -1,2 +1,2 @@
-# Twice a second, while a node is active.
+# Each node publishes this twice a second while it is active.
 string incarnation  # changes when the node starts again

@@ -6,5 +6,5 @@ float64[] scores  # one per option, higher is better; empty after a fault
 string reply      # what it wrote
 uint32 tokens
 bool invalid      # it answered, but the answer could not be used
-string fault      # why the rules decided without it; empty if they did not have to
+string fault      # why there is no usable answer, so that the rules decided alone; else empty
 float64 seconds

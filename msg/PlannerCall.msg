@@ -1,4 +1,4 @@
-# One goal put to the grounder, and its answer.
+# One goal that was given to the grounder, and its answer.
 builtin_interfaces/Time stamp  # when it was answered
 Literal[] goal
 string condition

@@ -1,4 +1,4 @@
-# What the monitor made of a failure, and what it does about it.
+# The monitor's diagnosis of a failure, and the remedies that it considered.
 string STRATEGY_ERROR=strategy_error
 string SCRIPT_PARSING_ERROR=script_parsing_error
 string PRECONDITION_VIOLATED=precondition_violated
@@ -11,9 +11,9 @@ string RESOURCE_EXHAUSTED=resource_exhausted
 string HARDWARE_FAULT=hardware_fault
 
 string error       # empty after a veto, a pause or a restart
-string[] signs  # what the diagnosis rests on
+string[] signs  # the evidence for the diagnosis
 float64 severity
 float64 doubt      # the chance that the fault will last
 string[] recalled  # earlier failures of the same cause, and what cured them
-Edge[] edges       # the one taken comes first
+Edge[] edges       # the possible remedies; the chosen one comes first
 ModelCall[] model_calls

@@ -1,3 +1,4 @@
+# A request, its phase and its progress.
 string READING=reading
 string UNDERSTOOD=understood
 string WORKING=working
@@ -10,16 +11,16 @@ string UNCLEAR=unclear
 string REFUSED=refused
 string CONFLICT=conflict
 string UNDECIDED=undecided  # the search gave up
-string FEASIBLE=feasible  # of a trial
+string FEASIBLE=feasible  # the result of a request with is_trial, if it could be met
 
 builtin_interfaces/Time stamp
 Request request
 string phase
 string detail
-string[] begun     # subtasks
+string[] begun     # the names of the subtasks that have started
 string[] done
 Amount[] used      # by resource
 string[] unmet     # what was broken or given up
-string[] conflict  # subtasks and constraints that cannot all be met
-string offer       # to go on with a part, or the relaxation that costs the persona least
-ModelCall[] model_calls  # of the reading; in one message only
+string[] conflict  # the subtasks and constraints that cannot all be met
+string offer       # an offer to do a part of the request, or the relaxation that costs the persona least
+ModelCall[] model_calls  # the calls that read the request; only one message has them

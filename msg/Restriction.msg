@@ -1,4 +1,4 @@
-# A state that a request or a safety rule has ruled out for a time. It is kept as a house rule is.
+# A state that a request or a safety rule forbids for a time. It is enforced like a house rule.
 string says
 string never   # a condition in PDDL
 float64 start  # seconds since midnight

@@ -5,5 +5,5 @@ string kind      # skill; or action, service, topic, plansys2, python or ask
 string name
 string type
 string request   # as YAML, since it may be of any type
-string result    # the same; empty in the message that is published as the call begins
+string result    # also YAML; empty in the message that is published as the call begins
 bool dry_run     # nothing was sent

@@ -6,4 +6,4 @@ Literal[] literals     # facts that are now true, or false
 Fact[] unknown         # facts that are now unknown
 Quantity[] quantities  # levels that differ; NaN for one that is no longer known
 Literal[] assumed      # all that is now assumed
-Origin[] origins       # of the facts that have been told of since
+Origin[] origins       # of the facts that have been reported since that scene

@@ -1,4 +1,4 @@
-# The simulator's own account, for scoring. No planner node subscribes to it.
+# The simulator's true state and gains, for scoring. No planner node subscribes to it.
 builtin_interfaces/Time stamp
 uint32 objects
 Amount[] gains   # with the losses taken off
@@ -8,4 +8,4 @@ Quantity[] quantities
 string news  # what has just happened in the home, if anything
 bool final
 string fault     # the type of a fault that has just been injected
-string skill_id  # the skill that it strikes
+string skill_id  # the skill that the fault affects

@@ -7,8 +7,8 @@ float64 time_of_day   # seconds since midnight, for house rules
 Subgoal[] course      # what is left of the last agenda
 Fact[] avoid          # steps that are known to fail
 Limit[] limits        # what the robot cannot do
-Recalled[] recalled   # like scenes from memory
-Whereabouts[] guesses  # where each missing thing is taken to be
+Recalled[] recalled   # similar scenes from memory
+Whereabouts[] guesses  # where each missing thing is assumed to be
 string[] waits        # actions that the monitor leaves running
 LeftRunning[] left_running
 Restriction[] restrictions  # of the open requests

@@ -1,3 +1,4 @@
+# One goal of a request.
 string name
 string goal         # a condition in PDDL
 string description  # "cook dinner"; the name, if empty

@@ -1,3 +1,4 @@
+# The behaviour tree of one subtask, and the subplan that it chose.
 string subtask
 TreeNode[] nodes  # depth first
 string chosen

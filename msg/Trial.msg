@@ -1,4 +1,4 @@
-# One attempt at a step, kept because it failed or bears on one that did.
+# One attempt at a step, kept because it failed or is related to a failure.
 builtin_interfaces/Time stamp
 string id
 Fact action
@@ -7,4 +7,4 @@ string[] causes  # all that could be blamed if it failed: the step, its route, i
 string error     # as in Recovery; empty if it succeeded
 string blamed    # one of the causes
 string follows   # the failed trial that led to this one
-string remedy    # how, as in Edge
+string remedy    # the remedy that led to it, as in Edge

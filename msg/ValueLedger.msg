@@ -1,6 +1,6 @@
 # The value gained so far, from the steps whose effects the monitor observed.
 builtin_interfaces/Time stamp
 Amount[] gains    # by value dimension, with the losses taken off
-Amount[] losses   # from hazards and needs that waited
+Amount[] losses   # the value lost while hazards and needs were open
 Amount[] tallies  # how often each rule has paid lately
 bool final        # the run has ended

@@ -1,4 +1,4 @@
 # Where a missing thing may be.
 string thing
-Fact place      # what would be so
+Fact place      # the fact that would be true
 float64 chance
