@@ -1,1 +1,5 @@
-"""The records and ports between nodes, and the bus that carries them."""
+"""The records that nodes exchange, their ports, and the bus that carries them.
+
+A record is a dataclass with the same fields as its ROS interface. The files in msg/, srv/ and
+action/ describe each field.
+"""

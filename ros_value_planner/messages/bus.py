@@ -1,7 +1,8 @@
-"""All that a node's core knows of the outside. ROS provides one bus, the in-process wiring another.
+"""The bus, which is a node's only connection to the outside, and helpers for waiting on it.
 
-Cores are asyncio code. Deadlines on computing use the event loop's monotonic clock
-(`asyncio.timeout`); deadlines on the robot use `Bus.sleep`.
+There are two implementations: one uses ROS, and the other runs all nodes in one process. A node's
+logic, its core, is asyncio code. Deadlines on computation use the event loop's monotonic clock
+(`asyncio.timeout`). Deadlines on the robot use `Bus.sleep`.
 """
 
 import asyncio
@@ -32,94 +33,114 @@ class RefusedError(PeerError):
 
 
 class Bus(Protocol):
+    """Time, topics, services, actions and logging, as a node's core uses them."""
+
     def now(self) -> float:
-        """Robot time, in seconds."""
+        """Return the robot's time, in seconds."""
 
     async def sleep(self, seconds: float) -> None:
         """Wait for robot time to pass."""
 
     def set_clock_rate(self, rate: float) -> None:
-        """For a simulator: let robot time run at this multiple of real time."""
+        """Make robot time run at this multiple of real time. A simulator calls this."""
 
     def set_clock(self, seconds: float) -> None:
-        """For a bag's player, once it has set the rate: let robot time be this."""
+        """Set robot time. A bag player calls this, after it has set the rate."""
 
     async def advance_clock(self, seconds: float) -> None:
-        """For a simulator that steps. Robot time then moves only so, and at most at its rate."""
+        """Advance robot time by one step of a simulator.
+
+        After the first call, robot time moves only through this method, and no faster than its
+        rate.
+        """
 
     def prepare(self, *ports: Topic[Any] | Callee) -> None:
-        """Name what will be published or called, so that peers are found before the first use."""
+        """Declare what will be published or called, so that peers are discovered in advance."""
 
     def publish(self, topic: Topic[M], message: M) -> None: ...
 
     def subscribe(self, topic: Topic[M], handler: Callable[[M], None]) -> None: ...
 
     def tap(self, topic: Topic[Any], handler: Callable[[bytes], None]) -> None:
-        """Subscribe to the messages as they are on the wire."""
+        """Subscribe to a topic's serialised messages."""
 
     def watch(
         self, name: str, handler: Callable[[Mapping[str, Any]], None], type_name: str = ""
     ) -> None:
-        """Follow somebody else's topic, whatever its quality of service or, unless given, type."""
+        """Subscribe to a topic of another package, with any quality of service.
+
+        The type is discovered unless `type_name` is given. Messages arrive as dictionaries.
+        """
 
     def outlet(
         self, name: str, type_name: str, *, latched: bool = False
     ) -> Callable[[Mapping[str, Any]], None]:
-        """A way to publish on somebody else's topic."""
+        """Return a function that publishes dictionaries on a topic of another package."""
 
     def full_name(self, topic: str) -> str:
-        """With this node's namespace, for telling to a node in another."""
+        """Return the topic's name with this node's namespace, for use in another namespace."""
 
     def has_publisher(self, name: str) -> bool:
-        """In another node."""
+        """Return whether another node publishes on this topic."""
 
     def has_subscriber(self, name: str) -> bool:
-        """In another node."""
+        """Return whether another node subscribes to this topic."""
 
-    def serve(self, service: Service[Q, R], handler: Callable[[Q], Awaitable[R]]) -> None: ...
+    def serve(self, service: Service[Q, R], handler: Callable[[Q], Awaitable[R]]) -> None:
+        """Serve a service. The handler gets the request and returns the response."""
 
     def serve_action(
         self, action: Action[Q, R, F], handler: Callable[[Q, Callable[[F], None]], Awaitable[R]]
     ) -> None:
-        """The handler gets the goal and a way to send feedback, and is cancelled with the goal."""
+        """Serve an action.
 
-    def is_served(self, port: Callee) -> bool: ...
+        The handler gets the goal and a function that sends feedback. It is cancelled when the goal
+        is cancelled.
+        """
+
+    def is_served(self, port: Callee) -> bool:
+        """Return whether the service or action has a server now."""
 
     async def call(self, port: Service[Q, R] | Action[Q, R, Any], request: Q) -> R:
-        """Cancelling this call cancels an action's goal, even one that is not yet accepted."""
+        """Call a service, or send an action's goal, and return the result.
+
+        Cancelling this call cancels the goal, even one that has not been accepted yet.
+        """
 
     def stop_goal(self, action: Action[Any, Any, Any], name: str) -> None:
         """Cancel a goal that an earlier process sent."""
 
     async def stopped(self, action: Action[Any, Any, Any], seconds: float) -> bool:
-        """Wait for every cancelled goal to end. False if one has not."""
+        """Wait for every cancelled goal to end. Return False if one has not ended in time."""
 
     def is_silent(self, node: str, seconds: float) -> bool:
-        """Whether its heartbeat has been heard, but not for this long."""
+        """Return whether the node has sent a heartbeat before, but none for this long."""
 
     async def lost(self, node: str, seconds: float) -> None:
-        """Wait until it has been silent for this long, or has started again."""
+        """Wait until the node has sent no heartbeat for this long, or has restarted."""
 
     async def compute(self, work: Callable[[], T], *, latency: float) -> T:
         """Do slow work without blocking the core. On a simulated clock it takes `latency`."""
 
     def inform(self, text: str) -> None:
-        """Write to the log."""
+        """Write an informational message to the log."""
 
     def report_fallback(self, text: str) -> None:
-        """Write to the log, the diagnostics and the run's results."""
+        """Report that the node did without something, in the log, diagnostics and results."""
 
     def warn_meanwhile(self, text: str) -> None:
-        """A warning that stays in the diagnostics until it is replaced; empty for none."""
+        """Show a warning in the diagnostics until it is replaced. An empty text clears it."""
 
 
 class Core(Protocol):
+    """The logic of one node, independent of ROS."""
+
     async def run(self, bus: Bus) -> None:
-        """Do the node's work for as long as it is active. Its handlers last until it returns."""
+        """Do the node's work while it is active. Its handlers are removed when this returns."""
 
 
 class Accompanied:
-    """A core, with others beside it in the same node until it returns."""
+    """Runs a main core together with other cores in one node, until the main core returns."""
 
     def __init__(self, core: Core, *companions: Core) -> None:
         self._core = core
@@ -134,10 +155,12 @@ class Accompanied:
 
 
 async def forever() -> None:
+    """Wait until cancelled."""
     await asyncio.Event().wait()
 
 
 async def ask(bus: Bus, port: Service[Q, R] | Action[Q, R, Any], request: Q, timeout: float) -> R:
+    """Call a service or an action. Raise PeerError if it does not answer within `timeout`."""
     try:
         async with asyncio.timeout(timeout):
             return await bus.call(port, request)
@@ -148,7 +171,10 @@ async def ask(bus: Bus, port: Service[Q, R] | Action[Q, R, Any], request: Q, tim
 async def ask_patiently(
     bus: Bus, port: Service[Q, R] | Action[Q, R, Any], request: Q, timeout: float
 ) -> R:
-    """For a request that may be repeated: if its server dies, wait for a new one and ask that."""
+    """Call with a timeout. If the server dies, wait for it to restart and call again.
+
+    Use this only for a request that is safe to repeat.
+    """
     for _ in range(_RESTARTS_PER_CALL):
         try:
             return await ask(bus, port, request, timeout)
@@ -160,7 +186,7 @@ async def ask_patiently(
 
 
 async def until(condition: Callable[[], object], seconds: float) -> bool:
-    """Poll what sends no signal. False if `seconds` of real time pass first."""
+    """Poll a condition until it holds. Return False if `seconds` of real time pass first."""
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             while not condition():
@@ -168,13 +194,16 @@ async def until(condition: Callable[[], object], seconds: float) -> bool:
     return bool(condition())
 
 
-async def unless(trouble: Coroutine[Any, Any, Exception], work: Coroutine[Any, Any, T]) -> T:
-    """If `trouble` returns first, cancel `work`, and raise what it returned."""
+async def unless(alarm: Coroutine[Any, Any, Exception], work: Coroutine[Any, Any, T]) -> T:
+    """Return the result of `work`, unless `alarm` finishes first.
+
+    In that case, cancel `work` and raise the exception that `alarm` returned.
+    """
     try:
         async with asyncio.timeout(None) as deadline:
 
             async def watch() -> Exception:
-                error = await trouble
+                error = await alarm
                 deadline.reschedule(0)
                 return error
 
@@ -183,7 +212,8 @@ async def unless(trouble: Coroutine[Any, Any, Exception], work: Coroutine[Any, A
                 return await work
             finally:
                 watcher.cancel()
-                watcher.add_done_callback(lambda _: trouble.close())  # it may never have started
+                # Close the coroutine, because the watcher may never have started it.
+                watcher.add_done_callback(lambda _: alarm.close())
     except TimeoutError:
         if deadline.expired():
             raise watcher.result() from None
@@ -191,8 +221,12 @@ async def unless(trouble: Coroutine[Any, Any, Exception], work: Coroutine[Any, A
 
 
 async def despite_cancelling(work: Coroutine[Any, Any, None]) -> None:
-    """For tidying up, which must have a deadline of its own. A cancel takes effect afterwards."""
-    task, was_cancelled = asyncio.create_task(work), False
+    """Run cleanup work to its end, even if the caller is cancelled meanwhile.
+
+    The cancellation is raised afterwards. The work must have its own deadline.
+    """
+    task = asyncio.create_task(work)
+    was_cancelled = False
     while not task.done():
         try:
             await asyncio.wait([task])
@@ -204,7 +238,7 @@ async def despite_cancelling(work: Coroutine[Any, Any, None]) -> None:
 
 
 async def within_robot_time(bus: Bus, seconds: float, work: Coroutine[Any, Any, T]) -> T:
-    """Like `asyncio.wait_for`, on the robot's clock."""
+    """Return the result of `work`. Raise TimeoutError after `seconds` of robot time."""
 
     async def expiry() -> Exception:
         await bus.sleep(seconds)
@@ -214,7 +248,7 @@ async def within_robot_time(bus: Bus, seconds: float, work: Coroutine[Any, Any, 
 
 
 class Latest(Generic[M]):
-    """The newest message on a topic."""
+    """Keeps the newest message on a topic."""
 
     def __init__(self, bus: Bus, topic: Topic[M]) -> None:
         self._message: M | None = None
@@ -238,6 +272,7 @@ class Latest(Generic[M]):
         return self._message
 
     async def arrives(self, wanted: Callable[[M], object], seconds: float) -> bool:
+        """Wait until the newest message is `wanted`. Return False if `seconds` pass first."""
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self.until(wanted)
@@ -245,6 +280,7 @@ class Latest(Generic[M]):
         return False
 
     async def until(self, wanted: Callable[[M], object]) -> M:
+        """Wait until the newest message is `wanted`, and return it."""
         while self._message is None or not wanted(self._message):
             self._arrived.clear()
             await self._arrived.wait()

@@ -1,4 +1,4 @@
-"""Messages to and from the bytes of the wire, without ROS."""
+"""Serialising messages in CDR, the wire format of ROS 2, without importing ROS."""
 
 import re
 from functools import cache
@@ -14,19 +14,21 @@ from ros_value_planner.files import config_folder
 from ros_value_planner.messages.fields import to_message
 
 PACKAGE = "ros_value_planner"
-MSG, IDL = "ros2msg", "ros2idl"
+MSG = "ros2msg"
+IDL = "ros2idl"
 _TIME = "builtin_interfaces/msg/Time"
-# A decoder has lines of code for each member of an array that is not of numbers.
+# This limits the generated decoder, which has code for each member of a non-numeric array.
 _MAX_MEMBERS = 10_000
 
 
 def type_name(record: type) -> str:
+    """Return the ROS type name of one of our record classes."""
     return f"{PACKAGE}/msg/{record.__name__}"
 
 
 @cache
 def known_types() -> Typestore:
-    """ROS's common types, and ours."""
+    """Return a type store with the common ROS types and this package's messages."""
     store = get_typestore(Stores.ROS2_KILTED)
     types: dict[str, Any] = {}
     for path in sorted((config_folder().parent / "msg").glob("*.msg")):
@@ -37,7 +39,11 @@ def known_types() -> Typestore:
 
 @cache
 def types_defined_by(name: str, encoding: str, text: str) -> Typestore:
-    """From the definition that a bag holds. Raises what its parser does."""
+    """Return a type store for a message definition from a bag.
+
+    Raise ValueError if the name is invalid or the type is too large. The parser's errors pass
+    through.
+    """
     if not re.fullmatch(r"\w+(/\w+){1,2}", name, re.ASCII):
         raise ValueError("it is not a type's name")
     types: dict[str, Any] = {}
@@ -46,12 +52,12 @@ def types_defined_by(name: str, encoding: str, text: str) -> Typestore:
             types |= get_types_from_idl(part)
     else:
         types = get_types_from_msg(text, name)
-    members = (
-        shape[1] if form == Nodetype.ARRAY and not _is_number(shape[0]) else 1
-        for _, fields in types.values()
-        for _, (form, shape) in fields
-    )
-    if sum(members) > _MAX_MEMBERS:
+    members = 0
+    for _, fields in types.values():
+        for _, (form, shape) in fields:
+            is_unrolled = form == Nodetype.ARRAY and not _is_number(shape[0])
+            members += shape[1] if is_unrolled else 1
+    if members > _MAX_MEMBERS:
         raise ValueError(f"it has more than {_MAX_MEMBERS:,} fields and members of arrays")
     store = get_typestore(Stores.EMPTY)
     store.register(types)
@@ -59,13 +65,15 @@ def types_defined_by(name: str, encoding: str, text: str) -> Typestore:
 
 
 def serialized(record: Any) -> bytes:
-    classes, kind = _classes(), type(record)
+    """Return a record as CDR bytes."""
+    classes = _classes()
+    kind = type(record)
     message = to_message(record, getattr(classes, kind.__name__), classes)
     return bytes(known_types().serialize_cdr(message, type_name(kind)))
 
 
 def as_fields(value: Any) -> Any:
-    """A decoded message of any type, as dictionaries and lists."""
+    """Convert a decoded message of any type to dictionaries and lists."""
     if hasattr(value, "__msgtype__"):
         fields = vars(value).items()
         return {n.removesuffix("_"): as_fields(v) for n, v in fields if not _is_constant(n)}
@@ -84,22 +92,25 @@ def _is_number(member: Any) -> bool:
 
 @cache
 def _classes() -> SimpleNamespace:
+    """Return a constructor for each of our message types and for Time, under its short name."""
+    names = [name for name in known_types().types if name.startswith(PACKAGE) or name == _TIME]
+    return SimpleNamespace(**{name.split("/")[-1]: _constructor(name) for name in names})
+
+
+def _constructor(name: str) -> Any:
+    """Return a constructor that turns lists of numbers into the arrays that rosbags needs."""
     store = known_types()
+    message_class = store.types[name]
+    fields: Any = store.fielddefs[name][1]
+    dtypes = {
+        field: shape[0][1][0]
+        for field, (form, shape) in fields
+        if form == Nodetype.SEQUENCE and _is_number(shape[0])
+    }
 
-    def maker(name: str) -> Any:
-        fields: Any = store.fielddefs[name][1]
-        arrays = {
-            field: shape[0][1][0]
-            for field, (form, shape) in fields
-            if form == Nodetype.SEQUENCE and _is_number(shape[0])
-        }
+    def with_arrays(**values: Any) -> Any:
+        for field, dtype in dtypes.items():
+            values[field] = np.array(values[field], dtype)
+        return message_class(**values)
 
-        def with_arrays(**values: Any) -> Any:
-            return store.types[name](
-                **values | {f: np.array(values[f], t) for f, t in arrays.items()}
-            )
-
-        return with_arrays if arrays else store.types[name]
-
-    names = (name for name in store.types if name.startswith(PACKAGE) or name == _TIME)
-    return SimpleNamespace(**{name.split("/")[-1]: maker(name) for name in names})
+    return with_arrays if dtypes else message_class

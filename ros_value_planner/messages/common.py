@@ -4,7 +4,22 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 
+@dataclass(frozen=True)
+class Empty:
+    """A request or feedback with no fields."""
+
+
+@dataclass(frozen=True)
+class TriggerResponse:
+    """The response of a service that only succeeds or fails."""
+
+    success: bool
+    message: str = ""
+
+
 class Outcome(StrEnum):
+    """How a step or a subgoal ended."""
+
     NONE = ""
     SUCCEEDED = auto()
     FAILED = auto()
@@ -12,22 +27,25 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class ConfigFile:
-    name: str
-    text: str
+class Heartbeat:
+    """Shows that a node is alive. `incarnation` changes when the node restarts."""
+
+    incarnation: str
 
 
 @dataclass(frozen=True)
-class Configuration:
+class Fallback:
+    """A report that something failed, and that a node continued without it."""
+
     stamp: float
     node: str
-    version: int
-    parameters: str
-    files: tuple[ConfigFile, ...] = ()
+    detail: str
 
 
 @dataclass(frozen=True)
 class ModelCall:
+    """One question to the language model, and its answer."""
+
     role: str
     prompt: str
     options: tuple[str, ...] = ()
@@ -40,23 +58,19 @@ class ModelCall:
 
 
 @dataclass(frozen=True)
-class Heartbeat:
-    incarnation: str
+class ConfigFile:
+    """The name and text of a file that a node read."""
+
+    name: str
+    text: str
 
 
 @dataclass(frozen=True)
-class Fallback:
+class Configuration:
+    """The parameters and files that a node was started with."""
+
     stamp: float
     node: str
-    detail: str
-
-
-@dataclass(frozen=True)
-class Empty:
-    pass
-
-
-@dataclass(frozen=True)
-class TriggerResponse:
-    success: bool
-    message: str = ""
+    version: int
+    parameters: str
+    files: tuple[ConfigFile, ...] = ()

@@ -15,12 +15,9 @@ from ros_value_planner.world.values.house_rules import Restriction
 
 
 @dataclass(frozen=True)
-class PersonaChange:
-    weights: Amounts
-
-
-@dataclass(frozen=True)
 class LeftRunning:
+    """A subgoal that is waiting for an appliance, while the robot does other work."""
+
     subgoal: Subgoal
     step: Fact
     seconds: float
@@ -29,6 +26,8 @@ class LeftRunning:
 
 @dataclass(frozen=True)
 class Situation:
+    """Everything that a decision depends on, except the reasoner's own configuration."""
+
     scene: Scene
     tallies: Amounts
     set_aside: tuple[Subgoal, ...]
@@ -45,7 +44,19 @@ class Situation:
 
 
 @dataclass(frozen=True)
+class Appraisal:
+    """A guess about an object that no rule names."""
+
+    subject: str
+    literals: tuple[Literal, ...]
+    says: str
+    source: str
+
+
+@dataclass(frozen=True)
 class Option:
+    """A subgoal that could be done next, with its gains and its duration."""
+
     subgoal: Subgoal
     gains: Amounts
     weighted_gain: float
@@ -58,12 +69,14 @@ class Option:
 
     @property
     def rate(self) -> float:
-        """Weighted gain and averted loss, per minute."""
+        """The weighted gain plus the weighted averted loss, per minute."""
         return 60 * (self.weighted_gain + self.weighted_averted) / max(self.seconds, 1.0)
 
 
 @dataclass(frozen=True)
 class Agenda:
+    """A sequence of subgoals, with its projected gains, duration and score."""
+
     source: str
     subgoals: tuple[Subgoal, ...]
     gains: Amounts
@@ -73,25 +86,17 @@ class Agenda:
 
 
 @dataclass(frozen=True)
-class Appraisal:
-    subject: str
-    literals: tuple[Literal, ...]
-    says: str
-    source: str
-
-
-def assuming(state: State, appraisals: Iterable[Appraisal]) -> State:
-    return state.with_literals(entry for appraisal in appraisals for entry in appraisal.literals)
-
-
-@dataclass(frozen=True)
 class Critique:
+    """One point that the critic raised, and the generator's answer."""
+
     point: str
     answer: str
 
 
 @dataclass(frozen=True)
 class Decision:
+    """The chosen agenda, with everything needed to explain and replay the choice."""
+
     stamp: float
     id: str
     role: str
@@ -123,16 +128,22 @@ class Decision:
 
 @dataclass(frozen=True)
 class DeliberateGoal:
+    """The goal of the `deliberate` action, which asks for a new decision."""
+
     situation: Situation
 
 
 @dataclass(frozen=True)
 class DeliberateFeedback:
+    """The feedback of the `deliberate` action: which role is working now."""
+
     role: str
 
 
 @dataclass(frozen=True)
 class AdjustRequest:
+    """The request of the `adjust_subgoal` service, which asks for a decision after a failure."""
+
     situation: Situation
     subgoal: Subgoal
     failure: str
@@ -141,4 +152,18 @@ class AdjustRequest:
 
 @dataclass(frozen=True)
 class DecisionResult:
+    """The result of `deliberate` and of `adjust_subgoal`."""
+
     decision: Decision
+
+
+@dataclass(frozen=True)
+class PersonaChange:
+    """The request of the `set_persona` service."""
+
+    weights: Amounts
+
+
+def assuming(state: State, appraisals: Iterable[Appraisal]) -> State:
+    """Return the state in which these appraisals are true."""
+    return state.with_literals(entry for appraisal in appraisals for entry in appraisal.literals)

@@ -11,6 +11,8 @@ from ros_value_planner.world.subgoals import Subgoal
 
 
 class EventKind(StrEnum):
+    """What an ExecutionEvent reports."""
+
     RUN_STARTED = auto()
     RESTARTED = auto()
     DECIDED = auto()
@@ -32,18 +34,10 @@ class EventKind(StrEnum):
     RUN_ENDED = auto()
 
 
-class Activity(StrEnum):
-    THINKING = auto()
-    ACTING = auto()
-    WAITING = auto()
-    ASKING = auto()
-    PAUSED = auto()
-    IDLE = auto()
-    FINISHED = auto()
-
-
 @dataclass(frozen=True)
 class ExecutionEvent:
+    """One thing that happened during execution. Which fields are set depends on `kind`."""
+
     stamp: float
     kind: EventKind
     decision_id: str = ""
@@ -62,8 +56,22 @@ class ExecutionEvent:
     model_calls: tuple[ModelCall, ...] = ()
 
 
+class Activity(StrEnum):
+    """What the monitor is doing now."""
+
+    THINKING = auto()
+    ACTING = auto()
+    WAITING = auto()
+    ASKING = auto()
+    PAUSED = auto()
+    IDLE = auto()
+    FINISHED = auto()
+
+
 @dataclass(frozen=True)
 class MonitorStatus:
+    """The monitor's current activity, subgoals, question and alerts."""
+
     stamp: float
     activity: Activity
     detail: str = ""
@@ -77,14 +85,18 @@ class MonitorStatus:
 
 
 @dataclass(frozen=True)
+class StatusReport:
+    """The response of the `status` service."""
+
+    status: MonitorStatus
+
+
+@dataclass(frozen=True)
 class ValueLedger:
+    """The value that the robot has gained and lost so far."""
+
     stamp: float
     gains: Amounts
     losses: Amounts
     tallies: Amounts
     final: bool = False
-
-
-@dataclass(frozen=True)
-class StatusReport:
-    status: MonitorStatus

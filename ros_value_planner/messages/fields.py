@@ -1,4 +1,7 @@
-"""Records to and from ROS messages, by field name. The message classes are passed in."""
+"""Converting records to and from ROS messages, by field name.
+
+The caller passes in the message classes, so this module does not import ROS.
+"""
 
 from collections.abc import Callable
 from enum import Enum
@@ -23,17 +26,21 @@ def field_types(record: type) -> dict[str, Any]:
 
 
 def write_time(seconds: float, time: Any) -> None:
+    """Set the fields of a ROS Time or Duration from seconds."""
     time.sec, time.nanosec = divmod(round(seconds * NANOSECONDS), NANOSECONDS)
 
 
 def to_message(record: Any, message_type: Any, classes: Any) -> Any:
-    """`classes` holds a message class for each nested record, under its name, and for Time."""
+    """Convert a record to a ROS message.
+
+    `classes` has a message class for each nested record, under the record's name, and for Time.
+    """
     writers = _field_writers(type(record))  # type: ignore[arg-type]
     return message_type(**{name: write(getattr(record, name), classes) for name, write in writers})
 
 
 def from_message(message: Any, record: type[T]) -> T:
-    """A field that the message lacks, as in an older bag, has the record's default."""
+    """Convert a ROS message to a record. A field missing in an old bag gets its default."""
     return _reader(record)(message)  # type: ignore[arg-type, no-any-return]
 
 
@@ -49,6 +56,7 @@ def _to_time(seconds: float, classes: Any) -> Any:
 
 
 def _writer(hint: Any) -> _Writer:
+    """Return a function that converts a record's field of this type to a message's field."""
     if hint in _PLAIN:
         return lambda value, _: hint(value)
     if hint == Amounts:
@@ -69,16 +77,18 @@ def _writer(hint: Any) -> _Writer:
 
 
 def to_seconds(time: Any) -> float:
+    """Convert a ROS Time or Duration to seconds."""
     return float(time.sec + time.nanosec / NANOSECONDS)
 
 
 def _to_fact(message: Any) -> Fact:
-    """Apart from the other records, as most of a scene is these."""
+    """Convert a Fact directly. This is a fast path, because most of a scene is facts."""
     return Fact(message.name, tuple(message.arguments))
 
 
 @cache
 def _reader(hint: Any) -> _Reader:
+    """Return a function that converts a message's field to a value of this type."""
     if hint is Fact:
         return _to_fact
     if hint == Amounts:
@@ -92,10 +102,13 @@ def _reader(hint: Any) -> _Reader:
         return hint  # type: ignore[no-any-return]
     hints = field_types(hint).items()
     readers = [(name, to_seconds if name == _STAMP else _reader(inner)) for name, inner in hints]
-    return lambda message: hint(
-        **{
-            n: read(value)
-            for n, read in readers
-            if (value := getattr(message, n, None)) is not None
-        }
-    )
+
+    def read_record(message: Any) -> Any:
+        values = {}
+        for name, read_field in readers:
+            value = getattr(message, name, None)
+            if value is not None:
+                values[name] = read_field(value)
+        return hint(**values)
+
+    return read_record

@@ -5,27 +5,26 @@ from enum import StrEnum, auto
 
 
 class QuestionKind(StrEnum):
+    """Why the robot asks a person."""
+
     NONE = ""
     APPROVAL = auto()
     HELP = auto()
 
 
 class Reply(StrEnum):
+    """A person's reply to a question."""
+
     NONE = ""
     YES = auto()
     NO = auto()
     UNANSWERED = auto()
 
 
-class AlertKind(StrEnum):
-    HAZARD = auto()
-    NEED = auto()
-    SENSOR = auto()
-    SERVER = auto()
-
-
 @dataclass(frozen=True)
 class Question:
+    """A question for a person. It is published when it is asked, and again when it is closed."""
+
     stamp: float = 0.0
     id: str = ""
     kind: QuestionKind = QuestionKind.NONE
@@ -35,7 +34,41 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Answer:
+    """The request of the `answer` service, by which a person replies to a question."""
+
+    id: str
+    yes: bool
+
+
+@dataclass(frozen=True)
+class HelpRequest:
+    """The goal of the `ask_person` action, by which a skill asks a person for help."""
+
+    text: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class HelpReply:
+    """The result of the `ask_person` action."""
+
+    reply: Reply
+
+
+class AlertKind(StrEnum):
+    """What an alert is about."""
+
+    HAZARD = auto()
+    NEED = auto()
+    SENSOR = auto()
+    SERVER = auto()
+
+
+@dataclass(frozen=True)
 class Alert:
+    """A problem that the robot cannot solve, and that a person should know about."""
+
     stamp: float
     id: str
     kind: AlertKind
@@ -47,22 +80,7 @@ class Alert:
 
 @dataclass(frozen=True)
 class Alerts:
+    """All open alerts, the worst first."""
+
     stamp: float
     alerts: tuple[Alert, ...] = ()
-
-
-@dataclass(frozen=True)
-class Answer:
-    id: str
-    yes: bool
-
-
-@dataclass(frozen=True)
-class HelpRequest:
-    text: str
-    seconds: float
-
-
-@dataclass(frozen=True)
-class HelpReply:
-    reply: Reply

@@ -10,7 +10,22 @@ from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner.world.values.house_rules import Restriction
 
 
+@dataclass(frozen=True)
+class GroundRequest:
+    """The request of the `ground_subgoal` service: a goal to plan for, and its constraints."""
+
+    scene: Scene
+    goal: tuple[Literal, ...]
+    condition: str = ""
+    time_of_day: float = 0.0
+    avoid: tuple[Fact, ...] = ()
+    limits: tuple[Limit, ...] = ()
+    restrictions: tuple[Restriction, ...] = ()
+
+
 class Verdict(StrEnum):
+    """Whether the grounder found a plan, or why it did not."""
+
     SOLVED = auto()
     UNSOLVABLE = auto()
     OUT_OF_TIME = auto()
@@ -22,22 +37,20 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class CausalLink:
-    condition: str
-    supplier: int
-    consumer: int
+class GroundResponse:
+    """The response of the `ground_subgoal` service: a plan, or why there is none."""
 
-
-@dataclass(frozen=True)
-class Plan:
-    stamp: float
-    subgoal: Subgoal
-    steps: tuple[Step, ...]
-    links: tuple[CausalLink, ...] = ()
+    verdict: Verdict
+    steps: tuple[Step, ...] = ()
+    detail: str = ""
+    objects_used: int = 0
+    engine: str = ""
 
 
 @dataclass(frozen=True)
 class PlannerCall:
+    """A record of one goal that was given to the grounder, and of its answer."""
+
     stamp: float
     goal: tuple[Literal, ...]
     condition: str
@@ -49,27 +62,34 @@ class PlannerCall:
 
     @classmethod
     def of(
-        cls, request: "GroundRequest", answer: "GroundResponse", stamp: float, seconds: float
+        cls, request: GroundRequest, answer: GroundResponse, stamp: float, seconds: float
     ) -> "PlannerCall":
-        said = answer.verdict, answer.steps, answer.detail, answer.engine
-        return cls(stamp, request.goal, request.condition, *said, seconds)
+        return cls(
+            stamp=stamp,
+            goal=request.goal,
+            condition=request.condition,
+            verdict=answer.verdict,
+            steps=answer.steps,
+            detail=answer.detail,
+            engine=answer.engine,
+            seconds=seconds,
+        )
 
 
 @dataclass(frozen=True)
-class GroundRequest:
-    scene: Scene
-    goal: tuple[Literal, ...]
-    condition: str = ""
-    time_of_day: float = 0.0
-    avoid: tuple[Fact, ...] = ()
-    limits: tuple[Limit, ...] = ()
-    restrictions: tuple[Restriction, ...] = ()
+class CausalLink:
+    """A condition that one step makes true and a later step needs. Steps count from 1."""
+
+    condition: str
+    supplier: int
+    consumer: int
 
 
 @dataclass(frozen=True)
-class GroundResponse:
-    verdict: Verdict
-    steps: tuple[Step, ...] = ()
-    detail: str = ""
-    objects_used: int = 0
-    engine: str = ""
+class Plan:
+    """The plan that is being executed."""
+
+    stamp: float
+    subgoal: Subgoal
+    steps: tuple[Step, ...]
+    links: tuple[CausalLink, ...] = ()

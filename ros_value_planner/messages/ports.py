@@ -70,6 +70,8 @@ PLANNER_NODES = SCENE_GRAPH, REASONER, GROUNDER, MONITOR
 
 @dataclass(frozen=True)
 class Topic(Generic[M]):
+    """A topic's name, record class and queue depth. A latched topic is transient local."""
+
     name: str
     record: type[M]
     depth: int
@@ -78,16 +80,20 @@ class Topic(Generic[M]):
 
 @dataclass(frozen=True)
 class Service(Generic[Q, R]):
+    """A service's name, ROS interface and record classes."""
+
     name: str
     interface: str
     request: type[Q]
     response: type[R]
-    # The node whose heartbeat says that it can answer, if it is one of ours.
+    # The node that serves it, if that is one of ours. Its heartbeat shows that it can answer.
     server: str = ""
 
 
 @dataclass(frozen=True)
 class Action(Generic[Q, R, F]):
+    """An action's name, ROS interface and record classes."""
+
     name: str
     interface: str
     request: type[Q]
@@ -95,13 +101,14 @@ class Action(Generic[Q, R, F]):
     feedback: type[F]
     succeeded: Callable[[R], bool]
     server: str = ""
-    # Goals that have names can be followed up by another process, and must be seen to stop.
+    # This returns a goal's name. A named goal can be cancelled by a later process, and after a
+    # cancel the caller must see it stop.
     name_of: Callable[[Q], str] | None = None
 
 
 Callee = Service[Any, Any] | Action[Any, Any, Any]
 
-# Not latched, so that any sensor's publisher matches.
+# This topic is not latched, so that it is compatible with any sensor's publisher.
 OBSERVATIONS = Topic("observations", Observation, 100, latched=False)
 BELIEF_UPDATES = Topic("belief_updates", Observation, 20)
 SCENE = Topic("scene", Scene, 1)
@@ -124,12 +131,20 @@ ROBOT_CALLS = Topic("robot_calls", RobotCall, 100)
 FALLBACKS = Topic("fallbacks", Fallback, 100)
 SIMULATION_REPORT = Topic("simulation/report", SimulationReport, 20)
 CONFIGURATION = Topic("configuration", Configuration, 20)
-# What a bag holds.
+# The topics that a bag holds: all those above.
 RECORDED: tuple[Topic[Any], ...] = tuple(p for p in list(vars().values()) if isinstance(p, Topic))
-# On these, a message holds until the next one.
+# The topics that carry state: a message is valid until the next one.
 STANDING = (
-    *(PERSONA, CAPABILITIES, SCENE, SCENE_CHANGE, DECISIONS, PLAN),
-    *(MONITOR_STATUS, ALERTS, LEDGER, SIMULATION_REPORT),
+    PERSONA,
+    CAPABILITIES,
+    SCENE,
+    SCENE_CHANGE,
+    DECISIONS,
+    PLAN,
+    MONITOR_STATUS,
+    ALERTS,
+    LEDGER,
+    SIMULATION_REPORT,
 )
 
 UPDATE_BELIEF = Service(
@@ -177,7 +192,7 @@ SKILL = Action(
     SkillResult,
     SkillFeedback,
     succeeded=lambda result: result.success,
-    server=ROBOT_BRIDGE,  # any other robot may have no heartbeat, and need not
+    server=ROBOT_BRIDGE,  # Other robots do not have to send a heartbeat.
     name_of=lambda goal: goal.id,
 )
 REQUEST = Action(
@@ -199,20 +214,23 @@ ASK_PERSON = Action(
     server=MONITOR,
 )
 
-# Anyone may publish it, with any quality of service.
+# Any node may publish on this topic, with any quality of service.
 EMERGENCY_STOP = "emergency_stop"
 EMERGENCY_STOP_TYPE = "std_msgs/msg/Bool"
 
 
 def heartbeat_of(node: str) -> Topic[Heartbeat]:
+    """Return the topic on which this node publishes its heartbeat."""
     return Topic(f"heartbeat/{node}", Heartbeat, 1)
 
 
 def foreign_service(name: str, type_name: str) -> Service[ForeignMessage, ForeignMessage]:
+    """Describe a service of another package, whose messages are given as dictionaries."""
     return Service(name, type_name, ForeignMessage, ForeignMessage)
 
 
 def foreign_action(name: str, type_name: str) -> Action[ForeignMessage, ForeignMessage, Empty]:
+    """Describe an action of another package, whose messages are given as dictionaries."""
     return Action(
         name,
         type_name,

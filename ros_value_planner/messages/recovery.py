@@ -8,6 +8,8 @@ from ros_value_planner.world.facts import Amounts, Fact
 
 
 class ErrorType(StrEnum):
+    """The diagnosis of a failure. docs/recovery.md describes each type."""
+
     NONE = ""
     STRATEGY_ERROR = auto()
     SCRIPT_PARSING_ERROR = auto()
@@ -22,6 +24,8 @@ class ErrorType(StrEnum):
 
 
 class Remedy(StrEnum):
+    """What the monitor can do about a failure."""
+
     NONE = ""
     RETRY = auto()
     REDO = auto()
@@ -32,6 +36,8 @@ class Remedy(StrEnum):
 
 @dataclass(frozen=True)
 class Edge:
+    """One possible remedy for a failure, with its scores."""
+
     remedy: Remedy
     level: int
     description: str
@@ -45,6 +51,8 @@ class Edge:
 
 @dataclass(frozen=True)
 class Recovery:
+    """The diagnosis of a failure and the possible remedies. The chosen remedy comes first."""
+
     error: ErrorType = ErrorType.NONE
     signs: tuple[str, ...] = ()
     severity: float = 0.0
@@ -56,6 +64,8 @@ class Recovery:
 
 @dataclass(frozen=True)
 class Trial:
+    """One attempt at a step, kept because it failed or is related to a failure."""
+
     stamp: float
     id: str
     action: Fact
@@ -69,16 +79,22 @@ class Trial:
 
 @dataclass(frozen=True)
 class JudgeRequest:
+    """The request of `judge_recovery`, which asks the model how well each remedy fits."""
+
     failure: str
     options: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class JudgeResponse:
+    """The response of `judge_recovery` and of `guess_place`: a share for each option."""
+
     fits: tuple[float, ...] = ()
     model_calls: tuple[ModelCall, ...] = ()
 
 
 @dataclass(frozen=True)
 class RecallTrialsResponse:
+    """The response of `recall_trials`: the stored trials, the oldest first."""
+
     trials: tuple[Trial, ...]

@@ -1,4 +1,4 @@
-"""The records of requests, as records.py has the rest.
+"""Messages about a person's requests: reading them, scheduling them and their status.
 
 Their times are on the household's clock: seconds since the midnight before the run began.
 """
@@ -13,8 +13,13 @@ from ros_value_planner.world.facts import Amounts, Fact
 from ros_value_planner.world.requests.model import Request
 from ros_value_planner.world.subgoals import Subgoal
 
+# A timetable allows this multiple of each step's cost, unless only the plain cost would fit.
+CAUTIOUS_PACE = 1.15
+
 
 class Phase(StrEnum):
+    """How far a request has got, or how it ended."""
+
     NONE = ""
     READING = auto()
     UNDERSTOOD = auto()
@@ -31,11 +36,14 @@ class Phase(StrEnum):
 
     @property
     def is_final(self) -> bool:
+        """Whether the request has ended."""
         return self not in (Phase.READING, Phase.UNDERSTOOD, Phase.WORKING, Phase.KEEPING)
 
 
 @dataclass(frozen=True)
 class RequestStatus:
+    """A request, its phase, and its progress."""
+
     stamp: float
     request: Request
     phase: Phase
@@ -50,7 +58,43 @@ class RequestStatus:
 
 
 @dataclass(frozen=True)
+class RequestReport:
+    """The feedback and the result of the `request` action."""
+
+    status: RequestStatus
+
+
+@dataclass(frozen=True)
+class CancelRequest:
+    """The request of `cancel_request`. An empty id cancels all open requests."""
+
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class ReadRequest:
+    """The request of `read_request`, which turns words into subtasks and constraints."""
+
+    scene: Scene
+    clock: float
+    request: Request
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ReadResponse:
+    """The response of `read_request`."""
+
+    request: Request
+    refusal: str = ""
+    is_safe_in_part: bool = False
+    model_calls: tuple[ModelCall, ...] = ()
+
+
+@dataclass(frozen=True)
 class Stage:
+    """One part of a subplan, with its start and end in the timetable."""
+
     subtask: str
     subplan: str
     subgoal: Subgoal
@@ -63,6 +107,8 @@ class Stage:
 
 @dataclass(frozen=True)
 class TreeNode:
+    """One node of a subtask's behaviour tree."""
+
     name: str
     depth: int
     status: str
@@ -71,6 +117,8 @@ class TreeNode:
 
 @dataclass(frozen=True)
 class Tree:
+    """The behaviour tree of one subtask, and the subplan that it chose."""
+
     subtask: str
     nodes: tuple[TreeNode, ...]
     chosen: str
@@ -78,6 +126,8 @@ class Tree:
 
 @dataclass(frozen=True)
 class Feedback:
+    """A demand that the coordinator made of one tree, and the tree's answer."""
+
     round: int
     violation: str
     tree: str
@@ -87,12 +137,16 @@ class Feedback:
 
 @dataclass(frozen=True)
 class Concession:
+    """A change to the requests that would resolve a conflict, and its cost."""
+
     says: str
     cost: float
 
 
 @dataclass(frozen=True)
 class Forest:
+    """The result of scheduling all open requests: a timetable, or why there is none."""
+
     stamp: float = 0.0
     clock: float = 0.0
     cause: str = ""
@@ -110,33 +164,9 @@ class Forest:
 
 
 @dataclass(frozen=True)
-class RequestReport:
-    status: RequestStatus
-
-
-@dataclass(frozen=True)
-class CancelRequest:
-    id: str = ""
-
-
-@dataclass(frozen=True)
-class ReadRequest:
-    scene: Scene
-    clock: float
-    request: Request
-    choices: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class ReadResponse:
-    request: Request
-    refusal: str = ""
-    is_safe_in_part: bool = False
-    model_calls: tuple[ModelCall, ...] = ()
-
-
-@dataclass(frozen=True)
 class CoordinateRequest:
+    """The request of `coordinate`, which schedules all open requests together."""
+
     situation: Situation
     clock: float
     requests: tuple[RequestStatus, ...]
@@ -145,9 +175,7 @@ class CoordinateRequest:
 
 @dataclass(frozen=True)
 class CoordinateResponse:
+    """The response of `coordinate`. `relaxed` has the requests after the cheapest concession."""
+
     forest: Forest
     relaxed: tuple[Request, ...] = ()
-
-
-# Steps are taken to last this much longer than they cost, unless only their cost would fit.
-CAUTIOUS_PACE = 1.15

@@ -10,6 +10,8 @@ from ros_value_planner.world.state import State, Universe
 
 @dataclass(frozen=True)
 class Scene:
+    """One numbered revision of the belief. A fact in neither `facts` nor `unknown` is false."""
+
     stamp: float
     revision: int
     objects: tuple[SceneObject, ...]
@@ -21,21 +23,29 @@ class Scene:
 
     @classmethod
     def of(cls, state: State, stamp: float = 0.0, revision: int = 0) -> "Scene":
-        objects = tuple(state.universe.objects.values())
-        facts, unknown = tuple(sorted(state.facts)), tuple(sorted(state.unknown))
-        return cls(stamp, revision, objects, facts, unknown, dict(state.quantities))
+        return cls(
+            stamp=stamp,
+            revision=revision,
+            objects=tuple(state.universe.objects.values()),
+            facts=tuple(sorted(state.facts)),
+            unknown=tuple(sorted(state.unknown)),
+            quantities=dict(state.quantities),
+        )
 
     def showing(self, state: State) -> "Scene":
+        """Return a scene of another state, with this scene's stamp and revision."""
         return Scene.of(state, self.stamp, self.revision)
 
     def state(self, domain: Domain, universe: Universe | None = None) -> State:
-        """`universe` is that of an earlier scene with the same objects."""
+        """Convert to a State. Pass the `universe` of an earlier scene if the objects are equal."""
         universe = universe or Universe(domain, self.objects)
         return State(universe, frozenset(self.facts), self.quantities, frozenset(self.unknown))
 
 
 @dataclass(frozen=True)
 class SceneChange:
+    """How the belief differs from the whole scene whose revision is `base`."""
+
     stamp: float
     revision: int
     base: int
@@ -48,6 +58,8 @@ class SceneChange:
 
 @dataclass(frozen=True)
 class SceneEmbedding:
+    """The vector by which the memory finds scenes that are similar to this one."""
+
     stamp: float
     revision: int
     vector: tuple[float, ...]

@@ -2,5 +2,8 @@
 
 
 def shortened(entries: list[str], shown: int) -> str:
-    more = [f"and {len(entries) - shown} more"] * (len(entries) > shown)
-    return "; ".join([*entries[:shown], *more])
+    """Join the first `shown` entries with semicolons, and say how many more there are."""
+    parts = entries[:shown]
+    if len(entries) > shown:
+        parts.append(f"and {len(entries) - shown} more")
+    return "; ".join(parts)
