@@ -1,7 +1,7 @@
-"""Load the libraries of a pip build's interfaces. The generated packages import this first.
+"""Load the interface libraries of a pip build. The generated packages import this module first.
 
-ROS opens type support by bare file name, which finds a library only if it is on the loader's path
-or already in the process.
+ROS opens a type support library by its file name alone. That works only if the library is on the
+loader's path, or is already loaded in the process.
 """
 
 import ctypes

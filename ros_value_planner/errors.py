@@ -1,4 +1,4 @@
-"""The errors that reach a user as one message and an exit code."""
+"""The errors that the user sees as one message and an exit code."""
 
 import difflib
 import re
@@ -7,11 +7,14 @@ from enum import IntEnum
 from typing import NamedTuple
 
 _QUOTED_CHARACTERS = 200
-# No message has so long a word of its own.
-_OVERLONG = re.compile(rf"(\S{{{2 * _QUOTED_CHARACTERS}}})\S+")
+_MAX_LISTED_NAMES = 12
+# A word as long as this can only be quoted input, so it is shortened.
+_OVERLONG_WORD = re.compile(rf"(\S{{{2 * _QUOTED_CHARACTERS}}})\S+")
 
 
 class ExitCode(IntEnum):
+    """The exit codes of the `value-planner` command."""
+
     DONE = 0
     NOT_ACHIEVED = 1
     BAD_INPUT = 2
@@ -22,7 +25,7 @@ class ExitCode(IntEnum):
 
 
 class Place(NamedTuple):
-    """Where in the user's input something was written."""
+    """A location in the user's input: a file or option, and perhaps a line."""
 
     source: str
     line: int | None = None
@@ -32,19 +35,23 @@ class Place(NamedTuple):
 
 
 class ValuePlannerError(Exception):
+    """The base class of all errors that this package reports to the user."""
+
     exit_code = ExitCode.NOT_ACHIEVED
 
 
 class InputError(ValuePlannerError):
+    """A file, option or parameter from the user is wrong. The message says where and why."""
+
     exit_code = ExitCode.BAD_INPUT
 
     def __init__(self, place: Place, cause: str) -> None:
         self.place = place
-        self.cause = _legible(cause)
-        super().__init__(f"{_legible(str(place))}: {self.cause}")
+        self.cause = _printable(cause)
+        super().__init__(f"{_printable(str(place))}: {self.cause}")
 
     def __reduce__(self) -> tuple[type["InputError"], tuple[Place, str]]:
-        """A benchmark's pool would hang on a worker's error that it cannot unpickle."""
+        """Support pickling. A process pool hangs if it cannot unpickle a worker's error."""
         return type(self), (self.place, self.cause)
 
 
@@ -54,18 +61,22 @@ class UnsupportedError(InputError):
     exit_code = ExitCode.UNSUPPORTED
 
 
-def _legible(text: str) -> str:
-    """An invisible character is often the very fault, and some cannot be printed at all."""
-    text = _OVERLONG.sub(r"\1...", text)
+def _printable(text: str) -> str:
+    """Shorten very long words, and write unprintable characters as escapes.
+
+    An invisible character is often the cause of the error, and some cannot be printed at all.
+    """
+    text = _OVERLONG_WORD.sub(r"\1...", text)
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """Say that a name is unknown, and what was probably meant."""
+    """Return a message that `name` is an unknown `what`, with a suggestion from `known`."""
     candidates = sorted(known)
-    name = name[:_QUOTED_CHARACTERS] + "..." * (len(name) > _QUOTED_CHARACTERS)
+    if len(name) > _QUOTED_CHARACTERS:
+        name = name[:_QUOTED_CHARACTERS] + "..."
     if close := difflib.get_close_matches(name, candidates, n=1):
         return f"unknown {what} '{name}'; did you mean '{close[0]}'?"
-    if 0 < len(candidates) <= 12:
+    if 0 < len(candidates) <= _MAX_LISTED_NAMES:
         return f"unknown {what} '{name}'; expected one of: {', '.join(candidates)}"
     return f"unknown {what} '{name}'"

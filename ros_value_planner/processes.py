@@ -1,4 +1,4 @@
-"""Leaving no process behind."""
+"""Starting and stopping child processes, so that none is left running."""
 
 import contextlib
 import multiprocessing.pool
@@ -10,20 +10,26 @@ import psutil
 
 
 def kill_descendants() -> None:
-    """Planners run in sessions of their own, so no signal from the terminal reaches them."""
+    """Kill all child processes, and their children.
+
+    Planners run in their own sessions, so a signal from the terminal does not reach them.
+    """
     _kill(psutil.Process().children(recursive=True))
 
 
 @contextlib.contextmanager
 def workers(alone: bool = False) -> Iterator[multiprocessing.pool.Pool]:
-    """One for each core, unless `alone`. What they start ends with them."""
+    """Yield a pool with one worker for each core, or with a single worker if `alone`.
+
+    On exit, the workers and all processes that they started are killed.
+    """
     count = 1 if alone else len(os.sched_getaffinity(0))
     earlier = set(psutil.Process().children(recursive=True))
     pool = multiprocessing.Pool(count, _leave_signals_to_the_parent)
     try:
         yield pool
     finally:
-        # Once a worker is gone, its children can no longer be traced to this process.
+        # List them first: after a worker ends, its children are no longer our descendants.
         started = set(psutil.Process().children(recursive=True)) - earlier
         pool.terminate()
         _kill(started)

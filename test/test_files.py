@@ -1,3 +1,5 @@
+"""Reading a YAML file into a model, and the errors for a bad one."""
+
 import pytest
 
 from ros_value_planner.errors import InputError

@@ -1,3 +1,5 @@
+"""A pool of workers leaves no process running."""
+
 import subprocess
 import time
 

@@ -2,10 +2,15 @@
 
 from ros_value_planner.files.documents import (
     FORMAT_VERSION,
+    AnyCase,
     Document,
     KeyPath,
+    Name,
     Section,
     VersionedFile,
+    checked_name,
+    folded,
+    sanitize_name,
 )
 from ros_value_planner.files.json_file import read_json, read_yaml_or_json
 from ros_value_planner.files.limits import (
@@ -16,7 +21,6 @@ from ros_value_planner.files.limits import (
     TOO_DEEP,
     TOO_MANY_OBJECTS,
 )
-from ros_value_planner.files.names import AnyCase, Name, as_name, checked_name, folded
 from ros_value_planner.files.paths import bundled_or_path, config_folder, own_folder, user_path
 from ros_value_planner.files.text import noting_texts, read_text
 from ros_value_planner.files.yaml_file import parse_yaml, read_yaml
@@ -35,7 +39,6 @@ __all__ = [
     "Name",
     "Section",
     "VersionedFile",
-    "as_name",
     "bundled_or_path",
     "checked_name",
     "config_folder",
@@ -47,5 +50,6 @@ __all__ = [
     "read_text",
     "read_yaml",
     "read_yaml_or_json",
+    "sanitize_name",
     "user_path",
 ]

@@ -1,18 +1,56 @@
-"""Checking parsed data against a model, with errors that give the line."""
+"""Validating parsed data and the names in it, with errors that give the line."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeVar, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
-from pydantic_core import PydanticCustomError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails, PydanticCustomError
 
 from ros_value_planner.errors import InputError, Place, unknown
-from ros_value_planner.files.names import folded
+from ros_value_planner.files.limits import MAX_NAME_LENGTH
 
 FORMAT_VERSION = 1
 
 KeyPath = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
+
+
+def folded(text: str) -> str:
+    """Return the text stripped, in lower case, and with accents in one Unicode form (NFC)."""
+    return unicodedata.normalize("NFC", text.strip().lower())
+
+
+def checked_name(text: str) -> str:
+    """Return the normalised name. Raise ValueError if it is too long or is not a valid name."""
+    name = folded(text)
+    if len(name) > MAX_NAME_LENGTH:
+        raise ValueError(f"a name may have {MAX_NAME_LENGTH} characters")
+    # The pattern \w would reject the vowel signs of Hindi, Thai and other scripts.
+    if not (name[:1].isalpha() and name.replace("-", "_").isidentifier()):
+        raise ValueError(
+            f"'{text}' is not a name: use letters, digits, _ and -, and start with a letter"
+        )
+    return name
+
+
+def sanitize_name(text: str) -> str:
+    """Convert a name from another program's file, replacing spaces and punctuation by `_`."""
+    return "".join(c if f"_{c}".isidentifier() or c == "-" else "_" for c in folded(text))
+
+
+Name = Annotated[str, AfterValidator(checked_name)]
+
+
+# Annotate an enum field with this to accept its values in any case.
+AnyCase = BeforeValidator(lambda text: folded(str(text)))
 
 
 def _checked_version(version: int) -> int:
@@ -22,17 +60,19 @@ def _checked_version(version: int) -> int:
 
 
 class Section(BaseModel):
-    """A mapping with fixed keys. A key left empty counts as absent."""
+    """The base class of a mapping with fixed keys. A key with an empty value counts as absent."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     @classmethod
     def key_names(cls) -> set[str]:
+        """Return the keys as they are written in a file."""
         return {field.alias or name for name, field in cls.model_fields.items()}
 
     @model_validator(mode="before")
     @classmethod
     def _known_keys_only(cls, data: Any) -> Any:
+        """Reject unknown keys, drop empty values, and fold the case of fixed choices."""
         if not isinstance(data, dict):
             return {} if data is None else data
         known = cls.key_names()
@@ -40,33 +80,45 @@ class Section(BaseModel):
             if key not in known:
                 context = {"key": key, "cause": unknown("key", key, known)}
                 raise PydanticCustomError("unknown_key", "{cause}", context)
-        fields = cls.model_fields.items()
-        choices = {f.alias or name for name, f in fields if get_origin(f.annotation) is Literal}
         given = {key: value for key, value in data.items() if value is not None}
-        return given | {key: folded(str(given[key])) for key in choices & given.keys()}
+        for name, field in cls.model_fields.items():
+            key = field.alias or name
+            if key in given and get_origin(field.annotation) is Literal:
+                given[key] = folded(str(given[key]))
+        return given
 
 
 class VersionedFile(Section):
+    """The base class of a whole file, which may state its format version."""
+
     version: Annotated[int, AfterValidator(_checked_version)] = FORMAT_VERSION
 
 
 @dataclass(frozen=True)
 class Document:
-    """Parsed data that remembers the line of each value."""
+    """Parsed data, with the line on which each value was written."""
 
     source: str
     data: Any
     lines: dict[KeyPath, int]
 
     def place(self, *path: str | int) -> Place:
-        prefixes = (path[:length] for length in range(len(path), -1, -1))
-        return Place(self.source, next((self.lines[p] for p in prefixes if p in self.lines), None))
+        """Return the location of the value at `path`, or of its nearest parent that has one."""
+        for length in range(len(path), -1, -1):
+            if path[:length] in self.lines:
+                return Place(self.source, self.lines[path[:length]])
+        return Place(self.source)
 
     def parse(self, model: type[M]) -> M:
+        """Validate the data with `model`. Raise InputError for the first problem."""
         try:
             return model.model_validate(self.data)
         except ValidationError as failure:
             error = failure.errors()[0]
+        raise self._input_error(error)
+
+    def _input_error(self, error: ErrorDetails) -> InputError:
+        """Reword one of pydantic's errors, and add its line."""
         path = [part for part in error["loc"] if part != "[key]"]
         cause = error["msg"].removeprefix("Value error, ")
         match error["type"]:
@@ -83,4 +135,4 @@ class Document:
         where = f"{'.'.join(map(str, path))}: " if path else ""
         if error["type"] == "unknown_key":
             path.append(error["ctx"]["key"])
-        raise InputError(self.place(*path), where + cause[0].lower() + cause[1:])
+        return InputError(self.place(*path), where + cause[0].lower() + cause[1:])

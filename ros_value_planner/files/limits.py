@@ -1,4 +1,4 @@
-"""The limits that all formats share. docs/formats.md lists them with the rest."""
+"""The size limits that all file formats share. docs/formats.md lists all limits."""
 
 MAX_FILE_BYTES = 20_000_000
 MAX_YAML_VALUES = 500_000

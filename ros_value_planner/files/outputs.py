@@ -1,4 +1,4 @@
-"""Writing the files that the user asks for, without destroying one of another kind."""
+"""Writing the user's output files, without overwriting a file of another kind."""
 
 import os.path
 from collections.abc import Callable
@@ -14,9 +14,11 @@ _STANDARD_OUTPUT = Path("/dev/stdout")
 
 @dataclass(frozen=True)
 class OutputFormat:
-    # As it reads in a sentence: "a report of `analyze`".
+    """One kind of output file, and how to recognise an existing file of that kind."""
+
+    # The words for it in an error message, such as "a report of `analyze`".
     description: str
-    # It is given the first bytes of a file, and says whether the file is in this format.
+    # This function gets the first bytes of a file, and returns whether it is in this format.
     recognises: Callable[[bytes], bool]
 
     def check(self, path: Path) -> None:
@@ -37,7 +39,7 @@ class OutputFormat:
 
     def write(self, path: Path, content: bytes) -> None:
         """Write a private file. Raise InputError if `check` refuses, or the writing fails."""
-        if path != _STANDARD_OUTPUT:  # If that is a file, it holds what this command has printed.
+        if path != _STANDARD_OUTPUT:  # If stdout is a file, it holds this command's own output.
             self.check(path)
         try:
             write_private(path, content)

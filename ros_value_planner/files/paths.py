@@ -1,4 +1,4 @@
-"""Finding a file that the user names, or that is bundled."""
+"""Finding bundled files, files that the user names, and the package's data folder."""
 
 import os.path
 from functools import cache
@@ -9,7 +9,7 @@ from ros_value_planner.errors import InputError, Place, unknown
 
 @cache
 def config_folder() -> Path:
-    """The bundled config/: in the checkout, or under the prefix that pip or colcon installed to."""
+    """Return the bundled config/ folder, in the checkout or under the pip or colcon prefix."""
     package = Path(__file__).parents[1]
     if (package.parent / "package.xml").is_file():
         return package.parent / "config"
@@ -18,7 +18,11 @@ def config_folder() -> Path:
 
 
 def user_path(text: str) -> Path:
-    """Unlike Path.expanduser, this leaves a `~` that names nobody for the reader to complain of."""
+    """Expand `~` in a path.
+
+    Path.expanduser raises for an unknown user. This leaves the `~`, so that the code that reads the
+    file reports the error.
+    """
     return Path(os.path.expanduser(text))
 
 
@@ -28,7 +32,11 @@ def own_folder() -> Path:
 
 
 def bundled_or_path(name: str, folder: str, what: str) -> Path:
-    """Resolve `name` as one of the bundled files in config/`folder`, or else as a path."""
+    """Return the bundled file config/`folder`/`name`.yaml, or else `name` as a path.
+
+    Raise InputError, which calls it a `what`, if `name` is not bundled and does not look like a
+    path.
+    """
     bundled = {path.stem: path for path in (config_folder() / folder).glob("*.yaml")}
     if name.lower() in bundled:
         return bundled[name.lower()]

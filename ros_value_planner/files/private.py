@@ -8,14 +8,15 @@ from typing import IO, Any
 
 from ros_value_planner.files.paths import own_folder
 
-_FILE_MODE, _FOLDER_MODE = 0o600, 0o700
+_FILE_MODE = 0o600
+_FOLDER_MODE = 0o700
 _GROUP_AND_OTHERS = 0o077
 
 
 def make_private(target: Path | int) -> None:
-    """Take away the access of others to a file or folder, given by its path or its descriptor.
+    """Remove other users' access to a file or folder, given by its path or its descriptor.
 
-    A device, a pipe, what belongs to another user and what does not exist are left as they are.
+    Devices, pipes, other users' files and missing files are not changed.
     """
     with contextlib.suppress(OSError):  # Some file systems have no modes.
         status = os.stat(target)  # noqa: PTH116

@@ -1,4 +1,4 @@
-"""Reading YAML."""
+"""Reading a YAML file into a Document."""
 
 import re
 from functools import lru_cache
@@ -8,32 +8,33 @@ from typing import Any
 import yaml
 
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.files.documents import Document, KeyPath
+from ros_value_planner.files.documents import Document, KeyPath, folded
 from ros_value_planner.files.limits import MAX_FILE_BYTES, MAX_NESTING, MAX_YAML_VALUES, TOO_DEEP
-from ros_value_planner.files.names import folded
-from ros_value_planner.files.text import NO_CHARACTER, is_text, read_text
+from ros_value_planner.files.text import INVALID_ESCAPE, has_only_valid_characters, read_text
 
-_KEPT_CHARACTERS = 30_000
+# The node tree of a text that is shorter than this is cached.
+_MAX_CACHED_CHARACTERS = 30_000
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _TOO_MANY = f"more than {MAX_YAML_VALUES:,} keys and values, aliases included"
 
 
-class _YamlValues:
-    """Turns YAML nodes into plain data, with keys `folded`.
+class _NodeConverter:
+    """Converts YAML nodes to plain data, and folds the case of keys.
 
-    Scalars stay text, for the model to convert: YAML's own guesses turn `on` and `no` into
-    booleans, and `1_0` into ten.
+    Scalars stay as text, and the pydantic model converts them. YAML's own rules would turn `on` and
+    `no` into booleans, and `1_0` into ten.
     """
 
     def __init__(self, source: str) -> None:
         self.source = source
         self.lines: dict[KeyPath, int] = {}
-        self._values = self._characters = 0
+        self._value_count = 0
+        self._character_count = 0
 
     def convert(self, node: yaml.Node, path: KeyPath, depth: int = 0) -> Any:
         self.lines.setdefault(path, node.start_mark.line + 1)
-        self._values += 1
-        if self._values > MAX_YAML_VALUES:
+        self._value_count += 1
+        if self._value_count > MAX_YAML_VALUES:
             raise self._error(node, _TOO_MANY)
         if depth > MAX_NESTING:
             raise self._error(node, TOO_DEEP)
@@ -46,11 +47,11 @@ class _YamlValues:
         return None if node.tag == f"{_STANDARD_TAG}null" else self._text(node)
 
     def _text(self, node: yaml.Node) -> str:
-        self._characters += len(node.value)
-        if self._characters > MAX_FILE_BYTES:
+        self._character_count += len(node.value)
+        if self._character_count > MAX_FILE_BYTES:
             raise self._error(node, f"more than {MAX_FILE_BYTES:,} characters, aliases included")
-        if not is_text(node.value):
-            raise self._error(node, NO_CHARACTER)
+        if not has_only_valid_characters(node.value):
+            raise self._error(node, INVALID_ESCAPE)
         return str(node.value)
 
     def _mapping(self, node: yaml.MappingNode, path: KeyPath, depth: int) -> dict[str, Any]:
@@ -81,31 +82,41 @@ class _YamlValues:
 
 
 @lru_cache(maxsize=32)
-def _composed_once(text: str) -> Any:
-    """Several nodes of one process read the same configuration, and composing it is slow."""
+def _compose_cached(text: str) -> Any:
+    """Compose with a cache: it is slow, and the nodes in one process read the same files."""
     return yaml.compose(text, yaml.SafeLoader)
 
 
-def _composed_if_within_limits(text: str, source: str) -> Any:
-    """libyaml counts in a twentieth of the time. It cannot do the reading: it refuses {a:, b:}."""
-    values = depth = 0
+def _compose_within_limits(text: str, source: str) -> Any:
+    """Check the size limits with libyaml, and then compose with the Python parser.
+
+    libyaml is twenty times faster, but it cannot do the composing, because it rejects {a:, b:}.
+    """
+    values = 0
+    depth = 0
     for event in yaml.parse(re.sub(r":(?=[,\]}])", ": ", text), yaml.CSafeLoader):
-        values += isinstance(event, yaml.NodeEvent)
+        if isinstance(event, yaml.NodeEvent):
+            values += 1
         if values > MAX_YAML_VALUES or depth > MAX_NESTING + 1:
             place = Place(source, event.start_mark.line + 1 if event.start_mark else None)
             raise InputError(place, TOO_DEEP if depth > MAX_NESTING else _TOO_MANY)
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
     return yaml.compose(text, yaml.SafeLoader)
 
 
 def parse_yaml(text: str, source: str) -> Document:
+    """Parse YAML text. Raise InputError, naming `source`, if it is invalid, empty or too large."""
     try:
-        is_small = len(text) < _KEPT_CHARACTERS
-        root = _composed_once(text) if is_small else _composed_if_within_limits(text, source)
+        is_small = len(text) < _MAX_CACHED_CHARACTERS
+        root = _compose_cached(text) if is_small else _compose_within_limits(text, source)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise InputError(Place(source, line), f"not valid YAML: {_cause(error, text)}") from None
+        raise InputError(
+            Place(source, line), f"not valid YAML: {_explain_syntax_error(error, text)}"
+        ) from None
     except yaml.reader.ReaderError as error:
         found = chr(error.character)
         place = Place(source, text.count("\n", 0, text.find(found)) + 1)
@@ -113,15 +124,17 @@ def parse_yaml(text: str, source: str) -> Document:
     except RecursionError:
         raise InputError(Place(source), TOO_DEEP) from None
     except (ValueError, OverflowError):
-        raise InputError(Place(source), NO_CHARACTER) from None
+        raise InputError(Place(source), INVALID_ESCAPE) from None
     if root is None:
         raise InputError(Place(source), "the file is empty")
-    values = _YamlValues(source)
+    values = _NodeConverter(source)
     return Document(source, values.convert(root, ()), values.lines)
 
 
-def _cause(error: yaml.MarkedYAMLError, text: str) -> str:
-    problem, line = str(error.problem), error.problem_mark.line if error.problem_mark else 0
+def _explain_syntax_error(error: yaml.MarkedYAMLError, text: str) -> str:
+    """Explain a syntax error, with advice for the most common mistakes."""
+    problem = str(error.problem)
+    line = error.problem_mark.line if error.problem_mark else 0
     lines = text.splitlines()
     if "'\\t'" in problem or re.match(r" *\t", "".join(lines[line : line + 1])):
         return "found a tab; use spaces"

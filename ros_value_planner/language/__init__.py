@@ -1,1 +1,1 @@
-"""The language model and the sentence encoder."""
+"""The language model, local or on a server, its prompts, and the sentence encoder."""

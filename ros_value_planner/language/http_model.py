@@ -1,4 +1,4 @@
-"""A model behind an OpenAI-compatible server: vLLM, llama.cpp, Ollama or a hosted one."""
+"""A language model on an OpenAI-compatible server: vLLM, llama.cpp, Ollama or a hosted one."""
 
 import asyncio
 import json
@@ -24,14 +24,17 @@ from ros_value_planner.language.port import (
 KEY_VARIABLE = "VALUE_PLANNER_API_KEY"
 _ATTEMPTS = 3
 _FIRST_PAUSE_SECONDS = 0.5
-_WORTH_RETRYING = frozenset({408, 429, 500, 502, 503, 504})
+_RETRIED_STATUS_CODES = frozenset({408, 429, 500, 502, 503, 504})
 _MAX_REPLY_BYTES = 1_000_000
 _SHOWN_CHARACTERS = 200
 _SHORTEST_SECRET = 6
 
 
 def server_address(url: str) -> httpx2.URL:
-    """The URL goes into parameters, logs and bags, so one that could hold a key is refused."""
+    """Parse a server's URL. Raise InputError if it is invalid, or could contain a key.
+
+    The URL appears in parameters, logs and bags, so it must hold no secret.
+    """
     place = Place("model")
     try:
         address = httpx2.URL(url)
@@ -46,21 +49,26 @@ def server_address(url: str) -> httpx2.URL:
 
 
 class HttpModel:
-    """The URL's fragment names the model. Without one, it is the server's only or first model."""
+    """A client for a model on a server.
+
+    The part of the URL after `#` names the model. Without it, the server's first model is used.
+    """
 
     def __init__(self, url: str, timeout: float) -> None:
         address = server_address(url)
         self.name = url
         path = address.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
         self._base = address.copy_with(path=f"{path}/", fragment=None)
-        self._served = address.fragment
+        self._model_name = address.fragment
         self._timeout = timeout
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
-            raise InputError(Place(KEY_VARIABLE), "has a character that no key has")
+            raise InputError(
+                Place(KEY_VARIABLE), "the key may contain only printable ASCII characters"
+            )
 
     def choose(self, question: str, opening: str, options: Sequence[str]) -> Ranking:
-        """Servers do not score a given text, so the model writes one of the options."""
+        """Ask the model to write one of the options, because servers cannot score a given text."""
         schema = record(answer=one_of(options))
         listed = "\n".join(f"- {option}" for option in dict.fromkeys(options))
         prompt = f"{question}\n\nThe possible answers, to be copied exactly:\n{listed}"
@@ -70,8 +78,9 @@ class HttpModel:
         return Ranking(tuple(float(option == answer) for option in options), writing.tokens)
 
     def write(self, question: str, schema: Schema, max_tokens: int) -> Writing:
+        """Ask for an answer in JSON. Raise ModelError if the server fails or is too slow."""
         try:
-            # The caller's thread may be running a loop already, and on a simulated clock.
+            # Use another thread: this one may already run an event loop, on a simulated clock.
             with ThreadPool(1) as pool:
                 return pool.apply(lambda: asyncio.run(self._write(question, schema, max_tokens)))
         except TimeoutError:
@@ -79,7 +88,7 @@ class HttpModel:
 
     async def _write(self, question: str, schema: Schema, max_tokens: int) -> Writing:
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        # Some servers ignore the schema, so the prompt says it too.
+        # Some servers ignore the schema, so the prompt describes it too.
         prompt = (
             f"{question}\n\nReply with one JSON object and nothing else, like {_outline(schema)}"
         )
@@ -87,9 +96,9 @@ class HttpModel:
             asyncio.timeout(self._timeout),
             httpx2.AsyncClient(base_url=self._base, headers=headers, timeout=None) as client,
         ):
-            self._served = self._served or await self._first_model(client)
+            self._model_name = self._model_name or await self._first_model(client)
             request = {
-                "model": self._served,
+                "model": self._model_name,
                 "messages": [{"role": "user", "content": prompt}],
                 "temperature": 0,
                 "max_tokens": max_tokens,
@@ -99,14 +108,19 @@ class HttpModel:
                 },
             }
             body = await self._send(client, "POST", "chat/completions", request)
+        return self._parse_completion(body)
+
+    def _parse_completion(self, body: str) -> Writing:
         try:
             reply = json.loads(body)
-            choice, usage = reply["choices"][0], (reply.get("usage") or {}).get("total_tokens")
+            choice = reply["choices"][0]
+            usage = (reply.get("usage") or {}).get("total_tokens")
             tokens = usage if isinstance(usage, int) and 0 <= usage < 2**31 else 0
-            text = _unfenced(choice["message"]["content"] or "")
-            # A placeholder such as "x" is no secret, and is part of many a good answer.
-            text = self._without_key(text) if len(self._key) >= _SHORTEST_SECRET else text
-            return Writing(text, tokens, choice.get("finish_reason") != "length")
+            text = _strip_code_fence(choice["message"]["content"] or "")
+            # A placeholder key such as "x" is not a secret, and occurs in many good answers.
+            if len(self._key) >= _SHORTEST_SECRET:
+                text = self._without_key(text)
+            return Writing(text, tokens, is_whole=choice.get("finish_reason") != "length")
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             cause = "the reply is not a chat completion"
             raise InvalidReplyError(cause, self._without_key(body), 0) from None
@@ -119,11 +133,12 @@ class HttpModel:
             raise ModelError("the server lists no model; name one after '#' in the URL") from None
 
     async def _send(self, client: httpx2.AsyncClient, method: str, path: str, request: Any) -> str:
+        """Send a request and return the reply's body. Temporary errors are retried."""
         for attempt in range(_ATTEMPTS):
             await asyncio.sleep(_FIRST_PAUSE_SECONDS * attempt)
             try:
                 async with client.stream(method, path, json=request) as response:
-                    body = await _bounded_text(response)
+                    body = await _read_limited_text(response)
             except httpx2.HTTPError as error:
                 detail = self._without_key(str(error)) or type(error).__name__
                 cause = f"the server cannot be reached: {detail}"
@@ -131,21 +146,21 @@ class HttpModel:
             if response.is_success:
                 return body
             cause = f"the server answered {response.status_code}"
-            # A refusal may quote part of the key, which no search for the whole would find.
+            # Do not show this body: it may quote part of the key, which we could not remove.
             if response.status_code in (401, 403):
                 raise ModelError(f"{cause}; check {KEY_VARIABLE}")
             cause += f": {' '.join(self._without_key(body).split())[:_SHOWN_CHARACTERS]}"
-            if response.status_code not in _WORTH_RETRYING:
+            if response.status_code not in _RETRIED_STATUS_CODES:
                 raise ModelError(cause)
         raise ModelError(f"{cause} ({_ATTEMPTS} attempts)")
 
     def _without_key(self, text: str) -> str:
-        """However JSON has escaped its characters."""
+        """Replace the API key in `text`, also where JSON has escaped its characters."""
         forms = (rf"\\{{0,3}}(?:{re.escape(c)}|(?i:u{ord(c):04x}))" for c in self._key)
         return re.sub("".join(forms), "[key]", text) if self._key else text
 
 
-async def _bounded_text(response: httpx2.Response) -> str:
+async def _read_limited_text(response: httpx2.Response) -> str:
     content = bytearray()
     async for chunk in response.aiter_bytes():
         content += chunk
@@ -154,13 +169,14 @@ async def _bounded_text(response: httpx2.Response) -> str:
     return content.decode(errors="replace")
 
 
-def _unfenced(text: str) -> str:
-    """A server that ignores the schema may still give the right JSON, in a Markdown fence."""
+def _strip_code_fence(text: str) -> str:
+    """Remove a Markdown code fence, which a server that ignores the schema may put around JSON."""
     fenced = re.fullmatch(r"\s*```(?:json)?(.*)```\s*", text, re.DOTALL)
     return fenced[1] if fenced else text
 
 
 def _outline(schema: Schema) -> str:
+    """Return a short example of the schema's shape, for the prompt."""
     match schema["type"]:
         case "object":
             fields = (

@@ -19,12 +19,17 @@ _METADATA_TIMEOUT = 20
 
 
 def model_error(name: str, error: Exception) -> InputError:
+    """Turn any error from loading a model into an InputError of one line."""
     cause = next((line for line in str(error).splitlines() if line.strip()), type(error).__name__)
     return InputError(Place(f"model '{name}'"), f"cannot be loaded: {cause}")
 
 
 def model_folder(name: str) -> Path:
-    """A model that is already on this machine is found without touching the network."""
+    """Return the folder with a model's files, and download them if necessary.
+
+    A model that is already on this machine is found without using the network. Raise InputError if
+    the model cannot be found or is incomplete.
+    """
     place = Place(f"model '{name}'")
     folder = user_path(name)
     if not (name and os.path.isdir(folder)):
@@ -32,13 +37,13 @@ def model_folder(name: str) -> Path:
             raise InputError(
                 place, "no such folder; give a folder, OWNER/NAME on the hub, or 'none'"
             )
-        folder = _cached(name) or _download(name)
-    if not _is_whole(folder):
+        folder = _find_in_cache(name) or _download(name)
+    if not _is_complete(folder):
         raise InputError(place, f"{folder} lacks config.json or weights in safetensors format")
     return folder
 
 
-def _is_whole(folder: Path) -> bool:
+def _is_complete(folder: Path) -> bool:
     needed = {"config.json", "model.safetensors"}
     index = folder / "model.safetensors.index.json"
     if index.is_file():
@@ -49,13 +54,13 @@ def _is_whole(folder: Path) -> bool:
     return all((folder / file).is_file() for file in needed)
 
 
-def _cached(name: str) -> Path | None:
+def _find_in_cache(name: str) -> Path | None:
     try:
         patterns = _SETTINGS_FILES + _WEIGHTS_FILES
         folder = Path(snapshot_download(name, allow_patterns=patterns, local_files_only=True))
     except (LocalEntryNotFoundError, HFValidationError):
         return None
-    return folder if _is_whole(folder) else None
+    return folder if _is_complete(folder) else None
 
 
 def _download(name: str) -> Path:
@@ -63,11 +68,11 @@ def _download(name: str) -> Path:
         raise InputError(Place(f"model '{name}'"), "not downloaded yet, and HF_HUB_OFFLINE is set")
     print(f"\nDownloading {name} from huggingface.co", file=sys.stderr)
     try:
-        # Weights come last, so that having them means that the download was finished.
+        # Download the weights last, so that their presence shows that the download finished.
         download = partial(snapshot_download, name, etag_timeout=_METADATA_TIMEOUT)
         with disable_progress_bars():
             download(allow_patterns=_SETTINGS_FILES)
         folder = download(allow_patterns=_WEIGHTS_FILES)
-    except Exception as error:  # the hub's errors come from several libraries, with no common base
+    except Exception as error:  # The errors come from several libraries, with no common base class.
         raise model_error(name, error) from None
     return Path(folder)

@@ -11,14 +11,17 @@ if TYPE_CHECKING:
 
 
 def is_absent(name: str) -> bool:
+    """Return whether the name says that no model is to be used."""
     return name.lower() == NO_MODEL
 
 
 def is_served(name: str) -> bool:
+    """Return whether the name is the URL of a server."""
     return "://" in name
 
 
 def load_model(name: str, timeout: float) -> LanguageModel | None:
+    """Return the local or served model with this name, or None for the name "none"."""
     if is_absent(name):
         return None
     if is_served(name):
@@ -31,15 +34,15 @@ def load_model(name: str, timeout: float) -> LanguageModel | None:
 
 
 def sentence_encoder(name: str) -> "Callable[[], Encode]":
-    """Its files are fetched now. It takes memory only once the result has been called."""
+    """Fetch an encoder's files now, and return a function that loads it into memory when called."""
     from ros_value_planner.language.hub import model_folder
 
     model_folder(name)
-    return partial(_encoding, name)
+    return partial(_load_encoder, name)
 
 
 @cache
-def _encoding(name: str) -> "Encode":
+def _load_encoder(name: str) -> "Encode":
     from ros_value_planner.language.sentences import SentenceEncoder
 
     encoder = SentenceEncoder(name)

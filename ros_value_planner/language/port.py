@@ -1,4 +1,4 @@
-"""What the reasoner needs from a language model."""
+"""The interface of a language model, its replies, and helpers that build JSON Schemas."""
 
 import json
 import re
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 NO_MODEL = "none"
 
-# A JSON Schema, which is the one kind of grammar that every server takes.
+# A JSON Schema. It is the only kind of grammar that every server accepts.
 Schema = dict[str, Any]
 
 
@@ -23,6 +23,8 @@ class ModelError(Exception):
 
 
 class InvalidReplyError(ModelError):
+    """The model answered, but the answer cannot be used."""
+
     def __init__(self, cause: str, reply: str, tokens: int) -> None:
         super().__init__(cause)
         self.reply = reply
@@ -30,24 +32,27 @@ class InvalidReplyError(ModelError):
 
 
 class Ranking(NamedTuple):
+    """A score for each option, where higher is better, and the number of tokens used."""
+
     scores: tuple[float, ...]
     tokens: int
 
 
 class Writing(NamedTuple):
-    """As the model gave it. Only `checked` makes it fit to use."""
+    """The raw text that a model wrote. Call `checked` to parse and validate it."""
 
     text: str
     tokens: int
     is_whole: bool = True
 
     def checked(self, schema: Schema) -> Any:
+        """Return the parsed JSON. Raise InvalidReplyError if it does not match the schema."""
         import jsonschema
 
         if not self.is_whole:
             raise InvalidReplyError("the reply was cut short", self.text, self.tokens)
         try:
-            value = json.loads(self.text, parse_constant=_refuse)
+            value = json.loads(self.text, parse_constant=_reject_constant)
             jsonschema.Draft202012Validator(schema).validate(value)
         except (ValueError, RecursionError):
             raise InvalidReplyError("the reply is not JSON", self.text, self.tokens) from None
@@ -60,16 +65,17 @@ class Writing(NamedTuple):
 
 
 def _is_text(value: Any) -> bool:
-    """JSON's escapes can spell NUL and half a surrogate pair, which no message can carry."""
+    """Return whether it has no NUL and no lone surrogate, which a ROS message cannot carry."""
     return not re.search(r"\\u0000|[\ud800-\udfff]", json.dumps(value, ensure_ascii=False))
 
 
-def _refuse(constant: str) -> None:
+def _reject_constant(constant: str) -> None:
+    """Reject NaN and Infinity, which Python's JSON parser would accept."""
     raise ValueError(constant)
 
 
 def record(**fields: Schema) -> Schema:
-    """An object with just these fields, as strict servers demand."""
+    """Return the schema of an object with exactly these fields, as strict servers require."""
     return {
         "type": "object",
         "properties": fields,
@@ -79,29 +85,34 @@ def record(**fields: Schema) -> Schema:
 
 
 def one_of(options: Sequence[str]) -> Schema:
+    """Return the schema of a string that is one of the options."""
     return {"type": "string", "enum": list(dict.fromkeys(options))}
 
 
 def list_of(item: Schema, least: int, most: int) -> Schema:
+    """Return the schema of an array with `least` to `most` items."""
     return {"type": "array", "items": item, "minItems": least, "maxItems": most}
 
 
 def sentence(characters: int) -> Schema:
+    """Return the schema of a string with at most this many characters."""
     return {"type": "string", "maxLength": characters}
 
 
 class LanguageModel(Protocol):
+    """What every model can do, whether it is local or on a server."""
+
     name: str
 
     def choose(self, question: str, opening: str, options: Sequence[str]) -> Ranking:
         """Score each option as the rest of an answer that starts with `opening`."""
 
     def write(self, question: str, schema: Schema, max_tokens: int) -> Writing:
-        """Answer in JSON."""
+        """Answer the question in JSON that should match the schema."""
 
 
-class Reading(NamedTuple):
-    """A row for each text: the model's inner state at its end, and its last layer's there."""
+class HiddenStates(NamedTuple):
+    """A model's states at the end of each text, one row a text: in an inner layer and the last."""
 
     inner: "Matrix"
     final: "Matrix"
@@ -110,9 +121,10 @@ class Reading(NamedTuple):
 
 @runtime_checkable
 class OpenModel(LanguageModel, Protocol):
-    """One whose inside can be read, as a server's cannot."""
+    """A model whose hidden states can be read. A model on a server is not one."""
 
-    def read(self, texts: Sequence[str]) -> Reading: ...
+    def read(self, texts: Sequence[str]) -> HiddenStates:
+        """Return the hidden states at the end of each text."""
 
     def word_vectors(self, words: Sequence[str]) -> "Matrix":
-        """A row for each word. Times a `final` state, it gives the logit of that word as next."""
+        """Return one row a word. Its product with a `final` state is that word's logit."""

@@ -9,10 +9,11 @@ from ros_value_planner.language.hub import model_error, model_folder
 
 
 def load_pretrained(name: str, auto_class: Any, device: torch.device) -> tuple[Any, Any]:
+    """Return a model's tokenizer and the model. Raise InputError if they cannot be loaded."""
     folder = model_folder(name)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    # Most CPUs emulate 16-bit floats, several times slower than they compute in 32.
+    # Most CPUs emulate 16-bit floats, which is several times slower than using 32 bits.
     dtype = torch.float32 if device.type == "cpu" else "auto"
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
@@ -23,9 +24,9 @@ def load_pretrained(name: str, auto_class: Any, device: torch.device) -> tuple[A
             trust_remote_code=False,
             output_loading_info=True,
         )
-        # transformers would fill the gaps with random numbers and carry on.
+        # transformers would fill missing weights with random numbers and continue.
         if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
             raise ValueError(f"it is not the kind of model needed here: it has no {missing[0]}")
         return tokenizer, model.to(device).eval()
-    except Exception as error:  # a damaged model fails in whichever library reads the bad part
+    except Exception as error:  # A damaged model can raise an error in any of several libraries.
         raise model_error(name, error) from None

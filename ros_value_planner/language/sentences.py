@@ -1,4 +1,4 @@
-"""Sentence embeddings."""
+"""The sentence encoder, which turns texts into embeddings."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ _BATCH = 64
 
 
 class SentenceEncoder:
-    """Runs on the CPU: each distinct phrase is encoded once, and a home has few."""
+    """Embeds texts, and caches each result. It runs on the CPU, as a home has few phrases."""
 
     def __init__(self, name: str) -> None:
         self._tokenizer, self._model = load_pretrained(
@@ -22,7 +22,7 @@ class SentenceEncoder:
 
     @torch.no_grad()
     def encode(self, texts: Sequence[str]) -> torch.Tensor:
-        """One unit-length row for each text."""
+        """Return one row of unit length for each text."""
         new = sorted(set(texts) - self._known.keys())
         for start in range(0, len(new), _BATCH):
             batch = new[start : start + _BATCH]

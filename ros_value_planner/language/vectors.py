@@ -6,14 +6,17 @@ import numpy as np
 
 
 def centred(rows: Any) -> Any:
+    """Subtract the mean row from each row."""
     return rows - rows.mean(axis=0)
 
 
 def unit(rows: Any) -> Any:
+    """Scale each row to unit length."""
     return rows / (np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-9)
 
 
 def ridge(inputs: Any, outputs: Any, queries: Any, penalty: float) -> Any:
+    """Fit a ridge regression from `inputs` to `outputs`, and return its values for `queries`."""
     centre = inputs.mean(axis=0)
     gram = (inputs - centre) @ (inputs - centre).T + penalty * np.eye(len(inputs))
     return (queries - centre) @ (inputs - centre).T @ np.linalg.solve(gram, outputs)

@@ -26,9 +26,9 @@ _open: "weakref.WeakValueDictionary[int, Database]" = weakref.WeakValueDictionar
 
 
 class Database:
-    """Unless `durable`, a power cut may lose the last moments; it never damages the file.
+    """An SQLite file with one table. With no path, the database is in memory.
 
-    With no path, it lasts as long as the process.
+    A power cut never damages the file. Unless `durable` is set, it may lose the latest writes.
     """
 
     def __init__(self, path: Path | None, table: str, *, durable: bool = False) -> None:
@@ -41,8 +41,9 @@ class Database:
                 path or ":memory:", _BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
             self._check_format()
-            for suffix in _SUFFIXES if path else ():
-                make_private(Path(os.path.realpath(str(path)) + suffix))
+            if path:
+                for suffix in _SUFFIXES:
+                    make_private(Path(os.path.realpath(path) + suffix))
             self._db.executescript(
                 f"""PRAGMA journal_mode = WAL;
                 PRAGMA synchronous = {"FULL" if durable else "NORMAL"};
@@ -59,7 +60,7 @@ class Database:
             _open[id(self)] = self
 
     def flush(self, report: Callable[[str], None]) -> None:
-        """Move all that is in the write-ahead log into the file, which is then whole by itself."""
+        """Move the write-ahead log into the file, so that the file is complete by itself."""
         try:
             _, logged, moved = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
             cause = "" if logged == moved else "another program is reading it"
@@ -73,16 +74,18 @@ class Database:
         self._db.close()
 
     def damaged(self) -> InputError:
+        """Return the error to raise when the file's contents cannot be read."""
         return InputError(self.place, "damaged; move it away to start afresh")
 
     def rows(self, query: str, *values: Any) -> list[Any]:
+        """Run a query and return all its rows. Raise InputError if the file is damaged."""
         try:
             return self._db.execute(query, values).fetchall()
         except sqlite3.Error:
             raise self.damaged() from None
 
     def read(self, record: type[T], query: str, *values: Any) -> list[T]:
-        """Each row is one JSON value."""
+        """Run a query that selects one JSON column, and parse each row as a `record`."""
         try:
             texts = (row[0] for row in self.rows(query, *values))
             return list(map(TypeAdapter(record).validate_json, texts))
@@ -90,19 +93,25 @@ class Database:
             raise self.damaged() from None
 
     def bytes_used(self) -> int:
-        names = "page_count", "freelist_count", "page_size"
-        pages, free, size = (self.rows(f"PRAGMA {name}")[0][0] for name in names)
-        return int((pages - free) * size)
+        used_pages = self._pragma("page_count") - self._pragma("freelist_count")
+        return used_pages * self._pragma("page_size")
+
+    def _pragma(self, name: str) -> int:
+        return int(self.rows(f"PRAGMA {name}")[0][0])
 
     def write(self, statement: str, values: Sequence[Any], report: Callable[[str], None]) -> int:
-        """The number of the row that it inserted; 0 if it failed."""
+        """Run one statement. Return the id of the row that it inserted, or 0 if it failed."""
         is_written = self.write_all(statement, [values], report)
         return int(self.rows("SELECT last_insert_rowid()")[0][0]) if is_written else 0
 
     def write_all(
         self, statement: str, rows: Sequence[Sequence[Any]], report: Callable[[str], None]
     ) -> bool:
-        """A full disk must not stop the robot. It is reported once, until writing works again."""
+        """Run a statement for each row, in one transaction. Return whether that succeeded.
+
+        A full disk must not stop the robot, so an error is not raised. It goes to `report` once,
+        and again only after a later write has succeeded.
+        """
         try:
             with self._db:
                 self._db.execute("BEGIN IMMEDIATE")
@@ -123,14 +132,10 @@ class Database:
             raise InputError(self.place, "cannot be opened: file is not a database")
 
     def _check_format(self) -> None:
-        owner, version, tables = (
-            self._db.execute(query).fetchone()[0]
-            for query in (
-                "PRAGMA application_id",
-                "PRAGMA user_version",
-                "SELECT count(*) FROM sqlite_master",
-            )
-        )
+        """Raise InputError if the file is from another program, or from a newer release."""
+        owner = self._db.execute("PRAGMA application_id").fetchone()[0]
+        version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        tables = self._db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
         if (tables or owner) and owner != _APPLICATION_ID:
             raise InputError(self.place, "this is another program's database")
         if version > FORMAT_VERSION:
@@ -139,17 +144,18 @@ class Database:
 
 
 def flush_databases(report: Callable[[str], None]) -> None:
-    """Make each file that this process has open whole by itself. It can still be written to."""
-    for database in {database.place: database for database in _open_databases()}.values():
+    """Flush each database file that this process has open. The files stay open for writing."""
+    one_per_file = {database.place: database for database in _open_databases()}
+    for database in one_per_file.values():
         database.flush(report)
 
 
 def close_databases() -> None:
-    """Close them all before the process ends, so that SQLite removes the files beside them."""
+    """Close all databases before the process ends, so that SQLite removes its log files."""
     for database in _open_databases():
         database.close()
 
 
 def _open_databases() -> list[Database]:
-    """Another thread may open one meanwhile, so this works on a copy of the references."""
+    """Copy the references first, because another thread may open a database meanwhile."""
     return [database for reference in _open.valuerefs() if (database := reference())]

@@ -1,1 +1,1 @@
-"""Facts, states, PDDL and homes."""
+"""The model that all nodes share: facts, states, PDDL, homes, values, rules and requests."""

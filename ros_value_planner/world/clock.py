@@ -1,41 +1,63 @@
-"""The time of day."""
+"""Reading, printing and computing times of day."""
 
 import re
 import time
 from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import BeforeValidator
 
 DAY = 86_400.0
-# A robot's clock reads past this if it counts from 1970, and a simulator's does not.
+# A clock that reads more than this counts from 1970, so it is real and not simulated.
 _REAL_TIME_FROM = 1e9
 _SIMULATIONS_START = 9 * 3600
 
 
 def seconds_since_midnight(text: object) -> float:
+    """Parse a time such as 22:30. Raise ValueError if it is not one."""
     match = re.fullmatch(r"(\d{1,2}):([0-5]\d)", str(text).strip())
-    if not match or (seconds := int(match[1]) * 3600.0 + int(match[2]) * 60) > DAY:
-        raise ValueError(f"expected a time on the 24-hour clock, such as 22:30; found '{text}'")
-    return seconds
+    if match:
+        seconds = int(match[1]) * 3600.0 + int(match[2]) * 60
+        if seconds <= DAY:
+            return seconds
+    raise ValueError(f"expected a time on the 24-hour clock, such as 22:30; found '{text}'")
+
+
+# The type of a field that a file gives as a time such as 22:30.
+TimeOfDay = Annotated[float, BeforeValidator(seconds_since_midnight)]
 
 
 def clock_text(seconds: float) -> str:
+    """Format seconds since midnight as a time such as 22:30."""
     hours, minutes = divmod(round(seconds / 60) % (24 * 60), 60)
     return f"{hours:02}:{minutes:02}"
 
 
 def is_between(seconds: float, hours: Sequence[float]) -> bool:
-    """Whether a time of day is in a span, which may cross midnight. Equal ends mean all day."""
+    """Return whether a time of day is in the span `hours`, given as a start and an end.
+
+    The span may cross midnight. If its start equals its end, it lasts all day.
+    """
     start, end = hours
     return (seconds - start) % DAY < ((end - start) % DAY or DAY)
 
 
 def time_of_day(now: float, started_at: float, start_time: float | None) -> float:
-    """In seconds since midnight. `start_time` is what it was when the clock read `started_at`."""
-    if start_time is None and now > _REAL_TIME_FROM:
-        return (now + time.localtime(now).tm_gmtoff) % DAY
-    return ((_SIMULATIONS_START if start_time is None else start_time) + now - started_at) % DAY
+    """Return the seconds since midnight when the robot's clock reads `now`.
+
+    `start_time` is the time of day when the clock read `started_at`. If it is None, a real clock
+    gives local time, and a simulation starts at 9:00.
+    """
+    if start_time is None:
+        if now > _REAL_TIME_FROM:
+            return (now + time.localtime(now).tm_gmtoff) % DAY
+        start_time = _SIMULATIONS_START
+    return (start_time + now - started_at) % DAY
 
 
 def household_clock(now: float, started_at: float, start_time: float | None) -> float:
-    """The time of day, counted on past each midnight since the start."""
-    today, first = (time_of_day(moment, started_at, start_time) for moment in (now, started_at))
-    return today + DAY * round((first + now - started_at - today) / DAY)
+    """Return the seconds since the midnight before the run began."""
+    current = time_of_day(now, started_at, start_time)
+    at_start = time_of_day(started_at, started_at, start_time)
+    days_passed = round((at_start + now - started_at - current) / DAY)
+    return current + DAY * days_passed

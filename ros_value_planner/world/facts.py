@@ -1,8 +1,9 @@
-"""The smallest things said about a world."""
+"""The basic values of the world model: facts, literals, objects and plan steps."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+# The object that each variable stands for.
 Binding = Mapping[str, str]
 
 
@@ -11,17 +12,19 @@ def is_variable(term: str) -> bool:
 
 
 class Fact(NamedTuple):
-    """A name applied to objects or variables. Also names a quantity or an action."""
+    """A name applied to objects or variables. It can also name a quantity or an action."""
 
     name: str
     arguments: tuple[str, ...] = ()
 
     def bind(self, binding: Binding) -> "Fact":
+        """Replace each variable that `binding` has by its object."""
         terms = self.arguments
-        return tuple.__new__(Fact, (self.name, tuple(map(binding.get, terms, terms))))  # a hot path
+        # This is called very often, and tuple.__new__ is faster than the constructor.
+        return tuple.__new__(Fact, (self.name, tuple(map(binding.get, terms, terms))))
 
     def match(self, ground: "Fact", binding: Binding) -> dict[str, str] | None:
-        """Extend `binding` so that this pattern becomes `ground`, if that can be done."""
+        """Extend `binding` so that this pattern equals `ground`. Return None if it cannot."""
         if self.name != ground.name:
             return None
         extended = dict(binding)
@@ -35,6 +38,8 @@ class Fact(NamedTuple):
 
 
 class Literal(NamedTuple):
+    """A fact or its negation."""
+
     fact: Fact
     positive: bool = True
 
@@ -46,6 +51,8 @@ class Literal(NamedTuple):
 
 
 class SceneObject(NamedTuple):
+    """An object, with its PDDL type (such as item) and its kind (such as cup)."""
+
     name: str
     type: str
     kind: str
@@ -64,10 +71,13 @@ class Step(NamedTuple):
 
 
 def conjunction_text(literals: Iterable[Literal | str]) -> str:
+    """Return PDDL text that says that all of these hold."""
     parts = [str(literal) for literal in literals]
     return parts[0] if len(parts) == 1 else f"(and {' '.join(parts)})"
 
 
+# Numbers by name, such as gains by value dimension.
 Amounts = dict[str, float]
 
+# The values of PDDL functions, such as (battery).
 Quantities = dict[Fact, float]

@@ -1,4 +1,4 @@
-"""Things that happen in a simulated home without the robot."""
+"""Events that happen in a simulated home without the robot, and how they are read from YAML."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ from ros_value_planner.world.pddl.snippets import Snippets
 
 
 class HappeningEntry(Section):
+    """An event as it is written in a file."""
+
     variables: str = Field("", alias="for")
     when: str = "()"
     then: str
@@ -18,11 +20,15 @@ class HappeningEntry(Section):
 
 
 class DelayedEntry(HappeningEntry):
+    """An event that happens `after` some seconds."""
+
     after: float = Field(0, ge=0)
 
 
 @dataclass(frozen=True, eq=False)
 class Happening:
+    """An event: its effects apply to each binding of `variables` for which `condition` holds."""
+
     variables: Variables
     condition: Formula
     effects: tuple[Effect, ...]
@@ -33,11 +39,12 @@ class Happening:
 def read_happening(
     entry: HappeningEntry, scope: Scope, document: Document, *path: str | int
 ) -> Happening:
+    """Parse the PDDL in the entry, which is at `path` in the document."""
     snippets = Snippets(scope, document, *path, declared=entry.variables)
     return Happening(
-        snippets.variables,
-        snippets.condition("when", entry.when),
-        snippets.effects("then", entry.then),
-        snippets.sentence("says", entry.says),
-        entry.after if isinstance(entry, DelayedEntry) else 0.0,
+        variables=snippets.variables,
+        condition=snippets.condition("when", entry.when),
+        effects=snippets.effects("then", entry.then),
+        says=snippets.sentence("says", entry.says),
+        after=entry.after if isinstance(entry, DelayedEntry) else 0.0,
     )

@@ -1,6 +1,7 @@
-"""The domain and the kinds of object: what is known before any home is seen."""
+"""Loading what is known before any home is seen: the domain, and the kinds of object."""
 
 import os.path
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -27,6 +28,8 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Kind(Section):
+    """A kind of object: its PDDL type, its traits, where it belongs, and its initial needs."""
+
     type: Name
     traits: tuple[Name, ...] = Field((), alias="is")
     belongs: tuple[Name, ...] = ()
@@ -34,11 +37,13 @@ class Kind(Section):
 
 
 class KindGroup(Kind):
+    """An entry of kinds.yaml, which defines several kinds with the same properties."""
+
     names: tuple[Name, ...]
 
 
 class Vocabulary(Section):
-    """The domain's name for each thing that a home file can say."""
+    """The domain's name for each type, predicate and function that a home file needs."""
 
     room_type: Name
     door_type: Name
@@ -56,20 +61,27 @@ class Vocabulary(Section):
     opening: Name
     doorway: Name
     travel_time: Name
+    # The predicates of the robot's own temporary state, such as what it holds.
     passing: tuple[Name, ...] = ()
+    # Nothing is stored in a fixture that has one of these traits.
     no_storage: tuple[Name, ...] = ()
+    # The actions that only wait for an appliance.
     waits: tuple[Name, ...] = ()
-    # What a home's `states` may say, each with the affordance that lets the robot change it.
+    # The states that a home may list, each with the trait that lets the robot change it.
     states: dict[Name, Name | None]
 
 
 class KindsFile(VersionedFile):
+    """The format of kinds.yaml."""
+
     vocabulary: Vocabulary
     kinds: tuple[KindGroup, ...]
 
 
 @dataclass(frozen=True)
 class Knowledge:
+    """The domain, the kinds and the traits, and the folder of the user's configuration files."""
+
     domain: Domain
     vocabulary: Vocabulary
     kinds: dict[str, Kind]
@@ -77,18 +89,26 @@ class Knowledge:
     traits: SafetyTraits
 
     def path(self, name: str) -> Path:
+        """Return the user's configuration file with this name, or else the bundled one."""
         return config_file(self.overrides, name)
 
 
 def config_file(overrides: Path | None, name: str) -> Path:
-    if overrides and os.path.lexists(overrides / name):
-        return overrides / name
-    # The bundled one would be used without a word, where its owner meant to replace it.
-    for path in overrides.glob("/".join("*" for _ in Path(name).parts)) if overrides else ():
-        spelt = "/".join(path.parts[-len(Path(name).parts) :]).lower()
-        if name in (spelt, spelt.removesuffix(".txt"), spelt.replace(".yml", ".yaml")):
-            raise InputError(Place(str(path)), f"this would not be read; name it {name}")
+    """Return the file `name` in the folder `overrides` if it is there, or else the bundled one."""
+    if overrides:
+        if os.path.lexists(overrides / name):
+            return overrides / name
+        _reject_misnamed_file(overrides, name)
     return config_folder() / name
+
+
+def _reject_misnamed_file(overrides: Path, name: str) -> None:
+    """Raise InputError for a file that is nearly named `name`, as it would be silently ignored."""
+    depth = len(Path(name).parts)
+    for path in overrides.glob("/".join(["*"] * depth)):
+        found = "/".join(path.parts[-depth:]).lower()
+        if name in (found, found.removesuffix(".txt"), found.replace(".yml", ".yaml")):
+            raise InputError(Place(str(path)), f"this would not be read; name it {name}")
 
 
 def layered_files(overrides: Path | None, name: str) -> list[Document]:
@@ -98,6 +118,7 @@ def layered_files(overrides: Path | None, name: str) -> list[Document]:
 
 
 def load_domain(overrides: Path | None, domain_file: Path | None) -> Domain:
+    """Read `domain_file`, or else the user's domain.pddl, or else the bundled one."""
     if overrides and not os.path.isdir(overrides):
         raise InputError(Place(str(overrides)), "not a folder")
     return read_domain(domain_file or config_file(overrides, "domain.pddl"))
@@ -110,14 +131,16 @@ def load_home_domain(overrides: Path | None, domain_file: Path | None) -> Domain
 
 
 def load_knowledge(overrides: Path | None = None, domain_file: Path | None = None) -> Knowledge:
-    """Files in the folder `overrides` replace the bundled ones of the same name."""
+    """Load the domain, kinds and traits. Files in `overrides` replace the bundled ones."""
     domain = load_home_domain(overrides, domain_file)
     traits = read_traits(layered_files(overrides, TRAITS_FILE), domain)
     document = read_yaml(config_file(overrides, "kinds.yaml"))
-    return Knowledge(domain, *read_kinds(document, domain), overrides, traits)
+    vocabulary, kinds = read_kinds(document, domain)
+    return Knowledge(domain, vocabulary, kinds, overrides, traits)
 
 
 def read_kinds(document: Document, domain: Domain) -> tuple[Vocabulary, dict[str, Kind]]:
+    """Read kinds.yaml, and check it against the domain."""
     file = document.parse(KindsFile)
     _check_vocabulary(file.vocabulary, domain, document)
     return file.vocabulary, with_kinds({}, file.kinds, domain, document)
@@ -126,7 +149,7 @@ def read_kinds(document: Document, domain: Domain) -> tuple[Vocabulary, dict[str
 def with_kinds(
     known: dict[str, Kind], groups: tuple[KindGroup, ...], domain: Domain, document: Document
 ) -> dict[str, Kind]:
-    """`known`, extended or overridden by the `kinds` section of a document."""
+    """Return the `known` kinds, with those from a document's `kinds` section added or replaced."""
     added: dict[str, Kind] = {}
     for index, group in enumerate(groups):
         for name in group.names:
@@ -134,38 +157,50 @@ def with_kinds(
                 raise InputError(document.place("kinds", index), f"'{name}' is defined twice")
     kinds = known | added
     for index, group in enumerate(groups):
-        if fault := _fault_in_kind(group, domain, kinds):
-            raise InputError(document.place("kinds", index, fault[0]), fault[1])
+        _check_kind(group, domain, kinds, document, index)
     return kinds
 
 
-def _fault_in_kind(
-    group: KindGroup, domain: Domain, kinds: dict[str, Kind]
-) -> tuple[str, str] | None:
-    if group.type not in domain.lineages:
-        return "type", unknown("type", group.type, domain.lineages)
-    uses = (("is", group.traits, "predicate"), ("needs", group.needs, "function"))
-    for key, names, what in uses:
+def _check_kind(
+    group: KindGroup, domain: Domain, kinds: dict[str, Kind], document: Document, index: int
+) -> None:
+    def error(key: str, cause: str) -> InputError:
+        return InputError(document.place("kinds", index, key), cause)
+
+    def check_applies(key: str, names: Iterable[str], what: str) -> None:
         for name in names:
             for kind in group.names:
-                if fault := domain.fault_in(Fact(name, (kind,)), {kind: group.type}, what):
-                    return key, fault
+                if cause := domain.fault_in(Fact(name, (kind,)), {kind: group.type}, what):
+                    raise error(key, cause)
+
+    if group.type not in domain.lineages:
+        raise error("type", unknown("type", group.type, domain.lineages))
+    check_applies("is", group.traits, "predicate")
+    check_applies("needs", group.needs, "function")
     for place in group.belongs:
         if place not in kinds:
-            return "belongs", unknown("kind", place, kinds)
-    return None
+            raise error("belongs", unknown("kind", place, kinds))
 
 
 def _check_vocabulary(vocabulary: Vocabulary, domain: Domain, document: Document) -> None:
+    """Raise InputError if the vocabulary has a name that the domain does not declare."""
     for key, value in vocabulary:
-        what, known = "predicate", set(domain.predicates)
         if key.endswith("_type"):
             what, known = "type", set(domain.lineages)
         elif key in ("battery", "travel_time"):
             what, known = "function", set(domain.functions)
         elif key == "waits":
             what, known = "action", set(domain.actions)
-        names = [*value, *filter(None, value.values())] if isinstance(value, dict) else value
-        for name in (names,) if isinstance(names, str) else names:
+        else:
+            what, known = "predicate", set(domain.predicates)
+        for name in _names_in(value):
             if name not in known:
                 raise InputError(document.place("vocabulary", key), unknown(what, name, known))
+
+
+def _names_in(value: str | tuple[str, ...] | dict[str, str | None]) -> list[str]:
+    if isinstance(value, str):
+        return [value]
+    if isinstance(value, dict):
+        return [*value, *filter(None, value.values())]
+    return list(value)

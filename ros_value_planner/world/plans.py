@@ -1,4 +1,4 @@
-"""Plans: which steps interfere, when each can start, and whether they reach a goal."""
+"""Scheduling and validating plans: which steps interfere, and whether they reach a goal."""
 
 import itertools
 import math
@@ -17,10 +17,10 @@ from ros_value_planner.world.transitions import (
     obstacle_to_end,
     start_changes,
     successor,
-    unmet,
+    unmet_condition,
 )
 
-# PDDL asks for a gap between happenings that interfere. This one is the usual validators' default.
+# PDDL requires a gap between steps that interfere. This is the usual validators' default.
 SEPARATION = 0.01
 _TIME_DECIMALS = 3
 _SAME_TIME = 1e-6
@@ -34,6 +34,7 @@ class Footprint:
     writes: tuple[Fact, ...]
 
     def may_write(self, fact: Fact) -> bool:
+        """Return whether the action could change this fact or quantity."""
         return any(
             fact.name == other.name
             and all(
@@ -44,45 +45,55 @@ class Footprint:
         )
 
     def interferes(self, other: "Footprint") -> bool:
-        mine, theirs = self.reads + self.writes, other.reads
-        return any(map(other.may_write, mine)) or any(map(self.may_write, theirs))
+        """Return whether either action writes something that the other reads or writes."""
+        used = self.reads + self.writes
+        return any(map(other.may_write, used)) or any(map(self.may_write, other.reads))
 
 
 def footprint(action: Fact, domain: Domain) -> Footprint:
+    """Return what a ground action may read and write."""
     schema = domain.actions[action.name]
-    reads = [*terms_in(schema.cost), *itertools.chain(*map(_mentioned, schema.all_conditions))]
+    reads = list(terms_in(schema.cost))
+    for condition in schema.all_conditions:
+        reads += _facts_in(condition)
     writes = []
     for effect in schema.all_effects:
         if isinstance(effect.change, Literal):
             writes.append(effect.change.fact)
-        elif effect.change.term != TOTAL_COST:  # or no two actions could ever overlap
+        elif effect.change.term != TOTAL_COST:  # Otherwise no two actions could overlap.
             writes.append(effect.change.term)
             reads += terms_in(effect.change.value)
-    # A quantifier may reuse a parameter's name; such a name is left to stand for anything.
+    # A quantifier may reuse a parameter's name; such a name stays unbound, and matches any object.
     binding: Binding = {
         name: value
         for name, value in schema.binding(action).items()
         if name not in schema.quantified
     }
     bound = [fact.bind(binding) for fact in reads]
-    return Footprint(_with_grounds(bound, domain), tuple(fact.bind(binding) for fact in writes))
+    return Footprint(
+        _with_dependencies(bound, domain), tuple(fact.bind(binding) for fact in writes)
+    )
 
 
-def _with_grounds(facts: list[Fact], domain: Domain) -> tuple[Fact, ...]:
-    """`facts`, and all that the derived ones among them are derived from."""
-    found, pending = dict.fromkeys(facts), list(facts)
+def _with_dependencies(facts: list[Fact], domain: Domain) -> tuple[Fact, ...]:
+    """Return the facts, and everything that the derived ones among them depend on."""
+    found = dict.fromkeys(facts)
+    pending = list(facts)
     while pending:
         fact = pending.pop()
-        for axiom in (axiom for axiom in domain.axioms if axiom.head.name == fact.name):
+        for axiom in domain.axioms:
+            if axiom.head.name != fact.name:
+                continue
             given = dict(zip(axiom.variables, fact.arguments, strict=False))
             binding = without(given, dict.fromkeys(quantified_in(axiom.body), ""))
-            fresh = [f for m in _mentioned(axiom.body) if (f := m.bind(binding)) not in found]
-            found.update(dict.fromkeys(fresh))
-            pending += fresh
+            used = [pattern.bind(binding) for pattern in _facts_in(axiom.body)]
+            new = [each for each in used if each not in found]
+            found.update(dict.fromkeys(new))
+            pending += new
     return tuple(found)
 
 
-def _mentioned(formula: Formula) -> Iterator[Fact]:
+def _facts_in(formula: Formula) -> Iterator[Fact]:
     for leaf in leaves(formula):
         if isinstance(leaf, Literal):
             yield leaf.fact
@@ -91,9 +102,10 @@ def _mentioned(formula: Formula) -> Iterator[Fact]:
 
 
 def schedule(actions: Sequence[Fact], state: State) -> tuple[Step, ...]:
-    """Give times to actions that work one after another.
+    """Give start times to a sequence of actions, and return the steps sorted by start.
 
-    In a temporal domain, each starts once the earlier ones that it interferes with have ended.
+    In a temporal domain, an action starts when the earlier actions that it interferes with have
+    ended. In other domains, each action starts when the previous one ends.
     """
     steps: list[Step] = []
     footprints: list[Footprint] = []
@@ -117,40 +129,46 @@ def _round_up(time: float) -> float:
 
 
 def precedes(earlier: Step, later: Step) -> bool:
+    """Return whether `earlier` ends before `later` starts, or at the same time."""
     return earlier.end <= later.start + _SAME_TIME
 
 
 def flaw_in(steps: Sequence[Step], state: State, goal: Formula) -> str | None:
-    """Why `steps`, sorted by start, do not lead from `state` to `goal`; None if they do."""
+    """Return why the steps do not lead from `state` to `goal`, or None if they do.
+
+    The steps must be sorted by their start.
+    """
     running: list[Step] = []
+    # The last round has no step. It ends all the steps that are still running.
     for step, following in itertools.zip_longest((*steps, None), steps[1:]):
         while running and (step is None or precedes(running[0], step)):
             ending = running.pop(0)
-            if flaw := obstacle_to_end(ending.action, state):
-                return flaw
+            if reason := obstacle_to_end(ending.action, state):
+                return reason
             state = end_changes(ending.action, state).applied_to(state)
-            if flaw := _broken_invariant([s for s in running if s.end > ending.end], state):
-                return flaw
+            if reason := _broken_invariant([s for s in running if s.end > ending.end], state):
+                return reason
         if step is None:
             break
-        if flaw := obstacle_to(step.action, state):
-            return flaw
+        if reason := obstacle_to(step.action, state):
+            return reason
         if state.domain.actions[step.action.name].timing:
             duration = duration_of(step.action, state)
             if not math.isclose(duration, step.duration, rel_tol=1e-6, abs_tol=_SAME_TIME):
                 return f"{step.action} would take {duration:g} s, not {step.duration:g}"
             running = sorted([*running, step], key=lambda entry: entry.end)
         state = start_changes(step.action, state).applied_to(state)
-        # An invariant need hold only once all that starts at this instant has.
-        is_alone = following is None or following.start > step.start + _SAME_TIME
-        if is_alone and (flaw := _broken_invariant(running, state)):
-            return flaw
-    missing = unmet(goal, state, {})
-    return missing and f"the plan would end without {missing}"
+        # Invariants are checked only after all the steps that start at this instant have started.
+        is_last_now = following is None or following.start > step.start + _SAME_TIME
+        if is_last_now and (reason := _broken_invariant(running, state)):
+            return reason
+    missing = unmet_condition(goal, state, {})
+    return f"the plan would end without {missing}" if missing else None
 
 
 def states_along(steps: Sequence[Step], state: State) -> Iterator[tuple[float, Fact, State]]:
-    """Each state that a valid plan passes through, with its time and the action that makes it."""
+    """Yield the time, the action and the new state for each change that a valid plan makes."""
+    # Each has the time, the step's index, 0 for a start or 1 for an end, and the changes to make.
     moments = []
     for index, step in enumerate(steps):
         if state.domain.actions[step.action.name].timing:
@@ -163,8 +181,15 @@ def states_along(steps: Sequence[Step], state: State) -> Iterator[tuple[float, F
 
 
 def state_after(steps: Sequence[Step], state: State) -> State:
-    return [state, *(after for _, _, after in states_along(steps, state))][-1]
+    """Return the state at the end of a valid plan."""
+    final = state
+    for _, _, after in states_along(steps, state):
+        final = after
+    return final
 
 
 def _broken_invariant(running: list[Step], state: State) -> str | None:
-    return next(filter(None, (obstacle_during(step.action, state) for step in running)), None)
+    for step in running:
+        if reason := obstacle_during(step.action, state):
+            return reason
+    return None

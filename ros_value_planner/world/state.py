@@ -1,4 +1,4 @@
-"""States, and what holds in them."""
+"""States of the world, and evaluating conditions in them."""
 
 from __future__ import annotations
 
@@ -33,9 +33,9 @@ _ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "*": operator.mul,
     "/": lambda left, right: left / right if right else math.nan,
 }
-# Numbers this close are equal, so that 0.3 - 0.1 - 0.1 is 0.1, as its author meant.
+# Numbers that are this close count as equal, so that 0.3 - 0.1 - 0.1 equals 0.1.
 TOLERANCE = 1e-8
-# Each takes the left side minus the right, and is false for NaN.
+# Each function takes the left side minus the right side, and returns False for NaN.
 _COMPARISONS: dict[str, Callable[[float], bool]] = {
     "<": lambda gap: gap < -TOLERANCE,
     "<=": lambda gap: gap <= TOLERANCE,
@@ -45,13 +45,14 @@ _COMPARISONS: dict[str, Callable[[float], bool]] = {
     "!=": lambda gap: abs(gap) > TOLERANCE,
 }
 _NO_BINDING: Binding = {}
-# Facts by the position of an argument, and the object there.
+# The facts of one predicate, by an argument's position and the object in that position.
 _Index = dict[tuple[int, str], list[Fact]]
+# The key under which an index has all its facts.
 _ALL = -1, ""
 
 
 class Universe:
-    """The objects of a world."""
+    """The objects of a world. `members` lists the objects of each type, including its subtypes."""
 
     def __init__(self, domain: Domain, objects: Iterable[SceneObject]) -> None:
         self.domain = domain
@@ -64,6 +65,7 @@ class Universe:
                 self.members[ancestor].append(name)
 
     def fits(self, binding: Binding, variables: Variables) -> bool:
+        """Return whether each of `variables` that is bound has an object of the right type."""
         lineages = self.domain.lineages
         return all(
             type_ in lineages[self.types[binding[variable]]]
@@ -72,7 +74,7 @@ class Universe:
         )
 
     def completions(self, binding: Binding, variables: Variables) -> Iterator[dict[str, str]]:
-        """Every way to bind those of `variables` that are still free."""
+        """Yield every way to extend `binding` to the `variables` that are still free."""
         free = [variable for variable in variables if variable not in binding]
         for objects in itertools.product(*(self.members[variables[name]] for name in free)):
             yield {**binding, **dict(zip(free, objects, strict=True))}
@@ -80,7 +82,11 @@ class Universe:
 
 @lru_cache(maxsize=512)
 def _index(facts: frozenset[Fact]) -> _Index:
-    """Of one predicate, as most stay the same. Sorted, so that every query has a fixed order."""
+    """Index the facts of one predicate.
+
+    The result is cached, because most predicates do not change between states. The facts are
+    sorted, so that every query has a fixed order.
+    """
     index = defaultdict(list)
     for fact in sorted(facts):
         index[_ALL].append(fact)
@@ -90,7 +96,7 @@ def _index(facts: frozenset[Fact]) -> _Index:
 
 
 class _Indexes(dict[str, _Index]):
-    """By predicate, each made when it is first needed."""
+    """The index of each predicate, which is built when it is first needed."""
 
     def __init__(self, facts: frozenset[Fact]) -> None:
         self._facts: dict[str, list[Fact]] = defaultdict(list)
@@ -103,7 +109,11 @@ class _Indexes(dict[str, _Index]):
 
 @dataclass(frozen=True)
 class State:
-    """A fact is true if in `facts`, neither true nor false if in `unknown`, and else false."""
+    """The objects, facts and quantities of a world at one moment.
+
+    A fact is true if it is in `facts`. It is neither true nor false if it is in `unknown`. All
+    other facts are false.
+    """
 
     universe: Universe
     facts: frozenset[Fact]
@@ -112,7 +122,7 @@ class State:
 
     @cached_property
     def truths(self) -> frozenset[Fact]:
-        """`facts`, and all that the domain derives from them."""
+        """The facts, and all derived facts that follow from them."""
         truths = self.facts
         for stratum in self.domain.strata:
             size = -1
@@ -131,7 +141,7 @@ class State:
         return self.universe.domain
 
     def value(self, number: Number, binding: Binding = _NO_BINDING) -> float:
-        """NaN where a quantity is undefined, so that no comparison with it holds."""
+        """Evaluate a numeric expression. An undefined quantity is NaN, so comparisons fail."""
         if isinstance(number, Arithmetic):
             left, right = self.value(number.left, binding), self.value(number.right, binding)
             return _ARITHMETIC[number.operator](left, right)
@@ -140,7 +150,8 @@ class State:
         return number
 
     def holds(self, formula: Formula, binding: Binding = _NO_BINDING) -> bool:
-        if isinstance(formula, Literal):  # most calls, and far quicker than matching
+        """Return whether the formula is known to be true."""
+        if isinstance(formula, Literal):  # This common case is much faster than `match`.
             fact = formula.fact.bind(binding) if binding else formula.fact
             if fact.name == EQUALS:
                 return (fact.arguments[0] == fact.arguments[1]) == formula.positive
@@ -164,7 +175,7 @@ class State:
     def bindings(
         self, variables: Variables, condition: Formula, bound: Binding = _NO_BINDING
     ) -> Iterator[dict[str, str]]:
-        """Every extension of `bound` to `variables` under which `condition` holds."""
+        """Yield every extension of `bound` to `variables` under which `condition` holds."""
         if not variables:
             if self.holds(condition, bound):
                 yield dict(bound)
@@ -181,7 +192,7 @@ class State:
                         yield binding
 
     def join(self, patterns: Sequence[Fact], bound: Binding) -> Iterator[Binding]:
-        """Every extension of `bound` that turns all the patterns into true facts."""
+        """Yield every extension of `bound` that turns all the patterns into true facts."""
         if not patterns:
             yield bound
             return
@@ -197,6 +208,7 @@ class State:
                 yield from self.join(rest, extended)
 
     def _candidates(self, pattern: Fact) -> list[Fact]:
+        """Return a short list of true facts that includes all that match the pattern."""
         known = [(i, term) for i, term in enumerate(pattern.arguments) if not is_variable(term)]
         if len(known) == len(pattern.arguments):
             return [pattern] if pattern in self.truths else []
@@ -209,27 +221,30 @@ class State:
 
     @cached_property
     def _by_subject(self) -> dict[str, list[Fact]]:
-        """By their first argument; "" for those with none."""
+        """The facts by their first argument. Facts with no arguments are under the empty name."""
         grouped = defaultdict(list)
         for fact in self.facts:
             grouped[fact.arguments[0] if fact.arguments else ""].append(fact)
         return grouped
 
-    def bearing_on(self, formula: Formula) -> object:
-        """Equal for two states only if `formula` holds for the same objects in both."""
+    def cache_key_for(self, formula: Formula) -> object:
+        """Return a key that is equal for two states only if `formula` has the same bindings."""
         parts = list(leaves(formula))
         names = dict.fromkeys(part.fact.name for part in parts if isinstance(part, Literal))
         numbers = self.quantities if any(isinstance(part, Comparison) for part in parts) else None
-        # An index is the same object for the same facts, which makes comparing quick.
+        # Equal facts share one index object, so comparing two keys is fast.
         return [self._indexes[name] for name in names], self.unknown, numbers, self.universe.types
 
     def with_literals(self, literals: Iterable[Literal]) -> State:
-        if not (truth := dict(literals)):
+        """Return this state with the positive literals added and the negative ones removed."""
+        truth = dict(literals)
+        if not truth:
             return self
-        return replace(self, facts=self.facts.difference(truth).union(filter(truth.get, truth)))
+        added = (fact for fact, holds in truth.items() if holds)
+        return replace(self, facts=self.facts.difference(truth).union(added))
 
     def restricted_to(self, names: frozenset[str]) -> State:
-        """This state without the other objects, and without anything said about them."""
+        """Return this state with only the named objects, and only the facts about them."""
         names = names.union(self.domain.constants, self.domain.borrowed)
         about = (fact for name in ("", *names) for fact in self._by_subject.get(name, ()))
         return State(
@@ -241,7 +256,7 @@ class State:
 
 
 class _Partial(State):
-    """A state part of the way through derivation: it derives nothing more."""
+    """A state that is used while deriving facts. It does not derive any itself."""
 
     @cached_property
     def truths(self) -> frozenset[Fact]:
@@ -249,5 +264,5 @@ class _Partial(State):
 
 
 def without(binding: Binding, variables: Variables) -> Binding:
-    """`binding` without the variables that an inner quantifier shadows."""
+    """Return `binding` without the variables that an inner quantifier declares again."""
     return {name: value for name, value in binding.items() if name not in variables}

@@ -1,4 +1,4 @@
-"""Subgoals, from wants and from each other."""
+"""Subgoals, and the functions that create, extend and compare them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -18,6 +18,11 @@ REQUESTED = "request"
 
 @dataclass(frozen=True)
 class Subgoal:
+    """A state to bring about, with the rule that asks for it and the reason in words.
+
+    The state is the literals in `goal`, together with `condition`, which is PDDL text.
+    """
+
     rule: str = ""
     goal: tuple[Literal, ...] = ()
     description: str = ""
@@ -26,22 +31,34 @@ class Subgoal:
 
 
 def subgoal_for(want: Want) -> Subgoal:
-    rule, binding = want.rule, want.binding
-    return Subgoal(rule.name, want.goal, fill_in(rule.do, binding), fill_in(rule.because, binding))
+    """Return the subgoal that meets a want."""
+    return Subgoal(
+        rule=want.rule.name,
+        goal=want.goal,
+        description=fill_in(want.rule.do, want.binding),
+        purpose=fill_in(want.rule.because, want.binding),
+    )
 
 
 def subgoal_to_end(breach: Breach) -> Subgoal:
-    purpose = f"{breach.ban} is broken, or soon would be"
-    return Subgoal(HOUSE_RULE, (), f"keep {breach.ban}", purpose, breach.remedy)
+    """Return the subgoal that ends a breach of a house rule."""
+    return Subgoal(
+        rule=HOUSE_RULE,
+        description=f"keep {breach.ban}",
+        purpose=f"{breach.ban} is broken, or soon would be",
+        condition=breach.remedy,
+    )
 
 
 def requiring(subgoal: Subgoal, conditions: Iterable[object]) -> Subgoal:
-    """`subgoal`, with these in PDDL to hold at its end as well."""
-    parts = [*filter(None, [subgoal.condition]), *map(str, conditions)]
+    """Return the subgoal with more conditions for its end. Each must print as PDDL."""
+    parts = [subgoal.condition] if subgoal.condition else []
+    parts += [str(condition) for condition in conditions]
     return replace(subgoal, condition=conjunction_text(parts) if parts else "")
 
 
 def settled(values: Values) -> list[str]:
+    """Return the conditions under which gains are settled (`settle_when`), as PDDL text."""
     return [condition_text(part) for part in conjuncts(values.settle_when)]
 
 

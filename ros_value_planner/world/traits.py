@@ -12,16 +12,22 @@ from ros_value_planner.world.pddl.model import ROOT_TYPE
 
 
 class TraitEntry(Section):
+    """The kinds that have a safety trait, and the other traits that imply it."""
+
     kinds: tuple[Name, ...] = ()
     implied_by: tuple[Name, ...] = ()
 
 
 class TraitsFile(VersionedFile):
+    """The format of traits.yaml."""
+
     traits: dict[Name, TraitEntry] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class SafetyTraits:
+    """The entries of the bundled and the user's traits.yaml. A name may occur in both."""
+
     entries: tuple[tuple[str, TraitEntry], ...] = ()
 
     def declared_in(self, domain: Domain) -> Domain:
@@ -31,12 +37,13 @@ class SafetyTraits:
         return replace(domain, predicates=predicates, safety_traits=frozenset(signatures))
 
     def names_kind(self, kind: str) -> bool:
+        """Return whether any safety trait lists this kind."""
         return any(kind in entry.kinds for _, entry in self.entries)
 
     def of(self, kind: str, type_: str, traits: Iterable[str], domain: Domain) -> list[str]:
         """Return the safety traits of a thing of this kind and type that has these other traits."""
-        given, lineage = set(traits), domain.lineages[type_]
-        signatures = [(ancestor,) for ancestor in lineage]
+        given = set(traits)
+        signatures = [(ancestor,) for ancestor in domain.lineages[type_]]
         return [
             name
             for name, entry in self.entries
@@ -57,7 +64,8 @@ def read_traits(documents: Sequence[Document], domain: Domain) -> SafetyTraits:
             if len(predicates[name]) != 1:
                 cause = f"'{name}' cannot be a trait, as it does not take one argument"
                 raise InputError(document.place("traits", name), cause)
-            for other in (other for other in entry.implied_by if other not in predicates):
-                place = document.place("traits", name, "implied_by")
-                raise InputError(place, unknown("predicate", other, predicates))
+            for other in entry.implied_by:
+                if other not in predicates:
+                    place = document.place("traits", name, "implied_by")
+                    raise InputError(place, unknown("predicate", other, predicates))
     return traits

@@ -1,4 +1,4 @@
-"""What is stored is private to its owner, and whole once the nodes have stopped."""
+"""Stored files are private to their owner, and complete once the nodes have stopped."""
 
 import contextlib
 import os

@@ -71,7 +71,7 @@ def test_a_tab_or_a_repeated_key_is_refused_at_its_line(tmp_path, name):
 
 
 @pytest.mark.parametrize("room", ["on", "No", "Кухня", "厨房", "रसोई", "ห้องครัว", "İç-oda"])
-def test_a_name_may_be_in_any_script_or_look_like_a_truth(tmp_path, room):
+def test_a_name_may_be_in_any_script_or_look_like_a_boolean(tmp_path, room):
     loaded = read_as("home.yaml", text_of("home.yaml").replace("küche", room), tmp_path)
     assert fact(f"(in_room fridge_1 {room.lower()})") in loaded.state.facts
     assert loaded.script[0].condition.fact == fact(f"(agent_at {room.lower()})")
@@ -99,10 +99,10 @@ def test_another_programs_names_are_kept_as_far_as_they_can_be(tmp_path, name, o
         ("home.yaml", "  hall:", "  ku\u0308che:\n  hall:", "'küche' is given twice"),
         ("persona.yaml", "benevolence", "'stewardship '", "'stewardship' is given twice"),
         ("robot.yaml", "not data", "!data", "takes '!data' for a tag"),
-        ("site.yaml", "map.yaml", r'"maps\0.yaml"', "stands for no character"),
-        ("persona.yaml", "Keeps the café tidy.", r'"\ud83d"', "stands for no character"),
-        ("persona.yaml", "Keeps the café tidy.", r'"C:\U99999999"', "stands for no character"),
-        ("graph.json", "kitchen", r"\ud83d", "stands for no character"),
+        ("site.yaml", "map.yaml", r'"maps\0.yaml"', "is not a valid character"),
+        ("persona.yaml", "Keeps the café tidy.", r'"\ud83d"', "is not a valid character"),
+        ("persona.yaml", "Keeps the café tidy.", r'"C:\U99999999"', "is not a valid character"),
+        ("graph.json", "kitchen", r"\ud83d", "is not a valid character"),
         ("graph.json", '"id": 1,', '"id": 1, "ID": 4,', "'ID' is given twice"),
         ("world.yaml", "parent: table0", "parent: Table0", "leaves out 1 of its objects"),
         ("problem.pddl", "(at étage)", "(at étage\u200b)", r"unknown object 'étage\u200b'"),
@@ -160,7 +160,7 @@ def test_a_request_in_json_may_be_indented_with_tabs(tmp_path):
         ("prompts/critic.txt", "Prompts/critic.txt"),
     ],
 )
-def test_a_replacement_that_is_nearly_named_right_is_not_passed_over(tmp_path, name, saved_as):
+def test_a_replacement_that_is_nearly_named_right_is_not_ignored(tmp_path, name, saved_as):
     (tmp_path / saved_as).parent.mkdir(exist_ok=True)
     (tmp_path / saved_as).touch()
     with pytest.raises(InputError, match=f"{saved_as}: this would not be read; name it {name}"):

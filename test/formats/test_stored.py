@@ -35,7 +35,7 @@ STATE = READERS["problem.pddl"](SAMPLES / "problem.pddl").state
 
 @pytest.fixture
 def stored(tmp_path):
-    """Opening a database writes to it."""
+    """Copy the samples, because opening a database writes to it."""
     return shutil.copytree(SAMPLES / "stored", tmp_path / "stored")
 
 
@@ -49,7 +49,7 @@ def as_json(record):
 
 
 def within(old, new):
-    """`new` without the fields that were added since. One that was renamed raises KeyError."""
+    """Return `new` without the fields that `old` lacks. A renamed field raises KeyError."""
     if isinstance(old, dict):
         return {key: within(value, new[key]) for key, value in old.items()}
     if isinstance(old, list):

@@ -1,3 +1,5 @@
+"""The client for a model on a server, tested against a local stand-in."""
+
 import os
 import threading
 
@@ -44,7 +46,7 @@ def test_a_bad_reply_is_no_answer(reply, cause):
 
 
 @pytest.mark.parametrize(("status", "attempts"), [(503, 3), (429, 3), (400, 1), (401, 1)])
-def test_retries_are_bounded_and_only_for_passing_faults(status, attempts):
+def test_retries_are_bounded_and_only_for_temporary_errors(status, attempts):
     with (
         chat_server(lambda *_: (status, "no")) as (url, received),
         pytest.raises(ModelError, match=str(status)),

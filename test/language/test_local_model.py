@@ -1,3 +1,5 @@
+"""Loading and running a small local model."""
+
 import shutil
 import socket
 

@@ -58,7 +58,7 @@ def test_a_bad_constraint_is_named_by_file_line_and_cause(constraint, cause):
         ('constraints: [{kind: deadline, until: "10:00"}]', "a deadline needs a goal"),
     ],
 )
-def test_a_bad_goal_is_too(rest, cause):
+def test_a_bad_goal_is_named_by_file_line_and_cause(rest, cause):
     with pytest.raises(InputError, match=f"^request.yaml:2: .*{cause}"):
         check(f"version: 1\n{rest}")
 
@@ -93,9 +93,9 @@ def test_a_time_is_the_next_such_time_unless_its_span_has_begun(given, now, mean
         ("uses: [{action: fly, amounts: {}}]", "unknown action 'fly'"),
         ("uses: [{action: cook, amounts: {gas: 1}}]", "unknown resource 'gas'"),
         ("losses: {dedline: {}}", "unknown loss 'dedline'"),
-        ("resources: {money: {unit: p}}", "money comes from"),
+        ("resources: {money: {unit: p}}", "money cannot be a resource"),
     ],
 )
-def test_a_users_own_terms_are_checked(rest, cause):
+def test_a_users_own_request_settings_are_checked(rest, cause):
     with pytest.raises(InputError, match=f"^requests.yaml:2: .*{cause}"):
         read_terms(parse_yaml(f"version: 1\n{rest}", "requests.yaml"), KNOWLEDGE)

@@ -7,13 +7,17 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 def completion(content, finish_reason="stop"):
+    """Return the status and the body of a successful chat completion."""
     choice = {"message": {"content": content}, "finish_reason": finish_reason}
     return 200, json.dumps({"choices": [choice], "usage": {"total_tokens": 7}})
 
 
 @contextlib.contextmanager
 def chat_server(answer):
-    """`answer(headers, body)` gives a status and a text. Yields the URL, and each body."""
+    """Run a server that replies with the status and text from `answer(headers, body)`.
+
+    Yield its URL, and a list that collects the body of each request.
+    """
     received = []
 
     class Handler(BaseHTTPRequestHandler):

@@ -1,4 +1,4 @@
-"""Seeded damage to a text, to parsed data and to bytes."""
+"""Random damage to text, YAML and bytes, for seeded fuzz tests."""
 
 import copy
 import json
@@ -18,6 +18,7 @@ ODD_VALUES = None, [], {}, [None], [[]], [{}], ["a", "a"], {"a": None}, {"": ""}
 
 
 def damaged_text(text, rng):
+    """Insert, replace or delete a few words."""
     words = _WORD.findall(text)
     for _ in range(rng.choice((1, 1, 2, 3))):
         start, other = (rng.randrange(len(words) + 1) for _ in range(2))
@@ -27,7 +28,7 @@ def damaged_text(text, rng):
 
 
 def damaged_yaml(text, rng):
-    """It is still YAML, and JSON too, so the damage reaches what reads the values."""
+    """Change one key or value. The result is valid JSON and YAML, so it gets past the parser."""
     root = [parse_yaml(text, "sample").data]
     slots = list(_slots(root))
     (owner, key), (other, other_key) = rng.choice(slots), rng.choice(slots)
@@ -46,6 +47,7 @@ def damaged_yaml(text, rng):
 
 
 def _slots(owner):
+    """Yield the container and the key of every value in nested data."""
     for key in owner if isinstance(owner, dict) else range(len(owner)):
         yield owner, key
         if isinstance(owner[key], dict | list):
@@ -53,6 +55,7 @@ def _slots(owner):
 
 
 def damaged_bytes(data, rng):
+    """Overwrite a few runs of bytes, and sometimes cut off the end."""
     data = bytearray(data)
     for _ in range(rng.choice((1, 1, 2, 8))):
         start, length = rng.randrange(len(data) + 1), rng.choice((1, 1, 1, 4, 8, 64))

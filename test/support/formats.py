@@ -1,4 +1,4 @@
-"""The frozen sample of each text format, and what the product makes of such a file."""
+"""A frozen sample of each text format, and the function that reads each format."""
 
 import dataclasses
 import shutil
@@ -46,17 +46,21 @@ from ros_value_planner.world.values.values_file import read_values
 from support.worlds import KNOWLEDGE, VALUES
 
 SAMPLES = Path(__file__).parents[1] / "formats" / "v1"
-DOMAIN, TERMS = KNOWLEDGE.domain, load_request_settings(KNOWLEDGE)
+DOMAIN = KNOWLEDGE.domain
+REQUEST_SETTINGS = load_request_settings(KNOWLEDGE)
 HOME = load_home(str(SAMPLES / "home.yaml"), KNOWLEDGE).state
 
 
-def _request(path):
+def _read_request(path):
     goal = goal_for(str(path))
-    check_request(Request("", "", goal.subtasks, goal.constraints), HOME, TERMS, form_in(str(path)))
+    check_request(
+        Request("", "", goal.subtasks, goal.constraints), HOME, REQUEST_SETTINGS, form_in(str(path))
+    )
     return goal
 
 
-def _of_yaml(read, *context):
+def _yaml_reader(read, *context):
+    """Return a reader that parses a YAML file, and passes it to `read` with `context`."""
     return lambda path: read(read_yaml(path), *context)
 
 
@@ -65,38 +69,42 @@ READERS = {
         ("home.yaml", "graph.json", "world.yaml"), lambda path: load_home(str(path), KNOWLEDGE)
     ),
     "persona.yaml": lambda path: load_persona(str(path), VALUES.dimensions),
-    "house_rules.yaml": _of_yaml(lambda file: HouseRules(file, DOMAIN, KNOWLEDGE.kinds).bans(HOME)),
+    "house_rules.yaml": _yaml_reader(
+        lambda file: HouseRules(file, DOMAIN, KNOWLEDGE.kinds).bans(HOME)
+    ),
     "examples.yaml": load_examples,
-    "faults.yaml": _of_yaml(read_fault_script, HOME.universe),
-    "request.yaml": _request,
-    "scenario.yaml": _of_yaml(read_scenario, None),
-    "robot.yaml": _of_yaml(read_robot, HOME.universe),
-    "site.yaml": _of_yaml(read_site),
-    "map.yaml": _of_yaml(read_map),
+    "faults.yaml": _yaml_reader(read_fault_script, HOME.universe),
+    "request.yaml": _read_request,
+    "scenario.yaml": _yaml_reader(read_scenario, None),
+    "robot.yaml": _yaml_reader(read_robot, HOME.universe),
+    "site.yaml": _yaml_reader(read_site),
+    "map.yaml": _yaml_reader(read_map),
     "domain.pddl": read_domain,
     "problem.pddl": lambda path: read_problem(path, read_domain(SAMPLES / "domain.pddl")),
-    "config/values.yaml": _of_yaml(read_values, DOMAIN),
-    "config/kinds.yaml": _of_yaml(read_kinds, DOMAIN),
-    "config/simulation.yaml": _of_yaml(read_dynamics, KNOWLEDGE),
-    "config/generator.yaml": _of_yaml(read_recipe, KNOWLEDGE),
-    "config/virtualhome.yaml": _of_yaml(read_translation, KNOWLEDGE),
-    "config/pyrobosim.yaml": _of_yaml(lambda f: pyrobosim_world.read_phrasebook(f, KNOWLEDGE)[0]),
-    "config/safety.yaml": _of_yaml(read_errands, KNOWLEDGE),
-    "config/safety_rules.yaml": _of_yaml(
+    "config/values.yaml": _yaml_reader(read_values, DOMAIN),
+    "config/kinds.yaml": _yaml_reader(read_kinds, DOMAIN),
+    "config/simulation.yaml": _yaml_reader(read_dynamics, KNOWLEDGE),
+    "config/generator.yaml": _yaml_reader(read_recipe, KNOWLEDGE),
+    "config/virtualhome.yaml": _yaml_reader(read_translation, KNOWLEDGE),
+    "config/pyrobosim.yaml": _yaml_reader(
+        lambda f: pyrobosim_world.read_phrasebook(f, KNOWLEDGE)[0]
+    ),
+    "config/safety.yaml": _yaml_reader(read_errands, KNOWLEDGE),
+    "config/safety_rules.yaml": _yaml_reader(
         lambda file: read_safety_rules(
             [*layered_files(None, "safety_rules.yaml"), file], DOMAIN, {}
         )
     ),
-    "config/traits.yaml": _of_yaml(
+    "config/traits.yaml": _yaml_reader(
         lambda file: read_traits([*layered_files(None, "traits.yaml"), file], DOMAIN)
     ),
-    "config/search.yaml": _of_yaml(read_spots, DOMAIN),
-    "config/recovery.yaml": _of_yaml(Document.parse, ErrorMatrix),
-    "config/requests.yaml": _of_yaml(read_terms, KNOWLEDGE),
-    "config/chores.yaml": _of_yaml(chores.read_phrasebook, KNOWLEDGE),
-    "config/dangers.yaml": _of_yaml(Document.parse, DangersFile),
-    "config/gazebo.yaml": _of_yaml(read_catalogue, KNOWLEDGE),
-    "config/bindings.yaml": _of_yaml(Document.parse, BindingsFile),
+    "config/search.yaml": _yaml_reader(read_spots, DOMAIN),
+    "config/recovery.yaml": _yaml_reader(Document.parse, ErrorMatrix),
+    "config/requests.yaml": _yaml_reader(read_terms, KNOWLEDGE),
+    "config/chores.yaml": _yaml_reader(chores.read_phrasebook, KNOWLEDGE),
+    "config/dangers.yaml": _yaml_reader(Document.parse, DangersFile),
+    "config/gazebo.yaml": _yaml_reader(read_catalogue, KNOWLEDGE),
+    "config/bindings.yaml": _yaml_reader(Document.parse, BindingsFile),
     "config/prompts/appraisal.txt": lambda path: Prompts(
         dataclasses.replace(KNOWLEDGE, overrides=path.parents[1])
     ).fill("appraisal", question="Is it hot?"),
@@ -108,7 +116,7 @@ def text_of(name):
 
 
 def read_as(name, content, folder):
-    """What a file gives in the place of that sample, among the files that the samples name."""
+    """Save `content` as the sample `name`, beside the files that samples refer to, and read it."""
     if not (folder / "config").exists():
         (folder / "config" / "prompts").mkdir(parents=True)
         for companion in ("site.yaml", "map.pgm"):
@@ -118,7 +126,7 @@ def read_as(name, content, folder):
 
 
 def meaning(value):
-    """As plain data that can be compared, without where in a file anything was written."""
+    """Convert a reader's result to plain data that can be compared, without file locations."""
     match value:
         case Place() | Document() | Path():
             return None

@@ -6,6 +6,7 @@ def problem(domain, objects, init, goal):
     return f"(define (problem p) (:domain {domain}) {sections})"
 
 
+# This has mixed case, unordered sections, wrong types and an undeclared object.
 LOOSE = """
 (DEFINE (Domain Loose)
   (:action Open :parameters (?b -box ?r - room) :precondition (and (in ?b ?r) (open hall))
@@ -81,6 +82,7 @@ FLEET = (
     (= (speed r) 3) (= (speed s) 2) (= (worked r) 0) (= (worked s) 0)""",
 )
 
+# Its two actions must overlap: mending needs the light of a burning match.
 CELLAR = """
 (define (domain cellar) (:requirements :durative-actions)
   (:predicates (light) (match) (mended))
@@ -106,7 +108,8 @@ SLOW_START = """
     :condition (and) :effect (at end (there))))
 """
 
-# As in the IPC's logistics: one variable twice in a signature. Also no :functions, and no space.
+# As in the IPC's logistics domain, a signature has one variable twice. It also lacks :functions,
+# and a space.
 SLOPPY = """
 (define (domain sloppy) (:predicates (in ?obj ?obj) (out ?obj))
   (:action load :parameters (?a ?b) :precondition (out?a)

@@ -59,10 +59,12 @@ needs:
 
 
 def home(text):
+    """Read a home from YAML text."""
     return read_home_file(parse_yaml(textwrap.dedent(text), "home.yaml"), KNOWLEDGE)
 
 
 def fact(text):
+    """Parse a fact such as "(closed fridge_1)". The parentheses are optional."""
     name, *arguments = text.strip("()").split()
     return Fact(name, tuple(arguments))
 
@@ -83,6 +85,7 @@ def write(folder, name, text):
 
 
 def task(folder, domain, problem):
+    """Write a domain and a problem to `folder`, and return the problem as it is read."""
     domain = read_domain(write(folder, "domain.pddl", domain))
     return read_problem(write(folder, "problem.pddl", problem), domain)
 

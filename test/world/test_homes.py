@@ -1,3 +1,5 @@
+"""Reading home files, and generating homes."""
+
 import pytest
 import yaml
 from hypothesis import given, settings

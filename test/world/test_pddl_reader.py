@@ -1,3 +1,5 @@
+"""Reading PDDL, and the errors and warnings for bad files."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st

@@ -1,3 +1,5 @@
+"""Scheduling and validating plans."""
+
 import random
 
 import pytest

@@ -1,3 +1,5 @@
+"""Evaluating conditions, and applying actions to a state."""
+
 from dataclasses import replace
 
 import pytest

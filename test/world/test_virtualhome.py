@@ -1,3 +1,5 @@
+"""Reading VirtualHome scene graphs."""
+
 import json
 
 import pytest

@@ -1,1 +1,1 @@
-"""Homes: our YAML, VirtualHome graphs and the generator."""
+"""Homes: our YAML format, VirtualHome graphs, pyrobosim worlds and generated homes."""

@@ -1,4 +1,4 @@
-"""Putting a home into the domain's words, whatever file it came from."""
+"""Building a home's initial state from rooms, fixtures and items, for any file format."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,20 +14,25 @@ from ros_value_planner.world.state import State, Universe
 
 @dataclass(frozen=True)
 class Home:
+    """A home's initial state, with notes for the user and the events that will happen in it."""
+
     state: State
     notes: tuple[str, ...] = ()
     script: tuple[Happening, ...] = ()
     is_strictly_typed: bool = True
-    # It includes the kinds that the home's file defines for itself.
+    # The defaults for objects that are seen later. They include the home file's own kinds.
     newcomers: NewObjectDefaults = field(default_factory=NewObjectDefaults)
-    # What is only taken to be so, until it has been seen.
+    # What is assumed to be true until the robot has seen it.
     assumed: tuple[Literal, ...] = ()
     # The path of the file that it was read from.
     source: str = ""
 
 
 class HomeBuilder:
-    """Each method takes the place in the file to blame if the domain refuses what it is told."""
+    """Collects a home's objects and facts, and checks each against the domain.
+
+    A method raises InputError at its `place` argument if the domain does not allow what it adds.
+    """
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.words = knowledge.vocabulary
@@ -41,9 +46,10 @@ class HomeBuilder:
         self._floor_plan: dict[str, Iterable[str]] = {}
         self._room_of: dict[str, str] = {}
         self._placements: dict[str, tuple[str, bool]] = {}
-        self._belongings: dict[str, tuple[str, bool]] = {}
+        self._belongs_at: dict[str, tuple[str, bool]] = {}
 
     def add(self, name: str, kind_name: str, kind: Kind, place: Place) -> None:
+        """Add an object, with the traits and needs of its kind."""
         if name in self.types:
             raise InputError(place, f"'{name}' appears twice; each object is in one place")
         if len(self.types) >= MAX_OBJECTS:
@@ -59,12 +65,12 @@ class HomeBuilder:
         self.add(name, kind_name, Kind(type=self.words.room_type), place)
         self._floor_plan[name] = []
 
-    def state_that(self, fact: Fact, place: Place) -> None:
+    def add_fact(self, fact: Fact, place: Place) -> None:
         if fault := self.domain.fault_in(fact, self.types):
             raise InputError(place, fault)
         self._facts.add(fact)
 
-    def set(self, term: Fact, value: float, place: Place) -> None:
+    def set_quantity(self, term: Fact, value: float, place: Place) -> None:
         if fault := self.domain.fault_in(term, self.types, "function"):
             raise InputError(place, fault)
         self._quantities[term] = value
@@ -73,37 +79,41 @@ class HomeBuilder:
         return Fact(trait, (name,)) in self._facts
 
     def start_robot(self, room: str, battery: float, place: Place) -> None:
-        self.state_that(Fact(self.words.robot_in, (room,)), place)
-        self.set(Fact(self.words.battery), battery, place)
+        self.add_fact(Fact(self.words.robot_in, (room,)), place)
+        self.set_quantity(Fact(self.words.battery), battery, place)
 
-    def install(self, name: str, room: str, place: Place) -> None:
-        self.state_that(Fact(self.words.in_room, (name, room)), place)
+    def place_fixture(self, name: str, room: str, place: Place) -> None:
+        """Place a fixture in a room."""
+        self.add_fact(Fact(self.words.in_room, (name, room)), place)
         self._room_of[name] = room
 
-    def put(self, item: str, holder: str, inside: bool, place: Place) -> None:
+    def place_item(self, item: str, holder: str, inside: bool, place: Place) -> None:
+        """Place an item inside a fixture, or on top of it."""
         relation = self.words.inside if inside else self.words.on_top
-        self.state_that(Fact(relation, (item, holder)), place)
+        self.add_fact(Fact(relation, (item, holder)), place)
         self._placements[item] = holder, inside
 
     def connect(self, rooms: tuple[str, str], door: str | None, time: float, place: Place) -> None:
+        """Join two rooms in both directions. `time` is the travel time in seconds."""
         if self._quantities.get(Fact(self.words.travel_time, rooms), time) != time:
             raise InputError(place, f"{' and '.join(rooms)} are joined twice, with two times")
         for way in (rooms, rooms[::-1]):
             link = Fact(self.words.doorway, (door, *way)) if door else Fact(self.words.opening, way)
-            self.state_that(link, place)
-            self.set(Fact(self.words.travel_time, way), time, place)
+            self.add_fact(link, place)
+            self.set_quantity(Fact(self.words.travel_time, way), time, place)
         self._floor_plan[rooms[0]] = [*self._floor_plan[rooms[0]], rooms[1]]
 
-    def keep_at(self, item: str, holder: str, place: Place) -> None:
-        """Say where an item belongs, in place of what its kind suggests."""
+    def set_belongs_at(self, item: str, holder: str, place: Place) -> None:
+        """Say where an item belongs. This overrides the default for its kind."""
         inside = self.has(holder, self.words.has_inside)
-        if fault := self.domain.fault_in(self._belonging(item, holder, inside), self.types):
+        if fault := self.domain.fault_in(self._belongs_fact(item, holder, inside), self.types):
             raise InputError(place, fault)
         if not (inside or self.has(holder, self.words.has_top)):
             raise InputError(place, f"nothing can be put on or in '{holder}'")
-        self._belongings[item] = holder, inside
+        self._belongs_at[item] = holder, inside
 
-    def notes_on_reach(self, start: str) -> list[str]:
+    def unreachable_room_notes(self, start: str) -> list[str]:
+        """Return a note about the rooms that cannot be reached from `start`, if there are any."""
         import networkx
 
         plan: networkx.Graph[str] = networkx.Graph(self._floor_plan)
@@ -111,17 +121,26 @@ class HomeBuilder:
         return [f"no passage leads the robot to: {', '.join(sorted(cut_off))}"] if cut_off else []
 
     def state(self) -> State:
+        """Return the finished state, in which each item belongs somewhere if a place suits it."""
         holders: dict[str, list[str]] = {}
         for name in self._room_of:
             holders.setdefault(self._kinds[name][0], []).append(name)
         facts = set(self._facts)
         for item in self._placements:
-            if spot := self._belongings.get(item) or self._usual_spot(item, holders):
-                facts.add(self._belonging(item, *spot))
+            placement = self._belongs_at.get(item) or self._default_placement(item, holders)
+            if placement:
+                holder, inside = placement
+                facts.add(self._belongs_fact(item, holder, inside))
         return State(Universe(self.domain, self._objects), frozenset(facts), self._quantities)
 
-    def _usual_spot(self, item: str, holders: dict[str, list[str]]) -> tuple[str, bool] | None:
-        """Where it is, if that suits its kind; else the best kind of place, in this room if any."""
+    def _default_placement(
+        self, item: str, holders: dict[str, list[str]]
+    ) -> tuple[str, bool] | None:
+        """Return the fixture at which an item belongs by its kind, and whether inside it.
+
+        That is its current place, if this suits its kind. Otherwise it is a fixture of the best
+        kind that the home has, preferably in the same room.
+        """
         suitable = self._kinds[item][1].belongs
         holder, _ = self._placements[item]
         if self._kinds[holder][0] in suitable:
@@ -132,5 +151,5 @@ class HomeBuilder:
                 return best, self.has(best, self.words.has_inside)
         return None
 
-    def _belonging(self, item: str, holder: str, inside: bool) -> Fact:
+    def _belongs_fact(self, item: str, holder: str, inside: bool) -> Fact:
         return Fact(self.words.belongs_in if inside else self.words.belongs_on, (item, holder))

@@ -1,4 +1,4 @@
-"""A household's examples of where its things go, and the places of a home."""
+"""A household's examples of where its things belong, and the storage places of a home."""
 
 import re
 from collections import Counter
@@ -21,28 +21,31 @@ from ros_value_planner.world.state import State
 
 MAX_EXAMPLES = 2000
 
-# Each thing's places, the best first. Both are `in_words`.
+# The places of each thing, the best first. All names are normalised to plain words.
 Examples = Mapping[str, tuple[str, ...]]
 
 
 def in_words(name: str) -> str:
-    """One spelling for 'Kitchen|Top_Cabinet' and 'kitchen top cabinet'."""
+    """Normalise a name, so that 'Kitchen|Top_Cabinet' becomes 'kitchen top cabinet'."""
     return " ".join(re.sub(r"[_|]", " ", folded(name)).casefold().split())
 
 
 def fault_in_name(name: object) -> str | None:
+    """Return why this cannot be the name of a thing or a place, or None if it can."""
     if not isinstance(name, str) or not in_words(name):
         return "expected a name"
     return f"longer than {MAX_NAME_LENGTH} characters" if len(name) > MAX_NAME_LENGTH else None
 
 
 def load_examples(path: Path | None) -> Examples:
+    """Read a file of examples. With no path, there are no examples."""
     if path is None:
         return {}
     return read_examples(read_yaml_or_json(path))
 
 
 def read_examples(document: Document) -> Examples:
+    """Read 'object: place' pairs, where a place may also be a list of places."""
     if not isinstance(document.data, dict):
         raise InputError(document.place(), "expected 'object: place' pairs")
     pairs: dict[str, Any] = dict(document.data)
@@ -55,8 +58,9 @@ def read_examples(document: Document) -> Examples:
         listed = given if isinstance(given, list) and given else [given]
         if fault := fault_in_name(thing):
             raise InputError(document.place(thing), f"an object: {fault}")
-        if fault := next(filter(None, map(fault_in_name, listed)), None):
-            raise InputError(document.place(thing), f"the place of '{thing}': {fault}")
+        for place in listed:
+            if fault := fault_in_name(place):
+                raise InputError(document.place(thing), f"the place of '{thing}': {fault}")
         places = tuple(dict.fromkeys(map(in_words, listed)))
         if examples.setdefault(in_words(thing), places) != places:
             raise InputError(document.place(thing), f"'{thing}' is given twice, with two places")
@@ -71,25 +75,30 @@ class Storage:
 
     state: State
     knowledge: Knowledge
-    # Each fixture with a top or an inside, in words: "kitchen cupboard".
+    # A label, such as "kitchen cupboard", for each fixture that has a top or an inside.
     labels: dict[str, str]
+    # The facts that say where each item belongs.
     belongs: dict[str, list[Fact]]
+    # The fixture that each item is in or on now.
     rests_at: dict[str, str]
 
     @classmethod
     def of(cls, state: State, knowledge: Knowledge) -> "Storage":
-        words, objects = knowledge.vocabulary, state.universe.objects
-        labels, belongs, rests_at = {}, dict[str, list[Fact]](), {}
+        words = knowledge.vocabulary
+        objects = state.universe.objects
+        labels: dict[str, str] = {}
+        belongs: dict[str, list[Fact]] = {}
+        rests_at: dict[str, str] = {}
         for fact in sorted(fact for fact in state.facts if len(fact.arguments) == 2):
             thing, place = fact.arguments
             if fact.name in (words.belongs_in, words.belongs_on):
                 belongs.setdefault(thing, []).append(fact)
             elif fact.name in (words.inside, words.on_top):
                 rests_at[thing] = place
-            elif fact.name == words.in_room and any(
-                Fact(trait, (thing,)) in state.facts for trait in (words.has_top, words.has_inside)
-            ):
-                labels[thing] = in_words(f"{objects[place].kind} {objects[thing].kind}")
+            elif fact.name == words.in_room:
+                has_top = Fact(words.has_top, (thing,)) in state.facts
+                if has_top or Fact(words.has_inside, (thing,)) in state.facts:
+                    labels[thing] = in_words(f"{objects[place].kind} {objects[thing].kind}")
         return cls(state, knowledge, labels, belongs, rests_at)
 
     @property
@@ -100,11 +109,12 @@ class Storage:
         return self.state.universe.objects[name].kind
 
     def is_for_keeping(self, fixture: str) -> bool:
+        """Return whether things may be stored at this fixture. A bin or a stove is not for that."""
         traits = self.knowledge.vocabulary.no_storage
         return all(Fact(trait, (fixture,)) not in self.state.facts for trait in traits)
 
     def named(self, place: str) -> list[str]:
-        """The fixtures that an example's place means: by name, by room and kind, or by kind."""
+        """Return the fixtures that an example's place means: by name, room and kind, or kind."""
         return [
             fixture
             for fixture, label in self.labels.items()
@@ -112,7 +122,7 @@ class Storage:
         ]
 
     def keeping(self, item: str, fixture: str) -> tuple[Literal, ...]:
-        """What must be said for `item` to belong at `fixture` alone."""
+        """Return the literals that make `item` belong at `fixture`, and nowhere else."""
         words = self.knowledge.vocabulary
         inside = Fact(words.has_inside, (fixture,)) in self.state.facts
         fact = Fact(words.belongs_in if inside else words.belongs_on, (item, fixture))
@@ -120,37 +130,60 @@ class Storage:
         return Literal(fact), *former
 
     def taught(self, examples: Examples) -> dict[str, str]:
-        """Each item's fixture, if an example names it, its kind, or with one voice its group."""
-        kinds, by_group = self.knowledge.kinds, dict[int, set[tuple[str, ...]]]()
+        """Return the fixture at which the examples say that each item belongs.
+
+        An example applies if it names the item or its kind. Otherwise, the examples for the other
+        kinds in the same entry of kinds.yaml apply, if they all agree.
+        """
+        if not examples:
+            return {}
+        kinds = self.knowledge.kinds
+        # The kinds of one entry share one Kind object, so its id identifies the entry.
+        by_group: dict[int, set[tuple[str, ...]]] = {}
         for name, kind in kinds.items():
             if places := examples.get(in_words(name)):
                 by_group.setdefault(id(kind), set()).add(places)
         fixtures = {}
-        for item in self.items if examples else ():
+        for item in self.items:
             kind_name = self.kind(item)
-            kin = by_group.get(id(kinds.get(kind_name)), set())
-            places = examples.get(in_words(item)) or examples.get(in_words(kind_name))
-            places = places or (min(kin) if len(kin) == 1 else ())
-            if meant := [fixture for place in places for fixture in self.named(place)]:
-                usual = (fact.arguments[1] for fact in self.belongs.get(item, ()))
-                at_hand = (name for name in (self.rests_at.get(item, ""), *usual) if name in meant)
-                fixtures[item] = next(at_hand, meant[0])
+            places = examples.get(in_words(item)) or examples.get(in_words(kind_name)) or ()
+            group_places = by_group.get(id(kinds.get(kind_name)), set())
+            if not places and len(group_places) == 1:
+                (places,) = group_places
+            candidates = [fixture for place in places for fixture in self.named(place)]
+            if candidates:
+                fixtures[item] = self._prefer_current_place(item, candidates)
         return fixtures
 
+    def _prefer_current_place(self, item: str, candidates: list[str]) -> str:
+        """Choose where the item is now, or else where it belongs now, or else the first."""
+        usual = [fact.arguments[1] for fact in self.belongs.get(item, ())]
+        for fixture in (self.rests_at.get(item, ""), *usual):
+            if fixture in candidates:
+                return fixture
+        return candidates[0]
+
     def notes_on(self, examples: Examples) -> list[str]:
+        """Return a note about the examples' places that are not in this home, if there are any."""
         absent = sorted({place for place in places_in(examples) if not self.named(place)})
-        return [f"examples name places that this home lacks: {', '.join(absent)}"] * bool(absent)
+        return [f"examples name places that this home lacks: {', '.join(absent)}"] if absent else []
 
 
 def with_examples(state: State, examples: Examples, knowledge: Knowledge) -> State:
+    """Return the state in which each item belongs where the examples say."""
     storage = Storage.of(state, knowledge)
-    taught = storage.taught(examples).items()
-    return state.with_literals(entry for pair in taught for entry in storage.keeping(*pair))
+    literals: list[Literal] = []
+    for item, fixture in storage.taught(examples).items():
+        literals += storage.keeping(item, fixture)
+    return state.with_literals(literals)
 
 
 def places_in(examples: Examples) -> Iterator[str]:
+    """Yield the places of all examples, with repeats."""
     return (place for places in examples.values() for place in places)
 
 
 def commonest(places: Iterable[str], examples: Examples) -> str:
-    return max(places, key=Counter(places_in(examples)).__getitem__)
+    """Return the one of `places` that the examples name most often."""
+    counts = Counter(places_in(examples))
+    return max(places, key=lambda place: counts[place])

@@ -12,6 +12,7 @@ from ros_value_planner.world.knowledge import Knowledge
 
 
 def load_home(name: str, knowledge: Knowledge) -> Home:
+    """Load a bundled home by its name, or a file by its path. Raise InputError if it is wrong."""
     path = bundled_or_path(name, "homes", "home")
     return replace(_read_home(path, knowledge), source=str(path.resolve()))
 
@@ -19,6 +20,7 @@ def load_home(name: str, knowledge: Knowledge) -> Home:
 def _read_home(path: Path, knowledge: Knowledge) -> Home:
     if path.suffix.lower() == ".json":
         return read_virtualhome(path, knowledge)
-    if is_pyrobosim_world(document := read_yaml(path)):
+    document = read_yaml(path)
+    if is_pyrobosim_world(document):
         return read_pyrobosim(path, knowledge)
     return read_home_file(document, knowledge)

@@ -1,6 +1,5 @@
 """What is known of an object that is seen for the first time."""
 
-import itertools
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,7 +13,11 @@ from ros_value_planner.world.traits import SafetyTraits
 
 @dataclass(frozen=True)
 class NewObjectDefaults:
-    """With a problem file there is no vocabulary, and an object's kind is its type."""
+    """Gives a newly seen object its name, type, traits and the place where it belongs.
+
+    With a PDDL problem in place of a home, there is no vocabulary, and an object's kind is its
+    type.
+    """
 
     words: Vocabulary | None = None
     kinds: Mapping[str, Kind] = field(default_factory=dict)
@@ -22,7 +25,7 @@ class NewObjectDefaults:
 
     @classmethod
     def of(cls, knowledge: Knowledge, kinds: Mapping[str, Kind] | None = None) -> Self:
-        """Give `kinds` if a home has added its own to those of `knowledge`."""
+        """Create the defaults. Pass `kinds` if a home has added its own to `knowledge.kinds`."""
         return cls(knowledge.vocabulary, kinds or knowledge.kinds, knowledge.traits)
 
     @cached_property
@@ -30,21 +33,27 @@ class NewObjectDefaults:
         """All the traits of each kind that is defined, or that a safety trait lists."""
         traits = {name: set(kind.traits) for name, kind in self.kinds.items()}
         for trait, entry in self.traits.entries:
-            implied = [n for n, kind in self.kinds.items() if {*kind.traits} & {*entry.implied_by}]
+            implying = set(entry.implied_by)
+            implied = [name for name, kind in self.kinds.items() if implying & set(kind.traits)]
             for name in (*entry.kinds, *implied):
                 traits.setdefault(name, set()).add(trait)
         return {name: tuple(sorted(own)) for name, own in traits.items()}
 
     def name_for(self, kind: str, taken: Collection[str]) -> str:
-        return next(name for n in itertools.count(1) if (name := f"{kind}_{n}") not in taken)
+        """Return the first of kind_1, kind_2 and so on that is not taken."""
+        number = 1
+        while f"{kind}_{number}" in taken:
+            number += 1
+        return f"{kind}_{number}"
 
     def type_of(self, kind: str) -> str:
+        """Return the PDDL type of a kind. An unknown kind is an item."""
         if kind in self.kinds:
             return self.kinds[kind].type
         return self.words.item_type if self.words else kind
 
     def facts_about(self, thing: SceneObject, holder: str, state: State) -> Iterator[Fact]:
-        """Yield its traits, and where it belongs."""
+        """Yield the traits of a thing that was seen at `holder`, and where it belongs."""
         kind = self.kinds.get(thing.kind)
         given = kind.traits if kind else ()
         implied = self.traits.of(thing.kind, thing.type, given, state.domain)
@@ -53,23 +62,27 @@ class NewObjectDefaults:
             yield place
 
     def usual_place(self, thing: SceneObject, holder: str, state: State) -> Fact | None:
-        """It belongs where it is, if that suits it, or else at the best place, in this room."""
-        words, kind = self.words, self.kinds.get(thing.kind)
+        """Return the fact that says where a thing belongs, or None if no place suits it.
+
+        It belongs at `holder` if that suits its kind. Otherwise it belongs at a fixture of the best
+        kind, preferably in the same room.
+        """
+        words = self.words
+        kind = self.kinds.get(thing.kind)
         if words is None or kind is None or not kind.belongs:
             return None
+        objects = state.universe.objects
         room_of = {f.arguments[0]: f.arguments[1] for f in state.facts if f.name == words.in_room}
         places = [
-            (
-                name != holder,
-                kind.belongs.index(other.kind),
-                room_of[name] != room_of.get(holder),
-                name,
-            )
-            for name, other in state.universe.objects.items()
-            if other.kind in kind.belongs and name in room_of
+            name for name in objects if objects[name].kind in kind.belongs and name in room_of
         ]
         if not places:
             return None
-        place = min(places)[-1]
+
+        def rank(name: str) -> tuple[bool, int, bool, str]:
+            is_in_other_room = room_of[name] != room_of.get(holder)
+            return name != holder, kind.belongs.index(objects[name].kind), is_in_other_room, name
+
+        place = min(places, key=rank)
         is_inside = Fact(words.has_inside, (place,)) in state.facts
         return Fact(words.belongs_in if is_inside else words.belongs_on, (thing.name, place))

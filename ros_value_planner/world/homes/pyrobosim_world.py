@@ -1,10 +1,10 @@
-"""A world of the simulator pyrobosim, as a home."""
+"""Loading a world of the pyrobosim simulator, and converting it to a home."""
 
 import logging
 import math
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
@@ -18,10 +18,10 @@ from ros_value_planner.files import (
     Name,
     Section,
     VersionedFile,
-    as_name,
     folded,
     read_text,
     read_yaml,
+    sanitize_name,
 )
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
@@ -29,10 +29,13 @@ from ros_value_planner.world.homes.newcomers import NewObjectDefaults
 from ros_value_planner.world.knowledge import Kind, KindGroup, Knowledge, with_kinds
 
 _FULL_BATTERY = 100
-_NAMING = "name", "parent", "location", "room_start", "room_end"
+# The keys of a world file whose values are names.
+_NAME_KEYS = "name", "parent", "location", "room_start", "room_end"
 
 
 class Predicates(Section):
+    """The domain's predicate for each state that pyrobosim simulates."""
+
     held: Name
     hand_free: Name
     shut: Name
@@ -41,6 +44,8 @@ class Predicates(Section):
 
 
 class PyrobosimSkill(Section):
+    """How pyrobosim carries out an action: go to the parameter `at`, and `then` do something."""
+
     at: str
     then: Literal["", "pick", "place", "open", "close"] = ""
     needs: str = ""
@@ -49,6 +54,8 @@ class PyrobosimSkill(Section):
 
 
 class PyrobosimFile(VersionedFile):
+    """The format of pyrobosim.yaml, which maps pyrobosim's names to the domain's."""
+
     categories: dict[str, Name] = Field(default_factory=dict)
     other_locations: Name
     shut_locations: Name
@@ -62,23 +69,26 @@ class PyrobosimFile(VersionedFile):
 def read_phrasebook(
     document: Document, knowledge: Knowledge
 ) -> tuple[PyrobosimFile, dict[str, Kind]]:
-    file, domain = document.parse(PyrobosimFile), knowledge.domain
+    """Read and check pyrobosim.yaml. Also return all kinds, including those that it adds."""
+    file = document.parse(PyrobosimFile)
+    domain = knowledge.domain
     kinds = with_kinds(knowledge.kinds, file.kinds, domain, document)
-    uses: list[tuple[tuple[str, ...], str, str, Any]] = [
-        *((("categories", key), "kind", kind, kinds) for key, kind in file.categories.items()),
-        *(((key,), "kind", kind, kinds) for key, kind in file if isinstance(kind, str)),
-        *((("predicates", k), "predicate", name, domain.predicates) for k, name in file.predicates),
-        *((("skills", name), "action", name, domain.actions) for name in file.skills),
-        *(
-            (("skills", name), "parameter", parameter, domain.actions[name].parameters)
-            for name, skill in file.skills.items()
-            if name in domain.actions
-            for parameter in (skill.at, skill.what or skill.at)
-        ),
-    ]
-    for path, what, name, known in uses:
+
+    def check(what: str, name: str, known: Collection[str], *path: str) -> None:
         if name not in known:
             raise InputError(document.place(*path), unknown(what, name, known))
+
+    for category, kind in file.categories.items():
+        check("kind", kind, kinds, "categories", category)
+    for key in ("other_locations", "shut_locations", "chargers", "hallways"):
+        check("kind", getattr(file, key), kinds, key)
+    for key, predicate in file.predicates:
+        check("predicate", predicate, domain.predicates, "predicates", key)
+    for action in file.skills:
+        check("action", action, domain.actions, "skills", action)
+    for action, skill in file.skills.items():
+        for parameter in (skill.at, skill.what or skill.at):
+            check("parameter", parameter, domain.actions[action].parameters, "skills", action)
     return file, kinds
 
 
@@ -88,32 +98,39 @@ def is_pyrobosim_world(document: Document) -> bool:
 
 
 def bundled_world(name: str) -> Path:
-    """One that comes with pyrobosim."""
-    if not ((spec := find_spec("pyrobosim")) and spec.origin):
+    """Return the path of a world that comes with pyrobosim."""
+    return _pyrobosim_folder() / "data" / f"{name}.yaml"
+
+
+def _pyrobosim_folder() -> Path:
+    """Return where pyrobosim is installed. Raise UnsupportedError if it is not."""
+    spec = find_spec("pyrobosim")
+    if not (spec and spec.origin):
         cause = "this needs pyrobosim: pip install 'pyrobosim~=5.0'"
         raise UnsupportedError(Place("pyrobosim"), cause)
-    return Path(spec.origin).parent / "data" / f"{name}.yaml"
+    return Path(spec.origin).parent
 
 
 def load_world(path: Path, seed: int) -> Any:
-    """Its first robot is ours. Nothing in it runs by itself."""
-    bundled_world("")  # which says how to get pyrobosim
+    """Load a pyrobosim world with no background threads. Its first robot is the one we drive."""
+    _pyrobosim_folder()  # If pyrobosim is missing, this says how to install it.
     import numpy as np
     from pyrobosim.core import WorldYamlLoader
     from pyrobosim.utils.logging import get_global_logger
 
-    if not is_pyrobosim_world(document := read_yaml(path)):
+    document = read_yaml(path)
+    if not is_pyrobosim_world(document):
         raise InputError(Place(str(path)), "not a pyrobosim world, with lists of rooms and robots")
     random.seed(seed)
     np.random.seed(seed % 2**32)
     logging.disable(logging.WARNING)
     try:
-        data = _as_meant(yaml.safe_load(read_text(path)), document.data)
+        data = _with_names_as_text(yaml.safe_load(read_text(path)), document.data)
         for robot in data.get("robots") or ():
             robot["start_sensor_threads"] = False
             robot.get("path_executor", {}).pop("validate_during_execution", None)
         world = WorldYamlLoader().from_yaml(data, path.parent)
-    except Exception as error:  # its loader checks little, and fails in any way
+    except Exception as error:  # The loader checks little, so it can raise anything.
         raise InputError(Place(str(path)), f"pyrobosim cannot load it: {error!r}") from None
     finally:
         logging.disable(logging.NOTSET)
@@ -130,78 +147,121 @@ def load_world(path: Path, seed: int) -> Any:
     return world
 
 
-def _as_meant(guessed: Any, written: Any) -> Any:
-    """pyrobosim needs YAML's numbers and truths, but a room named 101 or `no` is neither."""
+def _with_names_as_text(guessed: Any, written: Any) -> Any:
+    """Return the data as YAML typed it (`guessed`), but with names as they were `written`.
+
+    pyrobosim needs YAML's numbers and booleans, but a room named 101 or `no` must stay text.
+    """
     if isinstance(guessed, list):
-        return [_as_meant(*pair) for pair in zip(guessed, written, strict=True)]
+        return [_with_names_as_text(*pair) for pair in zip(guessed, written, strict=True)]
     if not isinstance(guessed, dict):
         return guessed
     entries = {folded(str(key)): value for key, value in guessed.items()}
     return {
-        key: written[key] if key in _NAMING else _as_meant(value, written.get(key))
+        key: written[key] if key in _NAME_KEYS else _with_names_as_text(value, written.get(key))
         for key, value in entries.items()
     }
 
 
 def name_of(entity: Any) -> str:
-    return as_name(entity.name)
+    """Return the name that a pyrobosim entity has in the home."""
+    return sanitize_name(entity.name)
 
 
 def room_of(world: Any, robot: Any) -> str | None:
+    """Return the name of the room that the robot is in, or None if it is in a hallway."""
     pose = robot.get_pose()
     return next((name_of(r) for r in world.rooms if r.is_inside((pose.x, pose.y))), None)
 
 
 def battery_of(robot: Any) -> float:
+    """Return the robot's battery level, from 0 to 1."""
     return float(robot.battery_level / _FULL_BATTERY)
 
 
 def read_pyrobosim(path: Path, knowledge: Knowledge) -> Home:
+    """Convert a pyrobosim world to a home, with the objects that its first robot knows."""
     file, kinds = read_phrasebook(read_yaml(knowledge.path("pyrobosim.yaml")), knowledge)
-    world, builder, place = load_world(path, 0), HomeBuilder(knowledge), Place(str(path))
-    robot, words, says = world.robots[0], builder.words, file.predicates
+    world = load_world(path, seed=0)
+    return _WorldReader(file, kinds, knowledge, Place(str(path))).read(world)
 
-    def add(entity: Any, kind_name: str, can_open: bool) -> None:
-        traits = {*kinds[kind_name].traits} - {says.openable}
-        traits |= {says.openable} if can_open and not entity.is_locked else set()
-        kind = kinds[kind_name].model_copy(update={"traits": tuple(sorted(traits))})
-        builder.add(name_of(entity), kind_name, kind, place)
-        if can_open and not entity.is_open:
-            builder.state_that(Fact(says.shut, (name_of(entity),)), place)
 
-    for room in world.rooms:
-        builder.add_room(name_of(room), name_of(room), place)
-    seconds: dict[frozenset[str], float] = {}
-    for hallway in world.hallways:
-        add(hallway, file.hallways, can_open=True)
-        ends = name_of(hallway.room_start), name_of(hallway.room_end)
-        way = [hallway.room_start.centroid, *hallway.points, hallway.room_end.centroid]
-        metres = sum(map(math.dist, way, way[1:]))
-        time = round(metres / robot.path_executor.linear_velocity, 1)
-        builder.connect(ends, name_of(hallway), seconds.setdefault(frozenset(ends), time), place)
-    for location in world.locations:
+class _WorldReader:
+    def __init__(
+        self, file: PyrobosimFile, kinds: dict[str, Kind], knowledge: Knowledge, place: Place
+    ) -> None:
+        self._file = file
+        self._kinds = kinds
+        self._place = place
+        self._words = knowledge.vocabulary
+        self._builder = HomeBuilder(knowledge)
+        self._defaults = NewObjectDefaults.of(knowledge, kinds)
+
+    def read(self, world: Any) -> Home:
+        robot = world.robots[0]
+        for room in world.rooms:
+            self._builder.add_room(name_of(room), name_of(room), self._place)
+        self._add_hallways(world.hallways, robot)
+        for location in world.locations:
+            self._add_location(location)
+        for thing in robot.get_known_objects():
+            self._add_item(thing)
+        start = room_of(world, robot) or name_of(world.rooms[0])
+        self._builder.start_robot(start, battery_of(robot), self._place)
+        notes = []
+        if len(world.robots) > 1:
+            notes.append(f"only {robot.name} is driven; the others stand still")
+        return Home(self._builder.state(), tuple(notes), newcomers=self._defaults)
+
+    def _add_hallways(self, hallways: list[Any], robot: Any) -> None:
+        # If several hallways join the same rooms, they all get the first one's travel time.
+        seconds: dict[frozenset[str], float] = {}
+        for hallway in hallways:
+            self._add(hallway, self._file.hallways, can_open=True)
+            ends = name_of(hallway.room_start), name_of(hallway.room_end)
+            way = [hallway.room_start.centroid, *hallway.points, hallway.room_end.centroid]
+            metres = sum(map(math.dist, way, way[1:]))
+            time = round(metres / robot.path_executor.linear_velocity, 1)
+            time = seconds.setdefault(frozenset(ends), time)
+            self._builder.connect(ends, name_of(hallway), time, self._place)
+
+    def _add_location(self, location: Any) -> None:
         kind_name = next(
-            k for k in _kinds_for(location, file) if k in kinds and kinds[k].type != words.item_type
+            name
+            for name in _kinds_for(location, self._file)
+            if name in self._kinds and self._kinds[name].type != self._words.item_type
         )
-        if not (
-            location.is_open or location.is_charger or words.has_inside in kinds[kind_name].traits
-        ):
-            kind_name = file.shut_locations
-        add(location, kind_name, can_open=words.has_inside in kinds[kind_name].traits)
-        builder.install(name_of(location), name_of(location.parent), place)
-    for thing in robot.get_known_objects():
-        kind_name = file.categories.get(folded(thing.category), folded(thing.category))
-        builder.add(
-            name_of(thing), kind_name, kinds.get(kind_name, Kind(type=words.item_type)), place
-        )
+        if not (location.is_open or location.is_charger or self._has_inside(kind_name)):
+            kind_name = self._file.shut_locations
+        self._add(location, kind_name, can_open=self._has_inside(kind_name))
+        self._builder.place_fixture(name_of(location), name_of(location.parent), self._place)
+
+    def _add_item(self, thing: Any) -> None:
+        category = folded(thing.category)
+        kind_name = self._file.categories.get(category, category)
+        kind = self._kinds.get(kind_name, Kind(type=self._words.item_type))
+        self._builder.add(name_of(thing), kind_name, kind, self._place)
         holder = name_of(thing.parent.parent)
-        builder.put(name_of(thing), holder, builder.has(holder, words.has_inside), place)
-    builder.start_robot(room_of(world, robot) or name_of(world.rooms[0]), battery_of(robot), place)
-    others = [f"only {robot.name} is driven; the others stand still"] * (len(world.robots) > 1)
-    return Home(builder.state(), tuple(others), newcomers=NewObjectDefaults.of(knowledge, kinds))
+        inside = self._builder.has(holder, self._words.has_inside)
+        self._builder.place_item(name_of(thing), holder, inside, self._place)
+
+    def _add(self, entity: Any, kind_name: str, can_open: bool) -> None:
+        """Add a hallway or a location. The world, and not its kind, decides if it is openable."""
+        predicates = self._file.predicates
+        traits = set(self._kinds[kind_name].traits) - {predicates.openable}
+        if can_open and not entity.is_locked:
+            traits.add(predicates.openable)
+        kind = self._kinds[kind_name].model_copy(update={"traits": tuple(sorted(traits))})
+        self._builder.add(name_of(entity), kind_name, kind, self._place)
+        if can_open and not entity.is_open:
+            self._builder.add_fact(Fact(predicates.shut, (name_of(entity),)), self._place)
+
+    def _has_inside(self, kind_name: str) -> bool:
+        return self._words.has_inside in self._kinds[kind_name].traits
 
 
 def _kinds_for(location: Any, file: PyrobosimFile) -> Iterator[str]:
+    """Yield the possible kinds of a location, the best first."""
     if location.is_charger:
         yield file.chargers
     yield re.sub(r"_?\d+$", "", name_of(location))

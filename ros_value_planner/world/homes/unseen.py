@@ -10,13 +10,20 @@ from ros_value_planner.world.spots import Spots
 
 
 class Sight(StrEnum):
+    """How much the robot can see: the whole home, or only the room that it is in."""
+
     HOME = auto()
     ROOM = auto()
 
 
 def unseen(home: Home, words: Vocabulary, spots: Spots) -> Home:
-    """Its layout, what it holds and where that belongs. What can be shut is assumed to be."""
-    state, sensed = home.state, {*words.states, *spots.predicates}
+    """Return the home as the robot knows it before it has looked around.
+
+    The robot knows the layout, the objects and where they belong. It does not know where items are,
+    or any object's state. Everything that can be closed is assumed to be closed.
+    """
+    state = home.state
+    sensed = {*words.states, *spots.predicates}
     shut = tuple(
         Literal(Fact(name, fact.arguments))
         for name in sorted(spots.obstructions)

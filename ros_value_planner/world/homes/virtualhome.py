@@ -1,4 +1,4 @@
-"""VirtualHome scene graphs."""
+"""Reading a VirtualHome scene graph as a home."""
 
 import difflib
 import re
@@ -16,10 +16,10 @@ from ros_value_planner.files import (
     Document,
     Name,
     VersionedFile,
-    as_name,
     folded,
     read_json,
     read_yaml,
+    sanitize_name,
 )
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
@@ -30,10 +30,12 @@ _RELATIONS = ("inside", "on", "between", "close", "facing", "holds_rh", "holds_l
 _MAX_HOLDERS = 200
 
 Lower = Annotated[str, AfterValidator(folded)]
-ClassName = Annotated[str, AfterValidator(lambda text: re.sub(r"[_-]+", "_", as_name(text)))]
+ClassName = Annotated[str, AfterValidator(lambda text: re.sub(r"[_-]+", "_", sanitize_name(text)))]
 
 
 class Translation(VersionedFile):
+    """The format of virtualhome.yaml, which maps VirtualHome's names to the domain's."""
+
     room_category: Name
     portable_property: Name
     travel_seconds: float = Field(gt=0)
@@ -47,7 +49,7 @@ class Translation(VersionedFile):
 
 
 class Record(BaseModel):
-    """Graphs carry keys that we have no use for, but one that is nearly ours is a slip."""
+    """The base class of a graph's parts. Unused keys are allowed, but misspelt ones are not."""
 
     @model_validator(mode="before")
     @classmethod
@@ -60,6 +62,8 @@ class Record(BaseModel):
 
 
 class Node(Record):
+    """A room or an object in the graph."""
+
     id: int = Field(ge=0)
     class_name: ClassName = Field(min_length=1, max_length=MAX_NAME_LENGTH)
     category: Lower | None = None
@@ -72,17 +76,22 @@ class Node(Record):
 
 
 class Edge(Record):
+    """A relation between two nodes, such as `inside`."""
+
     from_id: int
     relation_type: Lower
     to_id: int
 
 
 class Graph(Record):
+    """A whole VirtualHome scene graph."""
+
     nodes: list[Node]
     edges: list[Edge]
 
 
 def read_translation(document: Document, knowledge: Knowledge) -> Translation:
+    """Read virtualhome.yaml, and check it against the domain and the kinds."""
     translation = document.parse(Translation)
     predicates = knowledge.domain.predicates
     for key, what, known in (
@@ -100,6 +109,7 @@ def read_translation(document: Document, knowledge: Knowledge) -> Translation:
 
 
 def read_virtualhome(path: Path, knowledge: Knowledge) -> Home:
+    """Convert a graph in JSON to a home. Its notes say what was left out or changed."""
     document = read_json(path, any_case=True)
     data = document.data if isinstance(document.data, dict) else {}
     if "nodes" not in data and "init_graph" in data:
@@ -136,7 +146,7 @@ class _GraphReader:
                 self._targets[edge.from_id, edge.relation_type].append(self._nodes[edge.to_id])
             else:
                 self._remarks["left out, as edges to no node"][edge.relation_type] += 1
-        # Each node that is kept, or merged into one that is: the node that stands for it.
+        # For the id of each node that is kept or merged: the node that represents it.
         self._kept: dict[int, Node] = {}
 
     def read(self) -> Home:
@@ -152,19 +162,21 @@ class _GraphReader:
                 self._add_fixed(node)
         for node in things:
             if support := supports.get(node.id):
-                self._add_item(node, *support)
+                holder, inside = support
+                self._add_item(node, holder, inside)
         self._connect_rooms()
         residents = [self._room_of(node) for node in things if self._kind(node)[1].needs]
         start = next(filter(None, residents), rooms[0])
         self._builder.start_robot(start.name, 1.0, self._place)
-        notes = (
-            f"{remark}: {', '.join(f'{n} {name}' for name, n in classes.most_common())}"
-            for remark, classes in self._remarks.items()
-        )
-        all_notes = *notes, *self._builder.notes_on_reach(start.name)
-        return Home(self._builder.state(), all_notes, newcomers=self._newcomers)
+        notes = []
+        for remark, classes in self._remarks.items():
+            counts = ", ".join(f"{count} {name}" for name, count in classes.most_common())
+            notes.append(f"{remark}: {counts}")
+        notes += self._builder.unreachable_room_notes(start.name)
+        return Home(self._builder.state(), tuple(notes), newcomers=self._newcomers)
 
     def _select(self) -> list[Node]:
+        """Return the objects to keep, and note those that are left out or merged."""
         selected = []
         representatives: dict[tuple[str, int], Node] = {}
         for node in self._nodes.values():
@@ -191,25 +203,27 @@ class _GraphReader:
         return node.category == self._translation.room_category
 
     def _room_of(self, node: Node) -> Node | None:
-        """A graph may name the room of a thing, or only of what it is in or on."""
-        trail = [node]
-        for current in trail:
+        """Find a node's room. A graph may give only the room of what the node is in or on."""
+        queue = [node]
+        for current in queue:
             if self._is_room(current):
                 return current
             outer = self._targets[current.id, "inside"] + self._targets[current.id, "on"]
             for target in outer:
-                self._extend(trail, target)
+                self._enqueue(queue, target)
         return None
 
-    def _extend(self, trail: list[Node], node: Node) -> None:
-        if all(node is not known for known in trail):
-            trail.append(node)
-        if len(trail) > _MAX_HOLDERS:
-            cause = f"{trail[0].name} is in or on more than {_MAX_HOLDERS} things"
+    def _enqueue(self, queue: list[Node], node: Node) -> None:
+        """Add a node to the queue of a breadth-first search, unless it is already there."""
+        if all(node is not known for known in queue):
+            queue.append(node)
+        if len(queue) > _MAX_HOLDERS:
+            cause = f"{queue[0].name} is in or on more than {_MAX_HOLDERS} things"
             raise InputError(self._place, cause)
 
     def _kind(self, node: Node) -> tuple[str, Kind]:
-        translation, name = self._translation, node.class_name
+        translation = self._translation
+        name = node.class_name
         bare = (name.removeprefix(prefix) for prefix in translation.prefixes)
         for candidate in (translation.kinds.get(name, name), *bare):
             if candidate in self._kinds:
@@ -221,16 +235,19 @@ class _GraphReader:
         return graspable and self._kind(node)[1].type == self._words.item_type
 
     def _support(self, node: Node) -> tuple[Node, bool] | None:
-        """The fixed thing that an item rests in or on, through any items in between."""
-        trail = [node]
-        for current in trail:
+        """Find the fixture under or around an item, and whether the item is inside it.
+
+        The search passes through other items, such as the plate under an apple.
+        """
+        queue = [node]
+        for current in queue:
             for relation in ("inside", "on"):
                 for target in self._targets[current.id, relation]:
                     kept = self._kept.get(target.id)
                     if kept is None:
                         continue
                     if self._is_portable(kept):
-                        self._extend(trail, kept)
+                        self._enqueue(queue, kept)
                     elif self._fixed_type(kept) == self._translation.fixed_type:
                         return kept, relation == "inside"
         return None
@@ -240,18 +257,19 @@ class _GraphReader:
         return self._translation.fixed_type if type_ == self._words.item_type else type_
 
     def _add(self, node: Node, type_: str) -> None:
-        translation, (kind_name, kind) = self._translation, self._kind(node)
+        translation = self._translation
+        kind_name, kind = self._kind(node)
         if kind_name not in self._kinds:
             self._remarks["kept, but of no known kind"][node.class_name] += 1
         traits = [trait for trait in kind.traits if trait not in translation.properties.values()]
         traits += [name for key, name in translation.properties.items() if key in node.properties]
         traits += [name for key, name in translation.states.items() if key in node.states]
-        fitting = tuple(
+        valid_traits = tuple(
             trait
             for trait in traits
             if not self._builder.domain.fault_in(Fact(trait, (node.name,)), {node.name: type_})
         )
-        kind = kind.model_copy(update={"type": type_, "traits": fitting})
+        kind = kind.model_copy(update={"type": type_, "traits": valid_traits})
         self._builder.add(node.name, kind_name, kind, self._place)
 
     def _add_fixed(self, node: Node) -> None:
@@ -260,14 +278,14 @@ class _GraphReader:
         self._add(node, self._fixed_type(node))
         room = self._room_of(node)
         if room and self._fixed_type(node) != self._words.door_type:
-            self._builder.install(node.name, room.name, self._place)
+            self._builder.place_fixture(node.name, room.name, self._place)
 
     def _add_item(self, node: Node, holder: Node, inside: bool) -> None:
         self._add(node, self._words.item_type)
-        # The graphs say "inside" of overlapping boxes, such as a cushion and its sofa.
+        # A graph also says "inside" when bounding boxes overlap, as for a cushion on a sofa.
         is_container = "containers" in holder.properties
         has_inside = is_container or self._builder.has(holder.name, self._words.has_inside)
-        self._builder.put(node.name, holder.name, inside and has_inside, self._place)
+        self._builder.place_item(node.name, holder.name, inside and has_inside, self._place)
 
     def _connect_rooms(self) -> None:
         doors: dict[tuple[str, str], str | None] = {}

@@ -1,11 +1,11 @@
-"""Reading actions, instantaneous and durative."""
+"""Reading PDDL actions, both instantaneous and durative."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from ros_value_planner.errors import InputError, Place, UnsupportedError, unknown
 from ros_value_planner.world.pddl.domain import Action, Timing
-from ros_value_planner.world.pddl.formulas import DURATION, Scope, chained
+from ros_value_planner.world.pddl.formulas import DURATION, Scope, chain_operands
 from ros_value_planner.world.pddl.model import (
     TOTAL_COST,
     TRUE,
@@ -14,6 +14,7 @@ from ros_value_planner.world.pddl.model import (
     Effect,
     Number,
     Update,
+    Variables,
     terms_in,
 )
 from ros_value_planner.world.pddl.syntax import Expression, Group, Word, as_group, as_word, mentions
@@ -22,44 +23,67 @@ _KEYS = {
     ":action": (":parameters", ":precondition", ":effect"),
     ":durative-action": (":parameters", ":duration", ":condition", ":effect"),
 }
-_START, _THROUGHOUT, _END = "at start", "over all", "at end"
+_START = "at start"
+_THROUGHOUT = "over all"
+_END = "at end"
 _UNSUPPORTED_KEYS = {":observe": "sensing actions", ":vars": "local variables"}
 
 
 def read_action(scope: Scope, section: Group) -> Action:
+    """Read one `:action` or `:durative-action` section."""
     if len(section.items) < 2:
         raise InputError(section.place, "expected the action's name")
-    name, parts = as_word(section.items[1], "the action's name"), _parts(section)
+    name = as_word(section.items[1], "the action's name")
+    parts = _parts(section)
     parameters = scope.variables(parts[":parameters"])
     scope = scope.extended(parameters)
-    if section.head == ":action":
-        effects = scope.effects(parts[":effect"])
-        precondition = scope.condition(parts[":precondition"])
-        return Action(name, parameters, precondition, effects, _cost(effects, scope, section.place))
+    if section.head == ":durative-action":
+        return _read_durative(name, parameters, parts, scope, section.place)
+    effects = scope.effects(parts[":effect"])
+    precondition = scope.condition(parts[":precondition"])
+    return Action(name, parameters, precondition, effects, _cost(effects, scope, section.place))
 
+
+def _read_durative(
+    name: str, parameters: Variables, parts: dict[str, Expression], scope: Scope, place: Place
+) -> Action:
     duration = _duration(parts[":duration"], scope)
     scope = replace(scope, duration=duration)
-    conditions: dict[str, list[Expression]] = {_START: [], _THROUGHOUT: [], _END: []}
-    changes: dict[str, list[Expression]] = {_START: [], _END: []}
-    for key, by_time in ((":condition", conditions), (":effect", changes)):
-        for time, expression in _timed(parts[key], tuple(by_time)):
-            by_time[time].append(expression)
-    at_start, invariant, at_end = (And(tuple(map(scope.condition, c))) for c in conditions.values())
-    first, last = (tuple(e for part in c for e in scope.effects(part)) for c in changes.values())
+    conditions = _by_time(parts[":condition"], (_START, _THROUGHOUT, _END))
+    effects = _by_time(parts[":effect"], (_START, _END))
 
-    # ?duration is read as its formula, which is right as long as the formula keeps its value.
-    updated = {e.change.term.name for e in first if isinstance(e.change, Update)}
-    later = (*conditions[_THROUGHOUT], *conditions[_END], *changes[_END])
-    if any(term.name in updated for term in terms_in(duration)) and any(
-        mentions(part, DURATION) for part in later
-    ):
+    def condition_at(time: str) -> And:
+        return And(tuple(scope.condition(part) for part in conditions[time]))
+
+    def effects_at(time: str) -> tuple[Effect, ...]:
+        return tuple(effect for part in effects[time] for effect in scope.effects(part))
+
+    start_condition = condition_at(_START)
+    invariant = condition_at(_THROUGHOUT)
+    end_condition = condition_at(_END)
+    start_effects = effects_at(_START)
+    end_effects = effects_at(_END)
+
+    # ?duration is replaced by its formula. That is wrong if the start changes the formula's value.
+    updated = {e.change.term.name for e in start_effects if isinstance(e.change, Update)}
+    start_changes_duration = any(term.name in updated for term in terms_in(duration))
+    later = (*conditions[_THROUGHOUT], *conditions[_END], *effects[_END])
+    if start_changes_duration and any(mentions(part, DURATION) for part in later):
         cause = "?duration after a start that changes the duration's own terms is not supported"
-        raise UnsupportedError(section.place, cause)
-    timing = Timing(duration, invariant, at_end, last)
-    return Action(name, parameters, at_start, first, duration, timing)
+        raise UnsupportedError(place, cause)
+    timing = Timing(duration, invariant, end_condition, end_effects)
+    return Action(name, parameters, start_condition, start_effects, cost=duration, timing=timing)
+
+
+def _by_time(expression: Expression, times: tuple[str, ...]) -> dict[str, list[Expression]]:
+    parts: dict[str, list[Expression]] = {time: [] for time in times}
+    for time, part in _timed(expression, times):
+        parts[time].append(part)
+    return parts
 
 
 def _parts(section: Group) -> dict[str, Expression]:
+    """Return the value of each keyword of an action. A missing keyword has an empty group."""
     keys = _KEYS[section.head]
     parts: dict[str, Expression] = {}
     stream = iter(section.items[2:])
@@ -77,7 +101,10 @@ def _parts(section: Group) -> dict[str, Expression]:
 
 
 def _cost(effects: tuple[Effect, ...], scope: Scope, place: Place) -> Number:
-    """As PDDL has it: with costs, an action that names none is free; without, each costs 1."""
+    """Return the sum of the action's unconditional increases of (total-cost).
+
+    As in PDDL, an action with none costs 0 if the domain has costs, and 1 if it does not.
+    """
     costs = []
     for effect in effects:
         match effect:
@@ -85,7 +112,7 @@ def _cost(effects: tuple[Effect, ...], scope: Scope, place: Place) -> Number:
                 if term == left == TOTAL_COST and not variables and condition == TRUE:
                     costs.append(cost)
     if costs:
-        return chained("+", costs, place)
+        return chain_operands("+", costs, place)
     return 0.0 if TOTAL_COST.name in scope.domain.functions else 1.0
 
 
@@ -102,7 +129,7 @@ def _duration(expression: Expression, scope: Scope) -> Number:
 
 
 def _timed(expression: Expression, times: tuple[str, ...]) -> Iterator[tuple[str, Expression]]:
-    """Each part of a durative condition or effect, with its time and without its time's wrapper."""
+    """Yield the time and the body of each part of a durative condition or effect."""
     expected = " or ".join(f"({time} ...)" for time in times)
     group = as_group(expression, expected)
     opening = " ".join(item.text for item in group.items[:2] if isinstance(item, Word))
@@ -127,6 +154,7 @@ def _timed(expression: Expression, times: tuple[str, ...]) -> Iterator[tuple[str
 
 
 def _timed_conditional(group: Group, times: tuple[str, ...]) -> Iterator[tuple[str, Expression]]:
+    """Split a `when` of a durative action into one `when` for each timed effect."""
     premise, body = group.operands(2)
     premises = list(_timed(premise, (_START, _THROUGHOUT, _END)))
     guard = Group(premise.place, [Word("and", premise.place), *(part for _, part in premises)])

@@ -10,8 +10,14 @@ from ros_value_planner.world.pddl.syntax import Expression, Group, as_group, as_
 
 _SECTIONS = {
     "domain": (
-        *(":requirements", ":types", ":constants", ":predicates", ":functions"),
-        *(":action", ":durative-action", ":derived"),
+        ":requirements",
+        ":types",
+        ":constants",
+        ":predicates",
+        ":functions",
+        ":action",
+        ":durative-action",
+        ":derived",
     ),
     "problem": (":domain", ":requirements", ":objects", ":init", ":goal", ":metric"),
 }
@@ -33,17 +39,25 @@ class Definition:
     sections: dict[str, list[Group]]
 
     def items(self, section: str) -> list[Expression]:
+        """Return the entries of all the sections with this keyword."""
         return [item for group in self.sections[section] for item in group.items[1:]]
 
     def only(self, section: str) -> Expression:
+        """Return the single entry of a section. Raise InputError if it has none, or several."""
         items = self.items(section)
-        if len(items) != 1:
-            place = (items[1:] or self.sections[section] or [self])[0].place
-            raise InputError(place, f"expected ({section} ...) with one entry; found {len(items)}")
-        return items[0]
+        if len(items) == 1:
+            return items[0]
+        if items:
+            place = items[1].place
+        elif self.sections[section]:
+            place = self.sections[section][0].place
+        else:
+            place = self.place
+        raise InputError(place, f"expected ({section} ...) with one entry; found {len(items)}")
 
 
 def read_definition(path: Path, expected: str | None = None) -> Definition:
+    """Read a PDDL file into sections. `expected` is "domain", "problem", or None for either."""
     root = as_group(parse_one(read_text(path), Place(str(path))), "(define ...)")
     header = root.items[1] if root.head == "define" and len(root.items) > 1 else None
     if not isinstance(header, Group) or header.head not in _SECTIONS:

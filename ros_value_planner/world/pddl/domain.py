@@ -1,4 +1,4 @@
-"""Domains, and what can be told from them alone."""
+"""A PDDL domain, and the properties that can be computed from it without a problem."""
 
 import itertools
 from collections.abc import Iterable, Mapping
@@ -25,7 +25,7 @@ from ros_value_planner.world.pddl.model import (
 
 @dataclass(frozen=True)
 class Timing:
-    """What a durative action has after its start."""
+    """The duration of a durative action, and its conditions and effects after its start."""
 
     duration: Number
     invariant: Formula
@@ -35,7 +35,7 @@ class Timing:
 
 @dataclass(frozen=True)
 class Axiom:
-    """One way for a derived predicate to hold."""
+    """A rule that makes a derived predicate true."""
 
     head: Fact
     variables: Variables
@@ -44,7 +44,7 @@ class Axiom:
 
 @dataclass(frozen=True)
 class Action:
-    """For a durative action, `precondition` and `effects` are those at its start."""
+    """An action schema. If it is durative, `precondition` and `effects` are those at its start."""
 
     name: str
     parameters: Variables
@@ -55,6 +55,7 @@ class Action:
 
     @property
     def all_conditions(self) -> tuple[Formula, ...]:
+        """Its conditions at every time, and those of its conditional effects."""
         later = (self.timing.invariant, self.timing.end_condition) if self.timing else ()
         return (self.precondition, *later, *(effect.condition for effect in self.all_effects))
 
@@ -69,20 +70,24 @@ class Action:
         return frozenset(in_conditions).union(*(effect.variables for effect in self.all_effects))
 
     def binding(self, call: Fact) -> dict[str, str]:
+        """Return the object that each parameter has in a ground action."""
         return dict(zip(self.parameters, call.arguments, strict=True))
 
 
 @dataclass(frozen=True, eq=False)
 class Domain:
+    """A PDDL domain. `predicates` and `functions` give the types of each one's arguments."""
+
     name: str
+    # The parent of each type.
     parents: Mapping[str, str]
     constants: Mapping[str, str]
     predicates: Mapping[str, tuple[str, ...]]
     functions: Mapping[str, tuple[str, ...]]
     actions: Mapping[str, Action]
-    # In the order of evaluation: a predicate is used negatively only after its own stratum.
+    # The axioms, in the order of evaluation. A predicate is negated only in a later stratum.
     strata: tuple[tuple[Axiom, ...], ...] = ()
-    # Objects that the domain names without declaring them, and where it first does.
+    # The objects that the domain uses without declaring them, and where each is first used.
     borrowed: Mapping[str, Place] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
     # The predicates of traits.yaml. They follow from an object's kind.
@@ -90,6 +95,7 @@ class Domain:
 
     @cached_property
     def is_temporal(self) -> bool:
+        """Whether it has any durative action."""
         return any(action.timing for action in self.actions.values())
 
     @cached_property
@@ -98,11 +104,12 @@ class Domain:
 
     @cached_property
     def derived(self) -> frozenset[str]:
+        """The names of the derived predicates."""
         return frozenset(axiom.head.name for axiom in self.axioms)
 
     @cached_property
     def lineages(self) -> dict[str, tuple[str, ...]]:
-        """Each type, followed by its ancestors."""
+        """For each type: the type itself, followed by its ancestors."""
 
         def lineage(name: str) -> tuple[str, ...]:
             return (name,) if name == ROOT_TYPE else (name, *lineage(self.parents[name]))
@@ -124,10 +131,12 @@ class Domain:
 
     @cached_property
     def updated_functions(self) -> frozenset[str]:
+        """The functions that some action changes."""
         return frozenset(update.term.name for update in self._updates)
 
     @cached_property
     def tested_functions(self) -> frozenset[str]:
+        """The functions whose values can decide whether an action is applicable."""
         return self.functions_tested_with(TRUE)
 
     def _comparisons(self, goal: Formula) -> list[Comparison]:
@@ -138,10 +147,11 @@ class Domain:
         ]
 
     def is_numeric_with(self, goal: Formula) -> bool:
+        """Return whether the domain or the goal compares numbers."""
         return bool(self._comparisons(goal))
 
     def functions_tested_with(self, goal: Formula) -> frozenset[str]:
-        """The functions whose values can decide whether a plan for `goal` is valid."""
+        """Return the functions whose values can decide whether a plan for `goal` is valid."""
         numbers = [side for leaf in self._comparisons(goal) for side in (leaf.left, leaf.right)]
         numbers += [action.timing.duration for action in self.actions.values() if action.timing]
         tested: set[str] = set()
@@ -152,16 +162,17 @@ class Domain:
 
     @cached_property
     def signatures(self) -> dict[str, Mapping[str, tuple[str, ...]]]:
+        """The argument types of each name, under "predicate", "function" and "action"."""
         actions = {name: tuple(action.parameters.values()) for name, action in self.actions.items()}
         return {"predicate": self.predicates, "function": self.functions, "action": actions}
 
     def fault_in(
         self, fact: Fact, types: Mapping[str, str], what: str = "predicate", *, typed: bool = True
     ) -> str | None:
-        """Why `fact` is ill formed, given the type of each object and variable; None if it is not.
+        """Return why `fact` is malformed, or None if it is well formed.
 
-        `what` says how to read it: as a predicate, a function or an action. Unless `typed`, an
-        argument of the wrong type is no fault.
+        `types` has the type of each object and variable. `what` says whether the fact is a
+        predicate, a function or an action. Argument types are checked only if `typed` is true.
         """
         signatures = self.signatures[what]
         if fact.name not in signatures:
@@ -184,7 +195,7 @@ class Domain:
         *,
         typed: bool,
     ) -> str | None:
-        """The first fault in what came from outside: objects, facts about them, function terms."""
+        """Return the first error in objects, facts and function terms from a message, or None."""
         types = dict(self.constants)
         for name, type_, _ in objects:
             if type_ not in self.lineages:

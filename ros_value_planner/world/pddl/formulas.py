@@ -32,7 +32,7 @@ from ros_value_planner.world.pddl.syntax import Expression, Group, Word, as_grou
 DURATION = "?duration"
 
 _NUMBER = re.compile(r"[-+]?(\d{1,15}(\.\d*)?|\.\d+)(e[-+]?\d{1,2})?")
-# Refused where they are not the name of a predicate or a function of the domain.
+# These words are refused, unless the domain has a predicate or a function of that name.
 _UNSUPPORTED = {
     "preference": "preferences",
     "probabilistic": "probabilistic effects",
@@ -67,12 +67,17 @@ def typed_words(items: Sequence[Expression]) -> Iterator[tuple[Word, Word]]:
     yield from ((name, Word(ROOT_TYPE, name.place)) for name in waiting)
 
 
-def chained(operator: str, operands: Iterable[Number], place: Place) -> Number:
-    """Each further operand is a level of nesting, which all that reads a number must recurse."""
+def chain_operands(operator: str, operands: Iterable[Number], place: Place) -> Number:
+    """Combine the operands from left to right, as in (+ a b c).
+
+    Each operand adds a level of nesting. The depth is limited, because numbers are evaluated
+    recursively.
+    """
     result, *others = operands
     depth = _depth(result)
     for other in others:
-        result, depth = Arithmetic(operator, result, other), max(depth, _depth(other)) + 1
+        result = Arithmetic(operator, result, other)
+        depth = max(depth, _depth(other)) + 1
     if depth > MAX_NESTING:
         raise InputError(place, f"a chain of more than {MAX_NESTING} operations on numbers")
     return result
@@ -85,7 +90,11 @@ def _depth(number: Number) -> int:
 
 
 class Leniency:
-    """Lets through, with a warning, what Fast Downward accepts and the standard does not."""
+    """Accepts, with a warning, what Fast Downward accepts but the PDDL standard does not.
+
+    With `may_borrow`, objects may be used without being declared, and are collected in `borrowed`.
+    With `checks_types`, an argument of the wrong type is still an error.
+    """
 
     def __init__(self, *, may_borrow: bool, checks_types: bool = False) -> None:
         self.checks_types = checks_types
@@ -94,7 +103,7 @@ class Leniency:
         self._warnings: dict[str, str] = {}
 
     def warn(self, about: str, place: Place, text: str) -> None:
-        """Only the first warning `about` one thing is kept."""
+        """Add a warning, unless there is already one `about` the same thing."""
         self._warnings.setdefault(about, f"{place}: {text}")
 
     @property
@@ -104,7 +113,10 @@ class Leniency:
 
 @dataclass(frozen=True)
 class Scope:
-    """A domain, and the type of each object and variable that may be named."""
+    """Reads PDDL expressions, given a domain and the type of each visible object and variable.
+
+    Its methods raise InputError for a mistake, and UnsupportedError for an unsupported feature.
+    """
 
     domain: Domain
     types: Mapping[str, str]
@@ -113,9 +125,11 @@ class Scope:
     duration: Number | None = None
 
     def extended(self, types: Mapping[str, str]) -> Scope:
+        """Return a scope in which these names are visible too."""
         return replace(self, types=ChainMap(dict(types), self.types))  # type: ignore[arg-type]
 
     def declarations(self, items: Sequence[Expression], *, variables: bool) -> dict[str, str]:
+        """Read a typed list of variables, or of objects, and return the type of each."""
         declared: dict[str, str] = {}
         for name, type_ in typed_words(items):
             if is_variable(name.text) != variables:
@@ -137,6 +151,7 @@ class Scope:
         return self.declarations(as_group(expression, "a list of variables").items, variables=True)
 
     def fact(self, expression: Expression, what: str = "predicate") -> Fact:
+        """Read an atom. `what` says whether it is a predicate, a function or an action."""
         group = as_group(expression, f"({what} ...)")
         if not group.head:
             raise InputError(group.place, f"expected a {what} after '('")
@@ -148,15 +163,21 @@ class Scope:
         types = self._types_of(fact, group.place)
         if fault := self.domain.fault_in(fact, types, what, typed=not self.leniency):
             raise InputError(group.place, fault)
-        checkable = all(term in self.types for term in fact.arguments)
-        if self.leniency and checkable and (fault := self.domain.fault_in(fact, types, what)):
-            if self.leniency.checks_types:
+        if self.leniency and all(term in self.types for term in fact.arguments):
+            # The check above ignored the types of the arguments.
+            fault = self.domain.fault_in(fact, types, what)
+            if fault and self.leniency.checks_types:
                 raise InputError(group.place, fault)
-            self.leniency.warn(f"{what} {fact.name}", group.place, f"{fault}; accepted as written")
+            if fault:
+                warning = f"{fault}; accepted as written"
+                self.leniency.warn(f"{what} {fact.name}", group.place, warning)
         return fact
 
     def _types_of(self, fact: Fact, place: Place) -> Mapping[str, str]:
-        """A domain may name objects that it leaves to the problem to declare."""
+        """Return the visible types, plus the fact's undeclared objects if those are allowed.
+
+        A domain may use objects that only the problem declares.
+        """
         if not (self.leniency and self.leniency.may_borrow):
             return self.types
         borrowed = [t for t in fact.arguments if t not in self.types and not is_variable(t)]
@@ -174,6 +195,7 @@ class Scope:
         return text in self.types or not is_number
 
     def number(self, expression: Expression) -> Number:
+        """Read a numeric expression."""
         if isinstance(expression, Word):
             if expression.text == DURATION and self.duration is not None:
                 return self.duration
@@ -191,9 +213,10 @@ class Scope:
             return Arithmetic("-", 0.0, self.number(expression.items[1]))
         if len(expression.items) < 3:
             raise InputError(expression.place, f"'{operator}' takes two operands or more")
-        return chained(operator, map(self.number, expression.items[1:]), expression.place)
+        return chain_operands(operator, map(self.number, expression.items[1:]), expression.place)
 
     def condition(self, expression: Expression, positive: bool = True) -> Formula:
+        """Read a condition, or its negation if not `positive`. Negations move to the literals."""
         group = as_group(expression, "a condition in parentheses")
         all_of, any_of = (And, Or) if positive else (Or, And)
         match group.head:
@@ -222,6 +245,7 @@ class Scope:
         return Literal(self.fact(group), positive)
 
     def effects(self, expression: Expression) -> tuple[Effect, ...]:
+        """Read an effect, and flatten it into single changes."""
         return tuple(self._effects(expression, {}, TRUE))
 
     def _effects(
@@ -251,18 +275,20 @@ class Scope:
             return Literal(self.settable(group.operands(1)[0]), positive=False)
         if group.head == "assign" or group.head in _UPDATES:
             target, operand = group.operands(2)
-            term, value = self.term(target), self.number(operand)
+            term = self.term(target)
+            value = self.number(operand)
             if group.head in _UPDATES:
                 value = Arithmetic(_UPDATES[group.head], term, value)
             return Update(term, value)
         return Literal(self.settable(group))
 
     def term(self, expression: Expression) -> Fact:
-        """A function with no arguments may be written without parentheses."""
+        """Read a function term. One with no arguments may be written without parentheses."""
         bare = isinstance(expression, Word)
         return self.fact(Group(expression.place, [expression]) if bare else expression, "function")
 
     def settable(self, expression: Expression) -> Fact:
+        """Read a fact that an effect or an initial state sets. It must not be derived."""
         fact = self.fact(expression)
         if fact.name in self.domain.derived:
             raise InputError(expression.place, f"'{fact.name}' is derived, so it cannot be set")

@@ -1,4 +1,4 @@
-"""Conditions, numbers and effects, as the reader leaves them: negation is on literals only."""
+"""The parsed form of PDDL conditions, numbers and effects. Only literals are negated."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ Variables: TypeAlias = Mapping[str, str]
 
 @dataclass(frozen=True)
 class Arithmetic:
+    """One of the operations +, -, * and / on two numbers."""
+
     operator: str
     left: Number
     right: Number
@@ -28,28 +30,38 @@ Number: TypeAlias = float | Fact | Arithmetic
 
 @dataclass(frozen=True)
 class And:
+    """A conjunction. With no parts, it is true."""
+
     parts: tuple[Formula, ...] = ()
 
 
 @dataclass(frozen=True)
 class Or:
+    """A disjunction. With no parts, it is false."""
+
     parts: tuple[Formula, ...]
 
 
 @dataclass(frozen=True)
 class Exists:
+    """A condition that holds for at least one binding of `variables`."""
+
     variables: Variables
     body: Formula
 
 
 @dataclass(frozen=True)
 class ForAll:
+    """A condition that holds for every binding of `variables`."""
+
     variables: Variables
     body: Formula
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """A comparison of two numbers."""
+
     operator: str
     left: Number
     right: Number
@@ -61,14 +73,14 @@ TRUE = And()
 
 @dataclass(frozen=True)
 class Update:
-    """`term` takes `value`. Increases and the like are written out as arithmetic."""
+    """An effect that assigns `value` to `term`. An increase is stored as an assignment of a sum."""
 
     term: Fact
     value: Number
 
     @property
     def as_written(self) -> tuple[str, Number]:
-        """PDDL's word for it, and the operand."""
+        """The PDDL keyword (assign, increase or decrease) and its operand."""
         match self.value:
             case Arithmetic("+" | "-" as operator, left, right) if left == self.term:
                 return "increase" if operator == "+" else "decrease", right
@@ -76,8 +88,13 @@ class Update:
 
     @property
     def increment(self) -> Number | None:
-        word, operand = self.as_written
-        return {"increase": operand, "decrease": Arithmetic("-", 0.0, operand)}.get(word)
+        """The amount that is added, or None if this is not an increase or a decrease."""
+        keyword, operand = self.as_written
+        if keyword == "increase":
+            return operand
+        if keyword == "decrease":
+            return Arithmetic("-", 0.0, operand)
+        return None
 
 
 @dataclass(frozen=True)
@@ -90,6 +107,7 @@ class Effect:
 
 
 def conjuncts(formula: Formula) -> Iterator[Formula]:
+    """Yield the parts of a conjunction, flattened. Any other formula is its own only part."""
     if isinstance(formula, And):
         for part in formula.parts:
             yield from conjuncts(part)
@@ -98,11 +116,12 @@ def conjuncts(formula: Formula) -> Iterator[Formula]:
 
 
 def required_literals(formula: Formula) -> list[Literal]:
-    """The literals that hold whenever the formula does."""
+    """Return the literals of the top-level conjunction, which hold whenever the formula does."""
     return [part for part in conjuncts(formula) if isinstance(part, Literal)]
 
 
 def leaves(formula: Formula) -> Iterator[Literal | Comparison]:
+    """Yield every literal and comparison in the formula."""
     match formula:
         case And(parts) | Or(parts):
             for part in parts:
@@ -114,6 +133,7 @@ def leaves(formula: Formula) -> Iterator[Literal | Comparison]:
 
 
 def quantified_in(formula: Formula) -> Iterator[str]:
+    """Yield the variables that the formula's quantifiers declare."""
     match formula:
         case And(parts) | Or(parts):
             for part in parts:
@@ -124,6 +144,7 @@ def quantified_in(formula: Formula) -> Iterator[str]:
 
 
 def terms_in(*numbers: Number) -> Iterator[Fact]:
+    """Yield the function terms in these numeric expressions."""
     for number in numbers:
         if isinstance(number, Arithmetic):
             yield from terms_in(number.left, number.right)

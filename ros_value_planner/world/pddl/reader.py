@@ -1,18 +1,16 @@
-"""Reading domain and problem files."""
+"""Reading PDDL domain and problem files."""
 
-import itertools
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ros_value_planner.errors import InputError, UnsupportedError, unknown
 from ros_value_planner.files import MAX_NESTING
-from ros_value_planner.world.facts import Fact, SceneObject
+from ros_value_planner.world.facts import Fact, Literal, SceneObject
 from ros_value_planner.world.pddl.actions import read_action
-from ros_value_planner.world.pddl.axioms import read_strata
 from ros_value_planner.world.pddl.definition import Definition, read_definition
-from ros_value_planner.world.pddl.domain import Action, Domain
+from ros_value_planner.world.pddl.domain import Action, Axiom, Domain
 from ros_value_planner.world.pddl.formulas import Leniency, Scope, typed_words
-from ros_value_planner.world.pddl.model import ROOT_TYPE, TOTAL_COST, Formula
+from ros_value_planner.world.pddl.model import ROOT_TYPE, TOTAL_COST, Formula, leaves
 from ros_value_planner.world.pddl.syntax import Expression, Group, Word, as_group, as_word, mentions
 from ros_value_planner.world.state import State, Universe
 
@@ -21,6 +19,8 @@ _USUAL_METRICS = (TOTAL_COST.name, "total-time")
 
 @dataclass(frozen=True)
 class Problem:
+    """A PDDL problem: an initial state and a goal, with the reader's warnings."""
+
     name: str
     state: State
     goal: Formula
@@ -28,21 +28,27 @@ class Problem:
 
 
 def read_domain(path: Path) -> Domain:
-    definition, leniency = read_definition(path, "domain"), Leniency(may_borrow=True)
-    domain = Domain(definition.name, _parents(definition.items(":types")), {}, {}, {}, {})
+    """Read a domain file. Raise InputError if it is wrong or uses an unsupported feature."""
+    definition = read_definition(path, "domain")
+    leniency = Leniency(may_borrow=True)
+    # The domain is built in steps, because each section is checked against the earlier ones.
+    parents = _read_types(definition.items(":types"))
+    domain = Domain(definition.name, parents, constants={}, predicates={}, functions={}, actions={})
     scope = Scope(domain, {}, leniency)
     domain = replace(
         domain,
         constants=scope.declarations(definition.items(":constants"), variables=False),
-        predicates=_signatures(scope, definition.items(":predicates")),
-        functions=_signatures(scope, _without_number_types(definition.items(":functions"))),
+        predicates=_read_signatures(scope, definition.items(":predicates")),
+        functions=_read_signatures(scope, _without_number_types(definition.items(":functions"))),
     )
     sections = definition.sections[":action"] + definition.sections[":durative-action"]
     uses_cost = next((part for part in sections if mentions(part, TOTAL_COST.name)), None)
     if uses_cost and TOTAL_COST.name not in domain.functions:
         leniency.warn("cost", uses_cost.place, f"{TOTAL_COST} is not declared under :functions")
         domain = replace(domain, functions={**domain.functions, TOTAL_COST.name: ()})
-    strata = read_strata(Scope(domain, domain.constants, leniency), definition.sections[":derived"])
+    strata = _read_strata(
+        Scope(domain, domain.constants, leniency), definition.sections[":derived"]
+    )
     domain = replace(domain, strata=strata)
     actions: dict[str, Action] = {}
     for section in sections:
@@ -53,29 +59,38 @@ def read_domain(path: Path) -> Domain:
 
 
 def read_problem(path: Path, domain: Domain) -> Problem:
-    definition, leniency = read_definition(path, "problem"), Leniency(may_borrow=False)
+    """Read a problem file. Raise InputError if it is wrong or uses an unsupported feature."""
+    definition = read_definition(path, "problem")
+    leniency = Leniency(may_borrow=False)
     reference = definition.only(":domain")
-    if (name := as_word(reference, "the domain's name")) != domain.name:
-        leniency.warn("domain", reference.place, f"this is for '{name}', not '{domain.name}'")
-    scope = Scope(domain, _objects(definition, domain, leniency), leniency)
-    facts, quantities = _initial(scope, definition.items(":init"))
+    domain_name = as_word(reference, "the domain's name")
+    if domain_name != domain.name:
+        leniency.warn(
+            "domain", reference.place, f"this is for '{domain_name}', not '{domain.name}'"
+        )
+    scope = Scope(domain, _read_objects(definition, domain, leniency), leniency)
+    facts, quantities = _read_initial_state(scope, definition.items(":init"))
     for metric in definition.sections[":metric"]:
-        direction, measure = metric.operands(2)
-        measured = measure.head if isinstance(measure, Group) else measure.text
-        if (
-            as_word(direction, "minimize or maximize") != "minimize"
-            or measured not in _USUAL_METRICS
-        ):
-            timed = replace(domain, functions={**domain.functions, "total-time": ()})
-            replace(scope, domain=timed).number(measure)
-            leniency.warn("metric", metric.place, "plans take no account of this metric")
-    universe = Universe(domain, (SceneObject(n, t, t) for n, t in scope.types.items()))
+        _check_metric(metric, scope, leniency)
+    objects = [SceneObject(name, type_, kind=type_) for name, type_ in scope.types.items()]
+    state = State(Universe(domain, objects), facts, quantities)
     goal = scope.condition(definition.only(":goal"))
-    warnings = domain.warnings + leniency.warnings
-    return Problem(definition.name, State(universe, facts, quantities), goal, warnings)
+    return Problem(definition.name, state, goal, domain.warnings + leniency.warnings)
 
 
-def _objects(definition: Definition, domain: Domain, leniency: Leniency) -> dict[str, str]:
+def _check_metric(metric: Group, scope: Scope, leniency: Leniency) -> None:
+    """Warn about a metric that the planners ignore. Raise InputError if it is malformed."""
+    direction, measure = metric.operands(2)
+    measured = measure.head if isinstance(measure, Group) else measure.text
+    if as_word(direction, "minimize or maximize") == "minimize" and measured in _USUAL_METRICS:
+        return
+    timed = replace(scope.domain, functions={**scope.domain.functions, "total-time": ()})
+    replace(scope, domain=timed).number(measure)
+    leniency.warn("metric", metric.place, "plans take no account of this metric")
+
+
+def _read_objects(definition: Definition, domain: Domain, leniency: Leniency) -> dict[str, str]:
+    """Return the type of each object of the problem, and of each constant of the domain."""
     items = definition.items(":objects")
     types = Scope(domain, {}, leniency).declarations(items, variables=False)
     for name, _ in typed_words(items):
@@ -88,13 +103,17 @@ def _objects(definition: Definition, domain: Domain, leniency: Leniency) -> dict
     return {**domain.constants, **types}
 
 
-def _initial(scope: Scope, items: list[Expression]) -> tuple[frozenset[Fact], dict[Fact, float]]:
+def _read_initial_state(
+    scope: Scope, items: list[Expression]
+) -> tuple[frozenset[Fact], dict[Fact, float]]:
     truth: dict[Fact, bool] = {}
     quantities: dict[Fact, float] = {}
-    for group in (as_group(item, "a fact in parentheses") for item in items):
+    for item in items:
+        group = as_group(item, "a fact in parentheses")
         if group.head == "=":
             target, value = group.operands(2)
-            term, number = scope.term(target), scope.number(value)
+            term = scope.term(target)
+            number = scope.number(value)
             if not isinstance(number, float):
                 raise InputError(value.place, f"expected a number as the value of {term}")
             if quantities.setdefault(term, number) != number:
@@ -108,10 +127,11 @@ def _initial(scope: Scope, items: list[Expression]) -> tuple[frozenset[Fact], di
                 raise InputError(group.place, f"{fact} is given as both true and false")
     if TOTAL_COST.name in scope.domain.functions:
         quantities.setdefault(TOTAL_COST, 0.0)
-    return frozenset(itertools.compress(truth, truth.values())), quantities
+    return frozenset(fact for fact, holds in truth.items() if holds), quantities
 
 
-def _parents(items: list[Expression]) -> dict[str, str]:
+def _read_types(items: list[Expression]) -> dict[str, str]:
+    """Read `:types`, and return the parent of each type."""
     parents: dict[str, str] = {}
     for name, parent in typed_words(items):
         if name.text == ROOT_TYPE:
@@ -128,25 +148,28 @@ def _parents(items: list[Expression]) -> dict[str, str]:
         for _ in range(MAX_NESTING):
             ancestor = parents.get(ancestor, ROOT_TYPE)
         if ancestor != ROOT_TYPE:
-            cause = f"the type '{name.text}' is its own ancestor, or has over {MAX_NESTING}"
+            cause = (
+                f"the type '{name.text}' is its own ancestor, or has over {MAX_NESTING} ancestors"
+            )
             raise InputError(name.place, cause)
     return parents
 
 
 def _without_number_types(items: list[Expression]) -> list[Expression]:
+    """Remove each `- number` from `:functions`, and refuse any other result type."""
     for item in items:
         if isinstance(item, Word) and item.text not in ("-", "number", "-number"):
             raise UnsupportedError(item.place, "functions that return objects are not supported")
     return [item for item in items if isinstance(item, Group)]
 
 
-def _signatures(scope: Scope, items: list[Expression]) -> dict[str, tuple[str, ...]]:
+def _read_signatures(scope: Scope, items: list[Expression]) -> dict[str, tuple[str, ...]]:
     signatures: dict[str, tuple[str, ...]] = {}
     for item in items:
         group = as_group(item, "(name ?x - type ...)")
         if not group.head:
             raise InputError(group.place, "expected a name after '('")
-        # One at a time: a signature may use a name twice, as in (in ?obj ?obj).
+        # Read one variable at a time, because a name may occur twice, as in (in ?obj ?obj).
         signature = tuple(
             scope.declarations([name, Word("-", name.place), type_], variables=True)[name.text]
             for name, type_ in typed_words(group.items[1:])
@@ -154,3 +177,49 @@ def _signatures(scope: Scope, items: list[Expression]) -> dict[str, tuple[str, .
         if signatures.setdefault(group.head, signature) != signature:
             raise InputError(group.place, f"'{group.head}' is declared twice, differently")
     return signatures
+
+
+def _read_strata(scope: Scope, sections: list[Group]) -> tuple[tuple[Axiom, ...], ...]:
+    """Read the `:derived` sections, and group the axioms into strata.
+
+    Axioms that depend on each other are in one stratum, which comes after the strata that it uses.
+    """
+    if not sections:
+        return ()
+    import networkx  # Importing it takes 0.2 s, and most domains do not need it.
+
+    axioms = [_read_axiom(scope, section) for section in sections]
+    uses: networkx.DiGraph[str] = networkx.DiGraph()
+    uses.add_nodes_from(axiom.head.name for axiom in axioms)
+    for axiom in axioms:
+        used = (literal.fact.name for literal in _literals(axiom))
+        uses.add_edges_from([(name, axiom.head.name) for name in used if name in uses])
+    groups = networkx.condensation(uses)
+    group_of = groups.graph.get("mapping", {})
+    for axiom, section in zip(axioms, sections, strict=True):
+        for (name, _), positive in _literals(axiom):
+            if not positive and group_of.get(name) == group_of[axiom.head.name]:
+                cause = f"'{axiom.head.name}' depends on its own negation, through '{name}'"
+                raise InputError(section.place, cause)
+    return tuple(
+        tuple(axiom for axiom in axioms if group_of[axiom.head.name] == group)
+        for group in networkx.topological_sort(groups)
+    )
+
+
+def _literals(axiom: Axiom) -> list[Literal]:
+    return [leaf for leaf in leaves(axiom.body) if isinstance(leaf, Literal)]
+
+
+def _read_axiom(scope: Scope, section: Group) -> Axiom:
+    declaration, body = section.operands(2)
+    head = as_group(declaration, "(predicate ?x - type ...)")
+    predicates = scope.domain.predicates
+    if head.head not in predicates:
+        raise InputError(head.place, unknown("predicate", head.head, predicates))
+    variables = scope.declarations(head.items[1:], variables=True)
+    if len(variables) != len(predicates[head.head]):
+        cause = f"'{head.head}' takes {len(predicates[head.head])} argument(s)"
+        raise InputError(head.place, cause)
+    condition = scope.extended(variables).condition(body)
+    return Axiom(Fact(head.head, tuple(variables)), variables, condition)

@@ -1,4 +1,4 @@
-"""PDDL outside its own files: in the rules and events of YAML, and in messages."""
+"""Reading the pieces of PDDL that occur in YAML files and in messages."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,11 +15,12 @@ _VARIABLE = re.compile(r"\?\w+")
 
 
 def fill_in(sentence: str, names: Mapping[str, str]) -> str:
+    """Replace each variable in a sentence, such as ?f, by its entry in `names`."""
     return _VARIABLE.sub(lambda match: names[match[0].lower()], sentence)
 
 
 def goal_of(literals: Sequence[Literal], condition: str, state: State) -> Formula:
-    """A goal as messages carry it: literals, and perhaps a condition in PDDL."""
+    """Combine a message's literals and its PDDL condition, which may be empty, into one formula."""
     if not condition.strip():
         return And(tuple(literals))
     scope = Scope(state.domain, state.universe.types, Leniency(may_borrow=False))
@@ -46,12 +47,14 @@ class Snippets:
         return self.scope.fact(self._parse(key, text), "function")
 
     def sentence(self, key: str, text: str) -> str:
+        """Return the text, after checking that each variable in it is declared."""
         for variable in _VARIABLE.findall(text.lower()):
             if variable not in self.variables:
                 raise self.error(key, unknown("variable", variable, self.variables))
         return text
 
     def error(self, key: str, cause: str) -> InputError:
+        """Return an error that points at the line of this key."""
         return InputError(self._document.place(*self._path, key), cause)
 
     def _parse(self, key: str, text: str) -> Expression:

@@ -1,4 +1,4 @@
-"""PDDL text as nested lists, each part with its place in the file."""
+"""Parsing PDDL text into nested lists that remember their place in the file."""
 
 from __future__ import annotations
 
@@ -11,20 +11,26 @@ from ros_value_planner.files import MAX_NESTING, TOO_DEEP, folded
 
 @dataclass(frozen=True)
 class Word:
+    """A name, a keyword or a number."""
+
     text: str
     place: Place
 
 
 @dataclass(frozen=True)
 class Group:
+    """A list of expressions in parentheses."""
+
     place: Place
     items: list[Word | Group] = field(default_factory=list)
 
     @property
     def head(self) -> str:
+        """The first item if it is a word, and otherwise an empty string."""
         return self.items[0].text if self.items and isinstance(self.items[0], Word) else ""
 
     def operands(self, count: int) -> list[Word | Group]:
+        """Return the items after the head. Raise InputError unless there are `count` of them."""
         if len(self.items) != count + 1:
             cause = f"'{self.head}' takes {count} operand(s); found {len(self.items) - 1}"
             raise InputError(self.place, cause)
@@ -35,18 +41,21 @@ Expression = Word | Group
 
 
 def as_word(expression: Expression, expected: str) -> str:
+    """Return a word's text. For a group, raise InputError that says what was `expected`."""
     if isinstance(expression, Group):
         raise InputError(expression.place, f"expected {expected}; found '({expression.head}'")
     return expression.text
 
 
 def as_group(expression: Expression, expected: str) -> Group:
+    """Return the group. For a word, raise InputError that says what was `expected`."""
     if isinstance(expression, Word):
         raise InputError(expression.place, f"expected {expected}; found '{expression.text}'")
     return expression
 
 
 def mentions(expression: Expression, word: str) -> bool:
+    """Return whether the word occurs anywhere in the expression."""
     if isinstance(expression, Word):
         return expression.text == word
     return any(mentions(item, word) for item in expression.items)
@@ -77,7 +86,10 @@ def parse_all(text: str, start: Place) -> list[Expression]:
 
 
 def _likeliest_unclosed(group: Group) -> Group:
-    """A missing ')' shows only at the file's end; blame the section that swallowed the next."""
+    """Guess which group lacks its ')': the first section that contains another section.
+
+    The parser itself notices a missing ')' only at the end of the file.
+    """
     for section in group.items:
         if isinstance(section, Group) and any(
             isinstance(item, Group) and item.head.startswith(":") for item in section.items
@@ -87,6 +99,7 @@ def _likeliest_unclosed(group: Group) -> Group:
 
 
 def parse_one(text: str, start: Place) -> Expression:
+    """Read exactly one expression from `text`. `start` is where the text begins."""
     expressions = parse_all(text, start)
     if not expressions:
         raise InputError(start, "expected PDDL; found nothing")

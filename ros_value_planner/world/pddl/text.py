@@ -1,4 +1,4 @@
-"""Formulas as PDDL text."""
+"""Printing formulas as PDDL text."""
 
 from decimal import Decimal
 
@@ -17,18 +17,20 @@ from ros_value_planner.world.pddl.model import (
 
 
 def group(*parts: str) -> str:
+    """Join the parts with spaces, in parentheses."""
     return f"({' '.join(parts)})"
 
 
 def decimal(number: float) -> str:
-    """With every digit and no exponent, which PDDL lacks."""
+    """Format a number with all its digits and no exponent, because PDDL has no exponents."""
     return f"{Decimal(repr(number)).normalize():f}"
 
 
 class Printer:
-    """Writes names as they are. A subclass may write them otherwise."""
+    """Prints formulas. A subclass can override `atom` and `variables` to change the names."""
 
     def atom(self, fact: Fact, what: str, scope: Variables) -> str:
+        """Print a predicate or a function term. `scope` has the variables declared around it."""
         return str(fact)
 
     def variables(self, variables: Variables) -> str:

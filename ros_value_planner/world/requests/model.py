@@ -9,6 +9,8 @@ from enum import StrEnum, auto
 
 
 class ConstraintKind(StrEnum):
+    """The kinds of constraint that a request can have."""
+
     NONE = ""
     DEADLINE = auto()
     WINDOW = auto()
@@ -20,15 +22,20 @@ class ConstraintKind(StrEnum):
 
 @dataclass(frozen=True)
 class Subtask:
+    """One goal of a request, as a condition in PDDL."""
+
     name: str
     goal: str
     description: str = ""
+    # It is best finished shortly before its deadline, as a meal is.
     is_fresh: bool = False
 
 
 @dataclass(frozen=True)
 class Constraint:
-    # As text, so that a kind that is not known can be answered.
+    """A deadline, window, order or budget, or things to avoid or rooms to keep quiet."""
+
+    # This is text and not a ConstraintKind, so that an unknown kind gets an error reply.
     kind: str
     subtasks: tuple[str, ...] = ()
     things: tuple[str, ...] = ()
@@ -41,12 +48,16 @@ class Constraint:
 
 @dataclass(frozen=True)
 class Ambiguity:
+    """A question that must be answered before the request can be understood."""
+
     question: str
     options: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Request:
+    """A request as it was understood, with the parts that were not."""
+
     id: str = ""
     text: str = ""
     subtasks: tuple[Subtask, ...] = ()
@@ -58,6 +69,8 @@ class Request:
 
 @dataclass(frozen=True)
 class RequestGoal:
+    """The goal of the `request` action: either words, or subtasks and constraints."""
+
     text: str = ""
     subtasks: tuple[Subtask, ...] = ()
     constraints: tuple[Constraint, ...] = ()
@@ -68,20 +81,27 @@ class RequestGoal:
 
 
 def full_name(request: Request, subtask: str) -> str:
+    """Return a name for the subtask that is unique among all requests."""
     return f"{request.id}/{subtask}"
 
 
 def is_emptied(request: Request, relaxed: Request) -> bool:
-    """Whether nothing is left of what it was for."""
-    return not (relaxed.subtasks if request.subtasks else relaxed.constraints)
+    """Return whether relaxing the request has removed everything that it asked for."""
+    if request.subtasks:
+        return not relaxed.subtasks
+    return not relaxed.constraints
 
 
 def without_subtasks(request: Request, names: Collection[str]) -> Request:
-    """And without the constraints that were about them alone."""
+    """Return the request without these subtasks, and without constraints on them alone."""
     constraints = []
     for entry in request.constraints:
-        covered = tuple(name for name in entry.subtasks if name not in names)
-        if len(covered) >= (2 if entry.kind == ConstraintKind.ORDER else bool(entry.subtasks)):
-            constraints.append(replace(entry, subtasks=covered))
+        remaining = tuple(name for name in entry.subtasks if name not in names)
+        if entry.kind == ConstraintKind.ORDER:
+            still_applies = len(remaining) >= 2
+        else:
+            still_applies = bool(remaining) or not entry.subtasks
+        if still_applies:
+            constraints.append(replace(entry, subtasks=remaining))
     subtasks = tuple(subtask for subtask in request.subtasks if subtask.name not in names)
     return replace(request, subtasks=subtasks, constraints=tuple(constraints))

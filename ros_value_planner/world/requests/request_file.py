@@ -1,4 +1,4 @@
-"""The structured form of a request: its file, checking it, and putting it into words."""
+"""The structured form of a request: reading its file, checking it, and describing it in words."""
 
 import os.path
 from dataclasses import replace
@@ -15,7 +15,7 @@ from ros_value_planner.files import (
     read_yaml_or_json,
     user_path,
 )
-from ros_value_planner.world.clock import DAY, clock_text
+from ros_value_planner.world.clock import DAY, TimeOfDay, clock_text
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.pddl.model import leaves
 from ros_value_planner.world.pddl.snippets import goal_of
@@ -28,12 +28,13 @@ from ros_value_planner.world.requests.model import (
 )
 from ros_value_planner.world.requests.settings_file import MONEY, RequestSettings
 from ros_value_planner.world.state import State
-from ros_value_planner.world.values.house_rules import TimeOfDay
 
-MAX_CHARACTERS, MAX_SUBTASKS, MAX_CONSTRAINTS = 2000, 50, 50
+MAX_CHARACTERS = 2000
+MAX_SUBTASKS = 50
+MAX_CONSTRAINTS = 50
 _MAX_GOAL_CHARACTERS = 20_000
 _SUFFIXES = ".yaml", ".yml", ".json"
-# What each kind must have, and what it may have besides.
+# The required fields and the optional fields of each kind of constraint.
 _FIELDS = {
     ConstraintKind.DEADLINE: ({"end"}, {"subtasks"}),
     ConstraintKind.WINDOW: ({"start"}, {"subtasks", "end"}),
@@ -42,13 +43,16 @@ _FIELDS = {
     ConstraintKind.AVOID: ({"things"}, {"start", "end"}),
     ConstraintKind.QUIET: ({"things"}, {"start", "end"}),
 }
+# The fields that have another name in a file.
 _KEYS = {"subtasks": "goals", "start": "from", "end": "until"}
 
-# Zero stands for no time, so midnight is the day's end.
+# Zero means that no time is given, so midnight is stored as the end of the day.
 _Time = Annotated[TimeOfDay, AfterValidator(lambda seconds: seconds or DAY)]
 
 
 class ConstraintEntry(Section):
+    """A constraint as it is written in a request's file."""
+
     kind: Name
     subtasks: tuple[Name, ...] = Field((), alias="goals")
     things: tuple[Name, ...] = ()
@@ -59,33 +63,46 @@ class ConstraintEntry(Section):
 
 
 class RequestFile(VersionedFile):
+    """The format of a request's file."""
+
     goals: dict[Name, str] = Field(default_factory=dict)
     constraints: tuple[ConstraintEntry, ...] = ()
 
 
 def form_in(text: str) -> Document | None:
-    """The file that `text` names, if it names one and is not a request in words."""
-    is_named = text.lower().endswith(_SUFFIXES) and (" " not in text or "/" in text)
-    is_file = text.lower().endswith(_SUFFIXES) and os.path.isfile(user_path(text))
-    return read_yaml_or_json(user_path(text)) if is_named or is_file else None
+    """Read the file that `text` names. Return None if `text` is a request in words."""
+    if not text.lower().endswith(_SUFFIXES):
+        return None
+    path = user_path(text)
+    looks_like_path = " " not in text or "/" in text
+    return read_yaml_or_json(path) if looks_like_path or os.path.isfile(path) else None
 
 
 def goal_for(text: str) -> RequestGoal:
-    return read_form(document) if (document := form_in(text)) else RequestGoal(text)
+    """Return the action goal for a request that is given in words, or as the path of a file."""
+    document = form_in(text)
+    return read_form(document) if document else RequestGoal(text)
 
 
 def read_form(document: Document) -> RequestGoal:
+    """Convert a request's file to an action goal."""
     file = document.parse(RequestFile)
     for index, entry in enumerate(file.constraints):
         if entry.kind == ConstraintKind.BUDGET and "amount" not in entry.model_fields_set:
             raise InputError(document.place("constraints", index), "a budget needs 'amount'")
     subtasks = tuple(Subtask(name, goal) for name, goal in file.goals.items())
-    return RequestGoal("", subtasks, tuple(Constraint(**dict(c)) for c in file.constraints))
+    constraints = tuple(Constraint(**dict(entry)) for entry in file.constraints)
+    return RequestGoal(subtasks=subtasks, constraints=constraints)
 
 
 def check_request(
-    request: Request, state: State, terms: RequestSettings, document: Document | None = None
+    request: Request, state: State, settings: RequestSettings, document: Document | None = None
 ) -> None:
+    """Raise InputError if the request is malformed, or names something that does not exist.
+
+    If the request came from a file, pass its `document`, so that the error gives the line.
+    """
+
     def place(*path: str | int) -> Place:
         return document.place(*path) if document else Place(".".join(map(str, path)))
 
@@ -97,15 +114,15 @@ def check_request(
     names = [subtask.name for subtask in request.subtasks]
     for subtask in request.subtasks:
         if names.count(subtask.name) > 1 or not subtask.name:
-            raise InputError(place("goals", subtask.name), "each needs a name of its own")
-        if fault := _fault_in_goal(subtask.goal, state):
-            raise InputError(place("goals", subtask.name), fault)
+            raise InputError(place("goals", subtask.name), "each goal needs a unique name")
+        if error := _goal_error(subtask.goal, state):
+            raise InputError(place("goals", subtask.name), error)
     for index, constraint in enumerate(request.constraints):
-        if fault := _fault_in(constraint, names, state, terms):
-            raise InputError(place("constraints", index), fault)
+        if error := _constraint_error(constraint, names, state, settings):
+            raise InputError(place("constraints", index), error)
 
 
-def _fault_in_goal(text: str, state: State) -> str | None:
+def _goal_error(text: str, state: State) -> str | None:
     if not 0 < len(text.strip()) <= _MAX_GOAL_CHARACTERS:
         return f"expected a condition in PDDL, of at most {_MAX_GOAL_CHARACTERS:,} characters"
     try:
@@ -117,17 +134,19 @@ def _fault_in_goal(text: str, state: State) -> str | None:
     return None
 
 
-def _fault_in(
-    constraint: Constraint, names: list[str], state: State, terms: RequestSettings
+def _constraint_error(
+    constraint: Constraint, names: list[str], state: State, settings: RequestSettings
 ) -> str | None:
+    """Return what is wrong with a constraint, or None. `names` are the request's subtasks."""
     kind = constraint.kind
     if kind not in _FIELDS:
         return unknown("kind", kind, _FIELDS)
     needed, optional = _FIELDS[ConstraintKind(kind)]
     given = {name for name, value in vars(constraint).items() if value} - {"kind", "says"}
-    for fields, verb in ((needed - given, "needs"), (given - needed - optional, "takes no")):
-        for name in sorted(fields):
-            return f"'{kind}' {verb} '{_KEYS.get(name, name)}'"
+    if missing := sorted(needed - given):
+        return f"'{kind}' needs '{_KEYS.get(missing[0], missing[0])}'"
+    if extra := sorted(given - needed - optional):
+        return f"'{kind}' takes no '{_KEYS.get(extra[0], extra[0])}'"
     if not all(0 <= n < 1e9 for n in (constraint.amount, constraint.start, constraint.end)):
         return "times and amounts must be finite, and not negative"
     if kind in (ConstraintKind.DEADLINE, ConstraintKind.WINDOW) and not names:
@@ -135,51 +154,67 @@ def _fault_in(
     distinct = len(set(constraint.subtasks))
     if kind == ConstraintKind.ORDER and distinct < max(2, len(constraint.subtasks)):
         return "an order needs two goals or more, each once"
-    if kind == ConstraintKind.BUDGET and constraint.resource not in terms.resources:
-        return unknown("resource", constraint.resource, terms.resources)
-    rooms, is_quiet = state.universe.members[terms.words.room_type], kind == ConstraintKind.QUIET
-    noun, things = ("room", rooms) if is_quiet else ("object", list(state.universe.objects))
-    for what, used, known in (
-        ("goal", constraint.subtasks, names),
-        (noun, constraint.things, things),
-    ):
-        for name in (name for name in used if name not in known):
+    if kind == ConstraintKind.BUDGET and constraint.resource not in settings.resources:
+        return unknown("resource", constraint.resource, settings.resources)
+    for name in constraint.subtasks:
+        if name not in names:
+            return unknown("goal", name, names)
+    if kind == ConstraintKind.QUIET:
+        what, known = "room", state.universe.members[settings.words.room_type]
+    else:
+        what, known = "object", list(state.universe.objects)
+    for name in constraint.things:
+        if name not in known:
             return unknown(what, name, known)
     return None
 
 
 def on_the_clock(constraint: Constraint, clock: float) -> Constraint:
-    """With each time of day as the next such time. A span that has begun is open at once."""
+    """Convert a constraint's times of day to the household's clock, which now reads `clock`.
+
+    Each time becomes the next such time. A span that has already begun applies at once.
+    """
     midnight = clock - clock % DAY
-    start, end = (time and midnight + time for time in (constraint.start, constraint.end))
+    start = midnight + constraint.start if constraint.start else 0.0
+    end = midnight + constraint.end if constraint.end else 0.0
     if end and end < clock:
         end += DAY
     if start and end:
         start = end - ((end - start) % DAY or DAY)
     elif start and clock - start > DAY / 2:
         start += DAY
-    return replace(constraint, start=start and max(start, 1.0), end=end)
+    if start:
+        start = max(start, 1.0)  # The span may have begun before the clock's zero.
+    return replace(constraint, start=start, end=end)
 
 
-def spelled_out(request: Request, clock: float, terms: RequestSettings) -> Request:
-    """With a description of each subtask, and the words for each constraint."""
+def spelled_out(request: Request, clock: float, settings: RequestSettings) -> Request:
+    """Return the request with a description for each subtask and each constraint."""
     subtasks = tuple(replace(s, description=s.description or s.name) for s in request.subtasks)
-    named = {subtask.name: subtask.description for subtask in subtasks}
-    constraints = (replace(c, says=_said(c, named, clock, terms)) for c in request.constraints)
+    descriptions = {subtask.name: subtask.description for subtask in subtasks}
+    constraints = (
+        replace(c, says=_describe(c, descriptions, clock, settings)) for c in request.constraints
+    )
     return replace(request, subtasks=subtasks, constraints=tuple(constraints))
 
 
 def time_text(time: float, clock: float) -> str:
-    return clock_text(time) + " tomorrow" * (time // DAY > clock // DAY and time % DAY > 0)
+    """Format a time on the household's clock, with "tomorrow" if it is after the next midnight."""
+    is_tomorrow = time // DAY > clock // DAY and time % DAY > 0
+    return f"{clock_text(time)} tomorrow" if is_tomorrow else clock_text(time)
 
 
-def _said(
-    constraint: Constraint, named: dict[str, str], clock: float, terms: RequestSettings
+def _describe(
+    constraint: Constraint, descriptions: dict[str, str], clock: float, settings: RequestSettings
 ) -> str:
-    start, end = (time_text(time, clock) for time in (constraint.start, constraint.end))
-    each = [named[name] for name in constraint.subtasks]
-    work, things = " and ".join(each) or "do everything", " and ".join(constraint.things)
-    span = f" from {start}" * bool(constraint.start) + f" until {end}" * bool(constraint.end)
+    start = time_text(constraint.start, clock)
+    end = time_text(constraint.end, clock)
+    subtasks = [descriptions[name] for name in constraint.subtasks]
+    work = " and ".join(subtasks) or "do everything"
+    things = " and ".join(constraint.things)
+    span = f" from {start}" if constraint.start else ""
+    if constraint.end:
+        span += f" until {end}"
     match constraint.kind:
         case ConstraintKind.DEADLINE:
             return f"{work} by {end}"
@@ -188,9 +223,9 @@ def _said(
         case ConstraintKind.WINDOW:
             return f"{work} after {start}"
         case ConstraintKind.ORDER:
-            return ", then ".join(each)
+            return ", then ".join(subtasks)
         case ConstraintKind.BUDGET:
-            amount = terms.in_words(constraint.resource, constraint.amount)
+            amount = settings.in_words(constraint.resource, constraint.amount)
             if constraint.resource == MONEY:
                 return f"spend at most {amount}"
             return f"use at most {amount} of {constraint.resource}"

@@ -19,7 +19,7 @@ SAFETY_RULE = "the safety rule"
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """What every kind of safety rule has: the objects that it is about, and its words."""
+    """The base class of safety rules: the objects that a rule is about, and its message."""
 
     name: str
     variables: Variables
@@ -27,6 +27,7 @@ class Rule:
     says: str
 
     def bindings(self, state: State, seed: Binding | None = None) -> Iterator[dict[str, str]]:
+        """Find the bindings that extend `seed`, and under which the rule's condition holds."""
         return state.bindings(self.variables, self.condition, seed or {})
 
     def bindings_of(self, pattern: Fact, fact: Fact, state: State) -> Iterator[dict[str, str]]:
@@ -35,6 +36,7 @@ class Rule:
         return iter(()) if seed is None else self.bindings(state, seed)
 
     def in_words(self, binding: Binding) -> str:
+        """Describe the rule and its objects, for a message to the user."""
         return f"{SAFETY_RULE} '{self.name}' ({fill_in(self.says, binding)})"
 
 
@@ -43,18 +45,22 @@ class Prohibition(Rule):
     """A state that the robot never brings about."""
 
     negation: Formula
-    # The variable of the thing that may be moved out of the way; empty if none may.
+    # The variable of the thing that the robot may move away. It is empty if there is none.
     clear: str
 
 
 @dataclass(frozen=True, eq=False)
 class AttendanceRule(Rule):
+    """While `running` holds, the robot must stay where `beside` holds."""
+
     running: Fact
     beside: Literal
 
 
 @dataclass(frozen=True, eq=False)
 class InspectionRule(Rule):
+    """The robot must look inside something before it makes `before` true."""
+
     before: Formula
     seen_when: tuple[Literal, ...]
     beside: Literal
@@ -62,16 +68,22 @@ class InspectionRule(Rule):
 
 @dataclass(frozen=True, eq=False)
 class SwitchRule(Rule):
+    """Says who can reach a switch, and when that person counts as using it."""
+
     switch: Fact
     in_use_if: Formula
 
 
 class Exemption(StrEnum):
+    """A reason why the robot leaves a hazard as it is."""
+
     IN_USE = auto()
     ASKED_FOR = auto()
 
 
 class Remedy(NamedTuple):
+    """A goal that ends a hazard or moves a thing away, for each binding of `condition`."""
+
     variables: Variables
     condition: Formula
     goal: tuple[Literal, ...]
@@ -80,6 +92,8 @@ class Remedy(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class HazardRule(Rule):
+    """A rule that finds a hazard, or a person's need, and gives its remedies."""
+
     severity: float
     remedies: tuple[Remedy, ...]
     exemptions: frozenset[Exemption]
@@ -95,7 +109,7 @@ class Hazard:
     objects: tuple[str, ...]
     says: str
     severity: float
-    # Any one of these would end it.
+    # Any one of these subgoals would end the hazard.
     remedies: tuple[Subgoal, ...]
     exemptions: frozenset[Exemption] = frozenset()
     is_need: bool = False
@@ -112,6 +126,8 @@ class Hazard:
 
 
 class Breach(NamedTuple):
+    """A prohibition, and the objects for which it is broken."""
+
     rule: Prohibition
     binding: Binding
 
@@ -124,12 +140,13 @@ class Breach(NamedTuple):
 
     @property
     def placements(self) -> list[Fact]:
-        """The facts that put the thing to clear where it is in the way."""
+        """The facts that place the thing to clear where it breaks the rule."""
         literals = required_literals(self.rule.condition)
         facts = (fact for fact, positive in literals if positive and len(fact.arguments) > 1)
         return [fact.bind(self.binding) for fact in facts if self.rule.clear in fact.arguments]
 
     def can_be_cleared_in(self, state: State) -> bool:
+        """Return whether moving a thing from where it is now would prevent this breach."""
         return bool(self.placements) and state.facts.issuperset(self.placements)
 
 
@@ -149,34 +166,45 @@ class Attendance(NamedTuple):
 
 @dataclass(frozen=True)
 class SafetyRules:
+    """All the safety rules that apply in one home."""
+
     prohibitions: tuple[Prohibition, ...] = ()
     attendance_rules: tuple[AttendanceRule, ...] = ()
     inspection_rules: tuple[InspectionRule, ...] = ()
     switch_rules: tuple[SwitchRule, ...] = ()
     hazard_rules: tuple[HazardRule, ...] = ()
-    # Each has two variables: the thing, and the place that it is put at.
+    # Ways to move a thing away. Each has two variables: the thing, and its new place.
     put_aside: tuple[Remedy, ...] = ()
     # The names of all the rules, lifted or not.
     names: tuple[str, ...] = ()
     lifted: frozenset[str] = frozenset()
-    # The bundled rules that cannot be said in this domain.
+    # The bundled rules that are left out because they do not fit this domain.
     unfit: tuple[str, ...] = ()
 
     @cached_property
     def bans(self) -> tuple[Ban, ...]:
-        """The prohibitions that no clearing gets round, in the form of house rules."""
+        """The prohibitions that moving a thing away cannot avoid, in the form of house rules."""
         return tuple(
-            Ban(rule.name, rule.variables, rule.condition, rule.negation, (0.0, DAY), SAFETY_RULE)
+            Ban(
+                says=rule.name,
+                variables=rule.variables,
+                never=rule.condition,
+                allowed=rule.negation,
+                hours=(0.0, DAY),
+                source=SAFETY_RULE,
+            )
             for rule in self.prohibitions
             if not rule.clear
         )
 
     def obstacles(self, state: State, wanted: Iterable[Fact]) -> Iterator[Breach]:
-        """Find the breaches that work towards these facts could run into, and could not clear.
+        """Find the breaches that a plan for the `wanted` facts could cause and not clear.
 
-        Any one object's state may change, but things are only where they are or are wanted.
+        This assumes that any object's own state may change, but that things are only where they are
+        now or where they are wanted.
         """
-        changeable, hoped = state.domain.changeable, replace(state, facts=state.facts.union(wanted))
+        changeable = state.domain.changeable
+        with_wanted = replace(state, facts=state.facts.union(wanted))
         for rule in self.prohibitions:
             patterns = [
                 fact
@@ -184,11 +212,13 @@ class SafetyRules:
                 if positive and fact.name != EQUALS
                 if fact.name not in changeable or len(fact.arguments) > 1
             ]
-            for partial in hoped.join(patterns, {}):
-                if state.universe.fits(partial, rule.variables):
-                    bindings = state.universe.completions(partial, rule.variables)
-                    breaches = (Breach(rule, binding) for binding in bindings)
-                    yield from (each for each in breaches if not each.can_be_cleared_in(state))
+            for partial in with_wanted.join(patterns, {}):
+                if not state.universe.fits(partial, rule.variables):
+                    continue
+                for binding in state.universe.completions(partial, rule.variables):
+                    breach = Breach(rule, binding)
+                    if not breach.can_be_cleared_in(state):
+                        yield breach
 
     def attendance_of(self, fact: Fact, state: State) -> Attendance | None:
         """Return the rule that keeps the robot beside this fact while it holds, if one does."""
@@ -224,15 +254,21 @@ class SafetyRules:
 
 
 def _hazard(rule: HazardRule, binding: Binding, state: State) -> Hazard:
-    says, remedies = fill_in(rule.says, binding), []
+    says = fill_in(rule.says, binding)
+    remedies = []
     for remedy in rule.remedies:
         for inner in state.bindings(remedy.variables, remedy.condition, binding):
             goal = tuple(literal.bind(inner) for literal in remedy.goal)
             if not all(map(state.holds, goal)):
                 remedies.append(Subgoal(rule.name, goal, fill_in(remedy.do, inner), says))
-    objects = tuple(binding[variable] for variable in rule.variables)
     return Hazard(
-        rule.name, objects, says, rule.severity, tuple(remedies), rule.exemptions, rule.is_need
+        rule=rule.name,
+        objects=tuple(binding[variable] for variable in rule.variables),
+        says=says,
+        severity=rule.severity,
+        remedies=tuple(remedies),
+        exemptions=rule.exemptions,
+        is_need=rule.is_need,
     )
 
 

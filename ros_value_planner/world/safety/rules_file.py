@@ -17,7 +17,7 @@ from ros_value_planner.files import (
     config_folder,
     read_yaml,
 )
-from ros_value_planner.world.clock import DAY
+from ros_value_planner.world.clock import DAY, TimeOfDay
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.formulas import Scope
@@ -35,38 +35,49 @@ from ros_value_planner.world.safety.rules import (
     SafetyRules,
     SwitchRule,
 )
-from ros_value_planner.world.values.house_rules import TimeOfDay
 
 SAFETY_RULES_FILE = "safety_rules.yaml"
 
 
 class RuleEntry(Section):
+    """The keys that every safety rule has."""
+
     variables: str = Field("", alias="for")
     when: str
     says: str = Field(max_length=1000)
 
 
 class ProhibitionEntry(RuleEntry):
+    """An entry under `never`."""
+
     clear: str = ""
 
 
 class AttendanceEntry(RuleEntry):
+    """An entry under `attend`."""
+
     running: str
     beside: str
 
 
 class InspectionEntry(RuleEntry):
+    """An entry under `look_first`."""
+
     before: str
     seen_when: str
     beside: str
 
 
 class SwitchEntry(RuleEntry):
+    """An entry under `switches`."""
+
     switch: str
     in_use_if: str = "(or)"
 
 
 class RemedyEntry(Section):
+    """An entry under `put_aside`, or under a hazard's `remedies`."""
+
     variables: str = Field("", alias="for")
     when: str = "()"
     goal: str
@@ -74,15 +85,19 @@ class RemedyEntry(Section):
 
 
 class HazardEntry(RuleEntry):
+    """An entry under `hazards` or `needs`."""
+
     severity: float = Field(ge=0, le=1e6)
     remedies: tuple[RemedyEntry, ...] = ()
     unless: tuple[Annotated[Exemption, AnyCase], ...] = ()
     between: tuple[TimeOfDay, ...] = Field((0.0, DAY), min_length=2, max_length=2)
-    # A hazard that is merged from a prohibition has this key, and does not use it.
+    # This key is unused. It is allowed so that a hazard can copy a prohibition with `<<`.
     clear: str = ""
 
 
 class SafetyRulesFile(VersionedFile):
+    """The format of safety_rules.yaml."""
+
     never: dict[Name, ProhibitionEntry] = Field(default_factory=dict)
     put_aside: tuple[RemedyEntry, ...] = ()
     attend: dict[Name, AttendanceEntry] = Field(default_factory=dict)
@@ -135,7 +150,10 @@ def _bundled_domain() -> Domain:
 
 
 def _with_bundled_names(domain: Domain) -> Domain:
-    """A bundled rule still holds in a domain that lacks one of its predicates, which is false."""
+    """Add the bundled domain's predicates and functions to those of this domain.
+
+    A bundled rule then still applies in a domain that lacks a predicate, which is always false.
+    """
     bundled = _bundled_domain()
     return replace(
         domain,
@@ -145,16 +163,17 @@ def _with_bundled_names(domain: Domain) -> Domain:
 
 
 class _Reader:
-    """An entry that was copied from the bundled file, unchanged, counts as bundled."""
+    """Reads one file of rules. An unchanged copy of a bundled entry counts as bundled."""
 
     def __init__(self, document: Document, domain: Domain, bundled: SafetyRulesFile) -> None:
-        self._document, self._file = document, document.parse(SafetyRulesFile)
+        self._document = document
+        self._file = document.parse(SafetyRulesFile)
         self._bundled = bundled
         self._own_scope = Scope(domain, domain.constants)
         self._bundled_scope = Scope(_with_bundled_names(domain), domain.constants)
 
     def rules(self) -> dict[tuple[str, str], Rule | None]:
-        """By section and name. A bundled rule that does not fit the domain is None."""
+        """Return the rules by section and name, with None for a bundled rule that does not fit."""
         sections: dict[str, Callable[[str, Any, Snippets], Rule]] = {
             "never": self._prohibition,
             "attend": self._attendance,
@@ -196,7 +215,8 @@ class _Reader:
         return Snippets(scope, self._document, *path, declared=declared)
 
     def _prohibition(self, name: str, entry: ProhibitionEntry, snippets: Snippets) -> Rule:
-        common, clear = _common(name, entry, snippets), entry.clear.strip().lower()
+        common = _common_fields(name, entry, snippets)
+        clear = entry.clear.strip().lower()
         if common["condition"] == And():
             raise snippets.error("when", "this always holds, so it would forbid everything")
         if clear and clear not in snippets.variables:
@@ -206,23 +226,23 @@ class _Reader:
 
     def _attendance(self, name: str, entry: AttendanceEntry, snippets: Snippets) -> Rule:
         return AttendanceRule(
-            **_common(name, entry, snippets),
-            running=_fact(snippets, "running", entry.running),
-            beside=Literal(_fact(snippets, "beside", entry.beside)),
+            **_common_fields(name, entry, snippets),
+            running=_read_fact(snippets, "running", entry.running),
+            beside=Literal(_read_fact(snippets, "beside", entry.beside)),
         )
 
     def _inspection(self, name: str, entry: InspectionEntry, snippets: Snippets) -> Rule:
         return InspectionRule(
-            **_common(name, entry, snippets),
+            **_common_fields(name, entry, snippets),
             before=snippets.condition("before", entry.before),
-            seen_when=_literals(snippets, "seen_when", entry.seen_when),
-            beside=Literal(_fact(snippets, "beside", entry.beside)),
+            seen_when=_read_literals(snippets, "seen_when", entry.seen_when),
+            beside=Literal(_read_fact(snippets, "beside", entry.beside)),
         )
 
     def _switch(self, name: str, entry: SwitchEntry, snippets: Snippets) -> Rule:
         return SwitchRule(
-            **_common(name, entry, snippets),
-            switch=_fact(snippets, "switch", entry.switch),
+            **_common_fields(name, entry, snippets),
+            switch=_read_fact(snippets, "switch", entry.switch),
             in_use_if=snippets.condition("in_use_if", entry.in_use_if),
         )
 
@@ -232,14 +252,15 @@ class _Reader:
     def _hazard(
         self, name: str, entry: HazardEntry, snippets: Snippets, section: str = "hazards"
     ) -> Rule:
-        scope, remedies = snippets.scope, []
+        scope = snippets.scope
+        remedies = []
         for index, remedy in enumerate(entry.remedies):
             path = section, name, "remedies", index
             if not remedy.do:
                 raise InputError(self._document.place(*path), "the key 'do' is missing")
             remedies.append(self._remedy(remedy, scope, *path, outer=snippets.variables))
         return HazardRule(
-            **_common(name, entry, snippets),
+            **_common_fields(name, entry, snippets),
             severity=entry.severity,
             remedies=tuple(remedies),
             exemptions=frozenset(entry.unless),
@@ -257,14 +278,14 @@ class _Reader:
         snippets = self._snippets(scope, entry.variables, *path)
         snippets.variables = {**(outer or {}), **snippets.variables}
         return Remedy(
-            snippets.variables,
-            snippets.condition("when", entry.when),
-            _literals(snippets, "goal", entry.goal),
-            snippets.sentence("do", entry.do),
+            variables=snippets.variables,
+            condition=snippets.condition("when", entry.when),
+            goal=_read_literals(snippets, "goal", entry.goal),
+            do=snippets.sentence("do", entry.do),
         )
 
 
-def _common(name: str, entry: RuleEntry, snippets: Snippets) -> dict[str, Any]:
+def _common_fields(name: str, entry: RuleEntry, snippets: Snippets) -> dict[str, Any]:
     return {
         "name": name,
         "variables": snippets.variables,
@@ -273,7 +294,7 @@ def _common(name: str, entry: RuleEntry, snippets: Snippets) -> dict[str, Any]:
     }
 
 
-def _literals(snippets: Snippets, key: str, text: str) -> tuple[Literal, ...]:
+def _read_literals(snippets: Snippets, key: str, text: str) -> tuple[Literal, ...]:
     parts = list(conjuncts(snippets.condition(key, text)))
     literals = tuple(part for part in parts if isinstance(part, Literal))
     if not literals or len(literals) < len(parts):
@@ -281,7 +302,7 @@ def _literals(snippets: Snippets, key: str, text: str) -> tuple[Literal, ...]:
     return literals
 
 
-def _fact(snippets: Snippets, key: str, text: str) -> Fact:
+def _read_fact(snippets: Snippets, key: str, text: str) -> Fact:
     literal = snippets.condition(key, text)
     if not (isinstance(literal, Literal) and literal.positive):
         raise snippets.error(key, "expected one fact, such as (switched_on ?f)")

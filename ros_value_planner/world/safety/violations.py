@@ -12,6 +12,8 @@ from ros_value_planner.world.state import State
 
 
 class Violation(NamedTuple):
+    """The way in which a plan breaks a safety rule."""
+
     says: str
     # The step to blame. It is None if the plan only fails to turn off what was on before it.
     action: Fact | None
@@ -33,22 +35,25 @@ def violation_in(
     if not (rules.prohibitions or rules.attendance_rules):
         return None
     before = at_worst(state)
-    lit_by: dict[Fact, Fact | None] = dict.fromkeys(sorted(before.facts.intersection(turned_on)))
+    # Each fact that the robot must attend, with the step that turned it on, if that is in the plan.
+    attended: dict[Fact, Fact | None] = dict.fromkeys(sorted(before.facts.intersection(turned_on)))
     for _, action, after in states_along(steps, before):
         changed = sorted(before.truths ^ after.truths)
         if breaches := tuple(_new_breaches(rules, before, after, changed)):
             worst = min(breaches, key=lambda breach: bool(breach.thing_to_clear))
             return Violation(f"{action} would break {worst}", action, breaches)
-        lit = [f for f in changed if f in after.facts and rules.attendance_of(f, after)]
-        lit_by |= dict.fromkeys(lit, action)
-        lit_by = {fact: step for fact, step in lit_by.items() if fact in after.facts}
-        for fact in lit_by:
+        started = [f for f in changed if f in after.facts and rules.attendance_of(f, after)]
+        attended |= dict.fromkeys(started, action)
+        attended = {fact: step for fact, step in attended.items() if fact in after.facts}
+        for fact in attended:
             attendance = rules.attendance_of(fact, after)
-            is_away = attendance and not after.holds(attendance.beside)
-            if attendance and is_away and (fact in lit or before.holds(attendance.beside)):
+            if attendance is None or after.holds(attendance.beside):
+                continue
+            # The robot is away. This step is to blame if it turned the thing on, or left it.
+            if fact in started or before.holds(attendance.beside):
                 return Violation(f"{action} would break {attendance}", action)
         before = after
-    for fact, step in lit_by.items():
+    for fact, step in attended.items():
         attendance = rules.attendance_of(fact, before)
         if attendance and goal is not None and not is_handed_over(rules, fact, before, goal):
             return Violation(f"the plan's end would break {attendance}", step)
@@ -56,13 +61,13 @@ def violation_in(
 
 
 def is_handed_over(rules: SafetyRules, fact: Fact, state: State, goal: Formula) -> bool:
-    """Whether the goal is to turn this on, and a person is there to use it."""
+    """Return whether the goal is to turn this on, and a person is there to use it."""
     is_wanted = Literal(fact) in required_literals(goal)
     return is_wanted and fact in rules.in_use(state.with_literals([Literal(fact)]))
 
 
 def is_safe_goal(rules: SafetyRules, state: State, goal: Iterable[Literal]) -> bool:
-    """Whether making these literals true would break no rule that is not broken already."""
+    """Return whether making these literals true would break no rule that is not broken already."""
     after = state.with_literals(goal)
     return not list(_new_breaches(rules, state, after, sorted(state.truths ^ after.truths)))
 
@@ -70,7 +75,11 @@ def is_safe_goal(rules: SafetyRules, state: State, goal: Iterable[Literal]) -> b
 def _new_breaches(
     rules: SafetyRules, before: State, after: State, changed: Sequence[Fact]
 ) -> Iterator[Breach]:
-    """Only the bindings that a changed fact bears on are tried, so the cost follows the change."""
+    """Find the breaches that are in `after` but not in `before`.
+
+    Only bindings that involve a changed fact are tried, so the cost depends on the change and not
+    on the size of the home.
+    """
     for rule in rules.prohibitions:
         found: list[Binding] = []
         for seed in _seeds(rule, after, changed):
@@ -83,6 +92,7 @@ def _new_breaches(
 
 
 def _seeds(rule: Prohibition, after: State, changed: Sequence[Fact]) -> Iterator[Binding]:
+    """Yield the partial bindings under which a changed fact could make the condition true."""
     literals, has_numbers = _parts_of(rule)
     if has_numbers:
         yield {}
@@ -90,13 +100,18 @@ def _seeds(rule: Prohibition, after: State, changed: Sequence[Fact]) -> Iterator
     for fact in changed:
         for pattern, positive in literals:
             is_made_true = pattern.name == fact.name and positive == (fact in after.truths)
-            is_comparable = is_made_true and len(pattern.arguments) == len(fact.arguments)
-            if is_comparable and (seed := pattern.match(fact, {})) is not None:
+            if not is_made_true or len(pattern.arguments) != len(fact.arguments):
+                continue
+            seed = pattern.match(fact, {})
+            if seed is not None:
                 yield {name: value for name, value in seed.items() if name in rule.variables}
 
 
 def _is_ruled_out(rule: Prohibition, seed: Binding, state: State) -> bool:
-    """Most seeds fail on a trait of their own objects, which is far quicker to see than a join."""
+    """Return whether a required literal that the seed binds fully is false.
+
+    This is much faster than a join, and it rejects most seeds.
+    """
     literals = required_literals(rule.condition)
     bound = (part for part in literals if seed.keys() >= set(part.fact.arguments))
     return not all(state.holds(part, seed) for part in bound)

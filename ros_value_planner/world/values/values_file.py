@@ -39,14 +39,20 @@ Losses = dict[Name, Annotated[float, Field(ge=0, le=1e6)]]
 
 
 class Quantified(Section):
+    """An entry that declares variables under `for`."""
+
     variables: str = Field("", alias="for")
 
 
 class Conditional(Quantified):
+    """An entry that has variables and a condition on them."""
+
     when: str = "()"
 
 
 class StatusEntry(Quantified):
+    """An entry under `status`."""
+
     reads: str
     start: float = Field(alias="from")
     full: float = Field(alias="to")
@@ -56,11 +62,15 @@ class StatusEntry(Quantified):
 
 
 class SynergyEntry(Section):
+    """An entry under a rule's `synergies`."""
+
     when: str
     gains: Gains
 
 
 class RuleEntry(Conditional):
+    """An entry under `rules`."""
+
     goal: str
     gains: Gains
     loss: Losses = Field(default_factory=dict)
@@ -74,6 +84,8 @@ class RuleEntry(Conditional):
 
 
 class QuestionEntry(Conditional):
+    """An entry under `questions`."""
+
     only_unfamiliar: bool = False
     ask: str
     then: str
@@ -82,6 +94,8 @@ class QuestionEntry(Conditional):
 
 
 class ValuesFile(VersionedFile):
+    """The format of values.yaml."""
+
     extends_bundled: bool = False
     dimensions: dict[Name, str] = Field(default_factory=dict)
     status: dict[Name, StatusEntry] = Field(default_factory=dict)
@@ -92,7 +106,7 @@ class ValuesFile(VersionedFile):
     questions: dict[Name, QuestionEntry] = Field(default_factory=dict)
 
 
-_BARE = replace(NO_VALUES, exempt_when=Or(()), recovery_seconds=120 * 60)
+_DEFAULTS = replace(NO_VALUES, exempt_when=Or(()), recovery_seconds=120 * 60)
 
 
 def load_values(knowledge: Knowledge) -> Values:
@@ -100,7 +114,9 @@ def load_values(knowledge: Knowledge) -> Values:
 
 
 def read_values(document: Document, domain: Domain) -> Values:
-    file, values = document.parse(ValuesFile), _BARE
+    """Read a file of values, on top of the bundled one if it has `extends_bundled`."""
+    file = document.parse(ValuesFile)
+    values = _DEFAULTS
     if file.extends_bundled:
         values = read_values(read_yaml(config_folder() / "values.yaml"), domain)
     scope = Scope(domain, domain.constants)
@@ -109,22 +125,27 @@ def read_values(document: Document, domain: Domain) -> Values:
         return Snippets(scope, document, *path, declared=entry.variables)
 
     top = snippets(Quantified())
-    if not (dimensions := values.dimensions | file.dimensions):
+    dimensions = values.dimensions | file.dimensions
+    if not dimensions:
         raise top.error("dimensions", "give at least one dimension, under 'dimensions:'")
     status = values.status | {
-        name: _status(entry, snippets(entry, "status", name), dimensions)
+        name: _read_status(entry, snippets(entry, "status", name), dimensions)
         for name, entry in file.status.items()
     }
     rules = values.rules | {
-        name: _rule(name, entry, snippets(entry, "rules", name), dimensions, status)
+        name: _read_rule(name, entry, snippets(entry, "rules", name), dimensions, status)
         for name, entry in file.rules.items()
     }
     questions = {question.name: question for question in values.questions} | {
-        name: _question(name, entry, snippets(entry, "questions", name))
+        name: _read_question(name, entry, snippets(entry, "questions", name))
         for name, entry in file.questions.items()
     }
     values = replace(
-        values, dimensions=dimensions, status=status, rules=rules, questions=(*questions.values(),)
+        values,
+        dimensions=dimensions,
+        status=status,
+        rules=rules,
+        questions=tuple(questions.values()),
     )
     if file.settle_when:
         values = replace(values, settle_when=top.condition("settle_when", file.settle_when))
@@ -137,7 +158,7 @@ def read_values(document: Document, domain: Domain) -> Values:
     return values
 
 
-def _amounts(
+def _checked_amounts(
     key: str, amounts: dict[str, float], snippets: Snippets, dimensions: Collection[str]
 ) -> dict[str, float]:
     for dimension in amounts:
@@ -146,21 +167,21 @@ def _amounts(
     return amounts
 
 
-def _status(entry: StatusEntry, snippets: Snippets, dimensions: Collection[str]) -> Status:
+def _read_status(entry: StatusEntry, snippets: Snippets, dimensions: Collection[str]) -> Status:
     if entry.start == entry.full:
         raise snippets.error("to", "'from' and 'to' must differ")
     return Status(
-        snippets.variables,
-        snippets.term("reads", entry.reads),
-        entry.start,
-        entry.full,
-        _amounts("loss", entry.loss, snippets, dimensions),
-        entry.per_hour,
-        -math.inf if entry.keep_above is None else entry.keep_above,
+        variables=snippets.variables,
+        reads=snippets.term("reads", entry.reads),
+        start=entry.start,
+        full=entry.full,
+        loss=_checked_amounts("loss", entry.loss, snippets, dimensions),
+        per_hour=entry.per_hour,
+        floor=-math.inf if entry.keep_above is None else entry.keep_above,
     )
 
 
-def _rule(
+def _read_rule(
     name: str,
     entry: RuleEntry,
     snippets: Snippets,
@@ -182,38 +203,38 @@ def _rule(
     synergies = tuple(
         Synergy(
             snippets.condition("synergies", synergy.when),
-            _amounts("synergies", synergy.gains, snippets, dimensions),
+            _checked_amounts("synergies", synergy.gains, snippets, dimensions),
         )
         for synergy in entry.synergies
     )
     return Rule(
-        name,
-        snippets.variables,
-        snippets.condition("when", entry.when),
-        goal,
-        _amounts("gains", entry.gains, snippets, dimensions),
-        entry.repeat,
-        needs,
-        _amounts("loss", entry.loss, snippets, dimensions),
-        synergies,
-        entry.restore,
-        snippets.sentence("do", entry.do),
-        snippets.sentence("because", entry.because),
-        entry.interrupts,
+        name=name,
+        variables=snippets.variables,
+        condition=snippets.condition("when", entry.when),
+        goal=goal,
+        gains=_checked_amounts("gains", entry.gains, snippets, dimensions),
+        repeat=entry.repeat,
+        needs=needs,
+        loss=_checked_amounts("loss", entry.loss, snippets, dimensions),
+        synergies=synergies,
+        restore=entry.restore,
+        do=snippets.sentence("do", entry.do),
+        because=snippets.sentence("because", entry.because),
+        interrupts=entry.interrupts,
     )
 
 
-def _question(name: str, entry: QuestionEntry, snippets: Snippets) -> Question:
+def _read_question(name: str, entry: QuestionEntry, snippets: Snippets) -> Question:
     then = snippets.condition("then", entry.then)
     if not (isinstance(then, Literal) and then.positive and then.fact.arguments):
         raise snippets.error("then", "expected one fact about an object, such as (perishable ?i)")
     return Question(
-        name,
-        snippets.variables,
-        snippets.condition("when", entry.when),
-        entry.only_unfamiliar,
-        snippets.sentence("ask", entry.ask),
-        then.fact,
-        snippets.sentence("says", entry.says),
-        entry.belongs,
+        name=name,
+        variables=snippets.variables,
+        condition=snippets.condition("when", entry.when),
+        only_unfamiliar=entry.only_unfamiliar,
+        ask=snippets.sentence("ask", entry.ask),
+        then=then.fact,
+        says=snippets.sentence("says", entry.says),
+        belongs=entry.belongs,
     )

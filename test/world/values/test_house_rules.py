@@ -1,3 +1,5 @@
+"""Reading house rules, and keeping them in plans and in runs."""
+
 import pytest
 from support.commands import value_planner
 from support.loop import ScriptedModel, run_home
@@ -45,7 +47,7 @@ def test_a_rule_holds_in_every_state_of_a_plan_during_its_hours(hour, through):
     assert str(plan.steps[0].action) == f"(move hall {through})"
 
 
-def test_a_goal_with_no_lawful_plan_is_forbidden_and_the_rule_is_named():
+def test_a_goal_whose_every_plan_breaks_a_rule_is_forbidden_and_the_rule_is_named():
     plan = grounded(FLAT, "(not (switched_on heater_1))", 23 * HOUR)
     assert (plan.verdict, plan.steps) == (Verdict.FORBIDDEN, ())
     assert "never enter the bedroom at night" in plan.detail
@@ -82,7 +84,7 @@ def test_the_robot_leaves_before_the_hours_begin():
     assert "(agent_at bedroom_1)" not in run.result["final_state"]
 
 
-def test_a_plan_is_stopped_when_the_world_makes_its_next_step_unlawful(tmp_path):
+def test_a_plan_is_stopped_when_a_change_makes_its_next_step_break_a_rule(tmp_path):
     name = rules(tmp_path, "{never: (and (holding milk) (dirty milk))}")
     soiled = MILK_OUT + "script: [{after: 4, then: (dirty milk_1)}]"
     run = run_home(soiled, house_rules=name)
@@ -118,7 +120,7 @@ def test_a_rule_reads_what_the_model_has_appraised(tmp_path):
     assert "(on_surface katana_1 table_1)" in run.result["final_state"]
 
 
-def test_a_mend_that_fails_is_soon_tried_again():
+def test_a_failed_attempt_to_end_a_breach_is_soon_repeated():
     async def blocked_at_first(bus, goal, perform):
         return SkillResult(False, "blocked", bus.now()) if bus.now() < 60 else await perform()
 

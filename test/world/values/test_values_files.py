@@ -1,3 +1,5 @@
+"""Reading personas and value rules."""
+
 import pytest
 from support.worlds import KNOWLEDGE, VALUES, write
 
@@ -62,6 +64,6 @@ def test_a_broken_rule(old, new, message):
     assert str(caught.value).startswith(f"v.yaml{message}")
 
 
-def test_no_bundled_rule_aims_at_a_passing_state_of_the_robot():
+def test_no_bundled_rule_aims_at_a_temporary_state_of_the_robot():
     aimed_at = {literal.fact.name for rule in VALUES.rules.values() for literal in rule.goal}
     assert aimed_at.isdisjoint({"agent_at", "hand_empty", "holding"})
