@@ -1,1 +1,1 @@
-"""Carrying out subgoals in closed loop."""
+"""The execution_monitor node. Start reading at executive.py."""

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import cached_property
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ros_value_planner.files import AnyCase
 from ros_value_planner.monitor.goals.errands_file import NO_ERRANDS, ErrandRecipes
-from ros_value_planner.monitor.pause_topics import read_triggers
+from ros_value_planner.monitor.pause_topics import read_pause_topics
 from ros_value_planner.monitor.recovery.error_matrix import ErrorMatrix
 from ros_value_planner.monitor.recovery.policy import RecoveryPolicy
 from ros_value_planner.world.homes.unseen import Sight
@@ -19,16 +20,19 @@ from ros_value_planner.world.spots import Spots
 from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner.world.values.house_rules import HouseRules
 from ros_value_planner.world.values.rules import NO_VALUES, Values
+from ros_value_planner.world.waits import Waits
 
 
 class Supervision(StrEnum):
+    """What a person must approve before the robot does it."""
+
     NONE = auto()
     SUBGOALS = auto()
     STEPS = auto()
 
 
 def _checked_pause_topics(text: str) -> str:
-    read_triggers(text)
+    read_pause_topics(text)
     return text
 
 
@@ -146,3 +150,10 @@ class MonitorConfig:
     robot_in: str = ""
     # With a task, the whole run is this one goal, and no reasoner is needed.
     task: Subgoal | None = None
+
+    @cached_property
+    def waits_left_running(self) -> Waits:
+        """The waits during which the robot may do other work."""
+        if self.parameters.interleaves and not self.domain.is_temporal:
+            return Waits(self.waits, self.domain)
+        return Waits((), self.domain)

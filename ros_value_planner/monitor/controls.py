@@ -1,4 +1,4 @@
-"""What people and other nodes may do to the monitor: pause, resume, cancel, and ask its status."""
+"""The services and topics that control the monitor: pause, resume, cancel and status."""
 
 import asyncio
 import math
@@ -10,120 +10,151 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.common import Empty, TriggerResponse
 from ros_value_planner.messages.execution import StatusReport
-from ros_value_planner.monitor.pause_topics import Trigger
-from ros_value_planner.monitor.status import StatusBoard
+from ros_value_planner.monitor.pause_topics import PauseTopic
+from ros_value_planner.monitor.reporting import StatusPublisher
+from ros_value_planner.monitor.state import ExecutiveState
 from ros_value_planner.storage.checkpoint import Checkpoint
 
-NOTHING_TO_CANCEL = "there is nothing to cancel"
-
-# A trigger that fired this lately is taken to be firing still.
+# A pause topic holds the robot for this long after its latest message that asks for a pause.
 _HOLD_SECONDS = 2.0
-_EMERGENCY = "the emergency stop"
+_EMERGENCY_STOP = "the emergency stop"
 
 
 class Controls:
+    """Serves the control services, and interrupts the executive's turn when something comes up."""
+
     def __init__(
         self,
         bus: Bus,
-        board: StatusBoard,
-        triggers: Sequence[Trigger],
-        saved: Checkpoint[str],
-        emergency: Checkpoint[bool],
+        status: StatusPublisher,
+        state: ExecutiveState,
+        pause_topics: Sequence[PauseTopic],
+        saved_pause: Checkpoint[str],
+        saved_emergency: Checkpoint[bool],
     ) -> None:
         self._bus = bus
-        self._board = board
-        self._saved = saved
-        self._emergency = emergency
-        self._task: asyncio.Task[None] | None = None
+        self._status = status
+        self._state = state
+        self._saved_pause = saved_pause
+        self._saved_emergency = saved_emergency
+        self._turn: asyncio.Task[None] | None = None
         self._resumed = asyncio.Event()
-        self._held_until = {_EMERGENCY: math.inf} if emergency.load() else {}
-        # It cancels the subgoal in hand. The monitor's loop gives its own, once it has begun.
-        self.on_cancel: Callable[[], TriggerResponse] = lambda: TriggerResponse(
-            False, NOTHING_TO_CANCEL
-        )
-        board.pause = saved.load() or ""
-        board.update()
-        bus.serve(ports.PAUSE, self._pause)
-        bus.serve(ports.RESUME, self._resume)
-        bus.serve(ports.CANCEL, self._cancel)
-        bus.serve(ports.STATUS, self._status)
+        self._cancel_listeners: list[Callable[[], None]] = []
+        # `resume` is refused until each of these causes has ended, in monotonic time.
+        self._held_until = {_EMERGENCY_STOP: math.inf} if saved_emergency.load() else {}
+        status.pause_reason = saved_pause.load() or ""
+        status.update()
+        bus.serve(ports.PAUSE, self._serve_pause)
+        bus.serve(ports.RESUME, self._serve_resume)
+        bus.serve(ports.CANCEL, self._serve_cancel)
+        bus.serve(ports.STATUS, self._serve_status)
         bus.watch(ports.EMERGENCY_STOP, self._on_emergency_stop, ports.EMERGENCY_STOP_TYPE)
-        for trigger in triggers:
-            bus.watch(trigger.topic, partial(self._on_message, trigger))
+        for pause_topic in pause_topics:
+            bus.watch(pause_topic.topic, partial(self._on_pause_topic, pause_topic))
 
     @property
     def is_paused(self) -> bool:
-        return bool(self._board.pause)
+        return bool(self._status.pause_reason)
 
     def pause(self, reason: str) -> None:
         if not self.is_paused:
             self.interrupt()
-            self.set_pause(reason)
+            self.set_pause_reason(reason)
 
-    def interrupt(self) -> None:
-        """Once for each turn, which may then take its time to tidy up."""
-        if self._task:
-            self._task.cancel()
-            self._task = None
+    def set_pause_reason(self, reason: str) -> None:
+        """Publish and save the reason for the pause. An empty reason ends the pause."""
+        self._status.pause_reason = reason
+        self._status.update()
+        self._saved_pause.save(lambda: reason, self._bus.report_fallback)
+        self._bus.inform(f"paused: {reason}" if reason else "resumed")
 
-    async def interruptibly(self, work: Coroutine[Any, Any, None]) -> None:
-        self._task = asyncio.create_task(work)
+    def listen_for_cancels(self, listener: Callable[[], None]) -> None:
+        """Call `listener` when a goal has been marked as cancelled."""
+        self._cancel_listeners.append(listener)
+
+    async def run_turn(self, turn: Coroutine[Any, Any, None]) -> None:
+        """Run one turn of the executive. Return when it ends or is interrupted."""
+        self._turn = asyncio.create_task(turn)
         try:
-            await self._task
+            await self._turn
         except asyncio.CancelledError:
-            if (own := asyncio.current_task()) and own.cancelling():
+            own_task = asyncio.current_task()
+            if own_task and own_task.cancelling():
                 raise
         finally:
-            self._task = None
+            self._turn = None
+
+    def interrupt(self) -> None:
+        """Cancel the current turn. It is cancelled only once, so it can take time to clean up."""
+        if self._turn:
+            self._turn.cancel()
+            self._turn = None
+
+    def wake(self) -> None:
+        """Interrupt the turn if the robot is only resting, because there may now be work."""
+        if self._status.is_idle and not self.is_paused:
+            self.interrupt()
 
     async def until_resumed(self) -> None:
         while self.is_paused:
             self._resumed.clear()
             await self._resumed.wait()
 
-    def set_pause(self, reason: str) -> None:
-        self._board.pause = reason
-        self._board.update()
-        self._saved.save(lambda: reason, self._bus.report_fallback)
-        self._bus.inform(f"paused: {reason}" if reason else "resumed")
-
-    async def _pause(self, _: Empty) -> TriggerResponse:
+    async def _serve_pause(self, _: Empty) -> TriggerResponse:
         self.pause("asked to pause")
-        left = "".join(f". Still unsafe: {hazard}" for hazard in self._board.current.hazards)
-        return TriggerResponse(True, f"paused: {self._board.pause}{left}")
+        unsafe = "".join(f". Still unsafe: {hazard}" for hazard in self._status.current.hazards)
+        return TriggerResponse(True, f"paused: {self._status.pause_reason}{unsafe}")
 
-    async def _resume(self, _: Empty) -> TriggerResponse:
+    async def _serve_resume(self, _: Empty) -> TriggerResponse:
         now = asyncio.get_running_loop().time()
-        if holding := [cause for cause, end in self._held_until.items() if end > now]:
-            return TriggerResponse(False, f"still held by {' and '.join(holding)}")
+        if causes := [cause for cause, end in self._held_until.items() if end > now]:
+            return TriggerResponse(False, f"still held by {' and '.join(causes)}")
         if not self.is_paused:
             return TriggerResponse(True, "it was not paused")
-        self.set_pause("")
+        self.set_pause_reason("")
         self._resumed.set()
         return TriggerResponse(True, "resumed")
 
-    async def _cancel(self, _: Empty) -> TriggerResponse:
-        return self.on_cancel()
+    async def _serve_cancel(self, _: Empty) -> TriggerResponse:
+        """Mark a goal as cancelled. The executive ends it once no urgent goal is under way."""
+        goal = self._state.goal_to_cancel()
+        urgent = self._state.first_urgent_goal()
+        if goal is None and urgent:
+            cause = f"cannot be cancelled, as {urgent.subgoal.purpose}; pause stops the robot"
+            return TriggerResponse(False, f"'{urgent.subgoal.description}' {cause}")
+        if goal is None:
+            return TriggerResponse(False, "there is nothing to cancel")
+        self._state.cancelled.append(goal)
+        for listener in self._cancel_listeners:
+            listener()
+        if urgent is None:
+            self.interrupt()
+        return TriggerResponse(True, f"cancelled: {goal.subgoal.description}")
 
-    async def _status(self, _: Empty) -> StatusReport:
-        return StatusReport(self._board.current)
+    async def _serve_status(self, _: Empty) -> StatusReport:
+        return StatusReport(self._status.current)
 
     def _on_emergency_stop(self, message: Mapping[str, Any]) -> None:
-        is_engaged, was_engaged = bool(message.get("data", True)), _EMERGENCY in self._held_until
+        is_engaged = bool(message.get("data", True))
+        was_engaged = _EMERGENCY_STOP in self._held_until
         if is_engaged:
-            self._hold(_EMERGENCY, math.inf)
+            self._hold(_EMERGENCY_STOP, math.inf)
         else:
-            self._held_until.pop(_EMERGENCY, None)
+            self._held_until.pop(_EMERGENCY_STOP, None)
         if is_engaged != was_engaged:
-            self._emergency.save(lambda: is_engaged, self._bus.report_fallback)
+            self._saved_emergency.save(lambda: is_engaged, self._bus.report_fallback)
 
-    def _on_message(self, trigger: Trigger, message: Mapping[str, Any]) -> None:
+    def _on_pause_topic(self, pause_topic: PauseTopic, message: Mapping[str, Any]) -> None:
+        cause = f"the topic '{pause_topic.text}'"
         try:
-            self._hold(f"the topic '{trigger.text}'", _HOLD_SECONDS * trigger.fires_on(message))
-        except (LookupError, TypeError):  # a guard that cannot be read must not let the robot go
-            self._hold(f"the topic '{trigger.text}', whose field cannot be read", _HOLD_SECONDS)
+            must_pause = pause_topic.asks_to_pause(message)
+        except (LookupError, TypeError):
+            # A guard that cannot be read must not let the robot move.
+            must_pause = True
+            cause += ", whose field cannot be read"
+        if must_pause:
+            self._hold(cause, _HOLD_SECONDS)
 
     def _hold(self, cause: str, seconds: float) -> None:
-        if seconds:
-            self._held_until[cause] = asyncio.get_running_loop().time() + seconds
-            self.pause(f"stopped by {cause}")
+        self._held_until[cause] = asyncio.get_running_loop().time() + seconds
+        self.pause(f"stopped by {cause}")

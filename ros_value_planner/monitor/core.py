@@ -1,10 +1,8 @@
-"""The execution_monitor node's core: starting a run, or going on with one, and ending it."""
+"""The core of the execution_monitor node: it starts a run or continues one, and ends it."""
 
 import asyncio
 import contextlib
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ros_value_planner.messages import ports
@@ -21,22 +19,24 @@ from ros_value_planner.messages.common import Empty
 from ros_value_planner.messages.execution import Activity, EventKind
 from ros_value_planner.messages.latest_scene import LatestScene
 from ros_value_planner.messages.recovery import Trial
-from ros_value_planner.messages.requests import Forest
 from ros_value_planner.messages.robot import Capabilities
+from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.messages.wording import shortened
+from ros_value_planner.monitor.belief import Belief
+from ros_value_planner.monitor.clock import RunClock
 from ros_value_planner.monitor.config import MonitorConfig
+from ros_value_planner.monitor.context import MonitorContext, build_context
 from ros_value_planner.monitor.controls import Controls
 from ros_value_planner.monitor.executive import Executive
-from ros_value_planner.monitor.pause_topics import read_triggers
+from ros_value_planner.monitor.pause_topics import read_pause_topics
 from ros_value_planner.monitor.peers import REASONER_PORTS
+from ros_value_planner.monitor.reporting import StatusPublisher
 from ros_value_planner.monitor.requests.store import RequestStore
-from ros_value_planner.monitor.run_state import RunState
-from ros_value_planner.monitor.state import Progress
-from ros_value_planner.monitor.status import StatusBoard
+from ros_value_planner.monitor.saved_state import SavedState
+from ros_value_planner.monitor.state import ExecutiveState
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.robot_limits import within_limits
 from ros_value_planner.storage.checkpoint import Checkpoint
-from ros_value_planner.world.clock import DAY, household_clock
 from ros_value_planner.world.homes.unseen import Sight
 from ros_value_planner.world.pddl.model import required_literals
 from ros_value_planner.world.pddl.snippets import goal_of
@@ -49,114 +49,134 @@ _NEEDED_PORTS: tuple[ports.Callee, ...] = (
     ports.RECALL_SCENES,
 )
 # How long a run may go on past its end, to turn off what the robot has turned on.
-_MAKING_SAFE_SECONDS = 120.0
+_MAKE_SAFE_SECONDS = 120.0
 _RULES_NAMED = 3
 _PEER_POLL_SECONDS = 0.2
 _PEER_REMINDER_SECONDS = 30
-_CLOCK_SECONDS = 3.0
-_RECALL_SECONDS = 10.0
-_LAST_STOP_SECONDS = 1.0
+_CLOCK_TIMEOUT = 3.0
+_RECALL_TIMEOUT = 10.0
+_LAST_STOP_TIMEOUT = 1.0
 
 
-@dataclass
 class Monitor:
-    config: MonitorConfig
-    start_time: float | None = None
-    state_file: Path | None = None
-    # To be taken at the start; and whether the run then ends with it.
-    request: RequestGoal | None = None
-    _launch: Checkpoint[str] = field(init=False)
-    _emergency: Checkpoint[bool] = field(init=False)
-    _pause: Checkpoint[str] = field(init=False)
-    _progress: Checkpoint[Progress | None] = field(init=False)
+    """Builds the monitor's parts and runs its executive.
 
-    def __post_init__(self) -> None:
-        self._pause = Checkpoint(self.state_file, "pause", str, durable=True)
-        self._emergency = Checkpoint(self.state_file, "emergency", bool, durable=True)
-        self._launch = Checkpoint(self.state_file, "launch", str)
-        self._progress = Checkpoint(self.state_file, "progress", Progress | None)
+    `start_time` is the time of day at the start, in seconds, and `request` is taken at the start.
+    With no `state_file`, nothing survives a restart.
+    """
+
+    def __init__(
+        self,
+        config: MonitorConfig,
+        start_time: float | None = None,
+        state_file: Path | None = None,
+        request: RequestGoal | None = None,
+    ) -> None:
+        self.config = config
+        self._start_time = start_time
+        self._has_state_file = state_file is not None
+        self.request = request
+        self._pause: Checkpoint[str] = Checkpoint(state_file, "pause", str, durable=True)
+        self._emergency: Checkpoint[bool] = Checkpoint(state_file, "emergency", bool, durable=True)
+        self._launch: Checkpoint[str] = Checkpoint(state_file, "launch", str)
+        self._progress: Checkpoint[SavedState | None] = Checkpoint(
+            state_file, "progress", SavedState | None
+        )
 
     async def run(self, bus: Bus) -> None:
         bus.prepare(ports.EVENTS, ports.PLAN, ports.MONITOR_STATUS, ports.LEDGER, ports.QUESTIONS)
         bus.prepare(ports.TRIALS, ports.LOOK, ports.UPDATE_BELIEF, ports.JUDGE, ports.ROBOT_CALLS)
         bus.prepare(ports.LOCATE, ports.GUESS_PLACE, ports.ALERTS)
         bus.prepare(ports.REQUESTS, ports.FOREST, ports.READ_REQUEST, ports.COORDINATE)
-        scenes, board = LatestScene(bus), StatusBoard(bus)
-        controls = Controls(
-            bus,
-            board,
-            read_triggers(self.config.parameters.pause_topics),
-            self._pause,
-            self._emergency,
-        )
-        capabilities, saved = Latest(bus, ports.CAPABILITIES), self._progress.load()
-        was_killed = saved and not saved.has_ended
-        is_respawned = (
-            was_killed
-            and self.config.parameters.launch_id
-            and self.config.parameters.launch_id == self._launch.load()
-        )
-        if self.config.parameters.start_paused and not is_respawned:
-            controls.pause("it starts paused, until `value-planner resume`")
-        self._launch.save(lambda: self.config.parameters.launch_id, bus.report_fallback)
-        # After a restart, a step may be running. It is stopped before anything is waited for.
-        for pursuit in saved.pursuits if saved else ():
-            for sent in pursuit.unsettled:
-                bus.stop_goal(ports.SKILL, sent.id)
-        await self._wait_for_peers(bus, scenes, capabilities, board)
-        if unheard := [
-            t.topic
-            for t in read_triggers(self.config.parameters.pause_topics)
-            if not bus.has_publisher(t.topic)
-        ]:
-            bus.report_fallback(f"nothing publishes these pause topics yet: {', '.join(unheard)}")
-        trials = await _recalled_trials(bus)
-        # Requests outlive any stop. The rest goes on only if the same run was cut short.
-        earlier = saved if saved and saved.task == self.config.task else None
-        if saved and not await self._is_this_runs(saved, bus):
-            saved = None
-        started_at = saved.started_at if saved else bus.now()
-        ends_at = started_at + (self.config.parameters.minutes * 60 or math.inf)
-        clock = self._clock(bus, started_at, earlier)
-        kept = trials, ends_at, clock, earlier.docket if earlier else RequestStore()
-        run = RunState(bus, scenes, capabilities, self.config, board, controls, *kept)
-        run.switches.take_over(earlier.turned_on if earlier else (), bus.now())
-        self._tell_of_safety_rules(bus)
-        run.emit(EventKind.RESTARTED if saved else EventKind.RUN_STARTED)
-        board.is_public, board.time_of_day = True, run.time_of_day
-        board.update(detail="", avoided=run.known_traps())
-        work = Executive(run, started_at)
-        if saved:
+        context, crashed = await self._start(bus)
+
+        self._report_safety_rules(bus)
+        context.events.emit(EventKind.RESTARTED if crashed else EventKind.RUN_STARTED)
+        context.status.start_publishing(context.clock)
+        context.status.update(detail="", avoided=context.failures.known_traps(context.belief.state))
+        executive = Executive(context)
+        if crashed:
             bus.report_fallback("the monitor has started again, and goes on where it was")
-            work.go_on_from(saved)
-        run.publish_ledger()
-        if run.config.sight is Sight.ROOM:
-            await run.peers.look()
-        await self._work(run, work, ends_at, self._request_to_take(run.docket, bool(saved)))
-        run.pass_time()
-        run.publish_ledger(final=True)
-        board.become(Activity.FINISHED)
-        run.emit(EventKind.RUN_ENDED)
+        executive.start(crashed)
+        context.account.publish()
+        if self.config.sight is Sight.ROOM:
+            await context.peers.look()
+
+        request = self._request_to_take(context.requests, is_restarted=crashed is not None)
+        await self._execute(context, executive, request)
+
+        context.account.count_losses()
+        context.account.publish(final=True)
+        context.status.set_activity(Activity.FINISHED)
+        context.events.emit(EventKind.RUN_ENDED)
         await forever()
 
-    def _clock(self, bus: Bus, started_at: float, earlier: Progress | None) -> Callable[[], float]:
-        """Return the household's clock, which counts on from that of the kept requests."""
-        days = 0
-        if earlier and earlier.clock is not None:
-            expected = earlier.clock + max(bus.now() - earlier.stamp, 0.0)
-            days = round((expected - household_clock(bus.now(), started_at, self.start_time)) / DAY)
-        return lambda: household_clock(bus.now(), started_at, self.start_time) + days * DAY
+    async def _start(self, bus: Bus) -> tuple[MonitorContext, SavedState | None]:
+        """Wait for the other nodes, and build the parts.
 
-    def _request_to_take(self, docket: RequestStore, is_restarted: bool) -> RequestGoal | None:
-        """The request of the parameters is not taken twice."""
-        if self.request is None or (is_restarted and docket.count):
-            return None
-        is_open = self.request.text and any(
-            c.request.text == self.request.text for c in docket.open
+        Return them with the saved state of this same run, if it has crashed.
+        """
+        config = self.config
+        pause_topics = read_pause_topics(config.parameters.pause_topics)
+        scenes = LatestScene(bus)
+        status = StatusPublisher(bus)
+        state = ExecutiveState()
+        controls = Controls(bus, status, state, pause_topics, self._pause, self._emergency)
+        capabilities = Latest(bus, ports.CAPABILITIES)
+        saved = self._progress.load()
+        self._pause_if_asked(bus, controls, saved)
+        if saved:
+            _stop_running_skills(bus, saved)
+
+        await self._wait_for_peers(bus, scenes, capabilities, status)
+        if silent := [each.topic for each in pause_topics if not bus.has_publisher(each.topic)]:
+            bus.report_fallback(f"nothing publishes these pause topics yet: {', '.join(silent)}")
+        trials = await _recall_trials(bus)
+
+        # Requests and lit hobs survive any stop. The rest survives only a crash of this run.
+        earlier = saved if saved and saved.task == config.task else None
+        crashed = earlier if earlier and await _is_same_run(bus, earlier) else None
+        clock = self._clock(bus, earlier, crashed)
+        context = build_context(
+            bus=bus,
+            config=config,
+            clock=clock,
+            belief=Belief(bus, config, clock, scenes, capabilities),
+            status=status,
+            controls=controls,
+            state=state,
+            trials=trials,
+            earlier=earlier,
+            checkpoint=self._progress,
         )
-        return None if is_open else self.request
+        return context, crashed
 
-    def _tell_of_safety_rules(self, bus: Bus) -> None:
+    def _pause_if_asked(self, bus: Bus, controls: Controls, saved: SavedState | None) -> None:
+        """Start paused, unless the launch that was running has respawned this node."""
+        launch_id = self.config.parameters.launch_id
+        was_killed = saved and not saved.has_ended
+        is_respawned = was_killed and launch_id and launch_id == self._launch.load()
+        if self.config.parameters.start_paused and not is_respawned:
+            controls.pause("it starts paused, until `value-planner resume`")
+        self._launch.save(lambda: launch_id, bus.report_fallback)
+
+    def _clock(self, bus: Bus, earlier: SavedState | None, crashed: SavedState | None) -> RunClock:
+        started_at = crashed.started_at if crashed else bus.now()
+        seconds = 60 * self.config.parameters.minutes or math.inf
+        clock = RunClock(bus, started_at, started_at + seconds, self._start_time)
+        if earlier and earlier.clock is not None:
+            return clock.continuing(earlier.clock, earlier.stamp)
+        return clock
+
+    def _request_to_take(self, requests: RequestStore, *, is_restarted: bool) -> RequestGoal | None:
+        """Return the request from the parameters, unless it has been taken already."""
+        request = self.request
+        if request is None or (is_restarted and requests.count):
+            return None
+        open_texts = [accepted.request.text for accepted in requests.open]
+        return None if request.text and request.text in open_texts else request
+
+    def _report_safety_rules(self, bus: Bus) -> None:
         rules = self.config.safety_rules
         if rules.lifted:
             bus.inform(f"these safety rules are lifted: {', '.join(sorted(rules.lifted))}")
@@ -166,91 +186,110 @@ class Monitor:
                 f"this domain lacks the types that these safety rules need: {names}"
             )
 
-    async def _work(
-        self, run: RunState, work: Executive, ends_at: float, request: RequestGoal | None
+    async def _execute(
+        self, context: MonitorContext, executive: Executive, request: RequestGoal | None
     ) -> None:
-        """After a crash all of the run goes on. After a clean stop, only its requests do."""
-        bus = run.bus
-        run.save = lambda: self._progress.save(work.progress, bus.report_fallback)
-        run.save()
+        """Run the executive until its work or its time ends, and then leave the home safe."""
+        bus = context.bus
+        context.saver.save()
         try:
             with contextlib.suppress(TimeoutError):
-                working = work.run(request, self.config.parameters.ends_with_request)
-                await within_robot_time(bus, ends_at - bus.now(), working)
-            if run.switches.turned_on and not work.is_over:
+                await within_robot_time(bus, context.clock.seconds_left(), executive.run(request))
+            if context.switches.turned_on and not context.state.is_finished:
                 with contextlib.suppress(TimeoutError):
-                    await within_robot_time(bus, _MAKING_SAFE_SECONDS, work.make_safe())
+                    await within_robot_time(bus, _MAKE_SAFE_SECONDS, executive.make_safe())
         except asyncio.CancelledError:
-            await self._close(run, work, is_shut_down=True)
+            await self._close(context, executive, is_shut_down=True)
             raise
-        await self._close(run, work, is_shut_down=False)
+        await self._close(context, executive, is_shut_down=False)
 
-    async def _close(self, run: RunState, work: Executive, *, is_shut_down: bool) -> None:
+    async def _close(
+        self, context: MonitorContext, executive: Executive, *, is_shut_down: bool
+    ) -> None:
         cause = "it has been shut down" if is_shut_down else "its run has ended"
-        await work.abandon(cause, keeps_requests=is_shut_down and self.state_file is not None)
-        run.save = lambda: None
-        run.docket.forest = Forest()
-        left = replace(work.progress(), has_ended=True)
-        is_worth_keeping = left.docket.commissions or left.turned_on
-        self._progress.save(lambda: left if is_worth_keeping else None, run.bus.report_fallback)
-        await run.bus.stopped(ports.SKILL, _LAST_STOP_SECONDS)
-
-    async def _is_this_runs(self, saved: Progress, bus: Bus) -> bool:
-        """Not if that run has ended, the task has changed, or a simulator has started again."""
-        if saved.has_ended or saved.task != self.config.task:
-            return False
-        return await until(lambda: bus.now() >= saved.stamp, _CLOCK_SECONDS)
+        await executive.stop(cause, keeps_requests=is_shut_down and self._has_state_file)
+        context.saver.close()
+        await context.bus.stopped(ports.SKILL, _LAST_STOP_TIMEOUT)
 
     async def _wait_for_peers(
         self,
         bus: Bus,
         scenes: LatestScene,
         capabilities: Latest[Capabilities],
-        board: StatusBoard,
+        status: StatusPublisher,
     ) -> None:
-        """A model may take minutes to download, so this says what is missing and keeps waiting."""
-        loop, last_time = asyncio.get_running_loop(), bus.now()
-        reminder = loop.time() + _PEER_REMINDER_SECONDS
+        """Wait for the other nodes. A model may take minutes to download, so it only reminds."""
+        loop = asyncio.get_running_loop()
+        next_reminder = loop.time() + _PEER_REMINDER_SECONDS
+        last_robot_time = bus.now()
         while True:
-            bus.is_served(ports.LOOK)  # which a robot need not serve, but is found meanwhile
-            missing = [port.name for port in _NEEDED_PORTS if not bus.is_served(port)]
-            missing += [] if scenes.available else [ports.SCENE.name]
-            if capabilities.available:
-                missing += self._servers_for_the_task(scenes, capabilities.message)
-            elif self.config.parameters.awaits_capabilities:
-                missing.append(ports.CAPABILITIES.name)
-            # A simulated home stands still until the run begins, but a real hazard does not wait.
-            is_urgent = not missing and bus.now() > last_time and self._has_hazard(scenes)
+            missing = self._missing_ports(bus, scenes, capabilities)
+            # A simulated home stands still until the run begins. A real hazard does not wait.
+            is_clock_running = bus.now() > last_robot_time
+            is_urgent = not missing and is_clock_running and self._has_hazard(scenes.message)
             if not (self.config.task or is_urgent):
                 missing[:0] = [port.name for port in REASONER_PORTS if not bus.is_served(port)]
             if not missing:
                 return
-            board.become(Activity.THINKING, f"waiting for: {', '.join(missing)}")
-            if loop.time() >= reminder:
-                bus.inform(f"waiting for: {', '.join(missing)}")
-                reminder += _PEER_REMINDER_SECONDS
-            last_time = bus.now()
+            detail = f"waiting for: {', '.join(missing)}"
+            status.set_activity(Activity.THINKING, detail)
+            if loop.time() >= next_reminder:
+                bus.inform(detail)
+                next_reminder += _PEER_REMINDER_SECONDS
+            last_robot_time = bus.now()
             await asyncio.sleep(_PEER_POLL_SECONDS)
 
-    def _has_hazard(self, scenes: LatestScene) -> bool:
-        config, state = self.config, scenes.message.state(self.config.domain)
-        interrupting = [rule for rule in config.values.rules.values() if rule.interrupts]
-        hazards = [h for h in config.safety_rules.hazards(state, 0.0) if not h.is_need]
-        return bool(hazards or config.values.wants(state, interrupting))
+    def _missing_ports(
+        self, bus: Bus, scenes: LatestScene, capabilities: Latest[Capabilities]
+    ) -> list[str]:
+        """Name what the run cannot start without, apart from the reasoner."""
+        # A robot need not serve `look`. This call starts its discovery, in case it does.
+        bus.is_served(ports.LOOK)
+        missing = [port.name for port in _NEEDED_PORTS if not bus.is_served(port)]
+        if not scenes.available:
+            missing.append(ports.SCENE.name)
+        if not capabilities.available:
+            if self.config.parameters.awaits_capabilities:
+                missing.append(ports.CAPABILITIES.name)
+        elif scenes.available:
+            missing += self._servers_that_the_task_needs(scenes.message, capabilities.message)
+        return missing
 
-    def _servers_for_the_task(self, scenes: LatestScene, able: Capabilities) -> tuple[str, ...]:
-        """A task is all there is to do, so it waits for servers that it cannot do without."""
+    def _servers_that_the_task_needs(
+        self, scene: Scene, capabilities: Capabilities
+    ) -> tuple[str, ...]:
+        """Return the missing servers, if the task cannot be done without them."""
         task = self.config.task
-        if not (task and able.missing and scenes.available):
+        if not (task and capabilities.missing):
             return ()
-        state = within_limits(scenes.message.state(self.config.domain), able.limits)
+        state = within_limits(scene.state(self.config.domain), capabilities.limits)
         goal = required_literals(goal_of(task.goal, task.condition, state))
-        return able.missing if math.isinf(Relaxation(state).cost(goal)) else ()
+        return capabilities.missing if math.isinf(Relaxation(state).cost(goal)) else ()
+
+    def _has_hazard(self, scene: Scene) -> bool:
+        config = self.config
+        state = scene.state(config.domain)
+        if any(not hazard.is_need for hazard in config.safety_rules.hazards(state, 0.0)):
+            return True
+        interrupting = [rule for rule in config.values.rules.values() if rule.interrupts]
+        return bool(config.values.wants(state, interrupting))
 
 
-async def _recalled_trials(bus: Bus) -> tuple[Trial, ...]:
+def _stop_running_skills(bus: Bus, saved: SavedState) -> None:
+    """Cancel the skills that were running when the monitor stopped. They outlive their client."""
+    for goal in saved.pursuits:
+        for sent in goal.unsettled:
+            bus.stop_goal(ports.SKILL, sent.id)
+
+
+async def _is_same_run(bus: Bus, saved: SavedState) -> bool:
+    """Return False if the saved run has ended, or a simulator's clock has started again."""
+    return not saved.has_ended and await until(lambda: bus.now() >= saved.stamp, _CLOCK_TIMEOUT)
+
+
+async def _recall_trials(bus: Bus) -> tuple[Trial, ...]:
     try:
-        return (await ask_patiently(bus, ports.RECALL_TRIALS, Empty(), _RECALL_SECONDS)).trials
+        return (await ask_patiently(bus, ports.RECALL_TRIALS, Empty(), _RECALL_TIMEOUT)).trials
     except PeerError as error:
         bus.report_fallback(f"earlier failures were not recalled: {error}")
         return ()

@@ -1,81 +1,174 @@
-"""Asking the reasoner what to do, and waiting when there is nothing."""
+"""Asking the reasoner what to do, and resting when there is nothing to do."""
 
 import contextlib
-import math
 from dataclasses import replace
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import PeerError, ask, ask_patiently, unless, within_robot_time
+from ros_value_planner.messages.bus import (
+    Latest,
+    PeerError,
+    ask,
+    ask_patiently,
+    unless,
+    within_robot_time,
+)
+from ros_value_planner.messages.common import Outcome
 from ros_value_planner.messages.decisions import (
     AdjustRequest,
     Decision,
-    DecisionResult,
     DeliberateGoal,
+    LeftRunning,
     Situation,
 )
 from ros_value_planner.messages.execution import Activity, EventKind
 from ros_value_planner.messages.memory import RecallRequest, RecallResponse
 from ros_value_planner.messages.scenes import Scene
-from ros_value_planner.monitor.run_state import RunState
+from ros_value_planner.monitor.context import MonitorContext
+from ros_value_planner.monitor.goals.origin import GoalOrigin
+from ros_value_planner.world.facts import Fact
+from ros_value_planner.world.subgoals import Subgoal
 
-_IDLE_SECONDS = 120
-_RECALL_SECONDS = 10.0
-
-
-async def situation(run: RunState) -> Situation:
-    """With what the memory has to say, so that the decision's message holds that too."""
-    request, run.last_step, reply = run.last_step, RecallRequest(keep=True), RecallResponse()
-    try:
-        if run.bus.is_served(ports.RECALL_SCENES):  # that it is gone is reported elsewhere
-            while run.late_steps:
-                await ask(run.bus, ports.RECALL_SCENES, run.late_steps.pop(), _RECALL_SECONDS)
-            reply = await ask(run.bus, ports.RECALL_SCENES, request, _RECALL_SECONDS)
-    except PeerError as error:
-        run.bus.report_fallback(f"this decision does without the memory: {error}")
-    return replace(run.situation(), recalled=reply.recalled, guesses=run.plausible(reply.guesses))
+_LONGEST_REST_SECONDS = 120
+_SHORTEST_REST_SECONDS = 1.0
+_RECALL_TIMEOUT = 10.0
 
 
-async def decide(run: RunState, seconds: float = math.inf) -> Decision | None:
-    """What to do within these `seconds`."""
-    run.board.become(Activity.THINKING)
-    await run.peers.until_reasoner_has_loaded()
-    now, timeout = await situation(run), run.parameters.reasoner_timeout
-    goal = DeliberateGoal(replace(now, seconds_left=min(seconds, now.seconds_left)))
-    try:
-        return _adopted(run, await ask_patiently(run.bus, ports.DELIBERATE, goal, timeout))
-    except PeerError as error:
-        run.bus.report_fallback(f"no decision, so the robot waits: {error}")
-        return None
+def current_situation(context: MonitorContext) -> Situation:
+    """Describe the home and the run for the reasoner, without the constraints of requests."""
+    context.account.count_losses()
+    config = context.config
+    earliest_return = context.bus.now() - config.parameters.late_seconds
+    left_running = tuple(
+        LeftRunning(goal.subgoal, wait.step, wait.running.seconds_left(earliest_return), wait.back)
+        for goal, wait in context.state.waiting.items()
+    )
+    return Situation(
+        scene=context.belief.scene,
+        tallies=dict(context.account.ledger.tallies),
+        set_aside=context.set_aside.current(),
+        seconds_left=context.clock.seconds_left(),
+        time_of_day=context.clock.time_of_day(),
+        course=context.state.course,
+        avoid=context.failures.known_traps(context.belief.state),
+        limits=context.belief.capabilities.limits,
+        waits=config.waits_left_running.names,
+        left_running=left_running,
+    )
 
 
-async def adjust(run: RunState, request: AdjustRequest) -> Decision | None:
-    run.board.become(Activity.THINKING)
-    timeout = run.parameters.reasoner_timeout
-    try:
-        return _adopted(run, await ask_patiently(run.bus, ports.ADJUST, request, timeout))
-    except PeerError as error:
-        run.bus.report_fallback(f"the failed subgoal was not adjusted: {error}")
-        return None
+class ReasonerClient:
+    """Gets decisions from the reasoner, and reports their outcomes to the memory."""
 
+    def __init__(self, context: MonitorContext) -> None:
+        self._context = context
+        self._personas = Latest(context.bus, ports.PERSONA)
+        # The subgoal of the latest decision with its outcome, for the next call to the memory.
+        self._latest_outcome = RecallRequest(keep=True)
+        # The outcomes of earlier decisions, whose goals waited for an appliance.
+        self._late_outcomes: list[RecallRequest] = []
 
-def _adopted(run: RunState, decided: DecisionResult) -> Decision:
-    run.emit(EventKind.DECIDED, decision_id=decided.decision.id)
-    run.adopt(decided.decision)
-    return decided.decision
+    async def decide(self, seconds: float) -> Decision | None:
+        """Ask what to do within `seconds`. Return None if the reasoner does not answer."""
+        context = self._context
+        context.status.set_activity(Activity.THINKING)
+        await context.peers.wait_for_reasoner()
+        situation = await self._situation()
+        situation = replace(situation, seconds_left=min(seconds, situation.seconds_left))
+        timeout = context.config.parameters.reasoner_timeout
+        try:
+            result = await ask_patiently(
+                context.bus, ports.DELIBERATE, DeliberateGoal(situation), timeout
+            )
+        except PeerError as error:
+            context.bus.report_fallback(f"no decision, so the robot waits: {error}")
+            return None
+        self._adopt(result.decision)
+        return result.decision
 
+    async def adjust(self, failed: Subgoal, reason: str, action: Fact) -> Decision | None:
+        """Ask for a new decision after a failure. Return None if the reasoner does not answer."""
+        context = self._context
+        request = AdjustRequest(await self._situation(), failed, reason, action)
+        context.status.set_activity(Activity.THINKING)
+        timeout = context.config.parameters.reasoner_timeout
+        try:
+            result = await ask_patiently(context.bus, ports.ADJUST, request, timeout)
+        except PeerError as error:
+            context.bus.report_fallback(f"the failed subgoal was not adjusted: {error}")
+            return None
+        self._adopt(result.decision)
+        return result.decision
 
-async def idle(
-    run: RunState, considered: Scene, detail: str = "", at_most: float = _IDLE_SECONDS
-) -> None:
-    """Until a fact or the persona changes, a need may have grown or a failure be tried again."""
-    run.board.become(Activity.IDLE, detail)
-    seconds = min(_IDLE_SECONDS, max(min(run.seconds_until_retry(), at_most), 1.0))
-    persona = run.personas.message if run.personas.available else None
+    def note_outcome(self, subgoal: Subgoal, outcome: Outcome, *, has_waited: bool = False) -> None:
+        """Keep the outcome of a decision's subgoal, to report it before the next decision."""
+        if subgoal == self._latest_outcome.subgoal:
+            self._latest_outcome = RecallRequest(keep=True, subgoal=subgoal, outcome=outcome)
+        elif has_waited:
+            self._late_outcomes.append(RecallRequest(keep=False, subgoal=subgoal, outcome=outcome))
 
-    async def new_persona() -> Exception:
-        await run.personas.until(lambda latest: latest != persona)
-        return TimeoutError()
+    async def rest(
+        self,
+        at_most: float = _LONGEST_REST_SECONDS,
+        *,
+        since: Scene | None = None,
+        detail: str = "",
+    ) -> None:
+        """Wait until a new decision could differ from the last.
 
-    with contextlib.suppress(TimeoutError):
-        change = run.scenes.until(lambda scene: scene.facts != considered.facts)
-        await unless(new_persona(), within_robot_time(run.bus, seconds, change))
+        That is when the facts differ from those of `since` (by default, the latest scene), the
+        persona changes, a need may have grown, or a goal is no longer set aside.
+        """
+        context = self._context
+        facts = (since or context.belief.scene).facts
+        context.status.set_activity(Activity.IDLE, detail)
+        seconds = min(context.set_aside.seconds_until_retry(), at_most, _LONGEST_REST_SECONDS)
+        seconds = max(seconds, _SHORTEST_REST_SECONDS)
+        persona = self._personas.message if self._personas.available else None
+
+        async def persona_change() -> Exception:
+            await self._personas.until(lambda latest: latest != persona)
+            return TimeoutError()
+
+        with contextlib.suppress(TimeoutError):
+            fact_change = context.belief.scenes.until(lambda scene: scene.facts != facts)
+            await unless(persona_change(), within_robot_time(context.bus, seconds, fact_change))
+
+    async def _situation(self) -> Situation:
+        """Return the situation with what the memory recalls, so that the decision records that."""
+        context = self._context
+        memory = await self._recall()
+        situation = current_situation(context)
+        constraints = context.constraints.for_goal(Subgoal(), GoalOrigin.DECISION)
+        return replace(
+            situation,
+            avoid=(*situation.avoid, *sorted(constraints.avoided_steps)),
+            restrictions=constraints.restrictions,
+            recalled=memory.recalled,
+            guesses=context.belief.harmless_guesses(memory.guesses),
+        )
+
+    async def _recall(self) -> RecallResponse:
+        """Report the outcomes to the memory, and get similar scenes from it."""
+        bus = self._context.bus
+        request = self._latest_outcome
+        self._latest_outcome = RecallRequest(keep=True)
+        if not bus.is_served(ports.RECALL_SCENES):
+            return RecallResponse()  # Peers reports a missing scene_graph.
+        try:
+            while self._late_outcomes:
+                await ask(bus, ports.RECALL_SCENES, self._late_outcomes.pop(), _RECALL_TIMEOUT)
+            return await ask(bus, ports.RECALL_SCENES, request, _RECALL_TIMEOUT)
+        except PeerError as error:
+            bus.report_fallback(f"this decision does without the memory: {error}")
+            return RecallResponse()
+
+    def _adopt(self, decision: Decision) -> None:
+        context = self._context
+        context.events.emit(EventKind.DECIDED, decision_id=decision.id)
+        context.state.course = decision.agenda[1:]
+        context.belief.assume(decision.appraisals, decision.situation.guesses)
+        first = decision.agenda[0] if decision.agenda else Subgoal()
+        self._latest_outcome = RecallRequest(keep=True, subgoal=first)
+        for option in decision.options:
+            if option.unreachable:
+                context.set_aside.add(option.subgoal)

@@ -28,10 +28,11 @@ def test_each_method_meets_faults_and_is_judged_by_the_simulator(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("flaw", "key", "value"), [("_missing", "false_successes", True), ("make", "seconds", False)]
+    ("flaw", "key", "value"),
+    [("_missing_effect", "false_successes", True), ("run", "seconds", False)],
 )
 def test_a_gullible_monitor_and_one_that_hangs_are_caught(monkeypatch, flaw, key, value):
-    monkeypatch.setattr(Attempt, flaw, lambda *_: forever() if flaw == "make" else None)
+    monkeypatch.setattr(Attempt, flaw, lambda *_: forever() if flaw == "run" else None)
     rows = (run_episode(Episode(TASK, "ours", 0.5, NO_DATA, seed)) for seed in range(5))
     assert any(bool(row[key]) is value for row in rows)
 

@@ -2,7 +2,7 @@ import pytest
 from support.loop import run_home
 from support.worlds import MILK_OUT, home, literal
 
-from ros_value_planner.monitor.goals.loops import Loops
+from ros_value_planner.monitor.goals.loops import LoopDetector
 from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner_benchmarks.memory.loops import LOOPS, planted_run
 
@@ -15,19 +15,19 @@ SHUT, OPEN, PUT, SERVE = (
 
 def objection_after(*history, then, state=None):
     """Each entry is a subgoal with its side effects, or literals that come about, or a rest."""
-    loops, state, now = Loops(2), state or STATE, 0.0
+    loops, state, now = LoopDetector(2), state or STATE, 0.0
     for entry in history:
         now += entry if isinstance(entry, int) else 10
         if isinstance(entry, str):
             state = state.with_literals([literal(entry)])
         elif isinstance(entry, tuple):
             subgoal, *side = entry
-            assert loops.objection(subgoal, state, now) is None
+            assert loops.loop_in_starting(subgoal, state, now) is None
             start, state = state, state.with_literals([*subgoal.goal, *map(literal, side)])
-            loops.watch(lambda state=state: state, now)
-            loops.reached(subgoal, start, state, lambda _: True, now)
-        loops.watch(lambda state=state: state, now)
-    loop = loops.objection(then, state, now)
+            loops.observe(state, now)
+            loops.note_success(subgoal, start, state, lambda _: True, now)
+        loops.observe(state, now)
+    loop = loops.loop_in_starting(then, state, now)
     return loop and loop.cause
 
 
@@ -46,13 +46,13 @@ def test_undoing_its_own_work_is_a_loop_unless_that_serves_something():
 
 
 def test_coming_round_to_the_same_state_is_a_loop_however_slowly():
-    loops, state = Loops(2), STATE.with_literals([literal("(dirty x)")])
+    loops, state = LoopDetector(2), STATE.with_literals([literal("(dirty x)")])
     done = state.with_literals(SHUT.goal)
     for start in (0, 400):
-        assert loops.objection(SHUT, state, start) is None
-        loops.reached(SHUT, state, done, lambda _: False, start + 10)
-        loops.reached(PUT, done, state, lambda _: False, start + 390)
-    assert "as it was before" in loops.objection(SHUT, state, 800).cause
+        assert loops.loop_in_starting(SHUT, state, start) is None
+        loops.note_success(SHUT, state, done, lambda _: False, start + 10)
+        loops.note_success(PUT, done, state, lambda _: False, start + 390)
+    assert "as it was before" in loops.loop_in_starting(SHUT, state, 800).cause
 
 
 @pytest.mark.parametrize("kind", ["hazard_returns", "rules_in_a_ring", "thing_dodges"])

@@ -47,15 +47,15 @@ def test_only_a_link_that_is_still_needed_can_break():
     plan = graph()
     plan.done |= {0, 1, 2}
     now = state_after(plan.steps[:3], START)
-    assert plan.broken(changed(now, "(dirty counter_1)", "(spilled table_1)")) == []
-    (link,) = plan.broken(changed(now, "(closed fridge_1)"))[:1]
+    assert plan.broken_links(changed(now, "(dirty counter_1)", "(spilled table_1)")) == []
+    (link,) = plan.broken_links(changed(now, "(closed fridge_1)"))[:1]
     assert link == (literal("(not (closed fridge_1))"), 2, 3)
 
 
 def test_the_affected_part_ends_with_the_last_step_that_depends_on_it():
     plan = graph()
-    assert (plan.end_of_affected([1]), plan.end_of_affected([0])) == (4, 6)
-    assert literal("(in_receptacle milk_1 fridge_1)") in plan.crossing(4)
+    assert (plan.first_unaffected([1]), plan.first_unaffected([0])) == (4, 6)
+    assert literal("(in_receptacle milk_1 fridge_1)") in plan.conditions_before(4)
 
 
 def test_a_run_skips_what_someone_has_done_and_ignores_what_does_not_matter():

@@ -18,8 +18,9 @@ from ros_value_planner.messages.bus import Latest, forever, within_robot_time
 from ros_value_planner.messages.common import Empty
 from ros_value_planner.messages.people import Answer
 from ros_value_planner.monitor.controls import Controls
-from ros_value_planner.monitor.pause_topics import read_triggers
-from ros_value_planner.monitor.status import StatusBoard
+from ros_value_planner.monitor.pause_topics import read_pause_topics
+from ros_value_planner.monitor.reporting import StatusPublisher
+from ros_value_planner.monitor.state import ExecutiveState
 from ros_value_planner.storage.checkpoint import Checkpoint
 from ros_value_planner.tools.narrator import Narrator
 from ros_value_planner.tools.terminal import Terminal
@@ -130,7 +131,7 @@ def test_a_pause_is_not_lost_in_a_deadline_that_passes_at_that_moment(turns):
     async def main():
         bus, went_on = LocalBus(Network(), "monitor"), []
         nowhere = Checkpoint(None, "", str)
-        controls = Controls(bus, StatusBoard(bus), (), nowhere, nowhere)
+        controls = Controls(bus, StatusPublisher(bus), ExecutiveState(), (), nowhere, nowhere)
 
         async def work():
             with contextlib.suppress(TimeoutError):
@@ -144,7 +145,7 @@ def test_a_pause_is_not_lost_in_a_deadline_that_passes_at_that_moment(turns):
                 await asyncio.sleep(0)
             controls.pause("asked")
 
-        await asyncio.gather(pause(), controls.interruptibly(work()))
+        await asyncio.gather(pause(), controls.run_turn(work()))
         return went_on
 
     assert run_simulated(main()) == []
@@ -245,8 +246,8 @@ STILL = {"linear": {"x": 0.0}, "angular": {"z": 0.0}}
     ],
 )
 def test_what_fires_a_pause_topic(text, message, fires):
-    (trigger,) = read_triggers(text)
-    assert trigger.fires_on(message) is fires
+    (trigger,) = read_pause_topics(text)
+    assert trigger.asks_to_pause(message) is fires
 
 
 def test_a_pause_topic_that_cannot_be_read_is_refused():

@@ -94,6 +94,16 @@ def test_a_move_that_aborts_halfway_leaves_the_robot_in_one_place(
     stage.probe.until(lambda: stage.places() == [place], 5)
 
 
+def test_a_robot_that_is_seen_nowhere_long_after_its_move_has_aborted_is_put_back(stage):
+    stage.walk(DRIVE)
+    robot = Puppet(stage.probe).serve()
+    robot.end(robot.next(), "abort", part="base")
+    stage.until("recovering")
+    robot.sense("(not (at a))")
+    assert robot.next().action == "(go a b)"
+    stage.probe.until(lambda: stage.places() == ["a"], 5)
+
+
 def test_a_pause_sends_nothing_and_resuming_rechecks_and_repeats_nothing(stage):
     stage.walk()
     robot = Puppet(stage.probe).serve()

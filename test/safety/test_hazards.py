@@ -13,7 +13,7 @@ from support.kitchens import (
     script,
     steps_of,
 )
-from support.loop import run_home
+from support.loop import Restarted, run_home
 from support.worlds import fact, write
 
 from ros_value_planner.files import config_folder
@@ -123,6 +123,22 @@ def test_a_cancel_during_a_hazard_is_for_the_work_that_it_interrupted():
     assert receipts[0].message == "cancelled: cook egg_1 for resident_1"
     assert dict(run.outcomes)["cook egg_1 for resident_1"] == "cancelled"
     assert (done(run)[0], left_on(run)) == ("turn off tap_1", [])
+
+
+def test_a_cancel_that_waits_for_a_hazard_survives_a_crash(tmp_path):
+    async def cancel(bus):
+        await once_it_holds(bus, "(switched_on tap_1)")
+        await bus.sleep(2)
+        receipts.append(await bus.call(ports.CANCEL, Empty()))
+
+    receipts, tap = [], script(("(holding egg_1)", 0, "(switched_on tap_1)"))
+    monitor = Restarted(lambda _: receipts, minutes=4, state_folder=str(tmp_path))
+    home = cooking("stove_1: , tap_1: ", more=tap)
+    run = lived_in(home, meanwhile=cancel, replacing={"execution_monitor": monitor})
+    kinds = [(event.kind, event.outcome) for event in run.messages["events"]]
+    assert kinds.index(("restarted", "")) < kinds.index(("subgoal_ended", "cancelled"))
+    assert dict(run.outcomes)["cook egg_1 for resident_1"] == "cancelled"
+    assert (steps_of(run, "switch_on"), left_on(run)) == ([], [])
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,15 @@
-"""One step: sending the skill, watching over it, and looking for its effects."""
+"""One attempt at one step: sending the skill, watching it, and checking its effects."""
 
+import asyncio
+import json
 import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
+from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import (
+    Bus,
     PeerError,
     PeerLostError,
     RefusedError,
@@ -12,14 +17,12 @@ from ros_value_planner.messages.bus import (
     unless,
     within_robot_time,
 )
-from ros_value_planner.messages.robot import Part, SkillGoal, SkillResult
+from ros_value_planner.messages.robot import Part, RobotCall, SkillGoal, SkillResult
 from ros_value_planner.messages.scenes import Scene
-from ros_value_planner.monitor.execution.plan_graph import needs_of
-from ros_value_planner.monitor.execution.skill_calls import call_skill
-from ros_value_planner.monitor.execution.step_outcome import departures
+from ros_value_planner.monitor.context import MonitorContext
+from ros_value_planner.monitor.execution.plan_graph import conditions_of
+from ros_value_planner.monitor.execution.sent_step import SentStep, find_departures
 from ros_value_planner.monitor.recovery.error_matrix import ErrorMatrix, Sign
-from ros_value_planner.monitor.run_state import RunState
-from ros_value_planner.monitor.state import Sent
 from ros_value_planner.world.facts import Amounts, Fact, Literal, Step
 from ros_value_planner.world.pddl.model import And
 from ros_value_planner.world.plans import Footprint
@@ -27,64 +30,67 @@ from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import changes_of, obstacle_during, start_changes
 
 _FLAT_BATTERY = 0.05
+_SKILL_CALL_KIND = "skill"
+_SKILL_TYPE = f"ros_value_planner/action/{ports.SKILL.interface}"
 
 
 @dataclass(frozen=True)
-class Failure:
+class StepFailure:
     detail: str
+    # The evidence from which the error type is diagnosed.
     signs: frozenset[Sign]
 
 
 class Attempt:
-    """`shared` holds the footprints of steps that may change this one's facts while it runs."""
+    """Runs one step. `overlapping` are the steps that may change its facts while it runs."""
 
     def __init__(
         self,
-        run: RunState,
+        context: MonitorContext,
         index: int,
         step: Step,
         parameters: Amounts,
-        shared: Sequence[Footprint],
+        overlapping: Sequence[Footprint],
     ) -> None:
-        self._run = run
+        self._context = context
+        self._scenes = context.belief.scenes
+        self._domain = context.config.domain
+        self._effect_timeout = context.config.parameters.effect_timeout
         self._action = step.action
-        self._shared = shared
-        self._has_begun = False
-        self.before = before = run.belief()
-        self._expected = expected = changes_of(step.action, before)
-        changes = [c for c in expected.literals if not before.holds(c) and self._is_own(c.fact)]
-        levels = [
-            (term, before.quantities[term])
-            for term, value in expected.quantities.items()
-            if term.name in run.domain.tested_functions
-            and self._is_own(term)
-            and before.quantities.get(term, value) != value
-        ]
-        signs = tuple(changes), tuple(levels), tuple(departures(changes, before))
-        self.sent = Sent(uuid.uuid4().hex, index, step, parameters, run.bus.now(), *signs)
-        # What did the work, if the robot says.
+        self._is_durative = self._domain.actions[step.action.name].timing is not None
+        self._overlapping = overlapping
+        self._has_started = False
+        self.before = context.belief.state
+        self._expected = changes_of(step.action, self.before)
+        changes = tuple(
+            literal
+            for literal in self._expected.literals
+            if not self.before.holds(literal) and self._is_own(literal.fact)
+        )
+        self.sent = SentStep(
+            id=uuid.uuid4().hex,
+            index=index,
+            step=step,
+            parameters=parameters,
+            time=context.bus.now(),
+            changes=changes,
+            levels=self._levels_to_change(),
+            departures=tuple(find_departures(changes, self.before)),
+        )
+        # These two come from the skill's result: the part of the robot that did the work, and
+        # the effects that nothing has sensed.
         self.part = ""
         self.assumed: tuple[Literal, ...] = ()
 
-    async def begun(self) -> None:
-        """Wait until the effects of its start have been observed."""
-        if not self._has_begun:
-            effects = And(start_changes(self._action, self.before).literals)
-            self._has_begun = await self._run.scenes.arrives(
-                lambda scene: self._state(scene).holds(effects), self._run.parameters.effect_timeout
-            )
-
-    async def make(self) -> Failure | None:
-        """None if its effects were observed."""
-        run, limits, action = self._run, self._run.parameters, self._action
-        allowed = limits.skill_timeout_margin + max(
-            self.sent.step.duration * limits.skill_timeout_factor,
-            run.capabilities().deadlines.get(action.name, 0.0),
-        )
+    async def run(self) -> StepFailure | None:
+        """Send the skill. Return None if the step's effects were observed."""
+        context = self._context
+        action = self._action
+        deadline = self._deadline()
         try:
-            result = await within_robot_time(run.bus, allowed, self._call())
+            result = await within_robot_time(context.bus, deadline, self._call_and_watch())
         except TimeoutError:
-            return self._failure(f"{action} did not finish within {allowed:.0f} s", Sign.SILENT)
+            return self._failure(f"{action} did not finish within {deadline:.0f} s", Sign.SILENT)
         except PeerLostError as error:
             return self._failure(f"{action} failed: {error}", Sign.SILENT)
         except RefusedError as error:
@@ -92,83 +98,148 @@ class Attempt:
         except PeerError as error:
             return self._failure(f"{action} failed: {error}")
         if result.interrupted:
-            run.controls.pause(result.detail or "the robot was stopped")
-            await forever()  # pausing cancels this
-        self.part, self.assumed = result.part, result.assumed
-        await self._await_outcome(result)
+            context.controls.pause(result.detail or "the robot was stopped")
+            await forever()  # The pause cancels this turn.
+
+        self.part = result.part
+        self.assumed = result.assumed
+        await self._wait_for_scene_after(result)
         if not result.success:
             detail = result.detail or result.alarm or "the robot gave no reason"
-            return self._failure(
-                f"{action} failed: {detail}", *_signs_in(result, run.config.error_matrix)
-            )
-        if missing := self._missing(run.belief()):
+            signs = _signs_in(result, context.config.error_matrix)
+            return self._failure(f"{action} failed: {detail}", *signs)
+        if missing := self._missing_effect(context.belief.state):
             detail = f"{action} reported success, but {missing} was not observed"
             return self._failure(detail, Sign.CLAIMED)
-        run.credit(self.before, self._expected.applied_to(self.before))
+        context.account.credit(self.before, self._expected.applied_to(self.before))
         return None
 
-    async def _await_outcome(self, result: SkillResult) -> None:
-        def is_conclusive(scene: Scene) -> bool:
-            is_fresh = scene.stamp >= result.stamp
-            return is_fresh and not (result.success and self._missing(self._state(scene)))
+    async def wait_until_started(self) -> None:
+        """Wait until the effects of a durative step's start have been observed."""
+        if not self._has_started:
+            effects = And(start_changes(self._action, self.before).literals)
+            self._has_started = await self._scenes.arrives(
+                lambda scene: scene.state(self._domain).holds(effects), self._effect_timeout
+            )
 
-        is_timed = result.success or result.stamp
-        run = self._run
-        if not (
-            is_timed and await run.scenes.arrives(is_conclusive, run.parameters.effect_timeout)
-        ):
-            await run.peers.look()
+    def _levels_to_change(self) -> tuple[tuple[Fact, float], ...]:
+        """Return the quantities that this step changes and that some condition tests."""
+        quantities = self.before.quantities
+        return tuple(
+            (term, quantities[term])
+            for term, value in self._expected.quantities.items()
+            if term.name in self._domain.tested_functions
+            and self._is_own(term)
+            and quantities.get(term, value) != value
+        )
 
-    def _failure(self, detail: str, *signs: Sign) -> Failure:
-        belief, found = self._run.belief(), set(signs)
-        own = {change.fact for change in self.sent.changes}
-        # A durative step that fails may leave the effects of its start behind.
-        is_durative = self._run.domain.actions[self._action.name].timing is not None
-        for need in needs_of(self._action, self.before):
-            if need.fact in belief.unknown:
-                found.add(Sign.LOST_SIGHT)
-            elif not belief.holds(need) and not (is_durative and need.fact in own):
-                found.add(Sign.LINK_BROKEN)
-        if self._run.battery() <= _FLAT_BATTERY:
-            found.add(Sign.BATTERY_FLAT)
-        return Failure(detail, frozenset(found))
+    def _deadline(self) -> float:
+        parameters = self._context.config.parameters
+        from_plan = self.sent.step.duration * parameters.skill_timeout_factor
+        from_robot = self._context.belief.capabilities.deadlines.get(self._action.name, 0.0)
+        return parameters.skill_timeout_margin + max(from_plan, from_robot)
 
-    async def _call(self) -> SkillResult:
+    async def _call_and_watch(self) -> SkillResult:
         sent = self.sent
-        call = call_skill(self._run.bus, SkillGoal(sent.id, sent.step, sent.parameters))
-        if self._run.domain.actions[self._action.name].timing is None:
-            return await call
-        return await unless(self._broken_invariant(), call)
+        call = _call_skill(self._context.bus, SkillGoal(sent.id, sent.step, sent.parameters))
+        if self._is_durative:
+            return await unless(self._broken_invariant(), call)
+        return await call
 
     async def _broken_invariant(self) -> Exception:
-        """A step's own start may make it hold, and its own end break it, so allow some time."""
+        """Return an error once the step's invariant has been false for some time.
+
+        The step's own start may make the invariant true, and its own end may make it false.
+        """
 
         def obstacle(scene: Scene) -> str | None:
-            return obstacle_during(self._action, self._state(scene))
+            return obstacle_during(self._action, scene.state(self._domain))
 
-        scenes, seconds = self._run.scenes, self._run.parameters.effect_timeout
         while True:
-            broken = obstacle(await scenes.until(obstacle))
-            if broken and not await scenes.arrives(lambda scene: not obstacle(scene), seconds):
-                return PeerError(f"stopped, as {broken}")
+            cause = obstacle(await self._scenes.until(obstacle))
+            if cause and not await self._scenes.arrives(
+                lambda scene: not obstacle(scene), self._effect_timeout
+            ):
+                return PeerError(f"stopped, as {cause}")
 
-    def _state(self, scene: Scene) -> State:
-        return scene.state(self._run.domain)
+    async def _wait_for_scene_after(self, result: SkillResult) -> None:
+        """Wait for a scene that shows the step's outcome. If none comes, ask the robot to look."""
 
-    def _missing(self, belief: State) -> str | None:
-        """Real quantities are never exact, so one that plans test need only have moved."""
+        def shows_outcome(scene: Scene) -> bool:
+            if scene.stamp < result.stamp:
+                return False
+            return not (result.success and self._missing_effect(scene.state(self._domain)))
+
+        # After a failure with no stamp, there is no way to tell which scene shows it.
+        can_tell = result.success or result.stamp
+        if not (can_tell and await self._scenes.arrives(shows_outcome, self._effect_timeout)):
+            await self._context.peers.look()
+
+    def _failure(self, detail: str, *result_signs: Sign) -> StepFailure:
+        """Add the signs that the belief gives to those of the skill's result."""
+        belief = self._context.belief.state
+        signs = set(result_signs)
+        own_facts = {change.fact for change in self.sent.changes}
+        for condition in conditions_of(self._action, self.before):
+            # A durative step that fails may leave the effects of its start behind.
+            is_own_leftover = self._is_durative and condition.fact in own_facts
+            if condition.fact in belief.unknown:
+                signs.add(Sign.LOST_SIGHT)
+            elif not belief.holds(condition) and not is_own_leftover:
+                signs.add(Sign.LINK_BROKEN)
+        if self._context.belief.battery <= _FLAT_BATTERY:
+            signs.add(Sign.BATTERY_FLAT)
+        return StepFailure(detail, frozenset(signs))
+
+    def _missing_effect(self, belief: State) -> str | None:
+        """Name an effect that is not observed. A real quantity only has to have changed."""
         for literal in self._expected.literals:
             if not belief.holds(literal) and self._is_own(literal.fact):
                 return str(literal)
-        still = (term for term, level in self.sent.levels if belief.value(term) == level)
-        return next((f"a change in {term}" for term in still), None)
+        for term, level in self.sent.levels:
+            if belief.value(term) == level:
+                return f"a change in {term}"
+        return None
 
     def _is_own(self, fact: Fact) -> bool:
-        return not any(footprint.may_write(fact) for footprint in self._shared)
+        """Whether no overlapping step may change this fact."""
+        return not any(footprint.may_write(fact) for footprint in self._overlapping)
 
 
 def _signs_in(result: SkillResult, matrix: ErrorMatrix) -> list[Sign]:
     if result.error:
         return list(matrix.errors[result.error].signs)
-    signs = [Sign.REFUSED] * result.refused + [Sign.ALARM] * bool(result.alarm)
-    return signs + ([Sign(result.part)] if result.part in tuple(Part) else [])
+    signs = []
+    if result.refused:
+        signs.append(Sign.REFUSED)
+    if result.alarm:
+        signs.append(Sign.ALARM)
+    if result.part in tuple(Part):
+        signs.append(Sign(result.part))
+    return signs
+
+
+async def _call_skill(bus: Bus, goal: SkillGoal) -> SkillResult:
+    """Call the skill action. A bag cannot record an action, so the call is also published."""
+    step = goal.step._asdict() | {"action": str(goal.step.action)}
+    call = RobotCall(
+        stamp=bus.now(),
+        skill_id=goal.id,
+        kind=_SKILL_CALL_KIND,
+        name=ports.SKILL.name,
+        type=_SKILL_TYPE,
+        request=json.dumps({"step": step, "parameters": goal.parameters}, ensure_ascii=False),
+    )
+
+    def publish_result(fields: dict[str, Any]) -> None:
+        text = json.dumps(fields, ensure_ascii=False)
+        bus.publish(ports.ROBOT_CALLS, replace(call, stamp=bus.now(), result=text))
+
+    bus.publish(ports.ROBOT_CALLS, call)
+    try:
+        result = await bus.call(ports.SKILL, goal)
+    except (PeerError, asyncio.CancelledError) as error:
+        publish_result({"no_result": str(error) or "cancelled"})
+        raise
+    publish_result(vars(result) | {"assumed": list(map(str, result.assumed))})
+    return result

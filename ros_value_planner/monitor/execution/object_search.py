@@ -1,16 +1,16 @@
-"""Looking for the things that a subgoal needs, before it is planned."""
+"""Searching for the missing things that a subgoal needs, before the subgoal is planned."""
 
-import contextlib
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import PeerError, ask, ask_patiently
 from ros_value_planner.messages.common import ModelCall
 from ros_value_planner.messages.execution import EventKind
 from ros_value_planner.messages.memory import GuessRequest, LocateRequest, Whereabouts, guessing
-from ros_value_planner.monitor.execution.plan_client import Planning
-from ros_value_planner.monitor.execution.plan_tracker import Itinerary
+from ros_value_planner.monitor.execution.grounder_client import GrounderClient, NoPlan
+from ros_value_planner.monitor.execution.plan_tracker import PlanTracker
 from ros_value_planner.planning.avoidance import avoiding
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.robot_limits import within_limits
@@ -21,183 +21,229 @@ from ros_value_planner.world.spots import Spot
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal, requiring
 
-_LOCATE_SECONDS, _HUNCH_SECONDS = 10.0, 30.0
-# A look may have to be planned again, as when a door turns out to be shut.
+_LOCATE_TIMEOUT = 10.0
+_MODEL_TIMEOUT = 30.0
+# A look may have to be planned again, for example when a door turns out to be closed.
 _TRIES_PER_VIEW = 3
 
+# The state in which the robot sees into a spot, such as being beside an open cupboard.
 _View = tuple[Literal, ...]
 
 
-class Search:
-    def __init__(self, itinerary: Itinerary, planning: Planning) -> None:
-        self._itinerary, self._planning, self._run = itinerary, planning, itinerary.run
-        self._spots = itinerary.run.config.spots
-        self._sought: list[str] = []
+class _Candidate(NamedTuple):
+    spot: Spot
+    # The chance of finding the thing in any spot that this view shows.
+    chance: float
+    score: float
+
+
+class ObjectSearch:
+    """Gives one goal its plan: for the subgoal if nothing is missing, and else for a look."""
+
+    def __init__(self, plan: PlanTracker, grounder: GrounderClient) -> None:
+        self._plan = plan
+        self._grounder = grounder
+        self._context = plan.context
+        self._spots = plan.context.config.spots
+        self._search_minutes = plan.context.config.parameters.search_minutes
+        self._wanted: list[str] = []
+        self._current_view: _View | None = None
         self._tries: Counter[_View] = Counter()
-        self._hunches: dict[str, Amounts] = {}
-        self._calls: list[ModelCall] = []
-        # What is to be put back as it was, such as a cupboard that was shut.
-        self._disturbed: dict[Literal, None] = {}
-        self._view: _View | None = None
-        # What the looks so far were planned to take, so that a pause does not count.
-        self._seconds = 0.0
-        # A plan that was made without these does not need their place.
-        self._missing: list[str] = []
+        # The planned time of the looks so far. Robot time would also count pauses.
+        self._seconds_used = 0.0
+        # What the search must put back as it was, such as a closed cupboard. It is an ordered set.
+        self._to_restore: dict[Literal, None] = {}
+        # What was missing when the plan was made, so that the plan does not depend on its place.
+        self._missing_when_planned: list[str] = []
+        # The model's opinion of each kind of place, for each kind of thing.
+        self._model_priors: dict[str, Amounts] = {}
+        self._model_calls: list[ModelCall] = []
 
     @property
-    def is_looking(self) -> bool:
-        return self._view is not None
+    def is_searching(self) -> bool:
+        return self._current_view is not None
 
     def has_lost_something(self) -> bool:
-        """Whether a step that is still to come handles a thing that is missing."""
-        graph, missing = self._itinerary.graph, set(self._spots.missing(self._run.belief()))
-        handled = (name for i in graph.pending for name in graph.steps[i].action.arguments)
-        return self._run.parameters.search_minutes > 0 and bool(
-            missing.difference(self._missing).intersection(handled)
-        )
-
-    def give_up_view(self) -> None:
-        if self._view is not None:
-            self._tries[self._view] = _TRIES_PER_VIEW
-
-    async def plan(self) -> str | None:
-        """Give the itinerary a plan, for the next look if a thing is missing. Or say why not."""
-        if self.is_looking:
-            await self._run.peers.look()
-        self._view, belief, subgoal = None, self._run.belief(), self._itinerary.subgoal
-        self._disturbed = {part: None for part in self._disturbed if not belief.holds(part)}
-        missing = self._spots.missing(belief) if self._run.parameters.search_minutes else []
-        self._missing = missing
-        named = (name for part in subgoal.goal if not belief.holds(part) for name in part.fact[1])
-        self._sought = [name for name in dict.fromkeys([*self._sought, *named]) if name in missing]
-        if not self._sought or belief.holds(self._itinerary.own_goal):
-            self._itinerary.aim_at(self._tidily(subgoal))
-            if (why_not := await self._follow_plan()) is None:
-                self._tries, self._seconds = Counter(), 0.0
-                return None
-            self._sought = await self._needed(belief) if missing else []
-            if not self._sought:
-                return why_not
-        why_not = await self._plan_a_look(belief)
-        return None if why_not and await self._tidy_up() else why_not
-
-    async def _tidy_up(self) -> bool:
-        """Whether there is one last plan to follow before giving up."""
-        if not self._disturbed:
+        """Whether a step that is still to come uses a thing that has gone missing."""
+        if not self._search_minutes:
             return False
-        aim, self._disturbed = Subgoal(goal=tuple(self._disturbed)), {}
-        self._itinerary.aim_at(aim)
-        if is_planned := await self._follow_plan() is None:
-            self._view = ()
-        return is_planned
+        missing = self._spots.missing(self._context.belief.state)
+        lost = set(missing).difference(self._missing_when_planned)
+        return any(lost.intersection(s.action.arguments) for s in self._plan.graph.pending_steps)
 
-    async def _plan_a_look(self, belief: State) -> str | None:
-        run, spots, names = self._run, self._spots.of(belief), " and ".join(self._sought)
+    def give_up_current_look(self) -> None:
+        if self._current_view is not None:
+            self._tries[self._current_view] = _TRIES_PER_VIEW
+
+    async def plan_goal_or_look(self) -> NoPlan | None:
+        """Make the plan tracker follow a new plan. Return NoPlan if there is none."""
+        if self.is_searching:
+            await self._context.peers.look()
+        self._current_view = None
+        belief = self._context.belief.state
+        subgoal = self._plan.subgoal
+        self._to_restore = {part: None for part in self._to_restore if not belief.holds(part)}
+        missing = self._spots.missing(belief) if self._search_minutes else []
+        self._missing_when_planned = missing
+        unmet = [literal for literal in subgoal.goal if not belief.holds(literal)]
+        named = [name for literal in unmet for name in literal.fact.arguments]
+        self._wanted = [name for name in dict.fromkeys([*self._wanted, *named]) if name in missing]
+
+        if not self._wanted or belief.holds(self._plan.subgoal_formula):
+            self._plan.set_target(self._with_tidying_up(subgoal))
+            no_plan = await self._follow_grounders_plan()
+            if no_plan is None:
+                self._tries.clear()
+                self._seconds_used = 0.0
+                return None
+            self._wanted = await self._missing_things_needed(belief) if missing else []
+            if not self._wanted:
+                return no_plan
+
+        no_plan = await self._plan_look(belief)
+        if no_plan and await self._plan_last_tidying_up():
+            return None
+        return no_plan
+
+    async def _plan_look(self, belief: State) -> NoPlan | None:
+        spots = self._spots.of(belief)
+        names = " and ".join(self._wanted)
         chances = await self._chances(spots, belief)
-        is_found = Or(tuple(Literal(s.holding(thing)) for thing in self._sought for s in spots))
-        able = within_limits(belief, run.capabilities().limits)
-        costs = Relaxation(avoiding(able, self._planning.suspected()))
-        for spot, chance in self._ranked(chances, costs):
-            if self._seconds >= 60 * run.parameters.search_minutes:
-                return f"{names} was not found within {run.parameters.search_minutes:g} minutes"
+        is_found = Or(tuple(Literal(s.holding(thing)) for thing in self._wanted for s in spots))
+        state = within_limits(belief, self._context.belief.capabilities.limits)
+        relaxation = Relaxation(avoiding(state, self._grounder.suspected_steps()))
+        for spot, chance, _ in self._best_first(chances, relaxation):
+            if self._seconds_used >= 60 * self._search_minutes:
+                return NoPlan(f"{names} was not found within {self._search_minutes:g} minutes")
             self._tries[spot.view] += 1
-            self._itinerary.aim_at(self._tidily(Subgoal("", spot.view, spot.do)), unless=is_found)
-            if self._follow_sketch(costs, spot.view) or await self._follow_plan() is None:
-                self._view = spot.view
-                self._seconds += sum(step.duration for step in self._itinerary.graph.steps)
-                self._disturbed |= dict.fromkeys(filter(belief.holds, spot.afterwards))
-                detail = f"{spot.do} for {names}, with a chance of {min(chance, 1):.0%}"
-                self._itinerary.emit(
-                    EventKind.SEARCHING, detail=detail, model_calls=(*self._calls,)
-                )
-                self._calls.clear()
-                return None
-            self._tries[spot.view] = _TRIES_PER_VIEW
-        return f"{names} was not found, and there is nowhere left to look"
+            look = Subgoal(goal=spot.view, description=spot.do)
+            self._plan.set_target(self._with_tidying_up(look), or_until=is_found)
+            has_plan = (
+                self._follow_relaxed_plan(relaxation, spot.view)
+                or await self._follow_grounders_plan() is None
+            )
+            if not has_plan:
+                self._tries[spot.view] = _TRIES_PER_VIEW
+                continue
+            self._current_view = spot.view
+            self._seconds_used += sum(step.duration for step in self._plan.graph.steps)
+            self._to_restore |= dict.fromkeys(filter(belief.holds, spot.afterwards))
+            self._plan.emit(
+                EventKind.SEARCHING,
+                detail=f"{spot.do} for {names}, with a chance of {min(chance, 1):.0%}",
+                model_calls=tuple(self._model_calls),
+            )
+            self._model_calls.clear()
+            return None
+        return NoPlan(f"{names} was not found, and there is nowhere left to look")
 
-    def _follow_sketch(self, costs: Relaxation, view: _View) -> bool:
-        """A look is a few plain steps, so the planner is seldom needed. They are checked alike."""
-        belief, itinerary = self._run.belief(), self._itinerary
-        actions = costs.actions([*self._disturbed, *view])
-        steps = [Step(action, 0.0, 0.0) for action in actions]
-        if belief.domain.is_temporal or flaw_in(steps, belief, itinerary.goal):
+    async def _plan_last_tidying_up(self) -> bool:
+        """Plan to undo the search before giving up. Return whether there is such a plan."""
+        if not self._to_restore:
             return False
-        if is_lawful := not itinerary.flaw_in(timed := schedule(actions, belief), belief):
-            itinerary.follow(timed)
-        return is_lawful
+        self._plan.set_target(Subgoal(goal=tuple(self._to_restore)))
+        self._to_restore = {}
+        if await self._follow_grounders_plan() is not None:
+            return False
+        self._current_view = ()
+        return True
 
-    async def _follow_plan(self) -> str | None:
-        if isinstance(steps := await self._planning.whole(), str):
+    def _follow_relaxed_plan(self, relaxation: Relaxation, view: _View) -> bool:
+        """A look is only a few steps, so the relaxed plan is often valid. Return whether it is."""
+        belief = self._context.belief.state
+        actions = relaxation.actions([*self._to_restore, *view])
+        untimed = [Step(action, 0.0, 0.0) for action in actions]
+        if belief.domain.is_temporal or flaw_in(untimed, belief, self._plan.target_formula):
+            return False
+        steps = schedule(actions, belief)
+        if self._plan.find_flaw(steps, belief):
+            return False
+        self._plan.follow(steps)
+        return True
+
+    async def _follow_grounders_plan(self) -> NoPlan | None:
+        steps = await self._grounder.plan()
+        if isinstance(steps, NoPlan):
             return steps
-        self._itinerary.follow(steps)
+        self._plan.follow(steps)
         return None
 
-    def _tidily(self, aim: Subgoal) -> Subgoal:
-        own = {literal.fact for literal in aim.goal}
-        parts = [part for part in self._disturbed if part.fact not in own]
-        return requiring(aim, parts) if parts else aim
+    def _with_tidying_up(self, target: Subgoal) -> Subgoal:
+        own_facts = {literal.fact for literal in target.goal}
+        literals = [literal for literal in self._to_restore if literal.fact not in own_facts]
+        return requiring(target, literals) if literals else target
 
-    async def _needed(self, belief: State) -> list[str]:
-        """The missing things that a plan would use, if each were in its likeliest place."""
-        if not (guesses := await self._locate(LocateRequest())):
+    async def _missing_things_needed(self, belief: State) -> list[str]:
+        """Return the missing things that a plan would use, if each were in its likeliest place."""
+        guesses = await self._locate(LocateRequest())
+        if not guesses:
             return []
-        guesses = self._run.plausible(guesses)
-        hopeful = guessing(belief, guesses)
-        steps = await self._planning.supposing(hopeful)
+        guesses = self._context.belief.harmless_guesses(guesses)
+        guessed = guessing(belief, guesses)
+        steps = await self._grounder.plan_from(guessed)
         used = {name for step in steps for name in step.action.arguments}
-        vital = (g for g in guesses if not self._does_without(g, hopeful) or g.thing in used)
-        return [guess.thing for guess in vital]
+        return [
+            guess.thing
+            for guess in guesses
+            if guess.thing in used or self._goal_holds_only_by(guess, guessed)
+        ]
 
-    def _does_without(self, guess: Whereabouts, hopeful: State) -> bool:
-        """A goal may hold by a guess alone."""
-        goal = self._itinerary.own_goal
-        without = hopeful.with_literals([Literal(guess.place, False)])
-        return not hopeful.holds(goal) or without.holds(goal)
+    def _goal_holds_only_by(self, guess: Whereabouts, guessed: State) -> bool:
+        goal = self._plan.subgoal_formula
+        without_guess = guessed.with_literals([Literal(guess.place, False)])
+        return guessed.holds(goal) and not without_guess.holds(goal)
 
     async def _chances(self, spots: Sequence[Spot], belief: State) -> dict[Spot, float]:
+        """Return the chance of finding a wanted thing in each spot that may have one."""
         chances = dict.fromkeys(spots, 0.0)
-        for thing in self._sought:
-            by_place = {spot.holding(thing): spot for spot in spots}
-            request = LocateRequest((thing,), await self._hunch(thing, spots, belief))
+        for thing in self._wanted:
+            spot_by_fact = {spot.holding(thing): spot for spot in spots}
+            request = LocateRequest((thing,), await self._model_prior(thing, spots, belief))
             for guess in await self._locate(request):
-                if guess.place in by_place:
-                    chances[by_place[guess.place]] += guess.chance
+                if guess.place in spot_by_fact:
+                    chances[spot_by_fact[guess.place]] += guess.chance
         return {spot: chance for spot, chance in chances.items() if chance > 0}
 
-    def _ranked(self, chances: dict[Spot, float], costs: Relaxation) -> list[tuple[Spot, float]]:
-        """The views by their chance for each second. To look in a cupboard is to see its room."""
-        run, rated = self._run, {}
+    def _best_first(self, chances: dict[Spot, float], relaxation: Relaxation) -> list[_Candidate]:
+        """Rank the views by chance per second. A view into a cupboard also shows its room."""
+        candidates: dict[_View, _Candidate] = {}
         for spot in chances:
-            if spot.view not in rated and self._tries[spot.view] < _TRIES_PER_VIEW:
-                shown = sum(c for other, c in chances.items() if set(other.view) <= set(spot.view))
-                seconds = costs.cost(spot.view)
-                # One that was opened has to be shut again.
-                seconds += min(seconds, costs.cost([Literal(f, not p) for f, p in spot.afterwards]))
-                rate = shown / max(seconds, 1.0) if run.parameters.weighs_travel else chances[spot]
-                rated[spot.view] = rate, spot, shown
-        return [entry[1:] for entry in sorted(rated.values(), key=lambda entry: -entry[0])]
+            if spot.view in candidates or self._tries[spot.view] >= _TRIES_PER_VIEW:
+                continue
+            chance = sum(c for other, c in chances.items() if set(other.view) <= set(spot.view))
+            seconds = relaxation.cost(spot.view)
+            # Closing a cupboard again takes about as long as opening it.
+            opened = [Literal(fact, not holds) for fact, holds in spot.afterwards]
+            seconds += min(seconds, relaxation.cost(opened))
+            weighs_travel = self._context.config.parameters.weighs_travel
+            score = chance / max(seconds, 1.0) if weighs_travel else chances[spot]
+            candidates[spot.view] = _Candidate(spot, chance, score)
+        return sorted(candidates.values(), key=lambda candidate: -candidate.score)
 
     async def _locate(self, request: LocateRequest) -> tuple[Whereabouts, ...]:
-        bus = self._run.bus
+        bus = self._context.bus
         try:
-            return (await ask_patiently(bus, ports.LOCATE, request, _LOCATE_SECONDS)).guesses
+            return (await ask_patiently(bus, ports.LOCATE, request, _LOCATE_TIMEOUT)).guesses
         except PeerError as error:
             bus.report_fallback(f"it is not known where to look: {error}")
             return ()
 
-    async def _hunch(self, thing: str, spots: Sequence[Spot], belief: State) -> Amounts:
-        bus, objects = self._run.bus, belief.universe.objects
+    async def _model_prior(self, thing: str, spots: Sequence[Spot], belief: State) -> Amounts:
+        """Ask the model, once for each kind of thing, in which kinds of place it is kept."""
+        bus = self._context.bus
+        objects = belief.universe.objects
         kind = objects[thing].kind
-        if kind not in self._hunches and bus.is_served(ports.GUESS_PLACE):
-            self._hunches[kind] = {}
+        if kind not in self._model_priors and bus.is_served(ports.GUESS_PLACE):
+            self._model_priors[kind] = {}
             places = tuple(sorted({objects[spot.holder].kind for spot in spots}))
             try:
-                reply = await ask(
-                    bus, ports.GUESS_PLACE, GuessRequest(kind, places), _HUNCH_SECONDS
+                response = await ask(
+                    bus, ports.GUESS_PLACE, GuessRequest(kind, places), _MODEL_TIMEOUT
                 )
-                self._calls += reply.model_calls
-                with contextlib.suppress(ValueError):  # with no model, there are no shares
-                    self._hunches[kind] = dict(zip(places, reply.fits, strict=True))
             except PeerError as error:
                 bus.report_fallback(f"the search does without the model: {error}")
-        return self._hunches.get(kind, {})
+            else:
+                self._model_calls += response.model_calls
+                if len(response.fits) == len(places):  # With no model, there are none.
+                    self._model_priors[kind] = dict(zip(places, response.fits, strict=True))
+        return self._model_priors.get(kind, {})

@@ -1,4 +1,4 @@
-"""A plan as a graph: its order gives the main edges, and causal links say what a step is for."""
+"""A plan with its causal links, which say what each step is for."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -11,15 +11,17 @@ from ros_value_planner.world.transitions import changes_of
 
 
 class Link(NamedTuple):
+    """A causal link: the step `supplier` makes a literal true for the step `consumer`."""
+
     literal: Literal
-    # None for the start.
+    # This is None if the literal holds from the start.
     supplier: int | None
     # The goal's index is the one after the last step's.
     consumer: int
 
 
 def support(formula: Formula, state: State, binding: Binding) -> Iterator[Literal]:
-    """The literals by which `formula` holds. Of a choice, one that holds is taken."""
+    """Yield the literals that make `formula` true. Of a disjunction, it takes one true part."""
     match formula:
         case Literal(fact) if fact.name != EQUALS:
             yield formula.bind(binding)
@@ -37,7 +39,8 @@ def support(formula: Formula, state: State, binding: Binding) -> Iterator[Litera
                 yield from support(body, state, inner)
 
 
-def needs_of(action: Fact, state: State) -> list[Literal]:
+def conditions_of(action: Fact, state: State) -> list[Literal]:
+    """Return the literals that this action relies on in this state."""
     schema = state.domain.actions[action.name]
     binding = schema.binding(action)
     needs = list(support(schema.precondition, state, binding))
@@ -48,55 +51,63 @@ def needs_of(action: Fact, state: State) -> list[Literal]:
 
 
 class PlanGraph:
-    """Links say which steps are still needed, and why one cannot be taken.
+    """Finds which steps are still needed, and why one cannot be taken.
 
-    They leave out numbers and overlaps, so what they suggest is validated before it is used.
+    The links leave out numbers and overlaps, so what they suggest is validated before it is used.
     """
 
     def __init__(
         self, steps: Sequence[Step], state: State, goal: Formula, done: Collection[int] = ()
     ) -> None:
-        """`state` is how things stand after the steps that are `done`."""
-        self.steps, self.goal = tuple(steps), goal
+        """`state` is the state after the steps that are `done`."""
+        self.steps = tuple(steps)
+        self.goal = goal
         self.done = set(done)
         self.links: list[Link] = []
         self._effects: dict[int, dict[Fact, bool]] = {}
-        self._counting: set[int] = set()
+        # The steps that change a quantity which some condition tests. They are always needed.
+        self._numeric_steps: set[int] = set()
         suppliers: dict[Fact, int] = {}
         tested = state.domain.functions_tested_with(goal)
         for index in self.pending:
             action = steps[index].action
-            self._link([*needs_of(action, state), *_triggers(action, state)], suppliers, index)
+            self._link([*conditions_of(action, state), *_triggers(action, state)], suppliers, index)
             changes = changes_of(action, state)
-            before, state = state, changes.applied_to(state)
+            before = state
+            state = changes.applied_to(before)
             changed = {fact: fact in state.truths for fact in before.truths ^ state.truths}
             self._effects[index] = changes.truth | changed
             suppliers.update(dict.fromkeys(changed, index))
             if any(term.name in tested for term in changes.quantities):
-                self._counting.add(index)
+                self._numeric_steps.add(index)
         self._link(support(goal, state, {}), suppliers, len(steps))
 
     @property
     def pending(self) -> list[int]:
         return [index for index in range(len(self.steps)) if index not in self.done]
 
+    @property
+    def pending_steps(self) -> list[Step]:
+        return [self.steps[index] for index in self.pending]
+
     def needed(self, belief: State) -> list[int]:
-        """The pending steps that supply something which is needed, and is not so already."""
+        """Return the pending steps that supply a needed literal which would else be false."""
         pending = set(self.pending)
-        needed = {len(self.steps)} | self._counting & pending
+        needed = {len(self.steps)} | (self._numeric_steps & pending)
         size = 0
         while size < len(needed):
             size = len(needed)
             for literal, supplier, consumer in reversed(self.links):
                 if consumer in needed and supplier in pending:
-                    spoilers = (index for index in needed if index < consumer)
-                    if not belief.holds(literal) or any(self._undoes(i, literal) for i in spoilers):
+                    earlier = (index for index in needed if index < consumer)
+                    if not belief.holds(literal) or any(self._undoes(i, literal) for i in earlier):
                         needed.add(supplier)
         return sorted(needed)[:-1]
 
-    def broken(self, belief: State) -> list[Link]:
-        """The links that should hold by now, are still needed, and do not hold."""
-        pending, needed = self.pending, {*self.needed(belief), len(self.steps)}
+    def broken_links(self, belief: State) -> list[Link]:
+        """Return the links that should hold by now, are still needed, and do not hold."""
+        pending = self.pending
+        needed = {*self.needed(belief), len(self.steps)}
         return [
             link
             for link in self.links
@@ -108,16 +119,16 @@ class PlanGraph:
     def supplied_by(self, index: int) -> list[Literal]:
         return list(dict.fromkeys(link.literal for link in self.links if link.supplier == index))
 
-    def end_of_affected(self, indices: Iterable[int]) -> int:
-        """The first step after these, and after all that depend on them."""
+    def first_unaffected(self, indices: Iterable[int]) -> int:
+        """Return the first step after these, and after all steps that depend on them."""
         affected = set(indices)
         for link in self.links:
             if link.supplier in affected and link.consumer < len(self.steps):
                 affected.add(link.consumer)
         return max(affected, default=len(self.steps)) + 1
 
-    def crossing(self, index: int) -> list[Literal]:
-        """What must hold for the plan to be taken up at this step."""
+    def conditions_before(self, index: int) -> list[Literal]:
+        """Return what must hold for the plan to be continued from this step."""
         return list(
             dict.fromkeys(
                 literal
@@ -127,7 +138,7 @@ class PlanGraph:
         )
 
     def as_messages(self, state: State) -> tuple[CausalLink, ...]:
-        """Without the links of facts that no action changes."""
+        """Return the links of changeable facts. Steps count from 1, and 0 is start or goal."""
         varying = state.domain.changeable | state.domain.derived
         return tuple(
             CausalLink(
@@ -147,7 +158,7 @@ class PlanGraph:
 
 
 def _triggers(action: Fact, state: State) -> Iterator[Literal]:
-    """What its conditional effects rest on."""
+    """Yield the literals that the action's conditional effects rely on."""
     schema = state.domain.actions[action.name]
     for effect in schema.effects:
         outer = without(schema.binding(action), effect.variables)

@@ -1,18 +1,19 @@
-"""The plan that a pursuit follows, and how far it has come."""
+"""The plan that an active goal follows, and how far it has come."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.common import Outcome
 from ros_value_planner.messages.execution import EventKind
 from ros_value_planner.messages.plans import Plan
+from ros_value_planner.monitor.constraints import PlanConstraints
+from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.execution.plan_graph import PlanGraph
-from ros_value_planner.monitor.execution.step_outcome import restore_whereabouts, was_carried_out
+from ros_value_planner.monitor.execution.sent_step import SentStep
 from ros_value_planner.monitor.goals.origin import GoalOrigin
-from ros_value_planner.monitor.run_state import RunState
-from ros_value_planner.monitor.state import Sent
 from ros_value_planner.planning.avoidance import is_among
 from ros_value_planner.planning.robot_limits import excess_in
 from ros_value_planner.planning.switch_ordering import attended
@@ -23,119 +24,186 @@ from ros_value_planner.world.plans import Footprint, flaw_in, footprint, schedul
 from ros_value_planner.world.safety.violations import violation_in
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal
-from ros_value_planner.world.values.house_rules import Restriction, bans_of, breach_in
+from ros_value_planner.world.values.house_rules import breach_in
 
 
-class Itinerary:
+class PlanReview(NamedTuple):
+    # The indices of the steps that must still be taken.
+    needed: list[int]
+    # Why those steps would not reach the goal. It is None if they would.
+    flaw: str | None
+
+
+class PlanTracker:
+    """Holds one goal's current plan, checks it against the belief, and reports its steps."""
+
     def __init__(
         self,
-        run: RunState,
+        context: MonitorContext,
         subgoal: Subgoal,
         origin: GoalOrigin,
+        decision_id: str,
         severity: float,
-        emit: Callable[..., None],
     ) -> None:
-        self.run = run
-        self.subgoal, self.origin, self._severity = subgoal, origin, severity
-        self.emit = emit
-        self.own_goal = goal_of(subgoal.goal, subgoal.condition, run.belief())
-        # What the present plan is for: the subgoal, or a look for something that it needs.
-        self.aim, self.goal = subgoal, self.own_goal
-        self.graph = PlanGraph((), run.belief(), self.goal)
-        # Steps that have been sent, and not seen to succeed.
-        self.unsettled: dict[str, Sent] = {}
-        self.parameters: dict[Fact, Amounts] = {}
+        belief = context.belief.state
+        self.context = context
+        self.subgoal = subgoal
+        self.origin = origin
+        self._decision_id = decision_id
+        self._severity = severity
+        self.subgoal_formula = goal_of(subgoal.goal, subgoal.condition, belief)
+        # What the current plan is for: the subgoal, or a look for something that it needs.
+        self.target = subgoal
+        self.target_formula = self.subgoal_formula
+        self.graph = PlanGraph((), belief, self.target_formula)
+        # The steps that were sent and have not been seen to succeed, by their skill's id.
+        self.unfinished: dict[str, SentStep] = {}
+        # The parameters that a recovery has chosen for an action's next attempt.
+        self.skill_parameters: dict[Fact, Amounts] = {}
         self.approved: set[Fact] = set()
         self.vetoed: set[Fact] = set()
         self.footprints: dict[Fact, Footprint] = {}
-        # All that the steps sent so far were to change.
+        # The changes of all the steps that have been sent.
         self.changes_made: set[Literal] = set()
+        # The steps that have failed or were cut short, since a step was last sent.
+        self._broken_off: list[SentStep] = []
 
-    def aim_at(self, aim: Subgoal, unless: Formula | None = None) -> None:
-        """Once `unless` holds, the rest of the plan is not needed."""
-        goal = goal_of(aim.goal, aim.condition, self.run.belief())
-        self.aim, self.goal = aim, Or((goal, unless)) if unless else goal
-
-    def put_off(self, waits: Collection[Fact]) -> None:
-        """Have as much of the plan as can be done before these steps."""
-        belief, actions = self.run.belief(), [step.action for step in self.graph.steps]
-        for index in range(len(actions) - 1):
-            trial = [*actions[:index], actions[index + 1], actions[index], *actions[index + 2 :]]
-            steps = [Step(action, 0.0, 0.0) for action in trial]
-            if actions[index] in waits and not self.flaw_in(steps, belief):
-                actions = trial
-        if actions != [step.action for step in self.graph.steps]:
-            self.follow(schedule(actions, belief))
-
-    def follow(self, steps: Sequence[Step], done: Collection[int] = ()) -> None:
-        run, belief = self.run, self.run.belief()
-        self.graph = PlanGraph(steps, belief, self.goal, done)
-        self.footprints |= {step.action: footprint(step.action, run.domain) for step in steps}
-        self.show_plan()
-
-    def show_plan(self) -> None:
-        bus, links = self.run.bus, self.graph.as_messages(self.run.belief())
-        bus.publish(ports.PLAN, Plan(bus.now(), self.subgoal, tuple(self.graph.steps), links))
-
-    def flaw_in(self, steps: Sequence[Step], belief: State) -> str | None:
-        return (
-            flaw_in(steps, belief, self.goal)
-            or self.breach_in(steps, belief)
-            or self.danger_in(steps, belief)
-            or excess_in(steps, belief, self.run.capabilities().limits)
+    def emit(self, kind: EventKind, **fields: Any) -> None:
+        """Publish an event about this goal."""
+        self.context.events.emit(
+            kind, self.origin, decision_id=self._decision_id, subgoal=self.subgoal, **fields
         )
 
-    def scheduled(self, actions: Sequence[Fact], belief: State) -> tuple[Step, ...]:
-        """Make steps of a plan that the monitor has patched, with nothing left on needlessly."""
+    def set_target(self, target: Subgoal, or_until: Formula | None = None) -> None:
+        """Say what the next plan is for. Once `or_until` holds, the rest of it is not needed."""
+        formula = goal_of(target.goal, target.condition, self.context.belief.state)
+        self.target = target
+        self.target_formula = Or((formula, or_until)) if or_until else formula
+
+    def follow(self, steps: Sequence[Step], done: Collection[int] = ()) -> None:
+        """Make these steps the current plan, and publish it."""
+        self.graph = PlanGraph(steps, self.context.belief.state, self.target_formula, done)
+        for step in steps:
+            self.footprints[step.action] = footprint(step.action, self.context.config.domain)
+        self.publish()
+
+    def publish(self) -> None:
+        bus = self.context.bus
+        links = self.graph.as_messages(self.context.belief.state)
+        bus.publish(ports.PLAN, Plan(bus.now(), self.subgoal, self.graph.steps, links))
+
+    def postpone(self, waits: Collection[Fact]) -> None:
+        """Move these steps as late in the plan as they can go."""
+        belief = self.context.belief.state
+        original = [step.action for step in self.graph.steps]
+        actions = original
+        for index in range(len(actions) - 1):
+            swapped = [*actions[:index], actions[index + 1], actions[index], *actions[index + 2 :]]
+            steps = [Step(action, 0.0, 0.0) for action in swapped]
+            if actions[index] in waits and not self.find_flaw(steps, belief):
+                actions = swapped
+        if actions != original:
+            self.follow(schedule(actions, belief))
+
+    def schedule_repaired(self, actions: Sequence[Fact], belief: State) -> tuple[Step, ...]:
+        """Give times to a plan that the monitor has repaired, with nothing left on needlessly."""
         if not belief.domain.is_temporal:
-            rules, turned_on = self.run.config.safety_rules, self.run.switches.to_turn_off(belief)
-            actions = attended(rules, actions, belief, self.goal, turned_on)
+            rules = self.context.config.safety_rules
+            turned_on = self.context.switches.to_turn_off(belief)
+            actions = attended(rules, actions, belief, self.target_formula, turned_on)
         return schedule(actions, belief)
 
-    def restraints(self) -> tuple[set[Fact], tuple[Restriction, ...]]:
-        return self.run.restraints(self.subgoal, self.origin, self._severity)
+    def may_change(self, fact: Fact) -> bool:
+        """Whether any step that was ever planned for this goal may change the fact."""
+        return any(footprint.may_write(fact) for footprint in self.footprints.values())
 
-    def breach_in(self, steps: Sequence[Step], belief: State) -> str | None:
+    def will_change(self, fact: Fact) -> bool:
+        """Whether a step that has not yet ended may change the fact."""
+        pending = self.graph.pending_steps
+        return any(self.footprints[step.action].may_write(fact) for step in pending)
+
+    def constraints(self) -> PlanConstraints:
+        return self.context.constraints.for_goal(self.subgoal, self.origin, self._severity)
+
+    def review(self) -> PlanReview:
+        """Check the rest of the plan against the belief."""
+        graph = self.graph
+        belief = self.context.belief.state
+        if belief.holds(self.target_formula) and not self.find_safety_violation((), belief):
+            return PlanReview([], None)
+        needed = graph.needed(belief)
+        needed_steps = [graph.steps[index] for index in needed]
+        if needed != graph.pending and not self.find_flaw(needed_steps, belief):
+            return PlanReview(needed, None)
+        return PlanReview(graph.pending, self.find_flaw(graph.pending_steps, belief))
+
+    def find_flaw(self, steps: Sequence[Step], belief: State) -> str | None:
+        """Say why the steps would miss the target, or break a rule or a limit, if they would."""
+        return (
+            flaw_in(steps, belief, self.target_formula)
+            or self.find_broken_constraint(steps, belief)
+            or self.find_safety_violation(steps, belief)
+            or excess_in(steps, belief, self.context.belief.capabilities.limits)
+        )
+
+    def find_broken_constraint(self, steps: Sequence[Step], belief: State) -> str | None:
         """Say how the steps go against a house rule or a request, if they do."""
-        avoided, restrictions = self.restraints()
-        for step in (step for step in steps if is_among(step.action, avoided)):
-            return f"a request rules out {step.action}"
+        constraints = self.constraints()
+        for step in steps:
+            if is_among(step.action, constraints.avoided_steps):
+                return f"a request rules out {step.action}"
         try:
-            bans = self.run.config.house_rules.bans(belief) + bans_of(restrictions, belief)
+            bans = self.context.constraints.bans(constraints.restrictions, belief)
         except InputError as error:
             return f"a house rule cannot be read: {error}"
-        return breach_in(bans, steps, belief, self.run.time_of_day())
+        return breach_in(bans, steps, belief, self.context.clock.time_of_day())
 
-    def danger_in(
-        self, steps: Sequence[Step], belief: State, *, is_whole: bool = True
+    def find_safety_violation(
+        self, steps: Sequence[Step], belief: State, *, reaches_goal: bool = True
     ) -> str | None:
-        """Say how the steps go against a safety rule. Unless `is_whole`, more steps will follow."""
-        run, goal = self.run, self.goal if is_whole else None
-        turned_on = run.switches.to_turn_off(belief)
-        violation = violation_in(run.config.safety_rules, steps, belief, goal, turned_on)
-        return violation.says if violation else run.inspection.flaw_in(steps, belief)
+        """Say how the steps go against a safety rule. Unless `reaches_goal`, more will follow."""
+        context = self.context
+        goal = self.target_formula if reaches_goal else None
+        turned_on = context.switches.to_turn_off(belief)
+        violation = violation_in(context.config.safety_rules, steps, belief, goal, turned_on)
+        return violation.says if violation else context.inspection.find_blind_start(steps, belief)
 
-    def review(self) -> tuple[list[int], str | None]:
-        """The steps that are still to be taken, and why they would not work, if they would not."""
-        graph, belief = self.graph, self.run.belief()
-        if belief.holds(self.goal) and not self.danger_in((), belief):
-            return [], None
-        needed, pending = graph.needed(belief), graph.pending
-        if needed != pending and not self.flaw_in([graph.steps[i] for i in needed], belief):
-            return needed, None
-        return pending, self.flaw_in([graph.steps[index] for index in pending], belief)
+    def running_steps(self) -> list[SentStep]:
+        return [sent for sent in self.unfinished.values() if not sent.has_failed]
 
-    def tell_end(
-        self, sent: Sent, outcome: Outcome, detail: str = "", assumed: tuple[Literal, ...] = ()
+    def start_step(self, sent: SentStep) -> None:
+        """Record and save a step, just before its skill is sent."""
+        context = self.context
+        self.unfinished[sent.id] = sent
+        self.changes_made.update(sent.changes)
+        self._broken_off.clear()
+        context.belief.expect(sent.changes)
+        context.switches.note_step(
+            sent.changes, self.subgoal.goal, context.belief.state, context.bus.now()
+        )
+        context.requests.note_changes(self.subgoal, sent.changes)
+        self._save_and_publish_running()
+
+    def skip_step(self, index: int) -> None:
+        self.graph.done.add(index)
+        self.emit(
+            EventKind.STEP_SKIPPED,
+            action=self.graph.steps[index].action,
+            step=index + 1,
+            step_count=len(self.graph.steps),
+        )
+
+    def end_step(
+        self, sent: SentStep, outcome: Outcome, detail: str = "", assumed: tuple[Literal, ...] = ()
     ) -> None:
-        self.unsettled.pop(sent.id)
+        """Record and publish a step's outcome. A failed step stays until it is resolved."""
+        del self.unfinished[sent.id]
         if outcome is Outcome.SUCCEEDED:
             self.graph.done.add(sent.index)
             self.approved.discard(sent.step.action)
         elif outcome is Outcome.FAILED:
-            self.unsettled[sent.id] = replace(sent, has_failed=True)
-        self.run.save()
-        self.show_running()
+            self.unfinished[sent.id] = replace(sent, has_failed=True)
+        self._save_and_publish_running()
         self.emit(
             EventKind.STEP_ENDED,
             action=sent.step.action,
@@ -143,33 +211,44 @@ class Itinerary:
             parameters=sent.parameters,
             step=sent.index + 1,
             step_count=len(self.graph.steps),
-            duration=self.run.bus.now() - sent.time,
+            duration=self.context.bus.now() - sent.time,
             outcome=outcome,
             detail=detail,
             assumed=assumed,
         )
 
-    def show_running(self) -> None:
-        running = (sent.step for sent in self.unsettled.values() if not sent.has_failed)
-        self.run.board.update(running=tuple(running))
-
-    async def settle(self) -> None:
-        """Once the robot stands still, see what came of each step that failed or was cut short."""
-        if not self.unsettled:
+    async def resolve_unfinished_steps(self) -> None:
+        """Wait for the robot to stop, and find out what each failed or interrupted step did."""
+        # The observation of a step that was broken off may arrive long after its result.
+        for sent in self._broken_off:
+            await self._correct_places(sent)
+        if not self.unfinished:
             return
-        run = self.run
-        await run.peers.until_ready()
-        if not all(sent.has_failed for sent in self.unsettled.values()):
-            await run.peers.look()
-        for sent in list(self.unsettled.values()):
-            await restore_whereabouts(run, sent)
-            belief = run.belief()
-            if is_done := was_carried_out(sent, belief):
+        context = self.context
+        await context.peers.wait_until_robot_ready()
+        if self.running_steps():
+            await context.peers.look()
+        for sent in list(self.unfinished.values()):
+            await self._correct_places(sent)
+            self._broken_off.append(sent)
+            belief = context.belief.state
+            was_carried_out = sent.was_carried_out(belief)
+            if was_carried_out:
                 self.graph.done.add(sent.index)
-                run.credit(
-                    belief.with_literals(Literal(f, not is_so) for f, is_so in sent.changes), belief
-                )
+                undone = (Literal(fact, not holds) for fact, holds in sent.changes)
+                context.account.credit(belief.with_literals(undone), belief)
             if sent.has_failed:
-                del self.unsettled[sent.id]
+                del self.unfinished[sent.id]
             else:
-                self.tell_end(sent, Outcome.SUCCEEDED if is_done else Outcome.CANCELLED)
+                self.end_step(sent, Outcome.SUCCEEDED if was_carried_out else Outcome.CANCELLED)
+
+    async def _correct_places(self, sent: SentStep) -> None:
+        context = self.context
+        if corrections := sent.place_corrections(context.belief.state):
+            assumed = " ".join(map(str, corrections))
+            context.bus.report_fallback(f"after {sent.step.action}, assumed {assumed}")
+            await context.belief.correct(corrections)
+
+    def _save_and_publish_running(self) -> None:
+        self.context.saver.save()
+        self.context.status.update(running=tuple(sent.step for sent in self.running_steps()))

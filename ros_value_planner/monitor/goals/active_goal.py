@@ -1,246 +1,257 @@
-"""Reaching one subgoal in closed loop. It can be interrupted at any moment, and taken up again."""
+"""Reaching one subgoal in closed loop."""
 
-from collections import Counter
-from functools import partial
+from dataclasses import dataclass
 
 from ros_value_planner.messages.common import Outcome
 from ros_value_planner.messages.execution import Activity, EventKind
 from ros_value_planner.messages.people import QuestionKind, Reply
+from ros_value_planner.messages.recovery import Trial
 from ros_value_planner.monitor.config import Supervision
-from ros_value_planner.monitor.execution.dispatch import STOPPED, Dispatch, Trouble
-from ros_value_planner.monitor.execution.object_search import Search
-from ros_value_planner.monitor.execution.plan_client import Planning
-from ros_value_planner.monitor.execution.plan_tracker import Itinerary
-from ros_value_planner.monitor.goals.errands_file import Errand
+from ros_value_planner.monitor.context import MonitorContext
+from ros_value_planner.monitor.execution.dispatch import STOPPED, Dispatcher, PlanFailure
+from ros_value_planner.monitor.execution.grounder_client import GrounderClient, NoPlan
+from ros_value_planner.monitor.execution.object_search import ObjectSearch
+from ros_value_planner.monitor.execution.plan_tracker import PlanTracker
 from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.monitor.recovery.error_matrix import Sign
 from ros_value_planner.monitor.recovery.recoverer import Recoverer
-from ros_value_planner.monitor.run_state import RunState
-from ros_value_planner.monitor.state import PursuitProgress
+from ros_value_planner.monitor.saved_state import SavedGoal
 from ros_value_planner.planning.avoidance import takes_any_of
 from ros_value_planner.world.facts import Fact, Step
 from ros_value_planner.world.plans import state_after
-from ros_value_planner.world.subgoals import REQUESTED, Subgoal, requiring, settled
-from ros_value_planner.world.transitions import obstacle_to
+from ros_value_planner.world.subgoals import Subgoal, requiring, settled
 from ros_value_planner.world.values.rules import Restore
 
 NO_TIME_LEFT = "it could not be finished in the time left"
 
 
+@dataclass(frozen=True)
+class FailedGoal:
+    """A goal that the monitor has given up."""
+
+    goal: "ActiveGoal"
+    reason: str
+    # What went wrong during execution. It is None if the goal had no plan.
+    plan_failure: PlanFailure | None = None
+    # Whether a person did not approve it, or the run had no time left for it.
+    was_refused: bool = False
+
+    @property
+    def trial(self) -> Trial | None:
+        """The record of the step that failed, if one did."""
+        return self.plan_failure.trial if self.plan_failure else None
+
+
 class ActiveGoal:
-    """Each method that can fail returns why, or None if it went well."""
+    """A subgoal that the monitor has begun. It can be interrupted at any moment, and continued.
+
+    Call `prepare` and then `execute`, and after an interruption call both again. `severity` is
+    that of the hazard that the goal ends.
+    """
 
     def __init__(
         self,
-        run: RunState,
+        context: MonitorContext,
         subgoal: Subgoal,
         origin: GoalOrigin,
         decision_id: str = "",
         *,
         severity: float = 0.0,
     ) -> None:
-        """`severity` is that of the hazard that it is for."""
-        self._run = run
-        self.subgoal, self.origin, self.decision_id = subgoal, origin, decision_id
+        self._context = context
+        self.subgoal = subgoal
+        self.origin = origin
+        self.decision_id = decision_id
         self.severity = severity
-        self._emit = partial(run.emit, origin=origin, decision_id=decision_id, subgoal=subgoal)
-        self.itinerary = Itinerary(run, subgoal, origin, severity, self._emit)
-        self._planning = Planning(self.itinerary)
-        self._recoverer = Recoverer(self.itinerary, self._planning)
-        self._search = Search(self.itinerary, self._planning)
-        self._has_started = self._is_interrupted = False
-        self.start = run.belief()
-        # The wait at which it has stopped, to be left running; and those that were left before.
-        self.wait: Step | None = None
-        self._left: set[Fact] = set()
-        self._surprises: Counter[frozenset[Fact]] = Counter()
-        self._last_surprise: frozenset[Fact] | None = None
-        self._is_approved = run.parameters.supervise is not Supervision.SUBGOALS
-        # What made it give up, if a step did.
-        self.trouble: Trouble | None = None
-        self.was_refused = False
+        self.start_state = context.belief.state
+        self.plan = PlanTracker(context, subgoal, origin, decision_id, severity)
+        self._grounder = GrounderClient(self.plan)
+        self._recoverer = Recoverer(self.plan, self._grounder)
+        self._search = ObjectSearch(self.plan, self._grounder)
+        # The wait for an appliance at which `execute` has stopped.
+        self.next_wait: Step | None = None
+        self._waits_left_before: set[Fact] = set()
+        self._has_started = False
+        self._is_interrupted = False
+        self._is_approved = context.config.parameters.supervise is not Supervision.SUBGOALS
 
     @classmethod
-    def restored(cls, run: RunState, progress: PursuitProgress) -> "ActiveGoal":
-        origin = progress.origin or _origin_of(progress, run)
-        subgoal, severity = progress.subgoal, progress.severity
-        pursuit = cls(run, subgoal, origin, progress.decision_id, severity=severity)
-        pursuit._has_started = pursuit._is_interrupted = True
-        pursuit._is_approved |= bool(progress.steps)
-        pursuit.itinerary.follow(progress.steps, progress.done)
-        pursuit.itinerary.unsettled = {sent.id: sent for sent in progress.unsettled}
-        return pursuit
+    def restored(cls, context: MonitorContext, saved: SavedGoal) -> "ActiveGoal":
+        origin = saved.known_origin(is_task=context.config.task is not None)
+        goal = cls(context, saved.subgoal, origin, saved.decision_id, severity=saved.severity)
+        goal._has_started = True
+        goal._is_interrupted = True
+        if saved.steps:
+            goal._is_approved = True
+        goal.plan.follow(saved.steps, saved.done)
+        goal.plan.unfinished = {sent.id: sent for sent in saved.unsettled}
+        return goal
 
-    def progress(self) -> PursuitProgress:
-        graph, unsettled = self.itinerary.graph, tuple(self.itinerary.unsettled.values())
-        steps, done = graph.steps, tuple(sorted(graph.done))
-        if self._search.is_looking:  # those steps are not the subgoal's, and the look is made anew
-            steps, done = (), ()
-        return PursuitProgress(
-            self.subgoal, self.decision_id, steps, done, unsettled, self.origin, self.severity
+    def saved(self) -> SavedGoal:
+        # The steps of a search are not saved, so the search starts again after a restart.
+        is_searching = self._search.is_searching
+        return SavedGoal(
+            subgoal=self.subgoal,
+            decision_id=self.decision_id,
+            steps=() if is_searching else self.plan.graph.steps,
+            done=() if is_searching else tuple(sorted(self.plan.graph.done)),
+            unsettled=tuple(self.plan.unfinished.values()),
+            origin=self.origin,
+            severity=self.severity,
+            is_cancelled=self in self._context.state.cancelled,
         )
 
     @property
     def verdict(self) -> str:
-        """The grounder's latest."""
-        return self._planning.verdict
+        """The grounder's latest verdict on this goal."""
+        return self._grounder.verdict
 
     @property
-    def was_left(self) -> bool:
-        return bool(self._left)
-
-    def leave(self) -> None:
-        """While its wait goes on. It is planned anew afterwards."""
-        assert self.wait is not None
-        action, seconds = self.wait.action, self.wait.duration
-        self._emit(EventKind.LEFT_RUNNING, action=action, duration=seconds)
-        self._left.add(action)
-        self.wait, self._is_interrupted = None, True
-        self.itinerary.follow(())
-
-    def changes(self, fact: Fact) -> bool:
-        """Whether any step that it has planned may change this."""
-        return any(footprint.may_write(fact) for footprint in self.itinerary.footprints.values())
-
-    def will_change(self, fact: Fact) -> bool:
-        """Whether a step that has yet to end may change this."""
-        graph, footprints = self.itinerary.graph, self.itinerary.footprints
-        return any(footprints[graph.steps[i].action].may_write(fact) for i in graph.pending)
+    def has_waited(self) -> bool:
+        """Whether the robot has left this goal to wait for an appliance."""
+        return bool(self._waits_left_before)
 
     async def has_plan(self) -> bool:
-        """Ask the grounder, without beginning anything."""
-        return not isinstance(await self._planning.whole(), str)
+        """Ask the grounder whether the goal has a plan, without beginning it."""
+        return not isinstance(await self._grounder.plan(), NoPlan)
+
+    async def prepare(self) -> FailedGoal | None:
+        """Get approval if that is needed, and a plan if the goal has no usable one."""
+        context = self._context
+        context.status.set_activity(Activity.ACTING)
+        if not self._has_started:
+            self._has_started = True
+            self.plan.emit(EventKind.SUBGOAL_STARTED)
+        if not self._is_approved and (refusal := await self._ask_for_approval()):
+            return refusal
+
+        # A step of the plan may have become a known trap while the goal was interrupted.
+        graph = self.plan.graph
+        traps = context.failures.known_traps(context.belief.state)
+        if graph.steps and not takes_any_of(graph.pending_steps, traps):
+            return None
+        is_first_plan = not (graph.steps or self.has_waited)
+        if failure := await self._make_plan():
+            return failure
+        if is_first_plan and self.origin is GoalOrigin.NEED:
+            await self._add_tidying_up()
+        seconds = max((step.end for step in self.plan.graph.steps), default=0.0)
+        if is_first_plan and self.origin.is_own_work and seconds > context.clock.seconds_left():
+            return FailedGoal(self, NO_TIME_LEFT, was_refused=True)
+        return None
+
+    async def execute(self) -> FailedGoal | None:
+        """Execute the plan, and recover from failures.
+
+        Return None when the goal is reached, or when it has stopped at `next_wait`.
+        """
+        was_interrupted = self._is_interrupted
+        self._is_interrupted = False
+        if was_interrupted:
+            self.plan.emit(EventKind.CONTINUED)
+            self.plan.publish()
+        while True:
+            dispatcher = Dispatcher(self.plan, self._should_stop, was_interrupted=was_interrupted)
+            plan_failure = await dispatcher.execute()
+            was_interrupted = False
+            if self.next_wait or not (plan_failure or self._search.is_searching):
+                return None
+            if failure := await self._find_next_plan(plan_failure):
+                return failure
 
     def interrupt(self, cause: str) -> None:
         if self._has_started and not self._is_interrupted:
             self._is_interrupted = True
-            self._emit(EventKind.INTERRUPTED, detail=cause)
+            self.plan.emit(EventKind.INTERRUPTED, detail=cause)
 
-    async def prepare(self) -> str | None:
-        """Have it approved, if it must be, and planned."""
-        run = self._run
-        run.board.become(Activity.ACTING)
-        if not self._has_started:
-            self._has_started = True
-            self._emit(EventKind.SUBGOAL_STARTED)
-        if not self._is_approved:
-            purpose = f", as {self.subgoal.purpose}" * bool(self.subgoal.purpose)
-            question = f"May I {self.subgoal.description}{purpose}?"
-            reply = await run.person.ask(
-                QuestionKind.APPROVAL, question, run.parameters.approval_timeout
-            )
-            if reply is not Reply.YES:
-                self.was_refused = True
-                return "vetoed" if reply is Reply.NO else "not approved in time"
-            self._is_approved = True
-        graph, traps = self.itinerary.graph, run.known_traps()
-        # A trap may have been found while it was interrupted.
-        if graph.steps and not takes_any_of((graph.steps[i] for i in graph.pending), traps):
-            return None
-        is_new = not (graph.steps or self._left)
-        if reason := await self._plan():
-            return reason
-        if is_new and self.origin is GoalOrigin.NEED:
-            await self._tidy_up_afterwards()
-        seconds = max((step.end for step in self.itinerary.graph.steps), default=0.0)
-        if is_new and self.origin.is_own_work and seconds > run.seconds_left():
-            self.was_refused = True
-            return NO_TIME_LEFT
-        return None
-
-    async def _tidy_up_afterwards(self) -> None:
-        """Have the plan shut what it opens, as the reasoner does for the subgoals it chooses."""
-        itinerary, before, values = self.itinerary, self._run.belief(), self._run.config.values
-        undone = values.met_between(state_after(itinerary.graph.steps, before), before)
-        goals = [part for w in undone if w.rule.restore is not Restore.NEVER for part in w.goal]
-        if goals and not self._search.is_looking:
-            itinerary.aim_at(requiring(self.subgoal, [*settled(values), *goals]))
-            if isinstance(steps := await self._planning.whole(), str):
-                itinerary.aim_at(self.subgoal)
-            else:
-                itinerary.follow(steps)
-
-    async def _plan(self) -> str | None:
-        reason = await self._search.plan()
-        if self._left and not reason:
-            self.itinerary.put_off(self._left)
-        return reason
-
-    async def pursue(self) -> str | None:
-        """Once it is prepared. It also returns if it can be left, and then has a `wait`."""
-        is_continued, self._is_interrupted = self._is_interrupted, False
-        if is_continued:
-            self._emit(EventKind.CONTINUED)
-            self.itinerary.show_plan()
-        while True:
-            trouble = await Dispatch(self.itinerary, is_continued, self._should_stop).execute()
-            is_continued = False
-            if self.wait or not (trouble or self._search.is_looking):
-                return None
-            if reason := await self._go_on_after(trouble):
-                return reason
-
-    async def _go_on_after(self, trouble: Trouble | None) -> str | None:
-        search = self._search
-        is_surprise = trouble and (trouble is STOPPED or Sign.LINK_BROKEN in trouble.signs)
-        if is_surprise and (reason := self._circling()):
-            return reason
-        # What a look turns up is no fault, and nor is a thing that is not where it was.
-        if trouble is None or trouble is STOPPED or self._is_discovery(trouble):
-            await self.itinerary.settle()
-            return await self._plan()
-        if (reason := await self._recoverer.recover(trouble)) is None:
-            return None
-        if search.is_looking and not trouble.reply:
-            search.give_up_view()
-            return await self._plan()
-        self.trouble, self.was_refused = trouble, bool(trouble.reply)
-        return reason
-
-    def _is_discovery(self, trouble: Trouble) -> bool:
-        is_surprise = self._search.is_looking and not trouble.skill_id
-        return not trouble.reply and (is_surprise or self._search.has_lost_something())
-
-    def _circling(self) -> str | None:
-        """Things keep changing under it, and its recoveries bring it back to the same state."""
-        laps, facts = self._run.parameters.loop_laps, self._run.belief().facts
-        self._surprises[facts] += facts != self._last_surprise
-        self._last_surprise = facts
-        if not laps or self._surprises[facts] <= laps:
-            return None
-        cause = f"its steps have led to the same state {laps + 1} times"
-        self._emit(EventKind.LOOPED, detail=cause)
-        return cause
-
-    def _should_stop(self) -> bool:
-        run, graph, belief = self._run, self.itinerary.graph, self._run.belief()
-        if self._search.has_lost_something():
-            return True
-        pending = (graph.steps[index] for index in graph.pending)
-        waits = [s for s in pending if s.action.name in run.waits and s.action not in self._left]
-        may_leave = self.decision_id or self.origin.is_own_work
-        if waits and may_leave and belief.holds(run.config.values.settle_when):
-            self.wait = next((s for s in waits if not obstacle_to(s.action, belief)), None)
-        return self.wait is not None
+    def start_waiting(self, wait: Step) -> None:
+        """Drop the plan while the appliance runs. The goal is planned again afterwards."""
+        self.plan.emit(EventKind.LEFT_RUNNING, action=wait.action, duration=wait.duration)
+        self._waits_left_before.add(wait.action)
+        self.next_wait = None
+        self._is_interrupted = True
+        self.plan.follow(())
 
     def end(self, outcome: Outcome, detail: str = "") -> None:
-        itinerary = self.itinerary
-        for sent in [sent for sent in itinerary.unsettled.values() if not sent.has_failed]:
-            itinerary.tell_end(sent, Outcome.CANCELLED)
+        for sent in self.plan.running_steps():
+            self.plan.end_step(sent, Outcome.CANCELLED)
         if self._has_started:
-            verdict = self.verdict
-            self._emit(EventKind.SUBGOAL_ENDED, outcome=outcome, detail=detail, verdict=verdict)
+            self.plan.emit(
+                EventKind.SUBGOAL_ENDED, outcome=outcome, detail=detail, verdict=self.verdict
+            )
 
+    async def _ask_for_approval(self) -> FailedGoal | None:
+        purpose = f", as {self.subgoal.purpose}" if self.subgoal.purpose else ""
+        reply = await self._context.questions.ask(
+            QuestionKind.APPROVAL,
+            f"May I {self.subgoal.description}{purpose}?",
+            self._context.config.parameters.approval_timeout,
+        )
+        if reply is Reply.YES:
+            self._is_approved = True
+            return None
+        reason = "vetoed" if reply is Reply.NO else "not approved in time"
+        return FailedGoal(self, reason, was_refused=True)
 
-def _origin_of(saved: PursuitProgress, run: RunState) -> GoalOrigin:
-    """Tell the origin of a subgoal that was saved without one."""
-    if saved.decision_id:
-        return GoalOrigin.TASK if run.config.task else GoalOrigin.DECISION
-    by_rule = {
-        REQUESTED: GoalOrigin.REQUEST,
-        Errand.RECHARGE: GoalOrigin.RESERVE,
-        Errand.PUT_DOWN: GoalOrigin.PUT_DOWN,
-        Errand.PATROL: GoalOrigin.PATROL,
-        Errand.DOCK: GoalOrigin.DOCK,
-    }
-    return by_rule.get(saved.subgoal.rule, GoalOrigin.HAZARD)
+    async def _make_plan(self) -> FailedGoal | None:
+        if no_plan := await self._search.plan_goal_or_look():
+            return FailedGoal(self, no_plan.reason)
+        if self.has_waited:
+            self.plan.postpone(self._waits_left_before)
+        return None
+
+    async def _add_tidying_up(self) -> None:
+        """Make the plan close what it opens, as the reasoner does for the goals that it chooses."""
+        before = self._context.belief.state
+        values = self._context.config.values
+        undone = values.met_between(state_after(self.plan.graph.steps, before), before)
+        to_restore = [want for want in undone if want.rule.restore is not Restore.NEVER]
+        literals = [literal for want in to_restore for literal in want.goal]
+        if not literals or self._search.is_searching:
+            return
+        self.plan.set_target(requiring(self.subgoal, [*settled(values), *literals]))
+        steps = await self._grounder.plan()
+        if isinstance(steps, NoPlan):
+            self.plan.set_target(self.subgoal)
+        else:
+            self.plan.follow(steps)
+
+    async def _find_next_plan(self, failure: PlanFailure | None) -> FailedGoal | None:
+        """Go on after a look, or after a failure. Return None if there is a plan to follow."""
+        is_world_changed = failure and (failure is STOPPED or Sign.LINK_BROKEN in failure.signs)
+        if is_world_changed and (cause := self._recovery_loop()):
+            self.plan.emit(EventKind.LOOPED, detail=cause)
+            return FailedGoal(self, cause)
+        if failure is None or failure is STOPPED or self._is_discovery(failure):
+            await self.plan.resolve_unfinished_steps()
+            return await self._make_plan()
+        no_plan = await self._recoverer.recover(failure)
+        if no_plan is None:
+            return None
+        if self._search.is_searching and not failure.reply:
+            self._search.give_up_current_look()
+            return await self._make_plan()
+        return FailedGoal(self, no_plan.reason, failure, was_refused=bool(failure.reply))
+
+    def _recovery_loop(self) -> str | None:
+        return self._context.loops.loop_in_recoveries(self, self._context.belief.state)
+
+    def _is_discovery(self, failure: PlanFailure) -> bool:
+        """Whether the robot has only seen something new, which needs a plan and no recovery."""
+        if failure.reply:
+            return False
+        was_seen_in_search = self._search.is_searching and not failure.skill_id
+        return was_seen_in_search or self._search.has_lost_something()
+
+    def _should_stop(self) -> bool:
+        """Whether to stop before the next step: to search, or to leave an appliance running."""
+        if self._search.has_lost_something():
+            return True
+        config = self._context.config
+        belief = self._context.belief.state
+        may_leave = self.decision_id or self.origin.is_own_work
+        if may_leave and belief.holds(config.values.settle_when):
+            pending = self.plan.graph.pending_steps
+            steps = [step for step in pending if step.action not in self._waits_left_before]
+            self.next_wait = config.waits_left_running.first_running(steps, belief)
+        return self.next_wait is not None

@@ -16,6 +16,8 @@ from ros_value_planner.world.values.values_file import Conditional
 
 
 class Errand(StrEnum):
+    """The sections of safety.yaml."""
+
     PUT_DOWN = auto()
     RECHARGE = auto()
     PATROL = auto()
@@ -44,6 +46,8 @@ class _Recipe:
 
 @dataclass(frozen=True)
 class ErrandRecipes:
+    """For each errand, the ways to do it, in the order of the file."""
+
     battery: Fact
     recipes: dict[Errand, tuple[_Recipe, ...]]
 
@@ -57,7 +61,7 @@ class ErrandRecipes:
                 yield Subgoal(errand, goal, fill_in(recipe.do, binding), purpose)
 
 
-# For a domain that comes with no more than a problem file.
+# A PDDL task has no errands.
 NO_ERRANDS = ErrandRecipes(Fact(""), {})
 
 
@@ -66,7 +70,8 @@ def load_errands(knowledge: Knowledge) -> ErrandRecipes:
 
 
 def read_errands(document: Document, knowledge: Knowledge) -> ErrandRecipes:
-    file, scope = document.parse(ErrandsFile), Scope(knowledge.domain, knowledge.domain.constants)
+    file = document.parse(ErrandsFile)
+    scope = Scope(knowledge.domain, knowledge.domain.constants)
 
     def recipe(entry: ErrandEntry, *path: str | int) -> _Recipe:
         snippets = Snippets(scope, document, *path, declared=entry.variables)

@@ -1,109 +1,155 @@
-"""Noticing that the robot is going round in circles, or undoing its own work."""
+"""Detecting work that repeats without progress."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal
 
-_REMEMBERED_SECONDS = 1800.0
-# What somebody undoes later than this was still worth doing.
-_PROMPT_SECONDS = 120.0
-# A robot that has rested for this long has been waiting for work, and not circling.
+_MEMORY_SECONDS = 1800.0
+# If someone undoes a result later than this, the work was still worth doing.
+_SOON_SECONDS = 120.0
+# A robot that has rested for this long has been waiting for work, and is not in a loop.
 _REST_SECONDS = 60.0
 
 
 class Loop(NamedTuple):
-    # The part of the subgoal that is in vain, which may be just an errand on its way.
+    # The part of the subgoal that makes no progress. It may be only an errand on the way.
     goal: tuple[Literal, ...]
     cause: str
 
 
 @dataclass(eq=False)
-class _Deed:
-    """A literal that a subgoal has brought about, and what has become of it."""
+class _Result:
+    """A literal that a subgoal has made true, and what happened to it afterwards."""
 
     literal: Literal
     done_at: float
     undone_at: float | None = None
-    # What the subgoal that undid it was for, if it was the robot's doing.
-    undone_for: list["_Deed"] | None = None
+    # If the robot undid it: the results of the subgoal that did so, and its description.
+    undone_for: list["_Result"] | None = None
     undone_by: str = ""
-    # A subgoal has set out to do it again, so what follows is another deed.
+    # Another subgoal has begun to make it true again, so later changes belong to that one.
     is_closed: bool = False
 
     @property
-    def was_undone_promptly(self) -> bool:
-        is_soon = self.undone_at is not None and self.undone_at - self.done_at <= _PROMPT_SECONDS
-        return is_soon and self.undone_for is None
+    def was_soon_undone_by_others(self) -> bool:
+        if self.undone_at is None or self.undone_for is not None:
+            return False
+        return self.undone_at - self.done_at <= _SOON_SECONDS
 
 
-@dataclass
-class Loops:
-    """A subgoal may be reached in vain `laps` times. Then it is a loop."""
+class _Visits:
+    """Counts how often each state has been visited."""
 
-    laps: int
-    _deeds: list[_Deed] = field(default_factory=list)
-    # How often each goal has been reached from each state, since the robot last rested.
-    _rounds: Counter[tuple[int, tuple[Literal, ...]]] = field(default_factory=Counter)
-    _last_end: float = 0.0
+    def __init__(self) -> None:
+        self.counts: Counter[int] = Counter()
+        self.latest: int | None = None
 
-    def watch(self, belief: Callable[[], State], now: float) -> None:
-        """For each scene."""
-        self._deeds = [deed for deed in self._deeds if now - deed.done_at < _REMEMBERED_SECONDS]
-        for deed in {deed.literal: deed for deed in self._deeds}.values():
-            if not (deed.is_closed or deed.undone_for or deed.literal.fact in belief().unknown):
-                is_so = belief().holds(deed.literal)
-                deed.undone_at = None if is_so else deed.undone_at or now
 
-    def reached(
-        self, subgoal: Subgoal, start: State, end: State, own: Callable[[Fact], bool], now: float
+class LoopDetector:
+    """Finds loops among subgoals, and within one subgoal's recoveries.
+
+    Work may be repeated `laps` times without progress. With 0 laps, nothing is a loop.
+    """
+
+    def __init__(self, laps: int) -> None:
+        self._laps = laps
+        self._results: list[_Result] = []
+        # The states from which each goal has been reached, since the robot last rested.
+        self._starts: dict[tuple[Literal, ...], _Visits] = defaultdict(_Visits)
+        # The states in which each active goal has needed a recovery.
+        self._recoveries: dict[object, _Visits] = defaultdict(_Visits)
+        self._last_active_at = 0.0
+
+    def observe(self, belief: State, now: float) -> None:
+        """Note which results have been undone. Call this for each scene."""
+        self._results = [each for each in self._results if now - each.done_at < _MEMORY_SECONDS]
+        for result in self._latest_results():
+            if result.is_closed or result.undone_for or result.literal.fact in belief.unknown:
+                continue
+            result.undone_at = None if belief.holds(result.literal) else result.undone_at or now
+
+    def note_success(
+        self,
+        subgoal: Subgoal,
+        start: State,
+        end: State,
+        may_have_changed: Callable[[Fact], bool],
+        now: float,
     ) -> None:
-        """`own` says whether the subgoal's steps may have changed a fact."""
-        deeds = [_Deed(literal, now) for literal in _open(subgoal, start)]
-        for deed in {deed.literal: deed for deed in self._deeds}.values():
-            literal = deed.literal
-            if start.holds(literal) and not end.holds(literal) and own(literal.fact):
-                deed.undone_for, deed.undone_by, deed.undone_at = deeds, subgoal.description, now
-        self._deeds += deeds
-        self._rounds[hash(start.facts), subgoal.goal] += bool(deeds)
-        self._last_end = now
+        """Record a subgoal that was reached. `may_have_changed` says which facts its steps set."""
+        new_results = [_Result(literal, now) for literal in _unmet(subgoal, start)]
+        for result in self._latest_results():
+            literal = result.literal
+            if start.holds(literal) and not end.holds(literal) and may_have_changed(literal.fact):
+                result.undone_for = new_results
+                result.undone_by = subgoal.description
+                result.undone_at = now
+        self._results += new_results
+        if new_results:
+            self._starts[subgoal.goal].counts[_key(start)] += 1
+        self._last_active_at = now
 
-    def objection(self, subgoal: Subgoal, belief: State, now: float) -> Loop | None:
-        """If this would be one lap too many. It may then be tried once more, later."""
-        if now - self._last_end > _REST_SECONDS:
-            self._rounds.clear()
-        self._last_end = now
-        if not self.laps:
+    def loop_in_starting(self, subgoal: Subgoal, belief: State, now: float) -> Loop | None:
+        """Return the loop that this subgoal would continue. It then gets one more try, later."""
+        if now - self._last_active_at > _REST_SECONDS:
+            self._starts.clear()
+        self._last_active_at = now
+        if not self._laps:
             return None
-        for literal in _open(subgoal, belief):
-            laps = [deed for deed in self._deeds if deed.literal == literal][-self.laps :]
-            for deed in laps:
-                deed.is_closed, deed.undone_at = True, deed.undone_at or now
-            if len(laps) == self.laps and (cause := _futility(laps)):
-                self._deeds.remove(laps[0])
+        unmet = _unmet(subgoal, belief)
+        for literal in unmet:
+            laps = [result for result in self._results if result.literal == literal][-self._laps :]
+            for result in laps:
+                result.is_closed = True
+                result.undone_at = result.undone_at or now
+            if len(laps) == self._laps and (cause := _why_no_progress(laps)):
+                self._results.remove(laps[0])
                 return Loop((literal,), cause)
-        if self._rounds[key := (hash(belief.facts), subgoal.goal)] >= self.laps:
-            self._rounds[key] -= 1
-            cause = f"it has been done {self.laps} times, and all is as it was before"
-            return Loop(tuple(_open(subgoal, belief)), cause)
+        starts = self._starts[subgoal.goal].counts
+        if starts[_key(belief)] >= self._laps:
+            starts[_key(belief)] -= 1
+            cause = f"it has been done {self._laps} times, and all is as it was before"
+            return Loop(tuple(unmet), cause)
         return None
 
+    def loop_in_recoveries(self, goal: object, belief: State) -> str | None:
+        """Record that the world has changed under this goal's plan. Describe the loop, if any."""
+        visits = self._recoveries[goal]
+        key = _key(belief)
+        if key != visits.latest:
+            visits.counts[key] += 1
+        visits.latest = key
+        if self._laps and visits.counts[key] > self._laps:
+            return f"its steps have led to the same state {self._laps + 1} times"
+        return None
 
-def _open(subgoal: Subgoal, state: State) -> list[Literal]:
+    def forget_recoveries(self, goal: object) -> None:
+        self._recoveries.pop(goal, None)
+
+    def _latest_results(self) -> Iterable[_Result]:
+        return {result.literal: result for result in self._results}.values()
+
+
+def _key(state: State) -> int:
+    return hash(state.facts)
+
+
+def _unmet(subgoal: Subgoal, state: State) -> list[Literal]:
     return [literal for literal in subgoal.goal if not state.holds(literal)]
 
 
-def _futility(laps: Sequence[_Deed]) -> str | None:
-    told = f"{laps[0].literal} was brought about {len(laps)} times"
-    if all(deed.was_undone_promptly for deed in laps):
-        return f"{told}, and each time it was soon undone"
-    # Undoing it for something that lasts, as in using a cup that was put away, is progress.
-    if all(deed.undone_for for deed in laps) and all(
-        later.undone_for is not None for deed in laps[:-1] for later in deed.undone_for or ()
-    ):
-        return f"{told}, and each time the robot undid it, last to {laps[-1].undone_by}"
+def _why_no_progress(laps: Sequence[_Result]) -> str | None:
+    repeated = f"{laps[0].literal} was brought about {len(laps)} times"
+    if all(result.was_soon_undone_by_others for result in laps):
+        return f"{repeated}, and each time it was soon undone"
+    # Undoing a result for something that lasts is progress, as in using a cup that was put away.
+    replacements = [later for result in laps[:-1] for later in result.undone_for or ()]
+    has_nothing_lasted = all(later.undone_for is not None for later in replacements)
+    if all(result.undone_for for result in laps) and has_nothing_lasted:
+        return f"{repeated}, and each time the robot undid it, last to {laps[-1].undone_by}"
     return None

@@ -1,4 +1,4 @@
-"""Reading recovery.yaml: the ten types of error, and how a failure is given one."""
+"""Reading recovery.yaml: the ten types of error, and how a failure is diagnosed as one."""
 
 from collections.abc import Set
 from enum import StrEnum, auto
@@ -15,7 +15,7 @@ _Weight = Annotated[float, Field(ge=0, le=1000)]
 
 
 class Sign(StrEnum):
-    """What can be told from a skill's result and from observations."""
+    """Evidence about a failure, from the skill's result and from observations."""
 
     SILENT = auto()
     REFUSED = auto()
@@ -30,6 +30,8 @@ class Sign(StrEnum):
 
 
 class Blame(StrEnum):
+    """What an error is blamed on. That decides which other steps are expected to fail too."""
+
     STEP = auto()
     ROUTE = auto()
     EFFECT = auto()
@@ -38,6 +40,8 @@ class Blame(StrEnum):
 
 
 class ErrorEntry(Section):
+    """One type of error. docs/recovery.md describes the keys."""
+
     description: str
     signs: tuple[Annotated[Sign, AnyCase], ...] = ()
     severity: _Share
@@ -50,6 +54,8 @@ class ErrorEntry(Section):
 
 
 class Weights(Section):
+    """The weights in the score of a recovery option."""
+
     quality: _Weight
     cost: _Weight
     risk: _Weight
@@ -57,6 +63,8 @@ class Weights(Section):
 
 
 class Thresholds(Section):
+    """The doubts from which a step is avoided if possible, and is not tried at all."""
+
     leave_main: _Share
     give_up: _Share
 
@@ -68,6 +76,8 @@ class Thresholds(Section):
 
 
 class ErrorMatrix(VersionedFile):
+    """The contents of recovery.yaml."""
+
     weights: Weights
     temperature: float = Field(ge=1e-6)
     thresholds: Thresholds
@@ -84,9 +94,10 @@ class ErrorMatrix(VersionedFile):
         return self
 
     def diagnose(self, signs: Set[Sign]) -> ErrorType:
+        """Return the first type of error whose signs are all present."""
         return next(name for name, entry in self.errors.items() if signs >= set(entry.signs))
 
     def doubt(self, error: ErrorType, times: int) -> float:
-        """The chance that a fault is a lasting one, by Bayes' rule, after so many in a row."""
+        """Return the chance that a fault is lasting, by Bayes' rule, after `times` in a row."""
         lasts = self.errors[error].lasts
         return lasts / (lasts + (1 - lasts) * self.recurrence ** (times - 1)) if times else 0.0

@@ -1,116 +1,166 @@
-"""The edges that lead on from a failure, with what each promises."""
+"""The options after a failure, each with its chance, cost and risk.
+
+Each remedy has one method that proposes options, and `OptionFinder.options` lists those methods.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 
 from ros_value_planner.messages.recovery import Edge, Remedy
-from ros_value_planner.monitor.execution.dispatch import Trouble
-from ros_value_planner.monitor.execution.plan_tracker import Itinerary
+from ros_value_planner.monitor.execution.dispatch import PlanFailure
+from ros_value_planner.monitor.execution.plan_tracker import PlanTracker
 from ros_value_planner.monitor.recovery.error_matrix import Sign
-from ros_value_planner.monitor.recovery.plan_repair import refitted, stand_ins
+from ros_value_planner.monitor.recovery.failure_memory import NextParameters
+from ros_value_planner.monitor.recovery.plan_repair import object_substitutions, repair_plan
 from ros_value_planner.monitor.recovery.policy import RecoveryContext, RecoveryOption
 from ros_value_planner.planning.avoidance import takes_any_of
 from ros_value_planner.world.facts import Amounts, Fact, Step
 
+# A higher level changes more of the plan. Level 4 is giving up.
 LEVELS = {Remedy.RETRY: 1, Remedy.REDO: 1, Remedy.SUBSTITUTE: 2, Remedy.REPLAN: 3}
 
-# A way that does without the failed step: it has been checked, or is yet to be found.
-_CHECKED_CHANCE, _UNPLANNED_CHANCE = 0.9, 0.75
-# What a new plan is expected to add; and the delay that costs one half.
-_REPLAN_SECONDS, _HALF_COST_SECONDS = 30.0, 60.0
-_NAMED = 2
-# A patch that adds more steps is most likely a detour that a new plan would not make.
-_MAX_GROWTH = {Remedy.REDO: 1, Remedy.SUBSTITUTE: 2}
+# The chance that an option works, before experience: if its steps are known and checked, and if
+# they have yet to be planned.
+_CHECKED_CHANCE = 0.9
+_UNPLANNED_CHANCE = 0.75
+# The time that a new plan is expected to add.
+_REPLAN_SECONDS = 30.0
+# A cost goes from 0 to 1, and this delay costs one half.
+_HALF_COST_SECONDS = 60.0
+_STEPS_NAMED = 2
+# A repair that adds more steps than this is probably a detour that a new plan would not make.
+_MAX_ADDED_STEPS = {Remedy.REDO: 1, Remedy.SUBSTITUTE: 2}
 
 
-class Edges:
-    def __init__(self, itinerary: Itinerary, trouble: Trouble, suspected: frozenset[Fact]) -> None:
-        self._itinerary, self._trouble = itinerary, trouble
-        self._run = run = itinerary.run
-        trial, graph = trouble.trial, itinerary.graph
-        self._entry = run.config.error_matrix.errors[trial.error] if trial else None
-        self._action = None if trouble.index is None else graph.steps[trouble.index].action
-        # The steps that would fail as this one did.
-        self.implicated = run.lessons.implicated_by(trial) if trial else frozenset[Fact]()
+class OptionFinder:
+    """Finds the options that the error type and the recovery policy allow for one failure."""
+
+    def __init__(self, plan: PlanTracker, failure: PlanFailure, suspected: frozenset[Fact]) -> None:
+        self._plan = plan
+        self._context = plan.context
+        self._failure = failure
         self._suspected = suspected
-        is_intact = itinerary.review()[1] is None
-        doubt = run.lessons.doubt(trial) if trial else float(bool(trouble.reply))
-        repeats = run.lessons.repeats(trial) if trial else 0
-        self.predicament = RecoveryContext(trouble.detail, doubt, repeats, is_intact)
+        memory = plan.context.failures
+        trial = failure.trial
+        self._error = plan.context.config.error_matrix.errors[trial.error] if trial else None
+        self._action = None if failure.index is None else plan.graph.steps[failure.index].action
+        # The steps that would fail for the same cause.
+        self.implicated = memory.implicated_by(trial) if trial else frozenset[Fact]()
+        self.recovery_context = RecoveryContext(
+            failure=failure.detail,
+            # A person's refusal is certain to last.
+            doubt=memory.doubt(trial) if trial else float(bool(failure.reply)),
+            repeats=memory.repeats(trial) if trial else 0,
+            is_plan_intact=plan.review().flaw is None,
+        )
 
-    def ways(self, spent: Collection[bool]) -> list[RecoveryOption]:
-        """`spent` has `avoids` for each kind of new plan that was asked for in vain."""
-        is_intact = self.predicament.is_intact
-        is_unseen = Sign.LOST_SIGHT in self._trouble.signs and not is_intact
-        ways = []
-        if (is_intact or is_unseen) and self._admits(Remedy.RETRY, False):
-            ways.append(self._retry(is_unseen))
-        for remedy, avoids in ((Remedy.REDO, False), (Remedy.SUBSTITUTE, True)):
-            if (avoids or not is_intact) and self._admits(remedy, avoids):
-                ways += [*self._refits(remedy, avoids)][:1]
-        for avoids in (False, True):
-            if avoids not in spent and self._admits(Remedy.REPLAN, avoids):
-                text = "find another way" if avoids else "make a new plan"
-                ways.append(self._way(Remedy.REPLAN, avoids, text, _REPLAN_SECONDS))
-        return ways
+    def options(self, failed_replans: Collection[bool]) -> list[RecoveryOption]:
+        """Return the options. `failed_replans` has the `avoids` of each replan that has failed."""
+        return [
+            *self._retries(),
+            *self._redos(),
+            *self._substitutes(),
+            *self._replans(failed_replans),
+        ]
 
-    def _admits(self, remedy: Remedy, avoids: bool) -> bool:
-        is_typical = self._entry is None or remedy in self._entry.remedies
-        has_culprit = bool(self._trouble.trial or self._trouble.reply)
-        if not is_typical or (avoids and not has_culprit):
-            return False
-        return self._run.config.recovery_policy.admits(remedy, avoids, self.predicament)
+    def _retries(self) -> Iterator[RecoveryOption]:
+        """Send the same step again, perhaps after a wait or with other parameters."""
+        is_intact = self.recovery_context.is_plan_intact
+        is_out_of_sight = Sign.LOST_SIGHT in self._failure.signs and not is_intact
+        if not ((is_intact or is_out_of_sight) and self._allows(Remedy.RETRY, avoids=False)):
+            return
+        description = "look again" if is_out_of_sight else "try again"
+        if self._error and self._error.wait:
+            description = f"wait, and {description}"
+        if parameters := self._next_parameters().values:
+            settings = ", ".join(f"{name} {value:g}" for name, value in parameters.items())
+            description += f" with {settings}"
+        yield self._option(Remedy.RETRY, description, avoids=False)
 
-    def _retry(self, is_unseen: bool) -> RecoveryOption:
-        settings = ", ".join(f"{name} {value:g}" for name, value in self._parameters()[0].items())
-        text = "look again" if is_unseen else "try again"
-        text = f"wait, and {text}" if self._entry and self._entry.wait else text
-        return self._way(Remedy.RETRY, False, text + f" with {settings}" * bool(settings), 0.0)
+    def _redos(self) -> Iterator[RecoveryOption]:
+        """Restore the condition that no longer holds, and keep the failed step."""
+        if not self.recovery_context.is_plan_intact and self._allows(Remedy.REDO, avoids=False):
+            yield from self._first_repair(Remedy.REDO, avoids=False)
 
-    def _refits(self, remedy: Remedy, avoids: bool) -> Iterator[RecoveryOption]:
-        itinerary, belief = self._itinerary, self._run.belief()
-        graph, implicated = itinerary.graph, self.implicated
-        avoided = self._suspected | implicated if avoids else self._suspected - implicated
-        planned = [graph.steps[index] for index in graph.pending]
-        others = stand_ins(self._action, belief) if avoids and self._action else ()
-        for renaming in (dict[str, str](), *others):
-            actions = refitted(graph, belief, avoided, renaming)
-            if actions is None or len(actions) > len(planned) + _MAX_GROWTH[remedy]:
-                continue
-            steps = itinerary.scheduled(actions, belief)
-            if not (takes_any_of(steps, avoided) or itinerary.flaw_in(steps, belief)):
-                new = [str(a) for a in actions if a not in {step.action for step in planned}]
-                text = f"do {' and '.join(new[:_NAMED])}" if new else "go on with the other steps"
-                delay = max(_length(steps) - _length(planned), 0.0)
-                yield self._way(
-                    remedy, avoids, text + " instead" * (avoids and bool(new)), delay, steps
+    def _substitutes(self) -> Iterator[RecoveryOption]:
+        """Replace the failed step by another with the same purpose."""
+        if self._allows(Remedy.SUBSTITUTE, avoids=True):
+            yield from self._first_repair(Remedy.SUBSTITUTE, avoids=True)
+
+    def _replans(self, failed_replans: Collection[bool]) -> Iterator[RecoveryOption]:
+        """Ask the grounder for a new plan, with or without the failed step."""
+        for avoids, description in ((False, "make a new plan"), (True, "find another way")):
+            if avoids not in failed_replans and self._allows(Remedy.REPLAN, avoids=avoids):
+                yield self._option(
+                    Remedy.REPLAN, description, avoids=avoids, added_seconds=_REPLAN_SECONDS
                 )
-                return
 
-    def _parameters(self) -> tuple[Amounts, float]:
-        trial = self._trouble.trial
-        return self._run.lessons.other_parameters(trial) if trial else ({}, 1.0)
+    def _allows(self, remedy: Remedy, *, avoids: bool) -> bool:
+        if self._error and remedy not in self._error.remedies:
+            return False
+        has_step_to_avoid = self._failure.trial or self._failure.reply
+        if avoids and not has_step_to_avoid:
+            return False
+        return self._context.config.recovery_policy.admits(remedy, avoids, self.recovery_context)
 
-    def _way(
+    def _first_repair(self, remedy: Remedy, *, avoids: bool) -> Iterator[RecoveryOption]:
+        """Yield the first valid repair of the plan, if there is one."""
+        plan = self._plan
+        belief = self._context.belief.state
+        planned = plan.graph.pending_steps
+        planned_actions = {step.action for step in planned}
+        avoided = self._suspected | self.implicated if avoids else self._suspected - self.implicated
+        substitutions = (
+            object_substitutions(self._action, belief) if avoids and self._action else ()
+        )
+        for substitution in (dict[str, str](), *substitutions):
+            actions = repair_plan(plan.graph, belief, avoided, substitution)
+            if actions is None or len(actions) > len(planned) + _MAX_ADDED_STEPS[remedy]:
+                continue
+            steps = plan.schedule_repaired(actions, belief)
+            if takes_any_of(steps, avoided) or plan.find_flaw(steps, belief):
+                continue
+            description = "go on with the other steps"
+            if new := [str(action) for action in actions if action not in planned_actions]:
+                description = f"do {' and '.join(new[:_STEPS_NAMED])}"
+                if avoids:
+                    description += " instead"
+            added_seconds = max(_duration(steps) - _duration(planned), 0.0)
+            yield self._option(
+                remedy, description, avoids=avoids, added_seconds=added_seconds, steps=steps
+            )
+            return
+
+    def _next_parameters(self) -> NextParameters:
+        trial = self._failure.trial
+        return self._context.failures.next_parameters(trial) if trial else NextParameters({}, 1.0)
+
+    def _option(
         self,
         remedy: Remedy,
-        avoids: bool,
         description: str,
-        seconds: float,
+        *,
+        avoids: bool,
+        added_seconds: float = 0.0,
         steps: tuple[Step, ...] | None = None,
     ) -> RecoveryOption:
-        entry, trial, doubt = self._entry, self._trouble.trial, self.predicament.doubt
-        parameters, hope = ({}, 1.0) if avoids else self._parameters()
-        wait = entry.wait if entry and not avoids else 0.0
-        quality = _UNPLANNED_CHANCE if remedy is Remedy.REPLAN else _CHECKED_CHANCE
-        if trial:
-            quality = self._run.lessons.chance(remedy, trial, quality)
+        """Rate an option. One that keeps the failed step fails again if the fault is lasting."""
+        chance = _UNPLANNED_CHANCE if remedy is Remedy.REPLAN else _CHECKED_CHANCE
+        if self._failure.trial:
+            chance = self._context.failures.chance_of_success(remedy, self._failure.trial, chance)
+        parameters: Amounts = {}
+        wait = risk = 0.0
         if not avoids:
-            quality *= hope * (1 - doubt)
-        cost = (seconds + wait) / (seconds + wait + _HALF_COST_SECONDS)
-        risk = entry.severity * doubt if entry and not avoids else 0.0
-        edge = Edge(remedy, LEVELS[remedy], description, quality, cost, risk)
+            doubt = self.recovery_context.doubt
+            parameters, chance_factor = self._next_parameters()
+            chance *= chance_factor * (1 - doubt)
+            if self._error:
+                wait = self._error.wait
+                risk = self._error.severity * doubt
+        delay = added_seconds + wait
+        cost = delay / (delay + _HALF_COST_SECONDS)
+        edge = Edge(remedy, LEVELS[remedy], description, quality=chance, cost=cost, risk=risk)
         return RecoveryOption(edge, avoids, steps, parameters, wait)
 
 
-def _length(steps: Sequence[Step]) -> float:
+def _duration(steps: Sequence[Step]) -> float:
     return sum(step.duration for step in steps)

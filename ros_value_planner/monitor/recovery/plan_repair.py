@@ -1,4 +1,4 @@
-"""The correction and alternative edges of a plan graph: small changes that need no planner.
+"""Repairing a plan with small changes that need no planner.
 
 A step that cannot be taken is replaced by another with the same purpose, or given one step before
 it that makes it possible. There is no search beyond that.
@@ -18,45 +18,53 @@ from ros_value_planner.world.transitions import duration_of, obstacle_to, succes
 
 _MAX_CHANGES = 4
 _MAX_CANDIDATES = 50
-_MAX_STAND_INS = 6
+_MAX_SUBSTITUTIONS = 6
 
 
-def refitted(
+def repair_plan(
     graph: PlanGraph, belief: State, avoided: Collection[Fact], renaming: Mapping[str, str]
 ) -> list[Fact] | None:
-    """The steps still needed, made to work from `belief`, with some objects renamed."""
+    """Return the needed steps, changed to work from `belief`, or None if no repair is found.
+
+    `renaming` replaces objects by others in every step.
+    """
     actions: list[Fact] = []
-    state, changes, goal = belief, 0, len(graph.steps)
+    state = belief
+    changes = 0
+    goal_index = len(graph.steps)
     for index in graph.needed(belief):
         action = graph.steps[index].action.bind(renaming)
         purpose = [literal.bind(renaming) for literal in graph.supplied_by(index)]
         needs = [link.literal.bind(renaming) for link in graph.links if link.consumer == index]
-        way: Sequence[Fact] | None = [action]
-        if not _serves([action], purpose, state, avoided):
+        repair: Sequence[Fact] | None = [action]
+        if not _achieves([action], purpose, state, avoided):
             changes += 1
-            ways = itertools.chain(
+            # The step can be left out, enabled by another step, or replaced.
+            repairs = itertools.chain(
                 [()] if purpose else (),
-                _enabled(action, needs, state),
-                _other_ways(purpose, state),
+                _with_enabling_step(action, needs, state),
+                _replacements(purpose, state),
             )
-            way = _quickest(ways, purpose, state, avoided)
-        if way is None or changes > _MAX_CHANGES:
+            repair = _quickest(repairs, purpose, state, avoided)
+        if repair is None or changes > _MAX_CHANGES:
             return None
-        actions, state = [*actions, *way], _after(way, state)
-    for literal in (link.literal for link in graph.links if link.consumer == goal):
+        actions += repair
+        state = _after(repair, state)
+    for literal in (link.literal for link in graph.links if link.consumer == goal_index):
         if not state.holds(graph.goal) and not state.holds(literal):
             changes += 1
-            way = _quickest(_other_ways([literal], state), [literal], state, avoided)
-            if way is None or changes > _MAX_CHANGES:
+            repair = _quickest(_replacements([literal], state), [literal], state, avoided)
+            if repair is None or changes > _MAX_CHANGES:
                 return None
-            actions, state = [*actions, *way], _after(way, state)
+            actions += repair
+            state = _after(repair, state)
     if not state.holds(graph.goal):
         return None
     return shortened(actions, belief, graph.goal, math.inf)
 
 
-def stand_ins(action: Fact, belief: State) -> Iterator[dict[str, str]]:
-    """Each replaces one of its objects by another of the same kind."""
+def object_substitutions(action: Fact, belief: State) -> Iterator[dict[str, str]]:
+    """Yield renamings that each replace one of the action's objects by one of the same kind."""
     objects = belief.universe.objects
     renamings = (
         {name: other.name}
@@ -64,7 +72,7 @@ def stand_ins(action: Fact, belief: State) -> Iterator[dict[str, str]]:
         for other in objects.values()
         if other.name not in action.arguments and other[1:] == objects[name][1:]
     )
-    return itertools.islice(renamings, _MAX_STAND_INS)
+    return itertools.islice(renamings, _MAX_SUBSTITUTIONS)
 
 
 def _after(actions: Sequence[Fact], state: State) -> State:
@@ -73,10 +81,10 @@ def _after(actions: Sequence[Fact], state: State) -> State:
     return state
 
 
-def _serves(
-    way: Sequence[Fact], purpose: Sequence[Literal], state: State, avoided: Collection[Fact]
+def _achieves(
+    repair: Sequence[Fact], purpose: Sequence[Literal], state: State, avoided: Collection[Fact]
 ) -> bool:
-    for action in way:
+    for action in repair:
         if is_among(action, avoided) or obstacle_to(action, state):
             return False
         state = successor(state, action)
@@ -84,31 +92,33 @@ def _serves(
 
 
 def _quickest(
-    ways: Iterator[Sequence[Fact]],
+    repairs: Iterator[Sequence[Fact]],
     purpose: Sequence[Literal],
     state: State,
     avoided: Collection[Fact],
 ) -> Sequence[Fact] | None:
-    candidates = itertools.islice(ways, _MAX_CANDIDATES)
-    working = [way for way in candidates if _serves(way, purpose, state, avoided)]
-    return min(working, key=lambda way: sum(duration_of(a, state) for a in way), default=None)
+    candidates = itertools.islice(repairs, _MAX_CANDIDATES)
+    working = [repair for repair in candidates if _achieves(repair, purpose, state, avoided)]
+    return min(working, key=lambda repair: sum(duration_of(a, state) for a in repair), default=None)
 
 
-def _enabled(action: Fact, needs: Sequence[Literal], state: State) -> Iterator[Sequence[Fact]]:
+def _with_enabling_step(
+    action: Fact, needs: Sequence[Literal], state: State
+) -> Iterator[Sequence[Fact]]:
     if missing := next((need for need in needs if not state.holds(need)), None):
         yield from ((enabler, action) for enabler in _achievers(missing, state))
 
 
-def _other_ways(purpose: Sequence[Literal], state: State) -> Iterator[Sequence[Fact]]:
+def _replacements(purpose: Sequence[Literal], state: State) -> Iterator[Sequence[Fact]]:
     if not (wanted := next((literal for literal in purpose if not state.holds(literal)), None)):
         return
     yield from ((action,) for action in _achievers(wanted, state))
     for action, need in _near_achievers(wanted, state):
-        yield from _enabled(action, [need], state)
+        yield from _with_enabling_step(action, [need], state)
 
 
 def _matches(wanted: Literal, state: State) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each action that may bring it about, with the arguments that this settles."""
+    """Yield each action that may make the literal true, with the arguments that this fixes."""
     for schema in state.domain.actions.values():
         for effect in schema.all_effects:
             change = effect.change
@@ -127,7 +137,7 @@ def _achievers(wanted: Literal, state: State) -> Iterator[Fact]:
 
 
 def _near_achievers(wanted: Literal, state: State) -> Iterator[tuple[Fact, Literal]]:
-    """Those that lack one literal, each with that literal."""
+    """Yield each action that lacks only one literal of its precondition, with that literal."""
     for name, bound in _matches(wanted, state):
         schema = state.domain.actions[name]
         parts = list(conjuncts(schema.precondition))

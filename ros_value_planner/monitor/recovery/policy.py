@@ -1,4 +1,4 @@
-"""Choosing among the edges that lead on from a failure: HECG's transition policy."""
+"""Choosing among the options after a failure. This is the transition policy of HECG."""
 
 import math
 import random
@@ -16,87 +16,99 @@ from ros_value_planner.world.facts import Amounts, Step
 
 @dataclass(frozen=True)
 class RecoveryContext:
+    """What a policy knows about a failure."""
+
     failure: str
+    # The chance that the fault is a lasting one.
     doubt: float
+    # How many times in a row it has happened.
     repeats: int
     # Whether the rest of the plan would work, if the failed step did.
-    is_intact: bool
+    is_plan_intact: bool
 
 
 @dataclass(frozen=True)
 class RecoveryOption:
-    """An edge, and what taking it means."""
+    """One way to go on. `edge` is the part of it that is published."""
 
     edge: Edge
     # Whether it does without the failed step.
     avoids: bool = False
+    # The new plan, if it is known already.
     steps: tuple[Step, ...] | None = None
+    # The skill parameters for the failed step's next attempt.
     parameters: Amounts = field(default_factory=dict)
+    # Seconds to wait first.
     wait: float = 0.0
 
 
 class RecoveryPolicy(Protocol):
+    """Decides which remedies may be used, and which option is taken."""
+
     @property
-    def mends_in_part(self) -> bool:
+    def replans_in_part(self) -> bool:
         """Whether a new plan keeps the steps that the failure does not affect."""
 
-    def admits(self, remedy: Remedy, avoids: bool, predicament: RecoveryContext) -> bool: ...
+    def admits(self, remedy: Remedy, avoids: bool, recovery_context: RecoveryContext) -> bool:
+        """Whether this remedy may be used, with or without the failed step."""
 
     async def ranked(
-        self, bus: Bus, ways: Sequence[RecoveryOption], predicament: RecoveryContext
+        self, bus: Bus, options: Sequence[RecoveryOption], recovery_context: RecoveryContext
     ) -> tuple[list[RecoveryOption], tuple[ModelCall, ...]]:
-        """The one to take comes first."""
+        """Return the options with the one to take first, and the model calls that were made."""
 
 
 @dataclass(frozen=True)
 class ScoringPolicy:
+    """Scores each option by the weights in recovery.yaml, and draws one by softmax."""
+
     matrix: ErrorMatrix
+    # Seconds to wait for the model's opinion. With 0, it is not asked.
     judge_timeout: float
-    mends_in_part: bool = True
+    replans_in_part: bool = True
     _rng: random.Random = field(default_factory=lambda: random.Random(0))
 
-    def admits(self, remedy: Remedy, avoids: bool, predicament: RecoveryContext) -> bool:
+    def admits(self, remedy: Remedy, avoids: bool, recovery_context: RecoveryContext) -> bool:
         thresholds = self.matrix.thresholds
         if avoids:
-            return predicament.doubt >= thresholds.leave_main
-        is_futile = remedy is Remedy.REPLAN and predicament.is_intact
-        return predicament.doubt < thresholds.give_up and not is_futile
+            return recovery_context.doubt >= thresholds.leave_main
+        gives_same_plan = remedy is Remedy.REPLAN and recovery_context.is_plan_intact
+        return recovery_context.doubt < thresholds.give_up and not gives_same_plan
 
     async def ranked(
-        self, bus: Bus, ways: Sequence[RecoveryOption], predicament: RecoveryContext
+        self, bus: Bus, options: Sequence[RecoveryOption], recovery_context: RecoveryContext
     ) -> tuple[list[RecoveryOption], tuple[ModelCall, ...]]:
-        weights, edges = self.matrix.weights, [way.edge for way in ways]
+        weights = self.matrix.weights
+        edges = [option.edge for option in options]
         scores = [
             weights.quality * edge.quality - weights.cost * edge.cost - weights.risk * edge.risk
             for edge in edges
         ]
-        judgement = JudgeResponse()
+        # The model is asked only if its opinion could change which option is best.
+        opinion = JudgeResponse()
         best, second, *_ = [*sorted(scores, reverse=True), -math.inf]
-        if best - second < weights.model:  # or no opinion could change the choice
-            judgement = await self._judged(bus, edges, predicament)
-        fits = judgement.fits or (0.0,) * len(edges)
+        if best - second < weights.model:
+            opinion = await self._ask_model(bus, edges, recovery_context.failure)
+        fits = opinion.fits or (0.0,) * len(edges)
         scores = [score + weights.model * fit for score, fit in zip(scores, fits, strict=True)]
-        shares = [math.exp((score - max(scores)) / self.matrix.temperature) for score in scores]
-        scored = [
-            replace(
-                way, edge=replace(way.edge, model=fit, score=score, probability=p / sum(shares))
-            )
-            for way, fit, score, p in zip(ways, fits, scores, shares, strict=True)
-        ]
-        (taken,) = self._rng.choices(scored, shares)
-        scored.sort(key=lambda way: (way is not taken, -way.edge.score))
-        return scored, judgement.model_calls
 
-    async def _judged(
-        self, bus: Bus, edges: list[Edge], predicament: RecoveryContext
-    ) -> JudgeResponse:
+        odds = [math.exp((score - max(scores)) / self.matrix.temperature) for score in scores]
+        scored = []
+        for option, fit, score, own_odds in zip(options, fits, scores, odds, strict=True):
+            edge = replace(option.edge, model=fit, score=score, probability=own_odds / sum(odds))
+            scored.append(replace(option, edge=edge))
+        (taken,) = self._rng.choices(scored, odds)
+        scored.sort(key=lambda option: (option is not taken, -option.edge.score))
+        return scored, opinion.model_calls
+
+    async def _ask_model(self, bus: Bus, edges: list[Edge], failure: str) -> JudgeResponse:
         if not self.judge_timeout:
             return JudgeResponse()
-        request = JudgeRequest(predicament.failure, tuple(edge.description for edge in edges))
+        request = JudgeRequest(failure, tuple(edge.description for edge in edges))
         try:
-            judgement = await ask(bus, ports.JUDGE, request, self.judge_timeout)
+            opinion = await ask(bus, ports.JUDGE, request, self.judge_timeout)
         except PeerError as error:
             bus.report_fallback(f"a recovery was chosen without the model: {error}")
             return JudgeResponse()
-        is_usable = len(judgement.fits) == len(edges) and all(0 <= f <= 1 for f in judgement.fits)
-        return judgement if is_usable else replace(judgement, fits=())
+        is_usable = len(opinion.fits) == len(edges) and all(0 <= fit <= 1 for fit in opinion.fits)
+        return opinion if is_usable else replace(opinion, fits=())

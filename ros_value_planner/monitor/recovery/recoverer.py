@@ -1,7 +1,7 @@
-"""Getting a pursuit back on its main edges, or saying why that cannot be done."""
+"""Recovering from a failure: choosing a remedy and applying it, or giving up."""
 
 import contextlib
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ros_value_planner.messages.bus import within_robot_time
@@ -9,123 +9,159 @@ from ros_value_planner.messages.common import ModelCall
 from ros_value_planner.messages.execution import Activity, EventKind
 from ros_value_planner.messages.people import Reply
 from ros_value_planner.messages.recovery import Edge, Recovery, Remedy
-from ros_value_planner.monitor.execution.dispatch import Trouble
-from ros_value_planner.monitor.execution.plan_client import Planning
-from ros_value_planner.monitor.execution.plan_tracker import Itinerary
+from ros_value_planner.monitor.execution.dispatch import PlanFailure
+from ros_value_planner.monitor.execution.grounder_client import GrounderClient, NoPlan
+from ros_value_planner.monitor.execution.plan_tracker import PlanTracker
 from ros_value_planner.monitor.recovery.error_matrix import Sign
-from ros_value_planner.monitor.recovery.options import Edges
+from ros_value_planner.monitor.recovery.options import OptionFinder
 from ros_value_planner.monitor.recovery.policy import RecoveryOption
 from ros_value_planner.planning.avoidance import is_among
 from ros_value_planner.world.facts import Fact, Step
 
-_HAND_BACK = Edge(Remedy.HAND_BACK, 4, "give up", 0.0, 0.0, 0.0, probability=1.0)
-# So that a short plan has some slack too.
+_HAND_BACK = Edge(
+    Remedy.HAND_BACK,
+    level=4,
+    description="give up",
+    quality=0.0,
+    cost=0.0,
+    risk=0.0,
+    probability=1.0,
+)
+# These are added to a plan's length, so that a short plan is also allowed some recoveries.
 _EXTRA_STEPS = 4
 
 
 class Recoverer:
-    def __init__(self, itinerary: Itinerary, planning: Planning) -> None:
-        self._itinerary, self._run = itinerary, itinerary.run
-        self._planning = planning
-        self._allowed: int | None = None
-        self._tried: Counter[Remedy] = Counter()
-        # For each step in trouble, the kinds of new plan that were asked for in vain, and why.
-        self._dead_ends: dict[Fact | None, dict[bool, str]] = {}
+    """Applies remedies to one goal's plan, up to a limit for the whole goal."""
 
-    async def recover(self, trouble: Trouble) -> str | None:
-        """Why it gives up; None if there is a plan to go on with."""
-        run, itinerary = self._run, self._itinerary
-        await itinerary.settle()
-        if self._allowed is None:
-            steps = len(itinerary.graph.steps) + _EXTRA_STEPS
-            self._allowed = run.parameters.recoveries_per_step * steps
-        dead_ends = self._dead_ends.setdefault(trouble.trial.action, {}) if trouble.trial else {}
-        suspected = self._planning.suspected()
-        run.board.update(avoided=(shunned := run.known_traps()))
-        if (
-            trouble.trial
-            and is_among(trouble.trial.action, shunned)
-            and run.lessons.suspected() - run.lessons.shunned()
+    def __init__(self, plan: PlanTracker, grounder: GrounderClient) -> None:
+        self._plan = plan
+        self._context = plan.context
+        self._grounder = grounder
+        self._recoveries_allowed: int | None = None
+        self._recoveries_used = 0
+        # For each failed action, why replanning has failed. The inner key says whether the new
+        # plan was to avoid that action.
+        self._failed_replans: dict[Fact, dict[bool, str]] = {}
+
+    async def recover(self, failure: PlanFailure) -> NoPlan | None:
+        """Return None if there is a plan to go on with, and else the reason for giving up."""
+        context = self._context
+        await self._plan.resolve_unfinished_steps()
+        if self._recoveries_allowed is None:
+            steps = len(self._plan.graph.steps) + _EXTRA_STEPS
+            self._recoveries_allowed = context.config.parameters.recoveries_per_step * steps
+        suspected = self._grounder.suspected_steps()
+        traps = context.failures.known_traps(context.belief.state)
+        context.status.update(avoided=traps)
+        failed_replans = self._failed_replans_for(failure, traps)
+
+        while (
+            self._recoveries_used < self._recoveries_allowed
+            and failure.reply is not Reply.UNANSWERED
         ):
-            dead_ends.pop(True, None)  # the other suspects are now worth another try
-        while self._tried.total() < self._allowed and trouble.reply is not Reply.UNANSWERED:
-            edges = Edges(itinerary, trouble, suspected)
-            if not (ways := edges.ways(dead_ends)):
+            finder = OptionFinder(self._plan, failure, suspected)
+            options = finder.options(failed_replans)
+            if not options:
                 break
-            ways, calls = await run.config.recovery_policy.ranked(run.bus, ways, edges.predicament)
-            self._tell(trouble, [way.edge for way in ways], calls)
-            self._tried[ways[0].edge.remedy] += 1
-            if (why_not := await self._take(ways[0], trouble, edges)) is None:
+            options, model_calls = await context.config.recovery_policy.ranked(
+                context.bus, options, finder.recovery_context
+            )
+            self._report(failure, [option.edge for option in options], model_calls)
+            self._recoveries_used += 1
+            no_plan = await self._apply(options[0], failure, finder.implicated)
+            if no_plan is None:
                 return None
-            dead_ends[ways[0].avoids] = why_not
-        self._tell(trouble, [_HAND_BACK], ())
-        return self._reason(trouble, [*dead_ends.values()][-1:])
+            failed_replans[options[0].avoids] = no_plan.reason
+        self._report(failure, [_HAND_BACK], ())
+        return NoPlan(self._reason_for_giving_up(failure, list(failed_replans.values())))
 
-    async def _take(self, way: RecoveryOption, trouble: Trouble, edges: Edges) -> str | None:
-        itinerary, steps = self._itinerary, way.steps
-        if way.wait:
-            await self._wait(way, trouble)
-        if way.edge.remedy is Remedy.REPLAN:
-            itinerary.emit(EventKind.REPLANNING, detail=trouble.detail)
-            if isinstance(planned := await self._replan(way, trouble, edges), str):
-                return planned
-            steps = planned
-        if trial := trouble.trial:
-            self._run.lessons.answer(trial, way.edge.remedy)
-            if not way.avoids:
-                itinerary.parameters[trial.action] = way.parameters
+    def _failed_replans_for(self, failure: PlanFailure, traps: Sequence[Fact]) -> dict[bool, str]:
+        if failure.trial is None:
+            return {}
+        memory = self._context.failures
+        failed_replans = self._failed_replans.setdefault(failure.trial.action, {})
+        if is_among(failure.trial.action, traps) and memory.suspected_steps() - memory.trap_steps():
+            # This step is now a known trap, so a plan through another suspect is worth a try.
+            failed_replans.pop(True, None)
+        return failed_replans
+
+    async def _apply(
+        self, option: RecoveryOption, failure: PlanFailure, implicated: frozenset[Fact]
+    ) -> NoPlan | None:
+        steps = option.steps
+        if option.wait:
+            await self._wait(option.wait, failure)
+        if option.edge.remedy is Remedy.REPLAN:
+            self._plan.emit(EventKind.REPLANNING, detail=failure.detail)
+            new_plan = await self._replan(option, failure, implicated)
+            if isinstance(new_plan, NoPlan):
+                return new_plan
+            steps = new_plan
+        if failure.trial:
+            self._context.failures.note_remedy(failure.trial, option.edge.remedy)
+            if not option.avoids:
+                self._plan.skill_parameters[failure.trial.action] = option.parameters
         if steps is not None:
-            itinerary.follow(steps)
+            self._plan.follow(steps)
         return None
 
     async def _replan(
-        self, way: RecoveryOption, trouble: Trouble, edges: Edges
-    ) -> tuple[Step, ...] | str:
-        planning, config = self._planning, self._run.config
-        without, sparing = (edges.implicated, ()) if way.avoids else ((), edges.implicated)
-        if config.recovery_policy.mends_in_part:
-            avoided = planning.suspected().difference(sparing).union(without)
-            if (steps := await planning.part(trouble.index, avoided)) is not None:
+        self, option: RecoveryOption, failure: PlanFailure, implicated: frozenset[Fact]
+    ) -> tuple[Step, ...] | NoPlan:
+        without = implicated if option.avoids else ()
+        allowing = () if option.avoids else implicated
+        if self._context.config.recovery_policy.replans_in_part:
+            avoided = self._grounder.suspected_steps().difference(allowing).union(without)
+            steps = await self._grounder.replan_part(failure.index, avoided)
+            if steps is not None:
                 return steps
-        return await planning.whole(without, sparing)
+        return await self._grounder.plan(without=without, allowing=allowing)
 
-    async def _wait(self, way: RecoveryOption, trouble: Trouble) -> None:
-        run = self._run
-        run.board.become(Activity.WAITING, trouble.detail)
-        if Sign.LOST_SIGHT in trouble.signs:
+    async def _wait(self, seconds: float, failure: PlanFailure) -> None:
+        """Wait for the fault to pass. If a thing was out of sight, wait only until it is seen."""
+        context = self._context
+        context.status.set_activity(Activity.WAITING, failure.detail)
+        if Sign.LOST_SIGHT in failure.signs:
             with contextlib.suppress(TimeoutError):
-                seen = run.scenes.until(lambda _: self._itinerary.review()[1] is None)
-                await within_robot_time(run.bus, way.wait, seen)
+                is_seen = context.belief.scenes.until(lambda _: self._plan.review().flaw is None)
+                await within_robot_time(context.bus, seconds, is_seen)
         else:
-            await run.bus.sleep(way.wait)
-        run.board.become(Activity.ACTING)
-        await run.peers.look()
+            await context.bus.sleep(seconds)
+        context.status.set_activity(Activity.ACTING)
+        await context.peers.look()
 
-    def _tell(self, trouble: Trouble, edges: list[Edge], calls: tuple[ModelCall, ...]) -> None:
-        lessons, matrix = self._run.lessons, self._run.config.error_matrix
-        recovery = Recovery(signs=tuple(sorted(trouble.signs)), edges=(*edges,), model_calls=calls)
-        if trouble.signs or trouble.trial:
-            error = matrix.diagnose(trouble.signs)
+    def _report(
+        self, failure: PlanFailure, edges: list[Edge], model_calls: tuple[ModelCall, ...]
+    ) -> None:
+        """Publish the diagnosis with the options. The first option is the one that is taken."""
+        memory = self._context.failures
+        matrix = self._context.config.error_matrix
+        recovery = Recovery(
+            signs=tuple(sorted(failure.signs)), edges=tuple(edges), model_calls=model_calls
+        )
+        if failure.signs or failure.trial:
+            error = matrix.diagnose(failure.signs)
             recovery = replace(recovery, error=error, severity=matrix.errors[error].severity)
-        if trial := trouble.trial:
+        if failure.trial:
             recovery = replace(
-                recovery, doubt=lessons.doubt(trial), recalled=lessons.recalled(trial)
+                recovery, doubt=memory.doubt(failure.trial), recalled=memory.recalled(failure.trial)
             )
-        steps = self._itinerary.graph.steps
-        self._itinerary.emit(
+        steps = self._plan.graph.steps
+        self._plan.emit(
             EventKind.RECOVERING,
-            action=Fact("") if trouble.index is None else steps[trouble.index].action,
-            skill_id=trouble.skill_id,
-            detail=trouble.detail,
+            action=Fact("") if failure.index is None else steps[failure.index].action,
+            skill_id=failure.skill_id,
+            detail=failure.detail,
             recovery=recovery,
         )
 
-    def _reason(self, trouble: Trouble, dead_ends: list[str]) -> str:
-        parts = [trouble.detail]
-        if trial := trouble.trial:
-            description = self._run.config.error_matrix.errors[trial.error].description
-            repeats = self._run.lessons.repeats(trial)
-            parts.append(description + f", {repeats} times in a row" * (repeats > 1))
-        if self._tried.total() >= (self._allowed or 0):
-            parts.append(f"all {self._allowed} recoveries are used up")
-        return "; ".join([*parts, *dead_ends])
+    def _reason_for_giving_up(self, failure: PlanFailure, replan_reasons: list[str]) -> str:
+        parts = [failure.detail]
+        if failure.trial:
+            description = self._context.config.error_matrix.errors[failure.trial.error].description
+            repeats = self._context.failures.repeats(failure.trial)
+            parts.append(f"{description}, {repeats} times in a row" if repeats > 1 else description)
+        if self._recoveries_used >= (self._recoveries_allowed or 0):
+            parts.append(f"all {self._recoveries_allowed} recoveries are used up")
+        return "; ".join([*parts, *replan_reasons[-1:]])

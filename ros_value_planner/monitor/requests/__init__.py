@@ -1,1 +1,1 @@
-"""Taking requests, carrying them out, and telling truthfully how they went."""
+"""Accepting requests, following their timetable, and judging whether they are met."""

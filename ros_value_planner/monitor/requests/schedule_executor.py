@@ -1,9 +1,10 @@
-"""Keeping to the timetable: which stage is next, and what to do when it no longer holds."""
+"""Following the timetable: which stage is next, and what to do when the timetable fails."""
 
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import PeerError
@@ -16,283 +17,341 @@ from ros_value_planner.messages.requests import (
     Phase,
     Stage,
 )
+from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import NO_TIME_LEFT
 from ros_value_planner.monitor.goals.origin import GoalOrigin
-from ros_value_planner.monitor.requests.audit import Audit
+from ros_value_planner.monitor.requests.checker import RequestChecker
 from ros_value_planner.monitor.requests.constraints import objects_of
 from ros_value_planner.monitor.requests.server import RequestServer
 from ros_value_planner.monitor.requests.store import AcceptedRequest
-from ros_value_planner.monitor.requests.unseen_rooms import Scout
-from ros_value_planner.monitor.run_state import RunState
-from ros_value_planner.monitor.safety.hazards import Hazards
+from ros_value_planner.monitor.safety.hazards import HazardTracker
+from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.requests.model import full_name
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import Hazard
 from ros_value_planner.world.subgoals import REQUESTED, Subgoal
 
-# Why a stage is dropped while its request goes on.
-REARRANGED = "the timetable has changed"
+# The reason for dropping a stage while its request goes on.
+TIMETABLE_CHANGED = "the timetable has changed"
 
-_TRIES = 3
-# A timetable whose end has moved by more than this is told again.
-_NEWS_SECONDS = 120.0
+_TRIES_PER_STAGE = 3
+# A timetable is published again if its end is later by more than this.
+_REPUBLISH_SECONDS = 120.0
 _DUE_SECONDS = 1.0
-# While a hazard holds the requests up, the robot begins no other work and looks again this often.
+# While a hazard delays the requests, the robot begins no other work and checks again this often.
 _RECHECK_SECONDS = 5.0
 
 
+class _StageKey(NamedTuple):
+    """What stays the same about a stage from one timetable to the next."""
+
+    subtask: str
+    goal: tuple[Literal, ...] | str
+
+
 class ScheduleExecutor:
+    """Hands out the stages of the timetable, keeps it up to date, and closes finished requests.
+
+    `on_change` is called when a request has been accepted or withdrawn.
+    """
+
     def __init__(
-        self, run: RunState, terms: RequestSettings, hazards: Hazards, on_change: Callable[[], None]
+        self,
+        context: MonitorContext,
+        settings: RequestSettings,
+        hazards: HazardTracker,
+        on_change: Callable[[], None],
     ) -> None:
-        self._run, self._docket, self._hazards = run, run.docket, hazards
+        self._context = context
+        self._store = context.requests
+        self._hazards = hazards
+        self._on_change = on_change
+        self._respect_seconds = 60 * settings.file.respect_minutes
+        self.server = RequestServer(context, settings, self._on_requests_changed)
+        self._checker = RequestChecker(context, settings, self.server.publish_progress)
         # The subtasks that wait for the answer to a question.
         self._held: set[str] = set()
-        self._respect_seconds = 60 * terms.file.respect_minutes
-        self._on_change = on_change
-        self.desk = RequestServer(run, terms, self._on_news)
-        self._audit = Audit(run, terms, self.desk.tell, Scout(run, terms.words))
-        self._tries: Counter[tuple[str, object]] = Counter()
-        # Why each subtask's last stage failed.
-        self._failures: dict[str, str] = {}
-        self._cause = "the monitor has started again" if run.docket.open else ""
-        self._told_end = -math.inf
-        run.scenes.listen(lambda _: self._audit.look())
-        run.on_event = self._on_event
+        self._tries: Counter[_StageKey] = Counter()
+        self._last_failures: dict[str, str] = {}
+        # Why the next timetable is made, for its message.
+        self._cause = "the monitor has started again" if self._store.open else ""
+        # The end of the timetable that was last published.
+        self._published_end = -math.inf
+        context.belief.scenes.listen(lambda _: self._checker.check_belief())
+        context.events.listen(self._on_event)
 
-    def take_over(self) -> None:
-        """Take up the requests that were open when the monitor last stopped."""
-        self.desk.take_over()
+    def hold_subtasks_of(self, awaiting_help: Sequence[Subgoal]) -> None:
+        """Hand out no stage of these subgoals' subtasks, until no question is open."""
+        if not awaiting_help:
+            self._held.clear()
+        for stage in map(self._store.stage_for, awaiting_help):
+            if stage:
+                self._held.add(stage.subtask)
 
-    def hold(self, awaiting_help: Sequence[Subgoal]) -> None:
-        stages = map(self._docket.stage_for, awaiting_help)
-        found = {stage.subtask for stage in stages if stage}
-        self._held = self._held | found if awaiting_help else set()
-
-    async def due_stage(self) -> Subgoal | None:
-        """With the timetable brought up to date."""
-        if self.desk.turn.locked():
-            self._run.board.become(Activity.THINKING)
-        async with self.desk.turn:
-            self._close_finished()
-            if self._is_making_safe():
+    async def next_due_subgoal(self) -> Subgoal | None:
+        """Bring the timetable up to date, and return the subgoal of the stage that is due."""
+        if self.server.lock.locked():
+            self._context.status.set_activity(Activity.THINKING)
+        async with self.server.lock:
+            self._close_finished_requests()
+            if self._is_waiting_for_hazard():
                 return None
-            if any(commission.pending for commission in self._docket.open):
-                await self._coordinate()
-                self._close_finished()
-            return self._due() or self._unplanned()
+            if self._has_pending_subtasks():
+                await self._update_timetable()
+                self._close_finished_requests()
+            return self._due_subgoal() or self._add_stage_for_unplanned_subtask()
 
-    async def reconsider(self) -> None:
+    async def reschedule(self) -> None:
         """Bring the timetable up to date in the middle of a stage."""
-        async with self.desk.turn:
-            if any(commission.pending for commission in self._docket.open):
-                await self._coordinate()
+        async with self.server.lock:
+            if self._has_pending_subtasks():
+                await self._update_timetable()
 
     def is_due(self, subgoal: Subgoal) -> bool:
-        stage = self._docket.stage_for(subgoal)
-        return bool(stage and stage.subgoal == self._due())
-
-    def begin(self, subgoal: Subgoal) -> bool:
-        """False if it has been tried too often, and its subtask is given up."""
-        stage = self._docket.stage_for(subgoal)
-        if not (stage and (owner := self._docket.owner(stage.subtask))):
-            return True
-        commission, subtask = owner
-        if subtask.name not in commission.begun and not self._fits_in_the_run(stage.subtask):
-            commission.give_up(subtask, NO_TIME_LEFT)
-            self.desk.tell(commission, f"not begun: {commission.unmet[-1]}")
-            return False
-        self._tries[_attempt(stage)] += 1
-        if self._tries[_attempt(stage)] > _TRIES:
-            cause = self._failures.get(stage.subtask)
-            commission.give_up(
-                subtask, f"{_TRIES} tries did not do it" + f" ({cause})" * bool(cause)
-            )
-            self.desk.tell(commission, f"given up: {commission.unmet[-1]}")
-            return False
-        commission.wanted.setdefault(subtask.name, []).extend(subgoal.goal)
-        if subtask.name not in commission.begun:
-            commission.begun.append(subtask.name)
-            self.desk.tell(commission, f"begun: {subtask.description}")
-        return True
-
-    def put_off(self, subgoal: Subgoal) -> None:
-        """A stage that is dropped for another has not been tried."""
-        for attempt in self._tries:
-            if attempt[1] == (subgoal.goal or subgoal.condition) and self._tries[attempt]:
-                self._tries[attempt] -= 1
+        stage = self._store.stage_for(subgoal)
+        return bool(stage and stage.subgoal == self._due_subgoal())
 
     def is_withdrawn(self, subgoal: Subgoal) -> bool:
-        stage = self._docket.stage_for(subgoal)
-        return bool(stage and stage.subtask and not self._docket.owner(stage.subtask))
+        stage = self._store.stage_for(subgoal)
+        return bool(stage and stage.subtask and not self._store.find_subtask(stage.subtask))
+
+    def begin_stage(self, subgoal: Subgoal) -> bool:
+        """Record a try of this stage. Return False if its subtask is given up instead."""
+        stage = self._store.stage_for(subgoal)
+        found = self._store.find_subtask(stage.subtask) if stage else None
+        if not (stage and found):
+            return True
+        accepted, subtask = found
+        is_first_stage = subtask.name not in accepted.begun
+        if is_first_stage and not self._fits_in_run(stage.subtask):
+            accepted.give_up(subtask, NO_TIME_LEFT)
+            self.server.publish_progress(accepted, f"not begun: {accepted.unmet[-1]}")
+            return False
+        key = _StageKey(stage.subtask, _goal_key(stage.subgoal))
+        self._tries[key] += 1
+        if self._tries[key] > _TRIES_PER_STAGE:
+            cause = f"{_TRIES_PER_STAGE} tries did not do it"
+            if last_failure := self._last_failures.get(stage.subtask):
+                cause += f" ({last_failure})"
+            accepted.give_up(subtask, cause)
+            self.server.publish_progress(accepted, f"given up: {accepted.unmet[-1]}")
+            return False
+        accepted.wanted.setdefault(subtask.name, []).extend(subgoal.goal)
+        if is_first_stage:
+            accepted.begun.append(subtask.name)
+            self.server.publish_progress(accepted, f"begun: {subtask.description}")
+        return True
+
+    def forget_last_try(self, subgoal: Subgoal) -> None:
+        """Do not count a try that was dropped for another stage, or that a person then helped."""
+        for key, tries in self._tries.items():
+            if key.goal == _goal_key(subgoal) and tries:
+                self._tries[key] -= 1
 
     def seconds_free(self) -> float:
-        """Until the next stage, or the next time that a request names."""
-        clock, stage = self._run.clock(), self._next_stage()
-        times = [c.ends_at(self._respect_seconds) for c in self._docket.open]
-        timing = (entry for c in self._docket.open for entry in c.request.constraints)
-        times += [entry.start for entry in timing if not entry.things]
-        soonest = min((time for time in times if time > clock), default=math.inf)
-        if self._is_making_safe():
+        """Return the time until the next stage, or until the next time that a request names."""
+        if self._is_waiting_for_hazard():
             return _RECHECK_SECONDS
-        return min(soonest, _start_of(stage) if stage else math.inf) - clock
+        now = self._context.clock.household_time()
+        times = []
+        for accepted in self._store.open:
+            times.append(accepted.earliest_end(self._respect_seconds))
+            times += [each.start for each in accepted.request.constraints if not each.things]
+        times = [time for time in times if time > now]
+        if stage := self._next_stage():
+            times.append(_robot_needed_at(stage))
+        return min(times, default=math.inf) - now
 
-    def end_of_run(self, keeps_requests: bool) -> None:
+    def stop(self, *, keeps_requests: bool) -> None:
         """Close the open requests, unless they are kept for the next start."""
-        self._audit.look()
-        self.desk.is_closed, self._run.on_event = True, lambda *_: None
-        for commission in [] if keeps_requests else self._docket.open:
-            for subtask in commission.pending:
-                commission.give_up(subtask, "the run ended first")
-            self._close(commission, "up to the end of the run")
+        self._checker.check_belief()
+        self.server.is_stopped = True
+        if keeps_requests:
+            return
+        for accepted in self._store.open:
+            for subtask in accepted.pending:
+                accepted.give_up(subtask, "the run ended first")
+            self._close(accepted, "everything was done and kept up to the end of the run")
 
-    def _fits_in_the_run(self, name: str) -> bool:
-        ends = [stage.end for stage in self._docket.forest.stages if stage.subtask == name]
-        # The timetable allows for slow steps, and this is about what cannot be done at all.
-        return (max(ends) - self._run.clock()) / CAUTIOUS_PACE <= self._run.seconds_left()
+    def _has_pending_subtasks(self) -> bool:
+        return any(accepted.pending for accepted in self._store.open)
 
-    def _left_unsafe_by(self, commission: AcceptedRequest) -> list[Hazard]:
-        made = set(commission.changes_made)
-        return [h for h in self._hazards.open if not h.is_need and not made.isdisjoint(h.causes)]
+    def _fits_in_run(self, subtask_name: str) -> bool:
+        clock = self._context.clock
+        end = max(stage.end for stage in self._store.forest.stages if stage.subtask == subtask_name)
+        # The timetable allows for slow steps. This asks whether it can be done at normal speed.
+        return (end - clock.household_time()) / CAUTIOUS_PACE <= clock.seconds_left()
 
-    def _is_making_safe(self) -> bool:
+    def _hazards_caused_by(self, accepted: AcceptedRequest) -> list[Hazard]:
+        changes = set(accepted.changes_made)
+        return [h for h in self._hazards.open if not h.is_need and not changes.isdisjoint(h.causes)]
+
+    def _is_waiting_for_hazard(self) -> bool:
         """Requests wait while there is hope of ending a hazard that the robot has caused."""
-        if not self._docket.open:
+        if not self._store.open:
             return False
-        unsafe = [h for commission in self._docket.open for h in self._left_unsafe_by(commission)]
-        return any(not self._hazards.is_hopeless(h) for h in (*unsafe, *self._hazards.stuck))
+        caused = [h for accepted in self._store.open for h in self._hazards_caused_by(accepted)]
+        return not all(map(self._hazards.is_hopeless, (*caused, *self._hazards.stuck)))
 
-    def _on_news(self) -> None:
-        """The desk has told of the timetable that is now in force."""
-        self._told_end = _end_of(self._docket.forest)
-        self._on_change()
-
-    def _due(self) -> Subgoal | None:
+    def _due_subgoal(self) -> Subgoal | None:
         stage = self._next_stage()
-        if stage and _start_of(stage) <= self._run.clock() + _DUE_SECONDS:
+        if stage and _robot_needed_at(stage) <= self._context.clock.household_time() + _DUE_SECONDS:
             return stage.subgoal
         return None
 
     def _next_stage(self) -> Stage | None:
-        stages = (stage for stage in self._docket.forest.stages if stage.steps)
-        ready = (stage for stage in stages if stage.subtask not in self._held)
-        return next((s for s in ready if not s.subtask or self._is_pending(s.subtask)), None)
-
-    def _is_pending(self, name: str) -> bool:
-        owner = self._docket.owner(name)
-        return bool(owner and owner[1] in owner[0].pending)
-
-    def _unplanned(self) -> Subgoal | None:
-        """The forest takes what is not known to be false, so the robot has to go and see."""
-        forest, clock = self._docket.forest, self._run.clock()
-        for commission in self._docket.open:
-            for subtask in commission.pending:
-                name = full_name(commission.request, subtask.name)
-                is_staged = any(stage.subtask == name and stage.steps for stage in forest.stages)
-                is_free = name not in self._held and commission.is_released(subtask.name, clock)
-                if is_free and not is_staged:
-                    aim = self._audit.look_owed(subtask) or subtask.goal
-                    subgoal = Subgoal(REQUESTED, (), subtask.description, "it was asked for", aim)
-                    stage = Stage(name, "", subgoal, (), (), False, clock, clock)
-                    self._docket.forest = replace(forest, stages=(*forest.stages, stage))
-                    return subgoal
+        for stage in self._store.forest.stages:
+            if not stage.steps or stage.subtask in self._held:
+                continue
+            found = self._store.find_subtask(stage.subtask)
+            if not stage.subtask or (found and found.subtask in found.accepted.pending):
+                return stage
         return None
 
-    async def _coordinate(self) -> None:
-        bus, cause = self._run.bus, self._cause or "execution has slipped"
+    def _add_stage_for_unplanned_subtask(self) -> Subgoal | None:
+        """The scheduler assumes what is not known to be false, so the robot must go and see."""
+        forest = self._store.forest
+        now = self._context.clock.household_time()
+        planned = {stage.subtask for stage in forest.stages if stage.steps}
+        for accepted in self._store.open:
+            for subtask in accepted.pending:
+                name = full_name(accepted.request, subtask.name)
+                if name in planned | self._held or not accepted.may_start(subtask.name, now):
+                    continue
+                subgoal = Subgoal(
+                    rule=REQUESTED,
+                    description=subtask.description,
+                    purpose="it was asked for",
+                    condition=self._checker.look_needed_for(subtask) or subtask.goal,
+                )
+                stage = Stage(
+                    subtask=name,
+                    subplan="",
+                    subgoal=subgoal,
+                    things=(),
+                    steps=(),
+                    is_wait=False,
+                    start=now,
+                    end=now,
+                )
+                self._store.forest = replace(forest, stages=(*forest.stages, stage))
+                return subgoal
+        return None
+
+    async def _update_timetable(self) -> None:
+        """Have the reasoner schedule the open requests again. Publish only a real change."""
+        bus = self._context.bus
+        cause = self._cause or "execution has slipped"
         self._cause = ""
         try:
-            if (answer := await self.desk.arranged(cause)).forest.fault:
-                bus.publish(ports.FOREST, answer.forest)
-                self._give_way(answer)
-                answer, self._told_end = await self.desk.arranged("it has given way"), -math.inf
+            response = await self.server.schedule(cause)
+            if response.forest.fault:
+                bus.publish(ports.FOREST, response.forest)
+                self._relax_requests(response)
+                response = await self.server.schedule("it has given way")
+                self._published_end = -math.inf
         except PeerError as error:
             bus.report_fallback(f"the timetable was not checked again: {error}")
             return
-        forest = answer.forest
-        chosen = {(tree.subtask, tree.chosen) for tree in self._docket.forest.trees}
-        is_revised = any((tree.subtask, tree.chosen) not in chosen for tree in forest.trees)
-        if is_revised or forest.feedback or _end_of(forest) > self._told_end + _NEWS_SECONDS:
-            self._told_end = _end_of(forest)
+        forest = response.forest
+        old_choices = {(tree.subtask, tree.chosen) for tree in self._store.forest.trees}
+        has_new_choice = any((t.subtask, t.chosen) not in old_choices for t in forest.trees)
+        is_later = _end_of(forest) > self._published_end + _REPUBLISH_SECONDS
+        if has_new_choice or forest.feedback or is_later:
+            self._published_end = _end_of(forest)
             bus.publish(ports.FOREST, forest)
-        self._docket.forest = forest
+        self._store.forest = forest
 
-    def _give_way(self, answer: CoordinateResponse) -> None:
-        """Late is better than never. Nothing else is relaxed without a word from the resident."""
-        forest, relaxed = answer.forest, {request.id: request for request in answer.relaxed}
-        conflict = "; ".join(forest.conflict)
-        how = forest.concessions[0].says if relaxed else "give up what is left"
-        self._run.bus.report_fallback(f"a request cannot be met as it is ({conflict}), so: {how}")
-        for commission in self._docket.open:
-            before, planned = commission.planned, relaxed.get(commission.request.id)
-            for subtask in commission.pending:
+    def _relax_requests(self, response: CoordinateResponse) -> None:
+        """Accept being late, and give up what cannot be done. Only a person may relax more."""
+        relaxed = {request.id: request for request in response.relaxed}
+        conflict = "; ".join(response.forest.conflict)
+        how = response.forest.concessions[0].says if relaxed else "give up what is left"
+        self._context.bus.report_fallback(
+            f"a request cannot be met as it is ({conflict}), so: {how}"
+        )
+        for accepted in self._store.open:
+            before = accepted.planned
+            planned = relaxed.get(accepted.request.id)
+            for subtask in accepted.pending:
                 if planned is None or subtask not in planned.subtasks:
-                    commission.give_up(subtask, f"it could not be done with: {conflict}")
-            commission.planned = planned or commission.planned
-            if commission.planned != before:
-                self.desk.tell(commission, f"these cannot all be met: {conflict}; so: {how}")
+                    accepted.give_up(subtask, f"it could not be done with: {conflict}")
+            accepted.planned = planned or accepted.planned
+            if accepted.planned != before:
+                detail = f"these cannot all be met: {conflict}; so: {how}"
+                self.server.publish_progress(accepted, detail)
 
-    def _close_finished(self) -> None:
-        self._audit.look()
-        clock, docket = self._run.clock(), self._docket
-        for commission in docket.open:
-            is_done = not commission.pending and clock >= commission.ends_at(self._respect_seconds)
-            if is_done and all(map(self._hazards.is_hopeless, self._left_unsafe_by(commission))):
-                self._close(commission, "")
+    def _close_finished_requests(self) -> None:
+        self._checker.check_belief()
+        store = self._store
+        now = self._context.clock.household_time()
+        for accepted in store.open:
+            is_done = not accepted.pending and now >= accepted.earliest_end(self._respect_seconds)
+            if is_done and all(map(self._hazards.is_hopeless, self._hazards_caused_by(accepted))):
+                self._close(accepted, "everything was done and kept")
 
-        def is_respected(commission: AcceptedRequest) -> bool:
-            ends = (entry.end for entry, _ in commission.prohibitions(self._respect_seconds))
-            return clock < max([(commission.closed_at or clock) + self._respect_seconds, *ends])
-
-        kept = [c for c in docket.commissions if c.closed_at is None or is_respected(c)]
-        if len(kept) < len(docket.commissions):
-            docket.commissions[:] = kept
-            self._hazards.review()  # a heater that was asked for may now be a hazard
-        if not docket.open:
-            docket.forest = Forest()
+        kept = [each for each in store.all if each.is_open or self._is_respected(each, now)]
+        if len(kept) < len(store.all):
+            store.all[:] = kept
+            self._hazards.update()  # A heater that was asked for may now be a hazard.
+        if not store.open:
+            store.forest = Forest()
             self._tries.clear()
-            self._failures.clear()
+            self._last_failures.clear()
 
-    def _close(self, commission: AcceptedRequest, when: str) -> None:
-        self._hazards.review()
-        for hazard in self._left_unsafe_by(commission):
-            commission.fall_short(f"it has left something unsafe: {hazard.says}")
-        if commission.unmet:
-            self.desk.close(commission, Phase.NOT_MET, "; ".join(commission.unmet))
+    def _is_respected(self, closed: AcceptedRequest, now: float) -> bool:
+        ends = [each.constraint.end for each in closed.prohibitions(self._respect_seconds)]
+        return now < max([(closed.closed_at or now) + self._respect_seconds, *ends])
+
+    def _close(self, accepted: AcceptedRequest, detail_if_met: str) -> None:
+        self._hazards.update()
+        for hazard in self._hazards_caused_by(accepted):
+            accepted.add_unmet(f"it has left something unsafe: {hazard.says}")
+        if accepted.unmet:
+            self.server.close(accepted, Phase.NOT_MET, "; ".join(accepted.unmet))
         else:
-            self.desk.close(commission, Phase.MET, f"everything was done and kept {when}".strip())
+            self.server.close(accepted, Phase.MET, detail_if_met)
+
+    def _on_requests_changed(self) -> None:
+        # The server has published the timetable that is now in force.
+        self._published_end = _end_of(self._store.forest)
+        self._on_change()
 
     def _on_event(self, event: ExecutionEvent, origin: GoalOrigin | None) -> None:
-        if event.kind is EventKind.STEP_ENDED and event.outcome is Outcome.SUCCEEDED:
-            excused = objects_of(event.subgoal) if origin is GoalOrigin.HAZARD else ()
-            self._audit.count(event.action, event.duration, excused)
-        elif event.kind is EventKind.INTERRUPTED and self._docket.open:
-            self._cause = f"the work was interrupted: {event.detail}"
-        elif event.kind is EventKind.SUBGOAL_ENDED and event.detail != REARRANGED:
-            self._on_stage_end(event)
-
-    def _on_stage_end(self, event: ExecutionEvent) -> None:
-        if (stage := self._docket.stage_for(event.subgoal)) is None:
+        if self.server.is_stopped:
             return
-        forest, owner = self._docket.forest, self._docket.owner(stage.subtask)
+        if event.kind is EventKind.STEP_ENDED and event.outcome is Outcome.SUCCEEDED:
+            hazard_objects = objects_of(event.subgoal) if origin is GoalOrigin.HAZARD else ()
+            self._checker.check_step(event.action, event.duration, hazard_objects)
+        elif event.kind is EventKind.INTERRUPTED and self._store.open:
+            self._cause = f"the work was interrupted: {event.detail}"
+        elif event.kind is EventKind.SUBGOAL_ENDED and event.detail != TIMETABLE_CHANGED:
+            self._on_goal_end(event)
+
+    def _on_goal_end(self, event: ExecutionEvent) -> None:
+        stage = self._store.stage_for(event.subgoal)
+        if stage is None:
+            return
+        forest = self._store.forest
+        accepted = self._store.request_for(event.subgoal)
         if event.outcome is Outcome.FAILED:
             self._cause = f"a stage failed: {event.detail}"
-            self._failures[stage.subtask] = event.detail
-        elif owner and not stage.subplan:
+            self._last_failures[stage.subtask] = event.detail
+        elif accepted and not stage.subplan:
             self._cause = "it has been to look"
-        if event.outcome is Outcome.CANCELLED and owner:
-            self.desk.close(owner[0], Phase.CANCELLED, event.detail)
+        if event.outcome is Outcome.CANCELLED and accepted:
+            self.server.close(accepted, Phase.CANCELLED, event.detail)
         if event.outcome is Outcome.SUCCEEDED or not stage.subplan:
             stages = tuple(other for other in forest.stages if other is not stage)
-            self._docket.forest = replace(forest, stages=stages)
+            self._store.forest = replace(forest, stages=stages)
 
 
-def _attempt(stage: Stage) -> tuple[str, object]:
-    return stage.subtask, stage.subgoal.goal or stage.subgoal.condition
+def _goal_key(subgoal: Subgoal) -> tuple[Literal, ...] | str:
+    return subgoal.goal or subgoal.condition
 
 
-def _start_of(stage: Stage) -> float:
-    """The robot is needed for a wait only if it is still going on when it should have ended."""
+def _robot_needed_at(stage: Stage) -> float:
+    """A wait needs the robot only if it is still going on when it should have ended."""
     return stage.end if stage.is_wait else stage.start
 
 

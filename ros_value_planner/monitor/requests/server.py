@@ -1,9 +1,11 @@
-"""Taking a request in: reading it, trying it with the open ones, and answering for it."""
+"""The `request` action: reading a request, scheduling it with the open ones, and answering."""
 
 import asyncio
 import itertools
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.messages import ports
@@ -20,9 +22,9 @@ from ros_value_planner.messages.requests import (
     RequestReport,
     RequestStatus,
 )
-from ros_value_planner.monitor.requests.offers import Offer, ShownOffers
+from ros_value_planner.monitor.context import MonitorContext
+from ros_value_planner.monitor.decisions import current_situation
 from ros_value_planner.monitor.requests.store import AcceptedRequest
-from ros_value_planner.monitor.run_state import RunState
 from ros_value_planner.planning.prohibitions import states_ruled_out
 from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.pddl.snippets import goal_of
@@ -37,225 +39,296 @@ from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import SAFETY_RULE
 
 MAX_OPEN = 20
-_LOCATE_SECONDS = 10.0
-_RELAXED = "a relaxation was agreed"
-_IN_PART = "go on without what was not understood"
+_OFFERS_KEPT = 50
+_LOCATE_TIMEOUT = 10.0
+_RELAXATION_AGREED = "a relaxation was agreed"
+_OFFER_TO_DO_PART = "go on without what was not understood"
+# This is added to a time before it is shown, to round it to the nearest minute.
+HALF_MINUTE = 30
 
 
-class _DeclinedError(Exception):
+class _NotAcceptedError(Exception):
+    """Ends a request before the robot has accepted it. `status` is the final answer."""
+
     def __init__(self, status: RequestStatus, phase: Phase, detail: str) -> None:
         self.status = replace(status, phase=phase, detail=detail, model_calls=())
 
 
+class _ShownOffer(NamedTuple):
+    """An offer is remembered, so that accepting it later means exactly what it said."""
+
+    asked: object
+    says: str
+    relaxed: Request
+
+
 class RequestServer:
-    """`on_change` is called when a request has been taken on or withdrawn."""
+    """Accepts or declines each request, and publishes its status until it ends.
+
+    `on_change` is called when a request has been accepted or withdrawn.
+    """
 
     def __init__(
-        self, run: RunState, terms: RequestSettings, on_change: Callable[[], None]
+        self, context: MonitorContext, settings: RequestSettings, on_change: Callable[[], None]
     ) -> None:
-        self._run, self._bus, self._docket = run, run.bus, run.docket
-        self._terms = terms
+        self._context = context
+        self._bus = context.bus
+        self._store = context.requests
+        self._settings = settings
         self._on_change = on_change
-        self._listeners: dict[str, Callable[[RequestStatus], None]] = {}
-        self._arrivals = 0
-        self._offers = ShownOffers()
-        # Once the run is over, a client that goes away withdraws nothing.
-        self.is_closed = False
-        # Held while a request is read or the timetable is made, so that neither is out of date.
-        self.turn = asyncio.Lock()
-        run.bus.serve_action(ports.REQUEST, self.take)
-        run.bus.serve(ports.CANCEL_REQUEST, self._withdraw)
+        self._reasoner_timeout = context.config.parameters.reasoner_timeout
+        # For each request that still has a client, the function that passes it each status.
+        self._clients: dict[str, Callable[[RequestStatus], None]] = {}
+        self._undecided_count = 0
+        self._shown_offers: deque[_ShownOffer] = deque(maxlen=_OFFERS_KEPT)
+        # Once the run is over, a client that goes away does not withdraw its request.
+        self.is_stopped = False
+        # This is held while a request is read or a timetable is made, so that neither is stale.
+        self.lock = asyncio.Lock()
+        context.bus.serve_action(ports.REQUEST, self.serve_request)
+        context.bus.serve(ports.CANCEL_REQUEST, self._serve_cancel)
 
-    async def take(
+    async def serve_request(
         self, goal: RequestGoal, feedback: Callable[[RequestReport], None] = lambda _: None
     ) -> RequestReport:
-        self._docket.count += 1
-        request = Request(str(self._docket.count), goal.text[:MAX_CHARACTERS])
-        status = RequestStatus(0.0, request, Phase.READING)
-        ended = asyncio.get_running_loop().create_future()
+        """Handle one request until its end. Cancelling this call withdraws the request."""
+        self._store.count += 1
+        request = Request(str(self._store.count), goal.text[:MAX_CHARACTERS])
+        result: asyncio.Future[RequestReport] = asyncio.get_running_loop().create_future()
 
-        def listen(status: RequestStatus) -> None:
+        def pass_to_client(status: RequestStatus) -> None:
             if not status.phase.is_final:
                 feedback(RequestReport(status))
-            elif not ended.done():
-                ended.set_result(RequestReport(status))
+            elif not result.done():
+                result.set_result(RequestReport(status))
 
-        self._listeners[request.id] = listen
-        self._arrivals += 1
+        self._clients[request.id] = pass_to_client
+        await self._accept_or_decline(request, goal)
         try:
+            return await result
+        except asyncio.CancelledError:
+            if not self.is_stopped:
+                await self._serve_cancel(CancelRequest(request.id))
+            raise
+
+    def continue_saved_requests(self) -> None:
+        """Publish the requests that are open from before, and drop those that no longer fit."""
+        belief = self._context.belief.state
+        for accepted in list(self._store.all):
             try:
-                if self._arrivals + len(self._docket.open) > MAX_OPEN:
-                    raise _DeclinedError(status, Phase.REFUSED, f"{MAX_OPEN} requests are open")
-                self._publish(status)
-                async with self.turn:
-                    await self._run.peers.until_reasoner_has_loaded()
-                    status = await self._understood(status, goal)
-                    await self._admit(status, goal)
-            finally:
-                self._arrivals -= 1
-        except _DeclinedError as declined:
-            self._publish(declined.status)
+                check_request(accepted.request, belief, self._settings)
+                for forbidden_state in itertools.chain(*accepted.forbidden):
+                    goal_of((), forbidden_state, belief)
+            except InputError as error:
+                self._store.all.remove(accepted)
+                cause = f"it does not fit the home as it is now: {error.cause}"
+                self._bus.report_fallback(f"request {accepted.request.id} is dropped, as {cause}")
+                self._publish(replace(accepted.status(cause), phase=Phase.NOT_MET))
+        for accepted in self._store.open:
+            self.publish_progress(accepted, "it is still open from before the last stop")
+
+    async def schedule(self, cause: str, *new: RequestStatus) -> CoordinateResponse:
+        """Ask the reasoner for a timetable of the open requests and any `new` ones."""
+        context = self._context
+        await context.peers.wait_for_reasoner()
+        guesses = await self._guess_missing_things()
+        statuses = [accepted.status(as_planned=True) for accepted in self._store.open]
+        request = CoordinateRequest(
+            situation=replace(current_situation(context), guesses=guesses),
+            clock=context.clock.household_time(),
+            requests=(*statuses, *new),
+            held=self._store.forest,
+        )
+        response = await ask_patiently(self._bus, ports.COORDINATE, request, self._reasoner_timeout)
+        forest = replace(response.forest, stamp=self._bus.now(), cause=cause)
+        return replace(response, forest=forest)
+
+    def publish_progress(self, accepted: AcceptedRequest, detail: str) -> None:
+        self._publish(accepted.status(detail))
+        self._context.saver.save()
+
+    def close(self, accepted: AcceptedRequest, phase: Phase, detail: str) -> None:
+        accepted.closed_at = self._context.clock.household_time()
+        if phase is Phase.CANCELLED:
+            self._store.all.remove(accepted)
+        self._publish(replace(accepted.status(detail), phase=phase))
+        self._context.saver.save()
+
+    async def _accept_or_decline(self, request: Request, goal: RequestGoal) -> None:
+        status = RequestStatus(0.0, request, Phase.READING)
+        self._undecided_count += 1
+        try:
+            if self._undecided_count + len(self._store.open) > MAX_OPEN:
+                raise _NotAcceptedError(status, Phase.REFUSED, f"{MAX_OPEN} requests are open")
+            self._publish(status)
+            async with self.lock:
+                await self._context.peers.wait_for_reasoner()
+                status = await self._read(status, goal)
+                await self._accept(status, goal)
+        except _NotAcceptedError as error:
+            self._publish(error.status)
         except PeerError as error:
             self._bus.report_fallback(f"a request could not be taken: {error}")
             self._publish(replace(status, phase=Phase.NOT_MET, detail=str(error)))
         except asyncio.CancelledError:
             self._publish(replace(status, phase=Phase.CANCELLED))
             raise
-        try:
-            report: RequestReport = await ended
-        except asyncio.CancelledError:
-            if not self.is_closed:
-                await self._withdraw(CancelRequest(request.id))
-            raise
-        return report
+        finally:
+            self._undecided_count -= 1
 
-    def take_over(self) -> None:
-        """Tell of the requests that are open from before, and end those that no longer fit."""
-        belief = self._run.belief()
-        for commission in list(self._docket.commissions):
-            try:
-                check_request(commission.request, belief, self._terms)
-                for text in itertools.chain(*commission.forbidden):
-                    goal_of((), text, belief)
-            except InputError as error:
-                self._docket.commissions.remove(commission)
-                cause = f"it does not fit the home as it is now: {error.cause}"
-                self._bus.report_fallback(f"request {commission.request.id} is dropped, as {cause}")
-                self._publish(replace(commission.status(0.0, cause), phase=Phase.NOT_MET))
-        for commission in self._docket.open:
-            self.tell(commission, "it is still open from before the last stop")
-
-    async def arranged(self, cause: str, *new: RequestStatus) -> CoordinateResponse:
-        run = self._run
-        await run.peers.until_reasoner_has_loaded()
-        guesses, timeout = await self._guesses(), run.parameters.reasoner_timeout
-        situation = replace(run.plain_situation(), guesses=guesses)
-        statuses = (entry.status(0.0, as_planned=True) for entry in self._docket.open)
-        workload = CoordinateRequest(situation, run.clock(), (*statuses, *new), self._docket.forest)
-        answer = await ask_patiently(run.bus, ports.COORDINATE, workload, timeout)
-        return replace(answer, forest=replace(answer.forest, stamp=run.bus.now(), cause=cause))
-
-    def tell(self, commission: AcceptedRequest, detail: str) -> None:
-        self._publish(commission.status(0.0, detail))
-        self._run.save()
-
-    def close(self, commission: AcceptedRequest, phase: Phase, detail: str) -> None:
-        commission.closed_at = self._run.clock()
-        if phase is Phase.CANCELLED:
-            self._docket.commissions.remove(commission)
-        self._publish(replace(commission.status(0.0, detail), phase=phase))
-        self._run.save()
-
-    async def _guesses(self) -> tuple[Whereabouts, ...]:
-        """A missing thing is planned for in its likeliest place, and sought when it is needed."""
-        run = self._run
-        if not (run.parameters.search_minutes and run.config.spots.missing(run.belief())):
-            return ()
-        reply = await ask_patiently(run.bus, ports.LOCATE, LocateRequest(), _LOCATE_SECONDS)
-        return run.plausible(reply.guesses)
-
-    async def _understood(self, status: RequestStatus, goal: RequestGoal) -> RequestStatus:
-        run, clock = self._run, self._run.clock()
+    async def _read(self, status: RequestStatus, goal: RequestGoal) -> RequestStatus:
+        """Have the reasoner read the request. Raises _NotAcceptedError if it is not usable."""
+        belief = self._context.belief
+        now = self._context.clock.household_time()
         if len(goal.text) > MAX_CHARACTERS:
             raise _unclear(status, f"the limit is {MAX_CHARACTERS:,} characters")
-        timed = tuple(on_the_clock(constraint, clock) for constraint in goal.constraints)
-        request = replace(status.request, subtasks=goal.subtasks, constraints=timed)
-        try:
-            if goal.subtasks or goal.constraints:
-                check_request(request, run.belief(), self._terms)
-        except InputError as error:
-            raise _unclear(status, str(error)) from None
-        wording = ReadRequest(run.scenes.message, clock, request, goal.choices)
-        timeout = run.parameters.reasoner_timeout
-        read = await ask_patiently(run.bus, ports.READ_REQUEST, wording, timeout)
-        request = spelled_out(read.request, clock, self._terms)
+        constraints = tuple(on_the_clock(constraint, now) for constraint in goal.constraints)
+        request = replace(status.request, subtasks=goal.subtasks, constraints=constraints)
+        if goal.subtasks or goal.constraints:
+            try:
+                check_request(request, belief.state, self._settings)
+            except InputError as error:
+                raise _unclear(status, str(error)) from None
+
+        read_request = ReadRequest(belief.scene, now, request, goal.choices)
+        response = await ask_patiently(
+            self._bus, ports.READ_REQUEST, read_request, self._reasoner_timeout
+        )
+        request = spelled_out(response.request, now, self._settings)
         status = RequestStatus(0.0, request, Phase.UNDERSTOOD)
-        self._publish(replace(status, model_calls=read.model_calls))
-        if read.refusal:
-            raise _DeclinedError(status, Phase.REFUSED, read.refusal)
+        self._publish(replace(status, model_calls=response.model_calls))
+
+        if response.refusal:
+            raise _NotAcceptedError(status, Phase.REFUSED, response.refusal)
         if request.ambiguities:
-            raise _unclear(
-                status, " ".join(ambiguity.question for ambiguity in request.ambiguities)
-            )
+            raise _unclear(status, " ".join(each.question for each in request.ambiguities))
         if not (request.subtasks or request.constraints):
             raise _unclear(status, "nothing that the robot can do was understood")
-        if request.not_understood and not (read.is_safe_in_part or _is_agreed(_IN_PART, goal)):
-            offered = replace(status, offer=_IN_PART)
-            raise _unclear(offered, "a part that was not understood may limit the rest")
+        may_do_part = response.is_safe_in_part or _is_agreed(_OFFER_TO_DO_PART, goal)
+        if request.not_understood and not may_do_part:
+            status = replace(status, offer=_OFFER_TO_DO_PART)
+            raise _unclear(status, "a part that was not understood may limit the rest")
         return status
 
-    async def _admit(self, status: RequestStatus, goal: RequestGoal) -> None:
-        agreed, cause = "", f"request {status.request.id} has come"
-        # An offer stands as it was shown, although its times have moved on since.
-        if not goal.is_trial and (shown := self._offers.accepted_by(goal)):
-            agreed, cause = f"agreed: {shown.says}", _RELAXED
-            status = _as_agreed(status, shown.request, agreed)
-        answer = await self.arranged(cause, status)
-        self._bus.publish(ports.FOREST, answer.forest)
-        offer = answer.forest.concessions[0].says if answer.relaxed else ""
-        if answer.forest.fault and offer and _is_agreed(offer, goal) and not goal.is_trial:
-            agreed = f"agreed: {offer}"
-            relaxed = {request.id: request for request in answer.relaxed}
-            for commission in self._docket.open:
-                self._relax(commission, relaxed.get(commission.request.id), agreed)
-            status = _as_agreed(status, relaxed[status.request.id], agreed)
-            answer = await self.arranged(_RELAXED, status)
-            self._bus.publish(ports.FOREST, answer.forest)
-        if (forest := answer.forest).fault:
-            offer = forest.concessions[0].says if forest.concessions else ""
-            self._remember_offer(goal, offer, answer.relaxed)
-            status = replace(status, conflict=forest.conflict, offer=offer)
-            phase = Phase.UNDECIDED if forest.is_cut_short else Phase.CONFLICT
-            phase = Phase.REFUSED if forest.is_forbidden else phase
-            raise _DeclinedError(status, phase, _why_not(forest))
+    async def _accept(self, status: RequestStatus, goal: RequestGoal) -> None:
+        """Schedule the request, and add it to the store. Raises _NotAcceptedError if it cannot."""
+        agreement = ""
+        cause = f"request {status.request.id} has come"
+        # An offer is accepted as it was shown, although time has passed since then.
+        if not goal.is_trial and (shown := self._shown_offer_accepted_by(goal)):
+            agreement = f"agreed: {shown.says}"
+            cause = _RELAXATION_AGREED
+            status = _as_agreed(status, shown.relaxed, agreement)
+        response = await self._schedule_and_publish(cause, status)
+
+        offer = response.forest.concessions[0].says if response.relaxed else ""
+        if response.forest.fault and offer and _is_agreed(offer, goal) and not goal.is_trial:
+            agreement = f"agreed: {offer}"
+            relaxed = {request.id: request for request in response.relaxed}
+            for accepted in self._store.open:
+                self._relax(accepted, relaxed.get(accepted.request.id), agreement)
+            status = _as_agreed(status, relaxed[status.request.id], agreement)
+            response = await self._schedule_and_publish(_RELAXATION_AGREED, status)
+        if response.forest.fault:
+            raise self._conflict(status, goal, response)
+
         request = status.request
-        outlook = _outlook(request, forest)
+        forecast = _forecast(request, response.forest)
         if goal.is_trial:
-            raise _DeclinedError(status, Phase.FEASIBLE, outlook)
-        commission = AcceptedRequest(request, request, self._run.clock(), self._forbidden(request))
-        if not _is_agreed(_IN_PART, goal):
-            commission.unmet += [f"not understood: {part}" for part in request.not_understood]
-        self._docket.commissions.append(commission)
-        self._docket.forest = forest
-        self.tell(commission, f"{agreed}; {outlook}" if agreed else outlook)
+            raise _NotAcceptedError(status, Phase.FEASIBLE, forecast)
+        accepted = AcceptedRequest(
+            request=request,
+            planned=request,
+            accepted_at=self._context.clock.household_time(),
+            forbidden=self._forbidden_states(request),
+        )
+        if not _is_agreed(_OFFER_TO_DO_PART, goal):
+            accepted.unmet += [f"not understood: {part}" for part in request.not_understood]
+        self._store.all.append(accepted)
+        self._store.forest = response.forest
+        self.publish_progress(accepted, f"{agreement}; {forecast}" if agreement else forecast)
         self._on_change()
+
+    async def _schedule_and_publish(self, cause: str, new: RequestStatus) -> CoordinateResponse:
+        response = await self.schedule(cause, new)
+        self._bus.publish(ports.FOREST, response.forest)
+        return response
+
+    def _conflict(
+        self, status: RequestStatus, goal: RequestGoal, response: CoordinateResponse
+    ) -> _NotAcceptedError:
+        forest = response.forest
+        offer = forest.concessions[0].says if forest.concessions else ""
+        self._remember_offer(goal, offer, response.relaxed)
+        if forest.is_forbidden:
+            phase = Phase.REFUSED
+        elif forest.is_cut_short:
+            phase = Phase.UNDECIDED
+        else:
+            phase = Phase.CONFLICT
+        status = replace(status, conflict=forest.conflict, offer=offer)
+        return _NotAcceptedError(status, phase, _explain_conflict(forest))
 
     def _remember_offer(self, goal: RequestGoal, offer: str, relaxed: Sequence[Request]) -> None:
-        """An offer that changes another request is not kept, as that one moves on meanwhile."""
-        as_planned = [commission.planned for commission in self._docket.open]
-        changed = [request for request in relaxed if request not in as_planned]
-        if len(changed) == 1 and changed[0].id not in {request.id for request in as_planned}:
-            self._offers.add(goal, Offer(offer, changed[0]))
+        """An offer that changes another request is not kept, because that request moves on."""
+        open_requests = [accepted.planned for accepted in self._store.open]
+        changed = [request for request in relaxed if request not in open_requests]
+        if len(changed) == 1 and changed[0].id not in {request.id for request in open_requests}:
+            self._shown_offers.append(_ShownOffer(_what_is_asked(goal), offer, changed[0]))
 
-    def _relax(self, commission: AcceptedRequest, request: Request | None, agreed: str) -> None:
-        if request is None or request == commission.planned:
+    def _shown_offer_accepted_by(self, goal: RequestGoal) -> _ShownOffer | None:
+        """Return the latest offer for this same request whose exact words the goal accepts."""
+        for offer in reversed(self._shown_offers):
+            if offer.asked == _what_is_asked(goal) and offer.says in goal.accepts:
+                return offer
+        return None
+
+    def _relax(self, accepted: AcceptedRequest, relaxed: Request | None, agreement: str) -> None:
+        if relaxed is None or relaxed == accepted.planned:
             return
-        if is_emptied(commission.planned, request):
-            self.close(commission, Phase.CANCELLED, agreed)
+        if is_emptied(accepted.planned, relaxed):
+            self.close(accepted, Phase.CANCELLED, agreement)
         else:
-            commission.request = commission.planned = request
-            commission.forbidden = self._forbidden(request)
-            self.tell(commission, agreed)
+            accepted.request = accepted.planned = relaxed
+            accepted.forbidden = self._forbidden_states(relaxed)
+            self.publish_progress(accepted, agreement)
 
-    def _forbidden(self, request: Request) -> list[list[str]]:
-        return [states_ruled_out(c, self._run.belief(), self._terms) for c in request.constraints]
+    def _forbidden_states(self, request: Request) -> list[list[str]]:
+        belief = self._context.belief.state
+        return [states_ruled_out(each, belief, self._settings) for each in request.constraints]
 
-    async def _withdraw(self, withdrawal: CancelRequest) -> TriggerResponse:
-        meant = [c for c in self._docket.open if withdrawal.id in ("", c.request.id)]
-        if not meant:
-            return TriggerResponse(False, f"no {f'request {withdrawal.id}'.strip()} is open")
-        for commission in meant:
-            self.close(commission, Phase.CANCELLED, "it was withdrawn")
+    async def _guess_missing_things(self) -> tuple[Whereabouts, ...]:
+        """A missing thing is scheduled in its likeliest place, and searched for when needed."""
+        config = self._context.config
+        belief = self._context.belief
+        if not (config.parameters.search_minutes and config.spots.missing(belief.state)):
+            return ()
+        response = await ask_patiently(self._bus, ports.LOCATE, LocateRequest(), _LOCATE_TIMEOUT)
+        return belief.harmless_guesses(response.guesses)
+
+    async def _serve_cancel(self, cancel: CancelRequest) -> TriggerResponse:
+        """Withdraw one request, or all of them if the id is empty."""
+        withdrawn = [each for each in self._store.open if cancel.id in ("", each.request.id)]
+        if not withdrawn:
+            which = f"request {cancel.id}" if cancel.id else "request"
+            return TriggerResponse(False, f"no {which} is open")
+        for accepted in withdrawn:
+            self.close(accepted, Phase.CANCELLED, "it was withdrawn")
         self._on_change()
-        return TriggerResponse(True, f"cancelled request {', '.join(c.request.id for c in meant)}")
+        ids = ", ".join(accepted.request.id for accepted in withdrawn)
+        return TriggerResponse(True, f"cancelled request {ids}")
 
     def _publish(self, status: RequestStatus) -> None:
-        status, id_ = replace(status, stamp=self._bus.now()), status.request.id
+        status = replace(status, stamp=self._bus.now())
         self._bus.publish(ports.REQUESTS, status)
-        if listen := self._listeners.get(id_):
-            listen(status)
+        if pass_to_client := self._clients.get(status.request.id):
+            pass_to_client(status)
         if status.phase.is_final:
-            self._listeners.pop(id_, None)
+            self._clients.pop(status.request.id, None)
+
+
+def _what_is_asked(goal: RequestGoal) -> object:
+    return goal.text, goal.subtasks, goal.constraints, goal.choices
 
 
 def _is_agreed(offer: str, goal: RequestGoal) -> bool:
@@ -267,18 +340,19 @@ def _as_agreed(status: RequestStatus, relaxed: Request, note: str) -> RequestSta
     return replace(status, request=request)
 
 
-def _unclear(status: RequestStatus, detail: str) -> _DeclinedError:
-    return _DeclinedError(status, Phase.UNCLEAR, detail)
+def _unclear(status: RequestStatus, detail: str) -> _NotAcceptedError:
+    return _NotAcceptedError(status, Phase.UNCLEAR, detail)
 
 
-def _outlook(request: Request, forest: Forest) -> str:
+def _forecast(request: Request, forest: Forest) -> str:
     names = {full_name(request, subtask.name) for subtask in request.subtasks}
     if ends := [stage.end for stage in forest.stages if stage.subtask in names]:
-        return f"it should be done by {clock_text(max(ends) + 30)}"
+        return f"it should be done by {clock_text(max(ends) + HALF_MINUTE)}"
     return "as far as is known, there is nothing to do" if names else "it will be kept to"
 
 
-def _why_not(forest: Forest) -> str:
+def _explain_conflict(forest: Forest) -> str:
+    # A rule's description has its own quotes. A subtask's or a constraint's gets them here.
     parts = [
         part if part.endswith("'") or part.startswith(SAFETY_RULE) else f"'{part}'"
         for part in forest.conflict

@@ -1,7 +1,8 @@
-"""A request that the robot has taken on, and the record of how it is going."""
+"""The requests that the robot has accepted, and how far each has come."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ros_value_planner.messages.requests import Forest, Phase, RequestStatus, Stage
 from ros_value_planner.world.facts import Amounts, Literal
@@ -15,122 +16,178 @@ from ros_value_planner.world.requests.model import (
 from ros_value_planner.world.subgoals import Subgoal
 
 
+class Prohibition(NamedTuple):
+    """An `avoid` or `quiet` constraint, with the states that it rules out, in PDDL."""
+
+    constraint: Constraint
+    states: list[str]
+
+
 @dataclass
 class AcceptedRequest:
-    # As it was agreed; and as it is planned, which differs once it has slipped.
+    """This is saved in the state file, so the names of its fields must not change."""
+
+    # The request as it was agreed.
     request: Request
+    # The request as it is planned now. It differs once something is late or given up.
     planned: Request
     accepted_at: float
-    # The states that each of its constraints rules out, by the constraint's place.
+    # For each constraint, in order, the states that it rules out.
     forbidden: list[list[str]] = field(default_factory=list)
+    # The names of the subtasks that have been begun, and of those that are done.
     begun: list[str] = field(default_factory=list)
     done: list[str] = field(default_factory=list)
+    # How much of each resource has been used.
     used: Amounts = field(default_factory=dict)
+    # A sentence for each way in which the request was not met.
     unmet: list[str] = field(default_factory=list)
-    # What has been brought about for each subtask, or soon will be.
+    # For each subtask, the literals that have been made true for it, or soon will be.
     wanted: dict[str, list[Literal]] = field(default_factory=dict)
     last_done_at: float = 0.0
     closed_at: float | None = None
-    # What its steps have changed, so that it can answer for a hazard that comes of that.
+    # What its steps have changed. The request is responsible for a hazard that comes from these.
     changes_made: list[Literal] = field(default_factory=list)
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed_at is None
 
     @property
     def pending(self) -> list[Subtask]:
         return [subtask for subtask in self.planned.subtasks if subtask.name not in self.done]
 
     @property
-    def is_at_work(self) -> bool:
-        """One that has only constraints is so for as long as it is open."""
-        return self.closed_at is None and bool(self.pending or not self.request.subtasks)
+    def is_in_progress(self) -> bool:
+        """A request that has only constraints is in progress for as long as it is open."""
+        return self.is_open and bool(self.pending or not self.request.subtasks)
 
-    def status(self, stamp: float, detail: str = "", *, as_planned: bool = False) -> RequestStatus:
-        phase = Phase.WORKING if self.pending else Phase.KEEPING
-        progress = tuple(self.begun), tuple(self.done), dict(self.used), tuple(self.unmet)
-        request = self.planned if as_planned else self.request
-        return RequestStatus(stamp, request, phase, detail, *progress)
+    def status(self, detail: str = "", *, as_planned: bool = False) -> RequestStatus:
+        """Return the status message. Its stamp is set when it is published."""
+        return RequestStatus(
+            stamp=0.0,
+            request=self.planned if as_planned else self.request,
+            phase=Phase.WORKING if self.pending else Phase.KEEPING,
+            detail=detail,
+            begun=tuple(self.begun),
+            done=tuple(self.done),
+            used=dict(self.used),
+            unmet=tuple(self.unmet),
+        )
 
-    def of_kind(self, *kinds: ConstraintKind) -> list[Constraint]:
-        return [entry for entry in self.request.constraints if entry.kind in kinds]
+    def constraints_of_kind(self, *kinds: ConstraintKind) -> list[Constraint]:
+        return [constraint for constraint in self.request.constraints if constraint.kind in kinds]
 
-    def timing(self, name: str) -> list[Constraint]:
-        timed = self.of_kind(ConstraintKind.DEADLINE, ConstraintKind.WINDOW)
-        return [entry for entry in timed if name in entry.subtasks or not entry.subtasks]
+    def time_constraints(self, subtask_name: str) -> list[Constraint]:
+        timed = self.constraints_of_kind(ConstraintKind.DEADLINE, ConstraintKind.WINDOW)
+        return [each for each in timed if subtask_name in each.subtasks or not each.subtasks]
 
-    def is_released(self, name: str, clock: float) -> bool:
+    def may_start(self, subtask_name: str, time: float) -> bool:
+        """Whether the subtask's window has opened, and the subtasks before it are done."""
         pending = {subtask.name for subtask in self.pending}
-        orders = (o.subtasks for o in self.of_kind(ConstraintKind.ORDER) if name in o.subtasks)
-        is_next = all(pending.isdisjoint(order[: order.index(name)]) for order in orders)
-        return is_next and all(entry.start <= clock for entry in self.timing(name))
+        for order in self.constraints_of_kind(ConstraintKind.ORDER):
+            if subtask_name in order.subtasks:
+                earlier = order.subtasks[: order.subtasks.index(subtask_name)]
+                if not pending.isdisjoint(earlier):
+                    return False
+        return all(constraint.start <= time for constraint in self.time_constraints(subtask_name))
 
-    def is_followed(self, name: str) -> bool:
-        return any(name in order.subtasks[:-1] for order in self.of_kind(ConstraintKind.ORDER))
+    def has_successor(self, subtask_name: str) -> bool:
+        """Whether an order puts another subtask after this one. That one may undo it."""
+        orders = self.constraints_of_kind(ConstraintKind.ORDER)
+        return any(subtask_name in order.subtasks[:-1] for order in orders)
 
-    def prohibitions(self, respect_seconds: float) -> list[tuple[Constraint, list[str]]]:
-        """One with no end of its own is respected for a while after the request has closed."""
+    def prohibitions(self, respect_seconds: float = 0.0) -> list[Prohibition]:
+        """Return the prohibitions. One with no end lasts `respect_seconds` past the closing."""
         found = []
-        for entry, states in zip(self.request.constraints, self.forbidden, strict=True):
-            if entry.things and (entry.end or self.closed_at is None):
-                found.append((entry, states))
-            elif entry.things:
-                end = max(entry.start, self.closed_at or 0.0) + respect_seconds
-                found.append((replace(entry, end=end), states))
+        for constraint, states in zip(self.request.constraints, self.forbidden, strict=True):
+            if not constraint.things:
+                continue
+            if not constraint.end and self.closed_at is not None:
+                end = max(constraint.start, self.closed_at) + respect_seconds
+                constraint = replace(constraint, end=end)
+            found.append(Prohibition(constraint, states))
         return found
 
-    def ends_at(self, respect_seconds: float) -> float:
-        """The earliest time at which it can be said to be met."""
-        bans = [entry for entry in self.request.constraints if entry.things]
-        ends = [entry.end for entry in bans if entry.end]
-        if not self.request.subtasks:  # there is no goal for an open-ended one to last until
-            starts = (entry.start for entry in self.request.constraints if not entry.end)
+    def earliest_end(self, respect_seconds: float) -> float:
+        """Return the earliest time at which the request can be called met."""
+        constraints = self.request.constraints
+        ends = [each.end for each in constraints if each.things and each.end]
+        if not self.request.subtasks:
+            # There is no goal for a constraint with no end to last until, so it gets a fixed time.
+            starts = (each.start for each in constraints if not each.end)
             ends += [max(start, self.accepted_at) + respect_seconds for start in starts]
         return max(ends, default=self.accepted_at)
 
-    def fall_short(self, what: str) -> bool:
-        """Whether that is news."""
-        if is_news := what not in self.unmet:
-            self.unmet.append(what)
-        return is_news
+    def add_unmet(self, what: str) -> bool:
+        """Record a way in which the request is not met. Return whether it is a new one."""
+        if what in self.unmet:
+            return False
+        self.unmet.append(what)
+        return True
 
     def give_up(self, subtask: Subtask, cause: str) -> None:
-        self.fall_short(f"{subtask.description}: {cause}")
+        self.add_unmet(f"{subtask.description}: {cause}")
         self.planned = without_subtasks(self.planned, {subtask.name})
+
+
+class RequestedSubtask(NamedTuple):
+    accepted: AcceptedRequest
+    subtask: Subtask
 
 
 @dataclass
 class RequestStore:
-    """All that the monitor keeps of requests. It is saved with the run's progress."""
+    """All that the monitor keeps about requests."""
 
-    # The open ones, and those that are still respected.
-    commissions: list[AcceptedRequest] = field(default_factory=list)
+    # The open requests, and the closed ones whose results and prohibitions are still respected.
+    all: list[AcceptedRequest] = field(default_factory=list)
+    # The timetable that is in force.
     forest: Forest = field(default_factory=Forest)
+    # How many requests have arrived. The next one's id is the next number.
     count: int = 0
 
     @property
     def open(self) -> list[AcceptedRequest]:
-        return [entry for entry in self.commissions if entry.closed_at is None]
+        return [accepted for accepted in self.all if accepted.is_open]
 
     def stage_for(self, subgoal: Subgoal) -> Stage | None:
-        """By its goal and words, as a newer timetable may tidy up in another way."""
-        key = subgoal.rule, subgoal.goal, subgoal.description
-        alike = (
-            s
-            for s in self.forest.stages
-            if (s.subgoal.rule, s.subgoal.goal, s.subgoal.description) == key
-        )
-        return next(alike, None)
+        """Find the stage with this subgoal. A newer timetable may give it another condition."""
+        for stage in self.forest.stages:
+            other = stage.subgoal
+            is_same_goal = other.rule == subgoal.rule and other.goal == subgoal.goal
+            if is_same_goal and other.description == subgoal.description:
+                return stage
+        return None
 
-    def note_changes(self, subgoal: Subgoal, changes: Sequence[Literal]) -> None:
-        """Record what a step of this stage is to change."""
-        if commission := self.commission_for(subgoal):
-            commission.changes_made = list(dict.fromkeys([*commission.changes_made, *changes]))
+    def find_subtask(self, full_name: str) -> RequestedSubtask | None:
+        """Find a subtask of an open request by the name that the timetable gives it."""
+        request_id, _, name = full_name.partition("/")
+        for accepted in self.open:
+            for subtask in accepted.request.subtasks:
+                if accepted.request.id == request_id and subtask.name == name:
+                    return RequestedSubtask(accepted, subtask)
+        return None
 
-    def commission_for(self, subgoal: Subgoal) -> AcceptedRequest | None:
+    def request_for(self, subgoal: Subgoal) -> AcceptedRequest | None:
         """Return the open request that this subgoal is a stage of, if there is one."""
         stage = self.stage_for(subgoal)
-        owner = self.owner(stage.subtask) if stage else None
-        return owner[0] if owner else None
+        found = self.find_subtask(stage.subtask) if stage else None
+        return found.accepted if found else None
 
-    def owner(self, full_name: str) -> tuple[AcceptedRequest, Subtask] | None:
-        id_, _, name = full_name.partition("/")
-        found = ((c, s) for c in self.open if c.request.id == id_ for s in c.request.subtasks)
-        return next((pair for pair in found if pair[1].name == name), None)
+    def note_changes(self, subgoal: Subgoal, changes: Sequence[Literal]) -> None:
+        """Record what a step is about to change, if its subgoal is a stage of a request."""
+        if accepted := self.request_for(subgoal):
+            accepted.changes_made = list(dict.fromkeys([*accepted.changes_made, *changes]))
+
+    def requested_literals(self) -> set[Literal]:
+        """Return what people have asked for. It is no hazard, and the robot must not undo it."""
+        literals: set[Literal] = set()
+        for accepted in self.all:
+            for name, wanted in accepted.wanted.items():
+                may_be_undone = name in accepted.done and accepted.has_successor(name)
+                if not (may_be_undone and accepted.is_open):
+                    literals.update(wanted)
+        return literals
+
+    def has_asked_for(self, literal: Literal) -> bool:
+        return literal in self.requested_literals()

@@ -29,7 +29,7 @@ class _Appliance(NamedTuple):
         return state.holds(self.rule.before, self.binding)
 
     def is_known(self, state: State, was_known: bool) -> bool:
-        """What was seen in it holds for as long as the robot stays beside it."""
+        """Whether its contents are known. They stay known while the robot stays beside it."""
         is_beside = state.holds(self.rule.beside, self.binding)
         return (was_known and is_beside) or all(map(state.holds, self.view))
 
@@ -41,15 +41,19 @@ class _BlindStart(NamedTuple):
 
 
 class Inspection:
+    """Knows which appliances the robot has seen into, and adds a look to plans that need one."""
+
     def __init__(self, rules: SafetyRules, sight: Sight, spots: Spots) -> None:
-        self._rules, self._sight, self._spots = rules, sight, spots
+        self._rules = rules
+        self._sight = sight
+        self._spots = spots
         self._known: set[_Appliance] = set()
 
     def observe(self, belief: State) -> None:
         appliances = self._appliances(belief)
         self._known = {each for each in appliances if each.is_known(belief, each in self._known)}
 
-    def flaw_in(self, steps: Sequence[Step], belief: State) -> str | None:
+    def find_blind_start(self, steps: Sequence[Step], belief: State) -> str | None:
         """Say how a valid plan would start an appliance without a look inside, if it would."""
         if (start := self._blind_start(steps, belief)) is None:
             return None
@@ -82,8 +86,8 @@ class Inspection:
         known = {each for each in used if each.is_known(belief, each in self._known)}
         before = belief
         for index, (_, _, after) in enumerate(states_along(steps, belief)):
-            for each in (each for each in used if each not in known):
-                if each.is_started(after) and not each.is_started(before):
+            for each in used:
+                if each not in known and each.is_started(after) and not each.is_started(before):
                     return _BlindStart(each, min(index, len(steps) - 1), before)
             known = {each for each in used if each.is_known(after, each in known)}
             before = after
@@ -91,7 +95,7 @@ class Inspection:
 
 
 def _look(appliance: _Appliance, state: State) -> list[Fact]:
-    """Return steps that see inside and then put all back as it was; none if there is no way."""
+    """Return steps that look inside and restore everything. Return none if there is no way."""
     actions = Relaxation(state).actions(appliance.view)
     undone: list[Literal] = []
     for action in actions:

@@ -1,14 +1,13 @@
-"""Forgetting that a hazard was told of, once it is over, so that it is told again if it returns.
+"""Forgetting a warning when its hazard is over, so that the robot warns again if it returns.
 
 A value rule's goal may be a mark that no sensor sees and no action takes away, such as
-`(warned_about leak_1)`. A skill's `assumes` puts it in the belief, and only this takes it out.
+`(warned_about leak_1)`. A skill's `assumes` puts it in the belief, and only this module removes it.
 """
 
 from collections.abc import Sequence
 
 from ros_value_planner.messages.scenes import Scene
-from ros_value_planner.monitor.execution.step_outcome import correct_belief
-from ros_value_planner.monitor.run_state import RunState
+from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.planning.avoidance import steps_making
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.state import State
@@ -17,28 +16,35 @@ from ros_value_planner.world.values.rules import Rule
 _RETRY_SECONDS = 1.0
 
 
-async def keep_withdrawing_marks(run: RunState) -> None:
-    rules = list(run.config.values.rules.values())
+async def keep_withdrawing_marks(context: MonitorContext) -> None:
+    """Remove each mark from the belief once no rule's condition calls for it. Never returns."""
+    rules = list(context.config.values.rules.values())
     # The marks for which some rule's condition has held.
-    earned: set[Fact] = set()
+    once_called_for: set[Fact] = set()
 
-    def spent_marks(scene: Scene) -> list[Literal]:
-        marks = [fact for fact, holds in scene.assumed if holds and _is_mark(fact, run, rules)]
-        earned.intersection_update(marks)
-        called_for = {mark for mark in marks if _is_called_for(mark, rules, run.belief())}
-        earned.update(called_for)
-        hazards = [rule for rule in rules if rule.interrupts]
-        spent = (mark for mark in marks if mark in earned or _goals_like(mark, hazards))
-        return [Literal(mark, False) for mark in spent if mark not in called_for]
+    def outdated_marks(scene: Scene) -> list[Literal]:
+        marks = [fact for fact, holds in scene.assumed if holds and _is_mark(fact, context, rules)]
+        once_called_for.intersection_update(marks)
+        called_for = {mark for mark in marks if _is_called_for(mark, rules, context.belief.state)}
+        once_called_for.update(called_for)
+        hazard_rules = [rule for rule in rules if rule.interrupts]
+        return [
+            Literal(mark, False)
+            for mark in marks
+            if mark not in called_for
+            and (mark in once_called_for or _goals_like(mark, hazard_rules))
+        ]
 
     while True:
-        await correct_belief(run, spent_marks(await run.scenes.until(spent_marks)))
-        await run.bus.sleep(_RETRY_SECONDS)
+        await context.belief.correct(
+            outdated_marks(await context.belief.scenes.until(outdated_marks))
+        )
+        await context.bus.sleep(_RETRY_SECONDS)
 
 
-def _is_mark(fact: Fact, run: RunState, rules: Sequence[Rule]) -> bool:
-    can_be_undone = any(True for _ in steps_making(Literal(fact, False), run.domain))
-    is_a_place = fact.name in run.config.spots.also_placed_by
+def _is_mark(fact: Fact, context: MonitorContext, rules: Sequence[Rule]) -> bool:
+    can_be_undone = any(True for _ in steps_making(Literal(fact, False), context.config.domain))
+    is_a_place = fact.name in context.config.spots.also_placed_by
     return bool(_goals_like(fact, rules)) and not (can_be_undone or is_a_place)
 
 

@@ -1,0 +1,116 @@
+"""What the monitor believes about the home and the robot."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Bus, Latest, PeerError, ask_patiently
+from ros_value_planner.messages.decisions import Appraisal, assuming
+from ros_value_planner.messages.latest_scene import LatestScene
+from ros_value_planner.messages.memory import Whereabouts, guessing
+from ros_value_planner.messages.observations import BeliefUpdate, Observation
+from ros_value_planner.messages.robot import Capabilities
+from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.monitor.clock import RunClock
+from ros_value_planner.monitor.config import MonitorConfig
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.state import State
+
+
+class Belief:
+    """The latest scene from scene_graph, with the assumptions of the latest decision."""
+
+    def __init__(
+        self,
+        bus: Bus,
+        config: MonitorConfig,
+        clock: RunClock,
+        scenes: LatestScene,
+        capabilities: Latest[Capabilities],
+    ) -> None:
+        self._bus = bus
+        self._config = config
+        self._clock = clock
+        self._capabilities = capabilities
+        self.scenes = scenes
+        self.appraisals: tuple[Appraisal, ...] = ()
+        # The facts that the latest step should change. Any other change is not the robot's doing.
+        self.expected_changes: frozenset[Fact] = frozenset()
+        self._guesses: tuple[Whereabouts, ...] = ()
+        self._cached: tuple[Scene, State] | None = None
+
+    @property
+    def scene(self) -> Scene:
+        return self.scenes.message
+
+    @property
+    def state(self) -> State:
+        """The latest scene as a planning state, with the appraisals taken as true."""
+        scene = self.scene
+        universe = None
+        if self._cached:
+            cached_scene, cached_state = self._cached
+            if cached_scene is scene:
+                return cached_state
+            if cached_scene.objects == scene.objects:
+                universe = cached_state.universe
+        state = assuming(scene.state(self._config.domain, universe), self.appraisals)
+        self._cached = scene, state
+        return state
+
+    @property
+    def capabilities(self) -> Capabilities:
+        """What the robot cannot do. A robot that publishes nothing can do everything."""
+        return self._capabilities.message if self._capabilities.available else Capabilities()
+
+    @property
+    def battery(self) -> float:
+        """The battery's level, or NaN if it is not known."""
+        return self.scene.quantities.get(self._config.errands.battery, math.nan)
+
+    @property
+    def is_battery_low(self) -> bool:
+        reserve = self._config.parameters.battery_reserve
+        return reserve > 0 and self.battery <= reserve
+
+    def assume(
+        self, appraisals: tuple[Appraisal, ...], guesses: tuple[Whereabouts, ...] = ()
+    ) -> None:
+        """Use the appraisals of a decision, and its guesses of where missing things are."""
+        self.appraisals = appraisals
+        self._guesses = guesses
+        self._cached = None
+
+    def expect(self, changes: Iterable[Literal]) -> None:
+        """Record the changes of the step that is about to be sent."""
+        self.expected_changes = frozenset(literal.fact for literal in changes)
+
+    def state_with_guesses(self) -> State:
+        """Return the state with each missing thing in its most likely place."""
+        if not self._guesses:
+            return self.state
+        missing = self._config.spots.missing(self.state)
+        return guessing(self.state, (guess for guess in self._guesses if guess.thing in missing))
+
+    def harmless_guesses(self, guesses: Sequence[Whereabouts]) -> tuple[Whereabouts, ...]:
+        """Leave out each guess that would be a hazard, because a guess must not forbid work."""
+        if not guesses:
+            return ()
+        guessed = guessing(self.state, guesses)
+        hazards = self._config.safety_rules.hazards(guessed, self._clock.time_of_day())
+        endangered = {name for hazard in hazards for name in hazard.objects}
+        return tuple(guess for guess in guesses if guess.thing not in endangered)
+
+    async def correct(self, corrections: Sequence[Literal]) -> None:
+        """Send corrections to scene_graph, and wait for the scene that contains them."""
+        observation = Observation(
+            self.scene.stamp, literals=tuple(corrections), source=ports.MONITOR
+        )
+        timeout = self._config.parameters.effect_timeout
+        try:
+            response = await ask_patiently(
+                self._bus, ports.UPDATE_BELIEF, BeliefUpdate(observation), timeout
+            )
+            await self.scenes.arrives(lambda scene: scene.revision >= response.revision, timeout)
+        except PeerError as error:
+            self._bus.report_fallback(f"the belief could not be corrected: {error}")

@@ -1,0 +1,1 @@
+"""The handlers of the executive. executive.py lists them in order."""
