@@ -1,1 +1,1 @@
-"""Robots that serve the skill action."""
+"""The robots that carry out skills: three simulators, and the bridge to a real robot."""

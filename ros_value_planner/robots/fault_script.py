@@ -1,4 +1,4 @@
-"""Reading a file of faults that are to strike particular steps."""
+"""Reads a fault script, which lists faults to inject into particular steps."""
 
 from typing import Annotated
 
@@ -11,39 +11,48 @@ from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.state import Universe
 
 
-def _error_type(text: object) -> str:
-    if (name := str(text).strip().lower()) not in (known := [str(e) for e in ErrorType if e]):
+def _parse_error_name(text: object) -> str:
+    name = str(text).strip().lower()
+    known = [str(error) for error in ErrorType if error is not ErrorType.NONE]
+    if name not in known:
         raise ValueError(unknown("error", name, known))
     return name
 
 
-ErrorName = Annotated[ErrorType, BeforeValidator(_error_type)]
+ErrorName = Annotated[ErrorType, BeforeValidator(_parse_error_name)]
 
 
 class ScriptedFault(Section):
+    """One entry of a fault script."""
+
     error: ErrorName
     action: Name
     objects: tuple[Name, ...] = Field((), alias="with")
     times: int = Field(1, ge=1, le=1000)
     lasting: bool = False
 
-    def fits(self, step: Fact) -> bool:
+    def matches(self, step: Fact) -> bool:
+        """Return whether the step has this entry's action and all of its objects."""
         return step.name == self.action and set(self.objects) <= set(step.arguments)
 
 
 class FaultScript(VersionedFile):
+    """The format of a fault script."""
+
     faults: tuple[ScriptedFault, ...]
 
 
 def read_fault_script(document: Document, universe: Universe | None) -> tuple[ScriptedFault, ...]:
-    """Names are checked only if there is a world to check them in."""
+    """Read a fault script, or raise InputError. Names are checked only if there is a universe."""
     script = document.parse(FaultScript).faults
-    for index, fault in enumerate(script if universe else ()):
-        assert universe is not None
-        for key, what, names, known in (
-            ("action", "action", [fault.action], universe.domain.actions),
-            ("with", "object", fault.objects, universe.objects),
-        ):
-            if name := next((name for name in names if name not in known), None):
-                raise InputError(document.place("faults", index, key), unknown(what, name, known))
+    if universe is None:
+        return script
+    for index, fault in enumerate(script):
+        if fault.action not in universe.domain.actions:
+            cause = unknown("action", fault.action, universe.domain.actions)
+            raise InputError(document.place("faults", index, "action"), cause)
+        for name in fault.objects:
+            if name not in universe.objects:
+                cause = unknown("object", name, universe.objects)
+                raise InputError(document.place("faults", index, "with"), cause)
     return script

@@ -1,3 +1,5 @@
+"""Tests of fault injection and fault scripts."""
+
 import pytest
 from support.worlds import KNOWLEDGE, MILK_OUT, VALUES, fact, home
 
@@ -14,16 +16,19 @@ WORLD = home(MILK_OUT.replace("{room: hall}", "{room: kitchen}"))
 PICK = SkillGoal("", Step(fact("(pick milk_1 counter_1 kitchen)"), 0, 12))
 
 
-def draws(count, **options):
+def draw_errors(count, **options):
+    """Try the same step `count` times, and return each try's injected error, or None."""
     faults = Faults(Simulation(WORLD, load_dynamics(KNOWLEDGE), VALUES, 0), **options)
-    return [(fault := faults.strike(PICK)) and fault.error for _ in range(count)]
+    injected = [faults.strike(PICK) for _ in range(count)]
+    return [fault.error if fault else None for fault in injected]
 
 
 def test_the_rate_is_the_share_of_actions_that_fail_and_a_seed_repeats():
-    errors = draws(2000, rate=0.3)
+    errors = draw_errors(2000, rate=0.3)
     assert sum(map(bool, errors)) / len(errors) == pytest.approx(0.3, abs=0.03)
-    assert len(set(filter(None, errors))) == 9  # a grasp's path is not blocked
-    assert errors[:50] == draws(50, rate=0.3) != draws(50, rate=0.3, seed=1)
+    assert len(set(filter(None, errors))) == 9  # A grasp cannot get path_blocked.
+    assert errors[:50] == draw_errors(50, rate=0.3)
+    assert errors[:50] != draw_errors(50, rate=0.3, seed=1)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""What needs no Gazebo: the house, its SDF, routes and scenarios."""
+"""Tests of the parts that need no Gazebo: the house, its SDF, paths and scenarios."""
 
 import itertools
 import os
@@ -40,12 +40,14 @@ def test_the_world_has_every_object_and_downloads_nothing(five_rooms, house):
 
 
 def test_each_thing_starts_where_the_home_file_says(five_rooms, house):
-    for name, (item, holder) in (f for f in five_rooms.facts if len(f.arguments) == 2):
+    for name, arguments in five_rooms.facts:
         if name in ("on_surface", "in_receptacle"):
-            point = house.positions[item]
+            item, holder = arguments
+            point = house.start_positions[item]
             assert house.room_at(*point[:2]) == house.room_of[holder]
             if holder not in house.floors:
-                assert house.bodies[holder].deck_under(point, house.joints).relation == name
+                surface = house.bodies[holder].surface_under(point, house.start_joints)
+                assert surface.relation == name
 
 
 def test_a_home_that_no_single_storey_can_have_is_refused():
@@ -56,17 +58,21 @@ def test_a_home_that_no_single_storey_can_have_is_refused():
         house_of(home(text).state)
 
 
-def test_the_measures_are_those_of_the_urdf():
+def test_the_dimensions_match_the_urdf():
     robot = description.load_description()
     joints = {joint.name: joint for joint in robot.joints}
     limits = {
         j.attrib["name"]: j.find("limit") for j in ElementTree.fromstring(robot.text).iter("joint")
     }
     reach = sum(float(limits[name].attrib["upper"]) for name in description.TELESCOPE)
-    assert joints["left_wheel"].origin == (0, description.TRACK / 2, description.WHEEL_RADIUS)
-    assert description.NEAREST + reach == pytest.approx(description.FARTHEST, abs=0.02)
+    assert joints["left_wheel"].origin == (
+        0,
+        description.WHEEL_SEPARATION / 2,
+        description.WHEEL_RADIUS,
+    )
+    assert description.MIN_REACH + reach == pytest.approx(description.MAX_REACH, abs=0.02)
     hook_height = joints["turret"].origin[2] + joints["lift"].origin[2]
-    assert hook_height == pytest.approx(description.LOWEST + description.HOOK_ABOVE)
+    assert hook_height == pytest.approx(description.MIN_HAND_HEIGHT + description.HOOK_ABOVE)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -74,7 +80,7 @@ def test_a_route_keeps_the_base_clear_of_everything(seed):
     rng = random.Random(seed)
     corners = [(rng.uniform(1, 4), rng.uniform(1, 4)) for _ in range(5)]
     boxes = [shapely.box(x, y, x + rng.random(), y + rng.random()) for x, y in corners]
-    route = FreeSpace(ROOM, boxes, (0.2, 0.2)).route((5.8, 5.8))
+    route = FreeSpace(ROOM, boxes, (0.2, 0.2)).plan_path((5.8, 5.8))
     assert route[-1] == (5.8, 5.8)
     assert shapely.distance(boxes, shapely.LineString(route)).min() > description.BASE_RADIUS + 0.05
 
@@ -82,15 +88,16 @@ def test_a_route_keeps_the_base_clear_of_everything(seed):
 def test_it_does_not_reach_through_a_wall():
     wall = shapely.box(3, 0, 3.1, 6)
     space = FreeSpace(ROOM, [wall], (1, 3))
-    assert space.stance([Reach((3.3, 3), 0.4, 1.0, [wall])], ROOM) is None
-    assert space.stance([Reach((3.3, 3), 0.4, 1.0)], ROOM) == pytest.approx((2.35, 3))
+    assert space.base_position_for([Reach((3.3, 3), 0.4, 1.0, [wall])], ROOM) is None
+    assert space.base_position_for([Reach((3.3, 3), 0.4, 1.0)], ROOM) == pytest.approx((2.35, 3))
 
 
-def test_a_scenario_as_people_type_it(house):
+def test_a_scenario_ignores_case_and_line_endings(house):
     typed = "Disturbances:\r\n\r\n- {At: 5, Block: ANY}\r\n- {at: 9, Move: Cup_1, to: Table_1}\r\n"
     clean = "disturbances: [{at: 5, block: any}, {at: 9, move: cup_1, to: table_1}]"
     first, second = (read_scenario(parse_yaml(text, "s"), house) for text in (typed, clean))
-    assert (first, len(first)) == (second, 2)
+    assert first == second
+    assert len(first) == 2
 
 
 @pytest.mark.parametrize(
@@ -126,13 +133,15 @@ def test_check_knows_a_scenario_and_checks_its_names_against_a_home(tmp_path):
     assert "s.yaml:1: unknown item 'milk_1'" in value_planner("check", scenario, other).stderr
 
 
-def test_an_environment_that_is_somebody_elses_is_not_installed_into(tmp_path):
+def test_gazebo_is_not_installed_into_another_environment(tmp_path):
     (tmp_path / "conda-meta").mkdir()
     finished = value_planner("install-gazebo", "--prefix", tmp_path)
-    assert (finished.returncode, "is taken" in finished.stderr) == (2, True)
+    assert finished.returncode == 2
+    assert "is not empty" in " ".join(finished.stderr.split())
 
 
 def test_a_window_with_no_screen_is_refused():
     environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     finished = value_planner("run", "--robot", "gazebo", "--gui", env=environment)
-    assert (finished.returncode, "there is no screen" in finished.stderr) == (5, True)
+    assert finished.returncode == 5
+    assert "there is no screen" in finished.stderr

@@ -1,3 +1,5 @@
+"""Tests of whole runs in pyrobosim."""
+
 from support.commands import NO_MODELS, run_json, succeeded
 
 from ros_value_planner.world.homes.pyrobosim_world import bundled_world
@@ -13,5 +15,6 @@ def test_the_main_job_runs_in_pyrobosim_over_ros():
 def test_an_episode_recovers_from_pyrobosims_own_failures():
     row = run_episode(Episode(bundled_world("test_world"), 0, 0.2))
     assert row["faults"] > 0
-    assert (row["reached"], row["false_successes"]) == (row["subgoals"], 0)
+    assert row["reached"] == row["subgoals"]
+    assert row["false_successes"] == 0
     assert row["subgoals"] >= 3

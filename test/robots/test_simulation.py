@@ -1,3 +1,5 @@
+"""Tests of the symbolic simulation of a home."""
+
 import pytest
 from support.loop import QUIET
 from support.worlds import KNOWLEDGE, THIRSTY, VALUES, fact, home, literal
@@ -15,6 +17,7 @@ states: {closed: [washing_machine_1], dirty: [sock_1]}
 
 
 def wait(simulation, seconds):
+    """Advance the simulation in ticks of 5 s, and return what happened, with the times."""
     times = [simulation.time + tick for tick in range(0, seconds + 1, 5)]
     return [(time, news) for time in times for news in simulation.advance(time)]
 
@@ -28,8 +31,8 @@ def test_events_follow_the_seed(five_rooms):
     assert all(word in news for word in ("spilled", "running", "moves"))
 
 
-def test_an_event_with_too_many_ways_to_list_happens_in_ways_that_fit(five_rooms, monkeypatch):
-    monkeypatch.setattr("ros_value_planner.robots.simulation._WAYS_LISTED", 2)
+def test_an_event_with_too_many_bindings_still_meets_its_condition(five_rooms, monkeypatch):
+    monkeypatch.setattr("ros_value_planner.robots.simulation._MAX_LISTED_BINDINGS", 2)
     simulation = Simulation(Home(five_rooms), load_dynamics(KNOWLEDGE), VALUES, 1)
     moves = []
     for time in range(0, 4 * 3600, 5):
@@ -42,7 +45,7 @@ def test_an_event_with_too_many_ways_to_list_happens_in_ways_that_fit(five_rooms
                 assert fact(f"(hob {target})") not in before
                 moves.append((item, target))
     items, targets = map(set, zip(*moves, strict=True))
-    assert min(len(items), len(targets)) > 2  # not only the ways that were listed
+    assert min(len(items), len(targets)) > 2  # More bindings were used than were listed.
 
 
 def test_needs_grow_and_work_drains_the_battery_faster():

@@ -1,4 +1,4 @@
-"""The robot in a real Gazebo, sent one step at a time, with no planner."""
+"""Runs the robot in a real Gazebo without a planner, and sends it one step at a time."""
 
 import contextlib
 from dataclasses import dataclass, field
@@ -17,37 +17,43 @@ from support.worlds import fact, write
 
 @dataclass
 class Operator:
+    """Takes the monitor's place in a test script."""
+
     robot: object
     bus: object
     observations: list = field(default_factory=list)
 
     async def do(self, text):
+        """Send one step to the robot, and return its result."""
         result = await self.bus.call(ports.SKILL, SkillGoal(text, Step(fact(text), 0, 1)))
-        self.claim(text, Outcome.SUCCEEDED if result.success else Outcome.FAILED)
+        self.report_outcome(text, Outcome.SUCCEEDED if result.success else Outcome.FAILED)
         return result
 
-    def claim(self, text, outcome):
+    def report_outcome(self, text, outcome):
+        """Publish that a step has ended, so that the judge checks it."""
         event = ExecutionEvent(0, EventKind.STEP_ENDED, action=fact(text), outcome=outcome)
         self.bus.publish(ports.EVENTS, event)
 
-    async def must(self, *steps):
+    async def must_do(self, *steps):
+        """Do the steps in order, and assert that each succeeds."""
         for step in steps:
             result = await self.do(step)
             assert result.success, (step, result.detail)
 
-    def told(self, text):
-        """What the robot last said of a fact; None if it has said nothing."""
-        said = dict(literal for seen in self.observations for literal in seen.literals)
-        return said.get(fact(text))
+    def last_observed(self, text):
+        """Return the fact's value in the latest observation that has it, or None if none has."""
+        values = dict(literal for seen in self.observations for literal in seen.literals)
+        return values.get(fact(text))
 
 
 def operate(folder, home, script, scenario="disturbances: []", **settings):
-    """Runs `script(operator)`. The base must touch nothing, and every success must be true."""
+    """Run `script(operator)`. Assert that the base hits nothing and every success is real."""
     files = {
         "home": write(folder, "home.yaml", home),
         "scenario": write(folder, "s.yaml", scenario),
     }
-    robot = build_gazebo(GazeboSettings.among({k: str(v) for k, v in (files | settings).items()}))
+    options = {name: str(value) for name, value in (files | settings).items()}
+    robot = build_gazebo(GazeboSettings.among(options))
     robot.start()
 
     class Script:

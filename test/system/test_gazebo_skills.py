@@ -1,4 +1,4 @@
-"""The robot's body in a real Gazebo."""
+"""Tests of the robot's skills and perception in a real Gazebo."""
 
 import asyncio
 import math
@@ -72,7 +72,7 @@ brew mug_1 kettle_1 counter_1 kitchen"""
 
 
 @pytest.mark.long
-def test_every_action_of_the_domain_is_done_and_is_so_in_gazebo(tmp_path):
+def test_every_action_of_the_domain_has_its_effects_in_gazebo(tmp_path):
     steps = re.split("; |\n", TOUR)
     assert {step.split()[0] for step in steps} == set(KNOWLEDGE.domain.actions)
     for name, slow, quick in (
@@ -80,7 +80,7 @@ def test_every_action_of_the_domain_is_done_and_is_so_in_gazebo(tmp_path):
         ("domain.pddl", r"\(total-cost\) (180|600)", "(total-cost) 8"),
     ):
         write(tmp_path, name, re.sub(slow, quick, (config_folder() / name).read_text()))
-    operate(tmp_path, FLAT, lambda operator: operator.must(*steps), config=tmp_path)
+    operate(tmp_path, FLAT, lambda operator: operator.must_do(*steps), config=tmp_path)
 
 
 def test_it_reports_only_what_it_can_see(tmp_path):
@@ -91,16 +91,16 @@ def test_it_reports_only_what_it_can_see(tmp_path):
     """
 
     async def script(operator):
-        await operator.must("open curtain_1 hall")
-        assert operator.told("on_surface book_1 table_1") is False
-        assert operator.told("on_surface book_1 counter_1") is None
-        assert operator.told("on_surface apple_1 counter_1") is None
-        await operator.must("open_door door_1 hall kitchen", "go_through door_1 hall kitchen")
-        assert operator.told("on_surface book_1 counter_1") is True
-        assert operator.told("on_surface apple_1 counter_1") is False
-        assert operator.told("in_receptacle apple_1 drawer_1") is None
-        await operator.must("open drawer_1 kitchen")
-        assert operator.told("in_receptacle apple_1 drawer_1") is True
+        await operator.must_do("open curtain_1 hall")
+        assert operator.last_observed("on_surface book_1 table_1") is False
+        assert operator.last_observed("on_surface book_1 counter_1") is None
+        assert operator.last_observed("on_surface apple_1 counter_1") is None
+        await operator.must_do("open_door door_1 hall kitchen", "go_through door_1 hall kitchen")
+        assert operator.last_observed("on_surface book_1 counter_1") is True
+        assert operator.last_observed("on_surface apple_1 counter_1") is False
+        assert operator.last_observed("in_receptacle apple_1 drawer_1") is None
+        await operator.must_do("open drawer_1 kitchen")
+        assert operator.last_observed("in_receptacle apple_1 drawer_1") is True
 
     operate(tmp_path, FLAT, script, scenario)
 
@@ -113,12 +113,14 @@ def test_it_stops_for_a_crate_and_for_a_door_that_is_shut(tmp_path):
     """
 
     async def script(operator):
-        await operator.must("open curtain_1 hall")
+        await operator.must_do("open curtain_1 hall")
         blocked = await operator.do("move hall study")
-        assert (blocked.detail, blocked.part) == ("the way to study is blocked", "base")
-        await operator.must("move hall study", "move study hall")
+        assert blocked.detail == "the way to study is blocked"
+        assert blocked.part == "base"
+        await operator.must_do("move hall study", "move study hall")
         shut = await operator.do("go_through door_1 hall kitchen")
-        assert (shut.success, operator.told("closed door_1")) == (False, True)
+        assert shut.success is False
+        assert operator.last_observed("closed door_1") is True
 
     operate(tmp_path, FLAT.replace("[door_1, ", "["), script, scenario)
 
@@ -132,7 +134,7 @@ def test_a_step_that_is_cancelled_stops_it_and_a_door_left_ajar_is_still_passed(
         opening.cancel()
         await asyncio.sleep(2)
         assert joints["door_1/closed"] == pytest.approx(0.35, abs=0.15)
-        await operator.must("go_through door_1 hall kitchen")
+        await operator.must_do("go_through door_1 hall kitchen")
 
     operate(tmp_path, FLAT, script)
 
@@ -150,14 +152,15 @@ def test_the_wheels_stop_when_commands_cease_and_nothing_is_grasped_from_afar(tm
             places.append(gazebo.position(ROBOT))
         assert math.dist(start, places[0]) > 0.1
         assert math.dist(places[10], places[-1]) < 0.005
-        assert (hardware.grasp("cup_1", 0.09), hardware.held) == (False, None)
+        assert hardware.grasp("cup_1", 0.09) is False
+        assert hardware.held is None
 
     operate(tmp_path, FLAT, script)
 
 
 def test_the_camera_films_the_robot_at_work(tmp_path):
     film = tmp_path / "run.gif"
-    operate(tmp_path, FLAT, lambda operator: operator.must("pick cup_1 table_1 hall"), film=film)
+    operate(tmp_path, FLAT, lambda operator: operator.must_do("pick cup_1 table_1 hall"), film=film)
     with Image.open(film) as animation:
         assert animation.n_frames >= 3
         animation.seek(animation.n_frames - 1)
@@ -165,13 +168,13 @@ def test_the_camera_films_the_robot_at_work(tmp_path):
     assert any(blue > 2 * red + 60 and blue > green + 60 for red, green, blue in colours)
 
 
-def test_the_judge_is_not_content_with_a_door_ajar_or_work_in_the_air(tmp_path):
+def test_the_judge_rejects_a_door_ajar_and_an_effect_without_a_motion(tmp_path):
     async def script(operator):
         operator.robot.home.gazebo.servo("fridge_1/closed", 0.1, 1)
         operator.robot.home.simulation.apply(Changes({Fact("dirty", ("table_1",)): False}, {}))
         await asyncio.sleep(1)
-        operator.claim("open fridge_1 kitchen", Outcome.SUCCEEDED)
-        operator.claim("wipe table_1 hall", Outcome.SUCCEEDED)
+        operator.report_outcome("open fridge_1 kitchen", Outcome.SUCCEEDED)
+        operator.report_outcome("wipe table_1 hall", Outcome.SUCCEEDED)
 
     with pytest.raises(AssertionError, match=r"open fridge_1.*wipe table_1"):
         operate(tmp_path, FLAT, script)
@@ -179,7 +182,8 @@ def test_the_judge_is_not_content_with_a_door_ajar_or_work_in_the_air(tmp_path):
 
 def test_when_gazebo_dies_the_run_says_so_and_leaves_nothing(tmp_path):
     command = [COMMAND, "run", "--robot", "gazebo", "--home", write(tmp_path, "home.yaml", FLAT)]
-    (scratch := tmp_path / "scratch").mkdir()
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
     with started(
         [*command, *NO_MODELS], tmp_path, env=os.environ | {"TMPDIR": str(scratch)}
     ) as run:
@@ -191,9 +195,14 @@ def test_when_gazebo_dies_the_run_says_so_and_leaves_nothing(tmp_path):
         (server,) = node_processes(run)["gazebo_robot"].children()
         server.kill()
         assert run.wait(30) == 1
-    told = (tmp_path / "err").read_text()
-    assert ("Gazebo was ended by signal 9" in told, "Traceback" in told) == (True, False)
+    errors = (tmp_path / "err").read_text()
+    assert "Gazebo was ended by signal 9" in errors
+    assert "Traceback" not in errors
     assert [path.name for path in scratch.iterdir() if not path.name.endswith(".lock")] == []
+
+
+def full_places(capabilities):
+    return [(limit.action, *limit.objects) for limit in capabilities.limits if limit.objects]
 
 
 def test_the_planner_is_told_of_a_place_that_is_full(tmp_path):
@@ -202,12 +211,10 @@ def test_the_planner_is_told_of_a_place_that_is_full(tmp_path):
     scenario = f"disturbances: [{', '.join(f'{{at: 1, move: cup_{i}}}' for i in range(8))}]"
 
     async def script(operator):
-        told = []
-        operator.bus.subscribe(ports.CAPABILITIES, told.append)
-        await operator.must("pick cup_11 table_1 hall", "place cup_11 table_1 hall")
-        full = [
-            [(limit.action, *limit.objects) for limit in c.limits if limit.objects] for c in told
-        ]
-        assert (full[0], full[-1]) == ([], [("place", "chair_1")])
+        published = []
+        operator.bus.subscribe(ports.CAPABILITIES, published.append)
+        await operator.must_do("pick cup_11 table_1 hall", "place cup_11 table_1 hall")
+        assert full_places(published[0]) == []
+        assert full_places(published[-1]) == [("place", "chair_1")]
 
     operate(tmp_path, home, script, scenario)

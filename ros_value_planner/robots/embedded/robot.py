@@ -1,4 +1,4 @@
-"""The embedded robot's core: a simulation behind the same contract as any robot."""
+"""The core of the embedded_robot node: a symbolic simulation with the interface of any robot."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -12,8 +12,8 @@ from ros_value_planner.messages.robot import Part, SkillFeedback, SkillGoal, Ski
 from ros_value_planner.robots.embedded.fault_effects import FaultEffects
 from ros_value_planner.robots.embedded.room_sight import RoomSight
 from ros_value_planner.robots.faults import Faults
-from ros_value_planner.robots.pace import Pace
 from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.clock import SimulationClock
 from ros_value_planner.robots.stops import LEASE_SECONDS, Stops
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import And
@@ -27,20 +27,28 @@ from ros_value_planner.world.transitions import (
 )
 
 _TICK_SECONDS = 5.0
+# If only quantities have changed, observations are this many seconds apart.
 _OBSERVATION_INTERVAL = 30.0
-# Even in a large home, or a belief that has gone wrong would stay so.
-_IN_FULL_SECONDS = 300.0
-_MAX_FEEDBACKS = 100
-_STARTING_SHARE = 0.1
-_INSTANT = 1e-6
+# Even a large home is reported in full this often, so that a wrong belief is corrected.
+_FULL_OBSERVATION_INTERVAL = 300.0
+_MAX_FEEDBACK_MESSAGES = 100
+# The share of a skill's duration that may pass before its invariant is first checked.
+_START_UP_SHARE = 0.1
+_TIME_TOLERANCE = 1e-6
+
+_SendFeedback = Callable[[SkillFeedback], None]
+
+
+class _SkillFailedError(Exception):
+    """A skill has started but cannot be completed. The message says why."""
 
 
 class EmbeddedRobot:
-    """Without a `sight`, it senses the whole home."""
+    """Carries out skills in a Simulation. Without a `sight`, it observes the whole home."""
 
     _bus: Bus
-    _pace: Pace
-    _misbehaviour: FaultEffects
+    _clock: SimulationClock
+    _fault_effects: FaultEffects
 
     def __init__(
         self,
@@ -55,164 +63,210 @@ class EmbeddedRobot:
         self._lease = lease
         self._simulation = simulation
         self._speed = speed
-        self._observed: tuple[float, State] = (0.0, simulation.state)
-        self._told: State | None = None
-        self._in_full_at = 0.0
+        # The time of the last observation, and the true state at that time.
+        self._observed_at = 0.0
+        self._observed_state = simulation.state
+        # What has been published of the whole home. None forces a full observation.
+        self._published_state: State | None = None
+        self._next_full_observation = 0.0
 
     async def run(self, bus: Bus) -> None:
+        """Serve skills, and advance the simulation, until this is cancelled."""
         self._bus = bus
-        home = self._simulation
-        self._pace = Pace(bus, self._speed, lambda: home.skills_running, self._finish, home.time)
-        bus.prepare(ports.OBSERVATIONS)
-        self._misbehaviour = FaultEffects(bus, self._simulation, self._faults, self._observe)
-        stops = Stops(bus, self._lease, bus.warn_meanwhile)
-        bus.serve_action(
-            ports.SKILL, lambda goal, say: stops.guarding(lambda: self._perform(goal, say))
+        self._clock = SimulationClock(
+            bus,
+            self._speed,
+            is_working=lambda: self._simulation.skills_running > 0,
+            on_finish=self._finish,
+            elapsed=self._simulation.time,
         )
-        bus.serve(ports.LOOK, self._look)
+        bus.prepare(ports.OBSERVATIONS)
+        self._fault_effects = FaultEffects(bus, self._simulation, self._faults, self._observe)
+        stops = Stops(bus, self._lease, bus.warn_meanwhile)
+
+        async def on_skill_goal(goal: SkillGoal, feedback: _SendFeedback) -> SkillResult:
+            return await stops.guarding(lambda: self._perform(goal, feedback))
+
+        bus.serve_action(ports.SKILL, on_skill_goal)
+        bus.serve(ports.LOOK, self._on_look)
         self._report()
-        while await self._pace.active.wait():
-            self._catch_up()
+        while await self._clock.running.wait():
+            self._advance_simulation()
             await bus.sleep(_TICK_SECONDS)
 
     def _finish(self) -> None:
-        self._catch_up()
+        self._advance_simulation()
         self._report(final=True)
 
-    async def _look(self, _: Empty) -> TriggerResponse:
-        if self._pace.active.is_set():
-            self._catch_up()
-        self._told = None
+    async def _on_look(self, _: Empty) -> TriggerResponse:
+        if self._clock.running.is_set():
+            self._advance_simulation()
+        self._published_state = None
         self._observe()
         return TriggerResponse(True)
 
-    async def _perform(
-        self, goal: SkillGoal, feedback: Callable[[SkillFeedback], None]
-    ) -> SkillResult:
+    async def _perform(self, goal: SkillGoal, feedback: _SendFeedback) -> SkillResult:
+        """Refuse a skill or run it, and then publish what the robot observes."""
         simulation = self._simulation
         if simulation.skills_running and not simulation.state.domain.is_temporal:
             return SkillResult(False, "busy with another skill", self._bus.now(), refused=True)
-        self._pace.start()
-        self._catch_up()
-        action, before = goal.step.action, simulation.state
+        self._clock.start()
+        self._advance_simulation()
+        action = goal.step.action
+        before = simulation.state
         if obstacle := simulation.obstacle_to(action):
             result = SkillResult(False, obstacle, self._bus.now(), refused=True)
         else:
-            fault = self._faults.strike(goal)
-            simulation.skills_running += 1
-            self._pace.adjust()
-            try:
-                if fault:
-                    self._report(fault=fault.error, skill_id=goal.id)
-                    result = await self._misbehaviour.act_out(fault)
-                    self._catch_up()
-                else:
-                    result = await self._carry_out(action, feedback)
-            finally:
-                simulation.skills_running -= 1
-                self._pace.adjust()
-        self._observe(changes_of(action, before).truth if result.success and self._sight else ())
+            result = await self._run_skill(goal, feedback)
+        if result.success and self._sight:
+            self._observe(own_effects=changes_of(action, before).truth)
+        else:
+            self._observe()
         self._report()
         return result
 
-    async def _carry_out(
-        self, action: Fact, feedback: Callable[[SkillFeedback], None]
-    ) -> SkillResult:
-        before = self._simulation.state
-        if self._simulation.completes_by_itself(action):
-            failure = await self._wait_out(action)
-            return SkillResult(failure is None, failure or "", self._bus.now())
-        if (failure := await self._work_at(action, feedback)) is None:
-            self._faults.note_success(action, before)
-        part = Part.BASE if self._faults.part_for(action) is Part.BASE else Part.ARM
-        return SkillResult(failure is None, failure or "", self._bus.now(), part)
+    async def _run_skill(self, goal: SkillGoal, feedback: _SendFeedback) -> SkillResult:
+        """Run a skill whose precondition holds, with a fault if one is injected."""
+        fault = self._faults.strike(goal)
+        self._simulation.skills_running += 1
+        self._clock.update_rate()
+        try:
+            if fault is None:
+                return await self._run_action(goal.step.action, feedback)
+            self._report(fault=fault.error, skill_id=goal.id)
+            result = await self._fault_effects.simulate(fault)
+            self._advance_simulation()
+            return result
+        finally:
+            self._simulation.skills_running -= 1
+            self._clock.update_rate()
 
-    async def _work_at(self, action: Fact, feedback: Callable[[SkillFeedback], None]) -> str | None:
+    async def _run_action(self, action: Fact, feedback: _SendFeedback) -> SkillResult:
+        """Run an action into which no fault is injected."""
+        before = self._simulation.state
+        part = ""
+        try:
+            if self._simulation.completes_by_itself(action):
+                await self._wait_for_process(action)
+            else:
+                part = Part.BASE if self._faults.part_for(action) is Part.BASE else Part.ARM
+                if before.domain.actions[action.name].timing is None:
+                    await self._run_simple_action(action, feedback)
+                else:
+                    await self._run_durative_action(action, feedback)
+                self._faults.record_success(action, before)
+        except _SkillFailedError as error:
+            return SkillResult(False, str(error), self._bus.now(), part)
+        return SkillResult(True, "", self._bus.now(), part)
+
+    async def _run_simple_action(self, action: Fact, feedback: _SendFeedback) -> None:
+        """Let the action's time pass, and apply its effects if its precondition still holds."""
+        simulation = self._simulation
+        await self._pass_time(action, simulation.duration_of(action), feedback)
+        if obstacle := simulation.obstacle_to(action):
+            raise _SkillFailedError(obstacle)
+        simulation.apply(changes_of(action, simulation.state))
+
+    async def _run_durative_action(self, action: Fact, feedback: _SendFeedback) -> None:
+        """Apply the action's start effects, let its time pass, and apply its end effects."""
         simulation = self._simulation
         duration = simulation.duration_of(action)
-        if simulation.state.domain.actions[action.name].timing is None:
-            await self._spend(action, duration, feedback)
-            obstacle = simulation.obstacle_to(action)
-            if obstacle is None:
-                simulation.apply(changes_of(action, simulation.state))
-            return obstacle
-
         start = start_changes(action, simulation.state)
-        # If it fails or is cancelled, it is undone; the robot could otherwise be left nowhere.
+        # A failed or cancelled action is undone. Otherwise the robot could be left in no place.
         ending = start.undoing(simulation.state)
         simulation.apply(start)
         self._observe()
         try:
-            obstacle = await self._spend(action, duration, feedback)
-            obstacle = obstacle or obstacle_to_end(action, simulation.state)
-            if obstacle is None:
-                ending = end_changes(action, simulation.state)
-            return obstacle
+            await self._pass_time(action, duration, feedback)
+            if obstacle := obstacle_to_end(action, simulation.state):
+                raise _SkillFailedError(obstacle)
+            ending = end_changes(action, simulation.state)
         finally:
             simulation.apply(ending)
             self._observe()
 
-    async def _spend(
-        self, action: Fact, duration: float, feedback: Callable[[SkillFeedback], None]
-    ) -> str | None:
-        """Stops early, and says why, if a condition that must hold throughout does not."""
+    async def _pass_time(self, action: Fact, duration: float, feedback: _SendFeedback) -> None:
+        """Wait and send feedback. Raises _SkillFailedError if the action's invariant is broken."""
         bus = self._bus
         end = bus.now() + duration
-        # Another skill, starting at the same moment, may be what makes that condition hold.
-        await bus.sleep(min(duration * _STARTING_SHARE, _TICK_SECONDS))
-        while (left := end - bus.now()) > _INSTANT:
+        # Another skill that starts at the same moment may be what makes the invariant hold.
+        await bus.sleep(min(duration * _START_UP_SHARE, _TICK_SECONDS))
+        feedback_interval = max(_TICK_SECONDS, duration / _MAX_FEEDBACK_MESSAGES)
+        while (remaining := end - bus.now()) > _TIME_TOLERANCE:
             if obstacle := obstacle_during(action, self._simulation.state):
-                return obstacle
-            feedback(SkillFeedback(1 - left / duration))
-            await bus.sleep(min(left, max(_TICK_SECONDS, duration / _MAX_FEEDBACKS)))
-        self._catch_up()
-        return None
+                raise _SkillFailedError(obstacle)
+            feedback(SkillFeedback(1 - remaining / duration))
+            await bus.sleep(min(remaining, feedback_interval))
+        self._advance_simulation()
 
-    async def _wait_out(self, action: Fact) -> str | None:
+    async def _wait_for_process(self, action: Fact) -> None:
+        """Wait until the precondition ends. Raises _SkillFailedError if the effects are missing."""
         simulation = self._simulation
         before = simulation.state
         expected = changes_of(action, before)
-        while simulation.obstacle_to(action) is None:
+        while (obstacle := simulation.obstacle_to(action)) is None:
             await self._bus.sleep(_TICK_SECONDS)
         if not simulation.state.holds(And(expected.literals)):
-            return simulation.obstacle_to(action)
+            raise _SkillFailedError(obstacle)
         simulation.ledger.enter(before, expected.applied_to(before))
-        return None
 
-    def _catch_up(self) -> None:
+    def _advance_simulation(self) -> None:
+        """Bring the simulation up to the present, and publish what has changed."""
         now = self._bus.now()
-        for news in self._simulation.advance(self._pace.elapsed()):
+        for news in self._simulation.advance(self._clock.elapsed()):
             self._report(news)
-        observed_at, observed = self._observed
-        state, is_due = self._simulation.state, now - observed_at >= _OBSERVATION_INTERVAL
+        state = self._simulation.state
+        observed = self._observed_state
+        is_due = now - self._observed_at >= _OBSERVATION_INTERVAL
         if state.facts != observed.facts or (is_due and state.quantities != observed.quantities):
             self._observe()
 
-    def _observe(self, felt: Collection[Fact] = ()) -> None:
+    def _observe(self, own_effects: Collection[Fact] = ()) -> None:
+        """Publish an observation. `own_effects` are the facts that the last skill changed."""
         now = self._bus.now()
-        self._observed = now, self._simulation.state
-        observation = self._sight.look(now, felt) if self._sight else self._news(now)
+        self._observed_at = now
+        self._observed_state = self._simulation.state
+        if self._sight:
+            observation = self._sight.look(now, own_effects)
+        else:
+            observation = self._observe_whole_home(now)
         self._bus.publish(ports.OBSERVATIONS, replace(observation, source="embedded_robot"))
 
-    def _news(self, now: float) -> Observation:
-        """Everything, or in a large home what has changed."""
-        state, sensed = self._simulation.state, self._simulation.changeable
-        unseen = state.facts & self._simulation.hidden
-        seen, levels = state.facts - unseen, dict(state.quantities)
-        told, self._told = self._told, replace(state, facts=seen, unknown=unseen)
-        if told is None or len(state.facts) <= FEW_FACTS or now >= self._in_full_at:
-            self._in_full_at = now + _IN_FULL_SECONDS
-            literals = tuple(Literal(fact) for fact in sorted(seen) if fact.name in sensed)
+    def _observe_whole_home(self, now: float) -> Observation:
+        """Return all that can change. In a large home, usually return only what has changed."""
+        state = self._simulation.state
+        changeable = self._simulation.changeable
+        hidden = state.facts & self._simulation.hidden
+        visible = state.facts - hidden
+        previous = self._published_state
+        self._published_state = replace(state, facts=visible, unknown=hidden)
+
+        if previous is None or len(state.facts) <= FEW_FACTS or now >= self._next_full_observation:
+            self._next_full_observation = now + _FULL_OBSERVATION_INTERVAL
             return Observation(
-                now, (), tuple(sorted(sensed)), literals, tuple(sorted(unseen)), levels
+                stamp=now,
+                covers=tuple(sorted(changeable)),
+                literals=tuple(Literal(f) for f in sorted(visible) if f.name in changeable),
+                unknown=tuple(sorted(hidden)),
+                quantities=dict(state.quantities),
             )
-        differing = ((told.facts ^ seen) | told.unknown) - unseen
-        literals = tuple(Literal(fact, fact in seen) for fact in sorted(differing))
-        levels = {t: level for t, level in levels.items() if told.quantities.get(t) != level}
-        return Observation(now, (), (), literals, tuple(sorted(unseen)), levels)
+
+        changed_facts = ((previous.facts ^ visible) | previous.unknown) - hidden
+        changed_quantities = {
+            term: level
+            for term, level in state.quantities.items()
+            if previous.quantities.get(term) != level
+        }
+        return Observation(
+            stamp=now,
+            literals=tuple(Literal(fact, fact in visible) for fact in sorted(changed_facts)),
+            unknown=tuple(sorted(hidden)),
+            quantities=changed_quantities,
+        )
 
     def _report(
         self, news: str = "", final: bool = False, fault: str = "", skill_id: str = ""
     ) -> None:
+        """Publish the true state and the score."""
         report = self._simulation.report(self._bus.now(), news, final)
         self._bus.publish(ports.SIMULATION_REPORT, replace(report, fault=fault, skill_id=skill_id))

@@ -1,4 +1,4 @@
-"""The embedded robot with `sight: room`: it sees the room that it is in, and into nothing shut."""
+"""What the embedded robot sees with `sight: room`."""
 
 from collections.abc import Collection
 
@@ -11,61 +11,96 @@ from ros_value_planner.world.state import State
 
 
 class RoomSight:
+    """Limits observations to the robot's room. The robot cannot see into closed containers."""
+
     def __init__(self, home: Simulation, words: Vocabulary, spots: Spots, belief: State) -> None:
-        self._home, self._words, self._spots = home, words, spots
-        # When one of these is seen to be false, that is worth saying.
+        self._simulation = home
+        self._vocabulary = words
+        self._spots = spots
+        # Each of these facts is reported when it is seen to be false. Other false facts are not.
         self._ever_believed = {fact for fact in belief.facts if fact.name in home.changeable}
 
-    def look(self, stamp: float, felt: Collection[Fact] = ()) -> Observation:
-        """`felt` is what its last skill has changed, in sight or not."""
-        truth, placing = self._home.state, self._spots.predicates
-        spots = [spot for spot in self._spots.of(truth) if spot.is_in_view(truth)]
-        placed = {spot.holding(thing): thing for spot in spots for thing in spot.contents(truth)}
-        room = self._room()
-        # What lies on a heater is in plain view too, although nobody would search there.
-        tops = (fact.arguments for fact in truth.facts if fact.name == self._words.on_top)
-        seen = room.union(placed.values(), (thing for thing, holder in tops if holder in room))
-        seen |= self._carried(seen)
-        shown = seen | self._displayed(seen)
+    def look(self, stamp: float, own_effects: Collection[Fact] = ()) -> Observation:
+        """Return what the robot sees now.
 
-        def is_seen(fact: Fact) -> bool:
-            if fact.name not in placing:
-                return fact.name == self._words.robot_in or not shown.isdisjoint(fact.arguments[:1])
+        `own_effects` are the facts that its last skill changed. They are reported even if they
+        are out of sight.
+        """
+        truth = self._simulation.state
+        vocabulary = self._vocabulary
+        location_predicates = self._spots.predicates
+        spots_in_view = [spot for spot in self._spots.of(truth) if spot.is_in_view(truth)]
+        fixtures = self._room_and_fixtures()
+
+        seen = set(fixtures)
+        for spot in spots_in_view:
+            seen.update(spot.contents(truth))
+        # An item on a heater is in view too, although nobody would search for it there.
+        for fact in truth.facts:
+            if fact.name == vocabulary.on_top and fact.arguments[1] in fixtures:
+                seen.add(fact.arguments[0])
+        seen |= self._carried_items(seen)
+        seen_or_displayed = seen | self._displayed_items(seen)
+
+        def is_visible(fact: Fact) -> bool:
+            if not fact.arguments:
+                return True
+            subject = fact.arguments[0]
+            if fact.name not in location_predicates:
+                return fact.name == vocabulary.robot_in or subject in seen_or_displayed
             if fact in truth.facts:
                 return seen.issuperset(fact.arguments)
-            if fact.name == self._words.on_top and fact.arguments[1] in room:
+            # The robot sees that an item is not at a place if it sees the item or the place.
+            if fact.name == vocabulary.on_top and fact.arguments[1] in fixtures:
                 return True
-            return seen.issuperset(fact.arguments[:1]) or any(
-                spot.at.match(fact, {}) is not None for spot in spots
+            return subject in seen or any(
+                spot.at.match(fact, {}) is not None for spot in spots_in_view
             )
 
-        facts = self._ever_believed.union(f for f in truth.facts if f.name in self._home.changeable)
-        told = {fact for fact in facts if not fact.arguments or is_seen(fact)}.union(felt)
-        self._ever_believed |= told & truth.facts
-        hidden = told & truth.facts & self._home.hidden
-        literals = tuple(Literal(fact, fact in truth.facts) for fact in sorted(told - hidden))
-        levels = {t: level for t, level in truth.quantities.items() if seen.issuperset(t.arguments)}
-        return Observation(stamp, (), (), literals, tuple(sorted(hidden)), levels)
+        changeable = self._simulation.changeable
+        candidates = self._ever_believed.union(f for f in truth.facts if f.name in changeable)
+        reported = {fact for fact in candidates if is_visible(fact)}.union(own_effects)
+        self._ever_believed |= reported & truth.facts
+        hidden = reported & truth.facts & self._simulation.hidden
+        quantities = {
+            term: level
+            for term, level in truth.quantities.items()
+            if seen.issuperset(term.arguments)
+        }
+        return Observation(
+            stamp=stamp,
+            literals=tuple(Literal(f, f in truth.facts) for f in sorted(reported - hidden)),
+            unknown=tuple(sorted(hidden)),
+            quantities=quantities,
+        )
 
-    def _room(self) -> set[str]:
-        """With all that stands in it, and its doors."""
-        words, facts = self._words, self._home.state.facts
-        here = {name for fact in facts if fact.name == words.robot_in for name in fact.arguments}
-        fitted = (fact for fact in facts if fact.name in (words.in_room, words.doorway))
-        return here.union(fact.arguments[0] for fact in fitted if fact.arguments[1] in here)
+    def _room_and_fixtures(self) -> set[str]:
+        """Return the names of the robot's room, of all that stands in it, and of its doors."""
+        vocabulary = self._vocabulary
+        facts = self._simulation.state.facts
+        rooms = {name for f in facts if f.name == vocabulary.robot_in for name in f.arguments}
+        return rooms.union(
+            fact.arguments[0]
+            for fact in facts
+            if fact.name in (vocabulary.in_room, vocabulary.doorway) and fact.arguments[1] in rooms
+        )
 
-    def _carried(self, seen: set[str]) -> set[str]:
-        """By the robot, or by somebody who is in sight."""
-        facts = (f for f in self._home.state.facts if f.name in self._spots.also_placed_by)
-        return {name for f in facts if seen.issuperset(f.arguments[1:]) for name in f.arguments}
+    def _carried_items(self, seen: set[str]) -> set[str]:
+        """Return the items that are carried by the robot, or by somebody who is in `seen`."""
+        carried: set[str] = set()
+        for fact in self._simulation.state.facts:
+            if fact.name in self._spots.also_placed_by and seen.issuperset(fact.arguments[1:]):
+                carried.update(fact.arguments)
+        return carried
 
-    def _displayed(self, seen: set[str]) -> set[str]:
-        """What it knows to be in an appliance that shows how its contents are doing."""
-        facts, traits = self._home.state.facts, self._home.dynamics.file.displays
+    def _displayed_items(self, seen: set[str]) -> set[str]:
+        """Return the items known to be in a seen appliance that displays its contents' state."""
+        facts = self._simulation.state.facts
+        display_traits = self._simulation.dynamics.file.displays
         return {
             fact.arguments[0]
             for fact in facts & self._ever_believed
-            if fact.name == self._words.inside
+            if fact.name == self._vocabulary.inside
             and fact.arguments[1] in seen
-            and any(Fact(trait, fact.arguments[1:]) in facts for trait in traits)
+            and any(Fact(trait, fact.arguments[1:]) in facts for trait in display_traits)
         }

@@ -1,106 +1,136 @@
-"""Moving the arm. It turns only when drawn in, so that what it holds sweeps nothing aside."""
+"""The motions of the arm."""
 
 import math
 from collections.abc import Mapping
 
 from ros_value_planner.messages.robot import Part
 from ros_value_planner.robots.gazebo import description as robot
-from ros_value_planner.robots.gazebo.bodies import Body, Mover, Point
-from ros_value_planner.robots.gazebo.driving import MotionError
-from ros_value_planner.robots.gazebo.gazebo import TICK_SECONDS, Gazebo, Ticks, ticks
-from ros_value_planner.robots.gazebo.hardware import Hardware, clipped
+from ros_value_planner.robots.gazebo.bodies import Body, MovingPart, Point
+from ros_value_planner.robots.gazebo.gazebo import TICK_SECONDS, Gazebo
+from ros_value_planner.robots.gazebo.hardware import Hardware, clamp
+from ros_value_planner.robots.gazebo.motion import MotionError, Ticks, tick_count
 
-# Lower than this, a load would not clear the base.
-CARRYING_HEIGHT = 0.7
-_MOVE_SECONDS, _ARRIVED, _NEARLY = 6.0, 0.003, 0.03
-# A door moves with the hook only while the hook is this near to its handle.
-_HOOKED = 0.06
-_HANDLE_SPEED, _DRAWER_SPEED = 0.55, 0.3
-_STROKE, _STROKE_SECONDS = 0.06, 1.2
+# If the hand were lower than this, a carried item would hit the base.
+_CARRYING_HEIGHT = 0.7
+_MOVE_TIMEOUT_SECONDS = 6.0
+_GOAL_TOLERANCE = 0.003
+# An error up to this size is accepted if the exact goal cannot be reached.
+_LOOSE_TOLERANCE = 0.03
+# A door moves only while the hook is this near to its handle.
+_HOOK_RANGE = 0.06
+# The speed of the handle, in metres per second.
+_HINGED_SPEED = 0.55
+_SLIDING_SPEED = 0.3
+_STROKE_LENGTH = 0.06
+_STROKE_SECONDS = 1.2
 
 
 class Arm:
+    """Moves the arm. It turns only while retracted, so that a held item knocks nothing over."""
+
     def __init__(self, gazebo: Gazebo, hardware: Hardware) -> None:
-        self._gazebo, self._hardware = gazebo, hardware
-        # The height at which it went out, and so can come back.
-        self._clear_height: float | None = None
+        self._gazebo = gazebo
+        self._hardware = hardware
+        # The height at which the arm was extended, and so can safely be retracted.
+        self._approach_height: float | None = None
 
-    def reach(self, point: Point, clear_height: float, short: float = 0.0) -> Ticks:
-        """Out at `clear_height`, and then down to the point, or to `short` of it."""
-        targets = self._targets(point, short)
-        yield from self._move({robot.TURRET: targets[robot.TURRET]} | _lifted(clear_height))
-        self._clear_height = clear_height
-        targets = self._targets(point, short)
-        yield from self._move(targets | _lifted(clear_height))
-        yield from self._move(targets)
+    def reach(self, point: Point, approach_height: float, standoff: float = 0.0) -> Ticks:
+        """Extend at `approach_height`, and lower the hand to the point, or `standoff` before it."""
+        raised = {robot.LIFT: _lift_position(approach_height)}
+        turret = self._inverse_kinematics(point, standoff)[robot.TURRET]
+        yield from self._move_joints({robot.TURRET: turret} | raised)
+        self._approach_height = approach_height
+        targets = self._inverse_kinematics(point, standoff)
+        yield from self._move_joints(targets | raised)
+        yield from self._move_joints(targets)
 
-    def withdraw(self) -> Ticks:
-        if self._clear_height is not None:
-            yield from self._move(_lifted(self._clear_height))
-        yield from self._move(dict.fromkeys(robot.TELESCOPE, 0.0), _NEARLY / 3)
-        self._clear_height = None
-        self._hardware.servo(robot.LIFT, CARRYING_HEIGHT - robot.LOWEST)
+    def retract(self) -> Ticks:
+        """Pull the arm in the way it went out, and start to move it to the carrying height."""
+        if self._approach_height is not None:
+            yield from self._move_joints({robot.LIFT: _lift_position(self._approach_height)})
+        yield from self._move_joints(dict.fromkeys(robot.TELESCOPE, 0.0), _LOOSE_TOLERANCE / 3)
+        self._approach_height = None
+        self._hardware.servo(robot.LIFT, _lift_position(_CARRYING_HEIGHT))
 
     def rub(self, seconds: float) -> Ticks:
+        """Move the hand backwards and forwards."""
         joint = robot.TELESCOPE[-1]
-        middle = max(self._hardware.joint(joint), _STROKE)
-        for index, _ in enumerate(ticks(seconds)):
-            phase = math.tau * index * TICK_SECONDS / _STROKE_SECONDS
-            self._hardware.servo(joint, middle - _STROKE * (1 - math.cos(phase)) / 2)
+        farthest = max(self._hardware.joint_position(joint), _STROKE_LENGTH)
+        for tick in range(tick_count(seconds)):
+            phase = math.tau * tick * TICK_SECONDS / _STROKE_SECONDS
+            self._hardware.servo(joint, farthest - _STROKE_LENGTH * (1 - math.cos(phase)) / 2)
             yield
 
-    def work(self, body: Body, mover: Mover, grip: Point, goal: float) -> Ticks:
-        """Take a handle with the hook, and lead it to `goal`."""
-        gazebo, joint = self._gazebo, body.joint(mover)
+    def move_handle(self, body: Body, moving_part: MovingPart, handle: Point, goal: float) -> Ticks:
+        """Put the hook on a handle, and follow it until its joint is at `goal`."""
+        gazebo = self._gazebo
+        joint = body.joint(moving_part)
 
-        def handle(position: float) -> Point:
-            return body.frame.to_world(mover.moved(grip, position))
+        def handle_at(position: float) -> Point:
+            return body.frame.to_world(moving_part.transform(handle, position))
 
-        def hand_for(position: float) -> Point:
-            x, y, z = handle(position)
+        def below_handle_at(position: float) -> Point:
+            x, y, z = handle_at(position)
             return x, y, z - robot.HOOK_ABOVE
 
-        start = hand_for(target := gazebo.joints[joint])
-        yield from self.reach(start, start[2], robot.HOOK_AHEAD)
-        self._clear_height = None
-        lever = math.dist(handle(0), handle(0.01)) / 0.01
-        speed = (_HANDLE_SPEED if mover.hinge else _DRAWER_SPEED) / lever
-        for _ in ticks(_MOVE_SECONDS + abs(goal - target) / speed):
-            if abs(gazebo.joints[joint] - goal) < _ARRIVED * mover.travel:
+        setpoint = gazebo.joints[joint]
+        start = below_handle_at(setpoint)
+        yield from self.reach(start, approach_height=start[2], standoff=robot.HOOK_AHEAD)
+        self._approach_height = None
+
+        # This is how far the handle moves for one unit of the joint's motion.
+        lever = math.dist(handle_at(0), handle_at(0.01)) / 0.01
+        speed = (_HINGED_SPEED if moving_part.hinge else _SLIDING_SPEED) / lever
+        timeout = _MOVE_TIMEOUT_SECONDS + abs(goal - setpoint) / speed
+        for _ in range(tick_count(timeout)):
+            position = gazebo.joints[joint]
+            if abs(position - goal) < _GOAL_TOLERANCE * moving_part.travel:
                 return
-            if math.dist(self._hardware.hook, handle(gazebo.joints[joint])) < _HOOKED:
-                target += clipped(goal - target, speed * TICK_SECONDS)
-                gazebo.servo(joint, target, speed)
-            for name, position in self._targets(hand_for(target), robot.HOOK_AHEAD).items():
-                self._hardware.servo(name, position)
+            if math.dist(self._hardware.hook, handle_at(position)) < _HOOK_RANGE:
+                setpoint += clamp(goal - setpoint, speed * TICK_SECONDS)
+                gazebo.servo(joint, setpoint, speed)
+            self._command(self._inverse_kinematics(below_handle_at(setpoint), robot.HOOK_AHEAD))
             yield
         gazebo.servo(joint, gazebo.joints[joint], speed)
-        if not mover.is_at(gazebo.joints[joint], goal):
+        if not moving_part.is_at(gazebo.joints[joint], goal):
             raise MotionError(f"{body.name} is jammed", Part.ARM)
 
-    def _targets(self, point: Point, short: float) -> dict[str, float]:
+    def _inverse_kinematics(self, point: Point, standoff: float) -> dict[str, float]:
+        """Return the joint positions that put the hand `standoff` before the point."""
         ahead, left, height = self._hardware.arm.to_local(point)
-        radius = math.hypot(ahead, left) - short
-        if not robot.NEAREST - _NEARLY <= radius <= robot.FARTHEST + _NEARLY:
+        radius = math.hypot(ahead, left) - standoff
+        if not robot.MIN_REACH - _LOOSE_TOLERANCE <= radius <= robot.MAX_REACH + _LOOSE_TOLERANCE:
             raise MotionError("it is out of reach", Part.ARM)
-        extension = min(max(radius, robot.NEAREST), robot.FARTHEST) - robot.NEAREST
+        extension = min(max(radius, robot.MIN_REACH), robot.MAX_REACH) - robot.MIN_REACH
         targets = dict.fromkeys(robot.TELESCOPE, extension / len(robot.TELESCOPE))
-        turret = self._hardware.joint(robot.TURRET) + math.atan2(left, ahead)
-        return targets | {robot.TURRET: turret} | _lifted(height)
+        targets[robot.TURRET] = self._hardware.joint_position(robot.TURRET) + math.atan2(
+            left, ahead
+        )
+        targets[robot.LIFT] = _lift_position(height)
+        return targets
 
-    def _move(self, targets: Mapping[str, float], tolerance: float = _ARRIVED) -> Ticks:
-        def error() -> float:
-            return max(abs(self._hardware.joint(name) - goal) for name, goal in targets.items())
+    def _move_joints(
+        self, targets: Mapping[str, float], tolerance: float = _GOAL_TOLERANCE
+    ) -> Ticks:
+        """Move the joints to their targets. Raises MotionError if they do not get near in time."""
 
-        for name, goal in targets.items():
-            self._hardware.servo(name, goal)
-        for _ in ticks(_MOVE_SECONDS):
-            if error() < tolerance:
+        def largest_error() -> float:
+            position_of = self._hardware.joint_position
+            return max(abs(position_of(joint) - target) for joint, target in targets.items())
+
+        self._command(targets)
+        for _ in range(tick_count(_MOVE_TIMEOUT_SECONDS)):
+            if largest_error() < tolerance:
                 return
             yield
-        if error() > _NEARLY:
+        if largest_error() > _LOOSE_TOLERANCE:
             raise MotionError("the arm is blocked", Part.ARM)
 
+    def _command(self, targets: Mapping[str, float]) -> None:
+        for joint, target in targets.items():
+            self._hardware.servo(joint, target)
 
-def _lifted(height: float) -> dict[str, float]:
-    return {robot.LIFT: min(max(height, robot.LOWEST), robot.HIGHEST) - robot.LOWEST}
+
+def _lift_position(height: float) -> float:
+    """Return the position of the lift joint that puts the hand nearest to this height."""
+    return min(max(height, robot.MIN_HAND_HEIGHT), robot.MAX_HAND_HEIGHT) - robot.MIN_HAND_HEIGHT

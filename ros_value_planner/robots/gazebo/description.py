@@ -1,4 +1,4 @@
-"""The robot's URDF, and the measures that its controllers take from it."""
+"""The robot's URDF, and the names and dimensions from it that the controllers need."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,20 +7,40 @@ from xml.etree import ElementTree
 from ros_value_planner.files import config_folder, read_text
 from ros_value_planner.robots.gazebo.bodies import Point
 
-BASE, HAND = "base_link", "hand"
-WHEELS, FINGERS = ("left_wheel", "right_wheel"), ("left_finger", "right_finger")
-TURRET, LIFT, TELESCOPE = "turret", "lift", ("arm_1", "arm_2", "arm_3")
+# The names of links.
+BASE = "base_link"
+HAND = "hand"
 
-BASE_RADIUS, WHEEL_RADIUS, TRACK, HEIGHT = 0.24, 0.06, 0.38, 1.5
-# The point between the fingers, from the base's middle, with every joint at zero.
-NEAREST, LOWEST = 0.1, 0.01
-# The hook that works handles and switches is this far ahead of that point, and this far above.
-HOOK_AHEAD, HOOK_ABOVE = 0.17, 0.15
-FARTHEST, HIGHEST, FINGER_TRAVEL = NEAREST + 0.9, LOWEST + 1.42, 0.11
+# The names of joints.
+WHEELS = ("left_wheel", "right_wheel")
+FINGERS = ("left_finger", "right_finger")
+TURRET = "turret"
+LIFT = "lift"
+TELESCOPE = ("arm_1", "arm_2", "arm_3")
+
+# Dimensions, in metres.
+BASE_RADIUS = 0.24
+WHEEL_RADIUS = 0.06
+WHEEL_SEPARATION = 0.38
+HEIGHT = 1.5
+FINGER_TRAVEL = 0.11
+
+# The range of the point between the fingers, measured from the centre of the base.
+# The minimums are reached with every joint at zero.
+MIN_REACH = 0.1
+MAX_REACH = MIN_REACH + 0.9
+MIN_HAND_HEIGHT = 0.01
+MAX_HAND_HEIGHT = MIN_HAND_HEIGHT + 1.42
+
+# The hook moves handles and switches. This is its offset from the point between the fingers.
+HOOK_AHEAD = 0.17
+HOOK_ABOVE = 0.15
 
 
 @dataclass(frozen=True)
 class Joint:
+    """A joint of the URDF."""
+
     name: str
     kind: str
     parent: str
@@ -31,31 +51,38 @@ class Joint:
 
 @dataclass(frozen=True)
 class Description:
+    """The URDF file, with its text and its joints."""
+
     path: Path
     text: str
     joints: tuple[Joint, ...]
 
     @property
-    def moving(self) -> list[str]:
+    def movable_joints(self) -> list[str]:
         return [joint.name for joint in self.joints if joint.kind != "fixed"]
 
 
 def load_description() -> Description:
+    """Read the bundled robot.urdf."""
     path = config_folder() / "robot.urdf"
     text = read_text(path)
-    return Description(
-        path, text, tuple(map(_joint, ElementTree.fromstring(text).findall("joint")))
-    )
+    elements = ElementTree.fromstring(text).findall("joint")
+    return Description(path, text, joints=tuple(_read_joint(element) for element in elements))
 
 
-def _joint(element: ElementTree.Element) -> Joint:
-    given = {child.tag: child.attrib for child in element}
+def _read_joint(element: ElementTree.Element) -> Joint:
+    attributes = {child.tag: child.attrib for child in element}
 
     def vector(tag: str) -> Point:
-        x, y, z = map(float, given.get(tag, {}).get("xyz", "0 0 0").split())
+        text = attributes.get(tag, {}).get("xyz", "0 0 0")
+        x, y, z = map(float, text.split())
         return x, y, z
 
-    ends = given["parent"]["link"], given["child"]["link"]
     return Joint(
-        element.attrib["name"], element.attrib["type"], *ends, vector("origin"), vector("axis")
+        name=element.attrib["name"],
+        kind=element.attrib["type"],
+        parent=attributes["parent"]["link"],
+        child=attributes["child"]["link"],
+        origin=vector("origin"),
+        axis=vector("axis"),
     )

@@ -1,7 +1,4 @@
-"""Staging what others do in the home. Nothing else teleports a thing.
-
-A disturbance waits until it can happen without striking the robot.
-"""
+"""Injects what other people do in the home. This is the only code that teleports items."""
 
 import math
 import random
@@ -14,194 +11,282 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ros_value_planner.robots.gazebo import sdf
-from ros_value_planner.robots.gazebo.bodies import Body, Frame, Mover, Point
+from ros_value_planner.robots.gazebo.bodies import Body, Frame, MovingPart, Point
 from ros_value_planner.robots.gazebo.catalogue import Motion
 from ros_value_planner.robots.gazebo.floor_plan import Passage
 from ros_value_planner.robots.gazebo.gazebo import Gazebo
 from ros_value_planner.robots.gazebo.hardware import Hardware
 from ros_value_planner.robots.gazebo.house import House
+from ros_value_planner.robots.gazebo.motion import MotionGoal
 from ros_value_planner.robots.gazebo.scenario import ANY, Disturbance
 
 T = TypeVar("T")
 
-# How long `any` waits for one that is in the robot's way, before any other will do.
-_ANY_SECONDS = 45.0
-# From the middle of the base, and how long the robot may take to notice and stop.
-_GAP, _STOPPING_SECONDS = 0.35, 1.0
+# `any` waits this long for a target that is in the robot's way. After that, any target will do.
+_ANY_WAIT_SECONDS = 45.0
+# Disturbances keep this distance from the hand, and from the centre of the base.
+_SAFETY_DISTANCE = 0.35
+# The robot may take this long to notice an obstacle and stop.
+_STOPPING_SECONDS = 1.0
+# A door that somebody else moves covers its whole travel this many times in a second.
 _SLAM_SPEED = 3.0
-_KNOCK_SPEED, _KNOCK_HEIGHT, _KNOCK_RANGE, _DRAWN_IN = 1.2, 0.6, 0.65, 0.02
-_KNOCK_BEARINGS = 0.0, 0.7, -0.7, 1.4, -1.4, 2.0, -2.0
-_AROUND_THE_MIDDLE = (0.0, 0.0), (0.3, 0.0), (-0.3, 0.0), (0.0, 0.3), (0.0, -0.3)
+# An item that is put on a floor goes to one of these offsets from the middle of the room.
+_FLOOR_OFFSETS = ((0.0, 0.0), (0.3, 0.0), (-0.3, 0.0), (0.0, 0.3), (0.0, -0.3))
+
+# An item is knocked from the gripper only while the arm is retracted and high enough.
+_KNOCK_MAX_EXTENSION = 0.02
+_KNOCK_MIN_HEIGHT = 0.6
+# The item flies at this speed, for about this time and this distance.
+_KNOCK_SPEED = 1.2
+_KNOCK_FLIGHT_SECONDS = 0.45
+_KNOCK_DISTANCE = 0.65
+# The directions that are tried, relative to the arm. All lead away from the mast.
+_KNOCK_BEARINGS = (0.0, 0.7, -0.7, 1.4, -1.4, 2.0, -2.0)
 
 
-@dataclass(frozen=True)
-class Job:
-    """What the robot is doing."""
-
-    motion: Motion
-    at: str
-    seconds: float = 0.0
-    passage: Passage | None = None
-
-
-# What happened, which may be empty; None if it cannot happen yet.
-_Cue = Callable[[], str | None]
+@dataclass(frozen=True, eq=False)
+class _PendingChange:
+    due: float
+    # This makes the change and returns True, or returns False if it cannot be made yet.
+    attempt: Callable[[], bool]
 
 
 class DisturbanceInjector:
+    """Changes the Gazebo world. Each change waits until it can be made without hitting the robot.
+
+    The methods whose names start with `_try` return whether they have made their change.
+    """
+
     def __init__(
         self, house: House, gazebo: Gazebo, hardware: Hardware, on_top: str, seed: int
     ) -> None:
-        self._house, self._gazebo, self._hardware = house, gazebo, hardware
-        self._on_top, self._rng = on_top, random.Random(f"{seed} stagehand")
-        self._cues: list[tuple[float, _Cue]] = []
+        self._house = house
+        self._gazebo = gazebo
+        self._hardware = hardware
+        self._on_top = on_top
+        # Changing this text would change the outcome of every seeded run.
+        self._rng = random.Random(f"{seed} stagehand")
+        self._pending: list[_PendingChange] = []
+        self._not_injected: list[Disturbance] = []
         self._blocked: set[Passage] = set()
+        self._news: list[str] = []
         self._now = 0.0
-        self.job: Job | None = None
-        self._unstaged: list[Disturbance] = []
+        # What the robot is doing now.
+        self.robot_goal: MotionGoal | None = None
 
-    def schedule(self, disturbances: Sequence[Disturbance], surfaces: Sequence[str]) -> None:
-        self._unstaged += disturbances
-        self._cues += [(entry.at, partial(self._stage, entry, surfaces)) for entry in disturbances]
+    def schedule(self, disturbances: Sequence[Disturbance], holders: Sequence[str]) -> None:
+        """Queue a scenario. `holders` are the fixtures to which an item may be moved at random."""
+        for disturbance in disturbances:
+            self._not_injected.append(disturbance)
+            attempt = partial(self._try_disturbance, disturbance, holders)
+            self._pending.append(_PendingChange(disturbance.at, attempt))
+
+    def schedule_put(self, item: str, holder: str, relation: str) -> None:
+        """Put an item on or in a fixture as soon as possible."""
+        self._pending.append(_PendingChange(0, partial(self._try_put, item, holder, relation)))
+
+    def schedule_joint(self, body: Body, moving_part: MovingPart, *, holds: bool) -> None:
+        """Move a door or a switch as soon as possible, to make its predicate true or false."""
+        attempt = partial(self._try_move_joint, body, moving_part, holds=holds)
+        self._pending.append(_PendingChange(0, attempt))
 
     def overdue(self) -> list[Disturbance]:
-        return [entry for entry in self._unstaged if entry.at <= self._now]
+        """Return the disturbances that are due but have not been possible yet."""
+        return [entry for entry in self._not_injected if entry.at <= self._now]
 
-    def put(self, item: str, holder: str, relation: str) -> None:
-        self._cues.append((0, lambda: "" if self._put(item, holder, relation) else None))
-
-    def set(self, body: Body, mover: Mover, holds: bool) -> None:
-        self._cues.append((0, lambda: "" if self._set(body, mover, holds) else None))
-
-    def act(self, now: float) -> str:
-        """Stage one that is due, if it can be, and say what happened."""
+    def inject_next(self, now: float) -> list[str]:
+        """Make at most one change that is due and possible, and return the news of it."""
         self._now = now
-        for entry in self._cues:
-            if entry[0] <= now and (news := entry[1]()) is not None:
-                self._cues.remove(entry)
-                return news
-        return ""
+        self._news = []
+        for change in self._pending:
+            if change.due <= now and change.attempt():
+                self._pending.remove(change)
+                break
+        return self._news
 
-    def _stage(self, entry: Disturbance, surfaces: Sequence[str]) -> str | None:
-        house, job = self._house, self.job
-        way = job.passage if job else None
-        tries: Iterable[str | None]
-
-        def meant(named: Iterable[T] | None, in_the_way: T | None, every: Iterable[T]) -> list[T]:
-            if named is not None:
-                return [*named]
-            others = [*every] if self._now >= entry.at + _ANY_SECONDS else []
-            return [*filter(None, [in_the_way]), *self._rng.sample(others, len(others))]
-
-        if entry.move:
-            wanted = job.at if job and job.motion is Motion.PICK else None
-            items = meant(None if entry.move == ANY else [entry.move], wanted, house.items)
-            tries = (self._move(item, entry.to, surfaces) for item in items)
-        elif entry.shut:
-            doors = filter(None, (passage.door for passage in house.passages))
-            named_door = None if entry.shut == ANY else [entry.shut]
-            tries = map(self._shut, meant(named_door, way.door if way else None, doors))
-        elif entry.block:
-            joining = (p for p in house.passages if set(p.rooms) == set(entry.block))
-            passages = meant(None if entry.block == (ANY,) else joining, way, house.passages)
-            tries = (self._block(passage, entry.seconds) for passage in passages)
+    def _try_disturbance(self, disturbance: Disturbance, holders: Sequence[str]) -> bool:
+        if disturbance.move:
+            items = self._items_for(disturbance)
+            is_done = any(self._try_move(item, disturbance.to, holders) for item in items)
+        elif disturbance.shut:
+            is_done = any(self._try_shut(door) for door in self._doors_for(disturbance))
+        elif disturbance.block:
+            passages = self._passages_for(disturbance)
+            is_done = any(self._try_block(passage, disturbance.seconds) for passage in passages)
         else:
-            tries = [self._knock(entry.knock)]
-        news = next(filter(None, tries), None)
-        if news:
-            self._unstaged.remove(entry)
-        return news
+            is_done = self._try_knock(disturbance.knock)
+        if is_done:
+            self._not_injected.remove(disturbance)
+        return is_done
 
-    def _move(self, item: str, to: str, surfaces: Sequence[str]) -> str | None:
+    def _items_for(self, disturbance: Disturbance) -> list[str]:
+        if disturbance.move != ANY:
+            return [disturbance.move]
+        goal = self.robot_goal
+        being_picked = goal.target if goal and goal.motion is Motion.PICK else None
+        return self._targets_for_any(disturbance, being_picked, self._house.items)
+
+    def _doors_for(self, disturbance: Disturbance) -> list[str]:
+        if disturbance.shut != ANY:
+            return [disturbance.shut]
+        passage = self.robot_goal.passage if self.robot_goal else None
+        door_ahead = passage.door if passage else None
+        return self._targets_for_any(disturbance, door_ahead, self._house.doors)
+
+    def _passages_for(self, disturbance: Disturbance) -> list[Passage]:
+        if disturbance.block != (ANY,):
+            return [p for p in self._house.passages if set(p.rooms) == set(disturbance.block)]
+        passage_ahead = self.robot_goal.passage if self.robot_goal else None
+        return self._targets_for_any(disturbance, passage_ahead, self._house.passages)
+
+    def _targets_for_any(
+        self, disturbance: Disturbance, in_robots_way: T | None, all_targets: Iterable[T]
+    ) -> list[T]:
+        """Return the target that is in the robot's way and, after a wait, all in random order."""
+        targets = [in_robots_way] if in_robots_way else []
+        if self._now >= disturbance.at + _ANY_WAIT_SECONDS:
+            others = list(all_targets)
+            targets += self._rng.sample(others, len(others))
+        return targets
+
+    def _try_move(self, item: str, destination: str, holders: Sequence[str]) -> bool:
+        """Move an item to `destination`. If that is empty, choose a holder, in this room if any."""
         house = self._house
         point = self._gazebo.position(item)
         room = house.room_at(*point[:2])
-        others = [s for s in surfaces if not house.bodies[s].deck_under(point, self._gazebo.joints)]
-        self._rng.shuffle(others)
-        for holder in [to] if to else sorted(others, key=lambda s: house.room_of[s] != room):
-            # Into it, if it has an inside.
-            relations = [deck.relation for deck in house.bodies[holder].decks]
-            relation = min(relations, key=self._on_top.__eq__, default=self._on_top)
-            if self._put(item, holder, relation if to else self._on_top):
-                return f"someone moves {item} to {holder}"
-        return None
+        candidates = [
+            name
+            for name in holders
+            if not house.bodies[name].surface_under(point, self._gazebo.joints)
+        ]
+        self._rng.shuffle(candidates)
+        candidates.sort(key=lambda name: house.room_of[name] != room)
+        relation = self._on_top
+        if destination:
+            candidates = [destination]
+            # The item goes inside the destination, if that has an inside.
+            relations = [surface.relation for surface in house.bodies[destination].surfaces]
+            relation = next((name for name in relations if name != self._on_top), self._on_top)
+        for holder in candidates:
+            if self._try_put(item, holder, relation):
+                self._news.append(f"someone moves {item} to {holder}")
+                return True
+        return False
 
-    def _put(self, item: str, holder: str, relation: str) -> bool:
-        gazebo, hand, body = self._gazebo, self._hardware.hand, self._house.bodies[holder]
-        others = [gazebo.position(name) for name in self._house.items if name != item]
-        spots = [spot for spot, _ in body.free_spots(relation, gazebo.joints, others)]
-        if holder in self._house.floors:
-            spots = [body.frame.to_world((*offset, 0)) for offset in _AROUND_THE_MIDDLE]
-            spots = [s for s in spots if all(math.dist(s, other) > _GAP / 2 for other in others)]
-            spots = [spot for spot in spots if self._is_clear(shapely.Point(spot).buffer(0.1))]
-        spots = [spot for spot in spots if math.dist(spot, hand) > _GAP]
-        if not spots or math.dist(gazebo.position(item), hand) < _GAP:
+    def _try_put(self, item: str, holder: str, relation: str) -> bool:
+        hand = self._hardware.hand
+        if math.dist(self._gazebo.position(item), hand) < _SAFETY_DISTANCE:
             return False
-        x, y, z = spots[0]
-        self._teleport(item, (x, y, z + self._house.items[item][0].size[2] / 2 + 0.003))
+        for x, y, z in self._free_spots(item, holder, relation):
+            if math.dist((x, y, z), hand) > _SAFETY_DISTANCE:
+                item_height = self._house.item_size(item)[2]
+                self._teleport(item, (x, y, z + item_height / 2 + 0.003))
+                return True
+        return False
+
+    def _free_spots(self, item: str, holder: str, relation: str) -> list[Point]:
+        body = self._house.bodies[holder]
+        others = [self._gazebo.position(name) for name in self._house.items if name != item]
+        if holder not in self._house.floors:
+            return [spot for spot, _ in body.free_spots(relation, self._gazebo.joints, others)]
+        spots = []
+        for x, y in _FLOOR_OFFSETS:
+            spot = body.frame.to_world((x, y, 0))
+            is_empty = all(math.dist(spot, other) > _SAFETY_DISTANCE / 2 for other in others)
+            if is_empty and self._is_clear_of_base(shapely.Point(spot).buffer(0.1)):
+                spots.append(spot)
+        return spots
+
+    def _try_shut(self, name: str) -> bool:
+        body = self._house.bodies[name]
+        (door,) = body.moving_parts
+        is_shut = door.is_at(self._gazebo.joints[body.joint(door)], door.true_position)
+        if is_shut or not self._try_move_joint(body, door, holds=True):
+            return False
+        self._news.append(f"someone shuts {name}")
         return True
 
-    def _shut(self, door: str) -> str | None:
-        (leaf,) = (body := self._house.bodies[door]).movers
-        is_open = not leaf.is_at(self._gazebo.joints[body.joint(leaf)], leaf.holds_at)
-        return f"someone shuts {door}" if is_open and self._set(body, leaf, True) else None
-
-    def _set(self, body: Body, mover: Mover, holds: bool) -> bool:
-        positions = (round(mover.travel * step / 8, 2) for step in range(9))
-        swept = [solid.outline for q in positions for solid in body.moving_solids(mover, q)]
-        is_in_hand = self.job is not None and self.job.at == body.name
-        if is_in_hand or not all(map(self._is_clear, swept)):
-            return False
-        self._gazebo.servo(body.joint(mover), mover.position_for(holds), _SLAM_SPEED * mover.travel)
+    def _try_move_joint(self, body: Body, moving_part: MovingPart, *, holds: bool) -> bool:
+        if self.robot_goal and self.robot_goal.target == body.name:
+            return False  # The robot is working at it.
+        for step in range(9):
+            position = round(moving_part.travel * step / 8, 2)
+            solids = body.moving_solids(moving_part, position)
+            if not all(self._is_clear_of_base(solid.outline) for solid in solids):
+                return False
+        speed = _SLAM_SPEED * moving_part.travel
+        self._gazebo.servo(body.joint(moving_part), moving_part.position_for(holds), speed)
         return True
 
-    def _block(self, passage: Passage, seconds: float) -> str | None:
-        house = self._house
-        crate, parked = [*sdf.crates(house).items()][house.passages.index(passage)]
-        point = passage.frame.to_world((sdf.CRATE_SETBACK, 0, parked[2]))
-        if passage in self._blocked or not self._is_clear(
-            sdf.crate_outline(house, crate, point[:2])
-        ):
-            return None
+    def _try_block(self, passage: Passage, seconds: float) -> bool:
+        """Put a crate in front of the passage, and schedule its removal."""
+        crate = sdf.crate_for(self._house, passage)
+        parked_at = sdf.crates(self._house)[crate]
+        point = passage.frame.to_world((sdf.CRATE_OFFSET, 0, parked_at[2]))
+        outline = sdf.crate_outline(self._house, crate, point[:2])
+        if passage in self._blocked or not self._is_clear_of_base(outline):
+            return False
         self._teleport(crate, point, passage.frame.yaw)
         self._blocked.add(passage)
-        between = " and ".join(passage.rooms)
+        rooms = " and ".join(passage.rooms)
+        self._news.append(f"a crate blocks the way between {rooms}")
 
-        def clear() -> str:
-            self._teleport(crate, parked)
+        def remove_crate() -> bool:
+            self._teleport(crate, parked_at)
             self._blocked.remove(passage)
-            return f"the way between {between} is cleared"
+            self._news.append(f"the way between {rooms} is cleared")
+            return True
 
-        self._cues.append((self._now + seconds, clear))
-        return f"a crate blocks the way between {between}"
+        self._pending.append(_PendingChange(self._now + seconds, remove_crate))
+        return True
 
-    def _knock(self, item: str) -> str | None:
-        """Away from the mast, and towards open floor."""
-        hardware, house = self._hardware, self._house
-        held, (x, y, z) = hardware.held, hardware.hand
-        is_carried = hardware.extension < _DRAWN_IN and z > _KNOCK_HEIGHT and hardware.speed
-        if not (held and item in (ANY, held) and is_carried and (room := house.room_at(x, y))):
+    def _try_knock(self, item: str) -> bool:
+        """Knock the item from the gripper, if the robot is driving with it."""
+        hardware = self._hardware
+        held = hardware.held
+        if held is None or item not in (ANY, held) or hardware.linear_velocity == 0:
+            return False
+        if hardware.extension >= _KNOCK_MAX_EXTENSION or hardware.hand[2] <= _KNOCK_MIN_HEIGHT:
+            return False
+        yaw = self._knock_direction()
+        if yaw is None:
+            return False
+        hardware.release()
+        strength = sdf.ITEM_MASS * _KNOCK_SPEED / sdf.STEP_SECONDS
+        force = Frame(yaw=yaw).to_world((strength, 0, 0))
+        # The item must be detached before it is pushed.
+        self._gazebo.command_one_tick_later("push", held, force)
+        self._news.append(f"{held} is knocked from the gripper")
+        return True
+
+    def _knock_direction(self) -> float | None:
+        """Return a direction in which the held item would land on open floor, if there is one."""
+        hardware = self._hardware
+        house = self._house
+        x, y, _ = hardware.hand
+        room = house.room_at(x, y)
+        if room is None:
             return None
-        solids = [s.outline for b in house.bodies_in(room) for s in b.solids(self._gazebo.joints)]
-        drift = Frame(x, y, hardware.base.yaw).to_world((hardware.speed * 0.45, 0, 0))
+        joints = self._gazebo.joints
+        obstacles = [s.outline for body in house.bodies_in(room) for s in body.solids(joints)]
+        # The item keeps the velocity of the base while it falls.
+        drift = hardware.linear_velocity * _KNOCK_FLIGHT_SECONDS
+        drifted_x, drifted_y, _ = Frame(x, y, hardware.base.yaw).to_world((drift, 0, 0))
         for bearing in _KNOCK_BEARINGS:
             yaw = hardware.arm.yaw + bearing
-            landing = Frame(*drift[:2], yaw).to_world((_KNOCK_RANGE, 0, 0))
-            flight = shapely.LineString([(x, y), landing[:2]])
-            if (
-                house.room_at(*landing[:2]) == room
-                and not shapely.dwithin(solids, flight, 0.2).any()
-            ):
-                hardware.release()
-                force = sdf.ITEM_MASS * _KNOCK_SPEED / sdf.STEP_SECONDS
-                push = Frame(yaw=yaw).to_world((force, 0, 0))
-                self._gazebo.order_a_tick_later("push", held, push)  # once it is loose
-                return f"{held} is knocked from the gripper"
+            landing = Frame(drifted_x, drifted_y, yaw).to_world((_KNOCK_DISTANCE, 0, 0))[:2]
+            flight = shapely.LineString([(x, y), landing])
+            is_obstructed = shapely.dwithin(obstacles, flight, 0.2).any()
+            if house.room_at(*landing) == room and not is_obstructed:
+                return yaw
         return None
 
-    def _is_clear(self, outline: BaseGeometry) -> bool:
-        gap = shapely.distance(outline, shapely.Point(self._hardware.base[:2]))
-        return bool(gap > _GAP + abs(self._hardware.speed) * _STOPPING_SECONDS)
+    def _is_clear_of_base(self, outline: BaseGeometry) -> bool:
+        """Return whether the base could stop well before it reached this outline."""
+        distance = shapely.distance(outline, shapely.Point(self._hardware.base[:2]))
+        stopping_distance = abs(self._hardware.linear_velocity) * _STOPPING_SECONDS
+        return bool(distance > _SAFETY_DISTANCE + stopping_distance)
 
-    def _teleport(self, name: str, point: Point, yaw: float = 0.0) -> None:
-        self._gazebo.order("teleport", name, (*point, 0, 0, math.sin(yaw / 2), math.cos(yaw / 2)))
+    def _teleport(self, model: str, point: Point, yaw: float = 0.0) -> None:
+        quaternion = (0, 0, math.sin(yaw / 2), math.cos(yaw / 2))
+        self._gazebo.command("teleport", model, (*point, *quaternion))

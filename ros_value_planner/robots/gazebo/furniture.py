@@ -1,259 +1,356 @@
-"""Building a piece of furniture, a door or an item from its look."""
+"""Builds a piece of furniture from its entry in the catalogue."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from ros_value_planner.robots.gazebo.bodies import PITCH, Body, Deck, Mover, Part, Point
+from ros_value_planner.robots.gazebo.bodies import (
+    ITEM_SPACING,
+    Body,
+    MovingPart,
+    Part,
+    Point,
+    Point2D,
+    Surface,
+)
 from ros_value_planner.robots.gazebo.catalogue import (
-    Build,
+    BuildType,
     Catalogue,
-    FurnitureLook,
-    ItemLook,
-    PartEntry,
+    FurnitureAppearance,
     Shape,
 )
+from ros_value_planner.robots.gazebo.parts import (
+    BOARD_THICKNESS,
+    METAL_COLOUR,
+    decorations,
+    hinged_door,
+)
 
-DOORWAY, WALL_HEIGHT = 1.0, 1.5
-_BOARD, _SHELF_SPACING, _PLINTH = 0.02, 0.35, 0.13
-_TUB_DEPTH, _SWITCH_TRAVEL = 0.1, 0.05
-# A wider door cannot be opened from one place, and a higher shelf is out of reach.
-_WIDEST_LEAF, _WIDEST, _HIGHEST_SHELF = 0.94, 3.2, 1.25
-_METAL, _WOOD, _WHITE = (0.25, 0.25, 0.27), (0.62, 0.42, 0.25), (0.95, 0.95, 0.95)
-_LARGEST_HALF_DIAGONAL = 0.095
-_HIGHEST_WORK, _IN_FRONT = 1.07, (0.17, 0.0, 1.0)
+_SHELF_SPACING = 0.35
+_PLINTH_HEIGHT = 0.13
+_TUB_DEPTH = 0.1
+_SWITCH_TRAVEL = 0.05
+_SWITCH_COLOUR = (0.95, 0.95, 0.95)
+_MAX_WIDTH = 3.2
+# The robot cannot open a wider door from one place.
+_MAX_DOOR_WIDTH = 0.94
+# A higher shelf is out of reach.
+_MAX_SHELF_HEIGHT = 1.25
+# If a piece is higher than this, the hand works in front of it and not above it.
+_MAX_WORK_HEIGHT = 1.07
+_WORK_POINT_IN_FRONT = (0.17, 0.0, 1.0)
 
 
 @dataclass(frozen=True)
-class Order:
-    """What a piece must offer."""
+class Requirements:
+    """What the home file requires of one piece of furniture."""
 
     name: str
+    # The predicate for an item on its top.
     on_top: str
-    # The predicate for what it holds within, if it holds anything so.
+    # The predicate for an item inside it. This is empty if it has no inside.
     inside: str
     opens: bool
     has_switch: bool
-    # How many things it should have room for, by predicate.
-    room_for: Mapping[str, int]
+    # How many items it should have room for, by predicate.
+    capacity: Mapping[str, int]
 
 
-def drawn(entries: Iterable[PartEntry], widening: float = 1.0) -> list[Part]:
-    return [
-        Part(
-            e.size,
-            (e.at[0], e.at[1] * widening, e.at[2]),
-            e.colour,
-            e.shape,
-            False,
-            (*e.when.items(),),
-        )
-        for e in entries
-    ]
-
-
-def item_parts(look: ItemLook, stains: Mapping[str, Point]) -> tuple[Part, ...]:
-    """It collides as a box, as nothing would stop a round one rolling."""
-    x, y, z = look.size
-    scale = min(1.0, 2 * _LARGEST_HALF_DIAGONAL / math.hypot(x, y))
-    changes = (*{**stains, **look.when}.items(),)
-    main = Part(look.size, (0, 0, 0), look.colour, look.shape, False, changes)
-    return Part((x * scale, y * scale, z), (0, 0, 0), None), main, *drawn(look.parts)
-
-
-def door(name: str, shut: str) -> Body:
-    leaf = _leaf(shut, DOORWAY - 0.02, 0.03, WALL_HEIGHT - 0.03, _WOOD, -0.02)
-    push_plate = (-0.07, -0.04, 0.85)
-    plate = Part((0.05, 0.1, 0.2), (-0.03, *push_plate[1:]), _METAL, is_solid=False)
-    mover = replace(leaf, parts=(*leaf.parts, plate), grips=(*leaf.grips, push_plate))
-    return Body(name, (), movers=(mover,))
-
-
-def _leaf(shut: str, width: float, bottom: float, top: float, colour: Point, x: float) -> Mover:
-    left, right, height = width / 2 - _BOARD, _BOARD - width / 2, min(0.85, top - 0.1)
-    board = Part.between((x, right, bottom), (x + 0.03, left, top), colour)
-    handle = Part((0.05, 0.025, 0.14), (x + 0.05, right + 0.04, height), _METAL, is_solid=False)
-    grip, hinge = (x + 0.08, right + 0.02, height), (x + 0.015, left, 0)
-    return Mover(shut, 0, math.pi / 2, (0, 0, 1), (board, handle), (grip,), hinge)
-
-
-def piece(look: FurnitureLook, order: Order, catalogue: Catalogue) -> Body:
-    """It is made wider, or else taller, until there is room for what it should hold."""
-    _, width, height = look.size
-    has_leaf = look.build is Build.CABINET and order.opens
+def build_furniture(
+    appearance: FurnitureAppearance, requirements: Requirements, catalogue: Catalogue
+) -> Body:
+    """Build a piece. It is made wider, and then taller, until it has the required capacity."""
+    _, width, height = appearance.size
+    is_cabinet = appearance.build is BuildType.CABINET
+    max_width = _MAX_DOOR_WIDTH if is_cabinet and requirements.opens else _MAX_WIDTH
     while True:
-        body = _Joiner(look, order, catalogue, width, height).build()
-        spots = [deck.relation for deck in body.decks for _ in deck.spots]
-        if all(spots.count(name) >= n for name, n in order.room_for.items() if name in spots):
+        body = _FurnitureBuilder(appearance, requirements, catalogue, width, height).build()
+        if _has_capacity(body, requirements.capacity):
             return body
-        if width + PITCH <= (_WIDEST_LEAF if has_leaf else _WIDEST) + 1e-6:
-            width += PITCH
-        elif look.build is Build.CABINET and height < _HIGHEST_SHELF:
+        if width + ITEM_SPACING <= max_width + 1e-6:
+            width += ITEM_SPACING
+        elif is_cabinet and height < _MAX_SHELF_HEIGHT:
             height += _SHELF_SPACING
         else:
             return body
 
 
-class _Joiner:
+def _has_capacity(body: Body, capacity: Mapping[str, int]) -> bool:
+    """Return whether there are enough spots for each relation that the body has a surface for."""
+    spots = Counter(surface.relation for surface in body.surfaces for _ in surface.spots)
+    return all(count >= capacity.get(relation, 0) for relation, count in spots.items())
+
+
+class _FurnitureBuilder:
+    """Collects the parts, surfaces and joints of one piece of a given width and height."""
+
     def __init__(
-        self, look: FurnitureLook, order: Order, catalogue: Catalogue, width: float, height: float
+        self,
+        appearance: FurnitureAppearance,
+        requirements: Requirements,
+        catalogue: Catalogue,
+        width: float,
+        height: float,
     ) -> None:
-        self._look, self._order, self._catalogue = look, order, catalogue
-        self._depth, self._half, self._height = look.size[0], width / 2, height
-        self._shut, self._front = catalogue.predicates.shut, look.front or look.colour
-        self._parts = drawn(look.parts, width / look.size[1])
-        self._decks: list[Deck] = []
-        self._movers: list[Mover] = []
+        self._appearance = appearance
+        self._requirements = requirements
+        self._predicates = catalogue.predicates
+        self._stains = tuple(catalogue.stains.items())
+        self._depth = appearance.size[0]
+        self._half_width = width / 2
+        self._height = height
+        self._colour = appearance.colour
+        self._front_colour = appearance.front or appearance.colour
+        self._parts = decorations(appearance.parts, width_scale=width / appearance.size[1])
+        self._surfaces: list[Surface] = []
+        self._moving_parts: list[MovingPart] = []
         self._swing = 0.0
 
     def build(self) -> Body:
-        look, order = self._look, self._order
-        {
-            Build.BLOCK: self._block,
-            Build.TABLE: self._table,
-            Build.CABINET: self._cabinet,
-            Build.DRAWER: self._drawer,
-            Build.TUB: self._tub,
-            Build.PANEL: self._panel,
-            Build.ORNAMENT: self._ornament,
-        }[look.build]()
-        if order.has_switch:
-            self._switch()
-        on_top = -min(self._depth / 2, 0.2), 0.0, self._height + 0.03
-        work_at = look.work_at or (on_top if self._height < _HIGHEST_WORK else _IN_FRONT)
-        size = self._depth, 2 * self._half
-        made = tuple(self._parts), tuple(self._decks), tuple(self._movers)
-        return Body(order.name, *made, size, self._swing, work_at)
-
-    def _slab(self, bottom: float, top: float, colour: Point | None, solid: bool = True) -> None:
-        low, high = (-self._depth, -self._half, bottom), (0.0, self._half, top)
-        self._parts.append(Part.between(low, high, colour, solid))
-
-    def _top(self, colour: Point) -> None:
-        back, height = self._look.back - self._depth, self._height
-        self._decks.append(Deck(self._order.on_top, (back, -self._half), (0, self._half), height))
-        stains, size = (*self._catalogue.stains.items(),), min(-back, 2 * self._half) * 0.6
-        at = back / 2, 0, height + 0.001
-        self._parts.append(Part((size, size, 0.002), at, colour, Shape.CYLINDER, False, stains))
-
-    def _block(self) -> None:
-        self._slab(0.01, self._height, None)
-        self._slab(0, self._height - 0.04, self._look.colour, False)
-        self._slab(self._height - 0.04, self._height, self._front, False)
-        self._top(self._front)
-
-    def _table(self) -> None:
-        """Nothing gets under it, where it could not be picked up."""
-        colour, height = self._look.colour, self._height
-        self._slab(0.01, height, None)
-        self._slab(height - 0.05, height, self._front, False)
-        for x in (-0.05, 0.05 - self._depth):
-            for y in (0.05 - self._half, self._half - 0.05):
-                at = x, y, (height - 0.05) / 2
-                self._parts.append(Part((0.06, 0.06, height - 0.05), at, colour, is_solid=False))
-        self._top(self._front)
-
-    def _ornament(self) -> None:
-        self._slab(0.01, self._height, None)
-        low, high = (-self._depth, -self._half), (0, self._half)
-        if self._order.room_for.get(self._order.on_top):
-            self._decks.append(Deck(self._order.on_top, low, high, self._height))
-
-    def _sides(self, bottom: float, top: float) -> None:
-        depth, half, colour = self._depth, self._half, self._look.colour
-        for low, high in (
-            ((-depth, -half), (0, _BOARD - half)),
-            ((-depth, half - _BOARD), (0, half)),
-            ((-depth, _BOARD - half), (_BOARD - depth, half - _BOARD)),
-        ):
-            corners = (low[0], low[1], bottom), (high[0], high[1], top)
-            self._parts.append(Part.between(*corners, colour))
-
-    def _cabinet(self) -> None:
-        order, height, colour = self._order, self._height, self._look.colour
-        count = max(1, int((min(height, _HIGHEST_SHELF + 0.35) - _PLINTH) / _SHELF_SPACING + 1e-6))
-        spacing = min((height - _PLINTH) / count, 1.2 * _SHELF_SPACING)
-        lowest = max(_PLINTH, min(height, 1.5) - count * spacing)
-        self._slab(0.01, lowest, colour)
-        self._sides(lowest, height - _BOARD)
-        self._slab(height - _BOARD, height, colour)
-        low, high = (-self._depth, _BOARD - self._half), (0, self._half - _BOARD)
-        for level in (lowest + index * spacing for index in reversed(range(count))):
-            if level > lowest:
-                self._parts.append(Part.between((*low, level - _BOARD), (*high, level), colour))
-            relation = order.inside or order.on_top
-            self._decks.append(Deck(relation, low, high, level, spacing - _BOARD, 0.03, rows=1))
-        if height <= _HIGHEST_SHELF:
-            self._top(colour)
-        if order.opens:
-            leaf = _leaf(self._shut, 2 * self._half + _BOARD, 0.04, height, self._front, 0.008)
-            self._movers.append(replace(leaf, parts=(*leaf.parts, *drawn(self._look.front_parts))))
-            self._swing = 2 * self._half
-
-    def _drawer(self) -> None:
-        height, level, colour = self._height, self._height - 0.28, self._look.colour
-        self._slab(0.01, level - 0.03, colour)
-        self._sides(level - 0.03, height - _BOARD)
-        self._slab(height - _BOARD, height, colour)
-        self._top(colour)
-        back, half = 0.04 - self._depth, self._half - 0.03
-        tray = [Part.between((back, -half, level - _BOARD), (0, half, level), colour)]
-        tray += _rim((back, -half), (0, half), level, level + 0.03, colour)
-        face = (0.005, -self._half, level - 0.03), (0.025, self._half, height - 0.03)
-        tray.append(Part.between(*face, self._front, False))
-        tray.append(Part((0.04, 0.16, 0.02), (0.04, 0, level + 0.1), _METAL, is_solid=False))
-        self._swing = min(-back - 0.03, 0.36)
-        grips = ((0.06, 0.0, level + 0.1),)
-        mover = Mover(self._shut, 0, self._swing, (1, 0, 0), tuple(tray), grips)
-        self._movers.append(mover)
-        low, high = (back, _BOARD - half), (-_BOARD, half - _BOARD)
-        self._decks.append(Deck(self._order.inside, low, high, level, 0.26, rows=1, mover=mover))
-
-    def _tub(self) -> None:
-        order, height, half, depth = self._order, self._height, self._half, self._depth
-        level = max(height - (0.22 if order.opens else _TUB_DEPTH), 0.02)
-        low, high = (-depth, -half), (0, half)
-        self._slab(0.01, level, self._look.colour)
-        self._parts += _rim(low, high, level, height, self._look.colour)
-        inner = (_BOARD - depth, _BOARD - half), (-_BOARD, half - _BOARD)
-        bed = Part.between((*inner[0], level), (*inner[1], level + 0.002), self._front, False)
-        self._parts.append(replace(bed, when=(*self._catalogue.stains.items(),)))
-        relation = order.inside or order.on_top
-        self._decks.append(Deck(relation, *inner, level, 0.22 if order.opens else 0.45, 0.27))
-        if order.opens:
-            top = height + 0.005
-            lid = Part.between((0.01 - depth, -half, top), (0.01, half, top + _BOARD), self._front)
-            hinge, grips = (0.01 - depth, 0.0, top + _BOARD), ((0.03, 0.0, top),)
-            self._movers.append(Mover(self._shut, 0, math.pi / 2, (0, -1, 0), (lid,), grips, hinge))
-
-    def _panel(self) -> None:
-        """It slides sideways, off an opening in the right half."""
-        self._ornament()
-        height, half = self._height, self._half
-        sheet = Part.between((-0.01, -half, 0.55), (0.01, 0, height), self._front, False)
-        parts = (sheet, *drawn(self._look.front_parts))
-        grips = ((0.04, -half / 2, 0.9),)
-        self._movers.append(Mover(self._shut, 0, half, (0, 1, 0), parts, grips))
-
-    def _switch(self) -> None:
-        at = 0.015, 0.0, min(max(self._height - 0.1, 0.3), 0.9)
-        if self._swing:  # the door takes up the front
-            at = -0.04, 0.05 - self._half, self._height + 0.02
-        knob = Part((0.03, 0.04, 0.04), at, _WHITE, is_solid=False)
-        state, grips = self._catalogue.predicates.switched_on, ((at[0] + 0.02, *at[1:]),)
-        self._movers.append(Mover(state, _SWITCH_TRAVEL, _SWITCH_TRAVEL, (0, 1, 0), (knob,), grips))
-
-
-def _rim(
-    low: tuple[float, float], high: tuple[float, float], bottom: float, top: float, colour: Point
-) -> list[Part]:
-    (back, right), (front, left) = low, high
-    return [
-        Part.between((x0, y0, bottom), (x1, y1, top), colour)
-        for x0, y0, x1, y1 in (
-            (back, right, front, right + _BOARD),
-            (back, left - _BOARD, front, left),
-            (back, right + _BOARD, back + _BOARD, left - _BOARD),
-            (front - _BOARD, right + _BOARD, front, left - _BOARD),
+        builders = {
+            BuildType.BLOCK: self._build_block,
+            BuildType.TABLE: self._build_table,
+            BuildType.CABINET: self._build_cabinet,
+            BuildType.DRAWER: self._build_drawer,
+            BuildType.TUB: self._build_tub,
+            BuildType.PANEL: self._build_panel,
+            BuildType.ORNAMENT: self._build_ornament,
+        }
+        builders[self._appearance.build]()
+        if self._requirements.has_switch:
+            self._add_switch()
+        return Body(
+            name=self._requirements.name,
+            parts=tuple(self._parts),
+            surfaces=tuple(self._surfaces),
+            moving_parts=tuple(self._moving_parts),
+            size=(self._depth, 2 * self._half_width),
+            swing=self._swing,
+            work_at=self._appearance.work_at or self._default_work_point(),
         )
+
+    def _default_work_point(self) -> Point:
+        if self._height >= _MAX_WORK_HEIGHT:
+            return _WORK_POINT_IN_FRONT
+        return (-min(self._depth / 2, 0.2), 0.0, self._height + 0.03)
+
+    def _build_block(self) -> None:
+        self._add_slab(0.01, self._height, colour=None)
+        self._add_slab(0, self._height - 0.04, self._colour, is_solid=False)
+        self._add_slab(self._height - 0.04, self._height, self._front_colour, is_solid=False)
+        self._add_top_surface(self._front_colour)
+
+    def _build_table(self) -> None:
+        """A table collides as a block, because an item under it could not be picked up."""
+        leg_height = self._height - 0.05
+        self._add_slab(0.01, self._height, colour=None)
+        self._add_slab(leg_height, self._height, self._front_colour, is_solid=False)
+        leg_size = (0.06, 0.06, leg_height)
+        for x in (-0.05, 0.05 - self._depth):
+            for y in (0.05 - self._half_width, self._half_width - 0.05):
+                centre = (x, y, leg_height / 2)
+                self._parts.append(Part(leg_size, centre, self._colour, is_solid=False))
+        self._add_top_surface(self._front_colour)
+
+    def _build_ornament(self) -> None:
+        """An ornament is an invisible block, of which only the decorations are drawn."""
+        self._add_slab(0.01, self._height, colour=None)
+        on_top = self._requirements.on_top
+        if self._requirements.capacity.get(on_top):
+            low = (-self._depth, -self._half_width)
+            high = (0, self._half_width)
+            self._surfaces.append(Surface(on_top, low, high, self._height))
+
+    def _build_cabinet(self) -> None:
+        height = self._height
+        usable_height = min(height, _MAX_SHELF_HEIGHT + 0.35) - _PLINTH_HEIGHT
+        shelf_count = max(1, int(usable_height / _SHELF_SPACING + 1e-6))
+        spacing = min((height - _PLINTH_HEIGHT) / shelf_count, 1.2 * _SHELF_SPACING)
+        lowest = max(_PLINTH_HEIGHT, min(height, 1.5) - shelf_count * spacing)
+        self._add_case(floor_level=lowest)
+
+        low = (-self._depth, BOARD_THICKNESS - self._half_width)
+        high = (0, self._half_width - BOARD_THICKNESS)
+        relation = self._requirements.inside or self._requirements.on_top
+        headroom = spacing - BOARD_THICKNESS
+        for index in reversed(range(shelf_count)):
+            level = lowest + index * spacing
+            if level > lowest:
+                self._parts.append(_box(low, high, level - BOARD_THICKNESS, level, self._colour))
+            shelf = Surface(relation, low, high, level, headroom=headroom, lift=0.03, max_rows=1)
+            self._surfaces.append(shelf)
+        if height <= _MAX_SHELF_HEIGHT:
+            self._add_top_surface(self._colour)
+
+        if self._requirements.opens:
+            door = hinged_door(
+                self._predicates.shut,
+                width=2 * self._half_width + BOARD_THICKNESS,
+                bottom=0.04,
+                top=height,
+                x=0.008,
+                colour=self._front_colour,
+            )
+            door_parts = (*door.parts, *decorations(self._appearance.front_parts))
+            self._moving_parts.append(replace(door, parts=door_parts))
+            self._swing = 2 * self._half_width
+
+    def _build_drawer(self) -> None:
+        level = self._height - 0.28
+        self._add_case(floor_level=level - 0.03)
+        self._add_top_surface(self._colour)
+
+        back = 0.04 - self._depth
+        half = self._half_width - 0.03
+        bottom = _box((back, -half), (0, half), level - BOARD_THICKNESS, level, self._colour)
+        rim = _rim((back, -half), (0, half), level, level + 0.03, self._colour)
+        front = Part.between(
+            (0.005, -self._half_width, level - 0.03),
+            (0.025, self._half_width, self._height - 0.03),
+            self._front_colour,
+            is_solid=False,
+        )
+        handle = Part((0.04, 0.16, 0.02), (0.04, 0, level + 0.1), METAL_COLOUR, is_solid=False)
+        self._swing = min(-back - 0.03, 0.36)
+        drawer = MovingPart(
+            predicate=self._predicates.shut,
+            true_position=0,
+            travel=self._swing,
+            axis=(1, 0, 0),
+            parts=(bottom, *rim, front, handle),
+            handles=((0.06, 0.0, level + 0.1),),
+        )
+        self._moving_parts.append(drawer)
+        inside = Surface(
+            relation=self._requirements.inside,
+            low=(back, BOARD_THICKNESS - half),
+            high=(-BOARD_THICKNESS, half - BOARD_THICKNESS),
+            height=level,
+            headroom=0.26,
+            max_rows=1,
+            moving_part=drawer,
+        )
+        self._surfaces.append(inside)
+
+    def _build_tub(self) -> None:
+        """A tub is loaded from above. It has a lid if it must open."""
+        has_lid = self._requirements.opens
+        half = self._half_width
+        level = max(self._height - (0.22 if has_lid else _TUB_DEPTH), 0.02)
+        self._add_slab(0.01, level, self._colour)
+        self._parts += _rim((-self._depth, -half), (0, half), level, self._height, self._colour)
+
+        low = (BOARD_THICKNESS - self._depth, BOARD_THICKNESS - half)
+        high = (-BOARD_THICKNESS, half - BOARD_THICKNESS)
+        bottom = _box(low, high, level, level + 0.002, self._front_colour)
+        self._parts.append(replace(bottom, is_solid=False, state_colours=self._stains))
+        relation = self._requirements.inside or self._requirements.on_top
+        headroom = 0.22 if has_lid else 0.45
+        self._surfaces.append(Surface(relation, low, high, level, headroom=headroom, lift=0.27))
+
+        if has_lid:
+            back = 0.01 - self._depth
+            underside = self._height + 0.005
+            top = underside + BOARD_THICKNESS
+            lid = MovingPart(
+                predicate=self._predicates.shut,
+                true_position=0,
+                travel=math.pi / 2,
+                axis=(0, -1, 0),
+                parts=(_box((back, -half), (0.01, half), underside, top, self._front_colour),),
+                handles=((0.03, 0.0, underside),),
+                hinge=(back, 0.0, top),
+            )
+            self._moving_parts.append(lid)
+
+    def _build_panel(self) -> None:
+        """A panel, such as a curtain, covers the right half of the piece and slides to the left."""
+        self._build_ornament()
+        half = self._half_width
+        sheet = Part.between(
+            (-0.01, -half, 0.55), (0.01, 0, self._height), self._front_colour, is_solid=False
+        )
+        panel = MovingPart(
+            predicate=self._predicates.shut,
+            true_position=0,
+            travel=half,
+            axis=(0, 1, 0),
+            parts=(sheet, *decorations(self._appearance.front_parts)),
+            handles=((0.04, -half / 2, 0.9),),
+        )
+        self._moving_parts.append(panel)
+
+    def _add_slab(
+        self, bottom: float, top: float, colour: Point | None, *, is_solid: bool = True
+    ) -> None:
+        """Add a box that has the full depth and width of the piece."""
+        low = (-self._depth, -self._half_width, bottom)
+        high = (0.0, self._half_width, top)
+        self._parts.append(Part.between(low, high, colour, is_solid=is_solid))
+
+    def _add_case(self, floor_level: float) -> None:
+        """Add a base, two sides, a back and a top, which leave the front open."""
+        back = -self._depth
+        half = self._half_width
+        inner_half = half - BOARD_THICKNESS
+        ceiling = self._height - BOARD_THICKNESS
+        self._add_slab(0.01, floor_level, self._colour)
+        for low, high in (
+            ((back, -half), (0, -inner_half)),
+            ((back, inner_half), (0, half)),
+            ((back, -inner_half), (back + BOARD_THICKNESS, inner_half)),
+        ):
+            self._parts.append(_box(low, high, floor_level, ceiling, self._colour))
+        self._add_slab(ceiling, self._height, self._colour)
+
+    def _add_top_surface(self, colour: Point) -> None:
+        """Make the top a surface for items, with a round patch that shows stains."""
+        back = self._appearance.back - self._depth
+        half = self._half_width
+        on_top = self._requirements.on_top
+        self._surfaces.append(Surface(on_top, (back, -half), (0, half), self._height))
+        diameter = min(-back, 2 * half) * 0.6
+        patch = Part(
+            size=(diameter, diameter, 0.002),
+            centre=(back / 2, 0, self._height + 0.001),
+            colour=colour,
+            shape=Shape.CYLINDER,
+            is_solid=False,
+            state_colours=self._stains,
+        )
+        self._parts.append(patch)
+
+    def _add_switch(self) -> None:
+        if self._swing:  # A door or a drawer takes up the front, so the switch goes on the top.
+            x, y, z = -0.04, 0.05 - self._half_width, self._height + 0.02
+        else:
+            x, y, z = 0.015, 0.0, min(max(self._height - 0.1, 0.3), 0.9)
+        switch = MovingPart(
+            predicate=self._predicates.switched_on,
+            true_position=_SWITCH_TRAVEL,
+            travel=_SWITCH_TRAVEL,
+            axis=(0, 1, 0),
+            parts=(Part((0.03, 0.04, 0.04), (x, y, z), _SWITCH_COLOUR, is_solid=False),),
+            handles=((x + 0.02, y, z),),
+        )
+        self._moving_parts.append(switch)
+
+
+def _box(low: Point2D, high: Point2D, bottom: float, top: float, colour: Point) -> Part:
+    """Return a solid box over the rectangle from `low` to `high`."""
+    return Part.between((*low, bottom), (*high, top), colour)
+
+
+def _rim(low: Point2D, high: Point2D, bottom: float, top: float, colour: Point) -> list[Part]:
+    """Return four boards along the edges of the rectangle from `low` to `high`."""
+    back, right = low
+    front, left = high
+    inner_right = right + BOARD_THICKNESS
+    inner_left = left - BOARD_THICKNESS
+    return [
+        _box((back, right), (front, inner_right), bottom, top, colour),
+        _box((back, inner_left), (front, left), bottom, top, colour),
+        _box((back, inner_right), (back + BOARD_THICKNESS, inner_left), bottom, top, colour),
+        _box((front - BOARD_THICKNESS, inner_right), (front, inner_left), bottom, top, colour),
     ]

@@ -1,6 +1,10 @@
-"""The running home: Gazebo for what has a pose or a joint, and our own model for the rest."""
+"""The running home, which combines Gazebo with the symbolic simulation.
 
-from collections.abc import Sequence
+Gazebo decides the physical facts, which follow from poses and joints. The symbolic simulation
+decides the rest, such as dirt, heat and the residents' needs.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,34 +12,39 @@ from ros_value_planner.robots.dynamics import Dynamics
 from ros_value_planner.robots.gazebo.catalogue import Catalogue
 from ros_value_planner.robots.gazebo.description import Description
 from ros_value_planner.robots.gazebo.disturbances import DisturbanceInjector
-from ros_value_planner.robots.gazebo.gazebo import Gazebo
+from ros_value_planner.robots.gazebo.fact_reader import FactReader
+from ros_value_planner.robots.gazebo.gazebo import Gazebo, Pose
 from ros_value_planner.robots.gazebo.hardware import Hardware
 from ros_value_planner.robots.gazebo.house import House
 from ros_value_planner.robots.gazebo.painter import Painter
-from ros_value_planner.robots.gazebo.reading import Reader
 from ros_value_planner.robots.gazebo.scenario import Disturbance
 from ros_value_planner.robots.simulation import Simulation
 from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.happenings import Happening
 from ros_value_planner.world.knowledge import Vocabulary
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import Changes, changes_of, obstacle_to
 
-_TICKS_PER_READING, _TICKS_PER_ADVANCE = 5, 20
-# A thing that sinks faster than this in a tick is falling. Readings wait for it, but not for ever.
-_FALLING, _MOST_TICKS_UNREAD = 0.004, 40
+_TICKS_PER_READING = 5
+_TICKS_PER_SYMBOLIC_STEP = 20
+# An item is falling if its height changes by more than this in one tick.
+_FALL_PER_TICK = 0.004
+# Facts are not read while an item is falling, but at least once in this many ticks.
+_MAX_TICKS_PER_READING = 40
 
 
 @dataclass(frozen=True)
 class Setting:
-    """All that is needed to start."""
+    """Everything that is needed to start the home in Gazebo."""
 
+    # The folder in which Gazebo is installed.
     prefix: Path
     house: House
     description: Description
     catalogue: Catalogue
     words: Vocabulary
     simulation: Simulation
-    # What the planner starts from.
+    # The belief with which the planner starts.
     known: State
     disturbances: Sequence[Disturbance] = ()
     seed: int = 0
@@ -44,95 +53,134 @@ class Setting:
 
 
 def without_moving_things(dynamics: Dynamics, words: Vocabulary) -> Dynamics:
-    """Whether things are moved about at random is left to the scenario."""
-    rates = {
-        event: rate
-        for event, rate in dynamics.hourly_rates.items()
-        if not any(
+    """Remove the random events that move items. In Gazebo, only a scenario does that."""
+
+    def moves_items(event: Happening) -> bool:
+        return any(
             isinstance(effect.change, Literal)
             and effect.change.fact.name in (words.on_top, words.inside)
             for effect in event.effects
         )
-    }
+
+    rates = {event: rate for event, rate in dynamics.hourly_rates.items() if not moves_items(event)}
     return replace(dynamics, hourly_rates=rates)
 
 
 class LiveHome:
+    """Starts Gazebo, and keeps it and the symbolic simulation consistent with each other."""
+
     def __init__(self, setting: Setting) -> None:
-        self.house, self.catalogue, self.words = setting.house, setting.catalogue, setting.words
-        self.simulation = simulation = setting.simulation
-        self.drifting = {*simulation.dynamics.file.needs, self.words.battery}
+        self.house = setting.house
+        self.catalogue = setting.catalogue
+        self.vocabulary = setting.words
+        self.simulation = setting.simulation
+        self.time_varying_functions = {
+            *self.simulation.dynamics.file.needs,
+            self.vocabulary.battery,
+        }
+        # Sentences about what has happened. The node removes each when it has reported it.
+        self.news: list[str] = []
+        self._ticks = 0
+        self._last_reading_tick = 0
+
         self.gazebo = Gazebo(
             setting.prefix,
             self.house,
             setting.description,
-            setting.with_camera,
-            setting.with_window,
+            with_camera=setting.with_camera,
+            with_window=setting.with_window,
         )
         self.hardware = Hardware(self.gazebo)
-        parts = self.house, self.gazebo, self.hardware
-        self.reader = Reader(*parts, self.words, self.catalogue.predicates)
-        self.stagehand = DisturbanceInjector(*parts, self.words.on_top, setting.seed)
-        facts = simulation.state.facts
-        surfaces = [n for n in self.house.room_of if Fact(self.words.has_top, (n,)) in facts]
-        self.stagehand.schedule(setting.disturbances, surfaces)
+        self.fact_reader = FactReader(
+            self.house, self.gazebo, self.hardware, self.vocabulary, self.catalogue.predicates
+        )
+        self.stagehand = DisturbanceInjector(
+            self.house, self.gazebo, self.hardware, self.vocabulary.on_top, setting.seed
+        )
+        facts = self.simulation.state.facts
+        holders = [n for n in self.house.room_of if Fact(self.vocabulary.has_top, (n,)) in facts]
+        self.stagehand.schedule(setting.disturbances, holders)
         is_watched = setting.with_window or setting.with_camera
         self._painter = Painter(self.house, self.gazebo) if is_watched else None
-        self._ticks = self._read_at = 0
-        self.news: list[str] = []
         self.gazebo.step()
-        self.read()
+        self._read_facts()
 
     def tick(self, now: float) -> bool:
-        """Whether the facts have been read afresh."""
-        gazebo, earlier = self.gazebo, self.gazebo.poses.copy()
-        gazebo.step()
+        """Step Gazebo by one tick, and return whether the facts were read again."""
+        previous_poses = self.gazebo.poses.copy()
+        self.gazebo.step()
         self._ticks += 1
-        unread = self._ticks - self._read_at
-        if unread < _TICKS_PER_READING:
+        ticks_since_reading = self._ticks - self._last_reading_tick
+        if ticks_since_reading < _TICKS_PER_READING:
             return False
-        loose = self.house.items.keys() - {self.hardware.held}
-        is_falling = any(abs(earlier[n][2] - gazebo.poses[n][2]) > _FALLING for n in loose)
-        if is_falling and unread < _MOST_TICKS_UNREAD:
+        if ticks_since_reading < _MAX_TICKS_PER_READING and self._is_item_falling(previous_poses):
             return False
-        if self._ticks // _TICKS_PER_ADVANCE > self._read_at // _TICKS_PER_ADVANCE:
-            self.advance(now)
-        self._read_at = self._ticks
-        self.read()
-        self.news += filter(None, [self.stagehand.act(now)])
+        symbolic_step = self._ticks // _TICKS_PER_SYMBOLIC_STEP
+        if symbolic_step > self._last_reading_tick // _TICKS_PER_SYMBOLIC_STEP:
+            self.advance_symbolic(now)
+        self._last_reading_tick = self._ticks
+        self._read_facts()
+        self.news += self.stagehand.inject_next(now)
         return True
 
-    def read(self) -> None:
-        self.simulation.state = state = self.reader.read(self.simulation.state)
-        if self._painter:
-            self._painter.show(state.facts)
+    def advance_symbolic(self, now: float) -> None:
+        """Advance the symbolic simulation.
 
-    def advance(self, now: float) -> None:
-        """What the model would move is staged in Gazebo, and is true once it is read from there."""
-        simulation, reader = self.simulation, self.reader
-        before = simulation.state.facts
-        self.news += simulation.advance(now)
-        for fact in sorted(before ^ simulation.state.facts):
-            if fact in reader.movers:
-                self.stagehand.set(*reader.movers[fact], fact not in before)
-            elif fact.name in reader.of_places and fact not in before:
-                self.stagehand.put(fact.arguments[0], fact.arguments[1], fact.name)
-        self.read()
+        If it changes a physical fact, that change is scheduled in Gazebo. The fact changes only
+        when it is read back from there.
+        """
+        before = self.simulation.state.facts
+        self.news += self.simulation.advance(now)
+        for fact in sorted(before ^ self.simulation.state.facts):
+            became_true = fact not in before
+            if fact in self.fact_reader.joint_facts:
+                body, moving_part = self.fact_reader.joint_facts[fact]
+                self.stagehand.schedule_joint(body, moving_part, holds=became_true)
+            elif became_true and fact.name in self.fact_reader.location_predicates:
+                item, holder = fact.arguments[:2]
+                self.stagehand.schedule_put(item, holder, fact.name)
+        self._read_facts()
 
-    def conclude(self, action: Fact, before: State, is_complete: bool) -> None:
-        """Give a motion its modelled effects, if it has earned them, and count what it did."""
+    def finish_action(self, action: Fact, before: State, *, is_complete: bool) -> None:
+        """Apply an action's symbolic effects after its motion, and score what it has changed.
+
+        The symbolic effects are applied only if the motion was completed, its physical effects
+        hold, and the action's precondition holds apart from those effects.
+        """
         simulation = self.simulation
-        self.read()
-        expected, now = changes_of(action, before), simulation.state
-        physical = {f: holds for f, holds in expected.truth.items() if self.reader.is_physical(f)}
-        undone = Changes(physical, {}).undoing(before).applied_to(now)
-        is_earned = is_complete and all((f in now.facts) == v for f, v in physical.items())
-        levels: dict[Fact, float] = {}
-        if is_earned and not (
-            simulation.completes_by_itself(action) or obstacle_to(action, undone)
+        self._read_facts()
+        after = simulation.state
+        expected = changes_of(action, before).truth
+        physical = {f: holds for f, holds in expected.items() if self.fact_reader.is_physical(f)}
+        has_physical_effects = all((f in after.facts) == holds for f, holds in physical.items())
+        without_motion = Changes(physical, {}).undoing(before).applied_to(after)
+
+        new_quantities: dict[Fact, float] = {}
+        if (
+            is_complete
+            and has_physical_effects
+            and not simulation.completes_by_itself(action)
+            and not obstacle_to(action, without_motion)
         ):
-            modelled = changes_of(action, undone)
-            simulation.state, levels = modelled.applied_to(now), modelled.quantities
-            self.read()
-        done = {f: v for f, v in expected.truth.items() if (f in simulation.state.facts) == v}
-        simulation.ledger.enter(before, Changes(done, levels).applied_to(before))
+            effects = changes_of(action, without_motion)
+            simulation.state = effects.applied_to(after)
+            new_quantities = effects.quantities
+            self._read_facts()
+
+        facts = simulation.state.facts
+        achieved = {fact: holds for fact, holds in expected.items() if (fact in facts) == holds}
+        simulation.ledger.enter(before, Changes(achieved, new_quantities).applied_to(before))
+
+    def _is_item_falling(self, previous_poses: Mapping[str, Pose]) -> bool:
+        held = self.hardware.held
+        return any(
+            abs(previous_poses[item][2] - self.gazebo.poses[item][2]) > _FALL_PER_TICK
+            for item in self.house.items
+            if item != held
+        )
+
+    def _read_facts(self) -> None:
+        """Copy the physical facts from Gazebo into the simulation, and update the colours."""
+        self.simulation.state = self.fact_reader.read(self.simulation.state)
+        if self._painter:
+            self._painter.update(self.simulation.state.facts)

@@ -1,4 +1,4 @@
-"""Finding Gazebo, and installing it."""
+"""Finds a Gazebo installation, or installs one from conda-forge."""
 
 import os
 import shutil
@@ -9,12 +9,15 @@ from pathlib import Path
 
 from ros_value_planner.errors import InputError, Place, UnsupportedError, ValuePlannerError
 
-SERVER = Path(__file__).with_name("server.py")
+_SERVER_SCRIPT = Path(__file__).with_name("server.py")
+# The environment variable in which a user can give Gazebo's prefix.
 VARIABLE = "VALUE_PLANNER_GAZEBO"
+# Where `value-planner install-gazebo` installs it by default.
 OWN_PREFIX = Path(sys.prefix, "gazebo")
-_PACKAGES = "python=3.11", "gz-sim9", "gz-transport14-python", "gz-msgs11-python"
-_INSTALLERS = "micromamba", "mamba", "conda"
-_PROBE_SECONDS, _INSTALL_SECONDS = 60, 3600
+_PACKAGES = ("python=3.11", "gz-sim9", "gz-transport14-python", "gz-msgs11-python")
+_INSTALLERS = ("micromamba", "mamba", "conda")
+_PROBE_SECONDS = 60
+_INSTALL_SECONDS = 3600
 _HOW_TO_GET_IT = (
     "With micromamba or conda, `value-planner install-gazebo` installs it (3 GB). Or put the "
     f"`gz` of your own on the PATH, or set {VARIABLE} to the folder that holds its bin/"
@@ -22,34 +25,39 @@ _HOW_TO_GET_IT = (
 
 
 def environment_for(prefix: Path) -> dict[str, str]:
-    """Gazebo stays on loopback, and apart from other runs, unless the user has said otherwise."""
+    """Return the environment variables for Gazebo's processes.
+
+    Unless the user has set otherwise, Gazebo uses only loopback, in a partition of its own.
+    """
     defaults = {"GZ_IP": "127.0.0.1", "GZ_PARTITION": f"value_planner_{os.getpid()}"}
-    if (ogre := prefix / "lib/OGRE-Next").is_dir():  # what activating a conda environment sets
+    ogre = prefix / "lib/OGRE-Next"
+    if ogre.is_dir():  # Activating the conda environment would set this variable.
         defaults["OGRE2_RESOURCE_PATH"] = str(ogre)
     environment = defaults | dict(os.environ)
     environment["PATH"] = os.pathsep.join([str(prefix / "bin"), *os.get_exec_path()])
-    if (prefix / "conda-meta").is_dir():  # it has all its own libraries, which ROS's would shadow
+    if (prefix / "conda-meta").is_dir():
+        # A conda environment has all its own libraries, and those of ROS would shadow them.
         for name in ("LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME"):
             environment.pop(name, None)
     return environment
 
 
 def server_command(prefix: Path) -> list[str]:
-    return [str(prefix / "bin/python3"), "-s", str(SERVER)]
+    return [str(prefix / "bin/python3"), "-s", str(_SERVER_SCRIPT)]
 
 
 def find_gazebo() -> Path:
-    """The prefix of a Gazebo whose Python has the bindings."""
-    faults = []
-    for prefix in _candidates():
-        if (fault := _fault_in(prefix)) is None:
+    """Return the prefix of a Gazebo that has Python bindings, or raise UnsupportedError."""
+    cause = "Gazebo Ionic or Harmonic, with its Python bindings, was not found"
+    for prefix in _candidate_prefixes():
+        problem = _problem_with(prefix)
+        if problem is None:
             return prefix
-        faults.append(f"; in {prefix}, {fault}")
-    cause = f"Gazebo Ionic or Harmonic, with its Python bindings, was not found{''.join(faults)}"
+        cause += f"; in {prefix}, {problem}"
     raise UnsupportedError(Place("gazebo"), f"{cause}. {_HOW_TO_GET_IT}")
 
 
-def _candidates() -> Iterator[Path]:
+def _candidate_prefixes() -> Iterator[Path]:
     if chosen := os.environ.get(VARIABLE):
         yield Path(chosen)
         return
@@ -59,8 +67,11 @@ def _candidates() -> Iterator[Path]:
         yield Path(command).parents[1]
 
 
-def _fault_in(prefix: Path) -> str | None:
-    """With no input, the server loads the bindings and ends."""
+def _problem_with(prefix: Path) -> str | None:
+    """Return why the Gazebo in this prefix cannot be used, or None if it can.
+
+    The test is to run the server without input. It then loads the bindings and ends.
+    """
     try:
         probe = subprocess.run(
             server_command(prefix),
@@ -72,23 +83,34 @@ def _fault_in(prefix: Path) -> str | None:
         )
     except (OSError, subprocess.TimeoutExpired):
         return "bin/python3 does not run"
-    return (probe.stderr.strip().splitlines() or ["it failed"])[-1] if probe.returncode else None
+    if probe.returncode == 0:
+        return None
+    error_lines = probe.stderr.strip().splitlines()
+    return error_lines[-1] if error_lines else "it failed"
 
 
 def install_gazebo(prefix: Path) -> None:
-    if prefix.exists() and _fault_in(prefix) is None:
+    """Install Gazebo in a new or empty folder. This does nothing if a working one is there."""
+    if prefix.exists() and _problem_with(prefix) is None:
         return
     if prefix.is_file() or any(prefix.glob("*")):
-        cause = "is taken, and has no Gazebo that starts; give a new folder with --prefix"
+        cause = "is not empty, and has no working Gazebo; give a new folder with --prefix"
         raise InputError(Place(str(prefix)), cause)
-    installer = next(filter(None, map(shutil.which, _INSTALLERS)), os.environ.get("CONDA_EXE"))
+    installer = _find_installer()
     if installer is None:
         raise UnsupportedError(Place("install-gazebo"), "put micromamba or conda on the PATH")
-    options = "--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"
+    options = ["--quiet", "--yes", "--override-channels", "--channel", "conda-forge"]
+    command = [installer, "create", *options, "--prefix", str(prefix), *_PACKAGES]
     try:
-        command = [installer, "create", *options, str(prefix), *_PACKAGES]
         subprocess.run(command, stdout=sys.stderr, check=True, timeout=_INSTALL_SECONDS)
     except subprocess.SubprocessError:
         raise ValuePlannerError(f"{installer} could not install Gazebo in {prefix}") from None
-    if fault := _fault_in(prefix):
-        raise ValuePlannerError(f"Gazebo is in {prefix}, but does not start: {fault}")
+    if problem := _problem_with(prefix):
+        raise ValuePlannerError(f"Gazebo is in {prefix}, but does not start: {problem}")
+
+
+def _find_installer() -> str | None:
+    for name in _INSTALLERS:
+        if path := shutil.which(name):
+            return path
+    return os.environ.get("CONDA_EXE")

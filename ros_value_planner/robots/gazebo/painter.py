@@ -1,4 +1,4 @@
-"""Showing modelled states as colours, for the window and the camera."""
+"""Shows symbolic states, such as dirt and heat, as colours in Gazebo's window and camera."""
 
 from collections.abc import Container
 
@@ -7,21 +7,29 @@ from ros_value_planner.robots.gazebo.gazebo import Gazebo
 from ros_value_planner.robots.gazebo.house import House
 from ros_value_planner.world.facts import Fact
 
-# A window misses what is painted while it loads, and Gazebo passes on only a colour that differs.
-_REPAINT_SECONDS, _UNSEEN_DIFFERENCE = 10.0, 0.002
+# The window misses colours that are set while it loads, so colours are sent again this often.
+_REPAINT_SECONDS = 10.0
+# Gazebo passes on only a colour that has changed, so each repaint differs by this invisible amount.
+_REPAINT_OFFSET = 0.002
 
 
 class Painter:
-    def __init__(self, house: House, gazebo: Gazebo) -> None:
-        self._gazebo, self._parts = gazebo, list(sdf.painted(house))
-        self._colours: dict[str, list[float]] = {}
+    """Keeps the colour of each visual in line with the facts."""
 
-    def show(self, facts: Container[Fact]) -> None:
-        shift = _UNSEEN_DIFFERENCE * (self._gazebo.time // _REPAINT_SECONDS % 2)
-        for visual, owner, part in self._parts:
+    def __init__(self, house: House, gazebo: Gazebo) -> None:
+        self._gazebo = gazebo
+        self._visuals = list(sdf.state_visuals(house))
+        self._sent_colours: dict[str, list[float]] = {}
+
+    def update(self, facts: Container[Fact]) -> None:
+        is_odd_period = self._gazebo.time // _REPAINT_SECONDS % 2 == 1
+        offset = _REPAINT_OFFSET if is_odd_period else 0.0
+        for name, owner, part in self._visuals:
             colour = part.colour_in(facts, owner)
-            if colour and (colour != part.colour or visual in self._colours):
-                light = [abs(level - shift) for level in sdf.linear(colour)]
-                if light != self._colours.get(visual):
-                    self._colours[visual] = light
-                    self._gazebo.order("paint", visual, light)
+            is_as_loaded = colour == part.colour and name not in self._sent_colours
+            if colour is None or is_as_loaded:
+                continue
+            rgb = [abs(level - offset) for level in sdf.to_linear_rgb(colour)]
+            if rgb != self._sent_colours.get(name):
+                self._sent_colours[name] = rgb
+                self._gazebo.command("paint", name, rgb)

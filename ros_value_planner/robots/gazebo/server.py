@@ -1,6 +1,9 @@
-"""Gazebo's server, stepped on request: one line of JSON in, one out.
+"""A Gazebo server that steps on request. It talks to its client in lines of JSON.
 
-Gazebo's own Python runs this file, so it imports nothing of this package.
+The first line on standard input is the setup. Each later line is a request with commands and a
+number of steps, and gets one line in reply, with the poses and the joints that have changed.
+
+Gazebo's own Python runs this file, so it must not import anything from this package.
 """
 
 import base64
@@ -11,230 +14,314 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
-# The numbers in the names of gz.sim, gz.transport and gz.msgs: Ionic, and Harmonic.
-_RELEASES = (9, 14, 11), (8, 13, 10)
-_WAIT_SECONDS = 20
-_REQUEST_MILLISECONDS = 5000
-# The wheels stop when their command is older than this.
-_COMMAND_SECONDS = 0.25
+
+class _Release(NamedTuple):
+    """The version numbers in the names of the modules gz.sim, gz.transport and gz.msgs."""
+
+    sim: int
+    transport: int
+    msgs: int
+
+
+_IONIC = _Release(sim=9, transport=14, msgs=11)
+_HARMONIC = _Release(sim=8, transport=13, msgs=10)
+_POSE_TIMEOUT_SECONDS = 20
+_SERVICE_TIMEOUT_MILLISECONDS = 5000
+# A wheel stops when its last command is older than this.
+_COMMAND_TIMEOUT_SECONDS = 0.25
 _SERVO_GAIN = 25.0
-_ARRIVED = 3e-4
-_DIGITS = 4
+_SERVO_TOLERANCE = 3e-4
+# Poses and joint positions are rounded to this many decimals.
+_DECIMALS = 4
 
 
 class Bindings:
-    def __init__(self) -> None:
-        found = [
-            release for release in _RELEASES if importlib.util.find_spec(f"gz.sim{release[0]}")
-        ]
-        if not found:
-            sys.exit("its Python has neither gz.sim9 nor gz.sim8")
-        self.version, transport, self._msgs = found[0]
-        self.sim = importlib.import_module(f"gz.sim{self.version}")
-        self.transport = importlib.import_module(f"gz.transport{transport}")
-        self.type("empty", "Empty")
+    """The Python modules of the installed release of Gazebo. It exits if there is none."""
 
-    def type(self, module: str, name: str) -> Any:
-        return getattr(importlib.import_module(f"gz.msgs{self._msgs}.{module}_pb2"), name)
+    def __init__(self) -> None:
+        installed = [
+            release
+            for release in (_IONIC, _HARMONIC)
+            if importlib.util.find_spec(f"gz.sim{release.sim}")
+        ]
+        if not installed:
+            sys.exit("its Python has neither gz.sim9 nor gz.sim8")
+        self._release = installed[0]
+        self.sim = importlib.import_module(f"gz.sim{self._release.sim}")
+        self.transport = importlib.import_module(f"gz.transport{self._release.transport}")
+        self.empty_type = self.message_type("empty", "Empty")
+
+    def message_type(self, module: str, name: str) -> Any:
+        """Return a class from gz.msgs."""
+        return getattr(importlib.import_module(f"gz.msgs{self._release.msgs}.{module}_pb2"), name)
 
 
 class Motors:
-    """A joint spins at a speed, or moves to a position and stays there."""
+    """Controls the joints. A joint either spins at a speed, or moves to a position and holds it."""
 
     def __init__(self) -> None:
         self.joints: dict[str, Any] = {}
-        self.positions: dict[str, float] = {}
-        self.spins: dict[str, tuple[float, float]] = {}
-        self.targets: dict[str, tuple[float, float]] = {}
-        # A motor that is told nothing holds still, and lets the engine put its model to sleep.
-        self.astray: set[str] = set()
+        self._positions: dict[str, float] = {}
+        # For each spinning joint, its speed and the time of its last command.
+        self._spins: dict[str, tuple[float, float]] = {}
+        # For each servo, its target position and its speed limit.
+        self._targets: dict[str, tuple[float, float]] = {}
+        # Only the servos that are not at their target get commands. A joint without a command
+        # holds still, and lets the physics engine put its model to sleep.
+        self._active_servos: set[str] = set()
+        # Gazebo's entity component manager.
         self._ecm: Any = None
 
-    def drive(self, now: float, ecm: Any) -> None:
-        self._ecm = ecm
-        for name, (speed, since) in self.spins.items():
-            self.joints[name].set_velocity(ecm, [speed * (now - since <= _COMMAND_SECONDS)])
-        for name in self.astray:
-            target, limit = self.targets[name]
-            speed = max(-limit, min(limit, _SERVO_GAIN * (target - self._position(name))))
-            self.joints[name].set_velocity(ecm, [speed])
+    def spin(self, joint: str, speed: float, now: float) -> None:
+        self._spins[joint] = (speed, now)
 
-    def read(self) -> dict[str, float]:
-        """Those that have moved."""
-        now = {name: round(self._position(name), _DIGITS) for name in self.joints}
-        moved = {name: value for name, value in now.items() if self.positions.get(name) != value}
-        self.positions = now
-        self.astray = {
-            j for j, (target, _) in self.targets.items() if abs(target - now[j]) > _ARRIVED
+    def servo(self, joint: str, target: float, max_speed: float) -> None:
+        self._targets[joint] = (target, max_speed)
+        self._active_servos.add(joint)
+
+    def update(self, now: float, ecm: Any) -> None:
+        """Set the joints' velocities for the next physics step."""
+        self._ecm = ecm
+        for name, (speed, commanded_at) in self._spins.items():
+            is_recent = now - commanded_at <= _COMMAND_TIMEOUT_SECONDS
+            self.joints[name].set_velocity(ecm, [speed if is_recent else 0.0])
+        for name in self._active_servos:
+            target, max_speed = self._targets[name]
+            speed = _SERVO_GAIN * (target - self._position(name))
+            self.joints[name].set_velocity(ecm, [max(-max_speed, min(max_speed, speed))])
+
+    def read_changes(self) -> dict[str, float]:
+        """Return the positions that have changed, and note which servos are not at their target."""
+        positions = {name: round(self._position(name), _DECIMALS) for name in self.joints}
+        changed = {
+            name: position
+            for name, position in positions.items()
+            if self._positions.get(name) != position
         }
-        return moved
+        self._positions = positions
+        self._active_servos = {
+            name
+            for name, (target, _) in self._targets.items()
+            if abs(target - positions[name]) > _SERVO_TOLERANCE
+        }
+        return changed
 
     def _position(self, name: str) -> float:
-        return float((self.joints[name].position(self._ecm) or [0.0])[0])
+        positions = self.joints[name].position(self._ecm)
+        return float(positions[0]) if positions else 0.0
 
 
 class Server:
+    """Runs the world. Each public method other than `handle` is a command for the client."""
+
     def __init__(self, gz: Bindings, setup: dict[str, Any]) -> None:
-        self._gz, self._setup = gz, setup
+        self._gz = gz
+        self._setup = setup
         self._node = gz.transport.Node()
         self._motors = Motors()
-        self._models: dict[str, int] = {}
-        self._visuals: dict[str, int] = {}
-        self._poses: dict[str, list[float]] = {}
-        self._grasps: dict[str, dict[str, Any]] = {}
+        self._model_ids: dict[str, int] = {}
+        self._visual_ids: dict[str, int] = {}
+        # The names of the models whose poses are reported, by their ids.
+        self._followed_models: dict[int, str] = {}
+        self._reported_poses: dict[str, list[float]] = {}
+        # For each item that has been grasped, the publishers that attach and detach it.
+        self._attach_publishers: dict[str, Any] = {}
+        self._detach_publishers: dict[str, Any] = {}
         self._time = 0.0
-        self._news = threading.Condition()
-        self._latest: dict[str, bytes] = {}
+        self._message_arrived = threading.Condition()
+        self._latest_messages: dict[str, bytes] = {}
         self._fixture = gz.sim.TestFixture(setup["file"])
         self._fixture.on_pre_update(self._before_step)
         self._fixture.finalize()
-        self._listen("poses", self._topic("dynamic_pose/info"), "Pose_V")
+        self._subscribe("poses", self._world_topic("dynamic_pose/info"), "Pose_V")
         if setup["camera"]:
-            self._listen("image", setup["camera"], "Image")
-        wrench = gz.type("entity_wrench", "EntityWrench")
-        self._wrenches = self._node.advertise(self._topic("wrench"), wrench)
+            self._subscribe("image", setup["camera"], "Image")
+        wrench_type = gz.message_type("entity_wrench", "EntityWrench")
+        self._wrench_publisher = self._node.advertise(self._world_topic("wrench"), wrench_type)
 
-    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        for order, *arguments in request["orders"]:
-            getattr(self, order)(*arguments)
+    def handle(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Run the request's commands, step the world, and return the reply."""
+        for command, *arguments in request["commands"]:
+            getattr(self, command)(*arguments)
+        # The arguments are `blocking`, `iterations` and `paused`.
         self._fixture.server().run(True, request["steps"], False)
-        reply = {"poses": self._moved(), "joints": self._motors.read(), "time": self._time}
-        if raw := self._latest.pop("image", None):
-            image = self._gz.type("image", "Image").FromString(raw)
-            reply["image"] = image.width, image.height, base64.b64encode(image.data).decode()
+        reply = {
+            "poses": self._changed_poses(),
+            "joints": self._motors.read_changes(),
+            "time": self._time,
+        }
+        if raw := self._latest_messages.pop("image", None):
+            image = self._gz.message_type("image", "Image").FromString(raw)
+            reply["image"] = (image.width, image.height, base64.b64encode(image.data).decode())
         return reply
 
     def spin(self, joint: str, speed: float) -> None:
-        self._motors.spins[joint] = speed, self._time
+        """Turn a joint at this speed, until the command times out."""
+        self._motors.spin(joint, speed, self._time)
 
-    def servo(self, joint: str, target: float, speed: float) -> None:
-        self._motors.targets[joint] = target, speed
-        self._motors.astray.add(joint)
+    def servo(self, joint: str, target: float, max_speed: float) -> None:
+        """Move a joint to a position, and hold it there."""
+        self._motors.servo(joint, target, max_speed)
 
     def attach(self, model: str) -> None:
-        """The joint attaches as it loads, so it is loaded at the first grasp."""
-        if model in self._grasps:
-            return self._signal(self._grasps[model]["attach"], self._gz.type("empty", "Empty")())
-        topics = {verb: f"/grasp/{self._models[model]}/{verb}" for verb in ("attach", "detach")}
-        empty = self._gz.type("empty", "Empty")
-        self._grasps[model] = {verb: self._node.advertise(t, empty) for verb, t in topics.items()}
+        """Fix a model to the robot's hand."""
+        if model in self._attach_publishers:
+            self._publish(self._attach_publishers[model], self._gz.empty_type())
+        else:
+            # A detachable joint attaches when it is loaded, so it is loaded at the first grasp.
+            self._load_detachable_joint(model)
+
+    def detach(self, model: str) -> None:
+        self._publish(self._detach_publishers[model], self._gz.empty_type())
+
+    def teleport(self, model: str, pose: list[float]) -> None:
+        """Set a model's pose, which is a position and then a quaternion with w last."""
+        request = self._gz.message_type("pose", "Pose")(id=self._model_ids[model])
+        position = request.position
+        orientation = request.orientation
+        position.x, position.y, position.z = pose[:3]
+        orientation.x, orientation.y, orientation.z, orientation.w = pose[3:]
+        self._call_service("set_pose", request)
+
+    def push(self, model: str, force: list[float]) -> None:
+        """Apply a force to a model for one physics step."""
+        message = self._gz.message_type("entity_wrench", "EntityWrench")()
+        message.entity.id = self._model_ids[model]
+        message.entity.type = message.entity.MODEL
+        message.wrench.force.x, message.wrench.force.y, message.wrench.force.z = force
+        self._publish(self._wrench_publisher, message)
+
+    def paint(self, visual: str, rgb: list[float]) -> None:
+        """Set the colour of a visual, whose name has the form model/link/visual."""
+        request = self._gz.message_type("visual", "Visual")(id=self._visual_ids[visual])
+        for colour in (request.material.ambient, request.material.diffuse):
+            colour.r, colour.g, colour.b = rgb
+            colour.a = 1.0
+        self._call_service("visual_config", request)
+
+    def _load_detachable_joint(self, model: str) -> None:
         robot, hand = self._setup["hand"]
-        settings = {"parent_link": hand, "child_model": model, "child_link": "body"}
-        settings |= {f"{verb}_topic": topic for verb, topic in topics.items()}
-        settings["output_topic"] = f"/grasp/{self._models[model]}/state"
-        request = self._gz.type("entity_plugin_v", "EntityPlugin_V")()
-        request.entity.id, request.entity.type = self._models[robot], request.entity.MODEL
+        prefix = f"/grasp/{self._model_ids[model]}"
+        settings = {
+            "parent_link": hand,
+            "child_model": model,
+            "child_link": "body",
+            "attach_topic": f"{prefix}/attach",
+            "detach_topic": f"{prefix}/detach",
+            "output_topic": f"{prefix}/state",
+        }
+        empty = self._gz.empty_type
+        self._attach_publishers[model] = self._node.advertise(settings["attach_topic"], empty)
+        self._detach_publishers[model] = self._node.advertise(settings["detach_topic"], empty)
+        request = self._gz.message_type("entity_plugin_v", "EntityPlugin_V")()
+        request.entity.id = self._model_ids[robot]
+        request.entity.type = request.entity.MODEL
         request.plugins.add(
             name="gz::sim::systems::DetachableJoint",
             filename="gz-sim-detachable-joint-system",
             innerxml="".join(f"<{tag}>{text}</{tag}>" for tag, text in settings.items()),
         )
-        return self._request("entity/system/add", request)
-
-    def detach(self, model: str) -> None:
-        self._signal(self._grasps[model]["detach"], self._gz.type("empty", "Empty")())
-
-    def teleport(self, model: str, pose: list[float]) -> None:
-        request = self._gz.type("pose", "Pose")(id=self._models[model])
-        position, turn = request.position, request.orientation
-        position.x, position.y, position.z, turn.x, turn.y, turn.z, turn.w = pose
-        self._request("set_pose", request)
-
-    def push(self, model: str, force: list[float]) -> None:
-        """For one step."""
-        message = self._gz.type("entity_wrench", "EntityWrench")()
-        message.entity.id, message.entity.type = self._models[model], message.entity.MODEL
-        message.wrench.force.x, message.wrench.force.y, message.wrench.force.z = force
-        self._signal(self._wrenches, message)
-
-    def paint(self, visual: str, colour: list[float]) -> None:
-        request = self._gz.type("visual", "Visual")(id=self._visuals[visual])
-        for light in (request.material.ambient, request.material.diffuse):
-            light.r, light.g, light.b, light.a = *colour, 1.0
-        self._request("visual_config", request)
+        self._call_service("entity/system/add", request)
 
     def _before_step(self, info: Any, ecm: Any) -> None:
-        if not self._models:
-            self._take_stock(ecm)
+        if not self._model_ids:
+            self._find_entities(ecm)
         self._time = info.sim_time.total_seconds()
-        self._motors.drive(self._time, ecm)
+        self._motors.update(self._time, ecm)
 
-    def _take_stock(self, ecm: Any) -> None:
+    def _find_entities(self, ecm: Any) -> None:
+        """Look up the models, and the joints and the visuals that the setup names."""
         sim = self._gz.sim
         for entity in sim.World(sim.world_entity(ecm)).models(ecm):
             model = sim.Model(entity)
-            self._models[name := model.name(ecm)] = entity
+            model_name = model.name(ecm)
+            self._model_ids[model_name] = entity
             for joint in map(sim.Joint, model.joints(ecm)):
-                if (key := f"{name}/{joint.name(ecm)}") in self._setup["joints"]:
+                joint_name = f"{model_name}/{joint.name(ecm)}"
+                if joint_name in self._setup["joints"]:
                     joint.enable_position_check(ecm, True)
-                    self._motors.joints[key] = joint
-        for key in self._setup["visuals"]:
-            name, link, visual = key.split("/")
-            link = sim.Link(sim.Model(self._models[name]).link_by_name(ecm, link))
-            self._visuals[key] = link.visual_by_name(ecm, visual)
-        self._followed = {self._models[name]: name for name in self._setup["followed"]}
+                    self._motors.joints[joint_name] = joint
+        for full_name in self._setup["visuals"]:
+            model_name, link_name, visual_name = full_name.split("/")
+            link = sim.Link(sim.Model(self._model_ids[model_name]).link_by_name(ecm, link_name))
+            self._visual_ids[full_name] = link.visual_by_name(ecm, visual_name)
+        self._followed_models = {self._model_ids[name]: name for name in self._setup["followed"]}
 
-    def _moved(self) -> dict[str, list[float]]:
-        poses_type = self._gz.type("pose_v", "Pose_V")
+    def _changed_poses(self) -> dict[str, list[float]]:
+        """Return the poses of the followed models that have moved since the last reply."""
+        changed = {}
+        for pose in self._wait_for_poses().pose:
+            name = self._followed_models.get(pose.id)
+            if name is None:
+                continue
+            p, q = pose.position, pose.orientation
+            numbers = [round(number, _DECIMALS) for number in (p.x, p.y, p.z, q.x, q.y, q.z, q.w)]
+            if self._reported_poses.get(name) != numbers:
+                self._reported_poses[name] = numbers
+                changed[name] = numbers
+        return changed
 
-        def current() -> Any:
-            poses = poses_type.FromString(self._latest.get("poses", b""))
+    def _wait_for_poses(self) -> Any:
+        """Return the pose message of the latest step. Raises TimeoutError if it does not come."""
+        poses_type = self._gz.message_type("pose_v", "Pose_V")
+
+        def current_poses() -> Any:
+            poses = poses_type.FromString(self._latest_messages.get("poses", b""))
             stamp = poses.header.stamp
             return poses if stamp.sec + stamp.nsec / 1e9 > self._time - 1e-6 else None
 
-        with self._news:
-            if (poses := self._news.wait_for(current, _WAIT_SECONDS)) is None:
-                raise TimeoutError("Gazebo published no poses")
-        moved = {}
-        for pose in poses.pose:
-            if name := self._followed.get(pose.id):
-                at, turn = pose.position, pose.orientation
-                exact = at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w
-                numbers = [round(number, _DIGITS) for number in exact]
-                if self._poses.get(name) != numbers:
-                    moved[name] = self._poses[name] = numbers
-        return moved
+        with self._message_arrived:
+            poses = self._message_arrived.wait_for(current_poses, _POSE_TIMEOUT_SECONDS)
+        if poses is None:
+            raise TimeoutError("Gazebo published no poses")
+        return poses
 
-    def _topic(self, name: str) -> str:
+    def _world_topic(self, name: str) -> str:
         return f"/world/{self._setup['world']}/{name}"
 
-    def _listen(self, key: str, topic: str, type_name: str) -> None:
-        def keep(raw: bytes, _: Any) -> None:
-            with self._news:
-                self._latest[key] = raw
-                self._news.notify()
+    def _subscribe(self, key: str, topic: str, type_name: str) -> None:
+        """Keep the topic's latest message, still serialised, under `key`."""
+
+        def on_message(raw: bytes, _: Any) -> None:
+            with self._message_arrived:
+                self._latest_messages[key] = raw
+                self._message_arrived.notify()
 
         options = self._gz.transport.SubscribeOptions()
-        self._node.subscribe_raw(topic, keep, f"gz.msgs.{type_name}", options)
+        self._node.subscribe_raw(topic, on_message, f"gz.msgs.{type_name}", options)
 
-    def _request(self, service: str, request: Any) -> None:
-        boolean = self._gz.type("boolean", "Boolean")
+    def _call_service(self, service: str, request: Any) -> None:
+        reply_type = self._gz.message_type("boolean", "Boolean")
         is_answered, reply = self._node.request(
-            self._topic(service), request, type(request), boolean, _REQUEST_MILLISECONDS
+            self._world_topic(service),
+            request,
+            type(request),
+            reply_type,
+            _SERVICE_TIMEOUT_MILLISECONDS,
         )
         if not (is_answered and reply.data):
             raise RuntimeError(f"Gazebo did not accept {service}")
 
-    def _signal(self, publisher: Any, message: Any) -> None:
+    def _publish(self, publisher: Any, message: Any) -> None:
         publisher.publish(message)
-        time.sleep(0.01)  # another thread delivers it
+        time.sleep(0.01)  # Give Gazebo's transport thread time to deliver the message.
 
 
 def main() -> None:
-    # Gazebo writes its log to standard output.
+    # Gazebo logs to standard output, so send that to standard error, and keep a copy for replies.
     replies = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
     gz = Bindings()
-    answer: Callable[[dict[str, Any]], dict[str, Any]] | None = None
+    server: Server | None = None
     for line in sys.stdin:
-        if answer is None:
-            answer = Server(gz, json.loads(line)).answer
+        message = json.loads(line)
+        if server is None:
+            server = Server(gz, setup=message)
         else:
-            print(json.dumps(answer(json.loads(line))), file=replies)
-    os._exit(0)  # its threads do not always end
+            print(json.dumps(server.handle(message)), file=replies)
+    os._exit(0)  # A normal exit could hang, because Gazebo's threads do not always end.
 
 
 if __name__ == "__main__":

@@ -1,8 +1,12 @@
-"""Each kind of motion that an action can be. They go by what has been seen, and by nothing else."""
+"""The robot's skills, which combine motions of the base and the arm.
+
+They use only what the robot has seen, and not the true state of the home.
+"""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import assert_never
 
 import numpy as np
 import shapely
@@ -10,216 +14,286 @@ import shapely
 from ros_value_planner.messages.robot import Part
 from ros_value_planner.robots.gazebo import description as robot
 from ros_value_planner.robots.gazebo.arm import Arm
-from ros_value_planner.robots.gazebo.bodies import Body, Deck, Mover, Point, Solid
+from ros_value_planner.robots.gazebo.bodies import Body, MovingPart, Point, Solid, Surface
 from ros_value_planner.robots.gazebo.catalogue import Motion
-from ros_value_planner.robots.gazebo.disturbances import Job
-from ros_value_planner.robots.gazebo.driving import Driver, Guard, MotionError
-from ros_value_planner.robots.gazebo.gazebo import Ticks, ticks
+from ros_value_planner.robots.gazebo.driving import Driver
 from ros_value_planner.robots.gazebo.home import LiveHome
-from ros_value_planner.robots.gazebo.navigation import CLEARANCE, Reach
-from ros_value_planner.robots.gazebo.sight import Sight
+from ros_value_planner.robots.gazebo.motion import Guard, MotionError, MotionGoal, Ticks, pause
+from ros_value_planner.robots.gazebo.navigation import INFLATION_RADIUS, Reach
+from ros_value_planner.robots.gazebo.perception import Perception
 
-# The hand comes down outside the base.
-_NEAREST = robot.BASE_RADIUS + 0.14
-_OFF_THE_FLOOR, _ABOVE_WORK, _BEFORE_ITEM = 0.3, 0.1, 0.2
-_DROP, _FINGER_SECONDS = 0.004, 0.35
-_DOCKED = 0.5
-_SAMPLES = 7
-_SHIFTED = 0.03
+# A target must be this far from the centre of the base, so that the hand comes down beside it.
+_MIN_TARGET_DISTANCE = robot.BASE_RADIUS + 0.14
+# The hand travels this high above the floor, and this high above a place where it works.
+_FLOOR_CLEARANCE = 0.3
+_WORK_CLEARANCE = 0.1
+# To touch an item, the hand stops this far before its centre.
+_ITEM_STANDOFF = 0.2
+# An item is released this far above its surface.
+_DROP_HEIGHT = 0.004
+_GRIPPER_SECONDS = 0.35
+_MAX_PARKING_DISTANCE = 0.5
+# A door's path is checked at this many positions.
+_DOOR_PATH_SAMPLES = 7
+# A pick is given up if the item is seen to move farther than this.
+_MAX_ITEM_SHIFT = 0.03
 
 
 @dataclass(frozen=True)
 class _Load:
+    """The size of the item in the gripper. It is zero if the gripper is empty."""
+
     radius: float = 0.0
     half_height: float = 0.0
 
 
 class Skills:
-    def __init__(self, home: LiveHome, sight: Sight) -> None:
-        self._home, self._house, self._hardware = home, home.house, home.hardware
-        self._sight, self._says = sight, home.catalogue.predicates
-        self._driver = Driver(home.house, home.hardware, sight)
+    """Carries out each kind of Motion."""
+
+    def __init__(self, home: LiveHome, perception: Perception) -> None:
+        self._home = home
+        self._house = home.house
+        self._hardware = home.hardware
+        self._perception = perception
+        self._predicates = home.catalogue.predicates
+        self._driver = Driver(home.house, home.hardware, perception)
         self._arm = Arm(home.gazebo, home.hardware)
-        self.relations = {
-            Motion.PUT_ON: home.words.on_top,
-            Motion.PUT_IN: home.words.inside,
-            Motion.SERVE: self._says.served,
+        # The predicate that each motion for putting an item down makes true.
+        self.put_relations = {
+            Motion.PUT_ON: home.vocabulary.on_top,
+            Motion.PUT_IN: home.vocabulary.inside,
+            Motion.SERVE: self._predicates.served,
         }
-        # What it holds and does not mean to let go of.
+        # The item that should be in the gripper. If it is not there, it has been dropped.
         self.carried: str | None = None
 
-    def perform(self, job: Job, guard: Guard) -> Ticks:
-        name, says = job.at, self._says
+    def perform(self, goal: MotionGoal, guard: Guard) -> Ticks:
+        """Do a motion, with the arm retracted before and after. Raises MotionError on failure."""
+        target = goal.target
+        predicates = self._predicates
         self.carried = self._hardware.held
-        motions: dict[Motion, Callable[[], Ticks]] = {
-            Motion.DRIVE: lambda: self._drive(job, guard),
-            Motion.OPEN: lambda: self._set(name, says.shut, False, guard),
-            Motion.SHUT: lambda: self._set(name, says.shut, True, guard),
-            Motion.SWITCH_ON: lambda: self._set(name, says.switched_on, True, guard),
-            Motion.SWITCH_OFF: lambda: self._set(name, says.switched_on, False, guard),
-            Motion.PICK: lambda: self._pick(name, guard),
-            Motion.TOUCH: lambda: self._touch(name, ticks(job.seconds), guard),
-            Motion.RUB: lambda: self._touch(name, self._arm.rub(job.seconds), guard),
-            Motion.PARK: lambda: self._park(name, job.seconds, guard),
-            Motion.WAIT: lambda: self._wait(guard),
-        }
-        yield from self._arm.withdraw()
-        if job.motion in self.relations:
-            yield from self._put(name, self.relations[job.motion], guard)
-        else:
-            yield from motions[job.motion]()
-        yield from self._arm.withdraw()
+        yield from self._arm.retract()
+        match goal.motion:
+            case Motion.DRIVE:
+                yield from self._drive(goal, guard)
+            case Motion.OPEN | Motion.SHUT:
+                holds = goal.motion is Motion.SHUT
+                yield from self._set_state(target, predicates.shut, holds, guard)
+            case Motion.SWITCH_ON | Motion.SWITCH_OFF:
+                holds = goal.motion is Motion.SWITCH_ON
+                yield from self._set_state(target, predicates.switched_on, holds, guard)
+            case Motion.PICK:
+                yield from self._pick(target, guard)
+            case Motion.PUT_ON | Motion.PUT_IN | Motion.SERVE:
+                yield from self._put(target, self.put_relations[goal.motion], guard)
+            case Motion.TOUCH:
+                yield from self._touch(target, guard)
+                yield from pause(goal.seconds)
+            case Motion.RUB:
+                yield from self._touch(target, guard)
+                yield from self._arm.rub(goal.seconds)
+            case Motion.PARK:
+                yield from self._park(target, guard)
+                yield from pause(goal.seconds)
+            case Motion.WAIT:
+                yield from self._wait(guard)
+            case _:
+                assert_never(goal.motion)
+        yield from self._arm.retract()
 
-    def free_spots(self, body: Body, relation: str) -> list[tuple[Point, Deck]]:
-        return body.free_spots(relation, self._sight.joints, self._sight.positions.values())
+    def free_spots(self, body: Body, relation: str) -> list[tuple[Point, Surface]]:
+        """Return the body's spots that were empty when the robot last saw them."""
+        perception = self._perception
+        return body.free_spots(relation, perception.joints, perception.positions.values())
 
-    def _drive(self, job: Job, guard: Guard) -> Ticks:
-        if job.passage is None:
-            raise MotionError(f"no passage leads from here to {job.at}", Part.BASE)
-        if job.passage.door:
-            yield from self._open_wide(self._house.bodies[job.passage.door], guard)
-        yield from self._driver.cross(job.passage, guard)
+    def _drive(self, goal: MotionGoal, guard: Guard) -> Ticks:
+        if goal.passage is None:
+            raise MotionError(f"no passage leads from here to {goal.target}", Part.BASE)
+        if goal.passage.door:
+            yield from self._open_if_ajar(self._house.bodies[goal.passage.door], guard)
+        yield from self._driver.cross(goal.passage, guard)
 
     def _wait(self, guard: Guard) -> Ticks:
-        """It ends when the action's precondition does."""
-        revision = -1
-        while revision == self._sight.revision or not guard():
-            revision = self._sight.revision
+        """Wait until the action's precondition no longer holds, which the guard reports."""
+        checked_revision = None
+        while True:
+            if checked_revision != self._perception.revision and guard():
+                return
+            checked_revision = self._perception.revision
             yield
 
-    def _park(self, name: str, seconds: float, guard: Guard) -> Ticks:
+    def _park(self, name: str, guard: Guard) -> Ticks:
         front = self._body(name).frame[:2]
-        yield from self._driver.approach(name, [Reach(front, CLEARANCE / 2, _DOCKED)], guard)
-        yield from ticks(seconds)
-
-    def _touch(self, name: str, work: Ticks, guard: Guard) -> Ticks:
-        if name in self._house.items:
-            (x, y, z), short = self._position(name), _BEFORE_ITEM
-            z += _ABOVE_WORK
-        else:
-            body, short = self._body(name), 0.0
-            x, y, z = body.frame.to_world(body.work_at)
-        z += self._load().half_height
-        height = max(z + _ABOVE_WORK, _OFF_THE_FLOOR)
-        reach = self._reach((x, y, height), self._load(), self._solids(), short)
+        reach = Reach(front, min_distance=INFLATION_RADIUS / 2, max_distance=_MAX_PARKING_DISTANCE)
         yield from self._driver.approach(name, [reach], guard)
-        yield from self._arm.reach((x, y, z), height, short)
-        yield from work
 
-    def _set(self, name: str, state: str, holds: bool, guard: Guard) -> Ticks:
-        body = self._house.bodies.get(name)
-        if body and (mover := body.mover(state)):
-            yield from self._work(body, mover, mover.position_for(holds), guard)
+    def _touch(self, name: str, guard: Guard) -> Ticks:
+        """Bring the hand, and any item in it, to an item or to a fixture's work point."""
+        if name in self._house.items:
+            x, y, z = self._position(name)
+            z += _WORK_CLEARANCE
+            standoff = _ITEM_STANDOFF
         else:
-            yield from self._touch(name, ticks(1), guard)
+            body = self._body(name)
+            x, y, z = body.frame.to_world(body.work_at)
+            standoff = 0.0
+        load = self._load()
+        z += load.half_height
+        approach_height = max(z + _WORK_CLEARANCE, _FLOOR_CLEARANCE)
+        reach = _reach_to((x, y, approach_height), load, self._room_solids(), standoff=standoff)
+        yield from self._driver.approach(name, [reach], guard)
+        yield from self._arm.reach((x, y, z), approach_height, standoff)
 
-    def _open_wide(self, body: Body, guard: Guard) -> Ticks:
-        """What was left ajar counts as open, so no plan has a step for this."""
-        if mover := body.mover(self._says.shut):
-            now, wide = self._sight.joints[body.joint(mover)], mover.position_for(False)
-            if not (mover.is_at(now, wide) or mover.is_at(now, mover.holds_at)):
-                yield from self._work(body, mover, wide, guard)
-                yield from self._arm.withdraw()
+    def _set_state(self, name: str, predicate: str, holds: bool, guard: Guard) -> Ticks:
+        """Move a door or a switch. An object that has no joint for this is only touched."""
+        body = self._house.bodies.get(name)
+        moving_part = body.mover(predicate) if body else None
+        if body and moving_part:
+            yield from self._move_part(body, moving_part, moving_part.position_for(holds), guard)
+        else:
+            yield from self._touch(name, guard)
+            yield from pause(1)
 
-    def _work(self, body: Body, mover: Mover, goal: float, guard: Guard) -> Ticks:
-        is_behind = body.frame.to_local((*self._hardware.base[:2], 0))[0] < 0
-        grip, joint = mover.grips[-1 if is_behind else 0], body.joint(mover)
-        reaches, swept = [], []
-        for position in np.linspace(self._sight.joints[joint], goal, _SAMPLES).round(2):
-            x, y, z = body.frame.to_world(mover.moved(grip, position))
-            joints = {**self._sight.joints, joint: position}
-            solids = [s for b in self._house.bodies_in(self._driver.room) for s in b.solids(joints)]
-            hand = x, y, z - robot.HOOK_ABOVE
-            reaches.append(self._reach(hand, self._load(), solids, robot.HOOK_AHEAD, CLEARANCE))
-            swept += body.moving_solids(mover, position)
-        yield from self._driver.approach(body.name, reaches, guard, swept)
-        yield from self._arm.work(body, mover, grip, goal)
+    def _open_if_ajar(self, body: Body, guard: Guard) -> Ticks:
+        """Open a half-open door fully. It already counts as open, so no plan has a step for it."""
+        door = body.mover(self._predicates.shut)
+        if door is None:
+            return
+        position = self._perception.joints[body.joint(door)]
+        fully_open = door.position_for(holds=False)
+        if not (door.is_at(position, fully_open) or door.is_at(position, door.true_position)):
+            yield from self._move_part(body, door, fully_open, guard)
+            yield from self._arm.retract()
+
+    def _move_part(self, body: Body, moving_part: MovingPart, goal: float, guard: Guard) -> Ticks:
+        """Drive to a place from which the arm can follow the handle all the way, and move it."""
+        ahead_of_body, _, _ = body.frame.to_local((*self._hardware.base[:2], 0))
+        handle = moving_part.handles[-1] if ahead_of_body < 0 else moving_part.handles[0]
+        joint = body.joint(moving_part)
+        start = self._perception.joints[joint]
+        bodies = self._house.bodies_in(self._driver.room)
+        reaches = []
+        swept_solids = []
+        for position in np.linspace(start, goal, _DOOR_PATH_SAMPLES).round(2):
+            x, y, z = body.frame.to_world(moving_part.transform(handle, position))
+            joints = {**self._perception.joints, joint: position}
+            reach = _reach_to(
+                (x, y, z - robot.HOOK_ABOVE),
+                self._load(),
+                [solid for other in bodies for solid in other.solids(joints)],
+                standoff=robot.HOOK_AHEAD,
+                min_distance=INFLATION_RADIUS,
+            )
+            reaches.append(reach)
+            swept_solids += body.moving_solids(moving_part, position)
+        yield from self._driver.approach(body.name, reaches, guard, keep_clear_of=swept_solids)
+        yield from self._arm.move_handle(body, moving_part, handle, goal)
 
     def _pick(self, item: str, guard: Guard) -> Ticks:
         hardware = self._hardware
         hardware.release()
-        body, deck = self._support_of(self._position(item))
-        if body and deck and deck.relation == self._home.words.inside:
-            yield from self._open_wide(body, guard)
-        point = self._position(item)
+        body, surface = self._support_at(self._position(item))
+        if body and surface and surface.relation == self._home.vocabulary.inside:
+            yield from self._open_if_ajar(body, guard)
+        x, y, z = self._position(item)
 
-        def unless_moved() -> str | None:
-            has_moved = math.dist(self._position(item), point) > _SHIFTED
+        def pick_guard() -> str | None:
+            has_moved = math.dist(self._position(item), (x, y, z)) > _MAX_ITEM_SHIFT
             return guard() or (f"{item} has moved" if has_moved else None)
 
-        height = min(point[2] + (deck.lift if deck else _OFF_THE_FLOOR), robot.HIGHEST)
-        solids = self._solids() + self._items_but(item)
-        reach = self._reach((*point[:2], height), self._load(item), solids)
-        if math.dist(point[:2], hardware.base[:2]) > robot.BASE_RADIUS:  # or it fell on the base
-            yield from self._driver.approach(item, [reach], unless_moved)
-        yield from self._arm.reach(self._position(item), height)
-        if not hardware.grasp(item, min(self._house.items[item][0].size[:2])):
-            raise MotionError(unless_moved() or f"the grasp missed {item}", Part.GRIPPER)
-        yield from ticks(_FINGER_SECONDS)
+        lift = surface.lift if surface else _FLOOR_CLEARANCE
+        approach_height = min(z + lift, robot.MAX_HAND_HEIGHT)
+        solids = self._room_solids() + self._item_solids(excluding=item)
+        reach = _reach_to((x, y, approach_height), self._load(item), solids)
+        has_fallen_on_base = math.dist((x, y), hardware.base[:2]) <= robot.BASE_RADIUS
+        if not has_fallen_on_base:
+            yield from self._driver.approach(item, [reach], pick_guard)
+        yield from self._arm.reach(self._position(item), approach_height)
+        if not hardware.grasp(item, width=min(self._house.item_size(item)[:2])):
+            raise MotionError(pick_guard() or f"the grasp missed {item}", Part.GRIPPER)
+        yield from pause(_GRIPPER_SECONDS)
         self.carried = item
 
     def _put(self, name: str, relation: str, guard: Guard) -> Ticks:
-        body, load = self._body(name), self._load()
-        if relation == self._home.words.inside:
-            yield from self._open_wide(body, guard)
-        solids = self._solids() + self._items_but(self._hardware.held)
-        for (x, y, z), deck in self.free_spots(body, relation):
-            point = x, y, z + load.half_height + _DROP
-            height = min(point[2] + deck.lift, robot.HIGHEST)
-            if self._driver.can_meet(reaches := [self._reach((x, y, height), load, solids)]):
-                break
-        else:
-            raise MotionError(f"{name} has no free place within reach", Part.ARM)
-        yield from self._driver.approach(name, reaches, guard)
-        yield from self._arm.reach(point, height)
-        self.carried = None
-        self._hardware.release()
-        yield from ticks(_FINGER_SECONDS)
+        """Put the held item on the fixture's first free spot that the arm can reach."""
+        body = self._body(name)
+        load = self._load()
+        if relation == self._home.vocabulary.inside:
+            yield from self._open_if_ajar(body, guard)
+        solids = self._room_solids() + self._item_solids(excluding=self._hardware.held)
+        for (x, y, z), surface in self.free_spots(body, relation):
+            release_height = z + load.half_height + _DROP_HEIGHT
+            approach_height = min(release_height + surface.lift, robot.MAX_HAND_HEIGHT)
+            reach = _reach_to((x, y, approach_height), load, solids)
+            if not self._driver.can_approach([reach]):
+                continue
+            yield from self._driver.approach(name, [reach], guard)
+            yield from self._arm.reach((x, y, release_height), approach_height)
+            self.carried = None
+            self._hardware.release()
+            yield from pause(_GRIPPER_SECONDS)
+            return
+        raise MotionError(f"{name} has no free place within reach", Part.ARM)
 
-    def _reach(
-        self,
-        hand: Point,
-        load: _Load,
-        solids: Iterable[Solid],
-        short: float = 0.0,
-        near: float = _NEAREST,
-    ) -> Reach:
-        bottom, top = hand[2] - load.half_height, hand[2] + robot.HOOK_ABOVE + 0.02
-        in_the_way = [s.outline for s in solids if s.bottom < top and s.top > bottom]
-        return Reach(hand[:2], near, robot.FARTHEST + short, in_the_way, short, load.radius)
-
-    def _solids(self) -> list[Solid]:
+    def _room_solids(self) -> list[Solid]:
         return list(self._driver.solids(self._driver.room))
 
-    def _items_but(self, item: str | None) -> list[Solid]:
+    def _item_solids(self, excluding: str | None) -> list[Solid]:
+        """Return an obstacle for each item, at the position where it was last seen."""
         solids = []
-        for name, (x, y, z) in self._sight.positions.items():
-            if name != item and name in self._house.items:
-                *sides, height = self._house.items[name][0].size
-                outline = shapely.Point(x, y).buffer(max(sides) / 2, quad_segs=2)
-                solids.append(Solid(outline, z - height / 2, z + height / 2))
+        for name, (x, y, z) in self._perception.positions.items():
+            if name != excluding and name in self._house.items:
+                depth, width, height = self._house.item_size(name)
+                outline = shapely.Point(x, y).buffer(max(depth, width) / 2, quad_segs=2)
+                solids.append(Solid(outline, bottom=z - height / 2, top=z + height / 2))
         return solids
 
     def _load(self, item: str | None = None) -> _Load:
-        """Of what is in view or in the hand, as it lies: it may have fallen on its side."""
-        if (item := item or self._hardware.held) is None:
+        """Measure an item that is in view, or by default the held one. It may lie on its side."""
+        item = item or self._hardware.held
+        if item is None:
             return _Load()
-        size = self._house.items[item][0].size
+        size = self._house.item_size(item)
         height = self._home.gazebo.height_of(item, size)
-        return _Load(math.sqrt(max(math.hypot(*size) ** 2 - height**2, 0)) / 2, height / 2)
+        diameter = math.sqrt(max(math.hypot(*size) ** 2 - height**2, 0))
+        return _Load(radius=diameter / 2, half_height=height / 2)
 
-    def _support_of(self, point: Point) -> tuple[Body | None, Deck | None]:
+    def _support_at(self, point: Point) -> tuple[Body | None, Surface | None]:
+        """Return the body and the surface under an item. Both are None if it is on the floor."""
         for body in self._house.bodies_in(self._driver.room):
-            if deck := body.deck_under(point, self._sight.joints):
-                return body, deck
+            if surface := body.surface_under(point, self._perception.joints):
+                return body, surface
         return None, None
 
     def _position(self, item: str) -> Point:
-        if item not in self._sight.positions:
-            raise MotionError(f"{item} is not a thing that lies anywhere")
-        return self._sight.positions[item]
+        """Return where an item was last seen, or raise MotionError."""
+        if item not in self._perception.positions:
+            raise MotionError(f"{item} is not an item with a known position")
+        return self._perception.positions[item]
 
     def _body(self, name: str) -> Body:
         if name not in self._house.bodies:
             raise MotionError(f"{name} is not a piece of furniture")
         return self._house.bodies[name]
+
+
+def _reach_to(
+    hand: Point,
+    load: _Load,
+    solids: Iterable[Solid],
+    *,
+    standoff: float = 0.0,
+    min_distance: float = _MIN_TARGET_DISTANCE,
+) -> Reach:
+    """Return a Reach whose obstacles are the solids at the height of the hand and its load."""
+    x, y, z = hand
+    bottom = z - load.half_height
+    top = z + robot.HOOK_ABOVE + 0.02
+    return Reach(
+        point=(x, y),
+        min_distance=min_distance,
+        max_distance=robot.MAX_REACH + standoff,
+        obstacles=[solid.outline for solid in solids if solid.bottom < top and solid.top > bottom],
+        standoff=standoff,
+        load_radius=load.radius,
+    )
