@@ -1,9 +1,9 @@
-"""Finding out where the robot is, and what is clicked in RViz."""
+"""Reads the robot's pose and the points clicked in RViz, for `value-planner save`."""
 
 import contextlib
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import rclpy
@@ -16,63 +16,70 @@ from ros_value_planner.robots.site.frames import TF_TYPE, FrameError, Frames
 from ros_value_planner.robots.site.poses import Pose
 from ros_value_planner.ros.listener import visitor
 
-# Not "2D Goal Pose", which would send the robot there.
-_CLICKS, _CLICK_TYPE = "clicked_point", "geometry_msgs/msg/PointStamped"
+# This is the topic of RViz's "Publish Point". Its "2D Goal Pose" would make the robot drive there.
+_CLICK_TOPIC = "clicked_point"
+_CLICK_TYPE = "geometry_msgs/msg/PointStamped"
 _TRANSFORM_SECONDS = 10.0
 
 
-class Surveyor:
+class PoseReader:
+    """Gives poses in one frame. Its methods raise ValuePlannerError if they wait too long."""
+
     def __init__(self, node: Any, names: FramesEntry, frame: str) -> None:
         self._node = node
-        self._base, self._frame = names.base, frame
+        self._base_frame = names.base
+        self._frame = frame
         self._frames = Frames()
         self._clicks: deque[Any] = deque()
         node.create_subscription(
-            type_named(_CLICK_TYPE), _CLICKS, lambda click: self._clicks.append(click), 100
+            type_named(_CLICK_TYPE), _CLICK_TOPIC, lambda click: self._clicks.append(click), 100
         )
         if is_installed(TF_TYPE):
             latched = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-            self._follow(names.tf, qos_profile_sensor_data, is_static=False)
-            self._follow(names.tf_static, latched, is_static=True)
+            self._subscribe_to_tf(names.tf, qos_profile_sensor_data, is_static=False)
+            self._subscribe_to_tf(names.tf_static, latched, is_static=True)
 
     def robot(self) -> Pose:
-        return self._locate(self._base)
+        """Return the pose of the robot's base."""
+        return self._wait_for_transform(self._base_frame)
 
     def click(self, seconds: float) -> Pose:
-        topic = self._node.resolve_topic_name(_CLICKS)
-        self._spin_until(lambda: "" if self._clicks else f"nothing came on '{topic}'", seconds)
-        point = plain(self._clicks.popleft())
-        return self._locate(point["header"]["frame_id"] or self._frame) @ Pose.of(point)
-
-    def _follow(self, topic: str, qos: Any, *, is_static: bool) -> None:
-        def take(message: Any) -> None:
-            self._frames.take(plain(message), is_static=is_static)
-
-        self._node.create_subscription(type_named(TF_TYPE), topic, take, qos)
-
-    def _locate(self, frame: str) -> Pose:
-        def lack() -> str:
-            try:
-                self._frames.locate(frame, self._frame)
-            except FrameError as error:
-                type_named(TF_TYPE)  # which says so if it is not installed
-                return str(error)
-            return ""
-
-        self._spin_until(lack, _TRANSFORM_SECONDS)
-        return self._frames.locate(frame, self._frame)
-
-    def _spin_until(self, lack: Callable[[], str], seconds: float) -> None:
+        """Wait up to `seconds` for the next clicked point, and return it."""
         deadline = time.monotonic() + seconds
-        while lacking := lack():
+        while not self._clicks:
             if time.monotonic() > deadline:
-                error = ValuePlannerError(f"{lacking}, after {seconds:g} s; nothing was saved")
-                error.exit_code = ExitCode.OUT_OF_TIME
-                raise error
+                topic = self._node.resolve_topic_name(_CLICK_TOPIC)
+                raise _timeout_error(f"nothing came on '{topic}'", seconds)
+            rclpy.spin_once(self._node, timeout_sec=0.05)
+        point = plain(self._clicks.popleft())
+        return self._wait_for_transform(point["header"]["frame_id"] or self._frame) @ Pose.of(point)
+
+    def _subscribe_to_tf(self, topic: str, qos: Any, *, is_static: bool) -> None:
+        def receive(message: Any) -> None:
+            self._frames.add_transforms(plain(message), is_static=is_static)
+
+        self._node.create_subscription(type_named(TF_TYPE), topic, receive, qos)
+
+    def _wait_for_transform(self, frame: str) -> Pose:
+        deadline = time.monotonic() + _TRANSFORM_SECONDS
+        while True:
+            try:
+                return self._frames.locate(frame, self._frame)
+            except FrameError as error:
+                type_named(TF_TYPE)  # This raises a clearer error if tf2_msgs is not installed.
+                if time.monotonic() > deadline:
+                    raise _timeout_error(str(error), _TRANSFORM_SECONDS) from None
             rclpy.spin_once(self._node, timeout_sec=0.05)
 
 
+def _timeout_error(cause: str, seconds: float) -> ValuePlannerError:
+    error = ValuePlannerError(f"{cause}, after {seconds:g} s; nothing was saved")
+    error.exit_code = ExitCode.OUT_OF_TIME
+    return error
+
+
 @contextlib.contextmanager
-def surveyor(namespace: str, names: FramesEntry, frame: str) -> Iterator[Surveyor]:
+def surveyor(namespace: str, names: FramesEntry, frame: str) -> Iterator[PoseReader]:
+    """Give a PoseReader on a temporary node in this namespace."""
     with visitor(namespace) as node:
-        yield Surveyor(node, names, frame)
+        yield PoseReader(node, names, frame)

@@ -1,4 +1,4 @@
-"""Telling, missing servers and silent sensors, with the bridge on the simulated clock."""
+"""Tests announcements, missing servers and silent sensors, on the simulated clock."""
 
 import asyncio
 from dataclasses import dataclass, field, replace
@@ -45,12 +45,14 @@ class GraphBus(LocalBus):
         return name not in self.unpublished
 
 
-class Bench:
-    """What a test's script can do around a bridge, and what it has heard from it."""
+class Harness:
+    """Plays the nodes and devices around a bridge, and records what the bridge publishes."""
 
     def __init__(self):
         self.bus = GraphBus(Network(), "robot_bridge")
-        self.capabilities, self.fallbacks, self.calls = [], [], []
+        self.capabilities = []
+        self.fallbacks = []
+        self.calls = []
         self.bus.subscribe(ports.CAPABILITIES, self.capabilities.append)
         self.bus.subscribe(ports.FALLBACKS, self.fallbacks.append)
         self.bus.subscribe(ports.ROBOT_CALLS, self.calls.append)
@@ -90,6 +92,8 @@ class Bench:
 
 @pytest.fixture
 def run(tmp_path):
+    """Give a function that runs a script beside a bridge, whose robot file has these edits."""
+
     def run(script, *edits, dry_run=False):
         settings = {name: str(path) for name, path in write_smart_home(tmp_path, *edits).items()}
         settings |= {"encoder": "none", "state_folder": str(tmp_path)}
@@ -100,10 +104,10 @@ def run(tmp_path):
         )
 
         async def main():
-            bench = Bench()
+            harness = Harness()
             async with asyncio.timeout(600), asyncio.TaskGroup() as group:
-                tasks = [group.create_task(core.run(bench.bus)) for core in cores]
-                await script(bench)
+                tasks = [group.create_task(core.run(harness.bus)) for core in cores]
+                await script(harness)
                 for task in tasks:
                     task.cancel()
 
@@ -113,17 +117,17 @@ def run(tmp_path):
 
 
 def test_each_raising_and_each_question_is_told_once_even_in_an_emergency_stop(run):
-    async def script(bench):
-        heard = bench.listen()
+    async def script(harness):
+        heard = harness.listen()
         await asyncio.sleep(1)
-        bench.send(ports.EMERGENCY_STOP, True)
-        await bench.alert(LEAK)
-        assert (await bench.do("(switch_off lamp_1 hall)")).interrupted
-        await bench.alert(replace(LEAK, text="it is still wet"), MUTE)
-        await bench.alert(MUTE)
-        await bench.alert(replace(LEAK, stamp=9.0), MUTE)
+        harness.send(ports.EMERGENCY_STOP, True)
+        await harness.alert(LEAK)
+        assert (await harness.do("(switch_off lamp_1 hall)")).interrupted
+        await harness.alert(replace(LEAK, text="it is still wet"), MUTE)
+        await harness.alert(MUTE)
+        await harness.alert(replace(LEAK, stamp=9.0), MUTE)
         for question in (QUESTION, replace(QUESTION, stamp=12.0, reply=Reply.YES)):
-            bench.bus.publish(ports.QUESTIONS, question)
+            harness.bus.publish(ports.QUESTIONS, question)
             await asyncio.sleep(1)
         texts = [LEAK.text, MUTE.text, LEAK.text, QUESTION.text]
         assert heard == [{"data": text} for text in texts]
@@ -132,19 +136,19 @@ def test_each_raising_and_each_question_is_told_once_even_in_an_emergency_stop(r
 
 
 def test_a_call_can_choose_what_it_tells_and_use_every_field(run):
-    choosy = """topic: speech
+    selective = """topic: speech
     type: ros_value_planner/Alert
     when: kind == 'hazard' and severity > 1
     send: {id: =id, kind: =kind, text: =text, rule: =rule, objects: =objects, severity: =severity}
 """
 
-    async def script(bench):
-        heard = bench.listen()
-        await bench.alert(MUTE, LEAK)
+    async def script(harness):
+        heard = harness.listen()
+        await harness.alert(MUTE, LEAK)
         fields = {"id": "leak", "kind": "hazard", "text": LEAK.text, "rule": "spill"}
         assert heard == [fields | {"objects": ["floor_1"], "severity": 5}]
 
-    run(script, (SPEAKER, choosy))
+    run(script, (SPEAKER, selective))
 
 
 def test_a_python_plug_in_is_given_the_text(run, monkeypatch):
@@ -155,49 +159,51 @@ def test_a_python_plug_in_is_given_the_text(run, monkeypatch):
 
     for module in (caller, calls):
         monkeypatch.setattr(module, "load_plugin", lambda kind, name: {"notify": notify}[name])
-    run(lambda bench: bench.alert(LEAK), (SPEAKER, "{python: notify, send: {message: =text}}"))
+    run(lambda harness: harness.alert(LEAK), (SPEAKER, "{python: notify, send: {message: =text}}"))
     assert told == [(LEAK.text, "hazard")]
 
 
 def test_a_speaker_that_hangs_times_out_and_holds_up_neither_skills_nor_other_calls(run):
-    async def script(bench):
-        heard, said = bench.listen(), bench.serve("say", seconds=1000)
-        bench.serve("lamp/off")
-        await bench.alert(LEAK, MUTE)
-        bench.send("lamp/state", False)
-        assert (await bench.do("(switch_off lamp_1 hall)")).success
-        assert (len(heard), len(said), bench.failures_to_tell()) == (2, 1, [])
-        await bench.alert(LEAK)
+    async def script(harness):
+        heard = harness.listen()
+        said = harness.serve("say", seconds=1000)
+        harness.serve("lamp/off")
+        await harness.alert(LEAK, MUTE)
+        harness.send("lamp/state", False)
+        assert (await harness.do("(switch_off lamp_1 hall)")).success
+        assert (len(heard), len(said), harness.failures_to_tell()) == (2, 1, [])
+        await harness.alert(LEAK)
         await asyncio.sleep(60)
         assert len(said) == 1  # The second alert was cleared before its turn came.
         cause = "'say' did not finish within 4 s"
-        assert bench.failures_to_tell() == [f'could not tell "{LEAK.text}": {cause}']
+        assert harness.failures_to_tell() == [f'could not tell "{LEAK.text}": {cause}']
 
     run(script, (SPEAKER, f"{SAY}\n  - {SPEAKER}"))
 
 
 def test_a_skill_that_hangs_does_not_hold_up_an_alert(run):
-    async def script(bench):
-        heard, requests = bench.listen(), bench.serve("lamp/off", seconds=50)
+    async def script(harness):
+        heard = harness.listen()
+        requests = harness.serve("lamp/off", seconds=50)
         await asyncio.sleep(1)
-        skill = asyncio.create_task(bench.do("(switch_off lamp_1 hall)"))
+        skill = asyncio.create_task(harness.do("(switch_off lamp_1 hall)"))
         await asyncio.sleep(1)
-        await bench.alert(LEAK)
+        await harness.alert(LEAK)
         assert (len(requests), skill.done(), heard) == (1, False, [{"data": LEAK.text}])
 
     run(script)
 
 
 def test_a_missing_speaker_disables_no_skill_and_tells_what_is_open_when_it_comes(run):
-    async def script(bench):
-        bench.serve("heater/off", "lamp/off")
-        await bench.alert(MUTE, LEAK)
+    async def script(harness):
+        harness.serve("heater/off", "lamp/off")
+        await harness.alert(MUTE, LEAK)
         await asyncio.sleep(60)
-        assert (bench.capabilities[-1].missing, bench.server_limits()) == (("speech",), [])
+        assert (harness.capabilities[-1].missing, harness.server_limits()) == (("speech",), [])
         cause = "nothing serves 'speech'"
-        assert bench.failures_to_tell() == [f'could not tell "{MUTE.text}": {cause}']
-        await bench.alert(MUTE)
-        heard = bench.listen()
+        assert harness.failures_to_tell() == [f'could not tell "{MUTE.text}": {cause}']
+        await harness.alert(MUTE)
+        heard = harness.listen()
         await asyncio.sleep(60)
         assert heard == [{"data": MUTE.text}]
 
@@ -205,114 +211,119 @@ def test_a_missing_speaker_disables_no_skill_and_tells_what_is_open_when_it_come
 
 
 def test_a_dry_run_shows_what_would_be_told_and_misses_nothing(run):
-    async def script(bench):
-        heard = bench.listen()
-        await bench.alert(MUTE)
+    async def script(harness):
+        heard = harness.listen()
+        await harness.alert(MUTE)
         await asyncio.sleep(60)
-        shown = [(call.name, call.request, call.dry_run) for call in bench.calls]
+        shown = [(call.name, call.request, call.dry_run) for call in harness.calls]
         assert (shown, heard) == ([("speech", "{data: a sensor is silent}", True)], [])
-        assert [(entry.missing, entry.silent) for entry in bench.capabilities] == [((), ())]
+        assert [(entry.missing, entry.silent) for entry in harness.capabilities] == [((), ())]
 
     run(script, dry_run=True)
 
 
-def test_a_missing_server_bars_only_the_objects_that_need_it_and_only_while_it_is_missing(run):
-    def barred(thing, server):
+def test_a_missing_server_excludes_only_the_objects_that_need_it_and_only_while_it_is_missing(run):
+    def limit_for(thing, server):
         return Limit(
             "switch_off", "?f", (thing,), why=f"needs the server '{server}', which is missing"
         )
 
-    async def script(bench):
-        bench.listen()
-        bench.serve("heater/off")
+    async def script(harness):
+        harness.listen()
+        harness.serve("heater/off")
         await asyncio.sleep(6)
-        assert bench.capabilities[0].missing == ("lamp/off",)
-        assert bench.server_limits() == [barred("lamp_1", "lamp/off")]
-        bench.serve("lamp/off")
+        assert harness.capabilities[0].missing == ("lamp/off",)
+        assert harness.server_limits() == [limit_for("lamp_1", "lamp/off")]
+        harness.serve("lamp/off")
         await asyncio.sleep(1)
-        assert (bench.capabilities[-1].missing, bench.server_limits()) == ((), [])
-        del bench.bus.network.servers["heater/off"]
+        assert (harness.capabilities[-1].missing, harness.server_limits()) == ((), [])
+        del harness.bus.network.servers["heater/off"]
         await asyncio.sleep(1)
-        assert bench.server_limits() == [barred("heater_1", "heater/off")]
+        assert harness.server_limits() == [limit_for("heater_1", "heater/off")]
 
     run(script)
 
 
-WHOLE = Limit("mop_up", why="its server 'mop' is missing")
-PAIR = Limit(
-    "mop_up", "?f", ("floor_1",), "", "needs the server 'mop', which is missing", "?r", ("hall",)
+WHOLE_ACTION = Limit("mop_up", why="its server 'mop' is missing")
+ONE_PAIR = Limit(
+    "mop_up",
+    parameter="?f",
+    objects=("floor_1",),
+    why="needs the server 'mop', which is missing",
+    other_parameter="?r",
+    other_objects=("hall",),
 )
 
 
 @pytest.mark.parametrize(
     ("entry", "limits"),
     [
-        ("do: mop", [WHOLE]),
-        ("stop: mop", [WHOLE]),
-        ("before_next: mop", [WHOLE]),
-        ("do: {use: mop, when: 'true'}", [WHOLE]),
+        ("do: mop", [WHOLE_ACTION]),
+        ("stop: mop", [WHOLE_ACTION]),
+        ("before_next: mop", [WHOLE_ACTION]),
+        ("do: {use: mop, when: 'true'}", [WHOLE_ACTION]),
         ("do: {use: mop, when: 'false'}", []),
-        ("""do: {use: mop, when: "?f == 'floor_1' and ?r == 'hall'"}""", [PAIR]),
+        ("""do: {use: mop, when: "?f == 'floor_1' and ?r == 'hall'"}""", [ONE_PAIR]),
         ("""do: {use: mop, when: "latest('lamp/state').data"}""", []),
     ],
 )
 def test_a_skill_needs_each_server_that_it_is_sure_to_call(run, entry, limits):
-    async def script(bench):
-        bench.serve("heater/off", "lamp/off")
+    async def script(harness):
+        harness.serve("heater/off", "lamp/off")
         await asyncio.sleep(6)
-        assert bench.server_limits() == limits
-        assert Limit("mop_up", why=UNBOUND) not in bench.capabilities[-1].limits
+        assert harness.server_limits() == limits
+        assert Limit("mop_up", why=UNBOUND) not in harness.capabilities[-1].limits
 
     mop = "calls: {mop: {use: trigger, service: mop}}"
     run(script, ("skills:\n", f"{mop}\nskills:\n  mop_up: {{{entry}, assumes: all}}\n"))
 
 
 def test_servers_that_take_a_moment_to_be_found_are_never_said_to_be_missing(run):
-    async def script(bench):
+    async def script(harness):
         await asyncio.sleep(2)
-        bench.listen()
-        bench.serve("heater/off", "lamp/off")
+        harness.listen()
+        harness.serve("heater/off", "lamp/off")
         await asyncio.sleep(1)
-        assert [(entry.missing, entry.silent) for entry in bench.capabilities] == [((), ())]
+        assert [(entry.missing, entry.silent) for entry in harness.capabilities] == [((), ())]
 
     run(script)
 
 
-def test_a_reading_is_silent_while_it_is_stale_or_has_never_spoken(run):
-    async def script(bench):
+def test_a_reading_is_silent_while_it_is_stale_or_has_never_had_a_message(run):
+    async def script(harness):
         for _ in range(20):
             await asyncio.sleep(1)
-            bench.send("heater/state", False)
-        assert {entry.silent for entry in bench.capabilities} == {()}
+            harness.send("heater/state", False)
+        assert {entry.silent for entry in harness.capabilities} == {()}
         await asyncio.sleep(4)
-        assert bench.capabilities[-1].silent == (HEATER,)
+        assert harness.capabilities[-1].silent == (HEATER,)
         await asyncio.sleep(10)
-        assert bench.capabilities[-1].silent == (HEATER, LAMP)
-        bench.send("heater/state", False)
-        bench.send("lamp/state", False)
+        assert harness.capabilities[-1].silent == (HEATER, LAMP)
+        harness.send("heater/state", False)
+        harness.send("lamp/state", False)
         await asyncio.sleep(1)
-        assert bench.capabilities[-1].silent == ()
+        assert harness.capabilities[-1].silent == ()
         await asyncio.sleep(100)
-        assert bench.capabilities[-1].silent == (HEATER,)
+        assert harness.capabilities[-1].silent == (HEATER,)
 
     run(script)
 
 
-def test_a_reading_whose_publisher_has_gone_is_silent_until_it_speaks_again(run):
-    async def script(bench):
+def test_a_reading_whose_publisher_has_gone_is_silent_until_its_next_message(run):
+    async def script(harness):
         await asyncio.sleep(1)
-        bench.send("lamp/state", False)
-        bench.bus.unpublished.add("lamp/state")
+        harness.send("lamp/state", False)
+        harness.bus.unpublished.add("lamp/state")
         await asyncio.sleep(8)
-        assert LAMP not in bench.capabilities[-1].silent
+        assert LAMP not in harness.capabilities[-1].silent
         await asyncio.sleep(4)
-        assert LAMP in bench.capabilities[-1].silent
-        bench.bus.unpublished.clear()
+        assert LAMP in harness.capabilities[-1].silent
+        harness.bus.unpublished.clear()
         await asyncio.sleep(4)
-        assert LAMP in bench.capabilities[-1].silent
-        bench.send("lamp/state", False)
+        assert LAMP in harness.capabilities[-1].silent
+        harness.send("lamp/state", False)
         await asyncio.sleep(1)
-        assert LAMP not in bench.capabilities[-1].silent
+        assert LAMP not in harness.capabilities[-1].silent
 
     run(script)
 

@@ -1,3 +1,5 @@
+"""Tests the expression language of robot files."""
+
 import math
 
 import pytest
@@ -6,16 +8,16 @@ from hypothesis import strategies as st
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.robots.bridge.expressions import (
+    EvaluationError,
     Expression,
-    UnmeasuredError,
-    UnreadableError,
+    NaNError,
 )
 
 MESSAGE = {"data": 0.5, "ranges": [2.0, math.nan, 0.3], "poses": [{"z": 1}, {"z": 4}], "?i": "cup"}
 
 
 def value_of(text):
-    return Expression(text, Place("robot.yaml"), {}).value(MESSAGE, {})
+    return Expression(text, Place("robot.yaml"), {}).evaluate(MESSAGE, {})
 
 
 @pytest.mark.parametrize(
@@ -52,30 +54,30 @@ def test_values(text, expected):
         ("1 + " * 300 + "1", "1000 characters"),
     ],
 )
-def test_anything_more_is_refused_when_it_is_read(text, cause):
+def test_other_syntax_is_refused_when_it_is_parsed(text, cause):
     with pytest.raises(InputError, match=f"robot.yaml.*{cause}"):
         Expression(text, Place("robot.yaml"), {})
 
 
 @pytest.mark.parametrize("text", ["data.__class__", "ranges[7]", "1 / 0", "'a' * 9", "dota"])
-def test_what_has_no_value_says_so(text):
-    with pytest.raises(UnreadableError):
+def test_an_expression_without_a_value_raises_an_evaluation_error(text):
+    with pytest.raises(EvaluationError):
         value_of(text)
 
 
 @pytest.mark.parametrize("text", ["ranges[1] < 1", "ranges[1] != 1", "not ranges[1]"])
 def test_a_test_of_nan_is_neither_true_nor_false(text):
-    with pytest.raises(UnmeasuredError):
+    with pytest.raises(NaNError):
         value_of(text)
 
 
-PIECES = "data ranges poses z ?i 1 0 'a' . [ ] ( ) , + / < in not if else min len index".split()  # noqa: SIM905
+TOKENS = "data ranges poses z ?i 1 0 'a' . [ ] ( ) , + / < in not if else min len index".split()  # noqa: SIM905
 
 
-@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=8))
-def test_any_text_gives_a_value_or_one_of_our_errors(pieces):
+@given(st.lists(st.sampled_from(TOKENS), min_size=1, max_size=8))
+def test_any_text_gives_a_value_or_one_of_our_errors(tokens):
     try:
-        value = value_of(" ".join(pieces))
-    except (InputError, UnreadableError):
+        value = value_of(" ".join(tokens))
+    except (InputError, EvaluationError):
         return
     assert isinstance(value, int | float | str | list | dict)

@@ -1,3 +1,5 @@
+"""Tests the buffer of TF transforms."""
+
 import math
 
 import pytest
@@ -15,9 +17,9 @@ def transform(parent, child, stamp=0, x=0.0, yaw=0.0):
 @pytest.fixture
 def frames():
     frames = Frames()
-    frames.take(transform("base", "camera", x=1), is_static=True)
-    frames.take(transform("/map", "base", 12, x=2, yaw=math.pi), is_static=False)
-    frames.take(transform("map", "base", 10), is_static=False)
+    frames.add_transforms(transform("base", "camera", x=1), is_static=True)
+    frames.add_transforms(transform("/map", "base", 12, x=2, yaw=math.pi), is_static=False)
+    frames.add_transforms(transform("map", "base", 10), is_static=False)
     return frames
 
 
@@ -27,7 +29,7 @@ def test_a_frame_is_located_at_a_stamp(frames, stamp, expected):
     assert frames.locate("base", "map", stamp).position[0] == (0 if stamp == 10 else 2)
 
 
-def test_between_two_stamps_it_has_moved_and_turned_in_part(frames):
+def test_a_pose_between_two_stamps_is_interpolated(frames):
     x, y, _ = frames.locate("camera", "map", 11).position
     assert (x, abs(y)) == pytest.approx((1, 1))
 
@@ -36,12 +38,12 @@ def test_between_two_stamps_it_has_moved_and_turned_in_part(frames):
     ("frame", "stamp", "cause"),
     [("camera", 13, "1.0 s behind"), ("camera", 9, "newer than"), ("lidar", 0, "no transform")],
 )
-def test_nothing_is_guessed(frames, frame, stamp, cause):
+def test_an_unknown_transform_is_not_extrapolated_or_guessed(frames, frame, stamp, cause):
     with pytest.raises(FrameError, match=cause):
         frames.locate(frame, "map", stamp)
 
 
 def test_a_loop_is_reported(frames):
-    frames.take(transform("camera", "map"), is_static=True)
+    frames.add_transforms(transform("camera", "map"), is_static=True)
     with pytest.raises(FrameError, match="loop"):
         frames.locate("camera", "map")

@@ -1,4 +1,4 @@
-"""The guide's files, spoiled as people spoil them, through `check` and the dry run."""
+"""Tests `check` and the dry run on the guide's files, with typical mistakes put into them."""
 
 import json
 
@@ -52,13 +52,13 @@ def test_check_says_how_each_effect_is_known(check):
 )
 def test_a_mistake_is_named_with_its_place(check, file, old, new, cause):
     finished = check(**{file: [(old, new)]})
-    said = " ".join(finished.stderr.split())
+    message = " ".join(finished.stderr.split())
     assert finished.exit_code == 2
-    assert f"{file}.yaml:" in said
-    assert cause in said
+    assert f"{file}.yaml:" in message
+    assert cause in message
 
 
-def test_files_as_people_save_them_read_the_same(check, tmp_path):
+def test_letter_case_line_ends_and_a_byte_order_mark_make_no_difference(check, tmp_path):
     clean = check().stdout
     for name in ("robot.yaml", "site.yaml"):
         text = FILES[name].replace("skills:", "Skills:").replace("  pick:", "\n  PICK:")
@@ -107,7 +107,8 @@ def test_only_what_the_robot_can_do_is_planned(check, edits, is_fetched):
 
 
 def test_saving_keeps_comments_and_line_ends_and_refuses_a_bad_entry(tmp_path):
-    (path := tmp_path / "site.yaml").write_bytes(b"# mine\r\nPoses:\r\n  Hall: {x: 1, y: 1}\r\n")
+    path = tmp_path / "site.yaml"
+    path.write_bytes(b"# mine\r\nPoses:\r\n  Hall: {x: 1, y: 1}\r\n")
     save_entry(path, "poses", "hall", {"x": 2, "y": 3})
     saved = b"# mine\r\nPoses:\r\n  Hall: {x: 2, y: 3}\r\n"
     assert path.read_bytes() == saved

@@ -1,1 +1,1 @@
-"""A real robot, bound by a YAML file: its skills to ROS calls, and its topics to facts."""
+"""Connects a real robot through its robot file: skills become ROS calls, topics become facts."""

@@ -1,4 +1,4 @@
-"""Making the calls of one step, and judging what comes back."""
+"""Makes the calls of one step, and decides from each reply whether the call succeeded."""
 
 import asyncio
 import contextlib
@@ -20,29 +20,32 @@ from ros_value_planner.messages.people import HelpRequest, Reply
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.messages.robot import ForeignMessage, RobotCall
 from ros_value_planner.plugins import SkillError, load_plugin
-from ros_value_planner.robots.bridge.calls import Call, Kind
+from ros_value_planner.robots.bridge.calls import Call, CallKind, RenderedCall
 from ros_value_planner.robots.bridge.endpoints import Endpoints
 from ros_value_planner.robots.bridge.expressions import (
     VARIABLE,
+    EvaluationError,
     Expression,
     Functions,
-    NotYetError,
-    UnreadableError,
-    truth,
+    NotYetKnownError,
+    as_bool,
 )
-from ros_value_planner.robots.bridge.robot_file import full_type, ros_name
+from ros_value_planner.robots.bridge.robot_file import checked_ros_name, full_type
 from ros_value_planner.robots.bridge.templates import as_yaml
 from ros_value_planner.world.facts import Fact
 
 _POLL_SECONDS = 0.1
-_SUMMARY_LENGTH = 200
-# The monitor closes its own question, and should be the first to.
-_QUESTION_MARGIN = 2.0
+_MAX_SUMMARY_LENGTH = 200
+# This is added to a question's deadline, so that the monitor closes the question first.
+_QUESTION_MARGIN_SECONDS = 2.0
 
 
 @dataclass
 class Caller:
-    """With no `endpoints`, it is a dry run."""
+    """Makes calls for one step, and publishes each on `robot_calls`.
+
+    With no `endpoints`, this is a dry run: the calls are published, but not made.
+    """
 
     bus: Bus
     endpoints: Endpoints | None
@@ -50,138 +53,171 @@ class Caller:
     step: Fact
     arguments: Mapping[str, Any]
     functions: Functions
-    # The latest of each name, from this step or an earlier one.
+    # The latest result under each `as` name, from this step or an earlier one.
     results: dict[str, Any]
-    patience: float
-    # Only a goal that moves the robot is written down, and must stop before the next skill.
+    # How long an expression may wait for something to be sensed.
+    lookup_seconds: float
+    # Only a goal that moves the robot is saved in the journal, and must stop before the next skill.
     moves_robot: bool = True
 
     async def make(self, call: Call) -> None:
-        """Raises SkillError."""
-        if (prepared := await self._prepare(call)) is None:
+        """Make a call, unless its `when` is false. Raises SkillError if it fails or times out."""
+        rendered = await self._render(call)
+        if rendered is None:
             return
-        inputs, fields = prepared
-        name, seconds = call.name, call.entry.deadline
-        if call.kind is Kind.ASK:
+        name = call.name
+        fields = rendered.fields
+        timeout = call.entry.deadline
+        if call.kind is CallKind.ASK:
             name = VARIABLE.sub(lambda match: self.arguments[match[0].lower()], name)
-        elif call.kind is Kind.PLANSYS2:
+            timeout += _QUESTION_MARGIN_SECONDS
+        elif call.kind is CallKind.PLANSYS2:
             fields = {"action": self.step.name, "arguments": list(self.step.arguments), **fields}
         if self.endpoints is None:
-            self._tell(call.kind, name, call.type, fields)
+            self._publish_call(call.kind, name, call.type, fields)
             return
         try:
-            work = self._dispatch(call, name, inputs, fields)
-            reply = await within_robot_time(
-                self.bus, seconds + _QUESTION_MARGIN * (call.kind is Kind.ASK), work
-            )
+            reply = await within_robot_time(self.bus, timeout, self._dispatch(call, name, fields))
         except TimeoutError:
-            cause = f"'{name}' did not finish within {seconds:g} s"
+            cause = f"'{name}' did not finish within {call.entry.deadline:g} s"
             raise SkillError(cause, ErrorType.TIMEOUT) from None
         if call.entry.result:
             self.results[call.entry.result] = reply.fields
-        self._judge(call, reply, {**self.names(), **inputs, **reply.fields})
+        self._check_reply(call, reply, {**self.names(), **rendered.inputs, **reply.fields})
 
     def names(self) -> dict[str, Any]:
+        """Return the values that an expression can refer to by name."""
         return {**self.results, **self.arguments}
 
     async def send(
-        self, kind: Kind, name: str, type_: str, fields: Mapping[str, Any]
+        self, kind: CallKind, name: str, type_name: str, fields: Mapping[str, Any]
     ) -> ForeignMessage:
+        """Send a goal, request or message, and return the reply. Raises SkillError."""
         assert self.endpoints is not None
-        told = self._tell(kind, name, type_, fields)
+        record = self._publish_call(kind, name, type_name, fields)
         with _as_skill_errors():
             reply = await self.endpoints.send(
-                kind, name, type_, fields, is_tracked=self.moves_robot
+                kind, name, type_name, fields, is_tracked=self.moves_robot
             )
-        status = {"goal_status": reply.status} if kind is Kind.ACTION else {}
+        status = {"goal_status": reply.status} if kind is CallKind.ACTION else {}
         result = as_yaml({**status, **reply.fields})
-        self.bus.publish(ports.ROBOT_CALLS, replace(told, stamp=self.bus.now(), result=result))
+        self.bus.publish(ports.ROBOT_CALLS, replace(record, stamp=self.bus.now(), result=result))
         return reply
 
-    def _tell(self, kind: Kind, name: str, type_: str, fields: Mapping[str, Any]) -> RobotCall:
-        request = str(fields) if isinstance(fields, Pending) else as_yaml(fields)
-        told = RobotCall(self.bus.now(), self.skill_id, kind, name, type_, request)
-        self.bus.publish(ports.ROBOT_CALLS, replace(told, dry_run=self.endpoints is None))
-        return told
+    def _publish_call(
+        self, kind: CallKind, name: str, type_name: str, fields: Mapping[str, Any]
+    ) -> RobotCall:
+        record = RobotCall(
+            stamp=self.bus.now(),
+            skill_id=self.skill_id,
+            kind=kind,
+            name=name,
+            type=type_name,
+            request=str(fields) if isinstance(fields, Pending) else as_yaml(fields),
+            dry_run=self.endpoints is None,
+        )
+        self.bus.publish(ports.ROBOT_CALLS, record)
+        return record
 
-    async def _prepare(self, call: Call) -> tuple[Any, Any] | None:
-        """None if it is to be left out. What has only just come into view is waited for."""
+    async def _render(self, call: Call) -> RenderedCall | None:
+        """Evaluate the call's expressions. Return None if its `when` is false.
 
-        def evaluate(expression: Expression, names: Mapping[str, Any]) -> Any:
-            value = expression.value if self.endpoints else expression.value_or_pending
-            return value(names, self.functions)
-
-        deadline = self.bus.now() + self.patience
+        An object may only just have come into view, so this waits for values not yet sensed.
+        """
+        deadline = self.bus.now() + self.lookup_seconds
         while True:
             try:
-                is_wanted = call.when is None or truth(evaluate(call.when, self.names()))
-                return call.prepared(self.names(), evaluate) if is_wanted else None
-            except NotYetError as error:
+                if call.when and not as_bool(self._evaluate(call.when, self.names())):
+                    return None
+                return call.render(self.names(), self._evaluate)
+            except NotYetKnownError as error:
                 if self.bus.now() >= deadline:
                     raise SkillError(str(error), error.error) from None
-            except UnreadableError as error:
+            except EvaluationError as error:
                 raise SkillError(str(error), ErrorType.STRATEGY_ERROR) from None
             await asyncio.sleep(_POLL_SECONDS)
 
-    async def _dispatch(self, call: Call, name: str, inputs: Any, fields: Any) -> ForeignMessage:
+    def _evaluate(self, expression: Expression, names: Mapping[str, Any]) -> Any:
+        if self.endpoints is None:
+            return expression.evaluate_or_pending(names, self.functions)
+        return expression.evaluate(names, self.functions)
+
+    async def _dispatch(self, call: Call, name: str, fields: Any) -> ForeignMessage:
         if call.type:
             return await self.send(call.kind, name, call.type, fields)
-        self._tell(call.kind, name, "", fields)
-        if call.kind is Kind.ASK:
-            with _as_skill_errors():
-                answer = await self.bus.call(
-                    ports.ASK_PERSON, HelpRequest(name, call.entry.deadline)
-                )
-            if answer.reply is not Reply.YES:
-                said = "a person said no" if answer.reply is Reply.NO else "nobody answered"
-                raise SkillError(f"{said}, to '{name}'", ErrorType.STRATEGY_ERROR)
+        self._publish_call(call.kind, name, "", fields)
+        if call.kind is CallKind.ASK:
+            await self._ask_person(name, call.entry.deadline)
             return ForeignMessage({})
+        return await self._run_python_skill(name, fields)
+
+    async def _ask_person(self, question: str, seconds: float) -> None:
+        """Raise SkillError unless a person answers yes."""
+        with _as_skill_errors():
+            answer = await self.bus.call(ports.ASK_PERSON, HelpRequest(question, seconds))
+        if answer.reply is not Reply.YES:
+            outcome = "a person said no" if answer.reply is Reply.NO else "nobody answered"
+            raise SkillError(f"{outcome}, to '{question}'", ErrorType.STRATEGY_ERROR)
+
+    async def _run_python_skill(self, name: str, inputs: Mapping[str, Any]) -> ForeignMessage:
         try:
-            return ForeignMessage(
-                dict(await load_plugin("skill", name)(_Context(self, fields)) or {})
-            )
+            skill = load_plugin("skill", name)
+            result = await skill(_SkillContext(self, inputs))
+            return ForeignMessage(dict(result or {}))
         except SkillError:
             raise
-        except Exception as error:  # another package's code can raise anything
-            raise SkillError(
-                f"the skill '{name}' raised {error!r}", ErrorType.STRATEGY_ERROR
-            ) from None
+        except Exception as error:  # Another package's code can raise anything.
+            cause = f"the skill '{name}' raised {error!r}"
+            raise SkillError(cause, ErrorType.STRATEGY_ERROR) from None
 
-    def _judge(self, call: Call, reply: ForeignMessage, names: Mapping[str, Any]) -> None:
-        """An aborted goal has failed, whatever its result says, unless the file allows for that."""
+    def _check_reply(self, call: Call, reply: ForeignMessage, names: Mapping[str, Any]) -> None:
+        """Raise SkillError if the reply shows a failure.
+
+        An aborted goal has failed whatever its result says, unless the call has `even_if_aborted`.
+        """
 
         def holds(condition: Expression) -> bool:
-            with contextlib.suppress(UnreadableError):  # results differ from release to release
-                return truth(condition.value(names, self.functions))
-            return False
+            try:
+                return as_bool(condition.evaluate(names, self.functions))
+            except EvaluationError:  # A result's fields differ between ROS releases.
+                return False
 
-        is_ended = reply.status == "succeeded" or (
-            call.entry.even_if_aborted and reply.status == "aborted"
-        )
-        if is_ended and (
-            holds(call.succeeds_if) if call.succeeds_if else reply.fields.get("success", True)
-        ):
-            return
-        error = next((error for error, test in call.errors.items() if holds(test)), ErrorType.NONE)
-        raise SkillError(_failure(call.name, reply), error)
+        is_allowed_abort = call.entry.even_if_aborted and reply.status == "aborted"
+        if reply.status == "succeeded" or is_allowed_abort:
+            if call.succeeds_if:
+                has_succeeded = holds(call.succeeds_if)
+            else:
+                has_succeeded = reply.fields.get("success", True)
+            if has_succeeded:
+                return
+        cause = _describe_failure(call.name, reply)
+        for error_type, condition in call.errors.items():
+            if holds(condition):
+                raise SkillError(cause, error_type)
+        raise SkillError(cause)
 
 
-def _failure(name: str, reply: ForeignMessage) -> str:
-    how = "failed" if reply.status == "succeeded" else f"was {reply.status}"
-    said = ", ".join(f"{key} {value}" for key, value in _scalars(reply.fields, 2))
-    return f"'{name}' {how}" + f" ({said[:_SUMMARY_LENGTH]})" * bool(said)
+def _describe_failure(name: str, reply: ForeignMessage) -> str:
+    outcome = "failed" if reply.status == "succeeded" else f"was {reply.status}"
+    summary = ", ".join(_describe_scalars(reply.fields, depth=2))
+    if summary:
+        return f"'{name}' {outcome} ({summary[:_MAX_SUMMARY_LENGTH]})"
+    return f"'{name}' {outcome}"
 
 
-def _scalars(fields: Mapping[str, Any], depth: int) -> Iterator[tuple[str, Any]]:
+def _describe_scalars(fields: Mapping[str, Any], depth: int) -> Iterator[str]:
+    """Yield "name value" for each scalar that is not zero or empty, down to this depth."""
     for name, value in fields.items():
         if isinstance(value, Mapping) and depth > 1:
-            yield from ((f"{name}.{key}", inner) for key, inner in _scalars(value, depth - 1))
+            for inner in _describe_scalars(value, depth - 1):
+                yield f"{name}.{inner}"
         elif value and not isinstance(value, Mapping | list):
-            yield name, f"{value:g}" if isinstance(value, float) else value
+            yield f"{name} {value:g}" if isinstance(value, float) else f"{name} {value}"
 
 
 @contextlib.contextmanager
 def _as_skill_errors() -> Iterator[None]:
+    """Convert the bus's errors to a SkillError with the matching error type."""
     try:
         yield
     except PeerLostError as error:
@@ -193,8 +229,8 @@ def _as_skill_errors() -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class _Context:
-    """What a Python skill is given."""
+class _SkillContext:
+    """The argument of a Python skill. `plugins.SkillContext` describes it."""
 
     _caller: Caller
     inputs: Mapping[str, Any]
@@ -202,25 +238,28 @@ class _Context:
     def evaluate(self, expression: str) -> Any:
         functions = self._caller.functions
         try:
-            return Expression(expression, Place("skill"), functions).value(
-                self._caller.names(), functions
-            )
-        except (InputError, UnreadableError) as error:
-            raise SkillError(str(error), getattr(error, "error", "")) from None
+            parsed = Expression(expression, Place("skill"), functions)
+            return parsed.evaluate(self._caller.names(), functions)
+        except NotYetKnownError as error:
+            raise SkillError(str(error), error.error) from None
+        except (InputError, EvaluationError) as error:
+            raise SkillError(str(error)) from None
 
     async def send_goal(self, name: str, type: str, goal: Mapping[str, Any]) -> Mapping[str, Any]:
         reply = await self._caller.send(
-            Kind.ACTION, ros_name(name), full_type(type, "action"), goal
+            CallKind.ACTION, checked_ros_name(name), full_type(type, "action"), goal
         )
         if reply.status != "succeeded":
-            raise SkillError(_failure(name, reply))
+            raise SkillError(_describe_failure(name, reply))
         return reply.fields
 
     async def call(self, name: str, type: str, request: Mapping[str, Any]) -> Mapping[str, Any]:
         reply = await self._caller.send(
-            Kind.SERVICE, ros_name(name), full_type(type, "srv"), request
+            CallKind.SERVICE, checked_ros_name(name), full_type(type, "srv"), request
         )
         return reply.fields
 
     async def publish(self, name: str, type: str, message: Mapping[str, Any]) -> None:
-        await self._caller.send(Kind.TOPIC, ros_name(name), full_type(type, "msg"), message)
+        await self._caller.send(
+            CallKind.TOPIC, checked_ros_name(name), full_type(type, "msg"), message
+        )

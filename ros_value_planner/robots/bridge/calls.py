@@ -1,10 +1,11 @@
-"""One call of a skill, read from a robot file and checked as far as it can be."""
+"""Reads one call from a robot file, and checks as much of it as is possible before it is made."""
 
+import dataclasses
 from collections import ChainMap
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from ros_value_planner.errors import InputError, unknown
 from ros_value_planner.messages.any_type import (
@@ -14,25 +15,29 @@ from ros_value_planner.messages.any_type import (
     is_installed,
     type_named,
 )
+from ros_value_planner.messages.people import Alert, Question
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.plugins import load_plugin
-from ros_value_planner.robots.bridge.expressions import VARIABLE, Expression, UnreadableError
-from ros_value_planner.robots.bridge.lookups import Anywhere
-from ros_value_planner.robots.bridge.robot_file import CallEntry, Layers, full_type
+from ros_value_planner.robots.bridge.expressions import VARIABLE, EvaluationError, Expression
+from ros_value_planner.robots.bridge.layers import Layers
+from ros_value_planner.robots.bridge.lookups import PlaceholderLookups
+from ros_value_planner.robots.bridge.robot_file import CallEntry, full_type
 from ros_value_planner.robots.bridge.templates import (
     Template,
     expressions_in,
     read_template,
-    rendered,
+    render_template,
 )
 
 HUB_TYPE = "plansys2_msgs/msg/ActionExecution"
-FUNCTIONS = Anywhere().functions()
+_PLACEHOLDER_FUNCTIONS = PlaceholderLookups().functions()
 
 Evaluate = Callable[[Expression, Mapping[str, Any]], Any]
 
 
-class Kind(StrEnum):
+class CallKind(StrEnum):
+    """What a call is sent to. Each value is also the key that selects it in a robot file."""
+
     ACTION = auto()
     SERVICE = auto()
     TOPIC = auto()
@@ -41,14 +46,24 @@ class Kind(StrEnum):
     ASK = auto()
 
 
-_FOLDERS = {Kind.ACTION: "action", Kind.SERVICE: "srv", Kind.TOPIC: "msg"}
+_INTERFACE_FOLDERS = {CallKind.ACTION: "action", CallKind.SERVICE: "srv", CallKind.TOPIC: "msg"}
+
+
+class RenderedCall(NamedTuple):
+    """The values of a call's `with` and `send`, after their expressions have been evaluated."""
+
+    inputs: Any
+    fields: Any
 
 
 @dataclass(frozen=True)
 class Call:
-    kind: Kind
-    # For a question, its text.
+    """One call of a robot file, with its expressions parsed."""
+
+    kind: CallKind
+    # The ROS name, the name of the Python skill, or the text of the question.
     name: str
+    # The full ROS type. It is empty for a Python skill or a question.
     type: str
     entry: CallEntry
     inputs: Template
@@ -58,112 +73,164 @@ class Call:
     errors: Mapping[ErrorType, Expression]
 
     def expressions(self) -> Iterator[Expression]:
-        yield from expressions_in([self.inputs, self.send, self.when])
-        yield from filter(None, (self.succeeds_if, *self.errors.values()))
+        yield from expressions_in([self.inputs, self.send, self.when, self.succeeds_if])
+        yield from self.errors.values()
 
-    def prepared(self, names: Mapping[str, Any], evaluate: Evaluate) -> tuple[Any, Any]:
-        """Its inputs, and what is to be sent."""
-        inputs = rendered(self.inputs, lambda expression: evaluate(expression, names))
-        inner: Mapping[str, Any] = ChainMap(inputs, dict(names))
-        return inputs, rendered(self.send, lambda expression: evaluate(expression, inner))
+    def render(self, names: Mapping[str, Any], evaluate: Evaluate) -> RenderedCall:
+        """Evaluate the inputs, and then the fields to send, which may refer to the inputs."""
+        inputs = render_template(self.inputs, lambda expression: evaluate(expression, names))
+        with_inputs: Mapping[str, Any] = ChainMap(inputs, dict(names))
+        fields = render_template(self.send, lambda expression: evaluate(expression, with_inputs))
+        return RenderedCall(inputs, fields)
 
 
-def request_type(kind: Kind, type_name: str) -> Any:
-    found = type_named(type_name)
-    return found.Goal if kind is Kind.ACTION else found.Request if kind is Kind.SERVICE else found
+@dataclass(frozen=True)
+class Notice:
+    """An alert or a question. A call under `tell` can use each field by name in its expressions."""
+
+    id: str
+    kind: str
+    text: str
+    rule: str = ""
+    objects: list[str] = field(default_factory=list)
+    severity: float = 0.0
+
+    @classmethod
+    def of_alert(cls, alert: Alert) -> Self:
+        return cls(
+            id=alert.id,
+            kind=str(alert.kind),
+            text=alert.text,
+            rule=alert.rule,
+            objects=list(alert.objects),
+            severity=alert.severity,
+        )
+
+    @classmethod
+    def of_question(cls, question: Question) -> Self:
+        return cls(id=question.id, kind="question", text=question.text)
+
+
+NOTICE_FIELDS = tuple(each.name for each in dataclasses.fields(Notice))
+
+
+def request_type(kind: CallKind, type_name: str) -> Any:
+    """Return the class of what is sent: an action's goal, a service's request, or a message."""
+    interface = type_named(type_name)
+    if kind is CallKind.ACTION:
+        return interface.Goal
+    if kind is CallKind.SERVICE:
+        return interface.Request
+    return interface
 
 
 def read_call(layers: Layers[CallEntry], parameters: Collection[str], results: set[str]) -> Call:
+    """Read a call whose expressions may use these parameters and results. Raises InputError."""
     entry = layers.merged
-    kinds = [kind for kind in Kind if getattr(entry, kind) is not None]
+    kinds = [kind for kind in CallKind if getattr(entry, kind) is not None]
     if len(kinds) != 1:
-        found = f"; this has {' and '.join(kinds)}" * bool(kinds)
-        raise layers.error(f"a call has one of the keys {', '.join(Kind)}{found}")
+        found = f"; this has {' and '.join(kinds)}" if kinds else ""
+        raise layers.error(f"a call has one of the keys {', '.join(CallKind)}{found}")
     (kind,) = kinds
 
-    def condition(key: str, text: str, *more: str) -> Expression:
-        return Expression(text.removeprefix("="), layers.giving(key).place(key, *more), FUNCTIONS)
+    def condition(key: str, text: str, *subkeys: str) -> Expression:
+        place = layers.layer_of(key).place(key, *subkeys)
+        return Expression(text.removeprefix("="), place, _PLACEHOLDER_FUNCTIONS)
 
     if ErrorType.NONE in entry.errors:
         raise layers.error("an error needs a type", "errors")
-    sending = layers.giving("send")
+    send_layer = layers.layer_of("send")
+    send_path = (*send_layer.path, "send")
     call = Call(
-        kind,
-        getattr(entry, kind),
-        _type_of(kind, layers),
-        entry,
-        _inputs(layers),
-        read_template(entry.send, sending.document, (*sending.path, "send"), FUNCTIONS),
-        condition("when", entry.when) if entry.when else None,
-        condition("succeeds_if", entry.succeeds_if) if entry.succeeds_if else None,
-        {error: condition("errors", text, error) for error, text in entry.errors.items()},
+        kind=kind,
+        name=getattr(entry, kind),
+        type=_read_type(kind, layers),
+        entry=entry,
+        inputs=_read_inputs(layers),
+        send=read_template(entry.send, send_layer.document, send_path, _PLACEHOLDER_FUNCTIONS),
+        when=condition("when", entry.when) if entry.when else None,
+        succeeds_if=condition("succeeds_if", entry.succeeds_if) if entry.succeeds_if else None,
+        errors={error: condition("errors", text, error) for error, text in entry.errors.items()},
     )
-    names = dict.fromkeys(parameters, Pending()) | dict.fromkeys(results, Pending())
-    _check(call, layers, names)
+    _check_call(call, layers, dict.fromkeys([*parameters, *results], Pending()))
     return call
 
 
-def _type_of(kind: Kind, layers: Layers[CallEntry]) -> str:
-    if kind not in _FOLDERS:
-        return HUB_TYPE if kind is Kind.PLANSYS2 else ""
+def _read_type(kind: CallKind, layers: Layers[CallEntry]) -> str:
+    if kind is CallKind.PLANSYS2:
+        return HUB_TYPE
+    if kind not in _INTERFACE_FOLDERS:
+        return ""
     try:
-        return full_type(layers.merged.type, _FOLDERS[kind])
+        return full_type(layers.merged.type, _INTERFACE_FOLDERS[kind])
     except ValueError as error:
         raise layers.error(f"type: {error}", "type") from None
 
 
-def _inputs(layers: Layers[CallEntry]) -> Template:
+def _read_inputs(layers: Layers[CallEntry]) -> Template:
+    """Merge the `with` of all layers. An input that is left empty is required, and is an error."""
     inputs: dict[str, Template] = {}
     for layer in reversed(layers.all):
+        can_add_inputs = not layer.entry.use or bool(layer.entry.send)
         for name, value in layer.entry.inputs.items():
-            if layer.entry.use and not layer.entry.send and name not in inputs:
+            if name not in inputs and not can_add_inputs:
                 raise InputError(layer.place("with", name), unknown("input", name, inputs))
             path = (*layer.path, "with", name)
-            inputs[name] = read_template(value, layer.document, path, FUNCTIONS)
-    if lacking := [name for name, value in inputs.items() if value is None]:
-        raise layers.error(f"give {' and '.join(lacking)} under 'with'", "with")
+            inputs[name] = read_template(value, layer.document, path, _PLACEHOLDER_FUNCTIONS)
+    if missing := [name for name, value in inputs.items() if value is None]:
+        raise layers.error(f"give {' and '.join(missing)} under 'with'", "with")
     return inputs
 
 
-def _check(call: Call, layers: Layers[CallEntry], names: Mapping[str, Any]) -> None:
-    for variable in VARIABLE.findall(call.name.lower()) if call.kind is Kind.ASK else ():
-        if variable not in names:
-            raise layers.error(unknown("parameter", variable, names), "ask")
+def _check_call(call: Call, layers: Layers[CallEntry], names: Mapping[str, Any]) -> None:
+    """Render the call with placeholder values, to find wrong names and wrong message fields."""
+    if call.kind is CallKind.ASK:
+        for variable in VARIABLE.findall(call.name.lower()):
+            if variable not in names:
+                raise layers.error(unknown("parameter", variable, names), "ask")
 
     def evaluate(expression: Expression, known: Mapping[str, Any]) -> Any:
         _check_names(expression, known)
-        # Any object will do for a function, but its name is not known yet.
-        is_name = VARIABLE.fullmatch(expression.text)
-        named = {n: "object" if n.startswith("?") and not is_name else v for n, v in known.items()}
+        values = dict(known)
+        if not VARIABLE.fullmatch(expression.text):
+            # A parameter that stands alone stays pending. Inside an expression, any name will do.
+            values |= {name: "object" for name in known if name.startswith("?")}
         try:
-            return expression.value_or_pending(named, FUNCTIONS)
-        except UnreadableError as error:
+            return expression.evaluate_or_pending(values, _PLACEHOLDER_FUNCTIONS)
+        except EvaluationError as error:
             raise layers.error(f"{expression.text}: {error}") from None
 
     if call.when:
         _check_names(call.when, names)
-    inputs, fields = call.prepared(names, evaluate)
+    inputs, fields = call.render(names, evaluate)
     if not isinstance(fields, Mapping | Pending):
         raise layers.error("send: expected 'key: value' pairs", "send")
-    try:
-        if call.kind is Kind.PYTHON:
+    if call.kind is CallKind.PYTHON:
+        try:
             load_plugin("skill", call.name)
-        elif call.type and is_installed(call.type):
-            if not isinstance(fields, Pending):
-                filled(request_type(call.kind, call.type), fields)
-            if call.succeeds_if and call.kind in (Kind.ACTION, Kind.SERVICE):
-                found = type_named(call.type)
-                reply = found.Result if call.kind is Kind.ACTION else found.Response
-                _check_names(
-                    call.succeeds_if, [*names, *inputs, *reply.get_fields_and_field_types()]
-                )
-    except MessageError as error:
-        raise layers.error(str(error), *(("send", *error.path) if error.path else ())) from None
-    except InputError as error:
-        raise (layers.error(error.cause, "python") if call.kind is Kind.PYTHON else error) from None
+        except InputError as error:
+            raise layers.error(error.cause, "python") from None
+    elif call.type:
+        try:
+            _check_against_interface(call, fields, [*names, *inputs])
+        except MessageError as error:
+            keys = ("send", *error.path) if error.path else ()
+            raise layers.error(str(error), *keys) from None
+
+
+def _check_against_interface(call: Call, fields: Any, names: list[str]) -> None:
+    """Check the fields of `send` and `succeeds_if`, if the call's ROS type is installed."""
+    if not is_installed(call.type):
+        return
+    if not isinstance(fields, Pending):
+        filled(request_type(call.kind, call.type), fields)
+    if call.succeeds_if and call.kind in (CallKind.ACTION, CallKind.SERVICE):
+        interface = type_named(call.type)
+        reply = interface.Result if call.kind is CallKind.ACTION else interface.Response
+        _check_names(call.succeeds_if, [*names, *reply.get_fields_and_field_types()])
 
 
 def _check_names(expression: Expression, known: Collection[str]) -> None:
-    if strange := sorted(expression.names.difference(known)):
-        what = "parameter" if strange[0].startswith("?") else "name"
-        raise InputError(expression.place, unknown(what, strange[0], known))
+    if undefined := sorted(expression.names.difference(known)):
+        what = "parameter" if undefined[0].startswith("?") else "name"
+        raise InputError(expression.place, unknown(what, undefined[0], known))

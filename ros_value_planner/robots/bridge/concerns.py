@@ -1,30 +1,34 @@
-"""What is wrong at the moment, for the log and the diagnostics."""
+"""Keeps the bridge's current warnings, for the log and the diagnostics."""
 
 import asyncio
 
 from ros_value_planner.messages.bus import Bus
 
-_QUIET_SECONDS = 60.0
+_REPORT_INTERVAL_SECONDS = 60.0
 
 
 class Concerns:
+    """Holds at most one warning for each key, and shows them all in the node's diagnostics."""
+
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
-        self._open: dict[object, str] = {}
-        self._quiet_until: dict[object, float] = {}
+        self._warnings: dict[object, str] = {}
+        self._next_report_at: dict[object, float] = {}
 
-    def note(self, subject: object, text: str, *, reports: bool = True) -> None:
-        """Empty text closes it. One that comes and goes is reported once a minute."""
-        if text == self._open.get(subject, ""):
+    def set(self, key: object, text: str, *, report: bool = True) -> None:
+        """Set the warning for a key. An empty text clears it.
+
+        With `report`, a new warning is also reported as a fallback, at most once a minute per key.
+        """
+        if text == self._warnings.get(key, ""):
             return
         now = asyncio.get_running_loop().time()
-        if (
-            reports
-            and text
-            and subject not in self._open
-            and now >= self._quiet_until.get(subject, 0)
-        ):
-            self._quiet_until[subject] = now + _QUIET_SECONDS
+        is_new = key not in self._warnings
+        if report and is_new and now >= self._next_report_at.get(key, 0):
+            self._next_report_at[key] = now + _REPORT_INTERVAL_SECONDS
             self._bus.report_fallback(text)
-        self._open = {key: said for key, said in (self._open | {subject: text}).items() if said}
-        self._bus.warn_meanwhile("; ".join(self._open.values()))
+        if text:
+            self._warnings[key] = text
+        else:
+            del self._warnings[key]
+        self._bus.warn_meanwhile("; ".join(self._warnings.values()))

@@ -1,4 +1,4 @@
-"""Reaching the robot's own servers."""
+"""Sends goals, requests and messages to the robot's own servers, and finds the missing ones."""
 
 import uuid
 from collections.abc import Mapping
@@ -8,9 +8,9 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.any_type import filled
 from ros_value_planner.messages.bus import Bus, PeerLostError, RefusedError, until
 from ros_value_planner.messages.robot import ForeignMessage
-from ros_value_planner.robots.bridge.calls import Call, Kind, request_type
-from ros_value_planner.robots.bridge.hub import Hub
-from ros_value_planner.robots.bridge.outstanding import Goal, Journal, Outstanding
+from ros_value_planner.robots.bridge.calls import Call, CallKind, request_type
+from ros_value_planner.robots.bridge.outstanding import Journal, OutstandingWork, SentGoal
+from ros_value_planner.robots.bridge.plansys2 import ActionHub
 from ros_value_planner.robots.bridge.robot import Robot
 from ros_value_planner.storage.checkpoint import Checkpoint
 from ros_value_planner.world.facts import Fact
@@ -19,103 +19,129 @@ DISCOVERY_SECONDS = 5.0
 
 
 class Endpoints:
+    """The actions, services, topics and PlanSys2 hubs that a robot file's calls go to."""
+
     def __init__(self, bus: Bus, robot: Robot, journal: Checkpoint[Journal]) -> None:
         self._bus = bus
-        self._known = sorted({(c.kind, c.name, c.type) for c in robot.calls() if c.type})
+        self._servers = sorted({(c.kind, c.name, c.type) for c in robot.calls() if c.type})
         self._hubs = {
-            name: Hub(bus, name) for kind, name, _ in self._known if kind is Kind.PLANSYS2
+            name: ActionHub(bus, name)
+            for kind, name, _ in self._servers
+            if kind is CallKind.PLANSYS2
         }
-        self._performed = [
-            (call.name, action)
-            for name, binding in robot.bindings.items()
-            for call in binding.all_calls
-            if call.kind is Kind.PLANSYS2 and (action := _action_of(call, name))
-        ]
-        self.outstanding = Outstanding(bus, journal, self._hubs)
+        # Each entry is a hub's topic, and an action that needs a performer on that hub.
+        self._hub_actions: list[tuple[str, str]] = []
+        for skill, binding in robot.bindings.items():
+            for call in binding.all_calls:
+                if action := _plansys2_action(call, skill):
+                    self._hub_actions.append((call.name, action))
+        self.outstanding = OutstandingWork(bus, journal, self._hubs)
 
-    def missing(self) -> tuple[str, ...]:
-        absent = (
-            name for kind, name, type_ in self._known if not self._is_there(kind, name, type_)
-        )
-        unperformed = (
+    def missing_servers(self) -> tuple[str, ...]:
+        """Return the names of all servers and PlanSys2 performers that are missing now."""
+        missing = [
+            name
+            for kind, name, type_name in self._servers
+            if not self._is_available(kind, name, type_name)
+        ]
+        missing += [
             f"{action} on {hub}"
-            for hub, action in self._performed
+            for hub, action in self._hub_actions
             if not self._hubs[hub].has_performer(action)
-        )
-        return tuple(dict.fromkeys((*absent, *unperformed)))
+        ]
+        return tuple(dict.fromkeys(missing))
 
     def missing_server(self, call: Call, skill: str = "") -> str | None:
-        """The server that this call of this skill lacks, named as in `missing`."""
-        if call.type and not self._is_there(call.kind, call.name, call.type):
+        """Return the name of the server that this call of this skill needs, if it is missing."""
+        if call.type and not self._is_available(call.kind, call.name, call.type):
             return call.name
-        action = _action_of(call, skill) if call.kind is Kind.PLANSYS2 else None
+        action = _plansys2_action(call, skill)
         if action and not self._hubs[call.name].has_performer(action):
             return f"{action} on {call.name}"
         return None
 
     async def send(
-        self, kind: Kind, name: str, type_: str, fields: Mapping[str, Any], *, is_tracked: bool
+        self,
+        kind: CallKind,
+        name: str,
+        type_name: str,
+        fields: Mapping[str, Any],
+        *,
+        is_tracked: bool,
     ) -> ForeignMessage:
-        filled(request_type(kind, type_), fields)  # before anything is written down
-        if not await until(lambda: self._is_there(kind, name, type_), DISCOVERY_SECONDS):
+        """Send the fields and return the reply. A tracked goal is in the journal while it runs.
+
+        Raises MessageError if the fields do not fit the type, and PeerError if the server fails.
+        """
+        # This checks the fields before anything is saved in the journal.
+        filled(request_type(kind, type_name), fields)
+        if not await until(lambda: self._is_available(kind, name, type_name), DISCOVERY_SECONDS):
             raise PeerLostError(f"nothing serves '{name}'")
         match kind:
-            case Kind.ACTION if is_tracked:
-                return await self._send_goal(Goal(name, type_, uuid.uuid4().hex), fields)
-            case Kind.ACTION:
-                return await self._bus.call(
-                    ports.foreign_action(name, type_), ForeignMessage(fields)
-                )
-            case Kind.SERVICE:
-                return await self._bus.call(
-                    ports.foreign_service(name, type_), ForeignMessage(fields)
-                )
-            case Kind.PLANSYS2:
+            case CallKind.ACTION if is_tracked:
+                goal = SentGoal(name, type_name, id=uuid.uuid4().hex)
+                return await self._send_tracked_goal(goal, fields)
+            case CallKind.ACTION:
+                action = ports.foreign_action(name, type_name)
+                return await self._bus.call(action, ForeignMessage(fields))
+            case CallKind.SERVICE:
+                service = ports.foreign_service(name, type_name)
+                return await self._bus.call(service, ForeignMessage(fields))
+            case CallKind.PLANSYS2:
                 step = Fact(str(fields["action"]), tuple(map(str, fields["arguments"])))
-                return await self._perform(name, type_, step)
-        self._bus.outlet(name, type_)(fields)
+                return await self._perform_on_hub(name, type_name, step)
+        publish = self._bus.outlet(name, type_name)
+        publish(fields)
         return ForeignMessage({})
 
-    def _is_there(self, kind: Kind, name: str, type_: str) -> bool:
-        if kind is Kind.ACTION:
-            return self._bus.is_served(ports.foreign_action(name, type_))
-        if kind is Kind.SERVICE:
-            return self._bus.is_served(ports.foreign_service(name, type_))
-        self._bus.outlet(name, type_)
+    def _is_available(self, kind: CallKind, name: str, type_name: str) -> bool:
+        if kind is CallKind.ACTION:
+            return self._bus.is_served(ports.foreign_action(name, type_name))
+        if kind is CallKind.SERVICE:
+            return self._bus.is_served(ports.foreign_service(name, type_name))
+        # The publisher is created now, so that it has found its subscribers before it is used.
+        self._bus.outlet(name, type_name)
         return self._bus.has_subscriber(name)
 
-    async def _send_goal(self, goal: Goal, fields: Mapping[str, Any]) -> ForeignMessage:
-        self.outstanding.add(goal)
+    async def _send_tracked_goal(self, goal: SentGoal, fields: Mapping[str, Any]) -> ForeignMessage:
+        self.outstanding.add_goal(goal)
         try:
             action = ports.foreign_action(goal.name, goal.type)
-            result = await self._bus.call(action, ForeignMessage(fields, goal.id))
+            result = await self._bus.call(action, ForeignMessage(fields, goal_name=goal.id))
         except RefusedError:
-            self.outstanding.remove(goal)
+            self.outstanding.remove_goal(goal)
             raise
         except BaseException:
-            self.outstanding.stop(goal)
+            self.outstanding.cancel_goal(goal)
             raise
-        self.outstanding.remove(goal)
+        self.outstanding.remove_goal(goal)
         return result
 
-    async def _perform(self, name: str, type_: str, step: Fact) -> ForeignMessage:
-        goals: list[Goal] = []
+    async def _perform_on_hub(self, name: str, type_name: str, step: Fact) -> ForeignMessage:
+        goal: SentGoal | None = None
 
         def on_offer(performer: str) -> None:
-            goals.append(Goal(name, type_, performer, step))
-            self.outstanding.add(goals[0])
+            nonlocal goal
+            goal = SentGoal(name, type_name, id=performer, step=step)
+            self.outstanding.add_goal(goal)
 
         try:
             result = await self._hubs[name].perform(step, on_offer)
         except BaseException:
-            for goal in goals:
-                self.outstanding.stop(goal)
+            if goal:
+                self.outstanding.cancel_goal(goal)
             raise
-        self.outstanding.remove(goals[0])
+        assert goal is not None
+        self.outstanding.remove_goal(goal)
         return ForeignMessage(result)
 
 
-def _action_of(call: Call, own: str) -> str | None:
-    """None if it is only worked out when it is sent."""
-    action = call.send.get("action", own) if isinstance(call.send, dict) else None
+def _plansys2_action(call: Call, skill: str) -> str | None:
+    """Return the PlanSys2 action that a call asks for. By default, it has the skill's name.
+
+    Return None for other kinds of call, and if an expression gives the action's name.
+    """
+    if call.kind is not CallKind.PLANSYS2 or not isinstance(call.send, dict):
+        return None
+    action = call.send.get("action", skill)
     return action if isinstance(action, str) else None

@@ -1,7 +1,8 @@
-"""The rooms that the house rules forbid at present: as a mask for Nav2, and as a reason to stop."""
+"""Keeps the robot out of the rooms that the house rules forbid."""
 
 import array
 import asyncio
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -13,95 +14,124 @@ from ros_value_planner.messages.any_type import is_installed
 from ros_value_planner.messages.bus import Bus, Latest, forever
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.plugins import SkillError
+from ros_value_planner.robots.bridge.readings import Reading
 from ros_value_planner.robots.bridge.robot import Robot
 from ros_value_planner.robots.bridge.senses import Senses
 from ros_value_planner.world.clock import DAY, time_of_day
 from ros_value_planner.world.values.house_rules import HouseRules, breaches
 
-_MASK_TYPE, _INFO_TYPE = "nav_msgs/msg/OccupancyGrid", "nav2_msgs/msg/CostmapFilterInfo"
-_RESOLUTION, _MAX_SIDE = 0.05, 2000
-_LETHAL = 100
-_POLL_SECONDS, _REVIEW_SECONDS = 0.05, 0.5
+_MASK_TYPE = "nav_msgs/msg/OccupancyGrid"
+_INFO_TYPE = "nav2_msgs/msg/CostmapFilterInfo"
+_RESOLUTION_METRES = 0.05
+_MAX_CELLS_PER_SIDE = 2000
+_LETHAL_COST = 100
+_POSITION_POLL_SECONDS = 0.05
+_RULES_POLL_SECONDS = 0.5
 
 
 class Keepout:
+    """Publishes the forbidden rooms as a Nav2 keepout mask, and detects when one is entered."""
+
     def __init__(self, bus: Bus, robot: Robot, rules: HouseRules, senses: Senses) -> None:
         self._bus = bus
         self._robot = robot
         self._rules = rules
         self._senses = senses
-        self._statuses = Latest(bus, ports.MONITOR_STATUS)
-        # Each with the rule that forbids it.
+        self._monitor_status = Latest(bus, ports.MONITOR_STATUS)
+        # For each room that is forbidden now, the text of the rule that forbids it.
         self._forbidden: dict[str, str] = {}
 
     async def keep_publishing(self) -> None:
-        sensor, topics = self._senses.whereabouts, self._robot.file.keepout
+        """Publish the mask whenever it changes. With no rules or no room sensor, return at once."""
+        sensor = self._senses.room_sensor
         if sensor is None or not self._rules:
             return
-        if is_installed(_INFO_TYPE):
-            info = {
-                "header": {"frame_id": self._robot.site.frame},
-                "filter_mask_topic": self._bus.full_name(topics.mask),
-            }
-            self._bus.outlet(topics.info, _INFO_TYPE, latched=True)(info | {"multiplier": 1})
-        publish, masked = self._bus.outlet(topics.mask, _MASK_TYPE, latched=True), None
+        self._publish_filter_info()
+        publish_mask = self._bus.outlet(self._robot.file.keepout.mask, _MASK_TYPE, latched=True)
+        masked = None
         while True:
-            self._forbidden = self._forbidden_rooms()
-            # Nav2 could not lead the robot out of a room that is masked around it.
-            if (rooms := self._forbidden.keys() - {sensor.exact_room}) != masked:
-                publish(self._mask(masked := rooms))
-            await asyncio.sleep(_REVIEW_SECONDS)
+            self._forbidden = self._find_forbidden_rooms(sensor.reading)
+            # Nav2 could not drive the robot out of a masked room, so its own room is left open.
+            rooms = self._forbidden.keys() - {sensor.exact_room}
+            if rooms != masked:
+                masked = rooms
+                publish_mask(self._build_mask(rooms))
+            await asyncio.sleep(_RULES_POLL_SECONDS)
 
-    async def trespass(self) -> Exception:
-        """Returns once the robot has entered a forbidden room. It may leave one that it is in."""
-        if (sensor := self._senses.whereabouts) is None or not self._rules:
+    async def wait_for_violation(self) -> Exception:
+        """Wait until the robot enters a forbidden room, and return the error for its step.
+
+        A robot that starts in a forbidden room may drive out of it.
+        """
+        sensor = self._senses.room_sensor
+        if sensor is None or not self._rules:
             await forever()
         assert sensor is not None
-        facts = self._senses.belief().facts
-        excused = {room for room in self._robot.site.rooms if sensor.reading.about(room) in facts}
+        allowed = set(self._robot.site.rooms)
         while True:
-            if (room := sensor.exact_room or "") in self._forbidden and room not in excused:
-                sensor.settle_in(room)  # so that the next plan starts by leaving it
+            # Only a room that the robot has been believed to be in since the start stays allowed.
+            facts = self._senses.belief().facts
+            allowed = {room for room in allowed if sensor.reading.about(room) in facts}
+            room = sensor.exact_room or ""
+            if room in self._forbidden and room not in allowed:
+                sensor.set_room(room)  # The next plan must start by leaving this room.
                 cause = f"stopped in {room}, by the house rule '{self._forbidden[room]}'"
                 return SkillError(cause, ErrorType.PATH_BLOCKED)
-            await asyncio.sleep(_POLL_SECONDS)
-            facts = self._senses.belief().facts
-            excused = {room for room in excused if sensor.reading.about(room) in facts}
+            await asyncio.sleep(_POSITION_POLL_SECONDS)
+
+    def _publish_filter_info(self) -> None:
+        if not is_installed(_INFO_TYPE):
+            return
+        topics = self._robot.file.keepout
+        info = {
+            "header": {"frame_id": self._robot.site.frame},
+            "filter_mask_topic": self._bus.full_name(topics.mask),
+            "multiplier": 1,
+        }
+        publish = self._bus.outlet(topics.info, _INFO_TYPE, latched=True)
+        publish(info)
 
     def _time_of_day(self) -> float:
-        if not self._statuses.available:
+        if not self._monitor_status.available:
             return time_of_day(self._bus.now(), 0.0, None)
-        status = self._statuses.message
+        status = self._monitor_status.message
         return (status.time_of_day + self._bus.now() - status.stamp) % DAY
 
-    def _forbidden_rooms(self) -> dict[str, str]:
-        belief, reading = self._senses.belief(), self._robot.whereabouts
-        assert reading is not None
+    def _find_forbidden_rooms(self, reading: Reading) -> dict[str, str]:
+        """Return each room in which the robot would break a rule that it does not break already."""
+        belief = self._senses.belief()
         try:
             bans = [ban for ban in self._rules.bans(belief) if ban.applies(self._time_of_day())]
-        except InputError:  # the planner then does nothing, and says why
+        except InputError:  # With such rules, the planner does nothing, and reports the error.
             return self._forbidden
-        nowhere = replace(belief, facts=frozenset(f for f in belief.facts if not reading.covers(f)))
-        anyway = set(breaches(bans, nowhere))
-        return {
-            room: breach.ban.says
-            for room in self._robot.site.rooms
-            for breach in breaches(
-                bans, replace(nowhere, facts=nowhere.facts | {reading.about(room)})
-            )
-            if breach not in anyway
-        }
+        other_facts = frozenset(fact for fact in belief.facts if not reading.covers(fact))
+        broken_anywhere = set(breaches(bans, replace(belief, facts=other_facts)))
+        forbidden = {}
+        for room in self._robot.site.rooms:
+            in_room = replace(belief, facts=other_facts | {reading.about(room)})
+            for breach in breaches(bans, in_room):
+                if breach not in broken_anywhere:
+                    forbidden[room] = breach.ban.says
+        return forbidden
 
-    def _mask(self, rooms: set[str]) -> dict[str, object]:
+    def _build_mask(self, rooms: set[str]) -> dict[str, object]:
+        """Return the fields of an OccupancyGrid in which these rooms are lethal."""
         site = self._robot.site
-        left, low, right, high = shapely.total_bounds(list(site.rooms.values()))
-        resolution = max(_RESOLUTION, (right - left) / _MAX_SIDE, (high - low) / _MAX_SIDE)
-        columns, rows = (int(np.ceil(side / resolution)) for side in (right - left, high - low))
-        x, y = np.meshgrid(*((np.arange(count) + 0.5) * resolution for count in (columns, rows)))
+        left, bottom, right, top = shapely.total_bounds(list(site.rooms.values()))
+        width = right - left
+        height = top - bottom
+        resolution = max(_RESOLUTION_METRES, max(width, height) / _MAX_CELLS_PER_SIDE)
+        columns = math.ceil(width / resolution)
+        rows = math.ceil(height / resolution)
+        x, y = np.meshgrid(
+            left + (np.arange(columns) + 0.5) * resolution,
+            bottom + (np.arange(rows) + 0.5) * resolution,
+        )
         cells = np.zeros((rows, columns), np.int8)
+        # Where rooms overlap, the smaller one counts, so it is drawn last.
         for name, outline in sorted(site.rooms.items(), key=lambda room: -room[1].area):
-            cells[shapely.contains_xy(outline, x + left, y + low)] = _LETHAL * (name in rooms)
-        origin = {"position": {"x": left, "y": low}}
+            cells[shapely.contains_xy(outline, x, y)] = _LETHAL_COST if name in rooms else 0
+        origin = {"position": {"x": left, "y": bottom}}
         return {
             "header": {"frame_id": site.frame, "stamp": self._bus.now()},
             "info": {"resolution": resolution, "width": columns, "height": rows, "origin": origin},

@@ -1,70 +1,70 @@
 """The format of a robot file. docs/robot-file.md describes it."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cache
-from typing import Annotated, Any, Generic, Self, TypeVar
+from collections.abc import Callable
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import (
-    Document,
-    KeyPath,
     Name,
     Section,
     VersionedFile,
-    config_folder,
     folded,
-    read_yaml,
 )
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.messages.robot import Part
 
-_TOKEN = r"(?!\w*__)[A-Za-z_]\w*"
+_NAME_PART = r"(?!\w*__)[A-Za-z_]\w*"
 
 
-def ros_name(text: str) -> str:
-    if len(text) > 200 or not re.fullmatch(rf"(~?/)?{_TOKEN}(/{_TOKEN})*", text, re.ASCII):
+def checked_ros_name(text: str) -> str:
+    """Return the text if it is a valid ROS name. Otherwise, raise ValueError."""
+    if len(text) > 200 or not re.fullmatch(rf"(~?/)?{_NAME_PART}(/{_NAME_PART})*", text, re.ASCII):
         raise ValueError(f"'{text[:80]}' is not the name of a ROS topic, service or action")
     return text
 
 
 def full_type(text: str, folder: str) -> str:
-    if not (match := re.fullmatch(rf"(\w+)(?:/{folder})?/(\w+)", text, re.ASCII)):
+    """Return a ROS type as package/folder/Name, even if it lacks the folder. Raises ValueError."""
+    match = re.fullmatch(rf"(\w+)(?:/{folder})?/(\w+)", text, re.ASCII)
+    if not match:
         raise ValueError(f"expected a type such as package/{folder}/Name; found '{text[:80]}'")
     return f"{match[1]}/{folder}/{match[2]}"
 
 
-def _lower(text: object) -> str:
+def _folded(text: object) -> str:
     return folded(str(text))
 
 
-def _listed(value: object) -> object:
+def _as_list(value: object) -> object:
     return value if isinstance(value, list) else [value]
 
 
-RosName = Annotated[str, AfterValidator(ros_name)]
+RosName = Annotated[str, AfterValidator(checked_ros_name)]
 _Seconds = Annotated[float, Field(gt=0, le=86_400)]
-_Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
+_Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list)]
 _Variables = Annotated[
-    tuple[Annotated[str, BeforeValidator(_lower)], ...], BeforeValidator(_listed)
+    tuple[Annotated[str, BeforeValidator(_folded)], ...], BeforeValidator(_as_list)
 ]
 
 
-class Reusing(Section):
+class InheritingEntry(Section):
+    """An entry that can inherit the keys of a named entry, by `use`."""
+
     use: Name | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _known_keys_only(cls, data: Any) -> Any:
-        """A name alone stands for `use`."""
+        """Read a name alone as `{use: name}`."""
         check: Callable[[Any], Any] = super()._known_keys_only  # type: ignore[assignment]
         return check({"use": data} if isinstance(data, str) else data)
 
 
-class CallEntry(Reusing):
+class CallEntry(InheritingEntry):
+    """One call: an action goal, a service request, a message, a Python skill or a question."""
+
     action: RosName | None = None
     service: RosName | None = None
     topic: RosName | None = None
@@ -78,16 +78,18 @@ class CallEntry(Reusing):
     when: str = ""
     succeeds_if: str = ""
     even_if_aborted: bool = False
-    errors: dict[Annotated[ErrorType, BeforeValidator(_lower)], str] = Field(default_factory=dict)
-    part: Annotated[Part, BeforeValidator(_lower)] | None = None
+    errors: dict[Annotated[ErrorType, BeforeValidator(_folded)], str] = Field(default_factory=dict)
+    part: Annotated[Part, BeforeValidator(_folded)] | None = None
     result: Name | None = Field(None, alias="as")
     takes_effect: bool = False
 
 
-_Calls = Annotated[tuple[CallEntry, ...], BeforeValidator(_listed), Field(max_length=50)]
+_Calls = Annotated[tuple[CallEntry, ...], BeforeValidator(_as_list), Field(max_length=50)]
 
 
 class SkillEntry(Section):
+    """How the robot carries out one PDDL action."""
+
     do: _Calls = ()
     stop: _Calls = ()
     before_next: _Calls = ()
@@ -98,7 +100,9 @@ class SkillEntry(Section):
     lifts: _Variables = ()
 
 
-class ReadingEntry(Reusing):
+class ReadingEntry(InheritingEntry):
+    """How a topic or a frame gives a fact, a quantity or the robot's room."""
+
     topic: RosName | None = None
     frame: str = ""
     type: str = ""
@@ -116,6 +120,8 @@ class ReadingEntry(Reusing):
 
 
 class CameraEntry(Section):
+    """A topic of detections, and its camera's field of view in metres and degrees."""
+
     topic: RosName
     frame: str = ""
     optical: bool | None = None
@@ -125,7 +131,9 @@ class CameraEntry(Section):
 
 
 class DetectionsEntry(Section):
-    cameras: Annotated[tuple[CameraEntry, ...], BeforeValidator(_listed)] = Field(min_length=1)
+    """How detected objects become facts about where they are."""
+
+    cameras: Annotated[tuple[CameraEntry, ...], BeforeValidator(_as_list)] = Field(min_length=1)
     classes: dict[str, Name] = Field(min_length=1)
     on: Name | None = None
     inside: Name | None = Field(None, alias="in")
@@ -137,6 +145,8 @@ class DetectionsEntry(Section):
 
 
 class FramesEntry(Section):
+    """The names of the robot's frames and TF topics."""
+
     base: str = "base_link"
     odom: str = "odom"
     tf: RosName = "tf"
@@ -144,23 +154,31 @@ class FramesEntry(Section):
 
 
 class ReachEntry(Section):
+    """The heights and the distance that the robot's hand can reach, in metres."""
+
     lowest: float = -1000
     highest: float = 1000
     radius: float = Field(1000, gt=0)
 
 
 class KeepoutEntry(Section):
-    # Not Nav2's own names: a filter keeps one mask, so ours would replace the user's.
+    """The topics of the keepout mask and its filter info."""
+
+    # These are not Nav2's default names. A filter keeps one mask, so ours would replace the user's.
     mask: RosName = "house_rules/mask"
     info: RosName = "house_rules/filter_info"
 
 
 class BindingsFile(VersionedFile):
+    """Named calls and readings, which other entries can `use`."""
+
     calls: dict[Name, CallEntry] = Field(default_factory=dict)
     readings: dict[Name, ReadingEntry] = Field(default_factory=dict)
 
 
 class RobotFile(BindingsFile):
+    """A whole robot file."""
+
     site: str = ""
     frames: FramesEntry = FramesEntry()
     radius: float = Field(0.25, ge=0, le=10)
@@ -172,61 +190,3 @@ class RobotFile(BindingsFile):
     facts: tuple[ReadingEntry, ...] = ()
     detections: DetectionsEntry | None = None
     keepout: KeepoutEntry = KeepoutEntry()
-
-
-@cache
-def bundled_bindings() -> tuple[BindingsFile, Document]:
-    document = read_yaml(config_folder() / "bindings.yaml")
-    return document.parse(BindingsFile), document
-
-
-E = TypeVar("E", bound=Reusing)
-
-
-@dataclass(frozen=True)
-class Layer(Generic[E]):
-    entry: E
-    document: Document
-    path: KeyPath
-
-    def place(self, *keys: str | int) -> Place:
-        return self.document.place(*self.path, *keys)
-
-
-@dataclass(frozen=True)
-class Layers(Generic[E]):
-    """An entry, and then each that it is laid over by `use`."""
-
-    all: tuple[Layer[E], ...]
-
-    @classmethod
-    def of(cls, top: Layer[E], own: Mapping[str, E], section: str) -> Self:
-        """The file's own entries hide the bundled ones, except from one that uses its own name."""
-        layers, (bundled, library) = [top], bundled_bindings()
-        sources = (own, top.document), (getattr(bundled, section), library)
-        while name := layers[-1].entry.use:
-            found = (Layer(e[name], d, (section, name)) for e, d in sources if name in e)
-            fresh = (new for new in found if all(new.entry is not old.entry for old in layers))
-            if (layer := next(fresh, None)) is None:
-                cause = unknown(section[:-1], name, {n for entries, _ in sources for n in entries})
-                cause = f"'{name}' uses itself" if name in own else cause
-                raise InputError(layers[-1].place("use"), cause)
-            layers.append(layer)
-        return cls(tuple(layers))
-
-    @property
-    def merged(self) -> E:
-        given = {
-            key: getattr(self.giving(key).entry, key)
-            for key in type(self.all[0].entry).model_fields
-        }
-        return self.all[0].entry.model_copy(update=given)
-
-    def giving(self, key: str) -> Layer[E]:
-        return next(
-            (layer for layer in self.all if key in layer.entry.model_fields_set), self.all[0]
-        )
-
-    def error(self, cause: str, *keys: str | int) -> InputError:
-        """At the user's own entry."""
-        return InputError(self.all[0].place(*keys), cause)

@@ -1,13 +1,10 @@
-"""Carrying out one step on a bound robot, and finding out what came of it."""
+"""Serves skill goals on a real robot: it accepts a step, runs it, and cleans up after it."""
 
 import asyncio
-import contextlib
-from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import Any
 
 from ros_value_planner.messages.any_type import Pending
-from ros_value_planner.messages.bus import Bus, despite_cancelling, unless, within_robot_time
+from ros_value_planner.messages.bus import Bus, despite_cancelling, unless
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.messages.robot import SkillGoal, SkillResult
 from ros_value_planner.planning.robot_limits import beyond
@@ -16,238 +13,189 @@ from ros_value_planner.robots.bridge.abilities import limits_of
 from ros_value_planner.robots.bridge.caller import Caller
 from ros_value_planner.robots.bridge.endpoints import Endpoints
 from ros_value_planner.robots.bridge.keepout import Keepout
-from ros_value_planner.robots.bridge.outstanding import Unfinished
-from ros_value_planner.robots.bridge.robot import Binding, Evidence, Robot
+from ros_value_planner.robots.bridge.outstanding import OutstandingWork, UnfinishedStep
+from ros_value_planner.robots.bridge.robot import Binding, Robot
 from ros_value_planner.robots.bridge.senses import Senses
-from ros_value_planner.world.facts import Fact, Literal
-from ros_value_planner.world.pddl.model import TOTAL_COST, And
-from ros_value_planner.world.state import State
-from ros_value_planner.world.transitions import Changes, changes_of, end_changes, start_changes
+from ros_value_planner.robots.bridge.step_run import StepEffects, StepRun
+from ros_value_planner.world.facts import Fact
 
-# Longer than the monitor waits for a cancelled skill, so that it pauses.
+# How long a failed or cancelled step waits for its goals to stop. This is longer than the monitor
+# waits for a cancelled skill, so the monitor pauses if they do not stop.
 _STOP_SECONDS = 60.0
+# How long a new step waits for the goals of earlier steps to stop.
 _EARLIER_GOALS_SECONDS = 15.0
-_BELIEF_SECONDS = 2.0
-_NOTHING = Changes({}, {})
 
 
-@dataclass
-class Skills:
-    """With no `endpoints`, it is a dry run, in which every effect is assumed."""
+class SkillExecutor:
+    """Carries out steps. With no `endpoints`, this is a dry run, and every effect is assumed."""
 
-    bus: Bus
-    robot: Robot
-    senses: Senses
-    keepout: Keepout
-    endpoints: Endpoints | None
-    _results: dict[str, Any] = field(init=False)
-    _running: int = 0
-    _settling: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-    def __post_init__(self) -> None:
-        self._results = {c.entry.result: Pending() for c in self.robot.calls() if c.entry.result}
-        self._owed = self.endpoints.outstanding.left_owing if self.endpoints else ()
+    def __init__(
+        self, bus: Bus, robot: Robot, senses: Senses, keepout: Keepout, endpoints: Endpoints | None
+    ) -> None:
+        self._bus = bus
+        self._robot = robot
+        self._senses = senses
+        self._keepout = keepout
+        self._endpoints = endpoints
+        self._outstanding = endpoints.outstanding if endpoints else None
+        self._results: dict[str, Any] = {
+            call.entry.result: Pending() for call in robot.calls() if call.entry.result
+        }
+        self._running_count = 0
+        # These steps have ended, but their `before_next` calls have not been made yet.
+        self._deferred = self._outstanding.deferred_before_restart if self._outstanding else ()
+        self._deferred_lock = asyncio.Lock()
 
     async def perform(self, goal: SkillGoal) -> SkillResult:
-        step, belief, now = goal.step.action, self.senses.belief(), self.bus.now
-        refusal = belief.domain.fault_in(step, belief.universe.types, "action", typed=False)
-        limits = limits_of(self.robot, belief, self.senses.sighted())
-        if self._running and not belief.domain.is_temporal:
-            refusal = "busy with another skill"
-        if refusal := refusal or beyond(step, belief.domain, limits):
-            return SkillResult(False, refusal, refused=True, stamp=self._observed())
-        self._running += 1
+        """Carry out a step, or refuse it. A failure is returned as a result, and not raised."""
+        if reason := self._reason_to_refuse(goal.step.action):
+            return SkillResult(False, reason, self._observe_and_stamp(), refused=True)
+        self._running_count += 1
         try:
-            earlier = self.endpoints and self.endpoints.outstanding
-            if earlier and (servers := await earlier.unstopped_after(_EARLIER_GOALS_SECONDS)):
-                cause = f"an earlier goal on {servers} has not been seen to stop"
-                return SkillResult(False, cause, now(), refused=True, interrupted=True)
-            if failure := await self._settle_up(goal.id):
+            if refusal := await self._wait_for_earlier_goals():
+                return refusal
+            if failure := await self._make_deferred_calls(goal.id):
                 return failure
-            if self.endpoints is None:
-                self._owe(step)
-                return await self._rehearse(goal)
-            return await self._carry_out(goal, self.endpoints)
+            if self._outstanding is None:
+                return await self._dry_run(goal)
+            return await self._run(goal, self._outstanding)
         finally:
-            self._running -= 1
+            self._running_count -= 1
 
-    def _binding_of(self, step: Fact) -> Binding | None:
-        """The robot file may have changed since a step was written down."""
-        binding = self.robot.bindings.get(step.name)
-        return (
-            binding if binding and len(step.arguments) == len(binding.action.parameters) else None
-        )
+    async def clean_up_after_restart(self) -> None:
+        """Stop the steps that were running when the last process ended."""
+        if self._outstanding:
+            for skill_id, unfinished in self._outstanding.steps_before_restart.items():
+                await self._clean_up(skill_id, unfinished, self._outstanding)
 
-    def _owe(self, step: Fact) -> None:
-        if (binding := self._binding_of(step)) and binding.before_next and step not in self._owed:
-            self._keep_owed((*self._owed, step))
+    def _reason_to_refuse(self, step: Fact) -> str | None:
+        belief = self._senses.belief()
+        if self._running_count and not belief.domain.is_temporal:
+            return "busy with another skill"
+        if fault := belief.domain.fault_in(step, belief.universe.types, "action", typed=False):
+            return fault
+        limits = limits_of(self._robot, belief, self._senses.sighted())
+        return beyond(step, belief.domain, limits)
 
-    def _keep_owed(self, steps: tuple[Fact, ...]) -> None:
-        self._owed = steps
-        if self.endpoints:
-            self.endpoints.outstanding.note_owed(steps)
+    async def _wait_for_earlier_goals(self) -> SkillResult | None:
+        """Wait for cancelled goals to stop. Return a refusal if one does not."""
+        if self._outstanding is None:
+            return None
+        servers = await self._outstanding.wait_for_cancelled_goals(_EARLIER_GOALS_SECONDS)
+        if not servers:
+            return None
+        cause = f"an earlier goal on {_quoted(servers)} has not been seen to stop"
+        return SkillResult(False, cause, self._bus.now(), refused=True, interrupted=True)
 
-    async def _settle_up(self, skill_id: str) -> SkillResult | None:
-        """What earlier steps left to be done first. It stays owed until it has worked."""
-        async with self._settling:
-            while self._owed:
-                binding = self._binding_of(step := self._owed[0])
-                for call in binding.before_next if binding else ():
+    async def _make_deferred_calls(self, skill_id: str) -> SkillResult | None:
+        """Make earlier steps' `before_next` calls. If one fails, keep it and return a failure."""
+        async with self._deferred_lock:
+            while self._deferred:
+                step = self._deferred[0]
+                binding = self._binding_of(step)
+                calls = binding.before_next if binding else ()
+                for call in calls:
                     try:
                         await self._caller(skill_id, step, {}).make(call)
                     except SkillError as error:
-                        cause, fault = f"after {step}, {error}", ErrorType.HARDWARE_FAULT
-                        part = call.entry.part or ""
-                        return SkillResult(False, cause, self._observed(), part, error=fault)
-                self._keep_owed(self._owed[1:])
+                        return SkillResult(
+                            success=False,
+                            detail=f"after {step}, {error}",
+                            stamp=self._observe_and_stamp(),
+                            part=call.entry.part or "",
+                            error=ErrorType.HARDWARE_FAULT,
+                        )
+                self._set_deferred(self._deferred[1:])
         return None
 
-    async def wind_up(self, skill_id: str, unfinished: Unfinished) -> None:
-        """After a step that failed or was cut short, in this process or the last."""
-        assert self.endpoints is not None
-        step, outstanding = unfinished.step, self.endpoints.outstanding
-        self._owe(step)
+    async def _dry_run(self, goal: SkillGoal) -> SkillResult:
+        step = goal.step.action
+        self._defer_before_next(step)
+        caller = self._caller(goal.id, step, goal.parameters)
+        try:
+            for call in self._robot.bindings[step.name].calls:
+                await caller.make(call)
+        except SkillError as error:
+            return SkillResult(False, str(error), self._observe_and_stamp(), error=error.error)
+        effects = StepEffects(self._bus, self._robot, self._senses, step)
+        if effects.is_durative:
+            await effects.assume(effects.at_start())
+        await self._bus.sleep(goal.step.duration)
+        await effects.assume(effects.at_end())
+        return SkillResult(True, "", self._observe_and_stamp())
+
+    async def _run(self, goal: SkillGoal, outstanding: OutstandingWork) -> SkillResult:
+        step = goal.step.action
+        effects = StepEffects(self._bus, self._robot, self._senses, step)
+        run = StepRun(self._caller(goal.id, step, goal.parameters), effects, outstanding)
+        try:
+            assumed = await unless(self._keepout.wait_for_violation(), run.execute())
+        except BaseException as error:
+            await despite_cancelling(self._clean_up(goal.id, run.unfinished, outstanding))
+            if not isinstance(error, SkillError):
+                raise
+            stamp = self._observe_and_stamp()
+            return SkillResult(False, str(error), stamp, part=run.part, error=error.error)
+        # In this order, nothing is lost if the process is killed between the two saves.
+        self._defer_before_next(step)
+        outstanding.remove_step(goal.id)
+        return SkillResult(True, "", self._observe_and_stamp(), part=run.part, assumed=assumed)
+
+    async def _clean_up(
+        self, skill_id: str, unfinished: UnfinishedStep, outstanding: OutstandingWork
+    ) -> None:
+        """Make a failed or interrupted step's `stop` calls, and correct the belief."""
+        step = unfinished.step
+        self._defer_before_next(step)
         if binding := self._binding_of(step):
             for call in binding.stop:
                 try:
                     await self._caller(skill_id, step, {}).make(call)
                 except SkillError as error:
-                    self.bus.report_fallback(f"while stopping {step}: {error}")
+                    self._bus.report_fallback(f"while stopping {step}: {error}")
         if unfinished.literals or unfinished.quantities:
-            self.senses.assume(unfinished.literals, dict(unfinished.quantities))
-        outstanding.note_step(skill_id, None)
-        if servers := await outstanding.unstopped_after(_STOP_SECONDS):
-            self.bus.report_fallback(f"a goal on {servers} has not stopped")
+            self._senses.assume(unfinished.literals, dict(unfinished.quantities))
+        outstanding.remove_step(skill_id)
+        if servers := await outstanding.wait_for_cancelled_goals(_STOP_SECONDS):
+            self._bus.report_fallback(f"a goal on {_quoted(servers)} has not stopped")
 
-    async def _rehearse(self, goal: SkillGoal) -> SkillResult:
-        step = goal.step.action
-        caller = self._caller(goal.id, step, goal.parameters)
-        try:
-            for call in self.robot.bindings[step.name].calls:
-                await caller.make(call)
-        except SkillError as error:
-            return SkillResult(False, str(error), self._observed(), error=error.error)
-        before = self.senses.belief()
-        if self._is_durative(step):
-            await self._assume(start_changes(step, before))
-        await self.bus.sleep(goal.step.duration)
-        await self._assume(self._last_changes(step, before))
-        return SkillResult(True, "", self._observed())
+    def _binding_of(self, step: Fact) -> Binding | None:
+        """Return a saved step's binding, or None if the robot file has changed and has none."""
+        binding = self._robot.bindings.get(step.name)
+        if binding and len(step.arguments) == len(binding.action.parameters):
+            return binding
+        return None
 
-    async def _carry_out(self, goal: SkillGoal, endpoints: Endpoints) -> SkillResult:
-        step, before = goal.step.action, self.senses.belief()
-        binding, caller = (
-            self.robot.bindings[step.name],
-            self._caller(goal.id, step, goal.parameters),
-        )
-        expected, part = changes_of(step, before), ""
-        begun = self._only(start_changes(step, before), binding, Evidence.ASSUMED)
-        begun = begun if self._is_durative(step) else _NOTHING
+    def _defer_before_next(self, step: Fact) -> None:
+        """Remember that this step's `before_next` calls must be made before the next step."""
+        binding = self._binding_of(step)
+        if binding and binding.before_next and step not in self._deferred:
+            self._set_deferred((*self._deferred, step))
 
-        def if_cut_short(changes: Changes) -> Unfinished:
-            unfinished = Unfinished(step, changes.literals, tuple(changes.quantities.items()))
-            endpoints.outstanding.note_step(goal.id, unfinished)
-            return unfinished
-
-        unfinished = if_cut_short(begun.undoing(before))
-
-        async def work() -> tuple[Literal, ...]:
-            nonlocal part, unfinished
-            if begun != _NOTHING:
-                await self._assume(begun)
-            for call in binding.calls:
-                part = call.entry.part or part
-                await caller.make(call)
-                if call.entry.takes_effect:
-                    unsensed = Evidence.ASSUMED, Evidence.CHECKED_BY_LOOKING
-                    unfinished = if_cut_short(self._only(expected, binding, *unsensed))
-            unmet = await self._look_for(expected, binding)
-            if denied := [literal for literal in unmet if self._is_denied(literal, binding)]:
-                unfinished = if_cut_short(begun.undoing(before))
-                raise _unconfirmed(denied[0])
-            ending = self._only(self._last_changes(step, before), binding, Evidence.ASSUMED)
-            unfinished = if_cut_short(ending)
-            await self._assume(ending, unmet)
-            if unmet:
-                raise _unconfirmed(unmet[0])
-            return self._only(expected, binding, Evidence.ASSUMED).literals
-
-        try:
-            assumed = await unless(self.keepout.trespass(), work())
-        except BaseException as error:
-            await despite_cancelling(self.wind_up(goal.id, unfinished))
-            if not isinstance(error, SkillError):
-                raise
-            return SkillResult(False, str(error), self._observed(), part, error=error.error)
-        self._owe(step)  # first, so that a kill between the two loses nothing
-        endpoints.outstanding.note_step(goal.id, None)
-        return SkillResult(True, "", self._observed(), part, assumed=assumed)
-
-    async def _look_for(self, expected: Changes, binding: Binding) -> list[Literal]:
-        """The effects that should have been sensed or seen by now, and have not."""
-        senses, observable = self.senses, (Evidence.SENSED, Evidence.CHECKED_BY_LOOKING)
-        literals = self._only(expected, binding, *observable).literals
-        arrivals = {fact for fact, holds in literals if holds}
-        awaited = senses.tracker.expected if senses.tracker else set()
-        awaited |= arrivals
-        try:
-            with contextlib.suppress(TimeoutError):
-                met = senses.scenes.until(lambda _: senses.belief().holds(And(literals)))
-                await within_robot_time(self.bus, binding.entry.within, met)
-        finally:
-            awaited -= arrivals
-        return [literal for literal in literals if not senses.belief().holds(literal)]
-
-    def _is_denied(self, unmet: Literal, binding: Binding) -> bool:
-        """Whether the senses say that the step did not work, and not only that they cannot tell."""
-        is_sensed = self.robot.evidence_for(binding, unmet.fact) is Evidence.SENSED
-        return is_sensed or bool(self.senses.tracker and self.senses.tracker.sees(unmet.fact))
-
-    async def _assume(self, changes: Changes, doubted: Iterable[Literal] = ()) -> None:
-        scenes = self.senses.scenes
-        earlier = scenes.message
-        quantities = {term: v for term, v in changes.quantities.items() if term != TOTAL_COST}
-        self.senses.assume(changes.literals, quantities, doubted)
-        await scenes.arrives(
-            lambda scene: (
-                scene is not earlier and self.senses.belief().holds(And(changes.literals))
-            ),
-            _BELIEF_SECONDS,
-        )
-
-    def _is_durative(self, step: Fact) -> bool:
-        return self.robot.bindings[step.name].action.timing is not None
-
-    def _last_changes(self, step: Fact, before: State) -> Changes:
-        if self._is_durative(step):
-            return end_changes(step, self.senses.belief())
-        return start_changes(step, before)
-
-    def _only(self, changes: Changes, binding: Binding, *wanted: Evidence) -> Changes:
-        def is_wanted(fact: Fact) -> bool:
-            return self.robot.evidence_for(binding, fact) in wanted and fact != TOTAL_COST
-
-        return Changes(
-            {fact: holds for fact, holds in changes.truth.items() if is_wanted(fact)},
-            {term: level for term, level in changes.quantities.items() if is_wanted(term)},
-        )
+    def _set_deferred(self, steps: tuple[Fact, ...]) -> None:
+        self._deferred = steps
+        if self._outstanding:
+            self._outstanding.save_deferred(steps)
 
     def _caller(self, skill_id: str, step: Fact, parameters: dict[str, float]) -> Caller:
-        binding, functions = (
-            self.robot.bindings[step.name],
-            self.senses.lookups(parameters).functions(),
-        )
-        arguments, patience = binding.action.binding(step), binding.entry.within
+        binding = self._robot.bindings[step.name]
         return Caller(
-            self.bus, self.endpoints, skill_id, step, arguments, functions, self._results, patience
+            self._bus,
+            self._endpoints,
+            skill_id=skill_id,
+            step=step,
+            arguments=binding.action.binding(step),
+            functions=self._senses.lookups(parameters).functions(),
+            results=self._results,
+            lookup_seconds=binding.entry.within,
         )
 
-    def _observed(self) -> float:
-        """A time for the result, with an observation that is at least as new."""
-        now = self.bus.now()
-        self.senses.report(anyway=True)
+    def _observe_and_stamp(self) -> float:
+        """Return the stamp for a result, and publish an observation that is at least as new."""
+        now = self._bus.now()
+        self._senses.report(anyway=True)
         return now
 
 
-def _unconfirmed(effect: Literal) -> SkillError:
-    return SkillError(f"it ended well, but {effect} was not observed", ErrorType.EFFECT_MISSING)
+def _quoted(names: list[str]) -> str:
+    return ", ".join(f"'{name}'" for name in names)

@@ -1,1 +1,1 @@
-"""Where things are, in metres: the site file, its map, and coordinate frames."""
+"""The geometry of a real robot's site: the site file, the Nav2 map, and coordinate frames."""

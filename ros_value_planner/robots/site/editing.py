@@ -1,4 +1,4 @@
-"""Writing one entry into a site file, leaving the rest as its owner wrote it."""
+"""Writes one entry into a site file, and keeps the file's comments and layout."""
 
 import io
 import os
@@ -14,40 +14,62 @@ from ros_value_planner.files import FORMAT_VERSION, folded, parse_yaml, read_tex
 from ros_value_planner.files.private import open_private
 from ros_value_planner.robots.site.site_file import Site, read_site
 
-_NEW = f"version: {FORMAT_VERSION}\n"
-
-
-def _text_of(path: Path) -> str:
-    text = read_text(path) if path.exists() else ""
-    is_blank = all(not line.partition("#")[0].strip() for line in text.splitlines())
-    return f"{text.strip()}\n{_NEW}".lstrip() if is_blank else text
+_EMPTY_SITE = f"version: {FORMAT_VERSION}\n"
 
 
 def site_so_far(path: Path) -> Site:
-    return read_site(parse_yaml(_text_of(path), str(path)))
-
-
-def _key_in(mapping: Any, name: str) -> Any:
-    return next((key for key in mapping if folded(str(key)) == name), name)
+    """Read a site file. A missing or blank file gives an empty site."""
+    return read_site(parse_yaml(_read_or_start(path), str(path)))
 
 
 def save_entry(path: Path, section: str, name: str, value: dict[str, Any] | list[Any]) -> None:
-    yaml, text = YAML(), _text_of(path)
-    yaml.width, yaml.preserve_quotes = 4096, True
+    """Add or replace the entry `name` in a section of the site file.
+
+    Raises InputError, and leaves the file unchanged, if the result is invalid or cannot be written.
+    """
+    old_text = _read_or_start(path)
+    new_text = _with_entry(old_text, section, name, value)
+    read_site(parse_yaml(new_text, f"{path}, with {name}"))
+    _replace_file(path, new_text, newline="\r\n" if "\r\n" in old_text else "\n")
+
+
+def _read_or_start(path: Path) -> str:
+    """Return the file's text. If it is missing or has only comments, add the version line."""
+    text = read_text(path) if path.exists() else ""
+    has_content = any(line.partition("#")[0].strip() for line in text.splitlines())
+    if has_content:
+        return text
+    return f"{text.strip()}\n{_EMPTY_SITE}".lstrip()
+
+
+def _with_entry(text: str, section: str, name: str, value: dict[str, Any] | list[Any]) -> str:
+    yaml = YAML()
+    yaml.width = 4096
+    yaml.preserve_quotes = True
     data = yaml.load(text.replace("\r\n", "\n"))
-    key = _key_in(data, section)
-    entries = data[key] = data.get(key) or CommentedMap()
+    section_key = _key_as_written(data, section)
+    entries = data.get(section_key) or CommentedMap()
+    data[section_key] = entries
     entry = CommentedMap(value) if isinstance(value, dict) else CommentedSeq(value)
     entry.fa.set_flow_style()
-    entries[_key_in(entries, name)] = entry
-    yaml.dump(data, written := io.StringIO())
-    read_site(parse_yaml(written.getvalue(), f"{path}, with {name}"))
+    entries[_key_as_written(entries, name)] = entry
+    output = io.StringIO()
+    yaml.dump(data, output)
+    return output.getvalue()
+
+
+def _key_as_written(mapping: Any, name: str) -> Any:
+    """Return the key that matches `name` in any letter case, or `name` if there is none."""
+    return next((key for key in mapping if folded(str(key)) == name), name)
+
+
+def _replace_file(path: Path, text: str, newline: str) -> None:
+    """Replace the file in one step, and keep its permissions."""
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}")
     try:
-        newline = "\r\n" if "\r\n" in text else "\n"
         with open_private(draft, "w", encoding="utf-8", newline=newline) as file:
-            file.write(written.getvalue())
+            file.write(text)
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)

@@ -1,4 +1,4 @@
-"""The tree of coordinate frames, from /tf. tf2 itself has no wheel."""
+"""The tree of coordinate frames, built from /tf. It replaces tf2, which has no Python wheel."""
 
 import bisect
 import math
@@ -10,36 +10,44 @@ from ros_value_planner.messages.fields import NANOSECONDS
 from ros_value_planner.robots.site.poses import Pose
 
 TF_TYPE = "tf2_msgs/msg/TFMessage"
-_KEPT_SECONDS = 10.0
+_HISTORY_SECONDS = 10.0
 
 
 class FrameError(Exception):
-    pass
+    """The transform between two frames is not known, or not for the requested time."""
 
 
 def stamp_of(message: Mapping[str, Any]) -> float:
+    """Return the stamp in a message's header, in seconds."""
     stamp = message["header"]["stamp"]
     return float(stamp["sec"] + stamp["nanosec"] / NANOSECONDS)
 
 
 @dataclass
-class _Joint:
+class _TransformHistory:
+    """The recent transforms from a parent frame to one child frame, oldest first."""
+
     parent: str
     is_static: bool
     stamps: list[float] = field(default_factory=list)
-    # Kept as they came, since few of them are ever looked up.
+    # They are kept as message fields, because few of them are ever looked up.
     transforms: list[Mapping[str, Any]] = field(default_factory=list)
 
     def add(self, stamp: float, transform: Mapping[str, Any]) -> None:
-        if self.is_static or (self.stamps and stamp < self.stamps[-1] - _KEPT_SECONDS):
-            self.stamps, self.transforms = [], []  # a simulator's clock may start again
+        # A simulator's clock may restart.
+        has_jumped_back = bool(self.stamps) and stamp < self.stamps[-1] - _HISTORY_SECONDS
+        if self.is_static or has_jumped_back:
+            self.stamps = []
+            self.transforms = []
         index = bisect.bisect(self.stamps, stamp)
         self.stamps.insert(index, stamp)
         self.transforms.insert(index, transform)
-        old = bisect.bisect_left(self.stamps, self.stamps[-1] - _KEPT_SECONDS)
-        del self.stamps[:old], self.transforms[:old]
+        expired = bisect.bisect_left(self.stamps, self.stamps[-1] - _HISTORY_SECONDS)
+        del self.stamps[:expired]
+        del self.transforms[:expired]
 
     def at(self, stamp: float, child: str) -> Pose:
+        """Interpolate the transform at this time. A stamp of zero gives the latest one."""
         if self.is_static or not stamp:
             return Pose.of(self.transforms[-1])
         first, last = self.stamps[0], self.stamps[-1]
@@ -50,57 +58,72 @@ class _Joint:
         after = Pose.of(self.transforms[index])
         if self.stamps[index] == stamp:
             return after
-        share = (stamp - self.stamps[index - 1]) / (self.stamps[index] - self.stamps[index - 1])
-        return Pose.of(self.transforms[index - 1]).towards(after, share)
+        before = Pose.of(self.transforms[index - 1])
+        interval = self.stamps[index] - self.stamps[index - 1]
+        return before.interpolate(after, (stamp - self.stamps[index - 1]) / interval)
 
 
 class Frames:
-    def __init__(self) -> None:
-        self._joints: dict[str, _Joint] = {}
+    """A buffer of recent transforms, like tf2's Buffer."""
 
-    def take(self, message: Mapping[str, Any], *, is_static: bool) -> None:
+    def __init__(self) -> None:
+        # The key is the child frame.
+        self._histories: dict[str, _TransformHistory] = {}
+
+    def add_transforms(self, message: Mapping[str, Any], *, is_static: bool) -> None:
+        """Store the transforms of a TFMessage."""
         for entry in message.get("transforms", ()):
-            parent, child = _bare(entry["header"]["frame_id"]), _bare(entry["child_frame_id"])
-            joint = self._joints.get(child)
-            if joint is None or (joint.parent, joint.is_static) != (parent, is_static):
-                joint = self._joints[child] = _Joint(parent, is_static)
-            joint.add(stamp_of(entry), entry["transform"])
+            parent = _without_slash(entry["header"]["frame_id"])
+            child = _without_slash(entry["child_frame_id"])
+            history = self._histories.get(child)
+            if history is None or history.parent != parent or history.is_static != is_static:
+                history = _TransformHistory(parent, is_static)
+                self._histories[child] = history
+            history.add(stamp_of(entry), entry["transform"])
 
     def locate(self, frame: str, within: str, stamp: float = 0.0) -> Pose:
-        """The pose of `frame` at that time; with no stamp, the latest."""
-        mine, theirs = self._path(frame, within)
+        """Return the pose of `frame` in the frame `within`. Raises FrameError.
+
+        With no stamp, the latest transforms are used.
+        """
+        from_frame, from_within = self._paths_to_common_ancestor(frame, within)
         try:
-            return self._along(theirs, stamp).inverse() @ self._along(mine, stamp)
+            return self._compose(from_within, stamp).inverse() @ self._compose(from_frame, stamp)
         except ValueError:
             raise FrameError(f"the transform from {within} to {frame} is not finite") from None
 
-    def newest(self, frame: str, within: str) -> float:
-        """The time up to which the way between them is known."""
-        joints = (self._joints[name] for part in self._path(frame, within) for name in part)
-        return min((joint.stamps[-1] for joint in joints if not joint.is_static), default=math.inf)
+    def latest_common_time(self, frame: str, within: str) -> float:
+        """Return the latest time for which every transform between the two frames is known."""
+        from_frame, from_within = self._paths_to_common_ancestor(frame, within)
+        histories = [self._histories[name] for name in from_frame + from_within]
+        return min((each.stamps[-1] for each in histories if not each.is_static), default=math.inf)
 
-    def _path(self, frame: str, within: str) -> tuple[list[str], list[str]]:
-        """The frames from each, up to their common ancestor."""
-        mine, theirs = self._lineage(_bare(frame)), self._lineage(_bare(within))
-        if mine[-1] != theirs[-1]:
+    def _paths_to_common_ancestor(self, frame: str, within: str) -> tuple[list[str], list[str]]:
+        """Return the path up from each of the two frames, without their common ancestor."""
+        first = self._path_to_root(_without_slash(frame))
+        second = self._path_to_root(_without_slash(within))
+        if first[-1] != second[-1]:
             raise FrameError(f"there is no transform from {within} to {frame or 'an empty frame'}")
-        shared = set(mine) & set(theirs)
-        return [f for f in mine if f not in shared], [f for f in theirs if f not in shared]
+        shared = set(first) & set(second)
+        return (
+            [name for name in first if name not in shared],
+            [name for name in second if name not in shared],
+        )
 
-    def _lineage(self, frame: str) -> list[str]:
-        lineage = [frame]
-        while joint := self._joints.get(lineage[-1]):
-            if joint.parent in lineage:
-                raise FrameError(f"the frames form a loop at {joint.parent}")
-            lineage.append(joint.parent)
-        return lineage
+    def _path_to_root(self, frame: str) -> list[str]:
+        path = [frame]
+        while history := self._histories.get(path[-1]):
+            if history.parent in path:
+                raise FrameError(f"the frames form a loop at {history.parent}")
+            path.append(history.parent)
+        return path
 
-    def _along(self, frames: list[str], stamp: float) -> Pose:
+    def _compose(self, path: list[str], stamp: float) -> Pose:
         pose = Pose.at()
-        for frame in frames:
-            pose = self._joints[frame].at(stamp, frame) @ pose
+        for frame in path:
+            pose = self._histories[frame].at(stamp, frame) @ pose
         return pose
 
 
-def _bare(frame: str) -> str:
+def _without_slash(frame: str) -> str:
     return frame.removeprefix("/")

@@ -1,6 +1,5 @@
-"""Reading a site file: where the rooms, the poses and the furniture are."""
+"""Reads a site file, which says where the rooms, the poses and the furniture are."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
@@ -9,28 +8,30 @@ import numpy as np
 import shapely
 from pydantic import AfterValidator, Field
 
-from ros_value_planner.errors import unknown
+from ros_value_planner.errors import InputError, unknown
 from ros_value_planner.files import Document, Name, Section, VersionedFile, user_path
 from ros_value_planner.robots.site.poses import Pose, Vector
 from ros_value_planner.world.state import Universe
 
 MAX_METRES = 1000
 # A detected centre may be this far below the surface that the thing stands on.
-_SINKING = 0.05
+_BELOW_SURFACE_METRES = 0.05
 
 _Metres = Annotated[float, Field(ge=-MAX_METRES, le=MAX_METRES)]
 _Point = Annotated[tuple[_Metres, ...], Field(min_length=2, max_length=2)]
 
 
 def _polygon(corners: tuple[_Point, ...]) -> shapely.Polygon:
+    """Make a polygon. Two points are opposite corners of a rectangle."""
     if len(corners) == 2:
-        (left, low), (right, high) = corners
-        return shapely.box(left, low, right, high)
+        (left, bottom), (right, top) = corners
+        return shapely.box(left, bottom, right, top)
     return shapely.Polygon(corners)
 
 
 def _checked_outline(corners: tuple[_Point, ...]) -> tuple[_Point, ...]:
-    if not (_polygon(corners).is_valid and _polygon(corners).area):
+    polygon = _polygon(corners)
+    if not polygon.is_valid or not polygon.area:
         raise ValueError("this outline crosses itself, or has no area; give its corners in order")
     return corners
 
@@ -41,6 +42,8 @@ _Outline = Annotated[
 
 
 class PoseEntry(Section):
+    """One entry of `poses`."""
+
     x: _Metres
     y: _Metres
     z: _Metres = 0
@@ -51,12 +54,16 @@ class PoseEntry(Section):
 
 
 class RegionEntry(Section):
+    """One entry of `tops` or `insides`."""
+
     outline: _Outline
     height: _Metres
     clearance: float = Field(0.3, gt=0, le=MAX_METRES)
 
 
 class SiteFile(VersionedFile):
+    """The format of a site file. docs/robot-file.md describes it."""
+
     frame: str = "map"
     map: str = ""
     rooms: dict[Name, _Outline] = Field(default_factory=dict)
@@ -68,17 +75,26 @@ class SiteFile(VersionedFile):
 
 @dataclass(frozen=True, eq=False)
 class Region:
+    """The space on top of a fixture, or inside it, in which items can be."""
+
+    # The name of the fixture.
     holder: str
     is_inside: bool
     outline: shapely.Polygon
     height: float
     clearance: float
 
+    @property
+    def section(self) -> str:
+        """The section of the site file that lists this region."""
+        return "insides" if self.is_inside else "tops"
+
     def distance_to(self, point: Vector) -> float:
-        vertical = max(
-            self.height - _SINKING - point[2], point[2] - self.height - self.clearance, 0
-        )
-        return float(np.hypot(self.outline.distance(shapely.Point(point[:2])), vertical))
+        """Return the distance to a point in three dimensions. It is zero inside the region."""
+        below = self.height - _BELOW_SURFACE_METRES - point[2]
+        above = point[2] - self.height - self.clearance
+        horizontal = self.outline.distance(shapely.Point(point[:2]))
+        return float(np.hypot(horizontal, max(below, above, 0)))
 
     def corners(self) -> Vector:
         return np.array([(x, y, self.height) for x, y in self.outline.exterior.coords])
@@ -86,60 +102,75 @@ class Region:
 
 @dataclass(frozen=True)
 class Site:
+    """The contents of a site file, as shapes and poses."""
+
     document: Document = field(default_factory=lambda: Document("", {}, {}))
     frame: str = "map"
     map: Path | None = None
     rooms: dict[str, shapely.Polygon] = field(default_factory=dict)
-    # Each with its frame.
+    # Each value is a pose and the frame that it is in.
     poses: dict[str, tuple[Pose, str]] = field(default_factory=dict)
     regions: tuple[Region, ...] = ()
     masses: dict[str, float] = field(default_factory=dict)
 
     def room_at(self, point: Vector) -> str | None:
-        """Of rooms that overlap, the smallest."""
-        around = (n for n, room in self.rooms.items() if shapely.intersects_xy(room, *point[:2]))
-        return min(around, key=lambda name: self.rooms[name].area, default=None)
+        """Return the room that contains the point. Of rooms that overlap, return the smallest."""
+        x, y = point[:2]
+        names = [name for name, room in self.rooms.items() if shapely.intersects_xy(room, x, y)]
+        return min(names, key=lambda name: self.rooms[name].area, default=None)
 
     def region_at(self, point: Vector) -> Region | None:
-        """Of shelves above one another, the highest that is under the point."""
-        around = (region for region in self.regions if not region.distance_to(point))
-        return max(around, key=lambda r: (r.height, -r.outline.area), default=None)
+        """Return the region that contains the point. Of stacked shelves, return the highest."""
+        regions = [region for region in self.regions if region.distance_to(point) == 0]
+        return max(regions, key=lambda region: (region.height, -region.outline.area), default=None)
 
     def region_of(self, holder: str, is_inside: bool | None = None) -> Region | None:
-        fitting = (
-            r for r in self.regions if r.holder == holder and is_inside in (None, r.is_inside)
-        )
-        return next(fitting, None)
+        """Return a fixture's top or its inside. If `is_inside` is None, the top is preferred."""
+        for region in self.regions:
+            if region.holder == holder and is_inside in (None, region.is_inside):
+                return region
+        return None
 
     def standing_at(self, name: str) -> Pose | None:
+        """Return where the robot stands for this name: its saved pose, if in the site's frame."""
         pose, frame = self.poses.get(name, (None, ""))
         return pose if frame == self.frame else None
 
-    def strangers_to(self, universe: Universe) -> Iterator[tuple[tuple[str, str], str]]:
-        """Each room or region that is not among these objects: its key, and what is wrong."""
+    def check_names(self, universe: Universe) -> None:
+        """Raise InputError if a room or a region's fixture is not one of the universe's objects."""
         keys = [("rooms", name) for name in self.rooms]
-        keys += [("insides" if r.is_inside else "tops", r.holder) for r in self.regions]
-        for key in keys:
-            if key[1] not in universe.types:
-                yield key, unknown("object", key[1], universe.types)
+        keys += [(region.section, region.holder) for region in self.regions]
+        for section, name in keys:
+            if name not in universe.types:
+                cause = unknown("object", name, universe.types)
+                raise InputError(self.document.place(section, name), cause)
 
 
 def beside(document: Document, name: str) -> Path:
-    """A file that another names, relative to that one."""
+    """Return the path of a file that a document names. It is relative to the document."""
     return Path(document.source).parent / user_path(name)
 
 
 def read_site(document: Document) -> Site:
+    """Read a site file. Raises InputError."""
     file = document.parse(SiteFile)
     poses = {
         name: (Pose.at(**entry.model_dump(exclude={"frame"})), entry.frame or file.frame)
         for name, entry in file.poses.items()
     }
-    regions = tuple(
+    return Site(
+        document=document,
+        frame=file.frame,
+        map=beside(document, file.map) if file.map else None,
+        rooms={name: _polygon(outline) for name, outline in file.rooms.items()},
+        poses=poses,
+        regions=_regions(file.tops, is_inside=False) + _regions(file.insides, is_inside=True),
+        masses=file.masses,
+    )
+
+
+def _regions(entries: dict[str, RegionEntry], *, is_inside: bool) -> tuple[Region, ...]:
+    return tuple(
         Region(name, is_inside, _polygon(entry.outline), entry.height, entry.clearance)
-        for is_inside, entries in ((False, file.tops), (True, file.insides))
         for name, entry in entries.items()
     )
-    rooms = {name: _polygon(outline) for name, outline in file.rooms.items()}
-    grid = beside(document, file.map) if file.map else None
-    return Site(document, file.frame, grid, rooms, poses, regions, file.masses)

@@ -1,0 +1,143 @@
+"""Runs steps on PlanSys2's action performers, in the role of PlanSys2's executor."""
+
+import asyncio
+import contextlib
+import math
+import posixpath
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import Bus
+from ros_value_planner.messages.recovery import ErrorType
+from ros_value_planner.plugins import SkillError
+from ros_value_planner.robots.bridge.calls import HUB_TYPE
+from ros_value_planner.world.facts import Fact
+
+# The message types of plansys2_msgs/ActionExecution that are used here.
+_REQUEST = 1
+_RESPONSE = 2
+_CONFIRM = 3
+_REJECT = 4
+_FINISH = 6
+_CANCEL = 7
+# A state of plansys2_msgs/ActionPerformerStatus.
+_RUNNING = 2
+
+_REQUEST_PERIOD_SECONDS = 1.0
+_MAX_REQUESTS = 30
+# A performer publishes its status once a second. After this long without one, it counts as gone.
+_SILENCE_SECONDS = 5.0
+_POLL_SECONDS = 0.25
+
+
+class ActionHub:
+    """A client of one PlanSys2 action hub topic.
+
+    It requests a step, a performer responds with an offer, and it confirms that offer. Requests
+    have no id, so each is identified by its action and arguments.
+    """
+
+    def __init__(self, bus: Bus, topic: str) -> None:
+        self._publish = bus.outlet(topic, HUB_TYPE)
+        self._offers: dict[Fact, asyncio.Future[str]] = {}
+        self._results: dict[tuple[Fact, str], asyncio.Future[Mapping[str, Any]]] = {}
+        self._requested: set[Fact] = set()
+        # When the latest status came for each action, and from each performer.
+        self._action_heard_at: dict[str, float] = {}
+        self._performer_heard_at: dict[str, float] = {}
+        self._performer_idle_at: dict[str, float] = {}
+        bus.watch(topic, self._on_message)
+        bus.watch(posixpath.join(posixpath.dirname(topic), "performers_status"), self._on_status)
+
+    def has_performer(self, action: str) -> bool:
+        return _now() - self._action_heard_at.get(action, -math.inf) < _SILENCE_SECONDS
+
+    async def stop(self, step: Fact, performer: str) -> bool:
+        """Cancel a step until its performer is idle. Return False if the performer falls silent.
+
+        The hub does not acknowledge a cancel, so this watches the performer's status.
+        """
+        began_at = _now()
+        while self._performer_idle_at.get(performer, -math.inf) < began_at + _POLL_SECONDS:
+            silent_since = max(began_at, self._performer_heard_at.get(performer, began_at))
+            if _now() - silent_since > _SILENCE_SECONDS:
+                return False
+            self._cancel(step, performer)
+            await asyncio.sleep(_POLL_SECONDS)
+        return True
+
+    async def perform(self, step: Fact, on_offer: Callable[[str], None]) -> Mapping[str, Any]:
+        """Have a performer do the step, and return its result. Raises SkillError if none offers.
+
+        `on_offer` is called with the performer's name before the performer is told to start.
+        """
+        performer = await self._request_offer(step)
+        result = asyncio.Future[Mapping[str, Any]]()
+        self._results[step, performer] = result
+        try:
+            on_offer(performer)
+            self._send(_CONFIRM, step, performer)
+            return await result
+        except asyncio.CancelledError:
+            self._cancel(step, performer)
+            raise
+        finally:
+            del self._results[step, performer]
+
+    def _cancel(self, step: Fact, performer: str) -> None:
+        self._send(_CANCEL, step, performer)
+        self._send(_REJECT, step, performer)  # The offer may never have been confirmed.
+
+    async def _request_offer(self, step: Fact) -> str:
+        """Repeat the request until a performer offers to do the step, and return its name."""
+        offer = asyncio.Future[str]()
+        self._offers[step] = offer
+        self._requested.add(step)
+        try:
+            for _ in range(_MAX_REQUESTS):
+                self._send(_REQUEST, step, ports.ROBOT_BRIDGE)
+                with contextlib.suppress(TimeoutError):
+                    return await asyncio.wait_for(asyncio.shield(offer), _REQUEST_PERIOD_SECONDS)
+        except asyncio.CancelledError:
+            if offer.done():
+                self._send(_REJECT, step, offer.result())
+            raise
+        finally:
+            del self._offers[step]
+        seconds = _MAX_REQUESTS * _REQUEST_PERIOD_SECONDS
+        cause = f"no performer offered to do {step} within {seconds:g} s"
+        raise SkillError(cause, ErrorType.TIMEOUT)
+
+    def _on_status(self, message: Mapping[str, Any]) -> None:
+        now = _now()
+        performer = message.get("node_name", "")
+        self._action_heard_at[message.get("action", "")] = now
+        self._performer_heard_at[performer] = now
+        if message.get("state") != _RUNNING:
+            self._performer_idle_at[performer] = now
+
+    def _on_message(self, message: Mapping[str, Any]) -> None:
+        step = Fact(message.get("action", ""), tuple(message.get("arguments", ())))
+        message_type = message.get("type")
+        performer = message.get("node_id", "")
+        if message_type == _RESPONSE and step in self._requested:
+            offer = self._offers.get(step)
+            if offer and not offer.done():
+                offer.set_result(performer)
+            else:
+                # A performer that has made an offer takes no other work until it gets an answer.
+                self._send(_REJECT, step, performer)
+        elif message_type == _FINISH:
+            result = self._results.get((step, performer))
+            if result and not result.done():
+                fields = {name: message[name] for name in ("success", "completion", "status")}
+                result.set_result(fields)
+
+    def _send(self, message_type: int, step: Fact, node: str) -> None:
+        header = {"type": message_type, "node_id": node}
+        self._publish({**header, "action": step.name, "arguments": step.arguments})
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()
