@@ -1,1 +1,1 @@
-"""The cores as ROS 2 nodes. Nothing else imports rclpy."""
+"""Runs each node's core as a ROS 2 node. No other package imports rclpy."""

@@ -1,4 +1,4 @@
-"""A lifecycle node around a core: configuring builds it, and it runs while the node is active."""
+"""The lifecycle node that runs a core."""
 
 import asyncio
 import traceback
@@ -15,7 +15,7 @@ from ros_value_planner.ros.ros_bus import RosBus
 from ros_value_planner.ros.threads import Threads
 from ros_value_planner.storage.database import flush_databases
 
-_STOP_SECONDS = 1.5
+_CORE_STOP_SECONDS = 1.5
 
 
 class CoreFactory(Protocol):
@@ -29,128 +29,144 @@ class CoreFactory(Protocol):
         """Build the core, or raise an error that says which parameter is wrong."""
 
 
+class _BuildError(Exception):
+    """The core could not be built. The cause is already in the log."""
+
+
 class CoreNode(LifecycleNode):  # type: ignore[misc]
-    def __init__(self, name: str, spec: CoreFactory, threads: Threads) -> None:
+    """Builds a core when it is configured, and runs that core while it is active.
+
+    Lifecycle and parameter callbacks run on the executor's thread. The core runs on the event loop.
+    """
+
+    def __init__(self, name: str, factory: CoreFactory, threads: Threads) -> None:
         super().__init__(name)
-        self.ended: asyncio.Future[ExitCode] = threads.loop.create_future()
-        self._role, self._spec = name, spec
+        self._exit_code: asyncio.Future[ExitCode] = threads.loop.create_future()
+        self._role = name
+        self._factory = factory
         self._threads = threads
         self._bus = RosBus(self, name, threads)
-        self._health = self._bus.health
+        self._diagnostics = self._bus.diagnostics
         self._core: Core | None = None
-        self._running: asyncio.Task[None] | None = None
+        self._core_task: asyncio.Task[None] | None = None
         self._is_restarting = False
-        self._failure = ExitCode.NOT_ACHIEVED
+        self._build_failure_code = ExitCode.NOT_ACHIEVED
         self.declare_parameter("autostart", True)
         self.declare_parameter("exit_on_bad_input", False)
-        defaults = spec.settings().model_dump(mode="json")
-        for parameter, field in spec.settings.model_fields.items():
-            # Dynamic, because a launch file turns "30" into an integer where a float is meant.
+        defaults = factory.settings().model_dump(mode="json")
+        for parameter, field in factory.settings.model_fields.items():
+            # The type is dynamic, because a launch file turns "30" into an integer, not a float.
             descriptor = ParameterDescriptor(description=field.description, dynamic_typing=True)
             self.declare_parameter(parameter, defaults[parameter], descriptor)
         self.add_on_set_parameters_callback(self._on_new_parameters)
 
-    async def live(self) -> ExitCode:
-        """Until `end` is called, or the core returns or fails."""
+    async def run_until_ended(self) -> ExitCode:
+        """Spin until `end` is called, or the core returns or fails. Return the exit code."""
         self._threads.start(self)
-        reporting = asyncio.create_task(self._health.keep_publishing())
-        collecting = asyncio.create_task(self._bus.mailboxes.keep_collecting())
+        reporting = asyncio.create_task(self._diagnostics.keep_publishing())
+        polling = asyncio.create_task(self._bus.polled.keep_polling())
         if self.get_parameter("autostart").value:
-            self._threads.executor.create_task(self._start_by_itself)
+            self._threads.executor.create_task(self._autostart)
         try:
-            return await self.ended
+            return await self._exit_code
         finally:
             reporting.cancel()
-            collecting.cancel()
-            if self._running:
-                self._running.cancel()  # so that a skill under way is cancelled too
-                await asyncio.wait([self._running], timeout=_STOP_SECONDS)
+            polling.cancel()
+            if self._core_task:
+                self._core_task.cancel()  # This also cancels a skill that is running.
+                await asyncio.wait([self._core_task], timeout=_CORE_STOP_SECONDS)
             flush_databases(self.get_logger().warning)
 
     def end(self, code: ExitCode) -> None:
-        if not self.ended.done():
-            self.ended.set_result(code)
+        """End the node with this exit code, unless it has already ended."""
+        if not self._exit_code.done():
+            self._exit_code.set_result(code)
 
-    def _start_by_itself(self) -> None:
-        if self._health.state != "unconfigured":
+    def on_configure(self, state: Any) -> Any:
+        try:
+            self._build_core({})
+        except _BuildError as error:
+            self._diagnostics.error = str(error)
+            return TransitionCallbackReturn.FAILURE
+        self._diagnostics.error = ""
+        return self._enter_state("inactive")
+
+    def on_activate(self, state: Any) -> Any:
+        assert self._core is not None
+        self._threads.loop.call_soon_threadsafe(self._start_core, self._core)
+        return self._enter_state("active")
+
+    def on_deactivate(self, state: Any) -> Any:
+        self._threads.loop.call_soon_threadsafe(self._stop_core)
+        return self._enter_state("inactive")
+
+    def on_cleanup(self, state: Any) -> Any:
+        self._core = None
+        return self._enter_state("unconfigured")
+
+    def on_shutdown(self, state: Any) -> Any:
+        self._threads.loop.call_soon_threadsafe(self._stop_core)
+        self._core = None
+        return self._enter_state("finalized")
+
+    def _enter_state(self, state: str) -> Any:
+        self._diagnostics.state = state
+        return TransitionCallbackReturn.SUCCESS
+
+    def _autostart(self) -> None:
+        if self._diagnostics.state != "unconfigured":
             return
         if self.trigger_configure() == TransitionCallbackReturn.SUCCESS:
             self.trigger_activate()
         elif self.get_parameter("exit_on_bad_input").value:
-            self._threads.loop.call_soon_threadsafe(self.end, self._failure)
+            self._threads.loop.call_soon_threadsafe(self.end, self._build_failure_code)
 
     def _on_new_parameters(self, parameters: list[Any]) -> Any:
-        """A configured node takes new settings and starts over, or refuses them and goes on."""
-        changes = {
-            p.name: p.value for p in parameters if p.name in self._spec.settings.model_fields
-        }
+        """Restart the core with the new settings. If they are wrong, refuse them and keep it."""
+        settings = self._factory.settings.model_fields
+        changes = {each.name: each.value for each in parameters if each.name in settings}
         if changes and self._core is not None:
-            if fault := self._build(changes):
-                return SetParametersResult(successful=False, reason=fault)
-            if self._health.state == "active":
-                self._threads.loop.call_soon_threadsafe(self._start, self._core)
+            try:
+                self._build_core(changes)
+            except _BuildError as error:
+                return SetParametersResult(successful=False, reason=str(error))
+            if self._diagnostics.state == "active":
+                self._threads.loop.call_soon_threadsafe(self._start_core, self._core)
         elif changes and self.get_parameter("autostart").value:
-            self._threads.executor.create_task(self._start_by_itself)
+            self._threads.executor.create_task(self._autostart)
         return SetParametersResult(successful=True)
 
-    def _build(self, changes: dict[str, Any]) -> str:
-        """Replace the core; or say why not, and leave it as it was."""
-        settings = self._spec.settings
+    def _build_core(self, changes: dict[str, Any]) -> None:
+        """Replace the core with a new one. On failure, keep the old one and raise _BuildError."""
+        settings = self._factory.settings
         values = {name: self.get_parameter(name).value for name in settings.model_fields}
         try:
-            self._core = self._spec.from_parameters(self._role, values | changes)
-        except Exception as error:  # rclpy would swallow it without a word
-            self._failure = getattr(error, "exit_code", ExitCode.NOT_ACHIEVED)
+            self._core = self._factory.from_parameters(self._role, values | changes)
+        except Exception as error:  # rclpy would ignore it without logging it.
+            self._build_failure_code = getattr(error, "exit_code", ExitCode.NOT_ACHIEVED)
             self._log_failure(error)
-            return str(error) or repr(error)
-        return ""
+            raise _BuildError(str(error) or repr(error)) from error
 
     def _log_failure(self, error: Exception) -> None:
         is_expected = isinstance(error, ValuePlannerError)
         self.get_logger().error(str(error) if is_expected else traceback.format_exc())
 
-    def on_configure(self, state: Any) -> Any:
-        self._health.error = self._build({})
-        return TransitionCallbackReturn.FAILURE if self._health.error else self._reach("inactive")
+    def _start_core(self, core: Core) -> None:
+        self._stop_core()
+        self._is_restarting = self._core_task is not None and not self._core_task.done()
+        self._core_task = asyncio.create_task(self._run_core(core, self._core_task))
 
-    def on_activate(self, state: Any) -> Any:
-        assert self._core is not None
-        self._threads.loop.call_soon_threadsafe(self._start, self._core)
-        return self._reach("active")
-
-    def on_deactivate(self, state: Any) -> Any:
-        self._threads.loop.call_soon_threadsafe(self._stop)
-        return self._reach("inactive")
-
-    def on_cleanup(self, state: Any) -> Any:
-        self._core = None
-        return self._reach("unconfigured")
-
-    def on_shutdown(self, state: Any) -> Any:
-        self._threads.loop.call_soon_threadsafe(self._stop)
-        self._core = None
-        return self._reach("finalized")
-
-    def _reach(self, state: str) -> Any:
-        self._health.state = state
-        return TransitionCallbackReturn.SUCCESS
-
-    def _start(self, core: Core) -> None:
-        self._stop()
-        self._is_restarting = self._running is not None and not self._running.done()
-        self._running = asyncio.create_task(self._run(core, self._running))
-
-    def _stop(self) -> None:
+    def _stop_core(self) -> None:
         self._is_restarting = False
         self._bus.dismiss_handlers()
-        if self._running and not self._running.cancelling():
-            self._running.cancel()
+        if self._core_task and not self._core_task.cancelling():
+            self._core_task.cancel()
 
-    async def _run(self, core: Core, previous: "asyncio.Task[None] | None") -> None:
+    async def _run_core(self, core: Core, previous: "asyncio.Task[None] | None") -> None:
         if previous:
             await asyncio.wait([previous])
         self._is_restarting = False
-        beating = asyncio.create_task(self._bus.heartbeats.keep_beating())
+        heartbeat = asyncio.create_task(self._bus.heartbeats.keep_beating())
         try:
             await core.run(self._bus)
             self.end(ExitCode.DONE)
@@ -158,6 +174,6 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
             self._log_failure(error)
             self.end(ExitCode.NOT_ACHIEVED)
         finally:
-            beating.cancel()
+            heartbeat.cancel()
             flush_databases(self.get_logger().warning)
-            await self._bus.drop_handlers(for_good=not self._is_restarting)
+            await self._bus.drop_handlers(keep_services=self._is_restarting)

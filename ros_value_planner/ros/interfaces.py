@@ -1,4 +1,4 @@
-"""The generated ROS types of each port."""
+"""Finds the generated ROS type of a port, and converts between records and ROS messages."""
 
 from types import SimpleNamespace
 from typing import Any, cast
@@ -16,6 +16,7 @@ _CLASSES = SimpleNamespace(**vars(msg), Time=Time)
 
 
 def ros_type(port: Topic[Any] | Callee) -> Any:
+    """Return the message, service or action class of a port."""
     if isinstance(port, Topic):
         return getattr(msg, port.record.__name__)
     if "/" in port.interface:
@@ -29,12 +30,14 @@ def qos_of(topic: Topic[Any]) -> Any:
 
 
 def encode(record: Any, message_type: Any) -> Any:
+    """Convert a record to a ROS message of this type."""
     if isinstance(record, ForeignMessage):
         return filled(message_type, record.fields)
     return to_message(record, message_type, _CLASSES)
 
 
 def decode(message: Any, record: type[T], status: str = "succeeded") -> T:
+    """Convert a ROS message to a record. Only a ForeignMessage keeps the goal's `status`."""
     if record is ForeignMessage:
         return cast(T, ForeignMessage(plain(message), status=status))
     return from_message(message, record)

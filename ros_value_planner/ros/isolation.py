@@ -1,4 +1,4 @@
-"""Keeping a run's DDS traffic on this machine, and apart from other runs."""
+"""Keeps a run's DDS traffic on this machine, and apart from other runs."""
 
 import contextlib
 import os
@@ -8,14 +8,15 @@ from pathlib import Path
 
 from ros_value_planner.errors import ValuePlannerError
 
-# Above 101, a domain's ports fall among Linux's ephemeral ones. People pick low numbers.
+# Above 101, a domain's ports are in Linux's ephemeral range. Low numbers are left for people.
 _DOMAINS = range(101, 20, -1)
-# Each has a port of its own, and the first may have left.
+# Each participant has its own port. All are checked, because the first participant may have left.
 _PARTICIPANTS = 120
 _LOOPBACK = "127.0.0.1"
 
 
 def loopback_environment(domain: int) -> dict[str, str]:
+    """Return the environment variables that keep ROS on this domain and on 127.0.0.1."""
     product = "FASTRTPS" if os.environ.get("ROS_DISTRO") == "jazzy" else "FASTDDS"
     return {
         "ROS_DOMAIN_ID": str(domain),
@@ -36,9 +37,14 @@ def unused_domain() -> Iterator[int]:
                 claim.bind(f"\0ros_value_planner/domain/{domain}")
                 for participant in range(_PARTICIPANTS):
                     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-                        probe.bind((_LOOPBACK, 7410 + 250 * domain + 2 * participant))
+                        probe.bind((_LOOPBACK, _discovery_port(domain, participant)))
             except OSError:
                 continue
             yield domain
             return
     raise ValuePlannerError("no ROS domain is free; choose one with --domain-id")
+
+
+def _discovery_port(domain: int, participant: int) -> int:
+    """Return a participant's unicast discovery port, by the default mapping of RTPS."""
+    return 7410 + 250 * domain + 2 * participant

@@ -1,23 +1,23 @@
-"""The bus, over ROS."""
+"""The implementation of `Bus` over ROS."""
 
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.common import Fallback
 from ros_value_planner.messages.fields import from_message
 from ros_value_planner.messages.ports import Callee, M, Topic
-from ros_value_planner.ros.backlog import Backlog
 from ros_value_planner.ros.clients import Clients
 from ros_value_planner.ros.clock import RobotClock
-from ros_value_planner.ros.foreign import ForeignTopics
-from ros_value_planner.ros.health import Health
+from ros_value_planner.ros.diagnostics import Diagnostics
+from ros_value_planner.ros.foreign_topics import ForeignTopics
 from ros_value_planner.ros.heartbeats import Heartbeats
 from ros_value_planner.ros.interfaces import encode, qos_of, ros_type
-from ros_value_planner.ros.mailboxes import Mailboxes
 from ros_value_planner.ros.servers import Servers
+from ros_value_planner.ros.subscriptions import MessageQueue, PolledSubscriptions
 from ros_value_planner.ros.threads import Threads
 
 T = TypeVar("T")
@@ -26,31 +26,52 @@ _TAP_DEPTH = 1000
 
 
 class RosBus:
+    """Connects a core to ROS. `Bus` describes the methods.
+
+    This class handles our own topics. It forwards everything else to one of its parts.
+    """
+
     def __init__(self, node: Any, role: str, threads: Threads) -> None:
-        """`role` is the node's own name, whatever a launch file has renamed it to."""
-        self.health = Health(node)
-        self.mailboxes = Mailboxes()
-        self.heartbeats = Heartbeats(node, role, threads, self.mailboxes)
+        """`role` is the node's default name, even if a launch file has renamed the node."""
+        self.diagnostics = Diagnostics(node)
+        self.polled = PolledSubscriptions()
+        self.heartbeats = Heartbeats(node, role, threads, self.polled)
         self._node = node
         self._threads = threads
         self._publishers: dict[str, Any] = {}
         self._subscriptions: list[Any] = []
-        self._backlogs: list[Backlog] = []
+        self._queues: list[MessageQueue] = []
         self._clients = Clients(node, threads, self.heartbeats)
         self._foreign = ForeignTopics(node, threads, self.report_fallback)
         self._servers = Servers(node, threads)
-        clock = RobotClock(node, self.mailboxes)
-        self.now, self.sleep, self.set_clock_rate = clock.now, clock.sleep, clock.set_rate
-        self.advance_clock, self.set_clock = clock.advance, clock.set
-        self.is_served, self.call = self._clients.is_served, self._clients.call
-        self.serve, self.serve_action = self._servers.serve, self._servers.serve_action
-        self.stop_goal, self.stopped = self._clients.stop_goal, self._clients.stopped
-        self.is_silent, self.lost = self.heartbeats.is_silent, self.heartbeats.lost
-        self.watch, self.warn_meanwhile = self._foreign.watch, self.health.warn_meanwhile
-        self.outlet, self.has_publisher = self._foreign.outlet, self._foreign.has_publisher
-        self.has_subscriber, self.full_name = self._foreign.has_subscriber, self._foreign.full_name
+        clock = RobotClock(node, self.polled)
+
+        self.now = clock.now
+        self.sleep = clock.sleep
+        self.set_clock_rate = clock.set_rate
+        self.set_clock = clock.set
+        self.advance_clock = clock.advance
+
+        self.is_served = self._clients.is_served
+        self.call = self._clients.call
+        self.stop_goal = self._clients.stop_goal
+        self.stopped = self._clients.stopped
+
+        self.serve = self._servers.serve
+        self.serve_action = self._servers.serve_action
         self.dismiss_handlers = self._servers.dismiss
-        self._publisher(ports.FALLBACKS)
+
+        self.watch = self._foreign.watch
+        self.outlet = self._foreign.outlet
+        self.full_name = self._foreign.full_name
+        self.has_publisher = self._foreign.has_publisher
+        self.has_subscriber = self._foreign.has_subscriber
+
+        self.is_silent = self.heartbeats.is_silent
+        self.lost = self.heartbeats.lost
+        self.warn_meanwhile = self.diagnostics.set_warning
+
+        self.prepare(ports.FALLBACKS)
 
     def prepare(self, *ports: Topic[Any] | Callee) -> None:
         for port in ports:
@@ -63,28 +84,16 @@ class RosBus:
         self._publisher(topic).publish(encode(message, ros_type(topic)))
 
     def subscribe(self, topic: Topic[M], handler: Callable[[M], None]) -> None:
-        backlog = self._backlog(topic, handler)
+        queue = self._create_queue(topic, handler)
 
         def receive(message: Any) -> None:
-            backlog.add(from_message(message, topic.record))
+            queue.add(from_message(message, topic.record))
 
-        def create() -> Any:
-            return self._node.create_subscription(
-                ros_type(topic), topic.name, receive, qos_of(topic)
-            )
-
-        self._subscriptions.append(self._threads.on_executor(create))
+        self._create_subscription(topic, receive, raw=False)
 
     def tap(self, topic: Topic[Any], handler: Callable[[bytes], None]) -> None:
-        receive = self._backlog(topic, handler).add
-
-        def create() -> Any:
-            qos = qos_of(replace(topic, depth=_TAP_DEPTH))
-            return self._node.create_subscription(
-                ros_type(topic), topic.name, receive, qos, raw=True
-            )
-
-        self._subscriptions.append(self._threads.on_executor(create))
+        queue = self._create_queue(topic, handler)
+        self._create_subscription(replace(topic, depth=_TAP_DEPTH), queue.add, raw=True)
 
     async def compute(self, work: Callable[[], T], *, latency: float) -> T:
         return await asyncio.to_thread(work)
@@ -94,23 +103,34 @@ class RosBus:
 
     def report_fallback(self, text: str) -> None:
         self._node.get_logger().warning(text)
-        self.health.note_fallback(text)
+        self.diagnostics.record_fallback(text)
         self.publish(ports.FALLBACKS, Fallback(self.now(), self._node.get_name(), text))
 
-    async def drop_handlers(self, *, for_good: bool) -> None:
-        await self._servers.close(for_good=for_good)
+    async def drop_handlers(self, *, keep_services: bool) -> None:
+        """Disconnect a core that has ended. Keep the services if another core is about to start."""
+        await self._servers.close(keep_services=keep_services)
         self._foreign.close()
-        while self._backlogs:
-            self._backlogs.pop().close()
-        self.warn_meanwhile("")
+        while self._queues:
+            self._queues.pop().close()
+        self.diagnostics.set_warning("")
         while self._subscriptions:
-            self._threads.on_executor(
-                lambda: self._node.destroy_subscription(self._subscriptions.pop())
+            destroy = partial(self._node.destroy_subscription, self._subscriptions.pop())
+            self._threads.on_executor(destroy)
+
+    def _create_queue(self, topic: Topic[Any], handler: Callable[[Any], None]) -> MessageQueue:
+        queue = MessageQueue(topic.name, handler, self.report_fallback)
+        self._queues.append(queue)
+        return queue
+
+    def _create_subscription(
+        self, topic: Topic[Any], callback: Callable[[Any], None], *, raw: bool
+    ) -> None:
+        def create() -> Any:
+            return self._node.create_subscription(
+                ros_type(topic), topic.name, callback, qos_of(topic), raw=raw
             )
 
-    def _backlog(self, topic: Topic[Any], handler: Callable[[Any], None]) -> Backlog:
-        self._backlogs.append(Backlog(topic.name, handler, self.report_fallback))
-        return self._backlogs[-1]
+        self._subscriptions.append(self._threads.on_executor(create))
 
     def _publisher(self, topic: Topic[Any]) -> Any:
         if topic.name not in self._publishers:

@@ -1,6 +1,6 @@
 """The two threads of a node: rclpy's executor, and the asyncio loop that runs the core.
 
-rclpy's clients and servers are not safe to drive from another thread, so those calls cross over.
+rclpy's clients and servers are not thread-safe, so calls to them are passed to the executor.
 """
 
 import asyncio
@@ -15,10 +15,12 @@ from rclpy.task import Future as RosFuture
 
 T = TypeVar("T")
 
-_CROSSING_TIMEOUT = 10.0
+_EXECUTOR_TIMEOUT_SECONDS = 10.0
 
 
 class Threads:
+    """Spins the executor in its own thread, and passes work between it and the event loop."""
+
     def __init__(self) -> None:
         self.loop = asyncio.get_running_loop()
         self.executor = SingleThreadedExecutor()
@@ -31,9 +33,10 @@ class Threads:
         self._spinner.start()
 
     def stop(self, timeout: float) -> bool:
-        """False if the executor is still in a callback, such as loading a model."""
+        """Stop the executor. Return False if it is still in a callback, such as a model's load."""
         self._stopping = True
-        self.executor.create_task(lambda: None)  # merely woken, it would go back to waiting
+        # If the executor were only woken, it would go back to waiting. A task ends its spin.
+        self.executor.create_task(lambda: None)
         self._spinner.join(timeout)
         return not self._spinner.is_alive()
 
@@ -43,13 +46,14 @@ class Threads:
                 self.executor.spin_once()
             except ExternalShutdownException:
                 return
-            except Exception:  # one bad message or request must not end the node
+            except Exception:  # One bad message or request must not end the node.
                 self._logger.error(traceback.format_exc())
 
     def on_executor(self, work: Callable[[], T]) -> T:
-        """From the loop: do something brief on the executor, and wait for it."""
+        """Run brief work on the executor, and block until it returns. Call this from the loop."""
         if self._stopping:
-            raise asyncio.CancelledError  # nothing would answer, and the wait would delay the exit
+            # The executor would never run the work, and waiting for it would delay the exit.
+            raise asyncio.CancelledError
         outcome: concurrent.futures.Future[T] = concurrent.futures.Future()
 
         def run() -> None:
@@ -59,24 +63,30 @@ class Threads:
                 outcome.set_exception(error)
 
         self.executor.create_task(run)
-        return outcome.result(_CROSSING_TIMEOUT)
+        return outcome.result(_EXECUTOR_TIMEOUT_SECONDS)
 
     def awaitable(self, start: Callable[[], Any]) -> "asyncio.Future[Any]":
-        """From the loop: start something that gives an rclpy future, and mirror that future."""
-        mirror = self.loop.create_future()
+        """Run `start` on the executor, and wrap the rclpy future that it returns for asyncio.
 
-        def settle(future: Any) -> None:
-            if not mirror.done():
-                mirror.set_result(future.result())
+        Call this from the loop.
+        """
+        wrapper = self.loop.create_future()
 
-        def watch() -> None:
-            start().add_done_callback(lambda future: self.loop.call_soon_threadsafe(settle, future))
+        def copy_result(future: Any) -> None:
+            if not wrapper.done():
+                wrapper.set_result(future.result())
 
-        self.on_executor(watch)
-        return mirror
+        def on_done(future: Any) -> None:
+            self.loop.call_soon_threadsafe(copy_result, future)
 
-    def when_done(self, start: Callable[[], "asyncio.Task[Any]"]) -> Any:
-        """From the executor: start a task on the loop. The rclpy future gives it when done."""
+        self.on_executor(lambda: start().add_done_callback(on_done))
+        return wrapper
+
+    def on_loop(self, start: Callable[[], "asyncio.Task[Any]"]) -> Any:
+        """Run `start` on the loop. Return an rclpy future whose result is the finished task.
+
+        Call this from the executor.
+        """
         future = RosFuture(executor=self.executor)
 
         def finish(task: "asyncio.Task[Any]") -> None:

@@ -1,5 +1,7 @@
+"""Tests that an idle node uses little CPU time."""
+
 import asyncio
-from unittest.mock import MagicMock
+from unittest.mock import MagicMock, Mock
 
 import pytest
 import rclpy
@@ -9,8 +11,8 @@ from rclpy.signals import SignalHandlerOptions
 from ros_value_planner.app.wiring.in_process import run_simulated
 from ros_value_planner.messages.bus import until
 from ros_value_planner.ros.clock import RobotClock
-from ros_value_planner.ros.mailboxes import Mailboxes
 from ros_value_planner.ros.ros_bus import RosBus
+from ros_value_planner.ros.subscriptions import PolledSubscriptions
 from ros_value_planner.ros.threads import Threads
 
 
@@ -26,38 +28,40 @@ def nodes(domain_id):
 
 
 def test_the_clock_and_heartbeats_are_heard_and_do_not_wake_the_executor(nodes):
-    async def wakings():
-        threads, looks = Threads(), []
-        listener, robot = RosBus(nodes[0], "a", threads), RosBus(nodes[1], "b", Threads())
-        get_nodes = threads.executor.get_nodes
-        threads.executor.get_nodes = lambda: looks.append(1) or get_nodes()
+    async def count_wakeups():
+        threads = Threads()
+        listener = RosBus(nodes[0], "a", threads)
+        robot = RosBus(nodes[1], "b", Threads())
+        # The executor calls this each time that it wakes.
+        get_nodes = Mock(wraps=threads.executor.get_nodes)
+        threads.executor.get_nodes = get_nodes
         threads.start(nodes[0])
         beating = asyncio.create_task(robot.heartbeats.keep_beating())
         robot.set_clock_rate(1.0)
         try:
             assert await until(lambda: listener.now() and listener.is_silent("b", 0), 30)
-            looks.clear()
+            get_nodes.reset_mock()
             await listener.sleep(1.0)
-            return len(looks)
+            return get_nodes.call_count
         finally:
             beating.cancel()
             threads.stop(10)
 
-    assert asyncio.run(wakings()) < 4
+    assert asyncio.run(count_wakeups()) < 4
 
 
 @pytest.mark.parametrize(("is_simulated", "most"), [(True, 1500), (False, 610)])
-def test_a_long_sleep_seldom_looks_at_the_clock(monkeypatch, is_simulated, most):
+def test_a_long_sleep_seldom_reads_the_clock(monkeypatch, is_simulated, most):
     async def overslept():
-        monkeypatch.setattr(clock, "now", lambda: looks.append(1) or loop_time())
         await clock.sleep(600)
         return loop_time() - 600
 
     def loop_time():
         return round(asyncio.get_running_loop().time(), 6)
 
-    node, looks = MagicMock(), []
+    node = MagicMock()
     node.get_clock().ros_time_is_active = is_simulated
-    clock = RobotClock(node, Mailboxes())
+    clock = RobotClock(node, PolledSubscriptions())
+    monkeypatch.setattr(clock, "now", Mock(wraps=loop_time))
     assert run_simulated(overslept()) == pytest.approx(0, abs=1e-3)
-    assert len(looks) < most
+    assert clock.now.call_count < most

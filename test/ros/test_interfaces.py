@@ -1,3 +1,5 @@
+"""Tests that the records and the generated ROS interfaces match."""
+
 import itertools
 from enum import Enum
 from typing import get_args, get_origin
@@ -20,7 +22,8 @@ from ros_value_planner.messages.robot import Part
 from ros_value_planner.ros.interfaces import encode, ros_type
 
 
-def pairs():
+def records_and_types():
+    """Yield each port's record classes, each with its ROS message class."""
     for port in (*vars(ports).values(), ports.heartbeat_of(ports.MONITOR)):
         if isinstance(port, ports.Topic):
             yield port.record, ros_type(port)
@@ -34,7 +37,7 @@ def pairs():
 
 
 def example(hint, serial):
-    """A value with something different in every field."""
+    """Return a value of this type, with something different in every field."""
     number = next(serial)
     plain = {str: f"text {number} é", bool: True, int: number, float: number + 0.5}
     if hint in plain:
@@ -53,8 +56,10 @@ def example(hint, serial):
     return hint(**{name: example(inner, serial) for name, inner in field_types(hint).items()})
 
 
-@pytest.mark.parametrize(("record", "message_type"), list(pairs()), ids=lambda kind: kind.__name__)
-def test_every_record_survives_the_wire(record, message_type):
+@pytest.mark.parametrize(
+    ("record", "message_type"), list(records_and_types()), ids=lambda kind: kind.__name__
+)
+def test_every_record_survives_serialization(record, message_type):
     assert set(field_types(record)) == set(message_type.get_fields_and_field_types())
     original = example(record, itertools.count())
     wire = serialize_message(encode(original, message_type))

@@ -1,4 +1,4 @@
-"""One node in its own process, driven over DDS by plain rclpy clients."""
+"""Tests single nodes, each in its own process, with plain rclpy clients over DDS."""
 
 from action_msgs.msg import GoalStatus
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
@@ -27,12 +27,12 @@ def test_a_managed_node_survives_a_bad_file_and_serves_only_while_active(probe, 
     )
     assert "did you mean 'five_rooms'" in errors[0].message
 
-    mended = Parameter("home", value="five_rooms").to_parameter_msg()
-    probe.call(SetParameters, "/scene_graph/set_parameters", parameters=[mended])
+    corrected = Parameter("home", value="five_rooms").to_parameter_msg()
+    probe.call(SetParameters, "/scene_graph/set_parameters", parameters=[corrected])
     assert probe.change_state("/scene_graph", "configure")
     assert (probe.state("/scene_graph"), scenes) == ("inactive", [])
 
-    def tell(literal):
+    def update_belief(literal):
         observation = msg.Observation(literals=[msg.Literal(fact=literal, positive=True)])
         return probe.call(srv.UpdateBelief, "update_belief", observation=observation)
 
@@ -40,12 +40,12 @@ def test_a_managed_node_survives_a_bad_file_and_serves_only_while_active(probe, 
         return probe.node.count_services("/update_belief") > 0
 
     assert probe.change_state("/scene_graph", "activate")
-    assert tell(fact("spilled", "floor_1")).revision == 1
-    assert "did you mean 'spilled'" in tell(fact("spiled", "floor_1")).detail
+    assert update_belief(fact("spilled", "floor_1")).revision == 1
+    assert "did you mean 'spilled'" in update_belief(fact("spiled", "floor_1")).detail
     assert probe.change_state("/scene_graph", "deactivate")
     probe.until(lambda: not is_served())
     assert probe.change_state("/scene_graph", "activate")
-    assert tell(fact("spilled", "floor_3")).revision == 2
+    assert update_belief(fact("spilled", "floor_3")).revision == 2
     probe.until(lambda: scenes[-1].revision == 2)
     assert fact("spilled", "floor_1") in scenes[-1].facts
 
@@ -57,27 +57,23 @@ def test_a_node_given_a_bad_domain_stays_up_and_takes_the_next(probe, start, tmp
     diagnostics = probe.listen(DiagnosticArray, "/diagnostics", 10)
     probe.until(lambda: diagnostics and "bad.pddl:8: unknown" in diagnostics[-1].status[0].message)
 
-    def give(domain):
+    def set_domain(domain):
         parameters = [Parameter("domain", value=str(domain)).to_parameter_msg()]
-        return probe.call(
-            SetParameters, "/pddl_grounder/set_parameters", parameters=parameters
-        ).results[0]
+        response = probe.call(SetParameters, "/pddl_grounder/set_parameters", parameters=parameters)
+        return response.results[0]
 
     def first_action():
         scene = msg.Scene(objects=[msg.SceneObject(name="a", type="lamp")])
         condition = "(exists (?l - lamp) (lit ?l))"
-        return (
-            probe.call(srv.GroundSubgoal, "ground_subgoal", scene=scene, condition=condition)
-            .steps[0]
-            .action
-        )
+        plan = probe.call(srv.GroundSubgoal, "ground_subgoal", scene=scene, condition=condition)
+        return plan.steps[0].action
 
-    assert give(good).successful
+    assert set_domain(good).successful
     assert first_action() == fact("light", "a")
-    assert "bad.pddl:8: unknown keyword" in give(bad).reason
+    assert "bad.pddl:8: unknown keyword" in set_domain(bad).reason
     assert probe.parameter("/pddl_grounder", "domain") == str(good)
     assert first_action() == fact("light", "a")
-    assert give(write(tmp_path, "next.pddl", LAMPS.replace("light", "ignite"))).successful
+    assert set_domain(write(tmp_path, "next.pddl", LAMPS.replace("light", "ignite"))).successful
     assert first_action() == fact("ignite", "a")
 
 
@@ -96,7 +92,8 @@ def test_the_grounder_gives_a_plan_or_a_typed_reason(probe, start):
 
 def test_the_robot_reports_progress_refuses_the_impossible_and_can_be_cancelled(probe, start):
     start("embedded_robot", use_sim_time="true", speed=10)
-    client, progress = ActionClient(probe.node, action.Skill, "skill"), []
+    client = ActionClient(probe.node, action.Skill, "skill")
+    progress = []
     reports = probe.listen(msg.SimulationReport, "simulation/report")
     probe.until(client.server_is_ready)
 
