@@ -1,4 +1,4 @@
-"""The files and commands of "Put it on your robot", as a reader would copy them."""
+"""Gives the files and commands of the guide "Put it on your robot", as a reader copies them."""
 
 import re
 import shlex
@@ -11,7 +11,7 @@ FILES = dict(re.findall(r"```\w+ file=(\S+)\n(.*?)```", GUIDE, re.DOTALL))
 
 
 def copy_files(folder, **edits):
-    """Each edit is named for a file's stem, and is a list of old and new texts."""
+    """Write the guide's files. Each keyword is a file's stem, with a list of (old, new) texts."""
     for name, text in FILES.items():
         for old, new in edits.get(Path(name).stem, ()):
             assert old in text
@@ -20,5 +20,6 @@ def copy_files(folder, **edits):
 
 
 def command(line):
+    """Return the arguments that run a command line. The line must be in the guide."""
     assert line in GUIDE
     return [COMMAND, *shlex.split(line)[1:]]

@@ -1,4 +1,4 @@
-"""A plain ROS node that looks at a live graph, as a user's would."""
+"""A plain rclpy node with which tests observe and call running nodes."""
 
 import contextlib
 import time
@@ -17,14 +17,18 @@ LATCHED = QoSProfile(depth=500, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class Probe:
+    """A node that spins only while a test waits in one of its methods."""
+
     def __init__(self, context):
         self.node = rclpy.create_node("probe", context=context)
         self._clients = {}
-        self.watched = None  # a process whose failure ends any wait
+        # If this is set to a process, every wait fails when that process exits.
+        self.watched = None
         self._executor = SingleThreadedExecutor(context=context)
         self._executor.add_node(self.node)
 
     def until(self, condition, seconds=90):
+        """Spin until the condition returns a true value, and return that value."""
         deadline = time.monotonic() + seconds
         while not (value := condition()):
             assert time.monotonic() < deadline, "timed out"
@@ -41,15 +45,19 @@ class Probe:
         return future.result()
 
     def listen(self, message_type, topic, qos=LATCHED):
+        """Subscribe, and return the list to which the messages are appended."""
         messages = []
         self.node.create_subscription(message_type, topic, messages.append, qos)
         return messages
 
     def call(self, service_type, name, **fields):
-        if (client := self._clients.get(name)) is None:
-            client = self._clients[name] = self.node.create_client(service_type, name)
+        """Call a service, and return its response."""
+        client = self._clients.get(name)
+        if client is None:
+            client = self.node.create_client(service_type, name)
+            self._clients[name] = client
             self.until(client.service_is_ready)
-            self.spin_for(0.3)  # a server drops its reply if it has not found the client yet
+            self.spin_for(0.3)  # A server drops its reply if it has not discovered the client.
         self.until(client.service_is_ready)
         return self.result(client.call_async(service_type.Request(**fields)))
 
@@ -71,6 +79,7 @@ class Probe:
 
 @contextlib.contextmanager
 def probe_on(domain):
+    """Give a probe in this ROS domain, with a context of its own."""
     context = rclpy.Context()
     rclpy.init(
         args=[], context=context, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO
@@ -80,7 +89,7 @@ def probe_on(domain):
         yield probe
     finally:
         for waitable in list(probe.node.waitables):
-            # Or a dead server would stay in the next test's graph.
+            # Otherwise, a dead server would stay in the next test's graph.
             if isinstance(waitable, ActionServer | ActionClient):
                 waitable.destroy()
         probe.node.destroy_node()

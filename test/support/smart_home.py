@@ -23,7 +23,7 @@ facts:
 
 
 def write_smart_home(folder, *edits, home=HOME):
-    """Each edit is an old and a new text of the robot file. Returns the nodes' parameters."""
+    """Write both files, and return their node parameters. Each edit is (old, new) text."""
     robot = ROBOT
     for old, new in edits:
         assert old in robot

@@ -21,30 +21,35 @@ from support.probe import LATCHED
 
 TFMessage = type_named("tf2_msgs/msg/TFMessage")
 TICK = 0.1
-_GRASP_METRES, _THING_WIDTH = 0.04, 0.05
+_GRASP_METRES = 0.04
+_THING_WIDTH = 0.05
 # An optical frame has z forward and y down. This one is 1.2 m up, and looks 25 degrees down.
 _CAMERA = RigidTransform.from_components(
     [0, 0, 1.2], Rotation.from_euler("xyz", [-115, 0, -90], degrees=True)
 )
 
 
-def planar(x, y, yaw=0.0):
+def planar_transform(x, y, yaw=0.0):
     return RigidTransform.from_components([x, y, 0], Rotation.from_euler("z", yaw))
 
 
-def _fill(message, values):
+def _set_axes(message, values):
     for axis, value in zip("xyzw", values, strict=False):
         setattr(message, axis, float(value))
 
 
 @dataclass(eq=False)
 class Thing:
+    """An object that the camera can detect, and the gripper can hold."""
+
     label: str
     position: tuple
 
 
 @dataclass
 class Goal:
+    """A goal that a server got. When it ends, `ending` is succeed, abort or canceled."""
+
     server: str
     request: object
     ending: str = ""
@@ -52,33 +57,38 @@ class Goal:
 
 @dataclass
 class StandInRobot:
-    """It moves only while its probe spins."""
+    """A simulated robot whose fields a test can change. It moves only while its probe spins."""
 
     probe: object
+    # The robot's x, y and yaw.
     place: tuple = (2.0, 2.0, 0.0)
     things: list = field(default_factory=list)
     namespace: str = ""
     navigation: type = NavigateToPose
     speed: float = 3.0
     percentage: float = 1.0
-    # Metres by which localisation is out.
+    # The error of localisation in x and y, in metres.
     drift: tuple = (0.0, 0.0)
-    # Points to pass on the way to the next goal.
+    # The robot passes these points on the way to its next goal.
     detour: list = field(default_factory=list)
     # For each of the next navigation goals, the fields of the result with which it is aborted.
     aborts: list = field(default_factory=list)
+    # The gripper misses this many grasps before one works.
     misses: int = 0
-    publishes_nothing_seen: bool = True
+    publishes_empty_arrays: bool = True
     is_slow_to_stop: bool = False
     held: Thing | None = None
     goals: list = field(default_factory=list)
 
     def __post_init__(self):
-        node, self._hand, self._ticks = self.probe.node, np.zeros(3), []
+        node = self.probe.node
+        self._hand = np.zeros(3)
+        self._ticks = []
+        # A test can replace this to add noise to the detector.
         self.detects = lambda things: things
 
-        def publisher(kind, name, qos):
-            return node.create_publisher(kind, self.namespace + name, qos)
+        def publisher(interface, name, qos):
+            return node.create_publisher(interface, self.namespace + name, qos)
 
         self._tf = publisher(TFMessage, "tf", 100)
         self._battery = publisher(BatteryState, "battery_state", qos_profile_sensor_data)
@@ -98,16 +108,18 @@ class StandInRobot:
     def sent_to(self, server):
         return [goal for goal in self.goals if goal.server == server]
 
-    def serve(self, kind, name, work):
+    def serve(self, interface, name, work):
         async def execute(handle):
-            self.goals.append(goal := Goal(name, handle.request))
-            goal.ending = await work(handle, result := kind.Result())
+            goal = Goal(name, handle.request)
+            self.goals.append(goal)
+            result = interface.Result()
+            goal.ending = await work(handle, result)
             getattr(handle, goal.ending)()
             return result
 
         ActionServer(
             self.probe.node,
-            kind,
+            interface,
             self.namespace + name,
             execute,
             callback_group=ReentrantCallbackGroup(),
@@ -115,7 +127,8 @@ class StandInRobot:
         )
 
     async def _next_tick(self):
-        self._ticks.append(tick := Future(executor=self.probe.node.executor))
+        tick = Future(executor=self.probe.node.executor)
+        self._ticks.append(tick)
         await tick
 
     async def _navigate(self, handle, result):
@@ -125,8 +138,9 @@ class StandInRobot:
             return "abort"
         pose = handle.request.pose.pose
         yaw = 2 * math.atan2(pose.orientation.z, pose.orientation.w)
-        way, self.detour = [*self.detour, (pose.position.x, pose.position.y)], []
-        for target in way:
+        waypoints = [*self.detour, (pose.position.x, pose.position.y)]
+        self.detour = []
+        for target in waypoints:
             while (left := math.dist(self.place[:2], target)) > 1e-6:
                 await self._next_tick()
                 if handle.is_cancel_requested and not self.is_slow_to_stop:
@@ -150,53 +164,62 @@ class StandInRobot:
         point = constraint.constraint_region.primitive_poses[0].position
         self._hand = np.array([point.x, point.y, point.z])
         if constraint.header.frame_id == "base_link":
-            self._hand = planar(*self.place).apply(self._hand)
+            self._hand = planar_transform(*self.place).apply(self._hand)
         result.error_code.val = 1 if math.dist(self._hand[:2], self.place[:2]) < 1 else -31
         return "succeed" if result.error_code.val == 1 else "abort"
 
     async def _grip(self, handle, result):
-        """As ros2_control's gripper controller does by default, a stall aborts the goal."""
-        result.position, result.reached_goal = handle.request.command.position, True
+        """Move the gripper. A stall aborts the goal, as it does by default in ros2_control."""
+        result.position = handle.request.command.position
+        result.reached_goal = True
         near = [t for t in self.things if math.dist(t.position, self._hand) < _GRASP_METRES]
         if result.position >= _THING_WIDTH:
             if self.held:
-                self.held.position, self.held = tuple(self._hand), None
+                self.held.position = tuple(self._hand)
+                self.held = None
         elif self.misses:
             self.misses -= 1
         elif near:
             self.held = near[0]
-            result.position, result.stalled, result.reached_goal = _THING_WIDTH, True, False
+            result.position = _THING_WIDTH
+            result.stalled = True
+            result.reached_goal = False
         return "abort" if result.stalled else "succeed"
 
     def _transform(self, parent, child, transform):
         message = TransformStamped(child_frame_id=child)
         message.header.frame_id = parent
         message.header.stamp = self.probe.node.get_clock().now().to_msg()
-        _fill(message.transform.translation, transform.translation)
-        _fill(message.transform.rotation, transform.rotation.as_quat())
+        _set_axes(message.transform.translation, transform.translation)
+        _set_axes(message.transform.rotation, transform.rotation.as_quat())
         return message
 
     def _tick(self):
         # The picture is taken before the transforms are, so these must be interpolated.
-        if (picture := self._picture()).detections or self.publishes_nothing_seen:
+        picture = self._take_picture()
+        if picture.detections or self.publishes_empty_arrays:
             self._detections.publish(picture)
-        localisation = self._transform("map", "odom", planar(*self.drift))
-        odometry = self._transform("odom", "base_link", planar(*self.place))
+        localisation = self._transform("map", "odom", planar_transform(*self.drift))
+        odometry = self._transform("odom", "base_link", planar_transform(*self.place))
         self._tf.publish(TFMessage(transforms=[localisation, odometry]))
         self._battery.publish(BatteryState(percentage=self.percentage))
         ticks, self._ticks = self._ticks, []
         for tick in ticks:
             tick.set_result(None)
 
-    def _picture(self):
-        picture, into_camera = Detection3DArray(), (planar(*self.place) * _CAMERA).inv()
+    def _take_picture(self):
+        picture = Detection3DArray()
+        into_camera = (planar_transform(*self.place) * _CAMERA).inv()
         picture.header.frame_id = "camera_optical"
         picture.header.stamp = self.probe.node.get_clock().now().to_msg()
         for thing in self.detects([thing for thing in self.things if thing is not self.held]):
-            aside, down, ahead = point = into_camera.apply(thing.position)
+            point = into_camera.apply(thing.position)
+            aside, down, ahead = point
             if 0 < ahead < 2.5 and abs(aside) < 0.58 * ahead and abs(down) < 0.42 * ahead:
-                detection = Detection3D(results=[result := ObjectHypothesisWithPose()])
-                result.hypothesis.class_id, result.hypothesis.score = thing.label, 0.9
-                _fill(detection.bbox.center.position, point)
+                result = ObjectHypothesisWithPose()
+                result.hypothesis.class_id = thing.label
+                result.hypothesis.score = 0.9
+                detection = Detection3D(results=[result])
+                _set_axes(detection.bbox.center.position, point)
                 picture.detections.append(detection)
         return picture

@@ -1,4 +1,4 @@
-"""What a bound robot tells when it cannot make its home safe, over real DDS."""
+"""Tests the alerts of a real robot that cannot make its home safe, over real DDS."""
 
 import json
 import os
@@ -38,8 +38,10 @@ class SmartHome:
     """Devices that publish their states and can be switched off, and a speaker."""
 
     def __init__(self, probe, start, folder):
-        self.probe, self._start, self._folder = probe, start, folder
-        # A device that is taken out of this falls silent.
+        self.probe = probe
+        self._start = start
+        self._folder = folder
+        # A device that is removed from this dictionary stops publishing.
         self.is_on = {"heater": False, "lamp": False, "leak": False}
         self.switched_off = []
         self._publishers = {
@@ -121,7 +123,8 @@ def test_a_silent_heater_is_not_taken_to_be_on_and_holds_up_no_other_work(home, 
 
 
 def test_a_leak_that_returns_is_warned_of_again(home, probe, tmp_path):
-    (config := tmp_path / "config").mkdir()
+    config = tmp_path / "config"
+    config.mkdir()
     domain = (config_folder() / "domain.pddl").read_text()
     domain = domain.replace("(:predicates", "(:predicates (leaking ?f) (warned ?f)")
     write(config, "domain.pddl", domain.replace("(:action move", WARN))

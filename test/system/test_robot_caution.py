@@ -1,4 +1,4 @@
-"""A killed bridge, forbidden rooms, and two robots, over real DDS."""
+"""Tests a killed bridge, forbidden rooms, and two robots, over real DDS."""
 
 from nav2_msgs.msg import CostmapFilterInfo
 from nav_msgs.msg import OccupancyGrid
@@ -45,7 +45,7 @@ def test_the_emergency_stop_cancels_the_robots_own_goal(rig):
     assert (rig.do(MOVE).success, robot.goals) == (False, [goal])
 
 
-def test_what_a_step_leaves_to_do_waits_for_the_next_even_across_a_restart(rig):
+def test_before_next_calls_wait_for_the_next_step_even_across_a_restart(rig):
     robot = StandInRobot(rig.probe, percentage=0.2)
     rig.open()
     assert rig.do("(charge charger_1 lounge)").success
@@ -61,15 +61,16 @@ def test_what_a_step_leaves_to_do_waits_for_the_next_even_across_a_restart(rig):
 
 
 def test_nothing_is_sent_while_a_cancelled_performer_still_runs(rig):
-    robot, forks = StandInRobot(rig.probe), Performer(rig.probe, "lift", "forks", is_silent=True)
+    robot = StandInRobot(rig.probe)
+    forks = Performer(rig.probe, "lift", "forks", never_finishes=True)
     rig.open_warehouse(edits={"truck": [("do: plansys2", "do: {use: plansys2, deadline: 3}")]})
-    forks.is_deaf = True
+    forks.ignores_cancels = True
     lifting = rig.begin("(lift pallet_7 rack)")
     rig.probe.spin_for(4)
     driving = rig.begin("(drive dispatch rack)")
     rig.probe.spin_for(6)
     assert (len(forks.performed), robot.goals) == (1, [])
-    forks.is_deaf = False
+    forks.ignores_cancels = False
     assert (rig.result(lifting).error, rig.result(driving).success) == ("timeout", True)
     assert rig.reported("nothing serves")[-1].endswith("shutter/open, lower on actions_hub")
 
@@ -87,11 +88,9 @@ def test_a_forbidden_room_is_masked_and_entering_it_cancels_the_move(rig, tmp_pa
 
     rig.probe.until(lambda: masks and infos)
     assert [cost_at(2, 6), cost_at(2, 2), cost_at(6, 2)] == [100, 0, 0]
-    assert (infos[0].type, infos[0].filter_mask_topic, infos[0].multiplier) == (
-        0,
-        "/house_rules/mask",
-        1,
-    )
+    assert infos[0].type == 0
+    assert infos[0].filter_mask_topic == "/house_rules/mask"
+    assert infos[0].multiplier == 1
 
     result = rig.do(MOVE)
     assert (result.success, robot.goals[0].ending) == (False, "canceled")
@@ -103,7 +102,8 @@ def test_a_forbidden_room_is_masked_and_entering_it_cancels_the_move(rig, tmp_pa
 
 
 def test_two_robots_in_two_namespaces_do_not_hear_each_other(probe, start, tmp_path):
-    rigs, robots = {}, {}
+    rigs = {}
+    robots = {}
     for name, label in (("ann", "remote"), ("bob", "cup")):
         things = [Thing(label, (7.5, 2.1, 0.93))]
         robots[name] = StandInRobot(probe, (6, 2, 0), things, namespace=f"{name}/")
@@ -114,7 +114,7 @@ def test_two_robots_in_two_namespaces_do_not_hear_each_other(probe, start, tmp_p
     probe.until(
         lambda: all(rig.happened("paused") and rig.facts("on_surface") for rig in (ann, bob))
     )
-    assert ann.tell("resume").success
+    assert ann.trigger("resume").success
     assert probe.until(lambda: ann.happened("subgoal_ended"))[0].outcome == "succeeded"
     assert ann.facts("on_surface", "agent_at") == [
         "(agent_at lounge)",

@@ -1,4 +1,4 @@
-"""The guide "Put it on your robot", followed from an empty folder."""
+"""Follows the guide "Put it on your robot", starting from an empty folder."""
 
 import json
 import math
@@ -19,7 +19,10 @@ from ros_value_planner import msg
 
 @pytest.fixture
 def terminal(probe, domain_id, tmp_path, monkeypatch):
-    """Runs a line of the guide to its end, doing `meanwhile(process)`, and gives its output."""
+    """Give a function that runs a command of the guide, and returns its output.
+
+    It calls `meanwhile(process)` while the command runs.
+    """
     monkeypatch.setenv("ROS_DOMAIN_ID", str(domain_id))
     monkeypatch.setenv("ROS_HOME", str(tmp_path / "ros"))
     copy_files(tmp_path)
@@ -27,7 +30,7 @@ def terminal(probe, domain_id, tmp_path, monkeypatch):
     def terminal(line, *more, meanwhile=lambda _: None, code=0):
         folder = tmp_path / f"terminal_{len(list(tmp_path.iterdir()))}"
         with started(["env", "-C", tmp_path, *command(line), *more], folder) as process:
-            process.told = (folder / "err").read_text
+            process.read_stderr = (folder / "err").read_text
             meanwhile(process)
             probe.until(lambda: process.poll() is not None)
         assert process.returncode == code, (folder / "err").read_text()
@@ -69,12 +72,11 @@ def test_saving_and_clicking_write_the_site(terminal, probe, tmp_path):
 
 
 def test_the_fetch(terminal, probe):
-    book, remote = Thing("book", (7.5, 2.1, 0.93)), Thing("remote", (7.5, 1.8, 0.92))
+    book = Thing("book", (7.5, 2.1, 0.93))
+    remote = Thing("remote", (7.5, 1.8, 0.92))
     robot = StandInRobot(probe, things=[book, remote])
-    events, questions = (
-        probe.listen(msg.ExecutionEvent, "events"),
-        probe.listen(msg.Question, "questions"),
-    )
+    events = probe.listen(msg.ExecutionEvent, "events")
+    questions = probe.listen(msg.Question, "questions")
     assert "not checked" not in terminal("value-planner check robot.yaml home.yaml")
     line = "value-planner run --robot robot.yaml --home home.yaml"
     assert "gripper_cmd" in terminal(f"{line} --dry-run --model none --encoder none")
@@ -87,7 +89,7 @@ def test_the_fetch(terminal, probe):
         assert probe.until(lambda: questions)[0].text == "Have you got hold of book_1?"
         assert robot.held is book
         terminal("value-planner approve")
-        probe.until(lambda: process.told().count(" done ") == 2)
+        probe.until(lambda: process.read_stderr().count(" done ") == 2)
         process.send_signal(signal.SIGINT)
 
     result = json.loads(terminal(line, *NO_MODELS, "--json", meanwhile=operate, code=130))
@@ -102,7 +104,8 @@ def test_the_fetch(terminal, probe):
 
 
 def test_the_warehouse(terminal, probe):
-    robot, height = StandInRobot(probe, (1, 1, 0)), Float32(data=0.0)
+    robot = StandInRobot(probe, (1, 1, 0))
+    height = Float32(data=0.0)
     forks = [Performer(probe, action, f"{action}_node") for action in ("lift", "lower")]
     gauge = probe.node.create_publisher(Float32, "shutter/height", 10)
     probe.node.create_timer(0.2, lambda: gauge.publish(height))
@@ -112,10 +115,8 @@ def test_the_warehouse(terminal, probe):
         return Trigger.Response(success=True)
 
     probe.node.create_service(Trigger, "shutter/open", open_shutter)
-    events, questions = (
-        probe.listen(msg.ExecutionEvent, "events"),
-        probe.listen(msg.Question, "questions"),
-    )
+    events = probe.listen(msg.ExecutionEvent, "events")
+    questions = probe.listen(msg.Question, "questions")
     terminal("value-planner check truck.yaml warehouse.pddl order.pddl")
     line = "value-planner execute warehouse.pddl order.pddl --robot truck.yaml"
     assert "shutter/open" in terminal(f"{line} --dry-run")

@@ -1,4 +1,4 @@
-"""What a bound robot comes to believe, over real DDS."""
+"""Tests how a real robot's sensor topics change the belief, over real DDS."""
 
 import math
 import random
@@ -27,21 +27,24 @@ def test_a_battery_of_nan_is_unknown_and_one_of_15_is_flagged(rig):
     assert rig.facts("charged") == []
 
 
-def test_two_cups_a_flicker_and_a_jump_in_localisation_make_no_phantoms(rig):
+def test_two_cups_a_flicker_and_a_jump_in_localisation_make_no_false_objects(rig):
     cups = [Thing("cup", (7.5, 1.9, 0.94)), Thing("cup", (7.5, 2.1, 0.94))]
-    robot, rng = StandInRobot(rig.probe, (6, 2, 0), cups), random.Random(0)
+    robot = StandInRobot(rig.probe, (6, 2, 0), cups)
+    rng = random.Random(0)
 
-    def unsteadily(things):
+    def detect_with_noise(things):
         seen = [t for t in things if rng.random() < 0.7]
         seen = [Thing(t.label, [rng.gauss(x, 0.01) for x in t.position]) for t in seen]
-        glint = [Thing("cup", (7.7, 2.3, 0.94))] * (rng.random() < 0.1)
-        return rng.sample(seen + glint, len(seen + glint))
+        if rng.random() < 0.1:
+            seen.append(Thing("cup", (7.7, 2.3, 0.94)))  # This is a false detection.
+        return rng.sample(seen, len(seen))
 
-    robot.detects = unsteadily
+    robot.detects = detect_with_noise
     rig.open(edits=NO_BOOK)
     rig.probe.until(lambda: rig.facts("on_surface") == ON_THE_COUNTER)
     settled = len(rig.scenes) - 1
-    for robot.drift in (0.0, 0.0), (0.3, 0.25), (0.0, 0.0):
+    for drift in ((0.0, 0.0), (0.3, 0.25), (0.0, 0.0)):
+        robot.drift = drift
         rig.probe.spin_for(4)
     robot.place = 6, 2, math.pi
     rig.probe.spin_for(4)
@@ -56,7 +59,9 @@ def test_two_cups_a_flicker_and_a_jump_in_localisation_make_no_phantoms(rig):
 
 def test_a_latched_pose_gives_the_room_until_it_is_stale(rig):
     pose = PoseWithCovarianceStamped()
-    pose.header.frame_id, pose.pose.pose.position.x, pose.pose.pose.position.y = "map", 6.0, 2.0
+    pose.header.frame_id = "map"
+    pose.pose.pose.position.x = 6.0
+    pose.pose.pose.position.y = 2.0
     rig.probe.node.create_publisher(type(pose), "amcl_pose", LATCHED).publish(pose)
     rig.open(edits={"robot": [("frame: base_link", "topic: amcl_pose")]})
     rig.probe.until(lambda: rig.reported("nothing from 'amcl_pose' for 5 s"))

@@ -1,4 +1,4 @@
-"""Steps on a bound robot, over real DDS, against stand-in servers."""
+"""Tests the bridge's skills against stand-in servers, over real DDS."""
 
 from nav2_msgs.action import NavigateAsInHumble
 from std_srvs.srv import Empty, SetBool, Trigger
@@ -51,7 +51,7 @@ def test_a_gripper_that_closes_has_missed_and_one_that_stalls_is_holding(rig):
 
 def test_a_detector_that_falls_silent_does_not_deny_a_good_grasp(rig):
     book = Thing("book", (7.5, 2.1, 0.93))
-    StandInRobot(rig.probe, (6, 2, 0), [book], publishes_nothing_seen=False)
+    StandInRobot(rig.probe, (6, 2, 0), [book], publishes_empty_arrays=False)
     rig.open()
     rig.do(PICK)
     rig.probe.until(lambda: rig.facts("holding", "on_surface") == ["(holding book_1)"], 5)
@@ -69,7 +69,7 @@ def test_a_thing_that_is_dropped_is_not_believed_to_be_placed(rig):
 
 
 def test_a_performer_that_confirms_and_goes_silent_times_out_and_is_cancelled(rig):
-    silent = Performer(rig.probe, "lift", "forks_1", is_silent=True)
+    silent = Performer(rig.probe, "lift", "forks_1", never_finishes=True)
     rig.open_warehouse(edits={"truck": [("do: plansys2", "do: {use: plansys2, deadline: 4}")]})
     result = rig.do("(lift pallet_7 rack)")
     assert (result.success, result.error) == (False, "timeout")
@@ -89,15 +89,18 @@ def test_services_topics_and_an_earlier_result(rig):
       - topic: said
         type: ros_value_planner/Fact
         send: {name: =badge.message, arguments: ["?to"]}"""
-    answers, asked, node = [False, True], [], rig.probe.node
+    answers = [False, True]
+    asked = []
+
+    def set_lamp(request, _):
+        asked.append(request.data)
+        return SetBool.Response(success=True)
+
+    node = rig.probe.node
     node.create_service(
         Trigger, "badge", lambda *_: Trigger.Response(success=answers.pop(0), message="b7")
     )
-    node.create_service(
-        SetBool,
-        "lamp",
-        lambda request, _: asked.append(request.data) or SetBool.Response(success=True),
-    )
+    node.create_service(SetBool, "lamp", set_lamp)
     node.create_service(Empty, "beep", lambda _, response: response)
     said = rig.probe.listen(msg.Fact, "said", 10)
     rig.open_warehouse(edits={"truck": [(MOVE, sequence)]})
@@ -108,7 +111,8 @@ def test_services_topics_and_an_earlier_result(rig):
 
 
 def test_a_python_skill_plugs_in_by_entry_point(rig, monkeypatch, tmp_path):
-    (metadata := tmp_path / "site" / "mine-1.dist-info").mkdir(parents=True)
+    metadata = tmp_path / "site" / "mine-1.dist-info"
+    metadata.mkdir(parents=True)
     write(metadata, "METADATA", "Name: mine\nVersion: 1\n")
     write(metadata, "entry_points.txt", "[ros_value_planner.skills]\ntwice = mine:twice\n")
     source = """
@@ -125,7 +129,7 @@ def test_a_python_skill_plugs_in_by_entry_point(rig, monkeypatch, tmp_path):
     assert [goal.request.pose.pose.position.x for goal in robot.goals] == [2, 2, 6]
 
 
-def test_what_is_unbound_or_too_heavy_is_refused_and_a_flat_robot_docks(rig):
+def test_what_is_unbound_or_too_heavy_is_refused_and_a_robot_with_a_low_battery_docks(rig):
     robot = StandInRobot(rig.probe, percentage=0.2)
     rig.open(edits={"site": [("tops:", "masses: {book: 3}\ntops:")]})
     for step, why in (("(wipe table_1 lounge)", "no skill"), (PICK, "too heavy")):
