@@ -31,6 +31,10 @@ _SILENCE_SECONDS = 10.0
 # A server drops its reply if it has not yet discovered the client, so a new server gets this long.
 _MATCHING_SECONDS = 0.3
 _PRESENCE_POLL_SECONDS = 1.0
+# If a goal has no reply after this long, the reply may be lost, so its result is requested by id.
+# The pause between those requests starts at the same length, and doubles up to the maximum.
+_REPLY_SECONDS = 1.0
+_MAX_PAUSE_SECONDS = 4.0
 # How long a cancelled call still waits for the server to accept or refuse its goal.
 _ACCEPTANCE_SECONDS = 10.0
 _CANCEL_RETRY_SECONDS = 2.0
@@ -39,6 +43,8 @@ _UNNAMED_CANCEL_ATTEMPTS = 3
 _STATUS_NAMES = {GoalStatus.STATUS_SUCCEEDED: "succeeded", GoalStatus.STATUS_CANCELED: "cancelled"}
 
 _AnyAction = Action[Any, Any, Any]
+# The server's reply to a goal, which says whether it is accepted.
+_Reply = asyncio.Future[Any]
 
 
 def _goal_id(name: str) -> Any:
@@ -91,7 +97,8 @@ class Clients:
         return await unless(self._wait_for_loss(port), self._send_request(port, request))
 
     def stop_goal(self, action: _AnyAction, name: str) -> None:
-        self._start_stopping(action, _goal_id(name), None)
+        handle = ClientGoalHandle(self.client(action), _goal_id(name), None)
+        self._start_stopping(action, handle, None)
 
     async def stopped(self, action: _AnyAction, seconds: float) -> bool:
         tasks = set(self._stopping[action.name])
@@ -142,17 +149,15 @@ class Clients:
         message = encode(goal, ros_type(port).Goal)
         client = self.client(port)
         goal_id = _goal_id(port.name_of(goal) if port.name_of else "")
+        # A handle needs only the goal's id, so this one works even if no reply ever comes.
+        handle = ClientGoalHandle(client, goal_id, None)
         reply = self._threads.awaitable(lambda: client.send_goal_async(message, goal_uuid=goal_id))
         try:
-            handle = await asyncio.shield(reply)
-            if not handle.accepted:
-                raise RefusedError(f"'{port.name}' refused the goal; is it active?")
-            response = await self._threads.awaitable(handle.get_result_async)
+            response = await self._wait_for_result(port, handle, reply)
         except asyncio.CancelledError:
-            if reply.done():
-                # The executor may be busy. This call takes the client's lock, so it is safe here.
-                reply.result().cancel_goal_async()
-            self._start_stopping(port, goal_id, reply)
+            # The executor may be busy. This call takes the client's lock, so it is safe here.
+            handle.cancel_goal_async()
+            self._start_stopping(port, handle, reply)
             raise
         status = _STATUS_NAMES.get(response.status, "aborted")
         result = decode(response.result, port.response, status)
@@ -160,23 +165,54 @@ class Clients:
             raise PeerError(f"'{port.name}' gave the goal up")
         return result
 
-    def _start_stopping(
-        self, port: _AnyAction, goal_id: Any, reply: "asyncio.Future[Any] | None"
-    ) -> None:
-        task = asyncio.create_task(self._stop(port, goal_id, reply))
+    async def _wait_for_result(self, port: _AnyAction, handle: Any, reply: _Reply) -> Any:
+        """Return the response with a sent goal's status and result. Raises RefusedError."""
+        await asyncio.wait([reply], timeout=_REPLY_SECONDS)
+        response = await self._poll_until_reply(handle, reply, cancel=False)
+        if response is not None:
+            return response
+        if not reply.result().accepted:
+            raise RefusedError(f"'{port.name}' refused the goal; is it active?")
+        return await self._threads.awaitable(handle.get_result_async)
+
+    async def _poll_until_reply(self, handle: Any, reply: _Reply, *, cancel: bool) -> Any:
+        """Keep requesting a goal's result. Return it, or return None if `reply` comes first.
+
+        An rclpy server runs a goal even if it had to drop its reply, so the goal is never sent
+        again. The answer to a request for the result may be dropped too, so those are repeated.
+        With `cancel`, a cancel request goes before each of them.
+        """
+        result: asyncio.Future[Any] = asyncio.Future()
+
+        def on_response(response: "asyncio.Future[Any]") -> None:
+            # A server answers STATUS_UNKNOWN until it has accepted the goal, which it may yet do.
+            if response.result().status != GoalStatus.STATUS_UNKNOWN and not result.done():
+                result.set_result(response.result())
+
+        pause = _REPLY_SECONDS
+        while not reply.done() and not result.done():
+            if cancel:
+                self._threads.on_executor(handle.cancel_goal_async)
+            self._threads.awaitable(handle.get_result_async).add_done_callback(on_response)
+            await asyncio.wait([reply, result], timeout=pause, return_when=asyncio.FIRST_COMPLETED)
+            pause = min(2 * pause, _MAX_PAUSE_SECONDS)
+        return result.result() if result.done() else None
+
+    def _start_stopping(self, port: _AnyAction, handle: Any, reply: _Reply | None) -> None:
+        task = asyncio.create_task(self._stop(port, handle, reply))
         self._stopping[port.name].add(task)
         task.add_done_callback(self._stopping[port.name].discard)
 
-    async def _stop(
-        self, port: _AnyAction, goal_id: Any, reply: "asyncio.Future[Any] | None"
-    ) -> None:
+    async def _stop(self, port: _AnyAction, handle: Any, reply: _Reply | None) -> None:
         """Cancel a goal until the server says that it has ended, or that it does not know it."""
         if reply and not reply.done():
-            await asyncio.wait([reply], timeout=_ACCEPTANCE_SECONDS)
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_ACCEPTANCE_SECONDS):
+                    if await self._poll_until_reply(handle, reply, cancel=True) is not None:
+                        return
             if not reply.done():
                 # The server may still accept the goal, however late. Then it is cancelled again.
-                reply.add_done_callback(lambda _: self._start_stopping(port, goal_id, None))
-        handle = ClientGoalHandle(self.client(port), goal_id, None)
+                reply.add_done_callback(lambda _: self._start_stopping(port, handle, None))
         attempts = 0
         while port.name_of or attempts < _UNNAMED_CANCEL_ATTEMPTS:
             attempts += 1
