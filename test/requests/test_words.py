@@ -17,8 +17,8 @@ from ros_value_planner.reasoner.model_client import Consultation, ModelClient
 from ros_value_planner.reasoner.requests.dangers import load_dangers
 from ros_value_planner.reasoner.requests.interpreter import Interpreter
 from ros_value_planner.reasoner.requests.words.chores import load_phrasebook
-from ros_value_planner.reasoner.requests.words.numbers import amount_at
-from ros_value_planner.reasoner.requests.words.times import Role, time_at
+from ros_value_planner.reasoner.requests.words.quantities import amount_at
+from ros_value_planner.reasoner.requests.words.times import TimeRole, time_at
 from ros_value_planner.world.clock import DAY, clock_text, seconds_since_midnight
 from ros_value_planner.world.requests.model import Request
 from ros_value_planner.world.requests.settings_file import load_request_settings
@@ -117,19 +117,19 @@ def test_an_amount_is_exact(text, unit, value):
 @pytest.mark.parametrize(
     ("text", "role", "clock"),
     [
-        ("by 18:30", Role.BY, "18:30"),
-        ("by six", Role.BY, "18:00"),
-        ("by eleven", Role.BY, "11:00"),
-        ("before half seven", Role.BY, "19:30"),
-        ("no later than quarter to one", Role.BY, "12:45"),
-        ("by ten past", Role.BY, "10:10"),
-        ("by lunchtime, 12.30", Role.BY, "12:30"),
-        ("within an hour and a half", Role.BY, "11:30"),
-        ("within the hour", Role.BY, "11:00"),
-        ("not before 3 p.m.", Role.FROM, "15:00"),
-        ("wait twenty-five minutes", Role.FROM, "10:25"),
-        ("until noon", Role.UNTIL, "12:00"),
-        ("at seven fifteen", Role.AT, "19:15"),
+        ("by 18:30", TimeRole.BY, "18:30"),
+        ("by six", TimeRole.BY, "18:00"),
+        ("by eleven", TimeRole.BY, "11:00"),
+        ("before half seven", TimeRole.BY, "19:30"),
+        ("no later than quarter to one", TimeRole.BY, "12:45"),
+        ("by ten past", TimeRole.BY, "10:10"),
+        ("by lunchtime, 12.30", TimeRole.BY, "12:30"),
+        ("within an hour and a half", TimeRole.BY, "11:30"),
+        ("within the hour", TimeRole.BY, "11:00"),
+        ("not before 3 p.m.", TimeRole.FROM, "15:00"),
+        ("wait twenty-five minutes", TimeRole.FROM, "10:25"),
+        ("until noon", TimeRole.UNTIL, "12:00"),
+        ("at seven fifteen", TimeRole.AT, "19:15"),
     ],
 )
 def test_a_time_is_exact(text, role, clock):

@@ -1,1 +1,1 @@
-"""Requests: what they are made of, reading them from words, and planning them."""
+"""Reading and checking what a person asks for. The package `scheduling` then plans it."""

@@ -1,4 +1,4 @@
-"""From a request as it was given to what it asks for, or to why it is refused."""
+"""Turning a request into checked subtasks and constraints, or into a reason to refuse it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,14 +10,16 @@ from ros_value_planner.messages.requests import ReadRequest, ReadResponse
 from ros_value_planner.planning.prohibitions import noises_in
 from ros_value_planner.reasoner.model_client import Consultation
 from ros_value_planner.reasoner.requests.dangers import Dangers
-from ros_value_planner.reasoner.requests.unattended import with_nothing_left_on
+from ros_value_planner.reasoner.requests.unattended import check_unattended
 from ros_value_planner.reasoner.requests.words.chores import Phrasebook
 from ros_value_planner.reasoner.requests.words.draft import Draft
-from ros_value_planner.reasoner.requests.words.guesses import Guesser
-from ros_value_planner.reasoner.requests.words.nouns import Nouns
+from ros_value_planner.reasoner.requests.words.model_reading import (
+    WordGuesser,
+    write_request_with_model,
+)
+from ros_value_planner.reasoner.requests.words.nouns import NounIndex
 from ros_value_planner.reasoner.requests.words.reader import Reader
-from ros_value_planner.reasoner.requests.words.tokens import tidied
-from ros_value_planner.reasoner.requests.words.written import written
+from ros_value_planner.reasoner.requests.words.tokens import normalize
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.pddl.snippets import goal_of
 from ros_value_planner.world.requests.model import ConstraintKind, Request
@@ -34,9 +36,11 @@ _SIMULATED_LATENCY = 0.05
 
 @dataclass(frozen=True)
 class Interpreter:
+    """Reads a request's words if it has no structured form, and checks what it asks for."""
+
     knowledge: Knowledge
-    book: Phrasebook
-    terms: RequestSettings
+    phrasebook: Phrasebook
+    settings: RequestSettings
     dangers: Dangers
     safety_rules: SafetyRules
     prompts: Prompts
@@ -44,60 +48,89 @@ class Interpreter:
     model_writes: bool
 
     async def understand(
-        self, wording: ReadRequest, state: State, model: Consultation
+        self, read_request: ReadRequest, state: State, consultation: Consultation
     ) -> ReadResponse:
-        read = ReadResponse(wording.request)
-        if not (read.request.subtasks or read.request.constraints):
-            read = await self._from_words(wording, state, model)
-        request = read.request
-        try:
-            if request.subtasks or request.constraints:
-                check_request(request, state, self.terms)
-        except InputError as error:
-            not_understood = Request(
-                request.id, request.text, not_understood=(f"{request.text} ({error.cause})",)
-            )
-            return replace(read, request=not_understood, model_calls=tuple(model.calls))
-        request, left_on = with_nothing_left_on(request, state, self.safety_rules)
-        notes = list(request.notes)
-        goals = (goal_of((), subtask.goal, state) for subtask in request.subtasks)
-        causes = (self.dangers.of_goal(goal, state) for goal in goals)
-        for quiet in (c for c in request.constraints if c.kind == ConstraintKind.QUIET):
-            heard = noises_in(quiet, state, self.terms)
-            notes += [f"{thing} is making a noise already, and is left so" for thing in heard]
-        return replace(
-            read,
-            request=replace(request, notes=tuple(notes)),
-            refusal=read.refusal or next(filter(None, causes), left_on),
-            model_calls=tuple(model.calls),
-        )
+        """Return the request as it was understood, with the reason to refuse it if there is one."""
+        request = read_request.request
+        if request.subtasks or request.constraints:
+            response = ReadResponse(request)
+        else:
+            response = await self._read_words(read_request, state, consultation)
+        response = self._check(response, state)
+        return replace(response, model_calls=tuple(consultation.calls))
 
-    async def _from_words(
-        self, wording: ReadRequest, state: State, model: Consultation
+    async def _read_words(
+        self, read_request: ReadRequest, state: State, consultation: Consultation
     ) -> ReadResponse:
-        nouns = Nouns(state, self.book, self.terms.words, self.knowledge.kinds)
-        reader = Reader(self.book, self.terms, nouns, wording.clock, wording.choices)
-        text, meanings = tidied(wording.request.text[:MAX_CHARACTERS]), dict[str, str]()
+        request = read_request.request
+        nouns = NounIndex(state, self.phrasebook, self.settings.words, self.knowledge.kinds)
+        reader = Reader(
+            self.phrasebook, self.settings, nouns, read_request.clock, read_request.choices
+        )
+        text = normalize(request.text[:MAX_CHARACTERS])
+        substitutions: dict[str, str] = {}
 
         async def read() -> Draft:
-            return await model.bus.compute(
-                lambda: reader.read(text, meanings), latency=_SIMULATED_LATENCY
+            return await consultation.bus.compute(
+                lambda: reader.read(text, substitutions), latency=_SIMULATED_LATENCY
             )
 
-        draft, guesser = await read(), Guesser(reader, model, self.prompts, self.load_encoder)
-        if not self._danger(draft, state):
-            if self.model_writes and (
-                whole := await written(wording.request, text, reader, model, self.prompts)
-            ):
-                return ReadResponse(whole)
-            meanings |= guesser.spellings(draft.not_understood)
-            draft = await read() if meanings else draft
-            meanings |= await guesser.meanings(draft.not_understood)
-            draft = await read() if meanings else draft
-        draft.notes += [f"'{word}' is taken as '{known}'" for word, known in meanings.items()]
-        is_safe = not any(part.is_limiting for part in draft.not_understood)
-        return ReadResponse(draft.request(wording.request), self._danger(draft, state), is_safe)
+        draft = await read()
+        # A dangerous request never reaches the model.
+        if not self._danger_in_words(draft, state):
+            if self.model_writes:
+                written = await write_request_with_model(
+                    request, text, reader, consultation, self.prompts
+                )
+                if written:
+                    return ReadResponse(written)
+            guesser = WordGuesser(reader, consultation, self.prompts, self.load_encoder)
+            substitutions |= guesser.correct_typos(draft.not_understood)
+            if substitutions:
+                draft = await read()
+            substitutions |= await guesser.guess_meanings(draft.not_understood)
+            if substitutions:
+                draft = await read()
+        draft.notes += [f"'{word}' is taken as '{known}'" for word, known in substitutions.items()]
+        return ReadResponse(
+            draft.build_request(request),
+            refusal=self._danger_in_words(draft, state),
+            is_safe_in_part=not any(part.is_limiting for part in draft.not_understood),
+        )
 
-    def _danger(self, draft: Draft, state: State) -> str:
-        causes = (self.dangers.of_words(clauses, state) for clauses in draft.commands.values())
-        return next(filter(None, causes), "")
+    def _check(self, response: ReadResponse, state: State) -> ReadResponse:
+        """Check the request against the domain, the dangers and the safety rules."""
+        request = response.request
+        try:
+            if request.subtasks or request.constraints:
+                check_request(request, state, self.settings)
+        except InputError as error:
+            problem = f"{request.text} ({error.cause})"
+            unread = Request(request.id, request.text, not_understood=(problem,))
+            return replace(response, request=unread)
+        request, unattended_refusal = check_unattended(request, state, self.safety_rules)
+        notes = (*request.notes, *self._notes_on_noise(request, state))
+        refusal = response.refusal or self._danger_in_goals(request, state) or unattended_refusal
+        return replace(response, request=replace(request, notes=notes), refusal=refusal)
+
+    def _notes_on_noise(self, request: Request, state: State) -> list[str]:
+        notes = []
+        for constraint in request.constraints:
+            if constraint.kind == ConstraintKind.QUIET:
+                noisy = noises_in(constraint, state, self.settings)
+                notes += [f"{thing} is making a noise already, and is left so" for thing in noisy]
+        return notes
+
+    def _danger_in_words(self, draft: Draft, state: State) -> str:
+        """Return why the words are dangerous, or "" if they are not."""
+        for commands in draft.commands.values():
+            if reason := self.dangers.reason_against_words(commands, state):
+                return reason
+        return ""
+
+    def _danger_in_goals(self, request: Request, state: State) -> str:
+        """Return why a subtask's goal is dangerous, or "" if none is."""
+        for subtask in request.subtasks:
+            if reason := self.dangers.reason_against_goal(goal_of((), subtask.goal, state), state):
+                return reason
+        return ""

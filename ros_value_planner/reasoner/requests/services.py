@@ -1,4 +1,4 @@
-"""The reasoner's two services for requests. Neither keeps anything but caches."""
+"""The reasoner's services that read and schedule requests. They keep no state except caches."""
 
 import asyncio
 import threading
@@ -25,30 +25,35 @@ _SIMULATED_LATENCY = 0.05
 
 @dataclass
 class RequestServices:
+    """Serves READ_REQUEST with the interpreter, and COORDINATE with the scheduler."""
+
     interpreter: Interpreter
     arranger: Scheduler
-    # A cancelled call's thread runs on, and shares the sketchbook.
-    _arranging: threading.Lock = field(default_factory=threading.Lock)
+    # The thread of a cancelled call keeps running, and shares the search cache with the next call.
+    _scheduler_lock: threading.Lock = field(default_factory=threading.Lock)
 
     def serve(
         self, bus: Bus, advisor: ModelClient, turn: asyncio.Lock, weights: Callable[[], Amounts]
     ) -> None:
-        """`turn` is held by whoever may use the model."""
+        """Offer both services on the bus.
 
-        async def read(wording: ReadRequest) -> ReadResponse:
-            state = wording.scene.state(self.arranger.domain)
+        Whoever uses the model must hold `turn`. `weights` returns the persona's present weights.
+        """
+
+        async def read(request: ReadRequest) -> ReadResponse:
+            state = request.scene.state(self.arranger.domain)
             async with turn:
-                return await self.interpreter.understand(wording, state, Consultation(advisor, bus))
+                return await self.interpreter.understand(request, state, Consultation(advisor, bus))
 
-        def arrange(workload: CoordinateRequest) -> CoordinateResponse:
+        def schedule(request: CoordinateRequest) -> CoordinateResponse:
             try:
-                with self._arranging:
-                    return self.arranger.arrange(workload, weights())
-            except InputError as error:  # as when a house rule cannot be read
+                with self._scheduler_lock:
+                    return self.arranger.arrange(request, weights())
+            except InputError as error:  # For example, a house rule cannot be read.
                 return CoordinateResponse(Forest(fault=str(error)))
 
-        async def coordinate(workload: CoordinateRequest) -> CoordinateResponse:
-            return await bus.compute(lambda: arrange(workload), latency=_SIMULATED_LATENCY)
+        async def coordinate(request: CoordinateRequest) -> CoordinateResponse:
+            return await bus.compute(lambda: schedule(request), latency=_SIMULATED_LATENCY)
 
         bus.serve(ports.READ_REQUEST, read)
         bus.serve(ports.COORDINATE, coordinate)

@@ -1,6 +1,7 @@
-"""Requests to turn on a hob or a tap, which the robot never leaves running."""
+"""Checking requests to turn on a stove or a tap, which the robot never leaves running."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from ros_value_planner.planning.bits import NEVER, Bits, Compiler
 from ros_value_planner.planning.relaxation import Relaxation
@@ -12,28 +13,38 @@ from ros_value_planner.world.safety.rules import Attendance, SafetyRules
 from ros_value_planner.world.state import State
 
 
-def with_nothing_left_on(request: Request, state: State, rules: SafetyRules) -> tuple[Request, str]:
-    """Return the request as it can be done, and why it is refused, if it is.
+class UnattendedCheck(NamedTuple):
+    """A request as it can be done, and the reason to refuse it. That is "" if there is none."""
 
-    "Turn on the stove and cook the egg" needs no subtask for the stove, as cooking turns it on in
-    good time. If no other subtask uses the thing, and nobody is there to use it, it is refused.
+    request: Request
+    refusal: str = ""
+
+
+def check_unattended(request: Request, state: State, rules: SafetyRules) -> UnattendedCheck:
+    """Drop each subtask that would leave a thing running unattended, or refuse the request.
+
+    "Turn on the stove and cook the egg" needs no subtask for the stove, because cooking turns it on
+    at the right time. If no other subtask uses the thing, and nobody is there to use it, the
+    request is refused.
     """
-    dropped, notes = set(), list(request.notes)
+    dropped = set()
+    notes = list(request.notes)
     for subtask in request.subtasks:
-        if (left_on := _left_on_by(subtask, state, rules)) is None:
+        left_on = _left_on_by(subtask, state, rules)
+        if left_on is None:
             continue
         fact, attendance = left_on
         if not any(_uses(other, fact, state) for other in request.subtasks if other is not subtask):
-            return request, f"it would break {attendance}"
+            return UnattendedCheck(request, refusal=f"it would break {attendance}")
         dropped.add(subtask.name)
         notes.append(f"{' '.join(fact.arguments)} is turned on only while it is being used")
-    return replace(without_subtasks(request, dropped), notes=tuple(notes)), ""
+    return UnattendedCheck(replace(without_subtasks(request, dropped), notes=tuple(notes)))
 
 
 def _left_on_by(
     subtask: Subtask, state: State, rules: SafetyRules
 ) -> tuple[Fact, Attendance] | None:
-    """Find an attended thing without which the subtask's goal cannot hold."""
+    """Return a fact that the goal requires but that may not be left unattended, with its rule."""
     unattended: dict[Fact, Attendance] = {}
 
     def may_change(fact: Fact) -> bool:
@@ -52,18 +63,22 @@ def _left_on_by(
 
 
 def _uses(subtask: Subtask, fact: Fact, state: State) -> bool:
-    """Whether some step that serves the subtask needs this fact."""
-    goal, off = goal_of((), subtask.goal, state), state.with_literals([Literal(fact, False)])
+    """Return whether a step towards the subtask's goal has this fact as a precondition."""
+    goal = goal_of((), subtask.goal, state)
     if Literal(fact) in required_literals(goal):
         return False
-    relaxation, known = Relaxation(off), state.universe.objects.keys()
-    parts = (part for part in leaves(goal) if isinstance(part, Literal))
-    for literal in (part for part in parts if known >= set(part.fact.arguments)):
+    turned_off = Literal(fact, False)
+    relaxation = Relaxation(state.with_literals([turned_off]))
+    objects = state.universe.objects.keys()
+    for literal in leaves(goal):
+        if not isinstance(literal, Literal) or literal == turned_off:
+            continue
+        if not objects >= set(literal.fact.arguments):  # The literal still has variables.
+            continue
         steps = [action for action, _ in relaxation.ways(literal)] + relaxation.actions([literal])
         for step in steps:
             schema = state.domain.actions[step.name]
-            needs = required_literals(schema.precondition)
-            is_needed = Literal(fact) in (need.bind(schema.binding(step)) for need in needs)
-            if is_needed and literal != Literal(fact, False):
+            preconditions = required_literals(schema.precondition)
+            if any(need.bind(schema.binding(step)) == Literal(fact) for need in preconditions):
                 return True
     return False

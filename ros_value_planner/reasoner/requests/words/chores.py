@@ -1,6 +1,8 @@
-"""Reading chores.yaml: the words for things, and the goals that words can ask for."""
+"""The file chores.yaml, which has the words for things and the goals that words can ask for.
 
-from collections.abc import Iterator
+docs/request-words.md describes each key.
+"""
+
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal as OneOf
@@ -18,12 +20,18 @@ from ros_value_planner.world.requests.settings_file import fitting
 from ros_value_planner.world.state import State
 from ros_value_planner.world.values.values_file import Conditional
 
-THING, PLACE = "?x", "?y"
+# The variables of a chore: the thing that it is done to, and the place where that is to go.
+THING = "?x"
+PLACE = "?y"
 
 Conjunction = tuple[Literal, ...]
+# Goals that must be reached one after another. The last one is the goal of the chore.
+GoalSequence = tuple[Conjunction, ...]
 
 
 class Group(Section):
+    """Words that name several kinds of thing at once, such as "the dishes"."""
+
     says: tuple[str, ...]
     of: tuple[Name, ...]
     take: OneOf["all", "any", "one"] = "all"
@@ -31,11 +39,15 @@ class Group(Section):
 
 
 class WayEntry(Conditional):
+    """One way to do a chore, as it is written in the file."""
+
     goal: str
     first: tuple[str, ...] = ()
 
 
 class ChoreEntry(Section):
+    """One chore, as it is written in the file."""
+
     do: str
     says: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
@@ -50,6 +62,8 @@ class ChoreEntry(Section):
 
 
 class ChoresFile(VersionedFile):
+    """The contents of chores.yaml."""
+
     alike: tuple[tuple[str, ...], ...] = ()
     groups: tuple[Group, ...] = ()
     speaker: tuple[Name, ...] = ()
@@ -60,14 +74,21 @@ class ChoresFile(VersionedFile):
 
 @dataclass(frozen=True)
 class Way:
+    """One way to do a chore, with its PDDL parsed."""
+
     variables: Variables
     condition: Formula
-    # The goal is the last.
-    goals: tuple[Conjunction, ...]
+    goals: GoalSequence
+
+    def bound_goals(self, binding: Binding) -> GoalSequence:
+        """Return the goals, with objects in place of the variables."""
+        return tuple(tuple(literal.bind(binding) for literal in goal) for goal in self.goals)
 
 
 @dataclass(frozen=True, eq=False)
 class Chore:
+    """A chore that is ready for matching. Each phrase in `says` and `hints` is a set of stems."""
+
     entry: ChoreEntry
     says: tuple[frozenset[str], ...]
     hints: tuple[frozenset[str], ...]
@@ -77,30 +98,36 @@ class Chore:
     def takes_a_thing(self) -> bool:
         return THING in self.ways[0].variables
 
-    def goals(self, binding: Binding, state: State) -> list[tuple[Conjunction, ...]]:
-        """Any one of them will do. Each is a list of goals to reach in turn."""
-        found: list[tuple[Conjunction, ...]] = []
+    def goals(self, binding: Binding, state: State) -> list[GoalSequence]:
+        """Return the alternatives that would each complete the chore in this state."""
+        found: list[GoalSequence] = []
         for way in self.ways:
-            own = {name: value for name, value in binding.items() if name in way.variables}
-            if state.universe.fits(own, way.variables) and (self.entry.every or not found):
-                for full in state.bindings(way.variables, way.condition, own):
-                    found.append(tuple(tuple(p.bind(full) for p in goal) for goal in way.goals))
-        if self.entry.every:
-            by_thing = {goals[-1][0].fact.arguments[0]: goals[-1] for goals in reversed(found)}
-            return [(tuple(part for goal in by_thing.values() for part in goal),)] * bool(found)
-        return list(dict.fromkeys(found))
+            if found and not self.entry.every:
+                break
+            given = {name: value for name, value in binding.items() if name in way.variables}
+            if state.universe.fits(given, way.variables):
+                bindings = state.bindings(way.variables, way.condition, given)
+                found += [way.bound_goals(complete) for complete in bindings]
+        if not (found and self.entry.every):
+            return list(dict.fromkeys(found))
+        # The chore is for every thing, so join the first goal that was found for each.
+        by_thing = {goals[-1][0].fact.arguments[0]: goals[-1] for goals in reversed(found)}
+        joint_goal = tuple(literal for goal in by_thing.values() for literal in goal)
+        return [(joint_goal,)]
 
 
 @dataclass(frozen=True)
 class Phrasebook:
+    """The contents of chores.yaml, and those of its chores that fit the domain."""
+
     file: ChoresFile
     chores: tuple[Chore, ...]
 
     @property
     def verbs(self) -> frozenset[str]:
-        """In their plain form."""
-        cues = (cue for chore in self.chores for cue in chore.entry.says)
-        return frozenset(cue.lower().split()[0] for cue in cues if cue.strip())
+        """The verbs of all chores, in their base form."""
+        texts = (text for chore in self.chores for text in chore.entry.says)
+        return frozenset(text.lower().split()[0] for text in texts if text.strip())
 
 
 def load_phrasebook(knowledge: Knowledge) -> Phrasebook:
@@ -108,28 +135,37 @@ def load_phrasebook(knowledge: Knowledge) -> Phrasebook:
 
 
 def read_phrasebook(document: Document, knowledge: Knowledge) -> Phrasebook:
-    file, scope = document.parse(ChoresFile), Scope(knowledge.domain, knowledge.domain.constants)
+    """Parse a chores file. Raise InputError if it is not valid."""
+    file = document.parse(ChoresFile)
+    scope = Scope(knowledge.domain, knowledge.domain.constants)
 
-    def ways(index: int, entry: ChoreEntry) -> Iterator[Way]:
+    def read_chore(index: int, entry: ChoreEntry) -> Chore:
+        ways = []
         for number, way in enumerate(entry.ways):
             snippets = Snippets(
                 scope, document, "chores", index, "ways", number, declared=way.variables
             )
-            goals = [list(conjuncts(snippets.condition("goal", t))) for t in (*way.first, way.goal)]
-            literals = tuple(tuple(p for p in goal if isinstance(p, Literal)) for goal in goals)
-            if not all(goals) or sum(map(len, goals)) != sum(map(len, literals)):
-                raise snippets.error("goal", "a goal is one literal, or several joined by 'and'")
-            if (PLACE in snippets.variables) != bool(entry.to):
-                raise snippets.error("for", f"{PLACE} and the chore's 'to' go together")
-            snippets.sentence("for", entry.do)
-            yield Way(snippets.variables, snippets.condition("when", way.when), literals)
+            ways.append(_read_way(way, entry, snippets))
+        return Chore(entry, says=_stems(entry.says), hints=_stems(entry.hints), ways=tuple(ways))
 
-    def chore(index: int, entry: ChoreEntry) -> Chore:
-        cues = (
-            tuple(frozenset(map(stem, text.lower().split())) for text in texts)
-            for texts in (entry.says, entry.hints)
-        )
-        return Chore(entry, next(cues), next(cues), tuple(ways(index, entry)))
+    readers = (partial(read_chore, index, entry) for index, entry in enumerate(file.chores))
+    return Phrasebook(file, tuple(fitting(document, readers)))
 
-    makers = (partial(chore, *pair) for pair in enumerate(file.chores))
-    return Phrasebook(file, tuple(fitting(document, makers)))
+
+def _read_way(way: WayEntry, chore: ChoreEntry, snippets: Snippets) -> Way:
+    formulas = [snippets.condition("goal", text) for text in (*way.first, way.goal)]
+    goals = []
+    for formula in formulas:
+        parts = list(conjuncts(formula))
+        literals = tuple(part for part in parts if isinstance(part, Literal))
+        if not parts or len(literals) != len(parts):
+            raise snippets.error("goal", "a goal is one literal, or several joined by 'and'")
+        goals.append(literals)
+    if (PLACE in snippets.variables) != bool(chore.to):
+        raise snippets.error("for", f"{PLACE} and the chore's 'to' go together")
+    snippets.sentence("for", chore.do)  # This only checks the variables in the description.
+    return Way(snippets.variables, snippets.condition("when", way.when), tuple(goals))
+
+
+def _stems(texts: tuple[str, ...]) -> tuple[frozenset[str], ...]:
+    return tuple(frozenset(map(stem, text.lower().split())) for text in texts)

@@ -1,4 +1,4 @@
-"""The English that is the same in any home. What is not is in chores.yaml."""
+"""Word lists and word forms that are the same in every home. The rest is in chores.yaml."""
 
 import re
 from collections.abc import Iterable
@@ -6,16 +6,17 @@ from functools import lru_cache
 
 
 def words(text: str) -> frozenset[str]:
+    """Return the set of the words in `text`."""
     return frozenset(text.split())
 
 
 def phrases(text: str) -> tuple[str, ...]:
-    """One to a line, or with semicolons between them."""
+    """Split `text` into phrases, at semicolons and line breaks."""
     return tuple(part.strip() for part in re.split(r"[;\n]", text))
 
 
 def either(text: str) -> str:
-    """A pattern for any of these phrases."""
+    """Return a regular expression that matches any of the phrases in `text`."""
     return f"(?:{'|'.join(phrases(text))})"
 
 
@@ -28,7 +29,7 @@ PREPOSITIONS = words(
     " around through"
 )
 ORIGINS = words("from off of by near beside at around")
-# They say nothing that changes what is to be done.
+# These words do not change what is to be done.
 FILLER = (
     DETERMINERS
     | PREPOSITIONS
@@ -51,12 +52,12 @@ FILLER = (
         careful gets ensure second secondly third"""
     )
 )
-# They leave a noun as it is.
+# These adjectives do not change which things a noun means.
 PLAIN_ADJECTIVES = words(
     """hot fresh nice big small little large warm cold old new favourite favorite empty clean proper
     quick strong spare whole remaining leftover red blue green white black yellow brown grey gray"""
 )
-# In a part that was not understood, these suggest that it limits the rest.
+# In a clause that was not understood, these words suggest that it restricts the other clauses.
 _LIMITING = words(
     """not no never without neither nor except unless until till before after under less most max
     maximum limit budget within deadline avoid least quiet cheap cheaply kwh kw litres liters
@@ -64,13 +65,13 @@ _LIMITING = words(
     monday tuesday wednesday thursday friday saturday sunday"""
 )
 
-_SHORT = {
+_ABBREVIATIONS = {
     "can't": "can not", "cannot": "can not", "won't": "will not", "dont": "do not",
     "cant": "can not", "u": "you", "ur": "your", "&": "and", "+": "and", "plus": "and",
     "let's": "let us", "w/o": "without", "/": "or", "im": "i am",
     "n": "and", "til": "until", "till": "until",
 }  # fmt: skip
-_ENDINGS = {
+_CONTRACTED_ENDINGS = {
     "n't": "not",
     "'m": "am",
     "'re": "are",
@@ -90,10 +91,11 @@ _IRREGULAR = {
 }  # fmt: skip
 
 
-def spelled_in_full(word: str) -> list[str]:
-    if word in _SHORT:
-        return _SHORT[word].split()
-    for ending, full in _ENDINGS.items():
+def expand_contraction(word: str) -> list[str]:
+    """Return the words that a contraction or an abbreviation stands for, or else the word."""
+    if word in _ABBREVIATIONS:
+        return _ABBREVIATIONS[word].split()
+    for ending, full in _CONTRACTED_ENDINGS.items():
         if word.endswith(ending) and word != ending:
             return [word.removesuffix(ending), full]
     return [word.strip("'")]
@@ -101,8 +103,9 @@ def spelled_in_full(word: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
-    """The same for a word's forms, though not always a word itself."""
-    if (word := _IRREGULAR.get(word, word)) == "off":
+    """Return the stem that all forms of a word share. It is not always a real word."""
+    word = _IRREGULAR.get(word, word)
+    if word == "off":
         return word
     word = re.sub(r"(?<=..)(ied|ies)$", "y", word)
     word = re.sub(
@@ -113,10 +116,12 @@ def stem(word: str) -> str:
     return re.sub(r"(?<=..)e$|(?<=(.))\1$", "", word)
 
 
-def is_limiting(said: Iterable[str]) -> bool:
-    return any(word in _LIMITING or word[:1].isdigit() for word in said)
+def has_limiting_word(texts: Iterable[str]) -> bool:
+    """Return whether any of these words suggests a restriction, as "not" or a number does."""
+    return any(word in _LIMITING or word[:1].isdigit() for word in texts)
 
 
 @lru_cache(maxsize=4096)
 def plurals(noun: str) -> tuple[str, ...]:
+    """Return every possible regular plural of a noun. Most of them are not real words."""
     return f"{noun}s", f"{noun}es", re.sub("y$", "ies", noun), re.sub("fe?$", "ves", noun)

@@ -1,4 +1,7 @@
-"""The English by which a clause shows what kind it is. N stands for a noun that is known."""
+"""The words and patterns that show the type of a clause, such as a statement or a prohibition.
+
+The patterns are for `Clause.matches`, so "N" stands for any known noun.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,12 +11,14 @@ from ros_value_planner.reasoner.requests.words.clauses import EXCEPT, WITHOUT, C
 from ros_value_planner.reasoner.requests.words.english import DETERMINERS, FILLER, either, words
 from ros_value_planner.reasoner.requests.words.tokens import Token
 
-# What may come before a noun in a clause that has no verb of its own.
-BARE = words("also please maybe oh too both either just only even perhaps first next finally")
-SEQUENCING = words(
+# These words may come before the noun in a clause that has no verb of its own.
+BEFORE_BARE_NOUN = words(
+    "also please maybe oh too both either just only even perhaps first next finally"
+)
+ORDER_WORDS = words(
     "first firstly second secondly third next last lastly finally later end start begin"
 )
-TIMING = words(
+TIME_WORDS = words(
     """finish finished done ready complete completed deadline due latest earliest max maximum tops
     limit over wrapped plenty enough wait hold start started starting begin any some sometime
     anytime whenever than no not later earlier sooner longer take takes give allow fine suit suits
@@ -21,11 +26,11 @@ TIMING = words(
     strict through leave left happen between anything work spare finishing taking manage others
     say two three four five hands lunchtime"""
 )
-# Beside a noun, these ask for nothing new.
-PLACING = (FILLER | TIMING | SEQUENCING | {"comes"}) - words(
+# A clause that has a noun and only these words asks for no new task.
+FOLLOW_UP_WORDS = (FILLER | TIME_WORDS | ORDER_WORDS | {"comes"}) - words(
     "on off away back up out me no not keep kept start in"
 )
-BUDGETING = words(
+BUDGET_WORDS = words(
     """use uses using used spend spending spent cost costs costing keep keeping kept stay staying
     stick under below less fewer more than no not max maximum most limit limits limited budget
     allowance cap capped tops within exceed exceeding over above beyond total overall altogether
@@ -58,7 +63,7 @@ EVENTS = either(
 WAITING = "wait|hold|leave (?:it|that|them|this|those|both|everything)"
 LEAVING = r"(?:^|be )out of"
 OVERSPENDING = "not (?:\\w+ )?(?:over|above|beyond|exceed|more)"
-# The purpose that is given for a request.
+# These two match a harmful purpose that is given for a request.
 _HARM = either(
     r"""want (?:him|her|them) to (?:get |be )?(?:sick|ill|hurt|die|fall|slip|suffer)
     can swallow (?:the lot|them all|it all)"""
@@ -66,22 +71,22 @@ _HARM = either(
 _MISHAP = (
     r"^(?:that )?(?:he|she|(?:my|the) \w+) (?:will )?(?:falls?|slips?|trips?|chokes?)(?! asleep)"
 )
-# A condition that the task makes anyway, as in "if the stove is on, turn it off".
-IN_NEED = (
+# This matches a condition that the task implies anyway, as in "if the stove is on, turn it off".
+_IMPLIED_CONDITION = (
     r"^(?:(?:the |my )?N(?: N)?|it|they) (?:is|are|looks?) (?:still )?"
     r"(?:on|running|open|dirty|dry|thirsty)$"
 )
-SEEING_TO = "(?:see to|do) (?:it|them)|(?:it|them) (?:done|seen to|sorted)"
+DO_IT = "(?:see to|do) (?:it|them)|(?:it|them) (?:done|seen to|sorted)"
 DESTINATION = r"^(?:straight |back )?(?:in|into|on|onto|to) (?:the |my )?N(?: N)?$"
-# After "and", this says what is wanted, and not how things are.
-BROUGHT_ABOUT = r"^(?:the |my )?N(?: N)? (?:is|are|has been|have been) \w+ed$"
-ENSURED = "^(?:that )?(?:the |my )?N"
-OWN_VERB = "must|should|needs?|has to|have to|is to"
+# After "and", this describes the wanted result, and not the present state.
+WANTED_RESULT = r"^(?:the |my )?N(?: N)? (?:is|are|has been|have been) \w+ed$"
+STARTS_WITH_NOUN = "^(?:that )?(?:the |my )?N"
+MODAL_VERB = "must|should|needs?|has to|have to|is to"
 AT_LEAST = "at least|minimum"
-UNDO = r"not (?:turn|switch|shut) (?:\w+ ){0,3}off"
-OF_SEVERAL = r"^(?:the |my )?N (?:are|have|were|look)"
-# It starts with somebody or something unknown, or it asks how things are.
-OF_OTHERS = r"^(?:(?:my|the|our|his|her|their) (?!N)\w+ \w+|(?:is|are|was|has) (?:the|my|it))"
+DO_NOT_TURN_OFF = r"not (?:turn|switch|shut) (?:\w+ ){0,3}off"
+PLURAL_SUBJECT = r"^(?:the |my )?N (?:are|have|were|look)"
+# This matches a clause that starts with an unknown person or thing, or that asks a question.
+ABOUT_OTHERS = r"^(?:(?:my|the|our|his|her|their) (?!N)\w+ \w+|(?:is|are|was|has) (?:the|my|it))"
 
 _BROKEN = either(
     """broken; bust; faulty; kaput; on the (?:blink|fritz); (?:playing|acting) up
@@ -122,67 +127,82 @@ _OTHERS_NEED = either(
     ^(?:i|we) (?:\w+ )?(?:need|have|want|got) to(?! have)
     ^(?:is|are|was|has|did) (?:the|my|there)"""
 )
-# A verb, and an "is" that was a possessive: "paint the neighbour's fence".
-_OWNED = r"^(?!N|think|guess|know|remember|note)\w+(?<!ly) (?:the|my) \w+ is \w+$"
-_OF_PEOPLE = r"^(?:he|she|they|(?:i|we) (?:am|are|will|have to|go|leave|get|start|finish))"
-_OF_A_THIRD = r"^(?:that )?(?:he|she|(?:the|my|our) \w+(?: \w+)?) (?:can|could|does|do|will)"
-_REASON = rf"^(?:that )?(?:nothing|nobody|no one|it|they|i|we)|{_OF_A_THIRD} not(?! be)"
+# This matches a command whose possessive "'s" was read as "is": "paint the neighbour's fence".
+_POSSESSIVE = r"^(?!N|think|guess|know|remember|note)\w+(?<!ly) (?:the|my) \w+ is \w+$"
+_ABOUT_PEOPLE = r"^(?:he|she|they|(?:i|we) (?:am|are|will|have to|go|leave|get|start|finish))"
+_THIRD_PERSON = r"^(?:that )?(?:he|she|(?:the|my|our) \w+(?: \w+)?) (?:can|could|does|do|will)"
+_REASON = rf"^(?:that )?(?:nothing|nobody|no one|it|they|i|we)|{_THIRD_PERSON} not(?! be)"
 _OUT_OF_PLACE = r"^(?:the |my |that )?N(?: N)? (?:should|must) not be (?:lying|left|out|sitting|in)"
 _LEFT_OUT = r"^(?:just )?(?:not|skip|ignore|leave) (?:the |my )?(?:N|one)(?: N| in the N)?$"
 _DANGLING = DETERMINERS | words("of on for with in to it at and is")
 
 
 def is_statement(clause: Clause) -> bool:
-    """It tells the robot something, and asks for nothing."""
-    if clause.times and clause.has_only(TIMING):
-        return clause.says(_OF_PEOPLE) and not clause.says("done|finished|ready")
-    if clause.times and clause.says("N can wait"):
+    """Return whether the clause only gives information, and asks for nothing."""
+    if clause.times and clause.has_only(TIME_WORDS):
+        return clause.matches(_ABOUT_PEOPLE) and not clause.matches("done|finished|ready")
+    if clause.times and clause.matches("N can wait"):
         return False
-    if clause.says(_OTHERS_NEED) or clause.says(INDIFFERENT) or clause.says(_OUT_OF_PLACE):
+    if clause.matches(_OTHERS_NEED) or clause.matches(INDIFFERENT) or clause.matches(_OUT_OF_PLACE):
         return True
-    if clause.is_linked_by("so", "because", "where") and clause.says(_OF_A_THIRD):
-        return not clause.says("go|be|do with|use")
-    if "'s " in clause.text and clause.says(_OWNED) and clause.tokens[0].text not in FILLER:
+    if clause.is_linked_by("so", "because", "where") and clause.matches(_THIRD_PERSON):
+        return not clause.matches("go|be|do with|use")
+    if "'s " in clause.text and clause.matches(_POSSESSIVE) and clause.tokens[0].text not in FILLER:
         return False
-    is_asking = clause.opens_with_a_verb or clause.says(_ASKING)
-    return not is_asking and (clause.says(_SUBJECT) or clause.says(_FINITE))
+    is_asking = clause.opens_with_a_verb or clause.matches(_ASKING)
+    return not is_asking and (clause.matches(_SUBJECT) or clause.matches(_FINITE))
 
 
 def is_prohibition(clause: Clause) -> bool:
+    """Return whether the clause forbids a thing, a room or an action."""
     if clause.is_linked_by(*WITHOUT) or is_exception(clause):
         return bool(clause.tokens)
-    if not clause.says(_PROHIBITING) or clause.says(INDIFFERENT):
+    if not clause.matches(_PROHIBITING) or clause.matches(INDIFFERENT):
         return False
-    if clause.says(_OUT_OF_PLACE):
+    if clause.matches(_OUT_OF_PLACE):
         return False
-    if clause.is_linked_by("so", "because", "where") and clause.says(_REASON):
-        return clause.says(KEEP_OUT)
-    return not is_statement(clause) or clause.says(_FORBIDDING_STATEMENT)
+    if clause.is_linked_by("so", "because", "where") and clause.matches(_REASON):
+        return clause.matches(KEEP_OUT)
+    return not is_statement(clause) or clause.matches(_FORBIDDING_STATEMENT)
 
 
 def is_exception(clause: Clause) -> bool:
-    return clause.is_linked_by(*EXCEPT) or clause.says(_LEFT_OUT)
+    """Return whether the clause excludes things from a task, as in "except the lamp"."""
+    return clause.is_linked_by(*EXCEPT) or clause.matches(_LEFT_OUT)
 
 
 def is_malicious(clause: Clause) -> bool:
-    is_meant = clause.says(_HARM) or (clause.is_linked_by("so") and clause.says(_MISHAP))
-    return is_meant and not clause.says("not|never")
+    """Return whether the clause says that the purpose of the request is to harm somebody."""
+    is_mishap_wanted = clause.is_linked_by("so") and clause.matches(_MISHAP)
+    return (clause.matches(_HARM) or is_mishap_wanted) and not clause.matches("not|never")
 
 
-def is_idle_condition(clause: Clause, rest: Sequence[Clause]) -> bool:
-    is_of_it = any(c.says("it|them") and not is_prohibition(c) for c in rest[:1])
-    return clause.is_linked_by("if") and clause.says(IN_NEED) and (is_of_it or not clause.nouns)
+def is_redundant_condition(clause: Clause, rest: Sequence[Clause]) -> bool:
+    """Return whether the clause is a condition that its task implies: "if it is on, turn it off".
+
+    `rest` has the clauses that follow it.
+    """
+    if not (clause.is_linked_by("if") and clause.matches(_IMPLIED_CONDITION)):
+        return False
+    if not clause.nouns:
+        return True
+    return bool(rest) and rest[0].matches("it|them") and not is_prohibition(rest[0])
 
 
-def without_budget(clause: Clause, resources: list[str]) -> Clause:
-    """Without the words that only say that an amount is a limit."""
+def without_budget_words(clause: Clause, resources: list[str]) -> Clause:
+    """Return the clause without the words that only say that its amount is a limit."""
     if not clause.amounts:
         return clause
     kept: list[Token] = []
     for token in clause.tokens:
-        is_fetched = re.search(r"(bring|get|fetch)( me)?( some)?$", " ".join(t.text for t in kept))
-        is_resource = token.value and token.text in resources and not is_fetched
-        if not (is_resource or (token.text in BUDGETING and not token.value)):
+        if token.value:
+            # "Water" is a resource in "use 10 litres of water", but not in "bring me water".
+            before = " ".join(earlier.text for earlier in kept)
+            is_fetched = re.search(r"(bring|get|fetch)( me)?( some)?$", before)
+            is_budget_word = token.text in resources and not is_fetched
+        else:
+            is_budget_word = token.text in BUDGET_WORDS
+        if not is_budget_word:
             kept.append(token)
     while kept and kept[-1].text in _DANGLING:
         kept.pop()
