@@ -1,34 +1,34 @@
 <launch>
-  <!-- The four planner nodes and the narrator. The robot is yours: see docs/interfaces.md. -->
-  <arg name="home" default="five_rooms" description="A bundled home, a home file or a VirtualHome graph"/>
-  <arg name="persona" default="balanced" description="A bundled persona, a persona file, or a few sentences"/>
-  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="Language model: name, folder, URL or none"/>
-  <arg name="encoder" default="sentence-transformers/all-MiniLM-L6-v2" description="Sentence encoder: name, folder or none"/>
-  <arg name="method" default="agenda" description="How to decide: agenda, paper or a baseline"/>
-  <arg name="house_rules" default="none" description="Bundled house rules, or a file of them"/>
-  <arg name="examples" default="none" description="A file that maps objects to where they are kept"/>
-  <arg name="start_time" default="auto" description="The time of day at the start, as HH:MM, or auto to ask the clock"/>
-  <arg name="request" default="none" description="A request to take at the start: words, or a file"/>
-  <arg name="supervise" default="none" description="What a person must approve: none, subgoals or steps"/>
-  <arg name="pause_topics" default="none" description="Topics that pause the robot, separated by commas"/>
-  <arg name="memory" default="none" description="A file of experience, in place of the state folder's"/>
-  <arg name="sight" default="home" description="With room, it knows only what it has seen, and patrols"/>
-  <arg name="record" default="none" description="A new folder to write a bag to"/>
-  <arg name="page" default="false" description="Serve the live page"/>
-  <arg name="namespace" default="/" description="Namespace of the nodes, topics, services and actions"/>
-  <arg name="state_folder" default="$(env ROS_HOME ~/.ros)/value_planner/state/$(var namespace)" description="Where the belief, a changed persona, a pause and the run's progress are kept"/>
-  <arg name="use_sim_time" default="false" description="Follow /clock"/>
-  <arg name="minutes" default="0" description="Robot time after which to stop; 0 for never"/>
-  <arg name="domain" default="none" description="A PDDL domain, in place of the household's"/>
-  <arg name="problem" default="none" description="A PDDL problem to solve, in place of acting by values"/>
-  <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled ones"/>
-  <arg name="engine" default="auto" description="A unified-planning engine, or auto to choose by need"/>
-  <arg name="params_file" default="$(find-pkg-share ros_value_planner)/config/parameters.yaml" description="Tuning parameters"/>
-  <arg name="autostart" default="true" description="False leaves the four nodes to a lifecycle manager"/>
-  <arg name="start_paused" default="true" description="Do nothing until resumed"/>
-  <arg name="awaits_capabilities" default="false" description="Wait for the robot to say what it can do"/>
-  <arg name="reasoner" default="true" description="False if value_reasoner runs on another host"/>
-  <arg name="simulated" default="false" description="Report the embedded robot's score, not the monitor's"/>
+  <!-- Starts the four planner nodes and the narrator. You start the robot yourself: see docs/interfaces.md. -->
+  <arg name="home" default="five_rooms" description="The name of a bundled home, a home file, or a VirtualHome graph."/>
+  <arg name="persona" default="balanced" description="The name of a bundled persona, a persona file, or a few sentences."/>
+  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="The language model: a name, a folder, a server's URL, or 'none'."/>
+  <arg name="encoder" default="sentence-transformers/all-MiniLM-L6-v2" description="The sentence encoder for scenes: a name, a folder, or 'none'."/>
+  <arg name="method" default="agenda" description="The decision method: 'agenda', 'paper', or the name of a baseline."/>
+  <arg name="house_rules" default="none" description="The name of a bundled set of house rules, or a file of them."/>
+  <arg name="examples" default="none" description="A file that maps objects to the places where they are kept."/>
+  <arg name="start_time" default="auto" description="The time of day at the start, as HH:MM, or 'auto' to read the clock."/>
+  <arg name="request" default="none" description="A request to carry out at the start, in words or as a file."/>
+  <arg name="supervise" default="none" description="What a person must approve: none, subgoals or steps."/>
+  <arg name="pause_topics" default="none" description="Topics that pause the robot, separated by commas."/>
+  <arg name="memory" default="none" description="A file for the robot's experience. With 'none', it is in the state folder."/>
+  <arg name="sight" default="home" description="What the robot sees: 'home' or 'room'. With 'room', it knows only what it has seen, and it patrols."/>
+  <arg name="record" default="none" description="A new folder to write a bag to."/>
+  <arg name="page" default="false" description="Whether to serve the live page."/>
+  <arg name="namespace" default="/" description="The namespace of the nodes, topics, services and actions."/>
+  <arg name="state_folder" default="$(env ROS_HOME ~/.ros)/value_planner/state/$(var namespace)" description="A folder for the state that must survive a restart: the belief, a changed persona, a pause and the run's progress."/>
+  <arg name="use_sim_time" default="false" description="Whether the nodes take their time from /clock."/>
+  <arg name="minutes" default="0" description="Minutes of robot time after which the run ends. With 0, it never ends."/>
+  <arg name="domain" default="none" description="A PDDL domain file to use instead of the bundled household domain."/>
+  <arg name="problem" default="none" description="A PDDL problem file. If it is set, the robot solves it and uses no values."/>
+  <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled configuration files."/>
+  <arg name="engine" default="auto" description="A unified-planning engine, or 'auto' to choose one that suits the problem."/>
+  <arg name="params_file" default="$(find-pkg-share ros_value_planner)/config/parameters.yaml" description="A YAML file of further parameters for the nodes."/>
+  <arg name="autostart" default="true" description="Whether the four nodes activate themselves. Set it to false if you use a lifecycle manager."/>
+  <arg name="start_paused" default="true" description="Whether the robot waits for 'resume' before it starts."/>
+  <arg name="awaits_capabilities" default="false" description="Whether to wait for the robot's capabilities before starting."/>
+  <arg name="reasoner" default="true" description="Whether to start value_reasoner. Set it to false if that node runs on another host."/>
+  <arg name="simulated" default="false" description="Whether to report the simulator's score instead of the monitor's."/>
 
   <node pkg="ros_value_planner" exec="scene_graph" name="scene_graph" namespace="$(var namespace)" output="screen" respawn="true" respawn_delay="0.5">
     <param from="$(var params_file)"/>

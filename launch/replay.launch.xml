@@ -1,20 +1,20 @@
 <launch>
-  <!-- A bag's observations, played to live nodes on sim time. There is no monitor and no robot, so nothing is commanded. -->
-  <arg name="bag" description="A rosbag2 folder, or one data file"/>
-  <arg name="bag_namespace" default="auto" description="The robot in the bag, or auto for the first"/>
-  <arg name="robot" default="none" description="A robot file, whose facts are read from the bag's sensor topics"/>
-  <arg name="home" default="none" description="With robot: the home that the bag was recorded in"/>
-  <arg name="persona" default="balanced" description="A bundled persona, a persona file, or a few sentences"/>
-  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="Language model: name, folder, URL or none"/>
-  <arg name="encoder" default="none" description="Sentence encoder: name, folder or none"/>
-  <arg name="method" default="agenda" description="How to decide: agenda, paper or a baseline"/>
-  <arg name="house_rules" default="none" description="Bundled house rules, or a file of them"/>
-  <arg name="examples" default="none" description="A file that maps objects to where they are kept"/>
-  <arg name="speed" default="30" description="The bag's seconds per second, when not thinking"/>
-  <arg name="namespace" default="replay" description="Not a live robot's, whose belief would take in the bag"/>
-  <arg name="domain" default="none" description="A PDDL domain, in place of the household's"/>
-  <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled ones"/>
-  <arg name="params_file" default="$(find-pkg-share ros_value_planner)/config/parameters.yaml" description="Tuning parameters"/>
+  <!-- Plays a bag's observations to live nodes, on simulated time. There is no monitor and no robot, so nothing is commanded. -->
+  <arg name="bag" description="The bag to play: a rosbag2 folder, or one data file."/>
+  <arg name="bag_namespace" default="auto" description="The namespace of the robot in the bag, or 'auto' for the first one."/>
+  <arg name="robot" default="none" description="A robot file. If it is set, facts are read from the bag's sensor topics."/>
+  <arg name="home" default="none" description="The home that the bag was recorded in. It is needed with a robot file."/>
+  <arg name="persona" default="balanced" description="The name of a bundled persona, a persona file, or a few sentences."/>
+  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="The language model: a name, a folder, a server's URL, or 'none'."/>
+  <arg name="encoder" default="none" description="The sentence encoder for scenes: a name, a folder, or 'none'."/>
+  <arg name="method" default="agenda" description="The decision method: 'agenda', 'paper', or the name of a baseline."/>
+  <arg name="house_rules" default="none" description="The name of a bundled set of house rules, or a file of them."/>
+  <arg name="examples" default="none" description="A file that maps objects to the places where they are kept."/>
+  <arg name="speed" default="30" description="Seconds of the bag to play per real second, except while the reasoner is thinking."/>
+  <arg name="namespace" default="replay" description="The namespace of the nodes. Do not use a live robot's, or the bag will change its belief."/>
+  <arg name="domain" default="none" description="A PDDL domain file to use instead of the bundled household domain."/>
+  <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled configuration files."/>
+  <arg name="params_file" default="$(find-pkg-share ros_value_planner)/config/parameters.yaml" description="A YAML file of further parameters for the nodes."/>
 
   <node pkg="ros_value_planner" exec="bag_player" name="bag_player" namespace="$(var namespace)" output="screen" on_exit="shutdown">
     <param name="bag" value="$(var bag)" type="str"/>

@@ -1,14 +1,14 @@
 <launch>
-  <!-- The planner, on a robot that a robot file describes. The arguments of planner.launch.xml work here too. -->
-  <arg name="robot" description="The robot file: see docs/your-robot.md"/>
-  <arg name="home" default="five_rooms" description="The home file"/>
-  <arg name="house_rules" default="none" description="Bundled house rules, or a file of them"/>
-  <arg name="namespace" default="/" description="Namespace of the nodes, and of the robot file's relative names"/>
-  <arg name="state_folder" default="$(env ROS_HOME ~/.ros)/value_planner/state/$(var namespace)" description="Where the belief, a pause and the goals under way are kept"/>
-  <arg name="use_sim_time" default="false" description="Follow /clock"/>
-  <arg name="domain" default="none" description="A PDDL domain, in place of the household's"/>
-  <arg name="problem" default="none" description="A PDDL problem to solve, in place of acting by values"/>
-  <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled ones"/>
+  <!-- Starts the planner with a robot that a robot file describes. The arguments of planner.launch.xml work here too. -->
+  <arg name="robot" description="The robot file. See docs/your-robot.md."/>
+  <arg name="home" default="five_rooms" description="The home file, or the name of a bundled home."/>
+  <arg name="house_rules" default="none" description="The name of a bundled set of house rules, or a file of them."/>
+  <arg name="namespace" default="/" description="The namespace of the nodes, and of the relative names in the robot file."/>
+  <arg name="state_folder" default="$(env ROS_HOME ~/.ros)/value_planner/state/$(var namespace)" description="A folder for the state that must survive a restart: the belief, a pause and the active goals."/>
+  <arg name="use_sim_time" default="false" description="Whether the nodes take their time from /clock."/>
+  <arg name="domain" default="none" description="A PDDL domain file to use instead of the bundled household domain."/>
+  <arg name="problem" default="none" description="A PDDL problem file. If it is set, the robot solves it and uses no values."/>
+  <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled configuration files."/>
 
   <include file="$(find-pkg-share ros_value_planner)/launch/planner.launch.xml">
     <arg name="home" value="$(var home)"/>

@@ -1,23 +1,23 @@
 <launch>
-  <!-- The planner, driving the embedded robot. The arguments of planner.launch.xml work here too. -->
-  <arg name="home" default="five_rooms" description="A bundled home, a home file or a VirtualHome graph"/>
-  <arg name="persona" default="balanced" description="A bundled persona, a persona file, or a few sentences"/>
-  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="Language model: name, folder, URL or none"/>
-  <arg name="examples" default="none" description="A file that maps objects to where they are kept"/>
-  <arg name="namespace" default="/" description="Namespace of the nodes, topics, services and actions"/>
-  <arg name="use_sim_time" default="true" description="False runs in real time, with no /clock"/>
-  <arg name="minutes" default="20" description="Robot time after which to stop; 0 for never"/>
-  <arg name="domain" default="none" description="A PDDL domain, in place of the household's"/>
-  <arg name="problem" default="none" description="A PDDL problem to solve, in place of acting by values"/>
-  <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled ones"/>
-  <arg name="sight" default="home" description="With room, it knows only what it has seen, and patrols"/>
-  <arg name="seed" default="0" description="Seeds events, durations and faults"/>
-  <arg name="faults" default="0" description="The share of actions that fail"/>
-  <arg name="lasting" default="0" description="The share of those faults that last"/>
-  <arg name="fault_script" default="none" description="A file of faults that strike particular steps"/>
-  <arg name="state_folder" default="$(env ROS_HOME ~/.ros)/log/$(anon value_planner)" description="A new one for each launch, as the home starts afresh"/>
-  <arg name="start_paused" default="false" description="Do nothing until resumed"/>
-  <arg name="speed" default="30" description="Simulated seconds per second, when not thinking"/>
+  <!-- Starts the planner with the embedded robot. The arguments of planner.launch.xml work here too. -->
+  <arg name="home" default="five_rooms" description="The name of a bundled home, a home file, or a VirtualHome graph."/>
+  <arg name="persona" default="balanced" description="The name of a bundled persona, a persona file, or a few sentences."/>
+  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="The language model: a name, a folder, a server's URL, or 'none'."/>
+  <arg name="examples" default="none" description="A file that maps objects to the places where they are kept."/>
+  <arg name="namespace" default="/" description="The namespace of the nodes, topics, services and actions."/>
+  <arg name="use_sim_time" default="true" description="Whether the nodes take their time from /clock. With false, the simulation runs in real time."/>
+  <arg name="minutes" default="20" description="Minutes of robot time after which the run ends. With 0, it never ends."/>
+  <arg name="domain" default="none" description="A PDDL domain file to use instead of the bundled household domain."/>
+  <arg name="problem" default="none" description="A PDDL problem file. If it is set, the robot solves it and uses no values."/>
+  <arg name="config" default="$(find-pkg-share ros_value_planner)/config" description="A folder whose files replace the bundled configuration files."/>
+  <arg name="sight" default="home" description="What the robot sees: 'home' or 'room'. With 'room', it knows only what it has seen, and it patrols."/>
+  <arg name="seed" default="0" description="The random seed for events, durations and faults."/>
+  <arg name="faults" default="0" description="The fraction of actions that fail, from 0 to 1."/>
+  <arg name="lasting" default="0" description="The fraction of faults that persist, from 0 to 1."/>
+  <arg name="fault_script" default="none" description="A file of faults to inject at particular steps."/>
+  <arg name="state_folder" default="$(env ROS_HOME ~/.ros)/log/$(anon value_planner)" description="A folder for the state that must survive a restart. Each launch gets a new one, because the simulated home starts again."/>
+  <arg name="start_paused" default="false" description="Whether the robot waits for 'resume' before it starts."/>
+  <arg name="speed" default="30" description="Simulated seconds per real second, except while the robot is thinking."/>
 
   <include file="$(find-pkg-share ros_value_planner)/launch/planner.launch.xml">
     <arg name="home" value="$(var home)"/>
