@@ -1,3 +1,5 @@
+"""The small commands, their errors, and how the program starts."""
+
 import json
 import os
 import shutil

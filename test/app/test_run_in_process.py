@@ -1,3 +1,5 @@
+"""`value-planner run --in-process`, as a real process."""
+
 import os
 import signal
 import time

@@ -1,3 +1,5 @@
+"""`value-planner why`, which explains a decision."""
+
 import json
 import os
 

@@ -1,6 +1,6 @@
-"""value-planner analyze"""
+"""The command `analyze`, which reports what is in a bag."""
 
-import os.path
+import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +9,7 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
+from ros_value_planner.app.commands.options import BagArgument, BagNamespaceOption, RunOption
 from ros_value_planner.app.commands.output import JsonOption, Output, command_output
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files.outputs import OutputFormat
@@ -17,25 +18,17 @@ from ros_value_planner.tools.terminal import Terminal, clock, printable
 if TYPE_CHECKING:
     from ros_value_planner.tools.bags.bag import Bag
 
-BagArgument = Annotated[
-    Path, typer.Argument(metavar="BAG", help="A rosbag2 folder, or one .mcap or .db3 file.")
-]
-BagNamespaceOption = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", show_default="the first", help="Which robot in the bag."),
-]
-RunOption = Annotated[int, typer.Option(metavar="N", min=1, help="Which run in the bag.")]
-
 _FAILURES_SHOWN = 10
 
 
 def analyze(
     path: BagArgument,
     html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a report that stands alone.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a self-contained HTML report to this file."),
     ] = None,
     csv: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the figures as a table.")
+        Path | None, typer.Option(metavar="FILE", help="Write the figures to this CSV file.")
     ] = None,
     namespace: BagNamespaceOption = None,
     run: RunOption = 1,
@@ -48,7 +41,8 @@ def analyze(
         from ros_value_planner.tools.pages.report import REPORT, Report
         from ros_value_planner.tools.table import TABLE, as_csv
 
-        bag, report = Bag(path), Report()
+        bag = Bag(path)
+        report = Report()
         if html and csv and os.path.realpath(html) == os.path.realpath(csv):
             raise InputError(Place(str(csv)), "is given for both --html and --csv")
         for target, output_format in (html, REPORT), (csv, TABLE):
@@ -72,6 +66,7 @@ def analyze(
 
 
 def _check_target(target: Path, bag: "Bag") -> None:
+    """Raise InputError if the file belongs to a bag, or if its folder does not exist."""
     from ros_value_planner.tools.bags.bag import is_named_as_part
 
     is_there = os.path.exists(target)
@@ -100,6 +95,7 @@ def _show_topics(result: Mapping[str, Any], output: Output) -> None:
 
 
 def _remarks(result: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Yield a label and a text for each line that follows the summary."""
     if metrics := [f"{k} {v:.2f}" for k, v in result.get("metrics", {}).items() if v is not None]:
         yield "metrics", ", ".join(metrics)
     if spent := [(use, s) for use, s in result.get("time", {}).items() if s]:

@@ -1,4 +1,4 @@
-"""The commands of value-planner."""
+"""The list of the commands of `value-planner`, in the order that --help shows them."""
 
 import typer
 
@@ -27,7 +27,33 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-_CONTROLS = ask, page, status, why, pause, resume, cancel, approve, veto
-_TOOLS = check, save, generate, train, bench, install_gazebo
-for command in (run, *_CONTROLS, analyze, replay, where, persona, plan, execute, *_TOOLS):
+_COMMANDS = (
+    run,
+    # These talk to running nodes.
+    ask,
+    page,
+    status,
+    why,
+    pause,
+    resume,
+    cancel,
+    approve,
+    veto,
+    # These read a bag.
+    analyze,
+    replay,
+    # These use one part of the planner.
+    where,
+    persona,
+    plan,
+    execute,
+    # These are for setting up and measuring.
+    check,
+    save,
+    generate,
+    train,
+    bench,
+    install_gazebo,
+)
+for command in _COMMANDS:
     app.command()(command)

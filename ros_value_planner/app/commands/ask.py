@@ -1,4 +1,4 @@
-"""value-planner ask"""
+"""The command `ask`, which sends a request to a running robot."""
 
 import sys
 from dataclasses import replace
@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from ros_value_planner.app.commands.control import DomainIdOption, NamespaceOption, monitor_node
+from ros_value_planner.app.commands.connection import client_node
+from ros_value_planner.app.commands.options import AgreeOption, DomainIdOption, NamespaceOption
 from ros_value_planner.app.commands.output import JsonOption, Output, command_output
 from ros_value_planner.errors import ExitCode, InputError, Place
 from ros_value_planner.messages import ports
@@ -16,28 +17,25 @@ from ros_value_planner.tools.terminal import Terminal
 from ros_value_planner.world.requests.model import RequestGoal
 from ros_value_planner.world.requests.request_file import goal_for
 
-AgreeOption = Annotated[
-    bool, typer.Option("--agree", help="If the request cannot be met as it is, accept the offer.")
-]
-
 
 def ask(
     text: Annotated[
         str,
         typer.Argument(
-            metavar="TEXT|FILE", help="Plain words, or a file of goals and constraints."
+            metavar="TEXT|FILE",
+            help="Give the request in plain words, or as a file of goals and constraints.",
         ),
     ],
     choose: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="The thing or room that an unclear word means."),
+        typer.Option(metavar="NAME", help="Name the thing or room that an unclear word means."),
     ] = None,
     agree: AgreeOption = False,
     trial: Annotated[
-        bool, typer.Option("--trial", help="Read and plan it, and do nothing.")
+        bool, typer.Option("--trial", help="Read and plan the request, but do not carry it out.")
     ] = False,
     wait: Annotated[
-        bool, typer.Option(help="Stay until it has ended. Ctrl-C then cancels it.")
+        bool, typer.Option(help="Wait until the request has ended. Ctrl-C then cancels it.")
     ] = True,
     namespace: NamespaceOption = "/",
     domain_id: DomainIdOption = None,
@@ -50,35 +48,36 @@ def ask(
         choices = tuple(name.lower() for name in choose or ())
         goal: RequestGoal | None
         goal = replace(goal_for(text), choices=choices, agrees=agree, is_trial=trial)
-        terminal, told = Terminal(output.console), list[RequestStatus]()
+        terminal = Terminal(output.console)
+        shown: list[RequestStatus] = []
 
-        def tell(report: RequestReport) -> bool:
-            """Whether to go on waiting."""
-            if report.status not in told:
-                told.append(report.status)
+        def show(report: RequestReport) -> bool:
+            """Print a status that is new, and return whether to keep waiting."""
+            if report.status not in shown:
+                shown.append(report.status)
                 terminal.lines(None, status_lines(report.status))
                 output.result = described(report.status)
             return wait or report.status.phase not in (Phase.WORKING, Phase.KEEPING)
 
-        with monitor_node(namespace, domain_id, output) as node:
+        with client_node(namespace, domain_id, output) as node:
             from ros_value_planner.ros.listener import pursue
 
-            while goal and (report := pursue(node, ports.REQUEST, goal, tell)):
-                request = report.status.request
-                is_shown = any(
-                    s.phase is Phase.UNDERSTOOD and s.request.id == request.id for s in told
-                )
-                if not is_shown:  # feedback is not sure to arrive
-                    tell(RequestReport(replace(report.status, phase=Phase.UNDERSTOOD)))
-                tell(report)
+            while goal:
+                report = pursue(node, ports.REQUEST, goal, show)
+                if report is None:  # With --no-wait, the robot carries on by itself.
+                    output.exit_code = ExitCode.DONE
+                    break
+                # Feedback can be lost, so show how the request was understood if it has not come.
+                understood = [s.request.id for s in shown if s.phase is Phase.UNDERSTOOD]
+                if report.status.request.id not in understood:
+                    show(RequestReport(replace(report.status, phase=Phase.UNDERSTOOD)))
+                show(report)
                 output.exit_code = exit_code_of(report.status)
-                goal = _settled(goal, report.status, output) if sys.stdin.isatty() else None
-            if goal:
-                output.exit_code = ExitCode.DONE
+                goal = _ask_user(goal, report.status, output) if sys.stdin.isatty() else None
 
 
-def _settled(goal: RequestGoal, status: RequestStatus, output: Output) -> RequestGoal | None:
-    """The same request, with a person's answer to its question or its offer."""
+def _ask_user(goal: RequestGoal, status: RequestStatus, output: Output) -> RequestGoal | None:
+    """Ask the user about the robot's question or offer. Return the goal to send next, if any."""
     if any(ambiguity.options for ambiguity in status.request.ambiguities):
         answer = output.console.input("Which? (Enter gives up) ").strip().lower().replace(" ", "_")
         is_new = answer and answer not in goal.choices

@@ -1,20 +1,24 @@
-"""value-planner generate"""
+"""The command `generate`, which makes a random home."""
 
 from typing import Annotated
 
 import typer
 import yaml
 
-from ros_value_planner.app.commands.output import ConfigOption, JsonOption, command_output
+from ros_value_planner.app.commands.options import ConfigOption
+from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.app.settings import DomainSettings
 from ros_value_planner.world.homes.generator import generate_home
 
 
 def generate(
     objects: Annotated[
-        int, typer.Option(metavar="N", help="How many, rooms and doors included.")
+        int, typer.Option(metavar="N", help="Make this many objects, including rooms and doors.")
     ] = 94,
-    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same home.")] = 0,
+    seed: Annotated[
+        int,
+        typer.Option(metavar="N", help="Use this random seed. The same seed gives the same home."),
+    ] = 0,
     config: ConfigOption = "",
     as_json: JsonOption = False,
 ) -> None:

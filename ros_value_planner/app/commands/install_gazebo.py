@@ -1,4 +1,4 @@
-"""value-planner install-gazebo"""
+"""The command `install-gazebo`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -15,12 +15,12 @@ def install_gazebo(
         typer.Option(
             metavar="DIR",
             show_default="gazebo/ in this Python environment",
-            help="Where to put it.",
+            help="Install Gazebo in this folder.",
         ),
     ] = installation.OWN_PREFIX,
     as_json: JsonOption = False,
 ) -> None:
-    """Install Gazebo from conda-forge, with micromamba or conda. It takes 3 GB."""
+    """Install Gazebo from conda-forge, with micromamba or conda. It needs 3 GB of disk space."""
     with command_output(as_json) as output:
         prefix = prefix.absolute()
         installation.install_gazebo(prefix)

@@ -11,12 +11,14 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, PeerError, ask, forever
 from ros_value_planner.messages.people import Answer, Question
 
-_WORDS = {"y": True, "yes": True, "n": False, "no": False}
+_ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
 _ANSWER_SECONDS = 10.0
 _HINT = "answer with `value-planner approve` or `value-planner veto`"
 
 
-class Keyboard:
+class KeyboardAnswers:
+    """A core that reads "y" or "n" from the terminal when the robot asks a question."""
+
     def __init__(self, note: Callable[[str], None]) -> None:
         self._note = note
         self._reading: asyncio.Task[None] | None = None
@@ -41,23 +43,24 @@ class Keyboard:
             self._reading.cancel()
 
     async def _answer(self, bus: Bus, question_id: str) -> None:
-        # What was typed before the question was asked is no answer to it.
+        # Discard anything that was typed before the question was asked.
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
-        while (word := await _line()) not in _WORDS:
+        while (word := await _read_line()) not in _ANSWERS:
             self._note("type y or n")
         with contextlib.suppress(PeerError):
-            await ask(bus, ports.ANSWER, Answer(question_id, _WORDS[word]), _ANSWER_SECONDS)
+            await ask(bus, ports.ANSWER, Answer(question_id, _ANSWERS[word]), _ANSWER_SECONDS)
 
 
 def _has_keyboard() -> bool:
-    """A job in the background would be stopped for reading."""
+    """Return whether this job is in the foreground. A background job is stopped if it reads."""
     with contextlib.suppress(OSError):
         return os.tcgetpgrp(0) == os.getpgrp()
     return False
 
 
-async def _line() -> str:
-    loop, ready = asyncio.get_running_loop(), asyncio.Event()
+async def _read_line() -> str:
+    loop = asyncio.get_running_loop()
+    ready = asyncio.Event()
     loop.add_reader(sys.stdin, ready.set)
     try:
         await ready.wait()

@@ -1,4 +1,4 @@
-"""What the commands that use a model share."""
+"""The options of the commands that use a model, and the download of models."""
 
 import signal
 from typing import Annotated
@@ -10,22 +10,34 @@ from ros_value_planner.language.loading import is_absent, is_served
 
 DEFAULT_MODEL_TIMEOUT = ModelSettings().model_timeout
 
-ModelOption = Annotated[str, typer.Option(metavar="NAME|DIR|URL|none", help="The language model.")]
+ModelOption = Annotated[
+    str, typer.Option(metavar="NAME|DIR|URL|none", help="Use this language model.")
+]
 KindEncoderOption = Annotated[
-    str, typer.Option(metavar="NAME|DIR|auto|none", help="The sentence encoder beside the model.")
+    str,
+    typer.Option(
+        metavar="NAME|DIR|auto|none", help="Use this sentence encoder for unfamiliar things."
+    ),
 ]
 ModelTimeoutOption = Annotated[
-    float, typer.Option(metavar="S", help="Seconds to wait for each of the model's answers.")
+    float, typer.Option(metavar="S", help="Wait this many seconds for each answer from the model.")
 ]
 ExamplesOption = Annotated[
     str,
-    typer.Option(metavar="FILE", show_default=False, help="A map from objects to their places."),
+    typer.Option(
+        metavar="FILE",
+        show_default=False,
+        help="Read examples of where objects are kept from this file.",
+    ),
 ]
 
 
 def download(*models: str | None) -> None:
-    """Here, the progress bar has a terminal."""
-    # Python's own Ctrl-C would wait for the download's threads. Nothing needs cleaning up yet.
+    """Download each local model that is missing, and check the address of each server.
+
+    A command does this before it starts the nodes, because only it has a terminal to show progress.
+    """
+    # Python's Ctrl-C handler would wait for the download's threads. Nothing needs cleaning up yet.
     previous = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         for name in models:

@@ -1,4 +1,4 @@
-"""Where a command's words go. With --json, standard output carries one object and nothing else."""
+"""A command's output and exit code. With --json, standard output has one JSON object only."""
 
 import contextlib
 import json
@@ -16,17 +16,14 @@ from ros_value_planner.processes import kill_descendants
 from ros_value_planner.tools.terminal import console_on, printable
 
 JsonOption = Annotated[
-    bool, typer.Option("--json", help="Print one JSON object, and all else on standard error.")
-]
-ConfigOption = Annotated[
-    str,
-    typer.Option(
-        metavar="DIR", show_default=False, help="A folder whose files replace the bundled ones."
-    ),
+    bool,
+    typer.Option("--json", help="Print one JSON object. All other output goes to standard error."),
 ]
 
 
 class Output:
+    """Prints a command's messages, and collects its JSON result and its exit code."""
+
     def __init__(self, as_json: bool) -> None:
         self.console = console_on(sys.stderr if as_json else sys.stdout)
         self.result: dict[str, Any] = {}
@@ -34,9 +31,11 @@ class Output:
         self._errors = Console(stderr=True)
 
     def say(self, text: str) -> None:
+        """Print a line of the command's normal output."""
         self.console.print(Text(printable(text)), soft_wrap=True)
 
     def note(self, text: str) -> None:
+        """Print a dim line on standard error."""
         self._errors.print(Text(printable(text), "dim"), soft_wrap=True)
 
     def error(self, text: str) -> None:
@@ -46,6 +45,7 @@ class Output:
 
 @contextlib.contextmanager
 def command_output(as_json: bool) -> Iterator[Output]:
+    """Wrap the body of a command. This reports its errors, prints its JSON, and exits."""
     output = Output(as_json)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
@@ -53,7 +53,8 @@ def command_output(as_json: bool) -> Iterator[Output]:
         yield output
     except ValuePlannerError as error:
         output.error(str(error))
-        output.result["error"], output.exit_code = str(error), error.exit_code
+        output.result["error"] = str(error)
+        output.exit_code = error.exit_code
     except KeyboardInterrupt:
         output.exit_code = ExitCode.INTERRUPTED
     finally:

@@ -1,15 +1,16 @@
-"""value-planner page"""
+"""The command `page`, which serves the live page for running nodes."""
 
 import asyncio
 from typing import Annotated
 
 import typer
 
-from ros_value_planner.app.commands.control import DomainIdOption, NamespaceOption, join_domain
+from ros_value_planner.app.commands.connection import join_domain
+from ros_value_planner.app.commands.options import DomainIdOption, NamespaceOption
 from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.app.settings import AUTO, PageSettings, Settings
 from ros_value_planner.app.wiring.cores import NodeSpec
-from ros_value_planner.app.wiring.onlookers import build_page
+from ros_value_planner.app.wiring.tools import build_page
 from ros_value_planner.errors import ExitCode
 
 
@@ -17,7 +18,9 @@ def page(
     address: Annotated[
         str,
         typer.Option(
-            metavar="[HOST:]PORT", show_default="a free port on loopback", help="Where to serve it."
+            metavar="[HOST:]PORT",
+            show_default="a free port on loopback",
+            help="Serve the page at this address.",
         ),
     ] = AUTO,
     namespace: NamespaceOption = "/",

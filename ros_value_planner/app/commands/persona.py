@@ -1,4 +1,4 @@
-"""value-planner persona"""
+"""The command `persona`, which turns a description in words into a persona file."""
 
 from typing import Annotated
 
@@ -6,7 +6,8 @@ import typer
 import yaml
 
 from ros_value_planner.app.commands import models
-from ros_value_planner.app.commands.output import ConfigOption, JsonOption, command_output
+from ros_value_planner.app.commands.options import ConfigOption
+from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.app.settings import AUTO, DEFAULT_MODEL, ReasonerSettings
 from ros_value_planner.app.wiring.reasoners import weighed_persona
 from ros_value_planner.files import FORMAT_VERSION
@@ -18,7 +19,10 @@ from ros_value_planner.world.values.values_file import load_values
 
 def persona(
     words: Annotated[
-        list[str], typer.Argument(metavar="TEXT|NAME|FILE", help="What matters to you.")
+        list[str],
+        typer.Argument(
+            metavar="TEXT|NAME|FILE", help="Say what matters to you, or name a persona."
+        ),
     ],
     model: models.ModelOption = DEFAULT_MODEL,
     kind_encoder: models.KindEncoderOption = AUTO,
@@ -28,22 +32,27 @@ def persona(
 ) -> None:
     """Turn a few sentences into weights, and print a persona file to check and keep."""
     with command_output(as_json) as output:
-        options = {"persona": " ".join(words), "model": model, "kind_encoder": kind_encoder}
-        options |= {"model_timeout": str(model_timeout), "config": config}
+        options = {
+            "persona": " ".join(words),
+            "model": model,
+            "kind_encoder": kind_encoder,
+            "model_timeout": str(model_timeout),
+            "config": config,
+        }
         settings = ReasonerSettings.among(options, "option")
         knowledge = settings.knowledge()
         values = load_values(knowledge)
-        read = load_persona(settings.persona, values.dimensions)
-        if not read.weights:
+        loaded = load_persona(settings.persona, values.dimensions)
+        if not loaded.weights:
             models.download(model, settings.kind_encoder_name())
-            loaded = load_model(model, model_timeout)
-            read = weighed_persona(settings, values, loaded, Prompts(knowledge))
-        ranked = sorted(read.weights.items(), key=lambda entry: -entry[1])
+            language_model = load_model(model, model_timeout)
+            loaded = weighed_persona(settings, values, language_model, Prompts(knowledge))
+        ranked = sorted(loaded.weights.items(), key=lambda entry: -entry[1])
         output.result = {
             "version": FORMAT_VERSION,
-            "description": read.description,
+            "description": loaded.description,
             "weights": {name: round(weight, 3) for name, weight in ranked},
-            "min_rate": read.min_rate,
+            "min_rate": loaded.min_rate,
         }
         if not as_json:
             print(yaml.safe_dump(output.result, sort_keys=False, width=100), end="")

@@ -1,4 +1,4 @@
-"""value-planner replay"""
+"""The command `replay`, which lets the reasoner decide the situations in a bag again."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,14 +7,19 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from ros_value_planner.app.commands.analyze import BagArgument, BagNamespaceOption, RunOption
 from ros_value_planner.app.commands.models import download
-from ros_value_planner.app.commands.output import ConfigOption, JsonOption, Output, command_output
-from ros_value_planner.app.commands.tuning import TuningOption, tuned
+from ros_value_planner.app.commands.options import (
+    BagArgument,
+    BagNamespaceOption,
+    ConfigOption,
+    RunOption,
+)
+from ros_value_planner.app.commands.output import JsonOption, Output, command_output
+from ros_value_planner.app.commands.tuning import SetOption, tuned
 from ros_value_planner.app.settings import PlayerSettings, ReasonerSettings
 from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.app.wiring.in_process import run_in_process
-from ros_value_planner.app.wiring.onlookers import build_player
+from ros_value_planner.app.wiring.tools import build_player
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import user_path
 from ros_value_planner.language.port import NO_MODEL
@@ -25,73 +30,94 @@ from ros_value_planner.tools.narrator import Narrator
 from ros_value_planner.tools.terminal import Terminal, clock, printable
 
 _AS_RECORDED = "as recorded"
-_THINKERS = ports.REASONER, ports.GROUNDER
-_WATCHERS = ports.SCENE_GRAPH, *_THINKERS, "bag_player"
+_DECIDING_NODES = (ports.REASONER, ports.GROUNDER)
+# A replay of sensor topics has these nodes, and the bag player.
+_SENSOR_REPLAY_NODES = (ports.SCENE_GRAPH, *_DECIDING_NODES)
 
 
 def replay(
     path: BagArgument,
     persona: Annotated[
         str,
-        typer.Option(metavar="NAME|FILE|TEXT", show_default=_AS_RECORDED, help="Whose values."),
+        typer.Option(
+            metavar="NAME|FILE|TEXT",
+            show_default=_AS_RECORDED,
+            help="Decide with this persona's values.",
+        ),
     ] = "",
     model: Annotated[
         str,
-        typer.Option(metavar="NAME|DIR|URL|none", show_default=_AS_RECORDED, help="Which model."),
+        typer.Option(
+            metavar="NAME|DIR|URL|none", show_default=_AS_RECORDED, help="Use this language model."
+        ),
     ] = "",
     robot: Annotated[
         str,
-        typer.Option(metavar="FILE", show_default=False, help="Read its facts from sensor topics."),
+        typer.Option(
+            metavar="FILE",
+            show_default=False,
+            help="Read facts from the bag's sensor topics, as this robot file describes.",
+        ),
     ] = "",
     home: Annotated[
-        str, typer.Option(metavar="NAME|FILE", show_default=False, help="With --robot: its home.")
+        str,
+        typer.Option(
+            metavar="NAME|FILE",
+            show_default=False,
+            help="With --robot, name the home that the bag was recorded in.",
+        ),
     ] = "",
     config: ConfigOption = "",
     namespace: BagNamespaceOption = None,
     run: RunOption = 1,
-    tuning: TuningOption = None,
+    tuning: SetOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Put a bag's situations to the reasoner again, and show which decisions change."""
+    """Decide the situations in a bag again, and show which decisions change."""
     with command_output(as_json) as output:
         given = {"persona": persona, "model": model, "config": config}
         changes = {name: value for name, value in given.items() if value}
-        changes |= tuned(tuning, _WATCHERS if robot else _THINKERS)
+        changes |= tuned(
+            tuning, (*_SENSOR_REPLAY_NODES, "bag_player") if robot else _DECIDING_NODES
+        )
         if bool(robot) != bool(home):
             raise InputError(Place("--home" if robot else "--robot"), "give both, or neither")
         if robot:
-            own = {"bag": str(path), "robot": robot, "home": home, "encoder": NO_MODEL}
-            _from_sensors(
-                own | ({"bag_namespace": namespace} if namespace else {}) | changes, output
-            )
+            options = {"bag": str(path), "robot": robot, "home": home, "encoder": NO_MODEL}
+            if namespace:
+                options["bag_namespace"] = namespace
+            _replay_sensors(options | changes, output)
         else:
-            _from_decisions(path, namespace, run, changes, output)
+            _replay_decisions(path, namespace, run, changes, output)
 
 
-def _from_decisions(
+def _replay_decisions(
     path: Path, namespace: str | None, run: int, changes: dict[str, str], output: Output
 ) -> None:
+    """Repeat each recorded decision, and show those that change."""
     from ros_value_planner.app.wiring.replay import Replay
     from ros_value_planner.tools.bags.bag import Bag
     from ros_value_planner.tools.bags.our_topics import OurTopics
     from ros_value_planner.tools.runs import Runs
 
-    again = Replay(OurTopics(Bag(path), namespace), changes, Runs(run))
+    replayer = Replay(OurTopics(Bag(path), namespace), changes, Runs(run))
     download(changes.get("model"))
+    terminal = Terminal(output.console)
 
     def show(row: dict[str, Any]) -> None:
         if row["changed"]:
-            is_first = not any(earlier["changed"] for earlier in again.rows[:-1])
-            output.console.print(_side_by_side(row, again.heads if is_first else {}))
-            Terminal(output.console).line(None, "why", row["why"], "bold yellow")
+            is_first = not any(earlier["changed"] for earlier in replayer.rows[:-1])
+            output.console.print(_side_by_side(row, replayer.headers if is_first else {}))
+            terminal.line(None, "why", row["why"], "bold yellow")
             output.console.print()
 
     try:
-        again.run(show)
+        replayer.run(show)
     finally:
-        result = output.result = again.as_json()
-    terminal, calls = Terminal(output.console), result["model_calls"]
-    for text, count in again.fallbacks.items():
+        output.result = replayer.as_json()
+    result = output.result
+    calls = result["model_calls"]
+    for text, count in replayer.fallbacks.items():
         terminal.fallback(f"{text} ({count} times)" if count > 1 else text)
     for note in result["notes"]:
         terminal.line(None, "note", note, "bold cyan")
@@ -109,13 +135,15 @@ def _show_flaws(output: Output) -> None:
         Terminal(output.console).line(None, "partial", flaw, "bold yellow")
 
 
-def _side_by_side(row: dict[str, Any], heads: dict[str, dict[str, Any]]) -> Table:
-    table = Table(box=None, expand=True, show_header=bool(heads), pad_edge=False)
+def _side_by_side(row: dict[str, Any], headers: dict[str, dict[str, Any]]) -> Table:
+    """Return a table with the recorded decision beside the replayed one."""
+    table = Table(box=None, expand=True, show_header=bool(headers), pad_edge=False)
     table.add_column(width=7, justify="right", style="dim")
     cells = []
     for side, style in (("recorded", "bold"), ("replayed", "bold cyan")):
-        head, decided = heads.get(side, {}), row[side]
-        title = f"{side}: {head.get('persona')}, model {head.get('model')}"
+        header = headers.get(side, {})
+        decided = row[side]
+        title = f"{side}: {header.get('persona')}, model {header.get('model')}"
         table.add_column(Text(printable(title)), ratio=1, overflow="fold")
         chosen = printable(decided["chosen"] or "wait")
         cells.append(Text.assemble((chosen, style), "\n", (printable(decided["reason"]), "dim")))
@@ -123,34 +151,55 @@ def _side_by_side(row: dict[str, Any], heads: dict[str, dict[str, Any]]) -> Tabl
     return table
 
 
-class _Minutes:
+class _DecisionLog:
+    """A core that keeps one row for each decision."""
+
     def __init__(self) -> None:
         self.rows: list[dict[str, Any]] = []
 
     async def run(self, bus: Bus) -> None:
-        bus.subscribe(ports.DECISIONS, self._take)
+        bus.subscribe(ports.DECISIONS, self._on_decision)
         await forever()
 
-    def _take(self, decision: Decision) -> None:
+    def _on_decision(self, decision: Decision) -> None:
         agenda = [subgoal.description for subgoal in decision.agenda]
-        about = {"stamp": decision.situation.scene.stamp, "chosen": next(iter(agenda), None)}
-        self.rows.append(about | {"reason": decision.reason, "agenda": agenda})
+        row = {
+            "stamp": decision.situation.scene.stamp,
+            "chosen": agenda[0] if agenda else None,
+            "reason": decision.reason,
+            "agenda": agenda,
+        }
+        self.rows.append(row)
 
 
-def _from_sensors(options: dict[str, Any], output: Output) -> None:
+def _replay_sensors(options: dict[str, Any], output: Output) -> None:
+    """Build a belief from the bag's sensor topics, and show what the robot would decide."""
     from ros_value_planner.tools.bags.bag import Bag
 
-    settings = {name: NODES[name].settings.among(options, "option") for name in _WATCHERS[:-1]}
-    playing = PlayerSettings.among(options, "option")
-    player = build_player(playing, bag := Bag(user_path(playing.bag)))
-    reasoning = ReasonerSettings.among(options)
-    download(reasoning.model, reasoning.kind_encoder_name())
-    narrator, minutes = Narrator(Terminal(output.console), simulated=False), _Minutes()
-    cores = {name: NODES[name].build(own) for name, own in settings.items()}
-    run_in_process(cores | {"bag_player": player, "narrator": Accompanied(narrator, minutes)})
-    told = narrator.log.as_json()
-    output.result = {"decisions": len(minutes.rows), "changed": 0, "would_do": minutes.rows}
-    output.result |= {key: told[key] for key in ("fallbacks", "final_state", "final_quantities")}
-    output.result |= {"partial": bool(bag.flaws), "flaws": list(bag.flaws)}
+    settings = {
+        name: NODES[name].settings.among(options, "option") for name in _SENSOR_REPLAY_NODES
+    }
+    player_settings = PlayerSettings.among(options, "option")
+    bag = Bag(user_path(player_settings.bag))
+    player = build_player(player_settings, bag)
+    reasoner_settings = ReasonerSettings.among(options)
+    download(reasoner_settings.model, reasoner_settings.kind_encoder_name())
+
+    narrator = Narrator(Terminal(output.console), simulated=False)
+    decisions = _DecisionLog()
+    cores = {name: NODES[name].build(node_settings) for name, node_settings in settings.items()}
+    run_in_process(cores | {"bag_player": player, "narrator": Accompanied(narrator, decisions)})
+
+    report = narrator.log.as_json()
+    output.result = {
+        "decisions": len(decisions.rows),
+        "changed": 0,
+        "would_do": decisions.rows,
+        "fallbacks": report["fallbacks"],
+        "final_state": report["final_state"],
+        "final_quantities": report["final_quantities"],
+        "partial": bool(bag.flaws),
+        "flaws": list(bag.flaws),
+    }
     _show_flaws(output)
-    output.say(f"{len(minutes.rows)} decision(s) from the sensors. Nothing was sent to a robot.")
+    output.say(f"{len(decisions.rows)} decision(s) from the sensors. Nothing was sent to a robot.")

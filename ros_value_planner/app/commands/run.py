@@ -1,21 +1,41 @@
-"""value-planner run"""
+"""The command `run`, which starts the nodes and a robot in a home."""
 
 from typing import Annotated, Any
 
 import typer
 
-from ros_value_planner.app import settings as defaults
-from ros_value_planner.app.commands.ask import AgreeOption
-from ros_value_planner.app.commands.control import DomainIdOption
-from ros_value_planner.app.commands.faults import FaultScriptOption, FaultsOption, LastingOption
 from ros_value_planner.app.commands.models import ExamplesOption, ModelOption, download
-from ros_value_planner.app.commands.output import ConfigOption, JsonOption, Output, command_output
-from ros_value_planner.app.commands.robots import EMBEDDED, PYROBOSIM, DryRunOption, RobotNodes
-from ros_value_planner.app.commands.tuning import TuningOption, tuned
+from ros_value_planner.app.commands.options import (
+    AgreeOption,
+    ConfigOption,
+    DomainIdOption,
+    DryRunOption,
+    FaultScriptOption,
+    FaultsOption,
+    LastingOption,
+)
+from ros_value_planner.app.commands.output import JsonOption, Output, command_output
+from ros_value_planner.app.commands.robot_nodes import EMBEDDED, PYROBOSIM, RobotNodes
+from ros_value_planner.app.commands.tuning import SetOption, tuned
+from ros_value_planner.app.settings import (
+    AUTO,
+    DEFAULT_ENCODER,
+    DEFAULT_HOME,
+    DEFAULT_METHOD,
+    DEFAULT_MODEL,
+    DEFAULT_PERSONA,
+    DEFAULT_SPEED,
+    MonitorSettings,
+    PageSettings,
+    ReasonerSettings,
+    RecorderSettings,
+    RobotSettings,
+    SightSettings,
+)
 from ros_value_planner.app.wiring.cores import NODES
-from ros_value_planner.app.wiring.onlookers import build_page, build_recorder
 from ros_value_planner.app.wiring.reasoners import build_method
-from ros_value_planner.errors import InputError, Place
+from ros_value_planner.app.wiring.tools import build_page, build_recorder
+from ros_value_planner.errors import ExitCode, InputError, Place
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.bus import Core
 from ros_value_planner.monitor.config import Supervision
@@ -42,7 +62,8 @@ from ros_value_planner.world.requests.settings_file import load_request_settings
 from ros_value_planner.world.values.persona import Persona, load_persona
 from ros_value_planner.world.values.values_file import load_values
 
-_SIMULATED_MINUTES, _SIMULATED_START = 20, "09:00"
+_SIMULATED_MINUTES = 20
+_SIMULATED_START = "09:00"
 _PYROBOSIM_WORLD = "test_world"
 
 
@@ -51,15 +72,18 @@ def run(
         str,
         typer.Option(
             metavar="NAME|FILE",
-            show_default=defaults.DEFAULT_HOME,
-            help="A home, a VirtualHome graph (.json) or a pyrobosim world.",
+            show_default=DEFAULT_HOME,
+            help="Run in this home, VirtualHome graph (.json) or pyrobosim world.",
         ),
     ] = "",
     persona: Annotated[
-        str, typer.Option(metavar="NAME|FILE|TEXT", help="Whose values to act by.")
-    ] = defaults.DEFAULT_PERSONA,
+        str, typer.Option(metavar="NAME|FILE|TEXT", help="Act by this persona's values.")
+    ] = DEFAULT_PERSONA,
     request: Annotated[
-        str, typer.Option(metavar="TEXT|FILE", show_default=False, help="Ask this at the start.")
+        str,
+        typer.Option(
+            metavar="TEXT|FILE", show_default=False, help="Make this request at the start."
+        ),
     ] = "",
     agree: AgreeOption = False,
     minutes: Annotated[
@@ -67,162 +91,234 @@ def run(
         typer.Option(
             metavar="N",
             show_default="20; on a real robot, no end; with --request, until that ends",
-            help="Robot time to run for.",
+            help="Stop after this many minutes of robot time.",
         ),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Seeds events and faults.")] = 0,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="Use this random seed for events and faults.")
+    ] = 0,
     faults: FaultsOption = 0,
     lasting: LastingOption = 0,
     fault_script: FaultScriptOption = "",
     supervise: Annotated[
         Supervision,
-        typer.Option(case_sensitive=False, help="What you must approve before it is done."),
+        typer.Option(
+            case_sensitive=False, help="Ask for your approval before each subgoal or each step."
+        ),
     ] = Supervision.NONE,
     memory: Annotated[
         str,
         typer.Option(
-            metavar="FILE", show_default=False, help="Keep what it learns from run to run."
+            metavar="FILE",
+            show_default=False,
+            help="Keep the robot's experience in this file, from run to run.",
         ),
     ] = "",
     sight: Annotated[
         Sight,
-        typer.Option(case_sensitive=False, help="With 'room', it knows only what it has seen."),
+        typer.Option(
+            case_sensitive=False, help="With 'room', the robot knows only what it has seen."
+        ),
     ] = Sight.HOME,
     record: Annotated[
         str, typer.Option(metavar="DIR", show_default=False, help="Write a bag to this new folder.")
     ] = "",
     page: Annotated[bool, typer.Option("--page", help="Serve the live page.")] = False,
     robot: Annotated[
-        str, typer.Option(metavar="NAME|FILE", help="embedded, gazebo, pyrobosim, or a robot file.")
+        str,
+        typer.Option(
+            metavar="NAME|FILE",
+            help="Use this robot: embedded, gazebo, pyrobosim, or a robot file.",
+        ),
     ] = EMBEDDED,
     dry_run: DryRunOption = False,
     scenario: Annotated[
-        str, typer.Option(metavar="FILE", show_default=False, help="In Gazebo: disturbances.")
+        str,
+        typer.Option(
+            metavar="FILE", show_default=False, help="In Gazebo, inject this file's disturbances."
+        ),
     ] = "",
-    gui: Annotated[bool, typer.Option("--gui", help="In Gazebo: open its window.")] = False,
+    gui: Annotated[bool, typer.Option("--gui", help="Open Gazebo's window.")] = False,
     film: Annotated[
-        str, typer.Option(metavar="FILE.gif", show_default=False, help="In Gazebo: film the run.")
+        str,
+        typer.Option(
+            metavar="FILE.gif",
+            show_default=False,
+            help="In Gazebo, record the run in this GIF file.",
+        ),
     ] = "",
-    model: ModelOption = defaults.DEFAULT_MODEL,
+    model: ModelOption = DEFAULT_MODEL,
     method: Annotated[
-        str, typer.Option(metavar="NAME", help="How to decide: agenda, paper, or a baseline.")
-    ] = defaults.DEFAULT_METHOD,
+        str,
+        typer.Option(metavar="NAME", help="Decide by this method: agenda, paper, or a baseline."),
+    ] = DEFAULT_METHOD,
     house_rules: Annotated[
-        str, typer.Option(metavar="NAME|FILE", show_default=False, help="What it must never do.")
+        str,
+        typer.Option(
+            metavar="NAME|FILE", show_default=False, help="Never break these house rules."
+        ),
     ] = "",
     start_time: Annotated[
         str,
         typer.Option(
             metavar="HH:MM",
             show_default="09:00; on a real robot, now",
-            help="The time of day at the start.",
+            help="Start at this time of day.",
         ),
     ] = "",
     examples: ExamplesOption = "",
     encoder: Annotated[
-        str, typer.Option(metavar="NAME|DIR|none", help="The sentence encoder for scenes.")
-    ] = defaults.DEFAULT_ENCODER,
+        str, typer.Option(metavar="NAME|DIR|none", help="Use this sentence encoder for scenes.")
+    ] = DEFAULT_ENCODER,
     config: ConfigOption = "",
     speed: Annotated[
-        float, typer.Option(metavar="N", help="Simulated seconds per second, when not thinking.")
-    ] = defaults.DEFAULT_SPEED,
+        float,
+        typer.Option(
+            metavar="N", help="Simulate this many seconds per real second, except while thinking."
+        ),
+    ] = DEFAULT_SPEED,
     in_process: Annotated[
-        bool, typer.Option("--in-process", help="Run without ROS, repeatably.")
+        bool,
+        typer.Option(
+            "--in-process", help="Run without ROS, so that the same seed gives the same run."
+        ),
     ] = False,
     domain_id: DomainIdOption = None,
     network: Annotated[
-        bool, typer.Option("--network", help="Use your own DDS settings, not loopback alone.")
+        bool, typer.Option("--network", help="Use your own DDS settings, instead of loopback only.")
     ] = False,
-    tuning: TuningOption = None,
+    tuning: SetOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Let the robot run a home by a persona's values."""
+    """Start the robot in a home, and let it act by a persona's values."""
     with command_output(as_json) as output:
-        crew = RobotNodes.of(robot, dry_run)
+        nodes = RobotNodes.from_options(robot, dry_run)
         if minutes is not None and not minutes > 0:
             raise InputError(Place("--minutes"), "must be above zero")
         if not -(2**63) <= seed < 2**63:
             raise InputError(Place("--seed"), "must fit in 64 bits")
-        if in_process and crew.is_real:
+        if in_process and nodes.is_real:
             raise InputError(Place("--in-process"), "a robot needs ROS; did you mean --dry-run?")
-        if crew.robot == PYROBOSIM and not home:
-            home = str(bundled_world(_PYROBOSIM_WORLD))
-        elif not (home or crew.is_simulated):
-            raise InputError(Place("--home"), "give the home that this robot is in")
-        options: dict[str, Any] = {"home": home or defaults.DEFAULT_HOME, "persona": persona}
-        usual = 0 if crew.is_real or request else _SIMULATED_MINUTES
-        options |= {"minutes": minutes or usual, "seed": seed, "request": request, "agree": agree}
-        options |= {"ends_with_request": bool(request) and not minutes}
-        options |= {
-            "start_time": start_time or (defaults.AUTO if crew.is_real else _SIMULATED_START)
+        default_minutes = 0 if nodes.is_real or request else _SIMULATED_MINUTES
+        default_start = AUTO if nodes.is_real else _SIMULATED_START
+        options: dict[str, Any] = {
+            "home": home or _default_home(nodes),
+            "persona": persona,
+            "minutes": minutes or default_minutes,
+            "seed": seed,
+            "request": request,
+            "agree": agree,
+            "ends_with_request": bool(request) and not minutes,
+            "start_time": start_time or default_start,
+            "model": model,
+            "encoder": encoder,
+            "config": config,
+            "speed": speed,
+            "method": method,
+            "house_rules": house_rules,
+            "examples": examples,
+            "faults": faults,
+            "lasting": lasting,
+            "fault_script": fault_script,
+            "supervise": supervise,
+            "memory": memory,
+            "record": record,
+            "sight": sight,
+            "scenario": scenario,
+            "gui": gui,
+            "film": film,
         }
-        options |= {"model": model, "encoder": encoder, "config": config, "speed": speed}
-        options |= {"method": method, "house_rules": house_rules, "examples": examples}
-        options |= {"faults": faults, "lasting": lasting, "fault_script": fault_script}
-        options |= {"supervise": supervise, "memory": memory, "record": record, "sight": sight}
-        options |= {"scenario": scenario, "gui": gui, "film": film}
-        options = crew.options(options | tuned(tuning, [*crew.nodes, "recorder", "live_page"]))
-        for name in crew.nodes:
-            NODES[name].settings.among(options, "option")
-        reasoner = defaults.ReasonerSettings.among(options)
-        monitor = defaults.MonitorSettings.among(options)
-        is_supervised = monitor.supervise is not Supervision.NONE
-        if (in_process or dry_run) and is_supervised:
-            raise InputError(Place("--supervise"), "nobody can answer a run that is --in-process")
-        if (in_process or dry_run) and page:
-            raise InputError(Place("--page"), "the page needs a run over ROS, which takes its time")
-        onlookers = _onlookers(options, page, output)
-        chosen = _check_files(options, output)
-        crew.check(options)
+        options |= tuned(tuning, [*nodes.names, "recorder", "live_page"])
+        options = nodes.complete_options(options)
+
+        _check_options(options, nodes, uses_ros=not (in_process or dry_run), page=page)
+        extra_cores = _build_recorder_and_page(options, page, output)
+        loaded_persona = _check_files(options, output)
+        nodes.check_robot_files(options)
+        reasoner = ReasonerSettings.among(options)
         download(reasoner.model, str(options["encoder"]), reasoner.kind_encoder_name())
 
-        narrator = Narrator(Terminal(output.console), crew.is_simulated, Journal())
-        narrator.log.persona, narrator.log.weights = chosen.name, chosen.weights
+        narrator = Narrator(Terminal(output.console), nodes.is_simulated, Journal())
+        narrator.log.persona = loaded_persona.name
+        narrator.log.weights = loaded_persona.weights
         try:
-            where: dict[str, Any] = {
-                "in_process": in_process,
-                "domain": domain_id,
-                "network": network,
-            }
-            crew.start(options, narrator, output, onlookers=onlookers, **where)
+            nodes.run(
+                options,
+                narrator,
+                output,
+                in_process=in_process,
+                domain=domain_id,
+                network=network,
+                extra_cores=extra_cores,
+            )
         finally:
-            if as_json:  # it reads the whole log back and loads scipy, which Ctrl-C would wait for
-                output.result |= narrator.log.as_json() | {"seed": seed, "robot": crew.robot}
-        if not output.exit_code and (goal := monitor.first_request()):
-            # A robot may also have requests from before its last stop.
-            statuses = narrator.log.requests.latest.values()
-            own = [s for s in statuses if s.request.text == goal.text[:MAX_CHARACTERS]]
-            output.exit_code = exit_code_of(own[-1]) if own else output.exit_code
+            # Without --json this is skipped, because it is slow and would delay Ctrl-C. It reads
+            # the whole log back, and loads SciPy.
+            if as_json:
+                output.result |= narrator.log.as_json() | {"seed": seed, "robot": nodes.robot}
+        if not output.exit_code:
+            output.exit_code = _request_exit_code(MonitorSettings.among(options), narrator)
 
 
-def _onlookers(options: dict[str, Any], page: bool, output: Output) -> dict[str, Core]:
-    recording = defaults.RecorderSettings.among(options, "option")
-    cores = {"recorder": build_recorder(recording)} if recording.bag_folder() else {}
+def _default_home(nodes: RobotNodes) -> str:
+    if not nodes.is_simulated:
+        raise InputError(Place("--home"), "give the home that this robot is in")
+    return str(bundled_world(_PYROBOSIM_WORLD)) if nodes.robot == PYROBOSIM else DEFAULT_HOME
+
+
+def _check_options(
+    options: dict[str, Any], nodes: RobotNodes, *, uses_ros: bool, page: bool
+) -> None:
+    """Raise InputError for a value that a node would refuse, or an option that needs ROS."""
+    for name in nodes.names:
+        NODES[name].settings.among(options, "option")
+    if uses_ros:
+        return
+    if MonitorSettings.among(options).supervise is not Supervision.NONE:
+        raise InputError(Place("--supervise"), "nobody can answer a run that is --in-process")
     if page:
-        cores["live_page"] = build_page(defaults.PageSettings.among(options), output.console.file)
+        raise InputError(Place("--page"), "the page needs a run over ROS, not --in-process")
+
+
+def _build_recorder_and_page(
+    options: dict[str, Any], page: bool, output: Output
+) -> dict[str, Core]:
+    cores = {}
+    recorder_settings = RecorderSettings.among(options, "option")
+    if recorder_settings.bag_folder():
+        cores["recorder"] = build_recorder(recorder_settings)
+    if page:
+        cores["live_page"] = build_page(PageSettings.among(options), output.console.file)
     return cores
 
 
 def _check_files(options: dict[str, Any], output: Output) -> Persona:
-    """Here, a bad file is reported once and at once; the nodes would each report it later."""
-    settings, home_name = defaults.ReasonerSettings.among(options), str(options["home"])
+    """Load every file, print a summary of the home, and return the persona.
+
+    A bad file is then reported once and immediately. Otherwise each node would report it later.
+    """
+    settings = ReasonerSettings.among(options)
     knowledge = settings.knowledge()
-    home, values = load_home(home_name, knowledge), load_values(knowledge)
+    home_name = str(options["home"])
+    home = load_home(home_name, knowledge)
+    values = load_values(knowledge)
     persona = load_persona(settings.persona, values.dimensions)
     load_dynamics(knowledge)
     load_errands(knowledge)
-    terms = load_request_settings(knowledge)
+    request_settings = load_request_settings(knowledge)
     load_phrasebook(knowledge)
     load_dangers(knowledge)
     if form := form_in(str(options["request"])):
         goal = read_form(form)
-        check_request(Request("", "", goal.subtasks, goal.constraints), home.state, terms, form)
-    defaults.SightSettings.among(options).spots()
-    defaults.MonitorSettings.among(options).error_matrix()
-    defaults.RobotSettings.among(options).scripted_faults(home.state.universe)
+        request = Request("", "", goal.subtasks, goal.constraints)
+        check_request(request, home.state, request_settings, form)
+    SightSettings.among(options).spots()
+    MonitorSettings.among(options).error_matrix()
+    RobotSettings.among(options).scripted_faults(home.state.universe)
     build_method(settings, knowledge, values, Prompts(knowledge))
     settings.rules_of_the_house().bans(home.state)
     settings.safety_rules()
+
     unplaced = Storage.of(home.state, knowledge).notes_on(settings.household_examples())
     objects = len(home.state.universe.objects)
     output.say(f"Home {home_name}: {objects} objects. Persona {persona.name}.")
@@ -230,3 +326,14 @@ def _check_files(options: dict[str, Any], output: Output) -> Persona:
     for note in output.result["notes"]:
         output.note(f"note: {note}")
     return persona
+
+
+def _request_exit_code(settings: MonitorSettings, narrator: Narrator) -> ExitCode:
+    """Return the exit code for the outcome of --request, or DONE if there is none."""
+    goal = settings.first_request()
+    if goal is None:
+        return ExitCode.DONE
+    # The robot may also have requests from before its last restart.
+    statuses = narrator.log.requests.latest.values()
+    matching = [s for s in statuses if s.request.text == goal.text[:MAX_CHARACTERS]]
+    return exit_code_of(matching[-1]) if matching else ExitCode.DONE

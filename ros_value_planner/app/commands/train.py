@@ -1,4 +1,4 @@
-"""value-planner train"""
+"""The command `train`, which trains the scene encoder."""
 
 import os
 from functools import partial
@@ -11,7 +11,8 @@ from rich.console import Console
 from rich.progress import track
 
 from ros_value_planner.app.commands.models import download
-from ros_value_planner.app.commands.output import ConfigOption, JsonOption, command_output
+from ros_value_planner.app.commands.options import ConfigOption
+from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.app.settings import DEFAULT_ENCODER, DomainSettings
 from ros_value_planner.errors import InputError, Place, UnsupportedError
 from ros_value_planner.files.private import open_private
@@ -23,15 +24,17 @@ _SUMMARY = (
     "Learnt from {scenes:,} scenes of {traces:,} traces, on {device}. "
     "The loss went from {first_loss:.3f} to {last_loss:.3f}."
 )
-_HOMES, _STEPS = 400, 1500
-# The benchmarks' homes have lower seeds.
+_HOMES = 400
+_STEPS = 1500
+# This is the seed of the first generated home. The benchmarks' homes have lower seeds.
 _FIRST_HOME = 100_000
 
 
 def train(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="A new file for the weights.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Write the weights to this new file.")],
     bags: Annotated[
-        list[Path] | None, typer.Argument(metavar="[BAG]...", help="Recorded runs to learn from.")
+        list[Path] | None,
+        typer.Argument(metavar="[BAG]...", help="Learn from these recorded runs."),
     ] = None,
     homes: Annotated[
         int | None,
@@ -40,13 +43,21 @@ def train(
             min=0,
             max=_FIRST_HOME,
             show_default=f"{_HOMES}; with bags, 0",
-            help="Generated homes to simulate episodes in.",
+            help="Simulate episodes in this many generated homes.",
         ),
     ] = None,
     steps: Annotated[
-        int, typer.Option(metavar="N", min=10, help="Batches to learn from.")
+        int, typer.Option(metavar="N", min=10, help="Train on this many batches.")
     ] = _STEPS,
-    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**32, help="Seeds it all.")] = 0,
+    seed: Annotated[
+        int,
+        typer.Option(
+            metavar="N",
+            min=0,
+            max=2**32,
+            help="Use this random seed for the homes and the training.",
+        ),
+    ] = 0,
     alike: Annotated[
         Likeness,
         typer.Option(
@@ -55,9 +66,11 @@ def train(
         ),
     ] = Likeness.SUBGOAL,
     encoder: Annotated[
-        str, typer.Option(metavar="NAME|DIR", help="The sentence encoder for scenes.")
+        str, typer.Option(metavar="NAME|DIR", help="Use this sentence encoder for scenes.")
     ] = DEFAULT_ENCODER,
-    device: Annotated[str, typer.Option(metavar="auto|cpu|cuda", help="Where to train.")] = "auto",
+    device: Annotated[
+        str, typer.Option(metavar="auto|cpu|cuda", help="Train on this device.")
+    ] = "auto",
     config: ConfigOption = "",
     as_json: JsonOption = False,
 ) -> None:
@@ -74,36 +87,47 @@ def train(
                 Place(str(out)), "cannot be written: its folder is missing or read-only"
             )
         download(encoder)
-        count = (0 if bags else _HOMES) if homes is None else homes
-        first = _FIRST_HOME * (seed + 1)
-        traces = _traces(bags or [], range(first, first + count), config)
+        if homes is None:
+            homes = 0 if bags else _HOMES
+        first_seed = _FIRST_HOME * (seed + 1)
+        traces = _collect_traces(bags or [], range(first_seed, first_seed + homes), config)
         if len(traces) < 2:
-            raise InputError(
-                Place("--homes"), "it takes two traces to learn; give more bags or homes"
-            )
-        about = {"encoder": encoder, "seed": seed, "homes": count, "steps": steps, "alike": alike}
-        about |= {"traces": len(traces), "scenes": sum(map(len, traces))}
-        output.result = about | _learn(traces, about, device.lower(), out)
+            raise InputError(Place("--homes"), "training needs two traces; give more bags or homes")
+        metadata = {
+            "encoder": encoder,
+            "seed": seed,
+            "homes": homes,
+            "steps": steps,
+            "alike": alike,
+            "traces": len(traces),
+            "scenes": sum(map(len, traces)),
+        }
+        output.result = metadata | _train_and_save(traces, metadata, device.lower(), out)
         output.say(_SUMMARY.format_map(output.result))
         output.say(f"Use it with: value-planner run --set encoder_weights={out}")
 
 
-def _traces(bags: list[Path], homes: range, config: str) -> list[Trace]:
-    from ros_value_planner.app.wiring.examples import imagined_traces, recorded_traces
+def _collect_traces(bags: list[Path], home_seeds: range, config: str) -> list[Trace]:
+    from ros_value_planner.app.wiring.examples import recorded_traces, simulated_traces
     from ros_value_planner.world.values.values_file import load_values
 
     knowledge = DomainSettings(config=config).knowledge()
-    load_values(knowledge)  # so that a bad file is reported here, and not by each worker
+    load_values(knowledge)  # A bad file is then reported here, and not by each worker.
     traces = [trace for bag in bags for trace in recorded_traces(bag, knowledge)]
-    traces += imagined_traces(config, homes[0]) if homes else []
+    if home_seeds:
+        traces += simulated_traces(config, home_seeds[0])
+    other_seeds = home_seeds[1:]
     with workers() as pool:
-        found = pool.imap(partial(imagined_traces, config), homes[1:])
-        for some in track(found, "episodes", len(homes[1:]), console=Console(stderr=True)):
-            traces += some
+        results = pool.imap(partial(simulated_traces, config), other_seeds)
+        for of_home in track(results, "episodes", len(other_seeds), console=Console(stderr=True)):
+            traces += of_home
     return [trace for trace in traces if trace]
 
 
-def _learn(traces: list[Trace], about: dict[str, Any], device: str, out: Path) -> dict[str, Any]:
+def _train_and_save(
+    traces: list[Trace], metadata: dict[str, Any], device: str, out: Path
+) -> dict[str, Any]:
+    """Train the network, write it to `out` with the metadata, and return the training's figures."""
     import torch
 
     from ros_value_planner.language.sentences import SentenceEncoder
@@ -113,15 +137,26 @@ def _learn(traces: list[Trace], about: dict[str, Any], device: str, out: Path) -
     if device == "cuda" and not torch.cuda.is_available():
         raise UnsupportedError(Place("--device"), "torch finds no CUDA device")
     device = "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
-    sentences = SentenceEncoder(about["encoder"])
+    sentences = SentenceEncoder(metadata["encoder"])
     progress = partial(track, description="training", console=Console(stderr=True))
-    terms = about["alike"], about["steps"], about["seed"], torch.device(device), progress
-    trained = training.train(traces, sentences, *terms)
-    content = as_file(trained.network, sentences, about)
+    trained = training.train(
+        traces,
+        sentences,
+        metadata["alike"],
+        metadata["steps"],
+        metadata["seed"],
+        torch.device(device),
+        progress,
+    )
+    content = as_file(trained.network, sentences, metadata)
     try:
         with open_private(out, "xb") as file:  # Another file may have got this name meanwhile.
             file.write(content)
     except OSError as error:
         raise InputError(Place(str(out)), f"cannot be written: {error.strerror}") from None
-    first, last = (round(fmean(part), 4) for part in (trained.losses[:5], trained.losses[-5:]))
-    return {"weights": str(out), "device": device, "first_loss": first, "last_loss": last}
+    return {
+        "weights": str(out),
+        "device": device,
+        "first_loss": round(fmean(trained.losses[:5]), 4),
+        "last_loss": round(fmean(trained.losses[-5:]), 4),
+    }

@@ -1,11 +1,12 @@
-"""value-planner where"""
+"""The command `where`, which says where objects belong."""
 
 from typing import Annotated
 
 import typer
 
 from ros_value_planner.app.commands import models
-from ros_value_planner.app.commands.output import ConfigOption, JsonOption, command_output
+from ros_value_planner.app.commands.options import ConfigOption
+from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.app.settings import AUTO, DEFAULT_MODEL, ModelSettings
 from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.language.loading import load_model
@@ -14,8 +15,10 @@ from ros_value_planner.world.homes.household import MAX_EXAMPLES, fault_in_name,
 
 
 def where(
-    objects: Annotated[list[str], typer.Argument(metavar="OBJECT...", help="What to put away.")],
-    places: Annotated[str, typer.Option(metavar="A,B,...", help="The places to choose among.")],
+    objects: Annotated[
+        list[str], typer.Argument(metavar="OBJECT...", help="Find a place for these objects.")
+    ],
+    places: Annotated[str, typer.Option(metavar="A,B,...", help="Choose among these places.")],
     examples: models.ExamplesOption = "",
     model: models.ModelOption = DEFAULT_MODEL,
     kind_encoder: models.KindEncoderOption = AUTO,
@@ -27,16 +30,23 @@ def where(
     with command_output(as_json) as output:
         from ros_value_planner.app.wiring.placing import Placing
 
-        options = {"examples": examples, "model": model, "kind_encoder": kind_encoder}
-        options |= {"model_timeout": str(model_timeout), "config": config}
+        options = {
+            "examples": examples,
+            "model": model,
+            "kind_encoder": kind_encoder,
+            "model_timeout": str(model_timeout),
+            "config": config,
+        }
         settings = ModelSettings.among(options, "option")
         listed = [place.strip() for place in places.split(",") if place.strip()]
         _check_names("OBJECT", objects)
         _check_names("--places", listed)
-        spelt = {in_words(place): place for place in reversed(listed)}
-        offered, known = list(dict.fromkeys(map(in_words, listed))), settings.household_examples()
-        for place in sorted(set(places_in(known)) - spelt.keys()):
-            output.note(f"note: {examples}: {unknown('place', place, spelt)}")
+        # Places are compared as plain words, and are printed as the user first spelt them.
+        spelling = {in_words(place): place for place in reversed(listed)}
+        offered = list(dict.fromkeys(map(in_words, listed)))
+        known = settings.household_examples()
+        for place in sorted(set(places_in(known)) - spelling.keys()):
+            output.note(f"note: {examples}: {unknown('place', place, spelling)}")
         models.download(model, settings.kind_encoder_name())
 
         placing = Placing(settings, load_model(model, model_timeout))
@@ -45,14 +55,14 @@ def where(
         use.count(calls)
         answers = {name: found[in_words(name)] for name in objects}
         output.result = {
-            "places": {name: spelt[guess.place] for name, guess in answers.items()},
+            "places": {name: spelling[guess.place] for name, guess in answers.items()},
             "sources": {name: guess.source for name, guess in answers.items()},
             "model": vars(use),
         }
         for fault in dict.fromkeys(call.fault for call in calls if call.fault):
             output.note(f"fallback: did without the model: {fault}")
         for name, guess in answers.items():
-            output.say(f"{name}: {spelt[guess.place]} ({guess.source})")
+            output.say(f"{name}: {spelling[guess.place]} ({guess.source})")
 
 
 def _check_names(source: str, names: list[str]) -> None:

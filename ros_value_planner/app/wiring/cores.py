@@ -1,4 +1,7 @@
-"""Building each node's core. Heavy libraries are imported only by the core that needs them."""
+"""The table of all nodes, and the functions that build the planner's cores from their settings.
+
+A core is a node's logic, without ROS. A heavy library is imported only by the core that needs it.
+"""
 
 import sys
 from collections.abc import Callable, Mapping
@@ -20,13 +23,13 @@ from ros_value_planner.app.settings import (
     Settings,
     SimulatorSettings,
 )
-from ros_value_planner.app.wiring.onlookers import build_page, build_player, build_recorder
 from ros_value_planner.app.wiring.robots import (
     build_bridge,
     build_embedded,
     build_gazebo,
     build_pyrobosim,
 )
+from ros_value_planner.app.wiring.tools import build_page, build_player, build_recorder
 from ros_value_planner.files import noting_texts
 from ros_value_planner.grounder.core import Grounder
 from ros_value_planner.grounder.planner import Planner
@@ -51,13 +54,15 @@ from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner.world.values.values_file import load_values
 
 
-class _Standby:
+class _IdleReasoner:
+    """Takes the reasoner's place when a PDDL problem gives the goal."""
+
     async def run(self, bus: Bus) -> None:
         bus.inform("a problem file sets the goal, so there is nothing to decide")
         await forever()
 
 
-def scene_encoder(settings: SceneGraphSettings) -> Embedder | None:
+def _load_scene_encoder(settings: SceneGraphSettings) -> Embedder | None:
     if is_absent(settings.encoder):
         return None
     from ros_value_planner.language.sentences import SentenceEncoder
@@ -66,33 +71,48 @@ def scene_encoder(settings: SceneGraphSettings) -> Embedder | None:
     return load_encoder(SentenceEncoder(settings.encoder), settings.weights_file())
 
 
-def _scene_graph(settings: SceneGraphSettings) -> Core:
+def _build_scene_graph(settings: SceneGraphSettings) -> Core:
     from ros_value_planner.scene_graph.core import SceneGraph
     from ros_value_planner.scene_graph.memory.traces import RecallLimits
 
-    home, spots = settings.starting_point(), settings.spots()
-    files = settings.state_file("belief"), settings.memory_file()
-    limits = settings.recalled_scenes, settings.recall_distance, settings.memory_megabytes
-    return SceneGraph(home, scene_encoder(settings), *files, spots, RecallLimits(*limits))
+    home = settings.starting_point()
+    spots = settings.spots()
+    return SceneGraph(
+        home,
+        _load_scene_encoder(settings),
+        belief_file=settings.state_file("belief"),
+        memory_file=settings.memory_file(),
+        spots=spots,
+        limits=RecallLimits(
+            scenes=settings.recalled_scenes,
+            distance=settings.recall_distance,
+            megabytes=settings.memory_megabytes,
+        ),
+    )
 
 
-def _reasoner(settings: ReasonerSettings) -> Core:
+def _build_reasoner(settings: ReasonerSettings) -> Core:
     if settings.task():
-        return _Standby()
-    from ros_value_planner.app.wiring.reasoners import build_reasoner, saved_persona
+        return _IdleReasoner()
+    from ros_value_planner.app.wiring.reasoners import build_reasoner, build_saved_persona
 
     reasoner = build_reasoner(settings, load_model(settings.model, settings.model_timeout))
-    return replace(reasoner, saved_persona=saved_persona(settings, reasoner.values))
+    return replace(reasoner, saved_persona=build_saved_persona(settings, reasoner.values))
 
 
 def build_planner(settings: GrounderSettings) -> Planner:
-    limits = settings.planner_timeout, settings.planner_megabytes
-    return Planner(*limits, settings.engine, settings.improve_seconds)
+    return Planner(
+        settings.planner_timeout,
+        settings.planner_megabytes,
+        settings.engine,
+        settings.improve_seconds,
+    )
 
 
 def build_grounder(settings: GrounderSettings) -> Grounder:
-    rules = settings.rules_of_the_house(), settings.safety_rules()
-    return Grounder(settings.pddl_domain(), build_planner(settings), *rules)
+    house_rules = settings.rules_of_the_house()
+    safety_rules = settings.safety_rules()
+    return Grounder(settings.pddl_domain(), build_planner(settings), house_rules, safety_rules)
 
 
 def task_config(
@@ -115,6 +135,7 @@ def task_config(
 
 
 def monitor_config(settings: MonitorSettings) -> MonitorConfig:
+    """Load the monitor's files, for a PDDL problem if one is given, and otherwise for a home."""
     if task := settings.task():
         goal = Subgoal(description=f"solve {task.name}", condition=condition_text(task.goal))
         return task_config(settings, task.state.domain, goal, settings.spots())
@@ -140,12 +161,14 @@ def build_monitor(settings: MonitorSettings, config: MonitorConfig | None = None
     )
 
 
-def _narrator(settings: NarratorSettings) -> Core:
+def _build_narrator(settings: NarratorSettings) -> Core:
     return Narrator(Terminal(console_on(sys.stdout)), settings.simulated, Journal())
 
 
 @dataclass(frozen=True)
-class _Described:
+class _ConfigurationPublisher:
+    """Publishes a core's configuration, and then runs the core."""
+
     core: Core
     configuration: Configuration
 
@@ -155,31 +178,36 @@ class _Described:
 
 
 class NodeSpec(NamedTuple):
+    """A node's class of settings, and the function that builds its core from them."""
+
     settings: type[Settings]
     build: Callable[[Any], Core]
 
     def described(self, name: str, settings: Settings) -> Core:
-        """A core that first publishes what it was built from."""
+        """Build a core that first publishes its parameters and the files that it was built from."""
         with noting_texts() as texts:
             core = self.build(settings)
-        return _Described(core, configuration_of(name, settings.model_dump(mode="json"), texts))
+        configuration = configuration_of(name, settings.model_dump(mode="json"), texts)
+        return _ConfigurationPublisher(core, configuration)
 
     def from_parameters(self, name: str, parameters: Mapping[str, Any]) -> Core:
+        """Build such a core from ROS parameters. Raise InputError if one is not valid."""
         return self.described(name, self.settings.among(parameters))
 
 
 NODES = {
-    "scene_graph": NodeSpec(SceneGraphSettings, _scene_graph),
-    "value_reasoner": NodeSpec(ReasonerSettings, _reasoner),
+    "scene_graph": NodeSpec(SceneGraphSettings, _build_scene_graph),
+    "value_reasoner": NodeSpec(ReasonerSettings, _build_reasoner),
     "pddl_grounder": NodeSpec(GrounderSettings, build_grounder),
     "execution_monitor": NodeSpec(MonitorSettings, build_monitor),
     "embedded_robot": NodeSpec(RobotSettings, build_embedded),
     "pyrobosim_robot": NodeSpec(SimulatorSettings, build_pyrobosim),
     "gazebo_robot": NodeSpec(GazeboSettings, build_gazebo),
     "robot_bridge": NodeSpec(BridgeSettings, build_bridge),
-    "narrator": NodeSpec(NarratorSettings, _narrator),
+    "narrator": NodeSpec(NarratorSettings, _build_narrator),
     "recorder": NodeSpec(RecorderSettings, build_recorder),
     "live_page": NodeSpec(PageSettings, build_page),
     "bag_player": NodeSpec(PlayerSettings, build_player),
 }
+# These nodes make up a run with the embedded robot.
 SIMULATION = (*ports.PLANNER_NODES, "embedded_robot")

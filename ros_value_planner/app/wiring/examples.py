@@ -1,4 +1,4 @@
-"""Traces for the scene encoder to learn from: imagined in generated homes, or read from a bag."""
+"""Training traces for the scene encoder, simulated in generated homes or read from bags."""
 
 import random
 from pathlib import Path
@@ -24,29 +24,37 @@ from ros_value_planner.world.values.persona import Persona, load_persona, reweig
 from ros_value_planner.world.values.rules import Values
 
 PERSONAS_PER_HOME = 3
-_OBJECTS = 60, 110
-_SECONDS, _TRIES = 900, 1200
-# The last subgoals of an agenda are there because they fit.
+_MIN_OBJECTS = 60
+_MAX_OBJECTS = 110
+_EPISODE_SECONDS = 900
+_SEARCH_TRIES = 1200
+# The last subgoals of an agenda are left out, because they were chosen only to fill its time.
 _LAST_LEFT_OUT = 2
 
 
-def imagined_traces(config: str, seed: int) -> list[Trace]:
-    """In the generated home of this seed."""
-    settings, rng = ReasonerSettings(config=config, model=NO_MODEL), random.Random(f"train {seed}")
-    knowledge, blank = settings.knowledge(), Persona("", "", {"": 1.0}, 0.0)
-    reasoner = build_reasoner(settings, None, blank)
-    content = generate_home(rng.randint(*_OBJECTS), seed, knowledge)
+def simulated_traces(config: str, seed: int) -> list[Trace]:
+    """Generate a home from this seed, and return one trace in it for each of several personas."""
+    settings = ReasonerSettings(config=config, model=NO_MODEL)
+    rng = random.Random(f"train {seed}")
+    knowledge = settings.knowledge()
+    reasoner = build_reasoner(settings, model=None, persona=_unnamed_persona({"": 1.0}))
+    content = generate_home(rng.randint(_MIN_OBJECTS, _MAX_OBJECTS), seed, knowledge)
     state = read_home_file(Document("a generated home", content, {}), knowledge).state
     traces = []
     for persona in rng.sample(_personas(knowledge, reasoner.values, rng), PERSONAS_PER_HOME):
-        steps = list(imagined(reasoner, state, persona, _SECONDS, _TRIES))[:-_LAST_LEFT_OUT]
-        traces.append([Example(Shape.of(s, persona.weights), subgoal) for s, subgoal in steps])
+        steps = list(imagined(reasoner, state, persona, _EPISODE_SECONDS, _SEARCH_TRIES))
+        kept = steps[:-_LAST_LEFT_OUT]
+        traces.append([Example(Shape.of(s, persona.weights), subgoal) for s, subgoal in kept])
     return traces
 
 
+def _unnamed_persona(weights: dict[str, float]) -> Persona:
+    return Persona(name="", description="", weights=weights, min_rate=0.0)
+
+
 def _personas(knowledge: Knowledge, values: Values, rng: random.Random) -> list[Persona]:
-    """Some at random, and the bundled ones if they are of these dimensions."""
-    blank = Persona("", "", dict.fromkeys(values.dimensions, 0.0), 0.0)
+    """Return some random personas. Add the bundled ones if the bundled values are in use."""
+    blank = _unnamed_persona(dict.fromkeys(values.dimensions, 0.0))
     personas = [
         reweighted(blank, {name: rng.expovariate(1) ** 2 for name in values.dimensions})
         for _ in range(PERSONAS_PER_HOME)
@@ -58,21 +66,26 @@ def _personas(knowledge: Knowledge, values: Values, rng: random.Random) -> list[
 
 
 def recorded_traces(path: Path, knowledge: Knowledge) -> list[Trace]:
-    """The decisions whose subgoals succeeded. A trace ends with its run, or with the work."""
+    """Return a bag's decisions whose subgoals succeeded. Raise InputError if it has none.
+
+    A trace ends when its run ends, or when the robot has nothing left to do.
+    """
     traces: list[Trace] = [[]]
     decisions: dict[str, Decision] = {}
     for record in OurTopics(Bag(path)).records([ports.DECISIONS, ports.EVENTS]):
         if isinstance(record, Decision):
-            decisions |= {record.id: record} if record.agenda else {}
-            traces += [[]] * (not record.agenda and bool(traces[-1]))
+            if record.agenda:
+                decisions[record.id] = record
+            elif traces[-1]:
+                traces.append([])
         elif record.kind is EventKind.RUN_STARTED and traces[-1]:
             traces.append([])
         elif record.kind is EventKind.SUBGOAL_ENDED and record.decision_id in decisions:
             decision = decisions.pop(record.decision_id)
-            scene, domain = decision.situation.scene, knowledge.domain
-            if fault := domain.fault_among(
-                scene.objects, scene.facts, scene.quantities, typed=False
-            ):
+            scene = decision.situation.scene
+            domain = knowledge.domain
+            fault = domain.fault_among(scene.objects, scene.facts, scene.quantities, typed=False)
+            if fault:
                 cause = f"the scene of decision {decision.id} is not of this domain: {fault}"
                 raise InputError(Place(str(path)), f"{cause}; --config gives another")
             if record.outcome is Outcome.SUCCEEDED:

@@ -1,4 +1,7 @@
-"""All the cores on one simulated clock, with fixed latencies, so that a run repeats exactly."""
+"""Running all cores in one process, without ROS.
+
+They share one simulated clock, and every latency is fixed, so a run repeats exactly.
+"""
 
 import asyncio
 import contextlib
@@ -22,7 +25,7 @@ _CALL_LATENCY = 0.01
 
 
 class _SkippingSelector(selectors.DefaultSelector):
-    """Where an event loop would sleep until its next timer, this moves the clock there."""
+    """Moves the clock to the event loop's next timer, instead of sleeping until then."""
 
     time = 0.0
 
@@ -34,6 +37,8 @@ class _SkippingSelector(selectors.DefaultSelector):
 
 
 class _SimulatedLoop(asyncio.SelectorEventLoop):
+    """An event loop whose clock only moves when every task is waiting."""
+
     def __init__(self) -> None:
         self._skipping = _SkippingSelector()
         super().__init__(self._skipping)
@@ -44,9 +49,12 @@ class _SimulatedLoop(asyncio.SelectorEventLoop):
 
 @dataclass
 class Network:
-    # Scales the time that calls and computing take.
+    """The topics and servers that the buses of one run share."""
+
+    # This multiplies the simulated time that calls and computations take.
     slowness: float = 1.0
-    # What robot time is ahead of the loop's, which could not tell moments apart as late as today.
+    # Robot time is the loop's time plus this offset. The loop's own time stays small, because the
+    # loop could not tell close moments apart at the size of a real timestamp.
     epoch: float = 0.0
     subscribers: dict[str, list[Callable[[Any], None]]] = field(
         default_factory=lambda: defaultdict(list)
@@ -57,6 +65,8 @@ class Network:
 
 @dataclass(frozen=True)
 class LocalBus:
+    """One node's `Bus` within this process. That protocol describes the methods."""
+
     network: Network
     node: str
 
@@ -67,7 +77,7 @@ class LocalBus:
         await asyncio.sleep(seconds)
 
     def set_clock_rate(self, rate: float) -> None:
-        """This clock has no rate: it moves when nothing is left to do."""
+        """Do nothing. This clock has no rate, and moves whenever every task is waiting."""
 
     def set_clock(self, seconds: float) -> None:
         self.network.epoch = seconds - asyncio.get_running_loop().time()
@@ -76,7 +86,7 @@ class LocalBus:
         await asyncio.sleep(seconds)
 
     def prepare(self, *ports: Topic[Any] | Callee) -> None:
-        """There is nothing to discover."""
+        """Do nothing, because no discovery is needed within one process."""
 
     def publish(self, topic: Topic[M], message: M) -> None:
         if topic.latched:
@@ -134,7 +144,7 @@ class LocalBus:
         return response
 
     def stop_goal(self, action: Action[Any, Any, Any], name: str) -> None:
-        """No goal outlives its caller here."""
+        """Do nothing, because a goal here always ends with its caller."""
 
     async def stopped(self, action: Action[Any, Any, Any], seconds: float) -> bool:
         return True
@@ -158,26 +168,28 @@ class LocalBus:
         self.publish(ports.FALLBACKS, Fallback(self.now(), self.node, text))
 
     def warn_meanwhile(self, text: str) -> None:
-        """There are no diagnostics here."""
+        """Do nothing, because there are no diagnostics without ROS."""
 
 
-def _unless_interrupted(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """Ctrl-C lands in whichever task is running, and is already on its way out of the loop."""
+def _report_unless_interrupted(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Do not log Ctrl-C. It is raised in whichever task is running, and leaves the loop anyway."""
     if not isinstance(context.get("exception"), KeyboardInterrupt | SystemExit):
         loop.default_exception_handler(context)
 
 
 def run_simulated(main: Coroutine[Any, Any, T]) -> T:
-    # Not asyncio.Runner: it would hold Ctrl-C back until the planner or the model had returned.
+    """Run a coroutine on a simulated clock and return its result. Then cancel all other tasks."""
+    # asyncio.Runner is not used, because it would delay Ctrl-C until the planner or model returned.
     loop = _SimulatedLoop()
-    loop.set_exception_handler(_unless_interrupted)
+    loop.set_exception_handler(_report_unless_interrupted)
     try:
         return loop.run_until_complete(main)
     finally:
         while tasks := asyncio.all_tasks(loop):
             for task in tasks:
                 task.cancel()
-            with contextlib.suppress(KeyboardInterrupt, SystemExit):  # the same one, passed up
+            # A task may raise the same interrupt again, which is being handled already.
+            with contextlib.suppress(KeyboardInterrupt, SystemExit):
                 loop.run_until_complete(asyncio.wait(tasks))
         loop.close()
         flush_databases(logging.getLogger(__name__).warning)

@@ -44,10 +44,12 @@ PAPER = "paper"
 def build_reasoner(
     settings: ReasonerSettings, model: LanguageModel | None, persona: Persona | None = None
 ) -> Reasoner:
+    """Build the reasoner. If `persona` is given, it replaces the one that the settings name."""
     knowledge = settings.knowledge()
-    values, prompts = load_values(knowledge), Prompts(knowledge)
+    values = load_values(knowledge)
+    prompts = Prompts(knowledge)
     safety_rules = settings.safety_rules()
-    placer = Placer(kind_encoder(settings), model, prompts)
+    placer = Placer(kind_encoder_loader(settings), model, prompts)
     questioner = Questioner(knowledge, values.questions, placer, prompts)
     return Reasoner(
         knowledge,
@@ -67,8 +69,11 @@ def build_reasoner(
     )
 
 
-def saved_persona(settings: ReasonerSettings, values: Values) -> SavedPersona:
-    """This is apart from `build_reasoner`, since a replay must not open a robot's state folder."""
+def build_saved_persona(settings: ReasonerSettings, values: Values) -> SavedPersona:
+    """Build the store for a persona that is changed during a run.
+
+    This is not part of `build_reasoner`, because a replay must not open a robot's state folder.
+    """
     launched = load_persona(settings.persona, values.dimensions)
     return SavedPersona(settings.state_file("reasoner"), launched)
 
@@ -80,21 +85,28 @@ def _request_services(
     prompts: Prompts,
     safety_rules: SafetyRules,
 ) -> RequestServices:
-    book, terms, dangers = (
-        load_phrasebook(knowledge),
-        load_request_settings(knowledge),
-        load_dangers(knowledge, safety_rules.lifted),
+    phrasebook = load_phrasebook(knowledge)
+    request_settings = load_request_settings(knowledge)
+    dangers = load_dangers(knowledge, safety_rules.lifted)
+    interpreter = Interpreter(
+        knowledge=knowledge,
+        phrasebook=phrasebook,
+        settings=request_settings,
+        dangers=dangers,
+        safety_rules=safety_rules,
+        prompts=prompts,
+        load_encoder=kind_encoder_loader(settings),
+        model_writes=settings.model_writes,
     )
-    model_use = prompts, kind_encoder(settings), settings.model_writes
-    return RequestServices(
-        Interpreter(knowledge, book, terms, dangers, safety_rules, *model_use),
-        Scheduler(
-            knowledge.domain, values, settings.rules_of_the_house(), terms, dangers, safety_rules
-        ),
+    house_rules = settings.rules_of_the_house()
+    scheduler = Scheduler(
+        knowledge.domain, values, house_rules, request_settings, dangers, safety_rules
     )
+    return RequestServices(interpreter, scheduler)
 
 
-def kind_encoder(settings: ModelSettings) -> "Callable[[], Encode] | None":
+def kind_encoder_loader(settings: ModelSettings) -> "Callable[[], Encode] | None":
+    """Return a function that loads the encoder for unfamiliar things, or None if there is none."""
     name = settings.kind_encoder_name()
     return sentence_encoder(name) if name else None
 
@@ -102,10 +114,11 @@ def kind_encoder(settings: ModelSettings) -> "Callable[[], Encode] | None":
 def weighed_persona(
     settings: ReasonerSettings, values: Values, model: LanguageModel | None, prompts: Prompts
 ) -> Persona:
+    """Load the persona. If it is given only in words, work out its weights from those."""
     persona = load_persona(settings.persona, values.dimensions)
     if persona.weights:
         return persona
-    encoder = kind_encoder(settings)
+    encoder = kind_encoder_loader(settings)
     weights = weights_from_words(persona.description, values, model, encoder, prompts)
     return replace(persona, weights=weights)
 
@@ -113,18 +126,23 @@ def weighed_persona(
 def build_method(
     settings: ReasonerSettings, knowledge: Knowledge, values: Values, prompts: Prompts
 ) -> Method:
-    name, heard = settings.method.lower(), settings.critics.replace(",", " ").lower().split()
+    """Build the decision method. Raise InputError if it is unknown or the settings conflict."""
+    name = settings.method.lower()
+    critic_names = settings.critics.replace(",", " ").lower().split()
+    critics = {
+        critic: load_plugin("critic", critic) for critic in critic_names if not is_absent(critic)
+    }
     agendas = Agendas(
-        settings.tolerance,
-        settings.search_tries,
-        settings.critic_rounds,
-        settings.model_writes,
-        {critic: load_plugin("critic", critic) for critic in heard if not is_absent(critic)},
+        tolerance=settings.tolerance,
+        search_tries=settings.search_tries,
+        critic_rounds=settings.critic_rounds,
+        model_writes=settings.model_writes,
+        critics=critics,
     )
-    if name == DEFAULT_METHOD and (settings.critic_rounds or not agendas.critics):
+    if name == DEFAULT_METHOD and (settings.critic_rounds or not critics):
         return agendas
-    if agendas.critics:
-        cause = f"they are heard only by the method '{DEFAULT_METHOD}', with critic_rounds above 0"
+    if critics:
+        cause = f"they are used only by the method '{DEFAULT_METHOD}', with critic_rounds above 0"
         raise InputError(Place("critics"), cause)
     if name == PAPER:
         if is_absent(settings.model):
@@ -132,4 +150,5 @@ def build_method(
         return Paper(frozenset(knowledge.vocabulary.passing), settings.critic_rounds, agendas)
     if name in BASELINES:
         return SinglePicks(name, BASELINES[name](prompts, values))
-    return SinglePicks(name, load_plugin("baseline", name, [DEFAULT_METHOD, PAPER, *BASELINES])())
+    make_baseline = load_plugin("baseline", name, [DEFAULT_METHOD, PAPER, *BASELINES])
+    return SinglePicks(name, make_baseline())

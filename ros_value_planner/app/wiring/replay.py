@@ -1,4 +1,4 @@
-"""Putting a bag's situations to a reasoner that is built from the bag."""
+"""Deciding a bag's situations again, with a reasoner that is built from the bag's configuration."""
 
 import tempfile
 from collections import Counter
@@ -32,50 +32,59 @@ from ros_value_planner.tools.runs import Runs
 from ros_value_planner.world.values.persona import Persona, load_persona
 from ros_value_planner.world.values.values_file import load_values
 
-_NODES = ports.GROUNDER, ports.REASONER
-_BOUNDS = ports.CONFIGURATION, ports.EVENTS
+_NODES = (ports.GROUNDER, ports.REASONER)
+# These topics show where each run starts, and how its nodes were configured.
+_RUN_TOPICS = (ports.CONFIGURATION, ports.EVENTS)
 _CONFIG_FILES = "domain.pddl", "kinds.yaml", "values.yaml", "traits.yaml", "safety_rules.yaml"
 _FILE_SETTINGS = {"domain": "domain.pddl", "house_rules": "rules.yaml", "examples": "examples"}
-# With one of these changed, what the bag holds of that kind is no longer the answer.
-_FOR_APPRAISALS = {"model", "kind_encoder", "examples"}
-_FOR_PLANS = _FOR_APPRAISALS | GrounderSettings.model_fields.keys()
+# If one of these settings is changed, the recorded appraisals or plans cannot be used again.
+_APPRAISAL_SETTINGS = {"model", "kind_encoder", "examples"}
+_PLAN_SETTINGS = _APPRAISAL_SETTINGS | GrounderSettings.model_fields.keys()
 
 Row = dict[str, Any]
 
 
 @dataclass
-class _Mind:
+class _RebuiltNodes:
+    """The reasoner and the grounder for one recorded configuration."""
+
     reasoner: Reasoner
     grounder: Grounder
     recording: Recording
-    has_same_plans: bool
+    reuses_plans: bool
 
 
 @dataclass
 class Replay:
-    ours: OurTopics
-    # Parameters that replace the recorded ones.
+    """Repeats the decisions of one run in a bag, and compares each with the recorded one."""
+
+    topics: OurTopics
+    # These parameters replace the recorded ones.
     changes: Mapping[str, Any]
     runs: Runs = field(default_factory=Runs)
     rows: list[Row] = field(default_factory=list)
     fallbacks: Counter[str] = field(default_factory=Counter)
-    # Of each side, for the first decision.
-    heads: dict[str, dict[str, Any]] = field(default_factory=dict)
+    # This has the persona, model and method of the first decision, as recorded and as replayed.
+    headers: dict[str, dict[str, Any]] = field(default_factory=dict)
     model_calls: int = 0
     unanswered: int = 0
-    _minds: dict[tuple[Configuration, ...], _Mind] = field(default_factory=dict)
-    _mind: _Mind | None = None
+    _nodes: dict[tuple[Configuration, ...], _RebuiltNodes] = field(default_factory=dict)
+    _current: _RebuiltNodes | None = None
 
     def run(self, on_row: Callable[[Row], None] = lambda _: None) -> None:
+        """Replay every decision, and call `on_row` with each comparison.
+
+        Raise InputError if the bag has no decisions, or if they do not fit the domain.
+        """
         run_simulated(self._run(on_row))
 
     def as_json(self) -> dict[str, Any]:
-        reused = sum(mind.recording.reused for mind in self._minds.values())
+        reused = sum(nodes.recording.reused for nodes in self._nodes.values())
         return {
             "decisions": len(self.rows),
             "changed": sum(row["changed"] for row in self.rows),
             "reordered": sum(row["reordered"] for row in self.rows),
-            **self.heads,
+            **self.headers,
             "model_calls": {
                 "from_the_bag": reused,
                 "new": self.model_calls - reused - self.unanswered,
@@ -84,134 +93,162 @@ class Replay:
             "runs": self.runs.count,
             "notes": self.runs.notes(),
             "fallbacks": dict(self.fallbacks),
-            "partial": bool(self.ours.bag.flaws),
-            "flaws": list(self.ours.bag.flaws),
+            "partial": bool(self.topics.bag.flaws),
+            "flaws": list(self.topics.bag.flaws),
             "comparisons": self.rows,
         }
 
     async def _run(self, on_row: Callable[[Row], None]) -> None:
-        known, start = [], None
-        for record in self.runs.messages(self.ours.records(_BOUNDS)):
+        configurations = []
+        start = None
+        for record in self.runs.messages(self.topics.records(_RUN_TOPICS)):
             if isinstance(record, ExecutionEvent):
                 start = record.stamp if start is None else start
             elif record.node in _NODES:
-                known.append(record)
+                configurations.append(record)
         bus = LocalBus(Network(), ports.REASONER)
         bus.serve(ports.GROUND, self._ground)
         bus.subscribe(ports.FALLBACKS, lambda fallback: self.fallbacks.update([fallback.detail]))
-        records = self.runs.messages(self.ours.records([*_BOUNDS, ports.DECISIONS]))
-        for decision in (record for record in records if isinstance(record, Decision)):
-            start = decision.stamp if start is None else start
-            again = await self._decide(bus, decision, _in_force(known, decision.stamp))
-            self.model_calls += len(again.model_calls)
-            self.unanswered += len(newly_unanswered(decision, again))
-            self.heads = self.heads or {"recorded": _head(decision), "replayed": _head(again)}
-            self.rows.append(compared(decision, again, decision.stamp - start))
+        for recorded in self.runs.messages(self.topics.records([*_RUN_TOPICS, ports.DECISIONS])):
+            if not isinstance(recorded, Decision):
+                continue
+            start = recorded.stamp if start is None else start
+            in_force = _configurations_at(recorded.stamp, configurations)
+            replayed = await self._decide(bus, recorded, in_force)
+            self.model_calls += len(replayed.model_calls)
+            self.unanswered += len(newly_unanswered(recorded, replayed))
+            if not self.headers:
+                self.headers = {"recorded": _header(recorded), "replayed": _header(replayed)}
+            self.rows.append(compared(recorded, replayed, recorded.stamp - start))
             on_row(self.rows[-1])
-        await bus.sleep(0)  # for the last fallbacks to arrive
+        await bus.sleep(0)  # This lets the last fallbacks arrive.
         if not self.rows:
             cause = "it has no decisions; to read its sensor topics, give --robot and --home"
-            if flaws := self.ours.bag.flaws:
+            if flaws := self.topics.bag.flaws:
                 cause = f"it has no decisions that can be read: {next(iter(flaws))}"
-            raise InputError(Place(str(self.ours.bag.path)), cause)
+            raise InputError(Place(str(self.topics.bag.path)), cause)
 
     async def _decide(
         self, bus: LocalBus, decision: Decision, configurations: tuple[Configuration, ...]
     ) -> Decision:
-        if configurations not in self._minds:
-            self._minds[configurations] = self._build(configurations, decision)
-        mind = self._mind = self._minds[configurations]
-        scene, domain = decision.situation.scene, mind.reasoner.knowledge.domain
+        if configurations not in self._nodes:
+            self._nodes[configurations] = self._build_nodes(configurations, decision)
+        nodes = self._nodes[configurations]
+        self._current = nodes
+        scene = decision.situation.scene
+        domain = nodes.reasoner.knowledge.domain
         if fault := domain.fault_among(scene.objects, scene.facts, scene.quantities, typed=False):
             cause = f"the scene of decision {decision.id} is not of this domain: {fault}"
-            raise InputError(Place(str(self.ours.bag.path)), cause)
-        mind.recording.turn_to(decision)
+            raise InputError(Place(str(self.topics.bag.path)), cause)
+        nodes.recording.turn_to(decision)
         if "persona" not in self.changes:
-            mind.reasoner.persona = _persona_of(decision)
-        failed = None
+            nodes.reasoner.persona = _persona_of(decision)
+        adjustment = None
         if decision.role == "adjuster":
-            said = decision.failed, decision.failure, decision.failed_action
-            failed = AdjustRequest(decision.situation, *said)
-        return (
-            await mind.reasoner.decide(bus, decision.situation, failed, lambda _: None)
-        ).decision
+            adjustment = AdjustRequest(
+                situation=decision.situation,
+                subgoal=decision.failed,
+                failure=decision.failure,
+                action=decision.failed_action,
+            )
+        response = await nodes.reasoner.decide(bus, decision.situation, adjustment, lambda _: None)
+        return response.decision
 
     async def _ground(self, request: GroundRequest) -> GroundResponse:
-        assert self._mind is not None
-        recorded = self._mind.recording.plan(request) if self._mind.has_same_plans else None
-        return recorded or self._mind.grounder.ground(request)
+        nodes = self._current
+        assert nodes is not None
+        recorded = nodes.recording.plan(request) if nodes.reuses_plans else None
+        return recorded or nodes.grounder.ground(request)
 
-    def _build(self, configurations: Sequence[Configuration], first: Decision) -> _Mind:
+    def _build_nodes(
+        self, configurations: Sequence[Configuration], first: Decision
+    ) -> _RebuiltNodes:
+        """Write the recorded files to a temporary folder, and build the nodes from them."""
         if lacking := set(_NODES) - {entry.node for entry in configurations}:
             nodes = " and ".join(sorted(lacking))
-            self.fallbacks[f"the bag has no configuration of {nodes}, so defaults stand in"] += 1
+            self.fallbacks[f"the bag has no configuration of {nodes}, so defaults are used"] += 1
         with tempfile.TemporaryDirectory(prefix="value-planner-") as folder:
             values: dict[str, Any] = {"model": first.model, "method": first.method}
             for configuration in configurations:
-                values |= _unpacked(configuration, Path(folder))
-            if own := self.changes.get("config"):
-                _overlay(user_path(own), Path(folder))
+                values |= _extract_files(configuration, Path(folder))
+            if own_config := self.changes.get("config"):
+                _copy_config_files(user_path(own_config), Path(folder))
             differing = {name for name, value in self.changes.items() if values.get(name) != value}
             values |= {**self.changes, "config": folder, "problem": ""}
             try:
                 grounder = build_grounder(GrounderSettings.among(values))
-                appraises = bool(differing & _FOR_APPRAISALS)
-                reasoner, recording = self._reasoner(
-                    ReasonerSettings.among(values), first, appraises
+                reasoner, recording = self._build_reasoner(
+                    ReasonerSettings.among(values),
+                    first,
+                    appraises_again=bool(differing & _APPRAISAL_SETTINGS),
                 )
             except InputError as error:
-                raise type(error)(self._original(error.place, folder), error.cause) from None
-        return _Mind(reasoner, grounder, recording, not differing & _FOR_PLANS)
+                raise type(error)(self._original_place(error.place, folder), error.cause) from None
+        reuses_plans = not differing & _PLAN_SETTINGS
+        return _RebuiltNodes(reasoner, grounder, recording, reuses_plans)
 
-    def _original(self, place: Place, folder: str) -> Place:
-        """Of the file that was copied into `folder`."""
-        if (name := place.source.removeprefix(f"{folder}/")) == place.source:
+    def _original_place(self, place: Place, folder: str) -> Place:
+        """Translate a place in a temporary copy to the place in the user's file or in the bag."""
+        name = place.source.removeprefix(f"{folder}/")
+        if name == place.source:
             return place
         own = user_path(self.changes.get("config", "")) / name
         is_own = "config" in self.changes and own.exists()
-        return Place(str(own) if is_own else f"{name} in {self.ours.bag.path}", place.line)
+        return Place(str(own) if is_own else f"{name} in {self.topics.bag.path}", place.line)
 
-    def _reasoner(
-        self, settings: ReasonerSettings, first: Decision, appraises_anew: bool
+    def _build_reasoner(
+        self, settings: ReasonerSettings, first: Decision, *, appraises_again: bool
     ) -> tuple[Reasoner, Recording]:
-        spare = cache(partial(self._model, settings))
-        recording, persona = Recording(settings.model, spare), _persona_of(first)
+        """Build a reasoner whose model answers from the bag wherever that is possible."""
+        get_model = cache(partial(self._load_model, settings))
+        recording = Recording(settings.model, get_model)
+        has_model = not is_absent(settings.model)
         if "persona" in self.changes:
-            knowledge = settings.knowledge()
-            values = load_values(knowledge)
-            if not (persona := load_persona(settings.persona, values.dimensions)).weights:
-                is_at_hand = "model" in self.changes or not is_served(settings.model)
-                weigher = spare() if is_at_hand and not is_absent(settings.model) else None
-                persona = weighed_persona(settings, values, weigher, Prompts(knowledge))
-        if appraises_anew:
-            model = None if is_absent(settings.model) else self._needed(spare)
+            persona = self._new_persona(settings, get_model)
+        else:
+            persona = _persona_of(first)
+        if appraises_again:
+            try:
+                model = get_model() if has_model else None
+            except ModelError:
+                cause = "the appraisals must be made again; give the server to ask"
+                raise InputError(Place("--model"), cause) from None
             return build_reasoner(settings, model, persona), recording
-        model = None if is_absent(settings.model) else recording
         without_encoder = settings.model_copy(update={"kind_encoder": NO_MODEL})
-        built = build_reasoner(without_encoder, model, persona)
-        return replace(built, appraiser=recording), recording
+        reasoner = build_reasoner(without_encoder, recording if has_model else None, persona)
+        return replace(reasoner, appraiser=recording), recording
 
-    def _model(self, settings: ReasonerSettings) -> LanguageModel:
-        """A bag may come from anywhere, so a server that it names is never called."""
-        if is_served(settings.model) and "model" not in self.changes:
+    def _new_persona(
+        self, settings: ReasonerSettings, get_model: Callable[[], LanguageModel]
+    ) -> Persona:
+        knowledge = settings.knowledge()
+        values = load_values(knowledge)
+        persona = load_persona(settings.persona, values.dimensions)
+        if persona.weights:
+            return persona
+        has_model = self._may_load_model(settings) and not is_absent(settings.model)
+        model = get_model() if has_model else None
+        return weighed_persona(settings, values, model, Prompts(knowledge))
+
+    def _may_load_model(self, settings: ReasonerSettings) -> bool:
+        """Return False for a server that only the bag names, as a bag may come from anywhere."""
+        return "model" in self.changes or not is_served(settings.model)
+
+    def _load_model(self, settings: ReasonerSettings) -> LanguageModel:
+        if not self._may_load_model(settings):
             raise ModelError("this question is not in the bag; --model names a server to ask")
         model = load_model(settings.model, settings.model_timeout)
         assert model is not None
         return model
 
-    def _needed(self, spare: Callable[[], LanguageModel]) -> LanguageModel:
-        try:
-            return spare()
-        except ModelError:
-            raise InputError(Place("--model"), "give the server that is to appraise anew") from None
 
-
-def _in_force(known: Sequence[Configuration], stamp: float) -> tuple[Configuration, ...]:
-    """Each node's last before `stamp`, or else its first."""
+def _configurations_at(stamp: float, known: Sequence[Configuration]) -> tuple[Configuration, ...]:
+    """Return each node's last configuration before `stamp`, or its first if none is that early."""
     found = []
     for node in _NODES:
-        own = [entry for entry in known if entry.node == node]
-        found += [entry for entry in own if entry.stamp <= stamp][-1:] or own[:1]
+        of_node = [entry for entry in known if entry.node == node]
+        earlier = [entry for entry in of_node if entry.stamp <= stamp]
+        found += earlier[-1:] or of_node[:1]
     return tuple(found)
 
 
@@ -220,8 +257,11 @@ def _config_names() -> list[str]:
     return [*_CONFIG_FILES, *(f"prompts/{path.name}" for path in prompts)]
 
 
-def _unpacked(configuration: Configuration, folder: Path) -> dict[str, Any]:
-    """Its parameters, which now name copies of its files. No path comes from the bag."""
+def _extract_files(configuration: Configuration, folder: Path) -> dict[str, Any]:
+    """Write a node's recorded files to `folder`, and return its parameters, which now name them.
+
+    No path is taken from the bag.
+    """
     values = parameters_of(configuration)
     (folder / "prompts").mkdir(exist_ok=True)
     (folder / "given").mkdir(exist_ok=True)
@@ -232,14 +272,15 @@ def _unpacked(configuration: Configuration, folder: Path) -> dict[str, Any]:
         if setting in values:
             given = str(values[setting])
             text = text_of(configuration, f"{BUNDLED}/{setting}/{given.lower()}.yaml", given)
-            suffix = "" if "." in name else ".json" if given.lower().endswith(".json") else ".yaml"
-            copy = folder / "given" / (name + suffix)
+            if "." not in name:
+                name += ".json" if given.lower().endswith(".json") else ".yaml"
+            copy = folder / "given" / name
             copy.write_text(text or "", encoding="utf-8")
             values[setting] = "" if text is None else str(copy)
     return values
 
 
-def _overlay(source: Path, folder: Path) -> None:
+def _copy_config_files(source: Path, folder: Path) -> None:
     if not source.is_dir():
         raise InputError(Place(str(source)), "not a folder")
     (folder / "prompts").mkdir(exist_ok=True)
@@ -249,9 +290,13 @@ def _overlay(source: Path, folder: Path) -> None:
 
 
 def _persona_of(decision: Decision) -> Persona:
-    said = decision.persona, decision.persona_description, decision.weights
-    return Persona(*said, decision.min_rate)
+    return Persona(
+        name=decision.persona,
+        description=decision.persona_description,
+        weights=decision.weights,
+        min_rate=decision.min_rate,
+    )
 
 
-def _head(decision: Decision) -> dict[str, Any]:
+def _header(decision: Decision) -> dict[str, Any]:
     return {name: getattr(decision, name) for name in ("persona", "weights", "model", "method")}

@@ -1,4 +1,4 @@
-"""Building the robots' cores."""
+"""Building the cores of the simulators and of the robot bridge."""
 
 import os
 from dataclasses import replace
@@ -40,16 +40,17 @@ def build_embedded(settings: RobotSettings) -> Core:
     else:
         knowledge = settings.knowledge()
         state = with_examples(home.state, settings.household_examples(), knowledge)
-        home, dynamics = replace(home, state=state), load_dynamics(knowledge)
+        home = replace(home, state=state)
+        dynamics = load_dynamics(knowledge)
         simulation = Simulation(home, dynamics, load_values(knowledge), settings.seed)
     script = settings.scripted_faults(simulation.state.universe)
     faults = Faults(simulation, settings.faults, settings.lasting, script, settings.seed)
-    return EmbeddedRobot(
-        simulation, settings.speed, faults, settings.lease, sight_of(simulation, settings)
-    )
+    sight = sight_of(simulation, settings)
+    return EmbeddedRobot(simulation, settings.speed, faults, settings.lease, sight)
 
 
 def sight_of(simulation: Simulation, settings: SightSettings) -> RoomSight | None:
+    """Build what limits the robot's sight to its room. Return None if it sees the whole home."""
     if settings.sight is Sight.HOME:
         return None
     known = settings.as_first_known(Home(simulation.state)).state
@@ -57,6 +58,7 @@ def sight_of(simulation: Simulation, settings: SightSettings) -> RoomSight | Non
 
 
 def build_pyrobosim(settings: SimulatorSettings, world: Any = None) -> Core:
+    """Build the pyrobosim robot, in `world` if that is loaded already."""
     knowledge = settings.knowledge()
     home = load_home(settings.home, knowledge).state
     state = with_examples(home, settings.household_examples(), knowledge)
@@ -65,11 +67,14 @@ def build_pyrobosim(settings: SimulatorSettings, world: Any = None) -> Core:
 
     file, _ = read_phrasebook(read_yaml(knowledge.path("pyrobosim.yaml")), knowledge)
     inject_failures(world.robots[0], settings.faults, settings.seed)
-    ledger, pace = Ledger(load_values(knowledge)), (settings.speed, settings.lease)
-    return PyrobosimRobot(world, state, knowledge.vocabulary, file, ledger, *pace)
+    ledger = Ledger(load_values(knowledge))
+    return PyrobosimRobot(
+        world, state, knowledge.vocabulary, file, ledger, settings.speed, settings.lease
+    )
 
 
 def build_gazebo(settings: GazeboSettings) -> "GazeboRobot":
+    """Build the Gazebo robot. Raise UnsupportedError for a PDDL problem, or a missing screen."""
     from ros_value_planner.robots.gazebo.catalogue import load_catalogue
     from ros_value_planner.robots.gazebo.description import load_description
     from ros_value_planner.robots.gazebo.film import Film
@@ -81,24 +86,40 @@ def build_gazebo(settings: GazeboSettings) -> "GazeboRobot":
 
     if settings.task():
         raise UnsupportedError(Place("problem"), "Gazebo needs a home, and takes no PDDL problem")
-    knowledge, home = settings.knowledge(), settings.starting_point()
-    words, catalogue = knowledge.vocabulary, load_catalogue(knowledge)
+    knowledge = settings.knowledge()
+    home = settings.starting_point()
+    vocabulary = knowledge.vocabulary
+    catalogue = load_catalogue(knowledge)
     known = with_examples(home.state, settings.household_examples(), knowledge)
-    home = replace(home, state=with_floors(known, words, catalogue))
-    house = build_house(home.state, words, catalogue, Place(settings.home))
-    dynamics = without_moving_things(load_dynamics(knowledge), words)
+    home = replace(home, state=with_floors(known, vocabulary, catalogue))
+    house = build_house(home.state, vocabulary, catalogue, Place(settings.home))
+    dynamics = without_moving_things(load_dynamics(knowledge), vocabulary)
     simulation = Simulation(home, dynamics, load_values(knowledge), settings.seed)
-    scenario, film_file = settings.scenario_file(), settings.film_file()
+    scenario = settings.scenario_file()
+    film_file = settings.film_file()
     disturbances = read_scenario(read_yaml(scenario), house) if scenario else ()
     if settings.gui and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
         raise UnsupportedError(Place("gui"), "there is no screen: DISPLAY is not set")
     film = Film(film_file) if film_file else None
-    world = house, load_description(), catalogue, words, simulation, known, disturbances
-    setting = Setting(find_gazebo(), *world, settings.seed, settings.gui, film is not None)
+    description = load_description()
+    setting = Setting(
+        find_gazebo(),
+        house,
+        description,
+        catalogue,
+        vocabulary,
+        simulation,
+        known,
+        disturbances,
+        seed=settings.seed,
+        with_window=settings.gui,
+        with_camera=film is not None,
+    )
     return GazeboRobot(setting, film, settings.speed, settings.lease)
 
 
 def build_bridge(settings: BridgeSettings, *, dry_run: bool = False) -> "Bridge":
+    """Build the bridge to a real robot. With `dry_run`, it sends nothing and saves nothing."""
     from ros_value_planner.robots.bridge.bridge import Bridge
     from ros_value_planner.robots.bridge.outstanding import journal_in
     from ros_value_planner.robots.bridge.robot import read_robot
@@ -106,9 +127,7 @@ def build_bridge(settings: BridgeSettings, *, dry_run: bool = False) -> "Bridge"
     if not settings.robot:
         raise InputError(Place("robot"), "give a robot file")
     home = settings.starting_point()
-    newcomers = home.newcomers
     robot = read_robot(read_yaml(user_path(settings.robot)), home.state.universe)
     journal = None if dry_run else journal_in(settings.state_file("robot"))
-    return Bridge(
-        robot, home.state, newcomers, settings.rules_of_the_house(), settings.lease, journal
-    )
+    house_rules = settings.rules_of_the_house()
+    return Bridge(robot, home.state, home.newcomers, house_rules, settings.lease, journal)

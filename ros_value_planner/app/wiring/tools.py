@@ -1,4 +1,4 @@
-"""Building the recorder, the live page and the bag player."""
+"""Building the cores of the recorder, the live page and the bag player."""
 
 import os
 import sys
@@ -18,22 +18,26 @@ _MEGABYTE = 1e6
 def build_recorder(settings: RecorderSettings) -> Core:
     from ros_value_planner.tools.bags.recorder import Recorder
 
-    if (folder := settings.bag_folder()) is None:
+    folder = settings.bag_folder()
+    if folder is None:
         raise InputError(Place("record"), "give a new folder")
-    sizes = settings.split_megabytes * _MEGABYTE, settings.record_megabytes * _MEGABYTE
-    return Recorder(folder, *sizes)
+    split_bytes = settings.split_megabytes * _MEGABYTE
+    limit_bytes = settings.record_megabytes * _MEGABYTE
+    return Recorder(folder, split_bytes, limit_bytes)
 
 
 def build_page(settings: PageSettings, screen: IO[str] | None = None) -> Core:
+    """Build the live page. It prints its address on `screen`, or else on standard output."""
     from ros_value_planner.tools.pages.access import TOKEN_VARIABLE, AccessControl
     from ros_value_planner.tools.pages.live import LivePage
 
     address = None if settings.page_address.lower() == AUTO else settings.page_address
-    door = AccessControl.at(address, os.environ.get(TOKEN_VARIABLE, "").strip())
-    return LivePage(door, screen or sys.stdout)
+    access = AccessControl.at(address, os.environ.get(TOKEN_VARIABLE, "").strip())
+    return LivePage(access, screen or sys.stdout)
 
 
 def build_player(settings: PlayerSettings, bag: "Bag | None" = None) -> Core:
+    """Build the bag player. It plays observations, or sensor topics if it has a robot file."""
     from ros_value_planner.robots.bridge.robot import check_classes, read_robot
     from ros_value_planner.tools.bags.bag import Bag
     from ros_value_planner.tools.bags.our_topics import OurTopics
@@ -45,13 +49,14 @@ def build_player(settings: PlayerSettings, bag: "Bag | None" = None) -> Core:
     bag = bag or Bag(user_path(settings.bag))
     feed: Feed
     namespace = None if settings.bag_namespace == AUTO else settings.bag_namespace
-    if (path := settings.robot_file()) is None:
+    robot_file = settings.robot_file()
+    if robot_file is None:
         feed = ObservationFeed(OurTopics(bag, namespace), settings.pddl_domain())
     elif settings.home.lower() in ("", "none") and not settings.task():
         raise InputError(Place("home"), "give the home that the bag was recorded in")
     else:
         home = settings.starting_point()
-        robot, newcomers = read_robot(read_yaml(path), home.state.universe), home.newcomers
-        check_classes(robot, newcomers, home.state.domain)
-        feed = SensorFeed(bag, robot, home.state, newcomers, (namespace or "").strip("/"))
+        robot = read_robot(read_yaml(robot_file), home.state.universe)
+        check_classes(robot, home.newcomers, home.state.domain)
+        feed = SensorFeed(bag, robot, home.state, home.newcomers, (namespace or "").strip("/"))
     return Player(feed, settings.speed, settings.reasoner_timeout)
