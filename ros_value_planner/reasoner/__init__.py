@@ -1,1 +1,1 @@
-"""Choosing what to do: generator, critic and adjuster."""
+"""The value_reasoner node. It decides what to do, and it reads and schedules requests."""

@@ -1,4 +1,4 @@
-"""The value_reasoner node's core."""
+"""The core of the value_reasoner node: its services, and the steps that every decision takes."""
 
 import asyncio
 import itertools
@@ -30,10 +30,9 @@ from ros_value_planner.messages.robot import Limit
 from ros_value_planner.planning.avoidance import avoiding
 from ros_value_planner.planning.robot_limits import within_limits
 from ros_value_planner.planning.search_cache import SearchCache
-from ros_value_planner.reasoner.agenda.experience import told
-from ros_value_planner.reasoner.appraisal.appraiser import Appraising
-from ros_value_planner.reasoner.deliberation import Conclusion, Deliberation, Method
-from ros_value_planner.reasoner.feasibility import as_planned
+from ros_value_planner.reasoner.agenda.experience import describe_uses
+from ros_value_planner.reasoner.appraisal.appraiser import AppraisalSource
+from ros_value_planner.reasoner.deliberation import Conclusion, Deliberation, Method, with_plan
 from ros_value_planner.reasoner.lookahead.outlook import NO_TIME_LEFT, Foresight, Outlook
 from ros_value_planner.reasoner.model_client import Consultation, ModelClient
 from ros_value_planner.reasoner.monitor_advice import Judge
@@ -54,11 +53,16 @@ from ros_value_planner.world.values.persona import Persona, reweighted
 from ros_value_planner.world.values.rules import Values
 
 _SIMULATED_LATENCY = 0.05
+# A smaller gain or averted loss is left out of a decision's reason.
+_SMALLEST_SHOWN = 0.05
 
 
 @dataclass
 class Reasoner:
-    """A decision depends only on the situation that is sent. What is kept here is cache."""
+    """Decides what the robot does next.
+
+    A decision depends only on the situation that is sent. Between decisions it keeps only caches.
+    """
 
     knowledge: Knowledge
     values: Values
@@ -69,19 +73,21 @@ class Reasoner:
     method: Method
     advisor: ModelClient
     prompts: Prompts
-    appraiser: Appraising
+    appraiser: AppraisalSource
     foresight: Foresight
     requests: RequestServices
     grounder_timeout: float
     shows_consequences: bool = True
     saved_persona: SavedPersona | None = None
-    _book: SearchCache | None = None
+    _search_cache: SearchCache | None = None
+    # The robot's limits for which the search cache was built.
     _limits: tuple[Limit, ...] = ()
-    # A cancelled decision's thread runs on, and shares the sketchbook.
+    # The thread of a cancelled decision keeps running, and it uses the same search cache.
     _thinking: threading.Lock = field(default_factory=threading.Lock)
     _serial: "itertools.count[int]" = field(default_factory=lambda: itertools.count(1))
 
     async def run(self, bus: Bus) -> None:
+        """Offer the node's services and actions until it is cancelled."""
         one_at_a_time = asyncio.Lock()
 
         async def deliberate(
@@ -128,42 +134,43 @@ class Reasoner:
         failed: AdjustRequest | None,
         on_role: Callable[[str], None],
     ) -> DecisionResult:
+        """Appraise the scene, let the method decide, and publish the decision."""
+
         async def think(work: Callable[[], Any]) -> Any:
-            def alone() -> Any:
+            def locked_work() -> Any:
                 with self._thinking:
                     return work()
 
-            return await bus.compute(alone, latency=_SIMULATED_LATENCY)
+            return await bus.compute(locked_work, latency=_SIMULATED_LATENCY)
 
-        model, seen = Consultation(self.advisor, bus), situation.scene.state(self.knowledge.domain)
-        persona = self.persona  # which may be set anew meanwhile
-        with model.in_haste():
-            appraisals = await self.appraiser.appraise(seen, model)
-        state = guessing(assuming(seen, appraisals), situation.guesses)
+        model = Consultation(self.advisor, bus)
+        observed = situation.scene.state(self.knowledge.domain)
+        persona = self.persona  # set_persona may replace it during this decision
+        with model.shared_deadline():
+            appraisals = await self.appraiser.appraise(observed, model)
+        state = guessing(assuming(observed, appraisals), situation.guesses)
         deliberation = Deliberation(
-            situation,
-            failed,
-            state,
-            self.values,
-            persona,
-            model,
-            self.prompts,
-            partial(think, partial(self.look_ahead, state, situation, persona)),
-            think,
-            on_role,
-            self.grounder_timeout,
-            self.shows_consequences,
+            situation=situation,
+            failed=failed,
+            state=state,
+            values=self.values,
+            persona=persona,
+            model=model,
+            prompts=self.prompts,
+            look_ahead=partial(think, partial(self.look_ahead, state, situation, persona)),
+            think=think,
+            on_role=on_role,
+            grounder_timeout=self.grounder_timeout,
+            shows_consequences=self.shows_consequences,
         )
         try:
-            mending = await _mending(deliberation, self._bans(state, situation))
+            conclusion = await _restore_house_rule(deliberation, self._bans(state, situation))
         except InputError as error:
             bus.report_fallback(f"a house rule cannot be read, so the robot waits: {error}")
-            mending = Conclusion(None, f"a house rule cannot be read: {error}")
-        conclusion = mending or await self.method.decide(deliberation)
+            conclusion = Conclusion(None, f"a house rule cannot be read: {error}")
+        if conclusion is None:
+            conclusion = await self.method.decide(deliberation)
         chosen = conclusion.chosen
-        others = (
-            o for o in conclusion.options if not (chosen and covers(chosen.subgoal, o.subgoal))
-        )
         decision = Decision(
             stamp=bus.now(),
             id=f"{situation.scene.revision}.{next(self._serial)}",
@@ -175,7 +182,7 @@ class Reasoner:
             method=self.method_name,
             model=self.advisor.name,
             appraisals=appraisals,
-            options=(*filter(None, [chosen]), *others, *deliberation.refused),
+            options=(*_chosen_first(conclusion), *deliberation.refused),
             candidates=conclusion.candidates,
             critique=tuple(deliberation.critique),
             critic_rounds=deliberation.critic_rounds,
@@ -188,7 +195,7 @@ class Reasoner:
             persona_description=persona.description,
             min_rate=persona.min_rate,
             planner_calls=tuple(deliberation.planner_calls),
-            experience=told(situation.recalled, deliberation.experience),
+            experience=describe_uses(situation.recalled, deliberation.experience),
         )
         if failed:
             decision = replace(
@@ -198,45 +205,64 @@ class Reasoner:
         return DecisionResult(decision)
 
     def _bans(self, state: State, situation: Situation) -> list[Ban]:
+        """Return the house rules and restrictions that apply now, or soon will."""
         bans = self.house_rules.bans(state) + bans_of(situation.restrictions, state)
         return [ban for ban in bans if ban.applies(situation.time_of_day, NOTICE_SECONDS)]
 
     def look_ahead(self, state: State, situation: Situation, persona: Persona) -> Outlook:
+        """Build the lookahead for one situation. This is slow, so call it off the event loop."""
         state = avoiding(within_limits(state, situation.limits), situation.avoid)
-        if self._book is None or not self._book.suits(state) or situation.limits != self._limits:
-            self._book = SearchCache(state, self.knowledge.vocabulary)
+        cache = self._search_cache
+        if cache is None or not cache.suits(state) or situation.limits != self._limits:
+            cache = self._search_cache = SearchCache(state, self.knowledge.vocabulary)
             self._limits = situation.limits
         bans = [*self._bans(state, situation), *self.safety_rules.bans]
-        return Outlook(self._book, self.values, persona, state, situation, bans, self.foresight)
+        return Outlook(cache, self.values, persona, state, situation, bans, self.foresight)
 
 
-async def _mending(deliberation: Deliberation, bans: Sequence[Ban]) -> Conclusion | None:
-    """A house rule that is broken, or about to be, comes before any value."""
+async def _restore_house_rule(deliberation: Deliberation, bans: Sequence[Ban]) -> Conclusion | None:
+    """Choose to restore a house rule that is broken or soon will be. This comes before any value.
+
+    Return None if there is no such rule, or no plan for it.
+    """
     situation = deliberation.situation
     for breach in breaches(bans, deliberation.state):
         remedy = subgoal_to_end(breach)
         if any(covers(failed, remedy) for failed in situation.set_aside):
             continue
         subgoal = requiring(remedy, settled(deliberation.values))
-        option, plan = Option(subgoal, {}, 0.0, 0.0), await deliberation.ground(subgoal)
+        option = Option(subgoal, gains={}, weighted_gain=0.0, seconds=0.0)
+        plan = await deliberation.ground(subgoal)
         if plan.verdict is Verdict.SOLVED:
             grounds = "no value outweighs a house rule"
-            return Conclusion(as_planned(option, subgoal, plan), grounds, situation.course)
+            return Conclusion(with_plan(option, subgoal, plan), grounds, later=situation.course)
         if breach.ban.applies(situation.time_of_day):
-            deliberation.model.bus.report_fallback(f"cannot {subgoal.description}: {plan.detail}")
+            deliberation.report_fallback(f"cannot {subgoal.description}: {plan.detail}")
         deliberation.refused.append(replace(option, unreachable=True, objection=plan.detail))
     return None
 
 
+def _chosen_first(conclusion: Conclusion) -> list[Option]:
+    """Return the chosen option, and then the options that it does not include."""
+    chosen = conclusion.chosen
+    if chosen is None:
+        return list(conclusion.options)
+    others = (o for o in conclusion.options if not covers(chosen.subgoal, o.subgoal))
+    return [chosen, *others]
+
+
 def _reason(chosen: Option) -> str:
+    """Say in one line what the chosen option is for, and what it gains."""
     ranked = sorted(chosen.gains.items(), key=lambda entry: -entry[1])
-    gains = ", ".join(f"{name} {gain:+.1f}" for name, gain in ranked if abs(gain) >= 0.05)
-    if not (gains or chosen.averted):
+    parts = [f"{name} {gain:+.1f}" for name, gain in ranked if abs(gain) >= _SMALLEST_SHOWN]
+    if not parts and not chosen.averted:
         return chosen.subgoal.purpose
     averted = sum(chosen.averted.values())
-    parts = filter(None, [gains, f"a loss of {averted:.1f} averted" if averted >= 0.05 else ""])
+    if averted >= _SMALLEST_SHOWN:
+        parts.append(f"a loss of {averted:.1f} averted")
+    gains = ", ".join(parts) or "a small gain"
     worth = f"in {chosen.seconds:.0f} s, worth {chosen.rate:.2f} a minute"
-    return f"{chosen.subgoal.purpose}: {', '.join(parts) or 'a small gain'} {worth}"
+    return f"{chosen.subgoal.purpose}: {gains} {worth}"
 
 
 def _reason_to_wait(conclusion: Conclusion) -> str:

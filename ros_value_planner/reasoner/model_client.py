@@ -1,4 +1,4 @@
-"""Putting questions to the language model, and trusting none of its answers."""
+"""Asking the language model with a deadline, checking its answers, and recording every call."""
 
 import asyncio
 import contextlib
@@ -24,22 +24,24 @@ from ros_value_planner.world.state import State
 T = TypeVar("T")
 
 _SIMULATED_LATENCY = 1.0
-_REPLY_KEPT = 4000
+_MAX_REPLY_CHARACTERS = 4000
 
 
 def in_plain_words(text: str, state: State) -> str:
-    """'turn off stove_1' as 'turn off the stove': small models make little of identifiers."""
+    """Turn 'turn off stove_1' into 'turn off the stove', which small models understand better."""
     objects = state.universe.objects
 
-    def spoken(match: re.Match[str]) -> str:
+    def by_kind(match: re.Match[str]) -> str:
         entry = objects.get(match[0])
         return f"the {entry.kind.replace('_', ' ')}" if entry else match[0]
 
-    return re.sub(r"[\w-]+", spoken, text)
+    return re.sub(r"[\w-]+", by_kind, text)
 
 
 @dataclass(frozen=True)
 class ModelClient:
+    """The language model, if there is one, and the seconds that it has for each question."""
+
     model: LanguageModel | None
     timeout: float
     _busy: threading.Lock = field(default_factory=threading.Lock)
@@ -48,8 +50,11 @@ class ModelClient:
     def name(self) -> str:
         return self.model.name if self.model else NO_MODEL
 
-    def alone(self, work: Callable[[], T]) -> T:
-        # A call that missed its deadline cannot be stopped; do not queue more behind it.
+    def run_exclusively(self, work: Callable[[], T]) -> T:
+        """Run work that uses the model. Raise ModelError if earlier work is still running.
+
+        A call that has missed its deadline cannot be stopped, and more must not queue behind it.
+        """
         if not self._busy.acquire(blocking=False):
             raise ModelError("the model is still busy with an earlier question")
         try:
@@ -60,30 +65,34 @@ class ModelClient:
 
 @dataclass
 class Consultation:
-    """The questions of one decision. Each method gives None when it has no usable answer."""
+    """The questions of one decision. Each method returns None if it gets no usable answer."""
 
     advisor: ModelClient
     bus: Bus
     calls: list[ModelCall] = field(default_factory=list)
-    _last_start: float = math.inf
+    # No question is started after this time.
+    _deadline: float = math.inf
 
     @contextlib.contextmanager
-    def in_haste(self) -> Iterator[None]:
-        """For questions that can wait for a later decision: all of them share one deadline."""
-        self._last_start = asyncio.get_running_loop().time() + self.advisor.timeout
+    def shared_deadline(self) -> Iterator[None]:
+        """Give all questions in this block one deadline. The rest can wait for a later decision."""
+        self._deadline = asyncio.get_running_loop().time() + self.advisor.timeout
         try:
             yield
         finally:
-            self._last_start = math.inf
+            self._deadline = math.inf
 
     @property
     def is_late(self) -> bool:
-        return asyncio.get_running_loop().time() > self._last_start
+        """Whether the shared deadline has passed."""
+        return asyncio.get_running_loop().time() > self._deadline
 
     async def choose(
         self, role: str, prompt: str, options: Sequence[str], opening: str = "I will"
     ) -> int | None:
-        model, call = self.advisor.model, ModelCall(role, prompt, tuple(options))
+        """Return the index of the option that the model prefers as the words after `opening`."""
+        model = self.advisor.model
+        call = ModelCall(role, prompt, tuple(options))
         if model is None or not options:
             return None
 
@@ -97,36 +106,46 @@ class Consultation:
         return await self.attempt(call, work)
 
     async def write(self, role: str, prompt: str, schema: Schema, max_tokens: int) -> Any:
-        model, call = self.advisor.model, ModelCall(role, prompt)
+        """Return the model's reply as parsed JSON that fits the schema."""
+        model = self.advisor.model
+        call = ModelCall(role, prompt)
         if model is None:
             return None
 
         def work() -> tuple[Any, ModelCall]:
             writing = model.write(prompt, schema, max_tokens)
-            answered = replace(call, reply=_kept(writing.text), tokens=writing.tokens)
+            answered = replace(call, reply=_for_message(writing.text), tokens=writing.tokens)
             return writing.checked(schema), answered
 
         return await self.attempt(call, work)
 
     async def attempt(self, call: ModelCall, work: Callable[[], tuple[T, ModelCall]]) -> T | None:
+        """Run `work` off the event loop, and record the call. Any failure is a fallback.
+
+        `work` returns its result, and `call` with the answer filled in.
+        """
         if self.is_down or self.is_late:
             return None
-        result, advisor, clock = None, self.advisor, asyncio.get_running_loop().time
+        result = None
+        advisor = self.advisor
+        clock = asyncio.get_running_loop().time
         began = clock()
         try:
             async with asyncio.timeout(advisor.timeout):
                 result, call = await self.bus.compute(
-                    lambda: advisor.alone(work), latency=_SIMULATED_LATENCY
+                    lambda: advisor.run_exclusively(work), latency=_SIMULATED_LATENCY
                 )
         except TimeoutError:
             call = replace(call, fault=f"the model did not answer within {advisor.timeout:g} s")
         except InvalidReplyError as error:
-            reply, cause = _kept(error.reply), str(error)
-            call = replace(call, reply=reply, tokens=error.tokens, invalid=True, fault=cause)
+            reply = _for_message(error.reply)
+            call = replace(call, reply=reply, tokens=error.tokens, invalid=True, fault=str(error))
         except (ModelError, ValuePlannerError) as error:
-            call = replace(call, fault=_kept(str(error)))
-        except Exception as error:  # whatever breaks in the model, the robot goes on by its rules
-            call = replace(call, fault=_kept(f"the model failed: {type(error).__name__}: {error}"))
+            call = replace(call, fault=_for_message(str(error)))
+        except Exception as error:  # whatever fails in the model, the rules can still decide
+            call = replace(
+                call, fault=_for_message(f"the model failed: {type(error).__name__}: {error}")
+            )
         self.calls.append(replace(call, seconds=clock() - began))
         if call.fault:
             self.bus.report_fallback(f"the {call.role} did without the model: {call.fault}")
@@ -134,10 +153,10 @@ class Consultation:
 
     @property
     def is_down(self) -> bool:
-        """One missed deadline is enough for one decision."""
+        """Whether a call has failed or timed out. If so, this decision asks nothing more."""
         return any(call.fault and not call.invalid for call in self.calls)
 
 
-def _kept(text: str) -> str:
-    """As much as a message should carry, and only what a ROS string can."""
-    return text[:_REPLY_KEPT].replace("\0", " ").encode(errors="replace").decode()
+def _for_message(text: str) -> str:
+    """Shorten text for a message, and replace the characters that a ROS string cannot hold."""
+    return text[:_MAX_REPLY_CHARACTERS].replace("\0", " ").encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""The model's opinions for the monitor: of the ways on from a failure, and of where to look."""
+"""The services that give the monitor the model's opinion: how to recover, and where to look."""
 
 import math
 from collections.abc import Sequence
@@ -12,33 +12,40 @@ from ros_value_planner.messages.recovery import JudgeRequest, JudgeResponse
 from ros_value_planner.reasoner.model_client import Consultation, ModelClient
 from ros_value_planner.world.homes.household import in_words
 
-_MAX_OPTIONS, _MAX_PLACES = 8, 64
+_MAX_OPTIONS = 8
+_MAX_PLACES = 64
 _MAX_CHARACTERS = 500
-_GUESSES_KEPT = 1000
+_MAX_CACHED_GUESSES = 1000
 
 
 @dataclass(frozen=True)
 class Judge:
+    """Has the model rate remedies or places. An empty response means that it has no opinion."""
+
     advisor: ModelClient
     prompts: Prompts
     _guesses: dict[GuessRequest, JudgeResponse] = field(default_factory=dict)
 
     async def run(self, bus: Bus) -> None:
+        """Offer both services until it is cancelled."""
+
         async def judge(request: JudgeRequest) -> JudgeResponse:
             prompt = self.prompts.fill("recovery", failure=request.failure[:_MAX_CHARACTERS])
             if len(request.options) > _MAX_OPTIONS:
                 return JudgeResponse()
-            return await self._shares(bus, "judge", prompt, request.options, "I will")
+            return await self._rate(bus, "judge", prompt, request.options, "I will")
 
         async def guess(request: GuessRequest) -> JudgeResponse:
-            if request in self._guesses or len(request.places) > _MAX_PLACES:
-                return self._guesses.get(request, JudgeResponse())
+            if request in self._guesses:
+                return self._guesses[request]
+            if len(request.places) > _MAX_PLACES:
+                return JudgeResponse()
             prompt = self.prompts.fill(
                 "whereabouts", thing=in_words(request.kind)[:_MAX_CHARACTERS]
             )
             places = [f"the {in_words(place)}" for place in request.places]
-            answer = await self._shares(bus, "searcher", prompt, places, "I would look in or on")
-            if answer.fits and len(self._guesses) < _GUESSES_KEPT:
+            answer = await self._rate(bus, "searcher", prompt, places, "I would look in or on")
+            if answer.fits and len(self._guesses) < _MAX_CACHED_GUESSES:
                 self._guesses[request] = replace(answer, model_calls=())
             return answer
 
@@ -46,10 +53,12 @@ class Judge:
         bus.serve(ports.GUESS_PLACE, guess)
         await forever()
 
-    async def _shares(
+    async def _rate(
         self, bus: Bus, role: str, prompt: str, options: Sequence[str], opening: str
     ) -> JudgeResponse:
-        model, offered = Consultation(self.advisor, bus), [o[:_MAX_CHARACTERS] for o in options]
+        """Return a probability for each option: the softmax of the model's scores."""
+        model = Consultation(self.advisor, bus)
+        offered = [option[:_MAX_CHARACTERS] for option in options]
         if await model.choose(role, prompt, offered, opening) is None:
             return JudgeResponse((), tuple(model.calls))
         scores = model.calls[-1].scores

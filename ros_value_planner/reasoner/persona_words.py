@@ -1,4 +1,4 @@
-"""Turning a few sentences into weights."""
+"""Turning a persona that is described in a few sentences into weights."""
 
 import re
 from collections.abc import Callable
@@ -15,11 +15,14 @@ from ros_value_planner.world.values.rules import Values
 if TYPE_CHECKING:
     from ros_value_planner.language.port import Encode
 
-# What goes unmentioned still counts: the dimensions share this much of the weight evenly.
-_UNSPOKEN = 0.35
+# What is not mentioned still counts: the dimensions share this much of the weight evenly.
+_EVEN_SHARE = 0.35
+# A dimension that the persona does not care about keeps this share of its weight.
 _DISMISSED = 0.15
+# The temperature of the softmax that divides a topic among the dimensions.
 _TEMPERATURE = 0.04
-_ON_TOPIC = 0.08
+# A topic is ignored unless it is at least this similar to some dimension.
+_MIN_SIMILARITY = 0.08
 _MAX_CLAUSES = 30
 # A comma ends a clause, and not an entry of a list, if a denial or four words follow it.
 _CLAUSE_END = re.compile(
@@ -38,16 +41,22 @@ def weights_from_words(
     load_encoder: "Callable[[], Encode] | None",
     prompts: Prompts,
 ) -> dict[str, float]:
+    """Return a weight for each dimension. The weights add up to 1.
+
+    Raise InputError if there is no model or the text mentions no value, and ValuePlannerError if
+    the model gives no usable answer.
+    """
     if model is None:
         raise InputError(Place("persona"), "a persona in words needs a model; or give 'weights'")
     if load_encoder and isinstance(model, OpenModel):
-        ratings = _clause_by_clause(text, values, model, load_encoder(), prompts)
+        ratings = _rate_by_clause(text, values, model, load_encoder(), prompts)
     else:
-        ratings = _as_written(text, values, model, prompts)
+        ratings = _rate_in_one_prompt(text, values, model, prompts)
     return dict(zip(values.dimensions, map(float, ratings / ratings.sum()), strict=True))
 
 
-def _as_written(text: str, values: Values, model: LanguageModel, prompts: Prompts) -> Any:
+def _rate_in_one_prompt(text: str, values: Values, model: LanguageModel, prompts: Prompts) -> Any:
+    """Have the model write a rating for each dimension. This needs a capable model."""
     rating = {"type": "integer", "minimum": 0, "maximum": 10}
     schema = record(**dict.fromkeys(values.dimensions, rating))
     listed = "\n".join(f"- {name}: {meaning}" for name, meaning in values.dimensions.items())
@@ -60,25 +69,31 @@ def _as_written(text: str, values: Values, model: LanguageModel, prompts: Prompt
     return np.array([reply[name] for name in values.dimensions]) ** 2 + 1.0
 
 
-def _clause_by_clause(
+def _rate_by_clause(
     text: str, values: Values, model: LanguageModel, encode: "Encode", prompts: Prompts
 ) -> Any:
-    """The encoder says what each clause is about, and the model whether it is cared about."""
+    """Rate the dimensions with a small model, one clause at a time.
 
-    def stress(clause: str) -> float:
+    The encoder finds what a clause is about, and the model says whether the persona cares about it.
+    """
+
+    def importance(clause: str) -> float:
         prompt = prompts.fill("persona_clause", clause=clause)
         matters, does_not = model.choose(prompt, "To them it is", _VERDICTS).scores
         return matters - does_not
 
-    # A small model leans to one verdict, so it is measured between two plain cases.
-    caring, indifferent = map(stress, ("This matters to me", "I do not care about this"))
-    meanings, count = _meanings(values, encode), len(values.dimensions)
-    cared, kept = np.zeros(count), np.ones(count)
-    for clause in _parts(_CLAUSE_END, text)[:_MAX_CLAUSES]:
-        likeness = encode(_parts(_TOPIC_END, clause) or [clause]) @ meanings.T
-        shares = np.exp(likeness[likeness.max(axis=1) > _ON_TOPIC] / _TEMPERATURE)
+    # A small model favours one verdict, so its answers are measured between two clear cases.
+    caring = importance("This matters to me")
+    indifferent = importance("I do not care about this")
+    dimension_vectors = _dimension_vectors(values, encode)
+    count = len(values.dimensions)
+    cared = np.zeros(count)
+    kept = np.ones(count)
+    for clause in _split(_CLAUSE_END, text)[:_MAX_CLAUSES]:
+        similarity = encode(_split(_TOPIC_END, clause) or [clause]) @ dimension_vectors.T
+        shares = np.exp(similarity[similarity.max(axis=1) > _MIN_SIMILARITY] / _TEMPERATURE)
         topics = np.minimum((shares / shares.sum(axis=1, keepdims=True)).sum(axis=0), 1)
-        care = (stress(clause) - indifferent) / max(caring - indifferent, 1e-6)
+        care = (importance(clause) - indifferent) / max(caring - indifferent, 1e-6)
         if care > 0.5:
             cared += min(care, 1.5) * topics
         else:
@@ -86,15 +101,15 @@ def _clause_by_clause(
     if not cared.any() and kept.min() == 1:
         cause = f"it says nothing of any value; they are: {', '.join(values.dimensions.values())}"
         raise InputError(Place("persona"), cause)
-    return kept * (_UNSPOKEN / count + (1 - _UNSPOKEN) * cared / max(cared.sum(), 1e-9))
+    return kept * (_EVEN_SHARE / count + (1 - _EVEN_SHARE) * cared / max(cared.sum(), 1e-9))
 
 
-def _parts(separator: re.Pattern[str], text: str) -> list[str]:
+def _split(separator: re.Pattern[str], text: str) -> list[str]:
     return [part.strip(" ,") for part in separator.split(text) if re.search(r"\w", part)]
 
 
-def _meanings(values: Values, encode: "Encode") -> Any:
-    """A vector for each dimension, from its description and from the rules that pay in it."""
+def _dimension_vectors(values: Values, encode: "Encode") -> Any:
+    """Return a vector for each dimension, from its description and the rules that pay in it."""
     rules = list(values.rules.values())
     vectors = encode(
         [f"{name}: {text}".replace("_", " ") for name, text in values.dimensions.items()]
@@ -105,7 +120,8 @@ def _meanings(values: Values, encode: "Encode") -> Any:
         gains = np.array(
             [[max(r.gains.get(name, 0), 0) for name in values.dimensions] for r in rules]
         )
-        vectors = vectors + unit(
-            (gains / (gains.sum(axis=1, keepdims=True) + 1e-9)).T @ encode(texts)
-        )
-    return unit(vectors - vectors.mean(axis=0) * (len(vectors) > 1))
+        shares = gains / (gains.sum(axis=1, keepdims=True) + 1e-9)
+        vectors = vectors + unit(shares.T @ encode(texts))
+    if len(vectors) > 1:
+        vectors = vectors - vectors.mean(axis=0)
+    return unit(vectors)

@@ -1,4 +1,4 @@
-"""The weights that were given with set_persona, kept across a restart."""
+"""Keeping the weights that were given with set_persona across a restart."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ class _Change:
 
 
 class SavedPersona:
-    """A change holds for as long as the reasoner is launched with the persona that was changed."""
+    """Stores changed weights. They apply while the reasoner is launched with the same persona."""
 
     def __init__(self, path: Path | None, launched: Persona) -> None:
         """`launched` is as the user wrote it, before any model has turned words into weights."""

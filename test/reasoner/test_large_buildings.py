@@ -10,7 +10,7 @@ from ros_value_planner.messages.plans import Verdict
 from ros_value_planner.planning.bits import ALWAYS, NEVER, Check
 from ros_value_planner.planning.search_cache import SearchCache
 from ros_value_planner.planning.search_problem import SearchProblem
-from ros_value_planner.reasoner.lookahead.nearby import nearby
+from ros_value_planner.reasoner.lookahead.tasks import nearby_wants
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.homes.generator import generate_home
 from ros_value_planner.world.pddl.model import And
@@ -18,9 +18,9 @@ from ros_value_planner.world.plans import schedule, state_after
 from ros_value_planner.world.transitions import obstacle_to
 
 STATE = home(json.dumps(generate_home(600, 2, KNOWLEDGE), indent=1)).state
-BOOK = SearchCache(STATE, KNOWLEDGE.vocabulary)
-START = BOOK.bits.mask(sorted(f for f in STATE.facts if f.name in STATE.domain.changeable))
-AWAY = BOOK.seconds_away(STATE)
+CACHE = SearchCache(STATE, KNOWLEDGE.vocabulary)
+START = CACHE.bits.mask(sorted(f for f in STATE.facts if f.name in STATE.domain.changeable))
+AWAY = CACHE.seconds_away(STATE)
 
 
 def having(predicate):
@@ -31,12 +31,12 @@ def having(predicate):
 def test_a_route_can_be_walked_and_is_as_quick_as_going_room_by_room():
     for room in random.Random(0).sample(STATE.universe.members["room"], 6):
         there = Fact("agent_at", (room,))
-        goal, state = Check(BOOK.bits.of(there)), STATE
-        sketch = BOOK.puzzle(goal, frozenset(), ALWAYS).sketch(START, 0, NEVER, 0)
+        goal, state = Check(CACHE.bits.of(there)), STATE
+        sketch = CACHE.puzzle(goal, frozenset(), ALWAYS).sketch(START, 0, NEVER, 0)
         for operator in sketch.operators:
             assert obstacle_to(operator.action, state) is None
             state = state_after(schedule([operator.action], state), state)
-        plain = SearchProblem(goal, BOOK.routes.passing, ALWAYS, BOOK.layout).sketch(
+        plain = SearchProblem(goal, CACHE.routes.passing, ALWAYS, CACHE.layout).sketch(
             START, 0, NEVER, 0
         )
         assert there in state.facts
@@ -45,11 +45,13 @@ def test_a_route_can_be_walked_and_is_as_quick_as_going_room_by_room():
 
 def test_a_route_keeps_out_of_a_banned_room():
     def way(room, banned):
-        goal = Check(BOOK.bits.of(Fact("agent_at", (room,))))
-        return BOOK.puzzle(goal, frozenset(), ALWAYS).sketch(START, 0, banned, banned.mask)
+        goal = Check(CACHE.bits.of(Fact("agent_at", (room,))))
+        return CACHE.puzzle(goal, frozenset(), ALWAYS).sketch(START, 0, banned, banned.mask)
 
     farthest = max(STATE.universe.members["room"], key=AWAY.get)
-    passed = [bit for o in way(farthest, NEVER).operators if (bit := o.adds & BOOK.layout.position)]
+    passed = [
+        bit for o in way(farthest, NEVER).operators if (bit := o.adds & CACHE.layout.position)
+    ]
     detour = way(farthest, Check(passed[-2]))
     assert detour is None or not any(operator.adds & passed[-2] for operator in detour.operators)
 
@@ -59,7 +61,7 @@ def test_few_wants_are_weighed_but_a_far_hazard_and_the_course_are_among_them():
     on_course = Fact("dirty", (having("wipeable")[-1],))
     others = [Literal(Fact("switched_on", (name,)), False) for name in having("heat_source")]
     state = STATE.with_literals([*others, Literal(hazard), Literal(on_course)])
-    wants, _ = nearby(VALUES, state, AWAY, [on_course])
+    wants, _ = nearby_wants(VALUES, state, AWAY, [on_course])
     goals = {want.goal for want in wants}
     assert {(Literal(hazard, False),), (Literal(on_course, False),)} <= goals
     assert goals <= {want.goal for want in VALUES.wants(state)}

@@ -1,4 +1,4 @@
-"""The critic: it projects a draft, and raises points that the generator must answer."""
+"""The critic, which projects a draft and raises points that the generator must answer."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ from ros_value_planner.reasoner.agenda.generator import (
     RECALL,
     RULES,
     Draft,
-    model_pick,
-    varied,
+    first_of_each_rule,
+    let_model_pick,
 )
 from ros_value_planner.reasoner.deliberation import Deliberation
 from ros_value_planner.reasoner.lookahead import search
@@ -21,104 +21,119 @@ from ros_value_planner.reasoner.lookahead.outlook import Outlook
 from ros_value_planner.reasoner.lookahead.tasks import Task
 from ros_value_planner.world.values.persona import weigh
 
+# The critique names this many of the tasks that a draft has missed.
 _MISSED_NAMED = 2
-_RIVALS_TRIED = 8
+# This many of the best options are tried as the start of the runner-up.
+_RUNNER_UP_STARTS = 8
 
 
 @dataclass(frozen=True)
 class Critic:
-    """Each review gives the draft back as the generator's answer leaves it."""
+    """Reviews drafts. A review records its points, and returns the draft after their answers."""
 
     deliberation: Deliberation
-    outlook: Outlook
+    lookahead: Outlook
+    # A draft is kept unless another is better by this share of what an average subgoal scores.
     tolerance: float
 
-    def _stands(self, draft: Draft, rival: list[Task]) -> bool:
-        """Whether `rival` is not clearly better: by a share of what one of its subgoals brings."""
-        outlook, weights = self.outlook, self.deliberation.persona.weights
-        lead = outlook.score(rival) - outlook.score(draft.order)
-        if draft.source in (MODEL, RECALL) and lead > 0:
-            # The model's taste, or a habit, may reorder gains, but never keep a hazard waiting.
-            own, other = (outlook.project(MODEL, order).averted for order in (draft.order, rival))
-            if weigh(own, weights) < weigh(other, weights) - 1e-9:
-                return False
-        return lead <= self.tolerance * abs(outlook.score(rival)) / max(len(rival), 1)
-
-    async def seek_better(self, draft: Draft, tries: int) -> Draft:
-        outlook, answer = self.outlook, self.deliberation.answer
+    async def search_for_better(self, draft: Draft, tries: int) -> Draft:
+        """Search for a better order, and take it if it is clearly better."""
+        lookahead = self.lookahead
+        add_critique = self.deliberation.add_critique
         best: list[Task] = await self.deliberation.think(
-            partial(search.improved, outlook.walker, outlook.tasks, draft.order, tries)
+            partial(search.improved, lookahead.walker, lookahead.tasks, draft.order, tries)
         )
-        lead = outlook.score(best) - outlook.score(draft.order)
-        if self._stands(draft, best):
+        lead = lookahead.score(best) - lookahead.score(draft.order)
+        if self._is_good_enough(draft, best):
             return draft
-        if missed := [task for task in best if task not in draft.order][:_MISSED_NAMED]:
+        missed = [task for task in best if task not in draft.order][:_MISSED_NAMED]
+        if missed:
             purposes = "; ".join(dict.fromkeys(task.subgoal.purpose for task in missed))
-            answer(f"missed: {purposes}", f"room made, for an agenda better by {lead:.2f}")
+            add_critique(f"missed: {purposes}", f"room made, for an agenda better by {lead:.2f}")
         else:
-            answer("a better order exists", f"taken, as it is better by {lead:.2f}")
-        if not (best and draft.order) or draft.source == RULES:
+            add_critique("a better order exists", f"taken, as it is better by {lead:.2f}")
+        if not best or not draft.order or draft.source == RULES:
             return Draft(CRITIC, best)
-        held, rival = draft.order[0], best[0]
-        if held is rival:
+        own_first = draft.order[0]
+        if own_first is best[0]:
             return Draft(draft.source, best)
-        point = f"better first: {rival.subgoal.description}"
+        point = f"better first: {best[0].subgoal.description}"
         if draft.source != COURSE:
-            amended = Draft(draft.source, self.starting_with(held, best))
-            if self._stands(amended, best):
-                answer(point, f"not clearly, so first {held.subgoal.description}")
+            amended = Draft(draft.source, self._starting_with(own_first, best))
+            if self._is_good_enough(amended, best):
+                add_critique(point, f"not clearly, so first {own_first.subgoal.description}")
                 return amended
-        answer(point, f"agreed, in place of: {held.subgoal.description}")
+        add_critique(point, f"agreed, in place of: {own_first.subgoal.description}")
         return Draft(CRITIC, best)
 
     async def ask_model(self, draft: Draft) -> Draft:
-        deliberation, outlook = self.deliberation, self.outlook
-        left_out = varied(task for task in outlook.viable() if task not in draft.order)
+        """Ask the model what the draft has overlooked, and insert that if it costs little."""
+        deliberation = self.deliberation
+        lookahead = self.lookahead
+        left_out = first_of_each_rule(t for t in lookahead.viable() if t not in draft.order)
         proposal = ", then ".join(task.subgoal.description for task in draft.order[:3])
-        pick = await model_pick(
-            deliberation, outlook, "critic", left_out, proposal=proposal or "wait"
+        pick = await let_model_pick(
+            deliberation, lookahead, "critic", left_out, proposal=proposal or "wait"
         )
         if pick is None:
             return draft
         deliberation.proposals += 1
         point = f"the model misses: {pick.subgoal.purpose}"
         order = await deliberation.think(
-            partial(search.inserted, outlook.walker, draft.order, pick)
+            partial(search.insert, lookahead.walker, draft.order, pick)
         )
         if order is None:
-            deliberation.answer(point, "it does not fit")
-        elif not self._stands(Draft(MODEL, order), draft.order):
-            cost = outlook.score(draft.order) - outlook.score(order)
-            deliberation.answer(point, f"left out, as making room would cost {cost:.2f}")
-        else:
-            deliberation.answer(point, "room made, at no clear cost")
-            return Draft(draft.source if order[:1] == draft.order[:1] else CRITIC, order)
-        return draft
+            deliberation.add_critique(point, "it does not fit")
+            return draft
+        if not self._is_good_enough(Draft(MODEL, order), draft.order):
+            cost = lookahead.score(draft.order) - lookahead.score(order)
+            deliberation.add_critique(point, f"left out, as making room would cost {cost:.2f}")
+            return draft
+        deliberation.add_critique(point, "room made, at no clear cost")
+        return Draft(draft.source if order[:1] == draft.order[:1] else CRITIC, order)
 
-    def hear(self, critics: Mapping[str, plugins.Critic], draft: Draft) -> bool:
-        """Whether any of them objects. What it objects to is ruled out."""
-        deliberation, outlook, has_objection = self.deliberation, self.outlook, False
+    def ask_plugins(self, critics: Mapping[str, plugins.Critic], draft: Draft) -> bool:
+        """Rule out what the installed critics object to, and return whether any objected."""
+        deliberation = self.deliberation
+        lookahead = self.lookahead
+        has_objection = False
         for name, critic in critics.items():
             try:
-                objections = critic(outlook.project(*draft), deliberation.situation)
-                aimed = [(outlook.order_of([s])[:1], f"{name}: {point}") for s, point in objections]
-            except Exception as error:  # another package's fault must not stop the robot
-                deliberation.model.bus.report_fallback(f"the critic '{name}' failed: {error!r}")
+                agenda = lookahead.agenda(draft.source, draft.order)
+                objections = [
+                    (lookahead.order_of([subgoal]), f"{name}: {point}")
+                    for subgoal, point in critic(agenda, deliberation.situation)
+                ]
+            except Exception as error:  # a bug in another package must not stop the robot
+                deliberation.report_fallback(f"the critic '{name}' failed: {error!r}")
                 continue
-            for tasks, point in aimed:
-                for task in tasks:
-                    outlook.rule_out(task, point)
-                    deliberation.answer(point, f"dropped: {task.subgoal.description}")
+            for tasks, point in objections:
+                if tasks:
+                    lookahead.rule_out(tasks[0], point)
+                    deliberation.add_critique(point, f"dropped: {tasks[0].subgoal.description}")
                     has_objection = True
         return has_objection
 
     def runner_up(self, order: list[Task]) -> list[Task]:
-        """The best of the agendas that start otherwise, or else to do nothing."""
-        first = order[:1] and self.outlook.first_of(order).tasks
-        rivals = dict.fromkeys([*order[1:3], *self.outlook.viable()[:_RIVALS_TRIED]])
-        trials = (self.starting_with(task, order) for task in rivals if task not in first)
+        """Return the best order that starts with another task. It is empty if there is none."""
+        first = self.lookahead.first_leg(order).tasks if order else ()
+        starts = dict.fromkeys([*order[1:3], *self.lookahead.viable()[:_RUNNER_UP_STARTS]])
+        trials = (self._starting_with(task, order) for task in starts if task not in first)
         others = (trial for trial in trials if trial[:1] != order[:1])
-        return max(others, key=self.outlook.score, default=[])
+        return max(others, key=self.lookahead.score, default=[])
 
-    def starting_with(self, task: Task, order: list[Task]) -> list[Task]:
-        return search.filled(self.outlook.walker, self.outlook.tasks, [task, *order])
+    def _is_good_enough(self, draft: Draft, rival: list[Task]) -> bool:
+        """Return whether `rival` is no better than the draft, within the tolerance."""
+        rival_score = self.lookahead.score(rival)
+        lead = rival_score - self.lookahead.score(draft.order)
+        # The model's preference or a habit may reorder gains, but must never delay a hazard.
+        is_preference = draft.source in (MODEL, RECALL)
+        if is_preference and lead > 0 and self._averted(draft.order) < self._averted(rival) - 1e-9:
+            return False
+        return lead <= self.tolerance * abs(rival_score) / max(len(rival), 1)
+
+    def _averted(self, order: list[Task]) -> float:
+        return weigh(self.lookahead.agenda(MODEL, order).averted, self.deliberation.persona.weights)
+
+    def _starting_with(self, task: Task, order: list[Task]) -> list[Task]:
+        return search.filled(self.lookahead.walker, self.lookahead.tasks, [task, *order])

@@ -1,7 +1,6 @@
-"""Making drafts of what was done in like scenes. They are weighed as any other draft is."""
+"""Turning what was done in similar scenes into orders of tasks, which compete as drafts."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from ros_value_planner.messages.memory import Recalled
 from ros_value_planner.reasoner.lookahead import search
@@ -9,41 +8,44 @@ from ros_value_planner.reasoner.lookahead.outlook import Outlook
 from ros_value_planner.reasoner.lookahead.tasks import Task
 from ros_value_planner.world.subgoals import Subgoal
 
-# If this share of its subgoals can be had here to the letter, it is a memory of this very home.
-_SAME_HOME = 0.7
-_FOLLOWED_FOR = 1, 3
+# A memory is taken to be of this home if this share of its subgoals exist here exactly.
+_SAME_HOME_SHARE = 0.7
+# A recalled order is followed for this many subgoals, or to its end, whichever scores best.
+_PREFIX_LENGTHS = 1, 3
 FOLLOWED = "the draft follows it"
 
 
-class Precedent(NamedTuple):
-    recalled: Recalled
-    # Empty if none of it is called for here.
-    order: list[Task]
+def carried_over(lookahead: Outlook, subgoals: Sequence[Subgoal]) -> list[Task]:
+    """Return the tasks for recalled subgoals. The result is empty if none of them is open here.
 
-
-def precedents(outlook: Outlook, recalled: Sequence[Recalled]) -> list[Precedent]:
-    return [Precedent(entry, carried_over(outlook, entry.subgoals)) for entry in recalled]
-
-
-def carried_over(outlook: Outlook, subgoals: Sequence[Subgoal]) -> list[Task]:
-    """The same subgoals; or in another home, for each the best that its rule offers then."""
-    if sum(bool(outlook.order_of([s])) for s in subgoals) >= _SAME_HOME * max(len(subgoals), 3):
-        return outlook.performed(outlook.order_of(subgoals))
+    In the same home these are the same subgoals. In another home, each is replaced by the best
+    task of its rule.
+    """
+    existing = sum(bool(lookahead.order_of([subgoal])) for subgoal in subgoals)
+    if existing >= _SAME_HOME_SHARE * max(len(subgoals), 3):
+        return lookahead.performed(lookahead.order_of(subgoals))
     order: list[Task] = []
     for subgoal in subgoals:
-        alike = [task for task in outlook.tasks if task.subgoal.rule == subgoal.rule]
-        order += filter(None, [search.best_next(outlook.walker, alike, order)])
+        same_rule = [task for task in lookahead.tasks if task.subgoal.rule == subgoal.rule]
+        if best := search.best_next(lookahead.walker, same_rule, order):
+            order.append(best)
     return order
 
 
-def completed(outlook: Outlook, order: Sequence[Task]) -> list[Task]:
-    """The best agenda that follows `order` for one subgoal, for a few, or all the way."""
-    starts = {tuple(order[:length]): None for length in (*_FOLLOWED_FOR, len(order))}
-    return max((search.filled(outlook.walker, outlook.tasks, s) for s in starts), key=outlook.score)
+def best_order_from(lookahead: Outlook, recalled: Recalled) -> list[Task]:
+    """Return the best full order that starts as the recalled one did, or an empty one."""
+    order = carried_over(lookahead, recalled.subgoals)
+    if not order:
+        return []
+    prefixes = dict.fromkeys(tuple(order[:length]) for length in (*_PREFIX_LENGTHS, len(order)))
+    orders = (search.filled(lookahead.walker, lookahead.tasks, prefix) for prefix in prefixes)
+    return max(orders, key=lookahead.score)
 
 
-def told(recalled: Sequence[Recalled], uses: Mapping[Recalled, Sequence[str]]) -> tuple[str, ...]:
-    """What was made of each. The one that the draft follows comes first."""
+def describe_uses(
+    recalled: Sequence[Recalled], uses: Mapping[Recalled, Sequence[str]]
+) -> tuple[str, ...]:
+    """Say how each recalled scene was used. The one that the draft follows comes first."""
     lines = []
     for entry in recalled:
         first = entry.subgoals[0].description if entry.subgoals else "wait"

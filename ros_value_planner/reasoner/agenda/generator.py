@@ -1,45 +1,55 @@
-"""The generator: it drafts an agenda, from its course, the model's proposal or experience."""
+"""The two roles that draft an agenda: the generator, and the adjuster after a failure."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ros_value_planner.language.port import list_of, one_of, record
-from ros_value_planner.messages.memory import Recalled
-from ros_value_planner.reasoner.agenda.experience import (
-    FOLLOWED,
-    carried_over,
-    completed,
-    precedents,
-)
+from ros_value_planner.messages.decisions import AdjustRequest
+from ros_value_planner.messages.wording import shortened
+from ros_value_planner.reasoner.agenda.experience import FOLLOWED, best_order_from, carried_over
 from ros_value_planner.reasoner.deliberation import Deliberation
-from ros_value_planner.reasoner.lookahead.consequences import consequences
 from ros_value_planner.reasoner.lookahead.outlook import Outlook
 from ros_value_planner.reasoner.lookahead.tasks import Task
+from ros_value_planner.world.facts import Literal
 
-# A small model takes seconds for each option, and chooses no better among more.
+# The sources of a draft.
+COURSE = "course"
+MODEL = "model"
+RULES = "rules"
+RECALL = "recall"
+ADJUSTER = "adjuster"
+CRITIC = "critic"
+
+# A small model takes seconds for each option, and does not choose better among more.
 _OPTIONS_TO_CHOOSE_FROM = 5
 _OPTIONS_TO_WRITE_FROM = 30
-_SUBGOALS_WRITTEN = 8
-
-COURSE, MODEL, RULES, ADJUSTER, CRITIC = "course", "model", "rules", "adjuster", "critic"
-RECALL = "recall"
-_RECALLED_TOLD = 2
+_MAX_SUBGOALS_WRITTEN = 8
+# A prompt shows this many recalled subgoals, and this many of an option's effects.
+_RECALLED_SUBGOALS_SHOWN = 2
+_EFFECTS_SHOWN = 3
+# The critique names this many of the tasks that the adjuster sets aside.
+_SET_ASIDE_NAMED = 3
 
 
 class Draft(NamedTuple):
+    """An order of tasks, and who proposed its start."""
+
     source: str
     order: list[Task]
 
 
-async def draft(deliberation: Deliberation, outlook: Outlook, model_writes: bool) -> Draft:
-    if course := outlook.performed(outlook.order_of(deliberation.situation.course)):
+async def draft(deliberation: Deliberation, lookahead: Outlook, model_writes: bool) -> Draft:
+    """Draft from the course if there is one, or else from the model's proposal. It may be empty."""
+    course = lookahead.performed(lookahead.order_of(deliberation.situation.course))
+    if course:
         return Draft(COURSE, course)
     if model_writes:
-        proposed = await _written(deliberation, outlook)
+        proposed = await _let_model_write(deliberation, lookahead)
     else:
-        pick = await model_pick(deliberation, outlook, "generator", varied(outlook.viable()))
+        tasks = first_of_each_rule(lookahead.viable())
+        pick = await let_model_pick(deliberation, lookahead, "generator", tasks)
         proposed = [pick] if pick else []
-    order = outlook.performed(proposed)
+    order = lookahead.performed(proposed)
     deliberation.proposals += len(proposed)
     deliberation.rejections += [
         f"{task.subgoal.description}: repeated, too late or no longer called for"
@@ -49,83 +59,141 @@ async def draft(deliberation: Deliberation, outlook: Outlook, model_writes: bool
     return Draft(MODEL if order else RULES, order)
 
 
-async def with_experience(deliberation: Deliberation, outlook: Outlook, own: Draft) -> Draft:
-    """`own`, or a recalled order if that is projected to be better. Both are filled up."""
+async def adjust(deliberation: Deliberation, lookahead: Outlook, failed: AdjustRequest) -> Draft:
+    """Draft after a failure: rule out what needs the failed step, and look for another way."""
+    blocked = lookahead.tasks_needing(failed.action)
+    for task in blocked:
+        lookahead.rule_out(task, f"it needs {failed.action}, which has failed", unreachable=True)
+    if blocked:
+        named = shortened([task.subgoal.description for task in blocked], _SET_ASIDE_NAMED)
+        deliberation.add_critique(f"others need {failed.action} too", f"set aside: {named}")
 
-    def drafts() -> list[tuple[Recalled, list[Task]]]:
-        found = precedents(outlook, deliberation.situation.recalled)
-        return [(recalled, order and completed(outlook, order)) for recalled, order in found]
+    viable = lookahead.viable()
+    same_purpose = [task for task in viable if task.subgoal.purpose == failed.subgoal.purpose]
+    pick = await let_model_pick(
+        deliberation,
+        lookahead,
+        "adjuster",
+        same_purpose or first_of_each_rule(viable),
+        proposal=failed.subgoal.description,
+        failure=failed.failure,
+    )
+    first = same_purpose[:1]
+    if pick:
+        deliberation.proposals += 1
+        first = [pick]
+    course = lookahead.order_of(deliberation.situation.course)
+    return Draft(ADJUSTER, lookahead.performed([*first, *course]))
 
-    found = await deliberation.think(drafts) if deliberation.situation.recalled else []
-    best = max((own.order, *(order for _, order in found if order)), key=outlook.score)
-    for recalled, order in found:
-        lead = outlook.score(order) - outlook.score(own.order)
+
+async def compare_with_recalled(
+    deliberation: Deliberation, lookahead: Outlook, own: Draft
+) -> Draft:
+    """Return a draft from a recalled scene if one scores more than `own`, or else `own`."""
+    recalled = deliberation.situation.recalled
+    if not recalled:
+        return own
+    orders: list[list[Task]] = await deliberation.think(
+        lambda: [best_order_from(lookahead, entry) for entry in recalled]
+    )
+    best = max([own.order, *(order for order in orders if order)], key=lookahead.score)
+    for entry, order in zip(recalled, orders, strict=True):
         if not order:
-            deliberation.note(recalled, "none of it is called for here")
+            deliberation.record_use(entry, "none of it is called for here")
         elif order is best:
-            deliberation.note(recalled, f"{FOLLOWED}, as that is better by {lead:.2f}")
+            lead = lookahead.score(order) - lookahead.score(own.order)
+            deliberation.record_use(entry, f"{FOLLOWED}, as that is better by {lead:.2f}")
         else:
-            deliberation.note(recalled, "passed over for a better draft")
+            deliberation.record_use(entry, "passed over for a better draft")
     return own if best is own.order else Draft(RECALL, best)
 
 
-def varied(tasks: Iterable[Task]) -> list[Task]:
-    """The first of each rule."""
+def first_of_each_rule(tasks: Iterable[Task]) -> list[Task]:
     firsts: dict[str, Task] = {}
     for task in tasks:
         firsts.setdefault(task.subgoal.rule, task)
     return list(firsts.values())
 
 
-async def model_pick(
-    deliberation: Deliberation, outlook: Outlook, role: str, tasks: Sequence[Task], **fields: str
+async def let_model_pick(
+    deliberation: Deliberation, lookahead: Outlook, role: str, tasks: Sequence[Task], **fields: str
 ) -> Task | None:
+    """Return the model's pick among the first few tasks, or None if there is no choice or answer.
+
+    `role` names the prompt, and `fields` are filled into it.
+    """
     offered = _by_phrase(deliberation, tasks, _OPTIONS_TO_CHOOSE_FROM)
     if len(offered) < 2 or not deliberation.model.advisor.model:
         return None
-    told = [_purposes(offered.values()), *_experience(deliberation, outlook)]
+    purposes = dict.fromkeys(f"{task.subgoal.purpose}." for task in offered.values())
+    lines = [" ".join(purposes)]
+    experience = _experience_lines(deliberation, lookahead)
     if deliberation.shows_consequences:
-        lines = (f"- {phrase}: {consequences(outlook, task)}" for phrase, task in offered.items())
-        told.insert(1, deliberation.prompts.fill("consequences", options="\n".join(lines)))
-    prompt = deliberation.prompt(role, situation="\n".join(told), **fields)
+        options = (f"- {words}: {_consequences(lookahead, t)}" for words, t in offered.items())
+        lines.append(deliberation.prompts.fill("consequences", options="\n".join(options)))
+    prompt = deliberation.prompt(role, situation="\n".join([*lines, *experience]), **fields)
     index = await deliberation.model.choose(role, prompt, list(offered))
     return None if index is None else list(offered.values())[index]
 
 
-async def _written(deliberation: Deliberation, outlook: Outlook) -> list[Task]:
-    offered = _by_phrase(deliberation, outlook.viable(), _OPTIONS_TO_WRITE_FROM)
+async def _let_model_write(deliberation: Deliberation, lookahead: Outlook) -> list[Task]:
+    """Return the tasks of a whole agenda that the model writes, or none."""
+    offered = _by_phrase(deliberation, lookahead.viable(), _OPTIONS_TO_WRITE_FROM)
     if len(offered) < 2:
         return []
-    lines = [
-        f"- {phrase} ({outlook.options[task].seconds:.0f} s): {task.subgoal.purpose}"
-        + f"; {consequences(outlook, task)}" * deliberation.shows_consequences
-        for phrase, task in offered.items()
-    ]
-    lines += _experience(deliberation, outlook) if deliberation.model.advisor.model else []
-    minutes = f"{outlook.walker.terms.horizon / 60:.0f}"
+    lines = []
+    for phrase, task in offered.items():
+        line = f"- {phrase} ({lookahead.options[task].seconds:.0f} s): {task.subgoal.purpose}"
+        if deliberation.shows_consequences:
+            line += f"; {_consequences(lookahead, task)}"
+        lines.append(line)
+    if deliberation.model.advisor.model:
+        lines += _experience_lines(deliberation, lookahead)
+    minutes = f"{lookahead.scoring.horizon / 60:.0f}"
     prompt = deliberation.prompt("agenda", options="\n".join(lines), minutes=minutes)
-    schema = record(agenda=list_of(one_of(list(offered)), 1, _SUBGOALS_WRITTEN))
-    longest = max(len(phrase.encode()) for phrase in offered)
-    reply = await deliberation.model.write("agenda", prompt, schema, longest * _SUBGOALS_WRITTEN)
+    schema = record(agenda=list_of(one_of(list(offered)), 1, _MAX_SUBGOALS_WRITTEN))
+    max_tokens = _MAX_SUBGOALS_WRITTEN * max(len(phrase.encode()) for phrase in offered)
+    reply = await deliberation.model.write("agenda", prompt, schema, max_tokens)
     return [offered[phrase] for phrase in reply["agenda"]] if reply else []
 
 
-def _experience(deliberation: Deliberation, outlook: Outlook) -> list[str]:
-    """The nearest that is of use, in this home's terms. No text of the memory's is shown."""
+def _by_phrase(deliberation: Deliberation, tasks: Iterable[Task], limit: int) -> dict[str, Task]:
+    """Return the first tasks by their descriptions in plain words, without repeats."""
+    phrases: dict[str, Task] = {}
+    for task in tasks:
+        phrases.setdefault(deliberation.in_plain_words(task.subgoal.description), task)
+    return dict(list(phrases.items())[:limit])
+
+
+def _experience_lines(deliberation: Deliberation, lookahead: Outlook) -> list[str]:
+    """Describe the nearest useful recalled scene for a prompt, if there is one.
+
+    It is described by this home's tasks, so no text from the memory reaches the model.
+    """
     for recalled in deliberation.situation.recalled:
-        if order := carried_over(outlook, recalled.subgoals[:_RECALLED_TOLD]):
-            deliberation.note(recalled, "the model was told of it")
+        if order := carried_over(lookahead, recalled.subgoals[:_RECALLED_SUBGOALS_SHOWN]):
+            deliberation.record_use(recalled, "the model was told of it")
             subgoals = ", then ".join(task.subgoal.description for task in order)
             return [deliberation.prompts.fill("experience", subgoals=subgoals)]
     return []
 
 
-def _by_phrase(deliberation: Deliberation, tasks: Iterable[Task], limit: int) -> dict[str, Task]:
-    phrases: dict[str, Task] = {}
-    for task in tasks:
-        phrases.setdefault(deliberation.spoken(task.subgoal.description), task)
-    return dict(list(phrases.items())[:limit])
+def _consequences(lookahead: Outlook, task: Task) -> str:
+    """Describe for a prompt what a task leads to: its own goal first, then its side effects."""
+    option = lookahead.options[task]
+    changes, opened = lookahead.effects(task)
+    changes.sort(key=lambda literal: (literal not in task.want.goal, not literal.positive))
+    parts = [f"takes {option.seconds:.0f} s"]
+    parts += [_describe_change(change) for change in changes[:_EFFECTS_SHOWN]]
+    if opened:
+        parts.append(f"it can then {opened[0].subgoal.description}")
+    for dimension, gain in option.gains.items():
+        if gain < 0:
+            parts.append(f"bad for {dimension.replace('_', ' ')}")
+    return "; ".join(parts)
 
 
-def _purposes(tasks: Iterable[Task]) -> str:
-    return " ".join(dict.fromkeys(f"{task.subgoal.purpose}." for task in tasks))
+def _describe_change(literal: Literal) -> str:
+    subject, *others = literal.fact.arguments or ("the robot",)
+    verb = "is" if literal.positive else "is no longer"
+    return " ".join([subject, verb, literal.fact.name.replace("_", " "), *others])

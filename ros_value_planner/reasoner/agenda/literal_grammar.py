@@ -1,4 +1,4 @@
-"""The literals that a model may write as a subgoal: well typed, lasting, and about this scene."""
+"""The grammar of the literals that a model may write as a goal."""
 
 import math
 import re
@@ -12,14 +12,20 @@ from ros_value_planner.world.state import State
 
 
 class LiteralGrammar:
+    """Allows only literals that are well typed, about this scene, and that an action can change."""
+
     def __init__(self, state: State, passing: frozenset[str]) -> None:
-        self._state, self._relaxation = state, Relaxation(state)
-        domain, members = state.domain, state.universe.members
+        """`passing` names the predicates that hold only briefly, and so are not goals."""
+        self._state = state
+        self._relaxation = Relaxation(state)
+        domain = state.domain
+        members = state.universe.members
         lasting = {
             name: domain.predicates[name]
             for name in sorted(domain.changeable - passing)
             if name in domain.predicates and all(members[t] for t in domain.predicates[name])
         }
+        # The state and the predicates, as text for a prompt.
         self.facts = " ".join(map(str, sorted(state.facts)))
         self.signatures = " ".join(str(Fact(name, tuple(t))) for name, t in lasting.items())
         atom = "|".join(
@@ -30,11 +36,12 @@ class LiteralGrammar:
         self.schema: Schema = {"type": "string", "pattern": pattern}
 
     def read(self, text: str) -> Literal:
-        """`text` has met the schema."""
+        """Parse a literal. The text must already have been checked against the schema."""
         name, *arguments = re.findall(r"[^\s()]+", text.removeprefix("(not "))
         return Literal(Fact(name, tuple(arguments)), not text.startswith("(not "))
 
     def fault_in(self, goal: Sequence[Literal]) -> str | None:
+        """Return why these literals are not a useful goal, or None if they are."""
         if self._state.holds(And(tuple(goal))):
             return "it holds already"
         if len({literal.fact for literal in goal}) < len(goal):
@@ -45,6 +52,6 @@ class LiteralGrammar:
 
 
 def _either(names: Iterable[str]) -> str:
-    """Not re.escape, since servers' grammars refuse an escaped hyphen."""
+    """Return a pattern for any of the names. Servers refuse the hyphens that re.escape escapes."""
     escaped = (re.sub(r"([][\\.^$*+?{}|])", r"\\\1", name) for name in names)
     return f"({'|'.join(escaped)})"

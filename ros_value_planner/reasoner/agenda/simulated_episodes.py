@@ -1,4 +1,4 @@
-"""Simulated episodes to learn from: a whole agenda, as the lookahead expects it to go."""
+"""Training episodes for the memory: a whole agenda, as the lookahead expects it to go."""
 
 from collections.abc import Iterator
 
@@ -15,10 +15,11 @@ from ros_value_planner.world.values.persona import Persona
 def imagined(
     reasoner: Reasoner, state: State, persona: Persona, seconds: float, tries: int
 ) -> Iterator[tuple[State, Subgoal]]:
-    """Each state in which a subgoal is begun, and that subgoal."""
-    outlook = reasoner.look_ahead(state, Situation(Scene.of(state), {}, (), seconds), persona)
-    order = search.improved(outlook.walker, outlook.tasks, [], tries)
-    for subgoal, actions in outlook.legs_of(order):
+    """Plan an agenda for this many seconds, and yield each subgoal with the state it starts in."""
+    situation = Situation(Scene.of(state), tallies={}, set_aside=(), seconds_left=seconds)
+    lookahead = reasoner.look_ahead(state, situation, persona)
+    order = search.improved(lookahead.walker, lookahead.tasks, [], tries)
+    for subgoal, actions in lookahead.plans(order):
         yield state, subgoal
         for action in actions:
             if action.name in state.domain.actions:

@@ -1,1 +1,1 @@
-"""Guessing about things that no rule names."""
+"""Guessing the traits and the proper place of things that no rule names."""

@@ -1,13 +1,13 @@
-"""Appraising what no rule names. Each answer is kept, by kind and situation."""
+"""Appraising the things in a scene that no rule names: their traits, and where they belong."""
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.decisions import Appraisal
 from ros_value_planner.reasoner.appraisal.placer import Placer
-from ros_value_planner.reasoner.appraisal.questions import TRIES, Questioner
+from ros_value_planner.reasoner.appraisal.questions import MAX_TRIES, Questioner
 from ros_value_planner.reasoner.appraisal.where import EXAMPLE, MODEL, Guess, guesses
 from ros_value_planner.reasoner.model_client import Consultation
 from ros_value_planner.world.facts import Fact
@@ -15,127 +15,161 @@ from ros_value_planner.world.homes.household import Examples, Storage, in_words,
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.state import State
 
-# So that a home full of strange things does not hold up the first decision.
+# This limit keeps a home full of unfamiliar things from delaying the first decision.
 _NEW_KINDS_PER_DECISION = 16
-# A thing stays where it is unless another place is likelier by this many logits. With no word from
-# the household, where it was found is the best evidence that there is.
-_INERTIA, _UNTAUGHT_INERTIA = 1.0, 4.0
+# A thing stays where it is unless another place is more likely by this many logits.
+_INERTIA = 1.0
+# If the household gives no examples, where a thing was found is the best evidence that there is.
+_INERTIA_WITHOUT_EXAMPLES = 4.0
 
 
-class Appraising(Protocol):
+class AppraisalSource(Protocol):
+    """Gives a decision its appraisals. A replay takes them from a bag."""
+
     async def appraise(self, state: State, model: Consultation) -> tuple[Appraisal, ...]: ...
+
+
+class _PlaceQuery(NamedTuple):
+    """The question of which of these places a kind of thing belongs in. All are in words."""
+
+    thing: str
+    places: tuple[str, ...]
 
 
 @dataclass
 class Appraiser:
+    """Makes the appraisals of a scene, and caches each guess by kind and by the places on offer."""
+
     knowledge: Knowledge
     questioner: Questioner
     examples: Examples
     placer: Placer
     prompts: Prompts
-    _tries: Counter[tuple[str, tuple[str, ...]]] = field(default_factory=Counter)
-    _guesses: dict[tuple[str, tuple[str, ...]], Guess] = field(default_factory=dict)
+    _tries: Counter[_PlaceQuery] = field(default_factory=Counter)
+    _guesses: dict[_PlaceQuery, Guess] = field(default_factory=dict)
 
     async def appraise(self, state: State, model: Consultation) -> tuple[Appraisal, ...]:
+        """Apply the household's examples, answer the questions, and place unfamiliar items."""
         storage = Storage.of(state, self.knowledge)
-        taught, unfamiliar = storage.taught(self.examples), self._unfamiliar(storage)
-        found = [
+        taught = storage.taught(self.examples)
+        unfamiliar = self._unfamiliar(storage)
+        appraisals = [
             _placement(storage, item, fixture, EXAMPLE)
             for item, fixture in taught.items()
             if [fact.arguments[1] for fact in storage.belongs.get(item, ())] != [fixture]
         ]
-        suited: dict[str, tuple[str, ...]] = {}
+        # The kinds of fixture that an item must be kept in, because of a trait that it has.
+        required_kinds: dict[str, tuple[str, ...]] = {}
         for question, appraisal in await self.questioner.ask(state, unfamiliar, model):
-            found.append(appraisal)
+            appraisals.append(appraisal)
             if question.belongs:
-                suited.setdefault(appraisal.subject, question.belongs)
-        at_rest = self._put_there_on_purpose(storage).difference(suited)
-        astray = [item for item in unfamiliar if item not in taught and item not in at_rest]
-        return (*found, *await self._place(storage, astray, taught, suited, model))
+                required_kinds.setdefault(appraisal.subject, question.belongs)
+        left_alone = self._placed_on_purpose(storage).difference(required_kinds)
+        to_place = [item for item in unfamiliar if item not in taught and item not in left_alone]
+        if to_place:
+            queries = self._queries(storage, to_place, required_kinds)
+            appraisals += await self._place(storage, queries, taught, model)
+        return tuple(appraisals)
 
     def _unfamiliar(self, storage: Storage) -> list[str]:
+        """Return the items whose kind is unknown, and that no fixed fact describes."""
         state = storage.state
         fixed = (f for f in state.facts if f.name not in state.domain.changeable)
         described = {fact.arguments[0] for fact in fixed if fact.arguments}
         known = self.knowledge.kinds
         return [i for i in storage.items if storage.kind(i) not in known and i not in described]
 
-    def _put_there_on_purpose(self, storage: Storage) -> set[str]:
-        """With no examples to say otherwise: shut away, among its like, or at a strange fixture."""
-        inside, facts = self.knowledge.vocabulary.inside, storage.state.facts
-        alike = Counter((storage.kind(item), place) for item, place in storage.rests_at.items())
-        return {
-            item
-            for item, place in storage.rests_at.items()
-            if (place not in storage.labels and storage.kind(place) not in self.knowledge.kinds)
-            or (not self.examples and Fact(inside, (item, place)) in facts)
-            or (
-                not self.examples
-                and place in storage.labels
-                and alike[storage.kind(item), place] > 2
-            )
-        }
+    def _placed_on_purpose(self, storage: Storage) -> set[str]:
+        """Return the items that seem to be where someone wants them.
+
+        These are the items at an unfamiliar fixture. If the household gives no examples, they are
+        also the items that are inside something, or among several of their own kind.
+        """
+        inside = self.knowledge.vocabulary.inside
+        counts = Counter((storage.kind(item), place) for item, place in storage.rests_at.items())
+        items = set()
+        for item, place in storage.rests_at.items():
+            is_storage = place in storage.labels
+            is_unfamiliar_place = not is_storage and storage.kind(place) not in self.knowledge.kinds
+            is_inside = Fact(inside, (item, place)) in storage.state.facts
+            is_among_its_kind = is_storage and counts[storage.kind(item), place] > 2
+            if is_unfamiliar_place or (not self.examples and (is_inside or is_among_its_kind)):
+                items.add(item)
+        return items
+
+    def _queries(
+        self, storage: Storage, items: list[str], required_kinds: dict[str, tuple[str, ...]]
+    ) -> dict[str, _PlaceQuery]:
+        """Return the question to ask about each item. An item with no possible place has none."""
+        named = {name for place in set(places_in(self.examples)) for name in storage.named(place)}
+        fixtures = [f for f in storage.labels if storage.is_for_keeping(f) or f in named]
+        queries = {}
+        for item in items:
+            endings = tuple(f" {in_words(kind)}" for kind in required_kinds.get(item, ()))
+            required = [f for f, label in storage.labels.items() if label.endswith(endings)]
+            places = dict.fromkeys(storage.labels[fixture] for fixture in required or fixtures)
+            if places:
+                queries[item] = _PlaceQuery(in_words(storage.kind(item)), tuple(places))
+        return queries
 
     async def _place(
         self,
         storage: Storage,
-        items: list[str],
+        queries: dict[str, _PlaceQuery],
         taught: dict[str, str],
-        suited: dict[str, tuple[str, ...]],
         model: Consultation,
     ) -> list[Appraisal]:
-        if not items:
-            return []
-        named = {name for place in set(places_in(self.examples)) for name in storage.named(place)}
-        fixtures = [f for f in storage.labels if storage.is_for_keeping(f) or f in named]
-        keys, wanted = {}, dict[tuple[str, ...], dict[str, None]]()
-        for item in items:
-            sorts = tuple(f" {in_words(kind)}" for kind in suited.get(item, ()))
-            fitting = [
-                f for f, label in storage.labels.items() if label.endswith(sorts)
-            ] or fixtures
-            if not fitting:
-                continue
-            places = tuple(dict.fromkeys(storage.labels[fixture] for fixture in fitting))
-            thing, _ = keys[item] = in_words(storage.kind(item)), places
-            if (
-                keys[item] not in self._guesses
-                and sum(map(len, wanted.values())) < _NEW_KINDS_PER_DECISION
-            ):
-                wanted.setdefault(places, {})[thing] = None
-        known, inertia = dict(self._guesses), _INERTIA if self.examples else _UNTAUGHT_INERTIA
-        for places, things in wanted.items():
+        """Answer the queries that are not cached, and place each item that has an answer."""
+        new = [query for query in dict.fromkeys(queries.values()) if query not in self._guesses]
+        things_by_places: dict[tuple[str, ...], list[str]] = {}
+        for thing, places in new[:_NEW_KINDS_PER_DECISION]:
+            things_by_places.setdefault(places, []).append(thing)
+        known = dict(self._guesses)
+        for places, things in things_by_places.items():
             examples = self._examples(storage, taught)
-            new = await guesses(list(things), places, examples, self.placer, model, self.prompts)
-            for thing, guess in new.items():
-                key = thing, places
+            answers = await guesses(things, places, examples, self.placer, model, self.prompts)
+            for thing, guess in answers.items():
+                # Any other guess is a fallback, and the model may do better in a later decision.
                 is_final = guess.source in (MODEL, EXAMPLE) or not model.advisor.model
                 if not is_final and model.is_late:
                     continue
-                known[key] = guess
-                self._tries[key] += not model.is_down
-                if is_final or len(places) == 1 or self._tries[key] >= TRIES:
-                    self._guesses[key] = guess
-        return [
-            _placement(
-                storage, item, _fixture_for(item, known[key], storage, inertia), known[key].source
-            )
-            for item, key in keys.items()
-            if key in known
-        ]
+                query = _PlaceQuery(thing, places)
+                known[query] = guess
+                if not model.is_down:
+                    self._tries[query] += 1
+                if is_final or len(places) == 1 or self._tries[query] >= MAX_TRIES:
+                    self._guesses[query] = guess
+        inertia = _INERTIA if self.examples else _INERTIA_WITHOUT_EXAMPLES
+        appraisals = []
+        for item, query in queries.items():
+            if query in known:
+                fixture = _fixture_for(item, known[query], storage, inertia)
+                appraisals.append(_placement(storage, item, fixture, known[query].source))
+        return appraisals
 
     def _examples(self, storage: Storage, taught: dict[str, str]) -> Examples:
-        """The household's own, and where the familiar things of its home belong."""
+        """Return the household's examples, and where the familiar things of its home belong."""
+
+        def label_of(place: str) -> str:
+            fixtures = storage.named(place)
+            return storage.labels[fixtures[0]] if fixtures else place
+
         usual = {item: facts[0].arguments[1] for item, facts in storage.belongs.items()} | taught
-        labels = storage.labels
-        given = set(places_in(self.examples))
-        label_of = {p: labels[meant[0]] if (meant := storage.named(p)) else p for p in given}
-        own = {thing: tuple(map(label_of.__getitem__, ps)) for thing, ps in self.examples.items()}
-        seen = {in_words(storage.kind(i)): (labels[f],) for i, f in usual.items() if f in labels}
-        return seen | own
+        from_home = {
+            in_words(storage.kind(item)): (storage.labels[fixture],)
+            for item, fixture in usual.items()
+            if fixture in storage.labels
+        }
+        labels = {place: label_of(place) for place in set(places_in(self.examples))}
+        from_household = {
+            thing: tuple(labels[place] for place in places)
+            for thing, places in self.examples.items()
+        }
+        return from_home | from_household
 
 
 def _fixture_for(item: str, guess: Guess, storage: Storage, inertia: float) -> str:
+    """Return the fixture that was guessed, or the item's present one if that is nearly as good."""
     here = storage.rests_at.get(item, "")
     score = guess.scores.get(storage.labels.get(here, ""))
     if score is not None and score + inertia >= guess.scores[guess.place]:

@@ -1,4 +1,4 @@
-"""Where a thing belongs, from a household's examples and from what the models know of it.
+"""Guessing where a thing belongs, from a household's examples and from what the models know.
 
 A prior over places is corrected by ridge regression on the examples. docs/unfamiliar.md gives the
 method, and the data that the constants were chosen on.
@@ -19,16 +19,22 @@ from ros_value_planner.world.homes.household import Examples, places_in
 if TYPE_CHECKING:
     from ros_value_planner.language.port import Encode, Matrix
 
-# The weights, in the logit of a place, of: how many examples go there, the model's guess at the
-# next word, how alike the two names are, and the examples that are like the thing.
-_POPULARITY, _NEXT_WORD, _LIKENESS, _EXAMPLES = 1.2, 0.3, 3.0, 8.0
-# How much a place's popularity is that of the others of its sort, such as all the shelves.
-_SHARED = 0.6
-# A few examples state a rule, and many are a sample with noise in it.
-_RIDGE, _MORE_RIDGE = 0.5, 0.01
+# A place's logit is a weighted sum of four terms: how many examples go there, the model's guess at
+# the next word, how similar the two names are, and the examples that are similar to the thing.
+_POPULARITY_WEIGHT = 1.2
+_NEXT_WORD_WEIGHT = 0.3
+_SIMILARITY_WEIGHT = 3.0
+_EXAMPLES_WEIGHT = 8.0
+# This share of a place's popularity comes from the places of its sort, such as all the shelves.
+_SHARED_POPULARITY = 0.6
+# A few examples state a rule, but many are a noisy sample. So the ridge grows with their number.
+_RIDGE = 0.5
+_RIDGE_PER_EXAMPLE = 0.01
 
 
 class Placer:
+    """Scores places for things, with a sentence encoder and the hidden states of a local model."""
+
     def __init__(
         self,
         load_encoder: "Callable[[], Encode] | None",
@@ -37,10 +43,12 @@ class Placer:
     ) -> None:
         self._load_encoder = load_encoder
         self._prompts = prompts
+        # Only a local model shows its hidden states. A model on a server can only be asked.
         self.model = model if isinstance(model, OpenModel) else None
         self.is_served = model is not None and self.model is None
-        # What the model's states are measured against, since a household may give few examples.
+        # Vectors are measured against these things, because a household may give few examples.
         self._ordinary = prompts.lines("ordinary_things")
+        # For each thing, the model's inner states at every cue, and its final state at the last.
         self._readings: dict[str, tuple[Matrix, Matrix]] = {}
 
     @property
@@ -53,28 +61,38 @@ class Placer:
         return self._load_encoder()
 
     def cues(self, thing: str) -> list[str]:
+        """Return the sentences that the model reads about a thing."""
         return self._prompts.lines("placement_cues", thing=thing)
 
     def unread(self, things: Sequence[str]) -> list[str]:
-        needed = dict.fromkeys([*self._ordinary, *things] if self.model else ())
+        """Return what the model has yet to read before it can score these things."""
+        if self.model is None:
+            return []
+        needed = dict.fromkeys([*self._ordinary, *things])
         return [thing for thing in needed if thing not in self._readings]
 
     def read(self, things: Sequence[str]) -> int:
-        """Have the model read about each thing once. Returns the tokens used."""
+        """Have the model read about each thing, and return the number of tokens used."""
         assert self.model is not None
         inner, final, tokens = self.model.read([cue for t in things for cue in self.cues(t)])
-        inner, final = (m.reshape(len(things), -1, m.shape[1]) for m in (inner, final))
-        self._readings.update(zip(things, zip(inner, final[:, -1], strict=True), strict=True))
+        inner = inner.reshape(len(things), -1, inner.shape[1])
+        final = final.reshape(len(things), -1, final.shape[1])
+        for index, thing in enumerate(things):
+            self._readings[thing] = inner[index], final[index, -1]
         return tokens
 
     def scores(
         self, things: Sequence[str], places: Sequence[str], examples: Examples, with_model: bool
     ) -> "Matrix":
-        """A row of logits for each thing. With the model, it must have read things and examples."""
+        """Return a row of logits for each thing, with a column for each place.
+
+        `with_model` requires that the model has read the things and the examples.
+        """
         every_place = list(dict.fromkeys([*places, *places_in(examples)]))
-        names, shown = [*examples, *things], len(examples)
+        names = [*examples, *things]
+        example_count = len(examples)
         truth = np.array([[p in ps for p in every_place] for ps in examples.values()], dtype=float)
-        truth = truth.reshape(shown, len(every_place))
+        truth = truth.reshape(example_count, len(every_place))
         truth /= truth.sum(axis=1, keepdims=True)
         logits = np.tile(_popularity(every_place, truth.sum(axis=0)), (len(names), 1))
         features = []
@@ -82,36 +100,44 @@ class Placer:
             centre = self._encode([*self._ordinary, *examples]).mean(axis=0)
             features.append(self._encode(names))
             place_vectors = self._encode(every_place)
-            logits += _LIKENESS * unit(features[0] - centre) @ unit(centred(place_vectors)).T
+            thing_vectors = unit(features[0] - centre)
+            logits += _SIMILARITY_WEIGHT * thing_vectors @ unit(centred(place_vectors)).T
         if with_model and self.model:
-            inner, final = self._stacked(names)
-            usual, _ = self._stacked(self._ordinary)
+            inner, final = self._stack_readings(names)
+            usual, _ = self._stack_readings(self._ordinary)
             standard = unit((inner - usual.mean(axis=0)) / (usual.std(axis=0) + 1e-6))
             features.append(standard.reshape(len(names), -1) / math.sqrt(standard.shape[1]))
-            expected = self._stacked([*self._ordinary, *examples])[1].mean(axis=0)
+            expected = self._stack_readings([*self._ordinary, *examples])[1].mean(axis=0)
             words = self.model.word_vectors([place.split()[0] for place in every_place])
-            logits += _NEXT_WORD * (final - expected) @ words.T
-        if shown and features:
+            logits += _NEXT_WORD_WEIGHT * (final - expected) @ words.T
+        if example_count and features:
             joint = np.hstack(features) / math.sqrt(len(features))
-            chances = np.exp(logits[:shown] - logits[:shown].max(axis=1, keepdims=True))
-            surprise = truth - chances / chances.sum(axis=1, keepdims=True)
-            logits += _EXAMPLES * ridge(
-                joint[:shown], surprise, joint, _RIDGE + shown * _MORE_RIDGE
+            chances = np.exp(
+                logits[:example_count] - logits[:example_count].max(axis=1, keepdims=True)
             )
-        return logits[shown:, : len(places)].astype(np.float32)
+            residual = truth - chances / chances.sum(axis=1, keepdims=True)
+            strength = _RIDGE + example_count * _RIDGE_PER_EXAMPLE
+            logits += _EXAMPLES_WEIGHT * ridge(joint[:example_count], residual, joint, strength)
+        return logits[example_count:, : len(places)].astype(np.float32)
 
     def likelihood(self, things: Sequence[str], known: dict[str, bool]) -> list[float]:
-        """From about 0 to 1: how far each thing is like those of `known` that have some trait."""
+        """Return how likely each thing is to have a trait, from about 0 to 1.
+
+        `known` says for other things whether they have it.
+        """
         labels = np.array(list(known.values()), dtype=float)
         fitted = ridge(self._encode(list(known)), centred(labels), self._encode(things), _RIDGE)
         return list(map(float, fitted + labels.mean()))
 
-    def _stacked(self, things: Sequence[str]) -> tuple["Matrix", "Matrix"]:
+    def _stack_readings(self, things: Sequence[str]) -> tuple["Matrix", "Matrix"]:
         inner, final = zip(*(self._readings[thing] for thing in things), strict=True)
         return np.stack(inner), np.stack(final)
 
 
-def _popularity(places: Sequence[str], own: Any) -> Any:
+def _popularity(places: Sequence[str], counts: Any) -> Any:
+    """Return a logit for each place, from the number of examples that go there."""
     sorts = np.array([place.split()[-1] for place in places])
-    shared = np.array([own[sorts == sort].mean() for sort in sorts])
-    return _POPULARITY * np.log((1 - _SHARED) * own + _SHARED * shared + 0.1)
+    shared = np.array([counts[sorts == sort].mean() for sort in sorts])
+    return _POPULARITY_WEIGHT * np.log(
+        (1 - _SHARED_POPULARITY) * counts + _SHARED_POPULARITY * shared + 0.1
+    )

@@ -1,4 +1,4 @@
-"""The yes-or-no questions of values.yaml. Each answer is kept, by the words of its question."""
+"""Answering the yes-or-no questions of values.yaml, such as whether a thing could burn."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -16,15 +16,17 @@ from ros_value_planner.world.pddl.snippets import fill_in
 from ros_value_planner.world.state import State
 from ros_value_planner.world.values.rules import Question
 
-# How often a question is put to a model whose replies cannot be used.
-TRIES = 3
-# Each trait is rare, so a middling likeness to the things that have it says much.
-_LIKE_ENOUGH = 0.3
+# A model whose replies cannot be used is asked the same question this many times.
+MAX_TRIES = 3
+# Each trait is rare, so even a moderate similarity to the things that have it is good evidence.
+_MIN_TRAIT_LIKELIHOOD = 0.3
 _SIMULATED_LATENCY = 0.1
 
 
 @dataclass
 class Questioner:
+    """Answers the questions by a model or by embeddings, and caches each answer by its text."""
+
     knowledge: Knowledge
     questions: tuple[Question, ...]
     placer: Placer
@@ -35,10 +37,10 @@ class Questioner:
     async def ask(
         self, state: State, unfamiliar: list[str], model: Consultation
     ) -> list[tuple[Question, Appraisal]]:
-        """Each yes."""
+        """Return an appraisal for each question and object where the answer is yes."""
         found = []
         for question in self.questions:
-            source = EMBEDDINGS if self._is_learnt(question) else MODEL
+            source = EMBEDDINGS if self._uses_embeddings(question) else MODEL
             for binding in state.bindings(question.variables, question.condition):
                 fact = question.then.bind(binding)
                 subject = fact.arguments[0]
@@ -46,32 +48,38 @@ class Questioner:
                     continue
                 text = in_plain_words(fill_in(question.ask, binding), state)
                 if text not in self._answers and source == EMBEDDINGS:
-                    work = partial(self._is_like, state.universe.objects[subject].kind, question)
+                    work = partial(self._has_trait, state.universe.objects[subject].kind, question)
                     self._answers[text] = await model.bus.compute(work, latency=_SIMULATED_LATENCY)
                 elif text not in self._answers:
-                    await self._put(text, model)
+                    await self._ask_model(text, model)
                 if self._answers.get(text):
                     says = fill_in(question.says, binding)
                     found.append((question, Appraisal(subject, (Literal(fact),), says, source)))
         return found
 
-    async def _put(self, text: str, model: Consultation) -> None:
+    async def _ask_model(self, text: str, model: Consultation) -> None:
+        """Cache the model's answer. After too many unusable replies, the answer is no."""
         prompt = self.prompts.fill("appraisal", question=text)
         index = await model.choose("appraisal", prompt, ("Yes", "No"), "")
-        self._tries[text] += not (model.is_down or model.is_late)
-        if index is not None or self._tries[text] >= TRIES:
+        if not model.is_down and not model.is_late:
+            self._tries[text] += 1
+        if index is not None or self._tries[text] >= MAX_TRIES:
             self._answers[text] = index == 0
 
-    def _is_learnt(self, question: Question) -> bool:
-        """A small model's yes or no is near chance, so a trait is learnt from the known kinds."""
-        trait, kinds = question.then, self.knowledge.kinds.values()
+    def _uses_embeddings(self, question: Question) -> bool:
+        """Return whether the question is answered by comparing with the known kinds.
+
+        That is done for traits, because a small model's yes or no is little better than chance.
+        """
+        trait = question.then
+        kinds = self.knowledge.kinds.values()
         is_trait = len(trait.arguments) == 1 and any(trait.name in kind.traits for kind in kinds)
         return is_trait and self.placer.has_encoder and not self.placer.is_served
 
-    def _is_like(self, kind_name: str, question: Question) -> bool:
+    def _has_trait(self, kind_name: str, question: Question) -> bool:
         known = {
             in_words(name): question.then.name in kind.traits
             for name, kind in self.knowledge.kinds.items()
             if kind.type == self.knowledge.vocabulary.item_type
         }
-        return self.placer.likelihood([in_words(kind_name)], known)[0] > _LIKE_ENOUGH
+        return self.placer.likelihood([in_words(kind_name)], known)[0] > _MIN_TRAIT_LIKELIHOOD

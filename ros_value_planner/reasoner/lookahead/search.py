@@ -1,107 +1,146 @@
-"""Finding a good order: simulated annealing, with a fixed seed and a fixed number of tries."""
+"""Finding a good order of tasks, greedily or by simulated annealing.
+
+The annealing has a fixed seed and a fixed number of tries, so a decision can be repeated exactly.
+"""
 
 import itertools
 import math
 import random
 from collections.abc import Sequence
 
+from ros_value_planner.reasoner.lookahead.projector import Point, Projector
 from ros_value_planner.reasoner.lookahead.tasks import Task
-from ros_value_planner.reasoner.lookahead.walk import Walker
 
-# As shares of what a marginal leg scores.
-_FIRST_TEMPERATURE, _LAST_TEMPERATURE = 0.15, 0.006
-# Tasks kept beyond the horizon, which move up when an earlier change saves time.
+# The temperatures are shares of what a marginal leg scores.
+_FIRST_TEMPERATURE = 0.15
+_LAST_TEMPERATURE = 0.006
+# This many tasks are kept beyond the horizon. They move up when an earlier change saves time.
 _SPARE_TASKS = 2
-_LONGEST_RUN = 5
-# What a spare second is worth, as a share of what a marginal one scores.
-_SLACK = 0.5
+# What a saved second is worth, as a share of what a second of a marginal leg scores.
+_SAVED_TIME_SHARE = 0.5
+_LONGEST_BLOCK = 5
+
+# One random number from 0 to 1 picks the kind of change. Each kind ends at its threshold.
+_INSERT_TWO = 0.04
+_INSERT = 0.18
+_REPLACE = 0.3
+_REMOVE = 0.39
+_REMOVE_TWO = 0.42
+_MOVE = 0.65
+_MOVE_BLOCK = 0.85
+_SWAP = 0.94
 
 
-def filled(walker: Walker, tasks: Sequence[Task], start: Sequence[Task] = ()) -> list[Task]:
-    """`start`, and after it whichever task scores the most per second, for as long as one does."""
-    order = walker.performed(start)
-    while best := best_next(walker, tasks, order):
+def filled(projector: Projector, tasks: Sequence[Task], start: Sequence[Task] = ()) -> list[Task]:
+    """Extend `start` with the task that scores the most per second, for as long as one scores."""
+    order = projector.performed(start)
+    while best := best_next(projector, tasks, order):
         order.append(best)
     return order
 
 
-def best_next(walker: Walker, tasks: Sequence[Task], order: Sequence[Task]) -> Task | None:
-    points = walker.walk(order)
-    end, best, best_rate = points[-1], None, 0.0
+def best_next(projector: Projector, tasks: Sequence[Task], order: Sequence[Task]) -> Task | None:
+    """Return the task that adds the most score per second after `order`, if any adds to it."""
+    points = projector.project(order)
+    end = points[-1]
+    # The last leg is projected again, because it may take the new task as an errand.
+    before_last_leg = points[-2:-1]
+    best = None
+    best_rate = 0.0
     for task in tasks:
-        if task not in order:
-            after = walker.walk([*order, task], points[-2:-1])[-1]
-            if after.place > len(order) and after.time > end.time:
-                rate = (after.score - end.score) / (after.time - end.time)
-                best, best_rate = (task, rate) if rate > best_rate else (best, best_rate)
+        if task in order:
+            continue
+        after = projector.project([*order, task], before_last_leg)[-1]
+        if after.next_index > len(order) and after.time > end.time:
+            rate = (after.score - end.score) / (after.time - end.time)
+            if rate > best_rate:
+                best, best_rate = task, rate
     return best
 
 
-def inserted(walker: Walker, order: Sequence[Task], task: Task) -> list[Task] | None:
-    """The best order that has `task` done somewhere in it; None if it fits nowhere."""
+def insert(projector: Projector, order: Sequence[Task], task: Task) -> list[Task] | None:
+    """Return the best order that has `task` inserted somewhere, or None if it fits nowhere."""
     rest = [other for other in order if other is not task]
-    trials = (walker.performed([*rest[:i], task, *rest[i:]]) for i in range(len(rest) + 1))
+    trials = (projector.performed([*rest[:i], task, *rest[i:]]) for i in range(len(rest) + 1))
     fitting = (trial for trial in trials if task in trial)
-    return max(fitting, key=lambda trial: walker.walk(trial)[-1].score, default=None)
+    return max(fitting, key=projector.score, default=None)
 
 
 def improved(
-    walker: Walker, tasks: Sequence[Task], start: Sequence[Task], tries: int
+    projector: Projector, tasks: Sequence[Task], start: Sequence[Task], tries: int
 ) -> list[Task]:
-    """Never worse than `start`."""
-    best = order = filled(walker, tasks, start)
-    points = walker.walk(order)
-    best_score = points[-1].score
+    """Search for a better order by simulated annealing. The result is never worse than `start`."""
+    best = order = filled(projector, tasks, start)
     if not tasks:
         return best
+    points = projector.project(order)
+    best_score = points[-1].score
     rng = random.Random(len(tasks))
-    # What is at stake in a change is a task at the margin, not the fire that is put out first.
-    legs = [(b.score - a.score, b.time - a.time) for a, b in itertools.pairwise(points)]
-    lesser = sorted(legs, key=lambda leg: leg[0] / max(leg[1], 1e-6))[: len(legs) // 3 + 1]
-    marginal = max(sum(abs(score) for score, _ in lesser), 1e-6)
-    typical = marginal / max(len(lesser), 1)
-    # Time saved is worth something before a task has been found to use it.
-    is_short_of_time = walker.terms.horizon - points[-1].time < 60 and len(order) < len(tasks)
-    saving = _SLACK * marginal / max(sum(time for _, time in lesser), 1.0) * is_short_of_time
+    marginal_score, saved_second_score = _marginal_scores(points)
+    # Saved time is worth something even before a task has been found that uses it.
+    is_short_of_time = projector.scoring.horizon - points[-1].time < 60 and len(order) < len(tasks)
+    if not is_short_of_time:
+        saved_second_score = 0.0
     tries = min(tries, 40 * len(tasks) ** 2)
     unused = [task for task in tasks if task not in order]
     for attempt in range(tries):
-        trial, first_change = _changed(order, unused, rng)
+        trial, first_change = _neighbour(order, unused, rng)
         # The leg before a change may leave something open for it, or take it as an errand.
-        kept = [point for point in points if point.place < first_change] or points[:1]
-        walked = walker.walk(trial, kept)
-        new, old = walked[-1], points[-1]
-        gain = new.score - old.score - saving * (new.time - old.time)
-        cooling = (_LAST_TEMPERATURE / _FIRST_TEMPERATURE) ** (attempt / tries)
+        unchanged = [point for point in points if point.next_index < first_change] or points[:1]
+        trial_points = projector.project(trial, unchanged)
+        new, old = trial_points[-1], points[-1]
         if new.score > best_score + 1e-9:
-            # A task that is passed over can still change the leg before it, so check without.
-            done = walker.performed(trial)
-            if (score := walker.walk(done)[-1].score) > best_score:
-                best, best_score = done, score
-        if gain >= 0 or rng.random() < math.exp(gain / (typical * _FIRST_TEMPERATURE * cooling)):
-            order, points = trial[: new.place + _SPARE_TASKS], walked
+            # A skipped task can still change the leg before it, so score the order without it.
+            performed = projector.performed(trial)
+            score = projector.score(performed)
+            if score > best_score:
+                best, best_score = performed, score
+        gain = new.score - old.score - saved_second_score * (new.time - old.time)
+        cooling = (_LAST_TEMPERATURE / _FIRST_TEMPERATURE) ** (attempt / tries)
+        temperature = marginal_score * _FIRST_TEMPERATURE * cooling
+        if gain >= 0 or rng.random() < math.exp(gain / temperature):
+            order = trial[: new.next_index + _SPARE_TASKS]
+            points = trial_points
             unused = [task for task in tasks if task not in order]
-    return filled(walker, tasks, best)
+    return filled(projector, tasks, best)
 
 
-def _changed(order: list[Task], unused: list[Task], rng: random.Random) -> tuple[list[Task], int]:
-    """A nearby order, and the first place at which it differs."""
-    size, kind = len(order), rng.random()
+def _marginal_scores(points: Sequence[Point]) -> tuple[float, float]:
+    """Return what a marginal leg scores, and what a saved second is worth.
+
+    The marginal legs are the third that scores the least per second. A change to an order risks
+    one of those, and not the fire that is put out first.
+    """
+    legs = [(b.score - a.score, b.time - a.time) for a, b in itertools.pairwise(points)]
+    legs.sort(key=lambda leg: leg[0] / max(leg[1], 1e-6))
+    marginal = legs[: len(legs) // 3 + 1]
+    total_score = max(sum(abs(score) for score, _ in marginal), 1e-6)
+    total_seconds = max(sum(seconds for _, seconds in marginal), 1.0)
+    return total_score / max(len(marginal), 1), _SAVED_TIME_SHARE * total_score / total_seconds
+
+
+def _neighbour(order: list[Task], unused: list[Task], rng: random.Random) -> tuple[list[Task], int]:
+    """Return a slightly different order, and the first index at which it differs."""
+    size = len(order)
+    kind = rng.random()
     here = int(rng.random() * size)
-    if unused and (kind < 0.3 or not order):
-        place = int(rng.random() * (size + 1))
-        taken = rng.sample(unused, 2 if kind < 0.04 and len(unused) > 1 else 1)
-        return [*order[:place], *taken, *order[place + (kind > 0.18) :]], place
-    if kind < 0.42 or size < 2:
-        return [*order[:here], *order[here + 1 + (kind > 0.39) :]], here
-    if kind < 0.85:
-        end = here + (1 if kind < 0.65 else 2 + int(rng.random() * (_LONGEST_RUN - 1)))
-        rest = [*order[:here], *order[end:]]
-        place = int(rng.random() * (len(rest) + 1))
-        return [*rest[:place], *order[here:end], *rest[place:]], min(here, place)
+    if unused and (kind < _REPLACE or not order):
+        index = int(rng.random() * (size + 1))
+        new = rng.sample(unused, 2 if kind < _INSERT_TWO and len(unused) > 1 else 1)
+        replaced = 1 if kind > _INSERT else 0
+        return [*order[:index], *new, *order[index + replaced :]], index
+    if kind < _REMOVE_TWO or size < 2:
+        removed = 2 if kind > _REMOVE else 1
+        return [*order[:here], *order[here + removed :]], here
+    if kind < _MOVE_BLOCK:
+        length = 1 if kind < _MOVE else 2 + int(rng.random() * (_LONGEST_BLOCK - 1))
+        block = order[here : here + length]
+        rest = [*order[:here], *order[here + length :]]
+        index = int(rng.random() * (len(rest) + 1))
+        return [*rest[:index], *block, *rest[index:]], min(here, index)
     here, there = sorted((here, int(rng.random() * size)))
     trial = list(order)
-    if kind < 0.94:
+    if kind < _SWAP:
         trial[here], trial[there] = trial[there], trial[here]
     else:
         trial[here : there + 1] = reversed(order[here : there + 1])

@@ -1,8 +1,10 @@
-"""The wants that are worth a place in an agenda, each with its own small planning problem."""
+"""Choosing the wants that may get a place in an agenda, and giving each a small search problem."""
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from ros_value_planner.messages.decisions import Option, Situation
 from ros_value_planner.planning.bits import ALWAYS, NEVER, Check, Compiler, all_of
@@ -10,17 +12,23 @@ from ros_value_planner.planning.operators import Operator
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.search_cache import SearchCache
 from ros_value_planner.planning.search_problem import SearchProblem
-from ros_value_planner.reasoner.lookahead.nearby import nearby
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import And, Or, required_literals
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal, covers, subgoal_for
-from ros_value_planner.world.values.ledger import worth
+from ros_value_planner.world.values.ledger import payment
 from ros_value_planner.world.values.persona import Persona, weigh
 from ros_value_planner.world.values.rules import Restore, Values, Want
 
 MAX_TASKS = 60
-_WAYS_PER_PURPOSE = 4
+_MAX_TASKS_PER_PURPOSE = 4
+# In a large building, this many objects count as near.
+_NEAR_OBJECTS = 100
+# If a rule has no want among them, this many times as many objects are searched.
+_WIDENING = 4
+# Each rule keeps this many wants that are not near.
+_FAR_WANTS_PER_RULE = 2
+
 SET_ASIDE = "set aside after a failure"
 NO_WAY = "no way to do it was found"
 OUTRANKED = "others are far better for now"
@@ -28,138 +36,191 @@ OUTRANKED = "others are far better for now"
 
 @dataclass(eq=False)
 class Task:
+    """A want that may get a place in an agenda, with the search problem that plans it."""
+
     want: Want
     subgoal: Subgoal
-    puzzle: SearchProblem
-    # The rest is filled in once all the tasks are known.
+    problem: SearchProblem
+    # `LegPlanner` fills in the other fields, once all the tasks are known.
     is_open: Check = ALWAYS
     banned: Check = NEVER
-    # Every bit that its plan or its worth depends on.
+    # Every bit that its plan or its gains depend on.
     mask: int = 0
     # The same, without the rooms and doors of a large building.
     own_mask: int = 0
-    # What it uses and may leave for the next task to put right, such as an open cupboard.
-    shares: int = 0
-    # Its only action, if it needs nothing else but being there.
+    # What it uses and may leave for the next task to restore, such as an open cupboard.
+    shareable: int = 0
+    # Its only action, if the robot just has to be in the right room for it.
     errand: Operator | None = None
 
 
 @dataclass
 class Selection:
+    """The tasks of one decision, and the wants that did not become tasks."""
+
     tasks: list[Task] = field(default_factory=list)
-    # The wants that were left out, with estimates and the reason.
-    others: list[Option] = field(default_factory=list)
-    # What is to be left as it should be, and the part of that which can wait for the next task.
+    # Each has estimated figures, and the reason why it was left out.
+    left_out: list[Option] = field(default_factory=list)
+    # What a plan must restore if it uses it, such as a closed fridge.
     tidy: Check = ALWAYS
+    # The bits of `tidy` that may be left for the next task to restore.
     can_wait: int = 0
 
 
 def select_tasks(
-    book: SearchCache, values: Values, persona: Persona, state: State, situation: Situation
+    search_cache: SearchCache, values: Values, persona: Persona, state: State, situation: Situation
 ) -> Selection:
-    selection, relaxation = Selection(), Relaxation(state)
+    """Turn the most promising wants into tasks. Those on the course are always included."""
+    selection = Selection()
+    relaxation = Relaxation(state)
     changeable = state.domain.changeable
-    compiler = Compiler(book.bits, state, lambda fact: fact.name in changeable, is_hopeful=True)
-    selection.tidy, selection.can_wait = tidiness(compiler, values)
+    bits = search_cache.bits
+    compiler = Compiler(bits, state, lambda fact: fact.name in changeable, is_hopeful=True)
+    selection.tidy, selection.can_wait = tidy_conditions(compiler, values)
+    start = 0
+    if search_cache.routes:
+        start = bits.mask(sorted(fact for fact in state.facts if fact.name in changeable))
 
-    start = book.bits.mask(sorted(f for f in state.facts if book.routes and f.name in changeable))
-
-    def puzzle_for(goal: Check, want: Want) -> SearchProblem:
-        needs, spare = [*want.goal, *_unsettled(values, state)], book.somewhere_else(want.goal)
-        if book.routes:
+    def problem_for(want: Want, seconds: float) -> SearchProblem:
+        if any(literal.fact.name in state.domain.derived for literal in want.goal):
+            return _one_step_problem(want.goal, seconds, search_cache)
+        goal = compiler.check(And((*want.goal, values.settle_when)), {})
+        unsettled = [x for x in required_literals(values.settle_when) if not state.holds(x)]
+        needs = [*want.goal, *unsettled]
+        surfaces = search_cache.somewhere_else(want.goal)
+        if search_cache.routes:
             # A large building has many of each thing, and every one multiplies the search.
-            nearest = spare.union(relaxation.objects(needs, alternatives=0) or ())
-            if (puzzle := book.puzzle(goal, nearest, selection.tidy)).sketch(start, 0, NEVER, 0):
-                return puzzle
-        return book.puzzle(goal, spare.union(relaxation.objects(needs) or ()), selection.tidy)
+            nearest = surfaces.union(relaxation.objects(needs, alternatives=0) or ())
+            problem = search_cache.puzzle(goal, nearest, selection.tidy)
+            if problem.sketch(start, 0, NEVER, 0):
+                return problem
+        objects = surfaces.union(relaxation.objects(needs) or ())
+        return search_cache.puzzle(goal, objects, selection.tidy)
 
-    ways: Counter[str] = Counter()
-    for want, option in _ranked(
-        _prospects(book, values, state, situation), persona, state, situation, relaxation
-    ):
+    per_purpose: Counter[str] = Counter()
+    wants = _candidate_wants(search_cache, values, state, situation)
+    for want, option in _rank(wants, persona, state, situation, relaxation):
         subgoal = option.subgoal
+        has_room = (
+            len(selection.tasks) < MAX_TASKS
+            and per_purpose[subgoal.purpose] < _MAX_TASKS_PER_PURPOSE
+        )
         if any(covers(failed, subgoal) for failed in situation.set_aside):
-            objection = SET_ASIDE
+            selection.left_out.append(replace(option, objection=SET_ASIDE))
         elif math.isinf(option.seconds):
-            objection = NO_WAY
-        elif _is_on_course(subgoal, situation) or (
-            len(selection.tasks) < MAX_TASKS and ways[subgoal.purpose] < _WAYS_PER_PURPOSE
-        ):
-            ways[subgoal.purpose] += 1
-            if any(literal.fact.name in state.domain.derived for literal in want.goal):
-                puzzle = _in_one_step(want.goal, option.seconds, book)
-            else:
-                goal = compiler.check(And((*want.goal, values.settle_when)), {})
-                puzzle = puzzle_for(goal, want)
-            selection.tasks.append(Task(want, subgoal, puzzle))
-            continue
+            selection.left_out.append(replace(option, objection=NO_WAY))
+        elif has_room or _is_on_course(subgoal, situation):
+            per_purpose[subgoal.purpose] += 1
+            selection.tasks.append(Task(want, subgoal, problem_for(want, option.seconds)))
         else:
-            objection = OUTRANKED
-        selection.others.append(replace(option, objection=objection))
+            selection.left_out.append(replace(option, objection=OUTRANKED))
     return selection
 
 
-def tidiness(compiler: Compiler, values: Values) -> tuple[Check, int]:
-    """What is to be left as it should be, and the bits of that which can wait."""
-    tidy, can_wait = ALWAYS, 0
-    for rule in (rule for rule in values.rules.values() if rule.restore is not Restore.NEVER):
+def tidy_conditions(compiler: Compiler, values: Values) -> tuple[Check, int]:
+    """Return what a plan must restore if it uses it, and the bits of that which can wait."""
+    tidy = ALWAYS
+    can_wait = 0
+    for rule in values.rules.values():
+        if rule.restore is Restore.NEVER:
+            continue
         for binding in compiler.state.bindings(rule.variables, rule.condition):
             check = compiler.check(And(rule.goal), binding)
-            if (both := all_of([tidy, check])) != NEVER:
+            both = all_of([tidy, check])
+            if both != NEVER:
                 tidy = both
-                can_wait |= check.mask if rule.restore is Restore.SOON else 0
+                if rule.restore is Restore.SOON:
+                    can_wait |= check.mask
     return tidy, can_wait
 
 
-def _unsettled(values: Values, state: State) -> list[Literal]:
-    return [part for part in required_literals(values.settle_when) if not state.holds(part)]
+def nearby_wants(
+    values: Values, state: State, seconds_away: dict[str, float], course: Sequence[Fact]
+) -> tuple[list[Want], State]:
+    """Return the wants to weigh in a large building, and the part of `state` that they are in.
+
+    They are the wants near the robot, those on the course, and a few distant ones of each rule.
+    An object with no known place counts as near.
+    """
+    names = sorted(state.universe.objects, key=lambda name: seconds_away.get(name, 0.0))
+    last_near = names[min(_NEAR_OBJECTS, len(names) - 1)]
+    radius = seconds_away.get(last_near, 0.0)
+    near_count = sum(seconds_away.get(name, 0.0) <= radius for name in names)
+
+    @cache
+    def nearest_part(count: int) -> State:
+        return state if count >= len(names) else state.restricted_to(frozenset(names[:count]))
+
+    def distance(want: Want) -> float:
+        return max((seconds_away.get(name, 0.0) for name in want.binding.values()), default=0.0)
+
+    wants = values.wants_about(state, course)
+    for rule in values.rules.values():
+        # A loss continues however far away it is.
+        count = len(names) if rule.loss else near_count
+        while True:
+            found = values.among(state, values.wants(nearest_part(count), [rule]))
+            if found or count >= len(names):
+                break
+            count *= _WIDENING
+        found.sort(key=distance)
+        found_near = sum(distance(want) <= radius for want in found)
+        wants += found[: found_near + _FAR_WANTS_PER_RULE]
+    named = (name for want in wants for name in want.binding.values())
+    return wants, state.restricted_to(frozenset(names[:near_count]).union(named))
 
 
 def _is_on_course(subgoal: Subgoal, situation: Situation) -> bool:
     return any(set(subgoal.goal) <= set(entry.goal) for entry in situation.course)
 
 
-def _in_one_step(goal: tuple[Literal, ...], seconds: float, book: SearchCache) -> SearchProblem:
-    """Sketches derive nothing, so such a goal is taken to come about by itself."""
-    true = book.bits.mask(literal.fact for literal in goal if literal.positive)
-    false = book.bits.mask(literal.fact for literal in goal if not literal.positive)
+def _one_step_problem(
+    goal: tuple[Literal, ...], seconds: float, search_cache: SearchCache
+) -> SearchProblem:
+    """Pretend that one step reaches the goal, because quick plans cannot derive predicates."""
+    true = search_cache.bits.mask(literal.fact for literal in goal if literal.positive)
+    false = search_cache.bits.mask(literal.fact for literal in goal if not literal.positive)
     step = Operator(Fact(""), max(seconds, 1.0), ALWAYS, true, false)
-    return SearchProblem(Check(true, false), [step], ALWAYS, book.layout)
+    return SearchProblem(Check(true, false), [step], ALWAYS, search_cache.layout)
 
 
-def _prospects(book: SearchCache, values: Values, state: State, situation: Situation) -> list[Want]:
-    """The wants that are open, or that others would open."""
-    if book.routes:
+def _candidate_wants(
+    search_cache: SearchCache, values: Values, state: State, situation: Situation
+) -> list[Want]:
+    """Return the wants that are open now, and those that meeting them would open."""
+    if search_cache.routes:
         known = state.universe.objects.keys()
         facts = (literal.fact for subgoal in situation.course for literal in subgoal.goal)
         course = [fact for fact in facts if known >= set(fact.arguments)]
-        found, part = nearby(values, state, book.seconds_away(state), course)
+        open_wants, part = nearby_wants(values, state, search_cache.seconds_away(state), course)
     else:
-        found, part = values.wants(state), state
-    wants = {(want.rule.name, want.goal): want for want in found}
-    goals = (literal for want in wants.values() for literal in want.goal)
-    hoped = replace(part, facts=part.facts.union(g.fact for g in goals if g.positive))
-    # Exemptions would hide what a subgoal leads to, since the hoped state has everything at once.
-    for want in replace(values, exempt_when=Or(())).wants(hoped):
+        open_wants, part = values.wants(state), state
+    wants = {(want.rule.name, want.goal): want for want in open_wants}
+    goals = [literal for want in wants.values() for literal in want.goal]
+    all_met = replace(part, facts=part.facts.union(goal.fact for goal in goals if goal.positive))
+    # That state has every goal at once, so exemptions would hide what one subgoal leads to.
+    without_exemptions = replace(values, exempt_when=Or(()))
+    for want in without_exemptions.wants(all_met):
         if not state.holds(And(want.goal)) and not state.holds(want.rule.condition, want.binding):
             wants.setdefault((want.rule.name, want.goal), want)
     return list(wants.values())
 
 
-def _ranked(
+def _rank(
     wants: list[Want], persona: Persona, state: State, situation: Situation, relaxation: Relaxation
 ) -> list[tuple[Want, Option]]:
-    """By what they might gain in a minute."""
+    """Sort the wants by their estimated gain per minute, and drop those that cannot gain."""
     ranked = []
     for want in wants:
         rule = want.rule
-        prospects = (rule.gains, rule.loss, *(synergy.gains for synergy in rule.synergies))
-        best = max(weigh(amounts, persona.weights) for amounts in prospects)
+        possible = [rule.gains, rule.loss, *(synergy.gains for synergy in rule.synergies)]
+        can_gain = any(weigh(amounts, persona.weights) > 0 for amounts in possible)
         is_vital = rule.needs is not None and rule.needs.floor > -math.inf
-        if best > 0 or is_vital:
-            gains = worth(want, state, situation.tallies.get(rule.name, 0.0))
+        if can_gain or is_vital:
+            gains = payment(want, state, situation.tallies.get(rule.name, 0.0))
             seconds = relaxation.cost(want.goal)
             option = Option(subgoal_for(want), gains, weigh(gains, persona.weights), seconds)
             urgency = math.inf if is_vital else option.rate + weigh(rule.loss, persona.weights)
             ranked.append((urgency, want, option))
-    return [entry[1:] for entry in sorted(ranked, key=lambda entry: -entry[0])]
+    ranked.sort(key=lambda entry: -entry[0])
+    return [(want, option) for _, want, option in ranked]

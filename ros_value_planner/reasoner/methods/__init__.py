@@ -1,1 +1,1 @@
-"""Other decision methods, for comparison."""
+"""The decision methods other than the default, which are there for comparison."""

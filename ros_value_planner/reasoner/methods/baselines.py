@@ -1,9 +1,8 @@
-"""Other ways to decide, to compare with. Each picks one subgoal among the same valid options."""
+"""The baseline methods, for comparison. Each picks one subgoal among the same valid options."""
 
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 
 from ros_value_planner.language.port import record, sentence
 from ros_value_planner.language.prompts import Prompts
@@ -17,14 +16,17 @@ _LESSONS_KEPT = 3
 
 
 class Greedy:
-    """The best gain per second, where a loss that is averted counts as a gain."""
+    """Picks the highest gain per second. A loss that is averted counts as a gain."""
 
     async def pick(self, choice: Choice) -> Option | None:
         return max(choice.options, key=lambda option: option.rate)
 
 
-async def _asked(choice: Choice, role: str, prompt: str) -> Option:
-    """Of options that read alike, the model gets the quickest. So does a model that fails."""
+async def _let_model_choose(choice: Choice, role: str, prompt: str) -> Option:
+    """Let the model choose an option. If it fails, return the quickest.
+
+    Of several options that have the same words, only the quickest is offered.
+    """
     phrases: dict[str, Option] = {}
     for option in sorted(choice.options, key=lambda option: option.seconds):
         phrases.setdefault(choice.spoken(option.subgoal.description), option)
@@ -32,7 +34,8 @@ async def _asked(choice: Choice, role: str, prompt: str) -> Option:
     return list(phrases.values())[index or 0]
 
 
-async def _sentence(choice: Choice, role: str, prompt: str, key: str) -> str:
+async def _write_sentence(choice: Choice, role: str, prompt: str, key: str) -> str:
+    """Have the model write one sentence. If it fails, return an empty one."""
     schema = record(**{key: sentence(_THOUGHT_CHARACTERS)})
     reply = await choice.model.write(role, prompt, schema, _THOUGHT_CHARACTERS + 16)
     return str(reply[key]) if reply else ""
@@ -40,18 +43,18 @@ async def _sentence(choice: Choice, role: str, prompt: str, key: str) -> str:
 
 @dataclass
 class Instructions:
-    """It takes the persona as an order."""
+    """Gives the persona to the model as an instruction, and lets the model choose."""
 
     prompts: Prompts
 
     async def pick(self, choice: Choice) -> Option | None:
         prompt = self.prompts.fill("instructions", persona=choice.persona)
-        return await _asked(choice, "instructions", prompt)
+        return await _let_model_choose(choice, "instructions", prompt)
 
 
 @dataclass
 class Needs:
-    """It eases the most pressing status in the quickest way. If it cannot, the model chooses."""
+    """Relieves the most pressing status in the quickest way. If there is none, the model picks."""
 
     prompts: Prompts
     values: Values
@@ -60,18 +63,25 @@ class Needs:
         def pressure(option: Option) -> float:
             needs = self.values.rules[option.subgoal.rule].needs
             names = [name for name, status in self.values.status.items() if status is needs]
-            levels = choice.pressures.items()
-            return max((p for term, p in levels if term.strip("()").split()[0] in names), default=0)
+            # A pressure's key is a term, such as "(thirst resident_1)".
+            levels = (
+                level
+                for term, level in choice.pressures.items()
+                if term.strip("()").split()[0] in names
+            )
+            return max(levels, default=0)
 
         best = max(choice.options, key=lambda option: (pressure(option), -option.seconds))
         if pressure(best) > 0:
             return best
-        return await _asked(choice, "needs", self.prompts.fill("needs", persona=choice.persona))
+        return await _let_model_choose(
+            choice, "needs", self.prompts.fill("needs", persona=choice.persona)
+        )
 
 
 @dataclass
 class ReAct:
-    """It writes a thought, acts, and sees what came of it (Yao et al., 2023)."""
+    """Writes a thought, acts, and is shown the outcome (Yao et al., 2023)."""
 
     prompts: Prompts
     # Reflexion (Shinn et al., 2023): every few steps, and after a failure, it writes a lesson.
@@ -79,27 +89,35 @@ class ReAct:
     _last: Option | None = None
     _steps: deque[str] = field(default_factory=lambda: deque(maxlen=_STEPS_REMEMBERED))
     _lessons: deque[str] = field(default_factory=lambda: deque(maxlen=_LESSONS_KEPT))
-    _taken: int = 0
+    _step_count: int = 0
     _situation: Situation | None = None
 
     async def pick(self, choice: Choice) -> Option | None:
-        if last := self._last:
-            outcome = choice.failure or f"done, worth {last.rate:.1f} a minute"
-            outcome = "it has no plan" if choice.situation is self._situation else outcome
-            self._steps.append(
-                choice.spoken(f"You tried to {last.subgoal.description}: {outcome}.")
-            )
-            self._taken += 1
+        if self._last:
+            self._remember(self._last, choice)
         self._situation = choice.situation
+        fields = {"persona": choice.persona, "history": " ".join(self._steps)}
+        is_time_to_reflect = choice.failure or self._step_count % _STEPS_REMEMBERED == 0
+        if self.reflects and self._last and is_time_to_reflect:
+            prompt = self.prompts.fill("reflexion", **fields)
+            self._lessons.append(await _write_sentence(choice, "reflexion", prompt, "lesson"))
         purposes = (choice.spoken(f"{option.subgoal.purpose}.") for option in choice.options)
-        fill = partial(self.prompts.fill, persona=choice.persona, history=" ".join(self._steps))
-        if self.reflects and last and (choice.failure or not self._taken % _STEPS_REMEMBERED):
-            self._lessons.append(await _sentence(choice, "reflexion", fill("reflexion"), "lesson"))
-        fill = partial(fill, situation=" ".join(dict.fromkeys(purposes)))
-        fill = partial(fill, lessons=" ".join(self._lessons))
-        thought = await _sentence(choice, "react_thought", fill("react_thought"), "thought")
-        self._last = await _asked(choice, "react_action", fill("react_action", thought=thought))
+        fields["situation"] = " ".join(dict.fromkeys(purposes))
+        fields["lessons"] = " ".join(self._lessons)
+        prompt = self.prompts.fill("react_thought", **fields)
+        thought = await _write_sentence(choice, "react_thought", prompt, "thought")
+        prompt = self.prompts.fill("react_action", thought=thought, **fields)
+        self._last = await _let_model_choose(choice, "react_action", prompt)
         return self._last
+
+    def _remember(self, last: Option, choice: Choice) -> None:
+        """Add the outcome of the last pick to the history."""
+        if choice.situation is self._situation:  # it is asked again within one decision
+            outcome = "it has no plan"
+        else:
+            outcome = choice.failure or f"done, worth {last.rate:.1f} a minute"
+        self._steps.append(choice.spoken(f"You tried to {last.subgoal.description}: {outcome}."))
+        self._step_count += 1
 
 
 BASELINES: dict[str, Callable[[Prompts, Values], Baseline]] = {

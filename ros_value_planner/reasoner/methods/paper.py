@@ -7,8 +7,7 @@ from ros_value_planner.language.port import Schema, list_of, record, sentence
 from ros_value_planner.messages.decisions import Agenda, Option
 from ros_value_planner.messages.plans import Verdict
 from ros_value_planner.reasoner.agenda.literal_grammar import LiteralGrammar
-from ros_value_planner.reasoner.deliberation import Conclusion, Deliberation, Method
-from ros_value_planner.reasoner.feasibility import as_planned
+from ros_value_planner.reasoner.deliberation import Conclusion, Deliberation, Method, with_plan
 from ros_value_planner.world.facts import conjunction_text
 from ros_value_planner.world.pddl.model import And
 from ros_value_planner.world.subgoals import Subgoal, covers, requiring, settled
@@ -16,16 +15,20 @@ from ros_value_planner.world.values.ledger import added
 from ros_value_planner.world.values.persona import weigh
 from ros_value_planner.world.values.rules import MAX_GOAL_LITERALS
 
+# In place of a rule's name: a subgoal that the model wrote.
 WRITTEN = "written"
-_SUBGOALS = 4
-_POINTS = 2
-_CHARACTERS = 120
+_MAX_SUBGOALS = 4
+_MAX_POINTS = 2
+_MAX_CHARACTERS = 120
 _MAX_TOKENS = 1200
 _GAIN: Schema = {"type": "integer", "minimum": -5, "maximum": 5}
 
 
 @dataclass(frozen=True)
 class Paper:
+    """Decides as ValuePlanner (arXiv 2604.27699) does, without the value rules."""
+
+    # The predicates that hold only briefly, which the model may not write as goals.
     passing: frozenset[str]
     critic_rounds: int
     # Decides when the model has written nothing that can be done.
@@ -39,11 +42,14 @@ class Paper:
         subgoals = [s for s in subgoals if not deliberation.state.holds(And(s.goal))]
         subgoals = subgoals or await dialogue.generate()
         options = await dialogue.debate(subgoals, self.critic_rounds)
-        while options and not (chosen := await dialogue.planned(options[0])):
-            options.pop(0)
-        if not options or chosen is None:
+        chosen = None
+        while options and chosen is None:
+            chosen = await dialogue.ground(options[0])
+            if chosen is None:
+                options.pop(0)
+        if chosen is None:
             cause = "the model wrote no subgoal that can be done, so the value rules decide"
-            deliberation.model.bus.report_fallback(cause)
+            deliberation.report_fallback(cause)
             conclusion = await self.fallback.decide(deliberation)
             return replace(conclusion, later=(), grounds=f"{cause}; {conclusion.grounds}")
         gains: dict[str, float] = {}
@@ -58,73 +64,98 @@ class Paper:
 
 @dataclass(frozen=True)
 class _Dialogue:
+    """The questions to the model as generator, critic and adjuster, within one decision."""
+
     deliberation: Deliberation
     grammar: LiteralGrammar
 
     async def generate(self) -> list[Subgoal]:
-        reply = await self._ask("generator", record(subgoals=self._subgoals(_SUBGOALS)))
+        reply = await self._ask("generator", record(subgoals=self._subgoals_schema(_MAX_SUBGOALS)))
         return self._read(reply)
 
     async def adjust(self, subgoal: Subgoal, failure: str) -> list[Subgoal]:
-        schema = record(subgoals=self._subgoals(1))
-        reply = await self._ask("adjuster", schema, agenda=_listed([subgoal]), failure=failure)
+        """Have the model write one subgoal in place of one that failed."""
+        schema = record(subgoals=self._subgoals_schema(1))
+        reply = await self._ask(
+            "adjuster", schema, agenda=_numbered_list([subgoal]), failure=failure
+        )
         return self._read(reply)
 
     async def debate(self, subgoals: list[Subgoal], rounds: int) -> list[Option]:
-        """The last round's points go unraised, since nothing would review their answers."""
-        deliberation, dimensions = self.deliberation, self.deliberation.values.dimensions
-        estimates: list[dict[str, float]] = [{}] * len(subgoals)
+        """Have the critic estimate the gains and raise points, which the generator answers.
+
+        In the last round the critic may raise no points, because nothing would review the answers.
+        """
+        deliberation = self.deliberation
+        gains_schema = record(**dict.fromkeys(deliberation.values.dimensions, _GAIN))
+        estimates: list[dict[str, float]] = [{} for _ in subgoals]
         while subgoals and deliberation.critic_rounds < rounds:
             deliberation.critic_rounds += 1
-            count, most = len(subgoals), _POINTS * (deliberation.critic_rounds < rounds)
+            max_points = _MAX_POINTS if deliberation.critic_rounds < rounds else 0
             schema = record(
-                gains=list_of(record(**dict.fromkeys(dimensions, _GAIN)), count, count),
-                points=list_of(sentence(_CHARACTERS), 0, most),
+                gains=list_of(gains_schema, len(subgoals), len(subgoals)),
+                points=list_of(sentence(_MAX_CHARACTERS), 0, max_points),
             )
-            if not (review := await self._ask("critic", schema, agenda=_listed(subgoals))):
+            review = await self._ask("critic", schema, agenda=_numbered_list(subgoals))
+            if not review:
                 break
-            estimates = [{n: float(g) for n, g in gains.items() if g} for gains in review["gains"]]
-            revised = review["points"] and await self._answer(subgoals, review["points"])
+            estimates = [
+                {name: float(gain) for name, gain in gains.items() if gain}
+                for gains in review["gains"]
+            ]
+            if not review["points"]:
+                break
+            revised = await self._answer(subgoals, review["points"])
             if not revised or revised == subgoals:
                 break
-            subgoals, estimates = revised, [{}] * len(revised)
+            subgoals = revised
+            estimates = [{} for _ in revised]
         weights = deliberation.persona.weights
         pairs = zip(subgoals, estimates, strict=True)
         return [Option(subgoal, gains, weigh(gains, weights), 0.0) for subgoal, gains in pairs]
 
-    async def planned(self, option: Option) -> Option | None:
-        """If it has no plan, the adjuster is told why, and rewrites it once."""
-        deliberation, subgoal = self.deliberation, option.subgoal
+    async def ground(self, option: Option) -> Option | None:
+        """Return the option as planned, or None if it is refused.
+
+        If it has no plan, the adjuster is told why, and may rewrite it once.
+        """
+        deliberation = self.deliberation
+        subgoal = option.subgoal
         if option.weighted_gain < 0:
             deliberation.refused.append(replace(option, objection="the critic expects a loss"))
             return None
         for may_adjust in (True, False):
             plan = await deliberation.ground(subgoal)
             if plan.verdict is Verdict.SOLVED:
-                return as_planned(option, subgoal, plan)
+                return with_plan(option, subgoal, plan)
             deliberation.rejections.append(f"{conjunction_text(subgoal.goal)}: {plan.detail}")
             refused = replace(option, subgoal=subgoal, unreachable=True, objection=plan.detail)
             deliberation.refused.append(refused)
-            if not (may_adjust and (rewritten := await self.adjust(subgoal, plan.detail))):
+            rewritten = await self.adjust(subgoal, plan.detail) if may_adjust else []
+            if not rewritten:
                 break
             subgoal = rewritten[0]
         return None
 
     async def _answer(self, subgoals: list[Subgoal], points: list[str]) -> list[Subgoal]:
+        """Have the generator answer the critic's points, and return its revised subgoals."""
         schema = record(
-            answers=list_of(sentence(_CHARACTERS), len(points), len(points)),
-            subgoals=self._subgoals(_SUBGOALS),
+            answers=list_of(sentence(_MAX_CHARACTERS), len(points), len(points)),
+            subgoals=self._subgoals_schema(_MAX_SUBGOALS),
         )
         listed = "\n".join(f"- {point}" for point in points)
-        reply = await self._ask("revision", schema, agenda=_listed(subgoals), points=listed)
+        reply = await self._ask("revision", schema, agenda=_numbered_list(subgoals), points=listed)
         answers = reply["answers"] if reply else ["no usable answer"] * len(points)
         for point, answer in zip(points, answers, strict=True):
-            self.deliberation.answer(point, answer)
+            self.deliberation.add_critique(point, answer)
         return self._read(reply)
 
     async def _ask(self, role: str, schema: Schema, **fields: str) -> Any:
-        deliberation, name = self.deliberation, f"paper_{role}"
-        weights, dimensions = deliberation.persona.weights, deliberation.values.dimensions
+        """Ask the model in one role. Return its reply, or None if that cannot be used."""
+        deliberation = self.deliberation
+        name = f"paper_{role}"
+        weights = deliberation.persona.weights
+        dimensions = deliberation.values.dimensions
         values = (f"- {n} ({weights[n]:.2f}): {meaning}" for n, meaning in dimensions.items())
         context = deliberation.prompts.fill(
             "paper_context",
@@ -137,18 +168,20 @@ class _Dialogue:
         deliberation.on_role(role)
         prompt = deliberation.prompts.fill(name, context=context, **fields)
         reply = await deliberation.model.write(name, prompt, schema, _MAX_TOKENS)
-        if reply is None and "subgoals" in schema["properties"]:
-            for call in deliberation.model.calls[-1:]:
-                deliberation.proposals += call.invalid
-                deliberation.rejections += [call.fault] * call.invalid
+        calls = deliberation.model.calls
+        if reply is None and "subgoals" in schema["properties"] and calls and calls[-1].invalid:
+            deliberation.proposals += 1
+            deliberation.rejections.append(calls[-1].fault)
         return reply
 
-    def _subgoals(self, most: int) -> Schema:
+    def _subgoals_schema(self, max_count: int) -> Schema:
         goal = list_of(self.grammar.schema, 1, MAX_GOAL_LITERALS)
-        return list_of(record(why=sentence(_CHARACTERS), goal=goal), 1, most)
+        return list_of(record(why=sentence(_MAX_CHARACTERS), goal=goal), 1, max_count)
 
     def _read(self, reply: Any) -> list[Subgoal]:
-        deliberation, subgoals = self.deliberation, list[Subgoal]()
+        """Return the valid subgoals of a reply, and record why each other one is rejected."""
+        deliberation = self.deliberation
+        subgoals = []
         for entry in reply["subgoals"] if reply else ():
             goal = tuple(dict.fromkeys(map(self.grammar.read, entry["goal"])))
             text = conjunction_text(goal)
@@ -164,6 +197,6 @@ class _Dialogue:
         return subgoals
 
 
-def _listed(subgoals: list[Subgoal]) -> str:
+def _numbered_list(subgoals: list[Subgoal]) -> str:
     lines = (f"{n}. {conjunction_text(s.goal)}: {s.purpose}" for n, s in enumerate(subgoals, 1))
     return "\n".join(lines)
