@@ -21,7 +21,7 @@ NINE = 9 * 3600.0
 
 
 @cache
-def arranger(house_rules):
+def scheduler(house_rules):
     options = {"model": "none", "kind_encoder": "none", "house_rules": house_rules}
     return build_reasoner(ReasonerSettings.among(options), None).requests.arranger
 
@@ -29,13 +29,13 @@ def arranger(house_rules):
 def request_for(*parts):
     asked = goal(*parts)
     timed = tuple(on_the_clock(constraint, NINE) for constraint in asked.constraints)
-    return spelled_out(Request("1", "", asked.subtasks, timed), NINE, arranger("").terms)
+    return spelled_out(Request("1", "", asked.subtasks, timed), NINE, scheduler("").terms)
 
 
 def arranged(request, home_text=FLAT, persona="balanced", house_rules=""):
     situation = Situation(Scene.of(home(home_text).state), {}, (), math.inf, NINE)
-    workload = CoordinateRequest(situation, NINE, (RequestStatus(0, request, Phase.UNDERSTOOD),))
-    return arranger(house_rules).arrange(workload, load_persona(persona, VALUES.dimensions).weights)
+    call = CoordinateRequest(situation, NINE, (RequestStatus(0, request, Phase.UNDERSTOOD),))
+    return scheduler(house_rules).arrange(call, load_persona(persona, VALUES.dimensions).weights)
 
 
 def chosen(forest):

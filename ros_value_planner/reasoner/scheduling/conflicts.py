@@ -1,4 +1,4 @@
-"""When not everything can be met: which parts conflict, and the cheapest way to give way."""
+"""When not everything can be met: finding the parts that conflict, and the cheapest offer."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -8,140 +8,178 @@ from typing import NamedTuple
 from ros_value_planner.reasoner.scheduling.forest_builder import ForestBuilder
 from ros_value_planner.reasoner.scheduling.problem import (
     TIMED,
-    Clause,
+    ConstraintId,
     Part,
-    Rule,
+    RuleId,
     SchedulingProblem,
 )
 from ros_value_planner.world.requests.model import Constraint, ConstraintKind
 from ros_value_planner.world.requests.request_file import time_text
 from ros_value_planner.world.values.persona import weigh
 
-_MINUTE, _TEN_MINUTES, _HUNDREDTH = 60.0, 600.0, 0.01
-# To give up part of a quiet time costs at least this share of giving up all of it.
-_LEAST_SHARE = 0.25
+# Times are relaxed in steps of a minute, and their loss is given for ten minutes.
+_MINUTE = 60.0
+_TEN_MINUTES = 600.0
+_BUDGET_STEP = 0.01
+# Giving up part of a quiet time costs at least this share of giving up all of it.
+_MIN_SHARE = 0.25
 _MAX_CONCESSIONS = 60
+# From this many concessions on, only the cheapest next one is tried.
 _BRANCHING_DEPTH = 2
 
 
-class WayOut(NamedTuple):
+class Offer(NamedTuple):
+    """Concessions that make a problem solvable, with their cost to the persona."""
+
     cost: float
     says: tuple[str, ...]
-    case: SchedulingProblem
+    # The problem after the concessions.
+    problem: SchedulingProblem
 
 
 @dataclass(frozen=True)
-class Conflicts:
-    grove: ForestBuilder
+class ConflictResolver:
+    """Finds a conflict and its offers, by solving the problem with parts left out or relaxed."""
+
+    builder: ForestBuilder
     # An offer must hold at this pace.
     pace: float
-    # If so, only time and whole subtasks may give way: nobody has agreed to more.
+    # If so, only deadlines and whole subtasks may be given up, since nobody has agreed to more.
     is_under_way: bool
 
-    def core(self, case: SchedulingProblem) -> list[Part]:
-        """Parts that cannot all be met, though they can without any one of them."""
-        for part in case.parts():
-            growth = self.grove.grow(smaller := case.without(part), 1.0)
-            if not (growth.holds or growth.coordination.is_cut_short):
-                case = smaller
-        return case.parts()
+    def minimal_conflict(self, problem: SchedulingProblem) -> list[Part]:
+        """Return parts that cannot all be met, but can be met without any one of them."""
+        for part in problem.parts():
+            smaller = problem.without(part)
+            result = self.builder.solve(smaller, 1.0)
+            if not result.holds and not result.coordination.is_cut_short:
+                problem = smaller
+        return problem.parts()
 
-    def ways_out(self, case: SchedulingProblem, core: list[Part], depth: int = 0) -> list[WayOut]:
-        """One for each part of the conflict that can give way, the cheapest first."""
-        ways, stubborn = list[WayOut](), list[Part]()
-        for part in filter(lambda part: self._may_yield(case, part), core):
-            if self._holds(case.without(part)):
-                ways.append(self._least(case, part, case.without(part)))
+    def offers(
+        self, problem: SchedulingProblem, conflict: list[Part], depth: int = 0
+    ) -> list[Offer]:
+        """Return an offer for each part of the conflict that can be relaxed, the cheapest first."""
+        offers = []
+        # Without one of these parts, another conflict remains.
+        not_enough = []
+        for part in conflict:
+            if not self._may_relax(problem, part):
+                continue
+            rest = problem.without(part)
+            if self._holds(rest):
+                offers.append(self._smallest_concession(problem, part, rest))
             else:
-                stubborn.append(part)
-        # Another conflict is left without these. Deep down, only the likeliest is followed.
-        stubborn.sort(key=lambda part: self._dropped(case, part).cost)
-        for part in stubborn[: len(core) if depth < _BRANCHING_DEPTH else not ways]:
-            rest = case.without(part)
-            if depth < _MAX_CONCESSIONS and self.grove.effort.slots_left > 0:
-                for more in self.ways_out(rest, self.core(rest), depth + 1)[:1]:
-                    way = self._least(case, part, more.case)
-                    ways.append(WayOut(way.cost + more.cost, (*way.says, *more.says), way.case))
-        return sorted(ways, key=lambda way: way.cost)
+                not_enough.append(part)
+        not_enough.sort(key=lambda part: self._drop(problem, part).cost)
+        if depth >= _BRANCHING_DEPTH:
+            not_enough = [] if offers else not_enough[:1]
+        for part in not_enough:
+            if depth >= _MAX_CONCESSIONS or self.builder.effort.is_used_up:
+                break
+            rest = problem.without(part)
+            further = self.offers(rest, self.minimal_conflict(rest), depth + 1)
+            if further:
+                second = further[0]
+                first = self._smallest_concession(problem, part, second.problem)
+                says = (*first.says, *second.says)
+                offers.append(Offer(first.cost + second.cost, says, first.problem))
+        return sorted(offers, key=lambda offer: offer.cost)
 
-    def _may_yield(self, case: SchedulingProblem, part: Part) -> bool:
-        if isinstance(part, Clause) and self.is_under_way:
-            return case.constraints[part].kind in TIMED and bool(case.constraints[part].end)
-        return not isinstance(part, Rule)
+    def _may_relax(self, problem: SchedulingProblem, part: Part) -> bool:
+        if isinstance(part, ConstraintId) and self.is_under_way:
+            constraint = problem.constraints[part]
+            return constraint.kind in TIMED and bool(constraint.end)
+        return not isinstance(part, RuleId)
 
-    def _holds(self, case: SchedulingProblem) -> bool:
-        # What is kept as it is may be too tight for the slower pace by itself.
-        return self.grove.grow(case, self.pace).holds or self.grove.grow(case, 1.0).holds
+    def _holds(self, problem: SchedulingProblem) -> bool:
+        # The parts that are kept may by themselves be too tight for the slower pace.
+        solve = self.builder.solve
+        return solve(problem, self.pace).holds or solve(problem, 1.0).holds
 
     def _loss(self, name: str) -> float:
-        return weigh(self.grove.shop.terms.loss(name), self.grove.weights)
+        return weigh(self.builder.planner.settings.loss(name), self.builder.weights)
 
-    def _dropped(self, case: SchedulingProblem, part: Part) -> WayOut:
-        if isinstance(part, Clause):
-            cost = self._loss(case.constraints[part].kind)
-            return WayOut(cost, (f"drop '{case.says(part)}'",), case.without(part))
+    def _drop(self, problem: SchedulingProblem, part: Part) -> Offer:
+        """Return the offer to give up a constraint or a subtask completely."""
+        if isinstance(part, ConstraintId):
+            cost = self._loss(problem.constraints[part].kind)
+            return Offer(cost, (f"drop '{problem.describe(part)}'",), problem.without(part))
         assert isinstance(part, str)
-        options = self.grove.proposals(self.grove.goal(case.subtasks[part].goal))
-        gain = max((weigh(option.gains, self.grove.weights) for option in options), default=0.0)
-        says = f"leave out '{case.says(part)}'"
-        return WayOut(self._loss("subtask") + max(gain, 0.0), (says,), case.without(part))
+        subplans = self.builder.proposals(self.builder.goal(problem.subtasks[part].goal))
+        gain = max((weigh(s.gains, self.builder.weights) for s in subplans), default=0.0)
+        cost = self._loss("subtask") + max(gain, 0.0)
+        return Offer(cost, (f"leave out '{problem.describe(part)}'",), problem.without(part))
 
-    def _least(self, case: SchedulingProblem, part: Part, rest: SchedulingProblem) -> WayOut:
-        """`rest` holds, and lacks `part`. As much of it as can be is put back."""
-        dropped = self._dropped(case, part)._replace(case=rest)
-        if not isinstance(part, Clause):
+    def _smallest_concession(
+        self, problem: SchedulingProblem, part: Part, rest: SchedulingProblem
+    ) -> Offer:
+        """Put as much as possible of `part` back into `rest`, which holds without it."""
+        dropped = self._drop(problem, part)._replace(problem=rest)
+        if not isinstance(part, ConstraintId):
             return dropped
-        ways = list(self._loosenings(part, case.constraints[part], rest))
-        return min(ways, key=lambda way: way.cost, default=dropped)
+        offers = self._relaxations(part, problem.constraints[part], rest)
+        return min(offers, key=lambda offer: offer.cost, default=dropped)
 
-    def _loosenings(
-        self, clause: Clause, old: Constraint, rest: SchedulingProblem
-    ) -> Iterator[WayOut]:
-        clock, terms, loss = self.grove.clock, self.grove.shop.terms, self._loss(old.kind)
-        pace = self.pace if self.grove.grow(rest, self.pace).holds else 1.0
-        growth = self.grove.grow(rest, pace)
+    def _relaxations(
+        self, key: ConstraintId, old: Constraint, rest: SchedulingProblem
+    ) -> Iterator[Offer]:
+        """Yield the smallest change to each number of a constraint with which `rest` holds."""
+        builder = self.builder
+        clock = builder.clock
+        settings = builder.planner.settings
+        loss = self._loss(old.kind)
+        pace = self.pace if builder.solve(rest, self.pace).holds else 1.0
+        table = builder.solve(rest, pace).check.table
 
-        def least(field: str, step: float, most: float) -> Constraint | None:
+        def relax(field: str, step: float, limit: float) -> Constraint | None:
+            """Move a field by the fewest steps that work, and by no more than `limit`."""
+
             def moved(steps: int) -> Constraint:
                 return replace(old, **{field: round(getattr(old, field) + steps * step, 6)})
 
             def holds(steps: int) -> bool:
-                return self.grove.grow(rest.changing(clause, moved(steps)), pace).holds
+                return builder.solve(rest.with_constraint(key, moved(steps)), pace).holds
 
-            steps = _fewest(holds, math.ceil(most / abs(step)))
+            steps = _fewest_steps(holds, math.ceil(limit / abs(step)))
             return moved(steps) if steps else None
 
-        def way(new: Constraint, cost: float, how: str) -> WayOut:
-            return WayOut(cost, (f"'{old.says}': {how}",), rest.changing(clause, new))
+        def offer(new: Constraint, cost: float, how: str) -> Offer:
+            return Offer(cost, (f"'{old.says}': {how}",), rest.with_constraint(key, new))
 
         if old.kind == ConstraintKind.BUDGET:
-            steps = (step for slot in growth.check.table.slots for step in slot.steps)
-            used = terms.uses(steps, self.grove.shop.state).get(old.resource, 0.0)
-            most = used + self.grove.spent[clause.request].get(old.resource, 0.0) - old.amount
-            if new := least("amount", _HUNDREDTH, most):
+            used = settings.uses(table.steps, builder.planner.state).get(old.resource, 0.0)
+            excess = used + builder.spent[key.request].get(old.resource, 0.0) - old.amount
+            if new := relax("amount", _BUDGET_STEP, excess):
                 share = (new.amount - old.amount) / (old.amount or new.amount)
-                yield way(new, loss * share, f"allow {terms.in_words(old.resource, new.amount)}")
+                amount = settings.in_words(old.resource, new.amount)
+                yield offer(new, loss * share, f"allow {amount}")
         elif old.kind in TIMED:
-            ends = (growth.check.table.finishes.get(name, 0.0) for name in old.subtasks)
-            late = max(ends, default=0.0) + max(0.0, old.start - clock) - old.end
-            if old.end and (new := least("end", _MINUTE, late + _TEN_MINUTES)):
+            finish = max((table.finishes.get(name, 0.0) for name in old.subtasks), default=0.0)
+            late = finish + max(0.0, old.start - clock) - old.end
+            if old.end and (new := relax("end", _MINUTE, late + _TEN_MINUTES)):
                 cost = loss * (new.end - old.end) / _TEN_MINUTES
-                yield way(new, cost, f"allow until {time_text(new.end, clock)}")
-            if not self.is_under_way and (new := least("start", -_MINUTE, old.start - clock)):
+                yield offer(new, cost, f"allow until {time_text(new.end, clock)}")
+            if not self.is_under_way and (new := relax("start", -_MINUTE, old.start - clock)):
                 cost = loss * (old.start - new.start) / _TEN_MINUTES
-                yield way(new, cost, f"start at {time_text(new.start, clock)}")
+                yield offer(new, cost, f"start at {time_text(new.start, clock)}")
         elif old.end:
             span = old.end - max(old.start, clock)
-            if new := least("end", -_MINUTE, span - _MINUTE):
-                share = max(_LEAST_SHARE, (old.end - new.end) / span)
-                yield way(new, loss * share, f"end it at {time_text(new.end, clock)}")
+            if new := relax("end", -_MINUTE, span - _MINUTE):
+                share = max(_MIN_SHARE, (old.end - new.end) / span)
+                yield offer(new, loss * share, f"end it at {time_text(new.end, clock)}")
 
 
-def _fewest(holds: Callable[[int], bool], most: int) -> int | None:
-    if most < 1 or not holds(most):
+def _fewest_steps(holds: Callable[[int], bool], limit: int) -> int | None:
+    """Find by bisection the smallest number from 1 to `limit` that holds, or None."""
+    if limit < 1 or not holds(limit):
         return None
     too_few = 0
-    while most - too_few > 1:
-        middle = (most + too_few) // 2
-        too_few, most = (too_few, middle) if holds(middle) else (middle, most)
-    return most
+    enough = limit
+    while enough - too_few > 1:
+        middle = (enough + too_few) // 2
+        if holds(middle):
+            enough = middle
+        else:
+            too_few = middle
+    return enough

@@ -1,33 +1,46 @@
-"""Growing the trees of a case, and having the coordinator join their subplans."""
+"""Building the trees and the bounds of a scheduling problem, and running the coordinator."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
-from ros_value_planner.planning.bits import Check
+from ros_value_planner.messages.requests import RequestStatus
+from ros_value_planner.planning.bits import NEVER, Check
 from ros_value_planner.planning.prohibitions import states_ruled_out, things_in
 from ros_value_planner.reasoner.scheduling.forest.coordinator import Coordination, coordinate
 from ros_value_planner.reasoner.scheduling.forest.trees import Brief, SubtaskTree
-from ros_value_planner.reasoner.scheduling.joint_check import Budget, Deadline, Effort, JointCheck
-from ros_value_planner.reasoner.scheduling.problem import Clause, Rule, SchedulingProblem
+from ros_value_planner.reasoner.scheduling.joint_check import (
+    Budget,
+    Deadline,
+    Effort,
+    JointCheck,
+    nearest_minute_text,
+)
+from ros_value_planner.reasoner.scheduling.problem import RuleId, SchedulingProblem
 from ros_value_planner.reasoner.scheduling.proposals import Proposer
 from ros_value_planner.reasoner.scheduling.segment_planner import Barrier, SegmentPlanner, Subplan
 from ros_value_planner.reasoner.scheduling.timetable import Bounds, Manner, Timetable, lay_out
-from ros_value_planner.world.clock import clock_text
+from ros_value_planner.world.clock import DAY
 from ros_value_planner.world.facts import Amounts, Fact
 from ros_value_planner.world.pddl.snippets import goal_of
 from ros_value_planner.world.requests.model import ConstraintKind
 from ros_value_planner.world.requests.settings_file import MONEY
+from ros_value_planner.world.safety.rules import SafetyRules
+from ros_value_planner.world.values.house_rules import HouseRules
 from ros_value_planner.world.values.ledger import Ledger
 from ros_value_planner.world.values.persona import weigh
+from ros_value_planner.world.waits import RunningWait
 
-# A minute in which an appliance works counts as this much of one of the robot's.
+# A minute in which an appliance works costs this share of a minute in which the robot works.
 _WAITING_SHARE = 0.1
 
 
 class Growth(NamedTuple):
+    """What the coordinator found for a problem. The timetable is `check.table`."""
+
     coordination: Coordination[Subplan]
     check: JointCheck
 
@@ -38,130 +51,220 @@ class Growth(NamedTuple):
 
 @dataclass
 class ForestBuilder:
-    shop: SegmentPlanner
+    """Solves scheduling problems in one scene. They share its caches of goals and subplans."""
+
+    planner: SegmentPlanner
     weights: Amounts
     clock: float
-    rules: Mapping[Rule, Sequence[Barrier]]
-    # What each request has used, by its id.
+    rules: Mapping[RuleId, Sequence[Barrier]]
+    # What each request has used so far, by its id.
     spent: Mapping[str, Amounts]
+    # The subplans, the order of urgency and the running waits of the previous timetable.
     held: Mapping[str, Subplan]
     held_order: Sequence[str]
-    dues: Mapping[Fact, float]
+    running: Sequence[RunningWait]
     effort: Effort = field(default_factory=Effort)
     _goals: dict[str, Check] = field(default_factory=dict)
     _proposals: dict[Check, list[Subplan]] = field(default_factory=dict)
-    _ruled_out: dict[tuple[str, tuple[str, ...]], list[Barrier]] = field(default_factory=dict)
+    # The barriers of each prohibition, without their words and times.
+    _prohibitions: dict[tuple[str, tuple[str, ...]], list[Barrier]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._proposer = Proposer(self.shop)
+        self._proposer = Proposer(self.planner)
 
-    def grow(self, case: SchedulingProblem, pace: float) -> Growth:
-        check = self.joint_check(case, pace)
-        result = coordinate(list(check.trees.values()), check, self.held)
-        result.is_cut_short |= result.fault is not None and self.effort.slots_left <= 0
-        return Growth(result, check)
+    def solve(self, problem: SchedulingProblem, pace: float) -> Growth:
+        """Search for a joint plan, with each step expected to last `pace` times its cost."""
+        check = self.joint_check(problem, pace)
+        coordination = coordinate(list(check.trees.values()), check, self.held)
+        if coordination.fault is not None and self.effort.is_used_up:
+            coordination.is_cut_short = True
+        return Growth(coordination, check)
 
-    def joint_check(self, case: SchedulingProblem, pace: float) -> JointCheck:
-        bounds, deadlines = self._bounds(case, pace), {}
-        for name in case.subtasks:
-            ends = (Deadline(c.says, c.end) for c in case.timing(name) if c.end)
-            if first := min(ends, key=lambda deadline: deadline.time, default=None):
-                deadlines[name] = first
-        trees = {
-            name: SubtaskTree(
-                Brief(
-                    name,
-                    partial(self.proposals, bounds.goals[name]),
-                    partial(self._objection, name, bounds, deadlines.get(name)),
-                    self._score,
-                )
+    def joint_check(self, problem: SchedulingProblem, pace: float) -> JointCheck:
+        """Build a tree for each subtask, and the check of their joint plan."""
+        bounds = self._bounds(problem, pace)
+        deadlines = {}
+        trees = {}
+        for name in problem.subtasks:
+            own = [Deadline(c.says, c.end) for c in problem.time_constraints(name) if c.end]
+            if own:
+                deadlines[name] = min(own, key=lambda deadline: deadline.time)
+            brief = Brief(
+                name,
+                propose=partial(self.proposals, bounds.goals[name]),
+                objection=partial(self._objection, name, bounds, deadlines.get(name)),
+                score=self._score,
             )
-            for name in case.subtasks
-        }
-        budgets = [
-            Budget(c.says, c.resource, c.amount, self._spent(clause, c.resource), c.subtasks)
-            for clause, c in case.of_kind(ConstraintKind.BUDGET)
-            if c.subtasks or not case.constraints[clause].subtasks
-        ]
+            trees[name] = SubtaskTree(brief)
         return JointCheck(
-            self.shop, trees, bounds, deadlines, budgets, self.effort, self.held_order
+            planner=self.planner,
+            trees=trees,
+            bounds=bounds,
+            deadlines=deadlines,
+            budgets=list(self._budgets(problem)),
+            effort=self.effort,
+            held_order=self.held_order,
         )
 
     def goal(self, text: str) -> Check:
+        """Compile a goal in PDDL, without the ways for it to hold that would be dangerous."""
         if text not in self._goals:
-            self._goals[text] = self.shop.safe_check(goal_of((), text, self.shop.state))
+            self._goals[text] = self.planner.safe_check(goal_of((), text, self.planner.state))
         return self._goals[text]
 
     def proposals(self, goal: Check) -> list[Subplan]:
+        """Return the subplans that reach a goal when they are done alone, with their figures."""
         if goal not in self._proposals:
-            outlines = (Subplan(*outline) for outline in self._proposer.outlines(goal))
-            measured = (self._measured(subplan, goal) for subplan in outlines)
+            measured = (self._measure(subplan, goal) for subplan in self._proposer.subplans(goal))
             self._proposals[goal] = list(dict.fromkeys(filter(None, measured)))
         return self._proposals[goal]
 
-    def _spent(self, clause: Clause, resource: str) -> float:
-        return self.spent[clause.request].get(resource, 0.0)
+    def _budgets(self, problem: SchedulingProblem) -> Iterator[Budget]:
+        for key, entry in problem.of_kind(ConstraintKind.BUDGET):
+            has_ended = problem.constraints[key].subtasks and not entry.subtasks
+            if not has_ended:
+                spent = self.spent[key.request].get(entry.resource, 0.0)
+                yield Budget(entry.says, entry.resource, entry.amount, spent, entry.subtasks)
 
-    def _bounds(self, case: SchedulingProblem, pace: float) -> Bounds:
-        goals = {name: self.goal(subtask.goal) for name, subtask in case.subtasks.items()}
-        releases = {n: max((c.start for c in case.timing(n)), default=0.0) for n in case.subtasks}
-        follows: dict[str, set[str]] = {name: set() for name in case.subtasks}
-        for _, order in case.of_kind(ConstraintKind.ORDER):
-            for index, name in enumerate(order.subtasks):
-                follows[name].update(order.subtasks[:index])
-        for middle, name in ((middle, name) for middle in follows for name in follows):
-            if middle in follows[name]:
-                follows[name] |= follows[middle]
-        rules = (barrier for rule in sorted(case.rules) for barrier in self.rules[rule])
-        barriers = [b for b in (*self._barriers(case), *rules) if b.end > self.clock]
-        return Bounds(self.clock, goals, releases, follows, barriers, self.dues, pace)
+    def _bounds(self, problem: SchedulingProblem, pace: float) -> Bounds:
+        goals = {name: self.goal(subtask.goal) for name, subtask in problem.subtasks.items()}
+        releases = {
+            name: max((c.start for c in problem.time_constraints(name)), default=0.0)
+            for name in problem.subtasks
+        }
+        barriers = list(self._prohibition_barriers(problem))
+        for rule in sorted(problem.rules):
+            barriers += self.rules[rule]
+        return Bounds(
+            clock=self.clock,
+            goals=goals,
+            releases=releases,
+            follows=_predecessors(problem),
+            barriers=[barrier for barrier in barriers if barrier.end > self.clock],
+            running=self.running,
+            pace=pace,
+        )
 
-    def _barriers(self, case: SchedulingProblem) -> Iterator[Barrier]:
-        state, terms = self.shop.state, self.shop.terms
-        for _, entry in case.of_kind(ConstraintKind.AVOID, ConstraintKind.QUIET):
-            if (key := (entry.kind, entry.things)) not in self._ruled_out:
-                checks = map(self.goal, states_ruled_out(entry, state, terms))
-                self._ruled_out[key] = [Barrier("", 0, check=check) for check in checks]
-                if things := things_in(entry, state, terms):
-                    self._ruled_out[key].append(Barrier("", 0, things=things))
-            says, end = f"'{entry.says}'", entry.end or math.inf
-            for barrier in self._ruled_out[key]:
-                yield barrier._replace(says=says, start=entry.start, end=end)
+    def _prohibition_barriers(self, problem: SchedulingProblem) -> Iterator[Barrier]:
+        """Yield the barriers for what the requests say to avoid or to keep quiet."""
+        state = self.planner.state
+        settings = self.planner.settings
+        for _, entry in problem.of_kind(ConstraintKind.AVOID, ConstraintKind.QUIET):
+            key = entry.kind, entry.things
+            if key not in self._prohibitions:
+                checks = map(self.goal, states_ruled_out(entry, state, settings))
+                self._prohibitions[key] = [Barrier("", 0, check=check) for check in checks]
+                if things := things_in(entry, state, settings):
+                    self._prohibitions[key].append(Barrier("", 0, things=things))
+            end = entry.end or math.inf
+            for barrier in self._prohibitions[key]:
+                yield barrier._replace(says=f"'{entry.says}'", start=entry.start, end=end)
 
-    def _alone(self, name: str, subplan: Subplan, bounds: Bounds) -> Timetable:
-        table = lay_out(self.shop, {name: subplan}, replace(bounds, follows={}), Manner((name,)))
-        self.effort.slots_left -= len(table.slots) + 1
+    def _lay_out_alone(self, name: str, subplan: Subplan, bounds: Bounds) -> Timetable:
+        table = lay_out(self.planner, {name: subplan}, replace(bounds, follows={}), Manner((name,)))
+        self.effort.spend_on(table)
         return table
 
-    def _measured(self, subplan: Subplan, goal: Check) -> Subplan | None:
-        shop = self.shop
-        table = self._alone("it", subplan, Bounds(self.clock, {"it": goal}, dues=self.dues))
+    def _measure(self, subplan: Subplan, goal: Check) -> Subplan | None:
+        """Return the subplan with its figures, or None if it does not reach the goal."""
+        planner = self.planner
+        bounds = Bounds(self.clock, goals={"it": goal}, running=self.running)
+        table = self._lay_out_alone("it", subplan, bounds)
         if table.fault:
             return None
-        uses = shop.terms.uses((step for slot in table.slots for step in slot.steps), shop.state)
-        seconds = sum(slot.end - slot.start for slot in table.slots if not slot.piece.wait)
-        span, ledger = table.finishes["it"] - self.clock, Ledger(shop.values)
-        changes = Check(table.bits & ~shop.start, shop.start & ~table.bits)
-        ledger.enter(shop.state, shop.state.with_literals(shop.literals(changes)))
-        return replace(subplan, uses=uses, seconds=seconds, span=span, gains=ledger.gains)
+        changes = Check(table.bits & ~planner.start, planner.start & ~table.bits)
+        ledger = Ledger(planner.values)
+        ledger.enter(planner.state, planner.state.with_literals(planner.literals(changes)))
+        return replace(
+            subplan,
+            uses=planner.settings.uses(table.steps, planner.state),
+            seconds=sum(slot.end - slot.start for slot in table.slots if not slot.segment.wait),
+            span=table.finishes["it"] - self.clock,
+            gains=ledger.gains,
+        )
 
     def _objection(
         self, name: str, bounds: Bounds, deadline: Deadline | None, subplan: Subplan
     ) -> str | None:
-        if not (deadline or bounds.barriers):
+        """Return why a subplan breaks a barrier or its deadline even when done alone, or None."""
+        if not deadline and not bounds.barriers:
             return None
-        table = self._alone(name, subplan, bounds)
+        table = self._lay_out_alone(name, subplan, bounds)
         if table.fault:
             return table.fault.cause
         if deadline and table.finishes[name] > deadline.time:
             delay = f", as it waits for {table.delays[name].says}" if table.delays else ""
-            end = clock_text(table.finishes[name] + 30)
+            end = nearest_minute_text(table.finishes[name])
             return f"it would take until {end}{delay}, against '{deadline.says}'"
         return None
 
     def _score(self, subplan: Subplan) -> float:
-        terms = self.shop.terms
+        """Return the subplan's weighted gains, less what its money and time cost the persona."""
+        loss = self.planner.settings.loss
         minutes = (subplan.seconds + _WAITING_SHARE * (subplan.span - subplan.seconds)) / 60
-        costs = (subplan.uses.get(MONEY, 0.0), MONEY), (minutes, "minute")
-        losses = (amount * weigh(terms.loss(name), self.weights) for amount, name in costs)
-        return weigh(subplan.gains, self.weights) - sum(losses)
+        money_cost = subplan.uses.get(MONEY, 0.0) * weigh(loss(MONEY), self.weights)
+        time_cost = minutes * weigh(loss("minute"), self.weights)
+        return weigh(subplan.gains, self.weights) - (money_cost + time_cost)
+
+
+def house_rule_barriers(
+    house_rules: HouseRules, planner: SegmentPlanner, clock: float
+) -> dict[RuleId, list[Barrier]]:
+    """Return the barriers of each house rule.
+
+    What is already broken is excused, as it is for any plan, except that a room must be left.
+    """
+    barriers: dict[RuleId, list[Barrier]] = defaultdict(list)
+    for ban in house_rules.bans(planner.state):
+        for binding in planner.compiler.candidates(ban.variables, ban.never, {}):
+            check = planner.compiler.check(ban.never, binding)
+            is_excused = check.holds(planner.start) and not planner.is_about_rooms(check)
+            if check == NEVER or is_excused:
+                continue
+            for start, end in _daily_periods(ban.hours, clock):
+                barrier = Barrier(str(ban), start, end, check, is_rule=True)
+                barriers[RuleId(str(ban))].append(barrier)
+    return dict(barriers)
+
+
+def safety_barriers(
+    safety_rules: SafetyRules, planner: SegmentPlanner, statuses: Sequence[RequestStatus]
+) -> dict[RuleId, list[Barrier]]:
+    """Return the barriers of the safety rules.
+
+    A danger that can be moved out of the way gets no barrier, because the grounder moves it.
+    """
+    wanted: list[Fact] = []
+    for status in statuses:
+        for subtask in status.request.subtasks:
+            goal = planner.check(goal_of((), subtask.goal, planner.state))
+            wanted += planner.search_cache.bits.facts(goal.wanted)
+    barriers: dict[RuleId, list[Barrier]] = defaultdict(list)
+    for breach in safety_rules.obstacles(planner.state, wanted):
+        check = planner.compiler.check(breach.rule.condition, breach.binding)
+        if check != NEVER and not check.holds(planner.start):
+            barrier = Barrier(str(breach), 0.0, math.inf, check, is_rule=True)
+            barriers[RuleId(str(breach))].append(barrier)
+    return dict(barriers)
+
+
+def _daily_periods(hours: Sequence[float], clock: float) -> list[tuple[float, float]]:
+    """Return a rule's hours as periods on the clock, from yesterday to two days ahead."""
+    length = (hours[1] - hours[0]) % DAY
+    if not length:
+        return [(0.0, math.inf)]
+    start = clock - clock % DAY + hours[0]
+    return [(start + day * DAY, start + day * DAY + length) for day in (-1, 0, 1, 2)]
+
+
+def _predecessors(problem: SchedulingProblem) -> dict[str, set[str]]:
+    """Return for each subtask all those that must end before it, directly or through others."""
+    follows: dict[str, set[str]] = {name: set() for name in problem.subtasks}
+    for _, order in problem.of_kind(ConstraintKind.ORDER):
+        for index, name in enumerate(order.subtasks):
+            follows[name].update(order.subtasks[:index])
+    for middle in follows:
+        for name in follows:
+            if middle in follows[name]:
+                follows[name] |= follows[middle]
+    return follows

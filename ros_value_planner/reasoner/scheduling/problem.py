@@ -1,4 +1,4 @@
-"""All that the open requests still ask for, as parts that can be left out one by one."""
+"""Everything that the open requests still ask for, as parts that can be left out one by one."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,77 +17,89 @@ from ros_value_planner.world.requests.model import (
 TIMED = ConstraintKind.DEADLINE, ConstraintKind.WINDOW
 
 
-class Clause(NamedTuple):
-    """A constraint's place."""
+class ConstraintId(NamedTuple):
+    """Names a constraint by its request's id, and its index in that request."""
 
     request: str
     number: int
 
 
-class Rule(NamedTuple):
+class RuleId(NamedTuple):
+    """Names a house rule or a safety rule by its words."""
+
     says: str
 
 
-# A subtask's full name, a constraint, or a house rule.
-Part = str | Clause | Rule
+# A part of a problem: a subtask's full name, a constraint or a rule.
+Part = str | ConstraintId | RuleId
 
 
 @dataclass(frozen=True)
 class SchedulingProblem:
+    """The subtasks that are not done yet, and the constraints and rules that apply to them."""
+
     subtasks: Mapping[str, Subtask]
-    # With full names, and with every subtask that they cover listed.
-    constraints: Mapping[Clause, Constraint]
-    rules: frozenset[Rule]
+    # Each lists every subtask that it covers, by its full name.
+    constraints: Mapping[ConstraintId, Constraint]
+    rules: frozenset[RuleId]
 
     @classmethod
-    def of(cls, statuses: Sequence[RequestStatus], rules: frozenset[Rule]) -> "SchedulingProblem":
-        subtasks, constraints = {}, {}
+    def of(cls, statuses: Sequence[RequestStatus], rules: frozenset[RuleId]) -> "SchedulingProblem":
+        subtasks = {}
+        constraints = {}
         for status in statuses:
             request = status.request
-            names = [subtask.name for subtask in request.subtasks]
-            for subtask in (s for s in request.subtasks if s.name not in status.done):
-                subtasks[full_name(request, subtask.name)] = subtask
+            for subtask in request.subtasks:
+                if subtask.name not in status.done:
+                    subtasks[full_name(request, subtask.name)] = subtask
             for number, constraint in enumerate(request.constraints):
-                covered = constraint.subtasks or (() if constraint.things else names)
-                full = tuple(full_name(request, name) for name in covered)
-                constraints[Clause(request.id, number)] = replace(constraint, subtasks=full)
+                covered = constraint.subtasks
+                if not covered and not constraint.things:
+                    covered = tuple(subtask.name for subtask in request.subtasks)
+                names = tuple(full_name(request, name) for name in covered)
+                constraints[ConstraintId(request.id, number)] = replace(constraint, subtasks=names)
         return cls(subtasks, constraints, rules)
 
     def parts(self) -> list[Part]:
         return [*self.constraints, *sorted(self.rules), *self.subtasks]
 
-    def says(self, part: Part) -> str:
+    def describe(self, part: Part) -> str:
         if isinstance(part, str):
             return self.subtasks[part].description
-        return self.constraints[part].says if isinstance(part, Clause) else part.says
+        if isinstance(part, ConstraintId):
+            return self.constraints[part].says
+        return part.says
 
-    def of_kind(self, *kinds: ConstraintKind) -> Iterator[tuple[Clause, Constraint]]:
-        """Each with only the subtasks that are left."""
-        for clause, constraint in self.constraints.items():
+    def of_kind(self, *kinds: ConstraintKind) -> Iterator[tuple[ConstraintId, Constraint]]:
+        """Yield the constraints of these kinds, each with only the subtasks that are left."""
+        for key, constraint in self.constraints.items():
             if constraint.kind in kinds:
                 left = tuple(name for name in constraint.subtasks if name in self.subtasks)
-                yield clause, replace(constraint, subtasks=left)
+                yield key, replace(constraint, subtasks=left)
 
-    def timing(self, name: str) -> list[Constraint]:
-        return [c for _, c in self.of_kind(*TIMED) if name in c.subtasks]
+    def time_constraints(self, name: str) -> list[Constraint]:
+        """Return the deadlines and windows that cover a subtask."""
+        return [constraint for _, constraint in self.of_kind(*TIMED) if name in constraint.subtasks]
 
     def without(self, part: Part) -> "SchedulingProblem":
         return SchedulingProblem(
-            {name: subtask for name, subtask in self.subtasks.items() if name != part},
-            {clause: entry for clause, entry in self.constraints.items() if clause != part},
-            self.rules - {part},
+            subtasks={name: subtask for name, subtask in self.subtasks.items() if name != part},
+            constraints={key: entry for key, entry in self.constraints.items() if key != part},
+            rules=self.rules - {part},
         )
 
-    def changing(self, clause: Clause, constraint: Constraint) -> "SchedulingProblem":
-        return replace(self, constraints={**self.constraints, clause: constraint})
+    def with_constraint(self, key: ConstraintId, constraint: Constraint) -> "SchedulingProblem":
+        """Return the problem with this constraint added or replaced."""
+        return replace(self, constraints={**self.constraints, key: constraint})
 
     def as_request(self, status: RequestStatus) -> Request:
-        """What is left of one request in this case."""
+        """Return what is left of one request in this problem."""
         request = status.request
-        constraints = tuple(
-            replace(self.constraints[clause], subtasks=original.subtasks)
-            for number, original in enumerate(request.constraints)
-            if (clause := Clause(request.id, number)) in self.constraints
-        )
+        constraints = []
+        for number, original in enumerate(request.constraints):
+            key = ConstraintId(request.id, number)
+            if key in self.constraints:
+                constraints.append(replace(self.constraints[key], subtasks=original.subtasks))
         gone = {s.name for s in request.subtasks if full_name(request, s.name) not in self.subtasks}
-        return without_subtasks(replace(request, constraints=constraints), gone - set(status.done))
+        left_out = gone - set(status.done)
+        return without_subtasks(replace(request, constraints=tuple(constraints)), left_out)

@@ -1,4 +1,4 @@
-"""Quick plans for the pieces of a request, from any state and within what is ruled out."""
+"""Subplans and their segments, and quick plans for a segment from any state."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -9,31 +9,37 @@ from ros_value_planner.planning.bits import NEVER, Check, Compiler, any_of
 from ros_value_planner.planning.operators import Operator
 from ros_value_planner.planning.search_cache import SearchCache
 from ros_value_planner.planning.search_problem import QuickPlan
-from ros_value_planner.reasoner.lookahead.tasks import tidiness
+from ros_value_planner.reasoner.lookahead.legs import quick_plan
+from ros_value_planner.reasoner.lookahead.tasks import tidy_conditions
 from ros_value_planner.reasoner.requests.dangers import Dangers
 from ros_value_planner.world.facts import Amounts, Fact, Literal
 from ros_value_planner.world.pddl.model import And, Formula
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.state import State
 from ros_value_planner.world.values.rules import Values
+from ros_value_planner.world.waits import Waits, is_running_in_bits
 
 
 class Segment(NamedTuple):
-    """What the robot does in one go; or, with `wait`, what an appliance does without it."""
+    """Work that the robot does without a break; or, with `wait`, work that an appliance does."""
 
     goal: tuple[Literal, ...]
+    # The objects that its plan may use.
     things: frozenset[str]
     wait: Fact | None = None
-    # Why an appliance is loaded or started. Another subtask may have seen to that already.
+    # What an appliance is loaded or started for. Another subtask may have achieved that already.
     serves: tuple[Literal, ...] = ()
 
 
 @dataclass(frozen=True)
 class Subplan:
+    """One way to do a subtask, as a sequence of segments."""
+
     says: str
-    pieces: tuple[Segment, ...]
-    # If it were done alone, and now.
+    segments: tuple[Segment, ...]
+    # The other fields are measured as if it were done alone, and now.
     uses: Amounts = field(default_factory=dict, compare=False)
+    # The time that the robot works, and the whole time including waits.
     seconds: float = field(default=0.0, compare=False)
     span: float = field(default=0.0, compare=False)
     gains: Amounts = field(default_factory=dict, compare=False)
@@ -43,104 +49,125 @@ class Subplan:
 
     @property
     def waits(self) -> set[Fact]:
-        return {piece.wait for piece in self.pieces if piece.wait}
+        return {segment.wait for segment in self.segments if segment.wait}
 
 
 class Barrier(NamedTuple):
-    """States and things that are ruled out for a time."""
+    """States that may not be entered, and things that may not be used, from `start` to `end`."""
 
     says: str
     start: float
     end: float = math.inf
     check: Check = NEVER
     things: frozenset[str] = frozenset()
+    # Whether it is from a house rule or a safety rule. If not, it is from a request.
     is_rule: bool = False
 
 
 class SegmentPlanner:
+    """Plans segments in one scene, and caches the plans. States are bits, as in the lookahead."""
+
     def __init__(
         self,
-        book: SearchCache,
+        search_cache: SearchCache,
         state: State,
         values: Values,
-        terms: RequestSettings,
+        settings: RequestSettings,
         dangers: Dangers,
     ) -> None:
-        self.book, self.state, self.values, self.terms = book, state, values, terms
+        self.search_cache = search_cache
+        self.state = state
+        self.values = values
+        self.settings = settings
+        self.waits = Waits(settings.words.waits, state.domain)
         changeable = state.domain.changeable
-        self.compiler = Compiler(book.bits, state, lambda fact: fact.name in changeable)
-        self.start = book.bits.mask(sorted(f for f in state.facts if f.name in changeable))
-        self._safe = replace(
+        self.compiler = Compiler(search_cache.bits, state, lambda fact: fact.name in changeable)
+        self.start = search_cache.bits.mask(sorted(f for f in state.facts if f.name in changeable))
+        self._safe_compiler = replace(
             self.compiler, varies=lambda f: f.name in changeable and not dangers.of_fact(f, state)
         )
-        self._tidy = tidiness(self.compiler, values)[0]
+        self._tidy, _ = tidy_conditions(self.compiler, values)
         self._settled = self.check(values.settle_when)
-        self._goals: dict[Segment, Check] = {}
-        self._waits: dict[frozenset[str], list[Operator]] = {}
-        self._sketches: dict[tuple[Segment, int, tuple[Barrier, ...]], QuickPlan | None] = {}
+        self._goals: dict[tuple[Literal, ...], Check] = {}
+        self._wait_operators: dict[frozenset[str], list[Operator]] = {}
+        self._plans: dict[tuple[Segment, int, tuple[Barrier, ...]], QuickPlan | None] = {}
 
     def check(self, formula: Formula) -> Check:
         return self.compiler.check(formula, {})
 
     def safe_check(self, formula: Formula) -> Check:
-        """Without the ways for it to hold that would be dangerous."""
-        return self._safe.check(formula, {})
+        """Compile a formula without the ways for it to hold that would be dangerous."""
+        return self._safe_compiler.check(formula, {})
 
-    def goal(self, piece: Segment) -> Check:
-        if piece not in self._goals:
-            self._goals[piece] = self.check(And(piece.goal))
-        return self._goals[piece]
+    def holds(self, literals: tuple[Literal, ...], bits: int) -> bool:
+        if literals not in self._goals:
+            self._goals[literals] = self.check(And(literals))
+        return self._goals[literals].holds(bits)
 
-    def is_needless(self, piece: Segment, bits: int) -> bool:
-        return bool(piece.serves) and self.goal(Segment(piece.serves, frozenset())).holds(bits)
+    def is_needless(self, segment: Segment, bits: int) -> bool:
+        """Return whether the segment loads or starts an appliance for what is already done."""
+        return bool(segment.serves) and self.holds(segment.serves, bits)
 
     def literals(self, check: Check) -> list[Literal]:
-        """Those that it requires."""
-        sides = (check.true, True), (check.false, False)
-        return sorted(Literal(f, sign) for mask, sign in sides for f in self.book.bits.facts(mask))
+        """Return the literals that a check requires."""
+        facts = self.search_cache.bits.facts
+        positive = [Literal(fact, True) for fact in facts(check.true)]
+        negative = [Literal(fact, False) for fact in facts(check.false)]
+        return sorted(positive + negative)
 
-    def is_wait(self, action: Fact) -> bool:
-        return action.name in self.terms.words.waits
+    def is_about_rooms(self, check: Check) -> bool:
+        """Return whether a check reads nothing but which room the robot is in."""
+        return not check.mask & ~self.search_cache.layout.position
 
-    def waits_among(self, things: frozenset[str]) -> list[Operator]:
-        if things not in self._waits:
-            self._waits[things] = [o for o in self.book.operators(things) if self.is_wait(o.action)]
-        return self._waits[things]
+    def wait_operator(self, action: Fact) -> Operator | None:
+        operators = self._waits_among(frozenset(action.arguments))
+        return next((operator for operator in operators if operator.action == action), None)
 
-    def wait(self, action: Fact) -> Operator | None:
-        waits = self.waits_among(frozenset(action.arguments))
-        return next((operator for operator in waits if operator.action == action), None)
+    def running_waits(self, things: frozenset[str], bits: int) -> list[Operator]:
+        """Return the waits on these things that are running in this state."""
+        return [wait for wait in self._waits_among(things) if is_running_in_bits(wait, bits)]
 
-    def sketch(
-        self, piece: Segment, bits: int, barriers: Sequence[Barrier] = ()
+    def plan(
+        self, segment: Segment, bits: int, barriers: Sequence[Barrier] = ()
     ) -> QuickPlan | None:
-        key = piece, bits, tuple(barriers)
-        if key not in self._sketches:
-            things = self._at_hand(piece.things, bits).difference(*(b.things for b in barriers))
-            goal = self.check(And((*piece.goal, self.values.settle_when)))
-            puzzle = self.book.puzzle(goal, things, self._tidy)
+        """Return a quick plan for the segment that avoids these barriers, or None."""
+        key = segment, bits, tuple(barriers)
+        if key not in self._plans:
+            things = self._usable_things(segment.things, bits)
+            things = things.difference(*(barrier.things for barrier in barriers))
+            goal = self.check(And((*segment.goal, self.values.settle_when)))
+            problem = self.search_cache.puzzle(goal, things, self._tidy)
             banned = any_of(barrier.check for barrier in barriers)
-            sketch = puzzle.sketch(bits, 0, banned, banned.mask)
-            if sketch is None and (untidy := puzzle.sketch(bits, -1, banned, banned.mask)):
-                sketch = untidy._replace(used=0)
-            self._sketches[key] = sketch
-        return self._sketches[key]
+            self._plans[key] = quick_plan(problem, bits, banned)
+        return self._plans[key]
 
-    def ending(self, before: int, after: int, used: int) -> list[Literal]:
-        """Where a sketch leaves things, and what it tidies, so that the grounder does the same."""
-        layout, tidy = self.book.layout, self._tidy
-        made = after & ~before & ~layout.position & ~layout.doors
-        kept = Check(made | used & tidy.true & after, used & tidy.false & ~after)
-        return [*self.literals(kept), *self.literals(self._settled)]
+    def end_conditions(self, before: int, after: int, used: int) -> list[Literal]:
+        """Return where a quick plan leaves things and what it restores.
 
-    def _at_hand(self, things: Iterable[str], bits: int) -> frozenset[str]:
-        """With what the robot holds, where each thing now is, and somewhere to put it down."""
-        words, facts = self.terms.words, list(self.book.bits.facts(bits))
-        found = {n for fact in facts if fact.name in words.passing for n in fact.arguments}
-        found = found.union(things) - self.book.passages
+        The grounder is given these conditions, so that its plan ends in the same state.
+        """
+        layout = self.search_cache.layout
+        made_true = after & ~before & ~layout.position & ~layout.doors
+        restored_true = used & self._tidy.true & after
+        restored_false = used & self._tidy.false & ~after
+        ending = Check(made_true | restored_true, restored_false)
+        return [*self.literals(ending), *self.literals(self._settled)]
+
+    def _waits_among(self, things: frozenset[str]) -> list[Operator]:
+        if things not in self._wait_operators:
+            operators = self.search_cache.operators(things)
+            self._wait_operators[things] = [o for o in operators if self.waits.is_wait(o.action)]
+        return self._wait_operators[things]
+
+    def _usable_things(self, things: Iterable[str], bits: int) -> frozenset[str]:
+        """Add what the robot holds, where each thing is now, and a surface to put things on."""
+        vocabulary = self.settings.words
+        facts = list(self.search_cache.bits.facts(bits))
+        held = {name for f in facts if f.name in vocabulary.passing for name in f.arguments}
+        found = held.union(things) - self.search_cache.passages
         for fact in facts:
-            if fact.name in (words.on_top, words.inside) and fact.arguments[0] in found:
+            if fact.name in (vocabulary.on_top, vocabulary.inside) and fact.arguments[0] in found:
                 found.add(fact.arguments[1])
-        if found.isdisjoint(self.state.universe.members[words.item_type]):
+        if found.isdisjoint(self.state.universe.members[vocabulary.item_type]):
             return frozenset(found)
-        return self.book.tops_near(found) | found
+        return self.search_cache.tops_near(found) | found

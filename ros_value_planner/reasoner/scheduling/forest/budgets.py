@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
+from ros_value_planner.reasoner.scheduling.behavior_forest import P
 from ros_value_planner.reasoner.scheduling.forest.coordinator import Violation
-from ros_value_planner.reasoner.scheduling.forest.trees import Demand, P, SubtaskTree
+from ros_value_planner.reasoner.scheduling.forest.trees import Demand, SubtaskTree
 
 _ROUNDING = 1e-9
 
@@ -15,7 +16,11 @@ def overspent(
     spends: Callable[[P], float],
     in_words: Callable[[float], str],
 ) -> Violation[P]:
-    """Those that can save the most are asked first, and only as many as it takes."""
+    """Return the violation of a budget that the subplans share, such as money or energy.
+
+    `spenders` has each tree's subplan, and `spends` says how much a subplan uses. The trees that
+    can save the most are asked first, and only as many of them as are needed.
+    """
 
     def saving(tree: SubtaskTree[P]) -> float:
         now = spends(spenders[tree])
@@ -26,12 +31,15 @@ def overspent(
         return Demand(
             tree.name,
             f"use {in_words(wanted)} less than {in_words(now)}",
-            lambda subplan: spends(subplan) < now - _ROUNDING,
-            lambda subplan: max(0.0, spends(subplan) - (now - wanted) - _ROUNDING),
+            accepts=lambda subplan: spends(subplan) < now - _ROUNDING,
+            shortfall=lambda subplan: max(0.0, spends(subplan) - (now - wanted) - _ROUNDING),
         )
 
-    savings = {tree: saved for tree in spenders if (saved := saving(tree)) > _ROUNDING}
-    able, together, left = sorted(savings, key=lambda tree: -savings[tree]), [], excess
+    savings = {tree: saving(tree) for tree in spenders}
+    able = [tree for tree in spenders if savings[tree] > _ROUNDING]
+    able.sort(key=lambda tree: -savings[tree])
+    together = []
+    left = excess
     for tree in able:
         if left > _ROUNDING:
             together.append(demand(tree, min(left, savings[tree])))
