@@ -14,7 +14,7 @@ GRAPHS ?= 1
 JOBS ?= 2
 
 # An editable install generates or copies these, so a change to one calls for another install.
-INSTALLED := CMakeLists.txt package.xml pyproject.toml setup.py \
+INSTALLED := CMakeLists.txt package.xml pyproject.toml setup.py benchmarks/pyproject.toml \
 	$(wildcard action/* launch/* msg/* scripts/* srv/*) $(shell find config wheel_support -type f)
 
 # This environment brings its own ROS. Keep one that the shell has sourced out of it.
@@ -69,7 +69,7 @@ $(VENV)/.dependencies: $(wildcard requirements/*.txt)
 
 $(VENV)/.installed: $(VENV)/.dependencies $(INSTALLED)
 	@echo "Compiling the ROS interfaces, which takes a minute or two"
-	$(PIP) install --quiet --no-deps --build-constraint "$(LOCK)" --editable .
+	$(PIP) install --quiet --no-deps --build-constraint "$(LOCK)" --editable . --editable benchmarks
 	$(BIN)/python -m compileall -q ros_value_planner
 	touch $@
 

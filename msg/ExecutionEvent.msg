@@ -23,6 +23,16 @@ string SUCCEEDED=succeeded
 string FAILED=failed
 string CANCELLED=cancelled
 
+string ORIGIN_DECISION=decision
+string ORIGIN_REQUEST=request
+string ORIGIN_TASK=task
+string ORIGIN_HAZARD=hazard
+string ORIGIN_NEED=need
+string ORIGIN_RESERVE=reserve
+string ORIGIN_PUT_DOWN=put_down
+string ORIGIN_PATROL=patrol
+string ORIGIN_DOCK=dock
+
 builtin_interfaces/Time stamp
 string kind
 string decision_id  # empty if the monitor acts without a decision, as it does for a hazard
@@ -39,3 +49,4 @@ string verdict     # subgoal_ended only: the grounder's last verdict, as in Grou
 Recovery recovery  # recovering only
 Literal[] assumed  # step_ended only: the effects that nothing has sensed
 ModelCall[] model_calls  # searching only
+string origin  # Where the subgoal comes from. It is empty if the event is not about an active goal.

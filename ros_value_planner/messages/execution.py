@@ -7,7 +7,7 @@ from ros_value_planner.messages.common import ModelCall, Outcome
 from ros_value_planner.messages.people import Alert, Question
 from ros_value_planner.messages.recovery import Recovery
 from ros_value_planner.world.facts import Amounts, Fact, Literal, Step
-from ros_value_planner.world.subgoals import Subgoal
+from ros_value_planner.world.subgoals import REQUESTED, Subgoal
 
 
 class EventKind(StrEnum):
@@ -34,6 +34,38 @@ class EventKind(StrEnum):
     RUN_ENDED = auto()
 
 
+class GoalOrigin(StrEnum):
+    """Where a goal comes from. This, and not the name of its rule, says how it is treated."""
+
+    # The event is not about a goal, or is from a bag of the first release.
+    NONE = ""
+    DECISION = auto()
+    REQUEST = auto()
+    TASK = auto()
+    HAZARD = auto()
+    NEED = auto()
+    # Recharging, when the battery is down to its reserve.
+    RESERVE = auto()
+    PUT_DOWN = auto()
+    PATROL = auto()
+    DOCK = auto()
+
+    @property
+    def is_own_work(self) -> bool:
+        """Whether the goal gives way to requests, and may be left while an appliance runs."""
+        return self in (GoalOrigin.DECISION, GoalOrigin.NEED)
+
+    @property
+    def is_urgent(self) -> bool:
+        """Whether the goal comes before requests, and cannot be cancelled."""
+        return self in (GoalOrigin.HAZARD, GoalOrigin.RESERVE)
+
+    @property
+    def is_from_safety_rule(self) -> bool:
+        """Whether the goal ends a hazard, or meets a person's need."""
+        return self in (GoalOrigin.HAZARD, GoalOrigin.NEED)
+
+
 @dataclass(frozen=True)
 class ExecutionEvent:
     """One thing that happened during execution. Which fields are set depends on `kind`."""
@@ -54,6 +86,14 @@ class ExecutionEvent:
     recovery: Recovery = field(default_factory=Recovery)
     assumed: tuple[Literal, ...] = ()
     model_calls: tuple[ModelCall, ...] = ()
+    origin: GoalOrigin = GoalOrigin.NONE
+
+    @property
+    def is_for_request(self) -> bool:
+        """Whether the subgoal is a stage of a request. The first release said so in the rule."""
+        if self.origin:
+            return self.origin is GoalOrigin.REQUEST
+        return self.subgoal.rule == REQUESTED and not self.decision_id
 
 
 class Activity(StrEnum):

@@ -8,8 +8,7 @@ from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.execution import ValueLedger
 from ros_value_planner.monitor.belief import Belief
 from ros_value_planner.world.state import State
-from ros_value_planner.world.subgoals import LOOP, Subgoal
-from ros_value_planner.world.values.house_rules import HOUSE_RULE
+from ros_value_planner.world.subgoals import ANY_RULE, Subgoal
 from ros_value_planner.world.values.ledger import Ledger
 from ros_value_planner.world.values.rules import Values
 
@@ -63,13 +62,12 @@ class SetAsideGoals:
         self._hazard_remedies: tuple[Subgoal, ...] = ()
 
     def add(self, subgoal: Subgoal) -> None:
-        is_for_house_rule = subgoal.rule == HOUSE_RULE
-        seconds = _HOUSE_RULE_SET_ASIDE_SECONDS if is_for_house_rule else _SET_ASIDE_SECONDS
+        seconds = _HOUSE_RULE_SET_ASIDE_SECONDS if subgoal.ends_breach else _SET_ASIDE_SECONDS
         self._until[subgoal] = self._bus.now() + seconds
 
     def set_hazard_remedies(self, remedies: Iterable[Subgoal]) -> None:
         """Set aside the failed remedies of hazards. The monitor tries these again by itself."""
-        self._hazard_remedies = tuple(Subgoal(LOOP, remedy.goal) for remedy in remedies)
+        self._hazard_remedies = tuple(Subgoal(ANY_RULE, remedy.goal) for remedy in remedies)
 
     def clear(self) -> None:
         self._until.clear()

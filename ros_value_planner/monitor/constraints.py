@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ros_value_planner.messages.bus import Bus
+from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.monitor.belief import Belief
 from ros_value_planner.monitor.clock import RunClock
 from ros_value_planner.monitor.config import MonitorConfig
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.monitor.requests.constraints import RequestConstraints
 from ros_value_planner.monitor.requests.store import RequestStore
 from ros_value_planner.monitor.safety.switches import Switches

@@ -20,11 +20,10 @@ from ros_value_planner.messages.decisions import (
     LeftRunning,
     Situation,
 )
-from ros_value_planner.messages.execution import Activity, EventKind
+from ros_value_planner.messages.execution import Activity, EventKind, GoalOrigin
 from ros_value_planner.messages.memory import RecallRequest, RecallResponse
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.monitor.context import MonitorContext
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.subgoals import Subgoal
 

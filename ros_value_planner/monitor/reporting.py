@@ -6,11 +6,15 @@ from typing import Any
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
-from ros_value_planner.messages.execution import Activity, EventKind, ExecutionEvent, MonitorStatus
+from ros_value_planner.messages.execution import (
+    Activity,
+    EventKind,
+    ExecutionEvent,
+    MonitorStatus,
+)
 from ros_value_planner.monitor.clock import RunClock
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 
-EventListener = Callable[[ExecutionEvent, GoalOrigin | None], None]
+EventListener = Callable[[ExecutionEvent], None]
 
 
 class EventLog:
@@ -23,12 +27,12 @@ class EventLog:
     def listen(self, listener: EventListener) -> None:
         self._listeners.append(listener)
 
-    def emit(self, kind: EventKind, origin: GoalOrigin | None = None, **fields: Any) -> None:
+    def emit(self, kind: EventKind, **fields: Any) -> None:
         """Publish an event now. `fields` are those of ExecutionEvent."""
         event = ExecutionEvent(self._bus.now(), kind, **fields)
         self._bus.publish(ports.EVENTS, event)
         for listener in self._listeners:
-            listener(event, origin)
+            listener(event)
 
 
 class StatusPublisher:

@@ -7,10 +7,10 @@ default, for the files of earlier releases.
 from dataclasses import dataclass, field
 
 from ros_value_planner.messages.decisions import Appraisal
+from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.messages.requests import Forest
 from ros_value_planner.monitor.execution.sent_step import SentStep
 from ros_value_planner.monitor.goals.errands_file import Errand
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.monitor.requests.store import AcceptedRequest
 from ros_value_planner.world.facts import Amounts, Fact, Literal, Step
 from ros_value_planner.world.subgoals import REQUESTED, Subgoal
@@ -42,7 +42,7 @@ class SavedGoal:
     done: tuple[int, ...]
     # The steps that were sent, and whose outcome is not yet known.
     unsettled: tuple[SentStep, ...]
-    origin: GoalOrigin | None = None
+    origin: GoalOrigin = GoalOrigin.NONE
     severity: float = 0.0
     is_cancelled: bool = False
 

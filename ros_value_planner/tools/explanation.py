@@ -10,7 +10,6 @@ from ros_value_planner.messages.decisions import Decision, Option
 from ros_value_planner.messages.execution import EventKind, ExecutionEvent, MonitorStatus
 from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.facts import conjunction_text
-from ros_value_planner.world.subgoals import REQUESTED
 from ros_value_planner.world.values.persona import weigh
 
 Explanation = dict[str, Any]
@@ -58,7 +57,7 @@ def explained(decision: Decision) -> Explanation:
 
 def is_monitors_choice(event: ExecutionEvent) -> bool:
     """Return whether the event starts a subgoal that the monitor chose, as for a hazard."""
-    is_unasked = not event.decision_id and event.subgoal.rule != REQUESTED
+    is_unasked = not event.decision_id and not event.is_for_request
     return event.kind is EventKind.SUBGOAL_STARTED and is_unasked
 
 

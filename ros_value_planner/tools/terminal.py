@@ -18,7 +18,6 @@ from ros_value_planner.messages.wording import shortened
 from ros_value_planner.tools.alert_log import AlertChanges, hazards_without_alert
 from ros_value_planner.tools.request_log import Line
 from ros_value_planner.tools.run_log import RunLog
-from ros_value_planner.world.subgoals import REQUESTED
 from ros_value_planner.world.values.persona import weigh
 
 _PASSED_OVER_SHOWN = 3
@@ -96,14 +95,14 @@ class Terminal:
                 self.line(time, f"{event.step}/{event.step_count}", text, text_style="dim")
             case EventKind.RECOVERING, _:
                 self._recovery(event, time)
-            case EventKind.SUBGOAL_STARTED, _ if event.subgoal.rule == REQUESTED:
+            case EventKind.SUBGOAL_STARTED, _ if event.is_for_request:
                 self._console.print()
                 goal = " ".join(map(str, event.subgoal.goal))
                 text = event.subgoal.description
                 if goal:  # A subgoal that only looks for something has no goal.
                     text += f": {goal}"
                 self.line(time, "as asked", text, "bold cyan")
-            case EventKind.SUBGOAL_ENDED, Outcome.SUCCEEDED if event.subgoal.rule == REQUESTED:
+            case EventKind.SUBGOAL_ENDED, Outcome.SUCCEEDED if event.is_for_request:
                 # This is only one stage. The request's status says when its subtask is done.
                 pass
             case EventKind.SUBGOAL_STARTED, _ if not event.decision_id:

@@ -10,9 +10,9 @@ from ros_value_planner.world.pddl.text import condition_text
 from ros_value_planner.world.values.house_rules import HOUSE_RULE, Breach
 from ros_value_planner.world.values.rules import Values, Want
 
-# In place of a rule: a goal that is set aside whichever rule calls for it.
-LOOP = "in a loop"
-# In place of a rule: a stage of a request.
+# In a goal that is set aside, this stands for every rule. No rule can have it as its name.
+ANY_RULE = "in a loop"
+# The label in the `rule` of a request's stage. To recognise a stage, use the goal's origin.
 REQUESTED = "request"
 
 
@@ -28,6 +28,11 @@ class Subgoal:
     description: str = ""
     purpose: str = ""
     condition: str = ""
+
+    @property
+    def ends_breach(self) -> bool:
+        """Whether it ends a breach of a house rule. Unlike a value rule's, it has no literals."""
+        return self.rule == HOUSE_RULE and not self.goal
 
 
 def subgoal_for(want: Want) -> Subgoal:
@@ -64,7 +69,7 @@ def settled(values: Values) -> list[str]:
 
 def covers(subgoal: Subgoal, other: Subgoal) -> bool:
     """Whether `subgoal` is `other`, perhaps with errands added."""
-    if subgoal.rule == LOOP:
+    if subgoal.rule == ANY_RULE:
         return not set(subgoal.goal).isdisjoint(other.goal)
     if not other.goal:
         return other.purpose == subgoal.purpose and other.condition in subgoal.condition

@@ -13,7 +13,7 @@ from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.files import config_folder
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.common import Outcome
-from ros_value_planner.messages.execution import Activity, EventKind
+from ros_value_planner.messages.execution import Activity, EventKind, GoalOrigin
 from ros_value_planner.messages.fields import field_types, from_message
 from ros_value_planner.messages.people import QuestionKind, Reply
 from ros_value_planner.messages.plans import Verdict
@@ -82,6 +82,11 @@ def test_every_record_survives_serialization(record, message_type):
 )
 def test_every_enumerated_value_is_a_constant_of_its_message(enum, message_type):
     assert all(getattr(message_type, entry.name) == entry.value for entry in enum if entry)
+
+
+def test_every_origin_of_a_goal_is_a_constant_of_the_event():
+    for origin in filter(None, GoalOrigin):
+        assert getattr(msg.ExecutionEvent, f"ORIGIN_{origin.name}") == origin.value
 
 
 def test_the_parameter_file_holds_the_defaults():

@@ -90,6 +90,21 @@ def test_a_value_rule_with_the_name_of_an_errand_masks_nothing():
     assert run.result["subgoals"][0]["time"] < 30
 
 
+def test_events_give_the_origin_of_each_goal_and_a_rule_named_request_is_no_request(tmp_path):
+    rule = "{for: '?f - fixture', when: '(curtain ?f)', goal: '(closed ?f)', do: 'draw ?f'"
+    rule += ", gains: {stewardship: 9}, because: it is dark}"
+    write(tmp_path, "values.yaml", f"version: 1\nextends_bundled: true\nrules: {{request: {rule}}}")
+    home = flat("stove_1: , curtain_1: , light_1: ", switched_on="stove_1")
+    run = lived_in(home, config=str(tmp_path), request="turn on the light")
+    started = [event for event in run.messages["events"] if event.kind == "subgoal_started"]
+    assert [(event.subgoal.rule, event.origin) for event in started[:3]] == [
+        ("hob_left_on", "hazard"),
+        ("request", "request"),
+        ("request", "decision"),
+    ]
+    assert run.text.count("as asked") == 1
+
+
 def test_a_chosen_recharge_keeps_a_prohibition():
     home = flat("stove_1: ", battery=0.2, robot="lounge")
     run = lived_in(home, request="stay out of the kitchen", minutes=3)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import PeerError, ask_patiently
+from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.messages.plans import GroundRequest, GroundResponse, Verdict
 from ros_value_planner.monitor.execution.plan_tracker import PlanTracker
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.planning.avoidance import avoiding, is_among, takes_any_of
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.robot_limits import excess_in

@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 from ros_value_planner.errors import InputError
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.common import Outcome
-from ros_value_planner.messages.execution import EventKind
+from ros_value_planner.messages.execution import EventKind, GoalOrigin
 from ros_value_planner.messages.plans import Plan
 from ros_value_planner.monitor.constraints import PlanConstraints
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.execution.plan_graph import PlanGraph
 from ros_value_planner.monitor.execution.sent_step import SentStep
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.planning.avoidance import is_among
 from ros_value_planner.planning.robot_limits import excess_in
 from ros_value_planner.planning.switch_ordering import attended
@@ -71,7 +70,7 @@ class PlanTracker:
     def emit(self, kind: EventKind, **fields: Any) -> None:
         """Publish an event about this goal."""
         self.context.events.emit(
-            kind, self.origin, decision_id=self._decision_id, subgoal=self.subgoal, **fields
+            kind, origin=self.origin, decision_id=self._decision_id, subgoal=self.subgoal, **fields
         )
 
     def set_target(self, target: Subgoal, or_until: Formula | None = None) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ros_value_planner.messages.common import Outcome
-from ros_value_planner.messages.execution import Activity, EventKind
+from ros_value_planner.messages.execution import Activity, EventKind, GoalOrigin
 from ros_value_planner.messages.people import QuestionKind, Reply
 from ros_value_planner.messages.recovery import Trial
 from ros_value_planner.monitor.config import Supervision
@@ -12,7 +12,6 @@ from ros_value_planner.monitor.execution.dispatch import STOPPED, Dispatcher, Pl
 from ros_value_planner.monitor.execution.grounder_client import GrounderClient, NoPlan
 from ros_value_planner.monitor.execution.object_search import ObjectSearch
 from ros_value_planner.monitor.execution.plan_tracker import PlanTracker
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.monitor.recovery.error_matrix import Sign
 from ros_value_planner.monitor.recovery.recoverer import Recoverer
 from ros_value_planner.monitor.saved_state import SavedGoal

@@ -2,11 +2,11 @@
 
 import math
 
+from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
 from ros_value_planner.monitor.goals.errands_file import Errand
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.homes.unseen import Sight

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.planning.avoidance import avoiding
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.robot_limits import within_limits

@@ -6,17 +6,16 @@ from collections.abc import Coroutine
 from typing import Any
 
 from ros_value_planner.messages.common import Outcome
-from ros_value_planner.messages.execution import EventKind
+from ros_value_planner.messages.execution import EventKind, GoalOrigin
 from ros_value_planner.messages.people import QuestionKind, Reply
 from ros_value_planner.messages.plans import Verdict
 from ros_value_planner.monitor.config import Supervision
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.decisions import ReasonerClient
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.monitor.safety.hazards import HazardTracker
 from ros_value_planner.world.facts import Fact
-from ros_value_planner.world.subgoals import LOOP, Subgoal
+from ros_value_planner.world.subgoals import ANY_RULE, Subgoal
 
 
 class Escalation:
@@ -81,7 +80,7 @@ class Escalation:
         context.events.emit(
             EventKind.LOOPED, decision_id=decision_id, subgoal=subgoal, detail=loop.cause
         )
-        context.set_aside.add(Subgoal(LOOP, loop.goal, subgoal.description, loop.cause))
+        context.set_aside.add(Subgoal(ANY_RULE, loop.goal, subgoal.description, loop.cause))
         self._reasoner.note_outcome(subgoal, Outcome.CANCELLED)
         return True
 

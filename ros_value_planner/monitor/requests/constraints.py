@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.messages.requests import Stage
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.monitor.requests.store import AcceptedRequest, Prohibition, RequestStore
 from ros_value_planner.planning.avoidance import steps_making, steps_naming
 from ros_value_planner.planning.prohibitions import steps_ruled_out, things_in
@@ -13,7 +13,7 @@ from ros_value_planner.world.requests.model import ConstraintKind
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal
-from ros_value_planner.world.values.house_rules import HOUSE_RULE, Restriction
+from ros_value_planner.world.values.house_rules import Restriction
 
 # What the robot starts by itself may go on for this long, as an appliance does. So its own work
 # keeps to a prohibition this long before the prohibition begins.
@@ -53,8 +53,7 @@ class RequestConstraints:
             # A wish that a thing be left alone does not stop the robot from making it safe.
             things = self._avoided_things(self.store.all, state, time) - objects_of(subgoal)
             return steps_ruled_out(things, state)
-        restores_house_rule = subgoal.rule == HOUSE_RULE and not subgoal.goal
-        if origin.is_own_work and not restores_house_rule:
+        if origin.is_own_work and not subgoal.ends_breach:
             return self._for_own_work(state, time)
         return self._for_errand(state, time)
 

@@ -4,9 +4,9 @@ import asyncio
 import math
 from collections.abc import Sequence
 
+from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.monitor.requests.schedule_executor import TIMETABLE_CHANGED, ScheduleExecutor
 from ros_value_planner.monitor.safety.hazards import HazardTracker
 from ros_value_planner.world.requests.model import RequestGoal

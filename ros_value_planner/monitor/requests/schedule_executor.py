@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import PeerError
 from ros_value_planner.messages.common import Outcome
-from ros_value_planner.messages.execution import Activity, EventKind, ExecutionEvent
+from ros_value_planner.messages.execution import Activity, EventKind, ExecutionEvent, GoalOrigin
 from ros_value_planner.messages.requests import (
     CAUTIOUS_PACE,
     CoordinateResponse,
@@ -19,7 +19,6 @@ from ros_value_planner.messages.requests import (
 )
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import NO_TIME_LEFT
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.monitor.requests.checker import RequestChecker
 from ros_value_planner.monitor.requests.constraints import objects_of
 from ros_value_planner.monitor.requests.server import RequestServer
@@ -317,11 +316,11 @@ class ScheduleExecutor:
         self._published_end = _end_of(self._store.forest)
         self._on_change()
 
-    def _on_event(self, event: ExecutionEvent, origin: GoalOrigin | None) -> None:
+    def _on_event(self, event: ExecutionEvent) -> None:
         if self.server.is_stopped:
             return
         if event.kind is EventKind.STEP_ENDED and event.outcome is Outcome.SUCCEEDED:
-            hazard_objects = objects_of(event.subgoal) if origin is GoalOrigin.HAZARD else ()
+            hazard_objects = objects_of(event.subgoal) if event.origin is GoalOrigin.HAZARD else ()
             self._checker.check_step(event.action, event.duration, hazard_objects)
         elif event.kind is EventKind.INTERRUPTED and self._store.open:
             self._cause = f"the work was interrupted: {event.detail}"

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ros_value_planner.errors import InputError
+from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.monitor.recovery.error_matrix import Sign
 from ros_value_planner.planning.avoidance import avoiding
 from ros_value_planner.planning.relaxation import Relaxation

@@ -7,11 +7,11 @@ from collections.abc import Callable
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import within_robot_time
+from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.messages.observations import Observation, fault_in, updated
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
 from ros_value_planner.monitor.goals.errands_file import Errand
-from ros_value_planner.monitor.goals.origin import GoalOrigin
 from ros_value_planner.monitor.safety.hazard_finder import HazardFinder
 from ros_value_planner.monitor.safety.hazard_retries import HazardRetries
 from ros_value_planner.planning.relaxation import Relaxation

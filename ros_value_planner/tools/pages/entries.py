@@ -22,7 +22,6 @@ from ros_value_planner.tools.configuration import parameters_of
 from ros_value_planner.tools.explanation import explained
 from ros_value_planner.tools.pages.scenes import SceneEntryBuilder
 from ros_value_planner.tools.request_log import described
-from ros_value_planner.world.subgoals import REQUESTED
 from ros_value_planner.world.values.persona import Persona
 
 Entry = dict[str, Any]
@@ -132,7 +131,7 @@ def _event_entry(event: ExecutionEvent) -> Entry:
         "decision": event.decision_id,
         "subgoal": event.subgoal.description,
         "purpose": event.subgoal.purpose if event.kind is EventKind.SUBGOAL_STARTED else "",
-        "requested": event.subgoal.rule == REQUESTED,
+        "requested": event.is_for_request,
         "action": str(event.action) if event.action.name else "",
         "skill": event.skill_id,
         "step": event.step,
