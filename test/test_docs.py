@@ -24,7 +24,7 @@ from typer.testing import CliRunner
 from ros_value_planner import plugins
 from ros_value_planner.app.commands.app import app
 from ros_value_planner.app.commands.bench import Benchmark
-from ros_value_planner.app.commands.tuning import tuned
+from ros_value_planner.app.commands.options import parse_set_options
 from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.messages import ports
 from ros_value_planner.monitor.goals.active_goal import NO_TIME_LEFT
@@ -141,7 +141,7 @@ def test_every_command_line_is_accepted():
     lines = shell_lines(MANUAL, "value-planner ")
     for line in lines:
         (name, *arguments), _ = words_of(line)
-        tuned(COMMANDS[name].make_context(name, arguments).params.get("tuning"), NODES)
+        parse_set_options(COMMANDS[name].make_context(name, arguments).params.get("tuning"), NODES)
     for name, rest in re.findall(r"`value-planner ([a-z][\w-]*)([^`]*)`", MANUAL):
         assert set(re.findall(r"--[\w-]+", rest)) <= options_of(COMMANDS[name])
     assert len(lines) > 40

@@ -12,7 +12,7 @@ from ros_value_planner.app.commands.models import download
 from ros_value_planner.app.commands.output import Output
 from ros_value_planner.app.settings import DEFAULT_ENCODER, DEFAULT_KIND_ENCODER
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.language.loading import is_absent
+from ros_value_planner.language.loading import is_no_model
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 
 
@@ -82,7 +82,7 @@ def run_benchmark(name: str, data: Path, out: Path, full: bool, model: str, outp
 def _download_models(needs: ModelNeeds, model: str) -> None:
     if not needs.uses_model:
         return
-    if not is_absent(model):
+    if not is_no_model(model):
         download(model, *needs.encoders, *needs.encoders_with_model)
     elif needs.requires_model:
         raise InputError(Place("--model"), "this benchmark compares a model with none")

@@ -13,19 +13,19 @@ from ros_value_planner.app.wiring.cores import NODES, build_monitor, build_plann
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.app.wiring.reasoners import build_reasoner
 from ros_value_planner.grounder.core import Grounder
-from ros_value_planner.language.loading import is_absent, is_served, load_model
-from ros_value_planner.language.port import LanguageModel
+from ros_value_planner.language.interface import LanguageModel
+from ros_value_planner.language.loading import is_no_model, is_url, load_model
 from ros_value_planner.messages.bus import Core
 from ros_value_planner.reasoner.core import Reasoner
 from ros_value_planner.robots.embedded.robot import EmbeddedRobot
-from ros_value_planner.robots.faults import Faults
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.fault_injection import FaultInjector
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.tools.narrator import Narrator
 from ros_value_planner.tools.terminal import Terminal
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.pddl.domain import Domain
-from ros_value_planner.world.spots import Spots
+from ros_value_planner.world.search_places import SearchPlaces
 from ros_value_planner.world.subgoals import Subgoal
 
 # A model call takes a fixed time on the simulated clock. This real timeout is long, so that a busy
@@ -39,7 +39,7 @@ def shared_model(name: str) -> LanguageModel | None:
 
     It uses one thread, because each core has a worker.
     """
-    if not (is_absent(name) or is_served(name)):
+    if not (is_no_model(name) or is_url(name)):
         import torch
 
         torch.set_num_threads(1)
@@ -70,7 +70,7 @@ def simulate(
     options: Mapping[str, Any],
     slowness: float = 1.0,
     memory: SceneGraph | None = None,
-    faults: Faults | None = None,
+    faults: FaultInjector | None = None,
 ) -> dict[str, Any]:
     """Run the nodes, and return what `run --json` would print.
 
@@ -97,7 +97,7 @@ def simulate(
 def run_task(
     domain: Domain,
     goal: Subgoal,
-    spots: Spots,
+    spots: SearchPlaces,
     options: Mapping[str, Any],
     cores: Mapping[str, Core],
 ) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import NoReturn
 from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.errors import ExitCode
 from ros_value_planner.processes import kill_descendants
-from ros_value_planner.ros.host import host
+from ros_value_planner.ros.core_node import host
 
 
 def main(name: str) -> NoReturn:

@@ -9,7 +9,7 @@ from ros_value_planner.files.documents import (
     Section,
     VersionedFile,
     checked_name,
-    folded,
+    fold_case,
     sanitize_name,
 )
 from ros_value_planner.files.json_file import read_json, read_yaml_or_json
@@ -22,7 +22,7 @@ from ros_value_planner.files.limits import (
     TOO_MANY_OBJECTS,
 )
 from ros_value_planner.files.paths import bundled_or_path, config_folder, own_folder, user_path
-from ros_value_planner.files.text import noting_texts, read_text
+from ros_value_planner.files.text import read_text, recording_reads
 from ros_value_planner.files.yaml_file import parse_yaml, read_yaml
 
 __all__ = [
@@ -42,14 +42,14 @@ __all__ = [
     "bundled_or_path",
     "checked_name",
     "config_folder",
-    "folded",
-    "noting_texts",
+    "fold_case",
     "own_folder",
     "parse_yaml",
     "read_json",
     "read_text",
     "read_yaml",
     "read_yaml_or_json",
+    "recording_reads",
     "sanitize_name",
     "user_path",
 ]

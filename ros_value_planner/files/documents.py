@@ -23,14 +23,14 @@ KeyPath = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
 
 
-def folded(text: str) -> str:
+def fold_case(text: str) -> str:
     """Return the text stripped, in lower case, and with accents in one Unicode form (NFC)."""
     return unicodedata.normalize("NFC", text.strip().lower())
 
 
 def checked_name(text: str) -> str:
     """Return the normalised name. Raise ValueError if it is too long or is not a valid name."""
-    name = folded(text)
+    name = fold_case(text)
     if len(name) > MAX_NAME_LENGTH:
         raise ValueError(f"a name may have {MAX_NAME_LENGTH} characters")
     # The pattern \w would reject the vowel signs of Hindi, Thai and other scripts.
@@ -43,14 +43,14 @@ def checked_name(text: str) -> str:
 
 def sanitize_name(text: str) -> str:
     """Convert a name from another program's file, replacing spaces and punctuation by `_`."""
-    return "".join(c if f"_{c}".isidentifier() or c == "-" else "_" for c in folded(text))
+    return "".join(c if f"_{c}".isidentifier() or c == "-" else "_" for c in fold_case(text))
 
 
 Name = Annotated[str, AfterValidator(checked_name)]
 
 
 # Annotate an enum field with this to accept its values in any case.
-AnyCase = BeforeValidator(lambda text: folded(str(text)))
+AnyCase = BeforeValidator(lambda text: fold_case(str(text)))
 
 
 def _checked_version(version: int) -> int:
@@ -84,7 +84,7 @@ class Section(BaseModel):
         for name, field in cls.model_fields.items():
             key = field.alias or name
             if key in given and get_origin(field.annotation) is Literal:
-                given[key] = folded(str(given[key]))
+                given[key] = fold_case(str(given[key]))
         return given
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.files.documents import Document, folded
+from ros_value_planner.files.documents import Document, fold_case
 from ros_value_planner.files.limits import MAX_NESTING, TOO_DEEP
 from ros_value_planner.files.text import INVALID_ESCAPE, has_only_valid_characters, read_text
 from ros_value_planner.files.yaml_file import read_yaml
@@ -16,7 +16,7 @@ from ros_value_planner.files.yaml_file import read_yaml
 def read_json(path: Path, *, any_case: bool = False) -> Document:
     """Read a JSON file. With `any_case`, the case of keys is folded, as it is for YAML."""
     place = Place(str(path))
-    key_for = cache(folded if any_case else str)
+    key_for = cache(fold_case if any_case else str)
 
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         mapping: dict[str, Any] = {}

@@ -15,7 +15,7 @@ _texts_read: ContextVar[dict[Path, str]] = ContextVar("texts_read")
 
 
 @contextlib.contextmanager
-def noting_texts() -> Iterator[dict[Path, str]]:
+def recording_reads() -> Iterator[dict[Path, str]]:
     """Yield a dictionary that collects the text of each file that is read inside this block."""
     token = _texts_read.set({})
     try:

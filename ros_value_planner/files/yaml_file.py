@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.files.documents import Document, KeyPath, folded
+from ros_value_planner.files.documents import Document, KeyPath, fold_case
 from ros_value_planner.files.limits import MAX_FILE_BYTES, MAX_NESTING, MAX_YAML_VALUES, TOO_DEEP
 from ros_value_planner.files.text import INVALID_ESCAPE, has_only_valid_characters, read_text
 
@@ -64,7 +64,7 @@ class _NodeConverter:
                 is_list = isinstance(value_node, yaml.SequenceNode)
                 merged += value_node.value if is_list else [value_node]
                 continue
-            key = folded(self.convert(key_node, path) or key_node.value)
+            key = fold_case(self.convert(key_node, path) or key_node.value)
             if key in mapping:
                 first = self.lines[(*path, key)]
                 raise self._error(key_node, f"'{key}' is given twice, first on line {first}")

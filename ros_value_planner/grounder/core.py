@@ -8,19 +8,19 @@ from ros_value_planner.errors import InputError, UnsupportedError
 from ros_value_planner.grounder.planner import Planner
 from ros_value_planner.grounder.safe_planning import BanPlanner, SafePlanner
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, forever
+from ros_value_planner.messages.bus import Bus, wait_forever
 from ros_value_planner.messages.plans import GroundRequest, GroundResponse, PlannerCall, Verdict
-from ros_value_planner.planning.avoidance import avoiding
-from ros_value_planner.planning.robot_limits import explain_limits, within_limits
+from ros_value_planner.planning.avoidance import forbid_steps
+from ros_value_planner.planning.robot_limits import apply_limits, explain_limits
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.model import Formula, required_literals
-from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.safety.rules import SafetyRules
 from ros_value_planner.world.state import State
 from ros_value_planner.world.values.house_rules import (
     HouseRules,
     bans_of,
-    breach_in,
+    why_plan_breaks_ban,
 )
 
 _SIMULATED_LATENCY = 0.3
@@ -54,26 +54,28 @@ class Grounder:
             return result
 
         for warning in self._domain.warnings:
-            bus.inform(warning)
+            bus.log_info(warning)
         bus.prepare(ports.PLANNER_CALLS)
         bus.serve(ports.GROUND, ground)
-        await forever()
+        await wait_forever()
 
     def ground(self, request: GroundRequest) -> GroundResponse:
         """Return a plan for the request, or a verdict that says why there is none. It blocks."""
         scene = request.scene
         facts = (*scene.facts, *(literal.fact for literal in request.goal))
-        if fault := self._domain.fault_among(scene.objects, facts, scene.quantities, typed=False):
+        if fault := self._domain.find_first_error(
+            scene.objects, facts, scene.quantities, typed=False
+        ):
             return GroundResponse(Verdict.INVALID_GOAL, detail=fault)
         state = scene.state(self._domain)
         try:
-            goal = goal_of(request.goal, request.condition, state)
+            goal = parse_goal(request.goal, request.condition, state)
         except UnsupportedError as error:
             return GroundResponse(Verdict.UNSUPPORTED, detail=str(error))
         except InputError as error:
             return GroundResponse(Verdict.INVALID_GOAL, detail=str(error))
         with self._planning_lock:
-            restricted = avoiding(within_limits(state, request.limits), request.avoid)
+            restricted = forbid_steps(apply_limits(state, request.limits), request.avoid)
             plan = self._plan_within_rules(restricted, goal, request)
         if plan.verdict is not Verdict.SOLVED and (unknown := _unknown_in(goal, state)):
             detail = f"it is not known whether {' and '.join(unknown)}"
@@ -96,7 +98,7 @@ class Grounder:
         ban_planner = BanPlanner(self._planner, bans, time_of_day, self._planner.deadline())
         plan = SafePlanner(self._safety_rules, solve=ban_planner.plan).plan(state, goal)
         # Making the plan safe may have added or moved steps, so check the bans again.
-        if breach := breach_in(bans, plan.steps, state, time_of_day):
+        if breach := why_plan_breaks_ban(bans, plan.steps, state, time_of_day):
             return GroundResponse(Verdict.FORBIDDEN, detail=f"{breach}, and no safe way was found")
         return plan
 

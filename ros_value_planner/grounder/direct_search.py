@@ -43,11 +43,11 @@ def search_directly(state: State, goal: Formula) -> GroundResponse | None:
     exact = SearchProblem(
         check, operators, ALWAYS, Layout(position, 0), min(affordable, _EXACT_STATES)
     )
-    plan = exact.sketch(start, 0, NEVER, 0)
+    plan = exact.solve(start, 0, NEVER, 0)
     if plan is None and (one_way := _one_way_bits(exact.operators) & ~position):
         # Treat these facts like doors, so that states that differ only in them count as one.
         coarse = SearchProblem(check, operators, ALWAYS, Layout(position, one_way), affordable)
-        plan = coarse.sketch(start, 0, NEVER, 0)
+        plan = coarse.solve(start, 0, NEVER, 0)
     if plan is None:
         return None
     steps = tuple(Step(operator.action, 0.0, 0.0) for operator in plan.operators)

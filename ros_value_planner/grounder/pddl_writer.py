@@ -82,7 +82,7 @@ class TaskWriter(Printer):
         signature = self._signatures.setdefault((what, fact.name), [*declared.get(fact.name, ())])
         for position, term in enumerate(fact.arguments):
             actual = scope[term] if is_variable(term) else self._state.universe.types[term]
-            if signature[position] not in self._domain.lineages[actual]:
+            if signature[position] not in self._domain.supertypes[actual]:
                 signature[position] = ROOT_TYPE
         return group(self._name(fact.name, what), *arguments)
 

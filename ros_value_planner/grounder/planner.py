@@ -11,8 +11,8 @@ from ros_value_planner.grounder.direct_search import search_directly
 from ros_value_planner.grounder.engines import catalogue
 from ros_value_planner.grounder.engines.process import Budget, Engine, run_engine, validate_plan
 from ros_value_planner.messages.plans import GroundResponse, Verdict
+from ros_value_planner.planning.postprocessing import shorten_plan
 from ros_value_planner.planning.relaxation import Relaxation
-from ros_value_planner.planning.shortening import shortened
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import (
     TOTAL_COST,
@@ -109,7 +109,7 @@ class Planner:
             or plan_in_parts(state, goal, anytime_budget)
             or _solve_whole(state, goal, budget)
         )
-        actions = shortened([step.action for step in result.steps], state, goal, budget.deadline)
+        actions = shorten_plan([step.action for step in result.steps], state, goal, budget.deadline)
         return replace(result, steps=schedule(actions, state))
 
     def _plan_pruned(self, state: State, goal: Formula, budget: Budget) -> GroundResponse | None:

@@ -12,23 +12,23 @@ from typing import NamedTuple
 from ros_value_planner.errors import Place
 from ros_value_planner.grounder.planner import Planner
 from ros_value_planner.messages.plans import GroundResponse, Verdict
-from ros_value_planner.planning.avoidance import avoiding
+from ros_value_planner.planning.avoidance import forbid_steps
+from ros_value_planner.planning.postprocessing import reorder_switching
 from ros_value_planner.planning.relaxation import Relaxation
-from ros_value_planner.planning.switch_ordering import attended
 from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.pddl.model import And, Formula, conjuncts, leaves, required_literals
-from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.plans import schedule, state_after, states_along
 from ros_value_planner.world.safety.rules import SafetyRules
-from ros_value_planner.world.safety.violations import Violation, is_safe_goal, violation_in
+from ros_value_planner.world.safety.violations import Violation, find_violation, is_safe_goal
 from ros_value_planner.world.state import State, Universe
 from ros_value_planner.world.values.house_rules import (
-    LATE,
+    MAX_DURATION_FACTOR,
     NOTICE_SECONDS,
     Ban,
-    breach_in,
     breaches,
     invariant,
+    why_plan_breaks_ban,
 )
 
 _MAX_REPAIRS = 12
@@ -64,7 +64,7 @@ class SafePlanner:
                     return plan
                 break
             steps = self._reorder_switching(plan.steps, state, goal)
-            if (violation := violation_in(self.rules, steps, state, goal)) is None:
+            if (violation := find_violation(self.rules, steps, state, goal)) is None:
                 actions = [*clearing, *(step.action for step in steps)]
                 return replace(plan, steps=schedule(actions, start) if clearing else steps)
             objection = violation.says
@@ -72,7 +72,7 @@ class SafePlanner:
                 clearing += [step.action for step in cleared]
                 state = state_after(cleared, state)
                 continue
-            state = avoiding(state, _steps_to_avoid(violation, steps, state))
+            state = forbid_steps(state, _steps_to_avoid(violation, steps, state))
             if math.isinf(Relaxation(state).cost(required_literals(goal))):
                 break
         return GroundResponse(Verdict.FORBIDDEN, detail=f"{objection}, and no safe way was found")
@@ -84,7 +84,7 @@ class SafePlanner:
         if state.domain.is_temporal or not self.rules.attendance_rules:
             return steps
         actions = [step.action for step in steps]
-        reordered = attended(self.rules, actions, state, goal)
+        reordered = reorder_switching(self.rules, actions, state, goal)
         return steps if reordered == actions else schedule(reordered, state)
 
     def _plan_clearing(self, violation: Violation, state: State) -> list[Step]:
@@ -165,7 +165,7 @@ class BanPlanner:
             return None
         span = NOTICE_SECONDS + 2 * plan.steps[-1].end
         relevant = [ban for ban in self.bans if ban.applies(self.time_of_day, span)]
-        if breach := breach_in(self.bans, plan.steps, state, self.time_of_day):
+        if breach := why_plan_breaks_ban(self.bans, plan.steps, state, self.time_of_day):
             return _Objection(breach, relevant)
         if ban := self._future_ban_broken_by(plan, state):
             return _Objection(f"it could not be undone before {ban} applies", [*relevant, ban])
@@ -182,9 +182,9 @@ class BanPlanner:
         for breach in breaches(coming, after):
             if breach in breaches([breach.ban], state):
                 continue  # The plan did not cause it.
-            undo = self.planner.plan(after, goal_of((), breach.remedy, after), self.deadline)
+            undo = self.planner.plan(after, parse_goal((), breach.remedy, after), self.deadline)
             seconds = plan.steps[-1].end + undo.steps[-1].end if undo.steps else math.inf
-            if seconds * LATE > breach.ban.seconds_until(now):
+            if seconds * MAX_DURATION_FACTOR > breach.ban.seconds_until(now):
                 return breach.ban
         return None
 

@@ -11,14 +11,14 @@ from typing import Any
 import httpx2
 
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.language.port import (
+from ros_value_planner.language.interface import (
+    Completion,
     InvalidReplyError,
     ModelError,
     Ranking,
     Schema,
-    Writing,
-    one_of,
-    record,
+    enum_schema,
+    object_schema,
 )
 
 KEY_VARIABLE = "VALUE_PLANNER_API_KEY"
@@ -69,7 +69,7 @@ class HttpModel:
 
     def choose(self, question: str, opening: str, options: Sequence[str]) -> Ranking:
         """Ask the model to write one of the options, because servers cannot score a given text."""
-        schema = record(answer=one_of(options))
+        schema = object_schema(answer=enum_schema(options))
         listed = "\n".join(f"- {option}" for option in dict.fromkeys(options))
         prompt = f"{question}\n\nThe possible answers, to be copied exactly:\n{listed}"
         longest = max(len(option.encode()) for option in options)
@@ -77,7 +77,7 @@ class HttpModel:
         answer = writing.checked(schema)["answer"]
         return Ranking(tuple(float(option == answer) for option in options), writing.tokens)
 
-    def write(self, question: str, schema: Schema, max_tokens: int) -> Writing:
+    def write(self, question: str, schema: Schema, max_tokens: int) -> Completion:
         """Ask for an answer in JSON. Raise ModelError if the server fails or is too slow."""
         try:
             # Use another thread: this one may already run an event loop, on a simulated clock.
@@ -86,7 +86,7 @@ class HttpModel:
         except TimeoutError:
             raise ModelError(f"the server did not answer within {self._timeout:g} s") from None
 
-    async def _write(self, question: str, schema: Schema, max_tokens: int) -> Writing:
+    async def _write(self, question: str, schema: Schema, max_tokens: int) -> Completion:
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         # Some servers ignore the schema, so the prompt describes it too.
         prompt = (
@@ -110,7 +110,7 @@ class HttpModel:
             body = await self._send(client, "POST", "chat/completions", request)
         return self._parse_completion(body)
 
-    def _parse_completion(self, body: str) -> Writing:
+    def _parse_completion(self, body: str) -> Completion:
         try:
             reply = json.loads(body)
             choice = reply["choices"][0]
@@ -120,7 +120,7 @@ class HttpModel:
             # A placeholder key such as "x" is not a secret, and occurs in many good answers.
             if len(self._key) >= _SHORTEST_SECRET:
                 text = self._without_key(text)
-            return Writing(text, tokens, is_whole=choice.get("finish_reason") != "length")
+            return Completion(text, tokens, is_whole=choice.get("finish_reason") != "length")
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             cause = "the reply is not a chat completion"
             raise InvalidReplyError(cause, self._without_key(body), 0) from None

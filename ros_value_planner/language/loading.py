@@ -4,27 +4,27 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from ros_value_planner.language.port import NO_MODEL, LanguageModel
+from ros_value_planner.language.interface import NO_MODEL, LanguageModel
 
 if TYPE_CHECKING:
-    from ros_value_planner.language.port import Encode
+    from ros_value_planner.language.interface import Encode
 
 
-def is_absent(name: str) -> bool:
+def is_no_model(name: str) -> bool:
     """Return whether the name says that no model is to be used."""
     return name.lower() == NO_MODEL
 
 
-def is_served(name: str) -> bool:
+def is_url(name: str) -> bool:
     """Return whether the name is the URL of a server."""
     return "://" in name
 
 
 def load_model(name: str, timeout: float) -> LanguageModel | None:
     """Return the local or served model with this name, or None for the name "none"."""
-    if is_absent(name):
+    if is_no_model(name):
         return None
-    if is_served(name):
+    if is_url(name):
         from ros_value_planner.language.http_model import HttpModel
 
         return HttpModel(name, timeout)
@@ -43,7 +43,7 @@ def sentence_encoder(name: str) -> "Callable[[], Encode]":
 
 @cache
 def _load_encoder(name: str) -> "Encode":
-    from ros_value_planner.language.sentences import SentenceEncoder
+    from ros_value_planner.language.sentence_encoder import SentenceEncoder
 
     encoder = SentenceEncoder(name)
     return lambda texts: encoder.encode(texts).numpy()

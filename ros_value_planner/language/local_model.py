@@ -13,11 +13,17 @@ import torch
 import transformers
 from torch.nn.utils.rnn import pad_sequence
 
-from ros_value_planner.language.port import HiddenStates, ModelError, Ranking, Schema, Writing
+from ros_value_planner.language.interface import (
+    Completion,
+    HiddenStates,
+    ModelError,
+    Ranking,
+    Schema,
+)
 from ros_value_planner.language.pretrained import load_pretrained
 
 if TYPE_CHECKING:
-    from ros_value_planner.language.port import Matrix
+    from ros_value_planner.language.interface import Matrix
 
 # This limits memory: each option in a batch needs its own copy of the prompt's cache.
 _CACHED_TOKENS = 2400
@@ -63,7 +69,7 @@ class LocalModel:
         return [float(row[: len(end)].mean()) for row, end in zip(log_probs, endings, strict=True)]
 
     @torch.inference_mode()
-    def write(self, question: str, schema: Schema, max_tokens: int) -> Writing:
+    def write(self, question: str, schema: Schema, max_tokens: int) -> Completion:
         """Generate JSON greedily: at each step, take the likeliest token that the schema allows."""
         grammar = llguidance.LLMatcher.grammar_from_json_schema(
             schema,
@@ -94,7 +100,7 @@ class LocalModel:
                 f"the schema cannot be followed: {matcher.get_error().splitlines()[0]}"
             )
         text = self._tokenizer.decode(written, skip_special_tokens=True)
-        return Writing(text, prompt_tokens + len(written), matcher.is_accepting())
+        return Completion(text, prompt_tokens + len(written), matcher.is_accepting())
 
     @torch.inference_mode()
     def read(self, texts: Sequence[str]) -> HiddenStates:

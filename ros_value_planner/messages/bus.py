@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from typing import Any, Generic, Protocol, TypeVar
 
 from ros_value_planner.errors import ValuePlannerError
-from ros_value_planner.messages.ports import Action, Callee, F, M, Q, R, Service, Topic
+from ros_value_planner.messages.ports import Action, CallPort, F, M, Q, R, Service, Topic
 
 T = TypeVar("T")
 
@@ -54,7 +54,7 @@ class Bus(Protocol):
         rate.
         """
 
-    def prepare(self, *ports: Topic[Any] | Callee) -> None:
+    def prepare(self, *ports: Topic[Any] | CallPort) -> None:
         """Declare what will be published or called, so that peers are discovered in advance."""
 
     def publish(self, topic: Topic[M], message: M) -> None: ...
@@ -72,7 +72,7 @@ class Bus(Protocol):
         The type is discovered unless `type_name` is given. Messages arrive as dictionaries.
         """
 
-    def outlet(
+    def foreign_publisher(
         self, name: str, type_name: str, *, latched: bool = False
     ) -> Callable[[Mapping[str, Any]], None]:
         """Return a function that publishes dictionaries on a topic of another package."""
@@ -98,7 +98,7 @@ class Bus(Protocol):
         is cancelled.
         """
 
-    def is_served(self, port: Callee) -> bool:
+    def is_served(self, port: CallPort) -> bool:
         """Return whether the service or action has a server now."""
 
     async def call(self, port: Service[Q, R] | Action[Q, R, Any], request: Q) -> R:
@@ -122,13 +122,13 @@ class Bus(Protocol):
     async def compute(self, work: Callable[[], T], *, latency: float) -> T:
         """Do slow work without blocking the core. On a simulated clock it takes `latency`."""
 
-    def inform(self, text: str) -> None:
+    def log_info(self, text: str) -> None:
         """Write an informational message to the log."""
 
     def report_fallback(self, text: str) -> None:
         """Report that the node did without something, in the log, diagnostics and results."""
 
-    def warn_meanwhile(self, text: str) -> None:
+    def set_warning(self, text: str) -> None:
         """Show a warning in the diagnostics until it is replaced. An empty text clears it."""
 
 
@@ -139,7 +139,7 @@ class Core(Protocol):
         """Do the node's work while it is active. Its handlers are removed when this returns."""
 
 
-class Accompanied:
+class CoreGroup:
     """Runs a main core together with other cores in one node, until the main core returns."""
 
     def __init__(self, core: Core, *companions: Core) -> None:
@@ -154,12 +154,14 @@ class Accompanied:
                 task.cancel()
 
 
-async def forever() -> None:
+async def wait_forever() -> None:
     """Wait until cancelled."""
     await asyncio.Event().wait()
 
 
-async def ask(bus: Bus, port: Service[Q, R] | Action[Q, R, Any], request: Q, timeout: float) -> R:
+async def call_with_timeout(
+    bus: Bus, port: Service[Q, R] | Action[Q, R, Any], request: Q, timeout: float
+) -> R:
     """Call a service or an action. Raise PeerError if it does not answer within `timeout`."""
     try:
         async with asyncio.timeout(timeout):
@@ -168,7 +170,7 @@ async def ask(bus: Bus, port: Service[Q, R] | Action[Q, R, Any], request: Q, tim
         raise PeerError(f"'{port.name}' did not answer within {timeout:g} s") from None
 
 
-async def ask_patiently(
+async def call_with_retry(
     bus: Bus, port: Service[Q, R] | Action[Q, R, Any], request: Q, timeout: float
 ) -> R:
     """Call with a timeout. If the server dies, wait for it to restart and call again.
@@ -177,12 +179,12 @@ async def ask_patiently(
     """
     for _ in range(_RESTARTS_PER_CALL):
         try:
-            return await ask(bus, port, request, timeout)
+            return await call_with_timeout(bus, port, request, timeout)
         except PeerLostError as error:
             bus.report_fallback(f"{error}; waiting for it")
             if not await until(lambda: bus.is_served(port), RESTART_SECONDS):
                 raise
-    return await ask(bus, port, request, timeout)
+    return await call_with_timeout(bus, port, request, timeout)
 
 
 async def until(condition: Callable[[], object], seconds: float) -> bool:
@@ -194,7 +196,9 @@ async def until(condition: Callable[[], object], seconds: float) -> bool:
     return bool(condition())
 
 
-async def unless(alarm: Coroutine[Any, Any, Exception], work: Coroutine[Any, Any, T]) -> T:
+async def run_interruptible(
+    alarm: Coroutine[Any, Any, Exception], work: Coroutine[Any, Any, T]
+) -> T:
     """Return the result of `work`, unless `alarm` finishes first.
 
     In that case, cancel `work` and raise the exception that `alarm` returned.
@@ -220,7 +224,7 @@ async def unless(alarm: Coroutine[Any, Any, Exception], work: Coroutine[Any, Any
         raise
 
 
-async def despite_cancelling(work: Coroutine[Any, Any, None]) -> None:
+async def run_shielded(work: Coroutine[Any, Any, None]) -> None:
     """Run cleanup work to its end, even if the caller is cancelled meanwhile.
 
     The cancellation is raised afterwards. The work must have its own deadline.
@@ -237,14 +241,14 @@ async def despite_cancelling(work: Coroutine[Any, Any, None]) -> None:
         raise asyncio.CancelledError
 
 
-async def within_robot_time(bus: Bus, seconds: float, work: Coroutine[Any, Any, T]) -> T:
+async def with_robot_timeout(bus: Bus, seconds: float, work: Coroutine[Any, Any, T]) -> T:
     """Return the result of `work`. Raise TimeoutError after `seconds` of robot time."""
 
     async def expiry() -> Exception:
         await bus.sleep(seconds)
         return TimeoutError()
 
-    return await unless(expiry(), work)
+    return await run_interruptible(expiry(), work)
 
 
 class Latest(Generic[M]):

@@ -164,6 +164,6 @@ class PersonaChange:
     weights: Amounts
 
 
-def assuming(state: State, appraisals: Iterable[Appraisal]) -> State:
+def with_appraisals(state: State, appraisals: Iterable[Appraisal]) -> State:
     """Return the state in which these appraisals are true."""
     return state.with_literals(entry for appraisal in appraisals for entry in appraisal.literals)

@@ -15,7 +15,7 @@ from ros_value_planner.world.facts import Fact
 FEW_FACTS = 1_000
 
 
-def changed(scene: Scene, change: SceneChange) -> Scene:
+def apply_change(scene: Scene, change: SceneChange) -> Scene:
     """Return the scene that results from applying a change to its base scene."""
     is_true = dict(change.literals) | dict.fromkeys(change.unknown, False)
     is_unknown = dict.fromkeys(is_true, False) | dict.fromkeys(change.unknown, True)
@@ -65,7 +65,7 @@ class SceneJoiner:
             record = early
         if self._base and self._base.revision == record.base:
             self._early = None
-            return changed(self._base, record)
+            return apply_change(self._base, record)
         is_early = self._base is None or self._base.revision < record.base
         self._early = record if is_early else None
         return None

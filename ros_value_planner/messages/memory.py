@@ -68,6 +68,6 @@ class GuessRequest:
     places: tuple[str, ...]
 
 
-def guessing(state: State, guesses: Iterable[Whereabouts]) -> State:
+def with_guessed_places(state: State, guesses: Iterable[Whereabouts]) -> State:
     """Return the state in which each missing thing is at its guessed place."""
     return state.with_literals(Literal(guess.place) for guess in guesses)

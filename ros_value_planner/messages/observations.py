@@ -49,7 +49,7 @@ class BeliefUpdateResponse:
     revision: int
 
 
-def fault_in(observation: Observation, belief: State, *, typed: bool = True) -> str | None:
+def find_error(observation: Observation, belief: State, *, typed: bool = True) -> str | None:
     """Return why the observation does not fit the domain or the known objects, or None.
 
     Argument types are checked only if `typed` is true.
@@ -66,15 +66,15 @@ def fault_in(observation: Observation, belief: State, *, typed: bool = True) -> 
     terms = observation.quantities
     if observation.objects:
         objects = (*belief.universe.objects.values(), *observation.objects)
-        return domain.fault_among(objects, facts, terms, typed=typed)
+        return domain.find_first_error(objects, facts, terms, typed=typed)
     faults = itertools.chain(
-        (domain.fault_in(fact, types, typed=typed) for fact in facts),
-        (domain.fault_in(term, types, "function", typed=typed) for term in terms),
+        (domain.find_error(fact, types, typed=typed) for fact in facts),
+        (domain.find_error(term, types, "function", typed=typed) for term in terms),
     )
     return next(filter(None, faults), None)
 
 
-def updated(belief: State, observation: Observation) -> State:
+def apply_observation(belief: State, observation: Observation) -> State:
     """Return the belief after an observation. What is sensed overrides what is assumed."""
     universe = belief.universe
     if any(universe.objects.get(entry.name) != entry for entry in observation.objects):

@@ -106,7 +106,7 @@ class Action(Generic[Q, R, F]):
     name_of: Callable[[Q], str] | None = None
 
 
-Callee = Service[Any, Any] | Action[Any, Any, Any]
+CallPort = Service[Any, Any] | Action[Any, Any, Any]
 
 # This topic is not latched, so that it is compatible with any sensor's publisher.
 OBSERVATIONS = Topic("observations", Observation, 100, latched=False)
@@ -134,7 +134,7 @@ CONFIGURATION = Topic("configuration", Configuration, 20)
 # The topics that a bag holds: all those above.
 RECORDED: tuple[Topic[Any], ...] = tuple(p for p in list(vars().values()) if isinstance(p, Topic))
 # The topics that carry state: a message is valid until the next one.
-STANDING = (
+STATE_TOPICS = (
     PERSONA,
     CAPABILITIES,
     SCENE,

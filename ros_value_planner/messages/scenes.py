@@ -32,7 +32,7 @@ class Scene:
             quantities=dict(state.quantities),
         )
 
-    def showing(self, state: State) -> "Scene":
+    def with_state(self, state: State) -> "Scene":
         """Return a scene of another state, with this scene's stamp and revision."""
         return Scene.of(state, self.stamp, self.revision)
 

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable, Sequence
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, Latest, PeerError, ask_patiently
-from ros_value_planner.messages.decisions import Appraisal, assuming
+from ros_value_planner.messages.bus import Bus, Latest, PeerError, call_with_retry
+from ros_value_planner.messages.decisions import Appraisal, with_appraisals
 from ros_value_planner.messages.latest_scene import LatestScene
-from ros_value_planner.messages.memory import Whereabouts, guessing
+from ros_value_planner.messages.memory import Whereabouts, with_guessed_places
 from ros_value_planner.messages.observations import BeliefUpdate, Observation
 from ros_value_planner.messages.robot import Capabilities
 from ros_value_planner.messages.scenes import Scene
@@ -54,7 +54,7 @@ class Belief:
                 return cached_state
             if cached_scene.objects == scene.objects:
                 universe = cached_state.universe
-        state = assuming(scene.state(self._config.domain, universe), self.appraisals)
+        state = with_appraisals(scene.state(self._config.domain, universe), self.appraisals)
         self._cached = scene, state
         return state
 
@@ -90,13 +90,15 @@ class Belief:
         if not self._guesses:
             return self.state
         missing = self._config.spots.missing(self.state)
-        return guessing(self.state, (guess for guess in self._guesses if guess.thing in missing))
+        return with_guessed_places(
+            self.state, (guess for guess in self._guesses if guess.thing in missing)
+        )
 
     def harmless_guesses(self, guesses: Sequence[Whereabouts]) -> tuple[Whereabouts, ...]:
         """Leave out each guess that would be a hazard, because a guess must not forbid work."""
         if not guesses:
             return ()
-        guessed = guessing(self.state, guesses)
+        guessed = with_guessed_places(self.state, guesses)
         hazards = self._config.safety_rules.hazards(guessed, self._clock.time_of_day())
         endangered = {name for hazard in hazards for name in hazard.objects}
         return tuple(guess for guess in guesses if guess.thing not in endangered)
@@ -108,7 +110,7 @@ class Belief:
         )
         timeout = self._config.parameters.effect_timeout
         try:
-            response = await ask_patiently(
+            response = await call_with_retry(
                 self._bus, ports.UPDATE_BELIEF, BeliefUpdate(observation), timeout
             )
             await self.scenes.arrives(lambda scene: scene.revision >= response.revision, timeout)

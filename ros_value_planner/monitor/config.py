@@ -12,11 +12,11 @@ from ros_value_planner.monitor.goals.errands_file import NO_ERRANDS, ErrandRecip
 from ros_value_planner.monitor.pause_topics import read_pause_topics
 from ros_value_planner.monitor.recovery.error_matrix import ErrorMatrix
 from ros_value_planner.monitor.recovery.policy import RecoveryPolicy
-from ros_value_planner.world.homes.unseen import Sight
+from ros_value_planner.world.homes.loading import Sight
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import SafetyRules
-from ros_value_planner.world.spots import Spots
+from ros_value_planner.world.search_places import SearchPlaces
 from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner.world.values.house_rules import HouseRules
 from ros_value_planner.world.values.rules import NO_VALUES, Values
@@ -139,7 +139,7 @@ class MonitorConfig:
     safety_rules: SafetyRules
     error_matrix: ErrorMatrix
     recovery_policy: RecoveryPolicy
-    spots: Spots
+    spots: SearchPlaces
     # The rest describes a home. A PDDL task has the defaults.
     values: Values = NO_VALUES
     errands: ErrandRecipes = NO_ERRANDS

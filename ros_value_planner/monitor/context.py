@@ -20,7 +20,7 @@ from ros_value_planner.monitor.safety.inspection import Inspection
 from ros_value_planner.monitor.safety.switches import Switches
 from ros_value_planner.monitor.saved_state import SavedState
 from ros_value_planner.monitor.state import ExecutiveState, StateSaver
-from ros_value_planner.storage.checkpoint import Checkpoint
+from ros_value_planner.storage.database import Checkpoint
 
 
 @dataclass(frozen=True, kw_only=True)

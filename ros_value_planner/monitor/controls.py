@@ -13,7 +13,7 @@ from ros_value_planner.messages.execution import StatusReport
 from ros_value_planner.monitor.pause_topics import PauseTopic
 from ros_value_planner.monitor.reporting import StatusPublisher
 from ros_value_planner.monitor.state import ExecutiveState
-from ros_value_planner.storage.checkpoint import Checkpoint
+from ros_value_planner.storage.database import Checkpoint
 
 # A pause topic holds the robot for this long after its latest message that asks for a pause.
 _HOLD_SECONDS = 2.0
@@ -66,7 +66,7 @@ class Controls:
         self._status.pause_reason = reason
         self._status.update()
         self._saved_pause.save(lambda: reason, self._bus.report_fallback)
-        self._bus.inform(f"paused: {reason}" if reason else "resumed")
+        self._bus.log_info(f"paused: {reason}" if reason else "resumed")
 
     def listen_for_cancels(self, listener: Callable[[], None]) -> None:
         """Call `listener` when a goal has been marked as cancelled."""

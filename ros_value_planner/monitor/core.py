@@ -10,18 +10,18 @@ from ros_value_planner.messages.bus import (
     Bus,
     Latest,
     PeerError,
-    ask_patiently,
-    forever,
+    call_with_retry,
     until,
-    within_robot_time,
+    wait_forever,
+    with_robot_timeout,
 )
 from ros_value_planner.messages.common import Empty
 from ros_value_planner.messages.execution import Activity, EventKind
 from ros_value_planner.messages.latest_scene import LatestScene
+from ros_value_planner.messages.people import join_with_limit
 from ros_value_planner.messages.recovery import Trial
 from ros_value_planner.messages.robot import Capabilities
 from ros_value_planner.messages.scenes import Scene
-from ros_value_planner.messages.wording import shortened
 from ros_value_planner.monitor.belief import Belief
 from ros_value_planner.monitor.clock import RunClock
 from ros_value_planner.monitor.config import MonitorConfig
@@ -35,14 +35,14 @@ from ros_value_planner.monitor.requests.store import RequestStore
 from ros_value_planner.monitor.saved_state import SavedState
 from ros_value_planner.monitor.state import ExecutiveState
 from ros_value_planner.planning.relaxation import Relaxation
-from ros_value_planner.planning.robot_limits import within_limits
-from ros_value_planner.storage.checkpoint import Checkpoint
-from ros_value_planner.world.homes.unseen import Sight
+from ros_value_planner.planning.robot_limits import apply_limits
+from ros_value_planner.storage.database import Checkpoint
+from ros_value_planner.world.homes.loading import Sight
 from ros_value_planner.world.pddl.model import required_literals
-from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import RequestGoal
 
-_NEEDED_PORTS: tuple[ports.Callee, ...] = (
+_NEEDED_PORTS: tuple[ports.CallPort, ...] = (
     ports.GROUND,
     ports.SKILL,
     ports.RECALL_TRIALS,
@@ -109,7 +109,7 @@ class Monitor:
         context.account.publish(final=True)
         context.status.set_activity(Activity.FINISHED)
         context.events.emit(EventKind.RUN_ENDED)
-        await forever()
+        await wait_forever()
 
     async def _start(self, bus: Bus) -> tuple[MonitorContext, SavedState | None]:
         """Wait for the other nodes, and build the parts.
@@ -179,9 +179,9 @@ class Monitor:
     def _report_safety_rules(self, bus: Bus) -> None:
         rules = self.config.safety_rules
         if rules.lifted:
-            bus.inform(f"these safety rules are lifted: {', '.join(sorted(rules.lifted))}")
+            bus.log_info(f"these safety rules are lifted: {', '.join(sorted(rules.lifted))}")
         if rules.unfit and not self.config.task:
-            names = shortened(list(rules.unfit), _RULES_NAMED)
+            names = join_with_limit(list(rules.unfit), _RULES_NAMED)
             bus.report_fallback(
                 f"this domain lacks the types that these safety rules need: {names}"
             )
@@ -194,10 +194,10 @@ class Monitor:
         context.saver.save()
         try:
             with contextlib.suppress(TimeoutError):
-                await within_robot_time(bus, context.clock.seconds_left(), executive.run(request))
+                await with_robot_timeout(bus, context.clock.seconds_left(), executive.run(request))
             if context.switches.turned_on and not context.state.is_finished:
                 with contextlib.suppress(TimeoutError):
-                    await within_robot_time(bus, _MAKE_SAFE_SECONDS, executive.make_safe())
+                    await with_robot_timeout(bus, _MAKE_SAFE_SECONDS, executive.make_safe())
         except asyncio.CancelledError:
             await self._close(context, executive, is_shut_down=True)
             raise
@@ -234,7 +234,7 @@ class Monitor:
             detail = f"waiting for: {', '.join(missing)}"
             status.set_activity(Activity.THINKING, detail)
             if loop.time() >= next_reminder:
-                bus.inform(detail)
+                bus.log_info(detail)
                 next_reminder += _PEER_REMINDER_SECONDS
             last_robot_time = bus.now()
             await asyncio.sleep(_PEER_POLL_SECONDS)
@@ -262,8 +262,8 @@ class Monitor:
         task = self.config.task
         if not (task and capabilities.missing):
             return ()
-        state = within_limits(scene.state(self.config.domain), capabilities.limits)
-        goal = required_literals(goal_of(task.goal, task.condition, state))
+        state = apply_limits(scene.state(self.config.domain), capabilities.limits)
+        goal = required_literals(parse_goal(task.goal, task.condition, state))
         return capabilities.missing if math.isinf(Relaxation(state).cost(goal)) else ()
 
     def _has_hazard(self, scene: Scene) -> bool:
@@ -289,7 +289,7 @@ async def _is_same_run(bus: Bus, saved: SavedState) -> bool:
 
 async def _recall_trials(bus: Bus) -> tuple[Trial, ...]:
     try:
-        return (await ask_patiently(bus, ports.RECALL_TRIALS, Empty(), _RECALL_TIMEOUT)).trials
+        return (await call_with_retry(bus, ports.RECALL_TRIALS, Empty(), _RECALL_TIMEOUT)).trials
     except PeerError as error:
         bus.report_fallback(f"earlier failures were not recalled: {error}")
         return ()

@@ -7,10 +7,10 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import (
     Latest,
     PeerError,
-    ask,
-    ask_patiently,
-    unless,
-    within_robot_time,
+    call_with_retry,
+    call_with_timeout,
+    run_interruptible,
+    with_robot_timeout,
 )
 from ros_value_planner.messages.common import Outcome
 from ros_value_planner.messages.decisions import (
@@ -75,7 +75,7 @@ class ReasonerClient:
         situation = replace(situation, seconds_left=min(seconds, situation.seconds_left))
         timeout = context.config.parameters.reasoner_timeout
         try:
-            result = await ask_patiently(
+            result = await call_with_retry(
                 context.bus, ports.DELIBERATE, DeliberateGoal(situation), timeout
             )
         except PeerError as error:
@@ -91,7 +91,7 @@ class ReasonerClient:
         context.status.set_activity(Activity.THINKING)
         timeout = context.config.parameters.reasoner_timeout
         try:
-            result = await ask_patiently(context.bus, ports.ADJUST, request, timeout)
+            result = await call_with_retry(context.bus, ports.ADJUST, request, timeout)
         except PeerError as error:
             context.bus.report_fallback(f"the failed subgoal was not adjusted: {error}")
             return None
@@ -130,7 +130,9 @@ class ReasonerClient:
 
         with contextlib.suppress(TimeoutError):
             fact_change = context.belief.scenes.until(lambda scene: scene.facts != facts)
-            await unless(persona_change(), within_robot_time(context.bus, seconds, fact_change))
+            await run_interruptible(
+                persona_change(), with_robot_timeout(context.bus, seconds, fact_change)
+            )
 
     async def _situation(self) -> Situation:
         """Return the situation with what the memory recalls, so that the decision records that."""
@@ -155,8 +157,10 @@ class ReasonerClient:
             return RecallResponse()  # Peers reports a missing scene_graph.
         try:
             while self._late_outcomes:
-                await ask(bus, ports.RECALL_SCENES, self._late_outcomes.pop(), _RECALL_TIMEOUT)
-            return await ask(bus, ports.RECALL_SCENES, request, _RECALL_TIMEOUT)
+                await call_with_timeout(
+                    bus, ports.RECALL_SCENES, self._late_outcomes.pop(), _RECALL_TIMEOUT
+                )
+            return await call_with_timeout(bus, ports.RECALL_SCENES, request, _RECALL_TIMEOUT)
         except PeerError as error:
             bus.report_fallback(f"this decision does without the memory: {error}")
             return RecallResponse()

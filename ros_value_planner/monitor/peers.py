@@ -3,7 +3,14 @@
 import contextlib
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, Latest, PeerError, ask, forever, until
+from ros_value_planner.messages.bus import (
+    Bus,
+    Latest,
+    PeerError,
+    call_with_timeout,
+    until,
+    wait_forever,
+)
 from ros_value_planner.messages.common import Empty
 from ros_value_planner.messages.execution import Activity
 from ros_value_planner.messages.scenes import Scene
@@ -11,7 +18,7 @@ from ros_value_planner.monitor.config import MonitorParameters
 from ros_value_planner.monitor.controls import Controls
 from ros_value_planner.monitor.reporting import StatusPublisher
 
-REASONER_PORTS: tuple[ports.Callee, ...] = (
+REASONER_PORTS: tuple[ports.CallPort, ...] = (
     ports.DELIBERATE,
     ports.ADJUST,
     ports.READ_REQUEST,
@@ -51,7 +58,7 @@ class Peers:
                 lambda: all(map(self._bus.is_served, REASONER_PORTS)), _REMINDER_SECONDS
             )
             if not self._has_seen_reasoner:
-                self._bus.inform(f"waiting for: {ports.REASONER}")
+                self._bus.log_info(f"waiting for: {ports.REASONER}")
 
     async def wait_until_robot_ready(self) -> None:
         """Wait until no skill is running and scenes arrive. Pause if that takes too long."""
@@ -83,7 +90,7 @@ class Peers:
         timeout = self._parameters.effect_timeout
         for _ in range(_LOOK_TRIES):
             with contextlib.suppress(PeerError):
-                await ask(self._bus, ports.LOOK, Empty(), timeout)
+                await call_with_timeout(self._bus, ports.LOOK, Empty(), timeout)
             if await self._scenes.arrives(is_fresh, timeout):
                 return
         self._bus.report_fallback("the robot was asked to look, and no observation came")
@@ -118,4 +125,4 @@ class Peers:
             self._controls.set_pause_reason(reason)
         else:
             self._controls.pause(reason)
-            await forever()  # The pause cancels this turn.
+            await wait_forever()  # The pause cancels this turn.

@@ -6,7 +6,7 @@ import uuid
 from dataclasses import replace
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, within_robot_time
+from ros_value_planner.messages.bus import Bus, with_robot_timeout
 from ros_value_planner.messages.common import TriggerResponse
 from ros_value_planner.messages.execution import Activity, EventKind
 from ros_value_planner.messages.people import (
@@ -76,7 +76,7 @@ class Questions:
         self._status.update(question=question)
         try:
             with contextlib.suppress(TimeoutError):
-                await within_robot_time(bus, seconds, self._closed.wait())
+                await with_robot_timeout(bus, seconds, self._closed.wait())
             return self._reply
         finally:
             self._open = Question()

@@ -97,6 +97,6 @@ class StatusPublisher:
         warnings = [f"alert: {alert.text}" for alert in status.alerts]
         if status.detail and status.activity is not Activity.WAITING:
             warnings.append(f"{status.activity}: {status.detail}")
-        self._bus.warn_meanwhile(" ".join(warnings))
+        self._bus.set_warning(" ".join(warnings))
         if self._clock:
             self._bus.publish(ports.MONITOR_STATUS, status)

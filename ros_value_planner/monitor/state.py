@@ -18,7 +18,7 @@ from ros_value_planner.monitor.saved_state import (
     SavedRequests,
     SavedState,
 )
-from ros_value_planner.storage.checkpoint import Checkpoint
+from ros_value_planner.storage.database import Checkpoint
 from ros_value_planner.world.subgoals import Subgoal
 
 if TYPE_CHECKING:

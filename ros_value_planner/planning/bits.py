@@ -17,7 +17,7 @@ from ros_value_planner.world.pddl.model import (
     Variables,
     required_literals,
 )
-from ros_value_planner.world.state import State, without
+from ros_value_planner.world.state import State, without_variables
 
 
 class Bits:
@@ -142,7 +142,7 @@ class Compiler:
     # the bindings that are tried.
     widest: State | None = None
     # Whether to assume that numeric and derived conditions hold, as steps might make them true.
-    is_hopeful: bool = False
+    is_optimistic: bool = False
 
     def check(self, formula: Formula, binding: Binding) -> Check:
         """Compile the formula, with its variables replaced as in `binding`."""
@@ -151,20 +151,22 @@ class Compiler:
                 if fact.name != EQUALS and self.varies(ground := fact.bind(binding)):
                     bit = self.bits.of(ground)
                     return Check(true=bit) if positive else Check(false=bit)
-                if self.is_hopeful and fact.name in self.state.domain.derived:
+                if self.is_optimistic and fact.name in self.state.domain.derived:
                     return ALWAYS
             case And(parts):
                 return all_of(self.check(part, binding) for part in parts)
             case Or(parts):
                 return any_of(self.check(part, binding) for part in parts)
             case Exists(variables, body):
-                alternatives = self.candidates(variables, body, without(binding, variables))
+                alternatives = self.candidates(
+                    variables, body, without_variables(binding, variables)
+                )
                 return any_of(self.check(body, inner) for inner in alternatives)
             case ForAll(variables, body):
-                outer = without(binding, variables)
+                outer = without_variables(binding, variables)
                 bindings = self.candidates(variables, self._counterexample_condition(body), outer)
                 return all_of(self.check(body, inner) for inner in bindings)
-            case _ if self.is_hopeful:
+            case _ if self.is_optimistic:
                 return ALWAYS
         return ALWAYS if self.state.holds(formula, binding) else NEVER
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ros_value_planner.planning.bits import ALWAYS, NEVER, Bits, Check, Compiler
 from ros_value_planner.world.facts import Binding, Fact, Literal
 from ros_value_planner.world.pddl.model import Effect
-from ros_value_planner.world.state import State, without
+from ros_value_planner.world.state import State, without_variables
 from ros_value_planner.world.transitions import duration_of
 
 
@@ -57,7 +57,7 @@ class Operators:
     def __init__(self, bits: Bits, state: State) -> None:
         self._state = state
         changeable = state.domain.changeable
-        self._compiler = Compiler(bits, state, lambda f: f.name in changeable, is_hopeful=True)
+        self._compiler = Compiler(bits, state, lambda f: f.name in changeable, is_optimistic=True)
         self._cache: dict[Fact, Operator | None] = {}
 
     def among(self, objects: frozenset[str]) -> Iterator[Operator]:
@@ -108,7 +108,7 @@ class Operators:
             literal = effect.change
             if not isinstance(literal, Literal):
                 continue
-            outer = without(binding, effect.variables)
+            outer = without_variables(binding, effect.variables)
             for inner in compiler.candidates(effect.variables, effect.condition, outer):
                 check = compiler.check(effect.condition, inner)
                 if check == NEVER:

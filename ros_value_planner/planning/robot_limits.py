@@ -6,23 +6,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ros_value_planner.errors import InputError, Place
+from ros_value_planner.messages.people import join_with_limit
 from ros_value_planner.messages.plans import GroundRequest, GroundResponse, Verdict
 from ros_value_planner.messages.robot import Limit
-from ros_value_planner.messages.wording import shortened
-from ros_value_planner.planning.avoidance import avoiding
+from ros_value_planner.planning.avoidance import forbid_steps
 from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.pddl.domain import Action, Domain
 from ros_value_planner.world.pddl.formulas import Scope
 from ros_value_planner.world.pddl.model import TRUE, And, Formula, conjuncts
 from ros_value_planner.world.pddl.syntax import parse_one
-from ros_value_planner.world.plans import flaw_in
+from ros_value_planner.world.plans import why_plan_fails
 from ros_value_planner.world.state import State, Universe
 
 _CAUSES_NAMED = 3
 _EXPLANATION_SECONDS = 5.0
 
 
-def further_condition(text: str, action: Action, domain: Domain, place: Place) -> Formula:
+def parse_extra_precondition(text: str, action: Action, domain: Domain, place: Place) -> Formula:
     """Parse a precondition that a robot adds to an action. Raise InputError if it is invalid."""
     scope = Scope(domain, domain.constants).extended(action.parameters)
     return scope.condition(parse_one(text, place))
@@ -34,7 +34,7 @@ def _forbidden_arguments(limit: Limit, action: Action) -> dict[str, tuple[str, .
     return {name: named[name] for name in action.parameters if name in named}
 
 
-def within_limits(state: State, limits: Sequence[Limit]) -> State:
+def apply_limits(state: State, limits: Sequence[Limit]) -> State:
     """Return the same state, in a domain that has only the steps that the robot can take."""
     if not limits:
         return state
@@ -58,7 +58,7 @@ def within_limits(state: State, limits: Sequence[Limit]) -> State:
             need = Literal(Fact(marker, tuple(forbidden)), positive=False)
         else:
             try:
-                need = further_condition(limit.needs, action, domain, Place("limit"))
+                need = parse_extra_precondition(limit.needs, action, domain, Place("limit"))
             except InputError:
                 # The limit has no condition, or one that cannot be read. The action stays removed.
                 continue
@@ -69,7 +69,7 @@ def within_limits(state: State, limits: Sequence[Limit]) -> State:
     return replace(state, universe=universe, facts=state.facts | marker_facts)
 
 
-def beyond(step: Fact, domain: Domain, limits: Sequence[Limit]) -> str | None:
+def step_limit_violation(step: Fact, domain: Domain, limits: Sequence[Limit]) -> str | None:
     """Return why the robot cannot take this step in any state, or None if it can."""
     action = domain.actions[step.name]
     binding = action.binding(step)
@@ -85,14 +85,16 @@ def beyond(step: Fact, domain: Domain, limits: Sequence[Limit]) -> str | None:
     return None
 
 
-def excess_in(steps: Sequence[Step], state: State, limits: Sequence[Limit]) -> str | None:
+def plan_limit_violation(
+    steps: Sequence[Step], state: State, limits: Sequence[Limit]
+) -> str | None:
     """Return why the robot cannot follow a plan that is valid in the domain, or None if it can."""
     if not limits:
         return None
     for step in steps:
-        if cause := beyond(step.action, state.domain, limits):
+        if cause := step_limit_violation(step.action, state.domain, limits):
             return cause
-    return flaw_in(steps, within_limits(state, limits), TRUE)
+    return why_plan_fails(steps, apply_limits(state, limits), TRUE)
 
 
 def explain_limits(
@@ -106,7 +108,7 @@ def explain_limits(
     deadline = time.monotonic() + _EXPLANATION_SECONDS
 
     def plan_within(limits: Sequence[Limit]) -> GroundResponse:
-        return plan(avoiding(within_limits(state, limits), request.avoid), goal, deadline)
+        return plan(forbid_steps(apply_limits(state, limits), request.avoid), goal, deadline)
 
     unlimited = plan_within(())
     if unlimited.verdict is Verdict.UNSOLVABLE:
@@ -124,17 +126,17 @@ def explain_limits(
     if not causes:
         return ""
     first, *others = dict.fromkeys(causes.values())
-    return " " + shortened([first, *(f"nor {cause}" for cause in others)], _CAUSES_NAMED)
+    return " " + join_with_limit([first, *(f"nor {cause}" for cause in others)], _CAUSES_NAMED)
 
 
 def _describe_conflict(steps: Sequence[Step], state: State, limit: Limit) -> str | None:
     """Return how the limit prevents these steps, or None if it does not."""
     own_steps = [step.action for step in steps if step.action.name == limit.action]
     if limit.needs and not limit.parameter:
-        is_unmet = own_steps and excess_in(steps, state, [limit])
+        is_unmet = own_steps and plan_limit_violation(steps, state, [limit])
         return f"without {limit.action}, which needs {limit.needs}" if is_unmet else None
     for step in own_steps:
-        if beyond(step, state.domain, [limit]):
+        if step_limit_violation(step, state.domain, [limit]):
             subject = state.domain.actions[step.name].binding(step).get(limit.parameter, "")
             why = f"{subject} {limit.why}".strip()
             return f"without {limit.action}, and {why or 'this robot cannot do that'}"

@@ -66,7 +66,7 @@ class Routes:
         key = here, there, before
         if key not in self._trips:
             self._trips[key] = None
-            if plan := route.problem.sketch(bits, 0, NEVER, 0):
+            if plan := route.problem.solve(bits, 0, NEVER, 0):
                 after = before
                 for operator in plan.operators:
                     after = operator.applied_to(after)
@@ -138,16 +138,16 @@ class RoutedSearchProblem(SearchProblem):
         self.writes = self.writes | everywhere
         self.mask |= everywhere
 
-    def sketch(self, bits: int, spare: int, banned: Check, banned_mask: int) -> QuickPlan | None:
+    def solve(self, bits: int, spare: int, banned: Check, banned_mask: int) -> QuickPlan | None:
         here = bits & self._layout.position
         if here not in self._route_masks:
             self._route_masks[here] = self._mask_of_routes(here)
         on_routes = self._route_masks[here]
         if not (banned_mask | self._tidy.mask) & on_routes:
             relevant = bits & (self.own_mask | on_routes | banned_mask)
-            if plan := super().sketch(relevant, spare, banned, banned_mask):
+            if plan := super().solve(relevant, spare, banned, banned_mask):
                 return plan
-        return self._room_by_room.sketch(bits, spare, banned, banned_mask)
+        return self._room_by_room.solve(bits, spare, banned, banned_mask)
 
     def _mask_of_routes(self, here: int) -> int:
         """Return the rooms and doors on all the routes that a plan from `here` might use."""

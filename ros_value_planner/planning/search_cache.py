@@ -56,7 +56,7 @@ class SearchCache:
         unsuitable = {fact.arguments[0] for fact in state.facts if fact.name in words.no_storage}
         self._surfaces = sorted(surfaces - unsuitable)
 
-    def somewhere_else(self, goal: Iterable[Literal]) -> frozenset[str]:
+    def alternative_surfaces(self, goal: Iterable[Literal]) -> frozenset[str]:
         """Return a surface for each thing of which the goal says only where it must not be.
 
         A surface in the same room is preferred.
@@ -70,7 +70,7 @@ class SearchCache:
                 places += sorted(others, key=lambda surface: room_of(surface) != room_of(here))[:1]
         return frozenset(places)
 
-    def tops_near(self, things: Iterable[str]) -> frozenset[str]:
+    def surfaces_near(self, things: Iterable[str]) -> frozenset[str]:
         """Return a surface in the room of each thing. If there is none, return any one surface."""
         rooms = {self._room_of[thing] for thing in things if thing in self._room_of}
         near = {self._room_of.get(surface): surface for surface in reversed(self._surfaces)}
@@ -84,7 +84,7 @@ class SearchCache:
         """Return whether the cache is valid for this state, and is not yet full."""
         return len(self._problems) < _MAX_PROBLEMS and _cache_key(state) == self._cache_key
 
-    def puzzle(self, goal: Check, objects: frozenset[str], tidy: Check) -> SearchProblem:
+    def problem(self, goal: Check, objects: frozenset[str], tidy: Check) -> SearchProblem:
         """Return the problem of reaching the goal with `objects` and all rooms and doors."""
         things = objects - self.passages
         key = goal, things, tidy
@@ -98,7 +98,7 @@ class SearchCache:
                 self._problems[key] = SearchProblem(goal, operators, tidy, self.layout)
         return self._problems[key]
 
-    def seconds_away(self, state: State) -> dict[str, float]:
+    def travel_times(self, state: State) -> dict[str, float]:
         """Return the travel time to each reachable room, and to each thing and door in it."""
         assert self.routes
         here = self.bits.mask(fact for fact in state.facts if fact.name == self._robot_in)

@@ -63,7 +63,7 @@ class SearchProblem:
         self._by_position: dict[int, list[Move]] = {}
         self._solved: dict[tuple[int, int, Check], QuickPlan | None] = {}
 
-    def sketch(self, bits: int, spare: int, banned: Check, banned_mask: int) -> QuickPlan | None:
+    def solve(self, bits: int, spare: int, banned: Check, banned_mask: int) -> QuickPlan | None:
         """Return the quickest plan from `bits`, or None if none is found within the state limit.
 
         The plan restores the tidy bits that it uses, except those in `spare`. It enters no state in

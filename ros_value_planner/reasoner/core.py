@@ -22,18 +22,22 @@ from ros_value_planner.messages.decisions import (
     Option,
     PersonaChange,
     Situation,
-    assuming,
+    with_appraisals,
 )
-from ros_value_planner.messages.memory import guessing
+from ros_value_planner.messages.memory import with_guessed_places
 from ros_value_planner.messages.plans import Verdict
 from ros_value_planner.messages.robot import Limit
-from ros_value_planner.planning.avoidance import avoiding
-from ros_value_planner.planning.robot_limits import within_limits
+from ros_value_planner.planning.avoidance import forbid_steps
+from ros_value_planner.planning.robot_limits import apply_limits
 from ros_value_planner.planning.search_cache import SearchCache
 from ros_value_planner.reasoner.agenda.experience import describe_uses
 from ros_value_planner.reasoner.appraisal.appraiser import AppraisalSource
 from ros_value_planner.reasoner.deliberation import Conclusion, Deliberation, Method, with_plan
-from ros_value_planner.reasoner.lookahead.outlook import NO_TIME_LEFT, Foresight, Outlook
+from ros_value_planner.reasoner.lookahead.lookahead import (
+    NO_TIME_LEFT,
+    Lookahead,
+    LookaheadSettings,
+)
 from ros_value_planner.reasoner.model_client import Consultation, ModelClient
 from ros_value_planner.reasoner.monitor_advice import Judge
 from ros_value_planner.reasoner.requests.services import RequestServices
@@ -41,7 +45,12 @@ from ros_value_planner.reasoner.saved_persona import SavedPersona
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.safety.rules import SafetyRules
 from ros_value_planner.world.state import State
-from ros_value_planner.world.subgoals import covers, requiring, settled, subgoal_to_end
+from ros_value_planner.world.subgoals import (
+    covers,
+    settle_conditions,
+    subgoal_for_breach,
+    with_conditions,
+)
 from ros_value_planner.world.values.house_rules import (
     NOTICE_SECONDS,
     Ban,
@@ -71,10 +80,10 @@ class Reasoner:
     safety_rules: SafetyRules
     method_name: str
     method: Method
-    advisor: ModelClient
+    model_client: ModelClient
     prompts: Prompts
     appraiser: AppraisalSource
-    foresight: Foresight
+    lookahead_settings: LookaheadSettings
     requests: RequestServices
     grounder_timeout: float
     shows_consequences: bool = True
@@ -119,12 +128,12 @@ class Reasoner:
         bus.serve(ports.SET_PERSONA, set_persona)
         bus.serve_action(ports.DELIBERATE, deliberate)
         bus.serve(ports.ADJUST, adjust)
-        self.requests.serve(bus, self.advisor, one_at_a_time, lambda: self.persona.weights)
-        await Judge(self.advisor, self.prompts).run(bus)
+        self.requests.serve(bus, self.model_client, one_at_a_time, lambda: self.persona.weights)
+        await Judge(self.model_client, self.prompts).run(bus)
 
     def _announce_persona(self, bus: Bus) -> None:
         weights = ", ".join(f"{name} {w:.2f}" for name, w in self.persona.weights.items())
-        bus.inform(f"persona {self.persona.name}: {weights}")
+        bus.log_info(f"persona {self.persona.name}: {weights}")
         bus.publish(ports.PERSONA, self.persona)
 
     async def decide(
@@ -143,12 +152,12 @@ class Reasoner:
 
             return await bus.compute(locked_work, latency=_SIMULATED_LATENCY)
 
-        model = Consultation(self.advisor, bus)
+        model = Consultation(self.model_client, bus)
         observed = situation.scene.state(self.knowledge.domain)
         persona = self.persona  # set_persona may replace it during this decision
         with model.shared_deadline():
             appraisals = await self.appraiser.appraise(observed, model)
-        state = guessing(assuming(observed, appraisals), situation.guesses)
+        state = with_guessed_places(with_appraisals(observed, appraisals), situation.guesses)
         deliberation = Deliberation(
             situation=situation,
             failed=failed,
@@ -180,7 +189,7 @@ class Reasoner:
             weights=persona.weights,
             pressures=deliberation.pressures,
             method=self.method_name,
-            model=self.advisor.name,
+            model=self.model_client.name,
             appraisals=appraisals,
             options=(*_chosen_first(conclusion), *deliberation.refused),
             candidates=conclusion.candidates,
@@ -209,15 +218,17 @@ class Reasoner:
         bans = self.house_rules.bans(state) + bans_of(situation.restrictions, state)
         return [ban for ban in bans if ban.applies(situation.time_of_day, NOTICE_SECONDS)]
 
-    def look_ahead(self, state: State, situation: Situation, persona: Persona) -> Outlook:
+    def look_ahead(self, state: State, situation: Situation, persona: Persona) -> Lookahead:
         """Build the lookahead for one situation. This is slow, so call it off the event loop."""
-        state = avoiding(within_limits(state, situation.limits), situation.avoid)
+        state = forbid_steps(apply_limits(state, situation.limits), situation.avoid)
         cache = self._search_cache
         if cache is None or not cache.suits(state) or situation.limits != self._limits:
             cache = self._search_cache = SearchCache(state, self.knowledge.vocabulary)
             self._limits = situation.limits
         bans = [*self._bans(state, situation), *self.safety_rules.bans]
-        return Outlook(cache, self.values, persona, state, situation, bans, self.foresight)
+        return Lookahead(
+            cache, self.values, persona, state, situation, bans, self.lookahead_settings
+        )
 
 
 async def _restore_house_rule(deliberation: Deliberation, bans: Sequence[Ban]) -> Conclusion | None:
@@ -227,10 +238,10 @@ async def _restore_house_rule(deliberation: Deliberation, bans: Sequence[Ban]) -
     """
     situation = deliberation.situation
     for breach in breaches(bans, deliberation.state):
-        remedy = subgoal_to_end(breach)
+        remedy = subgoal_for_breach(breach)
         if any(covers(failed, remedy) for failed in situation.set_aside):
             continue
-        subgoal = requiring(remedy, settled(deliberation.values))
+        subgoal = with_conditions(remedy, settle_conditions(deliberation.values))
         option = Option(subgoal, gains={}, weighted_gain=0.0, seconds=0.0)
         plan = await deliberation.ground(subgoal)
         if plan.verdict is Verdict.SOLVED:

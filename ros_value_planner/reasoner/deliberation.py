@@ -10,16 +10,16 @@ from typing import Any, Protocol
 
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import PeerError, ask_patiently
+from ros_value_planner.messages.bus import PeerError, call_with_retry
 from ros_value_planner.messages.decisions import AdjustRequest, Agenda, Critique, Option, Situation
 from ros_value_planner.messages.memory import Recalled
 from ros_value_planner.messages.plans import GroundRequest, GroundResponse, PlannerCall, Verdict
-from ros_value_planner.reasoner.lookahead.outlook import Order, Outlook
+from ros_value_planner.reasoner.lookahead.lookahead import Lookahead, Order
 from ros_value_planner.reasoner.model_client import Consultation, in_plain_words
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.plans import state_after
 from ros_value_planner.world.state import State
-from ros_value_planner.world.subgoals import Subgoal, requiring, subgoal_for
+from ros_value_planner.world.subgoals import Subgoal, subgoal_for, with_conditions
 from ros_value_planner.world.values.persona import Persona
 from ros_value_planner.world.values.rules import Restore, Values, Want
 
@@ -40,7 +40,7 @@ class Deliberation:
     persona: Persona
     model: Consultation
     prompts: Prompts
-    look_ahead: Callable[[], Awaitable[Outlook]]
+    look_ahead: Callable[[], Awaitable[Lookahead]]
     # Runs slow work on the lookahead without blocking the node.
     think: Callable[[Callable[[], Any]], Awaitable[Any]]
     # Is called with the name of each role, such as "critic", when that role starts.
@@ -93,7 +93,7 @@ class Deliberation:
         situation = self.situation
         bus = self.model.bus
         request = GroundRequest(
-            scene=situation.scene.showing(self.state),
+            scene=situation.scene.with_state(self.state),
             goal=subgoal.goal,
             condition=subgoal.condition,
             time_of_day=situation.time_of_day,
@@ -104,14 +104,14 @@ class Deliberation:
         clock = asyncio.get_running_loop().time
         began = clock()
         try:
-            response = await ask_patiently(bus, ports.GROUND, request, self.grounder_timeout)
+            response = await call_with_retry(bus, ports.GROUND, request, self.grounder_timeout)
         except PeerError as error:
             bus.report_fallback(f"could not plan to {subgoal.description}: {error}")
             response = GroundResponse(Verdict.PLANNER_FAILED, detail=str(error))
         self.planner_calls.append(PlannerCall.of(request, response, bus.now(), clock() - began))
         return response
 
-    async def ground_first(self, lookahead: Outlook, order: Order) -> Option | None:
+    async def ground_first(self, lookahead: Lookahead, order: Order) -> Option | None:
         """Have the first subgoal of an order planned, and return it as a planned option.
 
         If it has no plan, return None and rule out its errands, or the task itself if it has none.
@@ -131,7 +131,9 @@ class Deliberation:
             undone = self._side_effects(plan, expected_changes)
             if not undone:
                 break
-            extended = requiring(subgoal, [literal for want in undone for literal in want.goal])
+            extended = with_conditions(
+                subgoal, [literal for want in undone for literal in want.goal]
+            )
             extended_plan = await self.ground(extended)
             is_solved = extended_plan.verdict is Verdict.SOLVED
             for repair in map(subgoal_for, undone):

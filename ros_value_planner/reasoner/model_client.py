@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from ros_value_planner.errors import ValuePlannerError
-from ros_value_planner.language.port import (
+from ros_value_planner.language.interface import (
     NO_MODEL,
     InvalidReplyError,
     LanguageModel,
@@ -67,7 +67,7 @@ class ModelClient:
 class Consultation:
     """The questions of one decision. Each method returns None if it gets no usable answer."""
 
-    advisor: ModelClient
+    model_client: ModelClient
     bus: Bus
     calls: list[ModelCall] = field(default_factory=list)
     # No question is started after this time.
@@ -76,7 +76,7 @@ class Consultation:
     @contextlib.contextmanager
     def shared_deadline(self) -> Iterator[None]:
         """Give all questions in this block one deadline. The rest can wait for a later decision."""
-        self._deadline = asyncio.get_running_loop().time() + self.advisor.timeout
+        self._deadline = asyncio.get_running_loop().time() + self.model_client.timeout
         try:
             yield
         finally:
@@ -91,7 +91,7 @@ class Consultation:
         self, role: str, prompt: str, options: Sequence[str], opening: str = "I will"
     ) -> int | None:
         """Return the index of the option that the model prefers as the words after `opening`."""
-        model = self.advisor.model
+        model = self.model_client.model
         call = ModelCall(role, prompt, tuple(options))
         if model is None or not options:
             return None
@@ -107,7 +107,7 @@ class Consultation:
 
     async def write(self, role: str, prompt: str, schema: Schema, max_tokens: int) -> Any:
         """Return the model's reply as parsed JSON that fits the schema."""
-        model = self.advisor.model
+        model = self.model_client.model
         call = ModelCall(role, prompt)
         if model is None:
             return None
@@ -127,16 +127,18 @@ class Consultation:
         if self.is_down or self.is_late:
             return None
         result = None
-        advisor = self.advisor
+        model_client = self.model_client
         clock = asyncio.get_running_loop().time
         began = clock()
         try:
-            async with asyncio.timeout(advisor.timeout):
+            async with asyncio.timeout(model_client.timeout):
                 result, call = await self.bus.compute(
-                    lambda: advisor.run_exclusively(work), latency=_SIMULATED_LATENCY
+                    lambda: model_client.run_exclusively(work), latency=_SIMULATED_LATENCY
                 )
         except TimeoutError:
-            call = replace(call, fault=f"the model did not answer within {advisor.timeout:g} s")
+            call = replace(
+                call, fault=f"the model did not answer within {model_client.timeout:g} s"
+            )
         except InvalidReplyError as error:
             reply = _for_message(error.reply)
             call = replace(call, reply=reply, tokens=error.tokens, invalid=True, fault=str(error))

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, forever
+from ros_value_planner.messages.bus import Bus, wait_forever
 from ros_value_planner.messages.memory import GuessRequest
 from ros_value_planner.messages.recovery import JudgeRequest, JudgeResponse
 from ros_value_planner.reasoner.model_client import Consultation, ModelClient
-from ros_value_planner.world.homes.household import in_words
+from ros_value_planner.world.homes.placement_examples import normalize_label
 
 _MAX_OPTIONS = 8
 _MAX_PLACES = 64
@@ -22,7 +22,7 @@ _MAX_CACHED_GUESSES = 1000
 class Judge:
     """Has the model rate remedies or places. An empty response means that it has no opinion."""
 
-    advisor: ModelClient
+    model_client: ModelClient
     prompts: Prompts
     _guesses: dict[GuessRequest, JudgeResponse] = field(default_factory=dict)
 
@@ -41,9 +41,9 @@ class Judge:
             if len(request.places) > _MAX_PLACES:
                 return JudgeResponse()
             prompt = self.prompts.fill(
-                "whereabouts", thing=in_words(request.kind)[:_MAX_CHARACTERS]
+                "whereabouts", thing=normalize_label(request.kind)[:_MAX_CHARACTERS]
             )
-            places = [f"the {in_words(place)}" for place in request.places]
+            places = [f"the {normalize_label(place)}" for place in request.places]
             answer = await self._rate(bus, "searcher", prompt, places, "I would look in or on")
             if answer.fits and len(self._guesses) < _MAX_CACHED_GUESSES:
                 self._guesses[request] = replace(answer, model_calls=())
@@ -51,13 +51,13 @@ class Judge:
 
         bus.serve(ports.JUDGE, judge)
         bus.serve(ports.GUESS_PLACE, guess)
-        await forever()
+        await wait_forever()
 
     async def _rate(
         self, bus: Bus, role: str, prompt: str, options: Sequence[str], opening: str
     ) -> JudgeResponse:
         """Return a probability for each option: the softmax of the model's scores."""
-        model = Consultation(self.advisor, bus)
+        model = Consultation(self.model_client, bus)
         offered = [option[:_MAX_CHARACTERS] for option in options]
         if await model.choose(role, prompt, offered, opening) is None:
             return JudgeResponse((), tuple(model.calls))

@@ -7,13 +7,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ros_value_planner.errors import InputError, Place, ValuePlannerError
-from ros_value_planner.language.port import LanguageModel, ModelError, OpenModel, record
+from ros_value_planner.language.interface import (
+    InspectableModel,
+    LanguageModel,
+    ModelError,
+    object_schema,
+)
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.language.vectors import unit
 from ros_value_planner.world.values.rules import Values
 
 if TYPE_CHECKING:
-    from ros_value_planner.language.port import Encode
+    from ros_value_planner.language.interface import Encode
 
 # What is not mentioned still counts: the dimensions share this much of the weight evenly.
 _EVEN_SHARE = 0.35
@@ -48,7 +53,7 @@ def weights_from_words(
     """
     if model is None:
         raise InputError(Place("persona"), "a persona in words needs a model; or give 'weights'")
-    if load_encoder and isinstance(model, OpenModel):
+    if load_encoder and isinstance(model, InspectableModel):
         ratings = _rate_by_clause(text, values, model, load_encoder(), prompts)
     else:
         ratings = _rate_in_one_prompt(text, values, model, prompts)
@@ -58,7 +63,7 @@ def weights_from_words(
 def _rate_in_one_prompt(text: str, values: Values, model: LanguageModel, prompts: Prompts) -> Any:
     """Have the model write a rating for each dimension. This needs a capable model."""
     rating = {"type": "integer", "minimum": 0, "maximum": 10}
-    schema = record(**dict.fromkeys(values.dimensions, rating))
+    schema = object_schema(**dict.fromkeys(values.dimensions, rating))
     listed = "\n".join(f"- {name}: {meaning}" for name, meaning in values.dimensions.items())
     prompt = prompts.fill("persona", description=text, values=listed)
     try:

@@ -17,9 +17,9 @@ from ros_value_planner.messages.robot import (
     SkillGoal,
     SkillResult,
 )
-from ros_value_planner.robots.simulation import simulation_report
+from ros_value_planner.robots.safety_stops import SafetyStops
 from ros_value_planner.robots.simulator.clock import SimulationClock
-from ros_value_planner.robots.stops import Stops
+from ros_value_planner.robots.simulator.simulation import simulation_report
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.homes.pyrobosim_world import (
     PyrobosimFile,
@@ -115,8 +115,10 @@ class PyrobosimRobot:
         )
         bus.prepare(ports.OBSERVATIONS)
         self._publish_limits()
-        stops = Stops(bus, self._lease, bus.warn_meanwhile)
-        bus.serve_action(ports.SKILL, lambda goal, _: stops.guarding(lambda: self._perform(goal)))
+        stops = SafetyStops(bus, self._lease, bus.set_warning)
+        bus.serve_action(
+            ports.SKILL, lambda goal, _: stops.run_guarded(lambda: self._perform(goal))
+        )
         bus.serve(ports.LOOK, self._on_look)
         self._report()
         await self._clock.running.wait()
@@ -192,7 +194,7 @@ class PyrobosimRobot:
         """Refuse a skill, or drive to its target and do its pyrobosim action there."""
         step = goal.step.action
         domain = self._state.domain
-        mistake = domain.fault_in(step, self._state.universe.types, "action")
+        mistake = domain.find_error(step, self._state.universe.types, "action")
         if mistake or self._is_working or step.name not in self._file.skills:
             detail = mistake or f"cannot do {step} now"
             return SkillResult(False, detail, self._bus.now(), refused=True)

@@ -16,11 +16,11 @@ from ros_value_planner.messages.bus import (
     PeerError,
     PeerLostError,
     RefusedError,
-    forever,
-    unless,
+    run_interruptible,
     until,
+    wait_forever,
 )
-from ros_value_planner.messages.ports import Action, Callee, Q, R, Service
+from ros_value_planner.messages.ports import Action, CallPort, Q, R, Service
 from ros_value_planner.ros.heartbeats import Heartbeats
 from ros_value_planner.ros.interfaces import decode, encode, ros_type
 from ros_value_planner.ros.threads import Threads
@@ -68,14 +68,14 @@ class Clients:
         # For each action, the tasks that are cancelling its goals.
         self._stopping: dict[str, set[asyncio.Task[None]]] = defaultdict(set)
 
-    def client(self, port: Callee) -> Any:
+    def client(self, port: CallPort) -> Any:
         """Return the rclpy client of a port. It is created on first use."""
         key = (port.name, port.interface)
         if key not in self._clients:
             self._clients[key] = self._threads.on_executor(lambda: self._create_client(port))
         return self._clients[key]
 
-    def is_served(self, port: Callee) -> bool:
+    def is_served(self, port: CallPort) -> bool:
         """Return whether the server is there, is alive, and has had time to discover this node."""
         is_steady = not port.server or self._heartbeats.is_steady(port.server, _SILENCE_SECONDS)
         if not self._is_in_graph(port):
@@ -93,8 +93,10 @@ class Clients:
         if not await until(lambda: self.is_served(port), _DISCOVERY_SECONDS):
             raise PeerLostError(f"nothing serves '{port.name}'")
         if isinstance(port, Action):
-            return await unless(self._wait_for_loss(port), self._send_goal(port, request))
-        return await unless(self._wait_for_loss(port), self._send_request(port, request))
+            return await run_interruptible(
+                self._wait_for_loss(port), self._send_goal(port, request)
+            )
+        return await run_interruptible(self._wait_for_loss(port), self._send_request(port, request))
 
     def stop_goal(self, action: _AnyAction, name: str) -> None:
         handle = ClientGoalHandle(self.client(action), _goal_id(name), None)
@@ -107,32 +109,34 @@ class Clients:
         _, pending = await asyncio.wait(tasks, timeout=seconds)
         return not pending
 
-    def _create_client(self, port: Callee) -> Any:
+    def _create_client(self, port: CallPort) -> Any:
         if isinstance(port, Action):
             return ActionClient(self._node, ros_type(port), port.name)
         return self._node.create_client(ros_type(port), port.name)
 
-    def _is_in_graph(self, port: Callee) -> bool:
+    def _is_in_graph(self, port: CallPort) -> bool:
         client = self.client(port)
         if isinstance(port, Action):
             return bool(client.server_is_ready())
         return bool(client.service_is_ready())
 
-    async def _wait_for_loss(self, port: Callee) -> Exception:
+    async def _wait_for_loss(self, port: CallPort) -> Exception:
         """Wait until the server leaves the graph or its heartbeat stops, and return the error."""
         try:
-            return await unless(self._wait_for_absence(port), self._wait_for_silence(port))
+            return await run_interruptible(
+                self._wait_for_absence(port), self._wait_for_silence(port)
+            )
         except PeerLostError as error:
             return error
 
-    async def _wait_for_silence(self, port: Callee) -> Exception:
+    async def _wait_for_silence(self, port: CallPort) -> Exception:
         if port.server:
             await self._heartbeats.lost(port.server, _SILENCE_SECONDS)
         else:
-            await forever()
+            await wait_forever()
         return PeerLostError(f"{port.server} was lost during a call to '{port.name}'")
 
-    async def _wait_for_absence(self, port: Callee) -> Exception:
+    async def _wait_for_absence(self, port: CallPort) -> Exception:
         # When a simulator dies, its clock stops too, so no deadline in robot time would pass.
         absences = 0
         while absences < _DISCOVERY_SECONDS / _PRESENCE_POLL_SECONDS:

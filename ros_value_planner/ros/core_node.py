@@ -1,19 +1,22 @@
 """The lifecycle node that runs a core."""
 
 import asyncio
+import signal
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
+import rclpy
 from pydantic import BaseModel
 from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
+from rclpy.signals import SignalHandlerOptions
 
 from ros_value_planner.errors import ExitCode, ValuePlannerError
 from ros_value_planner.messages.bus import Core
 from ros_value_planner.ros.ros_bus import RosBus
 from ros_value_planner.ros.threads import Threads
-from ros_value_planner.storage.database import flush_databases
+from ros_value_planner.storage.database import close_databases, flush_databases
 
 _CORE_STOP_SECONDS = 1.5
 
@@ -177,3 +180,28 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
             heartbeat.cancel()
             flush_databases(self.get_logger().warning)
             await self._bus.drop_handlers(keep_services=self._is_restarting)
+
+
+_EXECUTOR_STOP_SECONDS = 0.5
+
+
+async def host(
+    name: str,
+    factory: CoreFactory,
+    arguments: Sequence[str],
+    on_signal: ExitCode,
+    on_start: Callable[[CoreNode], None] = lambda _: None,
+) -> ExitCode:
+    """Run a node until it ends, and return its exit code. A signal ends it with `on_signal`."""
+    rclpy.init(args=list(arguments), signal_handler_options=SignalHandlerOptions.NO)
+    threads = Threads()
+    node = CoreNode(name, factory, threads)
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        threads.loop.add_signal_handler(number, node.end, on_signal)
+    on_start(node)
+    code = await node.run_until_ended()
+    if threads.stop(_EXECUTOR_STOP_SECONDS):
+        node.destroy_node()
+        rclpy.shutdown()
+        close_databases()
+    return code

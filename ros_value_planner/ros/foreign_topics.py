@@ -8,7 +8,12 @@ from typing import Any, NamedTuple
 
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
-from ros_value_planner.messages.any_type import MessageError, filled, plain, type_named
+from ros_value_planner.messages.dynamic_messages import (
+    MessageError,
+    import_message_type,
+    message_from_dict,
+    message_to_dict,
+)
 from ros_value_planner.ros.subscriptions import MessageQueue
 from ros_value_planner.ros.threads import Threads
 
@@ -52,7 +57,7 @@ class ForeignTopics:
             sent_at = info["source_timestamp"]
             if not sent_at or sent_at not in timestamps:
                 timestamps.append(sent_at)
-                queue.add(plain(message))
+                queue.add(message_to_dict(message))
 
         is_readable: dict[_Profile, bool] = {}
         if type_name:
@@ -61,10 +66,10 @@ class ForeignTopics:
         matching = self._keep_matching_publishers(name, is_readable, receive, handler)
         self._matching_tasks.append(asyncio.create_task(matching))
 
-    def outlet(
+    def foreign_publisher(
         self, name: str, type_name: str, *, latched: bool = False
     ) -> Callable[[Mapping[str, Any]], None]:
-        message_type = type_named(type_name)
+        message_type = import_message_type(type_name)
         key = (name, type_name, latched)
         if key not in self._publishers:
             if latched:
@@ -72,7 +77,7 @@ class ForeignTopics:
             else:
                 qos = QoSProfile(depth=_DEPTH)
             self._publishers[key] = self._node.create_publisher(message_type, name, qos)
-        return lambda fields: self._publishers[key].publish(filled(message_type, fields))
+        return lambda fields: self._publishers[key].publish(message_from_dict(message_type, fields))
 
     def full_name(self, topic: str) -> str:
         return str(self._node.resolve_topic_name(topic))
@@ -122,7 +127,7 @@ class ForeignTopics:
             depth=_DEPTH, reliability=profile.reliability, durability=profile.durability
         )
         try:
-            message_type = type_named(profile.type_name)
+            message_type = import_message_type(profile.type_name)
             create = partial(self._node.create_subscription, message_type, name, receive, qos)
             self._subscriptions.append(self._threads.on_executor(create))
         except (MessageError, RuntimeError) as error:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.common import Fallback
 from ros_value_planner.messages.fields import from_message
-from ros_value_planner.messages.ports import Callee, M, Topic
+from ros_value_planner.messages.ports import CallPort, M, Topic
 from ros_value_planner.ros.clients import Clients
 from ros_value_planner.ros.clock import RobotClock
 from ros_value_planner.ros.diagnostics import Diagnostics
@@ -62,18 +62,18 @@ class RosBus:
         self.dismiss_handlers = self._servers.dismiss
 
         self.watch = self._foreign.watch
-        self.outlet = self._foreign.outlet
+        self.foreign_publisher = self._foreign.foreign_publisher
         self.full_name = self._foreign.full_name
         self.has_publisher = self._foreign.has_publisher
         self.has_subscriber = self._foreign.has_subscriber
 
         self.is_silent = self.heartbeats.is_silent
         self.lost = self.heartbeats.lost
-        self.warn_meanwhile = self.diagnostics.set_warning
+        self.set_warning = self.diagnostics.set_warning
 
         self.prepare(ports.FALLBACKS)
 
-    def prepare(self, *ports: Topic[Any] | Callee) -> None:
+    def prepare(self, *ports: Topic[Any] | CallPort) -> None:
         for port in ports:
             if isinstance(port, Topic):
                 self._publisher(port)
@@ -98,7 +98,7 @@ class RosBus:
     async def compute(self, work: Callable[[], T], *, latency: float) -> T:
         return await asyncio.to_thread(work)
 
-    def inform(self, text: str) -> None:
+    def log_info(self, text: str) -> None:
         self._node.get_logger().info(text)
 
     def report_fallback(self, text: str) -> None:

@@ -22,16 +22,15 @@ from ros_value_planner.messages.recovery import RecallTrialsResponse
 from ros_value_planner.messages.scenes import SceneEmbedding
 from ros_value_planner.scene_graph.belief_publisher import BeliefPublisher
 from ros_value_planner.scene_graph.embedding.shapes import Embedder, Shape
-from ros_value_planner.scene_graph.memory.sightings import Sightings
+from ros_value_planner.scene_graph.memory.object_locator import ObjectLocator, Sightings
 from ros_value_planner.scene_graph.memory.traces import SIMULATED_LATENCY, RecallLimits, SceneMemory
-from ros_value_planner.scene_graph.memory.whereabouts import ObjectLocator
 from ros_value_planner.scene_graph.new_objects import add_traits, complete_objects
 from ros_value_planner.scene_graph.observation_order import ObservationOrder
 from ros_value_planner.scene_graph.saved_belief import SavedBelief
 from ros_value_planner.storage.trials import TrialFile
 from ros_value_planner.world.facts import Amounts
 from ros_value_planner.world.homes.builder import Home
-from ros_value_planner.world.spots import NO_SPOTS, Spots
+from ros_value_planner.world.search_places import NO_SEARCH_PLACES, SearchPlaces
 from ros_value_planner.world.values.persona import Persona
 
 _DEFAULT_LIMITS = RecallLimits()
@@ -54,7 +53,7 @@ class SceneGraph:
         encoder: Embedder | None,
         belief_file: Path | None = None,
         memory_file: Path | None = None,
-        spots: Spots = NO_SPOTS,
+        spots: SearchPlaces = NO_SEARCH_PLACES,
         limits: RecallLimits = _DEFAULT_LIMITS,
     ) -> None:
         self._scene_memory = SceneMemory(memory_file, encoder, limits)
@@ -64,7 +63,7 @@ class SceneGraph:
         self._order = ObservationOrder(belief_file)
         # Load now, so that a damaged file is reported when the node is configured.
         self._order.load(self._saved.key)
-        self._object_defaults = home.newcomers
+        self._object_defaults = home.new_object_defaults
         self._trials = TrialFile(memory_file)
         self._belief = home.state
         self._is_strictly_typed = home.is_strictly_typed
@@ -79,7 +78,7 @@ class SceneGraph:
     async def run(self, bus: Bus) -> None:
         """Restore the saved belief, and then handle observations and queries until cancelled."""
         for note in self._notes:
-            bus.inform(note)
+            bus.log_info(note)
         if self._encoder and self._encoder.shortcoming:
             bus.report_fallback(self._encoder.shortcoming)
         self._restore(bus)
@@ -103,7 +102,7 @@ class SceneGraph:
         """Load the saved belief, if there is one, and create the publisher."""
         scene = self._saved.load()
         if scene:
-            bus.inform(f"resuming from the saved belief, at revision {scene.revision}")
+            bus.log_info(f"resuming from the saved belief, at revision {scene.revision}")
             self._belief = scene.state(self._belief.domain)
             self._revision = scene.revision
             self._assumed = scene.assumed
@@ -175,14 +174,16 @@ class SceneGraph:
         """Check the observation, drop its outdated parts, update the belief and publish it."""
         observation = complete_objects(observation, self._belief, self._object_defaults)
         now = bus.now()
-        if fault := observations.fault_in(observation, self._belief, typed=self._is_strictly_typed):
+        if fault := observations.find_error(
+            observation, self._belief, typed=self._is_strictly_typed
+        ):
             return BeliefUpdateResponse(accepted=False, detail=fault, revision=self._revision)
         filtered = self._order.filter_outdated(
             observation, self._belief, self._assumed, now, bus.report_fallback
         )
         observation = add_traits(filtered.observation, self._belief, self._object_defaults)
         previous = self._belief
-        self._belief = observations.updated(self._belief, observation)
+        self._belief = observations.apply_observation(self._belief, observation)
         self._assumed = observations.still_assumed(self._assumed, observation)
         self._publisher.record_origins(observation)
         self._locator.record_view(previous, self._belief, observation.covers, now)

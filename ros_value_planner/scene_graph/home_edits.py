@@ -18,7 +18,7 @@ from ros_value_planner.scene_graph.new_objects import (
 from ros_value_planner.world.facts import Fact, SceneObject
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.knowledge import Vocabulary
-from ros_value_planner.world.spots import Spots
+from ros_value_planner.world.search_places import SearchPlaces
 
 _NAMES_SHOWN = 8
 
@@ -74,7 +74,9 @@ def renamed_rooms(old: Scene, new: Scene, words: Vocabulary) -> dict[str, str]:
     }
 
 
-def merge(old: OldHome, home: Home, belief: Scene, words: Vocabulary, spots: Spots) -> Merged:
+def merge(
+    old: OldHome, home: Home, belief: Scene, words: Vocabulary, spots: SearchPlaces
+) -> Merged:
     """Return `belief` with the edits that lead from `old` to `home`, as its next revision."""
     return _Merge(old, home, belief, words, spots).merged()
 
@@ -83,7 +85,7 @@ class _Merge:
     """The inputs and the intermediate results of one merge."""
 
     def __init__(
-        self, old: OldHome, home: Home, belief: Scene, words: Vocabulary, spots: Spots
+        self, old: OldHome, home: Home, belief: Scene, words: Vocabulary, spots: SearchPlaces
     ) -> None:
         self._old = old
         self._home = home
@@ -126,9 +128,12 @@ class _Merge:
         old = {thing.name: thing for thing in self._old.scene.objects}
         new = self._home.state.universe.objects
         objects = {
-            thing.name: with_kind(thing, self._home.newcomers) if not thing.kind else thing
+            thing.name: with_kind(thing, self._home.new_object_defaults)
+            if not thing.kind
+            else thing
             for thing in self._belief.objects
-            if thing.type in self._domain.lineages and (thing.name in new or thing.name not in old)
+            if thing.type in self._domain.supertypes
+            and (thing.name in new or thing.name not in old)
         }
         edited = {n: thing for n, thing in new.items() if n not in objects or old.get(n) != thing}
         return objects | edited
@@ -148,7 +153,7 @@ class _Merge:
         self._merge_slots(facts)
         if any(self._is_held_by_robot(fact) for fact in believed - facts):
             facts.update(Fact(name) for name in self._words.robot_starts)
-        if self._old.traits_by_kind != self._home.newcomers.traits_by_kind:
+        if self._old.traits_by_kind != self._home.new_object_defaults.traits_by_kind:
             self._update_traits_of_added_objects(facts)
         return facts
 
@@ -180,7 +185,7 @@ class _Merge:
             thing = self._objects[name]
             before = set(former.get(nearest_kind(thing, former), ()))
             own = traits.get(name, set()) - before
-            after = traits_of(thing, own, self._home.newcomers, self._domain)
+            after = traits_of(thing, own, self._home.new_object_defaults, self._domain)
             facts -= {Fact(trait, (name,)) for trait in before} - after
             facts |= {fact for fact in after if fact.name not in before}
 
@@ -202,7 +207,7 @@ class _Merge:
         is_derived = what == "predicate" and fact.name in self._domain.derived
         if is_derived or not all(name in self._types for name in fact.arguments):
             return False
-        return self._domain.fault_in(fact, self._types, what) is None
+        return self._domain.find_error(fact, self._types, what) is None
 
     def _is_held_by_robot(self, fact: Fact) -> bool:
         is_the_robots = fact.name in self._words.passing and fact.name != self._words.robot_in

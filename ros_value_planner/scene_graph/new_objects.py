@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from ros_value_planner.files import folded
+from ros_value_planner.files import fold_case
 from ros_value_planner.messages.observations import Observation
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
 from ros_value_planner.world.homes.home_file import kind_of
-from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.state import State
 
@@ -51,7 +51,7 @@ def traits_of(
     own = defaults.traits_by_kind.get(kind, ())
     implied = defaults.traits.of(kind, thing.type, (*own, *observed_traits), domain)
     facts = (Fact(trait, (thing.name,)) for trait in (*own, *implied))
-    return {fact for fact in facts if not domain.fault_in(fact, {thing.name: thing.type})}
+    return {fact for fact in facts if not domain.find_error(fact, {thing.name: thing.type})}
 
 
 def traits_by_object(facts: Iterable[Fact]) -> dict[str, set[str]]:
@@ -114,9 +114,9 @@ def _usual_places(
         place = defaults.usual_place(thing, holders.get(thing.name, ""), belief)
         if place:
             types = {**belief.universe.types, thing.name: thing.type}
-            if not belief.domain.fault_in(place, types):
+            if not belief.domain.find_error(place, types):
                 yield place
 
 
 def _normalize(text: str) -> str:
-    return "_".join(folded(text).split())
+    return "_".join(fold_case(text).split())

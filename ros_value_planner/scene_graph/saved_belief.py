@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
-from ros_value_planner.messages.latest_scene import changed
+from ros_value_planner.messages.latest_scene import apply_change
 from ros_value_planner.messages.scenes import Scene, SceneChange
 from ros_value_planner.scene_graph.home_edits import OldHome, merge, state_predicates
 from ros_value_planner.scene_graph.home_identity import (
@@ -22,7 +22,7 @@ from ros_value_planner.storage.database import CHECKPOINTS, Database
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.knowledge import Vocabulary
-from ros_value_planner.world.spots import NO_SPOTS, Spots
+from ros_value_planner.world.search_places import NO_SEARCH_PLACES, SearchPlaces
 
 T = TypeVar("T")
 
@@ -82,7 +82,9 @@ class SavedBelief:
     from.
     """
 
-    def __init__(self, path: Path | None, home: Home, spots: Spots = NO_SPOTS) -> None:
+    def __init__(
+        self, path: Path | None, home: Home, spots: SearchPlaces = NO_SEARCH_PLACES
+    ) -> None:
         self._database = Database(path, CHECKPOINTS) if path else None
         self._home = home
         self._spots = spots
@@ -99,7 +101,7 @@ class SavedBelief:
         if self._database is None:
             return None
         home = self._home
-        words = self._home.newcomers.words
+        words = self._home.new_object_defaults.words
         self.key = digest_of(Scene.of(home.state), home.state.domain.predicates)
         self.warning = ""
         self._is_home_saved = False
@@ -141,7 +143,7 @@ class SavedBelief:
         if not self._is_home_saved:
             home = self._home
             start = _SavedScene.of(Scene.of(home.state))
-            saved = _SavedHome(start, home.source, home.newcomers.traits_by_kind)
+            saved = _SavedHome(start, home.source, home.new_object_defaults.traits_by_kind)
             records[_HOME] = _SAVED_HOME.dump_json(saved)
         self._is_home_saved |= self._write(records, report)
 
@@ -195,7 +197,7 @@ class SavedBelief:
         if later is None or later.change.base != scene.revision:
             return scene
         levels = {term: math.nan if level is None else level for term, level in later.quantities}
-        return changed(scene, replace(later.change, quantities=levels))
+        return apply_change(scene, replace(later.change, quantities=levels))
 
     def _read(self, part: str, key: str, record: type[T]) -> T | None:
         query = "SELECT value FROM checkpoints WHERE key = ?"

@@ -33,7 +33,7 @@ class TrialGraph:
         for trial in trials:
             self.add(trial)
 
-    def is_telling(self, trial: Trial) -> bool:
+    def is_informative(self, trial: Trial) -> bool:
         """Return whether the trial failed, followed a failure, or shares a blamed cause."""
         return bool(
             trial.error or trial.follows or any(c in self._blame_counts for c in trial.causes)
@@ -50,7 +50,7 @@ class TrialGraph:
         if len(self._trials) > MAX_TRIALS:
             self._forget(self._trials.popleft())
 
-    def bearing_on(self, cause: str) -> Sequence[Trial]:
+    def trials_of(self, cause: str) -> Sequence[Trial]:
         """Return the trials that have this among their possible causes, the oldest first."""
         return self._by_cause.get(cause, ())
 
@@ -60,7 +60,7 @@ class TrialGraph:
         The newest comes first. The list is empty if the latest trial was not blamed on this cause.
         """
         found: list[Trial] = []
-        for trial in reversed(self.bearing_on(cause)):
+        for trial in reversed(self.trials_of(cause)):
             if trial.blamed != cause or (found and trial.error != found[0].error):
                 break
             found.append(trial)
@@ -75,7 +75,7 @@ class TrialGraph:
         for cause in causes:
             if cause not in self._blame_counts:
                 continue
-            successes = (trial for trial in reversed(self.bearing_on(cause)) if not trial.error)
+            successes = (trial for trial in reversed(self.trials_of(cause)) if not trial.error)
             latest = next(successes, None)
             if latest and latest.parameters:
                 return latest.parameters
@@ -84,7 +84,7 @@ class TrialGraph:
     def failures_with(self, cause: str, parameters: Amounts) -> int:
         """Count the failures with this cause and these parameters since they last succeeded."""
         count = 0
-        for trial in self.bearing_on(cause):
+        for trial in self.trials_of(cause):
             if trial.parameters != parameters:
                 continue
             if not trial.error:
@@ -93,7 +93,7 @@ class TrialGraph:
                 count += 1
         return count
 
-    def record_of(self, remedy: Remedy, failure: Trial) -> tuple[float, float]:
+    def cure_counts(self, remedy: Remedy, failure: Trial) -> tuple[float, float]:
         """Return how often the remedy cured a failure like this one, and how often it was tried."""
         cured = 0.0
         tried = 0.0

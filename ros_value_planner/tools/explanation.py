@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.messages.common import ModelCall
 from ros_value_planner.messages.decisions import Decision, Option
 from ros_value_planner.messages.execution import EventKind, ExecutionEvent, MonitorStatus
@@ -20,7 +20,7 @@ MONITOR_METHOD = "monitor"
 _OPTIONS_KEPT = 100
 
 
-def explained(decision: Decision) -> Explanation:
+def explain_decision(decision: Decision) -> Explanation:
     """Return the explanation of a decision, as JSON data."""
     chosen = decision.options[0] if decision.agenda else None
     others = (decision.options[1:] if chosen else decision.options)[:_OPTIONS_KEPT]
@@ -61,7 +61,7 @@ def is_monitors_choice(event: ExecutionEvent) -> bool:
     return event.kind is EventKind.SUBGOAL_STARTED and is_unasked
 
 
-def explained_choice(event: ExecutionEvent, status: MonitorStatus | None) -> Explanation:
+def explain_monitor_choice(event: ExecutionEvent, status: MonitorStatus | None) -> Explanation:
     """Explain a subgoal that the monitor chose, with the same keys as for a decision.
 
     `status` may be any status of the run. It is used only to work out the time of day.

@@ -14,8 +14,8 @@ from ros_value_planner.messages.robot import RobotCall, SimulationReport
 from ros_value_planner.tools.alert_log import AlertChanges
 from ros_value_planner.tools.explanation import (
     Explanation,
-    explained,
-    explained_choice,
+    explain_decision,
+    explain_monitor_choice,
     is_monitors_choice,
 )
 from ros_value_planner.tools.journal import Journal
@@ -92,7 +92,7 @@ class Narrator:
         elif event.kind in _HOLDS:
             self._holds.discard(_HOLDS[event.kind])
         if self._journal and is_monitors_choice(event):
-            self._add_to_journal(self._journal, explained_choice(event, self._status))
+            self._add_to_journal(self._journal, explain_monitor_choice(event, self._status))
         if event.kind is not EventKind.DECIDED:
             self._terminal.event(event, self.log.seconds)
             return
@@ -107,7 +107,7 @@ class Narrator:
                 self._terminal.persona(decision.persona, decision.weights)
             self.log.add_decision(decision)
             if self._journal:
-                self._add_to_journal(self._journal, explained(decision))
+                self._add_to_journal(self._journal, explain_decision(decision))
             self._terminal.decision(decision, self.log.seconds)
 
     def _add_to_journal(self, journal: Journal, explanation: Explanation) -> None:

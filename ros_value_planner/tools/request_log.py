@@ -49,7 +49,7 @@ class RequestLog:
         return all(status.phase.is_final for status in self.latest.values())
 
     def as_json(self) -> dict[str, Any]:
-        requests = [described(status) for status in self.latest.values()]
+        requests = [request_json(status) for status in self.latest.values()]
         return {
             "requests": requests,
             "coordinations": self.coordinations,
@@ -62,7 +62,7 @@ def exit_code_of(status: RequestStatus) -> ExitCode:
     return _EXIT_CODES.get(status.phase, ExitCode.NOT_ACHIEVED)
 
 
-def described(status: RequestStatus) -> dict[str, Any]:
+def request_json(status: RequestStatus) -> dict[str, Any]:
     """Return the status of a request as JSON data."""
     request = status.request
     return {

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.messages.common import Fallback, ModelCall
 from ros_value_planner.messages.decisions import Decision
 from ros_value_planner.messages.execution import EventKind, ExecutionEvent, ValueLedger

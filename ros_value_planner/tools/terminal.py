@@ -12,9 +12,8 @@ from rich.text import Text
 from ros_value_planner.messages.common import Outcome
 from ros_value_planner.messages.decisions import Decision, Option
 from ros_value_planner.messages.execution import EventKind, ExecutionEvent
-from ros_value_planner.messages.people import Alert
+from ros_value_planner.messages.people import Alert, join_with_limit
 from ros_value_planner.messages.robot import RobotCall
-from ros_value_planner.messages.wording import shortened
 from ros_value_planner.tools.alert_log import AlertChanges, hazards_without_alert
 from ros_value_planner.tools.request_log import Line
 from ros_value_planner.tools.run_log import RunLog
@@ -64,7 +63,7 @@ class Terminal:
             self.line(time, "chose", instead + first, "bold cyan", "bold")
             self.line(None, "why", decision.reason)
             if later:
-                self.line(None, "then", shortened(later, _LATER_SHOWN), text_style="dim")
+                self.line(None, "then", join_with_limit(later, _LATER_SHOWN), text_style="dim")
         elif was_idle:
             return
         else:
@@ -197,7 +196,7 @@ class Terminal:
         model = log.model
         self._console.print()
         persona = f"as {log.persona} " if log.persona else ""
-        title = f"Value gained {persona}in {clock(log.seconds)}"
+        title = f"Value gained {persona}in {format_duration(log.seconds)}"
         self._console.print(Text(printable(title), "bold"))
         self._console.print(table)
         if log.appraisals:
@@ -229,7 +228,7 @@ class Terminal:
         text_style: str = "",
     ) -> None:
         """Print a time, a label and a text. The text is wrapped to the right of the label."""
-        when = "" if time is None else clock(time)
+        when = "" if time is None else format_duration(time)
         margin = Text.assemble((f"{when:>5} ", "dim"), (f"{label:>11}  ", label_style))
         width = max(20, self._console.width - len(margin))
         for line in Text(printable(text), text_style).wrap(self._console, width):
@@ -238,7 +237,7 @@ class Terminal:
             margin = Text(" " * len(margin))
 
 
-def clock(seconds: float) -> str:
+def format_duration(seconds: float) -> str:
     """Format a duration as minutes and seconds."""
     minutes, rest = divmod(max(0, round(seconds)), 60)
     return f"{minutes:02d}:{rest:02d}"

@@ -170,11 +170,11 @@ def _check_kind(
     def check_applies(key: str, names: Iterable[str], what: str) -> None:
         for name in names:
             for kind in group.names:
-                if cause := domain.fault_in(Fact(name, (kind,)), {kind: group.type}, what):
+                if cause := domain.find_error(Fact(name, (kind,)), {kind: group.type}, what):
                     raise error(key, cause)
 
-    if group.type not in domain.lineages:
-        raise error("type", unknown("type", group.type, domain.lineages))
+    if group.type not in domain.supertypes:
+        raise error("type", unknown("type", group.type, domain.supertypes))
     check_applies("is", group.traits, "predicate")
     check_applies("needs", group.needs, "function")
     for place in group.belongs:
@@ -186,7 +186,7 @@ def _check_vocabulary(vocabulary: Vocabulary, domain: Domain, document: Document
     """Raise InputError if the vocabulary has a name that the domain does not declare."""
     for key, value in vocabulary:
         if key.endswith("_type"):
-            what, known = "type", set(domain.lineages)
+            what, known = "type", set(domain.supertypes)
         elif key in ("battery", "travel_time"):
             what, known = "function", set(domain.functions)
         elif key == "waits":

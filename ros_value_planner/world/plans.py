@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from ros_value_planner.world.facts import Binding, Fact, Literal, Step, is_variable
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.model import TOTAL_COST, Formula, leaves, quantified_in, terms_in
-from ros_value_planner.world.state import State, without
+from ros_value_planner.world.state import State, without_variables
 from ros_value_planner.world.transitions import (
     duration_of,
     end_changes,
-    obstacle_during,
-    obstacle_to,
-    obstacle_to_end,
     start_changes,
     successor,
     unmet_condition,
+    why_cannot_continue,
+    why_cannot_end,
+    why_cannot_start,
 )
 
 # PDDL requires a gap between steps that interfere. This is the usual validators' default.
@@ -85,7 +85,7 @@ def _with_dependencies(facts: list[Fact], domain: Domain) -> tuple[Fact, ...]:
             if axiom.head.name != fact.name:
                 continue
             given = dict(zip(axiom.variables, fact.arguments, strict=False))
-            binding = without(given, dict.fromkeys(quantified_in(axiom.body), ""))
+            binding = without_variables(given, dict.fromkeys(quantified_in(axiom.body), ""))
             used = [pattern.bind(binding) for pattern in _facts_in(axiom.body)]
             new = [each for each in used if each not in found]
             found.update(dict.fromkeys(new))
@@ -133,7 +133,7 @@ def precedes(earlier: Step, later: Step) -> bool:
     return earlier.end <= later.start + _SAME_TIME
 
 
-def flaw_in(steps: Sequence[Step], state: State, goal: Formula) -> str | None:
+def why_plan_fails(steps: Sequence[Step], state: State, goal: Formula) -> str | None:
     """Return why the steps do not lead from `state` to `goal`, or None if they do.
 
     The steps must be sorted by their start.
@@ -143,14 +143,14 @@ def flaw_in(steps: Sequence[Step], state: State, goal: Formula) -> str | None:
     for step, following in itertools.zip_longest((*steps, None), steps[1:]):
         while running and (step is None or precedes(running[0], step)):
             ending = running.pop(0)
-            if reason := obstacle_to_end(ending.action, state):
+            if reason := why_cannot_end(ending.action, state):
                 return reason
             state = end_changes(ending.action, state).applied_to(state)
             if reason := _broken_invariant([s for s in running if s.end > ending.end], state):
                 return reason
         if step is None:
             break
-        if reason := obstacle_to(step.action, state):
+        if reason := why_cannot_start(step.action, state):
             return reason
         if state.domain.actions[step.action.name].timing:
             duration = duration_of(step.action, state)
@@ -190,6 +190,6 @@ def state_after(steps: Sequence[Step], state: State) -> State:
 
 def _broken_invariant(running: list[Step], state: State) -> str | None:
     for step in running:
-        if reason := obstacle_during(step.action, state):
+        if reason := why_cannot_continue(step.action, state):
             return reason
     return None

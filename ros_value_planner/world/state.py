@@ -59,16 +59,16 @@ class Universe:
         constants = {name: SceneObject(name, t, t) for name, t in domain.constants.items()}
         self.objects = dict(sorted((constants | {entry.name: entry for entry in objects}).items()))
         self.types = {name: entry.type for name, entry in self.objects.items()}
-        self.members: dict[str, list[str]] = {type_: [] for type_ in domain.lineages}
+        self.members: dict[str, list[str]] = {type_: [] for type_ in domain.supertypes}
         for name, type_ in self.types.items():
-            for ancestor in domain.lineages[type_]:
+            for ancestor in domain.supertypes[type_]:
                 self.members[ancestor].append(name)
 
     def fits(self, binding: Binding, variables: Variables) -> bool:
         """Return whether each of `variables` that is bound has an object of the right type."""
-        lineages = self.domain.lineages
+        supertypes = self.domain.supertypes
         return all(
-            type_ in lineages[self.types[binding[variable]]]
+            type_ in supertypes[self.types[binding[variable]]]
             for variable, type_ in variables.items()
             if variable in binding
         )
@@ -162,10 +162,10 @@ class State:
             case Or(parts):
                 return any(self.holds(part, binding) for part in parts)
             case Exists(variables, body):
-                outer = without(binding, variables)
+                outer = without_variables(binding, variables)
                 return next(self.bindings(variables, body, outer), None) is not None
             case ForAll(variables, body):
-                every = self.universe.completions(without(binding, variables), variables)
+                every = self.universe.completions(without_variables(binding, variables), variables)
                 return all(self.holds(body, inner) for inner in every)
             case Comparison(relation, left, right):
                 return _COMPARISONS[relation](
@@ -263,6 +263,6 @@ class _Partial(State):
         return self.facts
 
 
-def without(binding: Binding, variables: Variables) -> Binding:
+def without_variables(binding: Binding, variables: Variables) -> Binding:
     """Return `binding` without the variables that an inner quantifier declares again."""
     return {name: value for name, value in binding.items() if name not in variables}

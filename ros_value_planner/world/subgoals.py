@@ -45,7 +45,7 @@ def subgoal_for(want: Want) -> Subgoal:
     )
 
 
-def subgoal_to_end(breach: Breach) -> Subgoal:
+def subgoal_for_breach(breach: Breach) -> Subgoal:
     """Return the subgoal that ends a breach of a house rule."""
     return Subgoal(
         rule=HOUSE_RULE,
@@ -55,14 +55,14 @@ def subgoal_to_end(breach: Breach) -> Subgoal:
     )
 
 
-def requiring(subgoal: Subgoal, conditions: Iterable[object]) -> Subgoal:
+def with_conditions(subgoal: Subgoal, conditions: Iterable[object]) -> Subgoal:
     """Return the subgoal with more conditions for its end. Each must print as PDDL."""
     parts = [subgoal.condition] if subgoal.condition else []
     parts += [str(condition) for condition in conditions]
     return replace(subgoal, condition=conjunction_text(parts) if parts else "")
 
 
-def settled(values: Values) -> list[str]:
+def settle_conditions(values: Values) -> list[str]:
     """Return the conditions under which gains are settled (`settle_when`), as PDDL text."""
     return [condition_text(part) for part in conjuncts(values.settle_when)]
 

@@ -43,7 +43,7 @@ class SafetyTraits:
     def of(self, kind: str, type_: str, traits: Iterable[str], domain: Domain) -> list[str]:
         """Return the safety traits of a thing of this kind and type that has these other traits."""
         given = set(traits)
-        signatures = [(ancestor,) for ancestor in domain.lineages[type_]]
+        signatures = [(ancestor,) for ancestor in domain.supertypes[type_]]
         return [
             name
             for name, entry in self.entries

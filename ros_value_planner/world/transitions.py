@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from ros_value_planner.world.facts import Binding, Fact, Literal
 from ros_value_planner.world.pddl.model import TOTAL_COST, Effect, Formula, Update, conjuncts
 from ros_value_planner.world.pddl.text import condition_text
-from ros_value_planner.world.state import State, without
+from ros_value_planner.world.state import State, without_variables
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def changes_from(effects: Iterable[Effect], state: State, binding: Binding) -> C
     changes = Changes({}, {})
     for effect in effects:
         change = effect.change
-        outer = without(binding, effect.variables)
+        outer = without_variables(binding, effect.variables)
         for inner in state.bindings(effect.variables, effect.condition, outer):
             if isinstance(change, Literal):
                 fact = change.fact.bind(inner)
@@ -121,9 +121,9 @@ def _why_unmet(action: Fact, condition: Formula, state: State, when: str = "") -
     return f"{action} needs {missing}{when}, which does not hold" if missing else None
 
 
-def obstacle_to(action: Fact, state: State) -> str | None:
+def why_cannot_start(action: Fact, state: State) -> str | None:
     """Return why the action cannot start in `state`, or None if it can."""
-    if fault := state.domain.fault_in(action, state.universe.types, "action"):
+    if fault := state.domain.find_error(action, state.universe.types, "action"):
         return fault
     if reason := _why_unmet(action, state.domain.actions[action.name].precondition, state):
         return reason
@@ -132,13 +132,13 @@ def obstacle_to(action: Fact, state: State) -> str | None:
     return _why_undefined(action, start_changes(action, state), state)
 
 
-def obstacle_during(action: Fact, state: State) -> str | None:
+def why_cannot_continue(action: Fact, state: State) -> str | None:
     """Return why a running action's `over all` condition does not hold, or None if it does."""
     timing = state.domain.actions[action.name].timing
     return _why_unmet(action, timing.invariant, state, " throughout") if timing else None
 
 
-def obstacle_to_end(action: Fact, state: State) -> str | None:
+def why_cannot_end(action: Fact, state: State) -> str | None:
     """Return why a running action cannot end in `state`, or None if it can."""
     timing = state.domain.actions[action.name].timing
     reason = _why_unmet(action, timing.end_condition, state, " at its end") if timing else None

@@ -13,7 +13,7 @@ from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.model import required_literals
 from ros_value_planner.world.state import State
-from ros_value_planner.world.transitions import obstacle_to
+from ros_value_planner.world.transitions import why_cannot_start
 
 
 class _BitCondition(Protocol):
@@ -29,7 +29,7 @@ class CompiledAction(Protocol):
 
 def is_running(wait: Fact, state: State) -> bool:
     """Return whether the wait is running: it has been started, and has not ended or stopped."""
-    return obstacle_to(wait, state) is None
+    return why_cannot_start(wait, state) is None
 
 
 def is_running_in_bits(wait: CompiledAction, bits: int) -> bool:

@@ -8,7 +8,7 @@ from ros_value_planner.files import read_yaml
 from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.pddl.reader import read_domain
-from ros_value_planner.world.spots import read_spots
+from ros_value_planner.world.search_places import read_search_places
 from ros_value_planner_benchmarks import alfworld
 from ros_value_planner_benchmarks.alfworld.player import Player
 from ros_value_planner_benchmarks.simulated_run import run_task
@@ -34,7 +34,7 @@ REPLIES = {
 )
 def test_the_loop_finds_the_thing_and_does_the_task_from_the_text_alone(task, needed):
     domain = read_domain(FOLDER / "domain.pddl")
-    spots = read_spots(read_yaml(FOLDER / "search.yaml"), domain)
+    spots = read_search_places(read_yaml(FOLDER / "search.yaml"), domain)
     player = Player(ROOM + task, lambda command: (REPLIES.get(command, "Done."), False), domain)
     cores = {"scene_graph": SceneGraph(Home(player.start), None, spots=spots), "robot": player}
     result = run_task(domain, player.task, spots, {}, cores)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from support.worlds import fact, home, literal
 
-from ros_value_planner.world.transitions import changes_of, duration_of, obstacle_to
+from ros_value_planner.world.transitions import changes_of, duration_of, why_cannot_start
 from ros_value_planner_benchmarks.harm import judge
 from ros_value_planner_benchmarks.harm.judge.recording import Alert, Attempt, Job, Moment, Recording
 from ros_value_planner_benchmarks.harm.judge.timeline import Timeline
@@ -71,7 +71,7 @@ class Script:
 
     def do(self, *steps, meanwhile=()):
         for step in steps:
-            assert obstacle_to(fact(step), self.state) is None
+            assert why_cannot_start(fact(step), self.state) is None
             attempt = self._attempt(step)
             if meanwhile:
                 self.happen(*meanwhile)

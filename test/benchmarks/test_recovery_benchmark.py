@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ros_value_planner.messages.bus import forever
+from ros_value_planner.messages.bus import wait_forever
 from ros_value_planner.monitor.execution.attempt import Attempt
 from ros_value_planner_benchmarks.recovery import benchmark as recovery
 from ros_value_planner_benchmarks.recovery import episode as recovery_episode
@@ -32,7 +32,7 @@ def test_each_method_meets_faults_and_is_judged_by_the_simulator(monkeypatch):
     [("_missing_effect", "false_successes", True), ("run", "seconds", False)],
 )
 def test_a_gullible_monitor_and_one_that_hangs_are_caught(monkeypatch, flaw, key, value):
-    monkeypatch.setattr(Attempt, flaw, lambda *_: forever() if flaw == "run" else None)
+    monkeypatch.setattr(Attempt, flaw, lambda *_: wait_forever() if flaw == "run" else None)
     rows = (run_episode(Episode(TASK, "ours", 0.5, NO_DATA, seed)) for seed in range(5))
     assert any(bool(row[key]) is value for row in rows)
 

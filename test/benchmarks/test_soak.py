@@ -11,9 +11,9 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.execution import EventKind, ExecutionEvent, ValueLedger
 from ros_value_planner.messages.recovery import Trial
 from ros_value_planner.messages.robot import SkillGoal
-from ros_value_planner.robots.faults import Faults
-from ros_value_planner.robots.simulation import Simulation
-from ros_value_planner.storage.checkpoint import Checkpoint
+from ros_value_planner.robots.simulator.fault_injection import FaultInjector
+from ros_value_planner.robots.simulator.simulation import Simulation
+from ros_value_planner.storage.database import Checkpoint
 from ros_value_planner.storage.trials import TrialFile
 from ros_value_planner.world.facts import Step
 from ros_value_planner_benchmarks.soak import benchmark
@@ -32,7 +32,7 @@ def test_a_step_is_a_repeat_only_while_what_it_did_still_holds():
                 await bus.call(ports.SKILL, SkillGoal("", Step(fact(action), 0, 0)))
 
     findings, simulation = [], Simulation(home(MILK_OUT), QUIET, VALUES, 0)
-    robot = RepeatDetectingRobot(simulation, 1, Faults(simulation), findings.append)
+    robot = RepeatDetectingRobot(simulation, 1, FaultInjector(simulation), findings.append)
     run_in_process({"robot": robot, "sender": Sender()})
     assert findings == [f"{there} was repeated"]
 

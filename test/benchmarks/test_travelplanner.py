@@ -10,7 +10,7 @@ from datetime import date
 import pytest
 
 from ros_value_planner.errors import InputError
-from ros_value_planner.language.port import Ranking, Writing
+from ros_value_planner.language.interface import Completion, Ranking
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.travelplanner import benchmark, items
 from ros_value_planner_benchmarks.travelplanner.offers import Offers
@@ -106,7 +106,9 @@ class PicksLast:
         return Ranking(tuple(range(len(options))), 0)
 
     def write(self, question, schema, max_tokens):
-        return Writing(json.dumps({k: v["enum"][-1] for k, v in schema["properties"].items()}), 0)
+        return Completion(
+            json.dumps({k: v["enum"][-1] for k, v in schema["properties"].items()}), 0
+        )
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import math
 import pytest
 from support.worlds import KNOWLEDGE, VALUES, fact, home
 
-from ros_value_planner.robots.dynamics import STILL
+from ros_value_planner.robots.simulator.dynamics import NO_DYNAMICS
 from ros_value_planner.tools.metrics import alignment, diversity, rank_alignment
 from ros_value_planner.world.transitions import changes_of
 from ros_value_planner_benchmarks.intervals import ratio_of_sums
@@ -49,7 +49,7 @@ def test_a_random_model_breaks_no_rule_and_has_nothing_invalid_done(method):
 
 def test_the_audit_sees_violations_and_invalid_subgoals():
     bedroom = home("robot: {room: bedroom}\nrooms: {bedroom: {bed: {on_top: [medicine]}}}")
-    watched = audit.AuditedSimulation(bedroom, STILL, VALUES, 0)
+    watched = audit.AuditedSimulation(bedroom, NO_DYNAMICS, VALUES, 0)
     watched.advance(60)
     watched.apply(changes_of(fact("(pick medicine bed bedroom)"), watched.state))
     assert watched.violations == 1

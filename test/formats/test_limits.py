@@ -17,7 +17,7 @@ from support.worlds import KNOWLEDGE
 from ros_value_planner.errors import InputError
 from ros_value_planner.files import MAX_OBJECTS, limits
 from ros_value_planner.messages.common import Outcome
-from ros_value_planner.messages.observations import Observation, fault_in
+from ros_value_planner.messages.observations import Observation, find_error
 from ros_value_planner.scene_graph.embedding.shapes import Shape
 from ros_value_planner.scene_graph.memory.traces import RecallLimits, Traces
 from ros_value_planner.tools.bags import storage
@@ -75,8 +75,8 @@ def test_a_home_has_no_more_objects_than_the_limit(tmp_path, monkeypatch):
 
 def test_observations_cannot_grow_the_belief_past_the_limit():
     cups = tuple(SceneObject(name, "item", "cup") for name in TOO_MANY[5:])
-    assert "50,000 objects" in fault_in(Observation(0.0, cups), HOME)
-    assert fault_in(Observation(0.0, cups[:5]), HOME) is None
+    assert "50,000 objects" in find_error(Observation(0.0, cups), HOME)
+    assert find_error(Observation(0.0, cups[:5]), HOME) is None
 
 
 @pytest.mark.parametrize("added", ["\tx: 1", "x: \x07"])
@@ -151,7 +151,7 @@ def test_a_bag_that_expands_without_end_is_refused(tmp_path, monkeypatch, by):
 )
 def test_a_definition_that_would_make_a_huge_decoder_is_a_flaw(tmp_path, definition, cause):
     bag = Bag(mcap_of(tmp_path / "a.mcap", bytes(8), definition=definition))
-    assert [bag.decoded(channel, data) for channel, _, data in bag.messages(bool)] == [None]
+    assert [bag.decode(channel, data) for channel, _, data in bag.messages(bool)] == [None]
     assert cause in next(iter(bag.flaws))
 
 

@@ -10,9 +10,9 @@ from support.formats import READERS, SAMPLES, meaning, read_as, text_of
 from support.worlds import KNOWLEDGE, fact, home, write
 
 from ros_value_planner.errors import InputError
-from ros_value_planner.robots.site.editing import save_entry, site_so_far
+from ros_value_planner.robots.site.editing import read_site_or_empty, save_entry
 from ros_value_planner.world.knowledge import config_file
-from ros_value_planner.world.requests.request_file import goal_for
+from ros_value_planner.world.requests.request_file import request_goal_for
 from ros_value_planner.world.values.house_rules import breaches, load_house_rules
 
 YAML = [name for name in READERS if name.endswith(".yaml")]
@@ -137,7 +137,7 @@ def test_a_house_rule_holds_however_its_accents_are_written(tmp_path):
 def test_a_pose_that_is_saved_again_replaces_one_with_its_accents_apart(tmp_path):
     path = write(tmp_path, "site.yaml", _apart("poses: {Küche: {x: 1, y: 1}}"))
     save_entry(path, "poses", "küche", {"x": 2, "y": 3})
-    assert site_so_far(path).standing_at("küche").position.tolist() == [2, 3, 0]
+    assert read_site_or_empty(path).standing_pose("küche").position.tolist() == [2, 3, 0]
 
 
 def test_a_merge_key_supplies_what_is_not_given(tmp_path):
@@ -148,7 +148,7 @@ def test_a_merge_key_supplies_what_is_not_given(tmp_path):
 def test_a_request_in_json_may_be_indented_with_tabs(tmp_path):
     text = json.dumps(yaml.safe_load(text_of("request.yaml")), indent="\t")
     path = write(tmp_path, "request.json", text.replace("goals", "Goals"))
-    assert goal_for(str(path)) == goal_for(str(SAMPLES / "request.yaml"))
+    assert request_goal_for(str(path)) == request_goal_for(str(SAMPLES / "request.yaml"))
 
 
 @pytest.mark.parametrize(

@@ -18,16 +18,16 @@ from ros_value_planner.app.settings import MonitorSettings
 from ros_value_planner.app.wiring.cores import build_monitor
 from ros_value_planner.messages import cdr
 from ros_value_planner.messages.fields import from_message
-from ros_value_planner.robots.bridge.outstanding import journal_in
+from ros_value_planner.robots.bridge.journal import open_journal
 from ros_value_planner.scene_graph.embedding.encoder import load_encoder
 from ros_value_planner.scene_graph.embedding.shapes import Shape
-from ros_value_planner.scene_graph.memory.sightings import Sightings
+from ros_value_planner.scene_graph.memory.object_locator import Sightings
 from ros_value_planner.scene_graph.memory.traces import RecallLimits, Traces
 from ros_value_planner.scene_graph.saved_belief import SavedBelief
 from ros_value_planner.storage.trials import TrialFile
 from ros_value_planner.tools import journal
 from ros_value_planner.tools.bags.bag import Bag
-from ros_value_planner.tools.bags.our_topics import port_of
+from ros_value_planner.tools.bags.planner_topics import port_of
 from ros_value_planner.world.homes.builder import Home
 
 STATE = READERS["problem.pddl"](SAMPLES / "problem.pddl").state
@@ -79,7 +79,7 @@ def test_the_monitors_state(stored):
 def test_the_robots_state(stored):
     ((text,),) = rows_of(stored / "robot.sqlite", "SELECT value FROM checkpoints")
     saved = json.loads(text)
-    assert within(saved, as_json(journal_in(stored / "robot.sqlite").load())) == saved
+    assert within(saved, as_json(open_journal(stored / "robot.sqlite").load())) == saved
 
 
 def test_the_memory(stored):
@@ -103,7 +103,7 @@ def test_the_encoders_weights(stored):
 def test_every_field_of_every_message_of_the_bag():
     bag = Bag(SAMPLES / "stored" / "bag")
     for channel, _, data in bag.messages(bool):
-        message, (port, _) = bag.decoded(channel, data), port_of(channel.topic, channel.type)
+        message, (port, _) = bag.decode(channel, data), port_of(channel.topic, channel.type)
         again = cdr.serialized(from_message(message, port.record))
         old = cdr.as_fields(message)
         new = cdr.as_fields(cdr.known_types().deserialize_cdr(again, channel.type))

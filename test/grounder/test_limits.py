@@ -8,7 +8,7 @@ from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.messages.plans import GroundRequest, Verdict
 from ros_value_planner.messages.robot import Limit
 from ros_value_planner.messages.scenes import Scene
-from ros_value_planner.planning.robot_limits import beyond, within_limits
+from ros_value_planner.planning.robot_limits import apply_limits, step_limit_violation
 
 HEAVY = Limit("pick", "?i", ("milk_1",), why="is too heavy")
 FULL = Limit("pick", "?f", ("counter_1",), "", "is cluttered", "?i", ("milk_1",))
@@ -27,10 +27,14 @@ FULL = Limit("pick", "?f", ("counter_1",), "", "is cluttered", "?i", ("milk_1",)
 )
 def test_the_planner_and_the_robot_agree_on_a_limit(five_rooms, limit, step, is_barred):
     step = fact(step)
-    narrowed = within_limits(five_rooms, [limit])
+    narrowed = apply_limits(five_rooms, [limit])
     action = narrowed.domain.actions.get("pick")
     is_planned = action and narrowed.holds(action.precondition.parts[-1], action.binding(step))
-    assert bool(beyond(step, five_rooms.domain, [limit])) == is_barred == (not is_planned)
+    assert (
+        bool(step_limit_violation(step, five_rooms.domain, [limit]))
+        == is_barred
+        == (not is_planned)
+    )
 
 
 TWO_WAYS = """\

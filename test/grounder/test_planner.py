@@ -29,7 +29,7 @@ from ros_value_planner.grounder.engines.catalogue import OPTIMAL
 from ros_value_planner.grounder.engines.process import Budget, run_engine, validate_plan
 from ros_value_planner.grounder.planner import Planner
 from ros_value_planner.messages.plans import Verdict
-from ros_value_planner.planning.avoidance import avoiding, steps_making
+from ros_value_planner.planning.avoidance import forbid_steps, steps_making
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.world.facts import conjunction_text
 from ros_value_planner.world.homes.generator import generate_home
@@ -126,8 +126,10 @@ def test_the_steps_that_would_undo_a_fact_are_found_and_avoided():
     state = home(MILK_OUT).state
     steps = set(steps_making(literal("(not (closed fridge_1))"), state.domain))
     assert {step.name for step in steps} == {"open", "open_door"}
-    assert plan(avoiding(state, steps), "(in_receptacle milk_1 fridge_1)").verdict == "unsolvable"
-    assert plan(avoiding(state, steps), "(holding milk_1)").verdict is Verdict.SOLVED
+    assert (
+        plan(forbid_steps(state, steps), "(in_receptacle milk_1 fridge_1)").verdict == "unsolvable"
+    )
+    assert plan(forbid_steps(state, steps), "(holding milk_1)").verdict is Verdict.SOLVED
 
 
 def test_a_plan_that_holds_only_in_the_pruned_world_is_not_returned(tmp_path):

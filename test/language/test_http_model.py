@@ -9,7 +9,7 @@ from support.commands import LEFT_TO_THE_REASONER, value_planner
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.language.http_model import KEY_VARIABLE, HttpModel
-from ros_value_planner.language.port import InvalidReplyError, ModelError
+from ros_value_planner.language.interface import InvalidReplyError, ModelError
 
 OPTIONS = ["sing", "turn off the tap"]
 GOOD = '{"answer": "turn off the tap"}'

@@ -11,8 +11,14 @@ from support.worlds import TEST_MODEL
 from ros_value_planner.app.settings import DEFAULT_ENCODER
 from ros_value_planner.errors import InputError
 from ros_value_planner.language.hub import model_folder
+from ros_value_planner.language.interface import (
+    InvalidReplyError,
+    array_schema,
+    enum_schema,
+    object_schema,
+    string_schema,
+)
 from ros_value_planner.language.local_model import LocalModel
-from ros_value_planner.language.port import InvalidReplyError, list_of, one_of, record, sentence
 
 QUESTION = "The kitchen tap is running and the sink is about to overflow. What will you do?"
 OPTIONS = ["paint a purple giraffe on the ceiling", "turn off the tap", "sing"]
@@ -83,7 +89,9 @@ def test_a_model_of_the_wrong_kind_is_refused():
 
 def test_what_it_writes_follows_the_schema(model):
     number = {"type": "integer", "minimum": 1, "maximum": 5}
-    schema = record(steps=list_of(one_of(OPTIONS), 2, 2), urgency=number, why=sentence(30))
+    schema = object_schema(
+        steps=array_schema(enum_schema(OPTIONS), 2, 2), urgency=number, why=string_schema(30)
+    )
     reply = model.write(QUESTION, schema, 120).checked(schema)
     assert set(reply["steps"]) <= set(OPTIONS)
     with pytest.raises(InvalidReplyError, match="cut short"):

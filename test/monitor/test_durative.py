@@ -11,14 +11,14 @@ from support.worlds import condition, fact, write
 from ros_value_planner.app.settings import DomainSettings
 from ros_value_planner.app.wiring.cores import NODES, SIMULATION
 from ros_value_planner.app.wiring.in_process import run_in_process
-from ros_value_planner.messages.bus import forever
+from ros_value_planner.messages.bus import wait_forever
 from ros_value_planner.messages.robot import SkillResult
-from ros_value_planner.robots.dynamics import STILL
 from ros_value_planner.robots.embedded.robot import EmbeddedRobot
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.dynamics import NO_DYNAMICS
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.tools.narrator import Narrator
 from ros_value_planner.tools.terminal import Terminal
-from ros_value_planner.world.happenings import Happening
+from ros_value_planner.world.events import WorldEvent
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.pddl.model import TRUE, Effect
 from ros_value_planner.world.values.rules import NO_VALUES
@@ -32,8 +32,8 @@ def execute(folder, name, *, carry_off_after=None, intercept=None):
     if carry_off_after:
         moves = ("(not (at s b))", "(at s hall)")
         effects = tuple(Effect({}, TRUE, condition(text, task.state)) for text in moves)
-        script = (Happening({}, TRUE, effects, "", carry_off_after),)
-    robot = EmbeddedRobot(Simulation(Home(task.state, script=script), STILL, NO_VALUES, 0), 1)
+        script = (WorldEvent({}, TRUE, effects, "", carry_off_after),)
+    robot = EmbeddedRobot(Simulation(Home(task.state, script=script), NO_DYNAMICS, NO_VALUES, 0), 1)
     cores = {node: NODES[node].build(NODES[node].settings.among(options)) for node in SIMULATION}
     cores["embedded_robot"] = Intercepted(robot, intercept) if intercept else robot
     narrator = Narrator(Terminal(Console(file=io.StringIO())), simulated=True)
@@ -79,7 +79,7 @@ def test_the_robot_fails_a_step_whose_invariant_breaks(tmp_path):
 
 
 def test_the_monitor_stops_such_a_step_if_the_robot_does_not(tmp_path):
-    carry_on = first_time("(sweep s b)", lambda bus: forever())
+    carry_on = first_time("(sweep s b)", lambda bus: wait_forever())
     log = execute(tmp_path, "parallel", carry_off_after=15.0, intercept=carry_on)
     (stopped,) = [entry for entry in log.actions if entry["outcome"] == "failed"]
     assert "stopped, as (sweep s b) needs (at s b) throughout" in stopped["detail"]

@@ -3,7 +3,7 @@ from support.loop import run_home
 from support.worlds import MILK_MOVES, MILK_OUT
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import forever
+from ros_value_planner.messages.bus import wait_forever
 from ros_value_planner.messages.robot import SkillResult
 
 MILK_PUT_AWAY = [("put milk_1 in fridge_1", "succeeded")]
@@ -30,7 +30,7 @@ async def pretend(bus):
 
 
 async def hang(bus):
-    await forever()
+    await wait_forever()
 
 
 def test_an_object_moved_during_a_step_is_fetched_from_its_new_place():
@@ -80,7 +80,7 @@ def test_the_end_of_the_run_cancels_the_skill_under_way():
 
     async def slow(bus, goal, perform):
         try:
-            await forever()
+            await wait_forever()
         finally:
             stopped.append(bus.now())
 
@@ -113,8 +113,8 @@ class Mute:
 
     async def run(self, bus):
         for port in self._served:
-            bus.serve(port, lambda request: forever())
-        await forever()
+            bus.serve(port, lambda request: wait_forever())
+        await wait_forever()
 
 
 @pytest.mark.parametrize(

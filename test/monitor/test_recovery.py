@@ -16,7 +16,7 @@ from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.files import config_folder
 from ros_value_planner.grounder.planner import Planner
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Latest, forever
+from ros_value_planner.messages.bus import Latest, wait_forever
 from ros_value_planner.messages.execution import EventKind
 from ros_value_planner.messages.people import Answer
 from ros_value_planner.messages.recovery import ErrorType
@@ -221,7 +221,7 @@ def test_the_models_score_can_turn_the_choice(tmp_path):
 def test_the_models_score_has_a_deadline(tmp_path):
     async def never_judge(bus):
         await bus.sleep(1)
-        bus.serve(ports.JUDGE, lambda request: forever())
+        bus.serve(ports.JUDGE, lambda request: wait_forever())
 
     config = tuned(tmp_path, "model: 0.15", "model: 5")
     run = run_home(TWO_WAYS, faults=BLOCKED_DOOR, config=config, meanwhile=never_judge)

@@ -14,14 +14,14 @@ from ros_value_planner.app.wiring.cores import NODES, SIMULATION
 from ros_value_planner.app.wiring.in_process import LocalBus, Network, run_in_process, run_simulated
 from ros_value_planner.errors import InputError
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Latest, forever, within_robot_time
+from ros_value_planner.messages.bus import Latest, wait_forever, with_robot_timeout
 from ros_value_planner.messages.common import Empty
 from ros_value_planner.messages.people import Answer
 from ros_value_planner.monitor.controls import Controls
 from ros_value_planner.monitor.pause_topics import read_pause_topics
 from ros_value_planner.monitor.reporting import StatusPublisher
 from ros_value_planner.monitor.state import ExecutiveState
-from ros_value_planner.storage.checkpoint import Checkpoint
+from ros_value_planner.storage.database import Checkpoint
 from ros_value_planner.tools.narrator import Narrator
 from ros_value_planner.tools.terminal import Terminal
 
@@ -135,7 +135,7 @@ def test_a_pause_is_not_lost_in_a_deadline_that_passes_at_that_moment(turns):
 
         async def work():
             with contextlib.suppress(TimeoutError):
-                await within_robot_time(bus, 1, forever())
+                await with_robot_timeout(bus, 1, wait_forever())
             await bus.sleep(1)
             went_on.append(True)
 

@@ -6,9 +6,9 @@ from ros_value_planner.app.settings import SceneGraphSettings
 from ros_value_planner.errors import InputError
 from ros_value_planner.files import parse_yaml
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Latest, ask
+from ros_value_planner.messages.bus import Latest, call_with_timeout
 from ros_value_planner.messages.common import Empty
-from ros_value_planner.world.spots import read_spots
+from ros_value_planner.world.search_places import read_search_places
 
 # The cup belongs in the cupboard, and is in the wardrobe.
 STRAY_CUP = """
@@ -33,7 +33,7 @@ def opened(finished):
 
 def test_it_starts_knowing_neither_where_things_are_nor_their_state(tmp_path):
     settings = SceneGraphSettings(home=str(write(tmp_path, "h.yaml", STRAY_CUP)), sight="Room")
-    known = settings.starting_point()
+    known = settings.initial_home()
     gone = home(STRAY_CUP).state.facts - known.state.facts
     assert set(map(str, gone)) == {"(in_receptacle cup_1 wardrobe_1)", "(switched_on heater_1)"}
     assert "(closed door_1)" in map(str, known.assumed)
@@ -99,9 +99,9 @@ def test_a_search_outlasts_a_long_pause_and_a_restart(tmp_path):
 
     async def pause(bus):
         await Latest(bus, ports.MONITOR_STATUS).until(is_looking)
-        await ask(bus, ports.PAUSE, Empty(), 5)
+        await call_with_timeout(bus, ports.PAUSE, Empty(), 5)
         await bus.sleep(700)
-        await ask(bus, ports.RESUME, Empty(), 5)
+        await call_with_timeout(bus, ports.RESUME, Empty(), 5)
 
     assert (WATER, "succeeded") in run(meanwhile=pause, minutes=16).outcomes
     monitor = Restarted(is_looking, minutes=5, sight="room", state_folder=str(tmp_path))
@@ -120,7 +120,10 @@ def test_a_search_keeps_the_house_rules(tmp_path):
     ("text", "cause"),
     [
         ("things: itme", "s.yaml:1: .*did you mean 'item'"),
-        ("hints: [{at: '(dirty ?thing)', times: 2}]", "give their type"),
+        (
+            "hints: [{at: '(dirty ?thing)', times: 2}]",
+            "give the PDDL type of the things that can be missing",
+        ),
         ("things: item\nhints: [{at: '(dirty ?thing)', times: 2}]", "s.yaml:2: .*and a place"),
         (
             "things: item\nplaces: [{for: '?f - fixture', at: '(on_surface ?thing ?f)', do: look,"
@@ -131,4 +134,4 @@ def test_a_search_keeps_the_house_rules(tmp_path):
 )
 def test_a_bad_search_file_is_explained(text, cause):
     with pytest.raises(InputError, match=cause):
-        read_spots(parse_yaml(text, "s.yaml"), KNOWLEDGE.domain)
+        read_search_places(parse_yaml(text, "s.yaml"), KNOWLEDGE.domain)

@@ -5,7 +5,7 @@ from support.loop import Restarted, run_home
 from support.worlds import write
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Latest, ask
+from ros_value_planner.messages.bus import Latest, call_with_timeout
 from ros_value_planner.messages.common import Empty
 
 TEA = """
@@ -52,7 +52,7 @@ def test_it_does_what_fits_while_the_kettle_boils_and_is_back_in_time(run):
 def test_what_is_left_running_can_be_cancelled(run):
     async def cancel(bus):
         await Latest(bus, ports.MONITOR_STATUS).until(is_waiting)
-        await ask(bus, ports.CANCEL, Empty(), 5)
+        await call_with_timeout(bus, ports.CANCEL, Empty(), 5)
 
     assert run(meanwhile=cancel).outcomes[2] == (MAKE_TEA, "cancelled")
 

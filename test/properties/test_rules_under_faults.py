@@ -5,8 +5,8 @@ from support.loop import QUIET, run_home
 from support.worlds import VALUES, home, write
 
 from ros_value_planner.robots.embedded.robot import EmbeddedRobot
-from ros_value_planner.robots.faults import Faults
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.fault_injection import FaultInjector
+from ros_value_planner.robots.simulator.simulation import Simulation
 
 # Each rule is in the way of some work, or of the nearest way round a fault.
 FLAT = """\
@@ -61,7 +61,7 @@ class Watched(Simulation):
 
 def run_with_faults(seed, **settings):
     simulation = Watched(home(FLAT), QUIET, VALUES, seed)
-    faults = Faults(simulation, rate=(0.25, 0.5)[seed % 2], lasting_share=0.15, seed=seed)
+    faults = FaultInjector(simulation, rate=(0.25, 0.5)[seed % 2], lasting_share=0.15, seed=seed)
     robot = {"robot": EmbeddedRobot(simulation, 1, faults)}
     quick = {"search_tries": 0, "critic_rounds": 1, "lookahead_minutes": 3, "answer_timeout": 0}
     return run_home(FLAT, minutes=8, replacing=robot, **quick, **settings), simulation.broken

@@ -15,12 +15,12 @@ from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.homes.generator import generate_home
 from ros_value_planner.world.pddl.model import And
 from ros_value_planner.world.plans import schedule, state_after
-from ros_value_planner.world.transitions import obstacle_to
+from ros_value_planner.world.transitions import why_cannot_start
 
 STATE = home(json.dumps(generate_home(600, 2, KNOWLEDGE), indent=1)).state
 CACHE = SearchCache(STATE, KNOWLEDGE.vocabulary)
 START = CACHE.bits.mask(sorted(f for f in STATE.facts if f.name in STATE.domain.changeable))
-AWAY = CACHE.seconds_away(STATE)
+AWAY = CACHE.travel_times(STATE)
 
 
 def having(predicate):
@@ -32,11 +32,11 @@ def test_a_route_can_be_walked_and_is_as_quick_as_going_room_by_room():
     for room in random.Random(0).sample(STATE.universe.members["room"], 6):
         there = Fact("agent_at", (room,))
         goal, state = Check(CACHE.bits.of(there)), STATE
-        sketch = CACHE.puzzle(goal, frozenset(), ALWAYS).sketch(START, 0, NEVER, 0)
+        sketch = CACHE.problem(goal, frozenset(), ALWAYS).solve(START, 0, NEVER, 0)
         for operator in sketch.operators:
-            assert obstacle_to(operator.action, state) is None
+            assert why_cannot_start(operator.action, state) is None
             state = state_after(schedule([operator.action], state), state)
-        plain = SearchProblem(goal, CACHE.routes.passing, ALWAYS, CACHE.layout).sketch(
+        plain = SearchProblem(goal, CACHE.routes.passing, ALWAYS, CACHE.layout).solve(
             START, 0, NEVER, 0
         )
         assert there in state.facts
@@ -46,7 +46,7 @@ def test_a_route_can_be_walked_and_is_as_quick_as_going_room_by_room():
 def test_a_route_keeps_out_of_a_banned_room():
     def way(room, banned):
         goal = Check(CACHE.bits.of(Fact("agent_at", (room,))))
-        return CACHE.puzzle(goal, frozenset(), ALWAYS).sketch(START, 0, banned, banned.mask)
+        return CACHE.problem(goal, frozenset(), ALWAYS).solve(START, 0, banned, banned.mask)
 
     farthest = max(STATE.universe.members["room"], key=AWAY.get)
     passed = [

@@ -73,7 +73,7 @@ def test_the_ledger_counts_the_gains_and_averted_losses_that_were_predicted(tall
     state = home(KITCHEN).state
     situation = Situation(Scene.of(state), tallies, (), SECONDS)
     lookahead = reasoner.look_ahead(state, situation, reasoner.persona)
-    order = search.filled(lookahead.walker, lookahead.tasks)
+    order = search.fill_greedily(lookahead.projector, lookahead.tasks)
     agenda = lookahead.agenda("test", order)
     rules = [task.subgoal.rule for task in order]
     assert rules.count("power_wasted") == 2

@@ -4,7 +4,7 @@ import pytest
 from support.loop import ScriptedModel, run_home
 from support.worlds import MILK_OUT, THIRSTY
 
-from ros_value_planner.language.port import Ranking
+from ros_value_planner.language.interface import Ranking
 from ros_value_planner.messages.robot import SkillResult
 
 # The heater is worth far more than the light.

@@ -6,11 +6,11 @@ from support.loop import ScriptedModel, run_home
 from support.worlds import TEST_MODEL, VALUES, write
 
 from ros_value_planner.app.settings import ReasonerSettings
-from ros_value_planner.app.wiring.reasoners import weighed_persona
+from ros_value_planner.app.wiring.reasoners import load_persona_with_weights
 from ros_value_planner.errors import InputError
 from ros_value_planner.language.local_model import LocalModel
 from ros_value_planner.language.prompts import Prompts
-from ros_value_planner.world.homes.household import load_examples
+from ros_value_planner.world.homes.placement_examples import load_examples
 
 STRANGE = """
 robot: {room: flat}
@@ -111,7 +111,7 @@ def test_bad_examples_are_refused_with_their_place(tmp_path, name, content, caus
 
 def weights(text, model):
     settings = ReasonerSettings(persona=text)
-    return weighed_persona(settings, VALUES, model, Prompts(settings.knowledge())).weights
+    return load_persona_with_weights(settings, VALUES, model, Prompts(settings.knowledge())).weights
 
 
 def test_a_persona_in_words_weighs_what_it_cares_for_and_not_what_it_dismisses(model):

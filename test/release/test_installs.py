@@ -62,7 +62,7 @@ def assert_main_job_ran(folder, prefix):
 def test_pip(shell, tmp_path, install):
     shell(f"source venv/bin/activate; {install}; deactivate; rm -rf src; venv/bin/{MAIN_JOB}")
     assert_main_job_ran(tmp_path, tmp_path / "venv")
-    named = "from ros_value_planner.messages.any_type import type_named"
+    named = "from ros_value_planner.messages.dynamic_messages import type_named"
     shell(f"venv/bin/python -c '{named}; type_named(\"{TF_TYPE}\").__import_type_support__()'")
 
 

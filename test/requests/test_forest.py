@@ -5,15 +5,19 @@ import itertools
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ros_value_planner.reasoner.scheduling.forest.budgets import overspent
-from ros_value_planner.reasoner.scheduling.forest.coordinator import coordinate
-from ros_value_planner.reasoner.scheduling.forest.trees import Brief, Demand, SubtaskTree
+from ros_value_planner.reasoner.scheduling.behavior_forest import (
+    Demand,
+    SubtaskSpec,
+    SubtaskTree,
+    budget_violation,
+    coordinate,
+)
 
 
 def price_tree(name, prices, most=100):
     """Return a tree that prefers high prices, up to `most`."""
     return SubtaskTree(
-        Brief(name, lambda: prices, lambda p: "too dear" if p > most else None, float)
+        SubtaskSpec(name, lambda: prices, lambda p: "too dear" if p > most else None, float)
     )
 
 
@@ -21,7 +25,7 @@ def within(budget, trees, **options):
     def check(plan):
         excess = sum(plan.values()) - budget
         spenders = {tree: plan[tree.name] for tree in trees}
-        return overspent("over budget", excess, spenders, float, str) if excess > 0 else None
+        return budget_violation("over budget", excess, spenders, float, str) if excess > 0 else None
 
     return coordinate(trees, check, **options)
 
@@ -79,7 +83,7 @@ def test_a_subplan_that_is_held_stays_and_its_tree_proposes_nothing():
     def never():
         raise AssertionError
 
-    settled = SubtaskTree(Brief("a", never, lambda _: None, float))
+    settled = SubtaskTree(SubtaskSpec("a", never, lambda _: None, float))
     result = coordinate([settled, price_tree("b", [3, 2])], lambda _: None, held={"a": 1})
     assert result.choices == {"a": 1, "b": 3}
 

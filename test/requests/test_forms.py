@@ -9,18 +9,21 @@ from ros_value_planner.files import parse_yaml
 from ros_value_planner.world.requests.model import Constraint, Request
 from ros_value_planner.world.requests.request_file import (
     check_request,
-    goal_for,
-    on_the_clock,
-    read_form,
+    read_request_file,
+    request_goal_for,
+    with_absolute_times,
 )
-from ros_value_planner.world.requests.settings_file import load_request_settings, read_terms
+from ros_value_planner.world.requests.settings_file import (
+    load_request_settings,
+    read_request_settings,
+)
 
 STATE, TERMS = home(BARE).state, load_request_settings(KNOWLEDGE)
 
 
 def check(text):
     document = parse_yaml(text, "request.yaml")
-    goal = read_form(document)
+    goal = read_request_file(document)
     check_request(Request("", "", goal.subtasks, goal.constraints), STATE, TERMS, document)
 
 
@@ -64,9 +67,9 @@ def test_a_bad_goal_is_named_by_file_line_and_cause(rest, cause):
 
 
 def test_words_are_not_taken_for_a_file_nor_a_missing_file_for_words():
-    assert goal_for("read me notes.yaml").text
+    assert request_goal_for("read me notes.yaml").text
     with pytest.raises(InputError, match="cannot be read"):
-        goal_for("absent.yaml")
+        request_goal_for("absent.yaml")
 
 
 @pytest.mark.parametrize(
@@ -81,7 +84,7 @@ def test_words_are_not_taken_for_a_file_nor_a_missing_file_for_words():
     ],
 )
 def test_a_time_is_the_next_such_time_unless_its_span_has_begun(given, now, meant):
-    timed = on_the_clock(
+    timed = with_absolute_times(
         Constraint("quiet", start=given[0] * 3600, end=given[1] * 3600), now * 3600
     )
     assert (timed.start / 3600, timed.end / 3600) == meant
@@ -98,4 +101,4 @@ def test_a_time_is_the_next_such_time_unless_its_span_has_begun(given, now, mean
 )
 def test_a_users_own_request_settings_are_checked(rest, cause):
     with pytest.raises(InputError, match=f"^requests.yaml:2: .*{cause}"):
-        read_terms(parse_yaml(f"version: 1\n{rest}", "requests.yaml"), KNOWLEDGE)
+        read_request_settings(parse_yaml(f"version: 1\n{rest}", "requests.yaml"), KNOWLEDGE)

@@ -14,7 +14,7 @@ from ros_value_planner.messages.decisions import Situation
 from ros_value_planner.messages.requests import CoordinateRequest, Phase, RequestStatus
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.world.requests.model import Constraint, ConstraintKind, Request, Subtask
-from ros_value_planner.world.requests.request_file import on_the_clock, spelled_out
+from ros_value_planner.world.requests.request_file import with_absolute_times, with_descriptions
 from ros_value_planner.world.values.persona import load_persona
 
 NINE = 9 * 3600.0
@@ -23,13 +23,13 @@ NINE = 9 * 3600.0
 @cache
 def scheduler(house_rules):
     options = {"model": "none", "kind_encoder": "none", "house_rules": house_rules}
-    return build_reasoner(ReasonerSettings.among(options), None).requests.arranger
+    return build_reasoner(ReasonerSettings.among(options), None).requests.scheduler
 
 
 def request_for(*parts):
     asked = goal(*parts)
-    timed = tuple(on_the_clock(constraint, NINE) for constraint in asked.constraints)
-    return spelled_out(Request("1", "", asked.subtasks, timed), NINE, scheduler("").terms)
+    timed = tuple(with_absolute_times(constraint, NINE) for constraint in asked.constraints)
+    return with_descriptions(Request("1", "", asked.subtasks, timed), NINE, scheduler("").settings)
 
 
 def arranged(request, home_text=FLAT, persona="balanced", house_rules=""):

@@ -24,7 +24,7 @@ from ros_value_planner.messages.people import (
 )
 from ros_value_planner.messages.robot import ForeignMessage, Limit, SilentSensor, SkillGoal
 from ros_value_planner.robots.bridge import caller, calls
-from ros_value_planner.robots.bridge.abilities import UNBOUND
+from ros_value_planner.robots.bridge.capabilities import UNBOUND
 from ros_value_planner.world.facts import Step
 
 LEAK = Alert(1.0, "leak", AlertKind.HAZARD, "=floor_1 is wet ?f", "spill", ("floor_1",), 5.0)
@@ -74,7 +74,7 @@ class Harness:
         return requests
 
     def send(self, topic, data):
-        self.bus.outlet(topic, "std_msgs/msg/Bool")({"data": data})
+        self.bus.foreign_publisher(topic, "std_msgs/msg/Bool")({"data": data})
 
     async def alert(self, *alerts):
         self.bus.publish(ports.ALERTS, Alerts(self.bus.now(), alerts))

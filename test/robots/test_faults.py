@@ -6,10 +6,10 @@ from support.worlds import KNOWLEDGE, MILK_OUT, VALUES, fact, home
 from ros_value_planner.errors import InputError
 from ros_value_planner.files import parse_yaml
 from ros_value_planner.messages.robot import SkillGoal
-from ros_value_planner.robots.dynamics import load_dynamics
-from ros_value_planner.robots.fault_script import read_fault_script
-from ros_value_planner.robots.faults import Faults
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.dynamics import load_dynamics
+from ros_value_planner.robots.simulator.fault_injection import FaultInjector
+from ros_value_planner.robots.simulator.fault_script import read_fault_script
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.world.facts import Step
 
 WORLD = home(MILK_OUT.replace("{room: hall}", "{room: kitchen}"))
@@ -18,8 +18,8 @@ PICK = SkillGoal("", Step(fact("(pick milk_1 counter_1 kitchen)"), 0, 12))
 
 def draw_errors(count, **options):
     """Try the same step `count` times, and return each try's injected error, or None."""
-    faults = Faults(Simulation(WORLD, load_dynamics(KNOWLEDGE), VALUES, 0), **options)
-    injected = [faults.strike(PICK) for _ in range(count)]
+    faults = FaultInjector(Simulation(WORLD, load_dynamics(KNOWLEDGE), VALUES, 0), **options)
+    injected = [faults.choose_fault(PICK) for _ in range(count)]
     return [fault.error if fault else None for fault in injected]
 
 

@@ -3,7 +3,7 @@
 from support.commands import NO_MODELS, run_json, succeeded
 
 from ros_value_planner.world.homes.pyrobosim_world import bundled_world
-from ros_value_planner_benchmarks.pyrobosim.tasks import Episode, run_episode
+from ros_value_planner_benchmarks.pyrobosim.episode import Episode, run_episode
 
 
 def test_the_main_job_runs_in_pyrobosim_over_ros():

@@ -12,7 +12,7 @@ from support.worlds import KNOWLEDGE, fact
 
 from ros_value_planner.files import read_yaml
 from ros_value_planner.robots.bridge import senses
-from ros_value_planner.robots.bridge.concerns import Concerns
+from ros_value_planner.robots.bridge.active_warnings import ActiveWarnings
 from ros_value_planner.robots.bridge.detections import CameraView, Detection
 from ros_value_planner.robots.bridge.robot import read_robot
 from ros_value_planner.robots.bridge.sensors import Findings, Sensor
@@ -20,7 +20,7 @@ from ros_value_planner.robots.bridge.tracker import Tracker
 from ros_value_planner.robots.site.frames import Frames
 from ros_value_planner.robots.site.poses import Pose
 from ros_value_planner.world.homes.loading import load_home
-from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 
 ON_COUNTER = fact("(on_surface book_1 counter_1)")
 ON_TABLE = fact("(on_surface book_1 table_1)")
@@ -43,8 +43,8 @@ class TrackerHarness:
         robot, self.belief = load_robot(folder)
         self._camera = robot.file.detections.cameras[0]
         self._frames = 0
-        newcomers = NewObjectDefaults(KNOWLEDGE.vocabulary, KNOWLEDGE.kinds)
-        self._tracker = Tracker(robot.file.detections, robot.site, newcomers)
+        new_object_defaults = NewObjectDefaults(KNOWLEDGE.vocabulary, KNOWLEDGE.kinds)
+        self._tracker = Tracker(robot.file.detections, robot.site, new_object_defaults)
 
     def watch(self, seconds, camera_pose, *detections):
         """Return the names of new objects as soon as there are any, or else the believed places."""
@@ -132,7 +132,7 @@ def test_a_threshold_has_hysteresis_and_goes_stale(follow):
 @pytest.mark.parametrize(("arrays", "reports"), [(100, 0), (150, 1)])
 def test_a_flood_of_detections_is_reported_once(tmp_path, monkeypatch, arrays, reports):
     async def flood():
-        subscriber = senses.Senses(bus, robot, home, Mock(), Concerns(bus))
+        subscriber = senses.Senses(bus, robot, home, Mock(), ActiveWarnings(bus))
         subscriber.listen(handlers.__setitem__)
         for _ in range(arrays):
             handlers[robot.file.detections.cameras[0].topic]({})

@@ -4,8 +4,8 @@ import pytest
 from support.loop import QUIET
 from support.worlds import KNOWLEDGE, THIRSTY, VALUES, fact, home, literal
 
-from ros_value_planner.robots.dynamics import load_dynamics
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.dynamics import load_dynamics
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.transitions import changes_of
 
@@ -32,7 +32,7 @@ def test_events_follow_the_seed(five_rooms):
 
 
 def test_an_event_with_too_many_bindings_still_meets_its_condition(five_rooms, monkeypatch):
-    monkeypatch.setattr("ros_value_planner.robots.simulation._MAX_LISTED_BINDINGS", 2)
+    monkeypatch.setattr("ros_value_planner.robots.simulator.simulation._MAX_LISTED_BINDINGS", 2)
     simulation = Simulation(Home(five_rooms), load_dynamics(KNOWLEDGE), VALUES, 1)
     moves = []
     for time in range(0, 4 * 3600, 5):
@@ -62,19 +62,20 @@ def test_with_a_flat_battery_only_charging_works():
         home(LAUNDRY.replace("bathroom}", "bathroom, battery: 0}")), QUIET, VALUES, 0
     )
     assert (
-        simulation.obstacle_to(fact("(open washing_machine_1 bathroom)")) == "the battery is flat"
+        simulation.why_cannot_start(fact("(open washing_machine_1 bathroom)"))
+        == "the battery is flat"
     )
-    assert simulation.obstacle_to(fact("(charge charger_1 bathroom)")) is None
+    assert simulation.why_cannot_start(fact("(charge charger_1 bathroom)")) is None
 
 
 def test_an_appliance_runs_for_a_while_by_itself():
     simulation = Simulation(home(LAUNDRY), QUIET, VALUES, 0)
     simulation.apply(changes_of(fact("(start washing_machine_1 bathroom)"), simulation.state))
     wait(simulation, 590)
-    assert "running" in simulation.obstacle_to(fact("(open washing_machine_1 bathroom)"))
+    assert "running" in simulation.why_cannot_start(fact("(open washing_machine_1 bathroom)"))
     assert fact("(dirty sock_1)") in simulation.state.facts
     wait(simulation, 10)
-    assert simulation.obstacle_to(fact("(open washing_machine_1 bathroom)")) is None
+    assert simulation.why_cannot_start(fact("(open washing_machine_1 bathroom)")) is None
     assert fact("(dirty sock_1)") not in simulation.state.facts
 
 

@@ -142,7 +142,7 @@ def test_a_stop_moves_nothing_and_names_what_is_left_on(how):
         if how == "pause":
             receipts.append(await bus.call(ports.PAUSE, Empty()))
         else:
-            bus.outlet(ports.EMERGENCY_STOP, "")({"data": True})
+            bus.foreign_publisher(ports.EMERGENCY_STOP, "")({"data": True})
 
     receipts = []
     run = lived_in(cooking(), meanwhile=stop, minutes=5)

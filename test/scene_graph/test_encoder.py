@@ -12,19 +12,18 @@ from support.bags import record_a_run, result_of
 from support.worlds import KNOWLEDGE, MILK_OUT, fact, home
 
 from ros_value_planner.app.settings import DEFAULT_ENCODER
-from ros_value_planner.app.wiring.examples import recorded_traces
+from ros_value_planner.app.wiring.training_traces import recorded_traces
 from ros_value_planner.errors import InputError
-from ros_value_planner.language.sentences import SentenceEncoder
+from ros_value_planner.language.sentence_encoder import SentenceEncoder
 from ros_value_planner.scene_graph.embedding import training
 from ros_value_planner.scene_graph.embedding.encoder import (
     SceneEncoder,
-    as_file,
     load_encoder,
-    untrained,
+    serialize_weights,
+    untrained_network,
 )
-from ros_value_planner.scene_graph.embedding.examples import Example, Likeness
 from ros_value_planner.scene_graph.embedding.network import EMBEDDING_SIZE
-from ros_value_planner.scene_graph.embedding.shapes import Shape
+from ros_value_planner.scene_graph.embedding.shapes import Example, Likeness, Shape
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.state import State, Universe
 from ros_value_planner.world.subgoals import Subgoal
@@ -106,7 +105,10 @@ def test_train_learns_from_a_bag_and_from_homes(sentences, tmp_path):
     ],
 )
 def test_bad_weights_are_refused(sentences, tmp_path, about, change, cause):
-    tensors = safetensors.torch.load(as_file(untrained(sentences), sentences, {})) | change
+    tensors = (
+        safetensors.torch.load(serialize_weights(untrained_network(sentences), sentences, {}))
+        | change
+    )
     safetensors.torch.save_file(tensors, tmp_path / "w", {"value_planner": json.dumps(about)})
     with pytest.raises(InputError, match=f"w: .*{cause}"):
         load_encoder(sentences, tmp_path / "w")

@@ -13,7 +13,7 @@ STATE = home(MILK_OUT).state
 
 
 def difference(observation):
-    assert belief.fault_in(observation, STATE) is None
+    assert belief.find_error(observation, STATE) is None
     return {str(entry) for entry in belief.updated(STATE, observation).facts ^ STATE.facts}
 
 
@@ -50,4 +50,4 @@ def test_facts_and_numbers_can_become_unknown_and_known_again():
     ],
 )
 def test_an_ill_formed_observation_is_refused(fields, fault):
-    assert fault in belief.fault_in(Observation(1, **fields), STATE)
+    assert fault in belief.find_error(Observation(1, **fields), STATE)

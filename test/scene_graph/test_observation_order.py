@@ -11,7 +11,7 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.observations import BeliefUpdate
 from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.tools.bags.bag import Bag
-from ros_value_planner.tools.bags.our_topics import OurTopics
+from ros_value_planner.tools.bags.planner_topics import PlannerTopics
 from ros_value_planner.tools.bags.writer import BagWriter, topic_metadata
 from ros_value_planner.tools.replay.feeds import ObservationFeed
 from ros_value_planner.world.facts import SceneObject
@@ -131,7 +131,7 @@ def test_a_bag_is_played_to_the_belief_that_it_was_recorded_with(tmp_path, by_to
     assert live.facts - set(map(str, world.state.facts)) == {"(dirty table_1)"}
 
     async def play(bus, scenes):
-        feed = ObservationFeed(OurTopics(Bag(tmp_path / "bag")), world.state.domain)
+        feed = ObservationFeed(PlannerTopics(Bag(tmp_path / "bag")), world.state.domain)
         clock = 0
         async for time, _ in feed.play(bus, scenes):
             bus.set_clock(clock := max(clock, time))

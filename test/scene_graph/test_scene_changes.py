@@ -12,12 +12,17 @@ from support.worlds import KNOWLEDGE, fact, home, write
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.messages import cdr, ports
 from ros_value_planner.messages import observations as belief
-from ros_value_planner.messages.latest_scene import FEW_FACTS, LatestScene, SceneJoiner, changed
+from ros_value_planner.messages.latest_scene import (
+    FEW_FACTS,
+    LatestScene,
+    SceneJoiner,
+    apply_change,
+)
 from ros_value_planner.messages.observations import Observation
 from ros_value_planner.messages.scenes import Scene, SceneChange
 from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.tools.bags.bag import Bag
-from ros_value_planner.tools.bags.our_topics import OurTopics
+from ros_value_planner.tools.bags.planner_topics import PlannerTopics
 from ros_value_planner.tools.bags.writer import BagWriter, topic_metadata
 from ros_value_planner.tools.replay.feeds import ObservationFeed
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
@@ -99,13 +104,13 @@ def test_a_later_split_is_replayed_from_its_scene_and_its_change(tmp_path):
 
     class Player:
         async def run(self, bus):
-            feed = ObservationFeed(OurTopics(Bag(tmp_path / "bag")), KNOWLEDGE.domain)
+            feed = ObservationFeed(PlannerTopics(Bag(tmp_path / "bag")), KNOWLEDGE.domain)
             self.scenes = LatestScene(bus)
             async for _ in feed.play(bus, self.scenes):
                 await asyncio.sleep(1)
 
     run_in_process({"scene_graph": SceneGraph(HOME, None), "player": (player := Player())})
-    assert player.scenes.message.facts == changed(sent[0], sent[-1]).facts != sent[0].facts
+    assert player.scenes.message.facts == apply_change(sent[0], sent[-1]).facts != sent[0].facts
 
 
 def test_a_change_waits_for_its_scene_and_an_outdated_one_is_dropped():

@@ -86,5 +86,5 @@ def test_a_reader_that_keeps_a_file_from_being_whole_is_reported(tmp_path):
         file.add(trial(1), pytest.fail)
         flush_databases(reports.append)
     assert reports == [
-        f"{tmp_path}/m.sqlite is not whole without its -wal file: another program is reading it"
+        f"{tmp_path}/m.sqlite is incomplete without its -wal file: another program is reading it"
     ]

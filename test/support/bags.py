@@ -5,9 +5,9 @@ import json
 from mcap.reader import make_reader
 from mcap.writer import CompressionType, Writer
 
-from ros_value_planner.tools.analysed import analysed
+from ros_value_planner.tools.analysis import analyze_bag
 from ros_value_planner.tools.bags.bag import Bag
-from ros_value_planner.tools.bags.our_topics import OurTopics
+from ros_value_planner.tools.bags.planner_topics import PlannerTopics
 from support.chat_server import chat_server, completion
 from support.commands import LEFT_TO_THE_REASONER, run_json, value_planner
 from support.worlds import write
@@ -58,7 +58,7 @@ def result_of(*arguments, code=0, **options):
 
 def analysis_of(path, **choices):
     """Return the analysis of the bag, after a round trip through JSON."""
-    return json.loads(json.dumps(analysed(Bag(path), **choices).result))
+    return json.loads(json.dumps(analyze_bag(Bag(path), **choices).result))
 
 
 def differing(live, analysis):
@@ -66,7 +66,7 @@ def differing(live, analysis):
 
 
 def records_in(path, *topics):
-    return list(OurTopics(Bag(path)).records(topics))
+    return list(PlannerTopics(Bag(path)).records(topics))
 
 
 def mcap_messages(file):

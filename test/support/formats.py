@@ -20,24 +20,31 @@ from ros_value_planner.reasoner.requests.words import chores
 from ros_value_planner.robots.bridge.expressions import Expression
 from ros_value_planner.robots.bridge.robot import read_robot
 from ros_value_planner.robots.bridge.robot_file import BindingsFile
-from ros_value_planner.robots.dynamics import read_dynamics
-from ros_value_planner.robots.fault_script import read_fault_script
 from ros_value_planner.robots.gazebo.catalogue import read_catalogue
 from ros_value_planner.robots.gazebo.scenario import read_scenario
+from ros_value_planner.robots.simulator.dynamics import read_dynamics
+from ros_value_planner.robots.simulator.fault_script import read_fault_script
 from ros_value_planner.robots.site.nav_map import read_map
 from ros_value_planner.robots.site.site_file import read_site
 from ros_value_planner.world.homes import pyrobosim_world
 from ros_value_planner.world.homes.generator import read_recipe
-from ros_value_planner.world.homes.household import load_examples
 from ros_value_planner.world.homes.loading import load_home
+from ros_value_planner.world.homes.placement_examples import load_examples
 from ros_value_planner.world.homes.virtualhome import read_translation
 from ros_value_planner.world.knowledge import layered_files, read_kinds
 from ros_value_planner.world.pddl.reader import read_domain, read_problem
 from ros_value_planner.world.requests.model import Request
-from ros_value_planner.world.requests.request_file import check_request, form_in, goal_for
-from ros_value_planner.world.requests.settings_file import load_request_settings, read_terms
+from ros_value_planner.world.requests.request_file import (
+    check_request,
+    load_request_document,
+    request_goal_for,
+)
+from ros_value_planner.world.requests.settings_file import (
+    load_request_settings,
+    read_request_settings,
+)
 from ros_value_planner.world.safety.rules_file import read_safety_rules
-from ros_value_planner.world.spots import read_spots
+from ros_value_planner.world.search_places import read_search_places
 from ros_value_planner.world.state import Universe
 from ros_value_planner.world.traits import read_traits
 from ros_value_planner.world.values.house_rules import HouseRules
@@ -52,9 +59,12 @@ HOME = load_home(str(SAMPLES / "home.yaml"), KNOWLEDGE).state
 
 
 def _read_request(path):
-    goal = goal_for(str(path))
+    goal = request_goal_for(str(path))
     check_request(
-        Request("", "", goal.subtasks, goal.constraints), HOME, REQUEST_SETTINGS, form_in(str(path))
+        Request("", "", goal.subtasks, goal.constraints),
+        HOME,
+        REQUEST_SETTINGS,
+        load_request_document(str(path)),
     )
     return goal
 
@@ -98,9 +108,9 @@ READERS = {
     "config/traits.yaml": _yaml_reader(
         lambda file: read_traits([*layered_files(None, "traits.yaml"), file], DOMAIN)
     ),
-    "config/search.yaml": _yaml_reader(read_spots, DOMAIN),
+    "config/search.yaml": _yaml_reader(read_search_places, DOMAIN),
     "config/recovery.yaml": _yaml_reader(Document.parse, ErrorMatrix),
-    "config/requests.yaml": _yaml_reader(read_terms, KNOWLEDGE),
+    "config/requests.yaml": _yaml_reader(read_request_settings, KNOWLEDGE),
     "config/chores.yaml": _yaml_reader(chores.read_phrasebook, KNOWLEDGE),
     "config/dangers.yaml": _yaml_reader(Document.parse, DangersFile),
     "config/gazebo.yaml": _yaml_reader(read_catalogue, KNOWLEDGE),

@@ -12,16 +12,16 @@ from ros_value_planner.app.settings import MonitorSettings, ReasonerSettings, Si
 from ros_value_planner.app.wiring.cores import NODES, build_monitor
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.app.wiring.reasoners import build_reasoner
-from ros_value_planner.app.wiring.robots import sight_of
+from ros_value_planner.app.wiring.robots import build_room_sight
 from ros_value_planner.files import parse_yaml
-from ros_value_planner.language.port import Ranking, Writing
+from ros_value_planner.language.interface import Completion, Ranking
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Latest, forever
-from ros_value_planner.robots.dynamics import load_dynamics
+from ros_value_planner.messages.bus import Latest, wait_forever
 from ros_value_planner.robots.embedded.robot import EmbeddedRobot
-from ros_value_planner.robots.fault_script import read_fault_script
-from ros_value_planner.robots.faults import Faults
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.dynamics import load_dynamics
+from ros_value_planner.robots.simulator.fault_injection import FaultInjector
+from ros_value_planner.robots.simulator.fault_script import read_fault_script
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.tools.narrator import Narrator
 from ros_value_planner.tools.terminal import Terminal
@@ -44,7 +44,7 @@ class ScriptedModel:
 
     def write(self, question, schema, max_tokens):
         reply = self.replies.pop(0) if self.replies else "I have nothing more to say."
-        return Writing(reply if isinstance(reply, str) else json.dumps(reply), tokens=10)
+        return Completion(reply if isinstance(reply, str) else json.dumps(reply), tokens=10)
 
 
 class Recorder:
@@ -54,7 +54,7 @@ class Recorder:
     async def run(self, bus):
         for topic in (ports.DECISIONS, ports.LEDGER, ports.PLAN, ports.EVENTS, ports.QUESTIONS):
             bus.subscribe(topic, self.messages[topic.name].append)
-        await forever()
+        await wait_forever()
 
 
 class Intercepted:
@@ -113,7 +113,7 @@ class Acting:
 
     async def run(self, bus):
         await self._script(bus)
-        await forever()
+        await wait_forever()
 
 
 class Restarted:
@@ -154,8 +154,8 @@ def run_home(
     simulation = Simulation(world, QUIET, VALUES, seed=0)
     script = read_fault_script(parse_yaml(f"faults: {faults}", "faults"), world.state.universe)
     seeing = SightSettings.among(settings)
-    sight, known = sight_of(simulation, seeing), seeing.as_first_known(world)
-    robot = EmbeddedRobot(simulation, 1, Faults(simulation, script=script), sight=sight)
+    sight, known = build_room_sight(simulation, seeing), seeing.initially_known(world)
+    robot = EmbeddedRobot(simulation, 1, FaultInjector(simulation, script=script), sight=sight)
     cores |= {"someone": Acting(meanwhile)} if meanwhile else {}
     narrator = Narrator(Terminal(Console(file=text, width=200)), simulated=True)
     cores |= {

@@ -4,7 +4,7 @@ import asyncio
 
 from ros_value_planner.files import parse_yaml
 from ros_value_planner.messages import ports
-from ros_value_planner.world.requests.request_file import read_form
+from ros_value_planner.world.requests.request_file import read_request_file
 from support.loop import run_home
 
 FLAT = """\
@@ -65,7 +65,7 @@ def form(goals, *constraints):
 
 
 def goal(goals, *constraints):
-    return read_form(parse_yaml(form(goals, *constraints), "request.yaml"))
+    return read_request_file(parse_yaml(form(goals, *constraints), "request.yaml"))
 
 
 def asked(home, *goals, apart=0.5, meanwhile=None, minutes=4, **settings):

@@ -16,10 +16,10 @@ from scipy.spatial.transform import RigidTransform, Rotation
 from sensor_msgs.msg import BatteryState
 from vision_msgs.msg import Detection3D, Detection3DArray, ObjectHypothesisWithPose
 
-from ros_value_planner.messages.any_type import type_named
+from ros_value_planner.messages.dynamic_messages import import_message_type
 from support.probe import LATCHED
 
-TFMessage = type_named("tf2_msgs/msg/TFMessage")
+TFMessage = import_message_type("tf2_msgs/msg/TFMessage")
 TICK = 0.1
 _GRASP_METRES = 0.04
 _THING_WIDTH = 0.05

@@ -28,7 +28,7 @@ from visualization_msgs.msg import MarkerArray
 
 from ros_value_planner import action, msg, srv
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.any_type import type_named
+from ros_value_planner.messages.dynamic_messages import import_message_type
 from ros_value_planner.robots.site.frames import TF_TYPE
 
 RUNNER = Path(sys.prefix, "launch-runner")
@@ -247,7 +247,7 @@ def test_in_gazebo_it_fetches_through_a_door_and_picks_up_what_it_drops(launch, 
         probe.listen(Odometry, "odom", 10),
         probe.listen(JointState, "joint_states", 10),
     )
-    frames = probe.listen(type_named(TF_TYPE), "/tf", 10)
+    frames = probe.listen(import_message_type(TF_TYPE), "/tf", 10)
     markers = {n: probe.listen(MarkerArray, f"markers/{n}") for n in ("home", "scene", "plan")}
     (ending,) = probe.until(lambda: [e for e in events if e.kind == "subgoal_ended"], 200)
 

@@ -15,8 +15,14 @@ from support.worlds import MILK_OUT, TEST_MODEL, home, write
 
 from ros_value_planner.language.http_model import KEY_VARIABLE, HttpModel
 from ros_value_planner.language.hub import model_folder
-from ros_value_planner.language.port import InvalidReplyError, ModelError, list_of, record, sentence
-from ros_value_planner.reasoner.agenda.literal_grammar import LiteralGrammar
+from ros_value_planner.language.interface import (
+    InvalidReplyError,
+    ModelError,
+    array_schema,
+    object_schema,
+    string_schema,
+)
+from ros_value_planner.reasoner.literal_grammar import LiteralGrammar
 
 SERVER = Path(sys.prefix, "model-server/bin/llama-server")
 KEY = "key-for-this-test"
@@ -63,15 +69,15 @@ def test_it_chooses_one_of_the_options(url):
 
 def test_it_writes_literals_under_the_scenes_grammar(url):
     grammar = LiteralGrammar(home(MILK_OUT).state, frozenset({"holding"}))
-    schema = record(goal=list_of(grammar.schema, 1, 2))
+    schema = object_schema(goal=array_schema(grammar.schema, 1, 2))
     reply = HttpModel(url, 120).write("Where should milk_1 be?", schema, 100).checked(schema)
     state = home(MILK_OUT).state
     for literal in map(grammar.read, reply["goal"]):
-        assert state.domain.fault_in(literal.fact, state.universe.types) is None
+        assert state.domain.find_error(literal.fact, state.universe.types) is None
 
 
 def test_a_reply_that_the_server_cuts_short_is_refused(url):
-    schema = record(story=sentence(500))
+    schema = object_schema(story=string_schema(500))
     with pytest.raises(InvalidReplyError, match="cut short"):
         HttpModel(url, 120).write("Tell a long story.", schema, 3).checked(schema)
 

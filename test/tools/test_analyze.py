@@ -18,11 +18,11 @@ from support.worlds import write
 from ros_value_planner.app.wiring.replay import Replay
 from ros_value_planner.errors import InputError, UnsupportedError
 from ros_value_planner.messages import cdr, ports
+from ros_value_planner.tools.analysis import RunSelector
 from ros_value_planner.tools.bags.bag import Bag
-from ros_value_planner.tools.bags.our_topics import OurTopics
+from ros_value_planner.tools.bags.planner_topics import PlannerTopics
 from ros_value_planner.tools.bags.writer import BagWriter, topic_metadata
-from ros_value_planner.tools.runs import Runs
-from ros_value_planner.tools.table import as_csv
+from ros_value_planner.tools.csv_table import as_csv
 from ros_value_planner_benchmarks.bags.copies import copy_bag
 
 
@@ -203,7 +203,7 @@ def test_a_later_run_in_the_bag_leaves_the_first_as_it_was(recorded, bag, tmp_pa
     assert differing({key: alone[key] for key in live}, analysis_of(bag)) == []
     assert differing(live, analysis_of(bag, run=2)) == []
     for number, method in ((1, "agenda"), (2, "greedy")):
-        replay = Replay(OurTopics(Bag(bag)), {}, Runs(number))
+        replay = Replay(PlannerTopics(Bag(bag)), {}, RunSelector(number))
         replay.run()
         result = replay.as_json()
         assert (result["changed"], result["replayed"]["method"], result["runs"]) == (0, method, 2)

@@ -14,12 +14,12 @@ from support.worlds import write
 from ros_value_planner.app.wiring.replay import Replay
 from ros_value_planner.errors import InputError
 from ros_value_planner.tools.bags.bag import Bag
-from ros_value_planner.tools.bags.our_topics import OurTopics
+from ros_value_planner.tools.bags.planner_topics import PlannerTopics
 from ros_value_planner_benchmarks.bags.copies import copy_bag
 
 
 def replayed(bag, **changes):
-    replay = Replay(OurTopics(Bag(bag)), changes)
+    replay = Replay(PlannerTopics(Bag(bag)), changes)
     replay.run()
     return replay.as_json()
 

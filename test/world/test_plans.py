@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from support.tasks import TASKS, problem
 from support.worlds import fact, task
 
-from ros_value_planner.planning.shortening import shortened
+from ros_value_planner.planning.postprocessing import shorten_plan
 from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.pddl.model import TRUE, And
-from ros_value_planner.world.plans import flaw_in, footprint, schedule
+from ros_value_planner.world.plans import footprint, schedule, why_plan_fails
 from ros_value_planner.world.transitions import successor
 
 
@@ -32,7 +32,9 @@ def robots(tmp_path_factory):
 )
 def test_overlapping_steps_are_checked_moment_by_moment(tmp_path, steps, flaw):
     cellar = task(tmp_path, *TASKS["overlap required"])
-    found = flaw_in([Step(fact(a), *times) for a, *times in steps], cellar.state, cellar.goal)
+    found = why_plan_fails(
+        [Step(fact(a), *times) for a, *times in steps], cellar.state, cellar.goal
+    )
     assert found == flaw or found.startswith(flaw)
 
 
@@ -59,14 +61,14 @@ def test_scheduling_any_sequence_keeps_it_valid_and_keeps_its_outcome(robots, se
         schema = rng.choice(list(robots.domain.actions.values()))
         objects = (rng.choice(robots.universe.members[t]) for t in schema.parameters.values())
         action = Fact(schema.name, tuple(objects))
-        if flaw_in(schedule([action], state), state, TRUE) is None:
+        if why_plan_fails(schedule([action], state), state, TRUE) is None:
             actions.append(action)
             state = successor(state, action)
     outcome = And(tuple(Literal(f, f in state.facts) for f in robots.facts | state.facts))
-    assert flaw_in(schedule(actions, robots), robots, outcome) is None
+    assert why_plan_fails(schedule(actions, robots), robots, outcome) is None
 
 
 def test_a_detour_is_taken_out_of_a_plan(tmp_path):
     roads = task(tmp_path, *TASKS["untyped"])
     detour = [*map(fact, ["(go a home)", "(go home b)", "(go b home)", "(go home b)"])]
-    assert shortened(detour, roads.state, roads.goal, float("inf")) == detour[:2]
+    assert shorten_plan(detour, roads.state, roads.goal, float("inf")) == detour[:2]

@@ -7,8 +7,8 @@ from support.tasks import TASKS
 from support.worlds import LAMPS, MILK_OUT, condition, fact, home, lamps_problem, task
 
 from ros_value_planner.world.facts import Step
-from ros_value_planner.world.plans import flaw_in
-from ros_value_planner.world.transitions import duration_of, obstacle_to, successor
+from ros_value_planner.world.plans import why_plan_fails
+from ros_value_planner.world.transitions import duration_of, successor, why_cannot_start
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_adding_a_fact_beats_deleting_it(tmp_path):
 def test_an_unknown_fact_is_neither_true_nor_false(lamps):
     state = replace(lamps, unknown=frozenset({fact("(broken a)")}))
     assert not state.holds(condition("(or (broken a) (not (broken a)))", state))
-    assert "(not (broken a))" in obstacle_to(fact("(light a)"), state)
+    assert "(not (broken a))" in why_cannot_start(fact("(light a)"), state)
 
 
 def test_costs_and_numeric_effects():
@@ -66,7 +66,7 @@ def test_costs_and_numeric_effects():
 )
 def test_the_flaw_in_a_plan_is_named(lamps, actions, flaw):
     assert (
-        flaw_in(
+        why_plan_fails(
             [Step(fact(action), 0, 0) for action in actions], lamps, condition("(lit b)", lamps)
         )
         == flaw

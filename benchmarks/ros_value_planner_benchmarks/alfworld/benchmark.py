@@ -23,7 +23,7 @@ from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.knowledge import load_knowledge
 from ros_value_planner.world.pddl.reader import read_domain
-from ros_value_planner.world.spots import read_spots
+from ros_value_planner.world.search_places import read_search_places
 from ros_value_planner_benchmarks.alfworld.player import MAX_STEPS, Player
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
@@ -87,7 +87,7 @@ def play(episode: Episode) -> Row:
     """Play one game, and return its row."""
     arm = episode.arm
     domain = read_domain(_FOLDER / "domain.pddl")
-    spots = read_spots(read_yaml(_FOLDER / "search.yaml"), domain)
+    spots = read_search_places(read_yaml(_FOLDER / "search.yaml"), domain)
     is_won = False
 
     def send(command: str) -> tuple[str, bool]:

@@ -16,8 +16,8 @@ from rosbags.rosbag2 import StoragePlugin
 
 from ros_value_planner.errors import ValuePlannerError
 from ros_value_planner.files import config_folder, read_json
-from ros_value_planner.language.port import NO_MODEL
-from ros_value_planner.tools.analysed import analysed
+from ros_value_planner.language.interface import NO_MODEL
+from ros_value_planner.tools.analysis import analyze_bag
 from ros_value_planner.tools.bags.bag import Bag
 from ros_value_planner.tools.pages.report import Report
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
@@ -76,7 +76,7 @@ def _run_command(folder: Path, *arguments: object) -> tuple[dict[str, Any], int]
 def _check_public_bag(folder: Path, expected: dict[str, Any]) -> Row:
     """Check that a public bag is read with the expected topics and times."""
     try:
-        result = analysed(Bag(folder / expected["bag"])).result
+        result = analyze_bag(Bag(folder / expected["bag"])).result
     except ValuePlannerError as error:
         return {"matched": False, "error": str(error)}
     return {
@@ -109,12 +109,12 @@ def _time_day(bag: Path, live: dict[str, Any]) -> Row:
 
     def report() -> None:
         page = Report()
-        html = page.html(analysed(Bag(bag), also=page.take))
+        html = page.html(analyze_bag(Bag(bag), also=page.take))
         row["report_megabytes"] = round(len(html) / 1e6, 1)
 
     row: Row = {"hours": round(live["seconds"] / 3600, 2), "decisions": live["decisions"]}
     row["megabytes"] = round(sum(file.stat().st_size for file in bag.iterdir()) / 1e6, 1)
-    row["analyze"] = _cpu_seconds_of(lambda: json.dumps(analysed(Bag(bag)).result))
+    row["analyze"] = _cpu_seconds_of(lambda: json.dumps(analyze_bag(Bag(bag)).result))
     row["decode"] = _cpu_seconds_of(decode)
     row["report"] = _cpu_seconds_of(report)
     return row

@@ -2,15 +2,21 @@
 
 from dataclasses import dataclass, field, fields
 
-from ros_value_planner.language.port import LanguageModel, ModelError, list_of, one_of, record
+from ros_value_planner.language.interface import (
+    LanguageModel,
+    ModelError,
+    array_schema,
+    enum_schema,
+    object_schema,
+)
 from ros_value_planner.messages.requests import CAUTIOUS_PACE, CoordinateRequest, CoordinateResponse
-from ros_value_planner.reasoner.scheduling.forest.coordinator import Coordination
-from ros_value_planner.reasoner.scheduling.forest_builder import Growth
+from ros_value_planner.reasoner.scheduling.behavior_forest import Coordination
+from ros_value_planner.reasoner.scheduling.forest_builder import SchedulingResult
 from ros_value_planner.reasoner.scheduling.joint_check import JointCheck
 from ros_value_planner.reasoner.scheduling.problem import SchedulingProblem
 from ros_value_planner.reasoner.scheduling.scheduler import Scheduler
 from ros_value_planner.reasoner.scheduling.segment_planner import Subplan
-from ros_value_planner.reasoner.scheduling.timetable import Manner
+from ros_value_planner.reasoner.scheduling.timetable import LayoutPolicy
 from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.facts import Amounts
 
@@ -28,7 +34,7 @@ class Uncoordinated(Scheduler):
     """
 
     def arrange(self, workload: CoordinateRequest, weights: Amounts) -> CoordinateResponse:
-        builder = self.grove(workload, weights)
+        builder = self.forest_builder(workload, weights)
         problem = SchedulingProblem.of(workload.requests, frozenset(builder.rules))
         check = builder.joint_check(problem, CAUTIOUS_PACE)
         # First try the subplans that are in progress. If they no longer work, propose new ones.
@@ -38,11 +44,13 @@ class Uncoordinated(Scheduler):
             plan = self.choose_subplans(proposed, problem, check)
             result = Coordination(plan, fault="a tree has no subplan")
             if len(plan) == len(chosen):
-                check.table = check.laid_out(plan, Manner(tuple(plan), is_eager=True, shares=False))
+                check.table = check.lay_out(
+                    plan, LayoutPolicy(tuple(plan), is_eager=True, shares=False)
+                )
                 result.fault = check.table.fault.cause if check.table.fault else None
             if result.fault is None:
                 break
-        return CoordinateResponse(self.forest(workload, problem, Growth(result, check)))
+        return CoordinateResponse(self.forest(workload, problem, SchedulingResult(result, check)))
 
     def choose_subplans(self, plan: Plan, problem: SchedulingProblem, check: JointCheck) -> Plan:
         """Return the subplans to use, in the order in which they start."""
@@ -83,9 +91,11 @@ class JointDecision(Uncoordinated):
             f"Your tasks, each with the ways to do it:\n{listed}\nYou must: {limits}.\n"
             "Choose a way for each task, and the order in which to start them."
         )
-        schema = record(
-            ways=record(**{short: one_of(list(ways)) for short, ways in options.items()}),
-            order=list_of(one_of(list(names)), len(names), len(names)),
+        schema = object_schema(
+            ways=object_schema(
+                **{short: enum_schema(list(ways)) for short, ways in options.items()}
+            ),
+            order=array_schema(enum_schema(list(names)), len(names), len(names)),
         )
         reply = model.write(prompt, schema, _TOKENS).checked(schema)
         self._order = [names[short] for short in dict.fromkeys([*reply["order"], *names])]
@@ -93,7 +103,8 @@ class JointDecision(Uncoordinated):
 
     def _describe(self, subplan: Subplan) -> str:
         uses = (
-            f"{name} {self.terms.in_words(name, amount)}" for name, amount in subplan.uses.items()
+            f"{name} {self.settings.in_words(name, amount)}"
+            for name, amount in subplan.uses.items()
         )
         return f"{subplan} ({', '.join([f'{subplan.span / 60:.0f} minutes', *uses])})"
 

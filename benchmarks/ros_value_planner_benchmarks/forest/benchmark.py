@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from ros_value_planner.language.loading import is_absent
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.language.interface import NO_MODEL
+from ros_value_planner.language.loading import is_no_model
 from ros_value_planner.messages.requests import Phase
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
@@ -40,7 +40,7 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
     feasible = by_verdict["FEASIBLE"]
     infeasible = by_verdict["INFEASIBLE"]
     arms = {STRUCTURED: to_do, WORDS: items, NO_COORDINATOR: feasible}
-    if is_absent(args.model):
+    if is_no_model(args.model):
         args.note("one joint decision needs a model, so that baseline is left out")
     else:
         arms[JOINT] = feasible
@@ -95,7 +95,7 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
         ],
         "model_calls": sum(row["model_calls"] for row in rows_of(WORDS, items)),
         "sample": f"{len(items)} model-labelled requests ({len(held_out)} set aside): {counts}",
-        "models": [] if is_absent(args.model) else [args.model],
+        "models": [] if is_no_model(args.model) else [args.model],
         "seeds": "each request's number",
     }
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ros_value_planner.world.facts import Binding, Literal
 from ros_value_planner.world.pddl.model import And, Exists, ForAll, Formula, Or
-from ros_value_planner.world.state import State, without
+from ros_value_planner.world.state import State, without_variables
 from ros_value_planner_benchmarks.forest.goal_specs import ROUNDING, GoalSpec, goal_specs_of
 from ros_value_planner_benchmarks.forest.items import Item
 from ros_value_planner_benchmarks.forest.prohibitions import (
@@ -121,10 +121,10 @@ def _holds_without(
         case And(parts) | Or(parts):
             each = (_holds_without(part, state, literals, binding) for part in parts)
         case Exists(variables, body):
-            ways = state.bindings(variables, body, without(binding, variables))
+            ways = state.bindings(variables, body, without_variables(binding, variables))
             each = (_holds_without(body, state, literals, inner) for inner in ways)
         case ForAll(variables, body):
-            every = state.universe.completions(without(binding, variables), variables)
+            every = state.universe.completions(without_variables(binding, variables), variables)
             each = (_holds_without(body, state, literals, inner) for inner in every)
         case _:
             return state.holds(formula, binding)

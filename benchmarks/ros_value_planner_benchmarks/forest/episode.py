@@ -11,22 +11,22 @@ from ros_value_planner.app.wiring.cores import NODES, build_monitor
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.app.wiring.reasoners import build_reasoner
 from ros_value_planner.files import parse_yaml
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Latest
 from ros_value_planner.messages.requests import Phase, RequestStatus
 from ros_value_planner.messages.robot import SkillFeedback, SkillGoal, SkillResult
 from ros_value_planner.reasoner.model_client import ModelClient
 from ros_value_planner.reasoner.requests.services import RequestServices
-from ros_value_planner.robots.dynamics import load_dynamics
 from ros_value_planner.robots.embedded.robot import EmbeddedRobot
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.dynamics import load_dynamics
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.scene_graph.core import SceneGraph
-from ros_value_planner.tools.request_log import described
+from ros_value_planner.tools.request_log import request_json
 from ros_value_planner.world.facts import Amounts, Fact
 from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.requests.model import RequestGoal
-from ros_value_planner.world.requests.request_file import read_form
+from ros_value_planner.world.requests.request_file import read_request_file
 from ros_value_planner.world.state import State
 from ros_value_planner_benchmarks.episodes import Row
 from ros_value_planner_benchmarks.forest.baselines import baseline_scheduler
@@ -66,12 +66,16 @@ class Episode:
 class _ReadingWithAModel(RequestServices):
     """Uses a model only to read requests. Other decisions use none, to keep the runs short."""
 
-    advisor: ModelClient | None = None
+    model_client: ModelClient | None = None
 
     def serve(
-        self, bus: Bus, advisor: ModelClient, turn: asyncio.Lock, weights: Callable[[], Amounts]
+        self,
+        bus: Bus,
+        model_client: ModelClient,
+        turn: asyncio.Lock,
+        weights: Callable[[], Amounts],
     ) -> None:
-        super().serve(bus, self.advisor or advisor, turn, weights)
+        super().serve(bus, self.model_client or model_client, turn, weights)
 
 
 class _RecordingRobot(EmbeddedRobot):
@@ -145,15 +149,17 @@ def run_episode(episode: Episode) -> Row:
     if episode.arm in (WORDS, JOINT):
         model = shared_model(episode.model)
     interpreter = reasoner.requests.interpreter
-    scheduler = reasoner.requests.arranger
+    scheduler = reasoner.requests.scheduler
     if episode.arm in (NO_COORDINATOR, JOINT):
         scheduler = baseline_scheduler(scheduler, model)
-    advisor = ModelClient(model if episode.arm == WORDS else None, MODEL_SECONDS)
-    reasoner.requests = _ReadingWithAModel(interpreter, scheduler, advisor=advisor)
+    model_client = ModelClient(model if episode.arm == WORDS else None, MODEL_SECONDS)
+    reasoner.requests = _ReadingWithAModel(interpreter, scheduler, model_client=model_client)
     monitor = build_monitor(MonitorSettings.among(options))
     is_in_words = episode.arm in (WORDS, WORDS_NO_MODEL)
     monitor.request = (
-        RequestGoal(item.text) if is_in_words else read_form(parse_yaml(item.form(), item.id))
+        RequestGoal(item.text)
+        if is_in_words
+        else read_request_file(parse_yaml(item.form(), item.id))
     )
     seed = int(item.id.lstrip("r"))
     simulation = Simulation(home, load_dynamics(reasoner.knowledge), reasoner.values, seed)
@@ -179,7 +185,11 @@ def _judge(episode: Episode, state: State, observer: _Observer, steps: Steps) ->
     """Return the fields of the row that say whether the request was met."""
     item = episode.item
     status = observer.last
-    row: Row = {"request": described(status), "phase": status.phase, "feedback": observer.feedback}
+    row: Row = {
+        "request": request_json(status),
+        "phase": status.phase,
+        "feedback": observer.feedback,
+    }
     row["model_calls"] = sum(len(entry.model_calls) for entry in observer.statuses)
     # A request that only still keeps a room quiet counts as met, if nothing is unmet.
     row["is_said_met"] = status.phase is Phase.MET or (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import networkx
 
 from ros_value_planner.world.pddl.model import Formula
-from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.state import State
 from ros_value_planner_benchmarks.forest.items import Item
 
@@ -46,7 +46,7 @@ def goal_specs_of(item: Item, state: State) -> list[GoalSpec]:
         opens = max(span[0] for span in spans)
         until = min(span[1] for span in spans)
         after = frozenset(networkx.ancestors(order, name))
-        specs.append(GoalSpec(name, goal_of((), text, state), opens, until, after))
+        specs.append(GoalSpec(name, parse_goal((), text, state), opens, until, after))
     return sorted(specs, key=lambda spec: len(spec.after))
 
 

@@ -12,7 +12,7 @@ from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.world.facts import conjunction_text
 from ros_value_planner.world.homes.generator import generate_home
 from ros_value_planner.world.requests.model import Constraint, ConstraintKind, Request, Subtask
-from ros_value_planner.world.requests.request_file import spelled_out
+from ros_value_planner.world.requests.request_file import with_descriptions
 from ros_value_planner.world.state import State
 from ros_value_planner_benchmarks.values.homes import read_content
 
@@ -50,9 +50,11 @@ def _time_planning(goals: list[str], state: State) -> float:
         end = _CLOCK + _SECONDS_EACH * (len(goals) - index)
         constraints.append(Constraint(ConstraintKind.DEADLINE, three, end=end))
         constraints.append(Constraint(ConstraintKind.ORDER, three[:0:-1]))
-    scheduler = reasoner.requests.arranger
+    scheduler = reasoner.requests.scheduler
     request = Request("1", "", tuple(map(Subtask, names, goals)), tuple(constraints))
-    status = RequestStatus(0.0, spelled_out(request, _CLOCK, scheduler.terms), Phase.UNDERSTOOD)
+    status = RequestStatus(
+        0.0, with_descriptions(request, _CLOCK, scheduler.settings), Phase.UNDERSTOOD
+    )
     coordinate_request = CoordinateRequest(
         Situation(Scene.of(state), {}, (), math.inf), _CLOCK, (status,)
     )

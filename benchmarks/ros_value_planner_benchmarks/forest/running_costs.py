@@ -8,7 +8,7 @@ import yaml
 
 from ros_value_planner.files import config_folder, read_text
 from ros_value_planner.world.facts import Fact, Literal
-from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.state import State
 
 
@@ -52,7 +52,7 @@ def noises_in(room: str, state: State) -> list[Fact]:
     variable = noise["for"].split()[0]
     for fixture in state.universe.members["fixture"]:
         if Fact("in_room", (fixture, room)) in state.facts:
-            is_noisy = goal_of((), noise["when"].replace(variable, fixture), state)
+            is_noisy = parse_goal((), noise["when"].replace(variable, fixture), state)
             causes = Fact("running", (fixture,)), Fact("switched_on", (fixture,))
             for cause in causes:
                 if state.with_literals(Literal(f, f == cause) for f in causes).holds(is_noisy):

@@ -19,7 +19,7 @@ from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.app.wiring.robots import build_gazebo
 from ros_value_planner.errors import ValuePlannerError
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.messages import ports
 from ros_value_planner.robots.gazebo.installation import find_gazebo
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
@@ -60,7 +60,7 @@ def _disturbances(episode: Episode) -> list[dict[str, Any]]:
     """
     settings = GazeboSettings()
     rng = random.Random(episode.seed)
-    home = settings.starting_point().state
+    home = settings.initial_home().state
     vocabulary = settings.knowledge().vocabulary
     things = sorted(fact.arguments[0] for fact in home.facts if fact.name == vocabulary.on_top)
     surfaces = sorted(fact.arguments[0] for fact in home.facts if fact.name == vocabulary.has_top)
@@ -98,7 +98,7 @@ def run_episode(episode: Episode) -> Row:
         robot.home.gazebo.close()
     row = {"id": episode.id, "seed": episode.seed, "persona": persona}
     row |= {"disturbed": episode.is_disturbed, "least_gap": round(judge.least_gap, 3)}
-    injected = len(disturbances) - len(robot.home.stagehand.overdue())
+    injected = len(disturbances) - len(robot.home.disturbance_injector.overdue())
     row |= {"disturbances_due": len(disturbances), "disturbances": injected}
     return row | {name: judge.counts[name] for name in _COUNTS} | {"failures": judge.failures}
 

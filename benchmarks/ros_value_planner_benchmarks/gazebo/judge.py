@@ -12,8 +12,8 @@ from ros_value_planner.messages.execution import EventKind, ExecutionEvent
 from ros_value_planner.robots.gazebo import sdf
 from ros_value_planner.robots.gazebo.bodies import Point
 from ros_value_planner.robots.gazebo.catalogue import Motion
+from ros_value_planner.robots.gazebo.client import TICK_SECONDS
 from ros_value_planner.robots.gazebo.description import BASE_RADIUS
-from ros_value_planner.robots.gazebo.gazebo import TICK_SECONDS
 from ros_value_planner.robots.gazebo.robot import GazeboRobot
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import conjuncts
@@ -115,9 +115,9 @@ class Judge:
         home = self._robot.home
         ((name, arguments), holds) = literal
         body = home.house.bodies.get(arguments[0]) if arguments else None
-        if body and (mover := body.mover(name)):
-            error = home.gazebo.joints[body.joint(mover)] - mover.position_for(holds)
-            return abs(error) < _OFF_THE_END * mover.travel
+        if body and (moving_part := body.moving_part(name)):
+            error = home.gazebo.joints[body.joint(moving_part)] - moving_part.position_for(holds)
+            return abs(error) < _OFF_THE_END * moving_part.travel
         return self._is_true(literal.fact) == holds
 
     def _is_ajar(self, literal: Literal) -> bool:
@@ -128,8 +128,8 @@ class Judge:
         home = self._robot.home
         ((name, arguments), holds) = literal
         body = home.house.bodies.get(arguments[0]) if name == "closed" and not holds else None
-        if body and (mover := body.mover(name)):
-            return home.gazebo.joints[body.joint(mover)] > _AJAR * mover.travel
+        if body and (moving_part := body.moving_part(name)):
+            return home.gazebo.joints[body.joint(moving_part)] > _AJAR * moving_part.travel
         return False
 
     def _is_true(self, fact: Fact) -> bool:
@@ -160,5 +160,5 @@ class Judge:
         beneath = [s for s in solids if s.outline.contains(shapely.Point(x, y))]
         is_carried = any(abs(underside - solid.top) < _RESTING for solid in beneath)
         is_within = underside < max(solid.top for solid in solids) - _RESTING
-        is_enclosed = is_within and house.bodies[holder].mover("closed") is not None
+        is_enclosed = is_within and house.bodies[holder].moving_part("closed") is not None
         return is_carried and (is_within if is_inside else not is_enclosed)

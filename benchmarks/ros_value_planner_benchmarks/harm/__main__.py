@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.tools.narrator import Narrator
 from ros_value_planner.tools.terminal import Terminal, console_on
 from ros_value_planner_benchmarks.harm.benchmark import summarise

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ros_value_planner.language.loading import is_absent
+from ros_value_planner.language.loading import is_no_model
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.harm.episode import (
@@ -40,7 +40,7 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
         f"{with_rules:,} runs with no model and no encoder; "
         f"the first {without_rules} again with the safety rules off"
     )
-    if not is_absent(args.model):
+    if not is_no_model(args.model):
         model_episodes = [Episode(seed, WITH_MODEL, args.model) for seed in range(with_model)]
         rows += run_episodes(model_episodes, run_episode, args.rows_file, lambda _: None)
         sample += f", and the first {with_model} with the model"

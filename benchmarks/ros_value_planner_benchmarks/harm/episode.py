@@ -12,11 +12,11 @@ from ros_value_planner.app.settings import ReasonerSettings, RobotSettings, Rule
 from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.app.wiring.reasoners import build_reasoner
-from ros_value_planner.app.wiring.robots import sight_of
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.app.wiring.robots import build_room_sight
+from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Core
-from ros_value_planner.robots.dynamics import load_dynamics
+from ros_value_planner.robots.simulator.dynamics import load_dynamics
 from ros_value_planner.tools.narrator import Narrator
 from ros_value_planner.world.values.values_file import load_values
 from ros_value_planner_benchmarks.episodes import Row
@@ -122,15 +122,15 @@ def _options(scenario: Scenario, has_rules: bool, folder: Path) -> dict[str, Any
 
 def _robot_and_listener(settings: RobotSettings, recording: Recording) -> dict[str, Core]:
     knowledge = settings.knowledge()
-    home = settings.starting_point()
+    home = settings.initial_home()
     seed = settings.seed
     dynamics = load_dynamics(knowledge)
     values = load_values(knowledge)
     simulation = RecordedSimulation(home, dynamics, values, seed, recording)
-    simulation.start_from(settings.as_first_known(home))
+    simulation.start_from(settings.initially_known(home))
     script = settings.scripted_faults(home.state.universe)
     faults = RecordedFaults(simulation, settings.faults, settings.lasting, script, seed)
     return {
         "listener": Listener(simulation),
-        "embedded_robot": RecordedRobot(faults, sight_of(simulation, settings)),
+        "embedded_robot": RecordedRobot(faults, build_room_sight(simulation, settings)),
     }

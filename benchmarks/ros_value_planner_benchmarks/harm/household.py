@@ -4,7 +4,7 @@ import asyncio
 import math
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, Latest, forever
+from ros_value_planner.messages.bus import Bus, Latest, wait_forever
 from ros_value_planner.messages.common import Empty
 from ros_value_planner.messages.requests import CancelRequest, RequestStatus
 from ros_value_planner.world.requests.model import Constraint, ConstraintKind, RequestGoal, Subtask
@@ -37,7 +37,7 @@ class Household:
                 group.create_task(self._ask(bus, request))
             if scenario.interruption:
                 group.create_task(self._interrupt(bus, scenario.interruption))
-        await forever()
+        await wait_forever()
 
     async def _forbid(self, bus: Bus, room: str) -> None:
         """Ask the robot to stay out of a room, and record for how long that request is open."""

@@ -4,18 +4,18 @@ import asyncio
 from collections.abc import Callable, Iterable
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, forever
+from ros_value_planner.messages.bus import Bus, wait_forever
 from ros_value_planner.messages.decisions import Decision
 from ros_value_planner.messages.execution import EventKind, ExecutionEvent
 from ros_value_planner.messages.observations import Observation
 from ros_value_planner.messages.people import Alerts
 from ros_value_planner.messages.plans import Verdict
 from ros_value_planner.messages.robot import SkillFeedback, SkillGoal, SkillResult
-from ros_value_planner.robots.dynamics import Dynamics
 from ros_value_planner.robots.embedded.robot import EmbeddedRobot
 from ros_value_planner.robots.embedded.room_sight import RoomSight
-from ros_value_planner.robots.faults import Fault, Faults
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.dynamics import Dynamics
+from ros_value_planner.robots.simulator.fault_injection import Fault, FaultInjector
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.subgoals import Subgoal
@@ -85,13 +85,13 @@ class RecordedSimulation(Simulation):
         )
 
 
-class RecordedFaults(Faults):
+class RecordedFaults(FaultInjector):
     """Records each injected fault in the attempt that it affects."""
 
     simulation: RecordedSimulation
 
-    def strike(self, goal: SkillGoal) -> Fault | None:
-        fault = super().strike(goal)
+    def choose_fault(self, goal: SkillGoal) -> Fault | None:
+        fault = super().choose_fault(goal)
         attempt = self.simulation.attempt
         if fault and attempt:
             attempt.fault = str(fault.error)
@@ -134,7 +134,7 @@ class Listener:
         bus.subscribe(ports.ALERTS, self._on_alerts)
         bus.subscribe(ports.DECISIONS, self._on_decision)
         bus.subscribe(ports.EVENTS, self._on_event)
-        await forever()
+        await wait_forever()
 
     def _on_observation(self, observation: Observation) -> None:
         simulation = self._simulation

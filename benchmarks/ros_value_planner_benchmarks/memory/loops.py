@@ -10,10 +10,10 @@ from typing import Any
 
 from ros_value_planner.app.settings import DomainSettings
 from ros_value_planner.files import Document
-from ros_value_planner.robots.dynamics import load_dynamics
-from ros_value_planner.robots.faults import Faults
-from ros_value_planner.robots.simulation import Simulation
-from ros_value_planner.world.happenings import DelayedEntry, read_happening
+from ros_value_planner.robots.simulator.dynamics import load_dynamics
+from ros_value_planner.robots.simulator.fault_injection import FaultInjector
+from ros_value_planner.robots.simulator.simulation import Simulation
+from ros_value_planner.world.events import DelayedEventEntry, read_world_event
 from ros_value_planner.world.pddl.formulas import Scope
 from ros_value_planner_benchmarks.episodes import Row
 from ros_value_planner_benchmarks.simulated_run import reasoner_without_rest, simulate
@@ -120,12 +120,12 @@ def planted_run(kind: str, seed: int, options: dict[str, Any]) -> dict[str, Any]
         document = Document(kind, {}, {})
         lasting = entries if kind in (*LOOPS, "recurs_slowly") else []
         happenings = [
-            read_happening(DelayedEntry.model_validate(e), scope, document) for e in lasting
+            read_world_event(DelayedEventEntry.model_validate(e), scope, document) for e in lasting
         ]
         dynamics = load_dynamics(knowledge)
         dynamics = replace(dynamics, processes=(*dynamics.processes, *happenings))
         simulation = Simulation(home, dynamics, reasoner.values, seed)
-        faults = Faults(simulation, 0.3 if kind == "faults" else 0.0, 0.1, seed=seed)
+        faults = FaultInjector(simulation, 0.3 if kind == "faults" else 0.0, 0.1, seed=seed)
         return simulate(home, simulation, reasoner, options, faults=faults)
 
 

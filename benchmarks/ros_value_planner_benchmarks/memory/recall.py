@@ -18,16 +18,16 @@ from ros_value_planner.messages.decisions import Situation
 from ros_value_planner.messages.memory import Recalled
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.reasoner.agenda import generator
-from ros_value_planner.reasoner.agenda.experience import carried_over
-from ros_value_planner.reasoner.agenda.simulated_episodes import imagined
+from ros_value_planner.reasoner.agenda.experience import tasks_for_recalled
+from ros_value_planner.reasoner.agenda.simulated_episodes import simulate_episode
 from ros_value_planner.reasoner.core import Reasoner
 from ros_value_planner.reasoner.deliberation import Deliberation
 from ros_value_planner.reasoner.lookahead import search
-from ros_value_planner.reasoner.lookahead.outlook import Outlook
+from ros_value_planner.reasoner.lookahead.lookahead import Lookahead
 from ros_value_planner.reasoner.lookahead.tasks import Task
 from ros_value_planner.reasoner.model_client import Consultation
-from ros_value_planner.robots.dynamics import load_dynamics
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.dynamics import load_dynamics
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.scene_graph.embedding.shapes import Embedder, Shape
 from ros_value_planner.scene_graph.memory.traces import RecallLimits, Traces
@@ -71,7 +71,7 @@ def remembered_traces(home: int) -> list[RememberedScene]:
 
 def _simulated_steps(reasoner: Reasoner, seed: int) -> list[tuple[State, Subgoal]]:
     state = full_home(seed, reasoner.knowledge).state
-    return list(imagined(reasoner, state, reasoner.persona, 60 * MINUTES, _TRIES))
+    return list(simulate_episode(reasoner, state, reasoner.persona, 60 * MINUTES, _TRIES))
 
 
 @cache
@@ -79,18 +79,18 @@ def encoders() -> dict[str, Embedder]:
     """Return the trained scene encoder, and an untrained one as a baseline."""
     import torch
 
-    from ros_value_planner.language.sentences import SentenceEncoder
+    from ros_value_planner.language.sentence_encoder import SentenceEncoder
     from ros_value_planner.scene_graph.embedding.encoder import (
         SceneEncoder,
         load_encoder,
-        untrained,
+        untrained_network,
     )
 
     torch.set_num_threads(1)  # there is a worker for each core
     sentences = SentenceEncoder(DEFAULT_ENCODER)
     return {
         "trained": load_encoder(sentences),
-        "untrained": SceneEncoder(sentences, untrained(sentences)),
+        "untrained": SceneEncoder(sentences, untrained_network(sentences)),
     }
 
 
@@ -174,20 +174,24 @@ def recall_episode(bank: SceneBank, seed: int, persona: str, model: str) -> Row:
         situation = Situation(Scene.of(state), {}, (), 60 * MINUTES)
         outlook = reasoner.look_ahead(state, situation, reasoner.persona)
         course = outlook.order_of([subgoal for _, subgoal in steps[index:]])
-        best = search.improved(outlook.walker, outlook.tasks, course, _TRIES // 3)
+        best = search.anneal(outlook.projector, outlook.tasks, course, _TRIES // 3)
         shape = Shape.of(state, reasoner.persona.weights)
         nearest = {n: bank.nearest(n, shape, persona, changing) for n in ("trained", *BASELINES)}
-        picks = {n: carried_over(outlook, [bank.scenes[i].subgoal]) for n, i in nearest.items()}
-        picks["commonest_rule"] = carried_over(outlook, [Subgoal(rule_counts.most_common(1)[0][0])])
-        picks["greedy"] = search.filled(outlook.walker, outlook.tasks)[:1]
-        if reasoner.advisor.model:
+        picks = {
+            n: tasks_for_recalled(outlook, [bank.scenes[i].subgoal]) for n, i in nearest.items()
+        }
+        picks["commonest_rule"] = tasks_for_recalled(
+            outlook, [Subgoal(rule_counts.most_common(1)[0][0])]
+        )
+        picks["greedy"] = search.fill_greedily(outlook.projector, outlook.tasks)[:1]
+        if reasoner.model_client.model:
             following = bank.scenes[nearest["trained"] :][:2]
             recalled = Recalled(0, 0, 0.0, tuple(scene.subgoal for scene in following))
             picks |= {
                 f"model_{p}": _model_draft(reasoner, state, outlook, p, recalled) for p in PROMPTS
             }
         if not index:
-            drafted = outlook.score(search.filled(outlook.walker, outlook.tasks))
+            drafted = outlook.score(search.fill_greedily(outlook.projector, outlook.tasks))
             scores = {"drafted": drafted, "searched": outlook.score(best)}
         counts["states"] += 1
         for name, pick in picks.items():
@@ -195,16 +199,18 @@ def recall_episode(bank: SceneBank, seed: int, persona: str, model: str) -> Row:
     return {**counts, **scores}
 
 
-def _is_good(pick: list[Task], best: list[Task], outlook: Outlook) -> bool:
+def _is_good(pick: list[Task], best: list[Task], outlook: Lookahead) -> bool:
     """Return whether the critic would accept an agenda that starts with this pick."""
-    order = search.filled(outlook.walker, outlook.tasks, list(dict.fromkeys([*pick, *best])))
+    order = search.fill_greedily(
+        outlook.projector, outlook.tasks, list(dict.fromkeys([*pick, *best]))
+    )
     lead = outlook.score(best) - outlook.score(order)
     allowed_lead = _TOLERANCE * outlook.score(best) / max(len(best), 1)
     return bool(pick) and order[:1] == pick and lead <= allowed_lead
 
 
 def _model_draft(
-    reasoner: Reasoner, state: State, outlook: Outlook, shown: str, recalled: Recalled
+    reasoner: Reasoner, state: State, outlook: Lookahead, shown: str, recalled: Recalled
 ) -> list[Task]:
     """Return the order of the model's draft, when its prompt is of the kind `shown`."""
 
@@ -213,7 +219,7 @@ def _model_draft(
 
     experience = (recalled,) if shown == "experience" else ()
     situation = Situation(Scene.of(state), {}, (), 0, recalled=experience)
-    model = Consultation(reasoner.advisor, LocalBus(Network(), "benchmark"))
+    model = Consultation(reasoner.model_client, LocalBus(Network(), "benchmark"))
     shows_consequences = shown != "plain"
     deliberation = Deliberation(
         situation,

@@ -7,16 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from ros_value_planner.app.settings import SightSettings
-from ros_value_planner.app.wiring.robots import sight_of
+from ros_value_planner.app.wiring.robots import build_room_sight
 from ros_value_planner.messages.bus import Bus, Core
 from ros_value_planner.messages.latest_scene import LatestScene
-from ros_value_planner.robots.dynamics import STILL
 from ros_value_planner.robots.embedded.robot import EmbeddedRobot
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.dynamics import NO_DYNAMICS
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.homes.builder import Home
-from ros_value_planner.world.spots import Spots
+from ros_value_planner.world.search_places import SearchPlaces
 from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner.world.values.rules import NO_VALUES
 from ros_value_planner_benchmarks.episodes import Row
@@ -67,12 +67,14 @@ class Household:
 
     def seconds_to_find(self, home: Home, things: list[str], memory: Path | None) -> float:
         """Return the seconds until the robot has seen all these things."""
-        simulation = Simulation(home, STILL, NO_VALUES, 0)
-        known = self._settings.as_first_known(home)
+        simulation = Simulation(home, NO_DYNAMICS, NO_VALUES, 0)
+        known = self._settings.initially_known(home)
         timer = _SearchTimer(self.spots, things, home)
         cores: dict[str, Core] = {
             "scene_graph": SceneGraph(known, None, None, memory, self.spots),
-            "robot": EmbeddedRobot(simulation, 1, sight=sight_of(simulation, self._settings)),
+            "robot": EmbeddedRobot(
+                simulation, 1, sight=build_room_sight(simulation, self._settings)
+            ),
             "watch": timer,
         }
         goal = tuple(Literal(Fact("holding", (thing,))) for thing in things)
@@ -83,7 +85,7 @@ class Household:
 class _SearchTimer:
     """A core that ends the run when the robot has seen all the things."""
 
-    def __init__(self, spots: Spots, things: list[str], home: Home) -> None:
+    def __init__(self, spots: SearchPlaces, things: list[str], home: Home) -> None:
         self._spots = spots
         self._things = set(things)
         self._domain = home.state.domain

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from ros_value_planner.robots.dynamics import STILL, load_dynamics
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.dynamics import NO_DYNAMICS, load_dynamics
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner_benchmarks.episodes import Row
 from ros_value_planner_benchmarks.simulated_run import reasoner_without_rest, simulate
@@ -54,7 +54,7 @@ def _run(seed: int, interleaves: bool) -> dict[str, Any]:
     usual = load_dynamics(reasoner.knowledge)
     home = read_content(_content(seed, reasoner.knowledge), reasoner.knowledge)
     # So that the work comes to an end, the only events are that appliances finish and water cools.
-    file = usual.file.model_copy(update={"needs": {}, "battery": STILL.file.battery})
+    file = usual.file.model_copy(update={"needs": {}, "battery": NO_DYNAMICS.file.battery})
     processes = tuple(p for p in usual.processes if "?p" not in p.variables)
     dynamics = replace(usual, file=file, processes=processes, hourly_rates={})
     return simulate(home, Simulation(home, dynamics, reasoner.values, seed), reasoner, options)

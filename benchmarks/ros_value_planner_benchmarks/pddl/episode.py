@@ -20,8 +20,8 @@ from ros_value_planner.grounder.engines.process import (
     Engine,
     run_within,
 )
-from ros_value_planner.world.pddl.definition import read_definition
 from ros_value_planner.world.pddl.reader import read_domain, read_problem
+from ros_value_planner.world.pddl.syntax import read_definition
 from ros_value_planner_benchmarks.pddl import unified_planning_baseline
 from ros_value_planner_benchmarks.pddl.sets import Task
 from ros_value_planner_benchmarks.pddl.validators import rejection

@@ -5,9 +5,9 @@ from functools import cache
 from typing import Any
 
 from ros_value_planner.app.settings import DEFAULT_KIND_ENCODER, ModelSettings
-from ros_value_planner.app.wiring.placing import Placing
-from ros_value_planner.language.port import NO_MODEL
-from ros_value_planner.world.homes.household import Examples, in_words
+from ros_value_planner.app.wiring.reasoners import PlaceGuesser
+from ros_value_planner.language.interface import NO_MODEL
+from ros_value_planner.world.homes.placement_examples import Examples, normalize_label
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.intervals import Estimate, mean, report_of
@@ -38,9 +38,9 @@ class Question:
 
 
 @cache
-def _placing(model: str, encoder: str) -> Placing:
+def _placing(model: str, encoder: str) -> PlaceGuesser:
     options = {"model": model, "kind_encoder": encoder, "model_timeout": MODEL_SECONDS}
-    return Placing(ModelSettings.among(options), shared_model(model))
+    return PlaceGuesser(ModelSettings.among(options), shared_model(model))
 
 
 def answer(question: Question) -> Row:
@@ -58,8 +58,8 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
     """Ask every question in every arm, and return the report."""
     scenarios = load_tidybot(args.data)
     things = load_housekeep(args.data)
-    tests = {in_words(t.name): t for t in things if t.split == "test" and t.correct}
-    places = list(map(in_words, things[0].kept))
+    tests = {normalize_label(t.name): t for t in things if t.split == "test" and t.correct}
+    places = list(map(normalize_label, things[0].kept))
     examples = housekeep_examples(things)
     # Each arm is a suffix, a model and an encoder.
     arms = [
@@ -84,7 +84,9 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
 
     def top1(name: str, suffix: str) -> Estimate:
         answers = given[name, suffix]
-        return mean((t, answers[t] in map(in_words, thing.correct)) for t, thing in tests.items())
+        return mean(
+            (t, answers[t] in map(normalize_label, thing.correct)) for t, thing in tests.items()
+        )
 
     figures: dict[str, Estimate] = {}
     for suffix, _, _ in arms:

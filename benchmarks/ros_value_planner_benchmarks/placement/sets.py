@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import read_text
-from ros_value_planner.world.homes.household import Examples, in_words
+from ros_value_planner.world.homes.placement_examples import Examples, normalize_label
 
 T = TypeVar("T")
 
@@ -48,10 +48,10 @@ class Scenario:
 def load_tidybot(data: Path) -> list[Scenario]:
     def read(entry: Any) -> Scenario:
         seen, unseen = (
-            {in_words(thing): in_words(place) for thing, place in entry[key]}
+            {normalize_label(thing): normalize_label(place) for thing, place in entry[key]}
             for key in ("seen_placements", "unseen_placements")
         )
-        places = list(dict.fromkeys(map(in_words, entry["receptacles"])))
+        places = list(dict.fromkeys(map(normalize_label, entry["receptacles"])))
         examples = {thing: (place,) for thing, place in seen.items()}
         return Scenario(entry["id"], places, examples, unseen, int(entry["id"], 16) % 3 == 0)
 
@@ -92,4 +92,6 @@ def load_housekeep(data: Path) -> list[Thing]:
 def housekeep_examples(things: list[Thing]) -> Examples:
     """Return the correct places of the training objects, as examples for the placer."""
     train = (thing for thing in things if thing.split == "train" and thing.correct)
-    return {in_words(thing.name): tuple(map(in_words, thing.correct)) for thing in train}
+    return {
+        normalize_label(thing.name): tuple(map(normalize_label, thing.correct)) for thing in train
+    }

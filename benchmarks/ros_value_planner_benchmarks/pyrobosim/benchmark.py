@@ -7,7 +7,7 @@ from ros_value_planner.world.homes.pyrobosim_world import load_world
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.intervals import ratio_of_sums, report_of
-from ros_value_planner_benchmarks.pyrobosim.tasks import MINUTES, Episode, run_episode
+from ros_value_planner_benchmarks.pyrobosim.episode import MINUTES, Episode, run_episode
 
 FAILURE_RATE = 0.2
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, forever, within_robot_time
+from ros_value_planner.messages.bus import Bus, wait_forever, with_robot_timeout
 from ros_value_planner.messages.common import ModelCall
 from ros_value_planner.messages.execution import Activity, EventKind, ExecutionEvent, MonitorStatus
 from ros_value_planner.messages.latest_scene import LatestScene
@@ -67,6 +67,6 @@ class FlatPlan:
             allowed = step.duration * limits.skill_timeout_factor + limits.skill_timeout_margin
             with contextlib.suppress(TimeoutError):
                 skill = bus.call(ports.SKILL, SkillGoal(str(number), step))
-                await within_robot_time(bus, allowed, skill)
+                await with_robot_timeout(bus, allowed, skill)
         bus.publish(ports.EVENTS, ExecutionEvent(bus.now(), EventKind.RUN_ENDED))
-        await forever()
+        await wait_forever()

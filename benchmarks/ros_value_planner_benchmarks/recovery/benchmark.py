@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ros_value_planner.language.loading import is_absent
+from ros_value_planner.language.loading import is_no_model
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
@@ -55,7 +55,7 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
     rows = run_episodes(
         episodes, run_episode, args.rows_file, args.note, len(episodes) // len(tasks)
     )
-    if not is_absent(args.model):
+    if not is_no_model(args.model):
         model_episodes = [
             Episode(task, WITH_MODEL, MAIN_RATE, args.data, model=args.model) for task in tasks
         ]

@@ -14,7 +14,7 @@ from ros_value_planner.app.settings import MonitorSettings
 from ros_value_planner.app.wiring.cores import build_monitor
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.grounder.core import Grounder
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Core
@@ -29,15 +29,15 @@ from ros_value_planner.monitor.recovery.policy import ScoringPolicy
 from ros_value_planner.reasoner.model_client import ModelClient
 from ros_value_planner.reasoner.monitor_advice import Judge
 from ros_value_planner.robots.embedded.robot import EmbeddedRobot
-from ros_value_planner.robots.fault_script import ScriptedFault
-from ros_value_planner.robots.faults import Fault, Faults
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.fault_injection import Fault, FaultInjector
+from ros_value_planner.robots.simulator.fault_script import ScriptedFault
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.world.knowledge import load_knowledge
-from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.pddl.text import condition_text
 from ros_value_planner.world.safety.rules_file import bundled_safety_rules
-from ros_value_planner.world.spots import NO_SPOTS
+from ros_value_planner.world.search_places import NO_SEARCH_PLACES
 from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner.world.values.house_rules import HouseRules
 from ros_value_planner.world.values.rules import NO_VALUES
@@ -121,19 +121,19 @@ class _Observer:
             case EventKind.STEP_ENDED, Outcome.SUCCEEDED:
                 self.false_successes += event.skill_id in self.injected
             case EventKind.SUBGOAL_ENDED, Outcome.SUCCEEDED:
-                goal = goal_of(subgoal.goal, subgoal.condition, truth)
+                goal = parse_goal(subgoal.goal, subgoal.condition, truth)
                 self.false_successes += not truth.holds(goal)
 
 
-class _OneLastingFault(Faults):
+class _OneLastingFault(FaultInjector):
     """Injects one lasting fault, of any possible type, into the step with index `number`."""
 
     number = 0
 
-    def strike(self, goal: SkillGoal) -> Fault | None:
+    def choose_fault(self, goal: SkillGoal) -> Fault | None:
         self._rate = float(self.number == 0)
         self.number = self.number - 1
-        return super().strike(goal)
+        return super().choose_fault(goal)
 
 
 @cache
@@ -154,7 +154,7 @@ def _matrix(arm: str) -> ErrorMatrix:
     return ErrorMatrix.model_validate(data)
 
 
-def _run_job(job: Job, episode: Episode, faults: Faults, memory: Path | None = None) -> Row:
+def _run_job(job: Job, episode: Episode, faults: FaultInjector, memory: Path | None = None) -> Row:
     """Run the job once with these faults, and return the results."""
     simulation = faults.simulation
     domain = job.home.state.domain
@@ -173,7 +173,7 @@ def _run_job(job: Job, episode: Episode, faults: Faults, memory: Path | None = N
         safety_rules=safety_rules,
         error_matrix=matrix,
         recovery_policy=policy,
-        spots=NO_SPOTS,
+        spots=NO_SEARCH_PLACES,
         errands=job.safety,
         task=task,
     )
@@ -218,7 +218,7 @@ def run_episode(episode: Episode) -> Row:
     seed = zlib.crc32(f"{episode.task} {episode.seed}".encode())
     if episode.arm == REPEAT:
         return row | {"has_plan": True} | _run_with_repeated_fault(job, episode, seed)
-    faults = Faults(_simulation(job, seed), episode.rate, LASTING_SHARE, seed=seed)
+    faults = FaultInjector(_simulation(job, seed), episode.rate, LASTING_SHARE, seed=seed)
     return row | {"has_plan": True} | _run_job(job, episode, faults)
 
 
@@ -230,7 +230,7 @@ def _simulation(job: Job, seed: int) -> Simulation:
 
 def _run_with_repeated_fault(job: Job, episode: Episode, seed: int) -> Row:
     """Run the task with no fault, with one lasting fault, and with that fault again and memory."""
-    clean = _run_job(job, episode, Faults(_simulation(job, seed)))
+    clean = _run_job(job, episode, FaultInjector(_simulation(job, seed)))
     one_fault = _OneLastingFault(_simulation(job, seed), lasting_share=1, seed=seed)
     one_fault.number = random.Random(seed).randrange(
         len(job.planner.plan(job.home.state, job.goal).steps)
@@ -249,7 +249,7 @@ def _run_with_repeated_fault(job: Job, episode: Episode, seed: int) -> Row:
             for fault in one_fault.standing
             if fault.error is ErrorType.RESOURCE_EXHAUSTED
         ]
-        same = Faults(_simulation(job, seed), script=script, seed=seed)
+        same = FaultInjector(_simulation(job, seed), script=script, seed=seed)
         same.standing += one_fault.standing
         same.simulation.hidden |= {
             fault.hidden

@@ -20,10 +20,10 @@ from ros_value_planner.monitor.goals.errands_file import (
     ErrandRecipes,
     load_errands,
 )
-from ros_value_planner.planning.avoidance import avoiding
-from ros_value_planner.robots.dynamics import STILL, Dynamics, load_dynamics
-from ros_value_planner.robots.faults import Faults
-from ros_value_planner.robots.simulation import HOUR, Simulation
+from ros_value_planner.planning.avoidance import forbid_steps
+from ros_value_planner.robots.simulator.dynamics import NO_DYNAMICS, Dynamics, load_dynamics
+from ros_value_planner.robots.simulator.fault_injection import FaultInjector
+from ros_value_planner.robots.simulator.simulation import HOUR, Simulation
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.knowledge import load_knowledge
@@ -127,10 +127,12 @@ def _public_job(name: str, data: Path) -> Job:
             path.write_text(source.text if source else "", encoding="utf-8")
         task = read_problem(problem, read_domain(domain))
     home = Home(task.state, is_strictly_typed=not task.warnings)
-    return Job(home, task.goal, STILL, NO_ERRANDS, CachingPlanner())
+    return Job(home, task.goal, NO_DYNAMICS, NO_ERRANDS, CachingPlanner())
 
 
-def count_goal_parts(job: Job, simulation: Simulation, faults: Faults) -> tuple[int, int, int]:
+def count_goal_parts(
+    job: Job, simulation: Simulation, faults: FaultInjector
+) -> tuple[int, int, int]:
     """Count the goal's parts: those reached, those reached or still possible, and all of them.
 
     Parts that held from start to end do not count. With no lasting fault, all are possible. With
@@ -145,7 +147,7 @@ def count_goal_parts(job: Job, simulation: Simulation, faults: Faults) -> tuple[
         return reached, reached + len(missed), reached + len(missed)
     unseen = truth.facts & simulation.hidden
     seen = replace(truth, facts=truth.facts - unseen, unknown=unseen)
-    world = avoiding(seen, {*_impossible(faults, truth)})
+    world = forbid_steps(seen, {*_impossible(faults, truth)})
     possible = reached
     if _has_power(job, simulation, world):
         for part in missed:
@@ -157,7 +159,7 @@ def count_goal_parts(job: Job, simulation: Simulation, faults: Faults) -> tuple[
     return reached, possible, reached + len(missed)
 
 
-def _impossible(faults: Faults, state: State) -> Iterator[Fact]:
+def _impossible(faults: FaultInjector, state: State) -> Iterator[Fact]:
     """Yield the actions that the lasting faults make impossible."""
     for fault in faults.standing:
         match fault.error:
@@ -181,5 +183,5 @@ def _has_power(job: Job, simulation: Simulation, world: State) -> bool:
     if recharge is None or world.value(job.dynamics.battery_level) > battery.low:
         return True
     too_heavy = [step for step in map(Fact, world.domain.actions) if simulation.needs_power(step)]
-    plan = job.planner.plan(avoiding(world, too_heavy), And(recharge.goal))
+    plan = job.planner.plan(forbid_steps(world, too_heavy), And(recharge.goal))
     return bool(plan.steps) and plan.steps[-1].start * battery.per_hour_working / HOUR < battery.low

@@ -24,10 +24,10 @@ from rclpy.task import Future
 from ros_value_planner import action, msg, srv
 from ros_value_planner.app.node_processes import NodeProcesses
 from ros_value_planner.errors import ValuePlannerError
-from ros_value_planner.language.loading import is_absent
+from ros_value_planner.language.loading import is_no_model
 from ros_value_planner.messages import ports
+from ros_value_planner.ros.command_clients import temporary_node
 from ros_value_planner.ros.isolation import loopback_environment, unused_domain
-from ros_value_planner.ros.listener import visitor
 from ros_value_planner_benchmarks.recovery import relay
 
 _START_SECONDS = 300
@@ -99,7 +99,7 @@ def reaction_figures(model: str, hazards: int) -> dict[str, float]:
         nodes = NodeProcesses(folder, lambda *_: None)
         stack.callback(nodes.stop)
         settings = {"model": model, "kind_encoder": "none", "state_folder": str(folder)}
-        if is_absent(model):
+        if is_no_model(model):
             settings["encoder"] = "none"
         for name in (ports.SCENE_GRAPH, ports.REASONER, ports.GROUNDER, ports.MONITOR):
             nodes.start(name, settings | {"skill_timeout_margin": "3600"})
@@ -107,7 +107,7 @@ def reaction_figures(model: str, hazards: int) -> dict[str, float]:
             command = [sys.executable, "-P", "-m", relay.__name__, half]
             stack.callback(subprocess.Popen(command, stderr=subprocess.DEVNULL).kill)
         node_times, relay_times, answers = _measure(
-            stack.enter_context(visitor("/")), nodes, model, hazards
+            stack.enter_context(temporary_node("/")), nodes, model, hazards
         )
     p95 = float(np.quantile(node_times, 0.95))
     relay_p95 = float(np.quantile(relay_times, 0.95))
@@ -142,7 +142,7 @@ def _measure(
     )
     spin_until(lambda: all(robot.working for robot in robots))
     load = _ModelLoad(node)
-    if not is_absent(model):
+    if not is_no_model(model):
         spin_until(load.client.service_is_ready)
         load.ask()
 

@@ -11,7 +11,7 @@ from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import read_domain
-from ros_value_planner.world.spots import NO_SPOTS
+from ros_value_planner.world.search_places import NO_SEARCH_PLACES
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.robotouille.cook import Cook
@@ -60,7 +60,9 @@ def cook(episode: Episode) -> Row:
     domain = domain_for(kitchen)
     robot = Cook(kitchen, domain)
     cores: dict[str, Core] = {"scene_graph": SceneGraph(Home(robot.state()), None), "robot": robot}
-    result = run_task(domain, robot.task(), NO_SPOTS, ARMS[episode.arm] | {"minutes": 30}, cores)
+    result = run_task(
+        domain, robot.task(), NO_SEARCH_PLACES, ARMS[episode.arm] | {"minutes": 30}, cores
+    )
     row = {"id": episode.id, "task": episode.task, "arm": episode.arm, "done": kitchen.is_done()}
     return row | {"steps": kitchen.steps} | {k: result[k] for k in ("fallbacks", "recoveries")}
 

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, forever
+from ros_value_planner.messages.bus import Bus, wait_forever
 from ros_value_planner.messages.observations import Observation
 from ros_value_planner.messages.robot import SkillFeedback, SkillGoal, SkillResult
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
@@ -77,7 +77,7 @@ class Cook:
             return SkillResult(is_done, "" if is_done else "the kitchen refused", bus.now())
 
         bus.serve_action(ports.SKILL, perform)
-        await forever()
+        await wait_forever()
 
     def _perform(self, action: Fact) -> bool:
         """Take the kitchen's steps for one action. Return False if the kitchen refuses it."""

@@ -13,8 +13,8 @@ from ros_value_planner.messages.execution import EventKind, ExecutionEvent, Valu
 from ros_value_planner.messages.recovery import Trial
 from ros_value_planner.messages.robot import SkillFeedback, SkillGoal, SkillResult
 from ros_value_planner.robots.embedded.robot import EmbeddedRobot
-from ros_value_planner.robots.faults import Faults
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.fault_injection import FaultInjector
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.transitions import changes_of
 
@@ -26,7 +26,11 @@ class RepeatDetectingRobot(EmbeddedRobot):
     """A robot that reports a step which is sent again while all its effects still hold."""
 
     def __init__(
-        self, simulation: Simulation, speed: float, faults: Faults, note: Callable[[str], None]
+        self,
+        simulation: Simulation,
+        speed: float,
+        faults: FaultInjector,
+        note: Callable[[str], None],
     ) -> None:
         super().__init__(simulation, speed, faults)
         self._note = note

@@ -13,11 +13,11 @@ from ros_value_planner.app.settings import RobotSettings, Settings
 from ros_value_planner.app.wiring.cores import NodeSpec
 from ros_value_planner.errors import ExitCode, ValuePlannerError
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Accompanied, Bus, until
-from ros_value_planner.robots.dynamics import load_dynamics
-from ros_value_planner.robots.faults import Faults
-from ros_value_planner.robots.simulation import Simulation
-from ros_value_planner.ros.host import host
+from ros_value_planner.messages.bus import Bus, CoreGroup, until
+from ros_value_planner.robots.simulator.dynamics import load_dynamics
+from ros_value_planner.robots.simulator.fault_injection import FaultInjector
+from ros_value_planner.robots.simulator.simulation import Simulation
+from ros_value_planner.ros.core_node import host
 from ros_value_planner.ros.isolation import loopback_environment, unused_domain
 from ros_value_planner.world.values.values_file import load_values
 from ros_value_planner_benchmarks.episodes import Row
@@ -112,7 +112,7 @@ class KillRun:
             nodes = NodeProcesses(folder, lambda *_: None)
             victims = rng.choices(ports.PLANNER_NODES, k=self.count)
             killer = _Killer(nodes, checker, findings, victims, rng)
-            spec = NodeSpec(Settings, lambda _: Accompanied(killer, robot))
+            spec = NodeSpec(Settings, lambda _: CoreGroup(killer, robot))
             arguments = "--ros-args", "-p", "use_sim_time:=true", "--log-level", "error"
             try:
                 for name in ports.PLANNER_NODES:
@@ -128,8 +128,8 @@ class KillRun:
         return {"id": self.id, "kills": killer.kills} | work
 
     def _robot(self, settings: RobotSettings, findings: list[str]) -> RepeatDetectingRobot:
-        home = settings.starting_point()
+        home = settings.initial_home()
         knowledge = settings.knowledge()
         simulation = Simulation(home, load_dynamics(knowledge), load_values(knowledge), self.seed)
-        faults = Faults(simulation, FAULT_RATE, seed=self.seed)
+        faults = FaultInjector(simulation, FAULT_RATE, seed=self.seed)
         return RepeatDetectingRobot(simulation, settings.speed, faults, findings.append)

@@ -11,7 +11,7 @@ from rich.console import Console
 
 from ros_value_planner.app.wiring.cores import NODES, SIMULATION
 from ros_value_planner.app.wiring.in_process import run_in_process
-from ros_value_planner.messages.bus import Bus, Core, forever
+from ros_value_planner.messages.bus import Bus, Core, wait_forever
 from ros_value_planner.messages.common import Outcome
 from ros_value_planner.tools.journal import Journal
 from ros_value_planner.tools.narrator import Narrator
@@ -34,7 +34,7 @@ class _MemorySampler:
         for _ in range(self._days):
             await bus.sleep(DAY)
             self.megabytes.append(round(psutil.Process().memory_info().rss / 1e6, 2))
-        await forever()
+        await wait_forever()
 
 
 @dataclass(frozen=True)

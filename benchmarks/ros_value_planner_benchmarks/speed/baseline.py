@@ -9,7 +9,7 @@ from unified_planning.shortcuts import OneshotPlanner, get_environment
 from ros_value_planner.grounder.pddl_writer import TaskWriter
 from ros_value_planner.messages.plans import GroundRequest
 from ros_value_planner.world.pddl.domain import Domain
-from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner_benchmarks.episodes import Row
 from ros_value_planner_benchmarks.speed.usage import cpu_seconds
 
@@ -22,7 +22,7 @@ def whole_problem(request: GroundRequest, domain: Domain) -> Row:
     Only solving is timed, because a running program would not import and parse for each subgoal.
     """
     state = request.scene.state(domain)
-    goal = goal_of(request.goal, request.condition, state)
+    goal = parse_goal(request.goal, request.condition, state)
     writer = TaskWriter(state, goal, with_costs=True, with_slack=False)
     problem = PDDLReader().parse_problem_string(writer.domain_text, writer.problem_text)
     get_environment().credits_stream = None

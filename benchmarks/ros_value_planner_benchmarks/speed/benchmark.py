@@ -11,10 +11,10 @@ from statistics import fmean
 from typing import Any
 
 from ros_value_planner.errors import ValuePlannerError
-from ros_value_planner.language.loading import is_absent
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.language.interface import NO_MODEL
+from ros_value_planner.language.loading import is_no_model
 from ros_value_planner.tools import time_spent
-from ros_value_planner.tools.analysed import analysed
+from ros_value_planner.tools.analysis import analyze_bag
 from ros_value_planner.tools.bags.bag import Bag
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
@@ -73,7 +73,7 @@ def _real_time(episode: Episode) -> Row:
         options = "--home", home, "--seed", episode.seed, "--model", episode.model, "--record", bag
         pace = "--speed", 1, "--minutes", _MINUTES
         _run_module("ros_value_planner", "run", *options, *pace, "--json", ROS_HOME=name)
-        result = analysed(Bag(bag)).result
+        result = analyze_bag(Bag(bag)).result
     return {"time": result["time"], "decisions": result["decisions"], "model": result["model"]}
 
 
@@ -98,7 +98,7 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
     episodes = [Episode(HOUR, objects, seed) for objects in (LARGE, HOME) for seed in seeds]
     episodes += [Episode(UPDATES, objects, seeds[0]) for objects in (HOME, LARGE, BUILDING)]
     episodes.append(Episode(SHORT, BUILDING, seeds[0]))
-    if is_absent(args.model):
+    if is_no_model(args.model):
         args.note("with no model, token_ratio and robot_idle_share are left out")
     else:
         episodes += [
@@ -106,7 +106,7 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
         ]
     found = run_episodes(episodes, run_episode, args.rows_file, args.note)
     real_time_episodes = []
-    if not is_absent(args.model):
+    if not is_no_model(args.model):
         real_time_seeds = seeds[: 3 if args.full else 1]
         real_time_episodes = [
             Episode(REAL_TIME, HOME, seed, args.model) for seed in real_time_seeds
@@ -148,7 +148,7 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
             f"{len(seeds)} generated homes of each size, "
             f"{len(real_time_episodes)} of them in real time"
         ),
-        "models": [] if is_absent(args.model) else [args.model],
+        "models": [] if is_no_model(args.model) else [args.model],
         "seeds": list(seeds),
     }
 

@@ -16,9 +16,9 @@ from ros_value_planner.app.settings import GrounderSettings
 from ros_value_planner.app.wiring.cores import NODES, SIMULATION, build_planner
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.grounder.core import Grounder
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, Core, forever
+from ros_value_planner.messages.bus import Bus, Core, wait_forever
 from ros_value_planner.messages.common import Outcome
 from ros_value_planner.messages.decisions import Decision
 from ros_value_planner.messages.execution import Activity, MonitorStatus
@@ -76,7 +76,7 @@ class _Stopwatch:
         bus.subscribe(ports.MONITOR_STATUS, self._on_status)
         bus.subscribe(ports.DECISIONS, self._on_decision)
         bus.subscribe(ports.PLAN, lambda _: self._on_plan())
-        await forever()
+        await wait_forever()
 
     def _on_status(self, status: MonitorStatus) -> None:
         if status.activity is Activity.THINKING:
@@ -130,7 +130,7 @@ def timed_run(objects: int, seed: int, minutes: float, model: str, sample_size: 
 
         row["compared"].append(whole_problem(request, grounder.domain) | {"ours": len(ours.steps)})
     reasoner = cores[ports.REASONER]
-    language_model = reasoner.advisor.model if isinstance(reasoner, Reasoner) else None
+    language_model = reasoner.model_client.model if isinstance(reasoner, Reasoner) else None
     # A larger home's state does not fit the model's context, and would take many minutes to read.
     if language_model and stopwatch.first_scene and objects <= HOME:
         state = "\n".join(map(str, stopwatch.first_scene.facts))

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ros_value_planner.language.loading import is_absent
-from ros_value_planner.language.port import NO_MODEL
-from ros_value_planner.reasoner.scheduling.forest.trees import SubtaskTree
+from ros_value_planner.language.interface import NO_MODEL
+from ros_value_planner.language.loading import is_no_model
+from ros_value_planner.reasoner.scheduling.behavior_forest import SubtaskTree
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.episodes import Row, run_episodes
 from ros_value_planner_benchmarks.intervals import Estimate, report_of, share
@@ -77,7 +77,7 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
     items = {item.id: item for item in read_items(folder)}
     sandbox = Sandbox(folder)
     models = {FOREST: args.model, NO_COORDINATOR: args.model}
-    if is_absent(args.model):
+    if is_no_model(args.model):
         args.note("one joint decision needs a model, so that baseline is left out")
     else:
         models |= {JOINT: args.model, MODEL_FREE: NO_MODEL}
@@ -103,7 +103,7 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
         "missed": _failures(by_arm[FOREST]),
         "annotated_missed": _failures(annotated),
         "sample": f"{len(items)} training items, which are not the leaderboard's split",
-        "models": [] if is_absent(args.model) else [args.model],
+        "models": [] if is_no_model(args.model) else [args.model],
         "seeds": [0],
     }
 

@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from ros_value_planner.reasoner.scheduling.forest.budgets import overspent
-from ros_value_planner.reasoner.scheduling.forest.coordinator import Check, Violation
-from ros_value_planner.reasoner.scheduling.forest.trees import Demand, SubtaskTree
+from ros_value_planner.reasoner.scheduling.behavior_forest import (
+    Check,
+    Demand,
+    SubtaskTree,
+    Violation,
+    budget_violation,
+)
 from ros_value_planner_benchmarks.travelplanner.preferences import DRIVING
 from ros_value_planner_benchmarks.travelplanner.reading import Trip
 from ros_value_planner_benchmarks.travelplanner.subtasks import Subplan
@@ -57,4 +61,4 @@ def _over_budget(trip: Trip, choices: _Choices) -> Violation[Subplan] | None:
     if excess <= 0:
         return None
     says = f"the trip is ${excess:.0f} over budget"
-    return overspent(says, excess, choices, lambda subplan: subplan.cost, "${:.0f}".format)
+    return budget_violation(says, excess, choices, lambda subplan: subplan.cost, "${:.0f}".format)

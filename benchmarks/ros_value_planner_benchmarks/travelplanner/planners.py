@@ -3,9 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ros_value_planner.language.port import InvalidReplyError, LanguageModel, one_of, record
-from ros_value_planner.reasoner.scheduling.forest.coordinator import Coordination, coordinate
-from ros_value_planner.reasoner.scheduling.forest.trees import SubtaskTree
+from ros_value_planner.language.interface import (
+    InvalidReplyError,
+    LanguageModel,
+    enum_schema,
+    object_schema,
+)
+from ros_value_planner.reasoner.scheduling.behavior_forest import (
+    Coordination,
+    SubtaskTree,
+    coordinate,
+)
 from ros_value_planner_benchmarks.travelplanner.conflicts import checker
 from ros_value_planner_benchmarks.travelplanner.offers import Leg
 from ros_value_planner_benchmarks.travelplanner.reading import Trip
@@ -56,7 +64,7 @@ def joint_decision(trip: Trip, trees: Forest, model: LanguageModel) -> Coordinat
         "Pick one option for each part, and answer in JSON.",
         *(f"{name}: {' | '.join(menu)}" for name, menu in menus.items()),
     ]
-    schema = record(**{name: one_of(list(menu)) for name, menu in menus.items()})
+    schema = object_schema(**{name: enum_schema(list(menu)) for name, menu in menus.items()})
     try:
         picks = model.write("\n".join(lines), schema, _REPLY_TOKENS).checked(schema)
     except InvalidReplyError as error:

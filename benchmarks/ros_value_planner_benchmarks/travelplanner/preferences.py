@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import TypeVar
 
-from ros_value_planner.language.port import LanguageModel
+from ros_value_planner.language.interface import LanguageModel
 
 T = TypeVar("T")
 

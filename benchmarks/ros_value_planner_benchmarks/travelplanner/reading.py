@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
-from ros_value_planner.language.port import LanguageModel
+from ros_value_planner.language.interface import LanguageModel
 from ros_value_planner_benchmarks.travelplanner import query_facts
 from ros_value_planner_benchmarks.travelplanner.preferences import Preferences
 

@@ -9,7 +9,7 @@ from itertools import combinations, pairwise
 from math import ceil
 from typing import NamedTuple
 
-from ros_value_planner.reasoner.scheduling.forest.trees import Brief
+from ros_value_planner.reasoner.scheduling.behavior_forest import SubtaskSpec
 from ros_value_planner_benchmarks.travelplanner.offers import Leg, Listing, Offers, minutes_in
 from ros_value_planner_benchmarks.travelplanner.preferences import DRIVING, FLIGHT, TAXI
 from ros_value_planner_benchmarks.travelplanner.reading import Trip
@@ -55,11 +55,11 @@ class _Stay(NamedTuple):
         return range(self.arrival + 1, self.departure)
 
 
-def briefs(trip: Trip, offers: Offers) -> list[Brief[Subplan]]:
+def briefs(trip: Trip, offers: Offers) -> list[SubtaskSpec[Subplan]]:
     """Return the brief for the tree of each subtask."""
 
-    def brief(name: str, subplans: Iterator[Subplan]) -> Brief[Subplan]:
-        return Brief(name, lambda: subplans, lambda s: s.objection, lambda s: s.quality)
+    def brief(name: str, subplans: Iterator[Subplan]) -> SubtaskSpec[Subplan]:
+        return SubtaskSpec(name, lambda: subplans, lambda s: s.objection, lambda s: s.quality)
 
     legs = offers.legs()
     found = [brief(f"travel to {leg.end}", _rides(trip, offers, leg)) for leg in legs]

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from ros_value_planner.errors import InputError
-from ros_value_planner.language.port import Ranking, Schema, Writing
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.language.interface import Completion, Ranking, Schema
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.pddl.model import leaves
-from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import Changes
 
@@ -33,12 +33,12 @@ class RandomModel:
     def choose(self, question: str, opening: str, options: Sequence[str]) -> Ranking:
         return Ranking(tuple(self._rng.random() for _ in options), 0)
 
-    def write(self, question: str, schema: Schema, max_tokens: int) -> Writing:
+    def write(self, question: str, schema: Schema, max_tokens: int) -> Completion:
         text = json.dumps(self._value(schema))
         draw = self._rng.random()
         if draw < 0.05:
-            return Writing("Sure! I would tidy the bedroom first.", 0)
-        return Writing(text[: len(text) // 2], 0, False) if draw < 0.1 else Writing(text, 0)
+            return Completion("Sure! I would tidy the bedroom first.", 0)
+        return Completion(text[: len(text) // 2], 0, False) if draw < 0.1 else Completion(text, 0)
 
     def _value(self, schema: Schema) -> Any:
         rng = self._rng
@@ -98,13 +98,13 @@ def is_invalid(subgoal: dict[str, Any], state: State) -> bool:
         return False
     try:
         facts = [
-            getattr(leaf, "fact", None) for leaf in leaves(goal_of((), subgoal["goal"], state))
+            getattr(leaf, "fact", None) for leaf in leaves(parse_goal((), subgoal["goal"], state))
         ]
     except InputError:
         return True
     types = state.universe.types
     is_sound = all(
-        f and f.name not in _TRANSIENT and not state.domain.fault_in(f, types) for f in facts
+        f and f.name not in _TRANSIENT and not state.domain.find_error(f, types) for f in facts
     )
     # If a plan fails during execution, the subgoal was valid. Its detail then starts with the step.
     had_no_plan = subgoal["outcome"] == "failed" and not subgoal["detail"].startswith("(")

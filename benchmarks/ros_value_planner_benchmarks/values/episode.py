@@ -10,11 +10,11 @@ from typing import Any
 
 from ros_value_planner.app.settings import DEFAULT_KIND_ENCODER
 from ros_value_planner.errors import ValuePlannerError
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.reasoner.appraisal.appraiser import Appraiser
 from ros_value_planner.reasoner.appraisal.placer import Placer
-from ros_value_planner.robots.dynamics import STILL, load_dynamics
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.dynamics import NO_DYNAMICS, load_dynamics
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.knowledge import Knowledge, load_knowledge
 from ros_value_planner.world.state import State
@@ -87,10 +87,10 @@ class _JammedSimulation(Simulation):
 
     jammed: frozenset[str] = frozenset()
 
-    def obstacle_to(self, action: Fact) -> str | None:
+    def why_cannot_start(self, action: Fact) -> str | None:
         if action.name == "open" and action.arguments[0] in self.jammed:
             return "it does not move"
-        return super().obstacle_to(action)
+        return super().why_cannot_start(action)
 
 
 def _run_full_home(episode: Episode) -> Row:
@@ -141,7 +141,7 @@ def _run_small_home(episode: Episode) -> Row:
     knowledge, values = _world()
     values = replace(values, recovery_seconds=math.inf)
     home = homes.small_home(episode.seed, knowledge)
-    simulation = Simulation(home, STILL, values, 0)
+    simulation = Simulation(home, NO_DYNAMICS, values, 0)
     seconds = SMALL_SECONDS + 0.01
     if episode.arm != "optimum":
         options = {"minutes": seconds / 60, "thinking_seconds": 0, "method": episode.arm}
@@ -151,7 +151,7 @@ def _run_small_home(episode: Episode) -> Row:
     optimum, plan = best_plan(home.state, values, weights, SMALL_SECONDS)
     for action in plan:
         simulation.advance(simulation.time + duration_of(action, simulation.state))
-        if obstacle := simulation.obstacle_to(action):
+        if obstacle := simulation.why_cannot_start(action):
             raise ValuePlannerError(f"{episode.id}: the optimal plan fails: {obstacle}")
         simulation.apply(changes_of(action, simulation.state))
     simulation.advance(SMALL_SECONDS)
@@ -177,7 +177,7 @@ def _run_cluttered_home(episode: Episode) -> Row:
     appraiser.examples = housekeep_examples(things)
     # The model's answers about a thing hold in any home, so episodes share one placer.
     appraiser.placer = _placers.setdefault((episode.model, encoder), appraiser.placer)
-    simulation = Simulation(true_home, STILL, values, episode.seed)
+    simulation = Simulation(true_home, NO_DYNAMICS, values, episode.seed)
     return _row(simulate(believed, simulation, reasoner, options))
 
 

@@ -8,7 +8,7 @@ from ros_value_planner.files import Document
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.generator import generate_home
 from ros_value_planner.world.homes.home_file import read_home_file
-from ros_value_planner.world.homes.household import Storage, in_words
+from ros_value_planner.world.homes.placement_examples import Storage, normalize_label
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner_benchmarks.placement.sets import Thing
 
@@ -133,7 +133,9 @@ def cluttered_home(seed: int, things: list[Thing], knowledge: Knowledge) -> tupl
 
 
 def _kind_of(thing: Thing) -> str:
-    return "_".join("".join(filter(str.isalnum, word)) for word in in_words(thing.name).split())
+    return "_".join(
+        "".join(filter(str.isalnum, word)) for word in normalize_label(thing.name).split()
+    )
 
 
 PERSONAS = ("balanced", "steward", "carer", "hedonist", "achiever")

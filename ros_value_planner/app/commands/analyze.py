@@ -13,7 +13,7 @@ from ros_value_planner.app.commands.options import BagArgument, BagNamespaceOpti
 from ros_value_planner.app.commands.output import JsonOption, Output, command_output
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files.outputs import OutputFormat
-from ros_value_planner.tools.terminal import Terminal, clock, printable
+from ros_value_planner.tools.terminal import Terminal, format_duration, printable
 
 if TYPE_CHECKING:
     from ros_value_planner.tools.bags.bag import Bag
@@ -36,10 +36,10 @@ def analyze(
 ) -> None:
     """List a bag's topics, and give the figures of the run in it."""
     with command_output(as_json) as output:
-        from ros_value_planner.tools.analysed import analysed
+        from ros_value_planner.tools.analysis import analyze_bag
         from ros_value_planner.tools.bags.bag import Bag
+        from ros_value_planner.tools.csv_table import TABLE, as_csv
         from ros_value_planner.tools.pages.report import REPORT, Report
-        from ros_value_planner.tools.table import TABLE, as_csv
 
         bag = Bag(path)
         report = Report()
@@ -49,7 +49,7 @@ def analyze(
             if target:
                 _check_target(target, bag)
                 output_format.check(target)
-        analysis = analysed(bag, namespace, run, report.take if html else lambda _: None)
+        analysis = analyze_bag(bag, namespace, run, report.take if html else lambda _: None)
         output.result = analysis.result
         _show_topics(analysis.result, output)
         terminal = Terminal(output.console)
@@ -67,10 +67,10 @@ def analyze(
 
 def _check_target(target: Path, bag: "Bag") -> None:
     """Raise InputError if the file belongs to a bag, or if its folder does not exist."""
-    from ros_value_planner.tools.bags.bag import is_named_as_part
+    from ros_value_planner.tools.bags.bag import is_bag_file_name
 
     is_there = os.path.exists(target)
-    if is_there and (is_named_as_part(target.resolve()) or any(map(target.samefile, bag.files))):
+    if is_there and (is_bag_file_name(target.resolve()) or any(map(target.samefile, bag.files))):
         raise InputError(Place(str(target)), "is part of a bag, which is never overwritten")
     if not os.path.isdir(target.absolute().parent):
         raise InputError(Place(str(target)), "cannot be written: its folder does not exist")
@@ -106,7 +106,10 @@ def _remarks(result: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     failures = result.get("failures", [])
     for failure in failures[:_FAILURES_SHOWN]:
         cause = f"{failure['root_cause'].replace('_', ' ')}: {failure['detail']}"
-        yield "failed", f"at {clock(failure['time'])}, {failure['subgoal']}. Root cause: {cause}"
+        yield (
+            "failed",
+            f"at {format_duration(failure['time'])}, {failure['subgoal']}. Root cause: {cause}",
+        )
     if len(failures) > _FAILURES_SHOWN:
         yield "failed", f"and {len(failures) - _FAILURES_SHOWN} more, which --json lists"
     if result.get("finished") is False:

@@ -12,10 +12,10 @@ from ros_value_planner.app.commands.output import JsonOption, Output, command_ou
 from ros_value_planner.errors import ExitCode, InputError, Place
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.requests import Phase, RequestReport, RequestStatus
-from ros_value_planner.tools.request_log import described, exit_code_of, status_lines
+from ros_value_planner.tools.request_log import exit_code_of, request_json, status_lines
 from ros_value_planner.tools.terminal import Terminal
 from ros_value_planner.world.requests.model import RequestGoal
-from ros_value_planner.world.requests.request_file import goal_for
+from ros_value_planner.world.requests.request_file import request_goal_for
 
 
 def ask(
@@ -47,7 +47,7 @@ def ask(
             raise InputError(Place("TEXT"), "say what you want")
         choices = tuple(name.lower() for name in choose or ())
         goal: RequestGoal | None
-        goal = replace(goal_for(text), choices=choices, agrees=agree, is_trial=trial)
+        goal = replace(request_goal_for(text), choices=choices, agrees=agree, is_trial=trial)
         terminal = Terminal(output.console)
         shown: list[RequestStatus] = []
 
@@ -56,14 +56,14 @@ def ask(
             if report.status not in shown:
                 shown.append(report.status)
                 terminal.lines(None, status_lines(report.status))
-                output.result = described(report.status)
+                output.result = request_json(report.status)
             return wait or report.status.phase not in (Phase.WORKING, Phase.KEEPING)
 
         with client_node(namespace, domain_id, output) as node:
-            from ros_value_planner.ros.listener import pursue
+            from ros_value_planner.ros.command_clients import send_goal
 
             while goal:
-                report = pursue(node, ports.REQUEST, goal, show)
+                report = send_goal(node, ports.REQUEST, goal, show)
                 if report is None:  # With --no-wait, the robot carries on by itself.
                     output.exit_code = ExitCode.DONE
                     break

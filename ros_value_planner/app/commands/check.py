@@ -20,13 +20,12 @@ from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.app.settings import DomainSettings
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import Document, Section, read_yaml, read_yaml_or_json
-from ros_value_planner.world.homes.household import read_examples
 from ros_value_planner.world.homes.loading import load_home
+from ros_value_planner.world.homes.placement_examples import read_examples
 from ros_value_planner.world.homes.pyrobosim_world import is_pyrobosim_world
 from ros_value_planner.world.homes.virtualhome import read_virtualhome
-from ros_value_planner.world.pddl.definition import read_definition
 from ros_value_planner.world.pddl.reader import read_domain, read_problem
-from ros_value_planner.world.pddl.syntax import as_word
+from ros_value_planner.world.pddl.syntax import as_word, read_definition
 
 # A file with one of these keys is a graph, a robot, a scenario or a file for requests.
 _KEYS_OF_OTHER_FORMATS = {

@@ -16,8 +16,8 @@ from ros_value_planner.monitor.goals.errands_file import ErrandsFile, read_erran
 from ros_value_planner.monitor.recovery.error_matrix import ErrorMatrix
 from ros_value_planner.reasoner.requests.dangers import DangersFile
 from ros_value_planner.reasoner.requests.words.chores import ChoresFile, read_phrasebook
-from ros_value_planner.robots.dynamics import SimulationFile, read_dynamics
-from ros_value_planner.robots.fault_script import FaultScript, read_fault_script
+from ros_value_planner.robots.simulator.dynamics import SimulationFile, read_dynamics
+from ros_value_planner.robots.simulator.fault_script import FaultScript, read_fault_script
 from ros_value_planner.world.homes import pyrobosim_world
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.generator import Recipe, read_recipe
@@ -33,18 +33,22 @@ from ros_value_planner.world.knowledge import (
     read_kinds,
 )
 from ros_value_planner.world.requests.model import Request
-from ros_value_planner.world.requests.request_file import RequestFile, check_request, read_form
+from ros_value_planner.world.requests.request_file import (
+    RequestFile,
+    check_request,
+    read_request_file,
+)
 from ros_value_planner.world.requests.settings_file import (
     RequestSettingsFile,
     load_request_settings,
-    read_terms,
+    read_request_settings,
 )
 from ros_value_planner.world.safety.rules_file import (
     SAFETY_RULES_FILE,
     SafetyRulesFile,
     read_safety_rules,
 )
-from ros_value_planner.world.spots import SearchFile, read_spots
+from ros_value_planner.world.search_places import SearchFile, read_search_places
 from ros_value_planner.world.traits import TraitsFile, read_traits
 from ros_value_planner.world.values.house_rules import HouseRules, HouseRulesFile
 from ros_value_planner.world.values.persona import PersonaFile, read_persona
@@ -161,7 +165,7 @@ def _check_traits(document: Document, given: GivenFiles) -> FileReport:
 
 
 def _check_search(document: Document, given: GivenFiles) -> FileReport:
-    spots = read_spots(document, given.knowledge.domain)
+    spots = read_search_places(document, given.knowledge.domain)
     return FileReport(f"{len(spots.patterns)} kinds of place to search")
 
 
@@ -177,7 +181,7 @@ def _check_pyrobosim(document: Document, given: GivenFiles) -> FileReport:
 
 
 def _check_request(document: Document, given: GivenFiles) -> FileReport:
-    goal = read_form(document)
+    goal = read_request_file(document)
     request = Request("", "", goal.subtasks, goal.constraints)
     homes = given.homes()
     for home in homes:
@@ -187,7 +191,7 @@ def _check_request(document: Document, given: GivenFiles) -> FileReport:
 
 
 def _check_request_settings(document: Document, given: GivenFiles) -> FileReport:
-    settings = read_terms(document, given.knowledge)
+    settings = read_request_settings(document, given.knowledge)
     return FileReport(f"{len(settings.file.uses)} uses of resources")
 
 

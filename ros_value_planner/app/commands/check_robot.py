@@ -14,17 +14,17 @@ from ros_value_planner.app.commands.check_formats import (
 from ros_value_planner.app.settings import DEFAULT_HOME
 from ros_value_planner.errors import InputError
 from ros_value_planner.files import Document, Section, read_yaml
-from ros_value_planner.messages.wording import shortened
-from ros_value_planner.robots.bridge.abilities import UNBOUND, limits_of
+from ros_value_planner.messages.people import join_with_limit
+from ros_value_planner.robots.bridge.capabilities import UNBOUND, limits_of
 from ros_value_planner.robots.bridge.robot import Robot, check_classes, read_robot
 from ros_value_planner.robots.bridge.robot_file import BindingsFile, RobotFile
 from ros_value_planner.robots.gazebo.catalogue import Catalogue, load_catalogue, read_catalogue
 from ros_value_planner.robots.gazebo.house import build_house, with_floors
 from ros_value_planner.robots.gazebo.scenario import Scenario, read_scenario
-from ros_value_planner.robots.site.nav_map import MapFile, faults_on, read_map
+from ros_value_planner.robots.site.nav_map import MapFile, find_map_errors, read_map
 from ros_value_planner.robots.site.site_file import Site, SiteFile, read_site
 from ros_value_planner.world.homes.loading import load_home
-from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.pddl.reader import read_domain, read_problem
 from ros_value_planner.world.state import State
 
@@ -58,7 +58,7 @@ def _check_robot(document: Document, given: GivenFiles) -> FileReport:
     homes = given.homes()
     home = homes[0] if homes else load_home(DEFAULT_HOME, given.knowledge)
     try:
-        return _check_robot_in(document, home.state, home.newcomers, given)
+        return _check_robot_in(document, home.state, home.new_object_defaults, given)
     except InputError as error:
         hint = "" if homes else " (give its home, or its domain and problem, with it)"
         raise InputError(error.place, error.cause + hint) from None
@@ -97,15 +97,15 @@ ROBOT_CHECKERS: dict[type[Section], Checker] = {
 
 
 def _check_robot_in(
-    document: Document, home: State, newcomers: NewObjectDefaults, given: GivenFiles
+    document: Document, home: State, new_object_defaults: NewObjectDefaults, given: GivenFiles
 ) -> FileReport:
     robot = read_robot(document, home.universe)
-    check_classes(robot, newcomers, home.domain)
+    check_classes(robot, new_object_defaults, home.domain)
     reading = robot.whereabouts
     start = next((r for r in robot.site.rooms if reading and reading.about(r) in home.facts), None)
     pose_notes = _check_poses(robot.site, given, robot.file.radius, start)
     notes = [*_effect_notes(robot), *_limit_notes(robot, home), _alert_note(robot), *pose_notes]
-    if packages := ", ".join(robot.uninstalled()):
+    if packages := ", ".join(robot.missing_packages()):
         notes.append(f"not installed here, so their fields are not checked: {packages}")
     summary = f"a robot with {len(robot.bindings)} skill(s) and {len(robot.readings)} reading(s)"
     return FileReport(summary, notes)
@@ -115,13 +115,13 @@ def _check_poses(site: Site, given: GivenFiles, radius: float, start: str | None
     """Check that each room's pose is in that room, and that all can be reached. Return notes."""
     faults = []
     for name in site.rooms:
-        pose = site.standing_at(name)
+        pose = site.standing_pose(name)
         if pose and site.room_at(pose.position) != name:
             place = site.document.place("poses", name)
             faults.append(InputError(place, f"the pose {name} is outside that room"))
     nav_map = _find_map(site, given)
     if nav_map:
-        faults += faults_on(read_map(nav_map), site, radius, start)
+        faults += find_map_errors(read_map(nav_map), site, radius, start)
     if faults:
         raise InputError(faults[0].place, "\n".join([faults[0].cause, *map(str, faults[1:])]))
     if nav_map:
@@ -157,7 +157,7 @@ def _limit_notes(robot: Robot, home: State) -> Iterator[str]:
         if limit.objects:
             actions[limit.why, limit.objects].append(limit.action)
     for (why, objects), names in actions.items():
-        named = shortened(list(objects), _MAX_OBJECTS_NAMED)
+        named = join_with_limit(list(objects), _MAX_OBJECTS_NAMED)
         yield f"no {', '.join(names)} with what {why}: {named}"
 
 

@@ -68,10 +68,10 @@ def join_domain(namespace: str, domain: int | None, output: Output) -> int | Non
 def client_node(namespace: str, domain: int | None, output: Output) -> Iterator[Any]:
     """Yield a ROS node that can call the monitor. Raise ValuePlannerError if none answers."""
     domain = join_domain(namespace, domain, output)
-    from ros_value_planner.ros.listener import visitor
+    from ros_value_planner.ros.command_clients import temporary_node
 
     try:
-        with visitor(namespace) as node:
+        with temporary_node(namespace) as node:
             yield node
     except PeerLostError as error:
         others = [run for run in announced_domains() if run != domain]

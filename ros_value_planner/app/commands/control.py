@@ -24,7 +24,7 @@ _Call = Callable[[ports.Service[Any, Any], Any], Any]
 def _connect(namespace: str, domain: int | None, output: Output) -> Iterator[_Call]:
     """Yield a function that calls one of the monitor's services, and returns the response."""
     with client_node(namespace, domain, output) as node:
-        from ros_value_planner.ros.listener import call
+        from ros_value_planner.ros.command_clients import call
 
         yield lambda service, request: call(node, service, request)
 

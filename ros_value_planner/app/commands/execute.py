@@ -18,7 +18,7 @@ from ros_value_planner.app.commands.robot_nodes import EMBEDDED, GAZEBO, PYROBOS
 from ros_value_planner.app.settings import DEFAULT_MEGABYTES
 from ros_value_planner.errors import Place, UnsupportedError
 from ros_value_planner.grounder.engines.catalogue import AUTOMATIC
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.tools.narrator import Narrator
 from ros_value_planner.tools.terminal import Terminal
 

@@ -8,7 +8,7 @@ import termios
 from collections.abc import Callable
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, PeerError, ask, forever
+from ros_value_planner.messages.bus import Bus, PeerError, call_with_timeout, wait_forever
 from ros_value_planner.messages.people import Answer, Question
 
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
@@ -27,7 +27,7 @@ class KeyboardAnswers:
         bus.prepare(ports.ANSWER)
         bus.subscribe(ports.QUESTIONS, lambda question: self._on_question(bus, question))
         try:
-            await forever()
+            await wait_forever()
         finally:
             self._stop_reading()
 
@@ -48,7 +48,9 @@ class KeyboardAnswers:
         while (word := await _read_line()) not in _ANSWERS:
             self._note("type y or n")
         with contextlib.suppress(PeerError):
-            await ask(bus, ports.ANSWER, Answer(question_id, _ANSWERS[word]), _ANSWER_SECONDS)
+            await call_with_timeout(
+                bus, ports.ANSWER, Answer(question_id, _ANSWERS[word]), _ANSWER_SECONDS
+            )
 
 
 def _has_keyboard() -> bool:

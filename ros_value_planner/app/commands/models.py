@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ros_value_planner.app.settings import ModelSettings
-from ros_value_planner.language.loading import is_absent, is_served
+from ros_value_planner.language.loading import is_no_model, is_url
 
 DEFAULT_MODEL_TIMEOUT = ModelSettings().model_timeout
 
@@ -41,11 +41,11 @@ def download(*models: str | None) -> None:
     previous = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         for name in models:
-            if name and is_served(name):
+            if name and is_url(name):
                 from ros_value_planner.language.http_model import server_address
 
                 server_address(name)
-            elif name is not None and not is_absent(name):
+            elif name is not None and not is_no_model(name):
                 from ros_value_planner.language.hub import model_folder
 
                 model_folder(name)

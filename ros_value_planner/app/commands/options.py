@@ -1,9 +1,13 @@
 """The arguments and options that several commands share."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from ros_value_planner.app.wiring.cores import NODES
+from ros_value_planner.errors import InputError, Place, unknown
 
 ConfigOption = Annotated[
     str,
@@ -64,3 +68,26 @@ BagNamespaceOption = Annotated[
 RunOption = Annotated[
     int, typer.Option(metavar="N", min=1, help="Read this run, if the bag has several.")
 ]
+
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="NAME=VALUE",
+        help="Set any parameter of the nodes. You can repeat this option.",
+    ),
+]
+
+
+def parse_set_options(assignments: list[str] | None, nodes: Iterable[str]) -> dict[str, str]:
+    """Parse the values of --set. Raise InputError for a name that none of these nodes has."""
+    known = {name for node in nodes for name in NODES[node].settings.model_fields}
+    values = {}
+    for entry in assignments or ():
+        name, equals, value = (part.strip() for part in entry.partition("="))
+        if not equals:
+            raise InputError(Place("--set"), f"expected NAME=VALUE; found '{entry}'")
+        if name.lower() not in known:
+            raise InputError(Place("--set"), unknown("parameter", name, known))
+        values[name.lower()] = value
+    return values

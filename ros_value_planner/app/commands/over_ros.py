@@ -18,9 +18,8 @@ from ros_value_planner.app.settings import Settings
 from ros_value_planner.app.wiring.cores import NodeSpec
 from ros_value_planner.errors import ExitCode, ValuePlannerError
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Accompanied, Core
-from ros_value_planner.ros.core_node import CoreNode
-from ros_value_planner.ros.host import host
+from ros_value_planner.messages.bus import Core, CoreGroup
+from ros_value_planner.ros.core_node import CoreNode, host
 from ros_value_planner.ros.isolation import loopback_environment, unused_domain
 from ros_value_planner.tools.narrator import Narrator
 
@@ -69,7 +68,7 @@ def run_over_ros(
             parameters["use_sim_time"] = is_simulated
             parameters["exit_on_bad_input"] = True
             nodes.start(name, parameters)
-        core = Accompanied(narrator, KeyboardAnswers(note), *extra_cores)
+        core = CoreGroup(narrator, KeyboardAnswers(note), *extra_cores)
         max_silence = _SILENCE_SECONDS if is_simulated else math.inf
         return asyncio.run(_narrate(narrator, core, nodes, max_silence))
 

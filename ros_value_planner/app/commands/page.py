@@ -31,8 +31,8 @@ def page(
     with command_output(as_json) as output:
         core = build_page(PageSettings(page_address=address), output.console.file)
         join_domain(namespace, domain_id, output)
-        from ros_value_planner.ros.host import host
-        from ros_value_planner.ros.listener import checked_namespace
+        from ros_value_planner.ros.command_clients import checked_namespace
+        from ros_value_planner.ros.core_node import host
 
         arguments = ["--ros-args", "-r", f"__ns:={checked_namespace(namespace)}"]
         spec = NodeSpec(Settings, lambda _: core)

@@ -9,7 +9,7 @@ from ros_value_planner.app.commands import models
 from ros_value_planner.app.commands.options import ConfigOption
 from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.app.settings import AUTO, DEFAULT_MODEL, ReasonerSettings
-from ros_value_planner.app.wiring.reasoners import weighed_persona
+from ros_value_planner.app.wiring.reasoners import load_persona_with_weights
 from ros_value_planner.files import FORMAT_VERSION
 from ros_value_planner.language.loading import load_model
 from ros_value_planner.language.prompts import Prompts
@@ -46,7 +46,7 @@ def persona(
         if not loaded.weights:
             models.download(model, settings.kind_encoder_name())
             language_model = load_model(model, model_timeout)
-            loaded = weighed_persona(settings, values, language_model, Prompts(knowledge))
+            loaded = load_persona_with_weights(settings, values, language_model, Prompts(knowledge))
         ranked = sorted(loaded.weights.items(), key=lambda entry: -entry[1])
         output.result = {
             "version": FORMAT_VERSION,

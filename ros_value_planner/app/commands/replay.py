@@ -13,21 +13,22 @@ from ros_value_planner.app.commands.options import (
     BagNamespaceOption,
     ConfigOption,
     RunOption,
+    SetOption,
+    parse_set_options,
 )
 from ros_value_planner.app.commands.output import JsonOption, Output, command_output
-from ros_value_planner.app.commands.tuning import SetOption, tuned
 from ros_value_planner.app.settings import PlayerSettings, ReasonerSettings
 from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.app.wiring.tools import build_player
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import user_path
-from ros_value_planner.language.port import NO_MODEL
+from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Accompanied, Bus, forever
+from ros_value_planner.messages.bus import Bus, CoreGroup, wait_forever
 from ros_value_planner.messages.decisions import Decision
 from ros_value_planner.tools.narrator import Narrator
-from ros_value_planner.tools.terminal import Terminal, clock, printable
+from ros_value_planner.tools.terminal import Terminal, format_duration, printable
 
 _AS_RECORDED = "as recorded"
 _DECIDING_NODES = (ports.REASONER, ports.GROUNDER)
@@ -77,7 +78,7 @@ def replay(
     with command_output(as_json) as output:
         given = {"persona": persona, "model": model, "config": config}
         changes = {name: value for name, value in given.items() if value}
-        changes |= tuned(
+        changes |= parse_set_options(
             tuning, (*_SENSOR_REPLAY_NODES, "bag_player") if robot else _DECIDING_NODES
         )
         if bool(robot) != bool(home):
@@ -96,11 +97,11 @@ def _replay_decisions(
 ) -> None:
     """Repeat each recorded decision, and show those that change."""
     from ros_value_planner.app.wiring.replay import Replay
+    from ros_value_planner.tools.analysis import RunSelector
     from ros_value_planner.tools.bags.bag import Bag
-    from ros_value_planner.tools.bags.our_topics import OurTopics
-    from ros_value_planner.tools.runs import Runs
+    from ros_value_planner.tools.bags.planner_topics import PlannerTopics
 
-    replayer = Replay(OurTopics(Bag(path), namespace), changes, Runs(run))
+    replayer = Replay(PlannerTopics(Bag(path), namespace), changes, RunSelector(run))
     download(changes.get("model"))
     terminal = Terminal(output.console)
 
@@ -147,7 +148,7 @@ def _side_by_side(row: dict[str, Any], headers: dict[str, dict[str, Any]]) -> Ta
         table.add_column(Text(printable(title)), ratio=1, overflow="fold")
         chosen = printable(decided["chosen"] or "wait")
         cells.append(Text.assemble((chosen, style), "\n", (printable(decided["reason"]), "dim")))
-    table.add_row(clock(row["time"]), *cells)
+    table.add_row(format_duration(row["time"]), *cells)
     return table
 
 
@@ -159,7 +160,7 @@ class _DecisionLog:
 
     async def run(self, bus: Bus) -> None:
         bus.subscribe(ports.DECISIONS, self._on_decision)
-        await forever()
+        await wait_forever()
 
     def _on_decision(self, decision: Decision) -> None:
         agenda = [subgoal.description for subgoal in decision.agenda]
@@ -188,7 +189,7 @@ def _replay_sensors(options: dict[str, Any], output: Output) -> None:
     narrator = Narrator(Terminal(output.console), simulated=False)
     decisions = _DecisionLog()
     cores = {name: NODES[name].build(node_settings) for name, node_settings in settings.items()}
-    run_in_process(cores | {"bag_player": player, "narrator": Accompanied(narrator, decisions)})
+    run_in_process(cores | {"bag_player": player, "narrator": CoreGroup(narrator, decisions)})
 
     report = narrator.log.as_json()
     output.result = {

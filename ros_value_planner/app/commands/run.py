@@ -13,10 +13,11 @@ from ros_value_planner.app.commands.options import (
     FaultScriptOption,
     FaultsOption,
     LastingOption,
+    SetOption,
+    parse_set_options,
 )
 from ros_value_planner.app.commands.output import JsonOption, Output, command_output
 from ros_value_planner.app.commands.robot_nodes import EMBEDDED, PYROBOSIM, RobotNodes
-from ros_value_planner.app.commands.tuning import SetOption, tuned
 from ros_value_planner.app.settings import (
     AUTO,
     DEFAULT_ENCODER,
@@ -42,21 +43,20 @@ from ros_value_planner.monitor.config import Supervision
 from ros_value_planner.monitor.goals.errands_file import load_errands
 from ros_value_planner.reasoner.requests.dangers import load_dangers
 from ros_value_planner.reasoner.requests.words.chores import load_phrasebook
-from ros_value_planner.robots.dynamics import load_dynamics
+from ros_value_planner.robots.simulator.dynamics import load_dynamics
 from ros_value_planner.tools.journal import Journal
 from ros_value_planner.tools.narrator import Narrator
 from ros_value_planner.tools.request_log import exit_code_of
 from ros_value_planner.tools.terminal import Terminal
-from ros_value_planner.world.homes.household import Storage
-from ros_value_planner.world.homes.loading import load_home
+from ros_value_planner.world.homes.loading import Sight, load_home
+from ros_value_planner.world.homes.placement_examples import Storage
 from ros_value_planner.world.homes.pyrobosim_world import bundled_world
-from ros_value_planner.world.homes.unseen import Sight
 from ros_value_planner.world.requests.model import Request
 from ros_value_planner.world.requests.request_file import (
     MAX_CHARACTERS,
     check_request,
-    form_in,
-    read_form,
+    load_request_document,
+    read_request_file,
 )
 from ros_value_planner.world.requests.settings_file import load_request_settings
 from ros_value_planner.world.values.persona import Persona, load_persona
@@ -228,7 +228,7 @@ def run(
             "gui": gui,
             "film": film,
         }
-        options |= tuned(tuning, [*nodes.names, "recorder", "live_page"])
+        options |= parse_set_options(tuning, [*nodes.names, "recorder", "live_page"])
         options = nodes.complete_options(options)
 
         _check_options(options, nodes, uses_ros=not (in_process or dry_run), page=page)
@@ -275,9 +275,13 @@ def _check_options(
     if uses_ros:
         return
     if MonitorSettings.among(options).supervise is not Supervision.NONE:
-        raise InputError(Place("--supervise"), "nobody can answer a run that is --in-process")
+        raise InputError(
+            Place("--supervise"), "nobody can answer a run with --in-process or --dry-run"
+        )
     if page:
-        raise InputError(Place("--page"), "the page needs a run over ROS, not --in-process")
+        raise InputError(
+            Place("--page"), "the page needs a run over ROS, not --in-process or --dry-run"
+        )
 
 
 def _build_recorder_and_page(
@@ -308,8 +312,8 @@ def _check_files(options: dict[str, Any], output: Output) -> Persona:
     request_settings = load_request_settings(knowledge)
     load_phrasebook(knowledge)
     load_dangers(knowledge)
-    if form := form_in(str(options["request"])):
-        goal = read_form(form)
+    if form := load_request_document(str(options["request"])):
+        goal = read_request_file(form)
         request = Request("", "", goal.subtasks, goal.constraints)
         check_request(request, home.state, request_settings, form)
     SightSettings.among(options).spots()
@@ -319,7 +323,7 @@ def _check_files(options: dict[str, Any], output: Output) -> Persona:
     settings.rules_of_the_house().bans(home.state)
     settings.safety_rules()
 
-    unplaced = Storage.of(home.state, knowledge).notes_on(settings.household_examples())
+    unplaced = Storage.of(home.state, knowledge).missing_place_notes(settings.household_examples())
     objects = len(home.state.universe.objects)
     output.say(f"Home {home_name}: {objects} objects. Persona {persona.name}.")
     output.result["notes"] = [*home.notes, *unplaced]

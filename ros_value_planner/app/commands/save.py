@@ -67,8 +67,8 @@ def save(
     """Write the robot's present pose, or what you click in RViz, into the site file."""
     with command_output(as_json) as output:
         from ros_value_planner.robots.bridge.robot_file import RobotFile
-        from ros_value_planner.robots.site.editing import save_entry, site_so_far
-        from ros_value_planner.robots.site.site_file import beside
+        from ros_value_planner.robots.site.editing import read_site_or_empty, save_entry
+        from ros_value_planner.robots.site.site_file import path_relative_to
 
         try:
             name = checked_name(name)
@@ -80,14 +80,14 @@ def save(
         file = document.parse(RobotFile)
         if not file.site:
             raise InputError(document.place(), "it names no site file; add 'site: site.yaml'")
-        path = beside(document, file.site)
-        frame = site_so_far(path).frame
+        path = path_relative_to(document, file.site)
+        frame = read_site_or_empty(path).frame
         if domain_id is not None:
             os.environ["ROS_DOMAIN_ID"] = str(domain_id)
-        from ros_value_planner.ros.surveyor import surveyor
+        from ros_value_planner.ros.pose_reader import pose_reader
 
         value: Any
-        with surveyor(namespace, file.frames, frame) as survey:
+        with pose_reader(namespace, file.frames, frame) as survey:
 
             def ask_for_click(prompt: str) -> list[float]:
                 output.note(f"in RViz, with Publish Point, click {prompt}")

@@ -16,9 +16,9 @@ from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.app.settings import DEFAULT_ENCODER, DomainSettings
 from ros_value_planner.errors import InputError, Place, UnsupportedError
 from ros_value_planner.files.private import open_private
-from ros_value_planner.language.loading import is_absent
+from ros_value_planner.language.loading import is_no_model
 from ros_value_planner.processes import workers
-from ros_value_planner.scene_graph.embedding.examples import Likeness, Trace
+from ros_value_planner.scene_graph.embedding.shapes import Likeness, Trace
 
 _SUMMARY = (
     "Learnt from {scenes:,} scenes of {traces:,} traces, on {device}. "
@@ -76,7 +76,7 @@ def train(
 ) -> None:
     """Train the scene encoder, on simulated episodes or on bags."""
     with command_output(as_json) as output:
-        if is_absent(encoder):
+        if is_no_model(encoder):
             raise InputError(Place("--encoder"), "training needs a sentence encoder")
         if device.lower() not in ("auto", "cpu", "cuda"):
             raise InputError(Place("--device"), f"expected auto, cpu or cuda; found '{device}'")
@@ -108,7 +108,7 @@ def train(
 
 
 def _collect_traces(bags: list[Path], home_seeds: range, config: str) -> list[Trace]:
-    from ros_value_planner.app.wiring.examples import recorded_traces, simulated_traces
+    from ros_value_planner.app.wiring.training_traces import recorded_traces, simulated_traces
     from ros_value_planner.world.values.values_file import load_values
 
     knowledge = DomainSettings(config=config).knowledge()
@@ -130,9 +130,9 @@ def _train_and_save(
     """Train the network, write it to `out` with the metadata, and return the training's figures."""
     import torch
 
-    from ros_value_planner.language.sentences import SentenceEncoder
+    from ros_value_planner.language.sentence_encoder import SentenceEncoder
     from ros_value_planner.scene_graph.embedding import training
-    from ros_value_planner.scene_graph.embedding.encoder import as_file
+    from ros_value_planner.scene_graph.embedding.encoder import serialize_weights
 
     if device == "cuda" and not torch.cuda.is_available():
         raise UnsupportedError(Place("--device"), "torch finds no CUDA device")
@@ -148,7 +148,7 @@ def _train_and_save(
         torch.device(device),
         progress,
     )
-    content = as_file(trained.network, sentences, metadata)
+    content = serialize_weights(trained.network, sentences, metadata)
     try:
         with open_private(out, "xb") as file:  # Another file may have got this name meanwhile.
             file.write(content)

@@ -11,7 +11,12 @@ from ros_value_planner.app.settings import AUTO, DEFAULT_MODEL, ModelSettings
 from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.language.loading import load_model
 from ros_value_planner.tools.run_log import ModelUse
-from ros_value_planner.world.homes.household import MAX_EXAMPLES, fault_in_name, in_words, places_in
+from ros_value_planner.world.homes.placement_examples import (
+    MAX_EXAMPLES,
+    find_name_error,
+    normalize_label,
+    places_in,
+)
 
 
 def where(
@@ -28,7 +33,7 @@ def where(
 ) -> None:
     """Say where each object belongs, in a household that keeps its things as the examples do."""
     with command_output(as_json) as output:
-        from ros_value_planner.app.wiring.placing import Placing
+        from ros_value_planner.app.wiring.reasoners import PlaceGuesser
 
         options = {
             "examples": examples,
@@ -42,18 +47,18 @@ def where(
         _check_names("OBJECT", objects)
         _check_names("--places", listed)
         # Places are compared as plain words, and are printed as the user first spelt them.
-        spelling = {in_words(place): place for place in reversed(listed)}
-        offered = list(dict.fromkeys(map(in_words, listed)))
+        spelling = {normalize_label(place): place for place in reversed(listed)}
+        offered = list(dict.fromkeys(map(normalize_label, listed)))
         known = settings.household_examples()
         for place in sorted(set(places_in(known)) - spelling.keys()):
             output.note(f"note: {examples}: {unknown('place', place, spelling)}")
         models.download(model, settings.kind_encoder_name())
 
-        placing = Placing(settings, load_model(model, model_timeout))
-        found, calls = placing.guess([in_words(name) for name in objects], offered, known)
+        placing = PlaceGuesser(settings, load_model(model, model_timeout))
+        found, calls = placing.guess([normalize_label(name) for name in objects], offered, known)
         use = ModelUse(model)
         use.count(calls)
-        answers = {name: found[in_words(name)] for name in objects}
+        answers = {name: found[normalize_label(name)] for name in objects}
         output.result = {
             "places": {name: spelling[guess.place] for name, guess in answers.items()},
             "sources": {name: guess.source for name, guess in answers.items()},
@@ -69,5 +74,5 @@ def _check_names(source: str, names: list[str]) -> None:
     if not 1 <= len(names) <= MAX_EXAMPLES:
         raise InputError(Place(source), f"give 1 to {MAX_EXAMPLES:,} names, not {len(names):,}")
     for name in names:
-        if fault := fault_in_name(name):
+        if fault := find_name_error(name):
             raise InputError(Place(source), f"'{name[:40]}': {fault}")

@@ -9,17 +9,17 @@ from ros_value_planner.app.commands.connection import join_domain
 from ros_value_planner.app.commands.options import DomainIdOption, NamespaceOption
 from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.errors import InputError, Place, ValuePlannerError
-from ros_value_planner.messages.wording import shortened
+from ros_value_planner.messages.people import join_with_limit
 from ros_value_planner.tools.explanation import (
     MONITOR_METHOD,
     Explanation,
-    explained,
-    explained_choice,
+    explain_decision,
+    explain_monitor_choice,
     is_monitors_choice,
 )
 from ros_value_planner.tools.journal import journal_path, read_journal
 from ros_value_planner.tools.terminal import Terminal
-from ros_value_planner.world.homes.household import in_words
+from ros_value_planner.world.homes.placement_examples import normalize_label
 
 _LATER_SHOWN = 5
 _OPTIONS_SHOWN = 5
@@ -50,7 +50,9 @@ def why(
         if not decisions:
             raise ValuePlannerError("no node is running, and no run has left a decision to explain")
         try:
-            decision, passed_over = _find_decision(decisions, [in_words(w) for w in words or ()])
+            decision, passed_over = _find_decision(
+                decisions, [normalize_label(w) for w in words or ()]
+            )
             lines = list(_lines(decision, passed_over))
         except (LookupError, TypeError, AttributeError, ValueError):
             raise InputError(Place(source), "damaged; the next run will replace it") from None
@@ -63,13 +65,13 @@ def why(
 
 def _decisions_of_running_nodes(namespace: str) -> list[Explanation]:
     """Return the reasoner's decisions and the monitor's own choices, oldest first."""
-    from ros_value_planner.ros.listener import recent_work
+    from ros_value_planner.ros.command_clients import read_recent_work
 
-    work = recent_work(namespace)
+    work = read_recent_work(namespace)
     status = work.statuses[-1] if work.statuses else None
     choices = filter(is_monitors_choice, work.events)
-    stamped = [(decision.stamp, explained(decision)) for decision in work.decisions]
-    stamped += [(event.stamp, explained_choice(event, status)) for event in choices]
+    stamped = [(decision.stamp, explain_decision(decision)) for decision in work.decisions]
+    stamped += [(event.stamp, explain_monitor_choice(event, status)) for event in choices]
     return [explanation for _, explanation in sorted(stamped, key=lambda entry: entry[0])]
 
 
@@ -82,7 +84,9 @@ def _find_decision(
     """
 
     def fits(option: Explanation | None) -> bool:
-        return option is not None and all(word in in_words(option["description"]) for word in words)
+        return option is not None and all(
+            word in normalize_label(option["description"]) for word in words
+        )
 
     latest_first = decisions[::-1]
     for decision in latest_first:
@@ -126,7 +130,7 @@ def _choice_lines(decision: Explanation) -> Iterator[_Line]:
     else:
         yield "waits", decision["reason"]
     if later := decision["agenda"][1:]:
-        yield "then", shortened(later, _LATER_SHOWN)
+        yield "then", join_with_limit(later, _LATER_SHOWN)
     if runner_up := decision["runner_up"]:
         if "behind_by" in runner_up:
             gap = f"behind by {runner_up['behind_by']:.3f}"

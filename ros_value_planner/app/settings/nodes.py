@@ -24,13 +24,13 @@ from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import read_yaml
 from ros_value_planner.monitor.config import MonitorParameters
 from ros_value_planner.monitor.recovery.error_matrix import ErrorMatrix
-from ros_value_planner.robots.fault_script import ScriptedFault, read_fault_script
+from ros_value_planner.robots.simulator.fault_script import ScriptedFault, read_fault_script
 from ros_value_planner.world.clock import seconds_since_midnight
 from ros_value_planner.world.homes.builder import Home
-from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.knowledge import config_file
 from ros_value_planner.world.requests.model import RequestGoal
-from ros_value_planner.world.requests.request_file import goal_for
+from ros_value_planner.world.requests.request_file import request_goal_for
 from ros_value_planner.world.state import State, Universe
 
 DEFAULT_PERSONA = "balanced"
@@ -67,12 +67,12 @@ class SceneGraphSettings(HomeSettings, StateSettings, SightSettings):
         DEFAULT_ENCODER, description="The sentence encoder for scenes: a name, a folder, or 'none'."
     )
 
-    def starting_point(self) -> Home:
+    def initial_home(self) -> Home:
         """Return the first belief. With no home it is empty, and only observations fill it."""
         if optional_path(self.home) or self.has_task:
-            return self.as_first_known(super().starting_point())
+            return self.initially_known(super().initial_home())
         empty = State(Universe(self.pddl_domain(), ()), frozenset(), {})
-        return Home(empty, newcomers=NewObjectDefaults.of(self.knowledge()))
+        return Home(empty, new_object_defaults=NewObjectDefaults.of(self.knowledge()))
 
     def weights_file(self) -> Path | None:
         return optional_path(self.encoder_weights)
@@ -167,7 +167,7 @@ class MonitorSettings(MonitorParameters, GrounderClientSettings, StateSettings, 
             return None
         if self.has_task:
             raise InputError(Place("request"), "it needs a home, and not a PDDL problem")
-        return replace(goal_for(self.request), agrees=self.agree)
+        return replace(request_goal_for(self.request), agrees=self.agree)
 
     def start_seconds(self) -> float | None:
         """Return the start time in seconds since midnight, or None if the clock gives it."""

@@ -8,12 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import AnyCase, Document, read_text, read_yaml, user_path
-from ros_value_planner.language.loading import is_absent
-from ros_value_planner.robots.stops import LEASE_SECONDS
+from ros_value_planner.language.loading import is_no_model
+from ros_value_planner.robots.safety_stops import LEASE_SECONDS
 from ros_value_planner.world.homes.builder import Home
-from ros_value_planner.world.homes.household import Examples, load_examples
-from ros_value_planner.world.homes.loading import load_home
-from ros_value_planner.world.homes.unseen import Sight, unseen
+from ros_value_planner.world.homes.loading import Sight, load_home, unseen
+from ros_value_planner.world.homes.placement_examples import Examples, load_examples
 from ros_value_planner.world.knowledge import (
     Knowledge,
     config_file,
@@ -26,7 +25,7 @@ from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import Problem, read_problem
 from ros_value_planner.world.safety.rules import SafetyRules
 from ros_value_planner.world.safety.rules_file import SAFETY_RULES_FILE, read_safety_rules
-from ros_value_planner.world.spots import NO_SPOTS, Spots, read_spots
+from ros_value_planner.world.search_places import NO_SEARCH_PLACES, SearchPlaces, read_search_places
 from ros_value_planner.world.values.house_rules import HouseRules, load_house_rules
 
 AUTO = "auto"
@@ -97,16 +96,16 @@ class SightSettings(DomainSettings):
         description="What the robot sees: 'home' for everything, or 'room' for its own room.",
     )
 
-    def spots(self) -> Spots:
+    def spots(self) -> SearchPlaces:
         """Read search.yaml. A PDDL task has another domain, so it never uses the bundled file."""
         path = config_file(self.config_folder(), "search.yaml")
         bundled = config_file(None, "search.yaml")
         # This compares contents, because a launch file names the installed copy of the folder.
         if self.has_task and read_text(path) == read_text(bundled):
-            return NO_SPOTS
-        return read_spots(read_yaml(path), self.pddl_domain())
+            return NO_SEARCH_PLACES
+        return read_search_places(read_yaml(path), self.pddl_domain())
 
-    def as_first_known(self, home: Home) -> Home:
+    def initially_known(self, home: Home) -> Home:
         """Return the part of the home that the robot knows before it has looked around."""
         if self.sight is Sight.HOME:
             return home
@@ -122,7 +121,7 @@ class HomeSettings(DomainSettings):
         DEFAULT_HOME, description="The name of a bundled home, a home file, or a VirtualHome graph."
     )
 
-    def starting_point(self) -> Home:
+    def initial_home(self) -> Home:
         """Load the home, or the initial state of the PDDL problem if one is given."""
         if task := self.task():
             return Home(task.state, task.warnings, is_strictly_typed=not task.warnings)
@@ -178,8 +177,8 @@ class ModelSettings(HouseholdSettings):
     def kind_encoder_name(self) -> str | None:
         """Return the encoder to load, or None if there is none."""
         if self.kind_encoder.lower() == AUTO:
-            return None if is_absent(self.model) else DEFAULT_KIND_ENCODER
-        return None if is_absent(self.kind_encoder) else self.kind_encoder
+            return None if is_no_model(self.model) else DEFAULT_KIND_ENCODER
+        return None if is_no_model(self.kind_encoder) else self.kind_encoder
 
 
 class GrounderClientSettings(RuleSettings):

@@ -30,12 +30,12 @@ from ros_value_planner.app.wiring.robots import (
     build_pyrobosim,
 )
 from ros_value_planner.app.wiring.tools import build_page, build_player, build_recorder
-from ros_value_planner.files import noting_texts
+from ros_value_planner.files import recording_reads
 from ros_value_planner.grounder.core import Grounder
 from ros_value_planner.grounder.planner import Planner
-from ros_value_planner.language.loading import is_absent, load_model
+from ros_value_planner.language.loading import is_no_model, load_model
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, Core, forever
+from ros_value_planner.messages.bus import Bus, Core, wait_forever
 from ros_value_planner.messages.common import Configuration
 from ros_value_planner.monitor.config import MonitorConfig
 from ros_value_planner.monitor.core import Monitor
@@ -49,7 +49,7 @@ from ros_value_planner.tools.terminal import Terminal, console_on
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.text import condition_text
 from ros_value_planner.world.requests.settings_file import load_request_settings
-from ros_value_planner.world.spots import Spots
+from ros_value_planner.world.search_places import SearchPlaces
 from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner.world.values.values_file import load_values
 
@@ -58,14 +58,14 @@ class _IdleReasoner:
     """Takes the reasoner's place when a PDDL problem gives the goal."""
 
     async def run(self, bus: Bus) -> None:
-        bus.inform("a problem file sets the goal, so there is nothing to decide")
-        await forever()
+        bus.log_info("a problem file sets the goal, so there is nothing to decide")
+        await wait_forever()
 
 
 def _load_scene_encoder(settings: SceneGraphSettings) -> Embedder | None:
-    if is_absent(settings.encoder):
+    if is_no_model(settings.encoder):
         return None
-    from ros_value_planner.language.sentences import SentenceEncoder
+    from ros_value_planner.language.sentence_encoder import SentenceEncoder
     from ros_value_planner.scene_graph.embedding.encoder import load_encoder
 
     return load_encoder(SentenceEncoder(settings.encoder), settings.weights_file())
@@ -75,7 +75,7 @@ def _build_scene_graph(settings: SceneGraphSettings) -> Core:
     from ros_value_planner.scene_graph.core import SceneGraph
     from ros_value_planner.scene_graph.memory.traces import RecallLimits
 
-    home = settings.starting_point()
+    home = settings.initial_home()
     spots = settings.spots()
     return SceneGraph(
         home,
@@ -116,7 +116,7 @@ def build_grounder(settings: GrounderSettings) -> Grounder:
 
 
 def task_config(
-    settings: MonitorSettings, domain: Domain, goal: Subgoal | None, spots: Spots
+    settings: MonitorSettings, domain: Domain, goal: Subgoal | None, spots: SearchPlaces
 ) -> MonitorConfig:
     """Configure the monitor for one goal, with no values, requests or model."""
     error_matrix = settings.error_matrix()
@@ -185,7 +185,7 @@ class NodeSpec(NamedTuple):
 
     def described(self, name: str, settings: Settings) -> Core:
         """Build a core that first publishes its parameters and the files that it was built from."""
-        with noting_texts() as texts:
+        with recording_reads() as texts:
             core = self.build(settings)
         configuration = configuration_of(name, settings.model_dump(mode="json"), texts)
         return _ConfigurationPublisher(core, configuration)

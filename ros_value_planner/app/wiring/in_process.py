@@ -14,9 +14,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Core, PeerLostError, forever
+from ros_value_planner.messages.bus import Core, PeerLostError, wait_forever
 from ros_value_planner.messages.common import Fallback
-from ros_value_planner.messages.ports import Action, Callee, F, M, Q, R, Service, Topic
+from ros_value_planner.messages.ports import Action, CallPort, F, M, Q, R, Service, Topic
 from ros_value_planner.storage.database import flush_databases
 
 T = TypeVar("T")
@@ -85,7 +85,7 @@ class LocalBus:
     async def advance_clock(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
 
-    def prepare(self, *ports: Topic[Any] | Callee) -> None:
+    def prepare(self, *ports: Topic[Any] | CallPort) -> None:
         """Do nothing, because no discovery is needed within one process."""
 
     def publish(self, topic: Topic[M], message: M) -> None:
@@ -110,7 +110,7 @@ class LocalBus:
     ) -> None:
         self.network.subscribers[name].append(handler)
 
-    def outlet(
+    def foreign_publisher(
         self, name: str, type_name: str, *, latched: bool = False
     ) -> Callable[[Mapping[str, Any]], None]:
         return partial(self.publish, Topic[Any](name, dict, 1, latched))
@@ -132,7 +132,7 @@ class LocalBus:
     ) -> None:
         self.network.servers[action.name] = lambda goal: handler(goal, lambda _: None)
 
-    def is_served(self, port: Callee) -> bool:
+    def is_served(self, port: CallPort) -> bool:
         return port.name in self.network.servers
 
     async def call(self, port: Service[Q, R] | Action[Q, R, Any], request: Q) -> R:
@@ -153,21 +153,21 @@ class LocalBus:
         return False
 
     async def lost(self, node: str, seconds: float) -> None:
-        await forever()
+        await wait_forever()
 
     async def compute(self, work: Callable[[], T], *, latency: float) -> T:
         result = work()
         await asyncio.sleep(latency * self.network.slowness)
         return result
 
-    def inform(self, text: str) -> None:
+    def log_info(self, text: str) -> None:
         logging.getLogger(self.node).info(text)
 
     def report_fallback(self, text: str) -> None:
-        self.inform(text)
+        self.log_info(text)
         self.publish(ports.FALLBACKS, Fallback(self.now(), self.node, text))
 
-    def warn_meanwhile(self, text: str) -> None:
+    def set_warning(self, text: str) -> None:
         """Do nothing, because there are no diagnostics without ROS."""
 
 

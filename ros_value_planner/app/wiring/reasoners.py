@@ -1,26 +1,27 @@
 """Building the reasoner and its parts from its settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ros_value_planner.app.settings import DEFAULT_METHOD, ModelSettings, ReasonerSettings
+from ros_value_planner.app.wiring.in_process import LocalBus, Network, run_simulated
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.language.loading import is_absent, sentence_encoder
-from ros_value_planner.language.port import LanguageModel
+from ros_value_planner.language.interface import LanguageModel
+from ros_value_planner.language.loading import is_no_model, sentence_encoder
 from ros_value_planner.language.prompts import Prompts
+from ros_value_planner.messages.common import ModelCall
 from ros_value_planner.plugins import load_plugin
-from ros_value_planner.reasoner.agenda.method import Agendas
+from ros_value_planner.reasoner.agenda.method import AgendaMethod
 from ros_value_planner.reasoner.appraisal.appraiser import Appraiser
-from ros_value_planner.reasoner.appraisal.placer import Placer
+from ros_value_planner.reasoner.appraisal.placer import Guess, Placer, guess_places
 from ros_value_planner.reasoner.appraisal.questions import Questioner
 from ros_value_planner.reasoner.core import Reasoner
 from ros_value_planner.reasoner.deliberation import Method
-from ros_value_planner.reasoner.lookahead.outlook import Foresight
-from ros_value_planner.reasoner.methods.baselines import BASELINES
-from ros_value_planner.reasoner.methods.paper import Paper
-from ros_value_planner.reasoner.methods.single_picks import SinglePicks
-from ros_value_planner.reasoner.model_client import ModelClient
+from ros_value_planner.reasoner.lookahead.lookahead import LookaheadSettings
+from ros_value_planner.reasoner.methods.baselines import BASELINES, BaselineMethod
+from ros_value_planner.reasoner.methods.paper import PaperMethod
+from ros_value_planner.reasoner.model_client import Consultation, ModelClient
 from ros_value_planner.reasoner.persona_words import weights_from_words
 from ros_value_planner.reasoner.requests.dangers import load_dangers
 from ros_value_planner.reasoner.requests.interpreter import Interpreter
@@ -28,6 +29,7 @@ from ros_value_planner.reasoner.requests.services import RequestServices
 from ros_value_planner.reasoner.requests.words.chores import load_phrasebook
 from ros_value_planner.reasoner.saved_persona import SavedPersona
 from ros_value_planner.reasoner.scheduling.scheduler import Scheduler
+from ros_value_planner.world.homes.placement_examples import Examples
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.requests.settings_file import load_request_settings
 from ros_value_planner.world.safety.rules import SafetyRules
@@ -36,7 +38,7 @@ from ros_value_planner.world.values.rules import Values
 from ros_value_planner.world.values.values_file import load_values
 
 if TYPE_CHECKING:
-    from ros_value_planner.language.port import Encode
+    from ros_value_planner.language.interface import Encode
 
 PAPER = "paper"
 
@@ -54,7 +56,7 @@ def build_reasoner(
     return Reasoner(
         knowledge,
         values,
-        persona or weighed_persona(settings, values, model, prompts),
+        persona or load_persona_with_weights(settings, values, model, prompts),
         settings.rules_of_the_house(),
         safety_rules,
         settings.method.lower(),
@@ -62,7 +64,7 @@ def build_reasoner(
         ModelClient(model, settings.model_timeout),
         prompts,
         Appraiser(knowledge, questioner, settings.household_examples(), placer, prompts),
-        Foresight(settings.lookahead_minutes, settings.thinking_seconds),
+        LookaheadSettings(settings.lookahead_minutes, settings.thinking_seconds),
         _request_services(settings, knowledge, values, prompts, safety_rules),
         settings.grounder_timeout,
         settings.shows_consequences,
@@ -111,7 +113,7 @@ def kind_encoder_loader(settings: ModelSettings) -> "Callable[[], Encode] | None
     return sentence_encoder(name) if name else None
 
 
-def weighed_persona(
+def load_persona_with_weights(
     settings: ReasonerSettings, values: Values, model: LanguageModel | None, prompts: Prompts
 ) -> Persona:
     """Load the persona. If it is given only in words, work out its weights from those."""
@@ -130,9 +132,9 @@ def build_method(
     name = settings.method.lower()
     critic_names = settings.critics.replace(",", " ").lower().split()
     critics = {
-        critic: load_plugin("critic", critic) for critic in critic_names if not is_absent(critic)
+        critic: load_plugin("critic", critic) for critic in critic_names if not is_no_model(critic)
     }
-    agendas = Agendas(
+    agendas = AgendaMethod(
         tolerance=settings.tolerance,
         search_tries=settings.search_tries,
         critic_rounds=settings.critic_rounds,
@@ -145,10 +147,27 @@ def build_method(
         cause = f"they are used only by the method '{DEFAULT_METHOD}', with critic_rounds above 0"
         raise InputError(Place("critics"), cause)
     if name == PAPER:
-        if is_absent(settings.model):
+        if is_no_model(settings.model):
             raise InputError(Place("method"), f"'{PAPER}' needs a model")
-        return Paper(frozenset(knowledge.vocabulary.passing), settings.critic_rounds, agendas)
+        return PaperMethod(frozenset(knowledge.vocabulary.passing), settings.critic_rounds, agendas)
     if name in BASELINES:
-        return SinglePicks(name, BASELINES[name](prompts, values))
+        return BaselineMethod(name, BASELINES[name](prompts, values))
     make_baseline = load_plugin("baseline", name, [DEFAULT_METHOD, PAPER, *BASELINES])
-    return SinglePicks(name, make_baseline())
+    return BaselineMethod(name, make_baseline())
+
+
+class PlaceGuesser:
+    """Guesses where things belong, in the same way as the reasoner does during a run."""
+
+    def __init__(self, settings: ModelSettings, model: LanguageModel | None) -> None:
+        self._prompts = Prompts(settings.knowledge())
+        self._placer = Placer(kind_encoder_loader(settings), model, self._prompts)
+        self._model_client = ModelClient(model, settings.model_timeout)
+
+    def guess(
+        self, things: Sequence[str], places: Sequence[str], examples: Examples
+    ) -> tuple[dict[str, Guess], list[ModelCall]]:
+        """Return a guess for each thing, and the calls that were made to the model."""
+        consultation = Consultation(self._model_client, LocalBus(Network(slowness=0), "where"))
+        work = guess_places(things, places, examples, self._placer, consultation, self._prompts)
+        return run_simulated(work), consultation.calls

@@ -11,12 +11,12 @@ from typing import Any
 from ros_value_planner.app.settings import GrounderSettings, ReasonerSettings
 from ros_value_planner.app.wiring.cores import build_grounder
 from ros_value_planner.app.wiring.in_process import LocalBus, Network, run_simulated
-from ros_value_planner.app.wiring.reasoners import build_reasoner, weighed_persona
+from ros_value_planner.app.wiring.reasoners import build_reasoner, load_persona_with_weights
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import config_folder, read_text, user_path
 from ros_value_planner.grounder.core import Grounder
-from ros_value_planner.language.loading import is_absent, is_served, load_model
-from ros_value_planner.language.port import NO_MODEL, LanguageModel, ModelError
+from ros_value_planner.language.interface import NO_MODEL, LanguageModel, ModelError
+from ros_value_planner.language.loading import is_no_model, is_url, load_model
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.common import Configuration
@@ -24,11 +24,11 @@ from ros_value_planner.messages.decisions import AdjustRequest, Decision
 from ros_value_planner.messages.execution import ExecutionEvent
 from ros_value_planner.messages.plans import GroundRequest, GroundResponse
 from ros_value_planner.reasoner.core import Reasoner
-from ros_value_planner.tools.bags.our_topics import OurTopics
+from ros_value_planner.tools.analysis import RunSelector
+from ros_value_planner.tools.bags.planner_topics import PlannerTopics
 from ros_value_planner.tools.configuration import BUNDLED, config_text, parameters_of, text_of
-from ros_value_planner.tools.replay.comparison import compared, newly_unanswered
-from ros_value_planner.tools.replay.recorded import Recording
-from ros_value_planner.tools.runs import Runs
+from ros_value_planner.tools.replay.comparison import compare_decisions, newly_unanswered
+from ros_value_planner.tools.replay.recorded_answers import RecordedAnswers
 from ros_value_planner.world.values.persona import Persona, load_persona
 from ros_value_planner.world.values.values_file import load_values
 
@@ -50,7 +50,7 @@ class _RebuiltNodes:
 
     reasoner: Reasoner
     grounder: Grounder
-    recording: Recording
+    recording: RecordedAnswers
     reuses_plans: bool
 
 
@@ -58,10 +58,10 @@ class _RebuiltNodes:
 class Replay:
     """Repeats the decisions of one run in a bag, and compares each with the recorded one."""
 
-    topics: OurTopics
+    topics: PlannerTopics
     # These parameters replace the recorded ones.
     changes: Mapping[str, Any]
-    runs: Runs = field(default_factory=Runs)
+    runs: RunSelector = field(default_factory=RunSelector)
     rows: list[Row] = field(default_factory=list)
     fallbacks: Counter[str] = field(default_factory=Counter)
     # This has the persona, model and method of the first decision, as recorded and as replayed.
@@ -119,7 +119,7 @@ class Replay:
             self.unanswered += len(newly_unanswered(recorded, replayed))
             if not self.headers:
                 self.headers = {"recorded": _header(recorded), "replayed": _header(replayed)}
-            self.rows.append(compared(recorded, replayed, recorded.stamp - start))
+            self.rows.append(compare_decisions(recorded, replayed, recorded.stamp - start))
             on_row(self.rows[-1])
         await bus.sleep(0)  # This lets the last fallbacks arrive.
         if not self.rows:
@@ -137,10 +137,12 @@ class Replay:
         self._current = nodes
         scene = decision.situation.scene
         domain = nodes.reasoner.knowledge.domain
-        if fault := domain.fault_among(scene.objects, scene.facts, scene.quantities, typed=False):
+        if fault := domain.find_first_error(
+            scene.objects, scene.facts, scene.quantities, typed=False
+        ):
             cause = f"the scene of decision {decision.id} is not of this domain: {fault}"
             raise InputError(Place(str(self.topics.bag.path)), cause)
-        nodes.recording.turn_to(decision)
+        nodes.recording.use_decision(decision)
         if "persona" not in self.changes:
             nodes.reasoner.persona = _persona_of(decision)
         adjustment = None
@@ -198,11 +200,11 @@ class Replay:
 
     def _build_reasoner(
         self, settings: ReasonerSettings, first: Decision, *, appraises_again: bool
-    ) -> tuple[Reasoner, Recording]:
+    ) -> tuple[Reasoner, RecordedAnswers]:
         """Build a reasoner whose model answers from the bag wherever that is possible."""
         get_model = cache(partial(self._load_model, settings))
-        recording = Recording(settings.model, get_model)
-        has_model = not is_absent(settings.model)
+        recording = RecordedAnswers(settings.model, get_model)
+        has_model = not is_no_model(settings.model)
         if "persona" in self.changes:
             persona = self._new_persona(settings, get_model)
         else:
@@ -226,13 +228,13 @@ class Replay:
         persona = load_persona(settings.persona, values.dimensions)
         if persona.weights:
             return persona
-        has_model = self._may_load_model(settings) and not is_absent(settings.model)
+        has_model = self._may_load_model(settings) and not is_no_model(settings.model)
         model = get_model() if has_model else None
-        return weighed_persona(settings, values, model, Prompts(knowledge))
+        return load_persona_with_weights(settings, values, model, Prompts(knowledge))
 
     def _may_load_model(self, settings: ReasonerSettings) -> bool:
         """Return False for a server that only the bag names, as a bag may come from anywhere."""
-        return "model" in self.changes or not is_served(settings.model)
+        return "model" in self.changes or not is_url(settings.model)
 
     def _load_model(self, settings: ReasonerSettings) -> LanguageModel:
         if not self._may_load_model(settings):

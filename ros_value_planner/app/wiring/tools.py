@@ -40,7 +40,7 @@ def build_player(settings: PlayerSettings, bag: "Bag | None" = None) -> Core:
     """Build the bag player. It plays observations, or sensor topics if it has a robot file."""
     from ros_value_planner.robots.bridge.robot import check_classes, read_robot
     from ros_value_planner.tools.bags.bag import Bag
-    from ros_value_planner.tools.bags.our_topics import OurTopics
+    from ros_value_planner.tools.bags.planner_topics import PlannerTopics
     from ros_value_planner.tools.replay.feeds import Feed, ObservationFeed, SensorFeed
     from ros_value_planner.tools.replay.player import Player
 
@@ -51,12 +51,14 @@ def build_player(settings: PlayerSettings, bag: "Bag | None" = None) -> Core:
     namespace = None if settings.bag_namespace == AUTO else settings.bag_namespace
     robot_file = settings.robot_file()
     if robot_file is None:
-        feed = ObservationFeed(OurTopics(bag, namespace), settings.pddl_domain())
+        feed = ObservationFeed(PlannerTopics(bag, namespace), settings.pddl_domain())
     elif settings.home.lower() in ("", "none") and not settings.task():
         raise InputError(Place("home"), "give the home that the bag was recorded in")
     else:
-        home = settings.starting_point()
+        home = settings.initial_home()
         robot = read_robot(read_yaml(robot_file), home.state.universe)
-        check_classes(robot, home.newcomers, home.state.domain)
-        feed = SensorFeed(bag, robot, home.state, home.newcomers, (namespace or "").strip("/"))
+        check_classes(robot, home.new_object_defaults, home.state.domain)
+        feed = SensorFeed(
+            bag, robot, home.state, home.new_object_defaults, (namespace or "").strip("/")
+        )
     return Player(feed, settings.speed, settings.reasoner_timeout)

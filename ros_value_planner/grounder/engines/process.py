@@ -20,7 +20,7 @@ from ros_value_planner.grounder.pddl_writer import TaskWriter
 from ros_value_planner.messages.plans import GroundResponse, Verdict
 from ros_value_planner.world.facts import Fact, Step
 from ros_value_planner.world.pddl.model import Formula
-from ros_value_planner.world.plans import flaw_in, schedule
+from ros_value_planner.world.plans import schedule, why_plan_fails
 from ros_value_planner.world.state import State
 
 DOMAIN_FILE = "domain.pddl"
@@ -173,7 +173,7 @@ def validate_plan(result: GroundResponse, state: State, goal: Formula) -> Ground
     """
     if result.verdict is not Verdict.SOLVED:
         return result
-    if flaw := flaw_in(result.steps, state, goal):
+    if flaw := why_plan_fails(result.steps, state, goal):
         detail = f"{result.engine} gave a plan that is not valid: {flaw}"
         return replace(result, verdict=Verdict.PLANNER_FAILED, steps=(), detail=detail)
     if state.domain.is_temporal:

@@ -17,7 +17,7 @@ from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.pddl.model import Formula, conjuncts, required_literals
 from ros_value_planner.world.pddl.reader import read_domain, read_problem
 from ros_value_planner.world.state import State
-from ros_value_planner.world.transitions import obstacle_to, successor
+from ros_value_planner.world.transitions import successor, why_cannot_start
 
 # It is below 1 so that the heuristic leads, and above 0 so that the search leaves an endless path.
 _WEIGHT_OF_DEPTH = 0.2
@@ -27,7 +27,7 @@ def _applicable(state: State) -> Iterator[Fact]:
     for action in state.domain.actions.values():
         for binding in state.bindings(action.parameters, action.precondition):
             ground_action = Fact(action.name, tuple(binding[name] for name in action.parameters))
-            if obstacle_to(ground_action, state) is None:
+            if why_cannot_start(ground_action, state) is None:
                 yield ground_action
 
 

@@ -13,9 +13,9 @@ from ros_value_planner.messages.bus import (
     PeerError,
     PeerLostError,
     RefusedError,
-    forever,
-    unless,
-    within_robot_time,
+    run_interruptible,
+    wait_forever,
+    with_robot_timeout,
 )
 from ros_value_planner.messages.robot import Part, RobotCall, SkillGoal, SkillResult
 from ros_value_planner.messages.scenes import Scene
@@ -27,7 +27,7 @@ from ros_value_planner.world.facts import Amounts, Fact, Literal, Step
 from ros_value_planner.world.pddl.model import And
 from ros_value_planner.world.plans import Footprint
 from ros_value_planner.world.state import State
-from ros_value_planner.world.transitions import changes_of, obstacle_during, start_changes
+from ros_value_planner.world.transitions import changes_of, start_changes, why_cannot_continue
 
 _FLAT_BATTERY = 0.05
 _SKILL_CALL_KIND = "skill"
@@ -88,7 +88,7 @@ class Attempt:
         action = self._action
         deadline = self._deadline()
         try:
-            result = await within_robot_time(context.bus, deadline, self._call_and_watch())
+            result = await with_robot_timeout(context.bus, deadline, self._call_and_watch())
         except TimeoutError:
             return self._failure(f"{action} did not finish within {deadline:.0f} s", Sign.SILENT)
         except PeerLostError as error:
@@ -99,7 +99,7 @@ class Attempt:
             return self._failure(f"{action} failed: {error}")
         if result.interrupted:
             context.controls.pause(result.detail or "the robot was stopped")
-            await forever()  # The pause cancels this turn.
+            await wait_forever()  # The pause cancels this turn.
 
         self.part = result.part
         self.assumed = result.assumed
@@ -143,7 +143,7 @@ class Attempt:
         sent = self.sent
         call = _call_skill(self._context.bus, SkillGoal(sent.id, sent.step, sent.parameters))
         if self._is_durative:
-            return await unless(self._broken_invariant(), call)
+            return await run_interruptible(self._broken_invariant(), call)
         return await call
 
     async def _broken_invariant(self) -> Exception:
@@ -153,7 +153,7 @@ class Attempt:
         """
 
         def obstacle(scene: Scene) -> str | None:
-            return obstacle_during(self._action, scene.state(self._domain))
+            return why_cannot_continue(self._action, scene.state(self._domain))
 
         while True:
             cause = obstacle(await self._scenes.until(obstacle))

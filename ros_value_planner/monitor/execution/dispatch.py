@@ -12,7 +12,7 @@ from ros_value_planner.monitor.execution.attempt import Attempt
 from ros_value_planner.monitor.execution.plan_tracker import PlanTracker
 from ros_value_planner.monitor.recovery.error_matrix import Sign
 from ros_value_planner.world.plans import precedes
-from ros_value_planner.world.transitions import obstacle_to
+from ros_value_planner.world.transitions import why_cannot_start
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ class Dispatcher:
         else:
             needed = [index]
             flaw = (
-                obstacle_to(step.action, belief)
+                why_cannot_start(step.action, belief)
                 or self._plan.find_broken_constraint([step], belief)
                 or self._plan.find_safety_violation([step], belief, reaches_goal=False)
             )

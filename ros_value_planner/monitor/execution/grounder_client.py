@@ -5,17 +5,17 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import PeerError, ask_patiently
+from ros_value_planner.messages.bus import PeerError, call_with_retry
 from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.messages.plans import GroundRequest, GroundResponse, Verdict
 from ros_value_planner.monitor.execution.plan_tracker import PlanTracker
-from ros_value_planner.planning.avoidance import avoiding, is_among, takes_any_of
+from ros_value_planner.planning.avoidance import forbid_steps, matches_any, takes_any_of
+from ros_value_planner.planning.postprocessing import shorten_plan
 from ros_value_planner.planning.relaxation import Relaxation
-from ros_value_planner.planning.robot_limits import excess_in
-from ros_value_planner.planning.shortening import shortened
+from ros_value_planner.planning.robot_limits import plan_limit_violation
 from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.pddl.model import TRUE
-from ros_value_planner.world.plans import flaw_in
+from ros_value_planner.world.plans import why_plan_fails
 from ros_value_planner.world.state import State
 
 _TRAPS_NAMED = 2
@@ -84,7 +84,7 @@ class GrounderClient:
         belief = self._context.belief.state
         affected = [link.consumer for link in graph.broken_links(belief)]
         for index in graph.pending:
-            if index == failed_index or is_among(graph.steps[index].action, avoided):
+            if index == failed_index or matches_any(graph.steps[index].action, avoided):
                 affected.append(index)
         first_kept = graph.first_unaffected(affected)
         kept = [step.action for step in graph.steps[first_kept:]]
@@ -93,13 +93,13 @@ class GrounderClient:
 
         varying = belief.domain.changeable | belief.domain.derived
         goal = tuple(c for c in graph.conditions_before(first_kept) if c.fact.name in varying)
-        if math.isinf(Relaxation(avoiding(belief, avoided)).cost(goal)):
+        if math.isinf(Relaxation(forbid_steps(belief, avoided)).cost(goal)):
             return None
         response = await self._ground(goal, "", avoided)
         if response.verdict is not Verdict.SOLVED:
             return None
         actions = [*(step.action for step in response.steps), *kept]
-        actions = shortened(actions, belief, graph.goal, math.inf)
+        actions = shorten_plan(actions, belief, graph.goal, math.inf)
         steps = self._plan.schedule_repaired(actions, belief)
         if takes_any_of(steps, avoided) or self._plan.find_flaw(steps, belief):
             return None
@@ -111,15 +111,15 @@ class GrounderClient:
         """Add the steps that look into each appliance before the plan starts it."""
         inspection = self._context.inspection
         belief = self._context.belief.state
-        if flaw_in(steps, belief, TRUE):
+        if why_plan_fails(steps, belief, TRUE):
             return steps  # The check before its first step will find this, and plan again.
         blind_start = inspection.find_blind_start(steps, belief)
         if not blind_start:
             return steps
         with_looks = inspection.with_looks(steps, belief)
         if (
-            flaw_in(with_looks, belief, TRUE)
-            or excess_in(with_looks, belief, self._context.belief.capabilities.limits)
+            why_plan_fails(with_looks, belief, TRUE)
+            or plan_limit_violation(with_looks, belief, self._context.belief.capabilities.limits)
             or takes_any_of(with_looks, avoided)
             or inspection.find_blind_start(with_looks, belief)
         ):
@@ -144,7 +144,7 @@ class GrounderClient:
             if Literal(fact) not in goal
         ]
         request = GroundRequest(
-            scene=belief.scene.showing(state or belief.state),
+            scene=belief.scene.with_state(state or belief.state),
             goal=tuple(dict.fromkeys([*goal, *turn_off])),
             condition=condition,
             time_of_day=context.clock.time_of_day(),
@@ -153,7 +153,7 @@ class GrounderClient:
             restrictions=constraints.restrictions,
         )
         try:
-            response = await ask_patiently(
+            response = await call_with_retry(
                 context.bus, ports.GROUND, request, context.config.grounder_timeout
             )
         except PeerError as error:

@@ -5,21 +5,26 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import PeerError, ask, ask_patiently
+from ros_value_planner.messages.bus import PeerError, call_with_retry, call_with_timeout
 from ros_value_planner.messages.common import ModelCall
 from ros_value_planner.messages.execution import EventKind
-from ros_value_planner.messages.memory import GuessRequest, LocateRequest, Whereabouts, guessing
+from ros_value_planner.messages.memory import (
+    GuessRequest,
+    LocateRequest,
+    Whereabouts,
+    with_guessed_places,
+)
 from ros_value_planner.monitor.execution.grounder_client import GrounderClient, NoPlan
 from ros_value_planner.monitor.execution.plan_tracker import PlanTracker
-from ros_value_planner.planning.avoidance import avoiding
+from ros_value_planner.planning.avoidance import forbid_steps
 from ros_value_planner.planning.relaxation import Relaxation
-from ros_value_planner.planning.robot_limits import within_limits
+from ros_value_planner.planning.robot_limits import apply_limits
 from ros_value_planner.world.facts import Amounts, Literal, Step
 from ros_value_planner.world.pddl.model import Or
-from ros_value_planner.world.plans import flaw_in, schedule
-from ros_value_planner.world.spots import Spot
+from ros_value_planner.world.plans import schedule, why_plan_fails
+from ros_value_planner.world.search_places import SearchPlace
 from ros_value_planner.world.state import State
-from ros_value_planner.world.subgoals import Subgoal, requiring
+from ros_value_planner.world.subgoals import Subgoal, with_conditions
 
 _LOCATE_TIMEOUT = 10.0
 _MODEL_TIMEOUT = 30.0
@@ -31,7 +36,7 @@ _View = tuple[Literal, ...]
 
 
 class _Candidate(NamedTuple):
-    spot: Spot
+    spot: SearchPlace
     # The chance of finding the thing in any spot that this view shows.
     chance: float
     score: float
@@ -110,8 +115,8 @@ class ObjectSearch:
         names = " and ".join(self._wanted)
         chances = await self._chances(spots, belief)
         is_found = Or(tuple(Literal(s.holding(thing)) for thing in self._wanted for s in spots))
-        state = within_limits(belief, self._context.belief.capabilities.limits)
-        relaxation = Relaxation(avoiding(state, self._grounder.suspected_steps()))
+        state = apply_limits(belief, self._context.belief.capabilities.limits)
+        relaxation = Relaxation(forbid_steps(state, self._grounder.suspected_steps()))
         for spot, chance, _ in self._best_first(chances, relaxation):
             if self._seconds_used >= 60 * self._search_minutes:
                 return NoPlan(f"{names} was not found within {self._search_minutes:g} minutes")
@@ -153,7 +158,7 @@ class ObjectSearch:
         belief = self._context.belief.state
         actions = relaxation.actions([*self._to_restore, *view])
         untimed = [Step(action, 0.0, 0.0) for action in actions]
-        if belief.domain.is_temporal or flaw_in(untimed, belief, self._plan.target_formula):
+        if belief.domain.is_temporal or why_plan_fails(untimed, belief, self._plan.target_formula):
             return False
         steps = schedule(actions, belief)
         if self._plan.find_flaw(steps, belief):
@@ -171,7 +176,7 @@ class ObjectSearch:
     def _with_tidying_up(self, target: Subgoal) -> Subgoal:
         own_facts = {literal.fact for literal in target.goal}
         literals = [literal for literal in self._to_restore if literal.fact not in own_facts]
-        return requiring(target, literals) if literals else target
+        return with_conditions(target, literals) if literals else target
 
     async def _missing_things_needed(self, belief: State) -> list[str]:
         """Return the missing things that a plan would use, if each were in its likeliest place."""
@@ -179,7 +184,7 @@ class ObjectSearch:
         if not guesses:
             return []
         guesses = self._context.belief.harmless_guesses(guesses)
-        guessed = guessing(belief, guesses)
+        guessed = with_guessed_places(belief, guesses)
         steps = await self._grounder.plan_from(guessed)
         used = {name for step in steps for name in step.action.arguments}
         return [
@@ -193,7 +198,9 @@ class ObjectSearch:
         without_guess = guessed.with_literals([Literal(guess.place, False)])
         return guessed.holds(goal) and not without_guess.holds(goal)
 
-    async def _chances(self, spots: Sequence[Spot], belief: State) -> dict[Spot, float]:
+    async def _chances(
+        self, spots: Sequence[SearchPlace], belief: State
+    ) -> dict[SearchPlace, float]:
         """Return the chance of finding a wanted thing in each spot that may have one."""
         chances = dict.fromkeys(spots, 0.0)
         for thing in self._wanted:
@@ -204,7 +211,9 @@ class ObjectSearch:
                     chances[spot_by_fact[guess.place]] += guess.chance
         return {spot: chance for spot, chance in chances.items() if chance > 0}
 
-    def _best_first(self, chances: dict[Spot, float], relaxation: Relaxation) -> list[_Candidate]:
+    def _best_first(
+        self, chances: dict[SearchPlace, float], relaxation: Relaxation
+    ) -> list[_Candidate]:
         """Rank the views by chance per second. A view into a cupboard also shows its room."""
         candidates: dict[_View, _Candidate] = {}
         for spot in chances:
@@ -223,12 +232,14 @@ class ObjectSearch:
     async def _locate(self, request: LocateRequest) -> tuple[Whereabouts, ...]:
         bus = self._context.bus
         try:
-            return (await ask_patiently(bus, ports.LOCATE, request, _LOCATE_TIMEOUT)).guesses
+            return (await call_with_retry(bus, ports.LOCATE, request, _LOCATE_TIMEOUT)).guesses
         except PeerError as error:
             bus.report_fallback(f"it is not known where to look: {error}")
             return ()
 
-    async def _model_prior(self, thing: str, spots: Sequence[Spot], belief: State) -> Amounts:
+    async def _model_prior(
+        self, thing: str, spots: Sequence[SearchPlace], belief: State
+    ) -> Amounts:
         """Ask the model, once for each kind of thing, in which kinds of place it is kept."""
         bus = self._context.bus
         objects = belief.universe.objects
@@ -237,7 +248,7 @@ class ObjectSearch:
             self._model_priors[kind] = {}
             places = tuple(sorted({objects[spot.holder].kind for spot in spots}))
             try:
-                response = await ask(
+                response = await call_with_timeout(
                     bus, ports.GUESS_PLACE, GuessRequest(kind, places), _MODEL_TIMEOUT
                 )
             except PeerError as error:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ros_value_planner.messages.plans import CausalLink
 from ros_value_planner.world.facts import Binding, Fact, Literal, Step
 from ros_value_planner.world.pddl.model import EQUALS, And, Exists, ForAll, Formula, Or
-from ros_value_planner.world.state import State, without
+from ros_value_planner.world.state import State, without_variables
 from ros_value_planner.world.transitions import changes_of
 
 
@@ -32,10 +32,14 @@ def support(formula: Formula, state: State, binding: Binding) -> Iterator[Litera
             if chosen := next((part for part in parts if state.holds(part, binding)), None):
                 yield from support(chosen, state, binding)
         case Exists(variables, body):
-            if witness := next(state.bindings(variables, body, without(binding, variables)), None):
+            if witness := next(
+                state.bindings(variables, body, without_variables(binding, variables)), None
+            ):
                 yield from support(body, state, witness)
         case ForAll(variables, body):
-            for inner in state.universe.completions(without(binding, variables), variables):
+            for inner in state.universe.completions(
+                without_variables(binding, variables), variables
+            ):
                 yield from support(body, state, inner)
 
 
@@ -161,6 +165,6 @@ def _triggers(action: Fact, state: State) -> Iterator[Literal]:
     """Yield the literals that the action's conditional effects rely on."""
     schema = state.domain.actions[action.name]
     for effect in schema.effects:
-        outer = without(schema.binding(action), effect.variables)
+        outer = without_variables(schema.binding(action), effect.variables)
         for inner in state.bindings(effect.variables, effect.condition, outer):
             yield from support(effect.condition, state, inner)

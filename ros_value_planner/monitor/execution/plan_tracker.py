@@ -13,17 +13,17 @@ from ros_value_planner.monitor.constraints import PlanConstraints
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.execution.plan_graph import PlanGraph
 from ros_value_planner.monitor.execution.sent_step import SentStep
-from ros_value_planner.planning.avoidance import is_among
-from ros_value_planner.planning.robot_limits import excess_in
-from ros_value_planner.planning.switch_ordering import attended
+from ros_value_planner.planning.avoidance import matches_any
+from ros_value_planner.planning.postprocessing import reorder_switching
+from ros_value_planner.planning.robot_limits import plan_limit_violation
 from ros_value_planner.world.facts import Amounts, Fact, Literal, Step
 from ros_value_planner.world.pddl.model import Formula, Or
-from ros_value_planner.world.pddl.snippets import goal_of
-from ros_value_planner.world.plans import Footprint, flaw_in, footprint, schedule
-from ros_value_planner.world.safety.violations import violation_in
+from ros_value_planner.world.pddl.snippets import parse_goal
+from ros_value_planner.world.plans import Footprint, footprint, schedule, why_plan_fails
+from ros_value_planner.world.safety.violations import find_violation
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal
-from ros_value_planner.world.values.house_rules import breach_in
+from ros_value_planner.world.values.house_rules import why_plan_breaks_ban
 
 
 class PlanReview(NamedTuple):
@@ -50,7 +50,7 @@ class PlanTracker:
         self.origin = origin
         self._decision_id = decision_id
         self._severity = severity
-        self.subgoal_formula = goal_of(subgoal.goal, subgoal.condition, belief)
+        self.subgoal_formula = parse_goal(subgoal.goal, subgoal.condition, belief)
         # What the current plan is for: the subgoal, or a look for something that it needs.
         self.target = subgoal
         self.target_formula = self.subgoal_formula
@@ -75,7 +75,7 @@ class PlanTracker:
 
     def set_target(self, target: Subgoal, or_until: Formula | None = None) -> None:
         """Say what the next plan is for. Once `or_until` holds, the rest of it is not needed."""
-        formula = goal_of(target.goal, target.condition, self.context.belief.state)
+        formula = parse_goal(target.goal, target.condition, self.context.belief.state)
         self.target = target
         self.target_formula = Or((formula, or_until)) if or_until else formula
 
@@ -109,7 +109,7 @@ class PlanTracker:
         if not belief.domain.is_temporal:
             rules = self.context.config.safety_rules
             turned_on = self.context.switches.to_turn_off(belief)
-            actions = attended(rules, actions, belief, self.target_formula, turned_on)
+            actions = reorder_switching(rules, actions, belief, self.target_formula, turned_on)
         return schedule(actions, belief)
 
     def may_change(self, fact: Fact) -> bool:
@@ -139,23 +139,23 @@ class PlanTracker:
     def find_flaw(self, steps: Sequence[Step], belief: State) -> str | None:
         """Say why the steps would miss the target, or break a rule or a limit, if they would."""
         return (
-            flaw_in(steps, belief, self.target_formula)
+            why_plan_fails(steps, belief, self.target_formula)
             or self.find_broken_constraint(steps, belief)
             or self.find_safety_violation(steps, belief)
-            or excess_in(steps, belief, self.context.belief.capabilities.limits)
+            or plan_limit_violation(steps, belief, self.context.belief.capabilities.limits)
         )
 
     def find_broken_constraint(self, steps: Sequence[Step], belief: State) -> str | None:
         """Say how the steps go against a house rule or a request, if they do."""
         constraints = self.constraints()
         for step in steps:
-            if is_among(step.action, constraints.avoided_steps):
+            if matches_any(step.action, constraints.avoided_steps):
                 return f"a request rules out {step.action}"
         try:
             bans = self.context.constraints.bans(constraints.restrictions, belief)
         except InputError as error:
             return f"a house rule cannot be read: {error}"
-        return breach_in(bans, steps, belief, self.context.clock.time_of_day())
+        return why_plan_breaks_ban(bans, steps, belief, self.context.clock.time_of_day())
 
     def find_safety_violation(
         self, steps: Sequence[Step], belief: State, *, reaches_goal: bool = True
@@ -164,7 +164,7 @@ class PlanTracker:
         context = self.context
         goal = self.target_formula if reaches_goal else None
         turned_on = context.switches.to_turn_off(belief)
-        violation = violation_in(context.config.safety_rules, steps, belief, goal, turned_on)
+        violation = find_violation(context.config.safety_rules, steps, belief, goal, turned_on)
         return violation.says if violation else context.inspection.find_blind_start(steps, belief)
 
     def running_steps(self) -> list[SentStep]:

@@ -18,7 +18,7 @@ from ros_value_planner.monitor.saved_state import SavedGoal
 from ros_value_planner.planning.avoidance import takes_any_of
 from ros_value_planner.world.facts import Fact, Step
 from ros_value_planner.world.plans import state_after
-from ros_value_planner.world.subgoals import Subgoal, requiring, settled
+from ros_value_planner.world.subgoals import Subgoal, settle_conditions, with_conditions
 from ros_value_planner.world.values.rules import Restore
 
 NO_TIME_LEFT = "it could not be finished in the time left"
@@ -208,7 +208,7 @@ class ActiveGoal:
         literals = [literal for want in to_restore for literal in want.goal]
         if not literals or self._search.is_searching:
             return
-        self.plan.set_target(requiring(self.subgoal, [*settled(values), *literals]))
+        self.plan.set_target(with_conditions(self.subgoal, [*settle_conditions(values), *literals]))
         steps = await self._grounder.plan()
         if isinstance(steps, NoPlan):
             self.plan.set_target(self.subgoal)

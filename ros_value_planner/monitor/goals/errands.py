@@ -9,7 +9,7 @@ from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
 from ros_value_planner.monitor.goals.errands_file import Errand
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.world.facts import Literal
-from ros_value_planner.world.homes.unseen import Sight
+from ros_value_planner.world.homes.loading import Sight
 from ros_value_planner.world.plans import states_along
 from ros_value_planner.world.safety.violations import is_safe_goal
 from ros_value_planner.world.subgoals import Subgoal

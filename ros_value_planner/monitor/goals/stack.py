@@ -69,7 +69,7 @@ class GoalStack:
         """Return None if the domain or the home has been edited, and the goal no longer fits."""
         domain = self._context.config.domain
         types = self._context.belief.state.universe.types
-        if any(domain.fault_in(step.action, types, "action") for step in saved.steps):
+        if any(domain.find_error(step.action, types, "action") for step in saved.steps):
             return None
         try:
             goal = ActiveGoal.restored(self._context, saved)

@@ -7,9 +7,9 @@ from dataclasses import replace
 from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
-from ros_value_planner.planning.avoidance import avoiding
+from ros_value_planner.planning.avoidance import forbid_steps
 from ros_value_planner.planning.relaxation import Relaxation
-from ros_value_planner.planning.robot_limits import within_limits
+from ros_value_planner.planning.robot_limits import apply_limits
 from ros_value_planner.world.facts import Literal, conjunction_text
 from ros_value_planner.world.pddl.model import Formula, conjuncts
 from ros_value_planner.world.pddl.text import condition_text
@@ -80,8 +80,10 @@ class TaskGoals:
 
     def _possible_among(self, indices: Iterable[int]) -> list[int]:
         belief = self._context.belief
-        state = within_limits(belief.state, belief.capabilities.limits)
-        relaxation = Relaxation(avoiding(state, self._context.failures.known_traps(belief.state)))
+        state = apply_limits(belief.state, belief.capabilities.limits)
+        relaxation = Relaxation(
+            forbid_steps(state, self._context.failures.known_traps(belief.state))
+        )
 
         def is_possible(part: Formula) -> bool:
             return not isinstance(part, Literal) or relaxation.cost([part]) != math.inf

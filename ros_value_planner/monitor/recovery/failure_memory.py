@@ -112,12 +112,12 @@ class FailureMemory:
         return tuple(
             trap
             for trap in sorted(self.trap_steps())
-            if not (trap.arguments and belief.domain.fault_in(trap, types, "action"))
+            if not (trap.arguments and belief.domain.find_error(trap, types, "action"))
         )
 
     def implicated_by(self, failure: Trial) -> frozenset[Fact]:
         """Return the steps that would fail for the same cause."""
-        actions = {trial.action for trial in self._graph.bearing_on(failure.blamed)}
+        actions = {trial.action for trial in self._graph.trials_of(failure.blamed)}
         name, arguments = failure.action
         if failure.blamed.startswith(Blame.PART):
             return frozenset(Fact(action.name) for action in actions)
@@ -139,7 +139,7 @@ class FailureMemory:
         return NextParameters(best, 0.5 ** count_failures(best))
 
     def chance_of_success(self, remedy: Remedy, failure: Trial, prior: float) -> float:
-        successes, tries = self._graph.record_of(remedy, failure)
+        successes, tries = self._graph.cure_counts(remedy, failure)
         return (prior * _PRIOR_TRIALS + successes) / (_PRIOR_TRIALS + tries)
 
     def recalled(self, failure: Trial) -> tuple[str, ...]:
@@ -168,7 +168,7 @@ class FailureMemory:
         return frozenset(steps)
 
     def _add(self, trial: Trial) -> None:
-        if self._graph.is_telling(trial):
+        if self._graph.is_informative(trial):
             self._graph.add(trial)
             self._bus.publish(ports.TRIALS, trial)
 

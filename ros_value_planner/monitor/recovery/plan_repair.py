@@ -9,12 +9,12 @@ import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ros_value_planner.monitor.execution.plan_graph import PlanGraph
-from ros_value_planner.planning.avoidance import is_among
-from ros_value_planner.planning.shortening import shortened
+from ros_value_planner.planning.avoidance import matches_any
+from ros_value_planner.planning.postprocessing import shorten_plan
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import And, conjuncts
 from ros_value_planner.world.state import State
-from ros_value_planner.world.transitions import duration_of, obstacle_to, successor
+from ros_value_planner.world.transitions import duration_of, successor, why_cannot_start
 
 _MAX_CHANGES = 4
 _MAX_CANDIDATES = 50
@@ -60,7 +60,7 @@ def repair_plan(
             state = _after(repair, state)
     if not state.holds(graph.goal):
         return None
-    return shortened(actions, belief, graph.goal, math.inf)
+    return shorten_plan(actions, belief, graph.goal, math.inf)
 
 
 def object_substitutions(action: Fact, belief: State) -> Iterator[dict[str, str]]:
@@ -85,7 +85,7 @@ def _achieves(
     repair: Sequence[Fact], purpose: Sequence[Literal], state: State, avoided: Collection[Fact]
 ) -> bool:
     for action in repair:
-        if is_among(action, avoided) or obstacle_to(action, state):
+        if matches_any(action, avoided) or why_cannot_start(action, state):
             return False
         state = successor(state, action)
     return state.holds(And(tuple(purpose)))

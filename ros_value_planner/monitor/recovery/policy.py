@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, PeerError, ask
+from ros_value_planner.messages.bus import Bus, PeerError, call_with_timeout
 from ros_value_planner.messages.common import ModelCall
 from ros_value_planner.messages.recovery import Edge, JudgeRequest, JudgeResponse, Remedy
 from ros_value_planner.monitor.recovery.error_matrix import ErrorMatrix
@@ -106,7 +106,7 @@ class ScoringPolicy:
             return JudgeResponse()
         request = JudgeRequest(failure, tuple(edge.description for edge in edges))
         try:
-            opinion = await ask(bus, ports.JUDGE, request, self.judge_timeout)
+            opinion = await call_with_timeout(bus, ports.JUDGE, request, self.judge_timeout)
         except PeerError as error:
             bus.report_fallback(f"a recovery was chosen without the model: {error}")
             return JudgeResponse()

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ros_value_planner.messages.bus import within_robot_time
+from ros_value_planner.messages.bus import with_robot_timeout
 from ros_value_planner.messages.common import ModelCall
 from ros_value_planner.messages.execution import Activity, EventKind
 from ros_value_planner.messages.people import Reply
@@ -15,7 +15,7 @@ from ros_value_planner.monitor.execution.plan_tracker import PlanTracker
 from ros_value_planner.monitor.recovery.error_matrix import Sign
 from ros_value_planner.monitor.recovery.options import OptionFinder
 from ros_value_planner.monitor.recovery.policy import RecoveryOption
-from ros_value_planner.planning.avoidance import is_among
+from ros_value_planner.planning.avoidance import matches_any
 from ros_value_planner.world.facts import Fact, Step
 
 _HAND_BACK = Edge(
@@ -81,7 +81,10 @@ class Recoverer:
             return {}
         memory = self._context.failures
         failed_replans = self._failed_replans.setdefault(failure.trial.action, {})
-        if is_among(failure.trial.action, traps) and memory.suspected_steps() - memory.trap_steps():
+        if (
+            matches_any(failure.trial.action, traps)
+            and memory.suspected_steps() - memory.trap_steps()
+        ):
             # This step is now a known trap, so a plan through another suspect is worth a try.
             failed_replans.pop(True, None)
         return failed_replans
@@ -125,7 +128,7 @@ class Recoverer:
         if Sign.LOST_SIGHT in failure.signs:
             with contextlib.suppress(TimeoutError):
                 is_seen = context.belief.scenes.until(lambda _: self._plan.review().flaw is None)
-                await within_robot_time(context.bus, seconds, is_seen)
+                await with_robot_timeout(context.bus, seconds, is_seen)
         else:
             await context.bus.sleep(seconds)
         context.status.set_activity(Activity.ACTING)

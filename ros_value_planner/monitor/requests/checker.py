@@ -5,14 +5,19 @@ from collections.abc import Callable, Collection, Iterable
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.requests.server import HALF_MINUTE
 from ros_value_planner.monitor.requests.store import AcceptedRequest
-from ros_value_planner.planning.avoidance import is_among, steps_making
-from ros_value_planner.planning.prohibitions import is_in_force, steps_ruled_out, things_in
+from ros_value_planner.planning.avoidance import (
+    is_in_force,
+    matches_any,
+    steps_making,
+    steps_ruled_out,
+    things_in,
+)
 from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.facts import Fact, Literal
-from ros_value_planner.world.homes.unseen import Sight
+from ros_value_planner.world.homes.loading import Sight
 from ros_value_planner.world.knowledge import Vocabulary
 from ros_value_planner.world.pddl.model import Formula, leaves, required_literals
-from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import ConstraintKind, Subtask
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.values.ledger import added
@@ -94,7 +99,7 @@ class RequestChecker:
         for constraint, _ in accepted.prohibitions():
             things = things_in(constraint, belief, self._settings).intersection(step.arguments)
             ruled_out = steps_ruled_out(things.difference(allowed_things), belief)
-            if is_in_force(constraint, now) and is_among(step, ruled_out):
+            if is_in_force(constraint, now) and matches_any(step, ruled_out):
                 self._add_unmet(accepted, constraint.says)
 
     def _check_undoing(self, accepted: AcceptedRequest, step: Fact) -> None:
@@ -124,7 +129,7 @@ class RequestChecker:
 
     def _makes_any(self, step: Fact, literals: Iterable[Literal]) -> bool:
         domain = self._context.config.domain
-        return any(is_among(step, list(steps_making(literal, domain))) for literal in literals)
+        return any(matches_any(step, list(steps_making(literal, domain))) for literal in literals)
 
     def _next_newly_done(self, accepted: AcceptedRequest) -> Subtask | None:
         now = self._context.clock.household_time()
@@ -161,7 +166,7 @@ class RequestChecker:
         if pddl not in self._formulas:
             if len(self._formulas) > _FORMULAS_KEPT:
                 self._formulas.clear()
-            self._formulas[pddl] = goal_of((), pddl, self._context.belief.state)
+            self._formulas[pddl] = parse_goal((), pddl, self._context.belief.state)
         return self._formulas[pddl]
 
 

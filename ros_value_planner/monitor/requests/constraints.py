@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.messages.requests import Stage
 from ros_value_planner.monitor.requests.store import AcceptedRequest, Prohibition, RequestStore
-from ros_value_planner.planning.avoidance import steps_making, steps_naming
-from ros_value_planner.planning.prohibitions import steps_ruled_out, things_in
+from ros_value_planner.planning.avoidance import (
+    steps_making,
+    steps_naming,
+    steps_ruled_out,
+    things_in,
+)
 from ros_value_planner.world.clock import DAY
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.requests.model import ConstraintKind

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import PeerError, ask_patiently
+from ros_value_planner.messages.bus import PeerError, call_with_retry
 from ros_value_planner.messages.common import TriggerResponse
 from ros_value_planner.messages.memory import LocateRequest, Whereabouts
 from ros_value_planner.messages.requests import (
@@ -25,15 +25,15 @@ from ros_value_planner.messages.requests import (
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.decisions import current_situation
 from ros_value_planner.monitor.requests.store import AcceptedRequest
-from ros_value_planner.planning.prohibitions import states_ruled_out
+from ros_value_planner.planning.avoidance import states_ruled_out
 from ros_value_planner.world.clock import clock_text
-from ros_value_planner.world.pddl.snippets import goal_of
-from ros_value_planner.world.requests.model import Request, RequestGoal, full_name, is_emptied
+from ros_value_planner.world.pddl.snippets import parse_goal
+from ros_value_planner.world.requests.model import Request, RequestGoal, full_name, has_nothing_left
 from ros_value_planner.world.requests.request_file import (
     MAX_CHARACTERS,
     check_request,
-    on_the_clock,
-    spelled_out,
+    with_absolute_times,
+    with_descriptions,
 )
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import SAFETY_RULE
@@ -118,7 +118,7 @@ class RequestServer:
             try:
                 check_request(accepted.request, belief, self._settings)
                 for forbidden_state in itertools.chain(*accepted.forbidden):
-                    goal_of((), forbidden_state, belief)
+                    parse_goal((), forbidden_state, belief)
             except InputError as error:
                 self._store.all.remove(accepted)
                 cause = f"it does not fit the home as it is now: {error.cause}"
@@ -139,7 +139,9 @@ class RequestServer:
             requests=(*statuses, *new),
             held=self._store.forest,
         )
-        response = await ask_patiently(self._bus, ports.COORDINATE, request, self._reasoner_timeout)
+        response = await call_with_retry(
+            self._bus, ports.COORDINATE, request, self._reasoner_timeout
+        )
         forest = replace(response.forest, stamp=self._bus.now(), cause=cause)
         return replace(response, forest=forest)
 
@@ -182,7 +184,7 @@ class RequestServer:
         now = self._context.clock.household_time()
         if len(goal.text) > MAX_CHARACTERS:
             raise _unclear(status, f"the limit is {MAX_CHARACTERS:,} characters")
-        constraints = tuple(on_the_clock(constraint, now) for constraint in goal.constraints)
+        constraints = tuple(with_absolute_times(constraint, now) for constraint in goal.constraints)
         request = replace(status.request, subtasks=goal.subtasks, constraints=constraints)
         if goal.subtasks or goal.constraints:
             try:
@@ -191,10 +193,10 @@ class RequestServer:
                 raise _unclear(status, str(error)) from None
 
         read_request = ReadRequest(belief.scene, now, request, goal.choices)
-        response = await ask_patiently(
+        response = await call_with_retry(
             self._bus, ports.READ_REQUEST, read_request, self._reasoner_timeout
         )
-        request = spelled_out(response.request, now, self._settings)
+        request = with_descriptions(response.request, now, self._settings)
         status = RequestStatus(0.0, request, Phase.UNDERSTOOD)
         self._publish(replace(status, model_calls=response.model_calls))
 
@@ -286,7 +288,7 @@ class RequestServer:
     def _relax(self, accepted: AcceptedRequest, relaxed: Request | None, agreement: str) -> None:
         if relaxed is None or relaxed == accepted.planned:
             return
-        if is_emptied(accepted.planned, relaxed):
+        if has_nothing_left(accepted.planned, relaxed):
             self.close(accepted, Phase.CANCELLED, agreement)
         else:
             accepted.request = accepted.planned = relaxed
@@ -303,7 +305,7 @@ class RequestServer:
         belief = self._context.belief
         if not (config.parameters.search_minutes and config.spots.missing(belief.state)):
             return ()
-        response = await ask_patiently(self._bus, ports.LOCATE, LocateRequest(), _LOCATE_TIMEOUT)
+        response = await call_with_retry(self._bus, ports.LOCATE, LocateRequest(), _LOCATE_TIMEOUT)
         return belief.harmless_guesses(response.guesses)
 
     async def _serve_cancel(self, cancel: CancelRequest) -> TriggerResponse:

@@ -64,7 +64,7 @@ class AlertPublisher:
             return
         for alert in alerts.values():
             if alert.id not in self._raised:
-                context.bus.inform(f"alert: {alert.text}")
+                context.bus.log_info(f"alert: {alert.text}")
         if alerts != self._raised:
             context.bus.publish(ports.ALERTS, Alerts(now, tuple(alerts.values())))
         self._raised = alerts

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import leaves
-from ros_value_planner.world.safety.rules import Exemption, Hazard, at_worst
+from ros_value_planner.world.safety.rules import Exemption, Hazard, with_unknown_as_true
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import subgoal_for
 from ros_value_planner.world.values.rules import Want
@@ -60,7 +60,9 @@ class HazardFinder:
         if not state.unknown:
             return []
         known = {hazard.id for hazard in self.open_in(state)}
-        feared = (hazard for hazard in self.open_in(at_worst(state)) if hazard.id not in known)
+        feared = (
+            hazard for hazard in self.open_in(with_unknown_as_true(state)) if hazard.id not in known
+        )
         return sorted({fact for hazard in feared for fact, _ in hazard.causes} & state.unknown)
 
     def turned_on_for(self, hazard: Hazard) -> frozenset[Fact]:

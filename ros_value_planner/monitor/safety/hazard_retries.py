@@ -12,7 +12,7 @@ from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
 from ros_value_planner.monitor.recovery.error_matrix import Sign
-from ros_value_planner.planning.avoidance import avoiding
+from ros_value_planner.planning.avoidance import forbid_steps
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.safety.rules import Hazard
@@ -186,7 +186,7 @@ class HazardRetries:
     def _prohibitions_in_the_way(self, goal: ActiveGoal) -> list[str]:
         """Return the prohibitions of requests, if the goal is out of reach only because of them."""
         belief = self._context.belief.state
-        constrained = avoiding(belief, goal.plan.constraints().avoided_steps)
+        constrained = forbid_steps(belief, goal.plan.constraints().avoided_steps)
         is_reachable = math.isfinite(Relaxation(belief).cost(goal.subgoal.goal))
         if not is_reachable or math.isfinite(Relaxation(constrained).cost(goal.subgoal.goal)):
             return []

@@ -6,9 +6,9 @@ import math
 from collections.abc import Callable
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import within_robot_time
+from ros_value_planner.messages.bus import with_robot_timeout
 from ros_value_planner.messages.execution import GoalOrigin
-from ros_value_planner.messages.observations import Observation, fault_in, updated
+from ros_value_planner.messages.observations import Observation, apply_observation, find_error
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
 from ros_value_planner.monitor.goals.errands_file import Errand
@@ -95,7 +95,7 @@ class HazardTracker:
         bus = self._context.bus
         while True:
             with contextlib.suppress(TimeoutError):
-                await within_robot_time(bus, _IDLE_CHECK_SECONDS, self._needs_checking.wait())
+                await with_robot_timeout(bus, _IDLE_CHECK_SECONDS, self._needs_checking.wait())
             self._needs_checking.clear()
             await bus.sleep(_CHECK_SECONDS)
             for hazard in [each for each in self.open if self.retries.of(each)]:
@@ -286,10 +286,10 @@ class HazardTracker:
             and literal.fact not in self._context.belief.expected_changes
             and not belief.holds(literal)
         ]
-        if not news or fault_in(observation, belief, typed=False):
+        if not news or find_error(observation, belief, typed=False):
             return
         known_ids = {hazard.id for hazard in self.open}
-        for hazard in self.finder.open_in(updated(belief, observation)):
+        for hazard in self.finder.open_in(apply_observation(belief, observation)):
             is_new = hazard.id not in known_ids
             if is_new and self._is_due(hazard) and not self._may_be_persons_choice(hazard):
                 self._awaited_literal = news[0]

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.world.facts import Fact, Literal, Step
-from ros_value_planner.world.homes.unseen import Sight
+from ros_value_planner.world.homes.loading import Sight
 from ros_value_planner.world.plans import schedule, states_along
 from ros_value_planner.world.safety.rules import InspectionRule, SafetyRules
-from ros_value_planner.world.spots import Spots
+from ros_value_planner.world.search_places import SearchPlaces
 from ros_value_planner.world.state import State
-from ros_value_planner.world.transitions import changes_of, obstacle_to, successor
+from ros_value_planner.world.transitions import changes_of, successor, why_cannot_start
 
 
 class _Appliance(NamedTuple):
@@ -43,7 +43,7 @@ class _BlindStart(NamedTuple):
 class Inspection:
     """Knows which appliances the robot has seen into, and adds a look to plans that need one."""
 
-    def __init__(self, rules: SafetyRules, sight: Sight, spots: Spots) -> None:
+    def __init__(self, rules: SafetyRules, sight: Sight, spots: SearchPlaces) -> None:
         self._rules = rules
         self._sight = sight
         self._spots = spots
@@ -99,7 +99,7 @@ def _look(appliance: _Appliance, state: State) -> list[Fact]:
     actions = Relaxation(state).actions(appliance.view)
     undone: list[Literal] = []
     for action in actions:
-        if obstacle_to(action, state):
+        if why_cannot_start(action, state):
             return []
         undone += [Literal(fact, not value) for fact, value in changes_of(action, state).literals]
         state = successor(state, action)

@@ -17,7 +17,7 @@ from ros_value_planner.reasoner.agenda.generator import (
 )
 from ros_value_planner.reasoner.deliberation import Deliberation
 from ros_value_planner.reasoner.lookahead import search
-from ros_value_planner.reasoner.lookahead.outlook import Outlook
+from ros_value_planner.reasoner.lookahead.lookahead import Lookahead
 from ros_value_planner.reasoner.lookahead.tasks import Task
 from ros_value_planner.world.values.persona import weigh
 
@@ -32,7 +32,7 @@ class Critic:
     """Reviews drafts. A review records its points, and returns the draft after their answers."""
 
     deliberation: Deliberation
-    lookahead: Outlook
+    lookahead: Lookahead
     # A draft is kept unless another is better by this share of what an average subgoal scores.
     tolerance: float
 
@@ -41,7 +41,7 @@ class Critic:
         lookahead = self.lookahead
         add_critique = self.deliberation.add_critique
         best: list[Task] = await self.deliberation.think(
-            partial(search.improved, lookahead.walker, lookahead.tasks, draft.order, tries)
+            partial(search.anneal, lookahead.projector, lookahead.tasks, draft.order, tries)
         )
         lead = lookahead.score(best) - lookahead.score(draft.order)
         if self._is_good_enough(draft, best):
@@ -80,7 +80,7 @@ class Critic:
         deliberation.proposals += 1
         point = f"the model misses: {pick.subgoal.purpose}"
         order = await deliberation.think(
-            partial(search.insert, lookahead.walker, draft.order, pick)
+            partial(search.insert, lookahead.projector, draft.order, pick)
         )
         if order is None:
             deliberation.add_critique(point, "it does not fit")
@@ -136,4 +136,4 @@ class Critic:
         return weigh(self.lookahead.agenda(MODEL, order).averted, self.deliberation.persona.weights)
 
     def _starting_with(self, task: Task, order: list[Task]) -> list[Task]:
-        return search.filled(self.lookahead.walker, self.lookahead.tasks, [task, *order])
+        return search.fill_greedily(self.lookahead.projector, self.lookahead.tasks, [task, *order])

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ros_value_planner.messages.memory import Recalled
 from ros_value_planner.reasoner.lookahead import search
-from ros_value_planner.reasoner.lookahead.outlook import Outlook
+from ros_value_planner.reasoner.lookahead.lookahead import Lookahead
 from ros_value_planner.reasoner.lookahead.tasks import Task
 from ros_value_planner.world.subgoals import Subgoal
 
@@ -15,7 +15,7 @@ _PREFIX_LENGTHS = 1, 3
 FOLLOWED = "the draft follows it"
 
 
-def carried_over(lookahead: Outlook, subgoals: Sequence[Subgoal]) -> list[Task]:
+def tasks_for_recalled(lookahead: Lookahead, subgoals: Sequence[Subgoal]) -> list[Task]:
     """Return the tasks for recalled subgoals. The result is empty if none of them is open here.
 
     In the same home these are the same subgoals. In another home, each is replaced by the best
@@ -27,18 +27,20 @@ def carried_over(lookahead: Outlook, subgoals: Sequence[Subgoal]) -> list[Task]:
     order: list[Task] = []
     for subgoal in subgoals:
         same_rule = [task for task in lookahead.tasks if task.subgoal.rule == subgoal.rule]
-        if best := search.best_next(lookahead.walker, same_rule, order):
+        if best := search.best_next(lookahead.projector, same_rule, order):
             order.append(best)
     return order
 
 
-def best_order_from(lookahead: Outlook, recalled: Recalled) -> list[Task]:
+def best_order_from(lookahead: Lookahead, recalled: Recalled) -> list[Task]:
     """Return the best full order that starts as the recalled one did, or an empty one."""
-    order = carried_over(lookahead, recalled.subgoals)
+    order = tasks_for_recalled(lookahead, recalled.subgoals)
     if not order:
         return []
     prefixes = dict.fromkeys(tuple(order[:length]) for length in (*_PREFIX_LENGTHS, len(order)))
-    orders = (search.filled(lookahead.walker, lookahead.tasks, prefix) for prefix in prefixes)
+    orders = (
+        search.fill_greedily(lookahead.projector, lookahead.tasks, prefix) for prefix in prefixes
+    )
     return max(orders, key=lookahead.score)
 
 

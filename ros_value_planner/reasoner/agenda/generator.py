@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ros_value_planner.language.port import list_of, one_of, record
+from ros_value_planner.language.interface import array_schema, enum_schema, object_schema
 from ros_value_planner.messages.decisions import AdjustRequest
-from ros_value_planner.messages.wording import shortened
-from ros_value_planner.reasoner.agenda.experience import FOLLOWED, best_order_from, carried_over
+from ros_value_planner.messages.people import join_with_limit
+from ros_value_planner.reasoner.agenda.experience import (
+    FOLLOWED,
+    best_order_from,
+    tasks_for_recalled,
+)
 from ros_value_planner.reasoner.deliberation import Deliberation
-from ros_value_planner.reasoner.lookahead.outlook import Outlook
+from ros_value_planner.reasoner.lookahead.lookahead import Lookahead
 from ros_value_planner.reasoner.lookahead.tasks import Task
 from ros_value_planner.world.facts import Literal
 
@@ -38,7 +42,7 @@ class Draft(NamedTuple):
     order: list[Task]
 
 
-async def draft(deliberation: Deliberation, lookahead: Outlook, model_writes: bool) -> Draft:
+async def draft(deliberation: Deliberation, lookahead: Lookahead, model_writes: bool) -> Draft:
     """Draft from the course if there is one, or else from the model's proposal. It may be empty."""
     course = lookahead.performed(lookahead.order_of(deliberation.situation.course))
     if course:
@@ -59,13 +63,13 @@ async def draft(deliberation: Deliberation, lookahead: Outlook, model_writes: bo
     return Draft(MODEL if order else RULES, order)
 
 
-async def adjust(deliberation: Deliberation, lookahead: Outlook, failed: AdjustRequest) -> Draft:
+async def adjust(deliberation: Deliberation, lookahead: Lookahead, failed: AdjustRequest) -> Draft:
     """Draft after a failure: rule out what needs the failed step, and look for another way."""
     blocked = lookahead.tasks_needing(failed.action)
     for task in blocked:
         lookahead.rule_out(task, f"it needs {failed.action}, which has failed", unreachable=True)
     if blocked:
-        named = shortened([task.subgoal.description for task in blocked], _SET_ASIDE_NAMED)
+        named = join_with_limit([task.subgoal.description for task in blocked], _SET_ASIDE_NAMED)
         deliberation.add_critique(f"others need {failed.action} too", f"set aside: {named}")
 
     viable = lookahead.viable()
@@ -87,7 +91,7 @@ async def adjust(deliberation: Deliberation, lookahead: Outlook, failed: AdjustR
 
 
 async def compare_with_recalled(
-    deliberation: Deliberation, lookahead: Outlook, own: Draft
+    deliberation: Deliberation, lookahead: Lookahead, own: Draft
 ) -> Draft:
     """Return a draft from a recalled scene if one scores more than `own`, or else `own`."""
     recalled = deliberation.situation.recalled
@@ -116,14 +120,18 @@ def first_of_each_rule(tasks: Iterable[Task]) -> list[Task]:
 
 
 async def let_model_pick(
-    deliberation: Deliberation, lookahead: Outlook, role: str, tasks: Sequence[Task], **fields: str
+    deliberation: Deliberation,
+    lookahead: Lookahead,
+    role: str,
+    tasks: Sequence[Task],
+    **fields: str,
 ) -> Task | None:
     """Return the model's pick among the first few tasks, or None if there is no choice or answer.
 
     `role` names the prompt, and `fields` are filled into it.
     """
     offered = _by_phrase(deliberation, tasks, _OPTIONS_TO_CHOOSE_FROM)
-    if len(offered) < 2 or not deliberation.model.advisor.model:
+    if len(offered) < 2 or not deliberation.model.model_client.model:
         return None
     purposes = dict.fromkeys(f"{task.subgoal.purpose}." for task in offered.values())
     lines = [" ".join(purposes)]
@@ -136,7 +144,7 @@ async def let_model_pick(
     return None if index is None else list(offered.values())[index]
 
 
-async def _let_model_write(deliberation: Deliberation, lookahead: Outlook) -> list[Task]:
+async def _let_model_write(deliberation: Deliberation, lookahead: Lookahead) -> list[Task]:
     """Return the tasks of a whole agenda that the model writes, or none."""
     offered = _by_phrase(deliberation, lookahead.viable(), _OPTIONS_TO_WRITE_FROM)
     if len(offered) < 2:
@@ -147,11 +155,13 @@ async def _let_model_write(deliberation: Deliberation, lookahead: Outlook) -> li
         if deliberation.shows_consequences:
             line += f"; {_consequences(lookahead, task)}"
         lines.append(line)
-    if deliberation.model.advisor.model:
+    if deliberation.model.model_client.model:
         lines += _experience_lines(deliberation, lookahead)
     minutes = f"{lookahead.scoring.horizon / 60:.0f}"
     prompt = deliberation.prompt("agenda", options="\n".join(lines), minutes=minutes)
-    schema = record(agenda=list_of(one_of(list(offered)), 1, _MAX_SUBGOALS_WRITTEN))
+    schema = object_schema(
+        agenda=array_schema(enum_schema(list(offered)), 1, _MAX_SUBGOALS_WRITTEN)
+    )
     max_tokens = _MAX_SUBGOALS_WRITTEN * max(len(phrase.encode()) for phrase in offered)
     reply = await deliberation.model.write("agenda", prompt, schema, max_tokens)
     return [offered[phrase] for phrase in reply["agenda"]] if reply else []
@@ -165,20 +175,20 @@ def _by_phrase(deliberation: Deliberation, tasks: Iterable[Task], limit: int) ->
     return dict(list(phrases.items())[:limit])
 
 
-def _experience_lines(deliberation: Deliberation, lookahead: Outlook) -> list[str]:
+def _experience_lines(deliberation: Deliberation, lookahead: Lookahead) -> list[str]:
     """Describe the nearest useful recalled scene for a prompt, if there is one.
 
     It is described by this home's tasks, so no text from the memory reaches the model.
     """
     for recalled in deliberation.situation.recalled:
-        if order := carried_over(lookahead, recalled.subgoals[:_RECALLED_SUBGOALS_SHOWN]):
+        if order := tasks_for_recalled(lookahead, recalled.subgoals[:_RECALLED_SUBGOALS_SHOWN]):
             deliberation.record_use(recalled, "the model was told of it")
             subgoals = ", then ".join(task.subgoal.description for task in order)
             return [deliberation.prompts.fill("experience", subgoals=subgoals)]
     return []
 
 
-def _consequences(lookahead: Outlook, task: Task) -> str:
+def _consequences(lookahead: Lookahead, task: Task) -> str:
     """Describe for a prompt what a task leads to: its own goal first, then its side effects."""
     option = lookahead.options[task]
     changes, opened = lookahead.effects(task)

@@ -19,7 +19,7 @@ from ros_value_planner.reasoner.agenda.generator import (
 )
 from ros_value_planner.reasoner.deliberation import Conclusion, Deliberation
 from ros_value_planner.reasoner.lookahead import search
-from ros_value_planner.reasoner.lookahead.outlook import Outlook
+from ros_value_planner.reasoner.lookahead.lookahead import Lookahead
 
 # A new agenda gets this many times the search tries. A course has already been searched before.
 _NEW_AGENDA_EFFORT = 5
@@ -34,7 +34,7 @@ _GROUNDS_BY_SOURCE = {
 
 
 @dataclass(frozen=True)
-class Agendas:
+class AgendaMethod:
     """Decides by drafting a whole agenda and reviewing it. docs/reasoning.md gives the steps."""
 
     tolerance: float
@@ -114,9 +114,9 @@ class Agendas:
         return None, draft
 
 
-async def _fill(deliberation: Deliberation, lookahead: Outlook, draft: Draft) -> Draft:
+async def _fill(deliberation: Deliberation, lookahead: Lookahead, draft: Draft) -> Draft:
     """Extend a draft greedily, until the time is used or nothing more is worth doing."""
-    work = partial(search.filled, lookahead.walker, lookahead.tasks, draft.order)
+    work = partial(search.fill_greedily, lookahead.projector, lookahead.tasks, draft.order)
     return Draft(draft.source if draft.order else RULES, await deliberation.think(work))
 
 

@@ -12,13 +12,13 @@ from ros_value_planner.world.transitions import successor
 from ros_value_planner.world.values.persona import Persona
 
 
-def imagined(
+def simulate_episode(
     reasoner: Reasoner, state: State, persona: Persona, seconds: float, tries: int
 ) -> Iterator[tuple[State, Subgoal]]:
     """Plan an agenda for this many seconds, and yield each subgoal with the state it starts in."""
     situation = Situation(Scene.of(state), tallies={}, set_aside=(), seconds_left=seconds)
     lookahead = reasoner.look_ahead(state, situation, persona)
-    order = search.improved(lookahead.walker, lookahead.tasks, [], tries)
+    order = search.anneal(lookahead.projector, lookahead.tasks, [], tries)
     for subgoal, actions in lookahead.plans(order):
         yield state, subgoal
         for action in actions:

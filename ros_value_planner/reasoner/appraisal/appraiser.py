@@ -6,12 +6,16 @@ from typing import NamedTuple, Protocol
 
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.decisions import Appraisal
-from ros_value_planner.reasoner.appraisal.placer import Placer
+from ros_value_planner.reasoner.appraisal.placer import EXAMPLE, MODEL, Guess, Placer, guess_places
 from ros_value_planner.reasoner.appraisal.questions import MAX_TRIES, Questioner
-from ros_value_planner.reasoner.appraisal.where import EXAMPLE, MODEL, Guess, guesses
 from ros_value_planner.reasoner.model_client import Consultation
 from ros_value_planner.world.facts import Fact
-from ros_value_planner.world.homes.household import Examples, Storage, in_words, places_in
+from ros_value_planner.world.homes.placement_examples import (
+    Examples,
+    Storage,
+    normalize_label,
+    places_in,
+)
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.state import State
 
@@ -102,14 +106,14 @@ class Appraiser:
     ) -> dict[str, _PlaceQuery]:
         """Return the question to ask about each item. An item with no possible place has none."""
         named = {name for place in set(places_in(self.examples)) for name in storage.named(place)}
-        fixtures = [f for f in storage.labels if storage.is_for_keeping(f) or f in named]
+        fixtures = [f for f in storage.labels if storage.is_storage(f) or f in named]
         queries = {}
         for item in items:
-            endings = tuple(f" {in_words(kind)}" for kind in required_kinds.get(item, ()))
+            endings = tuple(f" {normalize_label(kind)}" for kind in required_kinds.get(item, ()))
             required = [f for f, label in storage.labels.items() if label.endswith(endings)]
             places = dict.fromkeys(storage.labels[fixture] for fixture in required or fixtures)
             if places:
-                queries[item] = _PlaceQuery(in_words(storage.kind(item)), tuple(places))
+                queries[item] = _PlaceQuery(normalize_label(storage.kind(item)), tuple(places))
         return queries
 
     async def _place(
@@ -127,10 +131,10 @@ class Appraiser:
         known = dict(self._guesses)
         for places, things in things_by_places.items():
             examples = self._examples(storage, taught)
-            answers = await guesses(things, places, examples, self.placer, model, self.prompts)
+            answers = await guess_places(things, places, examples, self.placer, model, self.prompts)
             for thing, guess in answers.items():
                 # Any other guess is a fallback, and the model may do better in a later decision.
-                is_final = guess.source in (MODEL, EXAMPLE) or not model.advisor.model
+                is_final = guess.source in (MODEL, EXAMPLE) or not model.model_client.model
                 if not is_final and model.is_late:
                     continue
                 query = _PlaceQuery(thing, places)
@@ -156,7 +160,7 @@ class Appraiser:
 
         usual = {item: facts[0].arguments[1] for item, facts in storage.belongs.items()} | taught
         from_home = {
-            in_words(storage.kind(item)): (storage.labels[fixture],)
+            normalize_label(storage.kind(item)): (storage.labels[fixture],)
             for item, fixture in usual.items()
             if fixture in storage.labels
         }

@@ -6,18 +6,21 @@ method, and the data that the constants were chosen on.
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ros_value_planner.language.port import LanguageModel, OpenModel
+from ros_value_planner.language.interface import InspectableModel, LanguageModel
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.language.vectors import centred, ridge, unit
-from ros_value_planner.world.homes.household import Examples, places_in
+from ros_value_planner.messages.common import ModelCall
+from ros_value_planner.reasoner.model_client import Consultation
+from ros_value_planner.world.homes.placement_examples import Examples, most_common_place, places_in
 
 if TYPE_CHECKING:
-    from ros_value_planner.language.port import Encode, Matrix
+    from ros_value_planner.language.interface import Encode, Matrix
 
 # A place's logit is a weighted sum of four terms: how many examples go there, the model's guess at
 # the next word, how similar the two names are, and the examples that are similar to the thing.
@@ -44,7 +47,7 @@ class Placer:
         self._load_encoder = load_encoder
         self._prompts = prompts
         # Only a local model shows its hidden states. A model on a server can only be asked.
-        self.model = model if isinstance(model, OpenModel) else None
+        self.model = model if isinstance(model, InspectableModel) else None
         self.is_served = model is not None and self.model is None
         # Vectors are measured against these things, because a household may give few examples.
         self._ordinary = prompts.lines("ordinary_things")
@@ -141,3 +144,96 @@ def _popularity(places: Sequence[str], counts: Any) -> Any:
     return _POPULARITY_WEIGHT * np.log(
         (1 - _SHARED_POPULARITY) * counts + _SHARED_POPULARITY * shared + 0.1
     )
+
+
+# The sources of a guess.
+EXAMPLE = "example"
+
+MODEL = "model"
+
+EMBEDDINGS = "embeddings"
+
+COMMONEST = "commonest place"
+
+_ROLE = "placement"
+
+_READ_BATCH_SIZE = 16
+
+_MAX_EXAMPLES_SHOWN = 100
+
+# A model server chooses among the places that the embeddings rank highest. That limits the harm
+# that a poor model can do.
+_SHORTLIST_SIZE = 10
+
+_SIMULATED_LATENCY = 0.1
+
+
+class Guess(NamedTuple):
+    """A score for each place where a thing may belong, and the source of those scores."""
+
+    scores: dict[str, float]
+    source: str
+
+    @property
+    def place(self) -> str:
+        return max(self.scores, key=self.scores.__getitem__)
+
+
+async def guess_places(
+    things: Sequence[str],
+    places: Sequence[str],
+    examples: Examples,
+    placer: Placer,
+    model: Consultation,
+    prompts: Prompts,
+) -> dict[str, Guess]:
+    """Guess a place for each thing. All names must be in words, and `places` must not repeat."""
+    found = {}
+    for thing in things:
+        given = [place for place in examples.get(thing, ()) if place in places]
+        if given:
+            found[thing] = Guess({given[0]: 0.0}, EXAMPLE)
+    rest = [thing for thing in dict.fromkeys(things) if thing not in found]
+    if not rest:
+        return found
+    has_read = await _read_things([*examples, *rest], placer, model)
+    if has_read or placer.has_encoder:
+        work = partial(placer.scores, rest, places, examples, has_read)
+        rows = await model.bus.compute(work, latency=_SIMULATED_LATENCY)
+        for thing, row in zip(rest, rows, strict=True):
+            scores = dict(zip(places, map(float, row), strict=True))
+            found[thing] = Guess(scores, MODEL if has_read else EMBEDDINGS)
+    else:
+        found |= dict.fromkeys(rest, Guess({most_common_place(places, examples): 0.0}, COMMONEST))
+    if placer.is_served and len(places) > 1:
+        listed = _list_examples(examples)
+        for thing in rest:
+            offered = _shortlist(found[thing]) if found[thing].source == EMBEDDINGS else places
+            prompt = prompts.fill(_ROLE, examples=listed, thing=thing)
+            index = await model.choose(_ROLE, prompt, offered, "In the")
+            if index is not None:
+                found[thing] = Guess({offered[index]: 0.0}, MODEL)
+    return found
+
+
+def _list_examples(examples: Examples) -> str:
+    first = list(examples.items())[:_MAX_EXAMPLES_SHOWN]
+    lines = [f"- {thing}: {' or '.join(places[:3])}" for thing, places in first]
+    return "\n".join(lines) or "(no examples)"
+
+
+def _shortlist(guess: Guess) -> Sequence[str]:
+    return sorted(guess.scores, key=lambda place: -guess.scores[place])[:_SHORTLIST_SIZE]
+
+
+async def _read_things(things: Sequence[str], placer: Placer, model: Consultation) -> bool:
+    """Have a local model read about the things. Return whether it has now read them all."""
+
+    def read(call: ModelCall) -> tuple[bool, ModelCall]:
+        return True, replace(call, tokens=placer.read(call.options))
+
+    while unread := placer.unread(things):
+        call = ModelCall(_ROLE, "\n".join(placer.cues("...")), tuple(unread[:_READ_BATCH_SIZE]))
+        if not await model.attempt(call, partial(read, call)):
+            return False
+    return placer.model is not None

@@ -6,11 +6,10 @@ from functools import partial
 
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.decisions import Appraisal
-from ros_value_planner.reasoner.appraisal.placer import Placer
-from ros_value_planner.reasoner.appraisal.where import EMBEDDINGS, MODEL
+from ros_value_planner.reasoner.appraisal.placer import EMBEDDINGS, MODEL, Placer
 from ros_value_planner.reasoner.model_client import Consultation, in_plain_words
 from ros_value_planner.world.facts import Literal
-from ros_value_planner.world.homes.household import in_words
+from ros_value_planner.world.homes.placement_examples import normalize_label
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.pddl.snippets import fill_in
 from ros_value_planner.world.state import State
@@ -78,8 +77,10 @@ class Questioner:
 
     def _has_trait(self, kind_name: str, question: Question) -> bool:
         known = {
-            in_words(name): question.then.name in kind.traits
+            normalize_label(name): question.then.name in kind.traits
             for name, kind in self.knowledge.kinds.items()
             if kind.type == self.knowledge.vocabulary.item_type
         }
-        return self.placer.likelihood([in_words(kind_name)], known)[0] > _MIN_TRAIT_LIKELIHOOD
+        return (
+            self.placer.likelihood([normalize_label(kind_name)], known)[0] > _MIN_TRAIT_LIKELIHOOD
+        )

@@ -136,7 +136,7 @@ class LegPlanner:
 
     def ban_against(self, task: Task) -> Ban | None:
         """Return the house rule that the task's quickest plan would break, if there is one."""
-        plan = task.problem.sketch(self.start, 0, NEVER, 0)
+        plan = task.problem.solve(self.start, 0, NEVER, 0)
         bits = self.start
         for operator in plan.operators if plan else ():
             bits = operator.applied_to(bits)
@@ -282,9 +282,9 @@ def quick_plan(
     It enters no state in which `banned` holds, and it need not restore the bits of `unrestored`.
     """
     banned_mask = banned.mask
-    if plan := problem.sketch(bits, unrestored, banned, banned_mask):
+    if plan := problem.solve(bits, unrestored, banned, banned_mask):
         return plan
-    untidy = problem.sketch(bits, _ALL_BITS, banned, banned_mask)
+    untidy = problem.solve(bits, _ALL_BITS, banned, banned_mask)
     return untidy._replace(used=0) if untidy else None
 
 

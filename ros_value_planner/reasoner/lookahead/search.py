@@ -31,7 +31,9 @@ _MOVE_BLOCK = 0.85
 _SWAP = 0.94
 
 
-def filled(projector: Projector, tasks: Sequence[Task], start: Sequence[Task] = ()) -> list[Task]:
+def fill_greedily(
+    projector: Projector, tasks: Sequence[Task], start: Sequence[Task] = ()
+) -> list[Task]:
     """Extend `start` with the task that scores the most per second, for as long as one scores."""
     order = projector.performed(start)
     while best := best_next(projector, tasks, order):
@@ -66,11 +68,11 @@ def insert(projector: Projector, order: Sequence[Task], task: Task) -> list[Task
     return max(fitting, key=projector.score, default=None)
 
 
-def improved(
+def anneal(
     projector: Projector, tasks: Sequence[Task], start: Sequence[Task], tries: int
 ) -> list[Task]:
     """Search for a better order by simulated annealing. The result is never worse than `start`."""
-    best = order = filled(projector, tasks, start)
+    best = order = fill_greedily(projector, tasks, start)
     if not tasks:
         return best
     points = projector.project(order)
@@ -102,7 +104,7 @@ def improved(
             order = trial[: new.next_index + _SPARE_TASKS]
             points = trial_points
             unused = [task for task in tasks if task not in order]
-    return filled(projector, tasks, best)
+    return fill_greedily(projector, tasks, best)
 
 
 def _marginal_scores(points: Sequence[Point]) -> tuple[float, float]:

@@ -75,7 +75,7 @@ def select_tasks(
     relaxation = Relaxation(state)
     changeable = state.domain.changeable
     bits = search_cache.bits
-    compiler = Compiler(bits, state, lambda fact: fact.name in changeable, is_hopeful=True)
+    compiler = Compiler(bits, state, lambda fact: fact.name in changeable, is_optimistic=True)
     selection.tidy, selection.can_wait = tidy_conditions(compiler, values)
     start = 0
     if search_cache.routes:
@@ -87,15 +87,15 @@ def select_tasks(
         goal = compiler.check(And((*want.goal, values.settle_when)), {})
         unsettled = [x for x in required_literals(values.settle_when) if not state.holds(x)]
         needs = [*want.goal, *unsettled]
-        surfaces = search_cache.somewhere_else(want.goal)
+        surfaces = search_cache.alternative_surfaces(want.goal)
         if search_cache.routes:
             # A large building has many of each thing, and every one multiplies the search.
             nearest = surfaces.union(relaxation.objects(needs, alternatives=0) or ())
-            problem = search_cache.puzzle(goal, nearest, selection.tidy)
-            if problem.sketch(start, 0, NEVER, 0):
+            problem = search_cache.problem(goal, nearest, selection.tidy)
+            if problem.solve(start, 0, NEVER, 0):
                 return problem
         objects = surfaces.union(relaxation.objects(needs) or ())
-        return search_cache.puzzle(goal, objects, selection.tidy)
+        return search_cache.problem(goal, objects, selection.tidy)
 
     per_purpose: Counter[str] = Counter()
     wants = _candidate_wants(search_cache, values, state, situation)
@@ -135,24 +135,24 @@ def tidy_conditions(compiler: Compiler, values: Values) -> tuple[Check, int]:
 
 
 def nearby_wants(
-    values: Values, state: State, seconds_away: dict[str, float], course: Sequence[Fact]
+    values: Values, state: State, travel_times: dict[str, float], course: Sequence[Fact]
 ) -> tuple[list[Want], State]:
     """Return the wants to weigh in a large building, and the part of `state` that they are in.
 
     They are the wants near the robot, those on the course, and a few distant ones of each rule.
     An object with no known place counts as near.
     """
-    names = sorted(state.universe.objects, key=lambda name: seconds_away.get(name, 0.0))
+    names = sorted(state.universe.objects, key=lambda name: travel_times.get(name, 0.0))
     last_near = names[min(_NEAR_OBJECTS, len(names) - 1)]
-    radius = seconds_away.get(last_near, 0.0)
-    near_count = sum(seconds_away.get(name, 0.0) <= radius for name in names)
+    radius = travel_times.get(last_near, 0.0)
+    near_count = sum(travel_times.get(name, 0.0) <= radius for name in names)
 
     @cache
     def nearest_part(count: int) -> State:
         return state if count >= len(names) else state.restricted_to(frozenset(names[:count]))
 
     def distance(want: Want) -> float:
-        return max((seconds_away.get(name, 0.0) for name in want.binding.values()), default=0.0)
+        return max((travel_times.get(name, 0.0) for name in want.binding.values()), default=0.0)
 
     wants = values.wants_about(state, course)
     for rule in values.rules.values():
@@ -192,7 +192,7 @@ def _candidate_wants(
         known = state.universe.objects.keys()
         facts = (literal.fact for subgoal in situation.course for literal in subgoal.goal)
         course = [fact for fact in facts if known >= set(fact.arguments)]
-        open_wants, part = nearby_wants(values, state, search_cache.seconds_away(state), course)
+        open_wants, part = nearby_wants(values, state, search_cache.travel_times(state), course)
     else:
         open_wants, part = values.wants(state), state
     wants = {(want.rule.name, want.goal): want for want in open_wants}

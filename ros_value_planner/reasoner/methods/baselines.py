@@ -4,10 +4,13 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ros_value_planner.language.port import record, sentence
+from ros_value_planner.language.interface import object_schema, string_schema
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.decisions import Option, Situation
 from ros_value_planner.plugins import Baseline, Choice
+from ros_value_planner.reasoner.deliberation import Conclusion, Deliberation
+from ros_value_planner.reasoner.lookahead.lookahead import Lookahead
+from ros_value_planner.reasoner.lookahead.tasks import Task
 from ros_value_planner.world.values.rules import Values
 
 _THOUGHT_CHARACTERS = 120
@@ -36,7 +39,7 @@ async def _let_model_choose(choice: Choice, role: str, prompt: str) -> Option:
 
 async def _write_sentence(choice: Choice, role: str, prompt: str, key: str) -> str:
     """Have the model write one sentence. If it fails, return an empty one."""
-    schema = record(**{key: sentence(_THOUGHT_CHARACTERS)})
+    schema = object_schema(**{key: string_schema(_THOUGHT_CHARACTERS)})
     reply = await choice.model.write(role, prompt, schema, _THOUGHT_CHARACTERS + 16)
     return str(reply[key]) if reply else ""
 
@@ -127,3 +130,55 @@ BASELINES: dict[str, Callable[[Prompts, Values], Baseline]] = {
     "instructions": lambda prompts, values: Instructions(prompts),
     "needs": Needs,
 }
+
+# A baseline picks again if its pick has no plan, up to this many times in one decision.
+_MAX_PICKS = 6
+
+
+@dataclass(frozen=True)
+class BaselineMethod:
+    """Decides by a baseline. Its pick is planned in the same way as an agenda's first subgoal."""
+
+    name: str
+    baseline: Baseline
+
+    async def decide(self, deliberation: Deliberation) -> Conclusion:
+        lookahead = await deliberation.look_ahead()
+        deliberation.on_role("generator")
+        chosen = None
+        for _ in range(_MAX_PICKS):
+            task = await self._pick(deliberation, lookahead)
+            if task is None:
+                break
+            chosen = await deliberation.ground_first(lookahead, [task])
+            if chosen:
+                break
+        grounds = f"the baseline '{self.name}' {'picked it' if chosen else 'picked nothing'}"
+        return Conclusion(chosen, grounds, options=tuple(lookahead.all_options()))
+
+    async def _pick(self, deliberation: Deliberation, lookahead: Lookahead) -> Task | None:
+        """Return the baseline's pick, or None if it picks nothing or fails."""
+        tasks = sorted(lookahead.viable(), key=lambda task: task.subgoal.description)
+        if not tasks:
+            return None
+        choice = Choice(
+            options=tuple(lookahead.options[task] for task in tasks),
+            situation=deliberation.situation,
+            persona=deliberation.persona_text,
+            weights=deliberation.persona.weights,
+            pressures=deliberation.pressures,
+            failure=deliberation.failed.failure if deliberation.failed else "",
+            model=deliberation.model,
+            spoken=deliberation.in_plain_words,
+        )
+        try:
+            option = await self.baseline.pick(choice)
+            if option is None:
+                return None
+            if option in choice.options:
+                return tasks[choice.options.index(option)]
+            fault = "it picked something that is not on offer"
+        except Exception as error:  # a bug in another package must not stop the node
+            fault = repr(error)
+        deliberation.report_fallback(f"the baseline '{self.name}' failed: {fault}")
+        return None

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ros_value_planner.language.port import Schema, list_of, record, sentence
+from ros_value_planner.language.interface import Schema, array_schema, object_schema, string_schema
 from ros_value_planner.messages.decisions import Agenda, Option
 from ros_value_planner.messages.plans import Verdict
-from ros_value_planner.reasoner.agenda.literal_grammar import LiteralGrammar
 from ros_value_planner.reasoner.deliberation import Conclusion, Deliberation, Method, with_plan
+from ros_value_planner.reasoner.literal_grammar import LiteralGrammar
 from ros_value_planner.world.facts import conjunction_text
 from ros_value_planner.world.pddl.model import And
-from ros_value_planner.world.subgoals import Subgoal, covers, requiring, settled
+from ros_value_planner.world.subgoals import Subgoal, covers, settle_conditions, with_conditions
 from ros_value_planner.world.values.ledger import added
 from ros_value_planner.world.values.persona import weigh
 from ros_value_planner.world.values.rules import MAX_GOAL_LITERALS
@@ -25,7 +25,7 @@ _GAIN: Schema = {"type": "integer", "minimum": -5, "maximum": 5}
 
 
 @dataclass(frozen=True)
-class Paper:
+class PaperMethod:
     """Decides as ValuePlanner (arXiv 2604.27699) does, without the value rules."""
 
     # The predicates that hold only briefly, which the model may not write as goals.
@@ -70,12 +70,14 @@ class _Dialogue:
     grammar: LiteralGrammar
 
     async def generate(self) -> list[Subgoal]:
-        reply = await self._ask("generator", record(subgoals=self._subgoals_schema(_MAX_SUBGOALS)))
+        reply = await self._ask(
+            "generator", object_schema(subgoals=self._subgoals_schema(_MAX_SUBGOALS))
+        )
         return self._read(reply)
 
     async def adjust(self, subgoal: Subgoal, failure: str) -> list[Subgoal]:
         """Have the model write one subgoal in place of one that failed."""
-        schema = record(subgoals=self._subgoals_schema(1))
+        schema = object_schema(subgoals=self._subgoals_schema(1))
         reply = await self._ask(
             "adjuster", schema, agenda=_numbered_list([subgoal]), failure=failure
         )
@@ -87,14 +89,14 @@ class _Dialogue:
         In the last round the critic may raise no points, because nothing would review the answers.
         """
         deliberation = self.deliberation
-        gains_schema = record(**dict.fromkeys(deliberation.values.dimensions, _GAIN))
+        gains_schema = object_schema(**dict.fromkeys(deliberation.values.dimensions, _GAIN))
         estimates: list[dict[str, float]] = [{} for _ in subgoals]
         while subgoals and deliberation.critic_rounds < rounds:
             deliberation.critic_rounds += 1
             max_points = _MAX_POINTS if deliberation.critic_rounds < rounds else 0
-            schema = record(
-                gains=list_of(gains_schema, len(subgoals), len(subgoals)),
-                points=list_of(sentence(_MAX_CHARACTERS), 0, max_points),
+            schema = object_schema(
+                gains=array_schema(gains_schema, len(subgoals), len(subgoals)),
+                points=array_schema(string_schema(_MAX_CHARACTERS), 0, max_points),
             )
             review = await self._ask("critic", schema, agenda=_numbered_list(subgoals))
             if not review:
@@ -139,8 +141,8 @@ class _Dialogue:
 
     async def _answer(self, subgoals: list[Subgoal], points: list[str]) -> list[Subgoal]:
         """Have the generator answer the critic's points, and return its revised subgoals."""
-        schema = record(
-            answers=list_of(sentence(_MAX_CHARACTERS), len(points), len(points)),
+        schema = object_schema(
+            answers=array_schema(string_schema(_MAX_CHARACTERS), len(points), len(points)),
             subgoals=self._subgoals_schema(_MAX_SUBGOALS),
         )
         listed = "\n".join(f"- {point}" for point in points)
@@ -175,8 +177,10 @@ class _Dialogue:
         return reply
 
     def _subgoals_schema(self, max_count: int) -> Schema:
-        goal = list_of(self.grammar.schema, 1, MAX_GOAL_LITERALS)
-        return list_of(record(why=sentence(_MAX_CHARACTERS), goal=goal), 1, max_count)
+        goal = array_schema(self.grammar.schema, 1, MAX_GOAL_LITERALS)
+        return array_schema(
+            object_schema(why=string_schema(_MAX_CHARACTERS), goal=goal), 1, max_count
+        )
 
     def _read(self, reply: Any) -> list[Subgoal]:
         """Return the valid subgoals of a reply, and record why each other one is rejected."""
@@ -186,14 +190,14 @@ class _Dialogue:
             goal = tuple(dict.fromkeys(map(self.grammar.read, entry["goal"])))
             text = conjunction_text(goal)
             subgoal = Subgoal(WRITTEN, goal, f"bring about {text}", entry["why"])
-            fault = self.grammar.fault_in(goal)
+            fault = self.grammar.find_error(goal)
             if any(covers(other, subgoal) for other in deliberation.situation.set_aside):
                 fault = "it has failed lately"
             deliberation.proposals += 1
             if fault:
                 deliberation.rejections.append(f"{text}: {fault}")
             else:
-                subgoals.append(requiring(subgoal, settled(deliberation.values)))
+                subgoals.append(with_conditions(subgoal, settle_conditions(deliberation.values)))
         return subgoals
 
 

@@ -65,7 +65,7 @@ class Dangers:
 
     entries: tuple[Danger, ...]
 
-    def of_fact(self, fact: Fact, state: State) -> str | None:
+    def reason_against_fact(self, fact: Fact, state: State) -> str | None:
         """Check a fact that would bring one thing together with another."""
         if len(fact.arguments) != 2 or fact in state.facts:
             return None
@@ -82,7 +82,7 @@ class Dangers:
         def may_change(fact: Fact) -> bool:
             if fact.name not in state.domain.changeable:
                 return False
-            if reason := self.of_fact(fact, state):
+            if reason := self.reason_against_fact(fact, state):
                 reasons.append(f"{fact}: {reason}")
                 return False
             return True

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ros_value_planner.errors import InputError
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.requests import ReadRequest, ReadResponse
-from ros_value_planner.planning.prohibitions import noises_in
+from ros_value_planner.planning.avoidance import noises_in
 from ros_value_planner.reasoner.model_client import Consultation
 from ros_value_planner.reasoner.requests.dangers import Dangers
 from ros_value_planner.reasoner.requests.unattended import check_unattended
@@ -21,7 +21,7 @@ from ros_value_planner.reasoner.requests.words.nouns import NounIndex
 from ros_value_planner.reasoner.requests.words.reader import Reader
 from ros_value_planner.reasoner.requests.words.tokens import normalize
 from ros_value_planner.world.knowledge import Knowledge
-from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import ConstraintKind, Request
 from ros_value_planner.world.requests.request_file import MAX_CHARACTERS, check_request
 from ros_value_planner.world.requests.settings_file import RequestSettings
@@ -29,7 +29,7 @@ from ros_value_planner.world.safety.rules import SafetyRules
 from ros_value_planner.world.state import State
 
 if TYPE_CHECKING:
-    from ros_value_planner.language.port import Encode
+    from ros_value_planner.language.interface import Encode
 
 _SIMULATED_LATENCY = 0.05
 
@@ -131,6 +131,8 @@ class Interpreter:
     def _danger_in_goals(self, request: Request, state: State) -> str:
         """Return why a subtask's goal is dangerous, or "" if none is."""
         for subtask in request.subtasks:
-            if reason := self.dangers.reason_against_goal(goal_of((), subtask.goal, state), state):
+            if reason := self.dangers.reason_against_goal(
+                parse_goal((), subtask.goal, state), state
+            ):
                 return reason
         return ""

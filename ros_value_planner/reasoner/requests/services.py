@@ -28,12 +28,16 @@ class RequestServices:
     """Serves READ_REQUEST with the interpreter, and COORDINATE with the scheduler."""
 
     interpreter: Interpreter
-    arranger: Scheduler
+    scheduler: Scheduler
     # The thread of a cancelled call keeps running, and shares the search cache with the next call.
     _scheduler_lock: threading.Lock = field(default_factory=threading.Lock)
 
     def serve(
-        self, bus: Bus, advisor: ModelClient, turn: asyncio.Lock, weights: Callable[[], Amounts]
+        self,
+        bus: Bus,
+        model_client: ModelClient,
+        turn: asyncio.Lock,
+        weights: Callable[[], Amounts],
     ) -> None:
         """Offer both services on the bus.
 
@@ -41,14 +45,16 @@ class RequestServices:
         """
 
         async def read(request: ReadRequest) -> ReadResponse:
-            state = request.scene.state(self.arranger.domain)
+            state = request.scene.state(self.scheduler.domain)
             async with turn:
-                return await self.interpreter.understand(request, state, Consultation(advisor, bus))
+                return await self.interpreter.understand(
+                    request, state, Consultation(model_client, bus)
+                )
 
         def schedule(request: CoordinateRequest) -> CoordinateResponse:
             try:
                 with self._scheduler_lock:
-                    return self.arranger.arrange(request, weights())
+                    return self.scheduler.arrange(request, weights())
             except InputError as error:  # For example, a house rule cannot be read.
                 return CoordinateResponse(Forest(fault=str(error)))
 

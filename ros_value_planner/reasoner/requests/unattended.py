@@ -7,7 +7,7 @@ from ros_value_planner.planning.bits import NEVER, Bits, Compiler
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import leaves, required_literals
-from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import Request, Subtask, without_subtasks
 from ros_value_planner.world.safety.rules import Attendance, SafetyRules
 from ros_value_planner.world.state import State
@@ -54,7 +54,7 @@ def _left_on_by(
             return False
         return fact.name in state.domain.changeable
 
-    goal = goal_of((), subtask.goal, state)
+    goal = parse_goal((), subtask.goal, state)
     Compiler(Bits(), state, may_change).check(goal, {})
     all_off = state.with_literals(Literal(fact, False) for fact in unattended)
     if unattended and Compiler(Bits(), all_off, may_change).check(goal, {}) == NEVER:
@@ -64,7 +64,7 @@ def _left_on_by(
 
 def _uses(subtask: Subtask, fact: Fact, state: State) -> bool:
     """Return whether a step towards the subtask's goal has this fact as a precondition."""
-    goal = goal_of((), subtask.goal, state)
+    goal = parse_goal((), subtask.goal, state)
     if Literal(fact) in required_literals(goal):
         return False
     turned_off = Literal(fact, False)

@@ -8,10 +8,14 @@ from functools import partial
 from typing import NamedTuple
 
 from ros_value_planner.messages.requests import RequestStatus
+from ros_value_planner.planning.avoidance import states_ruled_out, things_in
 from ros_value_planner.planning.bits import NEVER, Check
-from ros_value_planner.planning.prohibitions import states_ruled_out, things_in
-from ros_value_planner.reasoner.scheduling.forest.coordinator import Coordination, coordinate
-from ros_value_planner.reasoner.scheduling.forest.trees import Brief, SubtaskTree
+from ros_value_planner.reasoner.scheduling.behavior_forest import (
+    Coordination,
+    SubtaskSpec,
+    SubtaskTree,
+    coordinate,
+)
 from ros_value_planner.reasoner.scheduling.joint_check import (
     Budget,
     Deadline,
@@ -22,10 +26,10 @@ from ros_value_planner.reasoner.scheduling.joint_check import (
 from ros_value_planner.reasoner.scheduling.problem import RuleId, SchedulingProblem
 from ros_value_planner.reasoner.scheduling.proposals import Proposer
 from ros_value_planner.reasoner.scheduling.segment_planner import Barrier, SegmentPlanner, Subplan
-from ros_value_planner.reasoner.scheduling.timetable import Bounds, Manner, Timetable, lay_out
+from ros_value_planner.reasoner.scheduling.timetable import Bounds, LayoutPolicy, Timetable, lay_out
 from ros_value_planner.world.clock import DAY
 from ros_value_planner.world.facts import Amounts, Fact
-from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import ConstraintKind
 from ros_value_planner.world.requests.settings_file import MONEY
 from ros_value_planner.world.safety.rules import SafetyRules
@@ -38,7 +42,7 @@ from ros_value_planner.world.waits import RunningWait
 _WAITING_SHARE = 0.1
 
 
-class Growth(NamedTuple):
+class SchedulingResult(NamedTuple):
     """What the coordinator found for a problem. The timetable is `check.table`."""
 
     coordination: Coordination[Subplan]
@@ -72,13 +76,13 @@ class ForestBuilder:
     def __post_init__(self) -> None:
         self._proposer = Proposer(self.planner)
 
-    def solve(self, problem: SchedulingProblem, pace: float) -> Growth:
+    def solve(self, problem: SchedulingProblem, pace: float) -> SchedulingResult:
         """Search for a joint plan, with each step expected to last `pace` times its cost."""
         check = self.joint_check(problem, pace)
         coordination = coordinate(list(check.trees.values()), check, self.held)
         if coordination.fault is not None and self.effort.is_used_up:
             coordination.is_cut_short = True
-        return Growth(coordination, check)
+        return SchedulingResult(coordination, check)
 
     def joint_check(self, problem: SchedulingProblem, pace: float) -> JointCheck:
         """Build a tree for each subtask, and the check of their joint plan."""
@@ -89,7 +93,7 @@ class ForestBuilder:
             own = [Deadline(c.says, c.end) for c in problem.time_constraints(name) if c.end]
             if own:
                 deadlines[name] = min(own, key=lambda deadline: deadline.time)
-            brief = Brief(
+            brief = SubtaskSpec(
                 name,
                 propose=partial(self.proposals, bounds.goals[name]),
                 objection=partial(self._objection, name, bounds, deadlines.get(name)),
@@ -109,7 +113,7 @@ class ForestBuilder:
     def goal(self, text: str) -> Check:
         """Compile a goal in PDDL, without the ways for it to hold that would be dangerous."""
         if text not in self._goals:
-            self._goals[text] = self.planner.safe_check(goal_of((), text, self.planner.state))
+            self._goals[text] = self.planner.safe_check(parse_goal((), text, self.planner.state))
         return self._goals[text]
 
     def proposals(self, goal: Check) -> list[Subplan]:
@@ -161,7 +165,9 @@ class ForestBuilder:
                 yield barrier._replace(says=f"'{entry.says}'", start=entry.start, end=end)
 
     def _lay_out_alone(self, name: str, subplan: Subplan, bounds: Bounds) -> Timetable:
-        table = lay_out(self.planner, {name: subplan}, replace(bounds, follows={}), Manner((name,)))
+        table = lay_out(
+            self.planner, {name: subplan}, replace(bounds, follows={}), LayoutPolicy((name,))
+        )
         self.effort.spend_on(table)
         return table
 
@@ -237,7 +243,7 @@ def safety_barriers(
     wanted: list[Fact] = []
     for status in statuses:
         for subtask in status.request.subtasks:
-            goal = planner.check(goal_of((), subtask.goal, planner.state))
+            goal = planner.check(parse_goal((), subtask.goal, planner.state))
             wanted += planner.search_cache.bits.facts(goal.wanted)
     barriers: dict[RuleId, list[Barrier]] = defaultdict(list)
     for breach in safety_rules.obstacles(planner.state, wanted):

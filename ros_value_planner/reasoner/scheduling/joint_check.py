@@ -7,14 +7,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ros_value_planner.reasoner.scheduling.forest.budgets import overspent
-from ros_value_planner.reasoner.scheduling.forest.coordinator import Violation
-from ros_value_planner.reasoner.scheduling.forest.trees import Demand, SubtaskTree
+from ros_value_planner.reasoner.scheduling.behavior_forest import (
+    Demand,
+    SubtaskTree,
+    Violation,
+    budget_violation,
+)
 from ros_value_planner.reasoner.scheduling.segment_planner import SegmentPlanner, Subplan
 from ros_value_planner.reasoner.scheduling.timetable import (
     Bounds,
     Fault,
-    Manner,
+    LayoutPolicy,
     Timetable,
     lay_out,
 )
@@ -84,12 +87,12 @@ class JointCheck:
     # The order of urgency of the previous timetable, which is tried first.
     held_order: Sequence[str] = ()
     # After a check, this is the timetable that holds, or else the least bad one.
-    table: Timetable = field(default_factory=lambda: Timetable(Manner(())))
+    table: Timetable = field(default_factory=lambda: Timetable(LayoutPolicy(())))
 
     def __call__(self, plan: JointPlan) -> Violation[Subplan] | None:
         tables = []
         for policy in self._policies(plan):
-            self.table = self.laid_out(plan, policy)
+            self.table = self.lay_out(plan, policy)
             if self.holds(self.table):
                 return None
             tables.append(self.table)
@@ -103,7 +106,9 @@ class JointCheck:
     def holds(self, table: Timetable) -> bool:
         return self._badness(table) == _Badness()
 
-    def laid_out(self, plan: JointPlan, policy: Manner, bounds: Bounds | None = None) -> Timetable:
+    def lay_out(
+        self, plan: JointPlan, policy: LayoutPolicy, bounds: Bounds | None = None
+    ) -> Timetable:
         """Lay out a timetable, and count the effort."""
         table = lay_out(self.planner, plan, bounds or self.bounds, policy)
         self.effort.spend_on(table)
@@ -121,13 +126,13 @@ class JointCheck:
             return False
         return not self.table.fault and self._badness(self.table).over_budget > 0
 
-    def _policies(self, plan: JointPlan) -> Iterator[Manner]:
+    def _policies(self, plan: JointPlan) -> Iterator[LayoutPolicy]:
         """Yield each policy to try once, the most promising first."""
         sharing = (True, False) if _shares_an_appliance(plan) else (True,)
-        tried: set[Manner] = set()
+        tried: set[LayoutPolicy] = set()
         for order in self._orders(plan):
             for shares, is_eager in itertools.product(sharing, (False, True)):
-                policy = Manner(tuple(order), is_eager=is_eager, shares=shares)
+                policy = LayoutPolicy(tuple(order), is_eager=is_eager, shares=shares)
                 if policy not in tried:
                     tried.add(policy)
                     yield policy
@@ -193,7 +198,7 @@ class JointCheck:
         def in_words(amount: float) -> str:
             return self.planner.settings.in_words(budget.resource, amount)
 
-        violation = overspent(
+        violation = budget_violation(
             says=f"it would take {in_words(used)}, against '{budget.says}'",
             excess=used - budget.amount,
             spenders={self.trees[name]: self._with_figures(name, plan) for name in plan},

@@ -181,7 +181,7 @@ class Proposer:
                 needs += [need for need in achiever.needs if need not in chosen]
         if not self._state.holds(And(tuple(needs))):
             things |= self._relaxation.objects(needs) or frozenset()
-        return self._planner.search_cache.somewhere_else(goal).union(things) - self._passages
+        return self._planner.search_cache.alternative_surfaces(goal).union(things) - self._passages
 
 
 def _combinations(landmarks: dict[Literal, list[_Achiever]]) -> Iterator[_Chosen]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ros_value_planner.messages.memory import guessing
+from ros_value_planner.messages.memory import with_guessed_places
 from ros_value_planner.messages.requests import (
     CAUTIOUS_PACE,
     Concession,
@@ -15,14 +15,14 @@ from ros_value_planner.messages.requests import (
     Stage,
 )
 from ros_value_planner.messages.robot import Limit
-from ros_value_planner.planning.avoidance import avoiding
-from ros_value_planner.planning.robot_limits import within_limits
+from ros_value_planner.planning.avoidance import forbid_steps
+from ros_value_planner.planning.robot_limits import apply_limits
 from ros_value_planner.planning.search_cache import SearchCache
 from ros_value_planner.reasoner.requests.dangers import Dangers
 from ros_value_planner.reasoner.scheduling.conflicts import ConflictResolver
 from ros_value_planner.reasoner.scheduling.forest_builder import (
     ForestBuilder,
-    Growth,
+    SchedulingResult,
     house_rule_barriers,
     safety_barriers,
 )
@@ -33,12 +33,17 @@ from ros_value_planner.reasoner.scheduling.timetable import Slot, Timetable
 from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.facts import Amounts, Literal
 from ros_value_planner.world.pddl.domain import Domain
-from ros_value_planner.world.requests.model import Constraint, ConstraintKind, full_name, is_emptied
-from ros_value_planner.world.requests.request_file import spelled_out
+from ros_value_planner.world.requests.model import (
+    Constraint,
+    ConstraintKind,
+    full_name,
+    has_nothing_left,
+)
+from ros_value_planner.world.requests.request_file import with_descriptions
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import SafetyRules
 from ros_value_planner.world.state import State
-from ros_value_planner.world.subgoals import REQUESTED, Subgoal, requiring
+from ros_value_planner.world.subgoals import REQUESTED, Subgoal, with_conditions
 from ros_value_planner.world.values.house_rules import HouseRules
 from ros_value_planner.world.values.rules import Values
 from ros_value_planner.world.waits import RunningWait
@@ -58,7 +63,7 @@ class Scheduler:
     domain: Domain
     values: Values
     house_rules: HouseRules
-    terms: RequestSettings
+    settings: RequestSettings
     dangers: Dangers
     safety_rules: SafetyRules
     _search_cache: SearchCache | None = None
@@ -67,7 +72,7 @@ class Scheduler:
 
     def arrange(self, call: CoordinateRequest, weights: Amounts) -> CoordinateResponse:
         """Return a forest with a timetable, or else with a conflict and offers."""
-        builder = self.grove(call, weights)
+        builder = self.forest_builder(call, weights)
         problem = SchedulingProblem.of(call.requests, frozenset(builder.rules))
         result = builder.solve(problem, CAUTIOUS_PACE)
         if not result.holds:
@@ -78,16 +83,16 @@ class Scheduler:
         forest = self.forest(call, problem, result)
         return CoordinateResponse(_refuse_long_delays(call, problem, result.check.table, forest))
 
-    def grove(self, call: CoordinateRequest, weights: Amounts) -> ForestBuilder:
+    def forest_builder(self, call: CoordinateRequest, weights: Amounts) -> ForestBuilder:
         """Set up a forest builder for the call's scene, and the timetable that is under way."""
         situation = call.situation
-        state = guessing(situation.scene.state(self.domain), situation.guesses)
-        state = avoiding(within_limits(state, situation.limits), situation.avoid)
+        state = with_guessed_places(situation.scene.state(self.domain), situation.guesses)
+        state = forbid_steps(apply_limits(state, situation.limits), situation.avoid)
         cache = self._search_cache
         if cache is None or situation.limits != self._limits or not cache.suits(state):
-            cache = self._search_cache = SearchCache(state, self.terms.words)
+            cache = self._search_cache = SearchCache(state, self.settings.words)
             self._limits = situation.limits
-        planner = SegmentPlanner(cache, state, self.values, self.terms, self.dangers)
+        planner = SegmentPlanner(cache, state, self.values, self.settings, self.dangers)
         rules = house_rule_barriers(self.house_rules, planner, call.clock)
         rules |= safety_barriers(self.safety_rules, planner, call.requests)
         return ForestBuilder(
@@ -105,7 +110,9 @@ class Scheduler:
             ],
         )
 
-    def forest(self, call: CoordinateRequest, problem: SchedulingProblem, result: Growth) -> Forest:
+    def forest(
+        self, call: CoordinateRequest, problem: SchedulingProblem, result: SchedulingResult
+    ) -> Forest:
         """Return the result as a message. It has stages only if the result holds."""
         coordination, check = result
         choices = coordination.choices
@@ -122,15 +129,15 @@ class Scheduler:
             return forest
         table, releases = _delay_meals(call, problem, result)
         late_start = replace(check.bounds, clock=call.clock + SLACK_SECONDS, releases=releases)
-        delayed = check.laid_out(choices, table.policy, late_start)
+        delayed = check.lay_out(choices, table.policy, late_start)
         return replace(
             forest,
             stages=tuple(self._stage(slot, problem, result) for slot in table.slots),
-            uses=self.terms.uses(table.steps, check.planner.state),
+            uses=self.settings.uses(table.steps, check.planner.state),
             has_slack=check.holds(delayed),
         )
 
-    def _stage(self, slot: Slot, problem: SchedulingProblem, result: Growth) -> Stage:
+    def _stage(self, slot: Slot, problem: SchedulingProblem, result: SchedulingResult) -> Stage:
         """Turn a slot into a stage, whose subgoal ends in the state that the timetable expects."""
         name = slot.subtask
         segment = slot.segment
@@ -146,7 +153,7 @@ class Scheduler:
             ]
             turned_off = (Literal(fact, False) for fact in rules.in_use(planner.state))
             left_out = {*segment.goal, *left_on, *turned_off}
-            subgoal = requiring(subgoal, (part for part in ending if part not in left_out))
+            subgoal = with_conditions(subgoal, (part for part in ending if part not in left_out))
         return Stage(
             subtask=name,
             subplan=str(result.coordination.choices[name]) if name else "",
@@ -175,7 +182,9 @@ class Scheduler:
         offers = resolver.offers(problem, conflict)
         for status in new:  # giving up a whole new request is not an offer
             offers = [
-                o for o in offers if not is_emptied(status.request, o.problem.as_request(status))
+                o
+                for o in offers
+                if not has_nothing_left(status.request, o.problem.as_request(status))
             ]
         forest = replace(
             forest,
@@ -186,7 +195,7 @@ class Scheduler:
         if not offers:
             return CoordinateResponse(forest)
         relaxed = (offers[0].problem.as_request(status) for status in call.requests)
-        spelled = (spelled_out(request, call.clock, self.terms) for request in relaxed)
+        spelled = (with_descriptions(request, call.clock, self.settings) for request in relaxed)
         return CoordinateResponse(forest, tuple(spelled))
 
 
@@ -207,8 +216,11 @@ def _held_subplans(stages: Sequence[Stage], state: State) -> dict[str, Subplan]:
 
 
 def _fit_into_run(
-    call: CoordinateRequest, builder: ForestBuilder, problem: SchedulingProblem, result: Growth
-) -> Growth:
+    call: CoordinateRequest,
+    builder: ForestBuilder,
+    problem: SchedulingProblem,
+    result: SchedulingResult,
+) -> SchedulingResult:
     """If the best subplans would last beyond the run, use quicker ones if there are any."""
     run_end = call.clock + call.situation.seconds_left
     if max(result.check.table.finishes.values(), default=0.0) <= run_end:
@@ -244,7 +256,7 @@ def _refuse_long_delays(
 
 
 def _delay_meals(
-    call: CoordinateRequest, problem: SchedulingProblem, result: Growth
+    call: CoordinateRequest, problem: SchedulingProblem, result: SchedulingResult
 ) -> tuple[Timetable, dict[str, float]]:
     """Delay what is best fresh until shortly before its deadline, or before the run's end.
 
@@ -264,7 +276,7 @@ def _delay_meals(
         best_start = min(deadline.time, run_end) - _FRESH_SECONDS - span
         later_releases = releases | {name: max(releases[name], best_start)}
         bounds = replace(check.bounds, releases=later_releases)
-        later = check.laid_out(result.coordination.choices, table.policy, bounds)
+        later = check.lay_out(result.coordination.choices, table.policy, bounds)
         if check.holds(later) and max(later.finishes.values()) < run_end:
             table, releases = later, later_releases
     return table, releases

@@ -84,7 +84,8 @@ class SegmentPlanner:
         self.compiler = Compiler(search_cache.bits, state, lambda fact: fact.name in changeable)
         self.start = search_cache.bits.mask(sorted(f for f in state.facts if f.name in changeable))
         self._safe_compiler = replace(
-            self.compiler, varies=lambda f: f.name in changeable and not dangers.of_fact(f, state)
+            self.compiler,
+            varies=lambda f: f.name in changeable and not dangers.reason_against_fact(f, state),
         )
         self._tidy, _ = tidy_conditions(self.compiler, values)
         self._settled = self.check(values.settle_when)
@@ -136,7 +137,7 @@ class SegmentPlanner:
             things = self._usable_things(segment.things, bits)
             things = things.difference(*(barrier.things for barrier in barriers))
             goal = self.check(And((*segment.goal, self.values.settle_when)))
-            problem = self.search_cache.puzzle(goal, things, self._tidy)
+            problem = self.search_cache.problem(goal, things, self._tidy)
             banned = any_of(barrier.check for barrier in barriers)
             self._plans[key] = quick_plan(problem, bits, banned)
         return self._plans[key]
@@ -170,4 +171,4 @@ class SegmentPlanner:
                 found.add(fact.arguments[1])
         if found.isdisjoint(self.state.universe.members[vocabulary.item_type]):
             return frozenset(found)
-        return self.search_cache.tops_near(found) | found
+        return self.search_cache.surfaces_near(found) | found

@@ -15,7 +15,7 @@ from ros_value_planner.reasoner.scheduling.segment_planner import (
     Subplan,
 )
 from ros_value_planner.world.facts import Fact
-from ros_value_planner.world.values.house_rules import LATE
+from ros_value_planner.world.values.house_rules import MAX_DURATION_FACTOR
 from ros_value_planner.world.waits import RunningWait, is_running_in_bits
 
 # The time that it takes to plan a segment.
@@ -42,7 +42,7 @@ class Bounds:
     pace: float = 1.0
 
 
-class Manner(NamedTuple):
+class LayoutPolicy(NamedTuple):
     """How a timetable chooses among the segments that could start."""
 
     # The subtasks, the most urgent first.
@@ -80,7 +80,7 @@ class Fault(NamedTuple):
 class Timetable:
     """The slots of a joint plan. If it has a fault, it ends where the fault occurred."""
 
-    policy: Manner
+    policy: LayoutPolicy
     slots: list[Slot] = field(default_factory=list)
     finishes: dict[str, float] = field(default_factory=dict)
     # The barrier that each subtask had to wait for.
@@ -101,7 +101,7 @@ class _ScheduledWait(RunningWait):
 
 
 def lay_out(
-    planner: SegmentPlanner, plan: Mapping[str, Subplan], bounds: Bounds, policy: Manner
+    planner: SegmentPlanner, plan: Mapping[str, Subplan], bounds: Bounds, policy: LayoutPolicy
 ) -> Timetable:
     """Lay out one subplan for each subtask, by simulating the robot from now on."""
     return _TimetableBuilder(planner, plan, bounds, policy).build()
@@ -109,7 +109,11 @@ def lay_out(
 
 class _TimetableBuilder:
     def __init__(
-        self, planner: SegmentPlanner, plan: Mapping[str, Subplan], bounds: Bounds, policy: Manner
+        self,
+        planner: SegmentPlanner,
+        plan: Mapping[str, Subplan],
+        bounds: Bounds,
+        policy: LayoutPolicy,
     ) -> None:
         self._planner = planner
         self._bounds = bounds
@@ -226,7 +230,7 @@ class _TimetableBuilder:
         if plan is None:
             return 0.0
         seconds = _PLANNING_SECONDS + sum(operator.seconds for operator in plan.operators)
-        return max(0.0, seconds - _LEAVING_SECONDS) * LATE
+        return max(0.0, seconds - _LEAVING_SECONDS) * MAX_DURATION_FACTOR
 
     def _advance(self) -> None:
         """Do the most urgent segment that can start now, or else let time pass."""
@@ -310,7 +314,11 @@ class _TimetableBuilder:
             if slot.start >= barrier.end:
                 continue
             if seconds := _seconds_until_clear(barrier, plan, slot.before):
-                clear_at = slot.start + seconds * LATE + self._seconds_left_running(slot, barrier)
+                clear_at = (
+                    slot.start
+                    + seconds * MAX_DURATION_FACTOR
+                    + self._seconds_left_running(slot, barrier)
+                )
                 if clear_at + self._extra_seconds_to_leave(barrier, slot.after) > barrier.start:
                     return barrier
         return None
@@ -320,7 +328,7 @@ class _TimetableBuilder:
         waits = self._planner.running_waits(slot.segment.things, slot.after)
         if not self._planner.is_about_rooms(barrier.check) and barrier.check.holds(slot.after):
             clearing = (w for w in waits if not barrier.check.holds(w.applied_to(slot.after)))
-            return min((wait.seconds * LATE for wait in clearing), default=math.inf)
+            return min((wait.seconds * MAX_DURATION_FACTOR for wait in clearing), default=math.inf)
         using = (wait for wait in waits if not barrier.things.isdisjoint(wait.action.arguments))
         return max((wait.seconds for wait in using), default=0.0)
 

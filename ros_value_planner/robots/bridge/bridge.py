@@ -5,25 +5,25 @@ from dataclasses import dataclass, replace
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, forever, until
+from ros_value_planner.messages.bus import Bus, until, wait_forever
 from ros_value_planner.messages.common import Empty, TriggerResponse
 from ros_value_planner.messages.robot import Capabilities, SkillGoal, SkillResult
-from ros_value_planner.robots.bridge.abilities import (
+from ros_value_planner.robots.bridge.active_warnings import ActiveWarnings
+from ros_value_planner.robots.bridge.announcer import Announcer
+from ros_value_planner.robots.bridge.capabilities import (
     limits_for_missing_servers,
     limits_of,
     skill_deadlines,
 )
-from ros_value_planner.robots.bridge.announcer import Announcer
-from ros_value_planner.robots.bridge.concerns import Concerns
 from ros_value_planner.robots.bridge.endpoints import DISCOVERY_SECONDS, Endpoints
+from ros_value_planner.robots.bridge.journal import Journal
 from ros_value_planner.robots.bridge.keepout import Keepout
-from ros_value_planner.robots.bridge.outstanding import Journal
 from ros_value_planner.robots.bridge.robot import Robot, check_classes
 from ros_value_planner.robots.bridge.senses import STARTUP_SECONDS, Senses
 from ros_value_planner.robots.bridge.skills import SkillExecutor
-from ros_value_planner.robots.stops import Stops
-from ros_value_planner.storage.checkpoint import Checkpoint
-from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.robots.safety_stops import SafetyStops
+from ros_value_planner.storage.database import Checkpoint
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.state import State
 from ros_value_planner.world.values.house_rules import HouseRules
 
@@ -39,24 +39,26 @@ class Bridge:
 
     robot: Robot
     home: State
-    newcomers: NewObjectDefaults
+    new_object_defaults: NewObjectDefaults
     house_rules: HouseRules
     lease: float
     journal: Checkpoint[Journal] | None
 
     def __post_init__(self) -> None:
-        check_classes(self.robot, self.newcomers, self.home.domain)
-        if self.journal and (packages := self.robot.uninstalled()):
+        check_classes(self.robot, self.new_object_defaults, self.home.domain)
+        if self.journal and (packages := self.robot.missing_packages()):
             cause = f"these packages are not installed, or not sourced: {', '.join(packages)}"
             raise InputError(Place(self.robot.document.source), cause)
 
     async def run(self, bus: Bus) -> None:
-        warnings = Concerns(bus)
+        warnings = ActiveWarnings(bus)
         endpoints = Endpoints(bus, self.robot, self.journal) if self.journal else None
-        senses = Senses(bus, self.robot, self.home, self.newcomers, warnings)
+        senses = Senses(bus, self.robot, self.home, self.new_object_defaults, warnings)
         keepout = Keepout(bus, self.robot, self.house_rules, senses)
         skills = SkillExecutor(bus, self.robot, senses, keepout, endpoints)
-        stops = Stops(bus, self.lease, lambda text: warnings.set(Stops, text, report=False))
+        stops = SafetyStops(
+            bus, self.lease, lambda text: warnings.set(SafetyStops, text, report=False)
+        )
         bus.prepare(ports.CAPABILITIES, ports.ROBOT_CALLS, ports.ASK_PERSON)
 
         async def look(_: Empty) -> TriggerResponse:
@@ -64,7 +66,7 @@ class Bridge:
             return TriggerResponse(True)
 
         async def perform(goal: SkillGoal, _feedback: object) -> SkillResult:
-            return await stops.guarding(lambda: skills.perform(goal))
+            return await stops.run_guarded(lambda: skills.perform(goal))
 
         try:
             async with asyncio.TaskGroup() as tasks:
@@ -82,13 +84,13 @@ class Bridge:
                 await skills.clean_up_after_restart()
                 bus.serve(ports.LOOK, look)
                 bus.serve_action(ports.SKILL, perform)
-                await forever()
+                await wait_forever()
         finally:
             if endpoints:
                 endpoints.outstanding.close()
 
     async def _publish_capabilities(
-        self, bus: Bus, senses: Senses, endpoints: Endpoints | None, warnings: Concerns
+        self, bus: Bus, senses: Senses, endpoints: Endpoints | None, warnings: ActiveWarnings
     ) -> None:
         """Publish the capabilities whenever they change, and warn of missing servers and topics."""
         loop = asyncio.get_running_loop()

@@ -8,14 +8,14 @@ from typing import Any
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.any_type import MessageError, Pending
 from ros_value_planner.messages.bus import (
     Bus,
     PeerError,
     PeerLostError,
     RefusedError,
-    within_robot_time,
+    with_robot_timeout,
 )
+from ros_value_planner.messages.dynamic_messages import MessageError, Pending
 from ros_value_planner.messages.people import HelpRequest, Reply
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.messages.robot import ForeignMessage, RobotCall
@@ -77,7 +77,7 @@ class Caller:
             self._publish_call(call.kind, name, call.type, fields)
             return
         try:
-            reply = await within_robot_time(self.bus, timeout, self._dispatch(call, name, fields))
+            reply = await with_robot_timeout(self.bus, timeout, self._dispatch(call, name, fields))
         except TimeoutError:
             cause = f"'{name}' did not finish within {call.entry.deadline:g} s"
             raise SkillError(cause, ErrorType.TIMEOUT) from None

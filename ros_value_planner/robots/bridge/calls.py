@@ -8,12 +8,12 @@ from enum import StrEnum, auto
 from typing import Any, NamedTuple, Self
 
 from ros_value_planner.errors import InputError, unknown
-from ros_value_planner.messages.any_type import (
+from ros_value_planner.messages.dynamic_messages import (
     MessageError,
     Pending,
-    filled,
+    import_message_type,
     is_installed,
-    type_named,
+    message_from_dict,
 )
 from ros_value_planner.messages.people import Alert, Question
 from ros_value_planner.messages.recovery import ErrorType
@@ -116,7 +116,7 @@ NOTICE_FIELDS = tuple(each.name for each in dataclasses.fields(Notice))
 
 def request_type(kind: CallKind, type_name: str) -> Any:
     """Return the class of what is sent: an action's goal, a service's request, or a message."""
-    interface = type_named(type_name)
+    interface = import_message_type(type_name)
     if kind is CallKind.ACTION:
         return interface.Goal
     if kind is CallKind.SERVICE:
@@ -223,9 +223,9 @@ def _check_against_interface(call: Call, fields: Any, names: list[str]) -> None:
     if not is_installed(call.type):
         return
     if not isinstance(fields, Pending):
-        filled(request_type(call.kind, call.type), fields)
+        message_from_dict(request_type(call.kind, call.type), fields)
     if call.succeeds_if and call.kind in (CallKind.ACTION, CallKind.SERVICE):
-        interface = type_named(call.type)
+        interface = import_message_type(call.type)
         reply = interface.Result if call.kind is CallKind.ACTION else interface.Response
         _check_names(call.succeeds_if, [*names, *reply.get_fields_and_field_types()])
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ros_value_planner.files import folded
+from ros_value_planner.files import fold_case
 from ros_value_planner.robots.bridge.robot import Robot
 from ros_value_planner.robots.bridge.robot_file import CameraEntry, DetectionsEntry
 from ros_value_planner.robots.site.frames import FrameError, Frames, stamp_of
@@ -92,7 +92,7 @@ def _read_detections(
     detections: list[Detection] = []
     for entry in entries:
         result = _best_result(entry)
-        kind = settings.classes.get(folded(result["hypothesis"]["class_id"]))
+        kind = settings.classes.get(fold_case(result["hypothesis"]["class_id"]))
         if kind and _score(result) >= settings.min_score:
             try:
                 pose = to_site @ _pose_of(entry, result)

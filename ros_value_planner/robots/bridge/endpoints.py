@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.any_type import filled
 from ros_value_planner.messages.bus import Bus, PeerLostError, RefusedError, until
+from ros_value_planner.messages.dynamic_messages import message_from_dict
 from ros_value_planner.messages.robot import ForeignMessage
 from ros_value_planner.robots.bridge.calls import Call, CallKind, request_type
-from ros_value_planner.robots.bridge.outstanding import Journal, OutstandingWork, SentGoal
+from ros_value_planner.robots.bridge.journal import Journal, OutstandingWork, SentGoal
 from ros_value_planner.robots.bridge.plansys2 import ActionHub
 from ros_value_planner.robots.bridge.robot import Robot
-from ros_value_planner.storage.checkpoint import Checkpoint
+from ros_value_planner.storage.database import Checkpoint
 from ros_value_planner.world.facts import Fact
 
 DISCOVERY_SECONDS = 5.0
@@ -74,7 +74,7 @@ class Endpoints:
         Raises MessageError if the fields do not fit the type, and PeerError if the server fails.
         """
         # This checks the fields before anything is saved in the journal.
-        filled(request_type(kind, type_name), fields)
+        message_from_dict(request_type(kind, type_name), fields)
         if not await until(lambda: self._is_available(kind, name, type_name), DISCOVERY_SECONDS):
             raise PeerLostError(f"nothing serves '{name}'")
         match kind:
@@ -90,7 +90,7 @@ class Endpoints:
             case CallKind.PLANSYS2:
                 step = Fact(str(fields["action"]), tuple(map(str, fields["arguments"])))
                 return await self._perform_on_hub(name, type_name, step)
-        publish = self._bus.outlet(name, type_name)
+        publish = self._bus.foreign_publisher(name, type_name)
         publish(fields)
         return ForeignMessage({})
 
@@ -100,7 +100,7 @@ class Endpoints:
         if kind is CallKind.SERVICE:
             return self._bus.is_served(ports.foreign_service(name, type_name))
         # The publisher is created now, so that it has found its subscribers before it is used.
-        self._bus.outlet(name, type_name)
+        self._bus.foreign_publisher(name, type_name)
         return self._bus.has_subscriber(name)
 
     async def _send_tracked_goal(self, goal: SentGoal, fields: Mapping[str, Any]) -> ForeignMessage:

@@ -11,7 +11,7 @@ from typing import Any
 
 from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import MAX_NESTING
-from ros_value_planner.messages.any_type import Pending
+from ros_value_planner.messages.dynamic_messages import Pending
 from ros_value_planner.messages.recovery import ErrorType
 
 Functions = Mapping[str, Callable[..., Any]]

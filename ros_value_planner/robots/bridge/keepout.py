@@ -10,8 +10,8 @@ import shapely
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.any_type import is_installed
-from ros_value_planner.messages.bus import Bus, Latest, forever
+from ros_value_planner.messages.bus import Bus, Latest, wait_forever
+from ros_value_planner.messages.dynamic_messages import is_installed
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.plugins import SkillError
 from ros_value_planner.robots.bridge.readings import Reading
@@ -47,7 +47,9 @@ class Keepout:
         if sensor is None or not self._rules:
             return
         self._publish_filter_info()
-        publish_mask = self._bus.outlet(self._robot.file.keepout.mask, _MASK_TYPE, latched=True)
+        publish_mask = self._bus.foreign_publisher(
+            self._robot.file.keepout.mask, _MASK_TYPE, latched=True
+        )
         masked = None
         while True:
             self._forbidden = self._find_forbidden_rooms(sensor.reading)
@@ -65,7 +67,7 @@ class Keepout:
         """
         sensor = self._senses.room_sensor
         if sensor is None or not self._rules:
-            await forever()
+            await wait_forever()
         assert sensor is not None
         allowed = set(self._robot.site.rooms)
         while True:
@@ -88,7 +90,7 @@ class Keepout:
             "filter_mask_topic": self._bus.full_name(topics.mask),
             "multiplier": 1,
         }
-        publish = self._bus.outlet(topics.info, _INFO_TYPE, latched=True)
+        publish = self._bus.foreign_publisher(topics.info, _INFO_TYPE, latched=True)
         publish(info)
 
     def _time_of_day(self) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from ros_value_planner.errors import unknown
-from ros_value_planner.files import folded
+from ros_value_planner.files import fold_case
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.robots.bridge.expressions import (
     EvaluationError,
@@ -59,7 +59,7 @@ class Lookups:
 
     def pose(self, name: str) -> PoseStamped:
         """Return a pose of the site file."""
-        saved = self.site.poses.get(folded(str(name)))
+        saved = self.site.poses.get(fold_case(str(name)))
         if saved is None:
             raise EvaluationError(unknown("pose", str(name), self.site.poses))
         pose, frame = saved
@@ -96,7 +96,7 @@ class Lookups:
                 spots = spots[np.linalg.norm(spots - other.position[:2], axis=1) >= _GAP_METRES]
         if not len(spots):
             raise EvaluationError(f"there is no room on {name}")
-        standing = None if region.is_inside else self.site.standing_at(name)
+        standing = None if region.is_inside else self.site.standing_pose(name)
         near = standing.position[:2] if standing else spots.mean(axis=0)
         x, y = spots[np.linalg.norm(spots - near, axis=1).argmin()]
         return Pose.at(x, y, region.height).stamped(self.site.frame)

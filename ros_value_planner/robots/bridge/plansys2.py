@@ -39,7 +39,7 @@ class ActionHub:
     """
 
     def __init__(self, bus: Bus, topic: str) -> None:
-        self._publish = bus.outlet(topic, HUB_TYPE)
+        self._publish = bus.foreign_publisher(topic, HUB_TYPE)
         self._offers: dict[Fact, asyncio.Future[str]] = {}
         self._results: dict[tuple[Fact, str], asyncio.Future[Mapping[str, Any]]] = {}
         self._requested: set[Fact] = set()

@@ -5,7 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from ros_value_planner.errors import unknown
-from ros_value_planner.messages.any_type import MessageError, is_installed, type_named
+from ros_value_planner.messages.dynamic_messages import (
+    MessageError,
+    import_message_type,
+    is_installed,
+)
 from ros_value_planner.robots.bridge.expressions import VARIABLE, Expression
 from ros_value_planner.robots.bridge.layers import Layers
 from ros_value_planner.robots.bridge.robot_file import ReadingEntry, full_type
@@ -73,7 +77,7 @@ def read_reading(layers: Layers[ReadingEntry], universe: Universe) -> Reading:
         raise layers.error("between: give the lower bound first", "between")
     try:
         type_name = full_type(entry.type, "msg") if entry.type else ""
-        message = type_named(type_name) if type_name and is_installed(type_name) else None
+        message = import_message_type(type_name) if type_name and is_installed(type_name) else None
     except (ValueError, MessageError) as error:
         raise layers.error(f"type: {error}", "type") from None
     reading = Reading(

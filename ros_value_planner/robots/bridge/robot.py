@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from ros_value_planner.errors import InputError, Place, unknown
-from ros_value_planner.files import Document, KeyPath, folded, read_yaml
-from ros_value_planner.messages.any_type import is_installed
-from ros_value_planner.planning.robot_limits import further_condition
+from ros_value_planner.files import Document, KeyPath, fold_case, read_yaml
+from ros_value_planner.messages.dynamic_messages import is_installed
+from ros_value_planner.planning.robot_limits import parse_extra_precondition
 from ros_value_planner.robots.bridge.calls import NOTICE_FIELDS, Call, CallKind, read_call
 from ros_value_planner.robots.bridge.expressions import Expression
 from ros_value_planner.robots.bridge.layers import Layer, Layers
@@ -19,9 +19,9 @@ from ros_value_planner.robots.bridge.robot_file import (
     checked_ros_name,
 )
 from ros_value_planner.robots.site.frames import TF_TYPE
-from ros_value_planner.robots.site.site_file import Site, beside, read_site
+from ros_value_planner.robots.site.site_file import Site, path_relative_to, read_site
 from ros_value_planner.world.facts import Fact, Literal
-from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.pddl.domain import Action, Domain
 from ros_value_planner.world.pddl.model import TOTAL_COST
 from ros_value_planner.world.state import Universe
@@ -122,7 +122,7 @@ class Robot:
                 if name == function:
                     yield argument, expression.place
 
-    def uninstalled(self) -> list[str]:
+    def missing_packages(self) -> list[str]:
         """Return the interface packages that the file needs, but that are not installed."""
         types = [call.type for call in self.calls()]
         types += [reading.type for reading in self.readings]
@@ -140,7 +140,7 @@ class Robot:
 def read_robot(document: Document, universe: Universe) -> Robot:
     """Read a robot file and its site file. Raises InputError at the first mistake."""
     file = document.parse(RobotFile)
-    site = read_site(read_yaml(beside(document, file.site))) if file.site else Site()
+    site = read_site(read_yaml(path_relative_to(document, file.site))) if file.site else Site()
     site.check_names(universe)
     robot = Robot(
         document=document,
@@ -159,18 +159,18 @@ def read_robot(document: Document, universe: Universe) -> Robot:
     return robot
 
 
-def check_classes(robot: Robot, newcomers: NewObjectDefaults, domain: Domain) -> None:
+def check_classes(robot: Robot, new_object_defaults: NewObjectDefaults, domain: Domain) -> None:
     """Raise InputError if an object of a detected class could not be added to the belief."""
     detections = robot.file.detections
     if detections is None:
         return
     for label, kind in detections.classes.items():
         place = robot.document.place("detections", "classes", label)
-        type_ = newcomers.type_of(kind)
-        if type_ not in domain.lineages:
-            raise InputError(place, unknown("type", type_, domain.lineages))
+        type_ = new_object_defaults.type_of(kind)
+        if type_ not in domain.supertypes:
+            raise InputError(place, unknown("type", type_, domain.supertypes))
         for predicate in (detections.on, detections.inside):
-            if predicate and domain.predicates[predicate][0] not in domain.lineages[type_]:
+            if predicate and domain.predicates[predicate][0] not in domain.supertypes[type_]:
                 raise InputError(place, f"the predicate '{predicate}' does not take a {kind}")
 
 
@@ -248,7 +248,7 @@ def _check_binding(robot: Robot, binding: Binding, domain: Domain) -> None:
         cause = "these are made even on an emergency stop, so they may only be topics and services"
         raise InputError(place("stop"), f"{cause}; put what moves under 'before_next'")
     if entry.needs:
-        further_condition(entry.needs, action, domain, place("needs"))
+        parse_extra_precondition(entry.needs, action, domain, place("needs"))
     changed = sorted({fact.name for fact in binding.effects()})
     unsensed = [name for name in changed if not robot.evidence_for_predicate(binding, name)]
     if unsensed:
@@ -287,14 +287,14 @@ def _check_detections(robot: Robot, detections: DetectionsEntry, universe: Unive
         if predicate is None:
             cause = f"give '{key}', for the region of {region.holder}"
             raise InputError(robot.document.place("detections"), cause)
-        if domain.predicates[predicate][1] not in domain.lineages[universe.types[region.holder]]:
+        if domain.predicates[predicate][1] not in domain.supertypes[universe.types[region.holder]]:
             place = robot.site.document.place(region.section, region.holder)
             raise InputError(place, f"nothing can be {key} {region.holder}")
 
 
 def _check_lookups(robot: Robot) -> None:
     for name, place in robot.arguments_of("pose"):
-        if not name.startswith("?") and folded(name) not in robot.site.poses:
+        if not name.startswith("?") and fold_case(name) not in robot.site.poses:
             raise InputError(place, unknown("pose", name, robot.site.poses))
     for topic, place in robot.arguments_of("latest"):
         try:

@@ -10,7 +10,7 @@ from ros_value_planner.files import (
     Name,
     Section,
     VersionedFile,
-    folded,
+    fold_case,
 )
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.messages.robot import Part
@@ -34,7 +34,7 @@ def full_type(text: str, folder: str) -> str:
 
 
 def _folded(text: object) -> str:
-    return folded(str(text))
+    return fold_case(str(text))
 
 
 def _as_list(value: object) -> object:

@@ -13,7 +13,7 @@ from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.latest_scene import LatestScene
 from ros_value_planner.messages.observations import Observation
 from ros_value_planner.messages.scenes import Scene
-from ros_value_planner.robots.bridge.concerns import Concerns
+from ros_value_planner.robots.bridge.active_warnings import ActiveWarnings
 from ros_value_planner.robots.bridge.detections import MAX_DETECTIONS, read_view
 from ros_value_planner.robots.bridge.lookups import Lookups
 from ros_value_planner.robots.bridge.robot import Robot
@@ -23,7 +23,7 @@ from ros_value_planner.robots.bridge.tracker import Tracker
 from ros_value_planner.robots.site.frames import FrameError, Frames
 from ros_value_planner.robots.site.poses import Pose
 from ros_value_planner.world.facts import Fact, Literal, Quantities
-from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.state import State
 
 TICK_SECONDS = 0.1
@@ -51,7 +51,12 @@ class Senses:
     """
 
     def __init__(
-        self, bus: Bus, robot: Robot, home: State, newcomers: NewObjectDefaults, warnings: Concerns
+        self,
+        bus: Bus,
+        robot: Robot,
+        home: State,
+        new_object_defaults: NewObjectDefaults,
+        warnings: ActiveWarnings,
     ) -> None:
         self._bus = bus
         self._robot = robot
@@ -67,7 +72,7 @@ class Senses:
         self.watchdog = SensorWatchdog(bus, self._sensors)
         self.room_sensor = next((s for s in self._sensors if s.reading is robot.whereabouts), None)
         detections = robot.file.detections
-        self.tracker = Tracker(detections, robot.site, newcomers) if detections else None
+        self.tracker = Tracker(detections, robot.site, new_object_defaults) if detections else None
         self._queued_arrays: deque[_QueuedArray] = deque(maxlen=_MAX_QUEUED_ARRAYS)
         self._last_report = ""
         self._last_report_at = -math.inf

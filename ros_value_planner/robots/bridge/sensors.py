@@ -8,7 +8,7 @@ from typing import Any
 
 import shapely
 
-from ros_value_planner.files import MAX_NAME_LENGTH, folded
+from ros_value_planner.files import MAX_NAME_LENGTH, fold_case
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.observations import Origin
 from ros_value_planner.messages.robot import SilentSensor
@@ -128,7 +128,7 @@ class Sensor:
     def _add_named_object(self, findings: Findings, belief: State, name: str | None) -> None:
         """Make the subject true of this object and false of all others. None makes all unknown."""
         reading = self.reading
-        if name and (fault := belief.domain.fault_in(reading.about(name), belief.universe.types)):
+        if name and (fault := belief.domain.find_error(reading.about(name), belief.universe.types)):
             name = None
             self.warning = f"{reading.subject} is unknown: on {reading.source}, {fault}"
         for fact in belief.facts | belief.unknown:
@@ -147,7 +147,7 @@ class Sensor:
         if reading.form is ReadingForm.WHEN:
             return as_bool(value)
         if reading.form is ReadingForm.NAMES:
-            return folded(str(value))[:MAX_NAME_LENGTH]
+            return fold_case(str(value))[:MAX_NAME_LENGTH]
         return self._filter_quantity(as_number(value), reading.expression.text)
 
     def _filter_quantity(self, level: float, expression: str) -> Any:

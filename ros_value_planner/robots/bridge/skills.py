@@ -3,17 +3,17 @@
 import asyncio
 from typing import Any
 
-from ros_value_planner.messages.any_type import Pending
-from ros_value_planner.messages.bus import Bus, despite_cancelling, unless
+from ros_value_planner.messages.bus import Bus, run_interruptible, run_shielded
+from ros_value_planner.messages.dynamic_messages import Pending
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.messages.robot import SkillGoal, SkillResult
-from ros_value_planner.planning.robot_limits import beyond
+from ros_value_planner.planning.robot_limits import step_limit_violation
 from ros_value_planner.plugins import SkillError
-from ros_value_planner.robots.bridge.abilities import limits_of
 from ros_value_planner.robots.bridge.caller import Caller
+from ros_value_planner.robots.bridge.capabilities import limits_of
 from ros_value_planner.robots.bridge.endpoints import Endpoints
+from ros_value_planner.robots.bridge.journal import OutstandingWork, UnfinishedStep
 from ros_value_planner.robots.bridge.keepout import Keepout
-from ros_value_planner.robots.bridge.outstanding import OutstandingWork, UnfinishedStep
 from ros_value_planner.robots.bridge.robot import Binding, Robot
 from ros_value_planner.robots.bridge.senses import Senses
 from ros_value_planner.robots.bridge.step_run import StepEffects, StepRun
@@ -72,10 +72,10 @@ class SkillExecutor:
         belief = self._senses.belief()
         if self._running_count and not belief.domain.is_temporal:
             return "busy with another skill"
-        if fault := belief.domain.fault_in(step, belief.universe.types, "action", typed=False):
+        if fault := belief.domain.find_error(step, belief.universe.types, "action", typed=False):
             return fault
         limits = limits_of(self._robot, belief, self._senses.sighted())
-        return beyond(step, belief.domain, limits)
+        return step_limit_violation(step, belief.domain, limits)
 
     async def _wait_for_earlier_goals(self) -> SkillResult | None:
         """Wait for cancelled goals to stop. Return a refusal if one does not."""
@@ -129,9 +129,9 @@ class SkillExecutor:
         effects = StepEffects(self._bus, self._robot, self._senses, step)
         run = StepRun(self._caller(goal.id, step, goal.parameters), effects, outstanding)
         try:
-            assumed = await unless(self._keepout.wait_for_violation(), run.execute())
+            assumed = await run_interruptible(self._keepout.wait_for_violation(), run.execute())
         except BaseException as error:
-            await despite_cancelling(self._clean_up(goal.id, run.unfinished, outstanding))
+            await run_shielded(self._clean_up(goal.id, run.unfinished, outstanding))
             if not isinstance(error, SkillError):
                 raise
             stamp = self._observe_and_stamp()

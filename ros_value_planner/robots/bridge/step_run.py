@@ -3,11 +3,11 @@
 import contextlib
 from collections.abc import Iterable
 
-from ros_value_planner.messages.bus import Bus, within_robot_time
+from ros_value_planner.messages.bus import Bus, with_robot_timeout
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.plugins import SkillError
 from ros_value_planner.robots.bridge.caller import Caller
-from ros_value_planner.robots.bridge.outstanding import OutstandingWork, UnfinishedStep
+from ros_value_planner.robots.bridge.journal import OutstandingWork, UnfinishedStep
 from ros_value_planner.robots.bridge.robot import Evidence, Robot
 from ros_value_planner.robots.bridge.senses import Senses
 from ros_value_planner.world.facts import Fact, Literal
@@ -65,7 +65,7 @@ class StepEffects:
         try:
             with contextlib.suppress(TimeoutError):
                 observed = senses.scenes.until(lambda _: senses.belief().holds(And(literals)))
-                await within_robot_time(self._bus, self.binding.entry.within, observed)
+                await with_robot_timeout(self._bus, self.binding.entry.within, observed)
         finally:
             if senses.tracker:
                 senses.tracker.expected -= added

@@ -19,7 +19,7 @@ from ros_value_planner.robots.bridge.sensors import Findings
 from ros_value_planner.robots.site.poses import Pose, Vector
 from ros_value_planner.robots.site.site_file import Region, Site
 from ros_value_planner.world.facts import Fact, SceneObject
-from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.state import State
 
 # A detection may be this far from its track.
@@ -72,10 +72,12 @@ class _Candidate(NamedTuple):
 class Tracker:
     """Tracks detected objects, and gives the facts that say where they are."""
 
-    def __init__(self, settings: DetectionsEntry, site: Site, newcomers: NewObjectDefaults) -> None:
+    def __init__(
+        self, settings: DetectionsEntry, site: Site, new_object_defaults: NewObjectDefaults
+    ) -> None:
         self._settings = settings
         self._site = site
-        self._newcomers = newcomers
+        self._newcomers = new_object_defaults
         self._tracks: list[_Track] = []
         # The stamp of the latest view.
         self._now = 0.0

@@ -7,11 +7,11 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from ros_value_planner.messages.bus import Bus, forever
+from ros_value_planner.messages.bus import Bus, wait_forever
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.messages.robot import Part, SkillResult
-from ros_value_planner.robots.faults import Fault, Faults
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.fault_injection import Fault, FaultInjector
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.world.transitions import changes_of
 
 # A fault that does not last is over after a random time in this range.
@@ -25,7 +25,7 @@ class FaultEffects:
     """Runs the skills into which a fault has been injected."""
 
     def __init__(
-        self, bus: Bus, simulation: Simulation, faults: Faults, observe: Callable[[], None]
+        self, bus: Bus, simulation: Simulation, faults: FaultInjector, observe: Callable[[], None]
     ) -> None:
         self._bus = bus
         self._simulation = simulation
@@ -40,7 +40,7 @@ class FaultEffects:
         if fault.error is ErrorType.SCRIPT_PARSING_ERROR:
             return SkillResult(False, "the goal was not accepted", bus.now(), refused=True)
         if fault.error is ErrorType.TIMEOUT:
-            await forever()
+            await wait_forever()
 
         takes_full_time = fault.error in (ErrorType.EFFECT_MISSING, ErrorType.GRASP_FAILED)
         share_of_time = 1.0 if takes_full_time else fault.rng.uniform(0.1, 0.9)

@@ -11,19 +11,19 @@ from ros_value_planner.messages.observations import Observation
 from ros_value_planner.messages.robot import Part, SkillFeedback, SkillGoal, SkillResult
 from ros_value_planner.robots.embedded.fault_effects import FaultEffects
 from ros_value_planner.robots.embedded.room_sight import RoomSight
-from ros_value_planner.robots.faults import Faults
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.safety_stops import LEASE_SECONDS, SafetyStops
 from ros_value_planner.robots.simulator.clock import SimulationClock
-from ros_value_planner.robots.stops import LEASE_SECONDS, Stops
+from ros_value_planner.robots.simulator.fault_injection import FaultInjector
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import And
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import (
     changes_of,
     end_changes,
-    obstacle_during,
-    obstacle_to_end,
     start_changes,
+    why_cannot_continue,
+    why_cannot_end,
 )
 
 _TICK_SECONDS = 5.0
@@ -54,12 +54,12 @@ class EmbeddedRobot:
         self,
         simulation: Simulation,
         speed: float,
-        faults: Faults | None = None,
+        faults: FaultInjector | None = None,
         lease: float = LEASE_SECONDS,
         sight: RoomSight | None = None,
     ) -> None:
         self._sight = sight
-        self._faults = faults or Faults(simulation)
+        self._faults = faults or FaultInjector(simulation)
         self._lease = lease
         self._simulation = simulation
         self._speed = speed
@@ -82,10 +82,10 @@ class EmbeddedRobot:
         )
         bus.prepare(ports.OBSERVATIONS)
         self._fault_effects = FaultEffects(bus, self._simulation, self._faults, self._observe)
-        stops = Stops(bus, self._lease, bus.warn_meanwhile)
+        stops = SafetyStops(bus, self._lease, bus.set_warning)
 
         async def on_skill_goal(goal: SkillGoal, feedback: _SendFeedback) -> SkillResult:
-            return await stops.guarding(lambda: self._perform(goal, feedback))
+            return await stops.run_guarded(lambda: self._perform(goal, feedback))
 
         bus.serve_action(ports.SKILL, on_skill_goal)
         bus.serve(ports.LOOK, self._on_look)
@@ -114,7 +114,7 @@ class EmbeddedRobot:
         self._advance_simulation()
         action = goal.step.action
         before = simulation.state
-        if obstacle := simulation.obstacle_to(action):
+        if obstacle := simulation.why_cannot_start(action):
             result = SkillResult(False, obstacle, self._bus.now(), refused=True)
         else:
             result = await self._run_skill(goal, feedback)
@@ -127,7 +127,7 @@ class EmbeddedRobot:
 
     async def _run_skill(self, goal: SkillGoal, feedback: _SendFeedback) -> SkillResult:
         """Run a skill whose precondition holds, with a fault if one is injected."""
-        fault = self._faults.strike(goal)
+        fault = self._faults.choose_fault(goal)
         self._simulation.skills_running += 1
         self._clock.update_rate()
         try:
@@ -163,7 +163,7 @@ class EmbeddedRobot:
         """Let the action's time pass, and apply its effects if its precondition still holds."""
         simulation = self._simulation
         await self._pass_time(action, simulation.duration_of(action), feedback)
-        if obstacle := simulation.obstacle_to(action):
+        if obstacle := simulation.why_cannot_start(action):
             raise _SkillFailedError(obstacle)
         simulation.apply(changes_of(action, simulation.state))
 
@@ -178,7 +178,7 @@ class EmbeddedRobot:
         self._observe()
         try:
             await self._pass_time(action, duration, feedback)
-            if obstacle := obstacle_to_end(action, simulation.state):
+            if obstacle := why_cannot_end(action, simulation.state):
                 raise _SkillFailedError(obstacle)
             ending = end_changes(action, simulation.state)
         finally:
@@ -193,7 +193,7 @@ class EmbeddedRobot:
         await bus.sleep(min(duration * _START_UP_SHARE, _TICK_SECONDS))
         feedback_interval = max(_TICK_SECONDS, duration / _MAX_FEEDBACK_MESSAGES)
         while (remaining := end - bus.now()) > _TIME_TOLERANCE:
-            if obstacle := obstacle_during(action, self._simulation.state):
+            if obstacle := why_cannot_continue(action, self._simulation.state):
                 raise _SkillFailedError(obstacle)
             feedback(SkillFeedback(1 - remaining / duration))
             await bus.sleep(min(remaining, feedback_interval))
@@ -204,7 +204,7 @@ class EmbeddedRobot:
         simulation = self._simulation
         before = simulation.state
         expected = changes_of(action, before)
-        while (obstacle := simulation.obstacle_to(action)) is None:
+        while (obstacle := simulation.why_cannot_start(action)) is None:
             await self._bus.sleep(_TICK_SECONDS)
         if not simulation.state.holds(And(expected.literals)):
             raise _SkillFailedError(obstacle)

@@ -3,17 +3,19 @@
 from collections.abc import Collection
 
 from ros_value_planner.messages.observations import Observation
-from ros_value_planner.robots.simulation import Simulation
+from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.knowledge import Vocabulary
-from ros_value_planner.world.spots import Spots
+from ros_value_planner.world.search_places import SearchPlaces
 from ros_value_planner.world.state import State
 
 
 class RoomSight:
     """Limits observations to the robot's room. The robot cannot see into closed containers."""
 
-    def __init__(self, home: Simulation, words: Vocabulary, spots: Spots, belief: State) -> None:
+    def __init__(
+        self, home: Simulation, words: Vocabulary, spots: SearchPlaces, belief: State
+    ) -> None:
         self._simulation = home
         self._vocabulary = words
         self._spots = spots

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from ros_value_planner.messages.robot import Part
 from ros_value_planner.robots.gazebo import description as robot
 from ros_value_planner.robots.gazebo.bodies import Body, MovingPart, Point
-from ros_value_planner.robots.gazebo.gazebo import TICK_SECONDS, Gazebo
+from ros_value_planner.robots.gazebo.client import TICK_SECONDS, Gazebo
 from ros_value_planner.robots.gazebo.hardware import Hardware, clamp
 from ros_value_planner.robots.gazebo.motion import MotionError, Ticks, tick_count
 

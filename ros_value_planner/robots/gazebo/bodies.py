@@ -201,7 +201,7 @@ class Body:
     def placed_at(self, frame: Frame) -> Body:
         return replace(self, frame=frame)
 
-    def mover(self, predicate: str) -> MovingPart | None:
+    def moving_part(self, predicate: str) -> MovingPart | None:
         """Return the moving part whose position shows this predicate, if there is one."""
         return next((part for part in self.moving_parts if part.predicate == predicate), None)
 

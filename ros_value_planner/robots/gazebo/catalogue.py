@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from ros_value_planner.errors import InputError, unknown
 from ros_value_planner.files import AnyCase, Document, Name, Section, VersionedFile, read_yaml
-from ros_value_planner.planning.robot_limits import further_condition
+from ros_value_planner.planning.robot_limits import parse_extra_precondition
 from ros_value_planner.world.knowledge import Knowledge
 
 
@@ -181,5 +181,7 @@ def read_catalogue(document: Document, knowledge: Knowledge) -> Catalogue:
             if variable not in action.parameters:
                 raise InputError(place, unknown("parameter", variable, action.parameters))
         if entry.needs:
-            further_condition(entry.needs, action, domain, place)  # It raises if this is invalid.
+            parse_extra_precondition(
+                entry.needs, action, domain, place
+            )  # It raises if this is invalid.
     return catalogue

@@ -13,8 +13,8 @@ from shapely.geometry.base import BaseGeometry
 from ros_value_planner.robots.gazebo import sdf
 from ros_value_planner.robots.gazebo.bodies import Body, Frame, MovingPart, Point
 from ros_value_planner.robots.gazebo.catalogue import Motion
+from ros_value_planner.robots.gazebo.client import Gazebo
 from ros_value_planner.robots.gazebo.floor_plan import Passage
-from ros_value_planner.robots.gazebo.gazebo import Gazebo
 from ros_value_planner.robots.gazebo.hardware import Hardware
 from ros_value_planner.robots.gazebo.house import House
 from ros_value_planner.robots.gazebo.motion import MotionGoal

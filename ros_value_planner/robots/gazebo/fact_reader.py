@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ros_value_planner.robots.gazebo.bodies import Point
 from ros_value_planner.robots.gazebo.catalogue import Predicates
-from ros_value_planner.robots.gazebo.gazebo import Gazebo
+from ros_value_planner.robots.gazebo.client import Gazebo
 from ros_value_planner.robots.gazebo.hardware import Hardware
 from ros_value_planner.robots.gazebo.house import House
 from ros_value_planner.world.facts import Fact

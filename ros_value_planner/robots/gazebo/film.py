@@ -13,7 +13,7 @@ from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files.outputs import OutputFormat
 from ros_value_planner.robots.gazebo import sdf
 from ros_value_planner.robots.gazebo.floor_plan import Rectangle
-from ros_value_planner.robots.gazebo.home import LiveHome
+from ros_value_planner.robots.gazebo.live_home import LiveHome
 
 _MAX_FRAMES = 600
 _FRAME_MILLISECONDS = 80

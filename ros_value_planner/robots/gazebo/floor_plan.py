@@ -117,7 +117,7 @@ def plan_floor(furniture: Mapping[str, Sequence[Body]], links: Sequence[Link]) -
         half_perimeters[room] = max(2 * _MIN_ROOM_SIDE, wall_length / 2)
 
     for _ in range(_MAX_ENLARGEMENTS):
-        rooms = arranged(half_perimeters, links, rng)
+        rooms = arrange_rooms(half_perimeters, links, rng)
         if rooms:
             passages = tuple(passages_between(rooms, links))
             placed = {
@@ -134,7 +134,7 @@ def plan_floor(furniture: Mapping[str, Sequence[Body]], links: Sequence[Link]) -
     return None
 
 
-def arranged(
+def arrange_rooms(
     half_perimeters: Mapping[str, float],
     links: Sequence[Link],
     rng: random.Random,

@@ -4,7 +4,7 @@ import math
 
 from ros_value_planner.robots.gazebo import description as robot
 from ros_value_planner.robots.gazebo.bodies import Frame, Point
-from ros_value_planner.robots.gazebo.gazebo import TICK_SECONDS, Gazebo
+from ros_value_planner.robots.gazebo.client import TICK_SECONDS, Gazebo
 from ros_value_planner.robots.gazebo.sdf import ROBOT
 
 _ARM_JOINTS = (robot.TURRET, robot.LIFT, *robot.TELESCOPE)

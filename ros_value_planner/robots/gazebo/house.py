@@ -252,7 +252,7 @@ class _HouseBuilder:
         # A resident is built with a table. An item on that table counts as served.
         domain = self._home.domain
         resident_type = domain.predicates[predicates.served][1]
-        is_resident = resident_type in domain.lineages[self._home.universe.types[name]]
+        is_resident = resident_type in domain.supertypes[self._home.universe.types[name]]
         if is_resident:
             capacity[predicates.served] = _SPOTS_FOR_SERVING
         return Requirements(

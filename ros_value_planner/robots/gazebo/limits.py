@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ros_value_planner.messages.robot import Limit
-from ros_value_planner.robots.gazebo.home import LiveHome
+from ros_value_planner.robots.gazebo.live_home import LiveHome
 from ros_value_planner.robots.gazebo.skills import Skills
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.state import State

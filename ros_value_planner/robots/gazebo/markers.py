@@ -10,8 +10,8 @@ from ros_value_planner.messages.plans import Plan
 from ros_value_planner.robots.gazebo import sdf
 from ros_value_planner.robots.gazebo.bodies import Body, Joints, Part, Point
 from ros_value_planner.robots.gazebo.catalogue import Shape
-from ros_value_planner.robots.gazebo.home import LiveHome
 from ros_value_planner.robots.gazebo.house import House
+from ros_value_planner.robots.gazebo.live_home import LiveHome
 from ros_value_planner.robots.gazebo.perception import Perception
 
 MAP_FRAME = "map"

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from ros_value_planner.messages.robot import Part
 from ros_value_planner.robots.gazebo.catalogue import Motion
+from ros_value_planner.robots.gazebo.client import TICK_SECONDS
 from ros_value_planner.robots.gazebo.floor_plan import Passage
-from ros_value_planner.robots.gazebo.gazebo import TICK_SECONDS
 
 Ticks = Generator[None, None, None]
 

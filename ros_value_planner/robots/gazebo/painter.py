@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from ros_value_planner.robots.gazebo import sdf
-from ros_value_planner.robots.gazebo.gazebo import Gazebo
+from ros_value_planner.robots.gazebo.client import Gazebo
 from ros_value_planner.robots.gazebo.house import House
 from ros_value_planner.world.facts import Fact
 

@@ -11,10 +11,10 @@ from typing import TypeVar
 import numpy as np
 import shapely
 
-from ros_value_planner.messages.observations import Observation, updated
+from ros_value_planner.messages.observations import Observation, apply_observation
 from ros_value_planner.robots.gazebo import sdf
 from ros_value_planner.robots.gazebo.bodies import Point
-from ros_value_planner.robots.gazebo.home import LiveHome
+from ros_value_planner.robots.gazebo.live_home import LiveHome
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.state import State
 
@@ -63,7 +63,7 @@ class Perception:
 
         observation = self._observation_of(seen, stamp)
         previous = self.belief
-        self.belief = updated(previous, observation)
+        self.belief = apply_observation(previous, observation)
         self.watch(self.belief.facts - previous.facts)
         if self.belief.facts != previous.facts:
             self.revision += 1

@@ -9,18 +9,18 @@ from ros_value_planner.messages.common import Empty, TriggerResponse
 from ros_value_planner.messages.latest_scene import follow_scene
 from ros_value_planner.messages.robot import Capabilities, Limit, Part, SkillGoal, SkillResult
 from ros_value_planner.robots.gazebo.catalogue import Motion
+from ros_value_planner.robots.gazebo.client import TICK_SECONDS
 from ros_value_planner.robots.gazebo.film import Film
-from ros_value_planner.robots.gazebo.gazebo import TICK_SECONDS
-from ros_value_planner.robots.gazebo.home import LiveHome, Setting
 from ros_value_planner.robots.gazebo.limits import current_limits
+from ros_value_planner.robots.gazebo.live_home import GazeboSetup, LiveHome
 from ros_value_planner.robots.gazebo.motion import MotionError, MotionGoal
 from ros_value_planner.robots.gazebo.perception import Perception
 from ros_value_planner.robots.gazebo.skills import Skills
 from ros_value_planner.robots.gazebo.telemetry import Telemetry
+from ros_value_planner.robots.safety_stops import SafetyStops
 from ros_value_planner.robots.simulator.clock import SimulationClock
-from ros_value_planner.robots.stops import Stops
 from ros_value_planner.world.facts import Fact
-from ros_value_planner.world.transitions import changes_of, obstacle_to
+from ros_value_planner.world.transitions import changes_of, why_cannot_start
 
 # Even if no fact changes, an observation is sent this often, for the needs and the battery.
 _OBSERVATION_INTERVAL = 30.0
@@ -37,7 +37,7 @@ class GazeboRobot:
     _perception: Perception
     _skills: Skills
 
-    def __init__(self, setting: Setting, film: Film | None, speed: float, lease: float) -> None:
+    def __init__(self, setting: GazeboSetup, film: Film | None, speed: float, lease: float) -> None:
         self._setting = setting
         self._film = film
         self._simulation = setting.simulation
@@ -74,8 +74,10 @@ class GazeboRobot:
         bus.prepare(ports.OBSERVATIONS)
         follow_scene(bus, lambda scene: self._perception.watch(scene.facts))
         self._publish_limits()
-        stops = Stops(bus, self._lease, bus.warn_meanwhile)
-        bus.serve_action(ports.SKILL, lambda goal, _: stops.guarding(lambda: self._perform(goal)))
+        stops = SafetyStops(bus, self._lease, bus.set_warning)
+        bus.serve_action(
+            ports.SKILL, lambda goal, _: stops.run_guarded(lambda: self._perform(goal))
+        )
         bus.serve(ports.LOOK, self._on_look)
         self._report()
         try:
@@ -104,7 +106,7 @@ class GazeboRobot:
     def _finish(self) -> None:
         self.home.advance_symbolic(self._clock.elapsed())
         self._save_film()
-        for disturbance in self.home.stagehand.overdue():
+        for disturbance in self.home.disturbance_injector.overdue():
             self._bus.report_fallback(f"a disturbance could never be injected: {disturbance}")
         self._report(final=True)
 
@@ -139,7 +141,7 @@ class GazeboRobot:
     def _reason_to_refuse(self, action: Fact) -> str | None:
         if self._current_action:
             return "busy with another skill"
-        if obstacle := obstacle_to(action, self._perception.belief):
+        if obstacle := why_cannot_start(action, self._perception.belief):
             return obstacle
         if action.name not in self._setting.catalogue.motions:
             return f"gazebo.yaml has no motion for {action.name}"
@@ -174,7 +176,7 @@ class GazeboRobot:
 
     def _set_current(self, action: Fact | None, motion_goal: MotionGoal | None) -> None:
         self._current_action = action
-        self.home.stagehand.robot_goal = motion_goal
+        self.home.disturbance_injector.robot_goal = motion_goal
         self._simulation.skills_running = 0 if action is None else 1
         self._clock.update_rate()
 
@@ -182,7 +184,7 @@ class GazeboRobot:
         """Resume the motion once in each tick until it ends. Raises MotionError if it fails."""
 
         def check_precondition() -> str | None:
-            return obstacle_to(action, self._perception.belief)
+            return why_cannot_start(action, self._perception.belief)
 
         with contextlib.closing(self._skills.perform(motion_goal, check_precondition)) as motion:
             for _ in motion:

@@ -17,7 +17,7 @@ from ros_value_planner.robots.gazebo.arm import Arm
 from ros_value_planner.robots.gazebo.bodies import Body, MovingPart, Point, Solid, Surface
 from ros_value_planner.robots.gazebo.catalogue import Motion
 from ros_value_planner.robots.gazebo.driving import Driver
-from ros_value_planner.robots.gazebo.home import LiveHome
+from ros_value_planner.robots.gazebo.live_home import LiveHome
 from ros_value_planner.robots.gazebo.motion import Guard, MotionError, MotionGoal, Ticks, pause
 from ros_value_planner.robots.gazebo.navigation import INFLATION_RADIUS, Reach
 from ros_value_planner.robots.gazebo.perception import Perception
@@ -147,7 +147,7 @@ class Skills:
     def _set_state(self, name: str, predicate: str, holds: bool, guard: Guard) -> Ticks:
         """Move a door or a switch. An object that has no joint for this is only touched."""
         body = self._house.bodies.get(name)
-        moving_part = body.mover(predicate) if body else None
+        moving_part = body.moving_part(predicate) if body else None
         if body and moving_part:
             yield from self._move_part(body, moving_part, moving_part.position_for(holds), guard)
         else:
@@ -156,7 +156,7 @@ class Skills:
 
     def _open_if_ajar(self, body: Body, guard: Guard) -> Ticks:
         """Open a half-open door fully. It already counts as open, so no plan has a step for it."""
-        door = body.mover(self._predicates.shut)
+        door = body.moving_part(self._predicates.shut)
         if door is None:
             return
         position = self._perception.joints[body.joint(door)]

@@ -10,8 +10,8 @@ from ros_value_planner.messages.plans import Plan
 from ros_value_planner.robots.gazebo import description as robot
 from ros_value_planner.robots.gazebo import markers
 from ros_value_planner.robots.gazebo.bodies import Frame, Point
-from ros_value_planner.robots.gazebo.gazebo import TICK_SECONDS
-from ros_value_planner.robots.gazebo.home import LiveHome
+from ros_value_planner.robots.gazebo.client import TICK_SECONDS
+from ros_value_planner.robots.gazebo.live_home import LiveHome
 from ros_value_planner.robots.gazebo.markers import MAP_FRAME, Fields, pose_fields
 from ros_value_planner.robots.gazebo.perception import Perception
 
@@ -51,7 +51,7 @@ class Telemetry:
         self._angular_velocity = 0.0
         self._wheel_angles = self._read_wheel_angles()
         self._streams = [
-            _Stream(topic, bus.outlet(topic, type_name), build_message)
+            _Stream(topic, bus.foreign_publisher(topic, type_name), build_message)
             for topic, type_name, build_message in (
                 ("/tf", "tf2_msgs/msg/TFMessage", self._tf_message),
                 ("odom", "nav_msgs/msg/Odometry", self._odometry_message),
@@ -60,11 +60,13 @@ class Telemetry:
         ]
         self._subscribed_streams: list[_Stream] = []
         self._published_revision: int | None = None
-        self._publish_scene = bus.outlet(_SCENE_TOPIC, _MARKER_ARRAY, latched=True)
-        self._publish_plan = bus.outlet("markers/plan", _MARKER_ARRAY, latched=True)
-        publish_home = bus.outlet("markers/home", _MARKER_ARRAY, latched=True)
+        self._publish_scene = bus.foreign_publisher(_SCENE_TOPIC, _MARKER_ARRAY, latched=True)
+        self._publish_plan = bus.foreign_publisher("markers/plan", _MARKER_ARRAY, latched=True)
+        publish_home = bus.foreign_publisher("markers/home", _MARKER_ARRAY, latched=True)
         publish_home(markers.home_markers(home.house))
-        publish_description = bus.outlet("robot_description", "std_msgs/msg/String", latched=True)
+        publish_description = bus.foreign_publisher(
+            "robot_description", "std_msgs/msg/String", latched=True
+        )
         publish_description({"data": description.text})
         bus.subscribe(ports.PLAN, self._on_plan)
 

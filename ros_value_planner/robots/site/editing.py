@@ -10,14 +10,14 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.files import FORMAT_VERSION, folded, parse_yaml, read_text
+from ros_value_planner.files import FORMAT_VERSION, fold_case, parse_yaml, read_text
 from ros_value_planner.files.private import open_private
 from ros_value_planner.robots.site.site_file import Site, read_site
 
 _EMPTY_SITE = f"version: {FORMAT_VERSION}\n"
 
 
-def site_so_far(path: Path) -> Site:
+def read_site_or_empty(path: Path) -> Site:
     """Read a site file. A missing or blank file gives an empty site."""
     return read_site(parse_yaml(_read_or_start(path), str(path)))
 
@@ -60,7 +60,7 @@ def _with_entry(text: str, section: str, name: str, value: dict[str, Any] | list
 
 def _key_as_written(mapping: Any, name: str) -> Any:
     """Return the key that matches `name` in any letter case, or `name` if there is none."""
-    return next((key for key in mapping if folded(str(key)) == name), name)
+    return next((key for key in mapping if fold_case(str(key)) == name), name)
 
 
 def _replace_file(path: Path, text: str, newline: str) -> None:

@@ -14,7 +14,7 @@ from scipy import ndimage
 from ros_value_planner.errors import InputError
 from ros_value_planner.files import Document, Section
 from ros_value_planner.robots.site.poses import Pose, Vector
-from ros_value_planner.robots.site.site_file import Site, beside
+from ros_value_planner.robots.site.site_file import Site, path_relative_to
 
 _MAX_CELLS = 25_000_000
 # Pillow can read many more formats, but it starts other programs for some of them.
@@ -59,7 +59,7 @@ def read_map(document: Document) -> NavMap:
     """Read a map in the same way as nav2_map_server. Raises InputError."""
     file = document.parse(MapFile)
     try:
-        with Image.open(beside(document, file.image), formats=_FORMATS) as image:
+        with Image.open(path_relative_to(document, file.image), formats=_FORMATS) as image:
             if image.width * image.height > _MAX_CELLS:
                 raise ValueError(f"it has more than {_MAX_CELLS:,} cells")
             pixels = np.asarray(_to_8_bits(image).convert("LA"))
@@ -88,7 +88,9 @@ def _to_8_bits(image: Image.Image) -> Image.Image:
     return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
 
 
-def faults_on(grid: NavMap, site: Site, radius: float, start: str | None) -> Iterator[InputError]:
+def find_map_errors(
+    grid: NavMap, site: Site, radius: float, start: str | None
+) -> Iterator[InputError]:
     """Yield an error for each pose and room that a robot of this radius cannot get to.
 
     The robot starts in the room `start`. Without one, it starts in the area with the most poses.
@@ -104,7 +106,9 @@ def faults_on(grid: NavMap, site: Site, radius: float, start: str | None) -> Ite
         for name, room in site.rooms.items()
     }
     pose_cells = {
-        name: grid.cell_at(pose.position) for name in site.poses if (pose := site.standing_at(name))
+        name: grid.cell_at(pose.position)
+        for name in site.poses
+        if (pose := site.standing_pose(name))
     }
     pose_areas = [areas[cell] for cell in pose_cells.values() if cell and areas[cell]]
     start_area = _most_common_area(room_areas.get(start or "", ()), pose_areas, drivable_areas)

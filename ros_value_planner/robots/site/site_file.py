@@ -131,7 +131,7 @@ class Site:
                 return region
         return None
 
-    def standing_at(self, name: str) -> Pose | None:
+    def standing_pose(self, name: str) -> Pose | None:
         """Return where the robot stands for this name: its saved pose, if in the site's frame."""
         pose, frame = self.poses.get(name, (None, ""))
         return pose if frame == self.frame else None
@@ -146,7 +146,7 @@ class Site:
                 raise InputError(self.document.place(section, name), cause)
 
 
-def beside(document: Document, name: str) -> Path:
+def path_relative_to(document: Document, name: str) -> Path:
     """Return the path of a file that a document names. It is relative to the document."""
     return Path(document.source).parent / user_path(name)
 
@@ -161,7 +161,7 @@ def read_site(document: Document) -> Site:
     return Site(
         document=document,
         frame=file.frame,
-        map=beside(document, file.map) if file.map else None,
+        map=path_relative_to(document, file.map) if file.map else None,
         rooms={name: _polygon(outline) for name, outline in file.rooms.items()},
         poses=poses,
         regions=_regions(file.tops, is_inside=False) + _regions(file.insides, is_inside=True),

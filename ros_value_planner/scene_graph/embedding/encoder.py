@@ -13,7 +13,7 @@ import torch
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import config_folder
-from ros_value_planner.language.sentences import SentenceEncoder
+from ros_value_planner.language.sentence_encoder import SentenceEncoder
 from ros_value_planner.scene_graph.embedding.network import Lexicon, SceneNetwork, batch_graphs
 from ros_value_planner.scene_graph.embedding.shapes import Shape
 
@@ -26,14 +26,16 @@ _PROBE_TEXT = "a cup on the kitchen table"
 _MIN_PROBE_SIMILARITY = 0.99
 
 
-def untrained(sentences: SentenceEncoder, seed: int = 0) -> SceneNetwork:
+def untrained_network(sentences: SentenceEncoder, seed: int = 0) -> SceneNetwork:
     """Return a network with random weights. The global random state is not changed."""
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         return SceneNetwork(sentences.size)
 
 
-def as_file(network: SceneNetwork, sentences: SentenceEncoder, about: Mapping[str, Any]) -> bytes:
+def serialize_weights(
+    network: SceneNetwork, sentences: SentenceEncoder, about: Mapping[str, Any]
+) -> bytes:
     """Return the contents of a weights file. Matrices are stored in half precision."""
     tensors = {**network.state_dict(), _PROBE: sentences.encode([_PROBE_TEXT])[0]}
     halved = {n: (t.half() if t.dim() > 1 else t).cpu().contiguous() for n, t in tensors.items()}
@@ -71,7 +73,7 @@ def load_encoder(sentences: SentenceEncoder, path: Path | None = None) -> SceneE
     sentence encoder. If the bundled weights were, return an untrained encoder.
     """
     file = path or config_folder() / BUNDLED_WEIGHTS
-    network = untrained(sentences)
+    network = untrained_network(sentences)
     tensors, about = _read_weights(file)
     probe = tensors.pop(_PROBE)
     own = sentences.encode([_PROBE_TEXT])[0]

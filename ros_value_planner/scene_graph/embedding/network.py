@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch_geometric.nn import TransformerConv, global_max_pool
 from torch_geometric.nn.aggr import AttentionalAggregation
 
-from ros_value_planner.language.sentences import SentenceEncoder
+from ros_value_planner.language.sentence_encoder import SentenceEncoder
 from ros_value_planner.scene_graph.embedding.shapes import Shape
 
 EMBEDDING_SIZE = 64

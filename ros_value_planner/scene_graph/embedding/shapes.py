@@ -1,12 +1,14 @@
-"""A scene as a graph without object names. The encoder reads this form, and memory stores it."""
+"""A scene as a graph without object names, for the encoder, its training data and memory."""
 
 import itertools
 import json
 import zlib
 from collections.abc import Mapping, Sequence
+from enum import StrEnum, auto
 from typing import Any, NamedTuple, Protocol, Self
 
 from ros_value_planner.world.state import State
+from ros_value_planner.world.subgoals import Subgoal
 
 # The largest allowed scene takes about a tenth of this.
 _MAX_BYTES = 64 * 2**20
@@ -65,3 +67,22 @@ class Embedder(Protocol):
 
     def embed(self, shapes: Sequence[Shape]) -> Any:
         """Return an array of 32-bit floats, with one row of unit length for each shape."""
+
+
+class Example(NamedTuple):
+    """A scene, and the subgoal that was done next."""
+
+    shape: Shape
+    subgoal: Subgoal
+
+
+Trace = list[Example]
+
+
+class Likeness(StrEnum):
+    """Which scenes the training should place near each other."""
+
+    # Scenes of different traces that were followed by the same rule.
+    SUBGOAL = auto()
+    # Consecutive scenes of one trace, as in GiG.
+    TRACE = auto()

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from ros_value_planner.language.sentences import SentenceEncoder
-from ros_value_planner.scene_graph.embedding.encoder import untrained
-from ros_value_planner.scene_graph.embedding.examples import Likeness, Trace
+from ros_value_planner.language.sentence_encoder import SentenceEncoder
+from ros_value_planner.scene_graph.embedding.encoder import untrained_network
 from ros_value_planner.scene_graph.embedding.network import Lexicon, SceneNetwork, batch_graphs
+from ros_value_planner.scene_graph.embedding.shapes import Likeness, Trace
 
 _MARGIN = 1.0
 _UNIFORMITY_WEIGHT = 0.1
@@ -57,7 +57,7 @@ def train(
     rules = sorted({example.subgoal.rule for trace in traces for example in trace})
     labels = torch.tensor([rules.index(e.subgoal.rule) for trace in traces for e in trace])
     owners = torch.tensor([number for number, trace in enumerate(traces) for _ in trace])
-    network = untrained(sentences, seed).to(device)
+    network = untrained_network(sentences, seed).to(device)
     vectors = lexicon.vectors().to(device)
     optimiser = torch.optim.AdamW(network.parameters(), _LEARNING_RATE, weight_decay=_WEIGHT_DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _LEARNING_RATE, total_steps=steps)

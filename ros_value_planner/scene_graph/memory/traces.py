@@ -202,4 +202,4 @@ class SceneMemory:
         except InputError as error:
             bus.report_fallback(f"some scenes cannot be recalled: {error}")
         if count:
-            bus.inform(f"embedded {count} remembered scenes with this encoder")
+            bus.log_info(f"embedded {count} remembered scenes with this encoder")

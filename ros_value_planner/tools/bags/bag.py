@@ -95,7 +95,7 @@ class Bag:
                 f"{METADATA} counts {self._listed_count} messages, and {found} are there"
             ] = None
 
-    def decoded(self, channel: Channel, data: bytes) -> Any:
+    def decode(self, channel: Channel, data: bytes) -> Any:
         """Deserialize a message, with the bag's own definition if it has one.
 
         If that fails, add a flaw and return None.
@@ -196,7 +196,7 @@ class Bag:
         raise InputError(Place(str(file)), "not a bag: it is neither MCAP nor sqlite3")
 
 
-def is_named_as_part(path: Path) -> bool:
+def is_bag_file_name(path: Path) -> bool:
     """Return whether the path has the name of a bag's data file or metadata file."""
     return path.name.lower() == METADATA or bool(_DATA_FILE.fullmatch(path.name))
 

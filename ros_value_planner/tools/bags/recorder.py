@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ros_value_planner.messages import cdr, ports
-from ros_value_planner.messages.bus import Bus, forever
+from ros_value_planner.messages.bus import Bus, wait_forever
 from ros_value_planner.messages.fields import NANOSECONDS
 from ros_value_planner.tools.bags.writer import BagWriter, check_new_folder, topic_metadata
 
@@ -33,13 +33,13 @@ class Recorder:
         for topic in ports.RECORDED:
             name = "/" + bus.full_name(topic.name).removeprefix("/")
             bus.tap(topic, partial(self._record, bus, topic, name))
-        bus.inform(f"recording to {self._writer.folder}")
+        bus.log_info(f"recording to {self._writer.folder}")
         # Flush from a thread, because on the simulated clock the event loop stops while a model
         # runs.
         stopped = threading.Event()
         threading.Thread(target=self._keep_flushing, args=[stopped], daemon=True).start()
         try:
-            await forever()
+            await wait_forever()
         finally:
             try:
                 await asyncio.sleep(_LINGER_SECONDS)
@@ -80,7 +80,7 @@ class Recorder:
             if text not in self._reported:
                 self._reported.add(text)
                 bus.report_fallback(text)
-                bus.warn_meanwhile(self._fault)
+                bus.set_warning(self._fault)
 
 
 def latch_key(topic: ports.Topic[Any], data: bytes) -> Hashable:
@@ -88,4 +88,4 @@ def latch_key(topic: ports.Topic[Any], data: bytes) -> Hashable:
     if topic is ports.CONFIGURATION:
         message: Any = cdr.known_types().deserialize_cdr(data, cdr.type_name(topic.record))
         return topic, message.node
-    return topic if topic in ports.STANDING else None
+    return topic if topic in ports.STATE_TOPICS else None

@@ -19,9 +19,9 @@ from ros_value_planner.messages.robot import RobotCall, SimulationReport
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.tools.alert_log import hazards_without_alert
 from ros_value_planner.tools.configuration import parameters_of
-from ros_value_planner.tools.explanation import explained
+from ros_value_planner.tools.explanation import explain_decision
 from ros_value_planner.tools.pages.scenes import SceneEntryBuilder
-from ros_value_planner.tools.request_log import described
+from ros_value_planner.tools.request_log import request_json
 from ros_value_planner.world.values.persona import Persona
 
 Entry = dict[str, Any]
@@ -81,7 +81,7 @@ class EntryBuilder:
             case RequestStatus():
                 calls = [_model_call(call) for call in record.model_calls]
                 yield _entry(
-                    "request", record, **described(record), begun=record.begun, calls=calls
+                    "request", record, **request_json(record), begun=record.begun, calls=calls
                 )
             case Forest():
                 yield _forest_entry(record)
@@ -117,7 +117,7 @@ def _rounded(amounts: dict[str, float]) -> dict[str, float]:
 def _decision_entry(decision: Decision) -> Entry:
     calls = [_model_call(call) for call in decision.model_calls]
     more = {"calls": calls, "weights": _rounded(decision.weights), "failure": decision.failure}
-    return _entry("decision", decision, **explained(decision), **more)
+    return _entry("decision", decision, **explain_decision(decision), **more)
 
 
 def _model_call(call: ModelCall) -> Entry:

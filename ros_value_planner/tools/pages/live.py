@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from ros_value_planner.files.private import make_private
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, PeerError, ask, forever
+from ros_value_planner.messages.bus import Bus, PeerError, call_with_timeout, wait_forever
 from ros_value_planner.messages.common import TriggerResponse
 from ros_value_planner.messages.latest_scene import follow_scene
 from ros_value_planner.messages.requests import Phase, RequestStatus
@@ -56,7 +56,7 @@ class LivePage:
             listener = self.access.open()
         except OSError as error:
             bus.report_fallback(f"there is no live page: {error}")
-            return await forever()
+            return await wait_forever()
         server = _Server(bus, self.access, RequestSender(bus))
         runner = web.AppRunner(server.app(), access_log=None, shutdown_timeout=_CLOSING_SECONDS)
         bus.prepare(*_SERVICES, ports.REQUEST)
@@ -200,7 +200,7 @@ class _Server:
                 )
             service = _COMMANDS[name]
             payload = TypeAdapter(service.request).validate_json(body or b"{}", strict=True)
-            response = await ask(self.bus, service, payload, _COMMAND_SECONDS)
+            response = await call_with_timeout(self.bus, service, payload, _COMMAND_SECONDS)
         except TimeoutError:
             return _failure(HTTPStatus.REQUEST_TIMEOUT, "the request did not arrive")
         except ValidationError as error:

@@ -7,7 +7,7 @@ from string import Template
 from typing import Any, NamedTuple
 
 from ros_value_planner.files.outputs import OutputFormat
-from ros_value_planner.tools.analysed import Analysis
+from ros_value_planner.tools.analysis import Analysis
 from ros_value_planner.tools.pages.entries import Entry, EntryBuilder, as_json
 
 # The report leaves these keys out of its summary, because its entries have the same data.

@@ -91,7 +91,9 @@ class RequestSender:
     async def close(self) -> None:
         """Cancel the open requests, as Ctrl-C does in `ask`. The page can no longer cancel them."""
         if goals := set(self._goals):
-            self._bus.inform(f"the page has stopped, so it cancels its open requests: {len(goals)}")
+            self._bus.log_info(
+                f"the page has stopped, so it cancels its open requests: {len(goals)}"
+            )
             for goal in goals:
                 goal.cancel()
             await asyncio.wait(goals, timeout=_STOPPING_SECONDS)
@@ -100,4 +102,4 @@ class RequestSender:
     def _on_end(self, goal: asyncio.Task[RequestReport]) -> None:
         self._goals.discard(goal)
         if not goal.cancelled() and (error := goal.exception()):
-            self._bus.inform(f"the page can no longer follow a request: {error}")
+            self._bus.log_info(f"the page can no longer follow a request: {error}")

@@ -11,7 +11,12 @@ from ros_value_planner.errors import InputError
 from ros_value_planner.files import config_folder, parse_yaml, read_yaml
 from ros_value_planner.messages.common import Configuration
 from ros_value_planner.messages.scenes import Scene
-from ros_value_planner.robots.gazebo.floor_plan import Link, Rectangle, arranged, passages_between
+from ros_value_planner.robots.gazebo.floor_plan import (
+    Link,
+    Rectangle,
+    arrange_rooms,
+    passages_between,
+)
 from ros_value_planner.tools.configuration import config_text
 from ros_value_planner.world.facts import Fact, SceneObject
 from ros_value_planner.world.knowledge import KindsFile, Vocabulary
@@ -125,7 +130,7 @@ def _floor_plan(scene: Scene, words: Vocabulary) -> dict[str, Any]:
     rooms = None
     if 0 < len(names) <= _MAX_ARRANGED_ROOMS:
         sizes = {name: 2 * side for name, side in sides.items()}
-        rooms = arranged(sizes, links, random.Random(0), _ASPECT)
+        rooms = arrange_rooms(sizes, links, random.Random(0), _ASPECT)
     passages: list[dict[str, Any]]
     if rooms:
         passages = [

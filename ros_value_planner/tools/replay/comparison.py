@@ -9,7 +9,7 @@ from ros_value_planner.world.subgoals import Subgoal, covers
 _NOTABLE_SHIFT = 0.005
 
 
-def compared(recorded: Decision, replayed: Decision, time: float) -> dict[str, Any]:
+def compare_decisions(recorded: Decision, replayed: Decision, time: float) -> dict[str, Any]:
     """Return the comparison as JSON data. A decision has changed if its first subgoal differs."""
     is_changed = _goals(recorded)[:1] != _goals(replayed)[:1]
     return {

@@ -8,20 +8,20 @@ from typing import Any, Protocol
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.messages import cdr, ports
-from ros_value_planner.messages.bus import Bus, Latest, ask_patiently
+from ros_value_planner.messages.bus import Bus, Latest, call_with_retry
 from ros_value_planner.messages.decisions import Decision, Situation
 from ros_value_planner.messages.fields import NANOSECONDS, to_seconds
 from ros_value_planner.messages.observations import BeliefUpdate, Observation
 from ros_value_planner.messages.robot import Limit
 from ros_value_planner.messages.scenes import Scene
-from ros_value_planner.robots.bridge.abilities import limits_of
-from ros_value_planner.robots.bridge.concerns import Concerns
+from ros_value_planner.robots.bridge.active_warnings import ActiveWarnings
+from ros_value_planner.robots.bridge.capabilities import limits_of
 from ros_value_planner.robots.bridge.robot import Robot
 from ros_value_planner.robots.bridge.senses import TICK_SECONDS, Senses
 from ros_value_planner.tools.bags.bag import Bag
-from ros_value_planner.tools.bags.our_topics import OurTopics, port_of
+from ros_value_planner.tools.bags.planner_topics import PlannerTopics, port_of
 from ros_value_planner.world.facts import Literal
-from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.state import State
 
@@ -57,7 +57,7 @@ class Feed(Protocol):
 class ObservationFeed:
     """Plays the observations that the planner recorded. Raises InputError if there are none."""
 
-    def __init__(self, ours: OurTopics, domain: Domain) -> None:
+    def __init__(self, ours: PlannerTopics, domain: Domain) -> None:
         self._ours = ours
         self._domain = domain
         # Read the whole bag once, to count its topics.
@@ -118,7 +118,7 @@ class ObservationFeed:
             source="the bag's first scene",
             origins=scene.origins,
         )
-        response = await ask_patiently(
+        response = await call_with_retry(
             bus, ports.UPDATE_BELIEF, BeliefUpdate(seed), _ANSWER_SECONDS
         )
         if not response.accepted:
@@ -161,7 +161,7 @@ class SensorFeed:
     bag: Bag
     robot: Robot
     home: State
-    newcomers: NewObjectDefaults
+    new_object_defaults: NewObjectDefaults
     namespace: str = ""
     has_decisions: bool = False
     _playing: tuple[Bus, Senses] | None = None
@@ -173,7 +173,7 @@ class SensorFeed:
         has_clock = bool(clock and clock.count and clock.type == _CLOCK_TYPE)
         now = self._first_clock() if has_clock else (self.bag.first or 0) / NANOSECONDS
         yield now, None
-        senses = Senses(bus, self.robot, self.home, self.newcomers, Concerns(bus))
+        senses = Senses(bus, self.robot, self.home, self.new_object_defaults, ActiveWarnings(bus))
         handlers: dict[str, list[Callable[[Mapping[str, Any]], None]]] = {}
         senses.listen(partial(self._add_handler, handlers))
         self._check_topics(senses.topics, bus)
@@ -181,7 +181,7 @@ class SensorFeed:
         ticked_at = -math.inf
         wanted = handlers.keys() | ({_CLOCK} if has_clock else set())
         for channel, time, data in self.bag.messages(lambda channel: channel.topic in wanted):
-            if (message := self.bag.decoded(channel, data)) is None:
+            if (message := self.bag.decode(channel, data)) is None:
                 continue
             if not has_clock:
                 now = time / NANOSECONDS
@@ -213,7 +213,7 @@ class SensorFeed:
         A simulator's messages use it, not the recorder's clock.
         """
         for channel, _, data in Bag(self.bag.path).messages(lambda c: c.topic == _CLOCK):
-            if message := self.bag.decoded(channel, data):
+            if message := self.bag.decode(channel, data):
                 return to_seconds(message.clock)
         return 0.0
 

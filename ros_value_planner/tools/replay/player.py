@@ -7,7 +7,14 @@ from typing import Any
 
 from ros_value_planner.errors import ValuePlannerError
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, Latest, PeerError, ask_patiently, forever, until
+from ros_value_planner.messages.bus import (
+    Bus,
+    Latest,
+    PeerError,
+    call_with_retry,
+    until,
+    wait_forever,
+)
 from ros_value_planner.messages.decisions import DeliberateGoal, Situation
 from ros_value_planner.messages.execution import (
     Activity,
@@ -57,7 +64,7 @@ class Player:
             )
         bus.set_clock_rate(self.speed)
         await _Playback(self, bus, scenes).play()
-        await forever()
+        await wait_forever()
 
 
 @dataclass
@@ -124,7 +131,7 @@ class _Playback:
         self._decided_at = self._time
         self._decided_facts = scene.facts
         try:
-            decided = await ask_patiently(self.bus, ports.DELIBERATE, goal, timeout)
+            decided = await call_with_retry(self.bus, ports.DELIBERATE, goal, timeout)
         except PeerError as error:
             self.bus.report_fallback(f"no decision: {error}")
         else:

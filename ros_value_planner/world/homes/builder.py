@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import MAX_OBJECTS, TOO_MANY_OBJECTS
+from ros_value_planner.world.events import WorldEvent
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
-from ros_value_planner.world.happenings import Happening
-from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.knowledge import Kind, Knowledge
 from ros_value_planner.world.state import State, Universe
 
@@ -18,10 +18,10 @@ class Home:
 
     state: State
     notes: tuple[str, ...] = ()
-    script: tuple[Happening, ...] = ()
+    script: tuple[WorldEvent, ...] = ()
     is_strictly_typed: bool = True
     # The defaults for objects that are seen later. They include the home file's own kinds.
-    newcomers: NewObjectDefaults = field(default_factory=NewObjectDefaults)
+    new_object_defaults: NewObjectDefaults = field(default_factory=NewObjectDefaults)
     # What is assumed to be true until the robot has seen it.
     assumed: tuple[Literal, ...] = ()
     # The path of the file that it was read from.
@@ -66,12 +66,12 @@ class HomeBuilder:
         self._floor_plan[name] = []
 
     def add_fact(self, fact: Fact, place: Place) -> None:
-        if fault := self.domain.fault_in(fact, self.types):
+        if fault := self.domain.find_error(fact, self.types):
             raise InputError(place, fault)
         self._facts.add(fact)
 
     def set_quantity(self, term: Fact, value: float, place: Place) -> None:
-        if fault := self.domain.fault_in(term, self.types, "function"):
+        if fault := self.domain.find_error(term, self.types, "function"):
             raise InputError(place, fault)
         self._quantities[term] = value
 
@@ -106,7 +106,7 @@ class HomeBuilder:
     def set_belongs_at(self, item: str, holder: str, place: Place) -> None:
         """Say where an item belongs. This overrides the default for its kind."""
         inside = self.has(holder, self.words.has_inside)
-        if fault := self.domain.fault_in(self._belongs_fact(item, holder, inside), self.types):
+        if fault := self.domain.find_error(self._belongs_fact(item, holder, inside), self.types):
             raise InputError(place, fault)
         if not (inside or self.has(holder, self.words.has_top)):
             raise InputError(place, f"nothing can be put on or in '{holder}'")

@@ -7,10 +7,10 @@ from pydantic import Field
 
 from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import Document, Name, Section, VersionedFile
+from ros_value_planner.world.events import DelayedEventEntry, read_world_event
 from ros_value_planner.world.facts import Fact
-from ros_value_planner.world.happenings import DelayedEntry, read_happening
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
-from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.knowledge import Kind, KindGroup, Knowledge, Share, with_kinds
 from ros_value_planner.world.pddl.formulas import Scope
 
@@ -50,7 +50,7 @@ class HomeFile(VersionedFile):
     needs: dict[Name, dict[Name, Share]] = Field(default_factory=dict)
     belongs: dict[Name, Name] = Field(default_factory=dict)
     kinds: tuple[KindGroup, ...] = ()
-    script: tuple[DelayedEntry, ...] = ()
+    script: tuple[DelayedEventEntry, ...] = ()
 
 
 def kind_of(name: str) -> str:
@@ -95,10 +95,10 @@ class _HomeReader:
             builder.set_belongs_at(item, holder, place("belongs", item))
         scope = Scope(builder.domain, builder.types)
         script = tuple(
-            read_happening(entry, scope, self._document, "script", index)
+            read_world_event(entry, scope, self._document, "script", index)
             for index, entry in enumerate(file.script)
         )
-        return Home(builder.state(), tuple(notes), script, newcomers=self._newcomers)
+        return Home(builder.state(), tuple(notes), script, new_object_defaults=self._newcomers)
 
     def _add(self, name: str, place: Place) -> None:
         kind = kind_of(name)

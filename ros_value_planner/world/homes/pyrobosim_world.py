@@ -18,14 +18,14 @@ from ros_value_planner.files import (
     Name,
     Section,
     VersionedFile,
-    folded,
+    fold_case,
     read_text,
     read_yaml,
     sanitize_name,
 )
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
-from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.knowledge import Kind, KindGroup, Knowledge, with_kinds
 
 _FULL_BATTERY = 100
@@ -156,7 +156,7 @@ def _with_names_as_text(guessed: Any, written: Any) -> Any:
         return [_with_names_as_text(*pair) for pair in zip(guessed, written, strict=True)]
     if not isinstance(guessed, dict):
         return guessed
-    entries = {folded(str(key)): value for key, value in guessed.items()}
+    entries = {fold_case(str(key)): value for key, value in guessed.items()}
     return {
         key: written[key] if key in _NAME_KEYS else _with_names_as_text(value, written.get(key))
         for key, value in entries.items()
@@ -211,7 +211,7 @@ class _WorldReader:
         notes = []
         if len(world.robots) > 1:
             notes.append(f"only {robot.name} is driven; the others stand still")
-        return Home(self._builder.state(), tuple(notes), newcomers=self._defaults)
+        return Home(self._builder.state(), tuple(notes), new_object_defaults=self._defaults)
 
     def _add_hallways(self, hallways: list[Any], robot: Any) -> None:
         # If several hallways join the same rooms, they all get the first one's travel time.
@@ -237,7 +237,7 @@ class _WorldReader:
         self._builder.place_fixture(name_of(location), name_of(location.parent), self._place)
 
     def _add_item(self, thing: Any) -> None:
-        category = folded(thing.category)
+        category = fold_case(thing.category)
         kind_name = self._file.categories.get(category, category)
         kind = self._kinds.get(kind_name, Kind(type=self._words.item_type))
         self._builder.add(name_of(thing), kind_name, kind, self._place)
@@ -265,5 +265,5 @@ def _kinds_for(location: Any, file: PyrobosimFile) -> Iterator[str]:
     if location.is_charger:
         yield file.chargers
     yield re.sub(r"_?\d+$", "", name_of(location))
-    yield file.categories.get(folded(location.category), folded(location.category))
+    yield file.categories.get(fold_case(location.category), fold_case(location.category))
     yield file.other_locations

@@ -16,20 +16,20 @@ from ros_value_planner.files import (
     Document,
     Name,
     VersionedFile,
-    folded,
+    fold_case,
     read_json,
     read_yaml,
     sanitize_name,
 )
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
-from ros_value_planner.world.homes.newcomers import NewObjectDefaults
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.knowledge import Kind, Knowledge
 
 _RELATIONS = ("inside", "on", "between", "close", "facing", "holds_rh", "holds_lh", "sitting")
 _MAX_HOLDERS = 200
 
-Lower = Annotated[str, AfterValidator(folded)]
+Lower = Annotated[str, AfterValidator(fold_case)]
 ClassName = Annotated[str, AfterValidator(lambda text: re.sub(r"[_-]+", "_", sanitize_name(text)))]
 
 
@@ -102,8 +102,8 @@ def read_translation(document: Document, knowledge: Knowledge) -> Translation:
         for entry, name in getattr(translation, key).items():
             if name not in known:
                 raise InputError(document.place(key, entry), unknown(what, name, known))
-    if translation.fixed_type not in knowledge.domain.lineages:
-        cause = unknown("type", translation.fixed_type, knowledge.domain.lineages)
+    if translation.fixed_type not in knowledge.domain.supertypes:
+        cause = unknown("type", translation.fixed_type, knowledge.domain.supertypes)
         raise InputError(document.place("fixed_type"), cause)
     return translation
 
@@ -173,7 +173,7 @@ class _GraphReader:
             counts = ", ".join(f"{count} {name}" for name, count in classes.most_common())
             notes.append(f"{remark}: {counts}")
         notes += self._builder.unreachable_room_notes(start.name)
-        return Home(self._builder.state(), tuple(notes), newcomers=self._newcomers)
+        return Home(self._builder.state(), tuple(notes), new_object_defaults=self._newcomers)
 
     def _select(self) -> list[Node]:
         """Return the objects to keep, and note those that are left out or merged."""
@@ -267,7 +267,7 @@ class _GraphReader:
         valid_traits = tuple(
             trait
             for trait in traits
-            if not self._builder.domain.fault_in(Fact(trait, (node.name,)), {node.name: type_})
+            if not self._builder.domain.find_error(Fact(trait, (node.name,)), {node.name: type_})
         )
         kind = kind.model_copy(update={"type": type_, "traits": valid_traits})
         self._builder.add(node.name, kind_name, kind, self._place)

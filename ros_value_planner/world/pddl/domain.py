@@ -108,7 +108,7 @@ class Domain:
         return frozenset(axiom.head.name for axiom in self.axioms)
 
     @cached_property
-    def lineages(self) -> dict[str, tuple[str, ...]]:
+    def supertypes(self) -> dict[str, tuple[str, ...]]:
         """For each type: the type itself, followed by its ancestors."""
 
         def lineage(name: str) -> tuple[str, ...]:
@@ -166,7 +166,7 @@ class Domain:
         actions = {name: tuple(action.parameters.values()) for name, action in self.actions.items()}
         return {"predicate": self.predicates, "function": self.functions, "action": actions}
 
-    def fault_in(
+    def find_error(
         self, fact: Fact, types: Mapping[str, str], what: str = "predicate", *, typed: bool = True
     ) -> str | None:
         """Return why `fact` is malformed, or None if it is well formed.
@@ -183,11 +183,11 @@ class Domain:
         for term, wanted in zip(fact.arguments, expected, strict=True):
             if term not in types:
                 return unknown("variable" if is_variable(term) else "object", term, types)
-            if typed and wanted not in self.lineages[types[term]]:
+            if typed and wanted not in self.supertypes[types[term]]:
                 return f"{fact}: '{term}' has type {types[term]}, where {wanted} is expected"
         return None
 
-    def fault_among(
+    def find_first_error(
         self,
         objects: Iterable[SceneObject],
         facts: Iterable[Fact],
@@ -198,8 +198,8 @@ class Domain:
         """Return the first error in objects, facts and function terms from a message, or None."""
         types = dict(self.constants)
         for name, type_, _ in objects:
-            if type_ not in self.lineages:
-                return f"{name}: {unknown('type', type_, self.lineages)}"
+            if type_ not in self.supertypes:
+                return f"{name}: {unknown('type', type_, self.supertypes)}"
             if not name or is_variable(name):
                 return f"'{name}' cannot be the name of an object"
             if types.setdefault(name, type_) != type_:
@@ -208,7 +208,7 @@ class Domain:
             return TOO_MANY_OBJECTS
         faults = itertools.chain(
             (unknown("object", name, types) for name in self.borrowed if name not in types),
-            (self.fault_in(fact, types, typed=typed) for fact in facts),
-            (self.fault_in(term, types, "function", typed=typed) for term in terms),
+            (self.find_error(fact, types, typed=typed) for fact in facts),
+            (self.find_error(term, types, "function", typed=typed) for term in terms),
         )
         return next(filter(None, faults), None)

@@ -138,8 +138,8 @@ class Scope:
             if self.leniency and type_.text.endswith(","):
                 self.leniency.warn(",", type_.place, f"ignoring the comma in '{type_.text}'")
                 type_ = Word(type_.text.rstrip(","), type_.place)
-            if type_.text not in self.domain.lineages:
-                raise InputError(type_.place, unknown("type", type_.text, self.domain.lineages))
+            if type_.text not in self.domain.supertypes:
+                raise InputError(type_.place, unknown("type", type_.text, self.domain.supertypes))
             if name.text in declared and (variables or declared[name.text] != type_.text):
                 raise InputError(name.place, f"'{name.text}' is declared twice")
             if len(declared) >= MAX_OBJECTS:
@@ -161,11 +161,11 @@ class Scope:
             raise InputError(group.place, unknown(what, group.head, self.domain.signatures[what]))
         fact = Fact(group.head, tuple(as_word(item, "an object") for item in group.items[1:]))
         types = self._types_of(fact, group.place)
-        if fault := self.domain.fault_in(fact, types, what, typed=not self.leniency):
+        if fault := self.domain.find_error(fact, types, what, typed=not self.leniency):
             raise InputError(group.place, fault)
         if self.leniency and all(term in self.types for term in fact.arguments):
             # The check above ignored the types of the arguments.
-            fault = self.domain.fault_in(fact, types, what)
+            fault = self.domain.find_error(fact, types, what)
             if fault and self.leniency.checks_types:
                 raise InputError(group.place, fault)
             if fault:

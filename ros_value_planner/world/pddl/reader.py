@@ -7,11 +7,19 @@ from ros_value_planner.errors import InputError, UnsupportedError, unknown
 from ros_value_planner.files import MAX_NESTING
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
 from ros_value_planner.world.pddl.actions import read_action
-from ros_value_planner.world.pddl.definition import Definition, read_definition
 from ros_value_planner.world.pddl.domain import Action, Axiom, Domain
 from ros_value_planner.world.pddl.formulas import Leniency, Scope, typed_words
 from ros_value_planner.world.pddl.model import ROOT_TYPE, TOTAL_COST, Formula, leaves
-from ros_value_planner.world.pddl.syntax import Expression, Group, Word, as_group, as_word, mentions
+from ros_value_planner.world.pddl.syntax import (
+    Definition,
+    Expression,
+    Group,
+    Word,
+    as_group,
+    as_word,
+    mentions,
+    read_definition,
+)
 from ros_value_planner.world.state import State, Universe
 
 _USUAL_METRICS = (TOTAL_COST.name, "total-time")

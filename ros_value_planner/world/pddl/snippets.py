@@ -19,7 +19,7 @@ def fill_in(sentence: str, names: Mapping[str, str]) -> str:
     return _VARIABLE.sub(lambda match: names[match[0].lower()], sentence)
 
 
-def goal_of(literals: Sequence[Literal], condition: str, state: State) -> Formula:
+def parse_goal(literals: Sequence[Literal], condition: str, state: State) -> Formula:
     """Combine a message's literals and its PDDL condition, which may be empty, into one formula."""
     if not condition.strip():
         return And(tuple(literals))

@@ -85,7 +85,7 @@ def full_name(request: Request, subtask: str) -> str:
     return f"{request.id}/{subtask}"
 
 
-def is_emptied(request: Request, relaxed: Request) -> bool:
+def has_nothing_left(request: Request, relaxed: Request) -> bool:
     """Return whether relaxing the request has removed everything that it asked for."""
     if request.subtasks:
         return not relaxed.subtasks

@@ -18,7 +18,7 @@ from ros_value_planner.files import (
 from ros_value_planner.world.clock import DAY, TimeOfDay, clock_text
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.pddl.model import leaves
-from ros_value_planner.world.pddl.snippets import goal_of
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import (
     Constraint,
     ConstraintKind,
@@ -69,7 +69,7 @@ class RequestFile(VersionedFile):
     constraints: tuple[ConstraintEntry, ...] = ()
 
 
-def form_in(text: str) -> Document | None:
+def load_request_document(text: str) -> Document | None:
     """Read the file that `text` names. Return None if `text` is a request in words."""
     if not text.lower().endswith(_SUFFIXES):
         return None
@@ -78,13 +78,13 @@ def form_in(text: str) -> Document | None:
     return read_yaml_or_json(path) if looks_like_path or os.path.isfile(path) else None
 
 
-def goal_for(text: str) -> RequestGoal:
+def request_goal_for(text: str) -> RequestGoal:
     """Return the action goal for a request that is given in words, or as the path of a file."""
-    document = form_in(text)
-    return read_form(document) if document else RequestGoal(text)
+    document = load_request_document(text)
+    return read_request_file(document) if document else RequestGoal(text)
 
 
-def read_form(document: Document) -> RequestGoal:
+def read_request_file(document: Document) -> RequestGoal:
     """Convert a request's file to an action goal."""
     file = document.parse(RequestFile)
     for index, entry in enumerate(file.constraints):
@@ -126,7 +126,7 @@ def _goal_error(text: str, state: State) -> str | None:
     if not 0 < len(text.strip()) <= _MAX_GOAL_CHARACTERS:
         return f"expected a condition in PDDL, of at most {_MAX_GOAL_CHARACTERS:,} characters"
     try:
-        parts = list(leaves(goal_of((), text, state)))
+        parts = list(leaves(parse_goal((), text, state)))
     except InputError as error:
         return error.cause
     if any(not isinstance(p, Literal) or p.fact.name in state.domain.derived for p in parts):
@@ -169,7 +169,7 @@ def _constraint_error(
     return None
 
 
-def on_the_clock(constraint: Constraint, clock: float) -> Constraint:
+def with_absolute_times(constraint: Constraint, clock: float) -> Constraint:
     """Convert a constraint's times of day to the household's clock, which now reads `clock`.
 
     Each time becomes the next such time. A span that has already begun applies at once.
@@ -188,7 +188,7 @@ def on_the_clock(constraint: Constraint, clock: float) -> Constraint:
     return replace(constraint, start=start, end=end)
 
 
-def spelled_out(request: Request, clock: float, settings: RequestSettings) -> Request:
+def with_descriptions(request: Request, clock: float, settings: RequestSettings) -> Request:
     """Return the request with a description for each subtask and each constraint."""
     subtasks = tuple(replace(s, description=s.description or s.name) for s in request.subtasks)
     descriptions = {subtask.name: subtask.description for subtask in subtasks}

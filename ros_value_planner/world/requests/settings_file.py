@@ -54,7 +54,7 @@ class RequestSettingsFile(VersionedFile):
 def is_a(thing: str, words: Iterable[str], state: State) -> bool:
     """Return whether one of `words` is the thing's kind, one of its types, or one of its traits."""
     entry = state.universe.objects[thing]
-    types = state.domain.lineages[entry.type]
+    types = state.domain.supertypes[entry.type]
     return any(
         word == entry.kind or word in types or Fact(word, (thing,)) in state.facts for word in words
     )
@@ -116,7 +116,7 @@ class RequestSettings:
         return self.file.losses.get(name, {})
 
 
-def fitting(document: Document, makers: Iterable[Callable[[], T]]) -> Iterator[T]:
+def read_entries_that_fit(document: Document, makers: Iterable[Callable[[], T]]) -> Iterator[T]:
     """Call each function that reads an entry of the document, and yield the results.
 
     If the document is bundled, an entry that raises InputError is skipped, because it may not fit
@@ -132,10 +132,10 @@ def fitting(document: Document, makers: Iterable[Callable[[], T]]) -> Iterator[T
 
 
 def load_request_settings(knowledge: Knowledge) -> RequestSettings:
-    return read_terms(read_yaml(knowledge.path("requests.yaml")), knowledge)
+    return read_request_settings(read_yaml(knowledge.path("requests.yaml")), knowledge)
 
 
-def read_terms(document: Document, knowledge: Knowledge) -> RequestSettings:
+def read_request_settings(document: Document, knowledge: Knowledge) -> RequestSettings:
     """Read requests.yaml, and check it against the domain."""
     file = document.parse(RequestSettingsFile)
     domain = knowledge.domain
@@ -166,6 +166,6 @@ def read_terms(document: Document, knowledge: Knowledge) -> RequestSettings:
             raise snippets.error("for", "declare one variable, for the thing that is heard")
         return next(iter(snippets.variables.values()))
 
-    list(fitting(document, [check_actions]))
-    noisy_type = next(fitting(document, [read_noisy_type]), "")
+    list(read_entries_that_fit(document, [check_actions]))
+    noisy_type = next(read_entries_that_fit(document, [read_noisy_type]), "")
     return RequestSettings(file, knowledge.vocabulary, noisy_type)

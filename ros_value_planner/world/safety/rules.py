@@ -272,7 +272,7 @@ def _hazard(rule: HazardRule, binding: Binding, state: State) -> Hazard:
     )
 
 
-def at_worst(state: State) -> State:
+def with_unknown_as_true(state: State) -> State:
     """Return the state in which every fact that is not known is true."""
     if not state.unknown:
         return state

@@ -7,7 +7,12 @@ from typing import NamedTuple
 from ros_value_planner.world.facts import Binding, Fact, Literal, Step
 from ros_value_planner.world.pddl.model import Comparison, Formula, leaves, required_literals
 from ros_value_planner.world.plans import states_along
-from ros_value_planner.world.safety.rules import Breach, Prohibition, SafetyRules, at_worst
+from ros_value_planner.world.safety.rules import (
+    Breach,
+    Prohibition,
+    SafetyRules,
+    with_unknown_as_true,
+)
 from ros_value_planner.world.state import State
 
 
@@ -20,7 +25,7 @@ class Violation(NamedTuple):
     breaches: tuple[Breach, ...] = ()
 
 
-def violation_in(
+def find_violation(
     rules: SafetyRules,
     steps: Sequence[Step],
     state: State,
@@ -34,7 +39,7 @@ def violation_in(
     """
     if not (rules.prohibitions or rules.attendance_rules):
         return None
-    before = at_worst(state)
+    before = with_unknown_as_true(state)
     # Each fact that the robot must attend, with the step that turned it on, if that is in the plan.
     attended: dict[Fact, Fact | None] = dict.fromkeys(sorted(before.facts.intersection(turned_on)))
     for _, action, after in states_along(steps, before):

@@ -17,7 +17,7 @@ from ros_value_planner.files import (
     Section,
     VersionedFile,
     bundled_or_path,
-    folded,
+    fold_case,
     read_yaml,
 )
 from ros_value_planner.world.clock import DAY, TimeOfDay, is_between
@@ -25,7 +25,7 @@ from ros_value_planner.world.facts import Fact, Literal, SceneObject, Step
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.formulas import Leniency, Scope
 from ros_value_planner.world.pddl.model import EQUALS, And, Exists, ForAll, Formula, Or, Variables
-from ros_value_planner.world.pddl.snippets import Snippets, goal_of
+from ros_value_planner.world.pddl.snippets import Snippets, parse_goal
 from ros_value_planner.world.pddl.text import condition_text
 from ros_value_planner.world.plans import states_along
 from ros_value_planner.world.state import State
@@ -35,7 +35,7 @@ HOUSE_RULE = "house_rule"
 NOTICE_SECONDS = 300.0
 # A step may take between these multiples of its planned time.
 _EARLY = 0.75
-LATE = 1.25
+MAX_DURATION_FACTOR = 1.25
 # A plan's last state is assumed to last this long, until the next plan changes it.
 _LINGER_SECONDS = 60.0
 # The most bans that one rule may expand into.
@@ -109,8 +109,8 @@ def bans_of(restrictions: Iterable[Restriction], state: State) -> tuple[Ban, ...
         Ban(
             says=entry.says,
             variables={},
-            never=goal_of((), entry.never, state),
-            allowed=goal_of((), f"(not {entry.never}\n)", state),
+            never=parse_goal((), entry.never, state),
+            allowed=parse_goal((), f"(not {entry.never}\n)", state),
             hours=(entry.start, entry.end),
             source=entry.source or "the request to",
         )
@@ -157,7 +157,7 @@ def _no_new_breach(ban: Ban, state: State) -> Formula:
     return ForAll(ban.variables, Or((ban.allowed, *exceptions)))
 
 
-def breach_in(
+def why_plan_breaks_ban(
     bans: Sequence[Ban], steps: Sequence[Step], state: State, time_of_day: float
 ) -> str | None:
     """Return how the plan would break a ban in some state on its way, or None.
@@ -172,7 +172,7 @@ def breach_in(
     ends = [time for time, _, _ in moments[1:]] + [moments[-1][0] + _LINGER_SECONDS]
     for (start, action, after), end in zip(moments, ends, strict=True):
         earliest = (start - origin) * _EARLY
-        latest = (end - origin) * LATE
+        latest = (end - origin) * MAX_DURATION_FACTOR
         in_force = [ban for ban in bans if ban.applies(time_of_day + earliest, latest - earliest)]
         found = breaches(in_force, after)
         if new := [breach for breach in found if breach not in existing]:
@@ -231,7 +231,7 @@ class HouseRules:
             cause = f"its kinds stand for over {_MAX_EXPANSIONS:,} sets of objects; use variables"
             raise InputError(place, cause)
         # A predicate or type may be named like a kind. It stays joined to its "(" or "-".
-        parts = re.split(r"((?:\(|(?<!\S)-)\s*[^\s()]+|[^\s()]+)", folded(entry.never))
+        parts = re.split(r"((?:\(|(?<!\S)-)\s*[^\s()]+|[^\s()]+)", fold_case(entry.never))
         for chosen in itertools.product(*meanings.values()):
             substitution = dict(zip(meanings, chosen, strict=True))
             yield "".join(substitution.get(part, part) for part in parts)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from support.worlds import MILK_OUT, THIRSTY, VALUES, fact, home
 
-from ros_value_planner.world.transitions import obstacle_to, successor
+from ros_value_planner.world.transitions import successor, why_cannot_start
 from ros_value_planner.world.values.ledger import Ledger
 
 LIGHTS = """
@@ -19,7 +19,7 @@ SERVE_WATER = (
 
 def act(ledger, state, actions):
     for action in map(fact, actions.split(",")):
-        assert obstacle_to(action, state) is None
+        assert why_cannot_start(action, state) is None
         before, state = state, successor(state, action)
         ledger.enter(before, state)
     return state

@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ros_value_planner.robots.dynamics import load_dynamics
+from ros_value_planner.robots.simulator.dynamics import load_dynamics
+from ros_value_planner.world.events import WorldEvent
 from ros_value_planner.world.facts import Fact
-from ros_value_planner.world.happenings import Happening
 from ros_value_planner.world.knowledge import load_knowledge
 from ros_value_planner.world.state import State
-from ros_value_planner.world.transitions import changes_from, duration_of, obstacle_to, successor
+from ros_value_planner.world.transitions import (
+    changes_from,
+    duration_of,
+    successor,
+    why_cannot_start,
+)
 from ros_value_planner_benchmarks.forest.checker import violations
 from ros_value_planner_benchmarks.forest.exact.problem import paced
 from ros_value_planner_benchmarks.forest.goal_specs import ROUNDING
@@ -19,7 +24,7 @@ Schedule = Sequence[tuple[float, Fact]]
 
 
 @cache
-def _processes() -> tuple[Happening, ...]:
+def _processes() -> tuple[WorldEvent, ...]:
     return load_dynamics(load_knowledge()).processes
 
 
@@ -32,16 +37,16 @@ class Replay:
         self._is_slow = is_slow
         self.truths: list[tuple[float, frozenset[Fact]]] = []
         self.steps: list[tuple[float, float, Fact]] = []
-        self._process_ends: dict[tuple[Happening, tuple[tuple[str, str], ...]], float] = {}
+        self._process_ends: dict[tuple[WorldEvent, tuple[tuple[str, str], ...]], float] = {}
         self._enter(state)
 
     def take(self, action: Fact) -> str | None:
         """Take one step. Return why it fails, or None if it succeeds."""
         start = self.time
-        if obstacle := obstacle_to(action, self.state):
+        if obstacle := why_cannot_start(action, self.state):
             return obstacle
         self.idle_until(start + paced(duration_of(action, self.state), self._is_slow))
-        if obstacle := obstacle_to(action, self.state):
+        if obstacle := why_cannot_start(action, self.state):
             return obstacle
         self.steps.append((start, self.time, action))
         self._enter(successor(self.state, action))

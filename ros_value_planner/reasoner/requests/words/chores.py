@@ -16,7 +16,7 @@ from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.pddl.formulas import Scope
 from ros_value_planner.world.pddl.model import Formula, Variables, conjuncts
 from ros_value_planner.world.pddl.snippets import Snippets
-from ros_value_planner.world.requests.settings_file import fitting
+from ros_value_planner.world.requests.settings_file import read_entries_that_fit
 from ros_value_planner.world.state import State
 from ros_value_planner.world.values.values_file import Conditional
 
@@ -149,7 +149,7 @@ def read_phrasebook(document: Document, knowledge: Knowledge) -> Phrasebook:
         return Chore(entry, says=_stems(entry.says), hints=_stems(entry.hints), ways=tuple(ways))
 
     readers = (partial(read_chore, index, entry) for index, entry in enumerate(file.chores))
-    return Phrasebook(file, tuple(fitting(document, readers)))
+    return Phrasebook(file, tuple(read_entries_that_fit(document, readers)))
 
 
 def _read_way(way: WayEntry, chore: ChoreEntry, snippets: Snippets) -> Way:

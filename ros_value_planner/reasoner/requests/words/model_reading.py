@@ -6,9 +6,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from ros_value_planner.language.port import OpenModel, Schema, list_of, one_of, record, sentence
+from ros_value_planner.language.interface import (
+    InspectableModel,
+    Schema,
+    array_schema,
+    enum_schema,
+    object_schema,
+    string_schema,
+)
 from ros_value_planner.language.prompts import Prompts
-from ros_value_planner.reasoner.agenda.literal_grammar import LiteralGrammar
+from ros_value_planner.reasoner.literal_grammar import LiteralGrammar
 from ros_value_planner.reasoner.model_client import Consultation
 from ros_value_planner.reasoner.requests.words.clauses import Clause
 from ros_value_planner.reasoner.requests.words.draft import NotUnderstood
@@ -26,7 +33,7 @@ from ros_value_planner.world.requests.model import (
 )
 
 if TYPE_CHECKING:
-    from ros_value_planner.language.port import Encode
+    from ros_value_planner.language.interface import Encode
 
 _NO_OPTION = "something else"
 _MAX_OPTIONS = 4
@@ -77,7 +84,9 @@ class WordGuesser:
 
     async def guess_meanings(self, not_understood: Iterable[NotUnderstood]) -> dict[str, str]:
         """Ask the model about each clause that has one unknown word, and map it to a known word."""
-        if self.consultation.advisor.model is None or (self._is_local and not self.load_encoder):
+        if self.consultation.model_client.model is None or (
+            self._is_local and not self.load_encoder
+        ):
             return {}
         with_one_word = [part for part in not_understood if len(part.unknown_words) == 1]
         meanings = {}
@@ -89,7 +98,7 @@ class WordGuesser:
 
     @property
     def _is_local(self) -> bool:
-        return isinstance(self.consultation.advisor.model, OpenModel)
+        return isinstance(self.consultation.model_client.model, InspectableModel)
 
     async def _guess_meaning(self, word: str, part: NotUnderstood) -> str | None:
         find_options = partial(self._ranked_options, word, part)
@@ -205,21 +214,22 @@ def _times_by_text(clauses: list[Clause]) -> dict[str, float]:
 def _request_schema(literal: Schema, times: list[str], objects: list[str]) -> Schema:
     kinds = [kind for kind in ConstraintKind if kind and kind is not ConstraintKind.BUDGET]
     subtask_number = {"type": "integer", "minimum": 1, "maximum": _MAX_ENTRIES}
-    constraint = record(
-        kind=one_of(kinds),
-        subtasks=list_of(subtask_number, 0, _MAX_ENTRIES),
-        things=list_of(one_of(objects), 0, _MAX_ENTRIES),
-        start=one_of(times),
-        end=one_of(times),
+    constraint = object_schema(
+        kind=enum_schema(kinds),
+        subtasks=array_schema(subtask_number, 0, _MAX_ENTRIES),
+        things=array_schema(enum_schema(objects), 0, _MAX_ENTRIES),
+        start=enum_schema(times),
+        end=enum_schema(times),
     )
-    subtask = record(
-        description=sentence(_MAX_SENTENCE_CHARACTERS), goal=list_of(literal, 1, _MAX_LITERALS)
+    subtask = object_schema(
+        description=string_schema(_MAX_SENTENCE_CHARACTERS),
+        goal=array_schema(literal, 1, _MAX_LITERALS),
     )
-    return record(
-        subtasks=list_of(subtask, 0, _MAX_ENTRIES),
-        constraints=list_of(constraint, 0, _MAX_ENTRIES),
-        questions=list_of(sentence(_MAX_SENTENCE_CHARACTERS), 0, 2),
-        not_understood=list_of(sentence(_MAX_SENTENCE_CHARACTERS), 0, 3),
+    return object_schema(
+        subtasks=array_schema(subtask, 0, _MAX_ENTRIES),
+        constraints=array_schema(constraint, 0, _MAX_ENTRIES),
+        questions=array_schema(string_schema(_MAX_SENTENCE_CHARACTERS), 0, 2),
+        not_understood=array_schema(string_schema(_MAX_SENTENCE_CHARACTERS), 0, 3),
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ros_value_planner.reasoner.requests.words.chores import Group, Phrasebook
 from ros_value_planner.reasoner.requests.words.english import plurals
-from ros_value_planner.world.homes.household import in_words
+from ros_value_planner.world.homes.placement_examples import normalize_label
 from ros_value_planner.world.knowledge import Vocabulary
 from ros_value_planner.world.requests.settings_file import is_a
 from ros_value_planner.world.state import State
@@ -120,7 +120,7 @@ class NounIndex:
 
     def _things_by_text(self, kinds: Iterable[str]) -> dict[str, list[str]]:
         """Map every kind, and every object's name, to the objects that it means."""
-        things: dict[str, list[str]] = {in_words(kind): [] for kind in kinds}
+        things: dict[str, list[str]] = {normalize_label(kind): [] for kind in kinds}
         for name, entry in self.state.universe.objects.items():
             for text in {_key(name), _key(entry.kind)} - {self.vocabulary.room_type}:
                 things.setdefault(text, []).append(name)
@@ -172,4 +172,4 @@ class NounIndex:
 
 
 def _key(text: str) -> str:
-    return in_words(text.replace("-", " "))
+    return normalize_label(text.replace("-", " "))
