@@ -41,7 +41,7 @@ def _begins_with_a_row(head: bytes) -> bool:
 _ROWS = OutputFormat("the rows of a benchmark", _begins_with_a_row)
 
 
-def _rows_in(file: Path) -> dict[str, Row]:
+def resumable_rows(file: Path) -> dict[str, Row]:
     """Return the rows that this version of the code made."""
     rows = {}
     lines = file.read_text(encoding="utf-8").splitlines() if file.exists() else []
@@ -71,7 +71,7 @@ def run_episodes(
     commit = code_version()
     try:
         make_private_folder(file.parent)
-        rows = _rows_in(file)
+        rows = resumable_rows(file)
         output = open_private(file, "a", encoding="utf-8", buffering=1)
     except OSError as error:
         raise InputError(Place(str(file)), f"cannot be written: {error.strerror}") from None

@@ -1,7 +1,8 @@
-"""What the monitor believes about the home and the robot."""
+"""What the monitor believes about the home, the robot and the time."""
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Latest, PeerError, call_with_retry
@@ -11,10 +12,39 @@ from ros_value_planner.messages.memory import Whereabouts, with_guessed_places
 from ros_value_planner.messages.observations import BeliefUpdate, Observation
 from ros_value_planner.messages.robot import Capabilities
 from ros_value_planner.messages.scenes import Scene
-from ros_value_planner.monitor.clock import RunClock
 from ros_value_planner.monitor.config import MonitorConfig
+from ros_value_planner.world.clock import DAY, household_clock
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.state import State
+
+
+@dataclass(frozen=True)
+class RunClock:
+    """`started_at` and `ends_at` are in robot time."""
+
+    bus: Bus
+    started_at: float
+    ends_at: float
+    # The time of day at the start, in seconds. With None, it comes from robot time.
+    start_time: float | None
+    # Whole days added to the household's time, so that it never runs backwards after a restart.
+    extra_days: int = 0
+
+    def seconds_left(self) -> float:
+        return self.ends_at - self.bus.now()
+
+    def household_time(self) -> float:
+        """Return the seconds since the midnight before the first run. Requests use this time."""
+        seconds = household_clock(self.bus.now(), self.started_at, self.start_time)
+        return seconds + self.extra_days * DAY
+
+    def time_of_day(self) -> float:
+        return self.household_time() % DAY
+
+    def continuing(self, household_time: float, stamp: float) -> "RunClock":
+        """Return this clock, moved to the day that an earlier run's clock would now show."""
+        expected = household_time + max(self.bus.now() - stamp, 0.0)
+        return replace(self, extra_days=round((expected - self.household_time()) / DAY))
 
 
 class Belief:

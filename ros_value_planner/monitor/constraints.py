@@ -6,16 +6,30 @@ from typing import NamedTuple
 
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.execution import GoalOrigin
-from ros_value_planner.monitor.belief import Belief
-from ros_value_planner.monitor.clock import RunClock
+from ros_value_planner.messages.requests import Stage
+from ros_value_planner.monitor.belief import Belief, RunClock
 from ros_value_planner.monitor.config import MonitorConfig
-from ros_value_planner.monitor.requests.constraints import RequestConstraints
-from ros_value_planner.monitor.requests.store import RequestStore
+from ros_value_planner.monitor.requests.store import AcceptedRequest, Prohibition, RequestStore
 from ros_value_planner.monitor.safety.switches import Switches
-from ros_value_planner.world.facts import Fact
+from ros_value_planner.planning.avoidance import (
+    steps_making,
+    steps_naming,
+    steps_ruled_out,
+    things_in,
+)
+from ros_value_planner.world.clock import DAY
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.requests.model import ConstraintKind
+from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner.world.values.house_rules import Ban, Restriction, bans_of
+
+# What the robot starts by itself may go on for this long, as an appliance does. So its own work
+# keeps to a prohibition this long before the prohibition begins.
+_OWN_WORK_MARGIN_SECONDS = 900.0
+
+_MINUTE = 60.0
 
 
 class PlanConstraints(NamedTuple):
@@ -69,3 +83,102 @@ class Constraints:
     def bans(self, restrictions: Sequence[Restriction], state: State) -> tuple[Ban, ...]:
         """Return the house rules and the restrictions as bans. Raises InputError for a bad one."""
         return self.config.house_rules.bans(state) + bans_of(restrictions, state)
+
+
+@dataclass(frozen=True)
+class RequestConstraints:
+    """Turns the accepted requests into constraints on plans. Times are household times."""
+
+    store: RequestStore
+    settings: RequestSettings
+
+    def restrictions(self, origin: GoalOrigin, time: float) -> list[Restriction]:
+        """Return the forbidden states. A closed request does not bind a later request."""
+        restrictions = []
+        for accepted in self.store.open if origin is GoalOrigin.REQUEST else self.store.all:
+            for constraint, states in self._prohibitions(accepted):
+                # A restriction is given in times of day, so it must be shorter than a day.
+                start = max(constraint.start, time - _MINUTE)
+                end = min(constraint.end or time + DAY, time + DAY - 2 * _MINUTE)
+                if max(start, time) < end:
+                    restrictions += [
+                        Restriction(constraint.says, state, start % DAY, end % DAY)
+                        for state in states
+                    ]
+        return restrictions
+
+    def avoided_steps(
+        self, subgoal: Subgoal, origin: GoalOrigin, state: State, time: float
+    ) -> set[Fact]:
+        """Return the steps that a plan for this subgoal may not use."""
+        if origin is GoalOrigin.REQUEST:
+            return self._for_stage(self.store.stage_for(subgoal), state, time)
+        if origin is GoalOrigin.HAZARD:
+            # A wish that a thing be left alone does not stop the robot from making it safe.
+            things = self._avoided_things(self.store.all, state, time) - objects_of(subgoal)
+            return steps_ruled_out(things, state)
+        if origin.is_own_work and not subgoal.ends_breach:
+            return self._for_own_work(state, time)
+        return self._for_errand(state, time)
+
+    def _for_stage(self, stage: Stage | None, state: State, time: float) -> set[Fact]:
+        """A stage's plan may use no appliance, energy or water that the timetable did not."""
+        avoided = steps_ruled_out(self._avoided_things(self.store.open, state, time), state)
+        if not (stage and stage.subplan):
+            return avoided
+        costly = {use.action for use in self.settings.file.uses} | set(self.settings.words.waits)
+        # The waits that follow the stage are allowed too. The grounder needs them to see that
+        # what the stage starts will end before a quiet time.
+        following_waits = [
+            other
+            for other in self.store.forest.stages
+            if other.is_wait
+            and other.subtask == stage.subtask
+            and set(other.things) <= set(stage.things)
+        ]
+        scheduled = {step.name for each in (stage, *following_waits) for step in each.steps}
+        return avoided | set(map(Fact, costly - scheduled))
+
+    def _for_errand(self, state: State, time: float, margin: float = 0.0) -> set[Fact]:
+        """An errand must not undo what was asked for, or use a thing that is to be avoided."""
+        steps = steps_ruled_out(self._avoided_things(self.store.all, state, time, margin), state)
+        for fact, holds in filter(state.holds, self.store.requested_literals()):
+            steps.update(steps_making(Literal(fact, not holds), state.domain))
+        return steps
+
+    def _for_own_work(self, state: State, time: float) -> set[Fact]:
+        """Own work also must not take what the timetable needs, do it early, or spend a budget."""
+        steps = self._for_errand(state, time, _OWN_WORK_MARGIN_SECONDS)
+        items = state.universe.members[self.settings.words.item_type]
+        for stage in self.store.forest.stages:
+            if not self.store.find_subtask(stage.subtask):
+                continue
+            for thing in stage.things:
+                if stage.is_wait or thing in items:
+                    steps.update(steps_naming(thing, state.universe))
+            for literal in stage.subgoal.goal:
+                if not state.holds(literal):
+                    steps.update(steps_making(literal, state.domain))
+        for accepted in self.store.open:
+            if accepted.is_in_progress:
+                for budget in accepted.constraints_of_kind(ConstraintKind.BUDGET):
+                    steps.update(map(Fact, self.settings.using(budget.resource)))
+        return steps
+
+    def _avoided_things(
+        self, requests: list[AcceptedRequest], state: State, time: float, margin: float = 0.0
+    ) -> set[str]:
+        things: set[str] = set()
+        for accepted in requests:
+            for constraint, _ in self._prohibitions(accepted):
+                has_ended = constraint.end and time >= constraint.end
+                if constraint.start <= time + margin and not has_ended:
+                    things.update(things_in(constraint, state, self.settings))
+        return things
+
+    def _prohibitions(self, accepted: AcceptedRequest) -> list[Prohibition]:
+        return accepted.prohibitions(60 * self.settings.file.respect_minutes)
+
+
+def objects_of(subgoal: Subgoal) -> set[str]:
+    return {name for literal in subgoal.goal for name in literal.fact.arguments}

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.recovery import Trial
 from ros_value_planner.monitor.accounts import SetAsideGoals, ValueAccount
-from ros_value_planner.monitor.belief import Belief
-from ros_value_planner.monitor.clock import RunClock
+from ros_value_planner.monitor.belief import Belief, RunClock
 from ros_value_planner.monitor.config import MonitorConfig
 from ros_value_planner.monitor.constraints import Constraints
 from ros_value_planner.monitor.controls import Controls

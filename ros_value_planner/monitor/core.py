@@ -22,8 +22,7 @@ from ros_value_planner.messages.people import join_with_limit
 from ros_value_planner.messages.recovery import Trial
 from ros_value_planner.messages.robot import Capabilities
 from ros_value_planner.messages.scenes import Scene
-from ros_value_planner.monitor.belief import Belief
-from ros_value_planner.monitor.clock import RunClock
+from ros_value_planner.monitor.belief import Belief, RunClock
 from ros_value_planner.monitor.config import MonitorConfig
 from ros_value_planner.monitor.context import MonitorContext, build_context
 from ros_value_planner.monitor.controls import Controls

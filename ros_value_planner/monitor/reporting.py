@@ -12,7 +12,7 @@ from ros_value_planner.messages.execution import (
     ExecutionEvent,
     MonitorStatus,
 )
-from ros_value_planner.monitor.clock import RunClock
+from ros_value_planner.monitor.belief import RunClock
 
 EventListener = Callable[[ExecutionEvent], None]
 

@@ -8,8 +8,7 @@ from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.messages.requests import Forest
 from ros_value_planner.monitor.accounts import SetAsideGoals, ValueAccount
-from ros_value_planner.monitor.belief import Belief
-from ros_value_planner.monitor.clock import RunClock
+from ros_value_planner.monitor.belief import Belief, RunClock
 from ros_value_planner.monitor.requests.store import RequestStore
 from ros_value_planner.monitor.safety.switches import Switches
 from ros_value_planner.monitor.saved_state import (

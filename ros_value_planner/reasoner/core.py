@@ -30,7 +30,7 @@ from ros_value_planner.messages.robot import Limit
 from ros_value_planner.planning.avoidance import forbid_steps
 from ros_value_planner.planning.robot_limits import apply_limits
 from ros_value_planner.planning.search_cache import SearchCache
-from ros_value_planner.reasoner.agenda.experience import describe_uses
+from ros_value_planner.reasoner.agenda.generator import describe_uses
 from ros_value_planner.reasoner.appraisal.appraiser import AppraisalSource
 from ros_value_planner.reasoner.deliberation import Conclusion, Deliberation, Method, with_plan
 from ros_value_planner.reasoner.lookahead.lookahead import (

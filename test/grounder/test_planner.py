@@ -24,10 +24,9 @@ from support.worlds import (
 from unified_planning.engines.plan_validator import SequentialPlanValidator
 from unified_planning.io import PDDLReader
 
-from ros_value_planner.grounder.direct_search import search_directly
 from ros_value_planner.grounder.engines.catalogue import OPTIMAL
 from ros_value_planner.grounder.engines.process import Budget, run_engine, validate_plan
-from ros_value_planner.grounder.planner import Planner
+from ros_value_planner.grounder.planner import Planner, search_directly
 from ros_value_planner.messages.plans import Verdict
 from ros_value_planner.planning.avoidance import forbid_steps, steps_making
 from ros_value_planner.planning.relaxation import Relaxation

@@ -26,7 +26,7 @@ from ros_value_planner.world.pddl.reader import read_domain
 from ros_value_planner.world.search_places import read_search_places
 from ros_value_planner_benchmarks.alfworld.player import MAX_STEPS, Player
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
-from ros_value_planner_benchmarks.episodes import Row, run_episodes
+from ros_value_planner_benchmarks.episodes import Row, resumable_rows, run_episodes
 from ros_value_planner_benchmarks.intervals import mean, report_of
 from ros_value_planner_benchmarks.simulated_run import MODEL_SECONDS, run_task, shared_model
 
@@ -138,7 +138,8 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
         cause = f"ALFWorld is not installed: run `make alfworld`, or set {PYTHON_VARIABLE}"
         raise UnsupportedError(Place(str(_python())), cause)
     experience = args.rows_file.with_name("alfworld_experience")
-    if not args.rows_file.exists():
+    if not resumable_rows(args.rows_file):
+        # Training starts again, so the robot must forget what an earlier run has learned.
         for suffix in ("", "-wal", "-shm"):
             old = experience / f"{_MEMORY}{suffix}"
             if os.path.isfile(old):

@@ -18,7 +18,7 @@ from ros_value_planner.messages.decisions import Situation
 from ros_value_planner.messages.memory import Recalled
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.reasoner.agenda import generator
-from ros_value_planner.reasoner.agenda.experience import tasks_for_recalled
+from ros_value_planner.reasoner.agenda.generator import tasks_for_recalled
 from ros_value_planner.reasoner.agenda.simulated_episodes import simulate_episode
 from ros_value_planner.reasoner.core import Reasoner
 from ros_value_planner.reasoner.deliberation import Deliberation

@@ -13,9 +13,8 @@ from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.common import ModelCall
 from ros_value_planner.plugins import load_plugin
 from ros_value_planner.reasoner.agenda.method import AgendaMethod
-from ros_value_planner.reasoner.appraisal.appraiser import Appraiser
+from ros_value_planner.reasoner.appraisal.appraiser import Appraiser, Questioner
 from ros_value_planner.reasoner.appraisal.placer import Guess, Placer, guess_places
-from ros_value_planner.reasoner.appraisal.questions import Questioner
 from ros_value_planner.reasoner.core import Reasoner
 from ros_value_planner.reasoner.deliberation import Method
 from ros_value_planner.reasoner.lookahead.lookahead import LookaheadSettings

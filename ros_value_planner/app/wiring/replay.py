@@ -123,7 +123,9 @@ class Replay:
             on_row(self.rows[-1])
         await bus.sleep(0)  # This lets the last fallbacks arrive.
         if not self.rows:
-            cause = "it has no decisions; to read its sensor topics, give --robot and --home"
+            cause = (
+                "it has no decisions; if it has a robot's sensor topics, give --robot and --home"
+            )
             if flaws := self.topics.bag.flaws:
                 cause = f"it has no decisions that can be read: {next(iter(flaws))}"
             raise InputError(Place(str(self.topics.bag.path)), cause)

@@ -17,10 +17,10 @@ from ros_value_planner.messages.requests import (
     Phase,
     Stage,
 )
+from ros_value_planner.monitor.constraints import objects_of
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import NO_TIME_LEFT
 from ros_value_planner.monitor.requests.checker import RequestChecker
-from ros_value_planner.monitor.requests.constraints import objects_of
 from ros_value_planner.monitor.requests.server import RequestServer
 from ros_value_planner.monitor.requests.store import AcceptedRequest
 from ros_value_planner.monitor.safety.hazards import HazardTracker

@@ -9,8 +9,7 @@ from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.requests import ReadRequest, ReadResponse
 from ros_value_planner.planning.avoidance import noises_in
 from ros_value_planner.reasoner.model_client import Consultation
-from ros_value_planner.reasoner.requests.dangers import Dangers
-from ros_value_planner.reasoner.requests.unattended import check_unattended
+from ros_value_planner.reasoner.requests.dangers import Dangers, check_unattended
 from ros_value_planner.reasoner.requests.words.chores import Phrasebook
 from ros_value_planner.reasoner.requests.words.draft import Draft
 from ros_value_planner.reasoner.requests.words.model_reading import (

@@ -249,7 +249,7 @@ def _joins_rooms(tokens: list[Token], index: int, nouns: NounIndex) -> bool:
     It does not in "the lamp in the study and the hall light", where it joins two things.
     """
     following = [token.value for token in tokens[index + 1 : index + 4] if token.text != "the"]
-    if not following:
+    if index == 0 or not following:
         return False
     sides = (tokens[index - 1].value, following[0])
     if not all(isinstance(side, Noun) and nouns.is_room(side) for side in sides):
