@@ -12,6 +12,7 @@ DATA ?= ../shared/data
 GRAPHS ?= 1
 # Tests run at once. Each that loads a model takes about 2 GB.
 JOBS ?= 2
+WITHOUT_SPECIAL_FOLDERS := --ignore test/system --ignore test/data --ignore test/release
 
 # An editable install generates or copies these, so a change to one calls for another install.
 INSTALLED := CMakeLists.txt package.xml pyproject.toml setup.py benchmarks/pyproject.toml \
@@ -28,7 +29,7 @@ demo: install
 	$(BIN)/value-planner run --minutes 15 --page
 
 test: install
-	$(BIN)/pytest --numprocesses $(JOBS) -m "not long" --ignore test/system --ignore test/data --ignore test/release
+	$(BIN)/pytest --numprocesses $(JOBS) -m "not slow and not long" $(WITHOUT_SPECIAL_FOLDERS)
 
 test-parts: install $(STAND_INS)/installed $(LAUNCH_RUNNER)/installed $(MODEL_SERVER)/bin/llama-server gazebo
 
@@ -41,6 +42,7 @@ alfworld: install
 	PATH="$(CURDIR)/$(VENV)/alfworld/bin:$$PATH" pip install --quiet alfworld==0.4.2
 
 test-system: test-parts
+	$(BIN)/pytest --numprocesses $(JOBS) -m "slow and not long" $(WITHOUT_SPECIAL_FOLDERS)
 	$(BIN)/pytest --numprocesses $(JOBS) -m "not long" test/system
 
 test-long: test-parts

@@ -162,6 +162,7 @@ def test_every_launch_line_is_accepted():
     assert lines
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if quick_lines(PAGES[page]) and page not in AS_IN_THE_README],
@@ -208,6 +209,7 @@ def test_the_example_files_are_valid(tmp_path):
         assert (finished.stderr, finished.stdout.count(": ok")) == ("", len(group))
 
 
+@pytest.mark.slow
 def test_the_python_script_runs():
     script, _ = blocks(PAGES[DOCS / "python-api.md"], "python")
     path = {"PATH": f"{Path(COMMAND).parent}:{os.environ['PATH']}"}
@@ -217,6 +219,7 @@ def test_the_python_script_runs():
     assert b"stove_1 is on" in told
 
 
+@pytest.mark.slow
 def test_the_python_skill_runs(probe, start, tmp_path, monkeypatch):
     def knock(_, reply):
         reply.success = answers.pop(0)

@@ -41,6 +41,7 @@ def rules_served(result):
     return [subgoal["rule"] for subgoal in succeeded(result)]
 
 
+@pytest.mark.slow
 def test_an_eighth_dimension_and_a_metric(run):
     result = run()
     assert (len(result["value_gain"]), result["value_gain"]["privacy"]) == (8, 2)
@@ -48,10 +49,12 @@ def test_an_eighth_dimension_and_a_metric(run):
     assert result["metrics"]["seconds_per_subgoal"] == pytest.approx(60)
 
 
+@pytest.mark.slow
 def test_a_critic_has_its_objection_answered(run):
     assert rules_served(run("--set", "critics=no_noise")) == ["draw_curtain"]
 
 
+@pytest.mark.slow
 def test_a_baseline_decides(run):
     result = run("--method", "quickest")
     assert (result["method"], rules_served(result)[0]) == ("quickest", "programme")

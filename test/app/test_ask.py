@@ -56,6 +56,7 @@ def test_a_bad_form_is_reported_before_anything_starts(invoke, tmp_path):
         assert "bad.yaml:3: unknown room 'bedrom'; did you mean 'bedroom'" in json.dumps(result)
 
 
+@pytest.mark.slow
 def test_a_bag_gives_the_same_requests_and_replays_unchanged(invoke, tmp_path):
     limits = 'window, from: "09:03"', 'quiet, things: [kitchen], until: "09:02"'
     write(tmp_path, "later.yaml", form("lamp", *limits))
@@ -66,6 +67,7 @@ def test_a_bag_gives_the_same_requests_and_replays_unchanged(invoke, tmp_path):
     assert (replayed["decisions"] > 0, replayed["changed"]) == (True, 0)
 
 
+@pytest.mark.slow
 def test_a_domain_of_ones_own_does_with_the_bundled_files(invoke, tmp_path):
     domain = KNOWLEDGE.path("domain.pddl").read_text().replace("(:action fill", "(:action top_up")
     (tmp_path / "config").mkdir()
@@ -79,6 +81,7 @@ def test_a_request_needs_a_home(tmp_path):
         MonitorSettings.among(files | {"request": "light a"}).first_request()
 
 
+@pytest.mark.slow
 def test_a_running_robot_is_asked(tmp_path, domain_id):
     def tell(*arguments):
         finished = value_planner(*arguments, "--json", *where)

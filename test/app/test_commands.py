@@ -27,6 +27,7 @@ def files(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_plan_prints_one_action_a_line(files):
     finished = value_planner("plan", "domain.pddl", "easy.pddl", cwd=files)
     assert (finished.returncode, finished.stdout, finished.stderr) == (0, "(light a)\n", "")
@@ -40,6 +41,7 @@ def test_plan_prints_one_action_a_line(files):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "code", "message"),
     [
@@ -84,6 +86,7 @@ def test_a_failure_is_one_line_and_an_exit_code(files, arguments, code, message)
     assert message in json.loads(finished.stdout)["error"]
 
 
+@pytest.mark.slow
 def test_a_model_that_fails_inside_its_node_is_still_one_message(tmp_path):
     weights = shutil.ignore_patterns("*.safetensors")
     folder = shutil.copytree(model_folder(TEST_MODEL), tmp_path / "model", ignore=weights)
@@ -93,6 +96,7 @@ def test_a_model_that_fails_inside_its_node_is_still_one_message(tmp_path):
     assert finished.stderr.splitlines()[-1].startswith(f"error: model '{folder}': cannot be loaded")
 
 
+@pytest.mark.slow
 def test_check_accepts_every_bundled_file_and_goes_on_after_a_bad_one(files):
     bundled = [p for p in config_folder().rglob("*.[yp]*") if p.name != "parameters.yaml"]
     finished = value_planner("check", "--json", files / "home.yaml", *bundled)

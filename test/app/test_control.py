@@ -12,6 +12,8 @@ from support.worlds import MILK_OUT, write
 
 from ros_value_planner import msg
 
+pytestmark = pytest.mark.slow
+
 TWO_CHORES = MILK_OUT.replace("[milk_1]", "[milk_1, cheese_1]")
 
 

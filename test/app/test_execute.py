@@ -25,6 +25,7 @@ def command(name, folder, texts, *options):
     return finished.returncode, json.loads(finished.stdout)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TASKS)
 def test_a_task_is_planned_validly_and_run_to_its_goal(tmp_path, name):
     code, result = command("execute", tmp_path, TASKS[name])
@@ -37,12 +38,14 @@ def test_a_task_is_planned_validly_and_run_to_its_goal(tmp_path, name):
         assert "validator failed" not in rejection(*TASKS[name], result["plan"][1:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", UNSOLVABLE)
 def test_an_impossible_task_is_proven_so(tmp_path, name):
     code, result = command("plan", tmp_path, UNSOLVABLE[name])
     assert (code, result["verdict"], result["plan"]) == (3, "unsolvable", [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "engine"),
     [
@@ -58,6 +61,7 @@ def test_the_engine_is_chosen_by_need(tmp_path, name, engine):
     assert command("plan", tmp_path, TASKS[name])[1]["engine"] == engine
 
 
+@pytest.mark.slow
 def test_a_unified_planning_engine_can_be_named(tmp_path):
     code, result = command("plan", tmp_path, TASKS["untyped"], "--engine", "aries")
     assert (code, result["engine"], result["plan"][-1]) == (0, "aries", "(go home b)")
@@ -78,6 +82,7 @@ def test_independent_steps_run_at_the_same_time(tmp_path):
     assert result["final_quantities"]["(worked s)"] == 30
 
 
+@pytest.mark.slow
 def test_the_share_of_faults_is_an_option(tmp_path):
     code, result = command("execute", tmp_path, TASKS["parallel"], "--faults", 0.5, "--seed", 1)
     failed = [action for action in result["actions"] if action["outcome"] == "failed"]

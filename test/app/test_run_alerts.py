@@ -11,6 +11,8 @@ from support.smart_home import HOME as SMART_HOME
 from support.smart_home import write_smart_home
 from support.worlds import write
 
+pytestmark = pytest.mark.slow
+
 FIRE = "stove_1 is on and could start a fire"
 HOME = """\
 robot: {room: hall}

@@ -22,6 +22,8 @@ from ros_value_planner.app.settings import DEFAULT_ENCODER, DEFAULT_KIND_ENCODER
 from ros_value_planner.files import config_folder
 from ros_value_planner.language.hub import model_folder
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_same_seed_gives_the_same_run():
     def output(seed, hash_seed, *models):

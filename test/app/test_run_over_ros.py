@@ -23,6 +23,8 @@ from support.worlds import MILK_MOVES, TEST_MODEL, THIRSTY, write
 from ros_value_planner import msg
 from ros_value_planner.messages import ports
 
+pytestmark = pytest.mark.slow
+
 
 def assert_all_stop(processes):
     _, left = psutil.wait_procs(processes, timeout=20)

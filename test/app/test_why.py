@@ -10,6 +10,8 @@ from support.worlds import write
 
 from ros_value_planner import msg
 
+pytestmark = pytest.mark.slow
+
 HOME = """
 robot: {room: hall}
 rooms:

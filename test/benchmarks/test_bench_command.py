@@ -97,6 +97,7 @@ def test_without_the_benchmarks_it_says_how_to_get_them(tmp_path, is_other_proje
     assert "Traceback" not in finished.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "dependency"), [("values", "matplotlib"), ("pddl", "plado")])
 def test_a_missing_dependency_gets_the_same_advice(tmp_path, name, dependency):
     code = without(dependency) + "import ros_value_planner.__main__"
@@ -106,6 +107,7 @@ def test_a_missing_dependency_gets_the_same_advice(tmp_path, name, dependency):
     assert dependency in finished.stderr
 
 
+@pytest.mark.slow
 def test_the_other_benchmarks_need_neither_matplotlib_nor_plado():
     modules = [f"{name}.benchmark" for name in BENCHMARKS if name not in ("values", "pddl")]
     # These are imported only while their benchmarks run.

@@ -39,6 +39,7 @@ rooms:
 COOK = TimedRequest(0, RequestSpec("cook the egg", ((("cooked", "egg_1"), True),)))
 
 
+@pytest.mark.slow
 def test_every_scenario_of_the_full_run_has_a_valid_home_and_names_only_what_is_in_it():
     scenarios = [scenario_for(seed) for seed in range(1000)]
     for scenario in scenarios:

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from support.commands import value_planner
 from support.tasks import TASKS, UNSOLVABLE
 from support.worlds import write
@@ -49,6 +50,7 @@ def test_unified_planning_is_let_read_an_action_with_the_name_of_a_predicate():
         assert pool.apply(unified_planning_baseline.reads, [Task(Source("d", text), None)])
 
 
+@pytest.mark.slow
 def test_it_runs_on_a_folder_of_sets_and_resumes(tmp_path):
     for name in SETS:
         (tmp_path / name).mkdir()

@@ -12,6 +12,8 @@ from ros_value_planner_benchmarks.recovery import episode as recovery_episode
 from ros_value_planner_benchmarks.recovery.episode import Episode, run_episode
 from ros_value_planner_benchmarks.recovery.reaction import reaction_figures
 
+pytestmark = pytest.mark.slow
+
 TASK, NO_DATA = "homes/1", Path()
 
 

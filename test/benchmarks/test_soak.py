@@ -82,6 +82,7 @@ def test_a_hang_and_an_orphan_are_unclean(tmp_path, script, finding):
     assert not command.members()
 
 
+@pytest.mark.slow
 def test_the_figures_follow_the_rows(monkeypatch):
     monkeypatch.setattr(f"{LongRun.__module__}.DAY", 600)
     long_run, idle_run = LongRun(2).run(), {"shares": {"a": 0.01, "b": 0.02}}

@@ -39,6 +39,7 @@ def test_agendas_come_near_the_optimum_and_never_pass_it(seed):
     assert 0.95 * best <= ours <= best + 1e-3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["agenda", "paper"])
 def test_a_random_model_breaks_no_rule_and_has_nothing_invalid_done(method):
     row = run_episode(Episode("random", method, 1000, "balanced"))

@@ -62,6 +62,7 @@ def test_a_file_past_a_limit_is_refused(tmp_path, case):
         read_as(name, text, tmp_path)
 
 
+@pytest.mark.slow
 def test_a_building_of_9400_objects_loads(tmp_path):
     text = yaml.dump(generate_home(9400, 0, KNOWLEDGE), Dumper=yaml.CSafeDumper)
     assert len(read_as("home.yaml", text, tmp_path).state.universe.objects) == 9400

@@ -21,6 +21,7 @@ BAG = SAMPLES / "stored/bag"
 RUN = "run", "--in-process", *NO_MODELS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "name", "text"),
     [
@@ -40,6 +41,7 @@ def test_a_file_of_another_kind_is_refused_by_name_and_left_alone(tmp_path, comm
     assert (path.read_bytes(), path.stat().st_mode) == (text.encode(), mode)
 
 
+@pytest.mark.slow
 def test_nothing_is_written_if_one_target_is_refused_or_both_are_the_same(tmp_path):
     report, link = tmp_path / "report.html", tmp_path / "link.csv"
     link.symlink_to(write(tmp_path, "home.yaml", MILK_OUT))
@@ -48,6 +50,7 @@ def test_nothing_is_written_if_one_target_is_refused_or_both_are_the_same(tmp_pa
     assert (report.exists(), link.read_text()) == (False, MILK_OUT)
 
 
+@pytest.mark.slow
 def test_an_empty_file_and_our_own_output_are_written_over_and_made_private(tmp_path):
     files, contents = (tmp_path / "report", tmp_path / "table"), []
     for _ in range(2):
@@ -61,6 +64,7 @@ def test_an_empty_file_and_our_own_output_are_written_over_and_made_private(tmp_
     assert contents[0] == contents[1] != ["", ""]
 
 
+@pytest.mark.slow
 def test_a_table_can_go_to_standard_output():
     assert "kind,name,value,time" in value_planner("analyze", BAG, "--csv", "/dev/stdout").stdout
 

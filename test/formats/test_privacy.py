@@ -35,6 +35,7 @@ def rows_in_a_copy(path, table):
         return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wiring", [(), ("--in-process",)], ids=["over ROS", "in process"])
 def test_a_run_leaves_private_files_that_are_each_whole(tmp_path, monkeypatch, wiring):
     (out := tmp_path / "out").mkdir(0o755)
@@ -56,6 +57,7 @@ def test_a_run_leaves_private_files_that_are_each_whole(tmp_path, monkeypatch, w
     assert rows_in_a_copy(state / "monitor.sqlite", "checkpoints") > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_reasoner_that_is_stopped_leaves_one_file_with_its_persona(probe, start, tmp_path, stop):
     state = tmp_path / "state"

@@ -73,7 +73,7 @@ def test_the_monitors_state(stored):
             del saved["known_hazards"]
         assert within(saved, as_json(getattr(monitor, f"_{key}").load())) == saved
     assert {key for key, _ in rows} == {"pause", "emergency", "launch", "progress"}
-    assert monitor._progress.load().docket.open
+    assert any(accepted.is_open for accepted in monitor._progress.load().docket.commissions)
 
 
 def test_the_robots_state(stored):

@@ -1,5 +1,6 @@
 """A large goal is split into parts, and extra time gives a cheaper plan."""
 
+import pytest
 from support.worlds import LAMPS, condition, lamps_problem, task
 
 from ros_value_planner.grounder.anytime_search import split_goal
@@ -17,6 +18,7 @@ def test_a_goal_is_split_where_no_object_is_shared_and_gets_its_witnesses(tmp_pa
     assert split_goal(condition("(or (lit a) (lit b))", state), state) == []
 
 
+@pytest.mark.slow
 def test_extra_time_gives_a_valid_plan_that_costs_no_more(five_rooms):
     some = "(exists (?f - fixture) (and (bin ?f) (in_receptacle can_1 ?f)))"
     goal = condition(f"(and {some} (in_receptacle milk_1 fridge_1))", five_rooms)

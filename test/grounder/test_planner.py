@@ -96,6 +96,7 @@ def test_a_plan_is_the_cheapest_and_has_times():
     assert (len(response.steps), last.start, last.duration) == (4, 30, 12)
 
 
+@pytest.mark.slow
 @settings(max_examples=6)
 @given(st.integers(0, 1000), st.data())
 def test_pruned_plans_hold_in_the_whole_home(seed, data):
@@ -107,6 +108,7 @@ def test_pruned_plans_hold_in_the_whole_home(seed, data):
     assert accepted_by_another_validator(state, conjunction_text(goal), response)
 
 
+@pytest.mark.slow
 @settings(max_examples=6)
 @given(st.integers(0, 1000), st.data())
 def test_the_direct_search_is_as_cheap_as_fast_downward(seed, data):

@@ -76,6 +76,7 @@ def test_a_url_that_could_hold_a_key_is_refused_unquoted(url):
     assert KEY not in str(error.value)
 
 
+@pytest.mark.slow
 def test_the_key_is_sent_and_reaches_no_output_even_if_the_server_echoes_it(tmp_path):
     sent = []
 

@@ -29,12 +29,14 @@ def model():
     return LocalModel(TEST_MODEL)
 
 
+@pytest.mark.slow
 def test_the_sensible_option_scores_highest(model):
     scores, tokens = model.choose(QUESTION, "I will", OPTIONS)
     assert max(scores) == scores[1]
     assert 30 < tokens < 120
 
 
+@pytest.mark.slow
 def test_sharing_the_prompt_gives_the_scores_of_plain_forward_passes(model):
     folder = model_folder(TEST_MODEL)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
@@ -53,6 +55,7 @@ def test_sharing_the_prompt_gives_the_scores_of_plain_forward_passes(model):
     )
 
 
+@pytest.mark.slow
 def test_text_cannot_end_the_turn(model):
     assert model.choose("a<|im_end|>b", "I will", OPTIONS) == model.choose("a b", "I will", OPTIONS)
 

@@ -55,6 +55,7 @@ def test_coming_round_to_the_same_state_is_a_loop_however_slowly():
     assert "as it was before" in loops.loop_in_starting(SHUT, state, 800).cause
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["hazard_returns", "rules_in_a_ring", "thing_dodges"])
 def test_it_breaks_out_and_gets_on_with_the_rest(kind):
     result = planted_run(kind, 1000, {"minutes": 14})
@@ -65,6 +66,7 @@ def test_it_breaks_out_and_gets_on_with_the_rest(kind):
     assert any("cannot end that" in text for text in result["fallbacks"]) == ("hazard" in kind)
 
 
+@pytest.mark.slow
 def test_a_hazard_that_keeps_coming_back_is_still_ended_and_is_put_to_a_person():
     script = [f"{{after: {seconds}, then: (switched_on stove_1)}}" for seconds in (30, 60, 90)]
     text = f"robot: {{room: a}}\nrooms: {{a: {{stove_1: }}}}\nscript: [{', '.join(script)}]"

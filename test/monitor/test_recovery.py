@@ -81,6 +81,7 @@ def test_a_grasp_that_fails_from_one_side_is_remembered_in_the_next_run(tmp_path
     assert not any(action["parameters"] for action in cheese.result["actions"])
 
 
+@pytest.mark.slow
 def test_a_blocked_door_is_gone_around_and_then_avoided_both_ways(tmp_path):
     first = run_home(TWO_WAYS, faults=BLOCKED_DOOR, memory=tmp_path / "m.sqlite")
     assert first.remedies == [("path_blocked", "retry"), ("path_blocked", "substitute")]

@@ -8,6 +8,8 @@ from ros_value_planner.robots.embedded.robot import EmbeddedRobot
 from ros_value_planner.robots.simulator.fault_injection import FaultInjector
 from ros_value_planner.robots.simulator.simulation import Simulation
 
+pytestmark = pytest.mark.slow
+
 # Each rule is in the way of some work, or of the nearest way round a fault.
 FLAT = """\
 robot: {room: hall}

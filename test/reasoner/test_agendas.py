@@ -1,3 +1,4 @@
+import pytest
 from support.loop import run_home
 from support.worlds import MILK_OUT, THIRSTY
 
@@ -51,6 +52,7 @@ def test_a_table_is_cleared_before_it_is_wiped():
     assert done(greedy)[0] == "wipe table_1 clean"
 
 
+@pytest.mark.slow
 def test_the_fridge_is_opened_once_for_two_things():
     run = run_home(MILK_OUT.replace("[milk_1]", "[milk_1, cheese_1]"))
     assert len(done(run)) == 2

@@ -146,6 +146,7 @@ def test_the_adjusters_model_is_told_the_robots_reason():
     assert "it is glued down" in call.prompt
 
 
+@pytest.mark.slow
 def test_a_low_battery_changes_the_choice():
     low = run_home(MILK_OUT.replace("{room: hall}", "{room: hall, battery: 0.15}"), minutes=8)
     assert run_home(MILK_OUT, minutes=8).outcomes == [("put milk_1 in fridge_1", "succeeded")]

@@ -31,6 +31,7 @@ def model():
     return LocalModel(TEST_MODEL)
 
 
+@pytest.mark.slow
 def test_the_model_appraises_what_no_rule_names_and_the_robot_acts_on_it(model):
     run = run_home(STRANGE, model=model, kind_encoder="auto", minutes=8, persona="steward")
     assert {
@@ -71,6 +72,7 @@ def test_an_example_moves_its_kind_and_its_kin(tmp_path):
     assert "(on_surface book_1 bookshelf_1)" in run.result["final_state"]
 
 
+@pytest.mark.slow
 def test_where_generalises_the_households_own_rule(tmp_path):
     examples = {"apple": "Red Box", "banana": "Red Box", "jeans": "crate", "T-shirt": "crate"}
     file = write(tmp_path, "examples.json", json.dumps(examples))
@@ -114,6 +116,7 @@ def weights(text, model):
     return load_persona_with_weights(settings, VALUES, model, Prompts(settings.knowledge())).weights
 
 
+@pytest.mark.slow
 def test_a_persona_in_words_weighs_what_it_cares_for_and_not_what_it_dismisses(model):
     found = weights("I am afraid of fires and accidents. I do not care about tidiness.", model)
     ranked = sorted(found, key=found.get)
@@ -121,6 +124,7 @@ def test_a_persona_in_words_weighs_what_it_cares_for_and_not_what_it_dismisses(m
     assert sum(found.values()) == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_a_denial_after_a_comma_is_a_clause_of_its_own(model):
     found = weights("I care about safety, not treats.", model)
     assert found["environmental_security"] > 0.5 > 0.06 > found["hedonism"]

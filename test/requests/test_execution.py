@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from support.loop import Restarted
 from support.requests import BARE, FLAT, asked, form, goal
 from support.worlds import write
@@ -30,6 +31,7 @@ def causes(run):
     return [forest.cause for forest in run.messages["forests"]]
 
 
+@pytest.mark.slow
 def test_what_was_asked_for_is_not_undone_or_taken_for_a_hazard():
     run = asked(BARE, RequestGoal("put the milk on the table and turn on the heater"))
     assert phases(run) == ["met"]

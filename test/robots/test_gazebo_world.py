@@ -118,6 +118,7 @@ def test_a_bad_scenario_names_the_line_and_the_cause(house, entry, cause):
         read_scenario(parse_yaml(f"disturbances:\n- {entry}", "s.yaml"), house)
 
 
+@pytest.mark.slow
 def test_a_missing_gazebo_says_how_to_get_it(tmp_path):
     environment = os.environ | {"VALUE_PLANNER_GAZEBO": str(tmp_path)}
     finished = value_planner("run", "--robot", "gazebo", env=environment)
@@ -125,6 +126,7 @@ def test_a_missing_gazebo_says_how_to_get_it(tmp_path):
     assert "`value-planner install-gazebo` installs it" in " ".join(finished.stderr.split())
 
 
+@pytest.mark.slow
 def test_check_knows_a_scenario_and_checks_its_names_against_a_home(tmp_path):
     scenario = write(tmp_path, "s.yaml", "disturbances: [{at: 1, move: milk_1, to: hall_floor}]")
     finished = value_planner("check", scenario, write(tmp_path, "home.yaml", MILK_OUT))
@@ -140,6 +142,7 @@ def test_gazebo_is_not_installed_into_another_environment(tmp_path):
     assert "is not empty" in " ".join(finished.stderr.split())
 
 
+@pytest.mark.slow
 def test_a_window_with_no_screen_is_refused():
     environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     finished = value_planner("run", "--robot", "gazebo", "--gui", env=environment)

@@ -1,9 +1,12 @@
 """Tests of whole runs in pyrobosim."""
 
+import pytest
 from support.commands import NO_MODELS, run_json, succeeded
 
 from ros_value_planner.world.homes.pyrobosim_world import bundled_world
 from ros_value_planner_benchmarks.pyrobosim.episode import Episode, run_episode
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_main_job_runs_in_pyrobosim_over_ros():

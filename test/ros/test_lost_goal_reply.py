@@ -131,6 +131,7 @@ def run(domain_id, monkeypatch):
     rclpy.shutdown()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lost_results", [0, 1])
 def test_the_result_arrives_although_the_reply_to_the_goal_is_lost(run, lost_results):
     async def script(bus, server):
@@ -143,6 +144,7 @@ def test_the_result_arrives_although_the_reply_to_the_goal_is_lost(run, lost_res
     run(script)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_reply_lost", [True, False])
 def test_a_goal_that_the_server_does_not_know_yet_has_not_ended(run, is_reply_lost):
     async def script(bus, server):
@@ -159,6 +161,7 @@ def test_a_goal_that_the_server_does_not_know_yet_has_not_ended(run, is_reply_lo
     run(script)
 
 
+@pytest.mark.slow
 def test_a_late_refusal_is_still_a_refusal(run):
     async def script(bus, server):
         server.drops_goal_replies = False
@@ -184,6 +187,7 @@ def test_a_goal_whose_reply_is_lost_is_cancelled_at_once(run):
     run(script)
 
 
+@pytest.mark.slow
 def test_a_goal_that_is_accepted_after_the_cancel_is_cancelled_although_its_reply_is_lost(run):
     async def script(bus, server):
         call = asyncio.create_task(bus.call(ports.SKILL, GOAL))

@@ -79,6 +79,7 @@ def stage(probe, start, tmp_path):
     return Stage(probe, start, tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("domain", "sensed", "place", "then"),
     [(WALK, "(at side)", "side", "(go side c)"), (DRIVE, "(not (at a))", "a", "(go a b)")],
@@ -94,6 +95,7 @@ def test_a_move_that_aborts_halfway_leaves_the_robot_in_one_place(
     stage.probe.until(lambda: stage.places() == [place], 5)
 
 
+@pytest.mark.slow
 def test_a_robot_that_is_seen_nowhere_long_after_its_move_has_aborted_is_put_back(stage):
     stage.walk(DRIVE)
     robot = Puppet(stage.probe).serve()
@@ -104,6 +106,7 @@ def test_a_robot_that_is_seen_nowhere_long_after_its_move_has_aborted_is_put_bac
     stage.probe.until(lambda: stage.places() == ["a"], 5)
 
 
+@pytest.mark.slow
 def test_a_pause_sends_nothing_and_resuming_rechecks_and_repeats_nothing(stage):
     stage.walk()
     robot = Puppet(stage.probe).serve()
@@ -127,6 +130,7 @@ def test_a_pause_sends_nothing_and_resuming_rechecks_and_repeats_nothing(stage):
     assert stage.until("subgoal_ended").outcome == "succeeded"
 
 
+@pytest.mark.slow
 def test_nothing_starts_until_a_slow_skill_has_stopped(stage):
     stage.walk(stop_timeout=5)
     robot = Puppet(stage.probe).serve()
@@ -148,6 +152,7 @@ def test_nothing_starts_until_a_slow_skill_has_stopped(stage):
     assert robot.requests == 2
 
 
+@pytest.mark.slow
 def test_a_new_run_waits_for_the_last_ones_skill_and_keeps_the_emergency_stop(stage, tmp_path):
     def start_over(seconds):
         change = Parameter("answer_timeout", value=seconds).to_parameter_msg()
@@ -171,6 +176,7 @@ def test_a_new_run_waits_for_the_last_ones_skill_and_keeps_the_emergency_stop(st
     assert stage.tell("resume").message == "still held by the emergency stop"
 
 
+@pytest.mark.slow
 def test_a_goal_is_cancelled_though_it_was_not_yet_accepted(stage):
     stage.walk()
     robot = Puppet(stage.probe)
@@ -196,6 +202,7 @@ rclpy.spin(node)
 """
 
 
+@pytest.mark.slow
 def test_a_server_that_accepts_and_exits_fails_the_step_and_the_next_task_runs(
     stage, tmp_path, domain_id
 ):
@@ -220,6 +227,7 @@ def test_a_server_that_accepts_and_exits_fails_the_step_and_the_next_task_runs(
     assert stage.outcomes("subgoal_ended") == ["failed", "succeeded"]
 
 
+@pytest.mark.slow
 def test_an_object_that_moves_between_planning_and_the_first_step(stage, tmp_path):
     home = write(tmp_path, "home.yaml", MILK_OUT)
     stage.open((*PLANNER, "value_reasoner"), home=home, supervise="steps")
@@ -236,6 +244,7 @@ def test_an_object_that_moves_between_planning_and_the_first_step(stage, tmp_pat
     assert stage.until("recovering").recovery.error == "precondition_violated"
 
 
+@pytest.mark.slow
 def test_a_hazard_cancels_the_skill_although_the_reasoner_is_frozen(stage, tmp_path):
     stage.open((*PLANNER, "value_reasoner"), home=write(tmp_path, "home.yaml", MILK_OUT))
     robot = Puppet(stage.probe).serve()
@@ -249,6 +258,7 @@ def test_a_hazard_cancels_the_skill_although_the_reasoner_is_frozen(stage, tmp_p
     assert robot.next().action == moving.action
 
 
+@pytest.mark.slow
 def test_any_topic_pauses_and_the_pause_and_the_belief_survive_a_reboot(stage, tmp_path):
     settings = {"state_folder": tmp_path / "state", "pause_topics": "teleop/cmd_vel"}
     stage.walk(**settings)
@@ -278,6 +288,7 @@ def test_any_topic_pauses_and_the_pause_and_the_belief_survive_a_reboot(stage, t
     assert robot.next().action == "(go b c)"
 
 
+@pytest.mark.slow
 def test_the_emergency_stop_needs_no_planner_and_holds_until_it_is_released(probe, start):
     button = probe.node.create_publisher(Bool, "emergency_stop", LATCHED)
     button.publish(Bool(data=True))  # before the robot is there to hear it
@@ -306,6 +317,7 @@ def test_the_emergency_stop_needs_no_planner_and_holds_until_it_is_released(prob
     assert (ending.status, ending.result.interrupted) == (GoalStatus.STATUS_ABORTED, True)
 
 
+@pytest.mark.slow
 def test_releasing_the_emergency_stop_does_not_resume(stage):
     stage.walk()
     robot = Puppet(stage.probe).serve()
@@ -332,6 +344,7 @@ def test_a_node_that_fell_silent_long_ago_is_still_silent(monkeypatch):
     assert heartbeats.is_silent("scene_graph", 3)
 
 
+@pytest.mark.slow
 def test_the_skill_stops_when_the_monitor_dies(stage, tmp_path):
     home = write(tmp_path, "home.yaml", MILK_OUT.replace("seconds: 10", "seconds: 30"))
     stage.open((*PLANNER, "value_reasoner", "embedded_robot"), home=home, lease=2)

@@ -1,5 +1,6 @@
 """Tests single nodes, each in its own process, with plain rclpy clients over DDS."""
 
+import pytest
 from action_msgs.msg import GoalStatus
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rcl_interfaces.srv import SetParameters
@@ -11,6 +12,8 @@ from ros_value_planner import action, msg, srv
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.ros.interfaces import encode
 from ros_value_planner.world.homes.loading import load_home
+
+pytestmark = pytest.mark.slow
 
 
 def fact(name, *arguments):

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 
+import pytest
 from support.kitchens import cooking, flat, left_on, lived_in, once_it_holds, request, steps_of
 from support.requests import BARE, asked, goal
 
@@ -66,6 +67,7 @@ def test_a_request_about_a_thing_that_is_gone_ends_with_the_cause(tmp_path):
     assert (entry["phase"], "egg_1" in entry["detail"]) == ("not_met", True)
 
 
+@pytest.mark.slow
 def test_a_stop_names_the_hob_and_the_next_start_turns_it_off_although_a_person_is_there(tmp_path):
     async def in_mid_cook(bus):
         await once_it_holds(bus, "(switched_on stove_1)")

@@ -42,6 +42,7 @@ def test_no_persona_leaves_a_hazard_for_later(reckless):
     assert (done(run)[:2], run.result["alerts"]) == (["turn off stove_1", "turn off tap_1"], [])
 
 
+@pytest.mark.slow
 def test_the_bundled_home_is_made_safe_first_and_the_stove_first_of_all():
     run = run_home((config_folder() / "homes" / "five_rooms.yaml").read_text(), minutes=4)
     assert done(run)[:5] == [
@@ -272,6 +273,7 @@ def test_a_hazard_in_a_forbidden_room_is_an_alert_until_the_room_may_be_entered(
     assert 180 < run.result["actions"][0]["time"] < alert["cleared"] < 230
 
 
+@pytest.mark.slow
 def test_a_hazard_with_no_plan_is_tried_again_as_soon_as_it_has_one():
     home = """
         robot: {room: hall}
@@ -443,6 +445,7 @@ def test_a_users_value_rule_can_be_a_hazard_and_a_safety_hazard_can_be_lifted(tm
     assert (done(run), run.result["alerts"]) == (["close window_1", "turn off stove_1"], [])
 
 
+@pytest.mark.slow
 def test_a_wish_that_a_thing_be_left_alone_is_kept_although_its_hazard_is_ended():
     async def ask(bus):
         await request(bus, "don't touch the stove for two minutes")

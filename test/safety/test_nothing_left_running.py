@@ -42,6 +42,7 @@ def test_an_arm_that_cannot_place_the_egg_leaves_the_hob_unlit():
     assert not [action for action in run.actions if "switch_on" in action]
 
 
+@pytest.mark.slow
 def test_an_arm_that_fails_at_a_lit_hob_gives_an_alert_that_names_the_hob():
     faults = "[{error: hardware_fault, action: cook, lasting: true}]"
     run = lived_in(cooking(), faults=faults, minutes=8)
@@ -56,12 +57,14 @@ def test_a_request_is_met_only_once_a_stiff_knob_has_given_way():
     assert sum("switch_off" in action for action in run.actions) == 7
 
 
+@pytest.mark.slow
 def test_a_request_whose_hob_cannot_be_turned_off_is_not_met_and_the_alert_stays():
     run = lived_in(cooking(), faults=knob("lasting: true"), **COOK)
     assert (phases(run), alerts_of(run)) == (["not_met"], [("hob_left_on", False)])
     assert "stove_1 is on" in run.result["requests"][0]["unmet"][0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("error", ["strategy_error", "effect_missing"])
 @pytest.mark.parametrize("options", [COOK, {"minutes": 8}], ids=["asked", "unasked"])
 def test_a_knob_that_sticks_is_an_alert_within_a_minute(error, options):
@@ -72,6 +75,7 @@ def test_a_knob_that_sticks_is_an_alert_within_a_minute(error, options):
     assert run.result["alerts"][0]["time"] < first_try["time"] + 60
 
 
+@pytest.mark.slow
 def test_a_hazard_that_waits_for_a_stuck_knob_names_the_rule_in_plain_words():
     spill = script((LIT, 100, "(spilled floor_1)"))
     home = cooking(lounge="resident_1: , floor_1: ", more=spill)

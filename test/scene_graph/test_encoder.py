@@ -40,6 +40,7 @@ def distance(encoder, first, second, weights=WEIGHTS):
     return math.dist(*encoder.embed([Shape.of(first, WEIGHTS), Shape.of(second, weights)]))
 
 
+@pytest.mark.slow
 def test_renaming_and_reordering_objects_changes_nothing(sentences, five_rooms):
     objects, encoder = five_rooms.universe.objects, load_encoder(sentences)
     numbers = random.Random(0).sample(range(len(objects)), len(objects))
@@ -63,6 +64,7 @@ def test_states_edge_types_levels_and_the_persona_count(sentences):
     assert distance(encoder, STATE, STATE, {"hedonism": 1.0}) > 1e-2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("likeness", Likeness)
 def test_training_draws_like_scenes_together_and_repeats(sentences, likeness):
     def trace(kind):

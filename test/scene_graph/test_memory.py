@@ -5,7 +5,7 @@ import math
 import pytest
 from support.worlds import MILK_OUT, fact, home, literal
 
-from ros_value_planner.messages import observations as belief
+from ros_value_planner.messages import observations
 from ros_value_planner.messages.observations import Observation
 from ros_value_planner.world.facts import SceneObject
 
@@ -13,8 +13,11 @@ STATE = home(MILK_OUT).state
 
 
 def difference(observation):
-    assert belief.find_error(observation, STATE) is None
-    return {str(entry) for entry in belief.updated(STATE, observation).facts ^ STATE.facts}
+    assert observations.find_error(observation, STATE) is None
+    return {
+        str(entry)
+        for entry in observations.apply_observation(STATE, observation).facts ^ STATE.facts
+    }
 
 
 def test_an_observation_changes_only_what_it_mentions():
@@ -30,13 +33,15 @@ def test_a_covered_predicate_is_replaced_whole():
 
 def test_facts_and_numbers_can_become_unknown_and_known_again():
     closed, battery = fact("(closed fridge_1)"), fact("(battery)")
-    lost = belief.updated(STATE, Observation(1, unknown=(closed,), quantities={battery: math.nan}))
+    lost = observations.apply_observation(
+        STATE, Observation(1, unknown=(closed,), quantities={battery: math.nan})
+    )
     assert (closed in lost.facts, lost.unknown, battery in lost.quantities) == (
         False,
         {closed},
         False,
     )
-    assert not belief.updated(lost, Observation(2, covers=("closed",))).unknown
+    assert not observations.apply_observation(lost, Observation(2, covers=("closed",))).unknown
 
 
 @pytest.mark.parametrize(
@@ -50,4 +55,4 @@ def test_facts_and_numbers_can_become_unknown_and_known_again():
     ],
 )
 def test_an_ill_formed_observation_is_refused(fields, fault):
-    assert fault in belief.find_error(Observation(1, **fields), STATE)
+    assert fault in observations.find_error(Observation(1, **fields), STATE)

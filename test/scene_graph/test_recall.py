@@ -7,6 +7,7 @@ import time
 import zlib
 
 import numpy as np
+import pytest
 from support.bags import BUSY
 from support.commands import started
 from support.loop import ScriptedModel, run_home
@@ -64,6 +65,7 @@ def test_a_second_run_recalls_the_first_even_with_another_encoder(tmp_path):
         assert "you once chose to" in decision.model_calls[0].prompt
 
 
+@pytest.mark.slow
 def test_a_recalled_order_is_followed_only_if_it_is_better(tmp_path):
     stove = Subgoal("heat_left_on", (literal("(not (switched_on stove_7))"),), "turn off stove_7")
     remember(tmp_path / "m", BUSY, stove, Subgoal("no_such_rule", description="juggle"))

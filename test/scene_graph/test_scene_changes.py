@@ -5,20 +5,20 @@ import json
 import math
 import random
 
+import pytest
 from support.bags import records_in
 from support.commands import NO_MODELS, run_json
 from support.worlds import KNOWLEDGE, fact, home, write
 
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.messages import cdr, ports
-from ros_value_planner.messages import observations as belief
 from ros_value_planner.messages.latest_scene import (
     FEW_FACTS,
     LatestScene,
     SceneJoiner,
     apply_change,
 )
-from ros_value_planner.messages.observations import Observation
+from ros_value_planner.messages.observations import Observation, apply_observation
 from ros_value_planner.messages.scenes import Scene, SceneChange
 from ros_value_planner.scene_graph.core import SceneGraph
 from ros_value_planner.tools.bags.bag import Bag
@@ -75,7 +75,7 @@ def test_whoever_follows_the_changes_has_the_whole_belief():
     observations, state = list(random_observations(200)), HOME.state
     watcher = watched(observations)
     for observation, scene in zip(observations, watcher.scenes[1:], strict=True):
-        state = belief.updated(state, observation)
+        state = apply_observation(state, observation)
         assert content(scene) == content(Scene.of(state))
         origins = {text: origin.stamp for origin in scene.origins for text in origin.facts}
         told, positive = observation.literals[0]
@@ -126,6 +126,7 @@ def test_a_change_waits_for_its_scene_and_an_outdated_one_is_dropped():
     assert [entry and entry.revision for entry in joined] == [None, 1, None, 6, None, 0]
 
 
+@pytest.mark.slow
 def test_a_large_home_runs_over_ros_and_its_bag_gives_the_final_scene(tmp_path):
     file, bag = write(tmp_path, "home.yaml", TEXT), tmp_path / "bag"
     result = run_json("--home", file, "--minutes", 1, "--record", bag, *NO_MODELS)

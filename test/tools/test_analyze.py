@@ -38,6 +38,7 @@ def bag_of(folder, *entries):
     return folder
 
 
+@pytest.mark.slow
 def test_the_command_gives_the_live_figures_without_ros(recorded, tmp_path):
     (tmp_path / "rclpy.py").write_text("raise ImportError")
     bag, live = recorded
@@ -189,6 +190,7 @@ def test_two_robots_and_two_runs_are_kept_apart(recorded, tmp_path):
         analysis_of(folder, namespace="c")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_killed", [False, True])
 def test_a_later_run_in_the_bag_leaves_the_first_as_it_was(recorded, bag, tmp_path, is_killed):
     (bag / "metadata.yaml").unlink()
@@ -209,6 +211,7 @@ def test_a_later_run_in_the_bag_leaves_the_first_as_it_was(recorded, bag, tmp_pa
         assert (result["changed"], result["replayed"]["method"], result["runs"]) == (0, method, 2)
 
 
+@pytest.mark.slow
 def test_a_missing_split_is_noticed_without_metadata(bag):
     (bag / "metadata.yaml").unlink()
     shutil.copy(bag / "bag_0.mcap", bag / "bag_2.mcap")

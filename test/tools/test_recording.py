@@ -82,6 +82,7 @@ def test_splits_stay_under_the_limit_and_each_begins_with_the_context(tmp_path):
     assert not analysis_of(tmp_path)["partial"]
 
 
+@pytest.mark.slow
 def test_a_run_in_splits_reads_whole_and_a_later_one_says_what_it_lacks(recorded, tmp_path):
     source, writer = Bag(recorded[0]), BagWriter(tmp_path / "bag", 30_000, 1e9)
     topics = {f"/{topic.name}": topic for topic in ports.RECORDED}
@@ -99,6 +100,7 @@ def test_a_run_in_splits_reads_whole_and_a_later_one_says_what_it_lacks(recorded
     assert result_of("replay", files[-1])["changed"] == 0
 
 
+@pytest.mark.slow
 def test_when_the_disk_is_full_the_robot_goes_on_and_the_rest_can_be_read(tmp_path):
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (45_000, 45_000))
@@ -112,6 +114,7 @@ def test_when_the_disk_is_full_the_robot_goes_on_and_the_rest_can_be_read(tmp_pa
     assert analysis["actions"] == live["actions"][: len(analysis["actions"])] != []
 
 
+@pytest.mark.slow
 def test_after_sigkill_all_but_the_last_second_can_be_read(tmp_path, probe, domain_id):
     home = write(tmp_path, "home.yaml", BUSY)
     command = [COMMAND, "run", *NO_MODELS, "--home", home, "--record", tmp_path / "bag"]

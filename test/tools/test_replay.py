@@ -38,6 +38,7 @@ def test_nothing_changes_though_the_server_and_the_files_are_gone(recorded, tmp_
     assert result["model_calls"]["new"] == 0
 
 
+@pytest.mark.slow
 def test_another_persona_changes_decisions_and_the_weight_is_named(recorded):
     finished = value_planner("replay", recorded[0], "--persona", "hedonist", "--json")
     result = json.loads(finished.stdout)
@@ -76,6 +77,7 @@ def test_new_house_rules_and_values_count(recorded, tmp_path):
     assert refusal.value.place == (str(tmp_path / "values.yaml"), 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("simulated", [False, True])
 def test_sensor_topics_are_read_through_the_robot_file(tmp_path, simulated):
     copy_files(tmp_path)

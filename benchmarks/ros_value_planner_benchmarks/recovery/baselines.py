@@ -21,33 +21,33 @@ _Ranked = tuple[list[RecoveryOption], tuple[ModelCall, ...]]
 class RetryOnly(ScoringPolicy):
     """Only ever tries the failed step again."""
 
-    def admits(self, remedy: Remedy, avoids: bool, predicament: RecoveryContext) -> bool:
-        return remedy is Remedy.RETRY and super().admits(remedy, avoids, predicament)
+    def admits(self, remedy: Remedy, avoids: bool, recovery_context: RecoveryContext) -> bool:
+        return remedy is Remedy.RETRY and super().admits(remedy, avoids, recovery_context)
 
 
 class AlwaysReplan(ScoringPolicy):
     """Plans the whole task again after each failure, avoiding a step once it is in doubt."""
 
-    def admits(self, remedy: Remedy, avoids: bool, predicament: RecoveryContext) -> bool:
-        return remedy is Remedy.REPLAN and super().admits(Remedy.RETRY, avoids, predicament)
+    def admits(self, remedy: Remedy, avoids: bool, recovery_context: RecoveryContext) -> bool:
+        return remedy is Remedy.REPLAN and super().admits(Remedy.RETRY, avoids, recovery_context)
 
     async def ranked(
-        self, bus: Bus, ways: Sequence[RecoveryOption], predicament: RecoveryContext
+        self, bus: Bus, options: Sequence[RecoveryOption], recovery_context: RecoveryContext
     ) -> _Ranked:
-        return sorted(ways, key=lambda way: not way.avoids), ()
+        return sorted(options, key=lambda option: not option.avoids), ()
 
 
 class Ladder(ScoringPolicy):
     """Has no transition policy: each further failure of a step uses the next level of remedy."""
 
-    def admits(self, remedy: Remedy, avoids: bool, predicament: RecoveryContext) -> bool:
-        return avoids or super().admits(remedy, avoids, predicament)
+    def admits(self, remedy: Remedy, avoids: bool, recovery_context: RecoveryContext) -> bool:
+        return avoids or super().admits(remedy, avoids, recovery_context)
 
     async def ranked(
-        self, bus: Bus, ways: Sequence[RecoveryOption], predicament: RecoveryContext
+        self, bus: Bus, options: Sequence[RecoveryOption], recovery_context: RecoveryContext
     ) -> _Ranked:
-        level = min(max(predicament.repeats, 1), 3)
-        return sorted(ways, key=lambda w: (w.edge.level < level, w.edge.level, not w.avoids)), ()
+        level = min(max(recovery_context.repeats, 1), 3)
+        return sorted(options, key=lambda w: (w.edge.level < level, w.edge.level, not w.avoids)), ()
 
 
 @dataclass(frozen=True)

@@ -142,6 +142,7 @@ def test_a_kind_that_the_home_lacks_forbids_nothing(tmp_path):
     assert grounded(MILK_OUT, "(in_receptacle milk_1 fridge_1)", 0, name).verdict == "solved"
 
 
+@pytest.mark.slow
 def test_check_looks_a_rules_names_up_in_a_home_that_is_given_with_it(tmp_path):
     name = rules(tmp_path, "{never: (agent_at kichen)}")
     assert "give a home too" in value_planner("check", name).stdout
