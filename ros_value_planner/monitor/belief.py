@@ -13,6 +13,7 @@ from ros_value_planner.messages.observations import BeliefUpdate, Observation
 from ros_value_planner.messages.robot import Capabilities
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.monitor.config import MonitorConfig
+from ros_value_planner.monitor.execution.sent_step import SentStep
 from ros_value_planner.world.clock import DAY, household_clock
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.state import State
@@ -67,6 +68,8 @@ class Belief:
         # The facts that the latest step should change. Any other change is not the robot's doing.
         self.expected_changes: frozenset[Fact] = frozenset()
         self._guesses: tuple[Whereabouts, ...] = ()
+        # The steps that have failed or were interrupted, since any goal last sent a step.
+        self._broken_off: list[SentStep] = []
         self._cached: tuple[Scene, State] | None = None
 
     @property
@@ -114,6 +117,7 @@ class Belief:
     def expect(self, changes: Iterable[Literal]) -> None:
         """Record the changes of the step that is about to be sent."""
         self.expected_changes = frozenset(literal.fact for literal in changes)
+        self._broken_off = []
 
     def state_with_guesses(self) -> State:
         """Return the state with each missing thing in its most likely place."""
@@ -132,6 +136,22 @@ class Belief:
         hazards = self._config.safety_rules.hazards(guessed, self._clock.time_of_day())
         endangered = {name for hazard in hazards for name in hazard.objects}
         return tuple(guess for guess in guesses if guess.thing not in endangered)
+
+    async def note_broken_off(self, sent: SentStep) -> None:
+        """Put each thing that a failed or interrupted step was moving in exactly one place."""
+        await self._correct_places(sent)
+        self._broken_off.append(sent)
+
+    async def recheck_places(self) -> None:
+        """Correct those places again. A step's observation may arrive long after its result."""
+        for sent in self._broken_off:
+            await self._correct_places(sent)
+
+    async def _correct_places(self, sent: SentStep) -> None:
+        if corrections := sent.place_corrections(self.state):
+            assumed = " ".join(map(str, corrections))
+            self._bus.report_fallback(f"after {sent.step.action}, assumed {assumed}")
+            await self.correct(corrections)
 
     async def correct(self, corrections: Sequence[Literal]) -> None:
         """Send corrections to scene_graph, and wait for the scene that contains them."""

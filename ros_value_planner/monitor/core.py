@@ -98,8 +98,6 @@ class Monitor:
             bus.report_fallback("the monitor has started again, and goes on where it was")
         executive.start(crashed)
         context.account.publish()
-        if self.config.sight is Sight.ROOM:
-            await context.peers.look()
 
         request = self._request_to_take(context.requests, is_restarted=crashed is not None)
         await self._execute(context, executive, request)
@@ -192,6 +190,8 @@ class Monitor:
         bus = context.bus
         context.saver.save()
         try:
+            if self.config.sight is Sight.ROOM:
+                await context.peers.look()
             with contextlib.suppress(TimeoutError):
                 await with_robot_timeout(bus, context.clock.seconds_left(), executive.run(request))
             if context.switches.turned_on and not context.state.is_finished:

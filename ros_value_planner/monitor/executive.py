@@ -121,6 +121,7 @@ class Executive:
             await goal.plan.resolve_unfinished_steps()
         for handler in handlers:
             if await handler():
+                self._context.saver.save()
                 return
 
     @contextlib.asynccontextmanager

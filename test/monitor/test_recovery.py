@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 from rich.console import Console
-from support.loop import ScriptedModel, run_home
+from support.loop import Restarted, ScriptedModel, run_home
 from support.tasks import TASKS, problem
 from support.worlds import MILK_OUT, THIRSTY, TWO_WAYS, write
 
@@ -193,6 +193,21 @@ def test_faults_that_never_repeat_still_use_up_the_budget():
     run = run_home(MILK_OUT, intercept=fickle, recoveries_per_step=1, minutes=3)
     assert "all 9 recoveries are used up" in run.result["subgoals"][0]["detail"]
     assert len(run.actions) == 10
+
+
+def test_a_held_thing_is_put_down_although_the_monitor_dies_just_after_the_failure(tmp_path):
+    has_begun = []
+
+    def is_escalating(status):
+        has_begun.extend(status.subgoals)
+        return has_begun and not status.subgoals and status.activity == "thinking"
+
+    monitor = Restarted(is_escalating, minutes=6, state_folder=str(tmp_path))
+    run = run_home(MILK_OUT, faults=JAMMED_FRIDGE, replacing={"execution_monitor": monitor})
+    kinds = [event.kind for event in run.messages["events"]]
+    after_restart = run.messages["events"][kinds.index("restarted") :]
+    started = [event.origin for event in after_restart if event.kind == "subgoal_started"]
+    assert (run.outcomes[0], started[0]) == ((PUT_AWAY[0], "failed"), "put_down")
 
 
 def test_the_thresholds_and_the_matrix_are_data(tmp_path):

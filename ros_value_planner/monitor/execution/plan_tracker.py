@@ -64,8 +64,6 @@ class PlanTracker:
         self.footprints: dict[Fact, Footprint] = {}
         # The changes of all the steps that have been sent.
         self.changes_made: set[Literal] = set()
-        # The steps that have failed or were cut short, since a step was last sent.
-        self._broken_off: list[SentStep] = []
 
     def emit(self, kind: EventKind, **fields: Any) -> None:
         """Publish an event about this goal."""
@@ -175,7 +173,6 @@ class PlanTracker:
         context = self.context
         self.unfinished[sent.id] = sent
         self.changes_made.update(sent.changes)
-        self._broken_off.clear()
         context.belief.expect(sent.changes)
         context.switches.note_step(
             sent.changes, self.subgoal.goal, context.belief.state, context.bus.now()
@@ -218,18 +215,15 @@ class PlanTracker:
 
     async def resolve_unfinished_steps(self) -> None:
         """Wait for the robot to stop, and find out what each failed or interrupted step did."""
-        # The observation of a step that was broken off may arrive long after its result.
-        for sent in self._broken_off:
-            await self._correct_places(sent)
+        context = self.context
+        await context.belief.recheck_places()
         if not self.unfinished:
             return
-        context = self.context
         await context.peers.wait_until_robot_ready()
         if self.running_steps():
             await context.peers.look()
         for sent in list(self.unfinished.values()):
-            await self._correct_places(sent)
-            self._broken_off.append(sent)
+            await context.belief.note_broken_off(sent)
             belief = context.belief.state
             was_carried_out = sent.was_carried_out(belief)
             if was_carried_out:
@@ -240,13 +234,6 @@ class PlanTracker:
                 del self.unfinished[sent.id]
             else:
                 self.end_step(sent, Outcome.SUCCEEDED if was_carried_out else Outcome.CANCELLED)
-
-    async def _correct_places(self, sent: SentStep) -> None:
-        context = self.context
-        if corrections := sent.place_corrections(context.belief.state):
-            assumed = " ".join(map(str, corrections))
-            context.bus.report_fallback(f"after {sent.step.action}, assumed {assumed}")
-            await context.belief.correct(corrections)
 
     def _save_and_publish_running(self) -> None:
         self.context.saver.save()

@@ -85,7 +85,7 @@ class NewGoalHandlers:
         decision = await self.reasoner.decide(self._spare_seconds())
         if decision and decision.agenda:
             subgoal = decision.agenda[0]
-            if not self.escalation.stops_loop(subgoal, decision.id):
+            if not self.escalation.stops_loop(subgoal, GoalOrigin.DECISION, decision.id):
                 self._start(ActiveGoal(self.context, subgoal, GoalOrigin.DECISION, decision.id))
             return True
         # An unreachable option has just been set aside. It may have hidden another, so ask again.

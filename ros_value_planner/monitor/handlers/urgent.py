@@ -75,7 +75,7 @@ class UrgentHandlers:
         if goal is None:
             return False
         # A hazard that keeps returning is reported to a person, but it is never set aside.
-        self.escalation.stops_loop(goal.subgoal)
+        self.escalation.stops_loop(goal.subgoal, goal.origin)
         self.stack.interrupt(goal.subgoal.purpose)
         self.stack.push(goal)
         return True

@@ -63,7 +63,7 @@ class Escalation:
         self._start_in_background(self._ask_for_help(failure, question))
         return other
 
-    def stops_loop(self, subgoal: Subgoal, decision_id: str = "") -> bool:
+    def stops_loop(self, subgoal: Subgoal, origin: GoalOrigin, decision_id: str = "") -> bool:
         """Set the subgoal aside if it would continue a loop, and return whether it was.
 
         The remedy of a hazard is never set aside. A person is told about that loop instead.
@@ -75,10 +75,14 @@ class Escalation:
         for hazard in self._hazards.open:
             for remedy in hazard.remedies:
                 if not set(remedy.goal).isdisjoint(loop.goal):
-                    self._report_returning_hazard(remedy, loop.cause)
+                    self._report_returning_hazard(remedy, origin, loop.cause)
                     return False
         context.events.emit(
-            EventKind.LOOPED, decision_id=decision_id, subgoal=subgoal, detail=loop.cause
+            EventKind.LOOPED,
+            origin=origin,
+            decision_id=decision_id,
+            subgoal=subgoal,
+            detail=loop.cause,
         )
         context.set_aside.add(Subgoal(ANY_RULE, loop.goal, subgoal.description, loop.cause))
         self._reasoner.note_outcome(subgoal, Outcome.CANCELLED)
@@ -113,13 +117,13 @@ class Escalation:
         # If no step failed, there is nothing to put right, unless the work has to be done.
         return bool(failure.trial or not failure.goal.decision_id)
 
-    def _report_returning_hazard(self, remedy: Subgoal, cause: str) -> None:
+    def _report_returning_hazard(self, remedy: Subgoal, origin: GoalOrigin, cause: str) -> None:
         context = self._context
         now = context.bus.now()
         if now - self._asked_at.get(remedy.purpose, -math.inf) <= self._quiet_seconds:
             return
         self._asked_at[remedy.purpose] = now
-        context.events.emit(EventKind.LOOPED, subgoal=remedy, detail=cause)
+        context.events.emit(EventKind.LOOPED, origin=origin, subgoal=remedy, detail=cause)
         context.bus.report_fallback(f"{remedy.purpose}, and the robot cannot end that: {cause}")
         if self._parameters.answer_timeout:
             question = f"I keep having to {remedy.description}. Can you put that right?"
@@ -145,6 +149,7 @@ class Escalation:
         if reply is not Reply.YES:
             self._asked_at[_cause_of(failure)] = context.bus.now()
             context.state.must_dock = True
+            context.saver.save()
             return
         self._asked_at.pop(_cause_of(failure), None)
         context.failures.note_help(failure.trial)
