@@ -27,7 +27,7 @@ _SIMULATED_LATENCY = 0.3
 
 
 class Grounder:
-    """Serves the `ground` service: it plans a goal within the rules and the robot's limits."""
+    """Serves `ground_subgoal`: it makes a plan that keeps the house rules and the safety rules."""
 
     def __init__(
         self, domain: Domain, planner: Planner, house_rules: HouseRules, safety_rules: SafetyRules

@@ -43,7 +43,7 @@ class ExecutiveState:
 
     # The last two are not saved. After a restart, a failed goal is still set aside.
     # Failed goals that have yet to be escalated, by the number of goals that they had interrupted.
-    failed: dict[int, "FailedGoal"] = field(default_factory=dict)
+    failure_by_depth: dict[int, "FailedGoal"] = field(default_factory=dict)
     is_finished: bool = False
 
     @property

@@ -114,7 +114,8 @@ class Deliberation:
     async def ground_first(self, lookahead: Lookahead, order: Order) -> Option | None:
         """Have the first subgoal of an order planned, and return it as a planned option.
 
-        If it has no plan, return None and rule out its errands, or the task itself if it has none.
+        If it has no plan, return None. Rule out the extra steps that were added on its way, or the
+        subgoal itself if it has none.
         """
         option, tasks, expected_changes = lookahead.first_leg(order)
         subgoal = option.subgoal

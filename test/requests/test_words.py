@@ -399,3 +399,41 @@ PIECE = st.sampled_from([piece.strip() for piece in PIECES.replace("\n", ";").sp
 )
 def test_no_text_raises(text):
     assert understood(text).request.text == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Water the plant, and do not wipe the table.",
+        "Water the plant but don't wash the plate or wipe the table.",
+        "Please never wipe the table, and water the plant.",
+        "Water the plant without wiping the table.",
+    ],
+)
+@pytest.mark.parametrize("line_break", ["\n", " \r\n  ", "\n\n"])
+def test_no_line_break_turns_a_prohibition_into_an_order(text, line_break):
+    for index in (index for index, character in enumerate(text) if character == " "):
+        wrapped = text[:index] + line_break + text[index + 1 :]
+        response = understood(wrapped)
+        is_held_back = response.request.not_understood and not response.is_safe_in_part
+        goals = {subtask.goal for subtask in response.request.subtasks}
+        assert is_held_back or goals <= {PLANT}, wrapped
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Put the milk in the\nfridge.",
+        "Water the plant, and do not\nuse the stove.",
+        "Put the milk in the fridge,\n  then water the plant, within\nten minutes.",
+    ],
+)
+def test_a_wrapped_line_is_read_as_one_line(text):
+    wrapped, whole = understood(text).request, understood(" ".join(text.split())).request
+    assert (wrapped.subtasks, wrapped.constraints) == (whole.subtasks, whole.constraints)
+    assert wrapped.subtasks
+
+
+def test_a_list_under_a_negation_is_not_taken_as_orders():
+    response = understood("Do not:\n- wipe the table\n- water the plant")
+    assert (response.request.not_understood, response.is_safe_in_part) == (("do not",), False)

@@ -60,16 +60,22 @@ class Task(NamedTuple):
 def load_tasks(data: Path, every: int) -> list[Task]:
     """Return all tasks of the small sets, and one in `every` problems of the large sets.
 
-    Raises InputError if a set's folder is missing.
+    Raises InputError if a set's folder or domain is missing.
     """
     for name in SETS:
         if not (data / name).is_dir():
             raise InputError(
-                Place(str(data)), f"no folder '{name}' here; give the sets with --data"
+                Place(str(data)),
+                f"no folder '{name}' here; give the sets with --data (see docs/benchmarks.md)",
             )
     tasks = [task for name in SETS[:3] for task in _from_files(data, name)]
     for name in LARGE_SETS:
-        (path,) = (data / name).glob("*.pddl")
+        paths = list((data / name).glob("*.pddl"))
+        if len(paths) != 1:
+            raise InputError(
+                Place(str(data / name)), f"expected one .pddl file, found {len(paths)}"
+            )
+        path = paths[0]
         domain = Source(f"{name}/{path.name}", read_text(path))
         problems = list(_problems(data / name))[::every]
         tasks += [Task(domain, problem) for problem in (None, *problems)]

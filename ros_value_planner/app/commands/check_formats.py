@@ -172,7 +172,7 @@ def _check_search(document: Document, given: GivenFiles) -> FileReport:
 def _check_fault_script(document: Document, given: GivenFiles) -> FileReport:
     homes = given.homes()
     script = read_fault_script(document, homes[0].state.universe if homes else None)
-    return FileReport(f"{len(script)} faults", [] if homes else [NO_HOME_NOTE])
+    return FileReport(f"faults: {len(script)}", [] if homes else [NO_HOME_NOTE])
 
 
 def _check_pyrobosim(document: Document, given: GivenFiles) -> FileReport:

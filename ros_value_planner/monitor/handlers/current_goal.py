@@ -33,10 +33,10 @@ class CurrentGoalHandlers:
         """Pass a failed goal to the reasoner or a person. If interrupted, this is done again."""
         state = self.context.state
         depth = len(state.goals)
-        if depth not in state.failed:
+        if depth not in state.failure_by_depth:
             return False
-        next_goal = await self.escalation.escalate(state.failed[depth])
-        state.failed.pop(depth, None)
+        next_goal = await self.escalation.escalate(state.failure_by_depth[depth])
+        state.failure_by_depth.pop(depth, None)
         if next_goal:
             self.stack.push(next_goal)
             if state.must_put_down:
@@ -146,4 +146,4 @@ class CurrentGoalHandlers:
         state.must_put_down = not state.goals
         self.task.note_failure(failure)
         if not (failure.was_refused or goal.origin.is_from_safety_rule):
-            state.failed[len(state.goals)] = failure
+            state.failure_by_depth[len(state.goals)] = failure

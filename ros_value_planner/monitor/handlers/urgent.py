@@ -45,7 +45,7 @@ class UrgentHandlers:
         if state.waiting.pop(goal, None):
             state.goals.append(goal)
         if goal in state.goals:
-            state.failed.clear()
+            state.failure_by_depth.clear()
             state.must_put_down = goal.origin is not GoalOrigin.PUT_DOWN
             self.context.set_aside.add(goal.subgoal)
             self.task.give_up()

@@ -4,6 +4,7 @@ Each remedy has one method that proposes options, and `OptionFinder.options` lis
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from enum import Enum
 
 from ros_value_planner.messages.recovery import Edge, Remedy
 from ros_value_planner.monitor.execution.dispatch import PlanFailure
@@ -27,8 +28,13 @@ _REPLAN_SECONDS = 30.0
 # A cost goes from 0 to 1, and this delay costs one half.
 _HALF_COST_SECONDS = 60.0
 _STEPS_NAMED = 2
-# A repair that adds more steps than this is probably a detour that a new plan would not make.
-_MAX_ADDED_STEPS = {Remedy.REDO: 1, Remedy.SUBSTITUTE: 2}
+
+
+class ReplanKind(Enum):
+    """Whether a new plan may use the failed step. The value describes the option."""
+
+    KEEPS_STEP = "make a new plan"
+    AVOIDS_STEP = "find another way"
 
 
 class OptionFinder:
@@ -45,16 +51,17 @@ class OptionFinder:
         self._action = None if failure.index is None else plan.graph.steps[failure.index].action
         # The steps that would fail for the same cause.
         self.implicated = memory.implicated_by(trial) if trial else frozenset[Fact]()
+        # A person's refusal is certain to last.
+        doubt_without_trial = 1.0 if failure.reply else 0.0
         self.recovery_context = RecoveryContext(
             failure=failure.detail,
-            # A person's refusal is certain to last.
-            doubt=memory.doubt(trial) if trial else float(bool(failure.reply)),
+            doubt=memory.doubt(trial) if trial else doubt_without_trial,
             repeats=memory.repeats(trial) if trial else 0,
             is_plan_intact=plan.review().flaw is None,
         )
 
-    def options(self, failed_replans: Collection[bool]) -> list[RecoveryOption]:
-        """Return the options. `failed_replans` has the `avoids` of each replan that has failed."""
+    def options(self, failed_replans: Collection[ReplanKind]) -> list[RecoveryOption]:
+        """Return the options, without a kind of replan that has already failed."""
         return [
             *self._retries(),
             *self._redos(),
@@ -79,19 +86,20 @@ class OptionFinder:
     def _redos(self) -> Iterator[RecoveryOption]:
         """Restore the condition that no longer holds, and keep the failed step."""
         if not self.recovery_context.is_plan_intact and self._allows(Remedy.REDO, avoids=False):
-            yield from self._first_repair(Remedy.REDO, avoids=False)
+            yield from self._first_repair(Remedy.REDO, avoids=False, max_added_steps=1)
 
     def _substitutes(self) -> Iterator[RecoveryOption]:
         """Replace the failed step by another with the same purpose."""
         if self._allows(Remedy.SUBSTITUTE, avoids=True):
-            yield from self._first_repair(Remedy.SUBSTITUTE, avoids=True)
+            yield from self._first_repair(Remedy.SUBSTITUTE, avoids=True, max_added_steps=2)
 
-    def _replans(self, failed_replans: Collection[bool]) -> Iterator[RecoveryOption]:
+    def _replans(self, failed_replans: Collection[ReplanKind]) -> Iterator[RecoveryOption]:
         """Ask the grounder for a new plan, with or without the failed step."""
-        for avoids, description in ((False, "make a new plan"), (True, "find another way")):
-            if avoids not in failed_replans and self._allows(Remedy.REPLAN, avoids=avoids):
+        for kind in ReplanKind:
+            avoids = kind is ReplanKind.AVOIDS_STEP
+            if kind not in failed_replans and self._allows(Remedy.REPLAN, avoids=avoids):
                 yield self._option(
-                    Remedy.REPLAN, description, avoids=avoids, added_seconds=_REPLAN_SECONDS
+                    Remedy.REPLAN, kind.value, avoids=avoids, added_seconds=_REPLAN_SECONDS
                 )
 
     def _allows(self, remedy: Remedy, *, avoids: bool) -> bool:
@@ -102,8 +110,13 @@ class OptionFinder:
             return False
         return self._context.config.recovery_policy.admits(remedy, avoids, self.recovery_context)
 
-    def _first_repair(self, remedy: Remedy, *, avoids: bool) -> Iterator[RecoveryOption]:
-        """Yield the first valid repair of the plan, if there is one."""
+    def _first_repair(
+        self, remedy: Remedy, *, avoids: bool, max_added_steps: int
+    ) -> Iterator[RecoveryOption]:
+        """Yield the first valid repair of the plan, if there is one.
+
+        A repair that adds many steps is probably a detour that a new plan would not make.
+        """
         plan = self._plan
         belief = self._context.belief.state
         planned = plan.graph.pending_steps
@@ -114,7 +127,7 @@ class OptionFinder:
         )
         for substitution in (dict[str, str](), *substitutions):
             actions = repair_plan(plan.graph, belief, avoided, substitution)
-            if actions is None or len(actions) > len(planned) + _MAX_ADDED_STEPS[remedy]:
+            if actions is None or len(actions) > len(planned) + max_added_steps:
                 continue
             steps = plan.schedule_repaired(actions, belief)
             if takes_any_of(steps, avoided) or plan.find_flaw(steps, belief):

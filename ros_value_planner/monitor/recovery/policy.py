@@ -86,8 +86,8 @@ class ScoringPolicy:
         ]
         # The model is asked only if its opinion could change which option is best.
         opinion = JudgeResponse()
-        best, second, *_ = [*sorted(scores, reverse=True), -math.inf]
-        if best - second < weights.model:
+        descending = sorted(scores, reverse=True)
+        if len(scores) > 1 and descending[0] - descending[1] < weights.model:
             opinion = await self._ask_model(bus, edges, recovery_context.failure)
         fits = opinion.fits or (0.0,) * len(edges)
         scores = [score + weights.model * fit for score, fit in zip(scores, fits, strict=True)]

@@ -13,7 +13,7 @@ from ros_value_planner.monitor.execution.dispatch import PlanFailure
 from ros_value_planner.monitor.execution.grounder_client import GrounderClient, NoPlan
 from ros_value_planner.monitor.execution.plan_tracker import PlanTracker
 from ros_value_planner.monitor.recovery.error_matrix import Sign
-from ros_value_planner.monitor.recovery.options import OptionFinder
+from ros_value_planner.monitor.recovery.options import OptionFinder, ReplanKind
 from ros_value_planner.monitor.recovery.policy import RecoveryOption
 from ros_value_planner.planning.avoidance import matches_any
 from ros_value_planner.world.facts import Fact, Step
@@ -40,9 +40,8 @@ class Recoverer:
         self._grounder = grounder
         self._recoveries_allowed: int | None = None
         self._recoveries_used = 0
-        # For each failed action, why replanning has failed. The inner key says whether the new
-        # plan was to avoid that action.
-        self._failed_replans: dict[Fact, dict[bool, str]] = {}
+        # For each failed action, why each kind of replan has failed.
+        self._failed_replans: dict[Fact, dict[ReplanKind, str]] = {}
 
     async def recover(self, failure: PlanFailure) -> NoPlan | None:
         """Return None if there is a plan to go on with, and else the reason for giving up."""
@@ -72,11 +71,14 @@ class Recoverer:
             no_plan = await self._apply(options[0], failure, finder.implicated)
             if no_plan is None:
                 return None
-            failed_replans[options[0].avoids] = no_plan.reason
+            kind = ReplanKind.AVOIDS_STEP if options[0].avoids else ReplanKind.KEEPS_STEP
+            failed_replans[kind] = no_plan.reason
         self._report(failure, [_HAND_BACK], ())
         return NoPlan(self._reason_for_giving_up(failure, list(failed_replans.values())))
 
-    def _failed_replans_for(self, failure: PlanFailure, traps: Sequence[Fact]) -> dict[bool, str]:
+    def _failed_replans_for(
+        self, failure: PlanFailure, traps: Sequence[Fact]
+    ) -> dict[ReplanKind, str]:
         if failure.trial is None:
             return {}
         memory = self._context.failures
@@ -86,7 +88,7 @@ class Recoverer:
             and memory.suspected_steps() - memory.trap_steps()
         ):
             # This step is now a known trap, so a plan through another suspect is worth a try.
-            failed_replans.pop(True, None)
+            failed_replans.pop(ReplanKind.AVOIDS_STEP, None)
         return failed_replans
 
     async def _apply(

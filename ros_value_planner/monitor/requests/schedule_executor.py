@@ -247,7 +247,7 @@ class ScheduleExecutor:
             if response.forest.fault:
                 bus.publish(ports.FOREST, response.forest)
                 self._relax_requests(response)
-                response = await self.server.schedule("it has given way")
+                response = await self.server.schedule("a constraint was relaxed")
                 self._published_end = -math.inf
         except PeerError as error:
             bus.report_fallback(f"the timetable was not checked again: {error}")

@@ -49,7 +49,7 @@ class Critic:
         missed = [task for task in best if task not in draft.order][:_MISSED_NAMED]
         if missed:
             purposes = "; ".join(dict.fromkeys(task.subgoal.purpose for task in missed))
-            add_critique(f"missed: {purposes}", f"room made, for an agenda better by {lead:.2f}")
+            add_critique(f"missed: {purposes}", f"added, and the score rises by {lead:.2f}")
         else:
             add_critique("a better order exists", f"taken, as it is better by {lead:.2f}")
         if not best or not draft.order or draft.source == RULES:
@@ -89,7 +89,7 @@ class Critic:
             cost = lookahead.score(draft.order) - lookahead.score(order)
             deliberation.add_critique(point, f"left out, as making room would cost {cost:.2f}")
             return draft
-        deliberation.add_critique(point, "room made, at no clear cost")
+        deliberation.add_critique(point, "added, at no clear cost")
         return Draft(draft.source if order[:1] == draft.order[:1] else CRITIC, order)
 
     def ask_plugins(self, critics: Mapping[str, plugins.Critic], draft: Draft) -> bool:

@@ -21,7 +21,7 @@ from ros_value_planner.world.values.persona import weigh
 from ros_value_planner.world.values.rules import MAX_GOAL_LITERALS, Values
 from ros_value_planner.world.waits import Waits
 
-# As the bits that a quick plan need not restore: all of them.
+# Pass this as `unrestored`, so that the plan restores nothing.
 _ALL_BITS = -1
 
 
@@ -176,7 +176,9 @@ class LegPlanner:
         step = errand.errand
         if step is None:
             return None
-        ends_in_its_room = step.needs.true & (bits ^ leg.flips) & self._position
+        state_at_end = bits ^ leg.flips
+        room_at_end = state_at_end & self._position
+        ends_in_its_room = step.needs.true & room_at_end
         if ends_in_its_room:
             return None
         # The errand would have to wait for the appliance, or would hide when it is started.

@@ -81,7 +81,7 @@ class Exemption(StrEnum):
     ASKED_FOR = auto()
 
 
-class Remedy(NamedTuple):
+class HazardRemedy(NamedTuple):
     """A goal that ends a hazard or moves a thing away, for each binding of `condition`."""
 
     variables: Variables
@@ -95,7 +95,7 @@ class HazardRule(Rule):
     """A rule that finds a hazard, or a person's need, and gives its remedies."""
 
     severity: float
-    remedies: tuple[Remedy, ...]
+    remedies: tuple[HazardRemedy, ...]
     exemptions: frozenset[Exemption]
     hours: tuple[float, ...]
     is_need: bool
@@ -174,7 +174,7 @@ class SafetyRules:
     switch_rules: tuple[SwitchRule, ...] = ()
     hazard_rules: tuple[HazardRule, ...] = ()
     # Ways to move a thing away. Each has two variables: the thing, and its new place.
-    put_aside: tuple[Remedy, ...] = ()
+    put_aside: tuple[HazardRemedy, ...] = ()
     # The names of all the rules, lifted or not.
     names: tuple[str, ...] = ()
     lifted: frozenset[str] = frozenset()

@@ -27,10 +27,10 @@ from ros_value_planner.world.pddl.snippets import Snippets
 from ros_value_planner.world.safety.rules import (
     AttendanceRule,
     Exemption,
+    HazardRemedy,
     HazardRule,
     InspectionRule,
     Prohibition,
-    Remedy,
     Rule,
     SafetyRules,
     SwitchRule,
@@ -116,7 +116,7 @@ def read_safety_rules(
     types. `lifted` has the names of the rules to leave out, each with where it was given.
     """
     rules: dict[tuple[str, str], Rule | None] = {}
-    put_aside: tuple[Remedy, ...] = ()
+    put_aside: tuple[HazardRemedy, ...] = ()
     bundled = documents[0].parse(SafetyRulesFile)
     for document in documents:
         reader = _Reader(document, domain, bundled)
@@ -196,7 +196,7 @@ class _Reader:
                     found[section, name] = None
         return found
 
-    def put_aside(self) -> list[Remedy]:
+    def put_aside(self) -> list[HazardRemedy]:
         remedies = []
         for index, entry in enumerate(self._file.put_aside):
             is_bundled = entry in self._bundled.put_aside
@@ -274,10 +274,10 @@ class _Reader:
         scope: Scope,
         *path: str | int,
         outer: Mapping[str, str] | None = None,
-    ) -> Remedy:
+    ) -> HazardRemedy:
         snippets = self._snippets(scope, entry.variables, *path)
         snippets.variables = {**(outer or {}), **snippets.variables}
-        return Remedy(
+        return HazardRemedy(
             variables=snippets.variables,
             condition=snippets.condition("when", entry.when),
             goal=_read_literals(snippets, "goal", entry.goal),

@@ -66,6 +66,8 @@ from ros_value_planner.reasoner.requests.words.tokens import tokenize
 from ros_value_planner.world.requests.model import Ambiguity
 from ros_value_planner.world.requests.settings_file import RequestSettings
 
+_ONLY_A_NEGATION = "^(?:please )?(?:do not|never)(?: ever)?$"
+
 
 @dataclass(frozen=True)
 class Reader:
@@ -161,6 +163,10 @@ class _DraftBuilder:
             self._prohibitions.read_quiet(clause, parsed, rest)
             return None
         if self._follow_ups.read(clause, parsed, rest):
+            return None
+        if rest and clause.matches(_ONLY_A_NEGATION):
+            # It may be meant for the clauses that follow, so those must not be taken as orders.
+            self._draft.add_unread_limit(clause.text)
             return None
         if is_prohibition(clause) or self._continues_prohibition(clause, parsed):
             return self._read_prohibition(clause, parsed)
