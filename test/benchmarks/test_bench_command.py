@@ -29,6 +29,8 @@ from ros_value_planner.app.commands import bench, main
 bench._PRODUCT_ROOT = Path(sys.argv.pop(1))
 own = os.environ["PYTHONPATH"].split(os.pathsep)
 sys.path[:] = [p for p in sys.path if p in own or not Path(p, "{PACKAGE}").is_dir()]
+# An editable install finds its package through an import hook.
+sys.meta_path[:] = [f for f in sys.meta_path if "{PACKAGE}" not in f.__module__]
 main.main()
 """
 # A stand-in for the benchmarks. It reports which copy of it each kind of process finds.
