@@ -62,8 +62,8 @@ def assert_main_job_ran(folder, prefix):
 def test_pip(shell, tmp_path, install):
     shell(f"source venv/bin/activate; {install}; deactivate; rm -rf src; venv/bin/{MAIN_JOB}")
     assert_main_job_ran(tmp_path, tmp_path / "venv")
-    named = "from ros_value_planner.messages.dynamic_messages import type_named"
-    shell(f"venv/bin/python -c '{named}; type_named(\"{TF_TYPE}\").__import_type_support__()'")
+    named = "from ros_value_planner.messages.dynamic_messages import import_message_type as load"
+    shell(f"venv/bin/python -c '{named}; load(\"{TF_TYPE}\").__import_type_support__()'")
 
 
 def test_colcon(shell, tmp_path):
