@@ -29,7 +29,8 @@ REPLAY = "replay"
 DAY = "day"
 MEMORY = "memory"
 _RUNS = 20
-_MINUTES = 4
+# The home's hazards take the first minutes, and the robot makes no decision during those.
+_MINUTES = 10
 _FAULTS = 0.15
 _HOURS = 24
 _IMAGES = 100

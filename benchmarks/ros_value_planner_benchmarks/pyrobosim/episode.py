@@ -1,5 +1,6 @@
 """One run in pyrobosim, with its own failure injection, judged from its own world."""
 
+import contextlib
 import random
 import tempfile
 from collections import Counter
@@ -14,6 +15,7 @@ from ros_value_planner.app.settings import SimulatorSettings
 from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.app.wiring.robots import build_pyrobosim
+from ros_value_planner.errors import InputError
 from ros_value_planner.files import read_text
 from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.messages import ports
@@ -26,6 +28,7 @@ from ros_value_planner_benchmarks.episodes import Row
 from ros_value_planner_benchmarks.simulated_run import quiet_narrator
 
 MINUTES = 20
+_SCATTER_TRIES = 20
 
 
 @dataclass(frozen=True)
@@ -84,13 +87,12 @@ class _Judge:
                 self.failures.append(event.detail)
 
 
-def _scattered(path: Path, seed: int) -> str:
+def _scattered(path: Path, seed: int, rng: random.Random) -> str:
     """Return the world's file with each object moved, because otherwise there is little to do.
 
     Seed 0 moves nothing.
     """
     data = yaml.safe_load(read_text(path).replace("$PWD", str(path.parent)))
-    rng = random.Random(seed)
     places = [entry["name"] for entry in data["locations"] if not entry.get("is_charger")]
     if seed:
         for entry in data["objects"]:
@@ -99,10 +101,20 @@ def _scattered(path: Path, seed: int) -> str:
     return yaml.safe_dump(data)
 
 
+def _write_world(episode: Episode, path: Path) -> None:
+    """Write the scattered world. Scatter again if a place gets more objects than fit on it."""
+    rng = random.Random(episode.seed)
+    for _ in range(_SCATTER_TRIES):
+        path.write_text(_scattered(episode.world, episode.seed, rng), "utf-8")
+        with contextlib.suppress(InputError):
+            load_world(path, 0)
+            return
+
+
 def run_episode(episode: Episode) -> Row:
     with tempfile.TemporaryDirectory(prefix="value-planner-") as folder:
         path = Path(folder, "world.yaml")
-        path.write_text(_scattered(episode.world, episode.seed), "utf-8")
+        _write_world(episode, path)
         options = {"home": str(path), "seed": episode.seed, "faults": episode.rate}
         options |= {"minutes": MINUTES, "model": NO_MODEL, "encoder": NO_MODEL}
         options |= {"awaits_capabilities": True}
