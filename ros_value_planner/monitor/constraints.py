@@ -177,7 +177,7 @@ class RequestConstraints:
         return things
 
     def _prohibitions(self, accepted: AcceptedRequest) -> list[Prohibition]:
-        return accepted.prohibitions(60 * self.settings.file.respect_minutes)
+        return accepted.prohibitions(self.settings.respect_seconds)
 
 
 def objects_of(subgoal: Subgoal) -> set[str]:

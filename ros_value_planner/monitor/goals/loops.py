@@ -59,8 +59,8 @@ class LoopDetector:
     def __init__(self, laps: int) -> None:
         self._laps = laps
         self._results: list[_Result] = []
-        # The states from which each goal has been reached, since the robot last rested.
-        self._starts: dict[tuple[Literal, ...], _Visits] = defaultdict(_Visits)
+        # How often each goal has been reached from each state, since the robot last rested.
+        self._starts: Counter[tuple[tuple[Literal, ...], int]] = Counter()
         # The states in which each active goal has needed a recovery.
         self._recoveries: dict[object, _Visits] = defaultdict(_Visits)
         self._last_active_at = 0.0
@@ -91,7 +91,7 @@ class LoopDetector:
                 result.undone_at = now
         self._results += new_results
         if new_results:
-            self._starts[subgoal.goal].counts[_key(start)] += 1
+            self._starts[subgoal.goal, _key(start)] += 1
         self._last_active_at = now
 
     def loop_in_starting(self, subgoal: Subgoal, belief: State, now: float) -> Loop | None:
@@ -110,9 +110,9 @@ class LoopDetector:
             if len(laps) == self._laps and (cause := _why_no_progress(laps)):
                 self._results.remove(laps[0])
                 return Loop((literal,), cause)
-        starts = self._starts[subgoal.goal].counts
-        if starts[_key(belief)] >= self._laps:
-            starts[_key(belief)] -= 1
+        start = subgoal.goal, _key(belief)
+        if self._starts[start] >= self._laps:
+            self._starts[start] -= 1
             cause = f"it has been done {self._laps} times, and all is as it was before"
             return Loop(tuple(unmet), cause)
         return None

@@ -65,7 +65,7 @@ class ScheduleExecutor:
         self._store = context.requests
         self._hazards = hazards
         self._on_change = on_change
-        self._respect_seconds = 60 * settings.file.respect_minutes
+        self._respect_seconds = settings.respect_seconds
         self.server = RequestServer(context, settings, self._on_requests_changed)
         self._checker = RequestChecker(context, settings, self.server.publish_progress)
         # The subtasks that wait for the answer to a question.

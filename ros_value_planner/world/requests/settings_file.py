@@ -70,6 +70,11 @@ class RequestSettings:
     noisy_type: str = ""
 
     @property
+    def respect_seconds(self) -> float:
+        """How long the robot keeps to a request's results and prohibitions after it has closed."""
+        return 60 * self.file.respect_minutes
+
+    @property
     def resources(self) -> list[str]:
         return [*self.file.resources, MONEY]
 
