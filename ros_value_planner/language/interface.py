@@ -38,6 +38,22 @@ class Ranking(NamedTuple):
     tokens: int
 
 
+class LabelTask(NamedTuple):
+    """A prompt that has the model give one of a few labels to each of many short texts."""
+
+    instructions: str
+    labels: tuple[str, ...]
+    # Texts with their right labels, which show the model what is meant.
+    examples: tuple[tuple[str, str], ...] = ()
+
+
+class LabelScores(NamedTuple):
+    """For each text, the log-probability of each label, and the number of tokens used."""
+
+    rows: tuple[tuple[float, ...], ...]
+    tokens: int
+
+
 class Completion(NamedTuple):
     """The raw text that a model wrote. Call `checked` to parse and validate it."""
 
