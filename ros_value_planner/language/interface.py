@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
+from enum import StrEnum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
@@ -16,6 +17,14 @@ NO_MODEL = "none"
 
 # A JSON Schema. It is the only kind of grammar that every server accepts.
 Schema = dict[str, Any]
+
+
+class Precision(StrEnum):
+    """The numbers in which a local model computes."""
+
+    AUTO = auto()
+    INT8 = auto()
+    FLOAT32 = auto()
 
 
 class ModelError(Exception):
@@ -125,6 +134,12 @@ class LanguageModel(Protocol):
 
     def write(self, question: str, schema: Schema, max_tokens: int) -> Completion:
         """Answer the question in JSON that should match the schema."""
+
+    def label(self, task: LabelTask, texts: Sequence[str]) -> LabelScores:
+        """Score each of the task's labels for each text."""
+
+    def warm_up(self, seconds: float) -> None:
+        """Get ready to answer, which may take this long. Raise ModelError if that fails."""
 
 
 class HiddenStates(NamedTuple):

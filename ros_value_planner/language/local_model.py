@@ -1,8 +1,8 @@
 """A causal language model that runs in this process, using transformers."""
 
-import copy
 import math
 import time
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -13,60 +13,121 @@ import torch
 import transformers
 from torch.nn.utils.rnn import pad_sequence
 
+from ros_value_planner.language.conversion import convert, converted_folder, use_converted
+from ros_value_planner.language.hub import model_error, model_folder
+from ros_value_planner.language.int8 import usable_input_range
 from ros_value_planner.language.interface import (
     Completion,
     HiddenStates,
+    LabelScores,
+    LabelTask,
     ModelError,
+    Precision,
     Ranking,
     Schema,
 )
 from ros_value_planner.language.pretrained import load_pretrained
+from ros_value_planner.language.scoring import Ending, Tokens, scorer_for
 
 if TYPE_CHECKING:
     from ros_value_planner.language.interface import Matrix
 
-# This limits memory: each option in a batch needs its own copy of the prompt's cache.
-_CACHED_TOKENS = 2400
-_READ_BATCH = 32
+# A smaller model is fast enough in float32, and loses more than a large one by rounding.
+_MIN_PARAMETERS_FOR_INT8 = 1e9
+_READ_BATCH = 16
 # The layer that gives the inner state, as a share of the model's depth. Late layers encode what
 # kind of thing was read, but the last layer encodes only the next word.
 _INNER_DEPTH = 7 / 8
+# Some chat templates print today's date. A fixed one keeps the answers the same from day to day.
+_FIXED_DATE = "{%- macro strftime_now(pattern) %}01 July 2025{% endmacro -%}"
+
+
+def convert_if_needed(name: str, precision: Precision) -> None:
+    """Convert a model to 8 bits now if it will run that way, and has not been converted yet."""
+    _, model = load_pretrained(name, transformers.AutoModelForCausalLM, "auto")
+    if _wants_int8(model, precision) and usable_input_range():
+        try:
+            convert(model, converted_folder(model_folder(name)))
+        except OSError as error:
+            raise model_error(name, error) from None
+
+
+def _wants_int8(model: Any, precision: Precision) -> bool:
+    if precision is Precision.AUTO:
+        is_large = model.num_parameters() > _MIN_PARAMETERS_FOR_INT8
+        return is_large and not torch.cuda.is_available()
+    return precision is Precision.INT8
 
 
 class LocalModel:
     """A model from a folder or from the Hugging Face hub. It uses the GPU if there is one."""
 
-    def __init__(self, name: str, timeout: float = math.inf) -> None:
+    def __init__(
+        self, name: str, timeout: float = math.inf, precision: Precision = Precision.AUTO
+    ) -> None:
         self.name = name
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self._timeout = timeout
+        convert_if_needed(name, precision)
+        # The model is loaded again, because converting it has brought its files into memory.
         self._tokenizer, self._model = load_pretrained(
-            name, transformers.AutoModelForCausalLM, self.device
+            name, transformers.AutoModelForCausalLM, "auto"
         )
+        self._output_embeddings = self._model.get_output_embeddings().weight.data
+        try:
+            self.runtime = self._set_precision(precision)
+        except (OSError, RuntimeError, ValueError) as error:
+            raise model_error(name, error) from None
+        self.device = self._model.device
+        self._scorer = scorer_for(self._model)
+
+    def _set_precision(self, precision: Precision) -> str:
+        """Put the weights in the form in which they will run, and return its description."""
+        model = self._model
+        wants_int8 = _wants_int8(model, precision)
+        if wants_int8 and (input_range := usable_input_range()):
+            use_converted(model, converted_folder(model_folder(self.name)), input_range)
+            return "int8 on the CPU"
+        if torch.cuda.is_available() and not wants_int8:
+            model.to("cuda", torch.float32 if precision is Precision.FLOAT32 else None)
+            return f"{str(model.dtype).removeprefix('torch.')} on the GPU"
+        if wants_int8:
+            # float32 would need four times the memory that the user expects.
+            model.to(torch.bfloat16)
+            return "bfloat16 on the CPU, because this PyTorch has no working 8-bit kernel"
+        # Most CPUs emulate 16-bit floats, which is several times slower than using 32 bits.
+        model.float()
+        return "float32 on the CPU"
+
+    def warm_up(self, seconds: float) -> None:
+        """Do nothing, because the model was loaded when this object was made."""
 
     @torch.inference_mode()
     def choose(self, question: str, opening: str, options: Sequence[str]) -> Ranking:
         """Score each option by its mean log-probability per token."""
-        prefix = self._tokens(self._as_chat(question) + opening)
+        prompt = self._tokens(self._as_chat(question) + opening)
         gap = " " if opening else ""
-        endings = [self._tokens(f"{gap}{self._sanitize(option)}.") for option in options]
-        # The prompt is read once, and its cache shared by all the options.
-        start = self._model(prefix[None], logits_to_keep=1, use_cache=True)
-        batch_size = max(1, _CACHED_TOKENS // len(prefix))
-        scores = []
-        for index in range(0, len(endings), batch_size):
-            scores += self._scores(start, endings[index : index + batch_size])
-        return Ranking(tuple(scores), len(prefix) + sum(map(len, endings)))
+        endings = [Ending((), self._tokens(f"{gap}{self._sanitize(text)}.")) for text in options]
+        rows = self._scorer.log_probabilities(prompt, endings)
+        scores = tuple(sum(row) / len(row) for row in rows)
+        return Ranking(scores, len(prompt) + sum(map(len, rows)))
 
-    def _scores(self, start: Any, endings: list[torch.Tensor]) -> list[float]:
-        padded = pad_sequence(endings, batch_first=True)
-        logits = start.logits.expand(len(endings), -1, -1)
-        if padded.shape[1] > 1:
-            cache = copy.deepcopy(start.past_key_values)
-            cache.batch_repeat_interleave(len(endings))
-            logits = torch.cat([logits, self._model(padded[:, :-1], cache=cache).logits], dim=1)
-        log_probs = logits.float().log_softmax(-1).gather(2, padded[..., None])[..., 0]
-        return [float(row[: len(end)].mean()) for row, end in zip(log_probs, endings, strict=True)]
+    @torch.inference_mode()
+    def label(self, task: LabelTask, texts: Sequence[str]) -> LabelScores:
+        """Score each label as the end of the line "text: label", after the examples' lines."""
+        examples = "".join(
+            f"{self._line(text)} {self._sanitize(label)}\n" for text, label in task.examples
+        )
+        prompt = self._tokens(self._as_chat(task.instructions) + examples)
+        labels = _distinct_starts([self._tokens(f" {self._sanitize(x)}\n") for x in task.labels])
+        lines = [self._tokens(self._line(text)) for text in texts]
+        endings = [Ending(line, label) for line in lines for label in labels]
+        totals = [sum(row) for row in self._scorer.log_probabilities(prompt, endings)]
+        rows = torch.tensor(totals).reshape(len(texts), len(labels)).log_softmax(-1)
+        return LabelScores(tuple(map(tuple, rows.tolist())), len(prompt) + sum(map(len, lines)))
+
+    def _line(self, text: str) -> str:
+        """Return the start of a text's line. The text cannot add a line of its own."""
+        return " ".join(self._sanitize(text).split()) + ":"
 
     @torch.inference_mode()
     def write(self, question: str, schema: Schema, max_tokens: int) -> Completion:
@@ -76,15 +137,15 @@ class LocalModel:
             defaults={"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "},
         )
         matcher = llguidance.LLMatcher(self._vocabulary, grammar, log_level=0)
-        unread = self._tokens(self._as_chat(question))
-        prompt_tokens = len(unread)
+        prompt = self._tokens(self._as_chat(question))
         deadline = time.monotonic() + self._timeout
-        cache = None
+        cache, unread = self._scorer.start(prompt)
         written: list[int] = []
         while not matcher.is_stopped() and len(written) < max_tokens:
             if time.monotonic() > deadline:
                 raise ModelError(f"the model did not finish within {self._timeout:g} s")
-            step = self._model(unread[None], cache=cache, logits_to_keep=1, use_cache=True)
+            inputs = torch.tensor([unread], device=self.device)
+            step = self._model(inputs, cache=cache, logits_to_keep=1, use_cache=True)
             allowed = torch.frombuffer(bytearray(matcher.compute_logit_bias()), dtype=torch.uint8)
             logits = step.logits[0, -1, : len(allowed)].float().cpu()
             tokens = [int(logits.masked_fill(allowed[: len(logits)] == 0, -math.inf).argmax())]
@@ -94,13 +155,13 @@ class LocalModel:
             matcher.consume_tokens(forced)
             written += tokens + forced
             cache = step.past_key_values
-            unread = torch.tensor(tokens + forced, device=self.device)
+            unread = (*tokens, *forced)
         if matcher.is_error():
             raise ModelError(
                 f"the schema cannot be followed: {matcher.get_error().splitlines()[0]}"
             )
         text = self._tokenizer.decode(written, skip_special_tokens=True)
-        return Completion(text, prompt_tokens + len(written), matcher.is_accepting())
+        return Completion(text, len(prompt) + len(written), matcher.is_accepting())
 
     @torch.inference_mode()
     def read(self, texts: Sequence[str]) -> HiddenStates:
@@ -111,8 +172,9 @@ class LocalModel:
         for index in range(0, len(texts), _READ_BATCH):
             rows = [self._tokens(self._sanitize(t)) for t in texts[index : index + _READ_BATCH]]
             # Padding comes after the text, so it does not change the text's states.
-            padded = pad_sequence(rows, batch_first=True)
-            layers = self._model.base_model(padded, output_hidden_states=True).hidden_states
+            padded = pad_sequence(list(map(torch.tensor, rows)), batch_first=True).to(self.device)
+            outputs = self._model.base_model(padded, output_hidden_states=True, use_cache=False)
+            layers = outputs.hidden_states
             last = torch.arange(len(rows)), torch.tensor([len(row) - 1 for row in rows])
             inner.append(layers[round(_INNER_DEPTH * (len(layers) - 1))][last])
             final.append(layers[-1][last])
@@ -121,16 +183,21 @@ class LocalModel:
 
     def word_vectors(self, words: Sequence[str]) -> "Matrix":
         """Return the output embedding of each word's first token."""
-        first_tokens = [int(self._tokens(f" {self._sanitize(word)}")[0]) for word in words]
-        return _as_matrix(self._model.get_output_embeddings().weight[first_tokens])
+        first_tokens = [self._tokens(f" {self._sanitize(word)}")[0] for word in words]
+        return _as_matrix(self._output_embeddings[first_tokens])
 
     @cached_property
     def _vocabulary(self) -> llguidance.LLTokenizer:
         return llguidance.hf.from_tokenizer(self._tokenizer)
 
+    @cached_property
+    def _special_tokens(self) -> list[str]:
+        """The tokens that were added to the vocabulary, such as those that mark a turn."""
+        return [token for token in self._tokenizer.get_added_vocab() if token.strip()]
+
     def _sanitize(self, text: str) -> str:
         """Remove special tokens, so that text from a user's file cannot end or start a turn."""
-        for token in self._tokenizer.all_special_tokens:
+        for token in self._special_tokens:
             text = text.replace(token, " ")
         return text
 
@@ -138,13 +205,27 @@ class LocalModel:
         if not self._tokenizer.chat_template:
             return f"{self._sanitize(question)}\n"
         turn = [{"role": "user", "content": self._sanitize(question)}]
-        chat = self._tokenizer.apply_chat_template(turn, tokenize=False, add_generation_prompt=True)
+        chat = self._tokenizer.apply_chat_template(
+            turn,
+            tokenize=False,
+            add_generation_prompt=True,
+            enable_thinking=False,
+            chat_template=_FIXED_DATE + self._tokenizer.get_chat_template(),
+        )
         return str(chat)
 
-    def _tokens(self, text: str) -> torch.Tensor:
-        ids = self._tokenizer(text, add_special_tokens=False).input_ids
-        return torch.tensor(ids, device=self.device)
+    def _tokens(self, text: str) -> Tokens:
+        return tuple(self._tokenizer(text, add_special_tokens=False).input_ids)
 
 
 def _as_matrix(rows: torch.Tensor) -> "Matrix":
     return rows.detach().float().cpu().numpy()
+
+
+def _distinct_starts(labels: Sequence[Tokens]) -> list[Tokens]:
+    """Cut each label after the first token that tells it from all the others."""
+    starts = Counter(label[:end] for label in labels for end in range(1, len(label) + 1))
+    return [
+        next((label[:end] for end in range(1, len(label)) if starts[label[:end]] == 1), label)
+        for label in labels
+    ]

@@ -8,13 +8,14 @@ import transformers
 from ros_value_planner.language.hub import model_error, model_folder
 
 
-def load_pretrained(name: str, auto_class: Any, device: torch.device) -> tuple[Any, Any]:
-    """Return a model's tokenizer and the model. Raise InputError if they cannot be loaded."""
+def load_pretrained(name: str, auto_class: Any, dtype: torch.dtype | str) -> tuple[Any, Any]:
+    """Return a model's tokenizer and the model. Raise InputError if they cannot be loaded.
+
+    With the dtype "auto", the weights stay in their files until they are used.
+    """
     folder = model_folder(name)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    # Most CPUs emulate 16-bit floats, which is several times slower than using 32 bits.
-    dtype = torch.float32 if device.type == "cpu" else "auto"
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         model, report = auto_class.from_pretrained(
@@ -27,6 +28,6 @@ def load_pretrained(name: str, auto_class: Any, device: torch.device) -> tuple[A
         # transformers would fill missing weights with random numbers and continue.
         if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
             raise ValueError(f"it is not the kind of model needed here: it has no {missing[0]}")
-        return tokenizer, model.to(device).eval()
+        return tokenizer, model.eval()
     except Exception as error:  # A damaged model can raise an error in any of several libraries.
         raise model_error(name, error) from None

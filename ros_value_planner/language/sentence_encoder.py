@@ -14,9 +14,7 @@ class SentenceEncoder:
     """Embeds texts, and caches each result. It runs on the CPU, as a home has few phrases."""
 
     def __init__(self, name: str) -> None:
-        self._tokenizer, self._model = load_pretrained(
-            name, transformers.AutoModel, torch.device("cpu")
-        )
+        self._tokenizer, self._model = load_pretrained(name, transformers.AutoModel, torch.float32)
         self.size: int = self._model.config.hidden_size
         self._known: dict[str, torch.Tensor] = {}
 
