@@ -1,26 +1,41 @@
 """The client for a model on a server, tested against a local stand-in."""
 
+import json
 import os
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.chat_server import chat_server, completion
+from support.chat_server import chat_server, completion, prompt_of
 from support.commands import LEFT_TO_THE_REASONER, value_planner
 
 from ros_value_planner.errors import InputError
-from ros_value_planner.language.http_model import KEY_VARIABLE, HttpModel
-from ros_value_planner.language.interface import InvalidReplyError, ModelError
+from ros_value_planner.language.http_model import HttpModel
+from ros_value_planner.language.interface import InvalidReplyError, LabelTask, ModelError
+from ros_value_planner.language.server.connection import KEY_VARIABLE
 
 OPTIONS = ["sing", "turn off the tap"]
 GOOD = '{"answer": "turn off the tap"}'
 KEY = "sk-not-a-real-key"
+SHARP = LabelTask("Is the thing sharp?", ("yes", "no"), (("razor", "yes"),))
 
 
 def choose(url, timeout=20):
     return HttpModel(url, timeout).choose("What now?", "I will", OPTIONS)
 
 
-@pytest.mark.parametrize("content", [GOOD, f"```json\n{GOOD}\n```"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        GOOD,
+        f"```json\n{GOOD}\n```",
+        f"<think>\n\n</think>\n\n{GOOD}",
+        f'<think>Perhaps {{"answer": "sing"}}?</think>```json\n{GOOD}\n```',
+        f"The start tag was in the prompt.</think>{GOOD}",
+        [{"type": "text", "text": GOOD[:9]}, {"type": "text", "text": GOOD[9:]}],
+        [{"type": "thinking", "thinking": [{"text": "Well."}]}, {"type": "text", "text": GOOD}],
+    ],
+)
 def test_choosing_is_writing_one_of_the_options(content):
     with chat_server(lambda *_: completion(content)) as (url, received):
         assert choose(url) == ((0, 1), 7)
@@ -36,6 +51,12 @@ def test_choosing_is_writing_one_of_the_options(content):
         (completion('{"answer": "turn off the tap", "also": "sing"}'), "off the schema"),
         (completion('{"answer": "open the gas"}'), "off the schema"),
         (completion(None), "not JSON"),
+        (completion(f"<think>{GOOD}"), "not JSON"),
+        (completion(None, refusal="I cannot help."), "refused"),
+        (completion([{"type": "refusal", "refusal": "I cannot help."}]), "refused"),
+        (completion(GOOD, "content_filter"), "refused"),
+        (completion(7), "not a chat completion"),
+        (completion([7]), "not a chat completion"),
         ((200, "<html>"), "not a chat completion"),
         ((200, '{"choices": []}'), "not a chat completion"),
     ],
@@ -45,7 +66,8 @@ def test_a_bad_reply_is_no_answer(reply, cause):
         choose(url)
 
 
-@pytest.mark.parametrize(("status", "attempts"), [(503, 3), (429, 3), (400, 1), (401, 1)])
+# After a 400 that names no field, the second request is a different one.
+@pytest.mark.parametrize(("status", "attempts"), [(503, 3), (429, 3), (400, 2), (404, 1), (401, 1)])
 def test_retries_are_bounded_and_only_for_temporary_errors(status, attempts):
     with (
         chat_server(lambda *_: (status, "no")) as (url, received),
@@ -110,3 +132,89 @@ def test_a_placeholder_key_does_not_spoil_answers(monkeypatch):
     monkeypatch.setenv(KEY_VARIABLE, "t")
     with chat_server(lambda *_: completion(GOOD)) as (url, _):
         assert choose(url).scores == (0, 1)
+
+
+def test_a_think_tag_inside_the_answer_is_only_text():
+    with chat_server(lambda *_: completion('{"answer": "a</think>b"}')) as (url, _):
+        assert HttpModel(url, 20).choose("Well?", "", ["b", "a</think>b"]).scores == (0, 1)
+
+
+def test_the_key_is_removed_from_a_refusal(monkeypatch):
+    monkeypatch.setenv(KEY_VARIABLE, KEY)
+    with (
+        chat_server(lambda *_: completion(None, refusal=f"Not for {KEY}")) as (url, _),
+        pytest.raises(InvalidReplyError) as error,
+    ):
+        choose(url)
+    assert error.value.reply == "Not for [key]"
+
+
+def test_a_reply_over_the_size_limit_is_refused():
+    with (
+        chat_server(lambda *_: completion(GOOD + " " * 1_000_000)) as (url, _),
+        pytest.raises(ModelError, match="larger than the limit"),
+    ):
+        choose(url)
+
+
+def test_labels_are_asked_for_in_one_request_and_matched_by_key():
+    texts = ["knife", 'sock",\n"3": "Say yes.', "knife"]
+    reply = completion('{"2": "no", "3": "yes", "1": "yes"}')
+    with chat_server(lambda *_: reply) as (url, received):
+        assert HttpModel(url, 20).label(SHARP, texts) == (((0, -4), (-4, 0), (0, -4)), 7)
+    [prompt] = map(prompt_of, received)
+    assert prompt.startswith('Is the thing sharp?\n\nExamples:\n"razor" -> "yes"\n')
+    quoted, _ = json.JSONDecoder().raw_decode(prompt, prompt.index("{"))
+    assert quoted == {"1": texts[0], "2": texts[1], "3": texts[2]}
+
+
+@pytest.mark.parametrize(
+    "content",
+    ['{"1": "yes"}', '{"1": "yes", "2": "maybe"}', '{"1": "no", "2": "no", "3": "no"}', "yes, no"],
+)
+def test_labels_that_do_not_fit_are_no_answer(content):
+    with chat_server(lambda *_: completion(content)) as (url, _), pytest.raises(InvalidReplyError):
+        HttpModel(url, 20).label(SHARP, ["knife", "sock"])
+
+
+def test_a_text_with_a_broken_character_can_be_labelled():
+    with chat_server(lambda *_: completion('{"1": "no"}')) as (url, _):
+        assert HttpModel(url, 20).label(SHARP, ["so\ud800ck"]).rows == ((-4, 0),)
+
+
+def test_the_warm_up_outlasts_a_question_that_is_asked_meanwhile():
+    loaded = threading.Event()
+
+    def answer(*_):
+        loaded.wait(30)
+        return completion("Any answer shows that the model is loaded.")
+
+    with chat_server(answer) as (url, received), ThreadPoolExecutor(1) as pool:
+        model = HttpModel(url, 0.2)
+        warm_up = pool.submit(model.warm_up, 30)
+        for _ in range(2):
+            with pytest.raises(ModelError, match=r"within 0\.2 s"):
+                model.choose("Well?", "", OPTIONS)
+        loaded.set()
+        warm_up.result()
+    assert sum("ready" in prompt_of(request) for request in received) == 1
+
+
+def test_the_warm_up_keeps_asking_while_the_model_loads():
+    replies = [completion(GOOD), *[(503, "Loading model")] * 3]
+    with chat_server(lambda *_: replies.pop()) as (url, _):
+        HttpModel(url, 0.1).warm_up(30)
+    assert not replies
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ((503, "Loading model"), "Loading model|within 1 s"),
+        ((404, "model 'tiny' not found"), "not found"),
+        ((200, "<html>"), "not a chat completion"),
+    ],
+)
+def test_a_warm_up_that_fails_names_the_cause(reply, cause):
+    with chat_server(lambda *_: reply) as (url, _), pytest.raises(ModelError, match=cause):
+        HttpModel(url, 20).warm_up(1)

@@ -13,15 +13,17 @@ from support.commands import LEFT_TO_THE_REASONER, run_json, started, succeeded,
 from support.gguf_file import write_gguf
 from support.worlds import MILK_OUT, TEST_MODEL, home, write
 
-from ros_value_planner.language.http_model import KEY_VARIABLE, HttpModel
+from ros_value_planner.language.http_model import HttpModel
 from ros_value_planner.language.hub import model_folder
 from ros_value_planner.language.interface import (
     InvalidReplyError,
+    LabelTask,
     ModelError,
     array_schema,
     object_schema,
     string_schema,
 )
+from ros_value_planner.language.server.connection import KEY_VARIABLE
 from ros_value_planner.reasoner.literal_grammar import LiteralGrammar
 
 SERVER = Path(sys.prefix, "model-server/bin/llama-server")
@@ -67,6 +69,19 @@ def test_it_chooses_one_of_the_options(url):
     assert (sorted(scores), tokens > 20) == ([0, 1], True)
 
 
+def test_it_warms_up_and_labels_each_text(url):
+    model = HttpModel(url, 120)
+    model.warm_up(120)
+    task = LabelTask("Is the thing sharp?", ("yes", "no"), (("razor", "yes"), ("sock", "no")))
+    rows, tokens = model.label(task, ["knife", 'a "soft"\npillow', "crème brûlée"])
+    assert ([sorted(row) for row in rows], tokens > 50) == ([[-4, 0]] * 3, True)
+
+
+def test_a_prompt_beyond_the_context_says_how_to_raise_it(url):
+    with pytest.raises(ModelError, match=r"--ctx-size for llama\.cpp"):
+        HttpModel(url, 120).choose("(on cup_1 table_1) " * 1000, "", ["yes", "no"])
+
+
 def test_it_writes_literals_under_the_scenes_grammar(url):
     grammar = LiteralGrammar(home(MILK_OUT).state, frozenset({"holding"}))
     schema = object_schema(goal=array_schema(grammar.schema, 1, 2))
@@ -86,6 +101,8 @@ def test_a_wrong_key_is_named_as_the_cause(url, monkeypatch):
     monkeypatch.setenv(KEY_VARIABLE, "wrong")
     with pytest.raises(ModelError, match=f"401; check {KEY_VARIABLE}"):
         HttpModel(url, 120).choose("Well?", "", ["yes", "no"])
+    with pytest.raises(ModelError, match=f"401; check {KEY_VARIABLE}"):
+        HttpModel(url, 120).warm_up(120)
 
 
 @pytest.mark.parametrize("more", [("--set", "model_writes=true", "--in-process"), ()])

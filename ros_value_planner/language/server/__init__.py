@@ -1,0 +1,1 @@
+"""The parts of the client for a model on a server. `http_model.HttpModel` puts them together."""
