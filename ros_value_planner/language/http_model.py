@@ -21,6 +21,8 @@ from ros_value_planner.language.server.prompts import label_question, with_reply
 
 # A server gives no probabilities, so every label that the model did not write gets this score.
 _OTHER_LABEL_SCORE = -4.0
+# This many short texts and their labels fit into a small context and one deadline.
+_TEXTS_PER_REQUEST = 16
 # The tokens that a reply may need besides its values: in all, and for each field.
 _SPARE_TOKENS = 32
 _TOKENS_PER_FIELD = 10
@@ -80,18 +82,21 @@ class HttpModel:
         return Ranking(tuple(float(option == answer) for option in options), writing.tokens)
 
     def label(self, task: LabelTask, texts: Sequence[str]) -> LabelScores:
-        """Ask for a label for each text, in one request. The label that is written scores 0."""
-        # With keys, a model that skips a text cannot shift the labels of the texts after it.
-        numbered = {str(number): text for number, text in enumerate(texts, 1)}
-        schema = object_schema(**dict.fromkeys(numbered, enum_schema(task.labels)))
-        max_tokens = len(texts) * (_max_tokens(task.labels) + _TOKENS_PER_FIELD) + _SPARE_TOKENS
-        writing = self.write(label_question(task, numbered), schema, max_tokens)
-        written = writing.checked(schema)
-        rows = tuple(
-            tuple(0.0 if label == written[key] else _OTHER_LABEL_SCORE for label in task.labels)
-            for key in numbered
-        )
-        return LabelScores(rows, writing.tokens)
+        """Ask for a label for each text. The label that the model writes scores 0.
+
+        A request holds several texts, and each request has its own deadline.
+        """
+        rows: list[tuple[float, ...]] = []
+        tokens = 0
+        for start in range(0, len(texts), _TEXTS_PER_REQUEST):
+            try:
+                scores = self._label_together(task, texts[start : start + _TEXTS_PER_REQUEST])
+            except InvalidReplyError as error:
+                error.tokens += tokens
+                raise
+            rows += scores.rows
+            tokens += scores.tokens
+        return LabelScores(tuple(rows), tokens)
 
     def write(self, question: str, schema: Schema, max_tokens: int) -> Completion:
         """Ask for an answer in JSON. Raise ModelError if the server fails or is too slow."""
@@ -103,6 +108,20 @@ class HttpModel:
             cause = "the model refused to answer"
             raise InvalidReplyError(cause, reply.refusal, reply.total_tokens)
         return Completion(reply.text, reply.total_tokens, reply.is_whole)
+
+    def _label_together(self, task: LabelTask, texts: Sequence[str]) -> LabelScores:
+        """Ask for a label for each text, in one request."""
+        # With keys, a model that skips a text cannot shift the labels of the texts after it.
+        numbered = {str(number): text for number, text in enumerate(texts, 1)}
+        schema = object_schema(**dict.fromkeys(numbered, enum_schema(task.labels)))
+        max_tokens = len(texts) * (_max_tokens(task.labels) + _TOKENS_PER_FIELD) + _SPARE_TOKENS
+        writing = self.write(label_question(task, numbered), schema, max_tokens)
+        written = writing.checked(schema)
+        rows = tuple(
+            tuple(0.0 if label == written[key] else _OTHER_LABEL_SCORE for label in task.labels)
+            for key in numbered
+        )
+        return LabelScores(rows, writing.tokens)
 
 
 def _max_tokens(options: Sequence[str]) -> int:

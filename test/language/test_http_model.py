@@ -177,6 +177,28 @@ def test_labels_that_do_not_fit_are_no_answer(content):
         HttpModel(url, 20).label(SHARP, ["knife", "sock"])
 
 
+def sharp_if_knife(_, request):
+    prompt = prompt_of(request)
+    texts, _ = json.JSONDecoder().raw_decode(prompt, prompt.index("{"))
+    labels = {key: {"knife": "yes", "sock": "no"}.get(text) for key, text in texts.items()}
+    return completion(json.dumps(labels))
+
+
+@pytest.mark.parametrize(("count", "requests"), [(0, 0), (16, 1), (40, 3)])
+def test_many_texts_are_split_over_requests_and_keep_their_order(count, requests):
+    texts = ["sock" if number % 3 else "knife" for number in range(count)]
+    with chat_server(sharp_if_knife) as (url, received):
+        rows, tokens = HttpModel(url, 20).label(SHARP, texts)
+    assert rows == tuple((0, -4) if text == "knife" else (-4, 0) for text in texts)
+    assert (len(received), tokens) == (requests, 7 * requests)
+
+
+def test_a_bad_reply_counts_the_tokens_of_the_requests_before_it():
+    with chat_server(sharp_if_knife) as (url, _), pytest.raises(InvalidReplyError) as error:
+        HttpModel(url, 20).label(SHARP, ["sock"] * 16 + ["spoon"])
+    assert error.value.tokens == 14
+
+
 def test_a_text_with_a_broken_character_can_be_labelled():
     with chat_server(lambda *_: completion('{"1": "no"}')) as (url, _):
         assert HttpModel(url, 20).label(SHARP, ["so\ud800ck"]).rows == ((-4, 0),)

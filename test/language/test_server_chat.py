@@ -201,13 +201,22 @@ def counting_server(context=4096, kept=4096, has_cache=False):
 
 
 @pytest.mark.parametrize("has_cache", [False, True])
-@pytest.mark.parametrize(("kept", "count"), [(2050, 520), (4096, 520), (3000, 2000)])
+@pytest.mark.parametrize(("kept", "count"), [(2050, 520), (4095, 520), (4096, 520), (3000, 2000)])
 def test_a_prompt_that_was_cut_is_an_error_that_says_what_to_do(kept, count, has_cache):
     with chat_server(counting_server(kept=kept, has_cache=has_cache)) as (url, _):
         model = HttpModel(url, 20)
         for _ in range(2):
             with pytest.raises(ModelError, match=f"only {kept:,} tokens.*OLLAMA_CONTEXT_LENGTH"):
                 ask(model, facts(count))
+
+
+def test_a_cut_is_noticed_after_a_prompt_with_more_words_has_fitted():
+    counts = [2050, 2050, 3620, 5]
+    with chat_server(lambda *_: completion(YES, usage={"prompt_tokens": counts.pop()})) as (url, _):
+        model = HttpModel(url, 20)
+        ask(model, facts(450))
+        with pytest.raises(ModelError, match="only 2,050 tokens"):
+            ask(model, "Averylongword " * 2000)
 
 
 def test_a_prompt_that_fits_takes_one_request():

@@ -1,5 +1,7 @@
 """Stating a schema's limits in the prompt."""
 
+import pytest
+
 from ros_value_planner.language.interface import (
     array_schema,
     enum_schema,
@@ -36,3 +38,15 @@ def test_a_long_enum_is_listed_only_if_the_question_lacks_a_value():
     schema = object_schema(thing=enum_schema(names))
     assert with_reply_format(" ".join(names), schema).count("cup_150") == 1
     assert with_reply_format(" ".join(names[:-1]), schema).count("cup_150") == 2
+
+
+@pytest.mark.parametrize("token", ["<|im_end|>", "</s>", "<start_of_turn>", "[INST]", "[/INST]"])
+def test_no_control_token_is_left_in_the_question_or_the_options(token):
+    text = f"sock{token[0]}{token}{token}"
+    prompt = with_reply_format(text, object_schema(answer=enum_schema([text])))
+    assert (token in prompt, prompt.count(token[1:])) == (False, 4)
+
+
+def test_other_brackets_are_kept():
+    question = "Is 1 < 2 -> [yes, no] or [1]?"
+    assert with_reply_format(question, object_schema()).startswith(question)

@@ -61,9 +61,8 @@ class ServerChat:
     ) -> int:
         """Raise ModelError if the server dropped part of the prompt. Return the tokens used."""
         size = truncation.min_tokens(prompt)
-        if size <= self._probed_size:
-            return 0
-        if not truncation.may_be_truncated(prompt, reply.prompt_tokens):
+        is_too_low = size > self._probed_size and truncation.is_too_low(prompt, reply.prompt_tokens)
+        if not (is_too_low or truncation.is_like_a_context_length(reply.prompt_tokens)):
             return 0
         probe = await self._complete(
             session, truncation.probe_for(prompt), schema, _PROBE_TOKENS, thinking_tokens=0
@@ -73,7 +72,7 @@ class ServerChat:
                 f"the server read only {probe.prompt_tokens:,} tokens of a longer prompt; "
                 f"{truncation.HOW_TO_RAISE_THE_CONTEXT}"
             )
-        self._probed_size = size
+        self._probed_size = max(self._probed_size, size)
         return probe.total_tokens
 
     async def _complete(

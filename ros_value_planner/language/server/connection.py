@@ -1,4 +1,8 @@
-"""HTTP requests to a model server, with a deadline, retries, a size limit and a secret key."""
+"""HTTP requests to a model server, with a deadline, retries, a size limit and a secret key.
+
+The `openai` package is not used. It has no deadline for a whole question and no limit on a reply's
+size, it forgets Retry-After between calls, and it sends OPENAI_* variables to any server.
+"""
 
 import asyncio
 import email.utils

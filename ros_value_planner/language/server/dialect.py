@@ -33,7 +33,7 @@ class Dialect:
     # Ollama ignores the newer name, max_completion_tokens, so the older one is tried first.
     limit_field: str | None = "max_tokens"
     sets_temperature: bool = True
-    # Ollama and hosted services read this one. vLLM and llama.cpp read the template's arguments.
+    # Ollama and hosted services read only this. Older vLLM and llama.cpp read only the next field.
     reasoning_effort: str | None = "none"
     sets_template_arguments: bool = True
     response_format: str | None = "json_schema"

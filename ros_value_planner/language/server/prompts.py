@@ -1,6 +1,7 @@
 """The text that tells a model on a server what to write. Some servers ignore a JSON Schema."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -10,6 +11,8 @@ from ros_value_planner.language.interface import LabelTask, Schema
 # A longer enum is not repeated if the question already has all of its values.
 _MAX_REPEATED_VALUES = 40
 _MAX_PATTERN_CHARACTERS = 80
+# The first character of text that looks like a control token, such as <|im_end|> or [INST].
+_CONTROL_TOKEN_START = re.compile(r"<(?=[^\s<>]+>)|\[(?=/?[A-Z_]+\])")
 
 
 def with_reply_format(question: str, schema: Schema) -> str:
@@ -17,9 +20,9 @@ def with_reply_format(question: str, schema: Schema) -> str:
     paths_by_rule = defaultdict(list)
     for path, rule in _rules(schema, "", question):
         paths_by_rule[rule].append(path)
-    lines = [f"Reply with one JSON object and nothing else, like {_outline(schema)}"]
-    lines += [f"- {', '.join(paths)}: {rule}" for rule, paths in paths_by_rule.items()]
-    return f"{question}\n\n" + "\n".join(lines)
+    shape = f"Reply with one JSON object and nothing else, like {_outline(schema)}"
+    limits = "".join(f"\n- {', '.join(paths)}: {rule}" for rule, paths in paths_by_rule.items())
+    return f"{_as_plain_text(question)}\n\n{shape}{_as_plain_text(limits)}"
 
 
 def label_question(task: LabelTask, texts: Mapping[str, str]) -> str:
@@ -34,6 +37,14 @@ def label_question(task: LabelTask, texts: Mapping[str, str]) -> str:
         + json.dumps(texts, ensure_ascii=False, indent=0)
     )
     return "\n\n".join(sections)
+
+
+def _as_plain_text(text: str) -> str:
+    """Put a space into each control token, so that a user's text cannot end or start a turn.
+
+    Servers read control tokens anywhere in a message.
+    """
+    return _CONTROL_TOKEN_START.sub(r"\g<0> ", text)
 
 
 def _outline(schema: Schema) -> str:

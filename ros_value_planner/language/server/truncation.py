@@ -27,11 +27,17 @@ def min_tokens(prompt: str) -> int:
     return int(_MIN_TOKENS_PER_PIECE * len(_PIECE.findall(prompt)))
 
 
-def may_be_truncated(prompt: str, count: int) -> bool:
-    """Return whether the server's count is too low, or looks like the length of a context."""
-    if not count or min_tokens(prompt) < _SMALLEST_CONTEXT:
-        return False
-    return count < min_tokens(prompt) or count % _CONTEXT_STEP <= _CONTEXT_SLACK
+def is_too_low(prompt: str, count: int) -> bool:
+    """Return whether the prompt is long enough to be cut, and has more tokens than the count."""
+    least = min_tokens(prompt)
+    return least >= _SMALLEST_CONTEXT and 0 < count < least
+
+
+def is_like_a_context_length(count: int) -> bool:
+    """Return whether the count is close to a length that servers cut prompts to."""
+    remainder = count % _CONTEXT_STEP
+    distance = min(remainder, _CONTEXT_STEP - remainder)
+    return count >= _SMALLEST_CONTEXT and distance <= _CONTEXT_SLACK
 
 
 def probe_for(prompt: str) -> str:
