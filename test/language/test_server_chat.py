@@ -1,7 +1,7 @@
 """Adapting to servers that reject fields, to models that think, and to small contexts."""
 
-import os
 import re
+from itertools import takewhile
 
 import pytest
 from support.chat_server import chat_server, completion, prompt_of, rejection
@@ -193,7 +193,8 @@ def counting_server(context=4096, kept=4096, has_cache=False):
         tokens = re.findall(r"[a-zA-Z]+|\d+|\S", prompt_of(request))
         if len(tokens) > context:
             tokens = tokens[-kept:]
-        cached = len(os.path.commonprefix([cache, tokens])) if has_cache else 0
+        matches = (old == new for old, new in zip(cache, tokens, strict=False))
+        cached = sum(takewhile(bool, matches)) if has_cache else 0
         cache[:] = tokens
         return completion(YES, usage={"prompt_tokens": max(len(tokens) - cached, 1)})
 
@@ -206,8 +207,11 @@ def test_a_prompt_that_was_cut_is_an_error_that_says_what_to_do(kept, count, has
     with chat_server(counting_server(kept=kept, has_cache=has_cache)) as (url, _):
         model = HttpModel(url, 20)
         for _ in range(2):
-            with pytest.raises(ModelError, match=f"only {kept:,} tokens.*OLLAMA_CONTEXT_LENGTH"):
+            with pytest.raises(ModelError, match="OLLAMA_CONTEXT_LENGTH") as error:
                 ask(model, facts(count))
+            read = re.search(r"only ([\d,]+) tokens", str(error.value))[1]
+            # The cache may hold the first tokens of a fact.
+            assert kept - 8 < int(read.replace(",", "")) <= kept
 
 
 def test_a_cut_is_noticed_after_a_prompt_with_more_words_has_fitted():

@@ -4,8 +4,8 @@ import json
 import re
 from dataclasses import replace
 
-from ros_value_planner.language.server import truncation
 from ros_value_planner.language.interface import InvalidReplyError, ModelError, Schema
+from ros_value_planner.language.server import truncation
 from ros_value_planner.language.server.connection import BadRequestError, ServerConnection, Session
 from ros_value_planner.language.server.dialect import Dialect, is_about_one_schema
 from ros_value_planner.language.server.reply import ChatReply, parse_reply

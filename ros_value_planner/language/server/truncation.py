@@ -20,6 +20,8 @@ _SMALLEST_CONTEXT = 256
 # Ollama cuts a prompt to its context length, or to a few tokens more than half of it.
 _CONTEXT_STEP = 1024
 _CONTEXT_SLACK = 4
+# The probe is longer than its prompt by at least this many tokens.
+_MIN_PROBE_GROWTH = 8
 
 
 def min_tokens(prompt: str) -> int:
@@ -41,12 +43,15 @@ def is_like_a_context_length(count: int) -> bool:
 
 
 def probe_for(prompt: str) -> str:
-    """Return a slightly longer prompt with a new start, so that no cache holds any of it."""
-    return f"{uuid.uuid4().hex}\n{prompt}"
+    """Return a slightly longer prompt that no cache holds.
+
+    The new end is for a server that drops the start: it moves the place of the cut.
+    """
+    return f"{uuid.uuid4().hex}\n{prompt}\n{uuid.uuid4().hex}"
 
 
 def is_truncated(prompt: str, count: int, probe_count: int) -> bool:
-    """Return whether the longer prompt was counted no higher, or is still counted too low."""
+    """Return whether the longer prompt was counted hardly higher, or is still counted too low."""
     if probe_count < _SMALLEST_CONTEXT:
         return False
-    return probe_count <= count or probe_count < min_tokens(prompt)
+    return probe_count < count + _MIN_PROBE_GROWTH or probe_count < min_tokens(prompt)
