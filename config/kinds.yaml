@@ -16,6 +16,7 @@ vocabulary:
   belongs_in: belongs_in
   has_top: surface
   has_inside: receptacle
+  floor: floor
   opening: adjoins
   doorway: connects
   travel_time: travel_time

@@ -5,6 +5,9 @@ version: 1
 # A thing has a trait if it is of one of the `kinds`, or has one of the traits in `implied_by`.
 # You may list a kind here even if no kinds.yaml has it.
 traits:
+  # Every object has this if no kinds.yaml and no home file defines its kind.
+  unfamiliar:
+
   # Traits of things
   living:
     kinds: [baby, infant, toddler, child, pet, dog, puppy, cat, kitten, rabbit, hamster, guinea_pig,

@@ -155,7 +155,9 @@ class _Merge:
             facts.update(Fact(name) for name in self._words.robot_starts)
         if self._old.traits_by_kind != self._home.new_object_defaults.traits_by_kind:
             self._update_traits_of_added_objects(facts)
-        return facts
+        defaults = self._home.new_object_defaults
+        marks = defaults.unfamiliar_marks(self._objects.values(), self._domain)
+        return {fact for fact in facts if fact.name != self._words.unfamiliar} | marks
 
     def _merge_slots(self, facts: set[Fact]) -> None:
         """Decide for each slot whether the file or the belief wins, and update `facts`."""

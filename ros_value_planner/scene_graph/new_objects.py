@@ -9,6 +9,7 @@ from ros_value_planner.messages.observations import Observation
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
 from ros_value_planner.world.homes.home_file import kind_of
 from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
+from ros_value_planner.world.homes.type_inference import fitting_traits
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.state import State
 
@@ -50,8 +51,9 @@ def traits_of(
     kind = nearest_kind(thing, defaults.traits_by_kind)
     own = defaults.traits_by_kind.get(kind, ())
     implied = defaults.traits.of(kind, thing.type, (*own, *observed_traits), domain)
-    facts = (Fact(trait, (thing.name,)) for trait in (*own, *implied))
-    return {fact for fact in facts if not domain.find_error(fact, {thing.name: thing.type})}
+    traits = fitting_traits((*own, *implied), thing.type, domain)
+    facts = {Fact(trait, (thing.name,)) for trait in traits}
+    return facts | defaults.unfamiliar_marks([thing], domain)
 
 
 def traits_by_object(facts: Iterable[Fact]) -> dict[str, set[str]]:

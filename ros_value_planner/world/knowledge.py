@@ -1,7 +1,7 @@
 """Loading what is known before any home is seen: the domain, and the kinds of object."""
 
 import os.path
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -61,6 +61,10 @@ class Vocabulary(Section):
     opening: Name
     doorway: Name
     travel_time: Name
+    # The trait of an object whose kind is not defined. traits.yaml declares the default.
+    unfamiliar: Name = "unfamiliar"
+    # An item that a home file lists directly in a room lies on the fixture with this trait.
+    floor: Name | None = None
     # The predicates of the robot's own temporary state, such as what it holds.
     passing: tuple[Name, ...] = ()
     # Nothing is stored in a fixture that has one of these traits.
@@ -147,22 +151,30 @@ def read_kinds(document: Document, domain: Domain) -> tuple[Vocabulary, dict[str
 
 
 def with_kinds(
-    known: dict[str, Kind], groups: tuple[KindGroup, ...], domain: Domain, document: Document
+    known: dict[str, Kind],
+    groups: tuple[KindGroup, ...],
+    domain: Domain,
+    document: Document,
+    other_places: Collection[str] = (),
 ) -> dict[str, Kind]:
-    """Return the `known` kinds, with those from a document's `kinds` section added or replaced."""
+    """Return the `known` kinds, with those from a document's `kinds` section added or replaced.
+
+    `other_places` are kinds that `belongs` may name although they are not defined.
+    """
     added: dict[str, Kind] = {}
     for index, group in enumerate(groups):
         for name in group.names:
             if added.setdefault(name, group) is not group:
                 raise InputError(document.place("kinds", index), f"'{name}' is defined twice")
     kinds = known | added
+    places = {*kinds, *other_places}
     for index, group in enumerate(groups):
-        _check_kind(group, domain, kinds, document, index)
+        _check_kind(group, domain, places, document, index)
     return kinds
 
 
 def _check_kind(
-    group: KindGroup, domain: Domain, kinds: dict[str, Kind], document: Document, index: int
+    group: KindGroup, domain: Domain, places: set[str], document: Document, index: int
 ) -> None:
     def error(key: str, cause: str) -> InputError:
         return InputError(document.place("kinds", index, key), cause)
@@ -178,8 +190,8 @@ def _check_kind(
     check_applies("is", group.traits, "predicate")
     check_applies("needs", group.needs, "function")
     for place in group.belongs:
-        if place not in kinds:
-            raise error("belongs", unknown("kind", place, kinds))
+        if place not in places:
+            raise error("belongs", unknown("kind", place, places))
 
 
 def _check_vocabulary(vocabulary: Vocabulary, domain: Domain, document: Document) -> None:
@@ -198,7 +210,9 @@ def _check_vocabulary(vocabulary: Vocabulary, domain: Domain, document: Document
                 raise InputError(document.place("vocabulary", key), unknown(what, name, known))
 
 
-def _names_in(value: str | tuple[str, ...] | dict[str, str | None]) -> list[str]:
+def _names_in(value: str | tuple[str, ...] | dict[str, str | None] | None) -> list[str]:
+    if value is None:
+        return []
     if isinstance(value, str):
         return [value]
     if isinstance(value, dict):

@@ -27,13 +27,13 @@ def traits(user, name):
         (("heater_2", "fixture", ""), "heater", HEATER),
         (("heater_2", "", ""), "heater", HEATER),
         (("warm_one", "", "Heater"), "heater", HEATER),
-        (("heater_2", "fixture", "oil radiator"), "oil radiator", HEATER),
+        (("heater_2", "fixture", "oil radiator"), "oil radiator", HEATER | {"unfamiliar"}),
         (("heater_2", "fixture", "rug"), "rug", set()),
         (("knife_9", "item", ""), "knife", {"dish", "dangerous", "metal", "sharp"}),
         (("knife_9", "fixture", ""), "knife", {"metal", "sharp"}),
-        (("tom", "item", "kitten"), "kitten", {"living"}),
+        (("tom", "item", "kitten"), "kitten", {"living", "unfamiliar"}),
         (("poncho_1", "item", ""), "poncho", {"laundry", "flammable", "machine_washable"}),
-        (("gizmo_1", "item", ""), "gizmo", set()),
+        (("gizmo_1", "item", ""), "gizmo", {"unfamiliar"}),
     ],
 )
 def test_it_has_the_traits_of_its_kind(tmp_path, thing, kind, expected):
@@ -53,7 +53,7 @@ def test_a_thing_of_no_known_kind_needs_a_type(tmp_path):
 
 def test_safety_traits_follow_from_the_traits_that_it_is_given(tmp_path):
     user = visit(tmp_path, MILK_OUT, adding("gizmo_1", "item", "", "(gadget gizmo_1)"))
-    assert traits(user, "gizmo_1") == {"gadget", "electrical"}
+    assert traits(user, "gizmo_1") == {"gadget", "electrical", "unfamiliar"}
 
 
 def test_a_trait_that_is_denied_stays_so_when_it_is_named_again_and_after_a_restart(tmp_path):

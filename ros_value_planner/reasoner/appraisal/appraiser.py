@@ -159,7 +159,8 @@ class Appraiser:
     def _unfamiliar(self, storage: Storage) -> list[str]:
         """Return the items whose kind is unknown, and that no fixed fact describes."""
         state = storage.state
-        fixed = (f for f in state.facts if f.name not in state.domain.changeable)
+        ignored = state.domain.changeable | {self.knowledge.vocabulary.unfamiliar}
+        fixed = (f for f in state.facts if f.name not in ignored)
         described = {fact.arguments[0] for fact in fixed if fact.arguments}
         known = self.knowledge.kinds
         return [i for i in storage.items if storage.kind(i) not in known and i not in described]

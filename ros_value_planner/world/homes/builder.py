@@ -34,7 +34,8 @@ class HomeBuilder:
     A method raises InputError at its `place` argument if the domain does not allow what it adds.
     """
 
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, defaults: NewObjectDefaults) -> None:
+        self._defaults = defaults
         self.words = knowledge.vocabulary
         self.domain = knowledge.domain
         self._safety_traits = knowledge.traits
@@ -83,7 +84,7 @@ class HomeBuilder:
         self.set_quantity(Fact(self.words.battery), battery, place)
 
     def place_fixture(self, name: str, room: str, place: Place) -> None:
-        """Place a fixture in a room."""
+        """Place an object directly in a room."""
         self.add_fact(Fact(self.words.in_room, (name, room)), place)
         self._room_of[name] = room
 
@@ -124,8 +125,9 @@ class HomeBuilder:
         """Return the finished state, in which each item belongs somewhere if a place suits it."""
         holders: dict[str, list[str]] = {}
         for name in self._room_of:
-            holders.setdefault(self._kinds[name][0], []).append(name)
-        facts = set(self._facts)
+            if self.types[name] != self.words.item_type:
+                holders.setdefault(self._kinds[name][0], []).append(name)
+        facts = self._facts | self._defaults.unfamiliar_marks(self._objects, self.domain)
         for item in self._placements:
             placement = self._belongs_at.get(item) or self._default_placement(item, holders)
             if placement:

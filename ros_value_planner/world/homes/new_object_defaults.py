@@ -1,12 +1,13 @@
 """What is known of an object that is seen for the first time."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
 from ros_value_planner.world.facts import Fact, SceneObject
 from ros_value_planner.world.knowledge import Kind, Knowledge, Vocabulary
+from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.state import State
 from ros_value_planner.world.traits import SafetyTraits
 
@@ -51,6 +52,24 @@ class NewObjectDefaults:
         if kind in self.kinds:
             return self.kinds[kind].type
         return self.words.item_type if self.words else kind
+
+    def usual_kind(self, type_: str) -> Kind:
+        """Return the first kind of this type that is defined, such as the plain door."""
+        of_type = (kind for kind in self.kinds.values() if kind.type == type_)
+        return next(of_type, Kind(type=type_))
+
+    def unfamiliar_marks(self, things: Iterable[SceneObject], domain: Domain) -> set[Fact]:
+        """Return the fact that says so for each thing whose kind is not defined. Rooms get none."""
+        if self.words is None:
+            return set()
+        marks = set()
+        for name, type_, kind in things:
+            if kind in self.kinds or self.words.room_type in domain.supertypes[type_]:
+                continue
+            mark = Fact(self.words.unfamiliar, (name,))
+            if name not in domain.constants and not domain.find_error(mark, {name: type_}):
+                marks.add(mark)
+        return marks
 
     def facts_about(self, thing: SceneObject, holder: str, state: State) -> Iterator[Fact]:
         """Yield the traits of a thing that was seen at `holder`, and where it belongs."""

@@ -194,8 +194,8 @@ class _WorldReader:
         self._kinds = kinds
         self._place = place
         self._words = knowledge.vocabulary
-        self._builder = HomeBuilder(knowledge)
         self._defaults = NewObjectDefaults.of(knowledge, kinds)
+        self._builder = HomeBuilder(knowledge, self._defaults)
 
     def read(self, world: Any) -> Home:
         robot = world.robots[0]

@@ -132,7 +132,7 @@ class _GraphReader:
         self._words = knowledge.vocabulary
         self._place = place
         self._newcomers = NewObjectDefaults.of(knowledge)
-        self._builder = HomeBuilder(knowledge)
+        self._builder = HomeBuilder(knowledge, self._newcomers)
         self._remarks: dict[str, Counter[str]] = defaultdict(Counter)
         self._nodes: dict[int, Node] = {}
         for index, node in enumerate(graph.nodes):
