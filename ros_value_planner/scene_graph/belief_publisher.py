@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
+from ros_value_planner.messages.guesses import ASSUMED_BY, type_entry
 from ros_value_planner.messages.latest_scene import FEW_FACTS
 from ros_value_planner.messages.observations import Observation, Origin
 from ros_value_planner.messages.scenes import Scene, SceneChange
@@ -18,6 +19,7 @@ from ros_value_planner.world.state import State
 # of the facts, a new whole scene is published.
 _MAX_CHANGE_SHARE = 0.05
 _MAX_SOURCE_LENGTH = 200
+_NOT = "(not "
 
 
 class BeliefPublisher:
@@ -35,6 +37,13 @@ class BeliefPublisher:
     def record_origins(self, observation: Observation) -> None:
         """Remember which source reported the observation's facts, for the next message."""
         self._recent_origins.add_observation(observation, self._bus.now())
+
+    def record_origin(self, origin: Origin) -> None:
+        self._recent_origins.add([origin])
+
+    def source_of(self, entry: str) -> str:
+        """Return the latest source of an entry of the origins. It is empty if there is none."""
+        return self._recent_origins.source_of(entry) or self._origins.source_of(entry)
 
     def publish(
         self, belief: State, stamp: float, revision: int, assumed: tuple[Literal, ...]
@@ -94,19 +103,32 @@ class Origins:
     def __len__(self) -> int:
         return len(self._by_fact)
 
+    def source_of(self, entry: str) -> str:
+        return self._by_fact[entry][1] if entry in self._by_fact else ""
+
     def add_observation(self, observation: Observation, now: float) -> None:
         stamp = observation.stamp or now
         source = observation.source
         assumed = tuple(str(literal.fact) for literal in observation.assumed)
         facts = (literal.fact for literal in observation.literals)
         sensed = tuple(map(str, (*facts, *observation.unknown, *observation.quantities)))
-        self.add([Origin(stamp, f"assumed by {source}", assumed), Origin(stamp, source, sensed)])
+        self.add([Origin(stamp, ASSUMED_BY + source, assumed), Origin(stamp, source, sensed)])
         self.add(observation.origins)
 
     def restrict_to(self, scene: Scene) -> tuple[Origin, ...]:
-        """Forget the facts that are not in the scene, and return the origins of the rest."""
-        in_scene = map(str, (*scene.facts, *scene.unknown, *scene.quantities))
-        self._by_fact = {fact: self._by_fact[fact] for fact in in_scene if fact in self._by_fact}
+        """Forget the facts that are not in the scene, and return the origins of the rest.
+
+        The origins of types and of denials are kept too, so that no guess overrides them later.
+        """
+        in_scene = dict.fromkeys(map(str, (*scene.facts, *scene.unknown, *scene.quantities)))
+        types = (type_entry(thing.name) for thing in scene.objects)
+        denials = (
+            entry
+            for entry in self._by_fact
+            if entry.startswith(_NOT) and entry[len(_NOT) : -1] not in in_scene
+        )
+        kept = (*in_scene, *types, *denials)
+        self._by_fact = {entry: self._by_fact[entry] for entry in kept if entry in self._by_fact}
         return self.grouped()
 
     def grouped(self) -> tuple[Origin, ...]:

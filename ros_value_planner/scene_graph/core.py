@@ -10,6 +10,7 @@ from ros_value_planner.errors import InputError
 from ros_value_planner.messages import observations, ports
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.common import Empty
+from ros_value_planner.messages.guesses import GUESS_SOURCE
 from ros_value_planner.messages.latest_scene import FEW_FACTS
 from ros_value_planner.messages.memory import (
     LocateRequest,
@@ -17,20 +18,29 @@ from ros_value_planner.messages.memory import (
     RecallRequest,
     RecallResponse,
 )
-from ros_value_planner.messages.observations import BeliefUpdate, BeliefUpdateResponse, Observation
+from ros_value_planner.messages.observations import (
+    BeliefUpdate,
+    BeliefUpdateResponse,
+    Observation,
+    Origin,
+)
 from ros_value_planner.messages.recovery import RecallTrialsResponse
 from ros_value_planner.messages.scenes import SceneEmbedding
 from ros_value_planner.scene_graph.belief_publisher import BeliefPublisher
 from ros_value_planner.scene_graph.embedding.shapes import Embedder, Shape
+from ros_value_planner.scene_graph.guesses import Guesses
 from ros_value_planner.scene_graph.memory.object_locator import ObjectLocator, Sightings
 from ros_value_planner.scene_graph.memory.traces import SIMULATED_LATENCY, RecallLimits, SceneMemory
 from ros_value_planner.scene_graph.new_objects import add_traits, complete_objects
 from ros_value_planner.scene_graph.observation_order import ObservationOrder
 from ros_value_planner.scene_graph.saved_belief import SavedBelief
+from ros_value_planner.scene_graph.unfamiliar_objects import Reconciled, UnfamiliarObjects
 from ros_value_planner.storage.trials import TrialFile
 from ros_value_planner.world.facts import Amounts
 from ros_value_planner.world.homes.builder import Home
+from ros_value_planner.world.homes.retyping import Retyping, TypeChangeError
 from ros_value_planner.world.search_places import NO_SEARCH_PLACES, SearchPlaces
+from ros_value_planner.world.state import State
 from ros_value_planner.world.values.persona import Persona
 
 _DEFAULT_LIMITS = RecallLimits()
@@ -64,6 +74,13 @@ class SceneGraph:
         # Load now, so that a damaged file is reported when the node is configured.
         self._order.load(self._saved.key)
         self._object_defaults = home.new_object_defaults
+        # A PDDL problem has no kinds, and therefore no unfamiliar objects.
+        self._guesses: Guesses | None = None
+        self._unfamiliar: UnfamiliarObjects | None = None
+        if words := self._object_defaults.words:
+            retyping = Retyping(words, self._object_defaults)
+            self._guesses = Guesses(retyping, self._source_of)
+            self._unfamiliar = UnfamiliarObjects(retyping, self._guesses)
         self._trials = TrialFile(memory_file)
         self._belief = home.state
         self._is_strictly_typed = home.is_strictly_typed
@@ -122,8 +139,9 @@ class SceneGraph:
 
     async def _update_belief(self, bus: Bus, request: BeliefUpdate) -> BeliefUpdateResponse:
         observation = _with_source(request.observation, ports.UPDATE_BELIEF.name)
+        revision = self._revision
         response = self._apply_observation(observation, bus)
-        if response.accepted:
+        if response.revision > revision:
             # A bag does not record service requests, so the update is also published.
             bus.publish(ports.BELIEF_UPDATES, observation)
         return response
@@ -172,19 +190,30 @@ class SceneGraph:
 
     def _apply_observation(self, observation: Observation, bus: Bus) -> BeliefUpdateResponse:
         """Check the observation, drop its outdated parts, update the belief and publish it."""
-        observation = complete_objects(observation, self._belief, self._object_defaults)
         now = bus.now()
-        if fault := observations.find_error(
-            observation, self._belief, typed=self._is_strictly_typed
-        ):
-            return BeliefUpdateResponse(accepted=False, detail=fault, revision=self._revision)
+        if observation.source == GUESS_SOURCE:
+            return self._apply_guess(observation, now)
+        try:
+            reconciled = self._reconcile(observation, now)
+        except TypeChangeError as error:
+            return self._refusal(str(error))
+        observation = reconciled.observation
+        belief = reconciled.belief
+        if fault := observations.find_error(observation, belief, typed=self._is_strictly_typed):
+            return self._refusal(fault)
         filtered = self._order.filter_outdated(
-            observation, self._belief, self._assumed, now, bus.report_fallback
+            observation, belief, self._assumed, now, bus.report_fallback
         )
-        observation = add_traits(filtered.observation, self._belief, self._object_defaults)
+        observation = add_traits(filtered.observation, belief, self._object_defaults)
         previous = self._belief
-        self._belief = observations.apply_observation(self._belief, observation)
+        self._set_belief(observations.apply_observation(belief, observation))
         self._assumed = observations.still_assumed(self._assumed, observation)
+        if self._unfamiliar:
+            denials = self._unfamiliar.denials(filtered.observation, belief, self._belief)
+            stated = (*reconciled.types, *denials)
+            self._publisher.record_origin(
+                Origin(observation.stamp or now, observation.source, stated)
+            )
         self._publisher.record_origins(observation)
         self._locator.record_view(previous, self._belief, observation.covers, now)
         self._revision += 1
@@ -196,6 +225,49 @@ class SceneGraph:
         if self._belief.facts != previous.facts or observation.objects:
             self._facts_changed.set()
         return BeliefUpdateResponse(accepted=True, detail=filtered.warning, revision=self._revision)
+
+    def _reconcile(self, observation: Observation, now: float) -> Reconciled:
+        """Complete the observation's objects, and correct the types of unfamiliar ones."""
+        completed = complete_objects(observation, self._belief, self._object_defaults)
+        if self._unfamiliar is None:
+            return Reconciled(completed, self._belief)
+        stated_types = {
+            name: type_
+            for name, type_, _ in observation.objects
+            if type_ and not self._order.is_object_outdated(name, observation.stamp, now)
+        }
+        return self._unfamiliar.reconcile(completed, stated_types, self._belief)
+
+    def _apply_guess(self, guess: Observation, now: float) -> BeliefUpdateResponse:
+        """Apply a guess. Nothing was sensed, so it makes no observation outdated."""
+        if self._guesses is None:
+            return self._refusal("a PDDL problem has no unfamiliar objects")
+        if fault := self._guesses.find_error(guess, self._belief):
+            return self._refusal(fault)
+        result = self._guesses.apply(guess, self._belief)
+        detail = "; ".join(result.left_out)
+        if result.belief == self._belief:
+            return BeliefUpdateResponse(accepted=not detail, detail=detail, revision=self._revision)
+        self._set_belief(result.belief)
+        self._publisher.record_origin(Origin(now, GUESS_SOURCE, result.guessed))
+        self._revision += 1
+        self._publish()
+        self._facts_changed.set()
+        return BeliefUpdateResponse(accepted=True, detail=detail, revision=self._revision)
+
+    def _set_belief(self, belief: State) -> None:
+        """Replace the belief, and forget the assumptions that no longer fit an object's type."""
+        if self._is_strictly_typed and belief.universe is not self._belief.universe:
+            types = belief.universe.types
+            fitting = (a for a in self._assumed if not belief.domain.find_error(a.fact, types))
+            self._assumed = tuple(fitting)
+        self._belief = belief
+
+    def _source_of(self, entry: str) -> str:
+        return self._publisher.source_of(entry)
+
+    def _refusal(self, cause: str) -> BeliefUpdateResponse:
+        return BeliefUpdateResponse(accepted=False, detail=cause, revision=self._revision)
 
     def _report_outdated(self, warning: str, bus: Bus) -> None:
         moment = asyncio.get_running_loop().time()

@@ -8,6 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from ros_value_planner.messages.guesses import guessed_entries, type_entry
+from ros_value_planner.messages.observations import Origin
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.scene_graph.new_objects import (
     nearest_kind,
@@ -48,8 +50,9 @@ class Merged:
 
 
 def observed_in(belief: Scene) -> set[str]:
-    """Return, as text, the facts and quantities that came from an observation."""
-    return {text for origin in belief.origins for text in origin.facts}
+    """Return, as text, the facts and quantities that came from an observation, and are no guess."""
+    reported = {text for origin in belief.origins for text in origin.facts}
+    return reported - guessed_entries(belief.origins)
 
 
 def state_predicates(home: Home, words: Vocabulary) -> frozenset[str]:
@@ -98,6 +101,8 @@ class _Merge:
         self._slot_names = dict.fromkeys(places, _PLACE)
         self._slot_names |= dict.fromkeys((words.belongs_on, words.belongs_in), _BELONGING)
         self._slot_names[words.robot_in] = _ROBOT
+        self._guessed = guessed_entries(belief.origins)
+        self._restored = self._objects_to_restore()
         self._objects = self._merged_objects()
         self._types = {name: thing.type for name, thing in self._objects.items()}
 
@@ -114,6 +119,7 @@ class _Merge:
             facts=tuple(sorted(facts)),
             unknown=tuple(sorted(unknown)),
             quantities=self._merged_quantities(),
+            origins=self._merged_origins(),
             assumed=tuple(
                 sorted(
                     a for a in assumed if self._is_valid(a.fact) and (a.fact in facts) == a.positive
@@ -121,7 +127,7 @@ class _Merge:
             ),
         )
         if _content(scene) == _content(belief):
-            return Merged(belief, self._summary(belief))
+            return Merged(replace(belief, origins=scene.origins), self._summary(belief))
         return Merged(replace(scene, revision=belief.revision + 1), self._summary(scene))
 
     def _merged_objects(self) -> dict[str, SceneObject]:
@@ -136,7 +142,43 @@ class _Merge:
             and (thing.name in new or thing.name not in old)
         }
         edited = {n: thing for n, thing in new.items() if n not in objects or old.get(n) != thing}
-        return objects | edited
+        return objects | edited | {name: new[name] for name in self._restored}
+
+    def _objects_to_restore(self) -> set[str]:
+        """Return the objects whose type has changed while running, if an edit contradicts it."""
+        old = self._old.scene
+        new = self._home.state
+        types = dict(new.universe.types)
+        changed = {
+            t.name: t.type for t in self._belief.objects if types.get(t.name, t.type) != t.type
+        }
+        kinds = self._home.new_object_defaults.kinds
+        edited = set(new.universe.objects.values()).difference(old.objects)
+        added = [(fact, "predicate") for fact in new.facts.difference(old.facts)]
+        added += [(term, "function") for term in new.quantities.keys() - old.quantities.keys()]
+
+        def is_contradicted(name: str, type_: str) -> bool:
+            thing = new.universe.objects[name]
+            if thing in edited or thing.kind in kinds or type_ not in self._domain.supertypes:
+                return True
+            return any(
+                self._domain.find_error(fact, types | {name: type_}, what)
+                for fact, what in added
+                if name in fact.arguments
+            )
+
+        unfamiliar = {f.arguments[0] for f in old.facts if f.name == self._words.unfamiliar}
+        return {n for n, type_ in changed.items() if n in unfamiliar and is_contradicted(n, type_)}
+
+    def _merged_origins(self) -> tuple[Origin, ...]:
+        """Return the origins, without those of the guesses and types that the file now states."""
+        state = self._home.state
+        replaced = self._guessed.intersection(map(str, (*state.facts, *state.quantities)))
+        replaced.update(map(type_entry, self._restored))
+        return tuple(
+            replace(origin, facts=tuple(text for text in origin.facts if text not in replaced))
+            for origin in self._belief.origins
+        )
 
     def _merged_facts(self) -> set[Fact]:
         old = set(self._old.scene.facts)
@@ -144,6 +186,7 @@ class _Merge:
         believed = set(self._belief.facts)
         places = (fact.bind(self._renamed) for fact in believed if fact.name in self._slot_names)
         facts = set(filter(self._is_valid, believed.union(places)))
+        facts -= self._replaced_guesses() - new
         states = state_predicates(self._home, self._words)
         for fact in old - new:
             is_seen_state = fact.name in states and str(fact) in self._observed
@@ -151,6 +194,9 @@ class _Merge:
                 facts.discard(fact)
         facts.update(fact for fact in new - old if fact.name not in self._slot_names)
         self._merge_slots(facts)
+        if self._restored:
+            facts -= {f for f in facts if self._is_place_of_restored(f)}
+            facts |= {fact for fact in new if self._restored.intersection(fact.arguments[:1])}
         if any(self._is_held_by_robot(fact) for fact in believed - facts):
             facts.update(Fact(name) for name in self._words.robot_starts)
         if self._old.traits_by_kind != self._home.new_object_defaults.traits_by_kind:
@@ -158,6 +204,17 @@ class _Merge:
         defaults = self._home.new_object_defaults
         marks = defaults.unfamiliar_marks(self._objects.values(), self._domain)
         return {fact for fact in facts if fact.name != self._words.unfamiliar} | marks
+
+    def _replaced_guesses(self) -> set[Fact]:
+        """Return the guesses about the objects whose kind is now defined."""
+        kinds = self._home.new_object_defaults.kinds
+        familiar = {name for name, thing in self._objects.items() if thing.kind in kinds}
+        guessed = (fact for fact in self._belief.facts if str(fact) in self._guessed)
+        return {fact for fact in guessed if familiar.issuperset(fact.arguments)}
+
+    def _is_place_of_restored(self, fact: Fact) -> bool:
+        is_place = fact.name in (self._words.on_top, self._words.inside, self._words.in_room)
+        return is_place and fact.arguments[0] in self._restored
 
     def _merge_slots(self, facts: set[Fact]) -> None:
         """Decide for each slot whether the file or the belief wins, and update `facts`."""

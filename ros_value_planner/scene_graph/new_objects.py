@@ -9,7 +9,12 @@ from ros_value_planner.messages.observations import Observation
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
 from ros_value_planner.world.homes.home_file import kind_of
 from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
-from ros_value_planner.world.homes.type_inference import fitting_traits
+from ros_value_planner.world.homes.type_inference import (
+    fitting_traits,
+    fitting_type,
+    fixture_type,
+    required_types,
+)
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.state import State
 
@@ -17,7 +22,7 @@ from ros_value_planner.world.state import State
 def complete_objects(
     observation: Observation, belief: State, defaults: NewObjectDefaults
 ) -> Observation:
-    """Fill in each kind and type that is left empty, from the belief or from the object's name."""
+    """Fill in each kind and type that is left empty, from the belief, the name or the facts."""
     if not observation.objects:
         return observation
     objects = []
@@ -25,7 +30,40 @@ def complete_objects(
         if known := belief.universe.objects.get(thing.name):
             thing = SceneObject(thing.name, thing.type or known.type, thing.kind or known.kind)
         objects.append(with_kind(thing, defaults))
+    if not all(thing.type for thing in objects):
+        objects = _with_inferred_types(objects, observation, defaults, belief.domain)
     return replace(observation, objects=tuple(objects))
+
+
+def types_required_by(observation: Observation, domain: Domain) -> dict[str, set[str]]:
+    """Return the types that the observation's true facts and quantities require of each object."""
+    facts = (fact for fact, holds in (*observation.literals, *observation.assumed) if holds)
+    return required_types(facts, observation.quantities, domain)
+
+
+def _with_inferred_types(
+    things: list[SceneObject], observation: Observation, defaults: NewObjectDefaults, domain: Domain
+) -> list[SceneObject]:
+    """Fill in the types that the facts require.
+
+    If they leave a choice, a thing that is directly in a room is a fixture, and others are items.
+    """
+    words = defaults.words
+    if words is None:
+        return things
+    required = types_required_by(observation, domain)
+    in_rooms = {
+        fact.arguments[:1]
+        for fact, holds in (*observation.literals, *observation.assumed)
+        if holds and fact.name == words.in_room
+    }
+    usual = (words.item_type, fixture_type(words, domain))
+
+    def inferred(name: str) -> str:
+        preferred = usual[::-1] if (name,) in in_rooms else usual
+        return fitting_type(required.get(name, set()), preferred, domain)
+
+    return [thing._replace(type=thing.type or inferred(thing.name)) for thing in things]
 
 
 def with_kind(thing: SceneObject, defaults: NewObjectDefaults) -> SceneObject:

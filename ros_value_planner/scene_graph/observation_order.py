@@ -70,6 +70,12 @@ class ObservationOrder:
                 self._reports[subject.name][subject] = _Report(stamp, received, -math.inf)
                 self._now = max(self._now, received)
 
+    def is_object_outdated(self, name: str, stamp: float, now: float) -> bool:
+        """Return whether an observation that is newer than `stamp` has listed this object."""
+        latest = self._reports[_OBJECT].get(_object_subject(name))
+        loop_time = asyncio.get_running_loop().time()
+        return latest is not None and _is_older(stamp, latest, now, loop_time)
+
     def filter_outdated(
         self,
         observation: Observation,

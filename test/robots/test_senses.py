@@ -57,6 +57,7 @@ class TrackerHarness:
             found = Findings()
             self._tracker.add_findings(found, self.belief)
             if found.objects:
+                self.new_objects = found.objects
                 return [thing.name for thing in found.objects]
             true_facts = {each for each, holds in found.truth.items() if holds}
             facts = (self.belief.facts - found.truth.keys()) | true_facts
@@ -85,6 +86,13 @@ def test_a_second_one_is_new_only_once_it_has_lasted(tmp_path):
     harness.watch(2, AT_COUNTER, BOOK)
     assert harness.watch(0.4, AT_COUNTER, BOOK, other) == [ON_COUNTER]
     assert harness.watch(2, AT_COUNTER, BOOK, other) == ["book_2"]
+
+
+@pytest.mark.parametrize(("kind", "type_"), [("cup", "item"), ("ottoman", "")])
+def test_the_type_of_an_unfamiliar_kind_is_left_open(tmp_path, kind, type_):
+    harness = TrackerHarness(tmp_path)
+    harness.watch(5, AT_COUNTER, BOOK, Detection(kind, Pose.at(7.5, 2.3, 0.93)))
+    assert [(thing.kind, thing.type) for thing in harness.new_objects] == [(kind, type_)]
 
 
 def test_a_rare_false_detection_never_becomes_an_object(tmp_path):

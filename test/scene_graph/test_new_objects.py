@@ -3,7 +3,7 @@
 import pytest
 from support.beliefs import seen, visit
 from support.loop import run_home
-from support.worlds import MILK_OUT
+from support.worlds import MILK_OUT, fact
 
 from ros_value_planner.messages import ports
 from ros_value_planner.world.facts import SceneObject
@@ -46,9 +46,28 @@ def test_that_needs_no_home_file(tmp_path):
     assert traits(visit(tmp_path, None, adding("heater_2", "", "")), "heater_2") == HEATER
 
 
-def test_a_thing_of_no_known_kind_needs_a_type(tmp_path):
-    (receipt,) = visit(tmp_path, MILK_OUT, adding("gizmo_1", "", "")).receipts
-    assert (receipt.accepted, receipt.detail.startswith("gizmo_1: unknown type")) == (False, True)
+@pytest.mark.parametrize(
+    ("texts", "quantities", "type_"),
+    [
+        ([], {}, "item"),
+        (["(on_surface it table_1)", "(switched_on it)"], {}, "item"),
+        (["(in_room it hall)"], {}, "fixture"),
+        (["(on_surface milk_1 it)"], {}, "fixture"),
+        (["(in_room it hall)", "(cooked it)"], {}, "item"),
+        (["(in_room it hall)"], {fact("(thirst it)"): 0.8}, "resident"),
+        (["(connects it hall kitchen)"], {}, "door"),
+    ],
+)
+def test_the_facts_give_the_type_of_an_unknown_kind(tmp_path, texts, quantities, type_):
+    user = visit(tmp_path, MILK_OUT, adding("it", "", "", *texts, quantities=quantities))
+    assert SceneObject("it", type_, "it") in user.scene.objects
+    assert {*texts, "(unfamiliar it)"} <= user.facts
+
+
+def test_facts_that_fit_no_single_type_are_refused(tmp_path):
+    (receipt,) = visit(tmp_path, MILK_OUT, adding("it", "", "", "(cooked it)", "(hob it)")).receipts
+    assert not receipt.accepted
+    assert receipt.detail == "(hob it): 'it' has type item, where fixture is expected"
 
 
 def test_safety_traits_follow_from_the_traits_that_it_is_given(tmp_path):

@@ -75,7 +75,8 @@ def test_whoever_follows_the_changes_has_the_whole_belief():
     observations, state = list(random_observations(200)), HOME.state
     watcher = watched(observations)
     for observation, scene in zip(observations, watcher.scenes[1:], strict=True):
-        state = apply_observation(state, observation)
+        marks = [Literal(Fact("unfamiliar", (thing.name,))) for thing in observation.objects]
+        state = apply_observation(state, observation).with_literals(marks)
         assert content(scene) == content(Scene.of(state))
         origins = {text: origin.stamp for origin in scene.origins for text in origin.facts}
         told, positive = observation.literals[0]

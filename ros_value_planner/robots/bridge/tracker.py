@@ -138,7 +138,9 @@ class Tracker:
                 if not fact or not track.region:
                     continue
                 thing = SceneObject(track.name, self._newcomers.type_of(track.kind), track.kind)
-                findings.objects.append(thing)
+                # A detector knows only the kind. If that is unfamiliar, the type is left open.
+                is_unfamiliar = self._newcomers.unfamiliar_marks([thing], belief.domain)
+                findings.objects.append(thing._replace(type="") if is_unfamiliar else thing)
                 defaults = self._newcomers.facts_about(thing, track.region.holder, belief)
                 findings.truth |= dict.fromkeys(defaults, True)
             findings.truth |= dict.fromkeys(self._believed_places(track.name, belief), False)

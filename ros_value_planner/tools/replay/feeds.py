@@ -11,7 +11,8 @@ from ros_value_planner.messages import cdr, ports
 from ros_value_planner.messages.bus import Bus, Latest, call_with_retry
 from ros_value_planner.messages.decisions import Decision, Situation
 from ros_value_planner.messages.fields import NANOSECONDS, to_seconds
-from ros_value_planner.messages.observations import BeliefUpdate, Observation
+from ros_value_planner.messages.guesses import ASSUMED_BY, type_entry
+from ros_value_planner.messages.observations import BeliefUpdate, Observation, Origin
 from ros_value_planner.messages.robot import Limit
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.robots.bridge.active_warnings import ActiveWarnings
@@ -108,6 +109,9 @@ class ObservationFeed:
         unobserved = self._domain.derived | self._domain.safety_traits
         observable = tuple(sorted(self._domain.predicates.keys() - unobserved))
         literals = tuple(Literal(f) for f in scene.facts if f.name not in self._domain.derived)
+        source = "the bag's first scene"
+        # The guesses in the bag must still be able to change a type that nobody had stated.
+        types = tuple(type_entry(thing.name) for thing in scene.objects)
         seed = Observation(
             stamp=scene.stamp or _EARLIEST_STAMP,
             objects=scene.objects,
@@ -115,8 +119,8 @@ class ObservationFeed:
             literals=literals,
             unknown=scene.unknown,
             quantities=scene.quantities,
-            source="the bag's first scene",
-            origins=scene.origins,
+            source=source,
+            origins=(Origin(scene.stamp, ASSUMED_BY + source, types), *scene.origins),
         )
         response = await call_with_retry(
             bus, ports.UPDATE_BELIEF, BeliefUpdate(seed), _ANSWER_SECONDS
