@@ -148,3 +148,21 @@ def test_a_window_with_no_screen_is_refused():
     finished = value_planner("run", "--robot", "gazebo", "--gui", env=environment)
     assert finished.returncode == 5
     assert "there is no screen" in finished.stderr
+
+
+def test_unknown_furniture_and_people_are_built_with_the_parts_that_the_file_shows():
+    state = home(
+        "robot: {room: den}\n"
+        "rooms: {den: {ottoman: {on_top: [gizmo]}, crate: {inside: [cup_1], on_top: [cup_2]},"
+        " hatch: , fan: , alice: , toy_1: }}\n"
+        "states: {closed: [hatch], switched_on: [fan]}\n"
+        "needs: {alice: {thirst: 0.5}}"
+    ).state
+    house = house_of(state)
+    urdf = description.load_description().path
+    world = ElementTree.fromstring(sdf.world_text(house, urdf, with_camera=False))
+    assert state.universe.objects.keys() <= {m.attrib["name"] for m in world.iter("model")}
+    assert house.bodies["ottoman"].size == (0.5, 0.9)
+    assert [part.predicate for part in house.bodies["hatch"].moving_parts] == ["closed"]
+    assert [part.predicate for part in house.bodies["fan"].moving_parts] == ["switched_on"]
+    assert [surface.relation for surface in house.bodies["alice"].surfaces] == ["served"]

@@ -15,8 +15,10 @@ from support.worlds import KNOWLEDGE, write
 from ros_value_planner.files import config_folder
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.common import Outcome
+from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.robots.gazebo.sdf import ROBOT
-from ros_value_planner.world.facts import Fact
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.transitions import Changes
 
 FLAT = """\
@@ -218,3 +220,19 @@ def test_the_planner_is_told_of_a_place_that_is_full(tmp_path):
         assert full_places(published[-1]) == [("place", "chair_1")]
 
     operate(tmp_path, home, script, scenario)
+
+
+def test_it_acts_on_a_guessed_affordance_unless_the_body_lacks_the_part(tmp_path):
+    home = "robot: {room: hall}\nrooms: {hall: {table_1: {on_top: [cup_1]}, ottoman: }}"
+
+    async def script(operator):
+        await operator.must_do("pick cup_1 table_1 hall")
+        assert (await operator.do("place cup_1 ottoman hall")).refused
+        guesses = [Literal(Fact(trait, ("ottoman",))) for trait in ("surface", "openable")]
+        believed = load_home(str(tmp_path / "home.yaml"), KNOWLEDGE).state.with_literals(guesses)
+        operator.bus.publish(ports.SCENE, Scene.of(believed))
+        await operator.bus.sleep(0.1)
+        await operator.must_do("place cup_1 ottoman hall")
+        assert (await operator.do("close ottoman hall")).refused
+
+    operate(tmp_path, home, script)

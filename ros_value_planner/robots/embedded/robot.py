@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.common import Empty, TriggerResponse
-from ros_value_planner.messages.latest_scene import FEW_FACTS
+from ros_value_planner.messages.latest_scene import FEW_FACTS, follow_scene
 from ros_value_planner.messages.observations import Observation
 from ros_value_planner.messages.robot import Part, SkillFeedback, SkillGoal, SkillResult
+from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.robots.embedded.fault_effects import FaultEffects
 from ros_value_planner.robots.embedded.room_sight import RoomSight
 from ros_value_planner.robots.safety_stops import LEASE_SECONDS, SafetyStops
+from ros_value_planner.robots.simulator.adoption import Adoption
 from ros_value_planner.robots.simulator.clock import SimulationClock
 from ros_value_planner.robots.simulator.fault_injection import FaultInjector
 from ros_value_planner.robots.simulator.simulation import Simulation
@@ -89,10 +92,16 @@ class EmbeddedRobot:
 
         bus.serve_action(ports.SKILL, on_skill_goal)
         bus.serve(ports.LOOK, self._on_look)
+        if adoption := self._simulation.adoption:
+            follow_scene(bus, partial(self._adopt, adoption))
         self._report()
         while await self._clock.running.wait():
             self._advance_simulation()
             await bus.sleep(_TICK_SECONDS)
+
+    def _adopt(self, adoption: Adoption, scene: Scene) -> None:
+        simulation = self._simulation
+        simulation.state = adoption.with_types_and_affordances(simulation.state, scene)
 
     def _finish(self) -> None:
         self._advance_simulation()

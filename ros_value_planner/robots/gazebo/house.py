@@ -113,10 +113,9 @@ class _HouseBuilder:
         self._catalogue = catalogue
         self._place = place
         self._rooms = list(home.universe.members[vocabulary.room_type])
-        items = home.universe.members[vocabulary.item_type]
-        self._room_of = {
-            name: room for name, room in self._arguments_of(vocabulary.in_room) if name not in items
-        }
+        # An item that rests on nothing cannot be picked up, so it is built as furniture.
+        self._room_of = {pair[0]: pair[1] for pair in self._arguments_of(vocabulary.in_room)}
+        items = [n for n in home.universe.members[vocabulary.item_type] if n not in self._room_of]
         self._items = {
             name: item_parts(catalogue.item_appearance(self._kind(name)), catalogue.stains)
             for name in items
@@ -229,7 +228,8 @@ class _HouseBuilder:
         """Return the fixture's entry in the catalogue, or else a plain cabinet, table or block."""
         if appearance := self._catalogue.furniture_appearance(self._kind(name)):
             return appearance
-        if self._holds(self._vocabulary.has_inside, name):
+        shut = self._catalogue.predicates.shut
+        if self._holds(self._vocabulary.has_inside, name) or self._can_be(shut, name):
             return FurnitureAppearance(build=BuildType.CABINET)
         if self._holds(self._vocabulary.has_top, name):
             return FurnitureAppearance(build=BuildType.TABLE)

@@ -171,6 +171,16 @@ class LiveHome:
         achieved = {fact: holds for fact, holds in expected.items() if (fact in facts) == holds}
         simulation.ledger.enter(before, Changes(achieved, new_quantities).applied_to(before))
 
+    def can_afford(self, affordance: Fact) -> bool:
+        """Return false for an affordance that needs a door or a switch which the body lacks."""
+        (name,) = affordance.arguments
+        predicates = self.catalogue.predicates
+        return name not in self.house.bodies or all(
+            Fact(state, (name,)) in self.fact_reader.joint_facts
+            for state in (predicates.shut, predicates.switched_on)
+            if self.vocabulary.states.get(state) == affordance.name
+        )
+
     def _is_item_falling(self, previous_poses: Mapping[str, Pose]) -> bool:
         held = self.hardware.held
         return any(

@@ -8,6 +8,7 @@ from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.common import Empty, TriggerResponse
 from ros_value_planner.messages.latest_scene import follow_scene
 from ros_value_planner.messages.robot import Capabilities, Limit, Part, SkillGoal, SkillResult
+from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.robots.gazebo.catalogue import Motion
 from ros_value_planner.robots.gazebo.client import TICK_SECONDS
 from ros_value_planner.robots.gazebo.film import Film
@@ -72,7 +73,7 @@ class GazeboRobot:
         )
         telemetry = Telemetry(bus, self.home, self._perception, self._setting.description)
         bus.prepare(ports.OBSERVATIONS)
-        follow_scene(bus, lambda scene: self._perception.watch(scene.facts))
+        follow_scene(bus, self._on_scene)
         self._publish_limits()
         stops = SafetyStops(bus, self._lease, bus.set_warning)
         bus.serve_action(
@@ -87,6 +88,19 @@ class GazeboRobot:
                 telemetry.publish()
         finally:
             self._save_film()
+
+    def _on_scene(self, scene: Scene) -> None:
+        """Adopt the affordances that the bodies allow. Types stay, as the bodies are built."""
+        perception = self._perception
+        simulation = self._simulation
+        perception.watch(scene.facts)
+        if adoption := simulation.adoption:
+            is_possible = self.home.can_afford
+            simulation.state = adoption.with_affordances(simulation.state, scene, is_possible)
+            previous = perception.belief
+            perception.belief = adoption.with_affordances(previous, scene, is_possible)
+            if perception.belief is not previous:
+                self._publish_limits()
 
     def _tick(self) -> None:
         """Step the home, publish what has changed, and let the running motion continue."""

@@ -5,6 +5,7 @@ import random
 from dataclasses import replace
 
 from ros_value_planner.messages.robot import SimulationReport
+from ros_value_planner.robots.simulator.adoption import Adoption
 from ros_value_planner.robots.simulator.dynamics import Dynamics
 from ros_value_planner.world.events import WorldEvent
 from ros_value_planner.world.facts import Binding, Fact, Literal
@@ -33,6 +34,7 @@ class Simulation:
         self.time = 0.0
         self.skills_running = 0
         self.dynamics = dynamics
+        self.adoption = Adoption.of(home)
         # These facts are true, but the robot cannot see them.
         self.hidden: set[Fact] = set()
         # The processes that the home file scripts. Each happens only once.
