@@ -1,0 +1,1 @@
+"""The benchmark of what the language model knows about homes and things."""
