@@ -331,20 +331,6 @@ rules:
 # Questions for the model about things that no rule covers. After a yes, the robot acts as if `then`
 # were true.
 questions:
-  spoils:
-    for: ?i - item
-    only_unfamiliar: true
-    ask: Does ?i spoil unless it is kept in the fridge?
-    then: (perishable ?i)
-    says: ?i spoils
-    belongs: [fridge]
-  dangerous:
-    for: ?i - item
-    only_unfamiliar: true
-    ask: Is ?i sharp or poisonous?
-    then: (dangerous ?i)
-    says: ?i could hurt someone
-    belongs: [cabinet, drawer, cupboard]
   hazard_there:
     for: ?i - item ?f - fixture
     when: >-
@@ -353,3 +339,110 @@ questions:
     ask: Could ?i burn or melt on ?f?
     then: (unsafe_on ?i ?f)
     says: ?i is a hazard on ?f
+
+# What the robot can bring about. Where one of these is open and no rule is about its goal, the model
+# says whether it is worth doing, and what it gains.
+outcomes:
+  turn_off:
+    for: ?t - thing ?r - room
+    when: (and (switchable ?t) (switched_on ?t) (in_room ?t ?r))
+    goal: (not (switched_on ?t))
+    do: turn off ?t
+    because: ?t is on in ?r
+  turn_off_item:
+    for: ?i - item ?f - fixture ?r - room
+    when: (and (switchable ?i) (switched_on ?i) (on_surface ?i ?f) (in_room ?f ?r))
+    goal: (not (switched_on ?i))
+    do: turn off ?i
+    because: ?i is on, and lies on ?f in ?r
+  turn_on:
+    for: ?f - fixture ?p - resident ?r - room
+    when: >-
+      (and (in_room ?p ?r) (in_room ?f ?r) (switchable ?f) (not (heat_source ?f))
+           (or (screen ?f) (plays_music ?f) (mood_light ?f)))
+    goal: (switched_on ?f)
+    needs: boredom
+    do: turn on ?f
+    because: ?p is bored
+  close:
+    for: ?f - fixture ?r - room
+    when: (and (openable ?f) (in_room ?f ?r) (or (receptacle ?f) (window ?f)))
+    goal: (closed ?f)
+    do: close ?f
+    because: ?f is open in ?r
+  mop_up:
+    for: ?f - fixture ?r - room
+    when: (and (spilled ?f) (in_room ?f ?r))
+    goal: (not (spilled ?f))
+    do: mop up ?f
+    because: something is spilled on ?f in ?r
+  wipe:
+    for: ?f - fixture ?r - room
+    when: (and (dirty ?f) (wipeable ?f) (in_room ?f ?r))
+    goal: (not (dirty ?f))
+    do: wipe ?f clean
+    because: ?f is dirty in ?r
+  wash:
+    for: ?i - item ?f - fixture
+    when: (and (dirty ?i) (dish ?i) (belongs_in ?i ?f))
+    goal: (and (not (dirty ?i)) (in_receptacle ?i ?f))
+    do: wash ?i and put it in ?f
+    because: ?i is dirty
+  load:
+    for: ?i - item ?m - fixture
+    when: (and (dirty ?i) (laundry ?i) (laundry_machine ?m) (not (running ?m)))
+    goal: (in_receptacle ?i ?m)
+    do: load ?i into ?m
+    because: ?i is dirty
+  water:
+    for: ?f ?s - fixture ?i - item
+    when: (and (dry ?f) (plant ?f) (watering_can ?i) (belongs_on ?i ?s))
+    goal: (and (not (dry ?f)) (on_surface ?i ?s))
+    do: water ?f
+    because: ?f is dry
+  put_away:
+    for: ?i - item ?f - fixture
+    when: (and (belongs_in ?i ?f) (not (dirty ?i)))
+    goal: (in_receptacle ?i ?f)
+    do: put ?i away in ?f
+    because: ?i is not in its place
+  put_back:
+    for: ?i - item ?f - fixture
+    when: (and (belongs_on ?i ?f) (surface ?f) (not (dirty ?i)))
+    goal: (on_surface ?i ?f)
+    do: put ?i back on ?f
+    because: ?i is not in its place
+  throw_away:
+    for: ?i - item ?f - fixture
+    when: (and (rubbish ?i) (bin ?f))
+    goal: (in_receptacle ?i ?f)
+    do: throw ?i in ?f
+    because: ?i is rubbish
+  feed:
+    for: ?i - item ?p - resident
+    when: (and (cookable ?i) (not (dirty ?i)))
+    goal: (served ?i ?p)
+    needs: hunger
+    do: cook ?i for ?p
+    because: ?p is hungry
+  give_water:
+    for: ?i - item ?p - resident
+    when: (and (dish ?i) (fillable ?i))
+    goal: (served ?i ?p)
+    needs: thirst
+    do: bring ?p water in ?i
+    because: ?p is thirsty
+  entertain:
+    for: ?i - item ?p - resident
+    when: (and (pastime ?i) (ready_to_serve ?i))
+    goal: (served ?i ?p)
+    needs: boredom
+    do: bring ?p ?i
+    because: ?p is bored
+  offer:
+    for: ?i - item ?p - resident
+    when: (and (ready_to_serve ?i) (not (pastime ?i)) (not (dirty ?i)))
+    goal: (served ?i ?p)
+    repeat: 0.5
+    do: bring ?p ?i
+    because: ?p is resting, and might like ?i

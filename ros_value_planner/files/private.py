@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import stat
 from pathlib import Path
 from typing import IO, Any
@@ -48,6 +49,22 @@ def open_private(path: Path, mode: str, **options: Any) -> IO[Any]:
 def write_private(path: Path, content: bytes) -> None:
     with open_private(path, "wb") as file:
         file.write(content)
+
+
+def replace_file(path: Path, text: str, newline: str = "\n") -> None:
+    """Replace a file in one step, and keep its permissions. A new file is private."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        with open_private(draft, "w", encoding="utf-8", newline=newline) as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _open_with_private_mode(path: str, flags: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 
 from ros_value_planner.messages.common import ModelCall
 from ros_value_planner.messages.memory import Recalled, Whereabouts
@@ -12,6 +13,7 @@ from ros_value_planner.world.facts import Amounts, Fact, Literal
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner.world.values.house_rules import Restriction
+from ros_value_planner.world.values.rules import Finding, Values
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,38 @@ class Situation:
 
 @dataclass(frozen=True)
 class Appraisal:
-    """A guess about an object that no rule names."""
+    """A guess about an object that no rule names.
+
+    A guess that something is worth doing has an `outcome` of values.yaml, its objects and its gains.
+    """
 
     subject: str
     literals: tuple[Literal, ...]
     says: str
     source: str
+    outcome: str = ""
+    objects: tuple[str, ...] = ()
+    gains: Amounts = field(default_factory=dict)
+
+
+class ModelActivity(StrEnum):
+    """What the language model is doing, apart from answering for decisions and requests."""
+
+    LOADING = auto()
+    APPRAISING = auto()
+    READY = auto()
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    """The state of the reasoner's background work, and its calls since the last such message."""
+
+    stamp: float
+    model: str
+    activity: ModelActivity
+    # This grows whenever there are new answers, which may change the next decision.
+    revision: int = 0
+    model_calls: tuple[ModelCall, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -167,3 +195,10 @@ class PersonaChange:
 def with_appraisals(state: State, appraisals: Iterable[Appraisal]) -> State:
     """Return the state in which these appraisals are true."""
     return state.with_literals(entry for appraisal in appraisals for entry in appraisal.literals)
+
+
+def with_findings(values: Values, appraisals: Iterable[Appraisal]) -> Values:
+    """Return the values with rules for what these appraisals find worth doing."""
+    return values.with_findings(
+        [Finding(entry.outcome, entry.objects, entry.gains) for entry in appraisals if entry.outcome]
+    )

@@ -18,6 +18,7 @@ from ros_value_planner.messages.decisions import (
     DecisionResult,
     DeliberateFeedback,
     DeliberateGoal,
+    ModelStatus,
     PersonaChange,
 )
 from ros_value_planner.messages.execution import (
@@ -116,6 +117,7 @@ SCENE_CHANGE = Topic("scene_change", SceneChange, 1)
 SCENE_EMBEDDING = Topic("scene_embedding", SceneEmbedding, 1)
 DECISIONS = Topic("decisions", Decision, 20)
 PERSONA = Topic("persona", Persona, 1)
+MODEL_STATUS = Topic("model_status", ModelStatus, 100)
 PLANNER_CALLS = Topic("planner_calls", PlannerCall, 100)
 PLAN = Topic("plan", Plan, 1)
 EVENTS = Topic("events", ExecutionEvent, 500)

@@ -1,23 +1,24 @@
 """Asking the language model with a deadline, checking its answers, and recording every call."""
 
 import asyncio
-import contextlib
 import math
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 
-from ros_value_planner.errors import ValuePlannerError
+from ros_value_planner.errors import InputError, ValuePlannerError
 from ros_value_planner.language.interface import (
     NO_MODEL,
     InvalidReplyError,
+    LabelTask,
     LanguageModel,
     ModelError,
     Schema,
 )
-from ros_value_planner.messages.bus import Bus
+from ros_value_planner.messages.bus import Bus, until
 from ros_value_planner.messages.common import ModelCall
 from ros_value_planner.world.state import State
 
@@ -25,6 +26,10 @@ T = TypeVar("T")
 
 _SIMULATED_LATENCY = 1.0
 _MAX_REPLY_CHARACTERS = 4000
+# Nothing waits for loading or for background work, so they may take this many times the timeout.
+_BACKGROUND_PATIENCE = 10
+# A question that cannot do without the model waits this long for it to load.
+_LOADING_WAIT_SECONDS = 120.0
 
 
 def in_plain_words(text: str, state: State) -> str:
@@ -38,17 +43,34 @@ def in_plain_words(text: str, state: State) -> str:
     return re.sub(r"[\w-]+", by_kind, text)
 
 
-@dataclass(frozen=True)
+@dataclass
 class ModelClient:
     """The language model, if there is one, and the seconds that it has for each question."""
 
     model: LanguageModel | None
     timeout: float
+    # While the model loads, questions are not asked.
+    is_loading: bool = False
+    # Questions take turns in the order of their arrival.
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     _busy: threading.Lock = field(default_factory=threading.Lock)
 
     @property
     def name(self) -> str:
         return self.model.name if self.model else NO_MODEL
+
+    async def load(self, bus: Bus) -> None:
+        """Get the model ready. Raise InputError if its files are not those of a usable model."""
+        assert self.model is not None
+        warm_up = partial(self.model.warm_up, _BACKGROUND_PATIENCE * self.timeout)
+        try:
+            await bus.compute(warm_up, latency=0)
+        except InputError:
+            raise
+        except ModelError as error:
+            bus.report_fallback(f"the model is not ready: {error}")
+        finally:
+            self.is_loading = False
 
     def run_exclusively(self, work: Callable[[], T]) -> T:
         """Run work that uses the model. Raise ModelError if earlier work is still running.
@@ -70,22 +92,15 @@ class Consultation:
     model_client: ModelClient
     bus: Bus
     calls: list[ModelCall] = field(default_factory=list)
-    # No question is started after this time.
-    _deadline: float = math.inf
+    is_background: bool = False
+    on_first_call: Callable[[], None] | None = None
 
-    @contextlib.contextmanager
-    def shared_deadline(self) -> Iterator[None]:
-        """Give all questions in this block one deadline. The rest can wait for a later decision."""
-        self._deadline = asyncio.get_running_loop().time() + self.model_client.timeout
-        try:
-            yield
-        finally:
-            self._deadline = math.inf
-
-    @property
-    def is_late(self) -> bool:
-        """Whether the shared deadline has passed."""
-        return asyncio.get_running_loop().time() > self._deadline
+    async def wait_until_loaded(self) -> None:
+        """Wait for the model to load, and report it if that takes too long."""
+        if not await until(lambda: not self.model_client.is_loading, _LOADING_WAIT_SECONDS):
+            fault = f"the model has not loaded within {_LOADING_WAIT_SECONDS:g} s"
+            self.calls.append(ModelCall("loading", "", fault=fault))
+            self.bus.report_fallback(fault)
 
     async def choose(
         self, role: str, prompt: str, options: Sequence[str], opening: str = "I will"
@@ -119,26 +134,47 @@ class Consultation:
 
         return await self.attempt(call, work)
 
+    async def label(
+        self, role: str, task: LabelTask, texts: Sequence[str]
+    ) -> tuple[tuple[float, ...], ...] | None:
+        """Return, for each text, the log-probability of each of the task's labels."""
+        model = self.model_client.model
+        call = ModelCall(role, task.instructions, tuple(texts))
+        if model is None:
+            return None
+
+        def work() -> tuple[tuple[tuple[float, ...], ...], ModelCall]:
+            rows, tokens = model.label(task, texts)
+            scores = tuple(score for row in rows for score in row)
+            if len(scores) != len(texts) * len(task.labels) or not all(map(math.isfinite, scores)):
+                cause = "the model did not give one finite score for each label"
+                raise InvalidReplyError(cause, "", tokens)
+            return rows, replace(call, scores=scores, tokens=tokens)
+
+        return await self.attempt(call, work)
+
     async def attempt(self, call: ModelCall, work: Callable[[], tuple[T, ModelCall]]) -> T | None:
         """Run `work` off the event loop, and record the call. Any failure is a fallback.
 
         `work` returns its result, and `call` with the answer filled in.
         """
-        if self.is_down or self.is_late:
-            return None
-        result = None
         model_client = self.model_client
+        if self.is_down or model_client.is_loading:
+            return None
+        if self.on_first_call and not self.calls:
+            self.on_first_call()
+        result = None
+        timeout = model_client.timeout * (_BACKGROUND_PATIENCE if self.is_background else 1)
+        latency = 0 if self.is_background else _SIMULATED_LATENCY
         clock = asyncio.get_running_loop().time
         began = clock()
         try:
-            async with asyncio.timeout(model_client.timeout):
+            async with asyncio.timeout(timeout), model_client.turn:
                 result, call = await self.bus.compute(
-                    lambda: model_client.run_exclusively(work), latency=_SIMULATED_LATENCY
+                    lambda: model_client.run_exclusively(work), latency=latency
                 )
         except TimeoutError:
-            call = replace(
-                call, fault=f"the model did not answer within {model_client.timeout:g} s"
-            )
+            call = replace(call, fault=f"the model did not answer within {timeout:g} s")
         except InvalidReplyError as error:
             reply = _for_message(error.reply)
             call = replace(call, reply=reply, tokens=error.tokens, invalid=True, fault=str(error))
@@ -152,6 +188,11 @@ class Consultation:
         if call.fault:
             self.bus.report_fallback(f"the {call.role} did without the model: {call.fault}")
         return result
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether any call has had no usable answer."""
+        return any(call.fault for call in self.calls)
 
     @property
     def is_down(self) -> bool:

@@ -1,8 +1,6 @@
 """Writes one entry into a site file, and keeps the file's comments and layout."""
 
 import io
-import os
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +9,7 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import FORMAT_VERSION, fold_case, parse_yaml, read_text
-from ros_value_planner.files.private import open_private
+from ros_value_planner.files.private import replace_file
 from ros_value_planner.robots.site.site_file import Site, read_site
 
 _EMPTY_SITE = f"version: {FORMAT_VERSION}\n"
@@ -30,7 +28,10 @@ def save_entry(path: Path, section: str, name: str, value: dict[str, Any] | list
     old_text = _read_or_start(path)
     new_text = _with_entry(old_text, section, name, value)
     read_site(parse_yaml(new_text, f"{path}, with {name}"))
-    _replace_file(path, new_text, newline="\r\n" if "\r\n" in old_text else "\n")
+    try:
+        replace_file(path, new_text, newline="\r\n" if "\r\n" in old_text else "\n")
+    except OSError as error:
+        raise InputError(Place(str(path)), f"cannot be written: {error.strerror}") from None
 
 
 def _read_or_start(path: Path) -> str:
@@ -61,18 +62,3 @@ def _with_entry(text: str, section: str, name: str, value: dict[str, Any] | list
 def _key_as_written(mapping: Any, name: str) -> Any:
     """Return the key that matches `name` in any letter case, or `name` if there is none."""
     return next((key for key in mapping if fold_case(str(key)) == name), name)
-
-
-def _replace_file(path: Path, text: str, newline: str) -> None:
-    """Replace the file in one step, and keep its permissions."""
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        with open_private(draft, "w", encoding="utf-8", newline=newline) as file:
-            file.write(text)
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        draft.unlink(missing_ok=True)
-        raise InputError(Place(str(path)), f"cannot be written: {error.strerror}") from None

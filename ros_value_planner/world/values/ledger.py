@@ -120,6 +120,10 @@ class Ledger:
         self._losing_wants: list[Want] = []
         self._losing_wants_facts: frozenset[Fact] | None = None
 
+    def use(self, values: Values) -> None:
+        """Pay by these rules from now on."""
+        self._values = values
+
     def carry_over(
         self, gains: Mapping[str, float], losses: Mapping[str, float], tallies: Mapping[str, float]
     ) -> None:

@@ -1,17 +1,24 @@
 """Value dimensions, internal status and value rules, and the wants they find in a state."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from functools import cache
 from typing import NamedTuple
 
 from ros_value_planner.world.facts import Binding, Fact, Literal
-from ros_value_planner.world.pddl.model import TRUE, And, Formula, Variables
+from ros_value_planner.world.pddl.model import EQUALS, TRUE, And, Formula, Or, Variables
 from ros_value_planner.world.state import State
 
 MAX_GOAL_LITERALS = 3
+# The name of an outcome's rule starts with this. No rule in a file can have a space in its name.
+FOUND = "found: "
+
+
+def is_finding(rule_name: str) -> bool:
+    """Return whether the rule is one that the model has found, and not one from a file."""
+    return rule_name.startswith(FOUND)
 
 
 @dataclass(frozen=True)
@@ -106,6 +113,14 @@ class Question:
     belongs: tuple[str, ...]
 
 
+class Finding(NamedTuple):
+    """An outcome that is worth bringing about for these objects, and what that gains."""
+
+    outcome: str
+    objects: tuple[str, ...]
+    gains: Mapping[str, float]
+
+
 @dataclass(frozen=True)
 class Values:
     """The contents of values.yaml, and the queries that find wants in a state."""
@@ -118,10 +133,33 @@ class Values:
     exempt_when: Formula
     recovery_seconds: float
     questions: tuple[Question, ...] = ()
+    # Rules with no gains. The model says where one of them is worth following, and what it gains.
+    outcomes: dict[str, Rule] = field(default_factory=dict)
     # For each rule: the cache key of the last state, and the wants that were found in it.
     _cache: dict[str, tuple[object, list[Want]]] = field(
         default_factory=dict, init=False, compare=False, repr=False
     )
+
+    def with_findings(self, findings: Sequence[Finding]) -> "Values":
+        """Return these values with one more rule for each outcome that has findings."""
+        rules = {}
+        for name, outcome in self.outcomes.items():
+            # Each finding pays as a synergy that holds only for its own objects.
+            synergies = tuple(
+                Synergy(_are(outcome.variables, objects), dict(gains))
+                for of, objects, gains in findings
+                if of == name and len(objects) == len(outcome.variables)
+            )
+            if synergies:
+                is_found = Or(tuple(synergy.condition for synergy in synergies))
+                rules[FOUND + name] = replace(
+                    outcome,
+                    name=FOUND + name,
+                    condition=And((outcome.condition, is_found)),
+                    synergies=synergies,
+                    because=f"{outcome.because}, and the model finds that this matters",
+                )
+        return replace(self, rules=self.rules | rules) if rules else self
 
     def wants(self, state: State, rules: Iterable[Rule] | None = None) -> list[Want]:
         """Return the open wants: those whose rule applies, and whose goal is known to be false."""
@@ -183,6 +221,11 @@ class Values:
                 if is_unmet and not any(map(is_exempt, binding.values())):
                     found.setdefault((rule.name, want.goal), want)
         return list(found.values())
+
+
+def _are(variables: Variables, objects: Sequence[str]) -> Formula:
+    """Return the condition that the variables stand for these objects."""
+    return And(tuple(Literal(Fact(EQUALS, pair)) for pair in zip(variables, objects, strict=True)))
 
 
 NO_VALUES = Values({}, {}, {}, TRUE, {}, TRUE, math.inf)

@@ -83,6 +83,16 @@ class RuleEntry(Conditional):
     because: str
 
 
+class OutcomeEntry(Conditional):
+    """An entry under `outcomes`."""
+
+    goal: str
+    repeat: float = Field(0.8, ge=0, le=1)
+    needs: Name | None = None
+    do: str
+    because: str
+
+
 class QuestionEntry(Conditional):
     """An entry under `questions`."""
 
@@ -104,6 +114,7 @@ class ValuesFile(VersionedFile):
     recovery_minutes: float | None = Field(None, gt=0)
     rules: dict[Name, RuleEntry]
     questions: dict[Name, QuestionEntry] = Field(default_factory=dict)
+    outcomes: dict[Name, OutcomeEntry] = Field(default_factory=dict)
 
 
 _DEFAULTS = replace(NO_VALUES, exempt_when=Or(()), recovery_seconds=120 * 60)
@@ -140,8 +151,15 @@ def read_values(document: Document, domain: Domain) -> Values:
         name: _read_question(name, entry, snippets(entry, "questions", name))
         for name, entry in file.questions.items()
     }
+    outcomes = dict(values.outcomes)
+    for name, outcome in file.outcomes.items():
+        entry = RuleEntry.model_validate(outcome.model_dump(by_alias=True) | {"gains": {}})
+        outcomes[name] = _read_rule(
+            name, entry, snippets(entry, "outcomes", name), dimensions, status
+        )
     values = replace(
         values,
+        outcomes=outcomes,
         dimensions=dimensions,
         status=status,
         rules=rules,

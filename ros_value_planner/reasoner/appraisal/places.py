@@ -1,0 +1,261 @@
+"""Deciding where the unfamiliar things of a home belong."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ros_value_planner.language.prompts import Prompts
+from ros_value_planner.messages.decisions import Appraisal
+from ros_value_planner.reasoner.appraisal.answers import AnswerStore, KindAnswers
+from ros_value_planner.reasoner.appraisal.appraisal_file import PlaceRule
+from ros_value_planner.reasoner.appraisal.placer import (
+    COMMONEST,
+    EXAMPLE,
+    MODEL,
+    PERSON,
+    Guess,
+    Placer,
+    guess_places,
+)
+from ros_value_planner.reasoner.model_client import Consultation
+from ros_value_planner.world.facts import Fact, Literal
+from ros_value_planner.world.homes.placement_examples import (
+    Examples,
+    Storage,
+    normalize_label,
+    places_in,
+)
+from ros_value_planner.world.knowledge import Knowledge
+from ros_value_planner.world.state import State
+
+# A thing that is stored somewhere stays there, unless another place is this many times as likely.
+_INERTIA = 3.0
+# If the household gives no examples, where a thing was found is the best evidence that there is.
+_INERTIA_WITHOUT_EXAMPLES = 20.0
+# A thing that need not be moved is left alone if no place that is allowed is as likely as this.
+_MIN_PROBABILITY = 0.1
+# This many things of a kind in one place seem to be there on purpose.
+_COLLECTION_SIZE = 3
+_KINDS_PER_STEP = 8
+# The file holds this many of the likeliest places, and the likeliest one that is allowed.
+_PLACES_KEPT = 5
+
+
+class _Choice(NamedTuple):
+    """The places that one item may be kept in."""
+
+    item: str
+    kind: str
+    # The fixtures that are allowed, by their labels.
+    allowed: dict[str, list[str]]
+    # Whether the item is moved even if it seems to be where someone wants it.
+    must: bool
+    # The fact that is true if no place is allowed.
+    otherwise: Fact | None
+
+
+@dataclass
+class PlaceAppraiser:
+    """Applies the household's examples, and guesses a place for each unfamiliar kind of item."""
+
+    knowledge: Knowledge
+    rules: tuple[PlaceRule, ...]
+    examples: Examples
+    placer: Placer
+    prompts: Prompts
+    store: AnswerStore
+    # Guesses that no model has made, by kind and question. They are not stored.
+    _other_guesses: dict[tuple[str, str], Guess] = field(default_factory=dict)
+
+    def appraisals(
+        self, state: State, is_known: Callable[[str], bool], required: Mapping[str, tuple[str, ...]]
+    ) -> Iterator[Appraisal]:
+        """Yield where items belong.
+
+        `is_known` says whether an item's traits are known, and `required` has the kinds of fixture
+        that some items must be kept in.
+        """
+        storage = Storage.of(state, self.knowledge)
+        given = self._given(storage)
+        for item, (fixture, source) in given.items():
+            if [fact.arguments[1] for fact in storage.belongs.get(item, ())] != [fixture]:
+                yield Appraisal(item, storage.keeping(item, fixture), _says(item, fixture), source)
+        for choice in self._choices(storage, given, is_known, required):
+            if not choice.allowed and choice.otherwise:
+                says = f"{choice.item} has no place in this home where it is safe"
+                yield Appraisal(choice.item, (Literal(choice.otherwise),), says, MODEL)
+            elif guess := self._guess(choice, storage):
+                yield from self._placement(choice, guess, storage)
+
+    async def learn(
+        self,
+        state: State,
+        is_known: Callable[[str], bool],
+        required: Mapping[str, tuple[str, ...]],
+        model: Consultation,
+        *,
+        trusts_model: bool,
+    ) -> bool:
+        """Guess the places of a few more kinds. Return False if there was nothing to guess."""
+        storage = Storage.of(state, self.knowledge)
+        given = self._given(storage)
+        asker = model.model_client.name if trusts_model else None
+        choices = {
+            choice.kind: choice
+            for choice in self._choices(storage, given, is_known, required)
+            if choice.allowed and self._is_open(choice, storage, asker)
+        }
+        batch = list(choices.values())[:_KINDS_PER_STEP]
+        if not batch:
+            return False
+        guesses = await guess_places(
+            [normalize_label(choice.kind) for choice in batch],
+            list(dict.fromkeys(storage.labels.values())),
+            self._examples(storage, given),
+            self.placer,
+            model,
+            self.prompts,
+            asks_model=trusts_model,
+            has_own_examples=bool(self.examples),
+        )
+        if model.has_failed:
+            return True
+        for choice in batch:
+            self._keep(choice, guesses[normalize_label(choice.kind)], storage, asker)
+        return True
+
+    def _given(self, storage: Storage) -> dict[str, tuple[str, str]]:
+        """Return the fixture that a person has given for each item, and the source of that."""
+        given = {item: (f, EXAMPLE) for item, f in storage.taught(self.examples).items()}
+        for item in storage.items:
+            answers = self.store.answers.kinds.get(storage.kind(item))
+            if fixtures := answers and answers.place and storage.named(normalize_label(answers.place)):
+                here = storage.rests_at.get(item)
+                given[item] = (here if here in fixtures else fixtures[0]), PERSON
+        return given
+
+    def _choices(
+        self,
+        storage: Storage,
+        given: Mapping[str, object],
+        is_known: Callable[[str], bool],
+        required: Mapping[str, tuple[str, ...]],
+    ) -> Iterator[_Choice]:
+        for item in storage.items:
+            kind = storage.kind(item)
+            has_place = item in given or item in storage.belongs
+            if kind not in self.knowledge.kinds and not has_place and is_known(item):
+                yield self._choice(item, storage, required.get(item, ()))
+
+    def _choice(self, item: str, storage: Storage, required_kinds: tuple[str, ...]) -> _Choice:
+        state = storage.state
+        kind = storage.kind(item)
+        for rule in self.rules:
+            binding = {rule.thing: item}
+            if not state.holds(rule.applies, binding):
+                continue
+            fixtures = [f for f in storage.labels if state.holds(rule.only, {**binding, rule.place: f})]
+            of_required_kind = [f for f in fixtures if storage.kind(f) in required_kinds]
+            allowed: dict[str, list[str]] = {}
+            for fixture in of_required_kind or fixtures:
+                allowed.setdefault(storage.labels[fixture], []).append(fixture)
+            if allowed or rule.last:
+                otherwise = rule.otherwise.bind(binding) if rule.otherwise else None
+                return _Choice(item, kind, allowed, rule.must or bool(of_required_kind), otherwise)
+        return _Choice(item, kind, {}, must=False, otherwise=None)
+
+    def _question(self, choice: _Choice, storage: Storage) -> str:
+        """Return a digest of all that a guess depends on, apart from the kind and the model."""
+        inputs = sorted(set(storage.labels.values())), sorted(choice.allowed), self.examples
+        return "q" + hashlib.sha256(repr(inputs).encode()).hexdigest()[:8]
+
+    def _is_open(self, choice: _Choice, storage: Storage, asker: str | None) -> bool:
+        question = self._question(choice, storage)
+        if (choice.kind, question) in self._other_guesses:
+            return False
+        stored = self.store.answers.kinds.get(choice.kind, KindAnswers())
+        return stored.among != question or asker not in (None, stored.placed_by)
+
+    def _guess(self, choice: _Choice, storage: Storage) -> Guess | None:
+        question = self._question(choice, storage)
+        stored = self.store.answers.kinds.get(choice.kind, KindAnswers())
+        if stored.among == question:
+            return Guess({place: math.log(p or 1e-6) for place, p in stored.places.items()}, MODEL)
+        return self._other_guesses.get((choice.kind, question))
+
+    def _keep(self, choice: _Choice, guess: Guess, storage: Storage, asker: str | None) -> None:
+        question = self._question(choice, storage)
+        guess = guess.normalized()
+        if asker is None or guess.source != MODEL:
+            self._other_guesses[choice.kind, question] = guess
+            return
+        ranked = sorted(guess.scores, key=lambda place: -guess.scores[place])
+        kept = [*ranked[:_PLACES_KEPT], *[p for p in ranked if p in choice.allowed][:1]]
+        places = {place: float(f"{math.exp(guess.scores[place]):.2g}") for place in kept}
+        self.store.add("kinds", choice.kind, places=places, among=question, placed_by=asker)
+
+    def _placement(self, choice: _Choice, guess: Guess, storage: Storage) -> Iterator[Appraisal]:
+        """Yield the item's place, unless the robot is unsure and the item may stay where it is."""
+        if not choice.allowed:
+            return
+        probabilities = {place: math.exp(score) for place, score in guess.scores.items()}
+        best = max(choice.allowed, key=lambda label: probabilities.get(label, 0.0))
+        probability = probabilities.get(best, 0.0)
+        here = storage.rests_at.get(choice.item, "")
+        here_label = storage.labels.get(here, "")
+        is_allowed_here = here in choice.allowed.get(here_label, ())
+        inertia = _INERTIA if self.examples else _INERTIA_WITHOUT_EXAMPLES
+        is_likely_here = probabilities.get(here_label, 0.0) * inertia >= probability
+        if choice.must:
+            stays = is_allowed_here
+        elif guess.source == COMMONEST or probability < _MIN_PROBABILITY:
+            return
+        elif self._is_placed_on_purpose(choice.item, storage) or is_likely_here:
+            if not (is_allowed_here and is_likely_here):
+                return
+            stays = True
+        else:
+            stays = False
+        fixture = here if stays else choice.allowed[best][0]
+        says = _says(choice.item, fixture)
+        yield Appraisal(choice.item, storage.keeping(choice.item, fixture), says, guess.source)
+
+    def _is_placed_on_purpose(self, item: str, storage: Storage) -> bool:
+        """Return whether it is on an unfamiliar thing that stores nothing, or in a collection."""
+        here = storage.rests_at.get(item)
+        if here is None:
+            return False
+        words = self.knowledge.vocabulary
+        if here not in storage.labels:
+            is_floor = Fact(words.floor or "", (here,)) in storage.state.facts
+            return not is_floor and storage.kind(here) not in self.knowledge.kinds
+        kinds = Counter(storage.kind(i) for i, place in storage.rests_at.items() if place == here)
+        return not self.examples and kinds[storage.kind(item)] >= _COLLECTION_SIZE
+
+    def _examples(self, storage: Storage, given: Mapping[str, tuple[str, str]]) -> Examples:
+        """Return the household's examples, and where the familiar things of its home belong."""
+
+        def label_of(place: str) -> str:
+            fixtures = storage.named(place)
+            return storage.labels[fixtures[0]] if fixtures else place
+
+        usual = {item: facts[0].arguments[1] for item, facts in storage.belongs.items()}
+        usual |= {item: fixture for item, (fixture, _) in given.items()}
+        from_home = {
+            normalize_label(storage.kind(item)): (storage.labels[fixture],)
+            for item, fixture in usual.items()
+            if fixture in storage.labels
+        }
+        labels = {place: label_of(place) for place in set(places_in(self.examples))}
+        from_household = {
+            thing: tuple(labels[place] for place in places)
+            for thing, places in self.examples.items()
+        }
+        return from_home | from_household
+
+
+def _says(item: str, fixture: str) -> str:
+    return f"{item} belongs at {fixture}"
