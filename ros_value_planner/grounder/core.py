@@ -1,29 +1,49 @@
-"""The logic of the pddl_grounder node, without ROS."""
+"""The logic of the pddl_grounder node: planning within the safety rules and all bans.
+
+Most plans obey the rules without help, so the first plan is made without them. If it breaks a rule,
+the violation shows what to change. The final plan is always checked as a whole.
+"""
 
 import asyncio
+import math
 import threading
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from ros_value_planner.errors import InputError, UnsupportedError
+from ros_value_planner.errors import InputError, Place, UnsupportedError
 from ros_value_planner.grounder.planner import Planner
-from ros_value_planner.grounder.safe_planning import BanPlanner, SafePlanner
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, wait_forever
 from ros_value_planner.messages.plans import GroundRequest, GroundResponse, PlannerCall, Verdict
 from ros_value_planner.planning.avoidance import forbid_steps
+from ros_value_planner.planning.postprocessing import reorder_switching
+from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.robot_limits import apply_limits, explain_limits
+from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.pddl.domain import Domain
-from ros_value_planner.world.pddl.model import Formula, required_literals
+from ros_value_planner.world.pddl.model import And, Formula, conjuncts, leaves, required_literals
 from ros_value_planner.world.pddl.snippets import parse_goal
+from ros_value_planner.world.plans import schedule, state_after, states_along
 from ros_value_planner.world.safety.rules import SafetyRules
-from ros_value_planner.world.state import State
+from ros_value_planner.world.safety.violations import Violation, find_violation, is_safe_goal
+from ros_value_planner.world.state import State, Universe
 from ros_value_planner.world.values.house_rules import (
+    MAX_DURATION_FACTOR,
+    NOTICE_SECONDS,
+    Ban,
     HouseRules,
     bans_of,
+    breaches,
+    invariant,
     why_plan_breaks_ban,
 )
 
 _SIMULATED_LATENCY = 0.3
+_MAX_REPAIRS = 12
+_PLACES_TRIED = 3
+# A ban that begins later than this is not considered.
+_BAN_HORIZON_SECONDS = 2 * 3600
 
 
 class Grounder:
@@ -95,8 +115,8 @@ class Grounder:
         except InputError as error:
             return GroundResponse(Verdict.FORBIDDEN, detail=str(error))
         time_of_day = request.time_of_day
-        ban_planner = BanPlanner(self._planner, bans, time_of_day, self._planner.deadline())
-        plan = SafePlanner(self._safety_rules, solve=ban_planner.plan).plan(state, goal)
+        ban_planner = _BanPlanner(self._planner, bans, time_of_day, self._planner.deadline())
+        plan = _SafePlanner(self._safety_rules, solve=ban_planner.plan).plan(state, goal)
         # Making the plan safe may have added or moved steps, so check the bans again.
         if breach := why_plan_breaks_ban(bans, plan.steps, state, time_of_day):
             return GroundResponse(Verdict.FORBIDDEN, detail=f"{breach}, and no safe way was found")
@@ -106,3 +126,169 @@ class Grounder:
 def _unknown_in(goal: Formula, state: State) -> list[str]:
     """Return the facts that the goal requires and whose truth is not known."""
     return [str(part.fact) for part in required_literals(goal) if part.fact in state.unknown]
+
+
+@dataclass(frozen=True)
+class _SafePlanner:
+    """Finds a plan that obeys the safety rules.
+
+    If a plan is unsafe, the robot first moves the things that make it so, or plans again without
+    the unsafe step.
+    """
+
+    rules: SafetyRules
+    # Finds a plan without looking at the safety rules.
+    solve: Callable[[State, Formula], GroundResponse]
+
+    def plan(self, state: State, goal: Formula, *, may_clear: bool = True) -> GroundResponse:
+        """Return a safe plan, or FORBIDDEN if only unsafe plans were found.
+
+        `may_clear` allows extra steps at the start that move things to a safe place.
+        """
+        start = state
+        clearing = list[Fact]()
+        objection = ""
+        for _ in range(_MAX_REPAIRS):
+            plan = self.solve(state, goal)
+            if plan.verdict is not Verdict.SOLVED:
+                if not objection:
+                    return plan
+                break
+            steps = self._reorder_switching(plan.steps, state, goal)
+            if (violation := find_violation(self.rules, steps, state, goal)) is None:
+                actions = [*clearing, *(step.action for step in steps)]
+                return replace(plan, steps=schedule(actions, start) if clearing else steps)
+            objection = violation.says
+            if may_clear and (cleared := self._plan_clearing(violation, state)):
+                clearing += [step.action for step in cleared]
+                state = state_after(cleared, state)
+                continue
+            state = forbid_steps(state, _steps_to_avoid(violation, steps, state))
+            if math.isinf(Relaxation(state).cost(required_literals(goal))):
+                break
+        return GroundResponse(Verdict.FORBIDDEN, detail=f"{objection}, and no safe way was found")
+
+    def _reorder_switching(
+        self, steps: tuple[Step, ...], state: State, goal: Formula
+    ) -> tuple[Step, ...]:
+        """Move the steps that switch a hob or a tap, so that it is not left on unattended."""
+        if state.domain.is_temporal or not self.rules.attendance_rules:
+            return steps
+        actions = [step.action for step in steps]
+        reordered = reorder_switching(self.rules, actions, state, goal)
+        return steps if reordered == actions else schedule(reordered, state)
+
+    def _plan_clearing(self, violation: Violation, state: State) -> list[Step]:
+        """Return safe steps that move away all that causes the violation. Empty if impossible."""
+        if state.domain.is_temporal or not violation.breaches:
+            return []
+        if not all(breach.can_be_cleared_in(state) for breach in violation.breaches):
+            return []
+        steps: list[Step] = []
+        for thing in dict.fromkeys(breach.thing_to_clear or "" for breach in violation.breaches):
+            goals = self._safe_place_goals(thing, state)
+            plans = (self.plan(state, And(goal), may_clear=False) for goal in goals)
+            if (moved := next((plan.steps for plan in plans if plan.steps), None)) is None:
+                return []
+            steps += moved
+            state = state_after(moved, state)
+        return steps
+
+    def _safe_place_goals(self, thing: str, state: State) -> Iterator[tuple[Literal, ...]]:
+        """Yield goals that put the thing somewhere safe, the nearest place first."""
+        costs = Relaxation(state)
+        for entry in self.rules.put_aside:
+            seed = {next(iter(entry.variables)): thing}
+            bindings = state.bindings(entry.variables, entry.condition, seed)
+            goals = [tuple(literal.bind(binding) for literal in entry.goal) for binding in bindings]
+            safe = [
+                goal
+                for goal in sorted(goals, key=costs.cost)
+                if is_safe_goal(self.rules, state, goal)
+            ]
+            yield from safe[:_PLACES_TRIED]
+
+
+def _steps_to_avoid(violation: Violation, steps: Sequence[Step], state: State) -> list[Fact]:
+    """Return the step that puts a thing in an unsafe place, or else the violating step."""
+    placements = {fact for breach in violation.breaches for fact in breach.placements}
+    own_placements = placements - state.facts
+    placing = (
+        action for _, action, after in states_along(steps, state) if own_placements & after.facts
+    )
+    action = next(placing, violation.action)
+    return [action] if action else []
+
+
+class _Objection(NamedTuple):
+    """Why a plan is not allowed, and the bans that the next plan must obey."""
+
+    reason: str
+    bans: list[Ban]
+
+
+@dataclass(frozen=True)
+class _BanPlanner:
+    """Finds a plan that breaks no ban. Bans come from house rules and from requests."""
+
+    planner: Planner
+    bans: Sequence[Ban]
+    time_of_day: float
+    deadline: float
+
+    def plan(self, state: State, goal: Formula) -> GroundResponse:
+        """Plan without the bans, and plan again under them only if that plan breaks one."""
+        first = self.planner.plan(state, goal, self.deadline)
+        objection = self._objection_to(first, state)
+        if objection is None:
+            return first
+        condition = invariant(objection.bans, state)
+        constrained = _with_invariant(state, condition)
+        second = self.planner.plan(constrained, And((goal, condition)), self.deadline)
+        if second.verdict is Verdict.SOLVED and self._objection_to(second, state) is None:
+            return second
+        ending = "exists" if second.verdict is Verdict.UNSOLVABLE else "was found"
+        detail = f"{objection.reason}, and no other plan {ending}"
+        return GroundResponse(Verdict.FORBIDDEN, detail=detail)
+
+    def _objection_to(self, plan: GroundResponse, state: State) -> _Objection | None:
+        if not (self.bans and plan.steps):
+            return None
+        span = NOTICE_SECONDS + 2 * plan.steps[-1].end
+        relevant = [ban for ban in self.bans if ban.applies(self.time_of_day, span)]
+        if breach := why_plan_breaks_ban(self.bans, plan.steps, state, self.time_of_day):
+            return _Objection(breach, relevant)
+        if ban := self._future_ban_broken_by(plan, state):
+            return _Objection(f"it could not be undone before {ban} applies", [*relevant, ban])
+        return None
+
+    def _future_ban_broken_by(self, plan: GroundResponse, state: State) -> Ban | None:
+        """Return a ban that begins before the result of the plan can be undone, if there is one.
+
+        An example is a wash that is started too soon before the quiet hours.
+        """
+        now = self.time_of_day
+        coming = [ban for ban in self.bans if 0 < ban.seconds_until(now) < _BAN_HORIZON_SECONDS]
+        after = state_after(plan.steps, state)
+        for breach in breaches(coming, after):
+            if breach in breaches([breach.ban], state):
+                continue  # The plan did not cause it.
+            undo = self.planner.plan(after, parse_goal((), breach.remedy, after), self.deadline)
+            seconds = plan.steps[-1].end + undo.steps[-1].end if undo.steps else math.inf
+            if seconds * MAX_DURATION_FACTOR > breach.ban.seconds_until(now):
+                return breach.ban
+        return None
+
+
+def _with_invariant(state: State, condition: Formula) -> State:
+    """Return the same state, in a domain where every action also requires `condition`."""
+    domain = state.domain
+    facts = (leaf.fact for leaf in leaves(condition) if isinstance(leaf, Literal))
+    named = {name for fact in facts for name in fact.arguments if name in state.universe.types}
+    borrowed = dict.fromkeys(sorted(named - domain.constants.keys()), Place("house rules"))
+    actions = {
+        name: replace(action, precondition=And((*conjuncts(action.precondition), condition)))
+        for name, action in domain.actions.items()
+    }
+    constrained = replace(domain, actions=actions, borrowed={**borrowed, **domain.borrowed})
+    return replace(state, universe=Universe(constrained, state.universe.objects.values()))
