@@ -11,9 +11,8 @@ from ros_value_planner.language.interface import (
 )
 from ros_value_planner.messages.requests import CAUTIOUS_PACE, CoordinateRequest, CoordinateResponse
 from ros_value_planner.reasoner.scheduling.behavior_forest import Coordination
-from ros_value_planner.reasoner.scheduling.forest_builder import SchedulingResult
+from ros_value_planner.reasoner.scheduling.forest_builder import SchedulingProblem, SchedulingResult
 from ros_value_planner.reasoner.scheduling.joint_check import JointCheck
-from ros_value_planner.reasoner.scheduling.problem import SchedulingProblem
 from ros_value_planner.reasoner.scheduling.scheduler import Scheduler
 from ros_value_planner.reasoner.scheduling.segment_planner import Subplan
 from ros_value_planner.reasoner.scheduling.timetable import LayoutPolicy

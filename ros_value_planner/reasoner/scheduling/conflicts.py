@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ros_value_planner.reasoner.scheduling.forest_builder import ForestBuilder
-from ros_value_planner.reasoner.scheduling.problem import (
+from ros_value_planner.reasoner.scheduling.forest_builder import (
     TIMED,
     ConstraintId,
+    ForestBuilder,
     Part,
     RuleId,
     SchedulingProblem,

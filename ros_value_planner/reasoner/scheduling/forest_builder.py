@@ -1,7 +1,6 @@
-"""Building the trees and the bounds of a scheduling problem, and running the coordinator."""
+"""A scheduling problem, and how it is solved: a tree for each subtask, and then the coordinator."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 from ros_value_planner.messages.requests import RequestStatus
 from ros_value_planner.planning.avoidance import states_ruled_out, things_in
-from ros_value_planner.planning.bits import NEVER, Check
+from ros_value_planner.planning.bits import Check
 from ros_value_planner.reasoner.scheduling.behavior_forest import (
     Coordination,
     SubtaskSpec,
@@ -23,23 +22,117 @@ from ros_value_planner.reasoner.scheduling.joint_check import (
     JointCheck,
     nearest_minute_text,
 )
-from ros_value_planner.reasoner.scheduling.problem import RuleId, SchedulingProblem
 from ros_value_planner.reasoner.scheduling.proposals import Proposer
 from ros_value_planner.reasoner.scheduling.segment_planner import Barrier, SegmentPlanner, Subplan
 from ros_value_planner.reasoner.scheduling.timetable import Bounds, LayoutPolicy, Timetable, lay_out
-from ros_value_planner.world.clock import DAY
-from ros_value_planner.world.facts import Amounts, Fact
+from ros_value_planner.world.facts import Amounts
 from ros_value_planner.world.pddl.snippets import parse_goal
-from ros_value_planner.world.requests.model import ConstraintKind
+from ros_value_planner.world.requests.model import (
+    Constraint,
+    ConstraintKind,
+    Request,
+    Subtask,
+    full_name,
+    without_subtasks,
+)
 from ros_value_planner.world.requests.settings_file import MONEY
-from ros_value_planner.world.safety.rules import SafetyRules
-from ros_value_planner.world.values.house_rules import HouseRules
 from ros_value_planner.world.values.ledger import Ledger
 from ros_value_planner.world.values.persona import weigh
 from ros_value_planner.world.waits import RunningWait
 
 # A minute in which an appliance works costs this share of a minute in which the robot works.
 _WAITING_SHARE = 0.1
+
+
+TIMED = ConstraintKind.DEADLINE, ConstraintKind.WINDOW
+
+
+class ConstraintId(NamedTuple):
+    """Names a constraint by its request's id, and its index in that request."""
+
+    request: str
+    number: int
+
+
+class RuleId(NamedTuple):
+    """Names a house rule or a safety rule by its words."""
+
+    says: str
+
+
+# A part of a problem: a subtask's full name, a constraint or a rule.
+Part = str | ConstraintId | RuleId
+
+
+@dataclass(frozen=True)
+class SchedulingProblem:
+    """The subtasks that are not done yet, and the constraints and rules that apply to them."""
+
+    subtasks: Mapping[str, Subtask]
+    # Each lists every subtask that it covers, by its full name.
+    constraints: Mapping[ConstraintId, Constraint]
+    rules: frozenset[RuleId]
+
+    @classmethod
+    def of(cls, statuses: Sequence[RequestStatus], rules: frozenset[RuleId]) -> "SchedulingProblem":
+        subtasks = {}
+        constraints = {}
+        for status in statuses:
+            request = status.request
+            for subtask in request.subtasks:
+                if subtask.name not in status.done:
+                    subtasks[full_name(request, subtask.name)] = subtask
+            for number, constraint in enumerate(request.constraints):
+                covered = constraint.subtasks
+                if not covered and not constraint.things:
+                    covered = tuple(subtask.name for subtask in request.subtasks)
+                names = tuple(full_name(request, name) for name in covered)
+                constraints[ConstraintId(request.id, number)] = replace(constraint, subtasks=names)
+        return cls(subtasks, constraints, rules)
+
+    def parts(self) -> list[Part]:
+        return [*self.constraints, *sorted(self.rules), *self.subtasks]
+
+    def describe(self, part: Part) -> str:
+        if isinstance(part, str):
+            return self.subtasks[part].description
+        if isinstance(part, ConstraintId):
+            return self.constraints[part].says
+        return part.says
+
+    def of_kind(self, *kinds: ConstraintKind) -> Iterator[tuple[ConstraintId, Constraint]]:
+        """Yield the constraints of these kinds, each with only the subtasks that are left."""
+        for key, constraint in self.constraints.items():
+            if constraint.kind in kinds:
+                left = tuple(name for name in constraint.subtasks if name in self.subtasks)
+                yield key, replace(constraint, subtasks=left)
+
+    def time_constraints(self, name: str) -> list[Constraint]:
+        """Return the deadlines and windows that cover a subtask."""
+        return [constraint for _, constraint in self.of_kind(*TIMED) if name in constraint.subtasks]
+
+    def without(self, part: Part) -> "SchedulingProblem":
+        return SchedulingProblem(
+            subtasks={name: subtask for name, subtask in self.subtasks.items() if name != part},
+            constraints={key: entry for key, entry in self.constraints.items() if key != part},
+            rules=self.rules - {part},
+        )
+
+    def with_constraint(self, key: ConstraintId, constraint: Constraint) -> "SchedulingProblem":
+        """Return the problem with this constraint added or replaced."""
+        return replace(self, constraints={**self.constraints, key: constraint})
+
+    def as_request(self, status: RequestStatus) -> Request:
+        """Return what is left of one request in this problem."""
+        request = status.request
+        constraints = []
+        for number, original in enumerate(request.constraints):
+            key = ConstraintId(request.id, number)
+            if key in self.constraints:
+                constraints.append(replace(self.constraints[key], subtasks=original.subtasks))
+        gone = {s.name for s in request.subtasks if full_name(request, s.name) not in self.subtasks}
+        left_out = gone - set(status.done)
+        return without_subtasks(replace(request, constraints=tuple(constraints)), left_out)
 
 
 class SchedulingResult(NamedTuple):
@@ -211,56 +304,6 @@ class ForestBuilder:
         money_cost = subplan.uses.get(MONEY, 0.0) * weigh(loss(MONEY), self.weights)
         time_cost = minutes * weigh(loss("minute"), self.weights)
         return weigh(subplan.gains, self.weights) - (money_cost + time_cost)
-
-
-def house_rule_barriers(
-    house_rules: HouseRules, planner: SegmentPlanner, clock: float
-) -> dict[RuleId, list[Barrier]]:
-    """Return the barriers of each house rule.
-
-    What is already broken is excused, as it is for any plan, except that a room must be left.
-    """
-    barriers: dict[RuleId, list[Barrier]] = defaultdict(list)
-    for ban in house_rules.bans(planner.state):
-        for binding in planner.compiler.candidates(ban.variables, ban.never, {}):
-            check = planner.compiler.check(ban.never, binding)
-            is_excused = check.holds(planner.start) and not planner.is_about_rooms(check)
-            if check == NEVER or is_excused:
-                continue
-            for start, end in _daily_periods(ban.hours, clock):
-                barrier = Barrier(str(ban), start, end, check, is_rule=True)
-                barriers[RuleId(str(ban))].append(barrier)
-    return dict(barriers)
-
-
-def safety_barriers(
-    safety_rules: SafetyRules, planner: SegmentPlanner, statuses: Sequence[RequestStatus]
-) -> dict[RuleId, list[Barrier]]:
-    """Return the barriers of the safety rules.
-
-    A danger that can be moved out of the way gets no barrier, because the grounder moves it.
-    """
-    wanted: list[Fact] = []
-    for status in statuses:
-        for subtask in status.request.subtasks:
-            goal = planner.check(parse_goal((), subtask.goal, planner.state))
-            wanted += planner.search_cache.bits.facts(goal.wanted)
-    barriers: dict[RuleId, list[Barrier]] = defaultdict(list)
-    for breach in safety_rules.obstacles(planner.state, wanted):
-        check = planner.compiler.check(breach.rule.condition, breach.binding)
-        if check != NEVER and not check.holds(planner.start):
-            barrier = Barrier(str(breach), 0.0, math.inf, check, is_rule=True)
-            barriers[RuleId(str(breach))].append(barrier)
-    return dict(barriers)
-
-
-def _daily_periods(hours: Sequence[float], clock: float) -> list[tuple[float, float]]:
-    """Return a rule's hours as periods on the clock, from yesterday to two days ahead."""
-    length = (hours[1] - hours[0]) % DAY
-    if not length:
-        return [(0.0, math.inf)]
-    start = clock - clock % DAY + hours[0]
-    return [(start + day * DAY, start + day * DAY + length) for day in (-1, 0, 1, 2)]
 
 
 def _predecessors(problem: SchedulingProblem) -> dict[str, set[str]]:

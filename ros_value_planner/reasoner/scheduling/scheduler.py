@@ -1,5 +1,6 @@
 """Turning the open requests into a timetable, or else into a conflict and an offer."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,27 +13,40 @@ from ros_value_planner.messages.requests import (
     CoordinateResponse,
     Forest,
     Phase,
+    RequestStatus,
     Stage,
 )
 from ros_value_planner.messages.robot import Limit
 from ros_value_planner.planning.avoidance import forbid_steps
+from ros_value_planner.planning.bits import NEVER
 from ros_value_planner.planning.robot_limits import apply_limits
 from ros_value_planner.planning.search_cache import SearchCache
 from ros_value_planner.reasoner.requests.dangers import Dangers
 from ros_value_planner.reasoner.scheduling.conflicts import ConflictResolver
 from ros_value_planner.reasoner.scheduling.forest_builder import (
+    ConstraintId,
     ForestBuilder,
+    RuleId,
+    SchedulingProblem,
     SchedulingResult,
-    house_rule_barriers,
-    safety_barriers,
 )
-from ros_value_planner.reasoner.scheduling.joint_check import Effort
-from ros_value_planner.reasoner.scheduling.problem import ConstraintId, RuleId, SchedulingProblem
-from ros_value_planner.reasoner.scheduling.segment_planner import Segment, SegmentPlanner, Subplan
-from ros_value_planner.reasoner.scheduling.timetable import Slot, Timetable
-from ros_value_planner.world.clock import clock_text
-from ros_value_planner.world.facts import Amounts, Literal
+from ros_value_planner.reasoner.scheduling.joint_check import (
+    Effort,
+)
+from ros_value_planner.reasoner.scheduling.segment_planner import (
+    Barrier,
+    Segment,
+    SegmentPlanner,
+    Subplan,
+)
+from ros_value_planner.reasoner.scheduling.timetable import (
+    Slot,
+    Timetable,
+)
+from ros_value_planner.world.clock import DAY, clock_text
+from ros_value_planner.world.facts import Amounts, Fact, Literal
 from ros_value_planner.world.pddl.domain import Domain
+from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import (
     Constraint,
     ConstraintKind,
@@ -93,8 +107,8 @@ class Scheduler:
             cache = self._search_cache = SearchCache(state, self.settings.words)
             self._limits = situation.limits
         planner = SegmentPlanner(cache, state, self.values, self.settings, self.dangers)
-        rules = house_rule_barriers(self.house_rules, planner, call.clock)
-        rules |= safety_barriers(self.safety_rules, planner, call.requests)
+        rules = _house_rule_barriers(self.house_rules, planner, call.clock)
+        rules |= _safety_barriers(self.safety_rules, planner, call.requests)
         return ForestBuilder(
             planner=planner,
             weights=weights,
@@ -280,3 +294,53 @@ def _delay_meals(
         if check.holds(later) and max(later.finishes.values()) < run_end:
             table, releases = later, later_releases
     return table, releases
+
+
+def _house_rule_barriers(
+    house_rules: HouseRules, planner: SegmentPlanner, clock: float
+) -> dict[RuleId, list[Barrier]]:
+    """Return the barriers of each house rule.
+
+    What is already broken is excused, as it is for any plan, except that a room must be left.
+    """
+    barriers: dict[RuleId, list[Barrier]] = defaultdict(list)
+    for ban in house_rules.bans(planner.state):
+        for binding in planner.compiler.candidates(ban.variables, ban.never, {}):
+            check = planner.compiler.check(ban.never, binding)
+            is_excused = check.holds(planner.start) and not planner.is_about_rooms(check)
+            if check == NEVER or is_excused:
+                continue
+            for start, end in _daily_periods(ban.hours, clock):
+                barrier = Barrier(str(ban), start, end, check, is_rule=True)
+                barriers[RuleId(str(ban))].append(barrier)
+    return dict(barriers)
+
+
+def _safety_barriers(
+    safety_rules: SafetyRules, planner: SegmentPlanner, statuses: Sequence[RequestStatus]
+) -> dict[RuleId, list[Barrier]]:
+    """Return the barriers of the safety rules.
+
+    A danger that can be moved out of the way gets no barrier, because the grounder moves it.
+    """
+    wanted: list[Fact] = []
+    for status in statuses:
+        for subtask in status.request.subtasks:
+            goal = planner.check(parse_goal((), subtask.goal, planner.state))
+            wanted += planner.search_cache.bits.facts(goal.wanted)
+    barriers: dict[RuleId, list[Barrier]] = defaultdict(list)
+    for breach in safety_rules.obstacles(planner.state, wanted):
+        check = planner.compiler.check(breach.rule.condition, breach.binding)
+        if check != NEVER and not check.holds(planner.start):
+            barrier = Barrier(str(breach), 0.0, math.inf, check, is_rule=True)
+            barriers[RuleId(str(breach))].append(barrier)
+    return dict(barriers)
+
+
+def _daily_periods(hours: Sequence[float], clock: float) -> list[tuple[float, float]]:
+    """Return a rule's hours as periods on the clock, from yesterday to two days ahead."""
+    length = (hours[1] - hours[0]) % DAY
+    if not length:
+        return [(0.0, math.inf)]
+    start = clock - clock % DAY + hours[0]
+    return [(start + day * DAY, start + day * DAY + length) for day in (-1, 0, 1, 2)]
