@@ -14,8 +14,8 @@ from ros_value_planner.messages.robot import Capabilities
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.decisions import ReasonerClient
+from ros_value_planner.monitor.goals.active_goal import GoalStack
 from ros_value_planner.monitor.goals.errands import Errands, Patrol
-from ros_value_planner.monitor.goals.stack import GoalStack
 from ros_value_planner.monitor.goals.task import TaskGoals, task_goal
 from ros_value_planner.monitor.handlers.current_goal import CurrentGoalHandlers
 from ros_value_planner.monitor.handlers.new_goals import NewGoalHandlers

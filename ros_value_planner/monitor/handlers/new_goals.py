@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.decisions import ReasonerClient
-from ros_value_planner.monitor.goals.active_goal import ActiveGoal
+from ros_value_planner.monitor.goals.active_goal import ActiveGoal, GoalStack
 from ros_value_planner.monitor.goals.errands import Errands, Patrol
-from ros_value_planner.monitor.goals.stack import GoalStack
 from ros_value_planner.monitor.goals.task import TaskGoals
 from ros_value_planner.monitor.recovery.escalation import Escalation
 from ros_value_planner.monitor.requests.request_goals import RequestGoals

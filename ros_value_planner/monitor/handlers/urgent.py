@@ -6,9 +6,8 @@ from ros_value_planner.messages.common import Outcome
 from ros_value_planner.messages.execution import EventKind, GoalOrigin
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.decisions import ReasonerClient
-from ros_value_planner.monitor.goals.active_goal import ActiveGoal
+from ros_value_planner.monitor.goals.active_goal import ActiveGoal, GoalStack
 from ros_value_planner.monitor.goals.errands_file import Errand
-from ros_value_planner.monitor.goals.stack import GoalStack
 from ros_value_planner.monitor.goals.task import TaskGoals
 from ros_value_planner.monitor.handlers.current_goal import CurrentGoalHandlers
 from ros_value_planner.monitor.recovery.escalation import Escalation
