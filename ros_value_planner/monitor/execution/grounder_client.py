@@ -67,6 +67,14 @@ class GrounderClient:
             return NoPlan(f"{response.detail}, avoiding {' and '.join(named)}")
         return NoPlan(response.detail)
 
+    async def follow_new_plan(self) -> NoPlan | None:
+        """Plan the whole target, and make that the current plan. Return NoPlan if there is none."""
+        steps = await self.plan()
+        if isinstance(steps, NoPlan):
+            return steps
+        self._plan.follow(steps)
+        return None
+
     async def plan_from(self, state: State) -> tuple[Step, ...]:
         """Plan from a state that is only supposed. The plan is not meant to be followed."""
         target = self._plan.target

@@ -43,7 +43,7 @@ class _Candidate(NamedTuple):
 
 
 class ObjectSearch:
-    """Gives one goal its plan: for the subgoal if nothing is missing, and else for a look."""
+    """Finds the missing things that one goal needs, and plans each look for them."""
 
     def __init__(self, plan: PlanTracker, grounder: GrounderClient) -> None:
         self._plan = plan
@@ -80,31 +80,45 @@ class ObjectSearch:
         if self._current_view is not None:
             self._tries[self._current_view] = _TRIES_PER_VIEW
 
-    async def plan_goal_or_look(self) -> NoPlan | None:
-        """Make the plan tracker follow a new plan. Return NoPlan if there is none."""
+    async def end_current_look(self) -> None:
+        """If the robot was on its way to look somewhere, get what it sees now."""
         if self.is_searching:
             await self._context.peers.look()
         self._current_view = None
-        belief = self._context.belief.state
-        subgoal = self._plan.subgoal
+
+    def update(self, belief: State) -> None:
+        """Note what is missing and what must be put back, before a new plan is made."""
         self._to_restore = {part: None for part in self._to_restore if not belief.holds(part)}
         missing = self._spots.missing(belief) if self._search_minutes else []
         self._missing_when_planned = missing
-        unmet = [literal for literal in subgoal.goal if not belief.holds(literal)]
+        unmet = [literal for literal in self._plan.subgoal.goal if not belief.holds(literal)]
         named = [name for literal in unmet for name in literal.fact.arguments]
         self._wanted = [name for name in dict.fromkeys([*self._wanted, *named]) if name in missing]
 
-        if not self._wanted or belief.holds(self._plan.subgoal_formula):
-            self._plan.set_target(self._with_tidying_up(subgoal))
-            no_plan = await self._follow_grounders_plan()
-            if no_plan is None:
-                self._tries.clear()
-                self._seconds_used = 0.0
-                return None
-            self._wanted = await self._missing_things_needed(belief) if missing else []
-            if not self._wanted:
-                return no_plan
+    def must_look_first(self, belief: State) -> bool:
+        """Whether the goal is already known to need a thing that is missing."""
+        return bool(self._wanted) and not belief.holds(self._plan.subgoal_formula)
 
+    async def may_help(self, belief: State) -> bool:
+        """For a goal with no plan, find the missing things that it needs. Say if there are any."""
+        self._wanted = (
+            await self._missing_things_needed(belief) if self._missing_when_planned else []
+        )
+        return bool(self._wanted)
+
+    def reset_effort(self) -> None:
+        """The goal has a plan, so a later search may use all of its tries and its time again."""
+        self._tries.clear()
+        self._seconds_used = 0.0
+
+    def with_tidying_up(self, target: Subgoal) -> Subgoal:
+        """Return the target, which must also put back what the search has changed."""
+        own_facts = {literal.fact for literal in target.goal}
+        literals = [literal for literal in self._to_restore if literal.fact not in own_facts]
+        return with_conditions(target, literals) if literals else target
+
+    async def plan_next_look(self, belief: State) -> NoPlan | None:
+        """Follow a plan to look, or else to undo the search. Return NoPlan if there is neither."""
         no_plan = await self._plan_look(belief)
         if no_plan and await self._plan_last_tidying_up():
             return None
@@ -122,10 +136,10 @@ class ObjectSearch:
                 return NoPlan(f"{names} was not found within {self._search_minutes:g} minutes")
             self._tries[spot.view] += 1
             look = Subgoal(goal=spot.view, description=spot.do)
-            self._plan.set_target(self._with_tidying_up(look), or_until=is_found)
+            self._plan.set_target(self.with_tidying_up(look), or_until=is_found)
             has_plan = (
                 self._follow_relaxed_plan(relaxation, spot.view)
-                or await self._follow_grounders_plan() is None
+                or await self._grounder.follow_new_plan() is None
             )
             if not has_plan:
                 self._tries[spot.view] = _TRIES_PER_VIEW
@@ -148,7 +162,7 @@ class ObjectSearch:
             return False
         self._plan.set_target(Subgoal(goal=tuple(self._to_restore)))
         self._to_restore = {}
-        if await self._follow_grounders_plan() is not None:
+        if await self._grounder.follow_new_plan() is not None:
             return False
         self._current_view = ()
         return True
@@ -165,18 +179,6 @@ class ObjectSearch:
             return False
         self._plan.follow(steps)
         return True
-
-    async def _follow_grounders_plan(self) -> NoPlan | None:
-        steps = await self._grounder.plan()
-        if isinstance(steps, NoPlan):
-            return steps
-        self._plan.follow(steps)
-        return None
-
-    def _with_tidying_up(self, target: Subgoal) -> Subgoal:
-        own_facts = {literal.fact for literal in target.goal}
-        literals = [literal for literal in self._to_restore if literal.fact not in own_facts]
-        return with_conditions(target, literals) if literals else target
 
     async def _missing_things_needed(self, belief: State) -> list[str]:
         """Return the missing things that a plan would use, if each were in its likeliest place."""

@@ -195,11 +195,27 @@ class ActiveGoal:
         return FailedGoal(self, reason, was_refused=True)
 
     async def _make_plan(self) -> FailedGoal | None:
-        if no_plan := await self._search.plan_goal_or_look():
+        if no_plan := await self._plan_goal_or_look():
             return FailedGoal(self, no_plan.reason)
         if self.has_waited:
             self.plan.postpone(self._waits_left_before)
         return None
+
+    async def _plan_goal_or_look(self) -> NoPlan | None:
+        """Follow the grounder's plan for the subgoal, unless a thing must be found first."""
+        search = self._search
+        await search.end_current_look()
+        belief = self._context.belief.state
+        search.update(belief)
+        if search.must_look_first(belief):
+            return await search.plan_next_look(belief)
+        self.plan.set_target(search.with_tidying_up(self.subgoal))
+        no_plan = await self._grounder.follow_new_plan()
+        if no_plan is None:
+            search.reset_effort()
+        elif await search.may_help(belief):
+            return await search.plan_next_look(belief)
+        return no_plan
 
     async def _add_tidying_up(self) -> None:
         """Make the plan close what it opens, as the reasoner does for the goals that it chooses."""
@@ -211,11 +227,8 @@ class ActiveGoal:
         if not literals or self._search.is_searching:
             return
         self.plan.set_target(with_conditions(self.subgoal, [*settle_conditions(values), *literals]))
-        steps = await self._grounder.plan()
-        if isinstance(steps, NoPlan):
+        if await self._grounder.follow_new_plan() is not None:
             self.plan.set_target(self.subgoal)
-        else:
-            self.plan.follow(steps)
 
     async def _find_next_plan(self, failure: PlanFailure | None) -> FailedGoal | None:
         """Go on after a look, or after a failure. Return None if there is a plan to follow."""
