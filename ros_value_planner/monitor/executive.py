@@ -21,7 +21,7 @@ from ros_value_planner.monitor.handlers.current_goal import CurrentGoalHandlers
 from ros_value_planner.monitor.handlers.new_goals import NewGoalHandlers
 from ros_value_planner.monitor.handlers.urgent import UrgentHandlers
 from ros_value_planner.monitor.recovery.escalation import Escalation
-from ros_value_planner.monitor.requests.request_goals import RequestGoals
+from ros_value_planner.monitor.requests.schedule_executor import ScheduleExecutor
 from ros_value_planner.monitor.safety.alerts import AlertPublisher
 from ros_value_planner.monitor.safety.hazards import HazardTracker
 from ros_value_planner.monitor.safety.warning_marks import keep_withdrawing_marks
@@ -44,17 +44,19 @@ class Executive:
         self._escalation = escalation = Escalation(context, reasoner, hazards)
         errands = Errands(context)
         patrol = Patrol(context)
-        self._requests = requests = RequestGoals(context, hazards)
+        settings = context.config.request_settings
+        schedule = ScheduleExecutor(context, settings, hazards) if settings else None
+        self._schedule = schedule
         task = TaskGoals(context)
 
         self._current = current = CurrentGoalHandlers(
-            context, stack, hazards, requests, errands, escalation, task
+            context, stack, hazards, schedule, errands, escalation, task
         )
         self._urgent = urgent = UrgentHandlers(
-            context, stack, reasoner, hazards, requests, escalation, task, current
+            context, stack, reasoner, hazards, schedule, escalation, task, current
         )
         new = NewGoalHandlers(
-            context, stack, reasoner, hazards, requests, errands, escalation, task, patrol
+            context, stack, reasoner, hazards, schedule, errands, escalation, task, patrol
         )
         self._handlers: tuple[Handler, ...] = (
             urgent.end_cancelled_goal,
@@ -89,7 +91,8 @@ class Executive:
     async def run(self, request: RequestGoal | None) -> None:
         """Run turns. It returns only at the end of a task, or of a request that ends the run."""
         async with self._watchers():
-            await self._requests.start(request)
+            if self._schedule:
+                await self._schedule.start(request)
             while not self._context.state.is_finished:
                 await self._context.controls.run_turn(self._turn(self._handlers))
 
@@ -109,7 +112,8 @@ class Executive:
 
     async def stop(self, cause: str, *, keeps_requests: bool) -> None:
         """End all goals, and raise an alert for whatever is left unsafe."""
-        self._requests.stop(keeps_requests=keeps_requests)
+        if self._schedule:
+            self._schedule.stop(keeps_requests=keeps_requests)
         self._stack.cancel_all()
         self._alerts.stop(cause)
         await self._escalation.close_questions()

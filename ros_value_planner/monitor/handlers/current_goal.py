@@ -9,7 +9,7 @@ from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal, 
 from ros_value_planner.monitor.goals.errands import Errands
 from ros_value_planner.monitor.goals.task import TaskGoals
 from ros_value_planner.monitor.recovery.escalation import Escalation
-from ros_value_planner.monitor.requests.request_goals import RequestGoals
+from ros_value_planner.monitor.requests.schedule_executor import ScheduleExecutor
 from ros_value_planner.monitor.safety.hazards import HazardTracker
 
 _WORK_HAS_ENDED = "the work that it was for has ended"
@@ -23,7 +23,8 @@ class CurrentGoalHandlers:
     context: MonitorContext
     stack: GoalStack
     hazards: HazardTracker
-    requests: RequestGoals
+    # With a PDDL task there are no requests, and this is None.
+    schedule: ScheduleExecutor | None
     errands: Errands
     escalation: Escalation
     task: TaskGoals
@@ -49,8 +50,8 @@ class CurrentGoalHandlers:
             return False
         await self.context.peers.look()
         goal = self.escalation.helped.pop(0)
-        if goal.origin is GoalOrigin.REQUEST:
-            self.requests.forget_last_try(goal.subgoal)
+        if self.schedule and goal.origin is GoalOrigin.REQUEST:
+            self.schedule.forget_last_try(goal.subgoal)
         elif goal.origin is not GoalOrigin.RESERVE:
             state.must_put_down = False
             self.stack.push(ActiveGoal(self.context, goal.subgoal, goal.origin, goal.decision_id))
@@ -108,7 +109,7 @@ class CurrentGoalHandlers:
     def _reason_to_drop(self, goal: ActiveGoal) -> str | None:
         if goal.origin is GoalOrigin.HAZARD and (reason := self.hazards.reason_to_drop(goal)):
             return reason
-        return self.requests.reason_to_drop(goal)
+        return self.schedule.reason_to_drop(goal) if self.schedule else None
 
     def _end_with_success(self, goal: ActiveGoal) -> None:
         context = self.context

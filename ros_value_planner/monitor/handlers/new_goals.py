@@ -10,7 +10,7 @@ from ros_value_planner.monitor.goals.active_goal import ActiveGoal, GoalStack
 from ros_value_planner.monitor.goals.errands import Errands, Patrol
 from ros_value_planner.monitor.goals.task import TaskGoals
 from ros_value_planner.monitor.recovery.escalation import Escalation
-from ros_value_planner.monitor.requests.request_goals import RequestGoals
+from ros_value_planner.monitor.requests.schedule_executor import ScheduleExecutor
 from ros_value_planner.monitor.safety.hazards import HazardTracker
 from ros_value_planner.monitor.saved_state import ApplianceWait
 from ros_value_planner.planning.relaxation import Relaxation
@@ -31,7 +31,8 @@ class NewGoalHandlers:
     stack: GoalStack
     reasoner: ReasonerClient
     hazards: HazardTracker
-    requests: RequestGoals
+    # With a PDDL task there are no requests, and this is None.
+    schedule: ScheduleExecutor | None
     errands: Errands
     escalation: Escalation
     task: TaskGoals
@@ -47,7 +48,7 @@ class NewGoalHandlers:
 
     async def start_request_stage(self) -> bool:
         awaiting_help = [goal.subgoal for goal in self.escalation.awaiting_help]
-        if self._start(await self.requests.next_goal(awaiting_help)):
+        if self.schedule and self._start(await self.schedule.next_goal(awaiting_help)):
             return True
         context = self.context
         if context.config.parameters.ends_with_request and not context.requests.open:
@@ -58,7 +59,7 @@ class NewGoalHandlers:
         """Wait, if a request needs the robot too soon for any other work."""
         if self._spare_seconds() >= _SHORTEST_WORK_SECONDS:
             return False
-        await self.reasoner.rest(self.requests.seconds_free())
+        await self.reasoner.rest(self._seconds_free())
         return True
 
     async def return_to_appliance(self) -> bool:
@@ -91,7 +92,7 @@ class NewGoalHandlers:
         if decision and any(option.unreachable for option in decision.options):
             return True
         if not self._start_docking():
-            seconds = min(self.requests.seconds_free(), self._seconds_until_any_appliance())
+            seconds = min(self._seconds_free(), self._seconds_until_any_appliance())
             await self.reasoner.rest(seconds, since=scene)
         return True
 
@@ -107,8 +108,11 @@ class NewGoalHandlers:
         state.must_dock = False
         return self._start(self.errands.dock("nobody has come to help"))
 
+    def _seconds_free(self) -> float:
+        return self.schedule.seconds_free() if self.schedule else math.inf
+
     def _spare_seconds(self) -> float:
-        return self.requests.seconds_free() - _RETURN_SECONDS
+        return self._seconds_free() - _RETURN_SECONDS
 
     def _seconds_until_any_appliance(self) -> float:
         return min(map(self._seconds_until, self.context.state.waiting.values()), default=math.inf)

@@ -11,7 +11,7 @@ from ros_value_planner.monitor.goals.errands_file import Errand
 from ros_value_planner.monitor.goals.task import TaskGoals
 from ros_value_planner.monitor.handlers.current_goal import CurrentGoalHandlers
 from ros_value_planner.monitor.recovery.escalation import Escalation
-from ros_value_planner.monitor.requests.request_goals import RequestGoals
+from ros_value_planner.monitor.requests.schedule_executor import ScheduleExecutor
 from ros_value_planner.monitor.safety.hazards import HazardTracker
 
 # A battery's reading drops under load, so a short drop does not interrupt the work.
@@ -27,7 +27,8 @@ class UrgentHandlers:
     stack: GoalStack
     reasoner: ReasonerClient
     hazards: HazardTracker
-    requests: RequestGoals
+    # With a PDDL task there are no requests, and this is None.
+    schedule: ScheduleExecutor | None
     escalation: Escalation
     task: TaskGoals
     current: CurrentGoalHandlers
@@ -66,7 +67,8 @@ class UrgentHandlers:
         await self.context.peers.look()
         self._is_pause_announced = False
         self.context.events.emit(EventKind.RESUMED)
-        await self.requests.reschedule_after_pause()
+        if self.schedule:
+            await self.schedule.reschedule_after_pause()
         return True
 
     async def start_hazard_goal(self) -> bool:

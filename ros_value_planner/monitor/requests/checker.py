@@ -1,10 +1,12 @@
 """Judging whether requests are met, from what was observed and not from what was planned."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 
+from ros_value_planner.messages.requests import Phase
 from ros_value_planner.monitor.context import MonitorContext
-from ros_value_planner.monitor.requests.server import HALF_MINUTE
+from ros_value_planner.monitor.requests.server import HALF_MINUTE, RequestServer
 from ros_value_planner.monitor.requests.store import AcceptedRequest
+from ros_value_planner.monitor.safety.hazards import HazardTracker
 from ros_value_planner.planning.avoidance import (
     is_in_force,
     matches_any,
@@ -20,6 +22,7 @@ from ros_value_planner.world.pddl.model import Formula, leaves, required_literal
 from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import ConstraintKind, Subtask
 from ros_value_planner.world.requests.settings_file import RequestSettings
+from ros_value_planner.world.safety.rules import Hazard
 from ros_value_planner.world.values.ledger import added
 
 # A robot that is in a room when it is told to stay out has this long to leave.
@@ -29,17 +32,20 @@ _FORMULAS_KEPT = 500
 
 
 class RequestChecker:
-    """Marks subtasks as done, and records each constraint that is broken."""
+    """Marks subtasks as done, records broken constraints, and closes requests as met or not."""
 
     def __init__(
         self,
         context: MonitorContext,
         settings: RequestSettings,
-        publish_progress: Callable[[AcceptedRequest, str], None],
+        server: RequestServer,
+        hazards: HazardTracker,
     ) -> None:
         self._context = context
         self._settings = settings
-        self._publish_progress = publish_progress
+        self._respect_seconds = settings.respect_seconds
+        self._server = server
+        self._hazards = hazards
         self._unseen_rooms = _UnseenRooms(context, settings.words)
         self._formulas: dict[str, Formula] = {}
         # For each request, the subtasks that a step did before their turn, and that still hold.
@@ -81,6 +87,45 @@ class RequestChecker:
             return None
         return self._unseen_rooms.look_for(self._formula(subtask.goal))
 
+    def hazards_caused_by(self, accepted: AcceptedRequest) -> list[Hazard]:
+        changes = set(accepted.changes_made)
+        return [h for h in self._hazards.open if not h.is_need and not changes.isdisjoint(h.causes)]
+
+    def close_finished(self) -> None:
+        """Close the requests that have ended, and forget those that are no longer respected."""
+        self.check_belief()
+        store = self._context.requests
+        now = self._context.clock.household_time()
+        for accepted in store.open:
+            is_done = not accepted.pending and now >= accepted.earliest_end(self._respect_seconds)
+            if is_done and all(map(self._hazards.is_hopeless, self.hazards_caused_by(accepted))):
+                self._close(accepted, "everything was done and kept")
+
+        kept = [each for each in store.all if each.is_open or self._is_respected(each, now)]
+        if len(kept) < len(store.all):
+            store.all[:] = kept
+            self._hazards.update()  # A heater that was asked for may now be a hazard.
+
+    def close_all(self) -> None:
+        """Close every open request, because the run has ended."""
+        for accepted in self._context.requests.open:
+            for subtask in accepted.pending:
+                accepted.give_up(subtask, "the run ended first")
+            self._close(accepted, "everything was done and kept up to the end of the run")
+
+    def _is_respected(self, closed: AcceptedRequest, now: float) -> bool:
+        ends = [each.constraint.end for each in closed.prohibitions(self._respect_seconds)]
+        return now < max([(closed.closed_at or now) + self._respect_seconds, *ends])
+
+    def _close(self, accepted: AcceptedRequest, detail_if_met: str) -> None:
+        self._hazards.update()
+        for hazard in self.hazards_caused_by(accepted):
+            accepted.add_unmet(f"it has left something unsafe: {hazard.says}")
+        if accepted.unmet:
+            self._server.close(accepted, Phase.NOT_MET, "; ".join(accepted.unmet))
+        else:
+            self._server.close(accepted, Phase.MET, detail_if_met)
+
     def _check_budgets(self, accepted: AcceptedRequest, step: Fact, seconds: float) -> None:
         # The last goal is seen to hold before the step that reached it has ended.
         started_at = self._context.clock.household_time() - seconds
@@ -111,7 +156,7 @@ class RequestChecker:
             if self._makes_any(step, opposites) and not self._holds(subtask.goal):
                 accepted.done.remove(subtask.name)
                 detail = f"{subtask.description} was undone, and is done again"
-                self._publish_progress(accepted, detail)
+                self._server.publish_progress(accepted, detail)
 
     def _check_order(self, accepted: AcceptedRequest, step: Fact, *, is_for_hazard: bool) -> None:
         """Notice a subtask done too early, as when cooking turns off a hob that was to be last."""
@@ -153,11 +198,11 @@ class RequestChecker:
                 self._add_unmet(accepted, f"{constraint.says}: it was {time}")
         if subtask in self._done_early.get(accepted.request.id, ()):
             self._add_unmet(accepted, f"{subtask.description}: it was done before its turn")
-        self._publish_progress(accepted, f"done: {subtask.description}")
+        self._server.publish_progress(accepted, f"done: {subtask.description}")
 
     def _add_unmet(self, accepted: AcceptedRequest, what: str) -> None:
         if accepted.add_unmet(what):
-            self._publish_progress(accepted, f"not kept: {what}")
+            self._server.publish_progress(accepted, f"not kept: {what}")
 
     def _holds(self, pddl: str) -> bool:
         return self._context.belief.state.holds(self._formula(pddl))

@@ -1,8 +1,9 @@
 """Following the timetable: which stage is next, and what to do when the timetable fails."""
 
+import asyncio
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,19 +20,17 @@ from ros_value_planner.messages.requests import (
 )
 from ros_value_planner.monitor.constraints import objects_of
 from ros_value_planner.monitor.context import MonitorContext
-from ros_value_planner.monitor.goals.active_goal import NO_TIME_LEFT
+from ros_value_planner.monitor.goals.active_goal import NO_TIME_LEFT, ActiveGoal
 from ros_value_planner.monitor.requests.checker import RequestChecker
 from ros_value_planner.monitor.requests.server import RequestServer
-from ros_value_planner.monitor.requests.store import AcceptedRequest
 from ros_value_planner.monitor.safety.hazards import HazardTracker
 from ros_value_planner.world.facts import Literal
-from ros_value_planner.world.requests.model import full_name
+from ros_value_planner.world.requests.model import RequestGoal, full_name
 from ros_value_planner.world.requests.settings_file import RequestSettings
-from ros_value_planner.world.safety.rules import Hazard
 from ros_value_planner.world.subgoals import REQUESTED, Subgoal
 
 # The reason for dropping a stage while its request goes on.
-TIMETABLE_CHANGED = "the timetable has changed"
+_TIMETABLE_CHANGED = "the timetable has changed"
 
 _TRIES_PER_STAGE = 3
 # A timetable is published again if its end is later by more than this.
@@ -39,6 +38,8 @@ _REPUBLISH_SECONDS = 120.0
 _DUE_SECONDS = 1.0
 # While a hazard delays the requests, the robot begins no other work and checks again this often.
 _RECHECK_SECONDS = 5.0
+# A goal of the robot's own is finished first, unless a request needs the robot this soon.
+_SOON_SECONDS = 120.0
 
 
 class _StageKey(NamedTuple):
@@ -49,25 +50,19 @@ class _StageKey(NamedTuple):
 
 
 class ScheduleExecutor:
-    """Hands out the stages of the timetable, keeps it up to date, and closes finished requests.
-
-    `on_change` is called when a request has been accepted or withdrawn.
-    """
+    """Turns the stages of the timetable into goals, and keeps the timetable up to date."""
 
     def __init__(
-        self,
-        context: MonitorContext,
-        settings: RequestSettings,
-        hazards: HazardTracker,
-        on_change: Callable[[], None],
+        self, context: MonitorContext, settings: RequestSettings, hazards: HazardTracker
     ) -> None:
         self._context = context
         self._store = context.requests
         self._hazards = hazards
-        self._on_change = on_change
         self._respect_seconds = settings.respect_seconds
-        self.server = RequestServer(context, settings, self._on_requests_changed)
-        self._checker = RequestChecker(context, settings, self.server.publish_progress)
+        self._server = RequestServer(context, settings, self._on_requests_changed)
+        self._checker = RequestChecker(context, settings, self._server, hazards)
+        self._first_request: asyncio.Task[object] | None = None
+        self._reasons_to_drop: dict[ActiveGoal, str] = {}
         # The subtasks that wait for the answer to a question.
         self._held: set[str] = set()
         self._tries: Counter[_StageKey] = Counter()
@@ -79,67 +74,42 @@ class ScheduleExecutor:
         context.belief.scenes.listen(lambda _: self._checker.check_belief())
         context.events.listen(self._on_event)
 
-    def hold_subtasks_of(self, awaiting_help: Sequence[Subgoal]) -> None:
-        """Hand out no stage of these subgoals' subtasks, until no question is open."""
-        if not awaiting_help:
-            self._held.clear()
-        for stage in map(self._store.stage_for, awaiting_help):
-            if stage:
-                self._held.add(stage.subtask)
+    async def start(self, request: RequestGoal | None) -> None:
+        """Continue the saved requests, and take the one that was given at the start."""
+        self._server.continue_saved_requests()
+        if request:
+            self._first_request = asyncio.create_task(self._server.serve_request(request))
+            await asyncio.sleep(0)  # Let the request reach the server before anything is decided.
 
-    async def next_due_subgoal(self) -> Subgoal | None:
-        """Bring the timetable up to date, and return the subgoal of the stage that is due."""
-        if self.server.lock.locked():
-            self._context.status.set_activity(Activity.THINKING)
-        async with self.server.lock:
-            self._close_finished_requests()
-            if self._is_waiting_for_hazard():
-                return None
+    def stop(self, *, keeps_requests: bool) -> None:
+        """Close the open requests, unless they are kept for the next start."""
+        self._checker.check_belief()
+        self._server.is_stopped = True
+        if not keeps_requests:
+            self._checker.close_all()
+        if self._first_request:
+            self._first_request.cancel()
+
+    async def next_goal(self, awaiting_help: Sequence[Subgoal]) -> ActiveGoal | None:
+        """Return the stage that is due, unless it waits for a person's help or for a hazard."""
+        self._hold_subtasks_of(awaiting_help)
+        while subgoal := await self._next_due_subgoal():
+            if self._begin_stage(subgoal):
+                return ActiveGoal(self._context, subgoal, GoalOrigin.REQUEST)
+        return None
+
+    def reason_to_drop(self, goal: ActiveGoal) -> str | None:
+        """Say why the latest change to the requests ends this goal, if it does."""
+        return self._reasons_to_drop.pop(goal, None)
+
+    async def reschedule_after_pause(self) -> None:
+        """After a pause, another stage may be more urgent than the current one."""
+        if not self._context.state.has_goal_from(GoalOrigin.REQUEST):
+            return
+        async with self._server.lock:
             if self._has_pending_subtasks():
                 await self._update_timetable()
-                self._close_finished_requests()
-            return self._due_subgoal() or self._add_stage_for_unplanned_subtask()
-
-    async def reschedule(self) -> None:
-        """Bring the timetable up to date in the middle of a stage."""
-        async with self.server.lock:
-            if self._has_pending_subtasks():
-                await self._update_timetable()
-
-    def is_due(self, subgoal: Subgoal) -> bool:
-        stage = self._store.stage_for(subgoal)
-        return bool(stage and stage.subgoal == self._due_subgoal())
-
-    def is_withdrawn(self, subgoal: Subgoal) -> bool:
-        stage = self._store.stage_for(subgoal)
-        return bool(stage and stage.subtask and not self._store.find_subtask(stage.subtask))
-
-    def begin_stage(self, subgoal: Subgoal) -> bool:
-        """Record a try of this stage. Return False if its subtask is given up instead."""
-        stage = self._store.stage_for(subgoal)
-        found = self._store.find_subtask(stage.subtask) if stage else None
-        if not (stage and found):
-            return True
-        accepted, subtask = found
-        is_first_stage = subtask.name not in accepted.begun
-        if is_first_stage and not self._fits_in_run(stage.subtask):
-            accepted.give_up(subtask, NO_TIME_LEFT)
-            self.server.publish_progress(accepted, f"not begun: {accepted.unmet[-1]}")
-            return False
-        key = _StageKey(stage.subtask, _goal_key(stage.subgoal))
-        self._tries[key] += 1
-        if self._tries[key] > _TRIES_PER_STAGE:
-            cause = f"{_TRIES_PER_STAGE} tries did not do it"
-            if last_failure := self._last_failures.get(stage.subtask):
-                cause += f" ({last_failure})"
-            accepted.give_up(subtask, cause)
-            self.server.publish_progress(accepted, f"given up: {accepted.unmet[-1]}")
-            return False
-        accepted.wanted.setdefault(subtask.name, []).extend(subgoal.goal)
-        if is_first_stage:
-            accepted.begun.append(subtask.name)
-            self.server.publish_progress(accepted, f"begun: {subtask.description}")
-        return True
+        self._review_goals()
 
     def forget_last_try(self, subgoal: Subgoal) -> None:
         """Do not count a try that was dropped for another stage, or that a person then helped."""
@@ -161,16 +131,94 @@ class ScheduleExecutor:
             times.append(_robot_needed_at(stage))
         return min(times, default=math.inf) - now
 
-    def stop(self, *, keeps_requests: bool) -> None:
-        """Close the open requests, unless they are kept for the next start."""
-        self._checker.check_belief()
-        self.server.is_stopped = True
-        if keeps_requests:
-            return
-        for accepted in self._store.open:
-            for subtask in accepted.pending:
-                accepted.give_up(subtask, "the run ended first")
-            self._close(accepted, "everything was done and kept up to the end of the run")
+    def _hold_subtasks_of(self, awaiting_help: Sequence[Subgoal]) -> None:
+        """Hand out no stage of these subgoals' subtasks, until no question is open."""
+        if not awaiting_help:
+            self._held.clear()
+        for stage in map(self._store.stage_for, awaiting_help):
+            if stage:
+                self._held.add(stage.subtask)
+
+    async def _next_due_subgoal(self) -> Subgoal | None:
+        """Bring the timetable up to date, and return the subgoal of the stage that is due."""
+        if self._server.lock.locked():
+            self._context.status.set_activity(Activity.THINKING)
+        async with self._server.lock:
+            self._close_finished_requests()
+            if self._is_waiting_for_hazard():
+                return None
+            if self._has_pending_subtasks():
+                await self._update_timetable()
+                self._close_finished_requests()
+            return self._due_subgoal() or self._add_stage_for_unplanned_subtask()
+
+    def _begin_stage(self, subgoal: Subgoal) -> bool:
+        """Record a try of this stage. Return False if its subtask is given up instead."""
+        stage = self._store.stage_for(subgoal)
+        found = self._store.find_subtask(stage.subtask) if stage else None
+        if not (stage and found):
+            return True
+        accepted, subtask = found
+        is_first_stage = subtask.name not in accepted.begun
+        if is_first_stage and not self._fits_in_run(stage.subtask):
+            accepted.give_up(subtask, NO_TIME_LEFT)
+            self._server.publish_progress(accepted, f"not begun: {accepted.unmet[-1]}")
+            return False
+        key = _StageKey(stage.subtask, _goal_key(stage.subgoal))
+        self._tries[key] += 1
+        if self._tries[key] > _TRIES_PER_STAGE:
+            cause = f"{_TRIES_PER_STAGE} tries did not do it"
+            if last_failure := self._last_failures.get(stage.subtask):
+                cause += f" ({last_failure})"
+            accepted.give_up(subtask, cause)
+            self._server.publish_progress(accepted, f"given up: {accepted.unmet[-1]}")
+            return False
+        accepted.wanted.setdefault(subtask.name, []).extend(subgoal.goal)
+        if is_first_stage:
+            accepted.begun.append(subtask.name)
+            self._server.publish_progress(accepted, f"begun: {subtask.description}")
+        return True
+
+    def _is_due(self, subgoal: Subgoal) -> bool:
+        stage = self._store.stage_for(subgoal)
+        return bool(stage and stage.subgoal == self._due_subgoal())
+
+    def _is_withdrawn(self, subgoal: Subgoal) -> bool:
+        stage = self._store.stage_for(subgoal)
+        return bool(stage and stage.subtask and not self._store.find_subtask(stage.subtask))
+
+    def _review_goals(self) -> None:
+        self._reasons_to_drop = {}
+        for goal in self._context.state.goals:
+            if reason := self._find_reason_to_drop(goal):
+                self._reasons_to_drop[goal] = reason
+
+    def _find_reason_to_drop(self, goal: ActiveGoal) -> str | None:
+        subgoal = goal.subgoal
+        if self._is_withdrawn(subgoal):
+            return "its request was withdrawn"
+        if goal.origin is GoalOrigin.REQUEST:
+            belief = self._context.belief.state
+            is_tidying_up = subgoal.goal and all(map(belief.holds, subgoal.goal))
+            if (is_tidying_up or self._is_due(subgoal)) and not self._is_ruled_out(goal):
+                return None
+            self.forget_last_try(subgoal)
+            return _TIMETABLE_CHANGED
+        if not goal.origin.is_own_work:
+            return None
+        is_in_the_way = self.seconds_free() < _SOON_SECONDS or self._is_ruled_out(goal)
+        return "a request has come" if is_in_the_way else None
+
+    def _is_ruled_out(self, goal: ActiveGoal) -> bool:
+        steps = goal.plan.graph.pending_steps
+        return bool(goal.plan.find_broken_constraint(steps, self._context.belief.state))
+
+    def _close_finished_requests(self) -> None:
+        self._checker.close_finished()
+        if not self._store.open:
+            self._store.forest = Forest()
+            self._tries.clear()
+            self._last_failures.clear()
 
     def _has_pending_subtasks(self) -> bool:
         return any(accepted.pending for accepted in self._store.open)
@@ -181,15 +229,11 @@ class ScheduleExecutor:
         # The timetable allows for slow steps. This asks whether it can be done at normal speed.
         return (end - clock.household_time()) / CAUTIOUS_PACE <= clock.seconds_left()
 
-    def _hazards_caused_by(self, accepted: AcceptedRequest) -> list[Hazard]:
-        changes = set(accepted.changes_made)
-        return [h for h in self._hazards.open if not h.is_need and not changes.isdisjoint(h.causes)]
-
     def _is_waiting_for_hazard(self) -> bool:
         """Requests wait while there is hope of ending a hazard that the robot has caused."""
         if not self._store.open:
             return False
-        caused = [h for accepted in self._store.open for h in self._hazards_caused_by(accepted)]
+        caused = [h for each in self._store.open for h in self._checker.hazards_caused_by(each)]
         return not all(map(self._hazards.is_hopeless, (*caused, *self._hazards.stuck)))
 
     def _due_subgoal(self) -> Subgoal | None:
@@ -243,11 +287,11 @@ class ScheduleExecutor:
         cause = self._cause or "execution has slipped"
         self._cause = ""
         try:
-            response = await self.server.schedule(cause)
+            response = await self._server.schedule(cause)
             if response.forest.fault:
                 bus.publish(ports.FOREST, response.forest)
                 self._relax_requests(response)
-                response = await self.server.schedule("a constraint was relaxed")
+                response = await self._server.schedule("a constraint was relaxed")
                 self._published_end = -math.inf
         except PeerError as error:
             bus.report_fallback(f"the timetable was not checked again: {error}")
@@ -278,53 +322,27 @@ class ScheduleExecutor:
             accepted.planned = planned or accepted.planned
             if accepted.planned != before:
                 detail = f"these cannot all be met: {conflict}; so: {how}"
-                self.server.publish_progress(accepted, detail)
-
-    def _close_finished_requests(self) -> None:
-        self._checker.check_belief()
-        store = self._store
-        now = self._context.clock.household_time()
-        for accepted in store.open:
-            is_done = not accepted.pending and now >= accepted.earliest_end(self._respect_seconds)
-            if is_done and all(map(self._hazards.is_hopeless, self._hazards_caused_by(accepted))):
-                self._close(accepted, "everything was done and kept")
-
-        kept = [each for each in store.all if each.is_open or self._is_respected(each, now)]
-        if len(kept) < len(store.all):
-            store.all[:] = kept
-            self._hazards.update()  # A heater that was asked for may now be a hazard.
-        if not store.open:
-            store.forest = Forest()
-            self._tries.clear()
-            self._last_failures.clear()
-
-    def _is_respected(self, closed: AcceptedRequest, now: float) -> bool:
-        ends = [each.constraint.end for each in closed.prohibitions(self._respect_seconds)]
-        return now < max([(closed.closed_at or now) + self._respect_seconds, *ends])
-
-    def _close(self, accepted: AcceptedRequest, detail_if_met: str) -> None:
-        self._hazards.update()
-        for hazard in self._hazards_caused_by(accepted):
-            accepted.add_unmet(f"it has left something unsafe: {hazard.says}")
-        if accepted.unmet:
-            self.server.close(accepted, Phase.NOT_MET, "; ".join(accepted.unmet))
-        else:
-            self.server.close(accepted, Phase.MET, detail_if_met)
+                self._server.publish_progress(accepted, detail)
 
     def _on_requests_changed(self) -> None:
         # The server has published the timetable that is now in force.
         self._published_end = _end_of(self._store.forest)
-        self._on_change()
+        self._review_goals()
+        goal = self._context.state.current
+        # A hazard's goal is never dropped, but the interruption makes it find an allowed plan.
+        needs_new_plan = goal and goal.origin is GoalOrigin.HAZARD and self._is_ruled_out(goal)
+        if goal is None or goal in self._reasons_to_drop or needs_new_plan:
+            self._context.controls.interrupt()
 
     def _on_event(self, event: ExecutionEvent) -> None:
-        if self.server.is_stopped:
+        if self._server.is_stopped:
             return
         if event.kind is EventKind.STEP_ENDED and event.outcome is Outcome.SUCCEEDED:
             hazard_objects = objects_of(event.subgoal) if event.origin is GoalOrigin.HAZARD else ()
             self._checker.check_step(event.action, event.duration, hazard_objects)
         elif event.kind is EventKind.INTERRUPTED and self._store.open:
             self._cause = f"the work was interrupted: {event.detail}"
-        elif event.kind is EventKind.SUBGOAL_ENDED and event.detail != TIMETABLE_CHANGED:
+        elif event.kind is EventKind.SUBGOAL_ENDED and event.detail != _TIMETABLE_CHANGED:
             self._on_goal_end(event)
 
     def _on_goal_end(self, event: ExecutionEvent) -> None:
@@ -339,7 +357,7 @@ class ScheduleExecutor:
         elif accepted and not stage.subplan:
             self._cause = "it has been to look"
         if event.outcome is Outcome.CANCELLED and accepted:
-            self.server.close(accepted, Phase.CANCELLED, event.detail)
+            self._server.close(accepted, Phase.CANCELLED, event.detail)
         if event.outcome is Outcome.SUCCEEDED or not stage.subplan:
             stages = tuple(other for other in forest.stages if other is not stage)
             self._store.forest = replace(forest, stages=stages)
