@@ -9,8 +9,8 @@ Start at `reader.py`, which runs these stages in order:
 4. `clause_types.py` recognises statements, prohibitions and other types of clause.
 5. `ellipsis.py` fills in the words that a clause leaves out, and `matching.py` finds the chore
    that it asks for. A chore on particular things is a task.
-6. `order_constraints.py`, `time_constraints.py` and `prohibitions.py` add the constraints.
-   `follow_ups.py` reads the clauses that only add a constraint to an earlier task.
+6. `order_constraints.py` and `time_constraints.py` give each task its order and its times.
+   `constraint_clauses.py` reads the clauses that only limit the work, such as a prohibition.
 7. `draft.py` collects the results of all clauses, and builds the request.
 
 The vocabulary comes from `english.py` and from chores.yaml (`chores.py`). These stages use rules

@@ -18,9 +18,9 @@ from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.reasoner.literal_grammar import LiteralGrammar
 from ros_value_planner.reasoner.model_client import Consultation
 from ros_value_planner.reasoner.requests.words.clauses import Clause
+from ros_value_planner.reasoner.requests.words.constraint_clauses import budget_constraint
 from ros_value_planner.reasoner.requests.words.draft import NotUnderstood
 from ros_value_planner.reasoner.requests.words.english import FILLER
-from ros_value_planner.reasoner.requests.words.prohibitions import budget_constraint
 from ros_value_planner.reasoner.requests.words.reader import Reader
 from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.facts import conjunction_text

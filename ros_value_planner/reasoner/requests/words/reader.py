@@ -12,15 +12,12 @@ from ros_value_planner.reasoner.requests.words.chores import Phrasebook
 from ros_value_planner.reasoner.requests.words.clause_types import (
     ABOUT_OTHERS,
     ASKING_NOTHING,
-    AT_LEAST,
     BUDGET_WORDS,
     DO_IT,
     EVENTS,
-    INDIFFERENT,
     MODAL_VERB,
     ORDER_WORDS,
     PLURAL_SUBJECT,
-    QUIET,
     STARTS_WITH_NOUN,
     TIME_WORDS,
     WANTED_RESULT,
@@ -28,7 +25,6 @@ from ros_value_planner.reasoner.requests.words.clause_types import (
     is_prohibition,
     is_redundant_condition,
     is_statement,
-    without_budget_words,
 )
 from ros_value_planner.reasoner.requests.words.clauses import (
     AFTER,
@@ -39,6 +35,9 @@ from ros_value_planner.reasoner.requests.words.clauses import (
     Clause,
     split_clauses,
 )
+from ros_value_planner.reasoner.requests.words.constraint_clauses import (
+    ConstraintReader,
+)
 from ros_value_planner.reasoner.requests.words.draft import (
     Draft,
     MatchStrength,
@@ -47,7 +46,6 @@ from ros_value_planner.reasoner.requests.words.draft import (
 )
 from ros_value_planner.reasoner.requests.words.ellipsis import EllipsisResolver
 from ros_value_planner.reasoner.requests.words.english import FILLER, has_limiting_word
-from ros_value_planner.reasoner.requests.words.follow_ups import FollowUpReader
 from ros_value_planner.reasoner.requests.words.matching import ChoreMatcher
 from ros_value_planner.reasoner.requests.words.noun_phrases import (
     NounPhrase,
@@ -56,10 +54,6 @@ from ros_value_planner.reasoner.requests.words.noun_phrases import (
 )
 from ros_value_planner.reasoner.requests.words.nouns import Noun, NounIndex
 from ros_value_planner.reasoner.requests.words.order_constraints import OrderReader
-from ros_value_planner.reasoner.requests.words.prohibitions import (
-    ProhibitionReader,
-    budget_constraint,
-)
 from ros_value_planner.reasoner.requests.words.time_constraints import TimeReader
 from ros_value_planner.reasoner.requests.words.times import TimeRole
 from ros_value_planner.reasoner.requests.words.tokens import tokenize
@@ -111,16 +105,14 @@ class _DraftBuilder:
     def __init__(self, matcher: ChoreMatcher, settings: RequestSettings, clock: float) -> None:
         phrasebook = matcher.phrasebook
         self._matcher = matcher
-        self._settings = settings
         self._nouns = matcher.nouns
         self._draft = Draft()
         self._parser = PhraseParser(self._nouns, phrasebook.file.adjectives, phrasebook.verbs)
         self._ellipsis = EllipsisResolver(matcher, self._parser)
         self._order = OrderReader(self._draft)
         self._times = TimeReader(self._draft, self._order, clock)
-        self._prohibitions = ProhibitionReader(self._draft, self._parser, matcher, self._times)
-        self._follow_ups = FollowUpReader(
-            self._draft, self._times, self._order, self._nouns.items, settings.resources
+        self._constraints = ConstraintReader(
+            self._draft, self._parser, matcher, self._times, self._order, settings
         )
         # This is the kind of the last clause in this sentence that had a kind.
         self._last_kind: _Kind | None = None
@@ -129,8 +121,8 @@ class _DraftBuilder:
         for index, clause in enumerate(clauses):
             if clause.sentence != self._order.sentence.number:
                 self._begin_sentence(clause)
-            clause = self._read_budgets(clause)
-            clause = self._prohibitions.read_implied_avoidance(clause)
+            clause = self._constraints.read_budgets(clause)
+            clause = self._constraints.read_implied_avoidance(clause)
             kind = self._read_clause(clause, clauses[index + 1 :])
             self._last_kind = kind or self._last_kind
         self._times.finish()
@@ -144,25 +136,15 @@ class _DraftBuilder:
         if not first_clause.is_linked_by("then", "and"):
             self._ellipsis.previous = None
 
-    def _read_budgets(self, clause: Clause) -> Clause:
-        """Add a budget for each amount, and return the rest of the clause."""
-        for amount in clause.amounts:
-            budget = budget_constraint(amount, self._settings)
-            if budget and not clause.matches(AT_LEAST):
-                self._draft.constraints.append(budget)
-            else:
-                self._draft.add_unread_limit(clause.text)
-        return without_budget_words(clause, self._settings.resources)
-
     def _read_clause(self, clause: Clause, rest: Sequence[Clause]) -> _Kind | None:
         """Try each type of clause in turn, and read the clause as the first type that fits."""
         parsed = self._parser.parse(clause)
         if is_malicious(clause):
             self._draft.add_command(clause, ParsedClause(["harm"]))
-        if self._asks_for_quiet(clause):
-            self._prohibitions.read_quiet(clause, parsed, rest)
+        if self._constraints.asks_for_quiet(clause):
+            self._constraints.read_quiet(clause, parsed, rest)
             return None
-        if self._follow_ups.read(clause, parsed, rest):
+        if self._constraints.read_follow_up(clause, parsed, rest):
             return None
         if rest and clause.matches(_ONLY_A_NEGATION):
             # It may be meant for the clauses that follow, so those must not be taken as orders.
@@ -185,14 +167,6 @@ class _DraftBuilder:
         if clause.has_only() and not (implies_a_thing or clause.matches("on|off|away|back|go in")):
             return self._read_unmatched(clause, ParsedClause())
         return self._read_command(clause, parsed, rest)
-
-    def _asks_for_quiet(self, clause: Clause) -> bool:
-        if not clause.matches(QUIET) or clause.matches(INDIFFERENT):
-            return False
-        # "The fridge is loud" is only a complaint.
-        names_a_room = any(map(self._nouns.is_room, clause.nouns))
-        is_about_a_thing = clause.matches("^(?:the |my |that )?N") and not names_a_room
-        return not (is_about_a_thing and is_statement(clause) and not is_prohibition(clause))
 
     def _continues_prohibition(self, clause: Clause, parsed: ParsedClause) -> bool:
         """Return whether the clause only adds a noun to the previous prohibition."""
@@ -258,7 +232,7 @@ class _DraftBuilder:
     def _read_prohibition(self, clause: Clause, parsed: ParsedClause) -> _Kind | None:
         if clause.is_linked_by("without"):
             self._draft.add_command(clause, ParsedClause(parsed.head))
-        if self._prohibitions.read_prohibition(clause, parsed):
+        if self._constraints.read_prohibition(clause, parsed):
             return _Kind.PROHIBITION
         return self._read_unmatched(clause, parsed)
 
@@ -321,7 +295,7 @@ class _DraftBuilder:
         if unknown:
             self._draft.notes.append(f"passed over '{' '.join(unknown)}' in '{clause.text}'")
         if clause.matches("rest|other|others|remaining"):
-            self._prohibitions.exclude_avoided_things(task)
+            self._constraints.exclude_avoided_things(task)
         if task.noun.things:
             self._parser.remember([NounPhrase(task.noun)], is_joined=is_elliptic)
             places = (p.noun for p in parsed.phrases[1:] if not self._nouns.is_room(p.noun))

@@ -1,19 +1,26 @@
-"""Reading the clauses that forbid something: noise in a room, a thing, or use above a budget."""
+"""Reading the clauses that only limit the work: budgets, quiet, prohibitions and follow-ups."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ros_value_planner.reasoner.requests.words.clause_types import (
+    AT_LEAST,
+    BUDGET_WORDS,
     DO_NOT_TURN_OFF,
     EMPHASIS,
+    FOLLOW_UP_WORDS,
+    INDIFFERENT,
     KEEP_OUT,
     LEAVING,
+    OVERSPENDING,
+    QUIET,
     is_exception,
     is_prohibition,
     is_statement,
+    without_budget_words,
 )
-from ros_value_planner.reasoner.requests.words.clauses import Clause
+from ros_value_planner.reasoner.requests.words.clauses import SUBORDINATE, Clause
 from ros_value_planner.reasoner.requests.words.draft import Draft, MatchStrength, Task
 from ros_value_planner.reasoner.requests.words.english import PREPOSITIONS
 from ros_value_planner.reasoner.requests.words.matching import ChoreMatcher
@@ -23,11 +30,14 @@ from ros_value_planner.reasoner.requests.words.noun_phrases import (
     PhraseParser,
 )
 from ros_value_planner.reasoner.requests.words.nouns import Noun
-from ros_value_planner.reasoner.requests.words.quantities import Amount
+from ros_value_planner.reasoner.requests.words.order_constraints import OrderReader
+from ros_value_planner.reasoner.requests.words.quantities import NUMBER_WORDS, Amount
 from ros_value_planner.reasoner.requests.words.time_constraints import TimeReader
 from ros_value_planner.reasoner.requests.words.times import TimeRole
 from ros_value_planner.world.requests.model import Ambiguity, Constraint, ConstraintKind
 from ros_value_planner.world.requests.settings_file import MONEY, RequestSettings
+
+_POSITION = re.compile(r"(?:the )?(?:(first|last) (one|two|three|four)|(former|latter))")
 
 
 def budget_constraint(amount: Amount, settings: RequestSettings) -> Constraint | None:
@@ -41,13 +51,25 @@ def budget_constraint(amount: Amount, settings: RequestSettings) -> Constraint |
 
 
 @dataclass(frozen=True)
-class ProhibitionReader:
-    """Adds the `avoid` and `quiet` constraints to the draft."""
+class ConstraintReader:
+    """Adds what these clauses say to the draft, or to the tasks that are in it already."""
 
     draft: Draft
     parser: PhraseParser
     matcher: ChoreMatcher
     times: TimeReader
+    order: OrderReader
+    settings: RequestSettings
+
+    def read_budgets(self, clause: Clause) -> Clause:
+        """Add a budget for each amount, and return the rest of the clause."""
+        for amount in clause.amounts:
+            budget = budget_constraint(amount, self.settings)
+            if budget and not clause.matches(AT_LEAST):
+                self.draft.constraints.append(budget)
+            else:
+                self.draft.add_unread_limit(clause.text)
+        return without_budget_words(clause, self.settings.resources)
 
     def read_implied_avoidance(self, clause: Clause) -> Clause:
         """Read words such as "by hand", which forbid a thing without naming it.
@@ -66,6 +88,14 @@ class ProhibitionReader:
                 rest = clause.tokens[: starts[0]] + clause.tokens[starts[0] + len(wanted) :]
                 return replace(clause, tokens=rest)
         return clause
+
+    def asks_for_quiet(self, clause: Clause) -> bool:
+        if not clause.matches(QUIET) or clause.matches(INDIFFERENT):
+            return False
+        # "The fridge is loud" is only a complaint.
+        names_a_room = any(map(self.parser.nouns.is_room, clause.nouns))
+        is_about_a_thing = clause.matches("^(?:the |my |that )?N") and not names_a_room
+        return not (is_about_a_thing and is_statement(clause) and not is_prohibition(clause))
 
     def read_quiet(self, clause: Clause, parsed: ParsedClause, rest: Sequence[Clause]) -> None:
         """Read a clause that asks for quiet. If no room is meant, add a question to the draft."""
@@ -106,6 +136,32 @@ class ProhibitionReader:
         else:
             self._avoid(noun, clause, parsed)
         return True
+
+    def read_follow_up(self, clause: Clause, parsed: ParsedClause, rest: Sequence[Clause]) -> bool:
+        """Read the clause if it is a follow-up, and return whether it is one.
+
+        A follow-up is the heading of a list, repeats a budget, or gives an earlier task a time or
+        an order, as in "the table by 11". `rest` has the clauses that follow it.
+        """
+        if clause.has_only(BUDGET_WORDS) and clause.matches(OVERSPENDING) and not clause.times:
+            return any(entry.kind == ConstraintKind.BUDGET for entry in self.draft.constraints)
+        if tasks := self._tasks_by_position(clause):
+            self.times.read_time_clause(clause, tasks)
+            return True
+        if len(parsed.phrases) != 1:
+            return False
+        if clause.is_linked_by(*SUBORDINATE):
+            return self._read_end_of_order(clause)
+        following = rest[0] if rest else None
+        if following and self._read_start_of_order(clause, parsed, following):
+            return True
+        if not (clause.nouns and set(parsed.words) <= FOLLOW_UP_WORDS):
+            return False
+        noun = parsed.phrases[0].noun
+        if following and clause.is_a_heading and self._introduces(noun, following):
+            self.times.read_time_clause(clause)
+            return True
+        return self._read_time_or_order(clause, noun)
 
     def exclude_avoided_things(self, task: Task) -> None:
         """Remove the forbidden things from a task, as in "leave the towel, and wash the rest"."""
@@ -170,6 +226,63 @@ class ProhibitionReader:
             task = self.matcher.best_task(parsed, MatchStrength.SHARED_VERB)
             if task:
                 self.draft.forbid(task)
+
+    def _tasks_by_position(self, clause: Clause) -> list[Task]:
+        """Return the tasks that a clause such as "the first two by five" means."""
+        match = _POSITION.fullmatch(clause.outline)
+        if not (match and clause.times):
+            return []
+        side, number_word, former_or_latter = match.groups()
+        count = NUMBER_WORDS.get(number_word, 1)
+        if side == "first" or former_or_latter == "former":
+            return self.draft.tasks[:count]
+        return self.draft.tasks[-count:]
+
+    def _read_start_of_order(self, clause: Clause, parsed: ParsedClause, following: Clause) -> bool:
+        """Read the first clause of "the plant comes before the table"."""
+        is_continued = following.sentence == clause.sentence
+        if not (is_continued and following.is_linked_by(*SUBORDINATE) and following.nouns):
+            return False
+        if clause.times or following.times or clause.matches("want|need|like|get"):
+            return False
+        allowed = FOLLOW_UP_WORDS | {"come", "start"}
+        if "until" in following.links:
+            allowed |= {"not"}
+        tasks = self.draft.tasks_for([parsed.phrases[0].noun])
+        if not (tasks and set(parsed.words) <= allowed):
+            return False
+        self.order.sentence.verb_group = tasks
+        return True
+
+    def _read_end_of_order(self, clause: Clause) -> bool:
+        """Read the second clause of "the plant comes before the table"."""
+        is_only_a_noun = clause.matches("^(?:you touch )?(?:the |my )?N$") and not clause.times
+        if not (is_only_a_noun and self.order.sentence.verb_group):
+            return False
+        tasks = self.draft.tasks_for(clause.nouns)
+        if tasks:
+            self.order.add_task(tasks[0], clause, is_elliptic=False)
+        return bool(tasks)
+
+    def _introduces(self, heading: Noun, following: Clause) -> bool:
+        """Return whether a heading starts a budget ("water: 10 litres") or a list of its group."""
+        if heading.text in self.settings.resources and following.amounts:
+            return True
+        if not (heading.group_name and following.nouns):
+            return False
+        return not set(heading.things).isdisjoint(following.nouns[0].things)
+
+    def _read_time_or_order(self, clause: Clause, noun: Noun) -> bool:
+        """Read a clause such as "the table by 11" or "the dishes first"."""
+        tasks = self.draft.tasks_for([noun])
+        # "I need the cup" asks for a new task, unless an earlier task brings the cup.
+        is_item = set(noun.things) <= set(self.parser.nouns.items)
+        wants_item = is_item and clause.matches("want|need|like|have|get")
+        if not tasks or (wants_item and not any(task.chore.entry.last for task in tasks)):
+            return False
+        self.times.read_time_clause(clause, tasks)
+        gives_order = self.order.read_order_clause(clause) or clause.matches("second|third")
+        return gives_order or bool(clause.times)
 
 
 def _with_role_changed(clause: Clause, old: TimeRole, new: TimeRole) -> Clause:
