@@ -28,7 +28,8 @@ from ros_value_planner.monitor.safety.warning_marks import keep_withdrawing_mark
 from ros_value_planner.monitor.saved_state import SavedState
 from ros_value_planner.world.requests.model import RequestGoal
 
-# A handler returns whether it has taken the turn.
+# A handler returns whether it has taken the turn. After it has changed the goals, it must return
+# without waiting for anything, because the change is saved only then.
 Handler = Callable[[], Awaitable[bool]]
 
 
@@ -115,6 +116,7 @@ class Executive:
         if self._schedule:
             self._schedule.stop(keeps_requests=keeps_requests)
         self._stack.cancel_all()
+        self._context.saver.save()
         self._alerts.stop(cause)
         await self._escalation.close_questions()
 

@@ -1,3 +1,5 @@
+import asyncio
+import itertools
 import sqlite3
 
 import pytest
@@ -7,6 +9,8 @@ from support.worlds import write
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Latest, call_with_timeout
 from ros_value_planner.messages.common import Empty
+from ros_value_planner.monitor.reporting import StatusPublisher
+from ros_value_planner.monitor.state import StateSaver
 
 TEA = """
 robot: {room: kitchen}
@@ -69,3 +73,27 @@ def test_its_outcome_is_remembered_once_it_has_one(run, tmp_path):
     run(memory=tmp_path / "m")
     rows = sqlite3.connect(tmp_path / "m").execute("SELECT subgoal, outcome FROM scenes").fetchall()
     assert [outcome for subgoal, outcome in rows if MAKE_TEA in subgoal] == ["succeeded"]
+
+
+def test_each_change_of_the_goals_is_saved_once_and_before_the_monitor_waits(run, monkeypatch):
+    saves, unsaved = [], []
+    update = StatusPublisher.update
+
+    def save(saver):
+        goals = (*reversed(saver.state.goals), *saver.state.waiting)
+        saves.append((tuple(goal.subgoal for goal in goals), repr(saver._snapshot())))
+
+    def check(subgoals):
+        if saves[-1][0] != subgoals:
+            unsaved.append(subgoals)
+
+    def update_and_check(status, **fields):
+        update(status, **fields)
+        if "subgoals" in fields:
+            asyncio.get_running_loop().call_soon(check, fields["subgoals"])
+
+    monkeypatch.setattr(StateSaver, "save", save)
+    monkeypatch.setattr(StatusPublisher, "update", update_and_check)
+    assert run().result["left_running"]
+    assert unsaved == []
+    assert [first for first, second in itertools.pairwise(saves) if first == second] == []

@@ -272,7 +272,10 @@ class ActiveGoal:
 
 
 class GoalStack:
-    """Changes the goals in the executive's state. Each change is published and saved."""
+    """Changes the goals in the executive's state, and publishes each change.
+
+    The executive saves the change at the end of the turn, together with what follows from it.
+    """
 
     def __init__(self, context: MonitorContext, reasoner: ReasonerClient) -> None:
         self._context = context
@@ -282,7 +285,7 @@ class GoalStack:
     def push(self, goal: ActiveGoal) -> None:
         """Make this the current goal."""
         self._state.goals.append(goal)
-        self._publish_and_save()
+        self._publish()
 
     def interrupt(self, cause: str) -> None:
         """Report that the current goal is interrupted. It stays on the stack."""
@@ -294,7 +297,7 @@ class GoalStack:
         self._state.goals.remove(goal)
         self._context.loops.forget_recoveries(goal)
         self._reasoner.note_outcome(goal.subgoal, outcome, has_waited=goal.has_waited)
-        self._publish_and_save()
+        self._publish()
 
     def leave_waiting(self, goal: ActiveGoal, wait: Step) -> None:
         """Record that this goal is waiting for an appliance, so that other work can start."""
@@ -307,7 +310,7 @@ class GoalStack:
             back=tuple(map(Literal, sorted(here))),
         )
         goal.start_waiting(wait)
-        self._publish_and_save()
+        self._publish()
 
     def cancel_all(self) -> None:
         """End every goal, including those that wait for an appliance."""
@@ -325,7 +328,7 @@ class GoalStack:
         for saved_goal, wait in saved.left_running:
             if goal := self._restored(saved_goal):
                 self._state.waiting[goal] = wait
-        self._publish_and_save()
+        self._publish()
 
     def _restored(self, saved: SavedGoal) -> ActiveGoal | None:
         """Return None if the domain or the home has been edited, and the goal no longer fits."""
@@ -341,7 +344,6 @@ class GoalStack:
             self._state.cancelled.append(goal)
         return goal
 
-    def _publish_and_save(self) -> None:
+    def _publish(self) -> None:
         goals = (*reversed(self._state.goals), *self._state.waiting)
         self._context.status.update(subgoals=tuple(goal.subgoal for goal in goals))
-        self._context.saver.save()
