@@ -133,6 +133,22 @@ SIMULATION_REPORT = Topic("simulation/report", SimulationReport, 20)
 CONFIGURATION = Topic("configuration", Configuration, 20)
 # The topics that a bag holds: all those above.
 RECORDED: tuple[Topic[Any], ...] = tuple(p for p in list(vars().values()) if isinstance(p, Topic))
+# The topics that the live page and the report of a bag are drawn from.
+SHOWN: tuple[Topic[Any], ...] = (
+    CONFIGURATION,
+    PERSONA,
+    SCENE,
+    DECISIONS,
+    PLAN,
+    EVENTS,
+    MONITOR_STATUS,
+    LEDGER,
+    SIMULATION_REPORT,
+    FALLBACKS,
+    ROBOT_CALLS,
+    REQUESTS,
+    FOREST,
+)
 # The topics that carry state: a message is valid until the next one.
 STATE_TOPICS = (
     PERSONA,

@@ -26,23 +26,7 @@ from ros_value_planner.tools.run_log import RunLog
 from ros_value_planner.tools.time_spent import TimeSpent
 from ros_value_planner.world.values.persona import Persona
 
-TOPICS = (
-    ports.CONFIGURATION,
-    ports.PERSONA,
-    ports.SCENE,
-    ports.DECISIONS,
-    ports.PLAN,
-    ports.EVENTS,
-    ports.MONITOR_STATUS,
-    ports.LEDGER,
-    ports.SIMULATION_REPORT,
-    ports.FALLBACKS,
-    ports.PLANNER_CALLS,
-    ports.ROBOT_CALLS,
-    ports.REQUESTS,
-    ports.FOREST,
-    ports.ALERTS,
-)
+TOPICS = (*ports.SHOWN, ports.PLANNER_CALLS, ports.ALERTS)
 _NO_SITUATION = Situation(Scene(0.0, 0, (), (), (), {}), {}, (), 0.0)
 _SIMULATOR_SUFFIX = "_robot"
 

@@ -6,9 +6,10 @@ import pytest
 from support.bags import records_in
 
 from ros_value_planner.errors import InputError
+from ros_value_planner.messages import ports
 from ros_value_planner.messages.requests import Forest, Phase, RequestStatus
 from ros_value_planner.tools.pages.access import AccessControl
-from ros_value_planner.tools.pages.entries import SHOWN_TOPICS, EntryBuilder, as_json
+from ros_value_planner.tools.pages.entries import EntryBuilder, as_json
 from ros_value_planner.tools.pages.entry_buffer import EntryBuffer
 from ros_value_planner.tools.pages.scenes import merge_scene_entries
 from ros_value_planner.world.requests.model import Request
@@ -79,7 +80,7 @@ def test_a_long_history_is_cut_and_keeps_the_whole_scene(recorded):
     builder, short = EntryBuilder(), EntryBuffer(limit=40)
     entries = [
         entry
-        for record in records_in(recorded[0], *SHOWN_TOPICS)
+        for record in records_in(recorded[0], *ports.SHOWN)
         for entry in builder.entries_for(record)
     ]
     for entry in entries:

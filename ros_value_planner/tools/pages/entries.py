@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ros_value_planner.messages import ports
 from ros_value_planner.messages.common import Configuration, Fallback, ModelCall
 from ros_value_planner.messages.decisions import Decision
 from ros_value_planner.messages.execution import (
@@ -25,22 +24,6 @@ from ros_value_planner.tools.request_log import request_json
 from ros_value_planner.world.values.persona import Persona
 
 Entry = dict[str, Any]
-
-SHOWN_TOPICS: tuple[ports.Topic[Any], ...] = (
-    ports.CONFIGURATION,
-    ports.PERSONA,
-    ports.SCENE,
-    ports.DECISIONS,
-    ports.PLAN,
-    ports.EVENTS,
-    ports.MONITOR_STATUS,
-    ports.LEDGER,
-    ports.SIMULATION_REPORT,
-    ports.FALLBACKS,
-    ports.ROBOT_CALLS,
-    ports.REQUESTS,
-    ports.FOREST,
-)
 
 
 def as_json(value: Any) -> str:

@@ -17,7 +17,7 @@ from ros_value_planner.messages.common import TriggerResponse
 from ros_value_planner.messages.latest_scene import follow_scene
 from ros_value_planner.messages.requests import Phase, RequestStatus
 from ros_value_planner.tools.pages.access import AccessControl
-from ros_value_planner.tools.pages.entries import SHOWN_TOPICS, Entry, EntryBuilder, as_json
+from ros_value_planner.tools.pages.entries import Entry, EntryBuilder, as_json
 from ros_value_planner.tools.pages.entry_buffer import EntryBuffer
 from ros_value_planner.tools.pages.report import build_page
 from ros_value_planner.tools.pages.request_sender import MAX_GOALS, PageRequest, RequestSender
@@ -61,7 +61,7 @@ class LivePage:
         runner = web.AppRunner(server.app(), access_log=None, shutdown_timeout=_CLOSING_SECONDS)
         bus.prepare(*_SERVICES, ports.REQUEST)
         follow_scene(bus, server.receive)
-        for topic in SHOWN_TOPICS:
+        for topic in ports.SHOWN:
             if topic is not ports.SCENE:
                 bus.subscribe(topic, server.receive)
         try:
