@@ -1,6 +1,5 @@
 """One run in pyrobosim, with its own failure injection, judged from its own world."""
 
-import contextlib
 import random
 import tempfile
 from collections import Counter
@@ -15,7 +14,7 @@ from ros_value_planner.app.settings import SimulatorSettings
 from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.app.wiring.robots import build_pyrobosim
-from ros_value_planner.errors import InputError
+from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import read_text
 from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.messages import ports
@@ -101,25 +100,30 @@ def _scattered(path: Path, seed: int, rng: random.Random) -> str:
     return yaml.safe_dump(data)
 
 
-def _write_world(episode: Episode, path: Path) -> None:
-    """Write the scattered world. Scatter again if a place gets more objects than fit on it."""
+def load_scattered_world(episode: Episode, path: Path) -> Any:
+    """Write the scattered world to `path`, and load it.
+
+    Scatter again if a place gets more objects than fit on it. Raise InputError if no try fits.
+    """
     rng = random.Random(episode.seed)
+    cause = ""
     for _ in range(_SCATTER_TRIES):
         path.write_text(_scattered(episode.world, episode.seed, rng), "utf-8")
-        with contextlib.suppress(InputError):
-            load_world(path, 0)
-            return
+        try:
+            return load_world(path, 0)
+        except InputError as error:
+            cause = error.cause
+    raise InputError(Place(str(episode.world)), f"scattered with seed {episode.seed}: {cause}")
 
 
 def run_episode(episode: Episode) -> Row:
     with tempfile.TemporaryDirectory(prefix="value-planner-") as folder:
         path = Path(folder, "world.yaml")
-        _write_world(episode, path)
+        world = load_scattered_world(episode, path)
         options = {"home": str(path), "seed": episode.seed, "faults": episode.rate}
         options |= {"minutes": MINUTES, "model": NO_MODEL, "encoder": NO_MODEL}
         options |= {"awaits_capabilities": True}
         cores = {n: NODES[n].build(NODES[n].settings.among(options)) for n in ports.PLANNER_NODES}
-        world = load_world(path, 0)
         robot = build_pyrobosim(SimulatorSettings.among(options), world)
     judge = _Judge(world)
     narrator = quiet_narrator(simulated=True)
