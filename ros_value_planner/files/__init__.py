@@ -10,6 +10,7 @@ from ros_value_planner.files.documents import (
     VersionedFile,
     checked_name,
     fold_case,
+    one_of,
     sanitize_name,
 )
 from ros_value_planner.files.json_file import read_json, read_yaml_or_json
@@ -43,6 +44,7 @@ __all__ = [
     "checked_name",
     "config_folder",
     "fold_case",
+    "one_of",
     "own_folder",
     "parse_yaml",
     "read_json",

@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Annotated, Any, Literal, TypeVar, get_origin
 
 from pydantic import (
@@ -51,6 +52,19 @@ Name = Annotated[str, AfterValidator(checked_name)]
 
 # Annotate an enum field with this to accept its values in any case.
 AnyCase = BeforeValidator(lambda text: fold_case(str(text)))
+
+
+def one_of(what: str, choices: type[StrEnum]) -> BeforeValidator:
+    """Like AnyCase, for an enum of a message. Its empty value means "not set", and is refused."""
+    known = [str(choice) for choice in choices if choice]
+
+    def check(text: object) -> str:
+        name = fold_case(str(text))
+        if name not in known:
+            raise ValueError(unknown(what, name, known))
+        return name
+
+    return BeforeValidator(check)
 
 
 def _checked_version(version: int) -> int:

@@ -13,7 +13,8 @@ from support.worlds import MILK_OUT, THIRSTY, TWO_WAYS, write
 from ros_value_planner.app.settings import DomainSettings
 from ros_value_planner.app.wiring.cores import NODES, SIMULATION
 from ros_value_planner.app.wiring.in_process import run_in_process
-from ros_value_planner.files import config_folder
+from ros_value_planner.errors import InputError
+from ros_value_planner.files import config_folder, read_yaml
 from ros_value_planner.grounder.planner import Planner
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Latest, wait_forever
@@ -21,6 +22,7 @@ from ros_value_planner.messages.execution import EventKind
 from ros_value_planner.messages.people import Answer
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.messages.robot import SkillResult
+from ros_value_planner.monitor.recovery.error_matrix import ErrorMatrix
 from ros_value_planner.tools.narrator import Narrator
 from ros_value_planner.tools.terminal import Terminal
 from ros_value_planner.world.pddl.text import condition_text
@@ -250,3 +252,22 @@ def test_the_models_score_has_a_deadline(tmp_path):
 def test_passing_faults_stop_no_kind_of_task(tmp_path, name):
     log, is_reached = execute(tmp_path, TASKS[name], faults=0.4, seed=3)
     assert (is_reached, log.subgoals[0]["outcome"]) == (True, "succeeded")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("remedies: [retry, ", 'remedies: ["", ', "unknown remedy ''; expected one of: hand_back,"),
+        ("remedies: [retry, ", 'remedies: [" ", ', "unknown remedy ''"),
+        ("remedies: [retry, ", "remedies: [retyr, ", "did you mean 'retry'"),
+        (
+            "\nerrors:\n",
+            '\nerrors:\n  "": {description: none, severity: 0, lasts: 0.5}\n',
+            "unknown error ''",
+        ),
+    ],
+)
+def test_a_remedy_and_an_error_need_a_known_name(tmp_path, old, new, message):
+    tuned(tmp_path, old, new)
+    with pytest.raises(InputError, match=rf"recovery\.yaml:\d+: .*{message}"):
+        read_yaml(tmp_path / "recovery.yaml").parse(ErrorMatrix)

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from ros_value_planner.files import AnyCase, Name, Section, VersionedFile
+from ros_value_planner.files import AnyCase, Name, Section, VersionedFile, one_of
 from ros_value_planner.messages.recovery import ErrorType, Remedy
 
 _Share = Annotated[float, Field(ge=0, le=1)]
@@ -50,7 +50,7 @@ class ErrorEntry(Section):
     blames: Annotated[Blame, AnyCase] = Blame.STEP
     wait: float = Field(0, ge=0, le=3600)
     try_with: tuple[dict[Name, float], ...] = Field((), max_length=16)
-    remedies: tuple[Annotated[Remedy, AnyCase], ...] = ()
+    remedies: tuple[Annotated[Remedy, one_of("remedy", Remedy)], ...] = ()
 
 
 class Weights(Section):
@@ -83,7 +83,7 @@ class ErrorMatrix(VersionedFile):
     thresholds: Thresholds
     recurrence: _Chance
     trap_minutes: float = Field(ge=0)
-    errors: dict[Annotated[ErrorType, AnyCase], ErrorEntry]
+    errors: dict[Annotated[ErrorType, one_of("error", ErrorType)], ErrorEntry]
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
