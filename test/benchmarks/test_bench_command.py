@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from support.commands import value_planner
 from support.worlds import write
 
 import ros_value_planner_benchmarks
@@ -123,6 +125,11 @@ def test_the_other_benchmarks_need_neither_matplotlib_nor_plado():
 
 def test_the_command_offers_exactly_the_benchmarks_of_the_table():
     assert list(Benchmark) == list(BENCHMARKS)
+
+
+def test_the_help_names_every_benchmark():
+    finished = value_planner("bench", "--help", env=os.environ | {"COLUMNS": "80"})
+    assert set(BENCHMARKS) <= set(re.findall(r"\w+", finished.stdout))
 
 
 def test_the_report_is_printed_and_is_the_result(tmp_path, monkeypatch):
