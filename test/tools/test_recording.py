@@ -106,9 +106,10 @@ def test_when_the_disk_is_full_the_robot_goes_on_and_the_rest_can_be_read(tmp_pa
         resource.setrlimit(resource.RLIMIT_FSIZE, (45_000, 45_000))
 
     options = "--home", write(tmp_path, "home.yaml", BUSY), "--record", tmp_path / "bag"
-    live = result_of("run", "--in-process", *NO_MODELS, *options, preexec_fn=little_room)
+    live = result_of("run", "--in-process", *NO_MODELS, *options, code=1, preexec_fn=little_room)
     analysis = analysis_of(tmp_path / "bag")
     assert live["finished"]
+    assert "has stopped: File too large" in live["error"]
     assert [text for text in live["fallbacks"] if "has stopped: File too large" in text]
     assert analysis["partial"]
     assert analysis["actions"] == live["actions"][: len(analysis["actions"])] != []

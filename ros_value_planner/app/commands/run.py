@@ -36,7 +36,7 @@ from ros_value_planner.app.settings import (
 from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.app.wiring.reasoners import build_method
 from ros_value_planner.app.wiring.tools import build_page, build_recorder
-from ros_value_planner.errors import ExitCode, InputError, Place
+from ros_value_planner.errors import ExitCode, InputError, Place, ValuePlannerError
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.bus import Core
 from ros_value_planner.monitor.config import Supervision
@@ -232,7 +232,11 @@ def run(
         options = nodes.complete_options(options)
 
         _check_options(options, nodes, uses_ros=not (in_process or dry_run), page=page)
-        extra_cores = _build_recorder_and_page(options, page, output)
+        recorder_settings = RecorderSettings.among(options, "option")
+        recorder = build_recorder(recorder_settings) if recorder_settings.bag_folder() else None
+        extra_cores: dict[str, Core] = {"recorder": recorder} if recorder else {}
+        if page:
+            extra_cores["live_page"] = build_page(PageSettings.among(options), output.console.file)
         loaded_persona = _check_files(options, output)
         nodes.check_robot_files(options)
         reasoner = ReasonerSettings.among(options)
@@ -258,6 +262,8 @@ def run(
                 output.result |= narrator.log.as_json() | {"seed": seed, "robot": nodes.robot}
         if not output.exit_code:
             output.exit_code = _request_exit_code(MonitorSettings.among(options), narrator)
+        if recorder and recorder.fault and not output.exit_code:
+            raise ValuePlannerError(recorder.fault)
 
 
 def _default_home(nodes: RobotNodes) -> str:
@@ -282,18 +288,6 @@ def _check_options(
         raise InputError(
             Place("--page"), "the page needs a run over ROS, not --in-process or --dry-run"
         )
-
-
-def _build_recorder_and_page(
-    options: dict[str, Any], page: bool, output: Output
-) -> dict[str, Core]:
-    cores = {}
-    recorder_settings = RecorderSettings.among(options, "option")
-    if recorder_settings.bag_folder():
-        cores["recorder"] = build_recorder(recorder_settings)
-    if page:
-        cores["live_page"] = build_page(PageSettings.among(options), output.console.file)
-    return cores
 
 
 def _check_files(options: dict[str, Any], output: Output) -> Persona:

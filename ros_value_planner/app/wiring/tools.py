@@ -11,11 +11,12 @@ from ros_value_planner.messages.bus import Core
 
 if TYPE_CHECKING:
     from ros_value_planner.tools.bags.bag import Bag
+    from ros_value_planner.tools.bags.recorder import Recorder
 
 _MEGABYTE = 1e6
 
 
-def build_recorder(settings: RecorderSettings) -> Core:
+def build_recorder(settings: RecorderSettings) -> "Recorder":
     from ros_value_planner.tools.bags.recorder import Recorder
 
     folder = settings.bag_folder()

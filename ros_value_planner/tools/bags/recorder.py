@@ -26,7 +26,8 @@ class Recorder:
         cdr.known_types()
         self._writer = BagWriter(folder, split_bytes, limit_bytes)
         self._lock = threading.Lock()
-        self._fault = ""
+        # Why recording has stopped. It is empty while all is well.
+        self.fault = ""
         self._reported: set[str] = set()
 
     async def run(self, bus: Bus) -> None:
@@ -64,15 +65,15 @@ class Recorder:
         """Do the work unless writing has failed before. Stop recording if it fails now."""
         with self._lock:
             try:
-                if not self._fault:
+                if not self.fault:
                     work()
             except OSError as error:
-                self._fault = f"recording to {self._writer.folder} has stopped: {error.strerror}"
+                self.fault = f"recording to {self._writer.folder} has stopped: {error.strerror}"
                 self._writer.abandon()
 
     def _report_problems(self, bus: Bus) -> None:
         """Report a write failure and the deletion of old splits, each only once."""
-        problems = [self._fault] if self._fault else []
+        problems = [self.fault] if self.fault else []
         if self._writer.dropped:
             folder = self._writer.folder
             problems.append(f"{folder} is at its limit, so its oldest splits are being deleted")
@@ -80,7 +81,7 @@ class Recorder:
             if text not in self._reported:
                 self._reported.add(text)
                 bus.report_fallback(text)
-                bus.set_warning(self._fault)
+                bus.set_warning(self.fault)
 
 
 def latch_key(topic: ports.Topic[Any], data: bytes) -> Hashable:
