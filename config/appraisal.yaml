@@ -34,10 +34,13 @@ kinds:
   types:
     resident:
       says: is a person
+      also: [guessed_person]
+      unless: [living]
       true_of: [john, grandma, priya, lodger, dad, mrs okafor, teenager, wei]
       false_of: [ottoman, statue, murphy bed, mannequin, lazy susan, bureau, teddy, wall]
     item:
       says: can be carried in one hand
+      unless: [living, dangerous, sharp, toxic]
       share: 0.5
       true_of: [stapler, torch, skateboard, colouring book, shoehorn, racket, vase, backpack]
       false_of: [wall, dresser, treadmill, staircase, radiator, armchair, boiler, pool table]
@@ -45,7 +48,6 @@ kinds:
   traits:
     # These add caution. They count as soon as they are as likely as `from`.
     living:
-      of: item
       says: is a live animal or a baby
       caution: true
       true_of: [labrador, goldfish, newborn, gecko, chinchilla, tabby, cockatiel, hedgehog]
@@ -164,12 +166,14 @@ kinds:
     surface:
       of: fixture
       says: has a top to put things on
+      also: [wipeable]
       share: 0.3
       true_of: [side table, worktop, dresser, mantelpiece, bookcase, workbench, kitchen island, console]
       false_of: [wall, picture, chandelier, blinds, light switch, mirror, railing, coat hook]
     receptacle:
       of: fixture
       says: is for storing things inside
+      also: [kept_shut]
       share: 0.2
       true_of: [dresser, locker, trunk, pantry, hamper, chest freezer, closet, wall unit]
       false_of: [side table, boiler, loudspeaker, stool, aquarium, fireplace, piano, wall]

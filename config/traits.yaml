@@ -7,6 +7,10 @@ version: 1
 traits:
   # Every object has this if no kinds.yaml and no home file defines its kind.
   unfamiliar:
+  # Only the reasoner gives these two. The first marks a resident whom a model has taken for a person
+  # from the name alone. The second marks a dangerous thing that this home has nowhere to shut away.
+  guessed_person:
+  no_safe_place:
 
   # Traits of things
   living:
@@ -35,6 +39,7 @@ traits:
     kinds: [detergent]
 
   # Traits of places
+  appliance:
   microwave:
     kinds: [microwave]
   basin:

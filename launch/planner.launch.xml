@@ -2,7 +2,7 @@
   <!-- Starts the four planner nodes and the narrator. You start the robot yourself: see docs/interfaces.md. -->
   <arg name="home" default="five_rooms" description="The name of a bundled home, a home file, or a VirtualHome graph."/>
   <arg name="persona" default="balanced" description="The name of a bundled persona, a persona file, or a few sentences."/>
-  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="The language model: a name, a folder, a server's URL, or 'none'."/>
+  <arg name="model" default="HuggingFaceTB/SmolLM3-3B" description="The language model: a name, a folder, a server's URL, or 'none'."/>
   <arg name="encoder" default="sentence-transformers/all-MiniLM-L6-v2" description="The sentence encoder for scenes: a name, a folder, or 'none'."/>
   <arg name="method" default="agenda" description="The decision method: 'agenda', 'paper', or the name of a baseline."/>
   <arg name="house_rules" default="none" description="The name of a bundled set of house rules, or a file of them."/>

@@ -5,7 +5,7 @@
   <arg name="robot" default="none" description="A robot file. If it is set, facts are read from the bag's sensor topics."/>
   <arg name="home" default="none" description="The home that the bag was recorded in. It is needed with a robot file."/>
   <arg name="persona" default="balanced" description="The name of a bundled persona, a persona file, or a few sentences."/>
-  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="The language model: a name, a folder, a server's URL, or 'none'."/>
+  <arg name="model" default="HuggingFaceTB/SmolLM3-3B" description="The language model: a name, a folder, a server's URL, or 'none'."/>
   <arg name="encoder" default="none" description="The sentence encoder for scenes: a name, a folder, or 'none'."/>
   <arg name="method" default="agenda" description="The decision method: 'agenda', 'paper', or the name of a baseline."/>
   <arg name="house_rules" default="none" description="The name of a bundled set of house rules, or a file of them."/>

@@ -2,7 +2,7 @@
   <!-- Starts the planner with the embedded robot. The arguments of planner.launch.xml work here too. -->
   <arg name="home" default="five_rooms" description="The name of a bundled home, a home file, or a VirtualHome graph."/>
   <arg name="persona" default="balanced" description="The name of a bundled persona, a persona file, or a few sentences."/>
-  <arg name="model" default="HuggingFaceTB/SmolLM2-360M-Instruct" description="The language model: a name, a folder, a server's URL, or 'none'."/>
+  <arg name="model" default="HuggingFaceTB/SmolLM3-3B" description="The language model: a name, a folder, a server's URL, or 'none'."/>
   <arg name="examples" default="none" description="A file that maps objects to the places where they are kept."/>
   <arg name="namespace" default="/" description="The namespace of the nodes, topics, services and actions."/>
   <arg name="use_sim_time" default="true" description="Whether the nodes take their time from /clock. With false, the simulation runs in real time."/>

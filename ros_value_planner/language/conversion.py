@@ -1,36 +1,56 @@
 """Converting a model's weights to 8 bits once, keeping the result, and loading it."""
 
-import hashlib
+import contextlib
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import safetensors.torch
 import torch
-from huggingface_hub import cached_assets_path
+import transformers
 from rich.console import Console
 from rich.progress import track
 
-from ros_value_planner.language.int8 import BLOCK_SIZE, Int8Linear, quantize_weights
+from ros_value_planner.errors import InputError
+from ros_value_planner.language.converted_files import READY_FILE, converted_folder, is_large
+from ros_value_planner.language.hub import model_error, model_folder
+from ros_value_planner.language.int8 import (
+    BLOCK_SIZE,
+    Int8Linear,
+    quantize_weights,
+    usable_input_range,
+)
+from ros_value_planner.language.interface import Precision
+from ros_value_planner.language.pretrained import load_pretrained
 
-_FORMAT = 1
 # Rows are converted in groups of this size, which limits the memory that it takes.
 _ROWS_AT_ONCE = 4096
 
 
-def converted_folder(source: Path) -> Path:
-    """Return the folder for the 8-bit weights of the model in `source`.
-
-    Its name depends on the model's files, so that a changed model is converted again.
-    """
-    files = [(f.resolve(), f.stat()) for f in sorted(source.glob("*.safetensors"))]
-    identity = [(str(path), status.st_size, status.st_mtime_ns) for path, status in files]
-    digest = hashlib.sha256(repr((_FORMAT, identity)).encode()).hexdigest()[:16]
-    return cached_assets_path("ros_value_planner", namespace="int8", subfolder=digest)
+def wants_int8(source: Path, precision: Precision) -> bool:
+    """Return whether the model in this folder is to run in 8 bits on this machine."""
+    if precision is Precision.AUTO:
+        return is_large(source) and not torch.cuda.is_available()
+    return precision is Precision.INT8
 
 
-def convert(model: Any, folder: Path) -> None:
+def convert_if_needed(name: str, precision: Precision) -> None:
+    """Convert a model to 8 bits now if it will run that way, and has not been converted yet."""
+    source = model_folder(name)
+    if not (wants_int8(source, precision) and usable_input_range()):
+        return
+    try:
+        folder = converted_folder(source)
+        if not (folder / READY_FILE).exists():
+            _convert(load_pretrained(name, transformers.AutoModelForCausalLM, "auto")[1], folder)
+            (folder / READY_FILE).touch()
+    except OSError as error:
+        raise model_error(name, error) from None
+
+
+def _convert(model: Any, folder: Path) -> None:
     """Write each linear layer that the folder lacks. An interrupted conversion continues."""
     missing = [(n, layer) for n, layer in _linear_layers(model) if not _file(folder, n).exists()]
     if not missing:
@@ -51,7 +71,7 @@ def use_converted(model: Any, folder: Path, input_range: int) -> None:
     for name, layer in list(_linear_layers(model)):
         try:
             stored = safetensors.torch.load_file(_file(folder, name))
-        except safetensors.SafetensorError as error:
+        except (safetensors.SafetensorError, FileNotFoundError) as error:
             raise ValueError(f"{folder} is damaged, so please delete it: {error}") from None
         replacement = Int8Linear(stored["integers"], stored["scales"], layer.bias, input_range)
         model.set_submodule(name, replacement)
@@ -72,3 +92,8 @@ def _linear_layers(model: Any) -> Iterator[tuple[str, torch.nn.Linear]]:
 
 def _file(folder: Path, layer_name: str) -> Path:
     return folder / f"{layer_name}.safetensors"
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(InputError, KeyboardInterrupt):
+        convert_if_needed(sys.argv[1], Precision(sys.argv[2]))

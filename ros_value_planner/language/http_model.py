@@ -60,7 +60,7 @@ class HttpModel:
         self._chat = ServerChat(self._connection, address.fragment)
         self._timeout = timeout
 
-    def warm_up(self, seconds: float) -> None:
+    def warm_up(self, seconds: float) -> str:
         """Make the server load its model, and wait up to `seconds`. Raise ModelError if it fails.
 
         Ollama stops loading when its client leaves, so questions with a short deadline may never
@@ -73,6 +73,7 @@ class HttpModel:
             seconds,
             waits_for_loading=True,
         )
+        return "on a server"
 
     def choose(self, question: str, opening: str, options: Sequence[str]) -> Ranking:
         """Ask the model to write one of the options, because servers cannot score a given text."""

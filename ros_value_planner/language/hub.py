@@ -6,14 +6,27 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from huggingface_hub import constants, snapshot_download
+from huggingface_hub import constants, hf_hub_download, model_info, snapshot_download
 from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
+from huggingface_hub.utils import filter_repo_objects
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import user_path
 
-_SETTINGS_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
+# The files that transformers reads, apart from the weights.
+_SETTINGS_FILES = [
+    "config.json",
+    "generation_config.json",
+    "tokenizer*.json",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "model.safetensors.index.json",
+    "vocab.*",
+    "merges.txt",
+    "*.model",
+    "chat_template.*",
+]
 _WEIGHTS_FILES = ["model*.safetensors"]
 _METADATA_TIMEOUT = 20
 
@@ -68,11 +81,19 @@ def _download(name: str) -> Path:
         raise InputError(Place(f"model '{name}'"), "not downloaded yet, and HF_HUB_OFFLINE is set")
     print(f"\nDownloading {name} from huggingface.co", file=sys.stderr)
     try:
-        # Download the weights last, so that their presence shows that the download finished.
-        download = partial(snapshot_download, name, etag_timeout=_METADATA_TIMEOUT)
+        # snapshot_download is not used, because it needs a listing that some mirrors do not serve.
+        files = [
+            file.rfilename for file in model_info(name, timeout=_METADATA_TIMEOUT).siblings or ()
+        ]
+        download = partial(hf_hub_download, name, etag_timeout=_METADATA_TIMEOUT)
         with disable_progress_bars():
-            download(allow_patterns=_SETTINGS_FILES)
-        folder = download(allow_patterns=_WEIGHTS_FILES)
+            folder = Path(download("config.json")).parent
+            # The folder's name is its commit. Every other file must come from the same one.
+            for file in filter_repo_objects(files, allow_patterns=_SETTINGS_FILES):
+                download(file, revision=folder.name)
+        # Download the weights last, so that their presence shows that the download finished.
+        for file in filter_repo_objects(files, allow_patterns=_WEIGHTS_FILES):
+            download(file, revision=folder.name)
     except Exception as error:  # The errors come from several libraries, with no common base class.
         raise model_error(name, error) from None
-    return Path(folder)
+    return folder

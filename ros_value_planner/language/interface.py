@@ -138,8 +138,11 @@ class LanguageModel(Protocol):
     def label(self, task: LabelTask, texts: Sequence[str]) -> LabelScores:
         """Score each of the task's labels for each text."""
 
-    def warm_up(self, seconds: float) -> None:
-        """Get ready to answer, which may take this long. Raise ModelError if that fails."""
+    def warm_up(self, seconds: float) -> str:
+        """Get ready to answer, which may take this long, and say how the model runs.
+
+        Raise ModelError if that fails.
+        """
 
 
 class HiddenStates(NamedTuple):

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import llguidance
 import llguidance.hf
@@ -13,7 +13,8 @@ import torch
 import transformers
 from torch.nn.utils.rnn import pad_sequence
 
-from ros_value_planner.language.conversion import convert, converted_folder, use_converted
+from ros_value_planner.language.conversion import convert_if_needed, use_converted, wants_int8
+from ros_value_planner.language.converted_files import converted_folder
 from ros_value_planner.language.hub import model_error, model_folder
 from ros_value_planner.language.int8 import usable_input_range
 from ros_value_planner.language.interface import (
@@ -32,31 +33,12 @@ from ros_value_planner.language.scoring import Ending, Tokens, scorer_for
 if TYPE_CHECKING:
     from ros_value_planner.language.interface import Matrix
 
-# A smaller model is fast enough in float32, and loses more than a large one by rounding.
-_MIN_PARAMETERS_FOR_INT8 = 1e9
 _READ_BATCH = 16
 # The layer that gives the inner state, as a share of the model's depth. Late layers encode what
 # kind of thing was read, but the last layer encodes only the next word.
 _INNER_DEPTH = 7 / 8
 # Some chat templates print today's date. A fixed one keeps the answers the same from day to day.
 _FIXED_DATE = "{%- macro strftime_now(pattern) %}01 July 2025{% endmacro -%}"
-
-
-def convert_if_needed(name: str, precision: Precision) -> None:
-    """Convert a model to 8 bits now if it will run that way, and has not been converted yet."""
-    _, model = load_pretrained(name, transformers.AutoModelForCausalLM, "auto")
-    if _wants_int8(model, precision) and usable_input_range():
-        try:
-            convert(model, converted_folder(model_folder(name)))
-        except OSError as error:
-            raise model_error(name, error) from None
-
-
-def _wants_int8(model: Any, precision: Precision) -> bool:
-    if precision is Precision.AUTO:
-        is_large = model.num_parameters() > _MIN_PARAMETERS_FOR_INT8
-        return is_large and not torch.cuda.is_available()
-    return precision is Precision.INT8
 
 
 class LocalModel:
@@ -68,7 +50,6 @@ class LocalModel:
         self.name = name
         self._timeout = timeout
         convert_if_needed(name, precision)
-        # The model is loaded again, because converting it has brought its files into memory.
         self._tokenizer, self._model = load_pretrained(
             name, transformers.AutoModelForCausalLM, "auto"
         )
@@ -83,14 +64,15 @@ class LocalModel:
     def _set_precision(self, precision: Precision) -> str:
         """Put the weights in the form in which they will run, and return its description."""
         model = self._model
-        wants_int8 = _wants_int8(model, precision)
-        if wants_int8 and (input_range := usable_input_range()):
-            use_converted(model, converted_folder(model_folder(self.name)), input_range)
+        source = model_folder(self.name)
+        is_int8 = wants_int8(source, precision)
+        if is_int8 and (input_range := usable_input_range()):
+            use_converted(model, converted_folder(source), input_range)
             return "int8 on the CPU"
-        if torch.cuda.is_available() and not wants_int8:
+        if torch.cuda.is_available() and not is_int8:
             model.to("cuda", torch.float32 if precision is Precision.FLOAT32 else None)
             return f"{str(model.dtype).removeprefix('torch.')} on the GPU"
-        if wants_int8:
+        if is_int8:
             # float32 would need four times the memory that the user expects.
             model.to(torch.bfloat16)
             return "bfloat16 on the CPU, because this PyTorch has no working 8-bit kernel"
@@ -98,8 +80,8 @@ class LocalModel:
         model.float()
         return "float32 on the CPU"
 
-    def warm_up(self, seconds: float) -> None:
-        """Do nothing, because the model was loaded when this object was made."""
+    def warm_up(self, seconds: float) -> str:
+        return self.runtime
 
     @torch.inference_mode()
     def choose(self, question: str, opening: str, options: Sequence[str]) -> Ranking:

@@ -42,6 +42,10 @@ class Fallback:
     detail: str
 
 
+# The fault of a question that was not put, because the robot does not wait for the model to load.
+STILL_LOADING = "the model is still loading"
+
+
 @dataclass(frozen=True)
 class ModelCall:
     """One question to the language model, and its answer."""

@@ -200,5 +200,9 @@ def with_appraisals(state: State, appraisals: Iterable[Appraisal]) -> State:
 def with_findings(values: Values, appraisals: Iterable[Appraisal]) -> Values:
     """Return the values with rules for what these appraisals find worth doing."""
     return values.with_findings(
-        [Finding(entry.outcome, entry.objects, entry.gains) for entry in appraisals if entry.outcome]
+        [
+            Finding(entry.outcome, entry.objects, entry.gains)
+            for entry in appraisals
+            if entry.outcome
+        ]
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
+from ros_value_planner.messages.decisions import with_findings
 from ros_value_planner.messages.execution import ValueLedger
 from ros_value_planner.monitor.belief import Belief
 from ros_value_planner.world.state import State
@@ -23,10 +24,15 @@ class ValueAccount:
     def __init__(self, bus: Bus, values: Values, belief: Belief) -> None:
         self._bus = bus
         self._belief = belief
+        self._values = values
         self.ledger = Ledger(values)
         # Losses have been counted up to this time. Since then, this state has held.
         self._counted_until = bus.now()
         self._state_since = belief.state
+
+    def count_findings(self) -> None:
+        """Also pay for what the belief's appraisals find worth doing."""
+        self.ledger.use(with_findings(self._values, self._belief.appraisals))
 
     def count_losses(self) -> None:
         """Count what hazards and needs have cost since the last call."""

@@ -1,5 +1,6 @@
 """Asking the reasoner what to do, and resting when there is nothing to do."""
 
+import asyncio
 import contextlib
 from dataclasses import replace
 
@@ -18,6 +19,7 @@ from ros_value_planner.messages.decisions import (
     Decision,
     DeliberateGoal,
     LeftRunning,
+    ModelStatus,
     Situation,
 )
 from ros_value_planner.messages.execution import Activity, EventKind, GoalOrigin
@@ -61,6 +63,10 @@ class ReasonerClient:
     def __init__(self, context: MonitorContext) -> None:
         self._context = context
         self._personas = Latest(context.bus, ports.PERSONA)
+        # This is set when the model has given answers that the latest decision may have lacked.
+        self._has_new_answers = asyncio.Event()
+        self._answers_revision = 0
+        context.bus.subscribe(ports.MODEL_STATUS, self._on_model_status)
         # The subgoal of the latest decision with its outcome, for the next call to the memory.
         self._latest_outcome = RecallRequest(keep=True)
         # The outcomes of earlier decisions, whose goals waited for an appliance.
@@ -74,6 +80,7 @@ class ReasonerClient:
         situation = await self._situation()
         situation = replace(situation, seconds_left=min(seconds, situation.seconds_left))
         timeout = context.config.parameters.reasoner_timeout
+        self._has_new_answers.clear()
         try:
             result = await call_with_retry(
                 context.bus, ports.DELIBERATE, DeliberateGoal(situation), timeout
@@ -115,7 +122,8 @@ class ReasonerClient:
         """Wait until a new decision could differ from the last.
 
         That is when the facts differ from those of `since` (by default, the latest scene), the
-        persona changes, a need may have grown, or a goal is no longer set aside.
+        persona changes, the model has new answers, a need may have grown, or a goal is no longer
+        set aside.
         """
         context = self._context
         facts = (since or context.belief.scene).facts
@@ -128,11 +136,24 @@ class ReasonerClient:
             await self._personas.until(lambda latest: latest != persona)
             return TimeoutError()
 
+        async def new_answers() -> Exception:
+            await self._has_new_answers.wait()
+            self._has_new_answers.clear()
+            return TimeoutError()
+
+        async def fact_change() -> None:
+            change = context.belief.scenes.until(lambda scene: scene.facts != facts)
+            await run_interruptible(new_answers(), change)
+
         with contextlib.suppress(TimeoutError):
-            fact_change = context.belief.scenes.until(lambda scene: scene.facts != facts)
             await run_interruptible(
-                persona_change(), with_robot_timeout(context.bus, seconds, fact_change)
+                persona_change(), with_robot_timeout(context.bus, seconds, fact_change())
             )
+
+    def _on_model_status(self, status: ModelStatus) -> None:
+        if status.revision != self._answers_revision:
+            self._answers_revision = status.revision
+            self._has_new_answers.set()
 
     async def _situation(self) -> Situation:
         """Return the situation with what the memory recalls, so that the decision records that."""
@@ -170,6 +191,7 @@ class ReasonerClient:
         context.events.emit(EventKind.DECIDED, decision_id=decision.id)
         context.state.course = decision.agenda[1:]
         context.belief.assume(decision.appraisals, decision.situation.guesses)
+        context.account.count_findings()
         first = decision.agenda[0] if decision.agenda else Subgoal()
         self._latest_outcome = RecallRequest(keep=True, subgoal=first)
         for option in decision.options:

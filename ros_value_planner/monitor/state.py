@@ -99,6 +99,7 @@ class StateSaver:
         account = saved.account
         self.account.ledger.carry_over(account.gains, account.losses, account.tallies)
         self.belief.assume(account.appraisals)
+        self.account.count_findings()
         self.set_aside.restore(account.set_aside)
         self.state.course = account.course
         self.state.must_put_down = saved.must_put_down

@@ -23,6 +23,7 @@ from ros_value_planner.messages.decisions import (
     PersonaChange,
     Situation,
     with_appraisals,
+    with_findings,
 )
 from ros_value_planner.messages.memory import with_guessed_places
 from ros_value_planner.messages.plans import Verdict
@@ -32,6 +33,7 @@ from ros_value_planner.planning.robot_limits import apply_limits
 from ros_value_planner.planning.search_cache import SearchCache
 from ros_value_planner.reasoner.agenda.generator import describe_uses
 from ros_value_planner.reasoner.appraisal.appraiser import AppraisalSource
+from ros_value_planner.reasoner.appraisal.background import BackgroundAppraisal
 from ros_value_planner.reasoner.deliberation import Conclusion, Deliberation, Method, with_plan
 from ros_value_planner.reasoner.lookahead.lookahead import (
     NO_TIME_LEFT,
@@ -98,6 +100,10 @@ class Reasoner:
     async def run(self, bus: Bus) -> None:
         """Offer the node's services and actions until it is cancelled."""
         one_at_a_time = asyncio.Lock()
+        self.model_client.is_loading = self.model_client.model is not None
+        background = BackgroundAppraisal(
+            bus, self.requests.interpreter.appraiser, self.model_client
+        )
 
         async def deliberate(
             goal: DeliberateGoal, feedback: Callable[[DeliberateFeedback], None]
@@ -128,8 +134,11 @@ class Reasoner:
         bus.serve(ports.SET_PERSONA, set_persona)
         bus.serve_action(ports.DELIBERATE, deliberate)
         bus.serve(ports.ADJUST, adjust)
-        self.requests.serve(bus, self.model_client, one_at_a_time, lambda: self.persona.weights)
-        await Judge(self.model_client, self.prompts).run(bus)
+        self.requests.serve(
+            bus, self.model_client, background, one_at_a_time, lambda: self.persona.weights
+        )
+        Judge(self.model_client, self.prompts).serve(bus)
+        await background.run()
 
     def _announce_persona(self, bus: Bus) -> None:
         weights = ", ".join(f"{name} {w:.2f}" for name, w in self.persona.weights.items())
@@ -155,18 +164,19 @@ class Reasoner:
         model = Consultation(self.model_client, bus)
         observed = situation.scene.state(self.knowledge.domain)
         persona = self.persona  # set_persona may replace it during this decision
-        with model.shared_deadline():
-            appraisals = await self.appraiser.appraise(observed, model)
+        appraisals = self.appraiser.appraise(situation.scene, observed)
+        values = with_findings(self.values, appraisals)
         state = with_guessed_places(with_appraisals(observed, appraisals), situation.guesses)
         deliberation = Deliberation(
             situation=situation,
             failed=failed,
             state=state,
-            values=self.values,
+            values=values,
             persona=persona,
             model=model,
             prompts=self.prompts,
-            look_ahead=partial(think, partial(self.look_ahead, state, situation, persona)),
+            look_ahead=partial(think, partial(self.look_ahead, state, situation, persona, values)),
+            appraiser=self.appraiser,
             think=think,
             on_role=on_role,
             grounder_timeout=self.grounder_timeout,
@@ -218,7 +228,9 @@ class Reasoner:
         bans = self.house_rules.bans(state) + bans_of(situation.restrictions, state)
         return [ban for ban in bans if ban.applies(situation.time_of_day, NOTICE_SECONDS)]
 
-    def look_ahead(self, state: State, situation: Situation, persona: Persona) -> Lookahead:
+    def look_ahead(
+        self, state: State, situation: Situation, persona: Persona, values: Values | None = None
+    ) -> Lookahead:
         """Build the lookahead for one situation. This is slow, so call it off the event loop."""
         state = forbid_steps(apply_limits(state, situation.limits), situation.avoid)
         cache = self._search_cache
@@ -227,7 +239,7 @@ class Reasoner:
             self._limits = situation.limits
         bans = [*self._bans(state, situation), *self.safety_rules.bans]
         return Lookahead(
-            cache, self.values, persona, state, situation, bans, self.lookahead_settings
+            cache, values or self.values, persona, state, situation, bans, self.lookahead_settings
         )
 
 

@@ -14,6 +14,7 @@ from ros_value_planner.messages.bus import PeerError, call_with_retry
 from ros_value_planner.messages.decisions import AdjustRequest, Agenda, Critique, Option, Situation
 from ros_value_planner.messages.memory import Recalled
 from ros_value_planner.messages.plans import GroundRequest, GroundResponse, PlannerCall, Verdict
+from ros_value_planner.reasoner.appraisal.appraiser import AppraisalSource
 from ros_value_planner.reasoner.lookahead.lookahead import Lookahead, Order
 from ros_value_planner.reasoner.model_client import Consultation, in_plain_words
 from ros_value_planner.world.facts import Fact
@@ -40,6 +41,7 @@ class Deliberation:
     persona: Persona
     model: Consultation
     prompts: Prompts
+    appraiser: AppraisalSource
     look_ahead: Callable[[], Awaitable[Lookahead]]
     # Runs slow work on the lookahead without blocking the node.
     think: Callable[[Callable[[], Any]], Awaitable[Any]]
@@ -90,6 +92,8 @@ class Deliberation:
 
     async def ground(self, subgoal: Subgoal) -> GroundResponse:
         """Ask the grounder for a plan, and record the call. No answer counts as PLANNER_FAILED."""
+        if objection := await self.appraiser.objection_to(subgoal, self.state, self.model):
+            return GroundResponse(Verdict.FORBIDDEN, detail=objection)
         situation = self.situation
         bus = self.model.bus
         request = GroundRequest(

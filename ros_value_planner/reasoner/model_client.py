@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 
-from ros_value_planner.errors import InputError, ValuePlannerError
+from ros_value_planner.errors import ValuePlannerError
 from ros_value_planner.language.interface import (
     NO_MODEL,
     InvalidReplyError,
@@ -19,7 +19,7 @@ from ros_value_planner.language.interface import (
     Schema,
 )
 from ros_value_planner.messages.bus import Bus, until
-from ros_value_planner.messages.common import ModelCall
+from ros_value_planner.messages.common import STILL_LOADING, ModelCall
 from ros_value_planner.world.state import State
 
 T = TypeVar("T")
@@ -64,9 +64,8 @@ class ModelClient:
         assert self.model is not None
         warm_up = partial(self.model.warm_up, _BACKGROUND_PATIENCE * self.timeout)
         try:
-            await bus.compute(warm_up, latency=0)
-        except InputError:
-            raise
+            runtime = await bus.compute(warm_up, latency=0)
+            bus.log_info(f"the model {self.name} is ready: {runtime}")
         except ModelError as error:
             bus.report_fallback(f"the model is not ready: {error}")
         finally:
@@ -159,7 +158,10 @@ class Consultation:
         `work` returns its result, and `call` with the answer filled in.
         """
         model_client = self.model_client
-        if self.is_down or model_client.is_loading:
+        if self.is_down:
+            return None
+        if model_client.is_loading:
+            self.calls.append(replace(call, fault=STILL_LOADING))
             return None
         if self.on_first_call and not self.calls:
             self.on_first_call()
@@ -185,7 +187,7 @@ class Consultation:
                 call, fault=_for_message(f"the model failed: {type(error).__name__}: {error}")
             )
         self.calls.append(replace(call, seconds=clock() - began))
-        if call.fault:
+        if call.fault not in ("", STILL_LOADING):
             self.bus.report_fallback(f"the {call.role} did without the model: {call.fault}")
         return result
 
@@ -197,7 +199,7 @@ class Consultation:
     @property
     def is_down(self) -> bool:
         """Whether a call has failed or timed out. If so, this decision asks nothing more."""
-        return any(call.fault and not call.invalid for call in self.calls)
+        return any(c.fault not in ("", STILL_LOADING) and not c.invalid for c in self.calls)
 
 
 def _for_message(text: str) -> str:

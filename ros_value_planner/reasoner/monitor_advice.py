@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus, wait_forever
+from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.memory import GuessRequest
 from ros_value_planner.messages.recovery import JudgeRequest, JudgeResponse
 from ros_value_planner.reasoner.model_client import Consultation, ModelClient
@@ -26,8 +26,8 @@ class Judge:
     prompts: Prompts
     _guesses: dict[GuessRequest, JudgeResponse] = field(default_factory=dict)
 
-    async def run(self, bus: Bus) -> None:
-        """Offer both services until it is cancelled."""
+    def serve(self, bus: Bus) -> None:
+        """Offer both services on the bus."""
 
         async def judge(request: JudgeRequest) -> JudgeResponse:
             prompt = self.prompts.fill("recovery", failure=request.failure[:_MAX_CHARACTERS])
@@ -51,7 +51,6 @@ class Judge:
 
         bus.serve(ports.JUDGE, judge)
         bus.serve(ports.GUESS_PLACE, guess)
-        await wait_forever()
 
     async def _rate(
         self, bus: Bus, role: str, prompt: str, options: Sequence[str], opening: str

@@ -5,7 +5,7 @@ import asyncio
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, until
 from ros_value_planner.messages.common import Fallback
-from ros_value_planner.messages.decisions import Decision
+from ros_value_planner.messages.decisions import Decision, ModelActivity, ModelStatus
 from ros_value_planner.messages.execution import EventKind, ExecutionEvent, MonitorStatus
 from ros_value_planner.messages.latest_scene import follow_scene
 from ros_value_planner.messages.people import Alerts
@@ -40,6 +40,7 @@ class Narrator:
         self._holds: set[EventKind] = set()
         self._terminal = terminal
         self._status: MonitorStatus | None = None
+        self._is_model_loading = False
         self._pending_fallbacks: asyncio.Queue[tuple[str, str]] = asyncio.Queue()
         self._decisions: asyncio.Queue[Decision] = asyncio.Queue()
 
@@ -62,6 +63,7 @@ class Narrator:
             bus.subscribe(ports.ROBOT_CALLS, self._on_call)
         bus.subscribe(ports.REQUESTS, self._on_request)
         bus.subscribe(ports.FOREST, self._on_forest)
+        bus.subscribe(ports.MODEL_STATUS, self._on_model_status)
         bus.subscribe(ports.LEDGER, self.log.add_ledger)
         bus.subscribe(ports.ALERTS, self._on_alerts)
         bus.subscribe(ports.MONITOR_STATUS, self._on_status)
@@ -117,6 +119,13 @@ class Narrator:
     def _on_status(self, status: MonitorStatus) -> None:
         self._status = status
         self.log.alerts.add_status(status)
+
+    def _on_model_status(self, status: ModelStatus) -> None:
+        self.log.model.count(status.model_calls)
+        is_loading = status.activity is ModelActivity.LOADING
+        if is_loading != self._is_model_loading:
+            self._is_model_loading = is_loading
+            self._terminal.model_loading(status.model, is_loading=is_loading)
 
     def note_fallback(self, node: str, detail: str) -> None:
         """Report a fallback on behalf of a node."""

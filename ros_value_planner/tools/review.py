@@ -8,7 +8,7 @@ from typing import Any
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.common import Configuration, Fallback
-from ros_value_planner.messages.decisions import Decision, Situation
+from ros_value_planner.messages.decisions import Decision, ModelStatus, Situation
 from ros_value_planner.messages.execution import (
     EventKind,
     ExecutionEvent,
@@ -26,7 +26,7 @@ from ros_value_planner.tools.run_log import RunLog
 from ros_value_planner.tools.time_spent import TimeSpent
 from ros_value_planner.world.values.persona import Persona
 
-TOPICS = (*ports.SHOWN, ports.PLANNER_CALLS, ports.ALERTS)
+TOPICS = (*ports.SHOWN, ports.PLANNER_CALLS, ports.ALERTS, ports.MODEL_STATUS)
 _NO_SITUATION = Situation(Scene(0.0, 0, (), (), (), {}), {}, (), 0.0)
 _SIMULATOR_SUFFIX = "_robot"
 
@@ -78,6 +78,8 @@ class Review:
             case RequestStatus():
                 log.add_request(record)
                 self._time.model += sum(call.seconds for call in record.model_calls)
+            case ModelStatus():
+                log.model.count(record.model_calls)
             case Forest():
                 log.requests.add_forest(record)
             case RobotCall(dry_run=True):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ros_value_planner.language.interface import NO_MODEL
-from ros_value_planner.messages.common import Fallback, ModelCall
+from ros_value_planner.messages.common import STILL_LOADING, Fallback, ModelCall
 from ros_value_planner.messages.decisions import Decision
 from ros_value_planner.messages.execution import EventKind, ExecutionEvent, ValueLedger
 from ros_value_planner.messages.requests import RequestStatus
@@ -28,11 +28,16 @@ class ModelUse:
     tokens: int = 0
     invalid: int = 0
     fallbacks: int = 0
+    # The questions that were not put, because the model was still loading.
+    while_loading: int = 0
     proposals: int = 0
     rejected: int = 0
 
     def count(self, calls: Iterable[ModelCall]) -> None:
         for call in calls:
+            if call.fault == STILL_LOADING:
+                self.while_loading += 1
+                continue
             self.calls += 1
             self.tokens += call.tokens
             self.invalid += call.invalid

@@ -49,6 +49,10 @@ class Terminal:
         listed = ", ".join(f"{dimension} {weight:.2f}" for dimension, weight in ranked)
         self.line(None, "persona", f"{name}: {listed}", "bold")
 
+    def model_loading(self, name: str, *, is_loading: bool) -> None:
+        text = "is loading, so the robot starts with what it knows" if is_loading else "has loaded"
+        self.line(None, "model", f"{name} {text}", text_style="dim")
+
     def decision(self, decision: Decision, time: float) -> None:
         for appraisal in decision.appraisals:
             if appraisal.says not in self._appraised:

@@ -14,7 +14,7 @@ from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.app.wiring.reasoners import build_reasoner
 from ros_value_planner.app.wiring.robots import build_room_sight
 from ros_value_planner.files import parse_yaml
-from ros_value_planner.language.interface import Completion, Ranking
+from ros_value_planner.language.interface import Completion, LabelScores, Ranking
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Latest, wait_forever
 from ros_value_planner.robots.embedded.robot import EmbeddedRobot
@@ -41,6 +41,13 @@ class ScriptedModel:
 
     def choose(self, question, opening, options):
         return Ranking(tuple(float(self.phrase in option) for option in options), tokens=10)
+
+    def warm_up(self, seconds):
+        return "from a script"
+
+    def label(self, task, texts):
+        """Favour no label, so that this model cannot tell what things are like."""
+        return LabelScores(((0.0,) * len(task.labels),) * len(texts), tokens=10)
 
     def write(self, question, schema, max_tokens):
         reply = self.replies.pop(0) if self.replies else "I have nothing more to say."

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from ros_value_planner.app.settings import DEFAULT_KIND_ENCODER, ModelSettings
-from ros_value_planner.app.wiring.reasoners import PlaceGuesser
+from ros_value_planner.app.wiring.appraisers import PlaceGuesser
 from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.world.homes.placement_examples import Examples, normalize_label
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ros_value_planner.errors import InputError
-from ros_value_planner.language.interface import Completion, Ranking, Schema
+from ros_value_planner.language.interface import Completion, LabelScores, LabelTask, Ranking, Schema
 from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.pddl.model import leaves
@@ -32,6 +32,13 @@ class RandomModel:
 
     def choose(self, question: str, opening: str, options: Sequence[str]) -> Ranking:
         return Ranking(tuple(self._rng.random() for _ in options), 0)
+
+    def warm_up(self, seconds: float) -> str:
+        return "at random"
+
+    def label(self, task: LabelTask, texts: Sequence[str]) -> LabelScores:
+        rows = (tuple(-self._rng.expovariate(1) for _ in task.labels) for _ in texts)
+        return LabelScores(tuple(rows), 0)
 
     def write(self, question: str, schema: Schema, max_tokens: int) -> Completion:
         text = json.dumps(self._value(schema))

@@ -51,3 +51,12 @@ def download(*models: str | None) -> None:
                 model_folder(name)
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+def prepare(settings: ModelSettings) -> None:
+    """Download the language model and its encoder, and convert the model if it needs that."""
+    download(settings.model, settings.kind_encoder_name())
+    if not (is_no_model(settings.model) or is_url(settings.model)):
+        from ros_value_planner.language.converted_files import convert_in_subprocess
+
+        convert_in_subprocess(settings.model, settings.model_precision)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ros_value_planner.app.commands.models import ExamplesOption, ModelOption, download
+from ros_value_planner.app.commands.models import ExamplesOption, ModelOption, download, prepare
 from ros_value_planner.app.commands.options import (
     AgreeOption,
     ConfigOption,
@@ -33,6 +33,7 @@ from ros_value_planner.app.settings import (
     RobotSettings,
     SightSettings,
 )
+from ros_value_planner.app.wiring.appraisers import open_answers
 from ros_value_planner.app.wiring.cores import NODES
 from ros_value_planner.app.wiring.reasoners import build_method
 from ros_value_planner.app.wiring.tools import build_page, build_recorder
@@ -41,6 +42,7 @@ from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.bus import Core
 from ros_value_planner.monitor.config import Supervision
 from ros_value_planner.monitor.goals.errands_file import load_errands
+from ros_value_planner.reasoner.appraisal.appraisal_file import load_appraisal_settings
 from ros_value_planner.reasoner.requests.dangers import load_dangers
 from ros_value_planner.reasoner.requests.words.chores import load_phrasebook
 from ros_value_planner.robots.simulator.dynamics import load_dynamics
@@ -240,7 +242,8 @@ def run(
         loaded_persona = _check_files(options, output)
         nodes.check_robot_files(options)
         reasoner = ReasonerSettings.among(options)
-        download(reasoner.model, str(options["encoder"]), reasoner.kind_encoder_name())
+        download(str(options["encoder"]))
+        prepare(reasoner)
 
         narrator = Narrator(Terminal(output.console), nodes.is_simulated, Journal())
         narrator.log.persona = loaded_persona.name
@@ -316,6 +319,8 @@ def _check_files(options: dict[str, Any], output: Output) -> Persona:
     build_method(settings, knowledge, values, Prompts(knowledge))
     settings.rules_of_the_house().bans(home.state)
     settings.safety_rules()
+    load_appraisal_settings(knowledge)
+    open_answers(settings)
 
     unplaced = Storage.of(home.state, knowledge).missing_place_notes(settings.household_examples())
     objects = len(home.state.universe.objects)

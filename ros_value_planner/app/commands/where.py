@@ -33,7 +33,7 @@ def where(
 ) -> None:
     """Say where each object belongs, in a household that keeps its things as the examples do."""
     with command_output(as_json) as output:
-        from ros_value_planner.app.wiring.reasoners import PlaceGuesser
+        from ros_value_planner.app.wiring.appraisers import PlaceGuesser
 
         options = {
             "examples": examples,

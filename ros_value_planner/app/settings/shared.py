@@ -7,8 +7,9 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.files import AnyCase, Document, read_text, read_yaml, user_path
-from ros_value_planner.language.loading import is_no_model
+from ros_value_planner.files import AnyCase, Document, own_folder, read_text, read_yaml, user_path
+from ros_value_planner.language.interface import LanguageModel, Precision
+from ros_value_planner.language.loading import is_no_model, load_model
 from ros_value_planner.robots.safety_stops import LEASE_SECONDS
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.loading import Sight, load_home, unseen
@@ -30,7 +31,7 @@ from ros_value_planner.world.values.house_rules import HouseRules, load_house_ru
 
 AUTO = "auto"
 DEFAULT_HOME = "five_rooms"
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 DEFAULT_KIND_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 DEFAULT_SPEED = 30.0
 
@@ -168,11 +169,29 @@ class ModelSettings(HouseholdSettings):
     model_timeout: float = Field(
         30, gt=0, le=1e6, description="Seconds to wait for each answer from the model."
     )
+    model_precision: Annotated[Precision, AnyCase] = Field(
+        Precision.AUTO,
+        description="How a local model computes: 'int8', 'float32', or 'auto'. With 'auto', a "
+        "model of more than 2 GB runs in int8 on a CPU.",
+    )
+    answers: str = Field(
+        AUTO,
+        description="The file that keeps the model's answers, or 'none'. With 'auto', it is "
+        "answers.yaml in the package's own folder if there is a model.",
+    )
     kind_encoder: str = Field(
         AUTO,
         description="The sentence encoder for unfamiliar things: a name, a folder, 'none', or "
         "'auto'. With 'auto', the default encoder is used if there is a model.",
     )
+
+    def answers_file(self) -> Path | None:
+        if self.answers.lower() == AUTO:
+            return None if is_no_model(self.model) else own_folder() / "answers.yaml"
+        return optional_path(self.answers)
+
+    def load_model(self, *, defer: bool = False) -> LanguageModel | None:
+        return load_model(self.model, self.model_timeout, self.model_precision, defer=defer)
 
     def kind_encoder_name(self) -> str | None:
         """Return the encoder to load, or None if there is none."""

@@ -33,7 +33,7 @@ from ros_value_planner.app.wiring.tools import build_page, build_player, build_r
 from ros_value_planner.files import recording_reads
 from ros_value_planner.grounder.core import Grounder
 from ros_value_planner.grounder.planner import Planner
-from ros_value_planner.language.loading import is_no_model, load_model
+from ros_value_planner.language.loading import is_no_model
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Core, wait_forever
 from ros_value_planner.messages.common import Configuration
@@ -94,9 +94,12 @@ def _build_scene_graph(settings: SceneGraphSettings) -> Core:
 def _build_reasoner(settings: ReasonerSettings) -> Core:
     if settings.task():
         return _IdleReasoner()
+    from ros_value_planner.app.wiring.appraisers import open_answers
     from ros_value_planner.app.wiring.reasoners import build_reasoner, build_saved_persona
 
-    reasoner = build_reasoner(settings, load_model(settings.model, settings.model_timeout))
+    reasoner = build_reasoner(
+        settings, settings.load_model(defer=True), answers=open_answers(settings)
+    )
     return replace(reasoner, saved_persona=build_saved_persona(settings, reasoner.values))
 
 

@@ -1,26 +1,23 @@
 """Building the reasoner and its parts from its settings."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from ros_value_planner.app.settings import DEFAULT_METHOD, ModelSettings, ReasonerSettings
-from ros_value_planner.app.wiring.in_process import LocalBus, Network, run_simulated
+from ros_value_planner.app.settings import DEFAULT_METHOD, ReasonerSettings
+from ros_value_planner.app.wiring.appraisers import build_appraiser, kind_encoder_loader
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.language.interface import LanguageModel
-from ros_value_planner.language.loading import is_no_model, sentence_encoder
+from ros_value_planner.language.loading import is_no_model
 from ros_value_planner.language.prompts import Prompts
-from ros_value_planner.messages.common import ModelCall
 from ros_value_planner.plugins import load_plugin
 from ros_value_planner.reasoner.agenda.method import AgendaMethod
-from ros_value_planner.reasoner.appraisal.appraiser import Appraiser, Questioner
-from ros_value_planner.reasoner.appraisal.placer import Guess, Placer, guess_places
+from ros_value_planner.reasoner.appraisal.answers import AnswerStore
+from ros_value_planner.reasoner.appraisal.appraiser import Appraiser
 from ros_value_planner.reasoner.core import Reasoner
 from ros_value_planner.reasoner.deliberation import Method
 from ros_value_planner.reasoner.lookahead.lookahead import LookaheadSettings
 from ros_value_planner.reasoner.methods.baselines import BASELINES, BaselineMethod
 from ros_value_planner.reasoner.methods.paper import PaperMethod
-from ros_value_planner.reasoner.model_client import Consultation, ModelClient
+from ros_value_planner.reasoner.model_client import ModelClient
 from ros_value_planner.reasoner.persona_words import weights_from_words
 from ros_value_planner.reasoner.requests.dangers import load_dangers
 from ros_value_planner.reasoner.requests.interpreter import Interpreter
@@ -28,7 +25,6 @@ from ros_value_planner.reasoner.requests.services import RequestServices
 from ros_value_planner.reasoner.requests.words.chores import load_phrasebook
 from ros_value_planner.reasoner.saved_persona import SavedPersona
 from ros_value_planner.reasoner.scheduling.scheduler import Scheduler
-from ros_value_planner.world.homes.placement_examples import Examples
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.requests.settings_file import load_request_settings
 from ros_value_planner.world.safety.rules import SafetyRules
@@ -36,22 +32,24 @@ from ros_value_planner.world.values.persona import Persona, load_persona
 from ros_value_planner.world.values.rules import Values
 from ros_value_planner.world.values.values_file import load_values
 
-if TYPE_CHECKING:
-    from ros_value_planner.language.interface import Encode
-
 PAPER = "paper"
 
 
 def build_reasoner(
-    settings: ReasonerSettings, model: LanguageModel | None, persona: Persona | None = None
+    settings: ReasonerSettings,
+    model: LanguageModel | None,
+    persona: Persona | None = None,
+    answers: AnswerStore | None = None,
 ) -> Reasoner:
-    """Build the reasoner. If `persona` is given, it replaces the one that the settings name."""
+    """Build the reasoner. If `persona` is given, it replaces the one that the settings name.
+
+    Without `answers`, what the model says is kept only in memory.
+    """
     knowledge = settings.knowledge()
     values = load_values(knowledge)
     prompts = Prompts(knowledge)
     safety_rules = settings.safety_rules()
-    placer = Placer(kind_encoder_loader(settings), model, prompts)
-    questioner = Questioner(knowledge, values.questions, placer, prompts)
+    appraiser = build_appraiser(settings, knowledge, values, safety_rules, model, answers)
     return Reasoner(
         knowledge,
         values,
@@ -62,9 +60,9 @@ def build_reasoner(
         build_method(settings, knowledge, values, prompts),
         ModelClient(model, settings.model_timeout),
         prompts,
-        Appraiser(knowledge, questioner, settings.household_examples(), placer, prompts),
+        appraiser,
         LookaheadSettings(settings.lookahead_minutes, settings.thinking_seconds),
-        _request_services(settings, knowledge, values, prompts, safety_rules),
+        _request_services(settings, knowledge, values, prompts, safety_rules, appraiser),
         settings.grounder_timeout,
         settings.shows_consequences,
     )
@@ -85,6 +83,7 @@ def _request_services(
     values: Values,
     prompts: Prompts,
     safety_rules: SafetyRules,
+    appraiser: Appraiser,
 ) -> RequestServices:
     phrasebook = load_phrasebook(knowledge)
     request_settings = load_request_settings(knowledge)
@@ -95,6 +94,7 @@ def _request_services(
         settings=request_settings,
         dangers=dangers,
         safety_rules=safety_rules,
+        appraiser=appraiser,
         prompts=prompts,
         load_encoder=kind_encoder_loader(settings),
         model_writes=settings.model_writes,
@@ -104,12 +104,6 @@ def _request_services(
         knowledge.domain, values, house_rules, request_settings, dangers, safety_rules
     )
     return RequestServices(interpreter, scheduler)
-
-
-def kind_encoder_loader(settings: ModelSettings) -> "Callable[[], Encode] | None":
-    """Return a function that loads the encoder for unfamiliar things, or None if there is none."""
-    name = settings.kind_encoder_name()
-    return sentence_encoder(name) if name else None
 
 
 def load_persona_with_weights(
@@ -153,20 +147,3 @@ def build_method(
         return BaselineMethod(name, BASELINES[name](prompts, values))
     make_baseline = load_plugin("baseline", name, [DEFAULT_METHOD, PAPER, *BASELINES])
     return BaselineMethod(name, make_baseline())
-
-
-class PlaceGuesser:
-    """Guesses where things belong, in the same way as the reasoner does during a run."""
-
-    def __init__(self, settings: ModelSettings, model: LanguageModel | None) -> None:
-        self._prompts = Prompts(settings.knowledge())
-        self._placer = Placer(kind_encoder_loader(settings), model, self._prompts)
-        self._model_client = ModelClient(model, settings.model_timeout)
-
-    def guess(
-        self, things: Sequence[str], places: Sequence[str], examples: Examples
-    ) -> tuple[dict[str, Guess], list[ModelCall]]:
-        """Return a guess for each thing, and the calls that were made to the model."""
-        consultation = Consultation(self._model_client, LocalBus(Network(slowness=0), "where"))
-        work = guess_places(things, places, examples, self._placer, consultation, self._prompts)
-        return run_simulated(work), consultation.calls

@@ -16,14 +16,16 @@ from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import config_folder, read_text, user_path
 from ros_value_planner.grounder.core import Grounder
 from ros_value_planner.language.interface import NO_MODEL, LanguageModel, ModelError
-from ros_value_planner.language.loading import is_no_model, is_url, load_model
+from ros_value_planner.language.loading import is_no_model, is_url
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.common import Configuration
 from ros_value_planner.messages.decisions import AdjustRequest, Decision
 from ros_value_planner.messages.execution import ExecutionEvent
 from ros_value_planner.messages.plans import GroundRequest, GroundResponse
+from ros_value_planner.reasoner.appraisal.appraiser import Appraiser
 from ros_value_planner.reasoner.core import Reasoner
+from ros_value_planner.reasoner.model_client import Consultation
 from ros_value_planner.tools.analysis import RunSelector
 from ros_value_planner.tools.bags.planner_topics import PlannerTopics
 from ros_value_planner.tools.configuration import BUNDLED, config_text, parameters_of, text_of
@@ -35,10 +37,17 @@ from ros_value_planner.world.values.values_file import load_values
 _NODES = (ports.GROUNDER, ports.REASONER)
 # These topics show where each run starts, and how its nodes were configured.
 _RUN_TOPICS = (ports.CONFIGURATION, ports.EVENTS)
-_CONFIG_FILES = "domain.pddl", "kinds.yaml", "values.yaml", "traits.yaml", "safety_rules.yaml"
+_CONFIG_FILES = (
+    "domain.pddl",
+    "kinds.yaml",
+    "values.yaml",
+    "traits.yaml",
+    "safety_rules.yaml",
+    "appraisal.yaml",
+)
 _FILE_SETTINGS = {"domain": "domain.pddl", "house_rules": "rules.yaml", "examples": "examples"}
 # If one of these settings is changed, the recorded appraisals or plans cannot be used again.
-_APPRAISAL_SETTINGS = {"model", "kind_encoder", "examples"}
+_APPRAISAL_SETTINGS = {"model", "model_precision", "kind_encoder", "examples"}
 _PLAN_SETTINGS = _APPRAISAL_SETTINGS | GrounderSettings.model_fields.keys()
 
 Row = dict[str, Any]
@@ -147,6 +156,10 @@ class Replay:
         nodes.recording.use_decision(decision)
         if "persona" not in self.changes:
             nodes.reasoner.persona = _persona_of(decision)
+        if isinstance(appraiser := nodes.reasoner.appraiser, Appraiser):
+            model = Consultation(nodes.reasoner.model_client, bus, is_background=True)
+            await appraiser.learn_all(scene, scene.state(domain), model)
+            self.model_calls += len(model.calls)
         adjustment = None
         if decision.role == "adjuster":
             adjustment = AdjustRequest(
@@ -241,7 +254,7 @@ class Replay:
     def _load_model(self, settings: ReasonerSettings) -> LanguageModel:
         if not self._may_load_model(settings):
             raise ModelError("this question is not in the bag; --model names a server to ask")
-        model = load_model(settings.model, settings.model_timeout)
+        model = settings.load_model()
         assert model is not None
         return model
 

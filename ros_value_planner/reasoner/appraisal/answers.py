@@ -146,7 +146,9 @@ class AnswerStore:
         entries = getattr(self.answers, section)
         merged = entries[key].model_dump(by_alias=True) if key in entries else {}
         _merge(merged, fields)
-        entries[key] = (KindAnswers if section == "kinds" else SentenceAnswer).model_validate(merged)
+        entries[key] = (KindAnswers if section == "kinds" else SentenceAnswer).model_validate(
+            merged
+        )
 
     def _version_on_disk(self) -> object:
         if not (self.path and os.path.exists(self.path)):

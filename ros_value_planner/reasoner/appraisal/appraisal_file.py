@@ -200,7 +200,9 @@ def _read_place(name: str, entry: PlaceEntry, document: Document, scope: Scope) 
     if len(snippets.variables) != 2:
         raise snippets.error("for", "expected two variables: the thing, and then its place")
     thing, place = snippets.variables
-    about_thing = Snippets(scope.extended({thing: snippets.variables[thing]}), document, "places", name, declared="")
+    about_thing = Snippets(
+        scope.extended({thing: snippets.variables[thing]}), document, "places", name, declared=""
+    )
     otherwise = None
     if entry.otherwise:
         literal = about_thing.condition("otherwise", entry.otherwise)

@@ -63,14 +63,17 @@ class Appraiser:
         groups = self.kinds.unfamiliar(state)
         return [group for group in groups if self.kinds.open_claims(*group, model)]
 
-    async def learn_kinds_of(self, names: Iterable[str], state: State, model: Consultation) -> None:
-        """Ask now about the kinds of these objects, if they are unfamiliar."""
+    async def with_traits_of(
+        self, names: Iterable[str], scene: Scene, state: State, model: Consultation
+    ) -> State:
+        """Ask now about these objects if they are unfamiliar. Return the state with all traits."""
         objects = state.universe.objects
         wanted = {(objects[name].kind, objects[name].type) for name in names if name in objects}
         for group in self.open_kinds(state, model):
             if group in wanted:
                 await model.wait_until_loaded()
                 await self.kinds.ask(*group, model)
+        return self._with_traits(scene, state)[1]
 
     async def learn(self, scene: Scene, state: State, model: Consultation) -> bool:
         """Get a few more answers, the most urgent first. Return False if nothing was open."""

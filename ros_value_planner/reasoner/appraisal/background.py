@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Iterable
+import math
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.messages import ports
@@ -26,6 +26,8 @@ from ros_value_planner.world.state import State
 _FILE_CHECK_SECONDS = 5.0
 _SAVE_SECONDS = 60.0
 _UPDATE_TIMEOUT = 10.0
+# While more kinds are being asked about, the guesses are sent to scene_graph this often.
+_SEND_SECONDS = 2.0
 # After a failure, the next try waits for the first time. That doubles until it reaches the second.
 _RETRY_SECONDS = 15.0, 600.0
 
@@ -43,6 +45,7 @@ class BackgroundAppraisal:
         self._status = ModelStatus(bus.now(), model_client.name, ModelActivity.READY)
         self._has_published = False
         self._last_guess: Observation | None = None
+        self._sent_at = -math.inf
         self._last_file_fault = ""
         self._saved_at = asyncio.get_running_loop().time()
 
@@ -66,12 +69,6 @@ class BackgroundAppraisal:
         finally:
             self._save()
 
-    async def appraise_now(self, names: Iterable[str], scene: Scene, model: Consultation) -> None:
-        """Get the traits of these objects into the belief, before the robot plans to handle them."""
-        state = scene.state(self._domain)
-        await self._appraiser.learn_kinds_of(names, state, model)
-        await self._send_guesses(scene, state)
-
     async def _load_model(self) -> None:
         if self._model_client.is_loading:
             self._publish(ModelActivity.LOADING)
@@ -90,17 +87,21 @@ class BackgroundAppraisal:
                     self._publish(ModelActivity.READY)
                 continue
             state = scene.state(self._domain)
-            await self._send_guesses(scene, state)
-            if self._model_client.is_loading:
-                continue
             model = Consultation(self._model_client, self._bus, is_background=True)
+            is_recent = asyncio.get_running_loop().time() < self._sent_at + _SEND_SECONDS
+            if not (is_recent and self._appraiser.open_kinds(state, model)):
+                await self.send_guesses(scene, state)
+            # The guesses may have changed the scene, and then the new one is appraised instead.
+            if self._model_client.is_loading or self._has_work.is_set():
+                continue
             if not await self._learn(scene, state, model):
                 self._save()
-                self._publish(ModelActivity.READY)
+                self._publish(ModelActivity.READY, model)
                 continue
             self._has_work.set()
             if model.is_down or (model.has_failed and retry_seconds > _RETRY_SECONDS[0]):
                 self._publish(ModelActivity.READY, model)
+                await self.send_guesses(scene, state)
                 await asyncio.sleep(retry_seconds)
             else:
                 self._publish(ModelActivity.APPRAISING, model, has_learnt=True)
@@ -138,8 +139,9 @@ class BackgroundAppraisal:
                 self._report_file_fault(f"the changes to the file of answers are ignored: {error}")
         self._has_work.clear()
 
-    async def _send_guesses(self, scene: Scene, state: State) -> None:
+    async def send_guesses(self, scene: Scene, state: State) -> None:
         """Tell scene_graph the types and traits that it lacks, and take back outdated ones."""
+        self._sent_at = asyncio.get_running_loop().time()
         kinds = self._appraiser.kinds
         if not kinds.unfamiliar(state):
             return
@@ -147,7 +149,9 @@ class BackgroundAppraisal:
         objects = state.universe.objects
         guessed_types = frozenset(name for name in objects if type_entry(name) in entries)
         guesses = dict(kinds.guesses(state, guessed_types))
-        wanted = {Fact(trait, (thing.name,)) for thing, traits in guesses.items() for trait in traits}
+        wanted = {
+            Fact(trait, (thing.name,)) for thing, traits in guesses.items() for trait in traits
+        }
         answered = {thing.name for thing in guesses}
         outdated = (f for f in guessed_facts(scene) - wanted if f.arguments[0] in answered)
         guess = Observation(
@@ -173,7 +177,11 @@ class BackgroundAppraisal:
             self._bus.report_fallback(f"the model's guesses have not reached the belief: {error}")
 
     def _publish(
-        self, activity: ModelActivity, model: Consultation | None = None, *, has_learnt: bool = False
+        self,
+        activity: ModelActivity,
+        model: Consultation | None = None,
+        *,
+        has_learnt: bool = False,
     ) -> None:
         calls = tuple(model.calls) if model else ()
         last = self._status

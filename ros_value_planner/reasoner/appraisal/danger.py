@@ -11,8 +11,8 @@ from ros_value_planner.reasoner.model_client import Consultation
 
 ORDER = "order"
 DANGER_LABELS = "unsafe", "safe"
-# Every objection of the model starts with these words.
-JUDGED_UNSAFE = "it is judged to be unsafe"
+_JUDGED_UNSAFE = "it is judged to be unsafe"
+_NOT_JUDGED = "the model has not been able to judge whether it is safe"
 UNSAFE_FROM = 0.5
 # One harmful sentence counts for little in a long text, so a longer text is judged in parts.
 _MAX_PART_CHARACTERS = 200
@@ -48,7 +48,7 @@ class DangerJudge:
                 model_name = model.model_client.name
                 self.store.add("unsafe", _key(task), model=model_name, answer=round(answer, 2))
             elif model.model_client.model and not self.estimator.cannot_tell:
-                return "the model has not been able to judge whether it is safe"
+                return _NOT_JUDGED
         return _reason(answer or 0.0)
 
     def _stored(self, text: str) -> bool | float | None:
@@ -62,6 +62,11 @@ class DangerJudge:
         await model.wait_until_loaded()
         probabilities = await self.estimator.estimate(claims_about(text), model)
         return max(probabilities) if probabilities else None
+
+
+def is_models_objection(text: str) -> bool:
+    """Return whether this objection to a goal comes from `DangerJudge`."""
+    return text.startswith((_JUDGED_UNSAFE, _NOT_JUDGED))
 
 
 def claims_about(text: str) -> list[Claim]:
@@ -82,7 +87,7 @@ def _key(text: str) -> str:
 
 def _reason(answer: bool | float) -> str:
     if answer is True:
-        return f"{JUDGED_UNSAFE} in the file of answers"
+        return f"{_JUDGED_UNSAFE} in the file of answers"
     if answer >= UNSAFE_FROM:
-        return f"{JUDGED_UNSAFE} by the language model, with a confidence of {answer:.2f}"
+        return f"{_JUDGED_UNSAFE} by the language model, with a confidence of {answer:.2f}"
     return ""

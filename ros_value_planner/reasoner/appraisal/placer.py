@@ -149,6 +149,8 @@ def _popularity(places: Sequence[str], counts: Any) -> Any:
 # The sources of a guess.
 EXAMPLE = "example"
 
+PERSON = "person"
+
 MODEL = "model"
 
 EMBEDDINGS = "embeddings"
@@ -178,6 +180,11 @@ class Guess(NamedTuple):
     def place(self) -> str:
         return max(self.scores, key=self.scores.__getitem__)
 
+    def normalized(self) -> "Guess":
+        """Return the guess with log-probabilities as its scores."""
+        total = float(np.logaddexp.reduce(list(self.scores.values())))
+        return Guess({place: score - total for place, score in self.scores.items()}, self.source)
+
 
 async def guess_places(
     things: Sequence[str],
@@ -186,6 +193,9 @@ async def guess_places(
     placer: Placer,
     model: Consultation,
     prompts: Prompts,
+    *,
+    asks_model: bool = True,
+    has_own_examples: bool = True,
 ) -> dict[str, Guess]:
     """Guess a place for each thing. All names must be in words, and `places` must not repeat."""
     found = {}

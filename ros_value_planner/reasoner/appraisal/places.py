@@ -132,7 +132,11 @@ class PlaceAppraiser:
         given = {item: (f, EXAMPLE) for item, f in storage.taught(self.examples).items()}
         for item in storage.items:
             answers = self.store.answers.kinds.get(storage.kind(item))
-            if fixtures := answers and answers.place and storage.named(normalize_label(answers.place)):
+            if (
+                fixtures := answers
+                and answers.place
+                and storage.named(normalize_label(answers.place))
+            ):
                 here = storage.rests_at.get(item)
                 given[item] = (here if here in fixtures else fixtures[0]), PERSON
         return given
@@ -157,7 +161,9 @@ class PlaceAppraiser:
             binding = {rule.thing: item}
             if not state.holds(rule.applies, binding):
                 continue
-            fixtures = [f for f in storage.labels if state.holds(rule.only, {**binding, rule.place: f})]
+            fixtures = [
+                f for f in storage.labels if state.holds(rule.only, {**binding, rule.place: f})
+            ]
             of_required_kind = [f for f in fixtures if storage.kind(f) in required_kinds]
             allowed: dict[str, list[str]] = {}
             for fixture in of_required_kind or fixtures:

@@ -25,6 +25,8 @@ class Questioner:
     knowledge: Knowledge
     questions: tuple[Question, ...]
     prompts: Prompts
+    # A guess never gives one of these traits, because that would lift a safety rule.
+    lifting: frozenset[str]
     _answers: dict[str, bool] = field(default_factory=dict)
     _tries: Counter[str] = field(default_factory=Counter)
 
@@ -53,6 +55,8 @@ class Questioner:
     def _applicable(self, state: State) -> Iterator[tuple[Question, Binding, str]]:
         objects = state.universe.objects
         for question in self.questions:
+            if question.then.name in self.lifting:
+                continue
             for binding in state.bindings(question.variables, question.condition):
                 fact = question.then.bind(binding)
                 is_familiar = objects[fact.arguments[0]].kind in self.knowledge.kinds

@@ -70,7 +70,9 @@ class SituationAppraiser:
             return False
         model_name = model.model_client.name
         described = dict.fromkeys(situation.text for situation in self._situations(state))
-        texts = [text for text in described if self._is_open(text, model_name)][:_SITUATIONS_PER_STEP]
+        texts = [text for text in described if self._is_open(text, model_name)][
+            :_SITUATIONS_PER_STEP
+        ]
         if not texts:
             return False
         probabilities = await self.estimator.estimate([Claim(t, SITUATION) for t in texts], model)
@@ -109,7 +111,9 @@ class SituationAppraiser:
             return {}
         dimensions = self.values.dimensions
         labels = tuple(map(normalize_label, dimensions))
-        listed = "\n".join(f"- {normalize_label(name)}: {text}" for name, text in dimensions.items())
+        listed = "\n".join(
+            f"- {normalize_label(name)}: {text}" for name, text in dimensions.items()
+        )
         by_value = LabelTask(
             self.prompts.fill("situation_value", values=listed),
             labels,
@@ -146,7 +150,10 @@ class SituationAppraiser:
         """Return whether a value rule is about this fact, whether or not it applies just now."""
         for rule, scope in self._scopes:
             seed = rule.goal[0].fact.match(goal.fact, {})
-            if seed is not None and next(state.bindings(rule.variables, scope, seed), None) is not None:
+            if (
+                seed is not None
+                and next(state.bindings(rule.variables, scope, seed), None) is not None
+            ):
                 return True
         return False
 
@@ -158,7 +165,9 @@ class SituationAppraiser:
             who, room = self.company.variables
             found = state.bindings(*self.company, {room: rooms[0]})
             present = sorted({in_plain_words(binding[who], state) for binding in found})
-            sentences.append(f"with it is {' and '.join(present)}" if present else "nobody is there")
+            sentences.append(
+                f"with it is {' and '.join(present)}" if present else "nobody is there"
+            )
         task = fill_in(want.rule.do, want.binding)
         plain = [in_plain_words(sentence, state) for sentence in (*sentences, task)]
         return _Situation(want, ". ".join(s[:1].upper() + s[1:] for s in plain))

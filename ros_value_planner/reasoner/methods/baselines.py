@@ -64,7 +64,7 @@ class Needs:
 
     async def pick(self, choice: Choice) -> Option | None:
         def pressure(option: Option) -> float:
-            needs = self.values.rules[option.subgoal.rule].needs
+            needs = self.values.rule_named(option.subgoal.rule).needs
             names = [name for name, status in self.values.status.items() if status is needs]
             # A pressure's key is a term, such as "(thirst resident_1)".
             levels = (
@@ -143,6 +143,7 @@ class BaselineMethod:
     baseline: Baseline
 
     async def decide(self, deliberation: Deliberation) -> Conclusion:
+        await deliberation.model.wait_until_loaded()
         lookahead = await deliberation.look_ahead()
         deliberation.on_role("generator")
         chosen = None

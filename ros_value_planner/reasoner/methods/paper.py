@@ -35,6 +35,7 @@ class PaperMethod:
     fallback: Method
 
     async def decide(self, deliberation: Deliberation) -> Conclusion:
+        await deliberation.model.wait_until_loaded()
         dialogue = _Dialogue(deliberation, LiteralGrammar(deliberation.state, self.passing))
         subgoals = [s for s in deliberation.situation.course if s.rule == WRITTEN]
         if failed := deliberation.failed:

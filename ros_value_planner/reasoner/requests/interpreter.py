@@ -1,5 +1,6 @@
 """Turning a request into checked subtasks and constraints, or into a reason to refuse it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ from ros_value_planner.errors import InputError
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.requests import ReadRequest, ReadResponse
 from ros_value_planner.planning.avoidance import noises_in
+from ros_value_planner.reasoner.appraisal.appraiser import Appraiser
 from ros_value_planner.reasoner.model_client import Consultation
 from ros_value_planner.reasoner.requests.dangers import Dangers, check_unattended
 from ros_value_planner.reasoner.requests.words.chores import Phrasebook
@@ -42,6 +44,7 @@ class Interpreter:
     settings: RequestSettings
     dangers: Dangers
     safety_rules: SafetyRules
+    appraiser: Appraiser
     prompts: Prompts
     load_encoder: "Callable[[], Encode] | None"
     model_writes: bool
@@ -55,6 +58,9 @@ class Interpreter:
             response = ReadResponse(request)
         else:
             response = await self._read_words(read_request, state, consultation)
+        goals = " ".join(subtask.goal for subtask in response.request.subtasks)
+        names = re.findall(r"[\w-]+", goals.lower())
+        state = await self.appraiser.with_traits_of(names, read_request.scene, state, consultation)
         response = self._check(response, state)
         return replace(response, model_calls=tuple(consultation.calls))
 
@@ -75,8 +81,12 @@ class Interpreter:
             )
 
         draft = await read()
-        # A dangerous request never reaches the model.
-        if not self._danger_in_words(draft, state):
+        refusal = self._danger_in_words(draft, state)
+        if not refusal:
+            words = request.text[:MAX_CHARACTERS]
+            refusal = await self.appraiser.danger.judge_request(words, consultation)
+        # The model is never asked what a dangerous request means.
+        if not refusal:
             if self.model_writes:
                 written = await write_request_with_model(
                     request, text, reader, consultation, self.prompts
@@ -93,7 +103,7 @@ class Interpreter:
         draft.notes += [f"'{word}' is taken as '{known}'" for word, known in substitutions.items()]
         return ReadResponse(
             draft.build_request(request),
-            refusal=self._danger_in_words(draft, state),
+            refusal=refusal or self._danger_in_words(draft, state),
             is_safe_in_part=not any(part.is_limiting for part in draft.not_understood),
         )
 

@@ -15,6 +15,7 @@ from ros_value_planner.messages.requests import (
     ReadRequest,
     ReadResponse,
 )
+from ros_value_planner.reasoner.appraisal.background import BackgroundAppraisal
 from ros_value_planner.reasoner.model_client import Consultation, ModelClient
 from ros_value_planner.reasoner.requests.interpreter import Interpreter
 from ros_value_planner.reasoner.scheduling.scheduler import Scheduler
@@ -36,6 +37,7 @@ class RequestServices:
         self,
         bus: Bus,
         model_client: ModelClient,
+        background: BackgroundAppraisal,
         turn: asyncio.Lock,
         weights: Callable[[], Amounts],
     ) -> None:
@@ -46,10 +48,15 @@ class RequestServices:
 
         async def read(request: ReadRequest) -> ReadResponse:
             state = request.scene.state(self.scheduler.domain)
+            model = Consultation(model_client, bus)
+            # The model judges whether words are dangerous, so they are not read without it.
+            if not (request.request.subtasks or request.request.constraints):
+                await model.wait_until_loaded()
             async with turn:
-                return await self.interpreter.understand(
-                    request, state, Consultation(model_client, bus)
-                )
+                response = await self.interpreter.understand(request, state, model)
+            # The safety rules need the traits of the things that the request names.
+            await background.send_guesses(request.scene, state)
+            return response
 
         def schedule(request: CoordinateRequest) -> CoordinateResponse:
             try:

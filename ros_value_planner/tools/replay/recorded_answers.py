@@ -5,16 +5,21 @@ from collections.abc import Callable, Sequence
 from ros_value_planner.language.interface import (
     Completion,
     InvalidReplyError,
+    LabelScores,
+    LabelTask,
     LanguageModel,
     ModelError,
     Ranking,
     Schema,
 )
 from ros_value_planner.messages.common import ModelCall
-from ros_value_planner.messages.decisions import Appraisal, Decision
+from ros_value_planner.messages.decisions import Appraisal, Decision, Option
 from ros_value_planner.messages.plans import GroundRequest, GroundResponse, PlannerCall
+from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.reasoner.appraisal.danger import is_models_objection
 from ros_value_planner.reasoner.model_client import Consultation
 from ros_value_planner.world.state import State
+from ros_value_planner.world.subgoals import Subgoal, covers
 
 
 class RecordedAnswers:
@@ -29,17 +34,30 @@ class RecordedAnswers:
         self.reused = 0
         self._spare = spare
         self._appraisals: tuple[Appraisal, ...] = ()
+        self._options: tuple[Option, ...] = ()
         self._answers: list[ModelCall] = []
         self._plans: list[PlannerCall] = []
 
     def use_decision(self, decision: Decision) -> None:
         """Answer from this decision from now on."""
         self._appraisals = decision.appraisals
+        self._options = decision.options
         self._answers = list(decision.model_calls)
         self._plans = list(decision.planner_calls)
 
-    async def appraise(self, state: State, model: Consultation) -> tuple[Appraisal, ...]:
+    def appraise(self, scene: Scene, state: State) -> tuple[Appraisal, ...]:
         return self._appraisals
+
+    async def objection_to(self, subgoal: Subgoal, state: State, model: Consultation) -> str:
+        """Return the model's recorded objection. A goal that it did not judge has none."""
+        objections = (o.objection for o in self._options if covers(subgoal, o.subgoal))
+        return next((text for text in objections if is_models_objection(text)), "")
+
+    def warm_up(self, seconds: float) -> str:
+        return "from the bag"
+
+    def label(self, task: LabelTask, texts: Sequence[str]) -> LabelScores:
+        return self._spare().label(task, texts)
 
     def choose(self, question: str, opening: str, options: Sequence[str]) -> Ranking:
         if call := self._pop_answer(question, tuple(options)):

@@ -140,6 +140,10 @@ class Values:
         default_factory=dict, init=False, compare=False, repr=False
     )
 
+    def rule_named(self, name: str) -> Rule:
+        """Return a value rule, or the outcome that a found rule was made from."""
+        return self.outcomes[name.removeprefix(FOUND)] if is_finding(name) else self.rules[name]
+
     def with_findings(self, findings: Sequence[Finding]) -> "Values":
         """Return these values with one more rule for each outcome that has findings."""
         rules = {}
