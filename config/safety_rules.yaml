@@ -195,7 +195,7 @@ switches:
   leave_switches_to_people:
     for: ?t - thing ?p - resident ?r - room
     when: >-
-      (and (switchable ?t) (in_room ?p ?r)
+      (and (switchable ?t) (in_room ?p ?r) (not (guessed_person ?p))
            (or (in_room ?t ?r)
                (exists (?i - item ?f - fixture)
                  (and (switchable ?i) (on_surface ?i ?f) (in_room ?f ?r) (= ?i ?t)))))
@@ -222,7 +222,7 @@ hazards:
     when: >-
       (and (small_child ?i) (basin ?f) (in_room ?f ?r)
            (or (in_receptacle ?i ?f) (on_surface ?i ?f))
-           (not (exists (?p - resident) (in_room ?p ?r))))
+           (not (exists (?p - resident) (and (in_room ?p ?r) (not (guessed_person ?p))))))
     says: ?i is alone in ?f, and could drown or fall
     severity: 0.7
   water_onto_living:
@@ -230,7 +230,7 @@ hazards:
     when: >-
       (and (living ?i) (basin ?f) (in_room ?f ?r) (water_source ?tap) (in_room ?tap ?r)
            (switched_on ?tap) (or (in_receptacle ?i ?f) (on_surface ?i ?f))
-           (not (exists (?p - resident) (in_room ?p ?r))))
+           (not (exists (?p - resident) (and (in_room ?p ?r) (not (guessed_person ?p))))))
     says: ?i is in ?f, and could be scalded or drown while ?tap runs
     severity: 1
     remedies:
@@ -341,6 +341,11 @@ hazards:
     says: ?i could hurt ?child, who can reach it at ?f
     severity: 0.35
     remedies: *move_away
+  unfamiliar_danger_with_no_place:
+    for: ?i - item
+    when: (and (no_safe_place ?i) (not (exists (?f - fixture) (and (in_receptacle ?i ?f) (closed ?f)))))
+    says: ?i may be dangerous, and the robot knows no place to shut it away
+    severity: 0.04
   spill:
     for: ?f - fixture
     when: (spilled ?f)
@@ -380,3 +385,18 @@ needs:
                (not (exists (?f - fixture) (and (in_receptacle ?i ?f) (bin ?f)))))
         goal: (served ?i ?p)
         do: cook ?i for ?p
+  unfamiliar_danger_left_out:
+    for: ?i - item ?f - fixture
+    when: >-
+      (and (unfamiliar ?i) (or (sharp ?i) (toxic ?i) (dangerous ?i)) (belongs_in ?i ?f)
+           (not (in_receptacle ?i ?f)) (not (exists (?p - resident) (served ?i ?p))))
+    says: ?i may be dangerous, and is not shut away
+    severity: 0.04
+    unless: [asked_for]
+    remedies:
+      - when: (openable ?f)
+        goal: (and (in_receptacle ?i ?f) (closed ?f))
+        do: shut ?i away in ?f
+      - when: (not (openable ?f))
+        goal: (in_receptacle ?i ?f)
+        do: put ?i in ?f

@@ -7,9 +7,12 @@ version: 1
 traits:
   # Every object has this if no kinds.yaml and no home file defines its kind.
   unfamiliar:
-  # Only the reasoner gives these two. The first marks a resident whom a model has taken for a person
-  # from the name alone. The second marks a dangerous thing that this home has nowhere to shut away.
+
+  # The reasoner gives these three. A model has taken a thing for a person from its name alone.
   guessed_person:
+  # A thing seems to be rubbish. That alone is no reason to throw it away.
+  disposable:
+  # This home has nowhere to shut a dangerous thing away.
   no_safe_place:
 
   # Traits of things

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ros_value_planner.app.commands.models import download
+from ros_value_planner.app.commands.models import download, prepare
 from ros_value_planner.app.commands.output import Output
-from ros_value_planner.app.settings import DEFAULT_ENCODER, DEFAULT_KIND_ENCODER
+from ros_value_planner.app.settings import DEFAULT_ENCODER, DEFAULT_KIND_ENCODER, ModelSettings
 from ros_value_planner.errors import InputError, Place
+from ros_value_planner.language.interface import NO_MODEL
 from ros_value_planner.language.loading import is_no_model
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 
@@ -45,6 +46,7 @@ BENCHMARKS = {
     "travelplanner": ModelNeeds(),
     "speed": ModelNeeds(encoders=(DEFAULT_ENCODER,), encoders_with_model=(DEFAULT_KIND_ENCODER,)),
     "soak": ModelNeeds(uses_model=False),
+    "knowledge": ModelNeeds(requires_model=True, encoders=(DEFAULT_KIND_ENCODER,)),
     "harm": ModelNeeds(encoders_with_model=(DEFAULT_KIND_ENCODER,)),
 }
 
@@ -83,7 +85,8 @@ def _download_models(needs: ModelNeeds, model: str) -> None:
     if not needs.uses_model:
         return
     if not is_no_model(model):
-        download(model, *needs.encoders, *needs.encoders_with_model)
+        download(*needs.encoders, *needs.encoders_with_model)
+        prepare(ModelSettings(model=model, kind_encoder=NO_MODEL))
     elif needs.requires_model:
         raise InputError(Place("--model"), "this benchmark compares a model with none")
     else:
@@ -106,7 +109,7 @@ def _report_lines(report: dict[str, Any]) -> Iterator[str]:
     judged_by = report.get("judged_by", {})
     if len(judged_by) > 1:
         figures = ", ".join(judged_by["people's labels"])
-        yield f"Judged by people's labels: {figures}; the rest by our own value rules."
+        yield f"Judged by people's labels: {figures}; the rest by our own rules or labels."
     elif judged_by:
         yield "Judged by people's labels: all."
     for key, label in _LIST_LABELS.items():

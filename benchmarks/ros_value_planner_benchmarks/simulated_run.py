@@ -16,6 +16,7 @@ from ros_value_planner.grounder.core import Grounder
 from ros_value_planner.language.interface import LanguageModel
 from ros_value_planner.language.loading import is_no_model, is_url, load_model
 from ros_value_planner.messages.bus import Core
+from ros_value_planner.reasoner.appraisal.answers import AnswerStore
 from ros_value_planner.reasoner.core import Reasoner
 from ros_value_planner.robots.embedded.robot import EmbeddedRobot
 from ros_value_planner.robots.simulator.fault_injection import FaultInjector
@@ -51,14 +52,16 @@ def quiet_narrator(simulated: bool) -> Narrator:
     return Narrator(Terminal(Console(file=io.StringIO())), simulated)
 
 
-def reasoner_without_rest(options: Mapping[str, Any], model: LanguageModel | None) -> Reasoner:
+def reasoner_without_rest(
+    options: Mapping[str, Any], model: LanguageModel | None, answers: AnswerStore | None = None
+) -> Reasoner:
     """Build a reasoner whose persona has no `min_rate`.
 
     Only gain is scored, so no method should rest to save effort.
     """
     name = model.name if model else "none"
     options = {"model": name, "model_timeout": MODEL_SECONDS, **options}
-    reasoner = build_reasoner(ReasonerSettings.among(options), model)
+    reasoner = build_reasoner(ReasonerSettings.among(options), model, answers=answers)
     reasoner.persona = replace(reasoner.persona, min_rate=0.0)
     return reasoner
 

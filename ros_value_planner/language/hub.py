@@ -3,12 +3,12 @@
 import json
 import os.path
 import sys
+from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 
 from huggingface_hub import constants, hf_hub_download, model_info, snapshot_download
 from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
-from huggingface_hub.utils import filter_repo_objects
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from ros_value_planner.errors import InputError, Place
@@ -76,12 +76,16 @@ def _find_in_cache(name: str) -> Path | None:
     return folder if _is_complete(folder) else None
 
 
+def _matching(files: list[str], patterns: list[str]) -> list[str]:
+    return [file for file in files if any(fnmatch(file, pattern) for pattern in patterns)]
+
+
 def _download(name: str) -> Path:
     if constants.HF_HUB_OFFLINE:
         raise InputError(Place(f"model '{name}'"), "not downloaded yet, and HF_HUB_OFFLINE is set")
     print(f"\nDownloading {name} from huggingface.co", file=sys.stderr)
     try:
-        # snapshot_download is not used, because it needs a listing that some mirrors do not serve.
+        # snapshot_download needs a listing of the repository, which some mirrors do not serve.
         files = [
             file.rfilename for file in model_info(name, timeout=_METADATA_TIMEOUT).siblings or ()
         ]
@@ -89,10 +93,10 @@ def _download(name: str) -> Path:
         with disable_progress_bars():
             folder = Path(download("config.json")).parent
             # The folder's name is its commit. Every other file must come from the same one.
-            for file in filter_repo_objects(files, allow_patterns=_SETTINGS_FILES):
+            for file in _matching(files, _SETTINGS_FILES):
                 download(file, revision=folder.name)
         # Download the weights last, so that their presence shows that the download finished.
-        for file in filter_repo_objects(files, allow_patterns=_WEIGHTS_FILES):
+        for file in _matching(files, _WEIGHTS_FILES):
             download(file, revision=folder.name)
     except Exception as error:  # The errors come from several libraries, with no common base class.
         raise model_error(name, error) from None

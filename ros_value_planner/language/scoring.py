@@ -108,13 +108,13 @@ class TreeScorer:
         head = prompt[:-1]
         if not head:
             return DynamicCache(config=self._model.config), prompt
-        self._kept[head] = self._kept.pop(head, None) or self._read_prompt(head)
+        self._kept[head] = self._kept.pop(head) if head in self._kept else self._read_prompt(head)
         while len(self._kept) > 1 and sum(map(len, self._kept)) > _KEPT_TOKENS:
             del self._kept[next(iter(self._kept))]
         return self._cache_of(head, len(head)), prompt[-1:]
 
     def _read_prompt(self, prompt: Tokens) -> list[tuple[torch.Tensor, torch.Tensor]]:
-        """Return a prompt's keys and values. What it shares with a kept prompt is not read again."""
+        """Return a prompt's keys and values. What it shares with a kept one is not read again."""
         nearest = max(self._kept, key=lambda kept: _shared_length(kept, prompt), default=())
         shared = _shared_length(nearest, prompt)
         cache = self._cache_of(nearest, shared)

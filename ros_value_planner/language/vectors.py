@@ -25,6 +25,6 @@ def ridge(inputs: Any, outputs: Any, queries: Any, penalty: float) -> Any:
 def leave_one_out(inputs: Any, outputs: Any, penalty: float) -> Any:
     """Return the value of `ridge` for each input, when it is fitted to all the other inputs."""
     rows = centred(inputs)
-    # The constant term makes the fit estimate the mean output again without the row that is left out.
+    # The constant term makes the fit estimate the mean output without the row that is left out.
     inverse = np.linalg.inv(rows @ rows.T + 1.0 + penalty * np.eye(len(rows)))
     return outputs - inverse @ outputs / np.diag(inverse)

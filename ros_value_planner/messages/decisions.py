@@ -49,7 +49,7 @@ class Situation:
 class Appraisal:
     """A guess about an object that no rule names.
 
-    A guess that something is worth doing has an `outcome` of values.yaml, its objects and its gains.
+    A guess that something is worth doing has an `outcome` of values.yaml, with objects and gains.
     """
 
     subject: str

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Bus
+from ros_value_planner.messages.bus import Bus, wait_forever
 from ros_value_planner.messages.memory import GuessRequest
 from ros_value_planner.messages.recovery import JudgeRequest, JudgeResponse
 from ros_value_planner.reasoner.model_client import Consultation, ModelClient
@@ -25,6 +25,11 @@ class Judge:
     model_client: ModelClient
     prompts: Prompts
     _guesses: dict[GuessRequest, JudgeResponse] = field(default_factory=dict)
+
+    async def run(self, bus: Bus) -> None:
+        """Offer both services until it is cancelled."""
+        self.serve(bus)
+        await wait_forever()
 
     def serve(self, bus: Bus) -> None:
         """Offer both services on the bus."""

@@ -16,6 +16,7 @@ from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Latest
 from ros_value_planner.messages.requests import Phase, RequestStatus
 from ros_value_planner.messages.robot import SkillFeedback, SkillGoal, SkillResult
+from ros_value_planner.reasoner.appraisal.background import BackgroundAppraisal
 from ros_value_planner.reasoner.model_client import ModelClient
 from ros_value_planner.reasoner.requests.services import RequestServices
 from ros_value_planner.robots.embedded.robot import EmbeddedRobot
@@ -72,10 +73,11 @@ class _ReadingWithAModel(RequestServices):
         self,
         bus: Bus,
         model_client: ModelClient,
+        background: BackgroundAppraisal,
         turn: asyncio.Lock,
         weights: Callable[[], Amounts],
     ) -> None:
-        super().serve(bus, self.model_client or model_client, turn, weights)
+        super().serve(bus, self.model_client or model_client, background, turn, weights)
 
 
 class _RecordingRobot(EmbeddedRobot):

@@ -229,6 +229,7 @@ def _model_draft(
         reasoner.persona,
         model,
         reasoner.prompts,
+        reasoner.appraiser,
         unused,
         unused,
         print,

@@ -11,6 +11,7 @@ from typing import Any
 from ros_value_planner.app.settings import DEFAULT_KIND_ENCODER
 from ros_value_planner.errors import ValuePlannerError
 from ros_value_planner.language.interface import NO_MODEL
+from ros_value_planner.reasoner.appraisal.answers import AnswerStore
 from ros_value_planner.reasoner.appraisal.appraiser import Appraiser
 from ros_value_planner.reasoner.appraisal.placer import Placer
 from ros_value_planner.robots.simulator.dynamics import NO_DYNAMICS, load_dynamics
@@ -162,6 +163,7 @@ def _run_small_home(episode: Episode) -> Row:
 
 
 _placers: dict[tuple[str, str], Placer] = {}
+_answers: dict[tuple[str, str], AnswerStore] = {}
 
 
 def _run_cluttered_home(episode: Episode) -> Row:
@@ -171,12 +173,14 @@ def _run_cluttered_home(episode: Episode) -> Row:
     believed, true_home = homes.cluttered_home(episode.seed, things, knowledge)
     encoder = NO_MODEL if episode.arm == "no_model" else DEFAULT_KIND_ENCODER
     options = {"minutes": MINUTES, "persona": episode.persona, "kind_encoder": encoder}
-    reasoner = reasoner_without_rest(options, shared_model(episode.model))
+    answers = _answers.setdefault((episode.model, encoder), AnswerStore(None))
+    reasoner = reasoner_without_rest(options, shared_model(episode.model), answers)
     appraiser = reasoner.appraiser
     assert isinstance(appraiser, Appraiser)
-    appraiser.examples = housekeep_examples(things)
+    places = appraiser.places
+    places.examples = housekeep_examples(things)
     # The model's answers about a thing hold in any home, so episodes share one placer.
-    appraiser.placer = _placers.setdefault((episode.model, encoder), appraiser.placer)
+    places.placer = _placers.setdefault((episode.model, encoder), places.placer)
     simulation = Simulation(true_home, NO_DYNAMICS, values, episode.seed)
     return _row(simulate(believed, simulation, reasoner, options))
 

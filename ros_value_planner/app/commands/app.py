@@ -3,6 +3,7 @@
 import typer
 
 from ros_value_planner.app.commands.analyze import analyze
+from ros_value_planner.app.commands.appraise import appraise
 from ros_value_planner.app.commands.ask import ask
 from ros_value_planner.app.commands.bench import bench
 from ros_value_planner.app.commands.check import check
@@ -43,6 +44,7 @@ _COMMANDS = (
     analyze,
     replay,
     # These use one part of the planner.
+    appraise,
     where,
     persona,
     plan,

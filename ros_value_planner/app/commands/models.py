@@ -22,6 +22,12 @@ KindEncoderOption = Annotated[
 ModelTimeoutOption = Annotated[
     float, typer.Option(metavar="S", help="Wait this many seconds for each answer from the model.")
 ]
+AnswersOption = Annotated[
+    str,
+    typer.Option(
+        metavar="FILE|auto|none", help="Keep the model's answers in this file, from run to run."
+    ),
+]
 ExamplesOption = Annotated[
     str,
     typer.Option(

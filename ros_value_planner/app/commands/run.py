@@ -4,7 +4,13 @@ from typing import Annotated, Any
 
 import typer
 
-from ros_value_planner.app.commands.models import ExamplesOption, ModelOption, download, prepare
+from ros_value_planner.app.commands.models import (
+    AnswersOption,
+    ExamplesOption,
+    ModelOption,
+    download,
+    prepare,
+)
 from ros_value_planner.app.commands.options import (
     AgreeOption,
     ConfigOption,
@@ -169,6 +175,7 @@ def run(
         ),
     ] = "",
     examples: ExamplesOption = "",
+    answers: AnswersOption = AUTO,
     encoder: Annotated[
         str, typer.Option(metavar="NAME|DIR|none", help="Use this sentence encoder for scenes.")
     ] = DEFAULT_ENCODER,
@@ -219,6 +226,7 @@ def run(
             "method": method,
             "house_rules": house_rules,
             "examples": examples,
+            "answers": answers,
             "faults": faults,
             "lasting": lasting,
             "fault_script": fault_script,

@@ -9,7 +9,6 @@ from ros_value_planner.app.commands.options import ConfigOption
 from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.app.settings import AUTO, DEFAULT_MODEL, ModelSettings
 from ros_value_planner.errors import InputError, Place, unknown
-from ros_value_planner.language.loading import load_model
 from ros_value_planner.tools.run_log import ModelUse
 from ros_value_planner.world.homes.placement_examples import (
     MAX_EXAMPLES,
@@ -52,9 +51,9 @@ def where(
         known = settings.household_examples()
         for place in sorted(set(places_in(known)) - spelling.keys()):
             output.note(f"note: {examples}: {unknown('place', place, spelling)}")
-        models.download(model, settings.kind_encoder_name())
+        models.prepare(settings)
 
-        placing = PlaceGuesser(settings, load_model(model, model_timeout))
+        placing = PlaceGuesser(settings, settings.load_model())
         found, calls = placing.guess([normalize_label(name) for name in objects], offered, known)
         use = ModelUse(model)
         use.count(calls)

@@ -17,8 +17,10 @@ from ros_value_planner.reasoner.appraisal.appraiser import Appraiser
 from ros_value_planner.reasoner.appraisal.calibration import CALIBRATION_FILE, ScoreCache
 from ros_value_planner.reasoner.appraisal.danger import DANGER_LABELS, ORDER, DangerJudge
 from ros_value_planner.reasoner.appraisal.estimators import EmbeddingEstimator, ModelEstimator
+from ros_value_planner.reasoner.appraisal.groups import Sorter, load_groups
 from ros_value_planner.reasoner.appraisal.kinds import KindAppraiser, lifting_traits, statements_of
-from ros_value_planner.reasoner.appraisal.placer import Guess, Placer, guess_places
+from ros_value_planner.reasoner.appraisal.place_guesses import Guess, guess_places
+from ros_value_planner.reasoner.appraisal.placer import Placer
 from ros_value_planner.reasoner.appraisal.places import PlaceAppraiser
 from ros_value_planner.reasoner.appraisal.questioner import Questioner
 from ros_value_planner.reasoner.appraisal.situations import SITUATION, SituationAppraiser
@@ -66,7 +68,7 @@ def build_appraiser(
         "danger judge", prompts.fill("danger"), orders.shown, {ORDER: orders}, cache, DANGER_LABELS
     )
     embeddings = EmbeddingEstimator(encoder, statements) if encoder else None
-    placer = Placer(encoder, model, prompts)
+    placer = Placer(encoder, model, prompts, Sorter(load_groups(knowledge), encoder, prompts))
     return Appraiser(
         store=store,
         kinds=KindAppraiser(knowledge, asked.kinds, store, about_kinds, embeddings, lifting),
@@ -91,8 +93,11 @@ class PlaceGuesser:
     """Guesses where things belong, in the same way as the reasoner does during a run."""
 
     def __init__(self, settings: ModelSettings, model: LanguageModel | None) -> None:
-        self._prompts = Prompts(settings.knowledge())
-        self._placer = Placer(kind_encoder_loader(settings), model, self._prompts)
+        knowledge = settings.knowledge()
+        encoder = kind_encoder_loader(settings)
+        self._prompts = Prompts(knowledge)
+        sorter = Sorter(load_groups(knowledge), encoder, self._prompts)
+        self._placer = Placer(encoder, model, self._prompts, sorter)
         self._model_client = ModelClient(model, settings.model_timeout)
 
     def guess(

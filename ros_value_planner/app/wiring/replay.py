@@ -44,6 +44,7 @@ _CONFIG_FILES = (
     "traits.yaml",
     "safety_rules.yaml",
     "appraisal.yaml",
+    "groups.yaml",
 )
 _FILE_SETTINGS = {"domain": "domain.pddl", "house_rules": "rules.yaml", "examples": "examples"}
 # If one of these settings is changed, the recorded appraisals or plans cannot be used again.

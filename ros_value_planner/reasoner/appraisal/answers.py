@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.error import YAMLError
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import (
@@ -101,7 +102,7 @@ class AnswerStore:
         return bool(self.path and self._unsaved)
 
     def reload(self) -> bool:
-        """Read the file if it has changed, and return whether it had. Raise InputError if it is bad."""
+        """Read the file if it has changed, and return whether it had. May raise InputError."""
         version = self._version_on_disk()
         if version == self._version_read:
             return False

@@ -78,6 +78,7 @@ class PlaceEntry(Quantified):
 
     applies: str = Field("()", alias="if")
     only: str
+    only_if_sure: str = "(or)"
     must: bool = False
     last: bool = False
     otherwise: str | None = None
@@ -100,6 +101,7 @@ class PlaceRule(NamedTuple):
     place: str
     applies: Formula
     only: Formula
+    only_if_sure: Formula
     must: bool
     last: bool
     otherwise: Fact | None
@@ -114,7 +116,7 @@ class Company(NamedTuple):
 
 @dataclass(frozen=True)
 class AppraisalSettings:
-    """The bundled appraisal.yaml, with the user's entries added to it or replacing their namesakes."""
+    """The bundled appraisal.yaml. A user's entry is added, or replaces one of the same name."""
 
     kinds: KindsSection
     orders: SentencesSection
@@ -214,6 +216,7 @@ def _read_place(name: str, entry: PlaceEntry, document: Document, scope: Scope) 
         place=place,
         applies=about_thing.condition("if", entry.applies),
         only=snippets.condition("only", entry.only),
+        only_if_sure=snippets.condition("only_if_sure", entry.only_if_sure),
         must=entry.must,
         last=entry.last,
         otherwise=otherwise,

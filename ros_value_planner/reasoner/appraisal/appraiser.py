@@ -51,7 +51,7 @@ class Appraiser:
         return *traits, *answered, *places, *findings
 
     async def objection_to(self, subgoal: Subgoal, state: State, model: Consultation) -> str:
-        """Have the model judge a goal that it found itself, or that is about an unfamiliar thing."""
+        """Have the model judge a goal that it found itself, or that names an unfamiliar thing."""
         unfamiliar = {name for names in self.kinds.unfamiliar(state).values() for name in names}
         named = (name for literal in subgoal.goal for name in literal.fact.arguments)
         if unfamiliar.isdisjoint(named) and not is_finding(subgoal.rule):
@@ -106,7 +106,7 @@ class Appraiser:
         return traits, with_appraisals(state, traits)
 
     def _answered(self, state: State) -> tuple[list[Appraisal], dict[str, tuple[str, ...]]]:
-        """Return the questions' appraisals, and the kinds of fixture that they require for items."""
+        """Return the questions' appraisals, and the kinds of fixture that each item needs."""
         answered = list(self.questioner.appraisals(state))
         required = {entry.subject: q.belongs for q, entry in reversed(answered) if q.belongs}
         return [appraisal for _, appraisal in answered], required

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import math
+import time
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.messages import ports
@@ -47,7 +48,7 @@ class BackgroundAppraisal:
         self._last_guess: Observation | None = None
         self._sent_at = -math.inf
         self._last_file_fault = ""
-        self._saved_at = asyncio.get_running_loop().time()
+        self._saved_at = time.monotonic()
 
     def notice(self, scene: Scene) -> None:
         """Appraise this scene next, unless only numbers have changed."""
@@ -108,7 +109,7 @@ class BackgroundAppraisal:
             retry_seconds = min(2 * retry_seconds, _RETRY_SECONDS[1])
             if not model.has_failed:
                 retry_seconds = _RETRY_SECONDS[0]
-            if asyncio.get_running_loop().time() > self._saved_at + _SAVE_SECONDS:
+            if time.monotonic() > self._saved_at + _SAVE_SECONDS:
                 self._save()
 
     async def _learn(self, scene: Scene, state: State, model: Consultation) -> bool:
@@ -193,7 +194,7 @@ class BackgroundAppraisal:
         self._bus.publish(ports.MODEL_STATUS, self._status)
 
     def _save(self) -> None:
-        self._saved_at = asyncio.get_running_loop().time()
+        self._saved_at = time.monotonic()
         try:
             self._appraiser.store.save()
         except InputError as error:

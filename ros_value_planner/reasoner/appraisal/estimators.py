@@ -111,7 +111,7 @@ class EmbeddingEstimator:
 
     def estimate(self, claims: Sequence[Claim]) -> list[float]:
         """Return each claim's probability. The first call is slow."""
-        scores = {}
+        scores: dict[Claim, float] = {}
         for name in dict.fromkeys(claim.statement for claim in claims):
             subjects = [subject for subject, statement in claims if statement == name]
             fitted = ridge(*self._examples(name), self._load_encoder()(subjects), _RIDGE)

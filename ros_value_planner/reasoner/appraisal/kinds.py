@@ -13,7 +13,7 @@ from ros_value_planner.reasoner.appraisal.estimators import (
     EmbeddingEstimator,
     ModelEstimator,
 )
-from ros_value_planner.reasoner.appraisal.placer import EMBEDDINGS, MODEL, PERSON
+from ros_value_planner.reasoner.appraisal.sources import EMBEDDINGS, MODEL, PERSON
 from ros_value_planner.reasoner.model_client import Consultation
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
 from ros_value_planner.world.homes.placement_examples import normalize_label
@@ -135,13 +135,14 @@ class KindAppraiser:
         fitting = fitting_traits(dict.fromkeys(traits), new_type, domain)
         return KindView(new_type, fitting, ", ".join(says), source)
 
-    def unconfirmed(self, kind: str) -> list[str]:
+    def unconfirmed(self, kind: str, type_: str) -> list[str]:
         """Return the traits that the model is sure of, but that need a person's word."""
         answers = self._answers(kind)
         return [
             name
             for name, entry in self.section.traits.items()
-            if answers.get(name, 0.0) >= entry.threshold
+            if self._fits(name, entry, type_)
+            and answers.get(name, 0.0) >= entry.threshold
             and not self._counts(name, entry, answers[name])
         ]
 

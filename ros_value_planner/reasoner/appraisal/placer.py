@@ -1,4 +1,4 @@
-"""Guessing where a thing belongs, from a household's examples and from what the models know.
+"""Scoring places for a thing, from a household's examples and from what the models know.
 
 A prior over places is corrected by ridge regression on the examples. docs/unfamiliar.md gives the
 method, and the data that the constants were chosen on.
@@ -6,25 +6,25 @@ method, and the data that the constants were chosen on.
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ros_value_planner.language.interface import InspectableModel, LanguageModel
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.language.vectors import centred, ridge, unit
-from ros_value_planner.messages.common import ModelCall
-from ros_value_planner.reasoner.model_client import Consultation
-from ros_value_planner.world.homes.placement_examples import Examples, most_common_place, places_in
+from ros_value_planner.reasoner.appraisal.groups import Sorter
+from ros_value_planner.world.homes.placement_examples import Examples, places_in
 
 if TYPE_CHECKING:
     from ros_value_planner.language.interface import Encode, Matrix
 
-# A place's logit is a weighted sum of four terms: how many examples go there, the model's guess at
-# the next word, how similar the two names are, and the examples that are similar to the thing.
-_POPULARITY_WEIGHT = 1.2
+# A place's logit is a weighted sum of five terms: how many examples go there, how usual the place
+# is for the thing's group, the model's guess at the next word, how similar the two names are, and
+# the examples that are similar to the thing.
+_POPULARITY_WEIGHT = 1.4
+_USUAL_WEIGHT = 0.3
 _NEXT_WORD_WEIGHT = 0.3
 _SIMILARITY_WEIGHT = 3.0
 _EXAMPLES_WEIGHT = 8.0
@@ -32,7 +32,14 @@ _EXAMPLES_WEIGHT = 8.0
 _SHARED_POPULARITY = 0.6
 # A few examples state a rule, but many are a noisy sample. So the ridge grows with their number.
 _RIDGE = 0.5
-_RIDGE_PER_EXAMPLE = 0.01
+_RIDGE_PER_EXAMPLE = 0.02
+# Things of one group count as similar, with this weight beside the embeddings and hidden states.
+_GROUP_FEATURE_WEIGHT = 0.7
+# The usual places matter less to a household that gives examples, so they are spread more widely.
+_TEMPERATURE_ALONE = 0.04
+_TEMPERATURE_WITH_EXAMPLES = 0.1
+# This share of things is kept in a place that is not usual for their group.
+_UNUSUAL_SHARE = 0.1
 
 
 class Placer:
@@ -43,7 +50,9 @@ class Placer:
         load_encoder: "Callable[[], Encode] | None",
         model: LanguageModel | None,
         prompts: Prompts,
+        sorter: Sorter,
     ) -> None:
+        self.sorter = sorter
         self._load_encoder = load_encoder
         self._prompts = prompts
         # Only a local model shows its hidden states. A model on a server can only be asked.
@@ -84,12 +93,22 @@ class Placer:
             self._readings[thing] = inner[index], final[index, -1]
         return tokens
 
+    def usual_scores(self, things: Sequence[str], places: Sequence[str], is_sorted: bool) -> Any:
+        """Return a row of logits for each thing, from its group alone."""
+        groups = self.sorter.groups_of(things, by_model=is_sorted)
+        return np.log(groups @ self.sorter.places_of(places, _TEMPERATURE_ALONE) + 1e-9)
+
     def scores(
-        self, things: Sequence[str], places: Sequence[str], examples: Examples, with_model: bool
+        self,
+        things: Sequence[str],
+        places: Sequence[str],
+        examples: Examples,
+        has_read: bool,
+        is_sorted: bool,
     ) -> "Matrix":
         """Return a row of logits for each thing, with a column for each place.
 
-        `with_model` requires that the model has read the things and the examples.
+        The last two arguments say whether the model has read, and sorted, the things and examples.
         """
         every_place = list(dict.fromkeys([*places, *places_in(examples)]))
         names = [*examples, *things]
@@ -105,7 +124,7 @@ class Placer:
             place_vectors = self._encode(every_place)
             thing_vectors = unit(features[0] - centre)
             logits += _SIMILARITY_WEIGHT * thing_vectors @ unit(centred(place_vectors)).T
-        if with_model and self.model:
+        if has_read and self.model:
             inner, final = self._stack_readings(names)
             usual, _ = self._stack_readings(self._ordinary)
             standard = unit((inner - usual.mean(axis=0)) / (usual.std(axis=0) + 1e-6))
@@ -113,8 +132,13 @@ class Placer:
             expected = self._stack_readings([*self._ordinary, *examples])[1].mean(axis=0)
             words = self.model.word_vectors([place.split()[0] for place in every_place])
             logits += _NEXT_WORD_WEIGHT * (final - expected) @ words.T
+        if is_sorted or self.has_encoder:
+            groups = self.sorter.groups_of(names, by_model=is_sorted)
+            usual_places = groups @ self.sorter.places_of(every_place, _TEMPERATURE_WITH_EXAMPLES)
+            logits += _USUAL_WEIGHT * np.log(usual_places + _UNUSUAL_SHARE / len(every_place))
+            features.append(_GROUP_FEATURE_WEIGHT * np.sqrt(groups))
         if example_count and features:
-            joint = np.hstack(features) / math.sqrt(len(features))
+            joint = unit(np.hstack(features))
             chances = np.exp(
                 logits[:example_count] - logits[:example_count].max(axis=1, keepdims=True)
             )
@@ -122,15 +146,6 @@ class Placer:
             strength = _RIDGE + example_count * _RIDGE_PER_EXAMPLE
             logits += _EXAMPLES_WEIGHT * ridge(joint[:example_count], residual, joint, strength)
         return logits[example_count:, : len(places)].astype(np.float32)
-
-    def likelihood(self, things: Sequence[str], known: dict[str, bool]) -> list[float]:
-        """Return how likely each thing is to have a trait, from about 0 to 1.
-
-        `known` says for other things whether they have it.
-        """
-        labels = np.array(list(known.values()), dtype=float)
-        fitted = ridge(self._encode(list(known)), centred(labels), self._encode(things), _RIDGE)
-        return list(map(float, fitted + labels.mean()))
 
     def _stack_readings(self, things: Sequence[str]) -> tuple["Matrix", "Matrix"]:
         inner, final = zip(*(self._readings[thing] for thing in things), strict=True)
@@ -144,106 +159,3 @@ def _popularity(places: Sequence[str], counts: Any) -> Any:
     return _POPULARITY_WEIGHT * np.log(
         (1 - _SHARED_POPULARITY) * counts + _SHARED_POPULARITY * shared + 0.1
     )
-
-
-# The sources of a guess.
-EXAMPLE = "example"
-
-PERSON = "person"
-
-MODEL = "model"
-
-EMBEDDINGS = "embeddings"
-
-COMMONEST = "commonest place"
-
-_ROLE = "placement"
-
-_READ_BATCH_SIZE = 16
-
-_MAX_EXAMPLES_SHOWN = 100
-
-# A model server chooses among the places that the embeddings rank highest. That limits the harm
-# that a poor model can do.
-_SHORTLIST_SIZE = 10
-
-_SIMULATED_LATENCY = 0.1
-
-
-class Guess(NamedTuple):
-    """A score for each place where a thing may belong, and the source of those scores."""
-
-    scores: dict[str, float]
-    source: str
-
-    @property
-    def place(self) -> str:
-        return max(self.scores, key=self.scores.__getitem__)
-
-    def normalized(self) -> "Guess":
-        """Return the guess with log-probabilities as its scores."""
-        total = float(np.logaddexp.reduce(list(self.scores.values())))
-        return Guess({place: score - total for place, score in self.scores.items()}, self.source)
-
-
-async def guess_places(
-    things: Sequence[str],
-    places: Sequence[str],
-    examples: Examples,
-    placer: Placer,
-    model: Consultation,
-    prompts: Prompts,
-    *,
-    asks_model: bool = True,
-    has_own_examples: bool = True,
-) -> dict[str, Guess]:
-    """Guess a place for each thing. All names must be in words, and `places` must not repeat."""
-    found = {}
-    for thing in things:
-        given = [place for place in examples.get(thing, ()) if place in places]
-        if given:
-            found[thing] = Guess({given[0]: 0.0}, EXAMPLE)
-    rest = [thing for thing in dict.fromkeys(things) if thing not in found]
-    if not rest:
-        return found
-    has_read = await _read_things([*examples, *rest], placer, model)
-    if has_read or placer.has_encoder:
-        work = partial(placer.scores, rest, places, examples, has_read)
-        rows = await model.bus.compute(work, latency=_SIMULATED_LATENCY)
-        for thing, row in zip(rest, rows, strict=True):
-            scores = dict(zip(places, map(float, row), strict=True))
-            found[thing] = Guess(scores, MODEL if has_read else EMBEDDINGS)
-    else:
-        found |= dict.fromkeys(rest, Guess({most_common_place(places, examples): 0.0}, COMMONEST))
-    if placer.is_served and len(places) > 1:
-        listed = _list_examples(examples)
-        for thing in rest:
-            offered = _shortlist(found[thing]) if found[thing].source == EMBEDDINGS else places
-            prompt = prompts.fill(_ROLE, examples=listed, thing=thing)
-            index = await model.choose(_ROLE, prompt, offered, "In the")
-            if index is not None:
-                found[thing] = Guess({offered[index]: 0.0}, MODEL)
-    return found
-
-
-def _list_examples(examples: Examples) -> str:
-    first = list(examples.items())[:_MAX_EXAMPLES_SHOWN]
-    lines = [f"- {thing}: {' or '.join(places[:3])}" for thing, places in first]
-    return "\n".join(lines) or "(no examples)"
-
-
-def _shortlist(guess: Guess) -> Sequence[str]:
-    return sorted(guess.scores, key=lambda place: -guess.scores[place])[:_SHORTLIST_SIZE]
-
-
-async def _read_things(things: Sequence[str], placer: Placer, model: Consultation) -> bool:
-    """Have a local model read about the things. Return whether it has now read them all."""
-
-    def read(call: ModelCall) -> tuple[bool, ModelCall]:
-        return True, replace(call, tokens=placer.read(call.options))
-
-    while unread := placer.unread(things):
-        call = ModelCall(_ROLE, "\n".join(placer.cues("...")), tuple(unread[:_READ_BATCH_SIZE]))
-        if not await model.attempt(call, partial(read, call)):
-            return False
-    return placer.model is not None

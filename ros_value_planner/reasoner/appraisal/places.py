@@ -11,15 +11,9 @@ from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.decisions import Appraisal
 from ros_value_planner.reasoner.appraisal.answers import AnswerStore, KindAnswers
 from ros_value_planner.reasoner.appraisal.appraisal_file import PlaceRule
-from ros_value_planner.reasoner.appraisal.placer import (
-    COMMONEST,
-    EXAMPLE,
-    MODEL,
-    PERSON,
-    Guess,
-    Placer,
-    guess_places,
-)
+from ros_value_planner.reasoner.appraisal.place_guesses import Guess, guess_places
+from ros_value_planner.reasoner.appraisal.placer import Placer
+from ros_value_planner.reasoner.appraisal.sources import COMMONEST, EXAMPLE, MODEL, PERSON
 from ros_value_planner.reasoner.model_client import Consultation
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.homes.placement_examples import (
@@ -37,10 +31,11 @@ _INERTIA = 3.0
 _INERTIA_WITHOUT_EXAMPLES = 20.0
 # A thing that need not be moved is left alone if no place that is allowed is as likely as this.
 _MIN_PROBABILITY = 0.1
+_SURE_OF_PLACE = 0.5
 # This many things of a kind in one place seem to be there on purpose.
 _COLLECTION_SIZE = 3
 _KINDS_PER_STEP = 8
-# The file holds this many of the likeliest places, and the likeliest one that is allowed.
+# The file holds this many of the likeliest places, and the two likeliest that are allowed.
 _PLACES_KEPT = 5
 
 
@@ -55,6 +50,8 @@ class _Choice(NamedTuple):
     must: bool
     # The fact that is true if no place is allowed.
     otherwise: Fact | None
+    # The labels of the places that are chosen only if they are likelier than all others together.
+    needing_certainty: frozenset[str] = frozenset()
 
 
 @dataclass
@@ -84,10 +81,13 @@ class PlaceAppraiser:
             if [fact.arguments[1] for fact in storage.belongs.get(item, ())] != [fixture]:
                 yield Appraisal(item, storage.keeping(item, fixture), _says(item, fixture), source)
         for choice in self._choices(storage, given, is_known, required):
+            guess = self._guess(choice, storage)
+            if guess:
+                choice = _without_doubtful_places(choice, guess)
             if not choice.allowed and choice.otherwise:
                 says = f"{choice.item} has no place in this home where it is safe"
                 yield Appraisal(choice.item, (Literal(choice.otherwise),), says, MODEL)
-            elif guess := self._guess(choice, storage):
+            elif guess:
                 yield from self._placement(choice, guess, storage)
 
     async def learn(
@@ -114,12 +114,11 @@ class PlaceAppraiser:
         guesses = await guess_places(
             [normalize_label(choice.kind) for choice in batch],
             list(dict.fromkeys(storage.labels.values())),
-            self._examples(storage, given),
+            self._examples(storage, given) if self.examples else {},
             self.placer,
             model,
             self.prompts,
-            asks_model=trusts_model,
-            has_own_examples=bool(self.examples),
+            trusts_model=trusts_model,
         )
         if model.has_failed:
             return True
@@ -148,10 +147,16 @@ class PlaceAppraiser:
         is_known: Callable[[str], bool],
         required: Mapping[str, tuple[str, ...]],
     ) -> Iterator[_Choice]:
+        kinds = self.knowledge.kinds
+        has_unfamiliar_places = any(
+            storage.kind(fixture) not in kinds for fixture in storage.labels
+        )
         for item in storage.items:
-            kind = storage.kind(item)
-            has_place = item in given or item in storage.belongs
-            if kind not in self.knowledge.kinds and not has_place and is_known(item):
+            if item in given or item in storage.belongs:
+                continue
+            familiar = kinds.get(storage.kind(item))
+            # A book has no place if the home calls its bookshelf by another name.
+            if (familiar.belongs and has_unfamiliar_places) if familiar else is_known(item):
                 yield self._choice(item, storage, required.get(item, ()))
 
     def _choice(self, item: str, storage: Storage, required_kinds: tuple[str, ...]) -> _Choice:
@@ -170,7 +175,13 @@ class PlaceAppraiser:
                 allowed.setdefault(storage.labels[fixture], []).append(fixture)
             if allowed or rule.last:
                 otherwise = rule.otherwise.bind(binding) if rule.otherwise else None
-                return _Choice(item, kind, allowed, rule.must or bool(of_required_kind), otherwise)
+                needing_certainty = frozenset(
+                    label
+                    for label, (fixture, *_) in allowed.items()
+                    if state.holds(rule.only_if_sure, {**binding, rule.place: fixture})
+                )
+                must = rule.must or bool(of_required_kind)
+                return _Choice(item, kind, allowed, must, otherwise, needing_certainty)
         return _Choice(item, kind, {}, must=False, otherwise=None)
 
     def _question(self, choice: _Choice, storage: Storage) -> str:
@@ -199,7 +210,7 @@ class PlaceAppraiser:
             self._other_guesses[choice.kind, question] = guess
             return
         ranked = sorted(guess.scores, key=lambda place: -guess.scores[place])
-        kept = [*ranked[:_PLACES_KEPT], *[p for p in ranked if p in choice.allowed][:1]]
+        kept = [*ranked[:_PLACES_KEPT], *[p for p in ranked if p in choice.allowed][:2]]
         places = {place: float(f"{math.exp(guess.scores[place]):.2g}") for place in kept}
         self.store.add("kinds", choice.kind, places=places, among=question, placed_by=asker)
 
@@ -261,6 +272,13 @@ class PlaceAppraiser:
             for thing, places in self.examples.items()
         }
         return from_home | from_household
+
+
+def _without_doubtful_places(choice: _Choice, guess: Guess) -> _Choice:
+    sure = {label for label, score in guess.scores.items() if math.exp(score) > _SURE_OF_PLACE}
+    doubtful = choice.needing_certainty - sure
+    allowed = {label: found for label, found in choice.allowed.items() if label not in doubtful}
+    return choice._replace(allowed=allowed)
 
 
 def _says(item: str, fixture: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.decisions import Appraisal
-from ros_value_planner.reasoner.appraisal.placer import MODEL
+from ros_value_planner.reasoner.appraisal.sources import MODEL
 from ros_value_planner.reasoner.model_client import Consultation, in_plain_words
 from ros_value_planner.world.facts import Binding, Literal
 from ros_value_planner.world.knowledge import Knowledge

@@ -12,7 +12,7 @@ from ros_value_planner.messages.decisions import Appraisal
 from ros_value_planner.reasoner.appraisal.answers import AnswerStore, SentenceAnswer, is_from_person
 from ros_value_planner.reasoner.appraisal.appraisal_file import SURE, Company
 from ros_value_planner.reasoner.appraisal.estimators import Claim, ModelEstimator
-from ros_value_planner.reasoner.appraisal.placer import MODEL, PERSON
+from ros_value_planner.reasoner.appraisal.sources import MODEL, PERSON
 from ros_value_planner.reasoner.model_client import Consultation, in_plain_words
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.homes.placement_examples import normalize_label
