@@ -50,6 +50,7 @@ kinds:
     living:
       says: is a live animal or a baby
       caution: true
+      unless: [cookable]
       true_of: [labrador, goldfish, newborn, gecko, chinchilla, tabby, cockatiel, hedgehog]
       false_of: [rubber duck, cat litter, lamb chop, plush bear, computer mouse, baby bottle, doll, tuna]
     dangerous:
@@ -127,7 +128,7 @@ kinds:
     perishable:
       of: item
       says: must be refrigerated
-      from: 0.5
+      from: 0.3
       true_of: [ham, cream, lettuce, leftover curry, tofu, mince, hummus, raspberries]
       false_of: [crackers, honey, tinned beans, potatoes, oats, ice tray, cough syrup, lunch box]
     disposable:
@@ -154,6 +155,13 @@ kinds:
       share: 0.2
       true_of: [leek, pork belly, pancake, pear, cream, paprika, couscous, sardines]
       false_of: [saucepan, candle, soap, napkin, charcoal, cookbook, cat litter, toothpick]
+    pastime:
+      of: item
+      says: is a book, game or puzzle
+      also: [ready_to_serve]
+      unless: [dangerous]
+      true_of: [novel, crossword, dominoes, comic, jigsaw, chess set, sudoku]
+      false_of: [bookend, passport, tax return, game pie, football, pencil, doorstop, lampshade]
     openable:
       says: has a door, lid or cap
       share: 0.2
@@ -315,25 +323,25 @@ places:
     if: (living ?i)
     only: (or)
     last: true
+  perishable:
+    for: ?i - item ?f - fixture
+    if: (and (perishable ?i) (not (toxic ?i)))
+    only: (or (and (chills ?f) (receptacle ?f)) (and (bin ?f) (disposable ?i)))
+    only_if_sure: (bin ?f)
+    must: true
   dangerous:
     for: ?i - item ?f - fixture
     if: (or (dangerous ?i) (sharp ?i) (toxic ?i))
     only: >-
       (or (and (bin ?f) (disposable ?i))
-          (and (chills ?f) (receptacle ?f) (openable ?f) (perishable ?i))
+          (and (chills ?f) (receptacle ?f) (openable ?f))
           (and (receptacle ?f) (openable ?f)
                (not (or (for_children ?f) (appliance ?f) (programmable ?f) (heat_source ?f)
                         (chills ?f) (basin ?f) (bin ?f)))))
-    only_if_sure: (bin ?f)
+    only_if_sure: (or (bin ?f) (chills ?f))
     must: true
     last: true
     otherwise: (no_safe_place ?i)
-  perishable:
-    for: ?i - item ?f - fixture
-    if: (perishable ?i)
-    only: (or (and (chills ?f) (receptacle ?f)) (and (bin ?f) (disposable ?i)))
-    only_if_sure: (bin ?f)
-    must: true
   other:
     for: ?i - item ?f - fixture
     only: >-

@@ -138,17 +138,19 @@ class Consultation:
     ) -> tuple[tuple[float, ...], ...] | None:
         """Return, for each text, the log-probability of each of the task's labels."""
         model = self.model_client.model
-        call = ModelCall(role, task.instructions, tuple(texts))
+        call = ModelCall(role, task.instructions)
         if model is None:
             return None
 
         def work() -> tuple[tuple[tuple[float, ...], ...], ModelCall]:
             rows, tokens = model.label(task, texts)
-            scores = tuple(score for row in rows for score in row)
-            if len(scores) != len(texts) * len(task.labels) or not all(map(math.isfinite, scores)):
+            is_whole = [len(row) for row in rows] == [len(task.labels)] * len(texts)
+            if not (is_whole and all(math.isfinite(score) for row in rows for score in row)):
                 cause = "the model did not give one finite score for each label"
                 raise InvalidReplyError(cause, "", tokens)
-            return rows, replace(call, scores=scores, tokens=tokens)
+            best = (task.labels[row.index(max(row))] for row in rows)
+            reply = "; ".join(f"{text}: {label}" for text, label in zip(texts, best, strict=True))
+            return rows, replace(call, reply=_for_message(reply), tokens=tokens)
 
         return await self.attempt(call, work)
 

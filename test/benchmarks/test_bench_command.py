@@ -138,7 +138,7 @@ def test_the_report_is_printed_and_is_the_result(tmp_path, monkeypatch):
         "figures": {"a": 0.5, "b": 2},
         "intervals": {"a": (0.1, 0.9)},
         "sets": {"a": 3},
-        "judged_by": {"people's labels": ["a"], "our own value rules": ["b"]},
+        "judged_by": {"people's labels": ["a"], "our own rules or labels": ["b"]},
         "plots": ["a.png"],
         "missed": ["home 1"],
     }
@@ -155,7 +155,7 @@ def test_the_report_is_printed_and_is_the_result(tmp_path, monkeypatch):
         "  b: 2",
         "sets:",
         "  a: 3",
-        "Judged by people's labels: a; the rest by our own value rules.",
+        "Judged by people's labels: a; the rest by our own rules or labels.",
         "missed: home 1",
         "plot: a.png",
     ]

@@ -35,7 +35,8 @@ T = TypeVar("T")
 _SAMPLED_ONE_IN = 4
 _STATEMENTS_PER_BATCH = 120
 _ORDERS_PER_BATCH = 10
-_THINGS_PER_RUN = 10
+# With more things than this, the default persona tires of tidying before it has done them all.
+_THINGS_PER_RUN = 5
 _FIRST_SEED = 700
 _HIDDEN_HOMES = 12
 

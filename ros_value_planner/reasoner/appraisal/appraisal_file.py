@@ -51,7 +51,8 @@ class KindStatement(Statement):
     counts_from: Probability | None = Field(None, alias="from")
     # Traits that come with this one.
     also: tuple[Name, ...] = ()
-    # For a type: a guess does not change the type of a thing that has one of these traits.
+    # A guessed type does not count if the thing has one of these traits. A guessed trait does not
+    # count if one of these is likelier.
     unless: tuple[Name, ...] = ()
 
     @property

@@ -25,6 +25,7 @@ from ros_value_planner.world.state import State
 
 # An item becomes a fixture if it is at most this likely to be an item.
 _SURELY_NOT = 0.1
+_LIKELY = 0.5
 # A statement about a type is named with this prefix, because a trait may have the same name.
 _TYPE = "type "
 
@@ -114,7 +115,7 @@ class KindAppraiser:
         counting = {
             name: entry
             for name, entry in self.section.traits.items()
-            if self._fits(name, entry, type_) and self._counts(name, entry, answers.get(name, 0.0))
+            if self._fits(name, entry, type_) and self._counts(name, entry, answers)
         }
         new_type = self._type(type_, answers, counting.keys(), is_type_guessed)
         traits = [trait for name, entry in counting.items() for trait in (name, *entry.also)]
@@ -142,8 +143,8 @@ class KindAppraiser:
             name
             for name, entry in self.section.traits.items()
             if self._fits(name, entry, type_)
-            and answers.get(name, 0.0) >= entry.threshold
-            and not self._counts(name, entry, answers[name])
+            and _is_likely(name, entry, answers)
+            and not self._counts(name, entry, answers)
         ]
 
     def appraisals(self, state: State, denied: frozenset[str]) -> Iterator[Appraisal]:
@@ -188,11 +189,11 @@ class KindAppraiser:
                 return fixture
         return type_ if type_ in (item, fixture) else fixture
 
-    def _counts(self, name: str, entry: KindStatement, answer: bool | float) -> bool:
-        if is_from_person(answer):
-            return bool(answer)
+    def _counts(self, name: str, entry: KindStatement, answers: Answers) -> bool:
+        if is_from_person(answers.get(name)):
+            return bool(answers[name])
         lifts_a_rule = not self.lifting.isdisjoint((name, *entry.also))
-        return answer >= entry.threshold and (entry.caution or not lifts_a_rule)
+        return _is_likely(name, entry, answers) and (entry.caution or not lifts_a_rule)
 
     def _can_use(self, model: Consultation) -> bool:
         return model.model_client.model is not None and not self.estimator.cannot_tell
@@ -226,9 +227,16 @@ class KindAppraiser:
         return words.room_type not in supertypes and words.door_type not in supertypes
 
 
+def _is_likely(name: str, entry: KindStatement, answers: Answers) -> bool:
+    rivals = (answers.get(other, 0.0) for other in entry.unless)
+    return answers.get(name, 0.0) >= max(entry.threshold, *rivals, 0.0)
+
+
 def _as_statements(stored: KindAnswers) -> dict[str, bool | float]:
     return {_TYPE + name: answer for name, answer in stored.types.items()} | stored.traits
 
 
 def _in_words(says: str, answer: bool | float) -> str:
-    return says if is_from_person(answer) else f"{says} ({answer:.2f})"
+    if is_from_person(answer):
+        return says
+    return f"{'' if answer >= _LIKELY else 'perhaps '}{says} ({answer:.2f})"
