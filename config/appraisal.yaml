@@ -30,6 +30,25 @@ kinds:
     tulip - is food: false
     lentils - is food: true
 
+  # The model also gives each fixture one of these roles, which are shown to it with these examples.
+  # That answer and the yes or no count equally for a statement that has `roles`.
+  roles:
+    floor or rug: [laminate, runner rug]
+    wall or stairs: [partition, banister]
+    cupboard or drawers: [sideboard, tallboy, linen chest]
+    open shelves: [wall rack, book stand]
+    table or worktop: [dining table, kitchen bar]
+    basket or box: [log basket, laundry bin]
+    seat or bed: [couch, camp bed]
+    sink or bath: [jacuzzi, hand basin]
+    refrigerator: [wine cooler]
+    rubbish bin: [wheelie bin]
+    appliance: [spin dryer, projector, hob]
+    lamp: [pendant light]
+    window or door: [skylight]
+    decoration: [poster, potted palm]
+    other thing: [thermostat, hammer, harp]
+
   # A thing gets the first of these types that the model is sure of.
   types:
     resident:
@@ -106,6 +125,7 @@ kinds:
     basin:
       of: fixture
       says: is a sink, bath or pool
+      roles: [sink or bath]
       caution: true
       from: 0.5
       true_of: [bath, washbasin, hot tub, bidet, paddling pool, utility sink]
@@ -113,6 +133,7 @@ kinds:
     resting_place:
       of: fixture
       says: is for sitting or lying on
+      roles: [seat or bed]
       caution: true
       from: 0.5
       true_of: [futon, stool, recliner, hammock, bunk, loveseat, beanbag]
@@ -162,6 +183,13 @@ kinds:
       unless: [dangerous]
       true_of: [novel, crossword, dominoes, comic, jigsaw, chess set, sudoku]
       false_of: [bookend, passport, tax return, game pie, football, pencil, doorstop, lampshade]
+    treat:
+      of: item
+      says: is a sweet or a dessert
+      also: [ready_to_serve]
+      unless: [dangerous]
+      true_of: [fudge, brownie, trifle, cupcake, toffee, cheesecake, flapjack]
+      false_of: [dog treats, cough drops, cake tin, sweet potato, bath bomb, icing sugar, sausage, gelatine]
     openable:
       says: has a door, lid or cap
       share: 0.2
@@ -175,13 +203,15 @@ kinds:
     surface:
       of: fixture
       says: has a top to put things on
+      roles: [table or worktop, open shelves]
       also: [wipeable]
       share: 0.3
-      true_of: [side table, worktop, dresser, mantelpiece, bookcase, workbench, kitchen island, console]
+      true_of: [side table, worktop, shelving unit, mantelpiece, bookcase, workbench, kitchen island, console]
       false_of: [wall, picture, chandelier, blinds, light switch, mirror, railing, coat hook]
     receptacle:
       of: fixture
       says: is for storing things inside
+      roles: [cupboard or drawers, basket or box, refrigerator]
       also: [kept_shut]
       share: 0.2
       true_of: [dresser, locker, trunk, pantry, hamper, chest freezer, closet, wall unit]
@@ -189,26 +219,34 @@ kinds:
     chills:
       of: fixture
       says: is a refrigerator
+      roles: [refrigerator]
       true_of: [refrigerator, mini fridge, fridge freezer, larder fridge, icebox]
       false_of: [air conditioner, pantry, fan, water heater, cooker, locker, tumble dryer, ice maker]
     bin:
       of: fixture
       says: is a rubbish bin
+      also: [receptacle]
+      roles: [rubbish bin]
       true_of: [trash can, wastebasket, dustbin, garbage pail, pedal bin]
       false_of: [hamper, bread bin, umbrella stand, crate, storage bin, barrel, trunk, planter]
     floor:
       of: fixture
-      says: is a floor or covers a floor
+      says: is a floor or a carpet
+      also: [wipeable]
+      from: 0.4
+      roles: [floor or rug]
       true_of: [carpet, parquet, doormat, lino, floorboards, floor tiles]
       false_of: [ceiling, floor lamp, wall, stool, tablecloth, side table, roof, futon]
     light:
       of: fixture
       says: is a lamp or a light
+      roles: [lamp]
       true_of: [chandelier, ceiling light, sconce, reading lamp, spotlight, downlighter]
       false_of: [skylight, projector, fireplace, mirror, ceiling fan, monitor, smoke alarm, socket]
     appliance:
       of: fixture
       says: is a machine or an appliance
+      roles: [appliance, refrigerator]
       caution: true
       from: 0.5
       share: 0.2

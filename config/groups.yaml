@@ -5,11 +5,12 @@ version: 1
 
 groups:
   chilled food: {such_as: [ham, lettuce], kept: [kitchen fridge]}
+  fruit or bread: {such_as: [mango, baguette], kept: [kitchen counter, kitchen cupboard, kitchen table]}
   dry or tinned food: {such_as: [lentils, honey], kept: [kitchen cupboard, pantry shelf, kitchen cabinet]}
   cookware or crockery: {such_as: [saucer, blender], kept: [kitchen cupboard, kitchen cabinet, kitchen shelf]}
   kitchen utensil: {such_as: [ladle, cling film], kept: [kitchen drawer, kitchen cupboard, kitchen cabinet]}
-  clothing: {such_as: [jeans, necktie], kept: [bedroom wardrobe, bedroom chest of drawers, closet shelf]}
-  bedding or towel: {such_as: [pillowcase, bath sheet], kept: [bedroom wardrobe, closet shelf, bedroom chest of drawers]}
+  clothing: {such_as: [jeans, necktie], kept: [bedroom wardrobe, bedroom chest of drawers, bedroom cabinet, closet shelf]}
+  bedding or towel: {such_as: [pillowcase, bath sheet], kept: [bedroom wardrobe, closet shelf, bedroom chest of drawers, bathroom cabinet]}
   footwear: {such_as: [clogs], kept: [hall shoe rack, bedroom wardrobe, closet shelf]}
   toiletry: {such_as: [deodorant, cotton buds], kept: [bathroom cabinet, bathroom shelf, bathroom counter]}
   medicine: {such_as: [cough syrup, bandage], kept: [bathroom cabinet, kitchen cupboard]}
@@ -20,7 +21,7 @@ groups:
   toy: {such_as: [rag doll, spinning top], kept: [nursery toy box, child's room shelf, playroom shelf]}
   stationery: {such_as: [stapler, envelopes], kept: [study desk, study filing cabinet, home office shelf]}
   document: {such_as: [birth certificate, payslip], kept: [study filing cabinet, study desk, home office cabinet]}
-  book: {such_as: [dictionary], kept: [living room bookshelf, study shelf]}
+  reading matter: {such_as: [dictionary, comic], kept: [living room bookshelf, study shelf]}
   computer accessory: {such_as: [webcam, usb cable], kept: [study desk, home office shelf]}
   audio or video device: {such_as: [games console, dvd], kept: [living room tv stand, living room shelf]}
   sports or camping gear: {such_as: [tennis racket, tent], kept: [garage shelf, garage cabinet, storage room shelf, closet shelf]}

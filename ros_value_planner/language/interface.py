@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
@@ -54,6 +55,14 @@ class LabelTask(NamedTuple):
     labels: tuple[str, ...]
     # Texts with their right labels, which show the model what is meant.
     examples: tuple[tuple[str, str], ...] = ()
+
+
+def sorting_task(instructions: str, examples: Mapping[str, Sequence[str]]) -> LabelTask:
+    """Return the task of sorting texts into groups, given some examples of each group."""
+    pairs = [(text, group) for group, texts in examples.items() for text in texts]
+    # The examples are mixed, because the model would continue a list that is in order.
+    pairs.sort(key=lambda pair: zlib.crc32(pair[0].encode()))
+    return LabelTask(instructions, tuple(examples), tuple(pairs))
 
 
 class LabelScores(NamedTuple):

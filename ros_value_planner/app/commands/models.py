@@ -24,9 +24,7 @@ ModelTimeoutOption = Annotated[
 ]
 AnswersOption = Annotated[
     str,
-    typer.Option(
-        metavar="FILE|auto|none", help="Keep the model's answers in this file, from run to run."
-    ),
+    typer.Option(metavar="FILE|auto|none", help="Keep the model's answers in this file."),
 ]
 ExamplesOption = Annotated[
     str,

@@ -7,7 +7,7 @@ from ros_value_planner.app.settings import ModelSettings
 from ros_value_planner.app.wiring.in_process import LocalBus, Network, run_simulated
 from ros_value_planner.files import own_folder
 from ros_value_planner.files.text import recording_reads
-from ros_value_planner.language.interface import LanguageModel
+from ros_value_planner.language.interface import LanguageModel, sorting_task
 from ros_value_planner.language.loading import sentence_encoder
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.common import ModelCall
@@ -58,8 +58,11 @@ def build_appraiser(
     statements = statements_of(asked.kinds)
     lifting = lifting_traits(safety_rules, knowledge)
     orders, situations = asked.orders, asked.situations
+    roles = sorting_task(
+        prompts.fill("roles", roles=", ".join(asked.kinds.roles)), asked.kinds.roles
+    )
     about_kinds = ModelEstimator(
-        "appraisal", prompts.fill("statements"), asked.kinds.shown, statements, cache
+        "appraisal", prompts.fill("statements"), asked.kinds.shown, statements, cache, roles=roles
     )
     about_situations = ModelEstimator(
         SITUATION, prompts.fill("situation"), situations.shown, {SITUATION: situations}, cache

@@ -1,6 +1,6 @@
 """Reading appraisal.yaml: what the model is asked about kinds, orders and situations."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple, TypeVar
 
@@ -34,6 +34,8 @@ class Statement(Section):
     false_of: tuple[str, ...] = ()
     # The share of all subjects that it is true of.
     share: Probability = 0.1
+    # The roles, of those under `kinds.roles`, that it is true of.
+    roles: tuple[str, ...] = ()
 
     def about(self, subject: str) -> str:
         return f"{subject} - {self.says}" if self.says else subject
@@ -64,6 +66,7 @@ class KindsSection(Section):
     """The section `kinds`."""
 
     shown: dict[str, bool] = Field(default_factory=dict)
+    roles: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     types: dict[Name, KindStatement] = Field(default_factory=dict)
     traits: dict[Name, KindStatement] = Field(default_factory=dict)
 
@@ -152,9 +155,13 @@ def load_appraisal_settings(knowledge: Knowledge) -> AppraisalSettings:
     place_names = sorted(places, key=lambda name: name in bundled.places)
     company = merged(lambda file: {"company": file.company} if file.company else {}, _read_company)
     files = [file for _, file in layers]
+    roles = {name: examples for file in files for name, examples in file.kinds.roles.items()}
+    for document, file in layers:
+        _check_roles(document, file.kinds, roles)
     return AppraisalSettings(
         kinds=KindsSection(
             shown={text: is_true for file in files for text, is_true in file.kinds.shown.items()},
+            roles=roles,
             types=merged(lambda file: file.kinds.types, _read_type),
             traits=merged(lambda file: file.kinds.traits, _read_trait),
         ),
@@ -163,6 +170,14 @@ def load_appraisal_settings(knowledge: Knowledge) -> AppraisalSettings:
         places=tuple(places[name] for name in place_names),
         company=company.get("company"),
     )
+
+
+def _check_roles(document: Document, kinds: KindsSection, roles: Collection[str]) -> None:
+    for section, entries in (("types", kinds.types), ("traits", kinds.traits)):
+        for name, entry in entries.items():
+            if missing := [role for role in entry.roles if role not in roles]:
+                place = document.place("kinds", section, name, "roles")
+                raise InputError(place, unknown("role", missing[0], roles))
 
 
 def _joined(sections: list[SentencesSection]) -> SentencesSection:

@@ -14,7 +14,6 @@ from scipy.special import expit, logit
 
 from ros_value_planner.files import config_folder
 from ros_value_planner.files.private import make_private_folder, replace_file
-from ros_value_planner.language.interface import LabelTask
 
 CALIBRATION_FILE = "calibration.json"
 # A scorer is used only if it ranks a true example above a false one at least this often.
@@ -84,13 +83,14 @@ class ScoreCache:
         self._bundled = _read_scores(config_folder() / CALIBRATION_FILE)
         self._own = _read_scores(path) if path else {}
 
-    def get(self, model: str, task: LabelTask, texts: Sequence[str]) -> list[float] | None:
-        key = _key(model, task, texts)
+    def get(self, question: object, count: int) -> list[float] | None:
+        """Return the `count` scores for a question, which holds all that they depend on."""
+        key = _key(question)
         scores = self._bundled.get(key) or self._own.get(key)
-        return scores if scores and len(scores) == len(texts) else None
+        return scores if scores and len(scores) == count else None
 
-    def put(self, model: str, task: LabelTask, texts: Sequence[str], scores: list[float]) -> None:
-        self._own[_key(model, task, texts)] = scores
+    def put(self, question: object, scores: list[float]) -> None:
+        self._own[_key(question)] = scores
         if self._path:
             lines = (f'"{key}": {json.dumps(row)}' for key, row in sorted(self._own.items()))
             # If the file cannot be written, the next run only has to ask again.
@@ -99,8 +99,8 @@ class ScoreCache:
                 replace_file(self._path, "{\n" + ",\n".join(lines) + "\n}\n")
 
 
-def _key(model: str, task: LabelTask, texts: Sequence[str]) -> str:
-    return hashlib.sha256(json.dumps([model, task, list(texts)]).encode()).hexdigest()[:16]
+def _key(question: object) -> str:
+    return hashlib.sha256(json.dumps(question).encode()).hexdigest()[:16]
 
 
 def _read_scores(path: Path) -> dict[str, list[float]]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from scipy.special import logit, softmax
 
 from ros_value_planner.language.interface import LabelTask
 from ros_value_planner.language.vectors import leave_one_out, ridge
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 YES_OR_NO = "yes", "no"
 _RIDGE = 0.5
+_LEAST_CHANCE = 0.001
 
 
 class Claim(NamedTuple):
@@ -43,8 +45,10 @@ class ModelEstimator:
         statements: Mapping[str, Statement],
         cache: ScoreCache,
         labels: tuple[str, str] = YES_OR_NO,
+        roles: LabelTask | None = None,
     ) -> None:
-        """`labels` are the words for true and for false."""
+        """`labels` are the words for true and for false. `roles` asks for a subject's role."""
+        self._roles = roles
         self.role = role
         examples = tuple((text, labels[not is_true]) for text, is_true in shown.items())
         self._task = LabelTask(instructions, labels, examples)
@@ -65,13 +69,15 @@ class ModelEstimator:
         name = model.model_client.name
         examples = {}
         for key, statement in self._statements.items():
-            texts = [statement.about(text) for text in (*statement.true_of, *statement.false_of)]
-            scores = self._cache.get(name, self._task, texts)
+            subjects = *statement.true_of, *statement.false_of
+            roles = (self._roles, statement.roles) if statement.roles else ()
+            question = name, self._task, list(map(statement.about, subjects)), *roles
+            scores = self._cache.get(question, len(subjects))
             if scores is None:
-                scores = await self._scores(texts, model)
+                scores = await self._scores([Claim(subject, key) for subject in subjects], model)
                 if scores is None:
                     return
-                self._cache.put(name, self._task, texts, scores)
+                self._cache.put(question, scores)
             split = len(statement.true_of)
             examples[key] = ExampleScores(scores[:split], scores[split:], statement.share)
         self.calibration = calibrate(examples)
@@ -88,16 +94,32 @@ class ModelEstimator:
         await self.calibrate(model)
         if self.calibration is None:
             return None
-        texts = [self._statements[name].about(subject) for subject, name in claims]
-        scores = await self._scores(texts, model)
+        scores = await self._scores(claims, model)
         if scores is None:
             return None
         pairs = zip(claims, scores, strict=True)
         return [self.calibration.probability(claim.statement, score) for claim, score in pairs]
 
-    async def _scores(self, texts: Sequence[str], model: Consultation) -> list[float] | None:
+    async def _scores(self, claims: Sequence[Claim], model: Consultation) -> list[float] | None:
+        """Return the model's log-odds for each claim."""
+        statements = self._statements
+        texts = [statements[name].about(subject) for subject, name in claims]
         rows = await model.label(self.role, self._task, texts)
-        return None if rows is None else [round(true - false, 2) for true, false in rows]
+        if rows is None:
+            return None
+        scores = [true - false for true, false in rows]
+        with_roles = list(dict.fromkeys(s for s, name in claims if statements[name].roles))
+        if self._roles and with_roles:
+            rows = await model.label(self.role, self._roles, with_roles)
+            if rows is None:
+                return None
+            chances = dict(zip(with_roles, softmax(rows, axis=1), strict=True))
+            for index, (subject, name) in enumerate(claims):
+                if roles := statements[name].roles:
+                    chance = chances[subject][np.isin(self._roles.labels, roles)].sum()
+                    by_role = logit(np.clip(chance, _LEAST_CHANCE, 1 - _LEAST_CHANCE))
+                    scores[index] = (scores[index] + float(by_role)) / 2
+        return [round(score, 2) for score in scores]
 
 
 class EmbeddingEstimator:

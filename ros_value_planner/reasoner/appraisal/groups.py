@@ -4,7 +4,6 @@ The model knows what a thing is much better than it can choose among a home's pl
 only for the group, and the names of the places are compared with those where the group is kept.
 """
 
-import zlib
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +12,7 @@ from pydantic import Field
 from scipy.special import softmax
 
 from ros_value_planner.files import Section, VersionedFile
-from ros_value_planner.language.interface import LabelTask
+from ros_value_planner.language.interface import sorting_task
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.reasoner.model_client import Consultation
 from ros_value_planner.world.homes.placement_examples import normalize_label
@@ -60,11 +59,8 @@ class Sorter:
     ) -> None:
         self._groups = groups
         self._load_encoder = load_encoder
-        examples = [(thing, name) for name, group in groups.items() for thing in group.such_as]
-        # The examples are mixed, because the model would continue a list that is in order.
-        examples.sort(key=lambda example: zlib.crc32(example[0].encode()))
         instructions = prompts.fill("groups", groups=", ".join(groups))
-        self._task = LabelTask(instructions, tuple(groups), tuple(examples))
+        self._task = sorting_task(instructions, {name: g.such_as for name, g in groups.items()})
         self._answers: dict[str, Any] = {}
 
     async def ask(self, things: Sequence[str], role: str, model: Consultation) -> bool:
