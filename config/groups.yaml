@@ -5,7 +5,7 @@ version: 1
 
 groups:
   chilled food: {such_as: [ham, lettuce], kept: [kitchen fridge]}
-  fruit or bread: {such_as: [mango, baguette], kept: [kitchen counter, kitchen cupboard, kitchen table]}
+  fresh fruit: {such_as: [mango], kept: [kitchen counter, kitchen cupboard, kitchen table]}
   dry or tinned food: {such_as: [lentils, honey], kept: [kitchen cupboard, pantry shelf, kitchen cabinet]}
   cookware or crockery: {such_as: [saucer, blender], kept: [kitchen cupboard, kitchen cabinet, kitchen shelf]}
   kitchen utensil: {such_as: [ladle, cling film], kept: [kitchen drawer, kitchen cupboard, kitchen cabinet]}

@@ -18,6 +18,7 @@ from ros_value_planner.app.commands.replay import replay
 from ros_value_planner.app.commands.run import run
 from ros_value_planner.app.commands.save import save
 from ros_value_planner.app.commands.train import train
+from ros_value_planner.app.commands.values import values
 from ros_value_planner.app.commands.where import where
 from ros_value_planner.app.commands.why import why
 
@@ -47,6 +48,7 @@ _COMMANDS = (
     appraise,
     where,
     persona,
+    values,
     plan,
     execute,
     # These are for setting up and measuring.

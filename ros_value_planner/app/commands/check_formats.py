@@ -14,8 +14,17 @@ from ros_value_planner.errors import InputError
 from ros_value_planner.files import Document, Section
 from ros_value_planner.monitor.goals.errands_file import ErrandsFile, read_errands
 from ros_value_planner.monitor.recovery.error_matrix import ErrorMatrix
+from ros_value_planner.reasoner.appraisal.answers import AnswersFile, check_names
+from ros_value_planner.reasoner.appraisal.appraisal_file import (
+    APPRAISAL_FILE,
+    AppraisalFile,
+    load_appraisal_settings,
+    read_appraisal_settings,
+)
+from ros_value_planner.reasoner.appraisal.groups import GroupsFile
 from ros_value_planner.reasoner.requests.dangers import DangersFile
 from ros_value_planner.reasoner.requests.words.chores import ChoresFile, read_phrasebook
+from ros_value_planner.reasoner.wishes.wishes_file import WishesFile
 from ros_value_planner.robots.simulator.dynamics import SimulationFile, read_dynamics
 from ros_value_planner.robots.simulator.fault_script import FaultScript, read_fault_script
 from ros_value_planner.world.homes import pyrobosim_world
@@ -164,6 +173,26 @@ def _check_traits(document: Document, given: GivenFiles) -> FileReport:
     return FileReport(f"{len(document.parse(TraitsFile).traits)} safety traits")
 
 
+def _check_appraisal(document: Document, given: GivenFiles) -> FileReport:
+    documents = [*layered_files(None, APPRAISAL_FILE), document]
+    traits = read_appraisal_settings(documents, given.knowledge).kinds.traits
+    return FileReport(f"{len(traits)} traits to ask the model about, with the bundled ones")
+
+
+def _check_groups(document: Document, given: GivenFiles) -> FileReport:
+    return FileReport(f"{len(document.parse(GroupsFile).groups)} groups of things")
+
+
+def _check_answers(document: Document, given: GivenFiles) -> FileReport:
+    answers = document.parse(AnswersFile)
+    check_names(answers, document, load_appraisal_settings(given.knowledge).kinds)
+    return FileReport(f"the model's answers on {len(answers.kinds)} kinds")
+
+
+def _check_wishes(document: Document, given: GivenFiles) -> FileReport:
+    return FileReport(f"{len(document.parse(WishesFile).wishes)} sorts of wish")
+
+
 def _check_search(document: Document, given: GivenFiles) -> FileReport:
     spots = read_search_places(document, given.knowledge.domain)
     return FileReport(f"{len(spots.patterns)} kinds of place to search")
@@ -220,6 +249,10 @@ PLANNER_CHECKERS: dict[type[Section], Checker] = {
     SearchFile: _check_search,
     FaultScript: _check_fault_script,
     PyrobosimFile: _check_pyrobosim,
+    AnswersFile: _check_answers,
+    AppraisalFile: _check_appraisal,
+    GroupsFile: _check_groups,
+    WishesFile: _check_wishes,
 }
 REQUEST_CHECKERS: dict[type[Section], Checker] = {
     RequestFile: _check_request,

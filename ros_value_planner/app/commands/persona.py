@@ -11,7 +11,6 @@ from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.app.settings import AUTO, DEFAULT_MODEL, ReasonerSettings
 from ros_value_planner.app.wiring.reasoners import load_persona_with_weights
 from ros_value_planner.files import FORMAT_VERSION
-from ros_value_planner.language.loading import load_model
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.world.values.persona import load_persona
 from ros_value_planner.world.values.values_file import load_values
@@ -44,8 +43,9 @@ def persona(
         values = load_values(knowledge)
         loaded = load_persona(settings.persona, values.dimensions)
         if not loaded.weights:
-            models.download(model, settings.kind_encoder_name())
-            language_model = load_model(model, model_timeout)
+            output.note("note: this gives only weights; `value-planner values` also writes rules")
+            models.prepare(settings)
+            language_model = settings.load_model()
             loaded = load_persona_with_weights(settings, values, language_model, Prompts(knowledge))
         ranked = sorted(loaded.weights.items(), key=lambda entry: -entry[1])
         output.result = {

@@ -48,7 +48,7 @@ from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.bus import Core
 from ros_value_planner.monitor.config import Supervision
 from ros_value_planner.monitor.goals.errands_file import load_errands
-from ros_value_planner.reasoner.appraisal.appraisal_file import load_appraisal_settings
+from ros_value_planner.reasoner.appraisal.groups import load_groups
 from ros_value_planner.reasoner.requests.dangers import load_dangers
 from ros_value_planner.reasoner.requests.words.chores import load_phrasebook
 from ros_value_planner.robots.simulator.dynamics import load_dynamics
@@ -327,7 +327,7 @@ def _check_files(options: dict[str, Any], output: Output) -> Persona:
     build_method(settings, knowledge, values, Prompts(knowledge))
     settings.rules_of_the_house().bans(home.state)
     settings.safety_rules()
-    load_appraisal_settings(knowledge)
+    load_groups(knowledge)
     open_answers(settings)
 
     unplaced = Storage.of(home.state, knowledge).missing_place_notes(settings.household_examples())

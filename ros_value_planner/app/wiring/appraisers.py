@@ -36,9 +36,10 @@ if TYPE_CHECKING:
 
 def open_answers(settings: ModelSettings) -> AnswerStore:
     """Read the file of answers that the settings name."""
+    asked = load_appraisal_settings(settings.knowledge()).kinds
     # The file may be about other homes too, so it is left out of the configuration in a bag.
     with recording_reads():
-        return AnswerStore(settings.answers_file())
+        return AnswerStore(settings.answers_file(), asked)
 
 
 def build_appraiser(

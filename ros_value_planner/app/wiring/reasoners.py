@@ -18,13 +18,13 @@ from ros_value_planner.reasoner.lookahead.lookahead import LookaheadSettings
 from ros_value_planner.reasoner.methods.baselines import BASELINES, BaselineMethod
 from ros_value_planner.reasoner.methods.paper import PaperMethod
 from ros_value_planner.reasoner.model_client import ModelClient
-from ros_value_planner.reasoner.persona_words import weights_from_words
 from ros_value_planner.reasoner.requests.dangers import load_dangers
 from ros_value_planner.reasoner.requests.interpreter import Interpreter
 from ros_value_planner.reasoner.requests.services import RequestServices
 from ros_value_planner.reasoner.requests.words.chores import load_phrasebook
 from ros_value_planner.reasoner.saved_persona import SavedPersona
 from ros_value_planner.reasoner.scheduling.scheduler import Scheduler
+from ros_value_planner.reasoner.wishes.weights import weights_from_words
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.requests.settings_file import load_request_settings
 from ros_value_planner.world.safety.rules import SafetyRules

@@ -10,9 +10,10 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.error import YAMLError
 
-from ros_value_planner.errors import InputError, Place
+from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import (
     FORMAT_VERSION,
+    Document,
     Name,
     Section,
     VersionedFile,
@@ -21,6 +22,7 @@ from ros_value_planner.files import (
     read_text,
 )
 from ros_value_planner.files.private import make_private_folder, replace_file
+from ros_value_planner.reasoner.appraisal.appraisal_file import KindsSection
 
 _HEADER = f"""\
 # What the language model has said about this home's things. You may correct it at any time.
@@ -82,6 +84,22 @@ class AnswersFile(VersionedFile):
     unsafe: dict[str, SentenceAnswer] = Field(default_factory=dict)
 
 
+def check_names(answers: AnswersFile, document: Document, asked: KindsSection) -> None:
+    """Raise InputError if a person has answered about a type or a trait that does not exist.
+
+    A model's answer may be about a trait that has since been removed, and then it is ignored.
+    """
+    for kind, entry in answers.kinds.items():
+        for key, word, given, known in (
+            ("type", "type", entry.types, asked.types),
+            ("is", "trait", entry.traits, asked.traits),
+        ):
+            for name, answer in given.items():
+                if is_from_person(answer) and name not in known:
+                    place = document.place("kinds", kind, key, name)
+                    raise InputError(place, unknown(word, name, known))
+
+
 class AnswerStore:
     """Holds the answers, and keeps them the same as their file if there is one.
 
@@ -89,8 +107,9 @@ class AnswerStore:
     person's comments and corrections, even those that were made a moment before.
     """
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, asked: KindsSection | None = None) -> None:
         self.path = path
+        self._asked = asked
         self.answers = AnswersFile()
         # The fields to save, by section and key.
         self._unsaved: dict[tuple[str, str], dict[str, Any]] = {}
@@ -163,7 +182,11 @@ class AnswerStore:
         return text if has_content else f"{text.strip()}\n{_HEADER}".lstrip()
 
     def _parse(self, text: str) -> AnswersFile:
-        return parse_yaml(text, str(self.path)).parse(AnswersFile)
+        document = parse_yaml(text, str(self.path))
+        answers = document.parse(AnswersFile)
+        if self._asked:
+            check_names(answers, document, self._asked)
+        return answers
 
 
 def _key_as_written(mapping: dict[Any, Any], key: str) -> Any:

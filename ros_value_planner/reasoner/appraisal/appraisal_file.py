@@ -130,8 +130,11 @@ class AppraisalSettings:
 
 
 def load_appraisal_settings(knowledge: Knowledge) -> AppraisalSettings:
-    """Read the files. A bundled entry that does not fit the user's domain is left out."""
-    documents = layered_files(knowledge.overrides, APPRAISAL_FILE)
+    return read_appraisal_settings(layered_files(knowledge.overrides, APPRAISAL_FILE), knowledge)
+
+
+def read_appraisal_settings(documents: list[Document], knowledge: Knowledge) -> AppraisalSettings:
+    """Read the bundled file and the user's. A bundled entry that misfits the domain is left out."""
     layers = [(document, document.parse(AppraisalFile)) for document in documents]
     bundled = layers[0][1]
     scope = Scope(knowledge.domain, knowledge.domain.constants)

@@ -24,8 +24,9 @@ if TYPE_CHECKING:
 GROUPS_FILE = "groups.yaml"
 # Each later entry under `kept` must be this much more like a place's name to count as much.
 _RANK_PENALTY = 0.06
-# Without a model, a group is e times as likely for each such step in the similarity of its name.
-_EMBEDDING_TEMPERATURE = 0.04
+# A group's logit gets this many times the thing's similarity to the group's name or examples.
+_EMBEDDING_WEIGHT_ALONE = 25.0
+_EMBEDDING_WEIGHT_WITH_MODEL = 10.0
 _THINGS_PER_CALL = 16
 
 
@@ -70,16 +71,19 @@ class Sorter:
             rows = await model.label(role, self._task, batch)
             if rows is None:
                 return False
-            self._answers.update(zip(batch, softmax(rows, axis=1), strict=True))
+            self._answers.update(zip(batch, rows, strict=True))
         return True
 
     def groups_of(self, things: Sequence[str], *, by_model: bool) -> Any:
         """Return a row for each thing. This needs the model's answers, or else an encoder."""
-        if by_model:
-            return np.array([self._answers[thing] for thing in things])
+        if by_model and not self._load_encoder:
+            return softmax([self._answers[thing] for thing in things], axis=1)
         members = ([name, *group.such_as] for name, group in self._groups.items())
         closeness = np.array([self._similarity(things, names).max(axis=1) for names in members])
-        return softmax(closeness.T / _EMBEDDING_TEMPERATURE, axis=1)
+        if by_model:
+            answers = np.array([self._answers[thing] for thing in things])
+            return softmax(answers + _EMBEDDING_WEIGHT_WITH_MODEL * closeness.T, axis=1)
+        return softmax(_EMBEDDING_WEIGHT_ALONE * closeness.T, axis=1)
 
     def places_of(self, places: Sequence[str], temperature: float) -> Any:
         """Return a row for each group. A lower temperature gives more to the best match."""

@@ -148,16 +148,27 @@ class PlaceAppraiser:
         required: Mapping[str, tuple[str, ...]],
     ) -> Iterator[_Choice]:
         kinds = self.knowledge.kinds
-        has_unfamiliar_places = any(
-            storage.kind(fixture) not in kinds for fixture in storage.labels
-        )
+        has_unfamiliar_places = any(storage.kind(place) not in kinds for place in storage.labels)
         for item in storage.items:
-            if item in given or item in storage.belongs:
+            if item in given:
                 continue
-            familiar = kinds.get(storage.kind(item))
-            # A book has no place if the home calls its bookshelf by another name.
-            if (familiar.belongs and has_unfamiliar_places) if familiar else is_known(item):
+            if storage.kind(item) in kinds:
+                is_open = has_unfamiliar_places and self._lacks_its_usual_place(item, storage)
+            else:
+                is_open = item not in storage.belongs and is_known(item)
+            if is_open:
                 yield self._choice(item, storage, required.get(item, ()))
+
+    def _lacks_its_usual_place(self, item: str, storage: Storage) -> bool:
+        """Return whether a familiar item has no place, or only an appliance as a last resort.
+
+        That happens if a home calls its bookshelves or its cupboards by other names.
+        """
+        usual = self.knowledge.kinds[storage.kind(item)].belongs
+        places = (fact.arguments[1] for fact in storage.belongs.get(item, ()))
+        return bool(usual) and not any(
+            storage.is_storage(place) or storage.kind(place) == usual[0] for place in places
+        )
 
     def _choice(self, item: str, storage: Storage, required_kinds: tuple[str, ...]) -> _Choice:
         state = storage.state
