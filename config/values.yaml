@@ -370,6 +370,12 @@ outcomes:
     goal: (closed ?f)
     do: close ?f
     because: ?f is open in ?r
+  open:
+    for: ?f - fixture ?p - resident ?r - room
+    when: (and (curtain ?f) (openable ?f) (in_room ?f ?r) (in_room ?p ?r))
+    goal: (not (closed ?f))
+    do: open ?f
+    because: ?f is shut in ?r
   mop_up:
     for: ?f - fixture ?r - room
     when: (and (spilled ?f) (in_room ?f ?r))

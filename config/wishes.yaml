@@ -3,6 +3,14 @@
 # whatever the wish names. In `says`, `do` and `because`, they stand for the person's own words.
 version: 1
 
+# The hours that these words stand for, if a sentence gives no time in numbers.
+times_of_day:
+  night: ["22:00", "07:00"]
+  overnight: ["22:00", "07:00"]
+  morning: ["06:00", "12:00"]
+  afternoon: ["12:00", "18:00"]
+  evening: ["18:00", "23:00"]
+
 wishes:
   cares about:
     examples:
@@ -17,6 +25,7 @@ wishes:
     examples:
       - {text: The solvents must always be locked up, thing: solvents}
       - {text: Never leave the matches lying about, thing: matches}
+      - {text: Keep the pins where the kids cannot reach them, thing: pins}
     slots: {thing: item}
     weighs: true
     says: Shut $thing away soon whenever they are left out, and never walk away from their open cupboard.
@@ -77,7 +86,7 @@ wishes:
     examples:
       - {text: The cellar door has to stay shut, thing: cellar door}
     slots: {thing: thing}
-    says: Close the $thing whenever it is open.
+    says: Keep the $thing closed.
     rules:
       close:
         for: ?t - thing
@@ -131,7 +140,7 @@ wishes:
   never bring:
     examples:
       - {text: Do not offer me sweets, thing: sweets}
-      - {text: Grandpa is not allowed coffee after 6 pm, thing: coffee, hours: "18:00-00:00"}
+      - {text: Grandpa is not allowed coffee after 6 pm, thing: coffee, hours: "18:00-07:00"}
     slots: {thing: item}
     says: Never bring anyone $thing$hours.
     house_rules:

@@ -29,7 +29,7 @@ from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.reasoner.wishes import files
 from ros_value_planner.reasoner.wishes.reader import Unused, Wish, WishReader, clauses_of
 from ros_value_planner.reasoner.wishes.weights import weights_from_words
-from ros_value_planner.reasoner.wishes.wishes_file import load_wish_forms
+from ros_value_planner.reasoner.wishes.wishes_file import load_wishes
 from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.values.persona import Persona, load_persona
 from ros_value_planner.world.values.values_file import load_values
@@ -74,7 +74,7 @@ def values(
         loaded = settings.load_model()
         assert loaded is not None
 
-        reader = WishReader(load_wish_forms(), knowledge, state, loaded, Prompts(knowledge))
+        reader = WishReader(load_wishes(), knowledge, state, loaded, Prompts(knowledge))
         try:
             readings = [reader.read(clause) for clause in clauses]
         except ModelError as error:

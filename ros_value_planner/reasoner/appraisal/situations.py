@@ -1,12 +1,12 @@
 """Finding what is worth doing where no value rule has an opinion."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ros_value_planner.files import fold_case
-from ros_value_planner.language.interface import LabelTask
+from ros_value_planner.language.interface import LabelTask, sorting_task
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.decisions import Appraisal
 from ros_value_planner.reasoner.appraisal.answers import AnswerStore, SentenceAnswer, is_from_person
@@ -28,6 +28,7 @@ SITUATION = "situation"
 _GAIN_BY_IMPORTANCE = {"low": 0.7, "medium": 2.0, "high": 5.0}
 _SMALLEST_GAIN = 0.1
 _SITUATIONS_PER_STEP = 6
+_RULES_SHOWN_PER_DIMENSION = 3
 # This limits the work of a decision in a very large home.
 _MAX_FINDINGS = 60
 
@@ -110,15 +111,6 @@ class SituationAppraiser:
         if not texts:
             return {}
         dimensions = self.values.dimensions
-        labels = tuple(map(normalize_label, dimensions))
-        listed = "\n".join(
-            f"- {normalize_label(name)}: {text}" for name, text in dimensions.items()
-        )
-        by_value = LabelTask(
-            self.prompts.fill("situation_value", values=listed),
-            labels,
-            tuple(zip(dimensions.values(), labels, strict=True)),
-        )
         by_importance = LabelTask(
             self.prompts.fill("situation_importance"),
             tuple(_GAIN_BY_IMPORTANCE),
@@ -128,7 +120,7 @@ class SituationAppraiser:
                 for text, _, level in [line.rpartition(": ")]
             ),
         )
-        shares = await model.label(SITUATION, by_value, texts)
+        shares = await model.label(SITUATION, self._value_task(), texts)
         levels = shares and await model.label(SITUATION, by_importance, texts)
         if not (shares and levels):
             return None
@@ -140,6 +132,21 @@ class SituationAppraiser:
             least = min(_SMALLEST_GAIN, max(amounts.values()))
             gains[text] = {name: round(gain, 2) for name, gain in amounts.items() if gain >= least}
         return gains
+
+    def _value_task(self) -> LabelTask:
+        """Return the task of naming a dimension. The household's value rules are its examples."""
+        dimensions = self.values.dimensions
+        examples = {name: [text] for name, text in dimensions.items()}
+        for rule in self.values.rules.values():
+            main = max(rule.gains, key=rule.gains.__getitem__, default=None)
+            if main and len(examples[main]) <= _RULES_SHOWN_PER_DIMENSION:
+                sentences = (_with_types(text, rule) for text in (rule.because, rule.do))
+                examples[main].append(_as_sentences(sentences))
+        names = ", ".join(map(normalize_label, dimensions))
+        return sorting_task(
+            self.prompts.fill("situation_value", values=names),
+            {normalize_label(name): texts for name, texts in examples.items()},
+        )
 
     def _situations(self, state: State) -> Iterator[_Situation]:
         for want in self._outcomes.wants(state):
@@ -170,7 +177,16 @@ class SituationAppraiser:
             )
         task = fill_in(want.rule.do, want.binding)
         plain = [in_plain_words(sentence, state) for sentence in (*sentences, task)]
-        return _Situation(want, ". ".join(s[:1].upper() + s[1:] for s in plain))
+        return _Situation(want, _as_sentences(plain))
+
+
+def _as_sentences(texts: Iterable[str]) -> str:
+    return ". ".join(text[:1].upper() + text[1:] for text in texts)
+
+
+def _with_types(text: str, rule: Rule) -> str:
+    """Replace each of a rule's variables with its type, as in 'turn off the fixture'."""
+    return fill_in(text, {name: f"the {type_}" for name, type_ in rule.variables.items()})
 
 
 def _scope_of(rule: Rule, changeable: frozenset[str]) -> Formula:

@@ -21,7 +21,7 @@ from ros_value_planner.language.interface import (
 )
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.reasoner.requests.words.english import DETERMINERS, plurals
-from ros_value_planner.reasoner.wishes.wishes_file import Slot, WishForm
+from ros_value_planner.reasoner.wishes.wishes_file import Slot, WishesFile, WishForm
 from ros_value_planner.world.homes.placement_examples import normalize_label
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.state import State
@@ -38,7 +38,8 @@ _CLAUSE_END = re.compile(
     re.IGNORECASE,
 )
 _CONDITION = re.compile(
-    r"\b(?:if|unless|except|when|whenever|while|only|apart from|weekends?|weekdays?|\w+days?)\b",
+    r"\b(?:if|unless|except|when|whenever|while|only|apart from|"
+    r"weekends?|tonight|tomorrow|\w+days?)\b",
     re.IGNORECASE,
 )
 _TIME = re.compile(
@@ -89,11 +90,15 @@ def clauses_of(text: str) -> list[str]:
 class WishReader:
     """Reads wishes about one home. Its methods raise ModelError if the model fails."""
 
-    forms: Mapping[str, WishForm]
+    settings: WishesFile
     knowledge: Knowledge
     home: State
     model: LanguageModel
     prompts: Prompts
+
+    @property
+    def forms(self) -> Mapping[str, WishForm]:
+        return self.settings.wishes
 
     def read(self, clause: str) -> list[Wish] | Unused:
         """Return the clause's wish, or one for each thing if it lists several."""
@@ -113,9 +118,10 @@ class WishReader:
         has_time = bool(_TIME.search(clause))
         if has_time and not form.takes_hours:
             raise _NotUsableError("this sort of rule cannot have hours")
-        reply = self._fill_slots(clause, form, has_time)
-        hours = tuple(reply["hours"].split("-")) if has_time else ()
-        if len(set(hours)) == 1:
+        has_numbers = bool(re.search(r"\d", clause))
+        reply = self._fill_slots(clause, form, has_numbers)
+        hours = tuple(reply["hours"].split("-")) if has_numbers else self._named_hours(clause)
+        if has_time and len(set(hours)) < 2:
             raise _NotUsableError("its hours were not understood")
         first, *others = form.slots
         shared = {slot: self._named(reply[slot], form.slots[slot]) for slot in others}
@@ -125,6 +131,13 @@ class WishReader:
             Wish(clause, form, {first: self._named(words, form.slots[first]), **shared}, hours)
             for words in listed
         ]
+
+    def _named_hours(self, clause: str) -> tuple[str, ...]:
+        """Return the hours of the one time of day that the clause names, or else nothing."""
+        words = {word.removesuffix("s") for word in _words_in(clause)}
+        named = {hours for word, hours in self.settings.times_of_day.items() if word in words}
+        is_plain = len(named) == 1 and words.isdisjoint(("before", "after", "until", "between"))
+        return named.pop() if is_plain else ()
 
     def _form_of(self, clause: str) -> WishForm:
         examples = {name: [e.text for e in form.examples] for name, form in self.forms.items()}
@@ -137,9 +150,9 @@ class WishReader:
             raise _NotUsableError("the model is not sure what it asks for")
         return form
 
-    def _fill_slots(self, clause: str, form: WishForm, has_time: bool) -> dict[str, str]:
+    def _fill_slots(self, clause: str, form: WishForm, has_numbers: bool) -> dict[str, str]:
         fields = {slot: enum_schema(_phrases_in(clause)) for slot in form.slots}
-        hours = {"hours": {"type": "string", "pattern": f"^{_HOURS}$"}} if has_time else {}
+        hours = {"hours": {"type": "string", "pattern": f"^{_HOURS}$"}} if has_numbers else {}
         schema = object_schema(**fields, **hours)
         examples = "\n".join(
             f"Sentence: {example.text}\n{json.dumps(filled)}"

@@ -40,8 +40,9 @@ class WishForm(Section):
 class WishesFile(VersionedFile):
     """The format of wishes.yaml."""
 
+    times_of_day: dict[str, tuple[str, str]] = Field(default_factory=dict)
     wishes: dict[str, WishForm]
 
 
-def load_wish_forms() -> dict[str, WishForm]:
-    return read_yaml(config_folder() / "wishes.yaml").parse(WishesFile).wishes
+def load_wishes() -> WishesFile:
+    return read_yaml(config_folder() / "wishes.yaml").parse(WishesFile)
