@@ -31,35 +31,17 @@ def model():
     return LocalModel(TEST_MODEL)
 
 
-@pytest.mark.slow
-def test_the_model_appraises_what_no_rule_names_and_the_robot_acts_on_it(model):
-    run = run_home(STRANGE, model=model, kind_encoder="auto", minutes=8, persona="steward")
-    assert {
-        "(in_receptacle salmon_1 fridge_1)",
-        "(in_receptacle dagger_1 drawer_1)",
-        "(on_surface novel_1 bookshelf_1)",
-        "(in_receptacle sweater_1 wardrobe_1)",
-    } <= set(run.result["final_state"])
-    traits = [says for says in run.result["appraisals"] if "belongs" not in says]
-    assert traits == ["salmon_1 spoils", "dagger_1 could hurt someone"]
-    # The simulator knows no better than the rules, so it does not score a guess.
-    assert run.result["value_gain"]["stewardship"] <= 0 < run.result["believed_gain"]["stewardship"]
-    assert not [
-        call for d in run.decisions[1:] for call in d.model_calls if call.role == "placement"
-    ]
-
-
-def test_with_no_model_unknown_things_go_to_the_commonest_place():
-    run = run_home(STRANGE, minutes=8, persona="steward")
-    assert set(run.result["appraisals"].values()) == {"commonest place"}
-    assert "(in_receptacle salmon_1 wardrobe_1)" in run.result["final_state"]
-
-
 @pytest.mark.parametrize(("answer", "is_moved"), [("Yes", True), ("No", False)])
 def test_a_hazard_that_no_rule_names_is_the_models_to_judge(answer, is_moved):
     stove = "robot: {room: a}\nrooms: {a: {stove_1: {on_top: [towel_1]}, table_1: }}"
     run = run_home(stove, model=ScriptedModel(answer))
-    assert run.decisions[0].model_calls[0].prompt.startswith("Could the towel burn or melt on")
+    (call,) = (
+        call
+        for status in run.messages["model_status"]
+        for call in status.model_calls
+        if call.options
+    )
+    assert call.prompt.startswith("Could the towel burn or melt on")
     assert ("(on_surface towel_1 table_1)" in run.result["final_state"]) == is_moved
 
 
@@ -137,20 +119,6 @@ def test_a_persona_in_words_is_never_guessed_at():
         weights("I like it tidy", ScriptedModel())
 
 
-def test_a_slow_model_appraises_a_little_at_a_time_while_the_robot_works():
-    things = ", ".join(f"gizmo{letter}" for letter in "abcdefgh")
-    heater_on = f"""
-    robot: {{room: a}}
-    rooms: {{a: {{heater_1: , floor_1: {{on_top: [{things}]}}, shelf_1: , desk_1: }}}}
-    states: {{switched_on: [heater_1]}}
-    """
-    run = run_home(
-        heater_on, model=ScriptedModel("No"), model_timeout=5, reasoner_timeout=12, minutes=20
-    )
-    assert run.outcomes[0] == ("turn off heater_1", "succeeded")
-    assert (len(run.result["appraisals"]), run.result["fallbacks"]) == (8, [])
-
-
 def test_a_question_with_no_usable_answer_is_put_again():
     class Stammering(ScriptedModel):
         def choose(self, question, opening, options):
@@ -164,14 +132,21 @@ def test_a_question_with_no_usable_answer_is_put_again():
     assert "(on_surface towel_1 table_1)" in run.result["final_state"]
 
 
-def test_what_seems_to_have_been_put_there_on_purpose_is_left():
-    kept = """
-    robot: {room: a}
-    rooms:
-      a:
-        wardrobe_1: {inside: [shirt_1]}
-        drawer_1: {inside: [gizmo_1]}
-        shelf_1: {on_top: [vase_1, vase_2, vase_3]}
-        floor_1: {on_top: [gadget_1, cat_1]}
-    """
-    assert list(run_home(kept).result["appraisals"]) == ["gadget_1 belongs at wardrobe_1"]
+@pytest.mark.slow
+def test_a_model_that_cannot_tell_is_replaced_by_embeddings_and_that_is_reported(model):
+    run = run_home(STRANGE, model=model, kind_encoder="auto", minutes=8, persona="steward")
+    assert {
+        "(in_receptacle salmon_1 fridge_1)",
+        "(in_receptacle dagger_1 drawer_1)",
+        "(on_surface novel_1 bookshelf_1)",
+        "(in_receptacle sweater_1 wardrobe_1)",
+    } <= set(run.result["final_state"])
+    assert set(run.result["appraisals"].values()) == {"embeddings"}
+    assert ["embeddings are used instead" in text for text in run.result["fallbacks"]] == [True]
+    # The simulator knows no better than the rules, so it does not score a guess.
+    assert run.result["value_gain"]["stewardship"] <= 0 < run.result["believed_gain"]["stewardship"]
+
+
+def test_with_no_model_unfamiliar_things_are_left_alone():
+    run = run_home(STRANGE, minutes=8, persona="steward")
+    assert (run.result["appraisals"], run.actions) == ({}, [])

@@ -59,7 +59,8 @@ class Recorder:
         self.messages = defaultdict(list)
 
     async def run(self, bus):
-        for topic in (ports.DECISIONS, ports.LEDGER, ports.PLAN, ports.EVENTS, ports.QUESTIONS):
+        topics = ports.DECISIONS, ports.LEDGER, ports.PLAN, ports.EVENTS, ports.QUESTIONS
+        for topic in (*topics, ports.MODEL_STATUS):
             bus.subscribe(topic, self.messages[topic.name].append)
         await wait_forever()
 
@@ -148,6 +149,7 @@ def run_home(
     faults="[]",
     meanwhile=None,
     memory=None,
+    answers=None,
     **settings,
 ):
     world, text, recorder = home(home_text), io.StringIO(), Recorder()
@@ -157,7 +159,9 @@ def run_home(
         name: NODES[name].build(NODES[name].settings.among(settings))
         for name in ("pddl_grounder", "execution_monitor")
     }
-    cores["value_reasoner"] = build_reasoner(ReasonerSettings.among(settings), model)
+    cores["value_reasoner"] = build_reasoner(
+        ReasonerSettings.among(settings), model, answers=answers
+    )
     simulation = Simulation(world, QUIET, VALUES, seed=0)
     script = read_fault_script(parse_yaml(f"faults: {faults}", "faults"), world.state.universe)
     seeing = SightSettings.among(settings)

@@ -18,7 +18,12 @@ from ros_value_planner.reasoner.appraisal.calibration import CALIBRATION_FILE, S
 from ros_value_planner.reasoner.appraisal.danger import DANGER_LABELS, ORDER, DangerJudge
 from ros_value_planner.reasoner.appraisal.estimators import EmbeddingEstimator, ModelEstimator
 from ros_value_planner.reasoner.appraisal.groups import Sorter, load_groups
-from ros_value_planner.reasoner.appraisal.kinds import KindAppraiser, lifting_traits, statements_of
+from ros_value_planner.reasoner.appraisal.kinds import (
+    KindAppraiser,
+    lifting_traits,
+    statements_of,
+    with_familiar_examples,
+)
 from ros_value_planner.reasoner.appraisal.place_guesses import Guess, guess_places
 from ros_value_planner.reasoner.appraisal.placer import Placer
 from ros_value_planner.reasoner.appraisal.places import PlaceAppraiser
@@ -71,7 +76,9 @@ def build_appraiser(
     about_orders = ModelEstimator(
         "danger judge", prompts.fill("danger"), orders.shown, {ORDER: orders}, cache, DANGER_LABELS
     )
-    embeddings = EmbeddingEstimator(encoder, statements) if encoder else None
+    embeddings = encoder and EmbeddingEstimator(
+        encoder, with_familiar_examples(statements, knowledge)
+    )
     placer = Placer(encoder, model, prompts, Sorter(load_groups(knowledge), encoder, prompts))
     return Appraiser(
         store=store,

@@ -37,6 +37,33 @@ def statements_of(section: KindsSection) -> dict[str, KindStatement]:
     return {_TYPE + name: entry for name, entry in section.types.items()} | section.traits
 
 
+def with_familiar_examples(
+    statements: Mapping[str, KindStatement], knowledge: Knowledge
+) -> dict[str, KindStatement]:
+    """Add the familiar kinds to the examples of each trait that several of them have.
+
+    Embeddings learn only from examples, and so need more of them than a language model does.
+    """
+    extended = dict(statements)
+    types = knowledge.vocabulary.item_type, fixture_type(knowledge.vocabulary, knowledge.domain)
+    for name, entry in statements.items():
+        has_trait = {
+            normalize_label(kind_name): name in kind.traits
+            for kind_name, kind in knowledge.kinds.items()
+            if kind.type in ((entry.of,) if entry.of else types)
+        }
+        if sum(has_trait.values()) > 1:
+            examples = {
+                "true_of": (*entry.true_of, *(kind for kind, has in has_trait.items() if has)),
+                "false_of": (
+                    *entry.false_of,
+                    *(kind for kind, has in has_trait.items() if not has),
+                ),
+            }
+            extended[name] = entry.model_copy(update=examples)
+    return extended
+
+
 def lifting_traits(rules: SafetyRules, knowledge: Knowledge) -> frozenset[str]:
     """Return the traits that would make a safety rule stop applying, as `dish` does on a hob."""
     conditions = (rule.condition for rule in (*rules.prohibitions, *rules.hazard_rules))
