@@ -7,6 +7,7 @@
   <arg name="method" default="agenda" description="The decision method: 'agenda', 'paper', or the name of a baseline."/>
   <arg name="house_rules" default="none" description="The name of a bundled set of house rules, or a file of them."/>
   <arg name="examples" default="none" description="A file that maps objects to the places where they are kept."/>
+  <arg name="answers" default="auto" description="The file that keeps the model's answers, 'auto' or 'none'."/>
   <arg name="start_time" default="auto" description="The time of day at the start, as HH:MM, or 'auto' to read the clock."/>
   <arg name="request" default="none" description="A request to carry out at the start, in words or as a file."/>
   <arg name="supervise" default="none" description="What a person must approve: none, subgoals or steps."/>
@@ -51,6 +52,7 @@
     <param name="method" value="$(var method)"/>
     <param name="house_rules" value="$(var house_rules)"/>
     <param name="examples" value="$(var examples)"/>
+    <param name="answers" value="$(var answers)"/>
     <param name="state_folder" value="$(var state_folder)"/>
     <param name="config" value="$(var config)"/>
     <param name="domain" value="$(var domain)"/>

@@ -4,6 +4,7 @@
   <arg name="persona" default="balanced" description="The name of a bundled persona, a persona file, or a few sentences."/>
   <arg name="model" default="HuggingFaceTB/SmolLM3-3B" description="The language model: a name, a folder, a server's URL, or 'none'."/>
   <arg name="examples" default="none" description="A file that maps objects to the places where they are kept."/>
+  <arg name="answers" default="auto" description="The file that keeps the model's answers, 'auto' or 'none'."/>
   <arg name="namespace" default="/" description="The namespace of the nodes, topics, services and actions."/>
   <arg name="use_sim_time" default="true" description="Whether the nodes take their time from /clock. With false, the simulation runs in real time."/>
   <arg name="minutes" default="20" description="Minutes of robot time after which the run ends. With 0, it never ends."/>

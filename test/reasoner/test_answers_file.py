@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from support.worlds import KNOWLEDGE, VALUES, write
 
@@ -71,3 +73,11 @@ def test_the_bundled_calibration_covers_every_bundled_example():
         run_simulated(estimator.calibrate(model))
         assert model.calls == [], "see 'Calibration' in docs/unfamiliar.md"
         assert estimator.calibration.can_tell
+
+
+def test_the_first_version_of_the_file_opens_whole():
+    answers = AnswerStore(Path(__file__).parents[1] / "formats/v1/answers.yaml").answers
+    wok = answers.kinds["wok"]
+    assert (wok.traits, wok.place) == ({"dangerous": 0.04, "dish": True}, "kitchen cupboard")
+    assert [entry.gains for entry in answers.worth_doing.values()] == [{"stewardship": 0.8}]
+    assert answers.unsafe["light the barbecue"].answer is False

@@ -203,3 +203,10 @@ def test_what_seems_to_have_been_put_there_on_purpose_is_left():
     assert [says for says in run.result["appraisals"] if "wardrobe" in says] == [
         "jumper_1 belongs at wardrobe_1"
     ]
+
+
+def test_a_kind_that_the_home_defines_is_not_asked_about():
+    model = KnowingModel(KINDS)
+    kinds = "\nkinds: [{names: [drain_cleaner], type: item}]"
+    run = run_home(kitchen("drain_cleaner_1") + kinds, model=model, persona="steward")
+    assert (model.asked, run.result["appraisals"]) == ([], {})

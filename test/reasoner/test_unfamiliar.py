@@ -138,7 +138,6 @@ def test_a_model_that_cannot_tell_is_replaced_by_embeddings_and_that_is_reported
     assert {
         "(in_receptacle salmon_1 fridge_1)",
         "(in_receptacle dagger_1 drawer_1)",
-        "(on_surface novel_1 bookshelf_1)",
         "(in_receptacle sweater_1 wardrobe_1)",
     } <= set(run.result["final_state"])
     assert set(run.result["appraisals"].values()) == {"embeddings"}

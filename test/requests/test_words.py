@@ -8,8 +8,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support.loop import ScriptedModel
-from support.worlds import KNOWLEDGE, SAFETY_RULES, home
+from support.worlds import KNOWLEDGE, SAFETY_RULES, VALUES, home
 
+from ros_value_planner.app.settings import ModelSettings
+from ros_value_planner.app.wiring.appraisers import build_appraiser
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.requests import ReadRequest
 from ros_value_planner.messages.scenes import Scene
@@ -55,6 +57,9 @@ FILES = (
     load_dangers(KNOWLEDGE),
 )
 PROMPTS = Prompts(KNOWLEDGE)
+APPRAISER = build_appraiser(
+    ModelSettings(model="none"), KNOWLEDGE, VALUES, SAFETY_RULES, None, None
+)
 MILK, PLANT = "(in_receptacle milk_1 fridge_1)", "(not (dry plant_1))"
 PLATE, BOWL, TABLE = (f"(not (dirty {thing}_1))" for thing in ("plate", "bowl", "table"))
 STOVE, HALL_LAMP = "(not (switched_on stove_1))", "(not (switched_on lamp_1))"
@@ -71,9 +76,8 @@ class InstantBus:
 def understood(text, model=None, *, choices=(), writes=False, state=STATE):
     wording = ReadRequest(Scene.of(state), NOW, Request("1", text), choices)
     asked = Consultation(ModelClient(model, 5.0), InstantBus())
-    return asyncio.run(
-        Interpreter(*FILES, SAFETY_RULES, PROMPTS, None, writes).understand(wording, state, asked)
-    )
+    interpreter = Interpreter(*FILES, SAFETY_RULES, APPRAISER, PROMPTS, None, writes)
+    return asyncio.run(interpreter.understand(wording, state, asked))
 
 
 def goals(request):

@@ -41,6 +41,7 @@ class Benchmark(StrEnum):
     SPEED = auto()
     SOAK = auto()
     HARM = auto()
+    KNOWLEDGE = auto()
 
 
 def bench(

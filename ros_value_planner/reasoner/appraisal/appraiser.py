@@ -81,7 +81,9 @@ class Appraiser:
             await self.kinds.ask(*groups[0], model)
             return True
         _, state = self._with_traits(scene, state)
-        if await self.questioner.learn(state, model):
+        # A model that cannot tell these traits would say yes to every question about them.
+        skipped = self.kinds.section.traits if self.kinds.estimator.cannot_tell else ()
+        if await self.questioner.learn(state, model, skipped):
             return True
         answered, required = self._answered(state)
         state = with_appraisals(state, answered)

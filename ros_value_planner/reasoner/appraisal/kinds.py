@@ -32,6 +32,11 @@ _TYPE = "type "
 Answers = Mapping[str, bool | float]
 
 
+def is_unfamiliar(name: str, state: State, knowledge: Knowledge) -> bool:
+    """Return whether neither a kinds.yaml nor the home file defines this object's kind."""
+    return Fact(knowledge.vocabulary.unfamiliar, (name,)) in state.facts
+
+
 def statements_of(section: KindsSection) -> dict[str, KindStatement]:
     """Return the statements about types and about traits, each by its own name."""
     return {_TYPE + name: entry for name, entry in section.types.items()} | section.traits
@@ -102,7 +107,7 @@ class KindAppraiser:
         words = self.knowledge.vocabulary
         groups: dict[tuple[str, str], list[str]] = {}
         for name, type_, kind in state.universe.objects.values():
-            if kind not in self.knowledge.kinds and self._is_a_thing(type_):
+            if is_unfamiliar(name, state, self.knowledge) and self._is_a_thing(type_):
                 groups.setdefault((kind, type_), []).append(name)
         return dict(sorted(groups.items(), key=lambda group: group[0][1] != words.item_type))
 

@@ -11,6 +11,7 @@ from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.decisions import Appraisal
 from ros_value_planner.reasoner.appraisal.answers import AnswerStore, KindAnswers
 from ros_value_planner.reasoner.appraisal.appraisal_file import PlaceRule
+from ros_value_planner.reasoner.appraisal.kinds import is_unfamiliar
 from ros_value_planner.reasoner.appraisal.place_guesses import Guess, guess_places
 from ros_value_planner.reasoner.appraisal.placer import Placer
 from ros_value_planner.reasoner.appraisal.sources import COMMONEST, EXAMPLE, MODEL, PERSON
@@ -22,6 +23,7 @@ from ros_value_planner.world.homes.placement_examples import (
     normalize_label,
     places_in,
 )
+from ros_value_planner.world.homes.type_inference import fixture_type
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.state import State
 
@@ -84,7 +86,11 @@ class PlaceAppraiser:
             guess = self._guess(choice, storage)
             if guess:
                 choice = _without_doubtful_places(choice, guess)
-            if not choice.allowed and choice.otherwise:
+            if (
+                not choice.allowed
+                and choice.otherwise
+                and self._is_settled(choice, storage, is_known)
+            ):
                 says = f"{choice.item} has no place in this home where it is safe"
                 yield Appraisal(choice.item, (Literal(choice.otherwise),), says, MODEL)
             elif guess:
@@ -126,6 +132,16 @@ class PlaceAppraiser:
             self._keep(choice, guesses[normalize_label(choice.kind)], storage, asker)
         return True
 
+    def _is_settled(
+        self, choice: _Choice, storage: Storage, is_known: Callable[[str], bool]
+    ) -> bool:
+        """Return whether the item is unfamiliar, and no furniture may yet turn out to be storage."""
+        fixtures = storage.state.universe.members[
+            fixture_type(self.knowledge.vocabulary, self.knowledge.domain)
+        ]
+        unfamiliar = (name for name in fixtures if self._is_unfamiliar(name, storage))
+        return self._is_unfamiliar(choice.item, storage) and all(map(is_known, unfamiliar))
+
     def _given(self, storage: Storage) -> dict[str, tuple[str, str]]:
         """Return the fixture that a person has given for each item, and the source of that."""
         given = {item: (f, EXAMPLE) for item, f in storage.taught(self.examples).items()}
@@ -147,24 +163,27 @@ class PlaceAppraiser:
         is_known: Callable[[str], bool],
         required: Mapping[str, tuple[str, ...]],
     ) -> Iterator[_Choice]:
-        kinds = self.knowledge.kinds
-        has_unfamiliar_places = any(storage.kind(place) not in kinds for place in storage.labels)
+        has_unfamiliar_places = any(self._is_unfamiliar(place, storage) for place in storage.labels)
         for item in storage.items:
             if item in given:
                 continue
-            if storage.kind(item) in kinds:
-                is_open = has_unfamiliar_places and self._lacks_its_usual_place(item, storage)
-            else:
+            if self._is_unfamiliar(item, storage):
                 is_open = item not in storage.belongs and is_known(item)
+            else:
+                is_open = has_unfamiliar_places and self._lacks_its_usual_place(item, storage)
             if is_open:
                 yield self._choice(item, storage, required.get(item, ()))
+
+    def _is_unfamiliar(self, name: str, storage: Storage) -> bool:
+        return is_unfamiliar(name, storage.state, self.knowledge)
 
     def _lacks_its_usual_place(self, item: str, storage: Storage) -> bool:
         """Return whether a familiar item has no place, or only an appliance as a last resort.
 
         That happens if a home calls its bookshelves or its cupboards by other names.
         """
-        usual = self.knowledge.kinds[storage.kind(item)].belongs
+        kind = self.knowledge.kinds.get(storage.kind(item))
+        usual = kind.belongs if kind else ()
         places = (fact.arguments[1] for fact in storage.belongs.get(item, ()))
         return bool(usual) and not any(
             storage.is_storage(place) or storage.kind(place) == usual[0] for place in places
@@ -259,7 +278,7 @@ class PlaceAppraiser:
         words = self.knowledge.vocabulary
         if here not in storage.labels:
             is_floor = Fact(words.floor or "", (here,)) in storage.state.facts
-            return not is_floor and storage.kind(here) not in self.knowledge.kinds
+            return not is_floor and self._is_unfamiliar(here, storage)
         kinds = Counter(storage.kind(i) for i, place in storage.rests_at.items() if place == here)
         return not self.examples and kinds[storage.kind(item)] >= _COLLECTION_SIZE
 

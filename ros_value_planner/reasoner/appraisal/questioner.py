@@ -1,11 +1,12 @@
 """Asking the model the yes-or-no questions in the `questions` section of values.yaml."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
 from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.messages.decisions import Appraisal
+from ros_value_planner.reasoner.appraisal.kinds import is_unfamiliar
 from ros_value_planner.reasoner.appraisal.sources import MODEL
 from ros_value_planner.reasoner.model_client import Consultation, in_plain_words
 from ros_value_planner.world.facts import Binding, Literal
@@ -38,9 +39,13 @@ class Questioner:
                 says = fill_in(question.says, binding)
                 yield question, Appraisal(fact.arguments[0], (Literal(fact),), says, MODEL)
 
-    async def learn(self, state: State, model: Consultation) -> bool:
-        """Ask one more question. Return False if none is open."""
-        texts = (text for _, _, text in self._applicable(state) if text not in self._answers)
+    async def learn(self, state: State, model: Consultation, skipped: Container[str]) -> bool:
+        """Ask one more question, but none about a `skipped` trait. Return False if none is open."""
+        texts = (
+            text
+            for question, _, text in self._applicable(state)
+            if text not in self._answers and question.then.name not in skipped
+        )
         text = next(texts, None)
         if text is None or model.model_client.model is None:
             return False
@@ -53,12 +58,11 @@ class Questioner:
         return True
 
     def _applicable(self, state: State) -> Iterator[tuple[Question, Binding, str]]:
-        objects = state.universe.objects
         for question in self.questions:
             if question.then.name in self.lifting:
                 continue
             for binding in state.bindings(question.variables, question.condition):
                 fact = question.then.bind(binding)
-                is_familiar = objects[fact.arguments[0]].kind in self.knowledge.kinds
+                is_familiar = not is_unfamiliar(fact.arguments[0], state, self.knowledge)
                 if fact not in state.facts and not (question.only_unfamiliar and is_familiar):
                     yield question, binding, in_plain_words(fill_in(question.ask, binding), state)

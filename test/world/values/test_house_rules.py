@@ -2,7 +2,8 @@
 
 import pytest
 from support.commands import value_planner
-from support.loop import ScriptedModel, run_home
+from support.knowing_model import KnowingModel
+from support.loop import run_home
 from support.worlds import KNOWLEDGE, MILK_OUT, SAFETY_RULES, home, literal, write
 
 from ros_value_planner.errors import InputError
@@ -113,7 +114,7 @@ def test_a_bad_rule_is_refused_with_its_place(tmp_path, body, cause):
 def test_a_rule_reads_what_the_model_has_appraised(tmp_path):
     name = rules(tmp_path, "{for: '?i - item', never: '(and (dangerous ?i) (on_surface ?i desk))'}")
     katana = "robot: {room: a}\nrooms: {a: {desk_1: {on_top: [katana_1]}, table_1: }}"
-    run = run_home(katana, house_rules=name, model=ScriptedModel("Yes"))
+    run = run_home(katana, house_rules=name, model=KnowingModel({"katana": {"dangerous"}}))
     assert [(s["rule"], s["outcome"]) for s in run.result["subgoals"]] == [
         ("house_rule", "succeeded")
     ]
