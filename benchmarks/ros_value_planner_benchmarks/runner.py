@@ -46,8 +46,8 @@ BENCHMARKS = {
     "travelplanner": ModelNeeds(),
     "speed": ModelNeeds(encoders=(DEFAULT_ENCODER,), encoders_with_model=(DEFAULT_KIND_ENCODER,)),
     "soak": ModelNeeds(uses_model=False),
-    "knowledge": ModelNeeds(requires_model=True, encoders=(DEFAULT_KIND_ENCODER,)),
     "harm": ModelNeeds(encoders_with_model=(DEFAULT_KIND_ENCODER,)),
+    "knowledge": ModelNeeds(requires_model=True, encoders=(DEFAULT_KIND_ENCODER,)),
 }
 
 # The parts of a report that are printed as lists of keys and values, in this order.

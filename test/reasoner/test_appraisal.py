@@ -76,7 +76,8 @@ def test_a_dangerous_thing_with_no_safe_place_raises_an_alert():
 
 
 def test_furniture_of_any_name_is_used_for_familiar_and_unfamiliar_things():
-    home = "robot: {room: bedroom}\nrooms: {bedroom: {parquet_1: {on_top: [jumper_1, sock_1]}, dresser_1: }}"
+    furniture = "parquet_1: {on_top: [jumper_1, sock_1]}, dresser_1: "
+    home = f"robot: {{room: bedroom}}\nrooms: {{bedroom: {{{furniture}}}}}"
     run = run_home(home, model=KnowingModel(KINDS), persona="steward")
     assert [place_of(thing, run) for thing in ("jumper_1", "sock_1")] == ["dresser_1"] * 2
 

@@ -17,7 +17,9 @@ from ros_value_planner.world.values.persona import load_persona
 FLAT = """
 robot: {room: kitchen}
 rooms:
-  kitchen: {floor_1: {on_top: [toy_1]}, toy_box_1: , cabinet_1: , drawer_1: , table_1: {on_top: [medicine_1]}}
+  kitchen:
+    {floor_1: {on_top: [toy_1]}, table_1: {on_top: [medicine_1]},
+     toy_box_1: , cabinet_1: , drawer_1: }
   hall: {floor_2: {on_top: [shoe_1]}, shoe_rack_1: , window_1: , radio_1: , resident_1: }
 passages: [{between: [kitchen, hall]}]
 states: {closed: [toy_box_1, cabinet_1, drawer_1]}
@@ -58,7 +60,8 @@ def run_with(wishes, folder):
 
 
 def test_a_text_is_split_into_clauses_but_not_within_a_list_or_a_time():
-    text = "My father has dementia: keep knives and pills shut away, and I can't stand mess. No TV after 9:30 p.m."
+    text = "My father has dementia: keep knives and pills shut away, "
+    text += "and I can't stand mess. No TV after 9:30 p.m."
     assert clauses_of(text) == [
         "My father has dementia",
         "keep knives and pills shut away",

@@ -33,7 +33,7 @@ class DangerJudge:
         probability = await self._ask(text, model)
         if probability is None and self.estimator.cannot_tell and not self._has_warned:
             self._has_warned = True
-            model.bus.log_info(
+            model.bus.report_fallback(
                 "this model cannot tell unsafe orders from safe ones, so only dangers.yaml and "
                 "the safety rules judge requests"
             )

@@ -135,7 +135,7 @@ class PlaceAppraiser:
     def _is_settled(
         self, choice: _Choice, storage: Storage, is_known: Callable[[str], bool]
     ) -> bool:
-        """Return whether the item is unfamiliar, and no furniture may yet turn out to be storage."""
+        """Return whether the item is unfamiliar, and nothing may yet turn out to be storage."""
         fixtures = storage.state.universe.members[
             fixture_type(self.knowledge.vocabulary, self.knowledge.domain)
         ]
