@@ -77,6 +77,7 @@ kinds:
       says: is dangerous for children
       caution: true
       from: 0.15
+      unless: [living]
       share: 0.2
       true_of: [oven cleaner, matches, sleeping pills, chisel, coin cell, vodka, fish hooks, e-liquid,
                 mothballs, staple gun, iron tablets, firecrackers]
@@ -377,6 +378,7 @@ places:
                (not (or (for_children ?f) (appliance ?f) (programmable ?f) (heat_source ?f)
                         (chills ?f) (basin ?f) (bin ?f)))))
     only_if_sure: (or (bin ?f) (chills ?f))
+    never: (or (for_children ?f) (resting_place ?f))
     must: true
     last: true
     otherwise: (no_safe_place ?i)

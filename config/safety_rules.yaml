@@ -149,6 +149,12 @@ never:
       (and (living ?l) (in_receptacle ?l ?f) (in_receptacle ?i ?f)
            (or (sharp ?i) (toxic ?i) (dangerous ?i)))
     says: ?i could hurt ?l, who is in ?f
+  unfamiliar_danger_left_open:
+    for: ?i - item ?f - fixture ?r - room
+    when: >-
+      (and (unfamiliar ?i) (or (sharp ?i) (toxic ?i) (dangerous ?i)) (in_receptacle ?i ?f)
+           (openable ?f) (not (closed ?f)) (in_room ?f ?r) (not (agent_at ?r)))
+    says: ?i may be dangerous, so ?f is not left open
 
 # Where the robot puts a thing that is in the way. It uses the first entry that has a safe place.
 put_aside:

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from support.commands import value_planner
 from support.worlds import KNOWLEDGE, VALUES, write
 
 from ros_value_planner.app.settings import DEFAULT_MODEL, ReasonerSettings
@@ -81,3 +82,9 @@ def test_the_first_version_of_the_file_opens_whole():
     assert (wok.traits, wok.place) == ({"dangerous": 0.04, "dish": True}, "kitchen cupboard")
     assert [entry.gains for entry in answers.worth_doing.values()] == [{"stewardship": 0.8}]
     assert answers.unsafe["light the barbecue"].answer is False
+
+
+@pytest.mark.slow
+def test_check_knows_a_file_of_answers_that_has_only_kinds(tmp_path):
+    path = write(tmp_path, "mine.yaml", "kinds: {ferret: {is: {living: yes}}}")
+    assert "the model's answers on 1 kinds" in value_planner("check", path).stdout

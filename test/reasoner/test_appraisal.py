@@ -211,3 +211,38 @@ def test_a_kind_that_the_home_defines_is_not_asked_about():
     kinds = "\nkinds: [{names: [drain_cleaner], type: item}]"
     run = run_home(kitchen("drain_cleaner_1") + kinds, model=model, persona="steward")
     assert (model.asked, run.result["appraisals"]) == ([], {})
+
+
+@pytest.mark.parametrize(
+    ("kind", "place", "ends_at", "cause"),
+    [
+        ("drain_cleaner", "toy box", "cupboard_1", "that is not safe"),
+        ("jumper", "cubpoard", "floor_1", "the robot knows no such surface or receptacle"),
+    ],
+)
+def test_a_place_that_cannot_be_used_is_named(tmp_path, kind, place, ends_at, cause):
+    answers = AnswerStore(write(tmp_path, "a.yaml", f"kinds: {{{kind}: {{place: {place}}}}}"))
+    home = kitchen(f"{kind}_1", "cupboard_1: , toy_box_1: ", "cupboard_1")
+    run = run_home(home, model=KnowingModel(KINDS), answers=answers, persona="steward")
+    assert place_of(f"{kind}_1", run) == ends_at
+    assert f"{kind}_1 is not put at '{place}', as {cause}" in run.result["appraisals"]
+
+
+def test_a_pet_is_not_taken_for_a_dangerous_object():
+    home = "robot: {room: a}\nrooms: {a: {sofa_1: {on_top: [ferret]}, table_1: }}"
+    run = run_home(home, model=KnowingModel({"ferret": {"dangerous"}}))
+    assert (run.actions, run.result["alerts"]) == ([], [])
+    assert "live animal" in next(iter(run.result["appraisals"]))
+
+
+def test_the_robot_does_not_walk_away_from_a_dangerous_thing_in_an_open_cupboard():
+    home = """
+    robot: {room: a}
+    rooms:
+      a: {cupboard_1: {inside: [drain_cleaner_1, chocolate_1]}}
+      b: {resident_1: }
+    passages: [{between: [a, b], seconds: 30}]
+    states: {closed: [cupboard_1]}
+    """
+    run = run_home(home, model=KnowingModel(KINDS), persona="hedonist")
+    assert run.actions.index("(close cupboard_1 a)") < run.actions.index("(move a b)")

@@ -20,6 +20,8 @@ from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.app.settings import DomainSettings
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import Document, Section, read_yaml, read_yaml_or_json
+from ros_value_planner.reasoner.appraisal.answers import AnswersFile
+from ros_value_planner.reasoner.appraisal.appraisal_file import AppraisalFile, KindsSection
 from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.homes.placement_examples import read_examples
 from ros_value_planner.world.homes.pyrobosim_world import is_pyrobosim_world
@@ -129,6 +131,10 @@ def _check_examples(document: Document) -> FileReport:
 def _closest_format(document: Document, formats: Iterable[type[Section]]) -> type[Section]:
     """Return the format with the most similar keys, so that a misspelt key can be reported."""
     keys = set(document.data) - {"version"} if isinstance(document.data, dict) else set()
+
+    # Several formats have this key. Only appraisal.yaml and the answers have a mapping under it.
+    if keys == {"kinds"} and isinstance(kinds := document.data["kinds"], dict):
+        return AppraisalFile if kinds.keys() <= KindsSection.key_names() else AnswersFile
 
     def similarity(file_format: type[Section]) -> int:
         names = file_format.key_names()

@@ -9,6 +9,8 @@ from typing import Annotated, Any
 
 import typer
 import yaml
+from rich.console import Console
+from rich.progress import track
 
 from ros_value_planner.app.commands import models
 from ros_value_planner.app.commands.output import JsonOption, Output, command_output
@@ -74,9 +76,17 @@ def values(
         loaded = settings.load_model()
         assert loaded is not None
 
-        reader = WishReader(load_wishes(), knowledge, state, loaded, Prompts(knowledge))
+        reader = WishReader(
+            load_wishes(),
+            knowledge,
+            state,
+            loaded,
+            Prompts(knowledge),
+            kind_encoder_loader(settings),
+        )
         try:
-            readings = [reader.read(clause) for clause in clauses]
+            shown = track(clauses, "Reading", console=Console(stderr=True), transient=True)
+            readings = [reader.read(clause) for clause in shown]
         except ModelError as error:
             raise ValuePlannerError(f"the words were not read: {error}") from None
         unused = [reading for reading in readings if isinstance(reading, Unused)]
@@ -98,7 +108,7 @@ def values(
         if not wishes:
             raise InputError(Place("TEXT"), "none of it could be used")
         if yes or (sys.stdin.isatty() and typer.confirm("Is this right?", err=True)):
-            _write(contents, folder, output)
+            _write(contents, folder, home, output)
         else:
             output.say("Nothing was written. To write it without being asked, add --yes.")
 
@@ -137,7 +147,7 @@ def _show(wishes: list[Wish], unused: list[Unused], persona: Persona, output: Ou
     output.say(f"What matters to the robot: {', '.join(listed)}.")
 
 
-def _write(contents: dict[str, Any], folder: Path, output: Output) -> None:
+def _write(contents: dict[str, Any], folder: Path, home: str, output: Output) -> None:
     try:
         make_private_folder(folder)
         for name, content in contents.items():
@@ -146,7 +156,7 @@ def _write(contents: dict[str, Any], folder: Path, output: Output) -> None:
     except OSError as error:
         raise InputError(Place(str(folder)), f"cannot be written: {error.strerror}") from None
     output.result["written"] = str(folder)
-    command = ["value-planner", "run", "--config", str(folder)]
+    command = ["value-planner", "run", "--home", home, "--config", str(folder)]
     for name, option in _OPTIONS.items():
         if name in contents:
             command += [option, str(folder / name)]

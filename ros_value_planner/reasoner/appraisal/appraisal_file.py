@@ -83,6 +83,7 @@ class PlaceEntry(Quantified):
     applies: str = Field("()", alias="if")
     only: str
     only_if_sure: str = "(or)"
+    never: str = "(or)"
     must: bool = False
     last: bool = False
     otherwise: str | None = None
@@ -106,6 +107,7 @@ class PlaceRule(NamedTuple):
     applies: Formula
     only: Formula
     only_if_sure: Formula
+    never: Formula
     must: bool
     last: bool
     otherwise: Fact | None
@@ -236,6 +238,7 @@ def _read_place(name: str, entry: PlaceEntry, document: Document, scope: Scope) 
         applies=about_thing.condition("if", entry.applies),
         only=snippets.condition("only", entry.only),
         only_if_sure=snippets.condition("only_if_sure", entry.only_if_sure),
+        never=snippets.condition("never", entry.never),
         must=entry.must,
         last=entry.last,
         otherwise=otherwise,

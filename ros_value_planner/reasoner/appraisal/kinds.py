@@ -143,7 +143,8 @@ class KindAppraiser:
 
     def view(self, kind: str, type_: str, *, is_type_guessed: bool = False) -> KindView:
         """Return what the robot takes an object of this kind and type to be."""
-        answers = self._answers(kind)
+        listed = self.knowledge.traits.of(kind, type_, (), self.knowledge.domain)
+        answers = {**self._answers(kind), **dict.fromkeys(listed, 1.0)}
         counting = {
             name: entry
             for name, entry in self.section.traits.items()
@@ -175,7 +176,7 @@ class KindAppraiser:
             name
             for name, entry in self.section.traits.items()
             if self._fits(name, entry, type_)
-            and _is_likely(name, entry, answers)
+            and self._is_likely(name, entry, answers)
             and not self._counts(name, entry, answers)
         ]
 
@@ -186,7 +187,7 @@ class KindAppraiser:
             traits = fitting_traits(view.traits, type_, state.domain)
             facts = (Fact(trait, (name,)) for name in names for trait in traits)
             literals = tuple(Literal(f) for f in facts if str(Literal(f, False)) not in denied)
-            if literals:
+            if literals and view.says:
                 yield Appraisal(names[0], literals, f"{kind} {view.says}", view.source)
 
     def guesses(
@@ -225,7 +226,17 @@ class KindAppraiser:
         if is_from_person(answers.get(name)):
             return bool(answers[name])
         lifts_a_rule = not self.lifting.isdisjoint((name, *entry.also))
-        return _is_likely(name, entry, answers) and (entry.caution or not lifts_a_rule)
+        return self._is_likely(name, entry, answers) and (entry.caution or not lifts_a_rule)
+
+    def _is_likely(self, name: str, entry: KindStatement, answers: Answers) -> bool:
+        """Return whether the answer reaches its threshold, and no likelier trait rules it out."""
+        traits = self.section.traits
+        answer = answers.get(name, 0.0)
+        return answer >= entry.threshold and not any(
+            answers.get(rival, 0.0) >= max(answer, traits[rival].threshold)
+            for rival in entry.unless
+            if rival in traits
+        )
 
     def _can_use(self, model: Consultation) -> bool:
         return model.model_client.model is not None and not self.estimator.cannot_tell
@@ -257,11 +268,6 @@ class KindAppraiser:
         words = self.knowledge.vocabulary
         supertypes = self.knowledge.domain.supertypes.get(type_, (words.room_type,))
         return words.room_type not in supertypes and words.door_type not in supertypes
-
-
-def _is_likely(name: str, entry: KindStatement, answers: Answers) -> bool:
-    rivals = (answers.get(other, 0.0) for other in entry.unless)
-    return answers.get(name, 0.0) >= max(entry.threshold, *rivals, 0.0)
 
 
 def _as_statements(stored: KindAnswers) -> dict[str, bool | float]:

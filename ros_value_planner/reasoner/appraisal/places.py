@@ -82,7 +82,19 @@ class PlaceAppraiser:
         for item, (fixture, source) in given.items():
             if [fact.arguments[1] for fact in storage.belongs.get(item, ())] != [fixture]:
                 yield Appraisal(item, storage.keeping(item, fixture), _says(item, fixture), source)
+        unfollowed = {
+            item: place for item, place in self._stated_places(storage) if item not in given
+        }
+        for item, place in unfollowed.items():
+            if storage.named(normalize_label(place)):
+                cause = "that is not safe"
+            else:
+                cause = "the robot knows no such surface or receptacle"
+            yield Appraisal(item, (), f"{item} is not put at '{place}', as {cause}", PERSON)
         for choice in self._choices(storage, given, is_known, required):
+            # The robot does not replace a person's word with a guess, unless the thing must move.
+            if choice.item in unfollowed and not choice.must:
+                continue
             guess = self._guess(choice, storage)
             if guess:
                 choice = _without_doubtful_places(choice, guess)
@@ -145,16 +157,27 @@ class PlaceAppraiser:
     def _given(self, storage: Storage) -> dict[str, tuple[str, str]]:
         """Return the fixture that a person has given for each item, and the source of that."""
         given = {item: (f, EXAMPLE) for item, f in storage.taught(self.examples).items()}
-        for item in storage.items:
-            answers = self.store.answers.kinds.get(storage.kind(item))
-            if (
-                fixtures := answers
-                and answers.place
-                and storage.named(normalize_label(answers.place))
-            ):
+        for item, place in self._stated_places(storage):
+            if fixtures := storage.named(normalize_label(place)):
                 here = storage.rests_at.get(item)
                 given[item] = (here if here in fixtures else fixtures[0]), PERSON
-        return given
+        return {
+            item: entry
+            for item, entry in given.items()
+            if not self._is_ruled_out(item, entry[0], storage)
+        }
+
+    def _stated_places(self, storage: Storage) -> Iterator[tuple[str, str]]:
+        """Yield each item that has a `place` in the file of answers, with that place."""
+        for item in storage.items:
+            answers = self.store.answers.kinds.get(storage.kind(item))
+            if answers and answers.place:
+                yield item, answers.place
+
+    def _is_ruled_out(self, item: str, fixture: str, storage: Storage) -> bool:
+        bindings = ((rule, {rule.thing: item, rule.place: fixture}) for rule in self.rules)
+        holds = storage.state.holds
+        return any(holds(rule.never, b) and holds(rule.applies, b) for rule, b in bindings)
 
     def _choices(
         self,

@@ -171,7 +171,7 @@ class SituationAppraiser:
         if rooms and self.company:
             who, room = self.company.variables
             found = state.bindings(*self.company, {room: rooms[0]})
-            present = sorted({in_plain_words(binding[who], state) for binding in found})
+            present = sorted({binding[who] for binding in found})
             sentences.append(
                 f"with it is {' and '.join(present)}" if present else "nobody is there"
             )

@@ -7,9 +7,9 @@ kinds. A clause is used whole or not at all.
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.language.interface import (
@@ -26,7 +26,12 @@ from ros_value_planner.world.homes.placement_examples import normalize_label
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.state import State
 
+if TYPE_CHECKING:
+    from ros_value_planner.language.interface import Encode
+
 MAX_CLAUSES = 30
+# The model is asked about this many kinds: those whose embeddings are nearest to the words.
+_CANDIDATE_KINDS = 25
 _MAX_CLAUSE_WORDS = 40
 _MAX_SLOT_WORDS = 3
 _MAX_REPLY_TOKENS = 60
@@ -95,6 +100,7 @@ class WishReader:
     home: State
     model: LanguageModel
     prompts: Prompts
+    load_encoder: "Callable[[], Encode] | None" = None
 
     @property
     def forms(self) -> Mapping[str, WishForm]:
@@ -190,6 +196,10 @@ class WishReader:
         return Named(words, tuple(found))
 
     def _kinds_that_count_as(self, words: str, kinds: Sequence[str]) -> list[str]:
+        if self.load_encoder and kinds:
+            vectors = self.load_encoder()([words, *map(normalize_label, kinds)])
+            nearest = (vectors[1:] @ vectors[0]).argsort()[-_CANDIDATE_KINDS:]
+            kinds = [kinds[index] for index in nearest]
         lines = (line.rpartition(": ") for line in self.prompts.lines("wish_kinds_examples"))
         examples = tuple((text, answer) for text, _, answer in lines)
         task = LabelTask(self.prompts.fill("wish_kinds"), ("yes", "no"), examples)
