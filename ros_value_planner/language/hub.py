@@ -7,6 +7,7 @@ from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 
+import safetensors
 from huggingface_hub import constants, hf_hub_download, model_info, snapshot_download
 from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError
 from huggingface_hub.utils.tqdm import disable_progress_bars
@@ -54,6 +55,16 @@ def model_folder(name: str) -> Path:
     if not _is_complete(folder):
         raise InputError(place, f"{folder} lacks config.json or weights in safetensors format")
     return folder
+
+
+def check_weights(name: str) -> None:
+    """Raise InputError if a file of the model's weights is damaged. This does not load them."""
+    for file in model_folder(name).glob(_WEIGHTS_FILES[0]):
+        try:
+            with safetensors.safe_open(file, "numpy"):
+                pass
+        except (safetensors.SafetensorError, OSError) as error:
+            raise model_error(name, error) from None
 
 
 def _is_complete(folder: Path) -> bool:

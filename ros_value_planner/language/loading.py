@@ -53,9 +53,9 @@ class DeferredModel:
     """A local model that is loaded by its first use, so that a node can start without it."""
 
     def __init__(self, name: str, timeout: float, precision: Precision) -> None:
-        from ros_value_planner.language.hub import model_folder
+        from ros_value_planner.language.hub import check_weights
 
-        model_folder(name)
+        check_weights(name)
         self.name = name
         self._timeout = timeout
         self._precision = precision

@@ -44,6 +44,8 @@ class Fallback:
 
 # The fault of a question that was not put, because the robot does not wait for the model to load.
 STILL_LOADING = "the model is still loading"
+# The role of the questions that a model gets only once, whichever home it is used in.
+CALIBRATION = "calibration"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ros_value_planner.language.interface import NO_MODEL
-from ros_value_planner.messages.common import STILL_LOADING, Fallback, ModelCall
+from ros_value_planner.messages.common import CALIBRATION, STILL_LOADING, Fallback, ModelCall
 from ros_value_planner.messages.decisions import Decision
 from ros_value_planner.messages.execution import EventKind, ExecutionEvent, ValueLedger
 from ros_value_planner.messages.requests import RequestStatus
@@ -37,6 +37,9 @@ class ModelUse:
         for call in calls:
             if call.fault == STILL_LOADING:
                 self.while_loading += 1
+                continue
+            # Calibration is left out, so that a model's first run has the same counts as the next.
+            if call.role == CALIBRATION and not call.fault:
                 continue
             self.calls += 1
             self.tokens += call.tokens

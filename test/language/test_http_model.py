@@ -104,7 +104,8 @@ def test_the_key_is_sent_and_reaches_no_output_even_if_the_server_echoes_it(tmp_
 
     def echo(headers, body):
         sent.append(headers["Authorization"])
-        return completion(f"You said {sent[-1]}") if len(sent) == 1 else (400, sent[-1])
+        # The first request only warms the server up.
+        return completion(f"You said {sent[-1]}") if len(sent) <= 2 else (400, sent[-1])
 
     environment = os.environ | {KEY_VARIABLE: KEY, "ROS_HOME": str(tmp_path)}
     with chat_server(echo) as (url, _):

@@ -10,6 +10,7 @@ from scipy.special import logit, softmax
 
 from ros_value_planner.language.interface import LabelTask
 from ros_value_planner.language.vectors import leave_one_out, ridge
+from ros_value_planner.messages.common import CALIBRATION
 from ros_value_planner.reasoner.appraisal.appraisal_file import Statement
 from ros_value_planner.reasoner.appraisal.calibration import (
     Calibration,
@@ -74,7 +75,8 @@ class ModelEstimator:
             question = name, self._task, list(map(statement.about, subjects)), *roles
             scores = self._cache.get(question, len(subjects))
             if scores is None:
-                scores = await self._scores([Claim(subject, key) for subject in subjects], model)
+                claims = [Claim(subject, key) for subject in subjects]
+                scores = await self._scores(claims, CALIBRATION, model)
                 if scores is None:
                     return
                 self._cache.put(question, scores)
@@ -94,23 +96,25 @@ class ModelEstimator:
         await self.calibrate(model)
         if self.calibration is None:
             return None
-        scores = await self._scores(claims, model)
+        scores = await self._scores(claims, self.role, model)
         if scores is None:
             return None
         pairs = zip(claims, scores, strict=True)
         return [self.calibration.probability(claim.statement, score) for claim, score in pairs]
 
-    async def _scores(self, claims: Sequence[Claim], model: Consultation) -> list[float] | None:
+    async def _scores(
+        self, claims: Sequence[Claim], role: str, model: Consultation
+    ) -> list[float] | None:
         """Return the model's log-odds for each claim."""
         statements = self._statements
         texts = [statements[name].about(subject) for subject, name in claims]
-        rows = await model.label(self.role, self._task, texts)
+        rows = await model.label(role, self._task, texts)
         if rows is None:
             return None
         scores = [true - false for true, false in rows]
         with_roles = list(dict.fromkeys(s for s, name in claims if statements[name].roles))
         if self._roles and with_roles:
-            rows = await model.label(self.role, self._roles, with_roles)
+            rows = await model.label(role, self._roles, with_roles)
             if rows is None:
                 return None
             chances = dict(zip(with_roles, softmax(rows, axis=1), strict=True))
