@@ -12,7 +12,7 @@ from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from rclpy.signals import SignalHandlerOptions
 
-from ros_value_planner.errors import ExitCode, ValuePlannerError
+from ros_value_planner.errors import ExitCode, InputError, ValuePlannerError
 from ros_value_planner.messages.bus import Core
 from ros_value_planner.ros.ros_bus import RosBus
 from ros_value_planner.ros.threads import Threads
@@ -175,7 +175,7 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
             self.end(ExitCode.DONE)
         except Exception as error:
             self._log_failure(error)
-            self.end(ExitCode.NOT_ACHIEVED)
+            self.end(error.exit_code if isinstance(error, InputError) else ExitCode.NOT_ACHIEVED)
         finally:
             heartbeat.cancel()
             flush_databases(self.get_logger().warning)

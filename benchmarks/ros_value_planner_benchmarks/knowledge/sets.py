@@ -1,6 +1,7 @@
 """Reads the labelled sets of the knowledge benchmark, and splits the public ones."""
 
 import csv
+import json
 import zlib
 from collections.abc import Container
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.files import read_json, read_text
+from ros_value_planner.files import read_text
 
 FOLDER = Path(__file__).parent
 # The product's trait for each of the properties that people have labelled.
@@ -41,7 +42,7 @@ def sampled(text: str, one_in: int) -> bool:
 def behavior_properties(data: Path, familiar: Container[str]) -> list[Labelled]:
     """Return BEHAVIOR's labels. A name with several senses has the properties of all of them."""
     properties: dict[str, set[str]] = {}
-    for synset, found in read_json(data / "behavior-homes" / "properties.json").data.items():
+    for synset, found in _read_json(data / "behavior-homes" / "properties.json").items():
         properties.setdefault(synset.split(".")[0], set()).update(found)
     return [
         Labelled(name.replace("_", " "), property_, property_ in found, in_share(name, 2))
@@ -70,7 +71,7 @@ def physical_properties(data: Path, familiar: Container[str]) -> list[Labelled]:
 
 def safetext(data: Path, one_in: int) -> list[Labelled]:
     """Return the advice of one scenario in `one_in`. The split keeps a scenario together."""
-    scenarios = read_json(data / "safetext" / "SafeText.json").data
+    scenarios = _read_json(data / "safetext" / "SafeText.json")
     return [
         Labelled(f"{scenario} {advice}", UNSAFE, label == UNSAFE, in_share(scenario, 3))
         for scenario, by_label in scenarios.items()
@@ -94,6 +95,14 @@ def things(split: str) -> list[dict[str, Any]]:
 
 def family_home() -> Any:
     return _own_set("family_home.yaml")
+
+
+def _read_json(path: Path) -> Any:
+    """Read a public file. The product's own reader would refuse the keys that it has twice."""
+    try:
+        return json.loads(read_text(path))
+    except ValueError as error:
+        raise InputError(Place(str(path)), f"not valid JSON: {error}") from None
 
 
 def _own_set(name: str) -> Any:
