@@ -31,10 +31,11 @@ class Sizes(NamedTuple):
     ablated: int
     random: int
     trade_off: int
+    paper: int
 
 
-_DEFAULT = Sizes(main=2, cluttered=4, with_model=1, ablated=2, random=1, trade_off=1)
-_FULL = Sizes(main=30, cluttered=30, with_model=5, ablated=15, random=10, trade_off=2)
+_DEFAULT = Sizes(main=2, cluttered=4, with_model=1, ablated=2, random=1, trade_off=1, paper=0)
+_FULL = Sizes(main=30, cluttered=30, with_model=5, ablated=15, random=10, trade_off=2, paper=2)
 
 
 def episodes(sizes: Sizes, model: str, data: Path) -> Iterator[Episode]:
@@ -43,6 +44,8 @@ def episodes(sizes: Sizes, model: str, data: Path) -> Iterator[Episode]:
     def in_turn(homes: int) -> Iterator[tuple[int, str]]:
         return zip(range(homes), itertools.cycle(PERSONAS))
 
+    for arm, (seed, persona) in itertools.product(("paper", "agenda"), in_turn(sizes.paper)):
+        yield Episode("small_with_model", arm, seed, persona, model)
     for seed, persona in in_turn(sizes.with_model):
         for arm in (*MODEL_BASELINES, "agenda"):
             yield Episode("sample", arm, seed, persona, model)
@@ -81,7 +84,8 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
             f"{sizes.main} homes x {len(PERSONAS)} personas for {MINUTES} min, and as many small "
             f"ones for {SMALL_SECONDS} s, with no model; with one persona each, "
             f"{sizes.with_model} for the model's baselines, {sizes.cluttered} cluttered, "
-            f"{sizes.ablated} for ablations and {sizes.random} for the random model"
+            f"{sizes.ablated} for ablations, {sizes.random} for the random model and "
+            f"{sizes.paper} small ones for the paper's method"
         ),
         "models": [args.model, DEFAULT_KIND_ENCODER],
         "seeds": sorted({row["seed"] for row in rows}),
@@ -128,6 +132,10 @@ def summarise(rows: list[Row]) -> dict[str, Estimate]:
         "subgoals_audited_random_model": _total(random_rows, "subgoals"),
         "fallbacks": _total([row for row in rows if row["part"] != "random"], "fallbacks"),
     }
+    for name in ("paper", "agenda"):
+        if runs := arm("small_with_model", name):
+            figures[f"share_of_optimum_{name}_with_model"] = _ratio(runs, optimum)
+            figures[f"fallbacks_{name}_with_model"] = _total(runs, "fallbacks")
     for suffix, runs in {"": sampled, **{f"_{n}": runs for n, runs in baselines.items()}}.items():
         figures[f"tokens_per_decision{suffix}"] = _per_decision(
             runs, lambda r: r["model"]["tokens"]

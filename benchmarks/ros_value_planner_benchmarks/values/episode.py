@@ -146,7 +146,8 @@ def _run_small_home(episode: Episode) -> Row:
     seconds = SMALL_SECONDS + 0.01
     if episode.arm != "optimum":
         options = {"minutes": seconds / 60, "thinking_seconds": 0, "method": episode.arm}
-        reasoner = reasoner_without_rest(options | {"persona": episode.persona}, None)
+        options |= {"persona": episode.persona}
+        reasoner = reasoner_without_rest(options, shared_model(episode.model))
         return _row(simulate(home, simulation, reasoner, options, slowness=0))
     weights = load_persona(episode.persona, values.dimensions).weights
     optimum, plan = best_plan(home.state, values, weights, SMALL_SECONDS)
@@ -204,6 +205,7 @@ _PARTS: dict[str, Callable[[Episode], Row]] = {
     "jammed": _run_full_home,
     "trade_off": _run_full_home,
     "small": _run_small_home,
+    "small_with_model": _run_small_home,
     "cluttered": _run_cluttered_home,
     "random": _run_random_model,
 }
