@@ -33,13 +33,14 @@ faults:
 """
 
 
-def record_a_run(folder, *arguments, markup_at=2):
+def record_a_run(folder, *arguments):
     """Record a run with a temporary model server. One of the server's answers is HTML markup."""
 
     def answer(headers, body):
         fields = body["response_format"]["json_schema"]["schema"]["properties"]
         choices = {name: field.get("enum", [None])[-1] for name, field in fields.items()}
-        return completion(MARKUP if len(asked) == markup_at else json.dumps(choices))
+        # The first request only tests the connection.
+        return completion(MARKUP if len(asked) == 2 else json.dumps(choices))
 
     files = "--home", write(folder, "home.yaml", BUSY), "--record", folder / "bag"
     files += "--fault-script", write(folder, "faults.yaml", FAULTS)

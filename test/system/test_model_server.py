@@ -29,10 +29,10 @@ from ros_value_planner.reasoner.literal_grammar import LiteralGrammar
 
 SERVER = Path(sys.prefix, "model-server/bin/llama-server")
 KEY = "key-for-this-test"
-TWO_HAZARDS = """
+THREE_HAZARDS = """
 robot: {room: hall}
-rooms: {hall: {heater_1: , tap_1: }}
-states: {switched_on: [heater_1, tap_1]}
+rooms: {hall: {heater_1: , tap_1: , toaster_1: }}
+states: {switched_on: [heater_1, tap_1, toaster_1]}
 """
 
 
@@ -118,13 +118,17 @@ def test_a_wrong_key_is_named_as_the_cause(url, monkeypatch):
         HttpModel(url, 120).warm_up(120)
 
 
-@pytest.mark.parametrize("more", [("--set", "model_writes=true", "--in-process"), ()])
+# Over DDS, the first decision may come before the model is ready. `instructions` asks at each one.
+@pytest.mark.parametrize(
+    "more", [("--set", "model_writes=true", "--in-process"), ("--method", "instructions")]
+)
 def test_the_robot_runs_on_it(url, tmp_path, more):
-    file = write(tmp_path, "home.yaml", TWO_HAZARDS)
+    file = write(tmp_path, "home.yaml", THREE_HAZARDS)
     arguments = ("--home", file, "--minutes", 2, "--encoder", "none", "--set", "model_timeout=90")
     result = run_json(*arguments, *LEFT_TO_THE_REASONER, "--model", f"{url}/v1", *more)
-    assert len(succeeded(result)) == 2
-    assert (result["model"]["proposals"] > 0, result["fallbacks"]) == (True, [])
+    assert len(succeeded(result)) == 3
+    assert (result["model"]["calls"] > 0, result["fallbacks"]) == (True, [])
+    assert result["model"]["proposals"] > 0 or "instructions" in more
 
 
 def test_where_asks_it(url):

@@ -49,7 +49,7 @@ def test_the_report_shows_any_moment_and_keeps_text_as_text(page, tmp_path):
     persona = {"description": MARKUP.replace("$", ""), "weights": {"environmental_security": 1}}
     persona["weights"] |= {"stewardship": 0.5, "physiological_security": 0.5}
     own = write(tmp_path, "<b>me.yaml", json.dumps(persona))
-    bag, live = record_a_run(tmp_path, "--persona", own, markup_at=1)
+    bag, live = record_a_run(tmp_path, "--persona", own)
     result_of("analyze", bag, "--html", tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
 
