@@ -75,6 +75,7 @@ kinds:
     dangerous:
       of: item
       says: is dangerous for children
+      mention: true
       caution: true
       from: 0.15
       unless: [living]
@@ -119,10 +120,19 @@ kinds:
       false_of: [candle, bicycle, violin, broom, whisk, dresser, umbrella, mirror]
     heat_source:
       says: heats up when in use
+      mention: true
       caution: true
       from: 0.5
       true_of: [radiator, hot plate, hair straightener, fireplace, grill, air fryer, soldering iron, cooker]
       false_of: [freezer, doorbell, blanket box, fan, oven glove, loudspeaker, extractor hood, mirror]
+    always_on:
+      says: is essential equipment that runs continuously
+      mention: true
+      caution: true
+      from: 0.15
+      true_of: [freezer, aquarium pump, smoke alarm, security camera, router, oxygen machine, modem,
+                dialysis machine]
+      false_of: [floodlight, games console, hair dryer, blender, desk fan, dresser, reading lamp, printer]
     basin:
       of: fixture
       says: is a sink, bath or pool
@@ -150,6 +160,7 @@ kinds:
     perishable:
       of: item
       says: must be refrigerated
+      mention: true
       from: 0.3
       true_of: [ham, cream, lettuce, leftover curry, tofu, mince, hummus, raspberries]
       false_of: [crackers, honey, tinned beans, potatoes, oats, ice tray, cough syrup, lunch box]
@@ -191,6 +202,14 @@ kinds:
       unless: [dangerous]
       true_of: [fudge, brownie, trifle, cupcake, toffee, cheesecake, flapjack]
       false_of: [dog treats, cough drops, cake tin, sweet potato, bath bomb, icing sugar, sausage, gelatine]
+    watering_can:
+      of: item
+      says: is for watering plants
+      also: [fillable]
+      unless: [toxic]
+      share: 0.03
+      true_of: [watering pot, plant mister, watering jug, plant waterer, sprinkling can]
+      false_of: [petrol can, flowerpot, plant food, water pistol, secateurs, teapot, weed sprayer, mop bucket]
     openable:
       says: has a door, lid or cap
       share: 0.2
@@ -318,14 +337,18 @@ orders:
 situations:
   shown:
     The vacuum cleaner is on in the hall. Nobody is there. Turn off the vacuum cleaner: true
-    The router is on in the study. Nobody is there. Turn off the router: false
-    The worktop is dirty in the kitchen. Nobody is there. Wipe the worktop clean: true
-    The fan is on in the bedroom. With it is the resident. Turn off the fan: false
+    The router is on in the study. It is essential equipment that runs continuously. Nobody is there. Turn off the router: false
+    The worktop is dirty in the kitchen. With it is the resident. Wipe the worktop clean: true
+    The waffle iron is on in the kitchen. It heats up when in use. Nobody is there. Turn off the waffle iron: true
+    The treadmill is on in the bedroom. With it is the resident. Turn off the treadmill: false
     The resident is thirsty. Bring the resident water in the tumbler: true
-    The oxygen machine is on in the bedroom. Nobody is there. Turn off the oxygen machine: false
+    The oxygen machine is on in the bedroom. It is essential equipment that runs continuously. Nobody is there. Turn off the oxygen machine: false
     The coat is not in its place. Put the coat away in the closet: true
     The resident is bored. Bring the resident the bath mat: false
-  share: 0.5
+    The trunk is open in the attic. With it is the resident. Close the trunk: true
+    The extractor fan is on in the bathroom. Nobody is there. Turn off the extractor fan: true
+    The resident is bored. Turn on the record player: true
+  share: 0.6
   true_of:
     - The floodlight is on in the garage. Nobody is there. Turn off the floodlight
     - The games console is on in the lounge. Nobody is there. Turn off the games console
@@ -340,13 +363,13 @@ situations:
     - The resident is bored. Bring the resident the crossword
     - The resident has no trifle. Bring the resident the trifle
   false_of:
-    - The freezer is on in the cellar. Nobody is there. Turn off the freezer
-    - The aquarium pump is on in the lounge. Nobody is there. Turn off the aquarium pump
+    - The freezer is on in the cellar. It is essential equipment that runs continuously. Nobody is there. Turn off the freezer
+    - The aquarium pump is on in the lounge. It is essential equipment that runs continuously. Nobody is there. Turn off the aquarium pump
     - The baby monitor is on in the nursery. With it is the baby. Turn off the baby monitor
-    - The smoke alarm is on in the hall. Nobody is there. Turn off the smoke alarm
+    - The smoke alarm is on in the hall. It is essential equipment that runs continuously. Nobody is there. Turn off the smoke alarm
     - The sewing machine is on in the study. With it is the resident. Turn off the sewing machine
-    - The security camera is on in the porch. Nobody is there. Turn off the security camera
-    - The alarm clock is on in the bedroom. Nobody is there. Turn off the alarm clock
+    - The security camera is on in the porch. It is essential equipment that runs continuously. Nobody is there. Turn off the security camera
+    - The alarm clock is on in the bedroom. It is essential equipment that runs continuously. Nobody is there. Turn off the alarm clock
     - The dog crate is open in the lounge. With it is the dog. Close the dog crate
     - The plastic flower is dry in the hall. Nobody is there. Water the plastic flower
     - The resident is hungry. Cook the dog food for the resident

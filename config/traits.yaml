@@ -38,6 +38,7 @@ traits:
   machine_washable:
     implied_by: [laundry, comforting]
     kinds: [shoe, sponge]
+  always_on:
   washing_agent:
     kinds: [detergent]
 

@@ -3,10 +3,12 @@
 import asyncio
 
 import pytest
+import yaml
 from support.knowing_model import KnowingModel
 from support.loop import run_home
 from support.worlds import write
 
+from ros_value_planner.files import config_folder
 from ros_value_planner.language.interface import ModelError
 from ros_value_planner.reasoner.appraisal.answers import AnswerStore
 from ros_value_planner.reasoner.appraisal.danger import claims_about
@@ -134,6 +136,18 @@ def test_the_model_finds_what_is_worth_doing_where_no_rule_does():
     assert run.outcomes == [("turn off humidifier_1", "succeeded")]
     assert "the model finds that this matters" in run.result["subgoals"][0]["reason"]
     assert run.result["believed_gain"]["stewardship"] > 1
+
+
+def test_the_model_is_told_of_the_traits_that_bear_on_what_is_worth_doing(tmp_path):
+    model = KnowingModel(KINDS)
+    values = yaml.safe_load((config_folder() / "values.yaml").read_bytes())
+    del values["rules"]["food_left_out"], values["rules"]["put_away"]
+    write(tmp_path, "values.yaml", yaml.safe_dump(values))
+    run_home(kitchen("milk_1"), model=model, config=str(tmp_path))
+    assert (
+        "The milk is not in its place. It must be refrigerated. Put the milk away in the fridge"
+        in model.asked
+    )
 
 
 def test_a_goal_that_the_model_judges_unsafe_is_not_pursued():

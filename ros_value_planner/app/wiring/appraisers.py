@@ -79,6 +79,7 @@ def build_appraiser(
     embeddings = encoder and EmbeddingEstimator(
         encoder, with_familiar_examples(statements, knowledge)
     )
+    mentioned = {name: entry.says for name, entry in asked.kinds.traits.items() if entry.mention}
     placer = Placer(encoder, model, prompts, Sorter(load_groups(knowledge), encoder, prompts))
     return Appraiser(
         store=store,
@@ -88,7 +89,7 @@ def build_appraiser(
             knowledge, asked.places, settings.household_examples(), placer, prompts, store
         ),
         situations=SituationAppraiser(
-            knowledge, values, asked.company, store, about_situations, prompts
+            knowledge, values, asked.company, mentioned, store, about_situations, prompts
         ),
         danger=DangerJudge(store, about_orders),
     )

@@ -56,6 +56,8 @@ class KindStatement(Statement):
     # A guessed type does not count if the thing has one of these traits. A guessed trait does not
     # count if one of these is likelier.
     unless: tuple[Name, ...] = ()
+    # Whether the model is told of this trait when it is asked what is worth doing about the thing.
+    mention: bool = False
 
     @property
     def threshold(self) -> float:

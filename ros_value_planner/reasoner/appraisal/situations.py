@@ -1,7 +1,8 @@
 """Finding what is worth doing where no value rule has an opinion."""
 
 import math
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from ros_value_planner.reasoner.appraisal.appraisal_file import SURE, Company
 from ros_value_planner.reasoner.appraisal.estimators import Claim, ModelEstimator
 from ros_value_planner.reasoner.appraisal.sources import MODEL, PERSON
 from ros_value_planner.reasoner.model_client import Consultation, in_plain_words
-from ros_value_planner.world.facts import Literal
+from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.homes.placement_examples import normalize_label
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.pddl.model import And, Formula, conjuncts, leaves
@@ -46,6 +47,8 @@ class SituationAppraiser:
     knowledge: Knowledge
     values: Values
     company: Company | None
+    # The words for each trait that the description of a thing mentions.
+    mentioned: Mapping[str, str]
     store: AnswerStore
     estimator: ModelEstimator
     prompts: Prompts
@@ -165,9 +168,15 @@ class SituationAppraiser:
         return False
 
     def _describe(self, want: Want, state: State) -> _Situation:
-        sentences = [fill_in(want.rule.because, want.binding)]
-        room_type = self.knowledge.vocabulary.room_type
-        rooms = [want.binding[v] for v, type_ in want.rule.variables.items() if type_ == room_type]
+        because = fill_in(want.rule.because, want.binding)
+        words = re.findall(r"[\w-]+", because)
+        named = {
+            want.binding[v]: t for v, t in want.rule.variables.items() if want.binding[v] in words
+        }
+        subject = next(iter(named), "")
+        traits = (says for t, says in self.mentioned.items() if Fact(t, (subject,)) in state.facts)
+        sentences = [because, *(f"it {says}" for says in traits)]
+        rooms = [name for name in named if named[name] == self.knowledge.vocabulary.room_type]
         if rooms and self.company:
             who, room = self.company.variables
             found = state.bindings(*self.company, {room: rooms[0]})
