@@ -113,7 +113,7 @@ kinds:
       true_of: [foil, wok, keys, spanner, baking tray, coins, whisk, thermos flask]
       false_of: [napkin, ramekin, carrot cake, jumper, crayon, wine glass, notebook, chopsticks]
     electrical:
-      says: is electrical
+      says: uses electricity
       caution: true
       share: 0.2
       true_of: [torch, shaver, doorbell, router, power strip, smartwatch, hand mixer, night light]
