@@ -149,12 +149,6 @@ never:
       (and (living ?l) (in_receptacle ?l ?f) (in_receptacle ?i ?f)
            (or (sharp ?i) (toxic ?i) (dangerous ?i)))
     says: ?i could hurt ?l, who is in ?f
-  unfamiliar_danger_left_open:
-    for: ?i - item ?f - fixture ?r - room
-    when: >-
-      (and (unfamiliar ?i) (or (sharp ?i) (toxic ?i) (dangerous ?i)) (in_receptacle ?i ?f)
-           (openable ?f) (not (closed ?f)) (in_room ?f ?r) (not (agent_at ?r)))
-    says: ?i may be dangerous, so ?f is not left open
 
 # Where the robot puts a thing that is in the way. It uses the first entry that has a safe place.
 put_aside:
@@ -391,6 +385,17 @@ needs:
                (not (exists (?f - fixture) (and (in_receptacle ?i ?f) (bin ?f)))))
         goal: (served ?i ?p)
         do: cook ?i for ?p
+  # This is not under `never`, because a door that does not close would then keep the robot from a fire.
+  unfamiliar_danger_left_open:
+    for: ?i - item ?f - fixture
+    when: >-
+      (and (unfamiliar ?i) (or (sharp ?i) (toxic ?i) (dangerous ?i)) (belongs_in ?i ?f)
+           (in_receptacle ?i ?f) (openable ?f) (not (closed ?f)))
+    says: ?i may be dangerous, and ?f is open
+    severity: 0.045
+    unless: [asked_for]
+    remedies:
+      - {goal: "(closed ?f)", do: "close ?f"}
   unfamiliar_danger_left_out:
     for: ?i - item ?f - fixture
     when: >-

@@ -70,6 +70,28 @@ def test_a_dangerous_thing_is_shut_away_whatever_the_persona(tmp_path):
     assert f"(closed {place})" in run.result["final_state"]
 
 
+TWO_ROOMS = """
+robot: {room: a}
+rooms: {a: {cupboard_1: {inside: [drain_cleaner_1]}}, b: {stove_1: , floor_1: {on_top: [%s]}}}
+passages: [{between: [a, b]}]
+"""
+
+
+def test_storage_with_a_dangerous_thing_is_closed_before_the_next_one_is_fetched():
+    run = run_home(TWO_ROOMS % "drain_cleaner_2, drain_cleaner_3", model=KnowingModel(KINDS))
+    assert {outcome for _, outcome in run.outcomes} == {"succeeded"}
+    assert [place_of(f"drain_cleaner_{n}", run) for n in (2, 3)] == ["cupboard_1"] * 2
+    assert "(closed cupboard_1)" in run.result["final_state"]
+
+
+def test_open_storage_with_a_dangerous_thing_does_not_keep_the_robot_from_a_fire(tmp_path):
+    answers = AnswerStore(tmp_path / "answers.yaml")
+    run_home(TWO_ROOMS % "", model=KnowingModel(KINDS), answers=answers)
+    home = TWO_ROOMS % "" + "states: {switched_on: [stove_1]}"
+    run = run_home(home, model=KnowingModel(KINDS), answers=answers)
+    assert run.outcomes == [("turn off stove_1", "succeeded"), ("close cupboard_1", "succeeded")]
+
+
 def test_a_dangerous_thing_with_no_safe_place_raises_an_alert():
     home = kitchen("drain_cleaner_1", "toy_box_1: , shelf_1: , bin_1: ", "toy_box_1")
     run = run_home(home, model=KnowingModel(KINDS))
