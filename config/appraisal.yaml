@@ -411,7 +411,7 @@ places:
       (or (and (bin ?f) (disposable ?i))
           (chills ?f)
           (not (or (appliance ?f) (programmable ?f) (heat_source ?f) (basin ?f) (bin ?f) (floor ?f))))
-    only_if_sure: (or (bin ?f) (chills ?f))
+    only_if_sure: (or (bin ?f) (chills ?f) (for_children ?f))
 
 # Who is with a thing, for the model's view of a situation.
 company:
