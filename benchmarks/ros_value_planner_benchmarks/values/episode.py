@@ -17,6 +17,12 @@ from ros_value_planner.reasoner.appraisal.placer import Placer
 from ros_value_planner.robots.simulator.dynamics import NO_DYNAMICS, load_dynamics
 from ros_value_planner.robots.simulator.simulation import Simulation
 from ros_value_planner.world.facts import Fact
+from ros_value_planner.world.homes.placement_examples import (
+    Storage,
+    most_common_place,
+    normalize_label,
+    places_in,
+)
 from ros_value_planner.world.knowledge import Knowledge, load_knowledge
 from ros_value_planner.world.state import State
 from ros_value_planner.world.transitions import changes_of, duration_of
@@ -180,6 +186,12 @@ def _run_cluttered_home(episode: Episode) -> Row:
     assert isinstance(appraiser, Appraiser)
     places = appraiser.places
     places.examples = housekeep_examples(things)
+    if episode.arm == "no_model":
+        # Such a robot would leave everything alone. The baseline uses the commonest place instead.
+        storage = Storage.of(believed.state, knowledge)
+        usable = [place for place in places_in(places.examples) if storage.named(place)]
+        commonest = most_common_place(usable, places.examples)
+        places.examples = {normalize_label(storage.kind(i)): (commonest,) for i in storage.items}
     # The model's answers about a thing hold in any home, so episodes share one placer.
     places.placer = _placers.setdefault((episode.model, encoder), places.placer)
     simulation = Simulation(true_home, NO_DYNAMICS, values, episode.seed)
