@@ -1,6 +1,7 @@
 """`analyze` reads every form of a bag, and reports damage."""
 
 import csv
+import io
 import os
 import shutil
 import sqlite3
@@ -196,7 +197,8 @@ def test_a_later_run_in_the_bag_leaves_the_first_as_it_was(recorded, bag, tmp_pa
     (bag / "metadata.yaml").unlink()
     if is_killed:
         data = (bag / "bag_0.mcap").read_bytes()
-        (bag / "bag_0.mcap").write_bytes(data[: len(data) // 2])
+        last_chunk = make_reader(io.BytesIO(data)).get_summary().chunk_indexes[-1]
+        (bag / "bag_0.mcap").write_bytes(data[: last_chunk.chunk_start_offset + 100])
     alone = analysis_of(bag)
     other = "--home", write(tmp_path, "home.yaml", BUSY), "--method", "greedy", "--seed", 5
     other += LEFT_TO_THE_REASONER

@@ -103,7 +103,8 @@ def test_a_run_in_splits_reads_whole_and_a_later_one_says_what_it_lacks(recorded
 @pytest.mark.slow
 def test_when_the_disk_is_full_the_robot_goes_on_and_the_rest_can_be_read(tmp_path):
     def little_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (45_000, 45_000))
+        # The copies of the configuration files take the first 40 kB.
+        resource.setrlimit(resource.RLIMIT_FSIZE, (65_000, 65_000))
 
     options = "--home", write(tmp_path, "home.yaml", BUSY), "--record", tmp_path / "bag"
     live = result_of("run", "--in-process", *NO_MODELS, *options, code=1, preexec_fn=little_room)
