@@ -4,12 +4,15 @@
   <arg name="persona" default="balanced" description="The name of a bundled persona, a persona file, or a few sentences."/>
   <arg name="model" default="HuggingFaceTB/SmolLM3-3B" description="The language model: a name, a folder, a server's URL, or 'none'."/>
   <arg name="encoder" default="sentence-transformers/all-MiniLM-L6-v2" description="The sentence encoder for scenes: a name, a folder, or 'none'."/>
+  <arg name="reader" default="bundled" description="The reader of requests in words: 'bundled', a weights file from train-reader, or 'none' for rules alone."/>
   <arg name="method" default="agenda" description="The decision method: 'agenda', 'paper', or the name of a baseline."/>
   <arg name="house_rules" default="none" description="The name of a bundled set of house rules, or a file of them."/>
   <arg name="examples" default="none" description="A file that maps objects to the places where they are kept."/>
   <arg name="answers" default="auto" description="The file that keeps the model's answers, 'auto' or 'none'."/>
   <arg name="start_time" default="auto" description="The time of day at the start, as HH:MM, or 'auto' to read the clock."/>
+  <arg name="start_date" default="auto" description="The date at the start, as YYYY-MM-DD, or 'auto' for the local date."/>
   <arg name="request" default="none" description="A request to carry out at the start, in words or as a file."/>
+  <arg name="speaker" default="none" description="The name of the resident who makes that request."/>
   <arg name="supervise" default="none" description="What a person must approve: none, subgoals or steps."/>
   <arg name="pause_topics" default="none" description="Topics that pause the robot, separated by commas."/>
   <arg name="memory" default="none" description="A file for the robot's experience. With 'none', it is in the state folder."/>
@@ -49,6 +52,7 @@
     <param from="$(var params_file)"/>
     <param name="persona" value="$(var persona)" type="str"/>
     <param name="model" value="$(var model)"/>
+    <param name="reader" value="$(var reader)"/>
     <param name="method" value="$(var method)"/>
     <param name="house_rules" value="$(var house_rules)"/>
     <param name="examples" value="$(var examples)"/>
@@ -84,7 +88,9 @@
     <param name="state_folder" value="$(var state_folder)"/>
     <param name="house_rules" value="$(var house_rules)"/>
     <param name="request" value="$(var request)" type="str"/>
+    <param name="speaker" value="$(var speaker)" type="str"/>
     <param name="start_time" value="$(var start_time)" type="str"/>
+    <param name="start_date" value="$(var start_date)" type="str"/>
     <param name="config" value="$(var config)"/>
     <param name="domain" value="$(var domain)"/>
     <param name="problem" value="$(var problem)"/>

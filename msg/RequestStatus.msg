@@ -12,6 +12,7 @@ string REFUSED=refused
 string CONFLICT=conflict
 string UNDECIDED=undecided  # the search gave up
 string FEASIBLE=feasible  # the result of a request with is_trial, if it could be met
+string ANSWERED=answered  # it was a question, and `detail` has the answer
 
 builtin_interfaces/Time stamp
 Request request
@@ -22,5 +23,5 @@ string[] done
 Amount[] used      # by resource
 string[] unmet     # what was broken or given up
 string[] conflict  # the subtasks and constraints that cannot all be met
-string offer       # an offer to do a part of the request, or the relaxation that costs the persona least
+string offer       # a question to confirm, an offer to do a part, or the relaxation that costs the persona least
 ModelCall[] model_calls  # the calls that read the request; only one message has them

@@ -33,6 +33,7 @@ class Phase(StrEnum):
     CONFLICT = auto()
     UNDECIDED = auto()
     FEASIBLE = auto()
+    ANSWERED = auto()
 
     @property
     def is_final(self) -> bool:
@@ -72,23 +73,56 @@ class CancelRequest:
 
 
 @dataclass(frozen=True)
+class Deed:
+    """One goal that the robot has worked on. `clock` is the time at which it ended."""
+
+    clock: float
+    description: str
+    # The objects that its goal names.
+    things: tuple[str, ...]
+    succeeded: bool
+
+
+class FollowUp(StrEnum):
+    """How some words relate to the speaker's last request."""
+
+    NONE = ""
+    CHANGES = auto()
+    AGREES = auto()
+    WITHDRAWS = auto()
+
+
+@dataclass(frozen=True)
 class ReadRequest:
     """The request of `read_request`, which turns words into subtasks and constraints."""
 
+    # The scene has its origins, and its stamp is the present time on the clock of their stamps.
     scene: Scene
     clock: float
     request: Request
     choices: tuple[str, ...] = ()
+    speaker: str = ""
+    # Today's date at `clock`, as YYYY-MM-DD.
+    date: str = ""
+    # The words of this speaker's last request and of its follow-ups so far, oldest first.
+    earlier: tuple[str, ...] = ()
+    # What the robot has done, oldest first.
+    deeds: tuple[Deed, ...] = ()
 
 
 @dataclass(frozen=True)
 class ReadResponse:
     """The response of `read_request`."""
 
+    # After a follow-up that changes or agrees, this is the whole request as it now stands.
     request: Request
     refusal: str = ""
-    is_safe_in_part: bool = False
     model_calls: tuple[ModelCall, ...] = ()
+    # The answer to a question. Nothing is to be done.
+    answer: str = ""
+    # A question such as "Shall I wipe table_1?". Nothing is done unless the speaker agrees.
+    confirmation: str = ""
+    follow_up: FollowUp = FollowUp.NONE
 
 
 @dataclass(frozen=True)

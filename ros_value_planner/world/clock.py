@@ -1,5 +1,6 @@
 """Reading, printing and computing times of day."""
 
+import datetime
 import re
 import time
 from collections.abc import Sequence
@@ -21,6 +22,16 @@ def seconds_since_midnight(text: object) -> float:
         if seconds <= DAY:
             return seconds
     raise ValueError(f"expected a time on the 24-hour clock, such as 22:30; found '{text}'")
+
+
+def parse_date(text: str) -> datetime.date:
+    """Parse a date such as 2026-03-14. Raise ValueError if it is not one."""
+    try:
+        if re.fullmatch(r"(19|2\d)\d\d-\d\d-\d\d", text.strip()):
+            return datetime.date.fromisoformat(text.strip())
+    except ValueError:
+        pass
+    raise ValueError(f"expected a date as YYYY-MM-DD, such as 2026-03-14; found '{text}'")
 
 
 # The type of a field that a file gives as a time such as 22:30.

@@ -27,6 +27,10 @@ DomainIdOption = Annotated[
 ]
 
 # These are for the commands that run a robot.
+SpeakerOption = Annotated[
+    str,
+    typer.Option(metavar="NAME", show_default=False, help="Make the request as this resident."),
+]
 AgreeOption = Annotated[
     bool,
     typer.Option("--agree", help="Accept the robot's offer if the request cannot be met as it is."),

@@ -20,6 +20,7 @@ from ros_value_planner.app.commands.options import (
     FaultsOption,
     LastingOption,
     SetOption,
+    SpeakerOption,
     parse_set_options,
 )
 from ros_value_planner.app.commands.output import JsonOption, Output, command_output
@@ -31,6 +32,7 @@ from ros_value_planner.app.settings import (
     DEFAULT_METHOD,
     DEFAULT_MODEL,
     DEFAULT_PERSONA,
+    DEFAULT_READER,
     DEFAULT_SPEED,
     MonitorSettings,
     PageSettings,
@@ -93,6 +95,7 @@ def run(
             metavar="TEXT|FILE", show_default=False, help="Make this request at the start."
         ),
     ] = "",
+    speaker: SpeakerOption = "",
     agree: AgreeOption = False,
     minutes: Annotated[
         float | None,
@@ -156,6 +159,13 @@ def run(
         ),
     ] = "",
     model: ModelOption = DEFAULT_MODEL,
+    reader: Annotated[
+        str,
+        typer.Option(
+            metavar="bundled|FILE|none",
+            help="Read requests with these weights from train-reader, or by rules alone.",
+        ),
+    ] = DEFAULT_READER,
     method: Annotated[
         str,
         typer.Option(metavar="NAME", help="Decide by this method: agenda, paper, or a baseline."),
@@ -174,6 +184,9 @@ def run(
             help="Start at this time of day.",
         ),
     ] = "",
+    start_date: Annotated[
+        str, typer.Option(metavar="YYYY-MM-DD", show_default="today", help="Start on this date.")
+    ] = AUTO,
     examples: ExamplesOption = "",
     answers: AnswersOption = AUTO,
     encoder: Annotated[
@@ -216,10 +229,13 @@ def run(
             "minutes": minutes or default_minutes,
             "seed": seed,
             "request": request,
+            "speaker": speaker,
             "agree": agree,
             "ends_with_request": bool(request) and not minutes,
             "start_time": start_time or default_start,
+            "start_date": start_date,
             "model": model,
+            "reader": reader,
             "encoder": encoder,
             "config": config,
             "speed": speed,

@@ -1,5 +1,6 @@
 """One class of settings for each node. To add a ROS parameter, add a field to the node's class."""
 
+import datetime
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -25,7 +26,7 @@ from ros_value_planner.files import read_yaml
 from ros_value_planner.monitor.config import MonitorParameters
 from ros_value_planner.monitor.recovery.error_matrix import ErrorMatrix
 from ros_value_planner.robots.simulator.fault_script import ScriptedFault, read_fault_script
-from ros_value_planner.world.clock import seconds_since_midnight
+from ros_value_planner.world.clock import parse_date, seconds_since_midnight
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.knowledge import config_file
@@ -36,6 +37,7 @@ from ros_value_planner.world.state import State, Universe
 DEFAULT_PERSONA = "balanced"
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_METHOD = "agenda"
+DEFAULT_READER = "bundled"
 DEFAULT_MEGABYTES = 2000
 
 
@@ -107,8 +109,13 @@ class ReasonerSettings(GrounderClientSettings, ModelSettings, StateSettings):
         description="The margin by which an agenda must beat another to count as better, "
         "as a fraction of what one subgoal gains.",
     )
+    reader: str = Field(
+        DEFAULT_READER,
+        description="The reader of requests in words: 'bundled', a weights file from "
+        "`train-reader`, or 'none' for rules alone.",
+    )
     model_writes: bool = Field(
-        False, description="Whether the model writes whole agendas and requests."
+        False, description="Whether the model writes whole agendas, and the meaning of requests."
     )
     shows_consequences: bool = Field(
         True, description="Whether the model is told what each option would lead to."
@@ -148,15 +155,25 @@ def _checked_time(text: str) -> str:
     return text
 
 
+def _checked_date(text: str) -> str:
+    if text != AUTO:
+        parse_date(text)
+    return text
+
+
 class MonitorSettings(MonitorParameters, GrounderClientSettings, StateSettings, SightSettings):
     """The parameters of execution_monitor: its own, and those that name its files."""
 
     start_time: Annotated[str, AfterValidator(_checked_time)] = Field(
         AUTO, description="The time of day at the start, as HH:MM, or 'auto' to read the clock."
     )
+    start_date: Annotated[str, AfterValidator(_checked_date)] = Field(
+        AUTO, description="The date at the start, as YYYY-MM-DD, or 'auto' for the local date."
+    )
     request: str = Field(
         "", description="A request to carry out at the start, in words or as a file."
     )
+    speaker: str = Field("", description="The name of the resident who makes that request.")
     agree: bool = Field(
         False, description="Whether to accept the robot's offer if that request cannot be met."
     )
@@ -167,11 +184,16 @@ class MonitorSettings(MonitorParameters, GrounderClientSettings, StateSettings, 
             return None
         if self.has_task:
             raise InputError(Place("request"), "it needs a home, and not a PDDL problem")
-        return replace(request_goal_for(self.request), agrees=self.agree)
+        speaker = "" if self.speaker == "none" else self.speaker
+        return replace(request_goal_for(self.request), agrees=self.agree, speaker=speaker)
 
     def start_seconds(self) -> float | None:
         """Return the start time in seconds since midnight, or None if the clock gives it."""
         return None if self.start_time == AUTO else seconds_since_midnight(self.start_time)
+
+    def first_date(self) -> datetime.date | None:
+        """Return the date at the start, or None if the clock gives it."""
+        return None if self.start_date == AUTO else parse_date(self.start_date)
 
     def error_matrix(self) -> ErrorMatrix:
         return read_yaml(config_file(self.config_folder(), "recovery.yaml")).parse(ErrorMatrix)

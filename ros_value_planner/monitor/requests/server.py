@@ -206,7 +206,7 @@ class RequestServer:
             raise _unclear(status, " ".join(each.question for each in request.ambiguities))
         if not (request.subtasks or request.constraints):
             raise _unclear(status, "nothing that the robot can do was understood")
-        may_do_part = response.is_safe_in_part or _is_agreed(_OFFER_TO_DO_PART, goal)
+        may_do_part = _is_agreed(_OFFER_TO_DO_PART, goal)
         if request.not_understood and not may_do_part:
             status = replace(status, offer=_OFFER_TO_DO_PART)
             raise _unclear(status, "a part that was not understood may limit the rest")

@@ -104,7 +104,6 @@ class Interpreter:
         return ReadResponse(
             draft.build_request(request),
             refusal=refusal or self._danger_in_words(draft, state),
-            is_safe_in_part=not any(part.is_limiting for part in draft.not_understood),
         )
 
     def _check(self, response: ReadResponse, state: State) -> ReadResponse:

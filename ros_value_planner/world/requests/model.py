@@ -78,6 +78,8 @@ class RequestGoal:
     accepts: tuple[str, ...] = ()
     agrees: bool = False
     is_trial: bool = False
+    # The name of the resident who asks. It may be empty.
+    speaker: str = ""
 
 
 def full_name(request: Request, subtask: str) -> str:
