@@ -14,3 +14,5 @@ bool is_cut_short  # the search gave up, so a plan may still exist
 bool is_forbidden  # a house rule is in the conflict
 string[] conflict
 Concession[] concessions  # the cheapest first
+
+string date  # the date at `clock`, as YYYY-MM-DD; it is always set

@@ -25,3 +25,6 @@ string[] unmet     # what was broken or given up
 string[] conflict  # the subtasks and constraints that cannot all be met
 string offer       # a question to confirm, an offer to do a part, or the relaxation that costs the persona least
 ModelCall[] model_calls  # the calls that read the request; only one message has them
+string speaker     # who asked; may be empty
+float64 clock      # the time of the stamp, counted as in Constraint
+string date        # the date at `clock`, as YYYY-MM-DD

@@ -219,7 +219,7 @@ REQUEST = Action(
     RequestGoal,
     requests.RequestReport,
     requests.RequestReport,
-    succeeded=lambda report: report.status.phase is requests.Phase.MET,
+    succeeded=lambda report: report.status.phase in (requests.Phase.MET, requests.Phase.ANSWERED),
     server=MONITOR,
 )
 ASK_PERSON = Action(

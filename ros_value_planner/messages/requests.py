@@ -56,6 +56,10 @@ class RequestStatus:
     conflict: tuple[str, ...] = ()
     offer: str = ""
     model_calls: tuple[ModelCall, ...] = ()
+    speaker: str = ""
+    # The household's time at the stamp, and the date then, as YYYY-MM-DD.
+    clock: float = 0.0
+    date: str = ""
 
 
 @dataclass(frozen=True)
@@ -195,6 +199,8 @@ class Forest:
     is_forbidden: bool = False
     conflict: tuple[str, ...] = ()
     concessions: tuple[Concession, ...] = ()
+    # The date at `clock`, as YYYY-MM-DD.
+    date: str = ""
 
 
 @dataclass(frozen=True)
@@ -205,6 +211,9 @@ class CoordinateRequest:
     clock: float
     requests: tuple[RequestStatus, ...]
     held: Forest = field(default_factory=Forest)
+    date: str = ""
+    # What the robot does before any request, in order.
+    urgent: tuple[Subgoal, ...] = ()
 
 
 @dataclass(frozen=True)

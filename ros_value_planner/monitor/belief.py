@@ -1,8 +1,9 @@
 """What the monitor believes about the home, the robot and the time."""
 
+import datetime
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Latest, PeerError, call_with_retry
@@ -14,7 +15,7 @@ from ros_value_planner.messages.robot import Capabilities
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.monitor.config import MonitorConfig
 from ros_value_planner.monitor.execution.sent_step import SentStep
-from ros_value_planner.world.clock import DAY, household_clock
+from ros_value_planner.world.clock import DAY, household_clock, local_date
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.state import State
 
@@ -30,6 +31,9 @@ class RunClock:
     start_time: float | None
     # Whole days added to the household's time, so that it never runs backwards after a restart.
     extra_days: int = 0
+    # The date at `started_at`. With None, it comes from robot time, or is today in a simulation.
+    start_date: datetime.date | None = None
+    _created_on: datetime.date = field(default_factory=datetime.date.today)
 
     def seconds_left(self) -> float:
         return self.ends_at - self.bus.now()
@@ -41,6 +45,29 @@ class RunClock:
 
     def time_of_day(self) -> float:
         return self.household_time() % DAY
+
+    def date(self) -> datetime.date:
+        days = household_clock(self.bus.now(), self.started_at, self.start_time) // DAY
+        return self._first_date() + datetime.timedelta(days)
+
+    def date_text(self) -> str:
+        return self.date().isoformat()
+
+    def keeping_dates(self, household_time: float, date: datetime.date) -> "RunClock":
+        """Return this clock, on which `household_time` is still on `date`, as in an earlier run.
+
+        A start date that was given, and is later than that allows, moves the clock forward.
+        """
+        is_from_real_clock = self.start_time is None and local_date(self.started_at)
+        if is_from_real_clock and self.start_date is None:
+            return self
+        kept = date + datetime.timedelta(self.extra_days - household_time // DAY)
+        if self.start_date and self.start_date > kept:
+            return replace(self, extra_days=self.extra_days + (self.start_date - kept).days)
+        return replace(self, start_date=kept)
+
+    def _first_date(self) -> datetime.date:
+        return self.start_date or local_date(self.started_at) or self._created_on
 
     def continuing(self, household_time: float, stamp: float) -> "RunClock":
         """Return this clock, moved to the day that an earlier run's clock would now show."""

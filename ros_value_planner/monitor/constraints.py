@@ -9,7 +9,12 @@ from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.messages.requests import Stage
 from ros_value_planner.monitor.belief import Belief, RunClock
 from ros_value_planner.monitor.config import MonitorConfig
-from ros_value_planner.monitor.requests.store import AcceptedRequest, Prohibition, RequestStore
+from ros_value_planner.monitor.requests.store import (
+    AcceptedRequest,
+    Prohibition,
+    RequestStore,
+    is_distant,
+)
 from ros_value_planner.monitor.safety.switches import Switches
 from ros_value_planner.planning.avoidance import (
     steps_making,
@@ -151,7 +156,7 @@ class RequestConstraints:
         steps = self._for_errand(state, time, _OWN_WORK_MARGIN_SECONDS)
         items = state.universe.members[self.settings.words.item_type]
         for stage in self.store.forest.stages:
-            if not self.store.find_subtask(stage.subtask):
+            if not self.store.find_subtask(stage.subtask) or is_distant(stage.start, time):
                 continue
             for thing in stage.things:
                 if stage.is_wait or thing in items:
@@ -160,7 +165,7 @@ class RequestConstraints:
                 if not state.holds(literal):
                     steps.update(steps_making(literal, state.domain))
         for accepted in self.store.open:
-            if accepted.is_in_progress:
+            if accepted.is_in_progress(time):
                 for budget in accepted.constraints_of_kind(ConstraintKind.BUDGET):
                     steps.update(map(Fact, self.settings.using(budget.resource)))
         return steps

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.recovery import Trial
+from ros_value_planner.messages.requests import Deed
 from ros_value_planner.monitor.accounts import SetAsideGoals, ValueAccount
 from ros_value_planner.monitor.belief import Belief, RunClock
 from ros_value_planner.monitor.config import MonitorConfig
 from ros_value_planner.monitor.constraints import Constraints
 from ros_value_planner.monitor.controls import Controls
+from ros_value_planner.monitor.deeds import DeedLog
 from ros_value_planner.monitor.goals.loops import LoopDetector
 from ros_value_planner.monitor.peers import Peers
 from ros_value_planner.monitor.questions import Questions
@@ -37,6 +39,7 @@ class MonitorContext:
     account: ValueAccount
     set_aside: SetAsideGoals
     requests: RequestStore
+    deeds: DeedLog
     switches: Switches
     inspection: Inspection
     failures: FailureMemory
@@ -62,8 +65,9 @@ def build_context(
     trials: tuple[Trial, ...],
     earlier: SavedState | None,
     checkpoint: Checkpoint[SavedState | None],
+    saved_deeds: Checkpoint[tuple[Deed, ...]],
 ) -> MonitorContext:
-    """Build the remaining parts, with the requests and the lit hobs of an `earlier` run."""
+    """Build the remaining parts, with the requests, deeds and lit hobs of an `earlier` run."""
     requests = RequestStore()
     switches = Switches(config.safety_rules)
     if earlier:
@@ -72,6 +76,10 @@ def build_context(
         switches.restore(earlier.turned_on, bus.now())
     inspection = Inspection(config.safety_rules, config.sight, config.spots)
     events = EventLog(bus)
+    earlier_deeds = saved_deeds.load() if earlier else None
+    deeds = DeedLog(bus, clock, belief, saved_deeds, earlier_deeds or ())
+    if not config.task:
+        events.listen(deeds.note_event)
     account = ValueAccount(bus, config.values, belief)
     set_aside = SetAsideGoals(bus)
     saver = StateSaver(
@@ -85,6 +93,7 @@ def build_context(
         set_aside=set_aside,
         requests=requests,
         switches=switches,
+        deeds=deeds,
     )
     controls.listen_for_cancels(saver.save)
     belief.scenes.listen(lambda _: switches.observe(belief.state, bus.now()))
@@ -98,6 +107,7 @@ def build_context(
         account=account,
         set_aside=set_aside,
         requests=requests,
+        deeds=deeds,
         switches=switches,
         inspection=inspection,
         failures=FailureMemory(bus, config.error_matrix, trials),

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import datetime
 import math
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from ros_value_planner.messages.execution import Activity, EventKind
 from ros_value_planner.messages.latest_scene import LatestScene
 from ros_value_planner.messages.people import join_with_limit
 from ros_value_planner.messages.recovery import Trial
+from ros_value_planner.messages.requests import Deed
 from ros_value_planner.messages.robot import Capabilities
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.monitor.belief import Belief, RunClock
@@ -61,7 +63,7 @@ class Monitor:
     """Builds the monitor's parts and runs its executive.
 
     `start_time` is the time of day at the start, in seconds, and `request` is taken at the start.
-    With no `state_file`, nothing survives a restart.
+    With no `start_date`, the local date is used. With no `state_file`, nothing survives a restart.
     """
 
     def __init__(
@@ -70,9 +72,11 @@ class Monitor:
         start_time: float | None = None,
         state_file: Path | None = None,
         request: RequestGoal | None = None,
+        start_date: datetime.date | None = None,
     ) -> None:
         self.config = config
         self._start_time = start_time
+        self._start_date = start_date
         self._has_state_file = state_file is not None
         self.request = request
         self._pause: Checkpoint[str] = Checkpoint(state_file, "pause", str, durable=True)
@@ -80,6 +84,9 @@ class Monitor:
         self._launch: Checkpoint[str] = Checkpoint(state_file, "launch", str)
         self._progress: Checkpoint[SavedState | None] = Checkpoint(
             state_file, "progress", SavedState | None
+        )
+        self._deeds: Checkpoint[tuple[Deed, ...]] = Checkpoint(
+            state_file, "deeds", tuple[Deed, ...]
         )
 
     async def run(self, bus: Bus) -> None:
@@ -145,6 +152,7 @@ class Monitor:
             trials=trials,
             earlier=earlier,
             checkpoint=self._progress,
+            saved_deeds=self._deeds,
         )
         return context, crashed
 
@@ -160,9 +168,18 @@ class Monitor:
     def _clock(self, bus: Bus, earlier: SavedState | None, crashed: SavedState | None) -> RunClock:
         started_at = crashed.started_at if crashed else bus.now()
         seconds = 60 * self.config.parameters.minutes or math.inf
-        clock = RunClock(bus, started_at, started_at + seconds, self._start_time)
-        if earlier and earlier.clock is not None:
-            return clock.continuing(earlier.clock, earlier.stamp)
+        clock = RunClock(
+            bus, started_at, started_at + seconds, self._start_time, start_date=self._start_date
+        )
+        if earlier is None or earlier.clock is None:
+            return clock
+        clock = clock.continuing(earlier.clock, earlier.stamp)
+        if earlier.date is None:
+            return clock
+        # The days of saved requests must not move. With none, a new run may start on any date.
+        is_later = self._start_date is not None and self._start_date > earlier.date
+        if crashed or earlier.docket.commissions or is_later:
+            return clock.keeping_dates(earlier.clock, earlier.date)
         return clock
 
     def _request_to_take(self, requests: RequestStore, *, is_restarted: bool) -> RequestGoal | None:

@@ -4,6 +4,7 @@ The names of the fields are the keys in users' files, so they must not change. A
 default, for the files of earlier releases.
 """
 
+import datetime
 from dataclasses import dataclass, field
 
 from ros_value_planner.messages.decisions import Appraisal
@@ -100,7 +101,9 @@ class SavedState:
     turned_on: tuple[Fact, ...] = ()
     # The household's time at the stamp.
     clock: float | None = None
-    # Whether the run stopped cleanly. Then only `docket` and `turned_on` are used again.
+    # Whether the run stopped cleanly. Then only `docket`, `turned_on` and the time are used again.
     has_ended: bool = False
     must_put_down: bool = False
     must_dock: bool = False
+    # The date at the stamp.
+    date: datetime.date | None = None

@@ -9,6 +9,7 @@ from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.messages.requests import Forest
 from ros_value_planner.monitor.accounts import SetAsideGoals, ValueAccount
 from ros_value_planner.monitor.belief import Belief, RunClock
+from ros_value_planner.monitor.deeds import DeedLog
 from ros_value_planner.monitor.requests.store import RequestStore
 from ros_value_planner.monitor.safety.switches import Switches
 from ros_value_planner.monitor.saved_state import (
@@ -80,6 +81,7 @@ class StateSaver:
     set_aside: SetAsideGoals
     requests: RequestStore
     switches: Switches
+    deeds: DeedLog
     _is_closed: bool = field(default=False, init=False)
 
     def save(self) -> None:
@@ -87,10 +89,11 @@ class StateSaver:
             self.checkpoint.save(self._snapshot, self.bus.report_fallback)
 
     def close(self) -> None:
-        """Save for the last time. After a clean stop, only requests and lit hobs or taps matter."""
+        """Save for the last time. It is kept only for requests, lit hobs or taps, and deeds."""
         self._is_closed = True
         self.requests.forest = Forest()
-        is_worth_keeping = self.requests.all or self.switches.turned_on
+        # The times of the deeds mean nothing without the clock that is saved here.
+        is_worth_keeping = self.requests.all or self.switches.turned_on or self.deeds
         last = replace(self._snapshot(), has_ended=True) if is_worth_keeping else None
         self.checkpoint.save(lambda: last, self.bus.report_fallback)
 
@@ -127,4 +130,5 @@ class StateSaver:
             clock=self.clock.household_time(),
             must_put_down=state.must_put_down,
             must_dock=state.must_dock,
+            date=self.clock.date(),
         )

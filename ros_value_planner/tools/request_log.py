@@ -7,12 +7,13 @@ from typing import Any
 from ros_value_planner.errors import ExitCode
 from ros_value_planner.messages.common import Outcome
 from ros_value_planner.messages.requests import Forest, Phase, RequestStatus
-from ros_value_planner.world.clock import clock_text
+from ros_value_planner.world.clock import clock_text, date_of, day_text
 from ros_value_planner.world.requests.model import Constraint, Subtask
 
 _EXIT_CODES = {
     Phase.MET: ExitCode.DONE,
     Phase.FEASIBLE: ExitCode.DONE,
+    Phase.ANSWERED: ExitCode.DONE,
     Phase.UNCLEAR: ExitCode.BAD_INPUT,
     Phase.CONFLICT: ExitCode.UNSOLVABLE,
     Phase.UNDECIDED: ExitCode.OUT_OF_TIME,
@@ -20,6 +21,7 @@ _EXIT_CODES = {
 _OUTCOMES = {
     Phase.MET: Outcome.SUCCEEDED,
     Phase.FEASIBLE: Outcome.SUCCEEDED,
+    Phase.ANSWERED: Outcome.SUCCEEDED,
     Phase.CANCELLED: Outcome.CANCELLED,
 }
 _FEEDBACK_SHOWN = 6
@@ -68,11 +70,12 @@ def request_json(status: RequestStatus) -> dict[str, Any]:
     return {
         "id": request.id,
         "text": request.text,
+        "speaker": status.speaker,
         "phase": status.phase,
         "outcome": _OUTCOMES.get(status.phase, Outcome.FAILED) if status.phase.is_final else None,
         "detail": status.detail,
         "subtasks": [_subtask_json(subtask, status) for subtask in request.subtasks],
-        "constraints": [_constraint_json(constraint) for constraint in request.constraints],
+        "constraints": [_constraint_json(each, status) for each in request.constraints],
         "not_understood": list(request.not_understood),
         "notes": list(request.notes),
         "questions": [
@@ -96,22 +99,41 @@ def _subtask_json(subtask: Subtask, status: RequestStatus) -> dict[str, Any]:
     }
 
 
-def _constraint_json(constraint: Constraint) -> dict[str, Any]:
+def _constraint_json(constraint: Constraint, status: RequestStatus) -> dict[str, Any]:
     """Return the constraint as JSON data, without its empty fields."""
     entry: dict[str, Any] = {}
     for key, value in vars(constraint).items():
         if value and key in ("start", "end"):
             entry[key] = clock_text(value)
+            if day_text(value, status.clock) and (day := date_of(value, status.clock, status.date)):
+                entry[f"{key}_date"] = day.isoformat()
         elif value or (key == "amount" and constraint.resource):
             entry[key] = list(value) if isinstance(value, tuple) else value
     return entry
+
+
+def is_confirmation(status: RequestStatus) -> bool:
+    """Whether the request has ended with the question of whether it was understood rightly."""
+    return status.phase is Phase.UNCLEAR and bool(status.offer) and status.offer == status.detail
+
+
+def outcome_line(status: RequestStatus) -> Line:
+    """Return one line with a request's words, and how it has ended or how far it has come."""
+    phase = "the robot asked" if is_confirmation(status) else status.phase.replace("_", " ")
+    result = f"{phase}: {status.detail}" if status.detail else phase
+    return f"request {status.request.id}", f"{_words_of(status)} -> {result}", "magenta"
+
+
+def _words_of(status: RequestStatus) -> str:
+    words = status.request.text or "in the structured form"
+    return f"{status.speaker}: {words}" if status.speaker else words
 
 
 def status_lines(status: RequestStatus) -> Iterator[Line]:
     """Yield the terminal lines for a new status of a request."""
     request = status.request
     if status.phase is Phase.READING:
-        yield f"request {request.id}", request.text or "in the structured form", "bold magenta"
+        yield f"request {request.id}", _words_of(status), "bold magenta"
     elif status.phase is Phase.UNDERSTOOD:
         label = "perhaps" if request.ambiguities else "to do"
         yield from ((label, subtask.description, "magenta") for subtask in request.subtasks)
@@ -121,6 +143,8 @@ def status_lines(status: RequestStatus) -> Iterator[Line]:
             yield "not read", f"'{part}' was not understood", "bold yellow"
     elif not status.phase.is_final:
         yield f"request {request.id}", status.detail, "magenta"
+    elif is_confirmation(status):
+        yield "asks", f"{status.detail} (--agree says yes)", "bold yellow"
     else:
         style = "bold green" if exit_code_of(status) is ExitCode.DONE else "bold red"
         yield status.phase.replace("_", " "), status.detail, style
@@ -141,4 +165,6 @@ def forest_lines(forest: Forest) -> Iterator[Line]:
         if stages := [s for s in forest.stages if s.subtask == tree.subtask and s.steps]:
             span = f"{clock_text(stages[0].start)}-{clock_text(stages[-1].end + 30)}"
             how = "" if tree.chosen == "directly" else f": {tree.chosen}"
-            yield span, stages[0].subgoal.description + how, "dim"
+            day = day_text(stages[0].start, forest.clock, forest.date)
+            when = f" ({day})" if day else ""
+            yield span, stages[0].subgoal.description + how + when, "dim"

@@ -1,4 +1,4 @@
-"""Reading, printing and computing times of day."""
+"""Reading, printing and computing times of day and dates."""
 
 import datetime
 import re
@@ -12,6 +12,7 @@ DAY = 86_400.0
 # A clock that reads more than this counts from 1970, so it is real and not simulated.
 _REAL_TIME_FROM = 1e9
 _SIMULATIONS_START = 9 * 3600
+_DAYS_IN_A_WEEK = 7
 
 
 def seconds_since_midnight(text: object) -> float:
@@ -42,6 +43,41 @@ def clock_text(seconds: float) -> str:
     """Format seconds since midnight as a time such as 22:30."""
     hours, minutes = divmod(round(seconds / 60) % (24 * 60), 60)
     return f"{hours:02}:{minutes:02}"
+
+
+def day_text(time: float, clock: float, date: str = "") -> str:
+    """Name the day of a time on the household's clock. It is empty for today and for the past.
+
+    `date` is the date when the clock reads `clock`. Without it, the days are counted.
+    """
+    minute = 60 * round(time / 60)
+    days = int(minute // DAY - clock // DAY)
+    # The next midnight is the end of today.
+    if days < 1 or (days == 1 and minute % DAY == 0):
+        return ""
+    if days == 1:
+        return "tomorrow"
+    day = date_of(time, clock, date)
+    if day is None:
+        return f"in {days} days"
+    if days < _DAYS_IN_A_WEEK:
+        return f"on {day:%A}"
+    is_this_year = day.year == parse_date(date).year
+    return f"on {day.day} {day:%B}" if is_this_year else f"on {day.day} {day:%B %Y}"
+
+
+def date_of(time: float, clock: float, date: str) -> datetime.date | None:
+    """Return the date of a time, to the nearest minute. Return None if `date` is not a date."""
+    try:
+        days = 60 * round(time / 60) // DAY - clock // DAY
+        return parse_date(date) + datetime.timedelta(days)
+    except (ValueError, OverflowError):
+        return None
+
+
+def local_date(now: float) -> datetime.date | None:
+    """Return the date when the robot's clock reads `now`, or None if that clock is simulated."""
+    return datetime.date.fromtimestamp(now) if now > _REAL_TIME_FROM else None
 
 
 def is_between(seconds: float, hours: Sequence[float]) -> bool:

@@ -3,6 +3,7 @@
 import json
 import signal
 import time
+from dataclasses import replace
 
 import pytest
 from support.bags import analysis_of
@@ -12,8 +13,12 @@ from support.worlds import KNOWLEDGE, LAMPS, write
 from typer.testing import CliRunner
 
 from ros_value_planner.app.commands.app import app
+from ros_value_planner.app.commands.ask import next_goal
 from ros_value_planner.app.settings import MonitorSettings
 from ros_value_planner.errors import InputError
+from ros_value_planner.messages.requests import Phase, RequestStatus
+from ros_value_planner.tools.request_log import exit_code_of
+from ros_value_planner.world.requests.model import Ambiguity, Request, RequestGoal
 
 TWO_LAMPS = BARE.replace("table_1: ", "table_1: , lamp_2: ")
 
@@ -46,6 +51,41 @@ def run(request, *more):
 def test_the_exit_code_says_how_the_request_ended(invoke, arguments, code, phase):
     exit_code, result = invoke(*run(*arguments))
     assert (exit_code, result["requests"][0]["phase"]) == (code, phase)
+
+
+def test_an_answer_is_a_success():
+    assert exit_code_of(RequestStatus(0, Request(), Phase.ANSWERED, "Yes.")) == 0
+
+
+SAID = RequestGoal("it is dark", speaker="ann")
+CONFIRM = RequestStatus(0, Request(), Phase.UNCLEAR, "Shall I?", offer="Shall I?")
+WHICH = RequestStatus(0, Request(ambiguities=(Ambiguity("Which?", ("lamp_1",)),)), Phase.UNCLEAR)
+
+
+@pytest.mark.parametrize(
+    ("goal", "status", "typed", "expected"),
+    [
+        (SAID, CONFIRM, "Y", replace(SAID, accepts=("Shall I?",))),
+        (SAID, CONFIRM, "no", None),
+        (SAID, CONFIRM, "", None),
+        (SAID, CONFIRM, "no, the heater", RequestGoal("no, the heater", speaker="ann")),
+        (SAID, WHICH, "Lamp 1", replace(SAID, choices=("lamp_1",))),
+        (SAID, WHICH, "the red one", RequestGoal("the red one", speaker="ann")),
+        (replace(SAID, is_trial=True), CONFIRM, "yes", None),
+        (SAID, RequestStatus(0, Request(), Phase.ANSWERED, "Yes."), "yes", None),
+    ],
+)
+def test_a_user_at_a_terminal_replies(goal, status, typed, expected):
+    assert next_goal(goal, status, lambda _: typed) == expected
+
+
+@pytest.mark.slow
+def test_the_speaker_is_recorded_and_analyze_shows_the_request(invoke, tmp_path):
+    write(tmp_path, "lamp.yaml", form("lamp"))
+    code, result = invoke(*run("lamp.yaml", "--speaker", "Ann", "--record", "bag"))
+    assert (code, result["requests"][0]["speaker"]) == (2, "ann")
+    shown = " ".join(CliRunner().invoke(app, ["analyze", "bag"]).stdout.split())
+    assert "request 1 ann: in the structured form -> unclear: the speaker 'ann'" in shown
 
 
 def test_a_bad_form_is_reported_before_anything_starts(invoke, tmp_path):

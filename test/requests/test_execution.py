@@ -190,3 +190,16 @@ def test_seeing_one_room_it_looks_before_it_says_that_a_goal_holds():
 
 def test_the_step_that_reaches_the_last_goal_counts_towards_what_was_used():
     assert asked(FLAT, goal("plate"), minutes=1.5).result["requests"][0]["used"]["water"] == 6
+
+
+def test_the_first_timetable_allows_for_the_open_hazards():
+    home = BARE.replace("counter_1: ,", "counter_1: , tap_1: , floor_1: ,")
+    home = home.replace("states: {", "states: {switched_on: [tap_1], spilled: [floor_1], ")
+    run = asked(home, goal("lamp"))
+    (stage,) = run.messages["forests"][0].stages
+    assert stage.end - 9 * 3600 == pytest.approx(times(run, "switch_on lamp_1")[0], rel=0.35)
+    assert stage.end - 9 * 3600 > times(run, "switch_on lamp_1")[0] > 60
+
+    by_one = goal("lamp", 'deadline, until: "09:01"')
+    assert phases(asked(BARE, by_one, minutes=1)) == ["met"]
+    assert phases(asked(home, by_one, minutes=1)) == ["conflict"]

@@ -13,6 +13,7 @@ from ros_value_planner.app.wiring.reasoners import build_reasoner
 from ros_value_planner.messages.decisions import Situation
 from ros_value_planner.messages.requests import CoordinateRequest, Phase, RequestStatus
 from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.reasoner.scheduling.joint_check import Effort
 from ros_value_planner.world.requests.model import Constraint, ConstraintKind, Request, Subtask
 from ros_value_planner.world.requests.request_file import with_absolute_times, with_descriptions
 from ros_value_planner.world.values.persona import load_persona
@@ -124,3 +125,14 @@ def test_a_house_rule_is_waited_out_only_if_it_ends_soon(tmp_path, until, is_ref
     forest = arranged(request_for("lamp"), BARE, house_rules=str(rules)).forest
     assert forest.is_forbidden == is_refused == ("let me sleep" in forest.fault)
     assert all(stage.start > NINE + 600 for stage in forest.stages)
+
+
+def test_a_search_that_is_cut_short_blames_no_rule_that_was_never_in_the_way(monkeypatch):
+    kitchen = FLAT.replace("    tap_1:\n", "    tap_1:\n    stove_1:\n    microwave_1:\n")
+    request = request_for("plate bowl milk", 'deadline, until: "09:02"')
+    call = CoordinateRequest(Situation(Scene.of(home(kitchen).state), {}, (), math.inf), NINE, ())
+    assert scheduler("careful").forest_builder(call, {}).rules
+    monkeypatch.setattr(Effort, "is_used_up", True)
+    forest = arranged(request, kitchen, house_rules="careful").forest
+    assert (forest.is_cut_short, forest.is_forbidden) == (True, False)
+    assert set(forest.conflict) == {"do everything by 09:02", "plate", "bowl", "milk"}

@@ -64,14 +64,33 @@ def test_a_request_whose_order_a_hazard_has_overruled_is_not_called_met(tmp_path
     form = """
         goals:
           tap: (not (switched_on tap_1))
-          rest: (and (not (switched_on heater_1)) (not (switched_on lamp_1)))
+          rest: (and (not (switched_on stove_1)) (not (switched_on lamp_1)))
         constraints: [{kind: order, goals: [tap, rest]}]
     """
-    home = flat("tap_1: , heater_1: , lamp_1: ", switched_on="tap_1 heater_1 lamp_1")
+    home = flat("tap_1: , stove_1: , lamp_1: ", switched_on="tap_1 stove_1 lamp_1")
     run = lived_in(home, request=str(write(tmp_path, "request.yaml", form)))
     (request,) = run.result["requests"]
     assert request["unmet"] == ["rest: part of it was done before its turn, to end a hazard"]
     assert left_on(run) == []
+
+
+@pytest.mark.parametrize(
+    ("constraint", "first"),
+    [
+        ("{kind: order, goals: [lamp, heater]}", "lamp_1"),
+        ('{kind: window, goals: [heater], from: "09:02"}', "lamp_1"),
+        ('{kind: window, goals: [heater], from: "11:00"}', "heater_1"),
+    ],
+)
+def test_a_heater_waits_for_its_turn_in_a_request_if_that_comes_soon(tmp_path, constraint, first):
+    form = f"""
+        goals: {{lamp: (not (switched_on lamp_1)), heater: (not (switched_on heater_1))}}
+        constraints: [{constraint}]
+    """
+    home = flat("heater_1: , lamp_1: ", switched_on="heater_1 lamp_1")
+    run = lived_in(home, request=str(write(tmp_path, "request.yaml", form)), minutes=3)
+    assert (steps_of(run)[0], left_on(run)) == (f"(switch_off {first} kitchen)", [])
+    assert phases(run) == ["met" if first == "lamp_1" else "not_met"]
 
 
 def test_a_hob_that_the_plan_will_use_later_is_still_a_hazard():

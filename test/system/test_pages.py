@@ -1,10 +1,12 @@
 """The report and the live page, in Chromium."""
 
+import http.server
 import json
 import os
 import re
 import shutil
 import sys
+import threading
 import urllib.error
 import urllib.request
 
@@ -15,6 +17,11 @@ from support.commands import COMMAND, LEFT_TO_THE_REASONER, NO_MODELS, started
 from support.worlds import write
 
 from ros_value_planner import msg, srv
+from ros_value_planner.messages.requests import Phase, RequestStatus
+from ros_value_planner.tools.pages.entries import EntryBuilder, as_json
+from ros_value_planner.tools.pages.report import build_page
+from ros_value_planner.tools.pages.request_sender import PageRequest
+from ros_value_planner.world.requests.model import Request
 
 TOKEN = "a-token-of-some-length"
 PHONE = {"width": 375, "height": 700}
@@ -119,6 +126,68 @@ def assert_shows_the_forest(page):
         page.locator("#earlier").click()
     expect(page.locator("#forest .feedback")).to_contain_text(re.compile("round 1.*be done sooner"))
     expect(page.locator("#forest table")).to_contain_text("allow until")
+    assert_fits_a_phone(page)
+
+
+@pytest.fixture
+def scripted_page():
+    """Serve the live page with a confirmation and an answer. Yield its URL, and what it posts."""
+    question = "Shall I turn on lamp_1?"
+    statuses = [
+        RequestStatus(
+            0, Request("1", "it is dark"), Phase.UNCLEAR, question, offer=question, speaker="ann"
+        ),
+        RequestStatus(
+            0, Request("2", "is it on?"), Phase.ANSWERED, "No, it is off.", speaker="ann"
+        ),
+    ]
+    entries = [entry for status in statuses for entry in EntryBuilder().entries_for(status)]
+    posted, has_ended = [], threading.Event()
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def reply(self, content_type, text):
+            self.send_response(200)
+            self.send_header("Content-Type", f"{content_type}; charset=utf-8")
+            self.end_headers()
+            self.wfile.write(text.encode())
+
+        def do_GET(self):
+            if self.path != "/entries":
+                return self.reply("text/html", build_page("live", None).html)
+            data = as_json({"fresh": True, "entries": entries})
+            self.reply("text/event-stream", f"data: {data}\n\n")
+            return has_ended.wait()
+
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            posted.append(PageRequest.model_validate_json(body, strict=True))
+            self.reply(
+                "application/json", as_json({"success": True, "message": f"sent {len(posted)}"})
+            )
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/", posted
+        has_ended.set()
+        server.shutdown()
+
+
+def test_a_person_sees_answers_and_confirmations_and_replies(page, scripted_page):
+    url, posted = scripted_page
+    page.goto(url)
+    answered, unclear = page.locator(".request").first, page.locator(".request").last
+    expect(answered.locator(".good")).to_have_text(["answered", "No, it is off."])
+    expect(unclear).to_contain_text(re.compile("from ann.*dark”The robot asks: Shall I turn on"))
+    unclear.get_by_role("button", name="Yes").click()
+    expect(page.locator("#toast")).to_have_text("sent 1")
+    unclear.get_by_role("button", name="Reply in words").click()
+    expect(page.locator("#ask-speaker")).to_have_value("ann")
+    page.keyboard.type("no, the heater\n")
+    expect(page.locator("#toast")).to_have_text("sent 2")
+    assert posted == [
+        PageRequest(text="it is dark", speaker="ann", accepts=("Shall I turn on lamp_1?",)),
+        PageRequest(text="no, the heater", speaker="ann"),
+    ]
     assert_fits_a_phone(page)
 
 

@@ -13,6 +13,7 @@ from ros_value_planner.app.commands.options import BagArgument, BagNamespaceOpti
 from ros_value_planner.app.commands.output import JsonOption, Output, command_output
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files.outputs import OutputFormat
+from ros_value_planner.tools.request_log import outcome_line
 from ros_value_planner.tools.terminal import Terminal, format_duration, printable
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ def analyze(
         if analysis.log:
             terminal.summary(analysis.log)
             output.console.print()
+            terminal.lines(None, map(outcome_line, analysis.log.requests.latest.values()))
         for label, text in _remarks(analysis.result):
             is_warning = label in ("partial", "missing", "failed")
             terminal.line(None, label, text, "bold yellow" if is_warning else "bold cyan")

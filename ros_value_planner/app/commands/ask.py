@@ -1,21 +1,35 @@
 """The command `ask`, which sends a request to a running robot."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated
 
 import typer
 
 from ros_value_planner.app.commands.connection import client_node
-from ros_value_planner.app.commands.options import AgreeOption, DomainIdOption, NamespaceOption
-from ros_value_planner.app.commands.output import JsonOption, Output, command_output
+from ros_value_planner.app.commands.options import (
+    AgreeOption,
+    DomainIdOption,
+    NamespaceOption,
+    SpeakerOption,
+)
+from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.errors import ExitCode, InputError, Place
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.requests import Phase, RequestReport, RequestStatus
-from ros_value_planner.tools.request_log import exit_code_of, request_json, status_lines
+from ros_value_planner.tools.request_log import (
+    exit_code_of,
+    is_confirmation,
+    request_json,
+    status_lines,
+)
 from ros_value_planner.tools.terminal import Terminal
 from ros_value_planner.world.requests.model import RequestGoal
 from ros_value_planner.world.requests.request_file import request_goal_for
+
+_YES = "y", "yes"
+_NO = "n", "no"
 
 
 def ask(
@@ -26,6 +40,7 @@ def ask(
             help="Give the request in plain words, or as a file of goals and constraints.",
         ),
     ],
+    speaker: SpeakerOption = "",
     choose: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Name the thing or room that an unclear word means."),
@@ -41,13 +56,15 @@ def ask(
     domain_id: DomainIdOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Ask the running robot for something, in plain words."""
+    """Ask the running robot for something, or ask it a question, in plain words."""
     with command_output(as_json) as output:
         if not text.strip():
             raise InputError(Place("TEXT"), "say what you want")
         choices = tuple(name.lower() for name in choose or ())
         goal: RequestGoal | None
-        goal = replace(request_goal_for(text), choices=choices, agrees=agree, is_trial=trial)
+        goal = replace(
+            request_goal_for(text), choices=choices, agrees=agree, is_trial=trial, speaker=speaker
+        )
         terminal = Terminal(output.console)
         shown: list[RequestStatus] = []
 
@@ -73,16 +90,36 @@ def ask(
                     show(RequestReport(replace(report.status, phase=Phase.UNDERSTOOD)))
                 show(report)
                 output.exit_code = exit_code_of(report.status)
-                goal = _ask_user(goal, report.status, output) if sys.stdin.isatty() else None
+                goal = (
+                    next_goal(goal, report.status, output.console.input)
+                    if sys.stdin.isatty()
+                    else None
+                )
 
 
-def _ask_user(goal: RequestGoal, status: RequestStatus, output: Output) -> RequestGoal | None:
+def next_goal(
+    goal: RequestGoal, status: RequestStatus, prompt: Callable[[str], str]
+) -> RequestGoal | None:
     """Ask the user about the robot's question or offer. Return the goal to send next, if any."""
-    if any(ambiguity.options for ambiguity in status.request.ambiguities):
-        answer = output.console.input("Which? (Enter gives up) ").strip().lower().replace(" ", "_")
-        is_new = answer and answer not in goal.choices
-        return replace(goal, choices=(*goal.choices, answer)) if is_new else None
-    if status.offer and not (status.offer in goal.accepts or goal.is_trial):
-        is_agreed = output.console.input("Accept the offer? (y/N) ").strip().lower() in ("y", "yes")
-        return replace(goal, accepts=(*goal.accepts, status.offer)) if is_agreed else None
-    return None
+    ambiguities = status.request.ambiguities if status.phase is Phase.UNCLEAR else ()
+    options = {option for ambiguity in ambiguities for option in ambiguity.options}
+    # The robot remembers neither a trial nor a file, so words cannot follow those up.
+    takes_words = goal.is_in_words and not goal.is_trial
+    if options or (ambiguities and takes_words):
+        question = "Which?" if options else "Your reply?"
+        reply = prompt(f"{question} (Enter gives up) ").strip()
+        name = reply.lower().replace(" ", "_")
+        if name in options or not takes_words:
+            is_new = name and name not in goal.choices
+            return replace(goal, choices=(*goal.choices, name)) if is_new else None
+    elif status.offer and not (status.offer in goal.accepts or goal.is_trial):
+        question = "Your reply?" if is_confirmation(status) else "Accept the offer?"
+        keys = "y/N, or say what to change" if takes_words else "y/N"
+        reply = prompt(f"{question} ({keys}) ").strip()
+        if reply.lower() in _YES:
+            return replace(goal, accepts=(*goal.accepts, status.offer))
+        if reply.lower() in _NO or not takes_words:
+            return None
+    else:
+        return None
+    return RequestGoal(reply, agrees=goal.agrees, speaker=goal.speaker) if reply else None

@@ -161,6 +161,7 @@ def build_monitor(settings: MonitorSettings, config: MonitorConfig | None = None
         start_time=settings.start_seconds(),
         state_file=settings.state_file("monitor"),
         request=settings.first_request(),
+        start_date=settings.first_date(),
     )
 
 

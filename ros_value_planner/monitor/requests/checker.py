@@ -21,6 +21,7 @@ from ros_value_planner.world.knowledge import Vocabulary
 from ros_value_planner.world.pddl.model import Formula, leaves, required_literals
 from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import ConstraintKind, Subtask
+from ros_value_planner.world.requests.request_file import with_descriptions
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import Hazard
 from ros_value_planner.world.values.ledger import added
@@ -97,6 +98,7 @@ class RequestChecker:
         store = self._context.requests
         now = self._context.clock.household_time()
         for accepted in store.open:
+            self._describe_for_today(accepted)
             is_done = not accepted.pending and now >= accepted.earliest_end(self._respect_seconds)
             if is_done and all(map(self._hazards.is_hopeless, self.hazards_caused_by(accepted))):
                 self._close(accepted, "everything was done and kept")
@@ -112,6 +114,13 @@ class RequestChecker:
             for subtask in accepted.pending:
                 accepted.give_up(subtask, "the run ended first")
             self._close(accepted, "everything was done and kept up to the end of the run")
+
+    def _describe_for_today(self, accepted: AcceptedRequest) -> None:
+        """What was "tomorrow" when the request came may be today by now."""
+        now = self._context.clock.household_time()
+        date = self._context.clock.date_text()
+        accepted.request = with_descriptions(accepted.request, now, self._settings, date)
+        accepted.planned = with_descriptions(accepted.planned, now, self._settings, date)
 
     def _is_respected(self, closed: AcceptedRequest, now: float) -> bool:
         ends = [each.constraint.end for each in closed.prohibitions(self._respect_seconds)]
@@ -129,7 +138,7 @@ class RequestChecker:
     def _check_budgets(self, accepted: AcceptedRequest, step: Fact, seconds: float) -> None:
         # The last goal is seen to hold before the step that reached it has ended.
         started_at = self._context.clock.household_time() - seconds
-        if accepted.is_in_progress or started_at < accepted.last_done_at:
+        if accepted.is_in_progress(started_at) or started_at < accepted.last_done_at:
             uses = self._settings.uses([step], self._context.belief.state)
             accepted.used = added(accepted.used, uses)
         for budget in accepted.constraints_of_kind(ConstraintKind.BUDGET):
@@ -161,7 +170,7 @@ class RequestChecker:
     def _check_order(self, accepted: AcceptedRequest, step: Fact, *, is_for_hazard: bool) -> None:
         """Notice a subtask done too early, as when cooking turns off a hob that was to be last."""
         now = self._context.clock.household_time()
-        for subtask in accepted.pending:
+        for subtask in accepted.upcoming(now):
             if accepted.may_start(subtask.name, now):
                 continue
             if not self._makes_any(step, required_literals(self._formula(subtask.goal))):

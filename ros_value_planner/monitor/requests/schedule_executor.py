@@ -59,7 +59,7 @@ class ScheduleExecutor:
         self._store = context.requests
         self._hazards = hazards
         self._respect_seconds = settings.respect_seconds
-        self._server = RequestServer(context, settings, self._on_requests_changed)
+        self._server = RequestServer(context, settings, hazards, self._on_requests_changed)
         self._checker = RequestChecker(context, settings, self._server, hazards)
         self._first_request: asyncio.Task[object] | None = None
         self._reasons_to_drop: dict[ActiveGoal, str] = {}
@@ -221,7 +221,8 @@ class ScheduleExecutor:
             self._last_failures.clear()
 
     def _has_pending_subtasks(self) -> bool:
-        return any(accepted.pending for accepted in self._store.open)
+        now = self._context.clock.household_time()
+        return any(accepted.upcoming(now) for accepted in self._store.open)
 
     def _fits_in_run(self, subtask_name: str) -> bool:
         clock = self._context.clock
@@ -316,7 +317,7 @@ class ScheduleExecutor:
         for accepted in self._store.open:
             before = accepted.planned
             planned = relaxed.get(accepted.request.id)
-            for subtask in accepted.pending:
+            for subtask in accepted.upcoming(response.forest.clock):
                 if planned is None or subtask not in planned.subtasks:
                     accepted.give_up(subtask, f"it could not be done with: {conflict}")
             accepted.planned = planned or accepted.planned
@@ -328,11 +329,16 @@ class ScheduleExecutor:
         # The server has published the timetable that is now in force.
         self._published_end = _end_of(self._store.forest)
         self._review_goals()
+        self._hazards.update()  # A request may excuse a hazard for a while.
         goal = self._context.state.current
-        # A hazard's goal is never dropped, but the interruption makes it find an allowed plan.
-        needs_new_plan = goal and goal.origin is GoalOrigin.HAZARD and self._is_ruled_out(goal)
-        if goal is None or goal in self._reasons_to_drop or needs_new_plan:
+        if goal is None or goal in self._reasons_to_drop or self._affects_hazard_goal(goal):
             self._context.controls.interrupt()
+
+    def _affects_hazard_goal(self, goal: ActiveGoal) -> bool:
+        """Whether a hazard's goal needs a plan that the requests allow, or is no longer wanted."""
+        if goal.origin is not GoalOrigin.HAZARD:
+            return False
+        return self._is_ruled_out(goal) or self._hazards.reason_to_drop(goal) is not None
 
     def _on_event(self, event: ExecutionEvent) -> None:
         if self._server.is_stopped:

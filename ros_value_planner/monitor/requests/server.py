@@ -1,4 +1,4 @@
-"""The `request` action: reading a request, scheduling it with the open ones, and answering."""
+"""The `request` action: taking a request, scheduling it with the open ones, and answering."""
 
 import asyncio
 import itertools
@@ -18,40 +18,46 @@ from ros_value_planner.messages.requests import (
     CoordinateResponse,
     Forest,
     Phase,
-    ReadRequest,
     RequestReport,
     RequestStatus,
 )
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.decisions import current_situation
-from ros_value_planner.monitor.requests.store import AcceptedRequest
+from ros_value_planner.monitor.requests.intake import (
+    ClearRequest,
+    NotAcceptedError,
+    RequestIntake,
+    speaker_name,
+)
+from ros_value_planner.monitor.requests.store import AcceptedRequest, is_distant
+from ros_value_planner.monitor.safety.hazards import HazardTracker
 from ros_value_planner.planning.avoidance import states_ruled_out
-from ros_value_planner.world.clock import clock_text
+from ros_value_planner.world.facts import Literal
+from ros_value_planner.world.pddl.model import required_literals
 from ros_value_planner.world.pddl.snippets import parse_goal
-from ros_value_planner.world.requests.model import Request, RequestGoal, full_name, has_nothing_left
+from ros_value_planner.world.requests.model import (
+    Request,
+    RequestGoal,
+    Subtask,
+    full_name,
+    has_nothing_left,
+    start_times,
+)
 from ros_value_planner.world.requests.request_file import (
     MAX_CHARACTERS,
     check_request,
-    with_absolute_times,
-    with_descriptions,
+    time_text,
 )
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import SAFETY_RULE
+from ros_value_planner.world.state import State
 
 MAX_OPEN = 20
 _OFFERS_KEPT = 50
 _LOCATE_TIMEOUT = 10.0
 _RELAXATION_AGREED = "a relaxation was agreed"
-_OFFER_TO_DO_PART = "go on without what was not understood"
 # This is added to a time before it is shown, to round it to the nearest minute.
 HALF_MINUTE = 30
-
-
-class _NotAcceptedError(Exception):
-    """Ends a request before the robot has accepted it. `status` is the final answer."""
-
-    def __init__(self, status: RequestStatus, phase: Phase, detail: str) -> None:
-        self.status = replace(status, phase=phase, detail=detail, model_calls=())
 
 
 class _ShownOffer(NamedTuple):
@@ -69,13 +75,19 @@ class RequestServer:
     """
 
     def __init__(
-        self, context: MonitorContext, settings: RequestSettings, on_change: Callable[[], None]
+        self,
+        context: MonitorContext,
+        settings: RequestSettings,
+        hazards: HazardTracker,
+        on_change: Callable[[], None],
     ) -> None:
         self._context = context
         self._bus = context.bus
         self._store = context.requests
         self._settings = settings
+        self._hazards = hazards
         self._on_change = on_change
+        self._intake = RequestIntake(context, settings, self._publish, self._withdraw)
         self._reasoner_timeout = context.config.parameters.reasoner_timeout
         # For each request that still has a client, the function that passes it each status.
         self._clients: dict[str, Callable[[RequestStatus], None]] = {}
@@ -103,7 +115,7 @@ class RequestServer:
                 result.set_result(RequestReport(status))
 
         self._clients[request.id] = pass_to_client
-        await self._accept_or_decline(request, goal)
+        await self._accept_or_decline(request, replace(goal, speaker=speaker_name(goal.speaker)))
         try:
             return await result
         except asyncio.CancelledError:
@@ -127,47 +139,62 @@ class RequestServer:
         for accepted in self._store.open:
             self.publish_progress(accepted, "it is still open from before the last stop")
 
-    async def schedule(self, cause: str, *new: RequestStatus) -> CoordinateResponse:
-        """Ask the reasoner for a timetable of the open requests and any `new` ones."""
+    async def schedule(self, cause: str, new: ClearRequest | None = None) -> CoordinateResponse:
+        """Ask the reasoner for a timetable of the open requests and any `new` one.
+
+        Of the open requests, it has the work around the times of the new one, or else around now.
+        """
         context = self._context
         await context.peers.wait_for_reasoner()
         guesses = await self._guess_missing_things()
-        statuses = [accepted.status(as_planned=True) for accepted in self._store.open]
+        now = context.clock.household_time()
+        times = _work_times(new.status.request, now) if new else [now]
+        others = [each for each in self._store.open if not new or each.request.id != new.replaces]
+        statuses = [status for each in others if (status := each.status_around(times, now))]
+        candidate = self._as_accepted(new.status) if new else None
         request = CoordinateRequest(
             situation=replace(current_situation(context), guesses=guesses),
-            clock=context.clock.household_time(),
-            requests=(*statuses, *new),
+            clock=now,
+            requests=(*statuses, new.status) if new else tuple(statuses),
             held=self._store.forest,
+            date=context.clock.date_text(),
+            urgent=tuple(self._hazards.urgent_subgoals(candidate)),
         )
         response = await call_with_retry(
             self._bus, ports.COORDINATE, request, self._reasoner_timeout
         )
-        forest = replace(response.forest, stamp=self._bus.now(), cause=cause)
+        forest = replace(
+            response.forest, stamp=self._bus.now(), cause=cause, clock=now, date=request.date
+        )
         return replace(response, forest=forest)
 
     def publish_progress(self, accepted: AcceptedRequest, detail: str) -> None:
+        self._context.deeds.note_request(accepted)
         self._publish(accepted.status(detail))
         self._context.saver.save()
 
     def close(self, accepted: AcceptedRequest, phase: Phase, detail: str) -> None:
         accepted.closed_at = self._context.clock.household_time()
+        self._context.deeds.note_request(accepted)
         if phase is Phase.CANCELLED:
             self._store.all.remove(accepted)
         self._publish(replace(accepted.status(detail), phase=phase))
         self._context.saver.save()
 
     async def _accept_or_decline(self, request: Request, goal: RequestGoal) -> None:
-        status = RequestStatus(0.0, request, Phase.READING)
+        status = RequestStatus(0.0, request, Phase.READING, speaker=goal.speaker)
         self._undecided_count += 1
         try:
             if self._undecided_count + len(self._store.open) > MAX_OPEN:
-                raise _NotAcceptedError(status, Phase.REFUSED, f"{MAX_OPEN} requests are open")
+                raise NotAcceptedError(status, Phase.REFUSED, f"{MAX_OPEN} requests are open")
             self._publish(status)
             async with self.lock:
                 await self._context.peers.wait_for_reasoner()
-                status = await self._read(status, goal)
-                await self._accept(status, goal)
-        except _NotAcceptedError as error:
+                clear = await self._intake.read(status, goal)
+                status = clear.status
+                await self._accept(clear)
+        except NotAcceptedError as error:
+            self._intake.note_end(error.status)
             self._publish(error.status)
         except PeerError as error:
             self._bus.report_fallback(f"a request could not be taken: {error}")
@@ -178,42 +205,9 @@ class RequestServer:
         finally:
             self._undecided_count -= 1
 
-    async def _read(self, status: RequestStatus, goal: RequestGoal) -> RequestStatus:
-        """Have the reasoner read the request. Raises _NotAcceptedError if it is not usable."""
-        belief = self._context.belief
-        now = self._context.clock.household_time()
-        if len(goal.text) > MAX_CHARACTERS:
-            raise _unclear(status, f"the limit is {MAX_CHARACTERS:,} characters")
-        constraints = tuple(with_absolute_times(constraint, now) for constraint in goal.constraints)
-        request = replace(status.request, subtasks=goal.subtasks, constraints=constraints)
-        if goal.subtasks or goal.constraints:
-            try:
-                check_request(request, belief.state, self._settings)
-            except InputError as error:
-                raise _unclear(status, str(error)) from None
-
-        read_request = ReadRequest(belief.scene, now, request, goal.choices)
-        response = await call_with_retry(
-            self._bus, ports.READ_REQUEST, read_request, self._reasoner_timeout
-        )
-        request = with_descriptions(response.request, now, self._settings)
-        status = RequestStatus(0.0, request, Phase.UNDERSTOOD)
-        self._publish(replace(status, model_calls=response.model_calls))
-
-        if response.refusal:
-            raise _NotAcceptedError(status, Phase.REFUSED, response.refusal)
-        if request.ambiguities:
-            raise _unclear(status, " ".join(each.question for each in request.ambiguities))
-        if not (request.subtasks or request.constraints):
-            raise _unclear(status, "nothing that the robot can do was understood")
-        may_do_part = _is_agreed(_OFFER_TO_DO_PART, goal)
-        if request.not_understood and not may_do_part:
-            status = replace(status, offer=_OFFER_TO_DO_PART)
-            raise _unclear(status, "a part that was not understood may limit the rest")
-        return status
-
-    async def _accept(self, status: RequestStatus, goal: RequestGoal) -> None:
-        """Schedule the request, and add it to the store. Raises _NotAcceptedError if it cannot."""
+    async def _accept(self, clear: ClearRequest) -> None:
+        """Schedule the request, and add it to the store. Raises NotAcceptedError if it cannot."""
+        status, goal, _ = clear
         agreement = ""
         cause = f"request {status.request.id} has come"
         # An offer is accepted as it was shown, although time has passed since then.
@@ -221,44 +215,54 @@ class RequestServer:
             agreement = f"agreed: {shown.says}"
             cause = _RELAXATION_AGREED
             status = _as_agreed(status, shown.relaxed, agreement)
-        response = await self._schedule_and_publish(cause, status)
+        response = await self._schedule_and_publish(cause, clear._replace(status=status))
 
         offer = response.forest.concessions[0].says if response.relaxed else ""
-        if response.forest.fault and offer and _is_agreed(offer, goal) and not goal.is_trial:
+        if response.forest.fault and offer and goal.agrees_to(offer) and not goal.is_trial:
             agreement = f"agreed: {offer}"
             relaxed = {request.id: request for request in response.relaxed}
             for accepted in self._store.open:
                 self._relax(accepted, relaxed.get(accepted.request.id), agreement)
             status = _as_agreed(status, relaxed[status.request.id], agreement)
-            response = await self._schedule_and_publish(_RELAXATION_AGREED, status)
+            response = await self._schedule_and_publish(
+                _RELAXATION_AGREED, clear._replace(status=status)
+            )
         if response.forest.fault:
             raise self._conflict(status, goal, response)
 
         request = status.request
         forecast = _forecast(request, response.forest)
         if goal.is_trial:
-            raise _NotAcceptedError(status, Phase.FEASIBLE, forecast)
-        accepted = AcceptedRequest(
+            raise NotAcceptedError(status, Phase.FEASIBLE, forecast)
+        accepted = self._as_accepted(status)
+        self._store.all.append(accepted)
+        # A timetable of a distant day lacks the work that is under way.
+        now = response.forest.clock
+        if now in _work_times(request, now):
+            self._store.forest = response.forest
+        self.publish_progress(accepted, f"{agreement}; {forecast}" if agreement else forecast)
+        self._on_change()
+
+    def _as_accepted(self, status: RequestStatus) -> AcceptedRequest:
+        request = status.request
+        belief = self._context.belief.state
+        return AcceptedRequest(
             request=request,
             planned=request,
             accepted_at=self._context.clock.household_time(),
             forbidden=self._forbidden_states(request),
+            speaker=status.speaker,
+            kept_until_turn={each.name: _ended_by(each, belief) for each in request.subtasks},
         )
-        if not _is_agreed(_OFFER_TO_DO_PART, goal):
-            accepted.unmet += [f"not understood: {part}" for part in request.not_understood]
-        self._store.all.append(accepted)
-        self._store.forest = response.forest
-        self.publish_progress(accepted, f"{agreement}; {forecast}" if agreement else forecast)
-        self._on_change()
 
-    async def _schedule_and_publish(self, cause: str, new: RequestStatus) -> CoordinateResponse:
+    async def _schedule_and_publish(self, cause: str, new: ClearRequest) -> CoordinateResponse:
         response = await self.schedule(cause, new)
         self._bus.publish(ports.FOREST, response.forest)
         return response
 
     def _conflict(
         self, status: RequestStatus, goal: RequestGoal, response: CoordinateResponse
-    ) -> _NotAcceptedError:
+    ) -> NotAcceptedError:
         forest = response.forest
         offer = forest.concessions[0].says if forest.concessions else ""
         self._remember_offer(goal, offer, response.relaxed)
@@ -269,7 +273,7 @@ class RequestServer:
         else:
             phase = Phase.CONFLICT
         status = replace(status, conflict=forest.conflict, offer=offer)
-        return _NotAcceptedError(status, phase, _explain_conflict(forest))
+        return NotAcceptedError(status, phase, _explain_conflict(forest))
 
     def _remember_offer(self, goal: RequestGoal, offer: str, relaxed: Sequence[Request]) -> None:
         """An offer that changes another request is not kept, because that request moves on."""
@@ -308,6 +312,10 @@ class RequestServer:
         response = await call_with_retry(self._bus, ports.LOCATE, LocateRequest(), _LOCATE_TIMEOUT)
         return belief.harmless_guesses(response.guesses)
 
+    def _withdraw(self, accepted: AcceptedRequest, reason: str) -> None:
+        self.close(accepted, Phase.CANCELLED, reason)
+        self._on_change()
+
     async def _serve_cancel(self, cancel: CancelRequest) -> TriggerResponse:
         """Withdraw one request, or all of them if the id is empty."""
         withdrawn = [each for each in self._store.open if cancel.id in ("", each.request.id)]
@@ -321,7 +329,10 @@ class RequestServer:
         return TriggerResponse(True, f"cancelled request {ids}")
 
     def _publish(self, status: RequestStatus) -> None:
-        status = replace(status, stamp=self._bus.now())
+        clock = self._context.clock
+        status = replace(
+            status, stamp=self._bus.now(), clock=clock.household_time(), date=clock.date_text()
+        )
         self._bus.publish(ports.REQUESTS, status)
         if pass_to_client := self._clients.get(status.request.id):
             pass_to_client(status)
@@ -330,26 +341,38 @@ class RequestServer:
 
 
 def _what_is_asked(goal: RequestGoal) -> object:
-    return goal.text, goal.subtasks, goal.constraints, goal.choices
+    return goal.text, goal.subtasks, goal.constraints, goal.choices, goal.speaker
 
 
-def _is_agreed(offer: str, goal: RequestGoal) -> bool:
-    return goal.agrees or offer in goal.accepts
+def _ended_by(subtask: Subtask, belief: State) -> list[Literal]:
+    """Return the literals that hold now, and that the subtask's goal rules out."""
+    try:
+        required = required_literals(parse_goal((), subtask.goal, belief))
+    except InputError:  # The belief may lack a type that the reasoner has only just guessed.
+        return []
+    return list(filter(belief.holds, (Literal(fact, not holds) for fact, holds in required)))
+
+
+def _work_times(request: Request, now: float) -> list[float]:
+    """Return the distant times at which the request's work starts, and `now` for any other."""
+    starts = start_times(request).values()
+    return [start if is_distant(start, now) else now for start in starts] or [now]
 
 
 def _as_agreed(status: RequestStatus, relaxed: Request, note: str) -> RequestStatus:
-    request = replace(relaxed, id=status.request.id, notes=(*relaxed.notes, note))
+    notes = (*relaxed.notes, note)
+    request = replace(relaxed, id=status.request.id, text=status.request.text, notes=notes)
     return replace(status, request=request)
-
-
-def _unclear(status: RequestStatus, detail: str) -> _NotAcceptedError:
-    return _NotAcceptedError(status, Phase.UNCLEAR, detail)
 
 
 def _forecast(request: Request, forest: Forest) -> str:
     names = {full_name(request, subtask.name) for subtask in request.subtasks}
     if ends := [stage.end for stage in forest.stages if stage.subtask in names]:
-        return f"it should be done by {clock_text(max(ends) + HALF_MINUTE)}"
+        end = time_text(max(ends) + HALF_MINUTE, forest.clock, forest.date)
+        return f"it should be done by {end}"
+    first_start = min(start_times(request).values(), default=0.0)
+    if is_distant(first_start, forest.clock):
+        return f"it will be seen to at {time_text(first_start, forest.clock, forest.date)}"
     return "as far as is known, there is nothing to do" if names else "it will be kept to"
 
 

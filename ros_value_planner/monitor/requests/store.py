@@ -1,19 +1,29 @@
 """The requests that the robot has accepted, and how far each has come."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ros_value_planner.messages.requests import Forest, Phase, RequestStatus, Stage
+from ros_value_planner.world.clock import DAY
 from ros_value_planner.world.facts import Amounts, Literal
 from ros_value_planner.world.requests.model import (
     Constraint,
     ConstraintKind,
     Request,
     Subtask,
+    start_times,
     without_subtasks,
 )
 from ros_value_planner.world.subgoals import Subgoal
+
+# Work that may start only after more than this is left out of the timetable for now.
+HORIZON_SECONDS = DAY
+
+
+def is_distant(time: float, other: float) -> bool:
+    """Whether `time` is so long after `other` that work at one has no bearing on the other."""
+    return time > other + HORIZON_SECONDS
 
 
 class Prohibition(NamedTuple):
@@ -47,6 +57,11 @@ class AcceptedRequest:
     closed_at: float | None = None
     # What its steps have changed. The request is responsible for a hazard that comes from these.
     changes_made: list[Literal] = field(default_factory=list)
+    speaker: str = ""
+    # The names of the subtasks that are in the log of deeds.
+    logged: list[str] = field(default_factory=list)
+    # For each subtask, the literals that it will end. The person wants them kept until its turn.
+    kept_until_turn: dict[str, list[Literal]] = field(default_factory=dict)
 
     @property
     def is_open(self) -> bool:
@@ -56,10 +71,36 @@ class AcceptedRequest:
     def pending(self) -> list[Subtask]:
         return [subtask for subtask in self.planned.subtasks if subtask.name not in self.done]
 
-    @property
-    def is_in_progress(self) -> bool:
+    def upcoming(self, now: float) -> list[Subtask]:
+        """Return the pending subtasks, without those that may start only in the distant future."""
+        starts = start_times(self.planned)
+        return [subtask for subtask in self.pending if not is_distant(starts[subtask.name], now)]
+
+    def is_in_progress(self, now: float) -> bool:
         """A request that has only constraints is in progress for as long as it is open."""
-        return self.is_open and bool(self.pending or not self.request.subtasks)
+        return self.is_open and bool(self.upcoming(now) or not self.request.subtasks)
+
+    def status_around(self, times: Collection[float], now: float) -> RequestStatus | None:
+        """Return the status for a timetable of the work around these times.
+
+        Subtasks of other days count as done in it. Return None if nothing of the request matters.
+        """
+
+        def is_near(start: float, end: float) -> bool:
+            return any(not (is_distant(start, time) or is_distant(time, end)) for time in times)
+
+        starts = {name: max(start, now) for name, start in start_times(self.planned).items()}
+        pending = [subtask.name for subtask in self.pending]
+        left_out = [name for name in pending if not is_near(starts[name], starts[name])]
+        has_prohibition = any(
+            is_near(each.start, each.end or max([each.start, now, *starts.values()]))
+            for each in self.planned.constraints
+            if each.things
+        )
+        has_work = len(left_out) < len(pending) if pending else is_near(now, now)
+        if not (has_work or has_prohibition):
+            return None
+        return replace(self.status(as_planned=True), done=(*self.done, *left_out))
 
     def status(self, detail: str = "", *, as_planned: bool = False) -> RequestStatus:
         """Return the status message. Its stamp is set when it is published."""
@@ -72,6 +113,7 @@ class AcceptedRequest:
             done=tuple(self.done),
             used=dict(self.used),
             unmet=tuple(self.unmet),
+            speaker=self.speaker,
         )
 
     def constraints_of_kind(self, *kinds: ConstraintKind) -> list[Constraint]:
@@ -90,6 +132,22 @@ class AcceptedRequest:
                 if not pending.isdisjoint(earlier):
                     return False
         return all(constraint.start <= time for constraint in self.time_constraints(subtask_name))
+
+    def kept_for_now(self, now: float, longest_seconds: float) -> set[Literal]:
+        """Return what is to stay as it is, such as a heater that is to be turned off later.
+
+        That holds only for a turn that comes within `longest_seconds` of accepting the request.
+        """
+        limit = self.accepted_at + longest_seconds
+        if now >= limit:
+            return set()
+        starts = start_times(self.planned)
+        return {
+            literal
+            for subtask in self.pending
+            if starts[subtask.name] <= limit and not self.may_start(subtask.name, now)
+            for literal in self.kept_until_turn.get(subtask.name, ())
+        }
 
     def has_successor(self, subtask_name: str) -> bool:
         """Whether an order puts another subtask after this one. That one may undo it."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ros_value_planner.monitor.context import MonitorContext
+from ros_value_planner.monitor.requests.store import AcceptedRequest
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import leaves
 from ros_value_planner.world.safety.rules import Exemption, Hazard, with_unknown_as_true
@@ -69,13 +70,26 @@ class HazardFinder:
         """Return the causes of this hazard that the robot itself has turned on."""
         return self._context.switches.turned_on & {fact for fact, holds in hazard.causes if holds}
 
+    def is_excused_by(self, hazard: Hazard, state: State, request: AcceptedRequest) -> bool:
+        """Whether the request wants the hazard's cause ended, but only when its turn has come."""
+        settings = self._context.config.request_settings
+        if settings is None:
+            return False
+        kept = request.kept_for_now(self._context.clock.household_time(), settings.respect_seconds)
+        return not kept.isdisjoint(self._excusable_causes(hazard, state))
+
     def _is_asked_for(self, hazard: Hazard, state: State) -> bool:
-        """Whether a request excuses the hazard. It never excuses an unattended hob or tap."""
-        return Exemption.ASKED_FOR in hazard.exemptions and any(
-            self._context.requests.has_asked_for(cause)
-            and not self._rules.attendance_of(cause.fact, state)
-            for cause in hazard.causes
-        )
+        """Whether a request excuses the hazard."""
+        requests = self._context.requests
+        if any(map(requests.has_asked_for, self._excusable_causes(hazard, state))):
+            return True
+        return any(self.is_excused_by(hazard, state, request) for request in requests.open)
+
+    def _excusable_causes(self, hazard: Hazard, state: State) -> list[Literal]:
+        """No request excuses an unattended hob or tap."""
+        if Exemption.ASKED_FOR not in hazard.exemptions:
+            return []
+        return [c for c in hazard.causes if not self._rules.attendance_of(c.fact, state)]
 
 
 def _is_used(hazard: Hazard, in_use: set[Fact]) -> bool:

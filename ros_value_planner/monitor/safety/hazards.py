@@ -12,6 +12,7 @@ from ros_value_planner.messages.observations import Observation, apply_observati
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
 from ros_value_planner.monitor.goals.errands_file import Errand
+from ros_value_planner.monitor.requests.store import AcceptedRequest
 from ros_value_planner.monitor.safety.hazard_finder import HazardFinder
 from ros_value_planner.monitor.safety.hazard_retries import HazardRetries
 from ros_value_planner.planning.relaxation import Relaxation
@@ -119,6 +120,35 @@ class HazardTracker:
         worst = [hazard for hazard in due if self._priority(hazard) == top_priority]
         nearest = min(worst, key=self._seconds_to_end) if len(worst) > 1 else worst[0]
         return self._goal_for(nearest, GoalOrigin.HAZARD)
+
+    def urgent_subgoals(self, new: AcceptedRequest | None = None) -> list[Subgoal]:
+        """Return what the robot will do about the open hazards before it turns to any request.
+
+        `new` is a request that is about to be accepted, and may excuse a hazard.
+        """
+        context = self._context
+        belief = context.belief.state
+        hazards = [
+            hazard
+            for hazard in self.open
+            if not (hazard.is_need or (new and self.finder.is_excused_by(hazard, belief, new)))
+        ]
+        under_way = [
+            goal.subgoal
+            for goal in reversed(context.state.goals)
+            if goal.origin is GoalOrigin.HAZARD and any(_is_remedy(goal, each) for each in hazards)
+        ]
+        takes_any = context.config.parameters.hazards_interrupt
+        waiting = [
+            hazard
+            for hazard in hazards
+            if self._can_be_tried(hazard)
+            and not self.is_attended(hazard)
+            and (takes_any or self.finder.turned_on_for(hazard))
+        ]
+        waiting.sort(key=self._seconds_to_end)
+        waiting.sort(key=self._priority, reverse=True)
+        return under_way + [self._untried_remedies(hazard)[0] for hazard in waiting]
 
     def next_need_goal(self) -> ActiveGoal | None:
         """Return a goal for a person's need, unless a goal that waits for an appliance meets it."""

@@ -48,11 +48,16 @@ class ConflictResolver:
     is_under_way: bool
 
     def minimal_conflict(self, problem: SchedulingProblem) -> list[Part]:
-        """Return parts that cannot all be met, but can be met without any one of them."""
+        """Return parts that cannot all be met, but can be met without any one of them.
+
+        If a search is cut short, its part stays, except for a rule that was never in the way.
+        """
+        barriers_met = self.builder.effort.barriers_met
         for part in problem.parts():
             smaller = problem.without(part)
             result = self.builder.solve(smaller, 1.0)
-            if not result.holds and not result.coordination.is_cut_short:
+            is_idle_rule = isinstance(part, RuleId) and part.says not in barriers_met
+            if not result.holds and (is_idle_rule or not result.coordination.is_cut_short):
                 problem = smaller
         return problem.parts()
 
@@ -159,15 +164,17 @@ class ConflictResolver:
             late = finish + max(0.0, old.start - clock) - old.end
             if old.end and (new := relax("end", _MINUTE, late + _TEN_MINUTES)):
                 cost = loss * (new.end - old.end) / _TEN_MINUTES
-                yield offer(new, cost, f"allow until {time_text(new.end, clock)}")
+                yield offer(new, cost, f"allow until {time_text(new.end, clock, builder.date)}")
             if not self.is_under_way and (new := relax("start", -_MINUTE, old.start - clock)):
                 cost = loss * (old.start - new.start) / _TEN_MINUTES
-                yield offer(new, cost, f"start at {time_text(new.start, clock)}")
+                yield offer(new, cost, f"start at {time_text(new.start, clock, builder.date)}")
         elif old.end:
             span = old.end - max(old.start, clock)
             if new := relax("end", -_MINUTE, span - _MINUTE):
                 share = max(_MIN_SHARE, (old.end - new.end) / span)
-                yield offer(new, loss * share, f"end it at {time_text(new.end, clock)}")
+                yield offer(
+                    new, loss * share, f"end it at {time_text(new.end, clock, builder.date)}"
+                )
 
 
 def _fewest_steps(holds: Callable[[int], bool], limit: int) -> int | None:

@@ -25,7 +25,7 @@ from ros_value_planner.reasoner.scheduling.joint_check import (
 from ros_value_planner.reasoner.scheduling.proposals import Proposer
 from ros_value_planner.reasoner.scheduling.segment_planner import Barrier, SegmentPlanner, Subplan
 from ros_value_planner.reasoner.scheduling.timetable import Bounds, LayoutPolicy, Timetable, lay_out
-from ros_value_planner.world.facts import Amounts
+from ros_value_planner.world.facts import Amounts, Literal
 from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import (
     Constraint,
@@ -160,6 +160,9 @@ class ForestBuilder:
     held: Mapping[str, Subplan]
     held_order: Sequence[str]
     running: Sequence[RunningWait]
+    # The goals that end the open hazards. The robot reaches them before any subtask.
+    urgent: Sequence[tuple[Literal, ...]] = ()
+    date: str = ""
     effort: Effort = field(default_factory=Effort)
     _goals: dict[str, Check] = field(default_factory=dict)
     _proposals: dict[Check, list[Subplan]] = field(default_factory=dict)
@@ -168,6 +171,7 @@ class ForestBuilder:
 
     def __post_init__(self) -> None:
         self._proposer = Proposer(self.planner)
+        self._urgent_segments = [self._proposer.segment_for(goal) for goal in self.urgent]
 
     def solve(self, problem: SchedulingProblem, pace: float) -> SchedulingResult:
         """Search for a joint plan, with each step expected to last `pace` times its cost."""
@@ -240,6 +244,8 @@ class ForestBuilder:
             barriers=[barrier for barrier in barriers if barrier.end > self.clock],
             running=self.running,
             pace=pace,
+            urgent=self._urgent_segments,
+            date=self.date,
         )
 
     def _prohibition_barriers(self, problem: SchedulingProblem) -> Iterator[Barrier]:
@@ -293,7 +299,7 @@ class ForestBuilder:
             return table.fault.cause
         if deadline and table.finishes[name] > deadline.time:
             delay = f", as it waits for {table.delays[name].says}" if table.delays else ""
-            end = nearest_minute_text(table.finishes[name])
+            end = nearest_minute_text(table.finishes[name], bounds)
             return f"it would take until {end}{delay}, against '{deadline.says}'"
         return None
 

@@ -21,8 +21,8 @@ from ros_value_planner.reasoner.scheduling.timetable import (
     Timetable,
     lay_out,
 )
-from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.facts import Fact
+from ros_value_planner.world.requests.request_file import time_text
 
 # Every order of urgency is tried for up to this many subtasks.
 _EVERY_ORDER_UP_TO = 4
@@ -57,9 +57,12 @@ class Effort:
     """The work that a search may still do. It is counted and not timed, so results repeat."""
 
     slots_left: int = 150_000
+    # The words of each barrier that has been in the way of any timetable so far.
+    barriers_met: set[str] = field(default_factory=set)
 
     def spend_on(self, table: Timetable) -> None:
         self.slots_left -= len(table.slots) + 1
+        self.barriers_met |= table.barriers_met
 
     @property
     def is_used_up(self) -> bool:
@@ -241,7 +244,8 @@ class JointCheck:
             return Demand(name, f"make way for {late}", may_help, lambda other: other.seconds)
 
         deadline = self.deadlines[late].says
-        says = f"{late} would be done at {nearest_minute_text(end)}, too late for '{deadline}'"
+        time = nearest_minute_text(end, self.bounds)
+        says = f"{late} would be done at {time}, too late for '{deadline}'"
         return Violation(says, [quicker(name) for name in dict.fromkeys([late, *ahead])])
 
     def _with_figures(self, name: str, plan: JointPlan) -> Subplan:
@@ -252,8 +256,8 @@ class JointCheck:
         return next(same, plan[name])
 
 
-def nearest_minute_text(time: float) -> str:
-    return clock_text(time + 30)
+def nearest_minute_text(time: float, bounds: Bounds) -> str:
+    return time_text(time + 30, bounds.clock, bounds.date)
 
 
 def _fault_violation(plan: JointPlan, fault: Fault) -> Violation[Subplan]:

@@ -56,6 +56,10 @@ class Proposer:
                     says += f" with {' and '.join(tools)}"
                 yield Subplan(says.strip() or "directly", self._segments(literals, chosen))
 
+    def segment_for(self, goal: tuple[Literal, ...]) -> Segment:
+        """Return one segment that reaches a small goal by any means."""
+        return Segment(goal, self._things_for(goal, {}))
+
     def _conjunctions(self, goal: Check) -> list[list[Literal]]:
         """Return the reachable conjunctions that satisfy the goal, the nearest to holding first."""
         if goal == ALWAYS:

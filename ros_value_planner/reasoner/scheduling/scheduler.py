@@ -43,7 +43,7 @@ from ros_value_planner.reasoner.scheduling.timetable import (
     Slot,
     Timetable,
 )
-from ros_value_planner.world.clock import DAY, clock_text
+from ros_value_planner.world.clock import DAY
 from ros_value_planner.world.facts import Amounts, Fact, Literal
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.snippets import parse_goal
@@ -53,7 +53,7 @@ from ros_value_planner.world.requests.model import (
     full_name,
     has_nothing_left,
 )
-from ros_value_planner.world.requests.request_file import with_descriptions
+from ros_value_planner.world.requests.request_file import time_text, with_descriptions
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import SafetyRules
 from ros_value_planner.world.state import State
@@ -107,7 +107,7 @@ class Scheduler:
             cache = self._search_cache = SearchCache(state, self.settings.words)
             self._limits = situation.limits
         planner = SegmentPlanner(cache, state, self.values, self.settings, self.dangers)
-        rules = _house_rule_barriers(self.house_rules, planner, call.clock)
+        rules = _house_rule_barriers(self.house_rules, planner, _days_of(call))
         rules |= _safety_barriers(self.safety_rules, planner, call.requests)
         return ForestBuilder(
             planner=planner,
@@ -122,6 +122,8 @@ class Scheduler:
                 for stage in call.held.stages
                 if stage.is_wait and stage.steps and stage.start <= call.clock
             ],
+            urgent=[subgoal.goal for subgoal in call.urgent if subgoal.goal],
+            date=call.date,
         )
 
     def forest(
@@ -133,6 +135,7 @@ class Scheduler:
         order = check.table.policy.order if result.holds else list(check.trees)
         forest = Forest(
             clock=call.clock,
+            date=call.date,
             trees=tuple(check.trees[name].to_message(choices.get(name)) for name in order),
             feedback=tuple(coordination.feedback),
             rounds=coordination.rounds,
@@ -146,7 +149,9 @@ class Scheduler:
         delayed = check.lay_out(choices, table.policy, late_start)
         return replace(
             forest,
-            stages=tuple(self._stage(slot, problem, result) for slot in table.slots),
+            stages=tuple(
+                self._stage(slot, problem, result) for slot in table.slots if not slot.is_urgent
+            ),
             uses=self.settings.uses(table.steps, check.planner.state),
             has_slack=check.holds(delayed),
         )
@@ -190,9 +195,10 @@ class Scheduler:
         new = [status for status in call.requests if status.phase is Phase.UNDERSTOOD]
         resolver = ConflictResolver(builder, CAUTIOUS_PACE, is_under_way=not new)
         # Each of the two searches gets a full allowance of effort.
-        builder.effort = Effort()
+        barriers_met = builder.effort.barriers_met
+        builder.effort = Effort(barriers_met=barriers_met)
         conflict = resolver.minimal_conflict(problem)
-        builder.effort = Effort()
+        builder.effort = Effort(barriers_met=barriers_met)
         offers = resolver.offers(problem, conflict)
         for status in new:  # giving up a whole new request is not an offer
             offers = [
@@ -200,16 +206,19 @@ class Scheduler:
                 for o in offers
                 if not has_nothing_left(status.request, o.problem.as_request(status))
             ]
+        has_rule = any(isinstance(part, RuleId) for part in conflict)
         forest = replace(
             forest,
             conflict=tuple(map(problem.describe, conflict)),
-            is_forbidden=any(isinstance(part, RuleId) for part in conflict),
+            is_forbidden=has_rule and not forest.is_cut_short,
             concessions=tuple(Concession(", and ".join(o.says), o.cost) for o in offers),
         )
         if not offers:
             return CoordinateResponse(forest)
         relaxed = (offers[0].problem.as_request(status) for status in call.requests)
-        spelled = (with_descriptions(request, call.clock, self.settings) for request in relaxed)
+        spelled = (
+            with_descriptions(request, call.clock, self.settings, call.date) for request in relaxed
+        )
         return CoordinateResponse(forest, tuple(spelled))
 
 
@@ -259,10 +268,11 @@ def _refuse_long_delays(
             if barrier is None or not barrier.is_rule or problem.time_constraints(name):
                 continue
             if barrier.end > call.clock + _MAX_RULE_DELAY_SECONDS:
+                end = time_text(barrier.end, call.clock, call.date)
                 return replace(
                     forest,
                     stages=(),
-                    fault=f"{barrier.says} holds until {clock_text(barrier.end)}",
+                    fault=f"{barrier.says} holds until {end}",
                     conflict=(barrier.says, problem.describe(name)),
                     is_forbidden=True,
                 )
@@ -297,7 +307,7 @@ def _delay_meals(
 
 
 def _house_rule_barriers(
-    house_rules: HouseRules, planner: SegmentPlanner, clock: float
+    house_rules: HouseRules, planner: SegmentPlanner, days: Sequence[int]
 ) -> dict[RuleId, list[Barrier]]:
     """Return the barriers of each house rule.
 
@@ -310,7 +320,7 @@ def _house_rule_barriers(
             is_excused = check.holds(planner.start) and not planner.is_about_rooms(check)
             if check == NEVER or is_excused:
                 continue
-            for start, end in _daily_periods(ban.hours, clock):
+            for start, end in _daily_periods(ban.hours, days):
                 barrier = Barrier(str(ban), start, end, check, is_rule=True)
                 barriers[RuleId(str(ban))].append(barrier)
     return dict(barriers)
@@ -337,10 +347,17 @@ def _safety_barriers(
     return dict(barriers)
 
 
-def _daily_periods(hours: Sequence[float], clock: float) -> list[tuple[float, float]]:
-    """Return a rule's hours as periods on the clock, from yesterday to two days ahead."""
+def _days_of(call: CoordinateRequest) -> list[int]:
+    """Return the numbers of the days around now, and around each time that a request names."""
+    constraints = [each for status in call.requests for each in status.request.constraints]
+    times = {max(time, call.clock) for each in constraints for time in (each.start, each.end)}
+    named_days = {int(time // DAY) for time in (call.clock, *times)}
+    return sorted({day + offset for day in named_days for offset in (-1, 0, 1, 2)})
+
+
+def _daily_periods(hours: Sequence[float], days: Sequence[int]) -> list[tuple[float, float]]:
+    """Return a rule's hours on these days, as periods on the clock."""
     length = (hours[1] - hours[0]) % DAY
     if not length:
         return [(0.0, math.inf)]
-    start = clock - clock % DAY + hours[0]
-    return [(start + day * DAY, start + day * DAY + length) for day in (-1, 0, 1, 2)]
+    return [(day * DAY + hours[0], day * DAY + hours[0] + length) for day in days]

@@ -40,6 +40,10 @@ class Bounds:
     running: Sequence[RunningWait] = ()
     # A step is expected to last this many times its cost.
     pace: float = 1.0
+    # What the robot does first, to end the open hazards.
+    urgent: Sequence[Segment] = ()
+    # The date at `clock`, to name the days in messages.
+    date: str = ""
 
 
 class LayoutPolicy(NamedTuple):
@@ -54,7 +58,7 @@ class LayoutPolicy(NamedTuple):
 
 
 class Slot(NamedTuple):
-    """A segment with its time. `subtask` is empty if the robot only leaves a room."""
+    """A segment with its time. `subtask` is empty if it only leaves a room or ends a hazard."""
 
     subtask: str
     segment: Segment
@@ -65,6 +69,8 @@ class Slot(NamedTuple):
     before: int = 0
     after: int = 0
     used: int = 0
+    # It ends a hazard. The monitor does that by itself, so it becomes no stage.
+    is_urgent: bool = False
 
 
 class Fault(NamedTuple):
@@ -85,6 +91,8 @@ class Timetable:
     finishes: dict[str, float] = field(default_factory=dict)
     # The barrier that each subtask had to wait for.
     delays: dict[str, Barrier] = field(default_factory=dict)
+    # The words of each barrier that has changed or delayed any plan.
+    barriers_met: set[str] = field(default_factory=set)
     fault: Fault | None = None
     # The state at its end.
     bits: int = 0
@@ -132,6 +140,7 @@ class _TimetableBuilder:
         for segments in self._remaining.values():
             for segment in segments:
                 self._track_waits(segment.things, known_dues)
+        self._end_hazards()
         while not table.fault:
             self._drop_finished_segments(self._end_waits())
             self._leave_closing_rooms()
@@ -140,6 +149,20 @@ class _TimetableBuilder:
             self._advance()
         table.bits = self._bits
         return table
+
+    def _end_hazards(self) -> None:
+        """Do the urgent segments first. The monitor does not wait for one that has no plan."""
+        for segment in self._bounds.urgent:
+            self._drop_finished_segments(self._end_waits())
+            closed = [
+                barrier
+                for barrier in self._bounds.barriers
+                if barrier.start <= self._now
+                and not barrier.things
+                and not barrier.check.holds(self._bits)
+            ]
+            if self._is_open(segment) and (plan := self._planner.plan(segment, self._bits, closed)):
+                self._commit(self._make_slot("", segment, plan, self._now)._replace(is_urgent=True))
 
     def _release_time(self, name: str) -> float:
         """Return when a subtask may continue. That is infinite until those before it have ended."""
@@ -211,6 +234,7 @@ class _TimetableBuilder:
                 notice = _LEAVING_SECONDS + self._extra_seconds_to_leave(barrier, self._bits)
                 if barrier.start - notice <= self._now < barrier.end:
                     closed.append(barrier.check)
+                    self._table.barriers_met.add(barrier.says)
         if any(check.holds(self._bits) for check in closed):
             segment = self._leaving_segment(closed)
             if plan := self._planner.plan(segment, self._bits):
@@ -282,6 +306,7 @@ class _TimetableBuilder:
                 if barrier is None:
                     return slot
                 avoided.append(barrier)
+                self._table.barriers_met.add(barrier.says)
                 continue
             if not avoided:
                 return Fault(name, "no way was found")

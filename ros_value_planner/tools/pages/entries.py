@@ -21,6 +21,7 @@ from ros_value_planner.tools.configuration import parameters_of
 from ros_value_planner.tools.explanation import explain_decision
 from ros_value_planner.tools.pages.scenes import SceneEntryBuilder
 from ros_value_planner.tools.request_log import request_json
+from ros_value_planner.world.clock import day_text
 from ros_value_planner.world.values.persona import Persona
 
 Entry = dict[str, Any]
@@ -136,6 +137,7 @@ def _forest_entry(forest: Forest) -> Entry:
             "wait": stage.is_wait,
             "start": stage.start,
             "end": stage.end,
+            "day": day_text(stage.start, forest.clock, forest.date),
             "steps": [str(step) for step in stage.steps],
         }
         for stage in forest.stages

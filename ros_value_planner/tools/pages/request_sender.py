@@ -30,6 +30,7 @@ class PageRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     text: _Words
+    speaker: _Name = ""
     choices: tuple[_Name, ...] = Field((), max_length=50)
     accepts: tuple[_Words, ...] = Field((), max_length=50)
 
@@ -59,7 +60,9 @@ class RequestSender:
 
         If the monitor does not accept it in time, cancel it and raise PeerError.
         """
-        goal = RequestGoal(request.text, choices=request.choices, accepts=request.accepts)
+        goal = RequestGoal(
+            request.text, choices=request.choices, accepts=request.accepts, speaker=request.speaker
+        )
         first_status: asyncio.Future[RequestStatus] = asyncio.get_running_loop().create_future()
         self._awaiting_status[first_status] = request.text
         task = asyncio.create_task(self._bus.call(ports.REQUEST, goal))

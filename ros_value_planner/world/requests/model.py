@@ -3,6 +3,7 @@
 Times are on the household's clock: seconds since the midnight before the run began.
 """
 
+import itertools
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
@@ -81,10 +82,33 @@ class RequestGoal:
     # The name of the resident who asks. It may be empty.
     speaker: str = ""
 
+    @property
+    def is_in_words(self) -> bool:
+        return not (self.subtasks or self.constraints)
+
+    def agrees_to(self, offer: str) -> bool:
+        return self.agrees or offer in self.accepts
+
 
 def full_name(request: Request, subtask: str) -> str:
     """Return a name for the subtask that is unique among all requests."""
     return f"{request.id}/{subtask}"
+
+
+def start_times(request: Request) -> dict[str, float]:
+    """Return when each subtask may start, by its own windows and those of earlier subtasks."""
+    starts = dict.fromkeys((subtask.name for subtask in request.subtasks), 0.0)
+    for window in request.constraints:
+        if window.kind == ConstraintKind.WINDOW:
+            for name in starts.keys() & (window.subtasks or starts):
+                starts[name] = max(starts[name], window.start)
+    orders = [each.subtasks for each in request.constraints if each.kind == ConstraintKind.ORDER]
+    # Each pass carries a time through at least one more order.
+    for _ in orders:
+        for order in orders:
+            for earlier, later in itertools.pairwise(name for name in order if name in starts):
+                starts[later] = max(starts[later], starts[earlier])
+    return starts
 
 
 def has_nothing_left(request: Request, relaxed: Request) -> bool:

@@ -15,7 +15,7 @@ from ros_value_planner.files import (
     read_yaml_or_json,
     user_path,
 )
-from ros_value_planner.world.clock import DAY, TimeOfDay, clock_text
+from ros_value_planner.world.clock import DAY, TimeOfDay, clock_text, day_text
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.pddl.model import leaves
 from ros_value_planner.world.pddl.snippets import parse_goal
@@ -32,6 +32,7 @@ from ros_value_planner.world.state import State
 MAX_CHARACTERS = 2000
 MAX_SUBTASKS = 50
 MAX_CONSTRAINTS = 50
+MAX_DAYS_AHEAD = 367
 _MAX_GOAL_CHARACTERS = 20_000
 _SUFFIXES = ".yaml", ".yml", ".json"
 # The required fields and the optional fields of each kind of constraint.
@@ -129,6 +130,8 @@ def _goal_error(text: str, state: State) -> str | None:
         parts = list(leaves(parse_goal((), text, state)))
     except InputError as error:
         return error.cause
+    if not parts:
+        return "the goal asks for nothing"
     if any(not isinstance(p, Literal) or p.fact.name in state.domain.derived for p in parts):
         return "a request's goal cannot compare quantities, or use a derived predicate"
     return None
@@ -172,11 +175,14 @@ def _constraint_error(
 def with_absolute_times(constraint: Constraint, clock: float) -> Constraint:
     """Convert a constraint's times of day to the household's clock, which now reads `clock`.
 
-    Each time becomes the next such time. A span that has already begun applies at once.
+    Each time becomes the next such time. A span that has already begun applies at once. If a time
+    is more than a day, both times count from the start of today.
     """
     midnight = clock - clock % DAY
     start = midnight + constraint.start if constraint.start else 0.0
     end = midnight + constraint.end if constraint.end else 0.0
+    if max(constraint.start, constraint.end) > DAY:
+        return replace(constraint, start=start, end=end)
     if end and end < clock:
         end += DAY
     if start and end:
@@ -188,27 +194,36 @@ def with_absolute_times(constraint: Constraint, clock: float) -> Constraint:
     return replace(constraint, start=start, end=end)
 
 
-def with_descriptions(request: Request, clock: float, settings: RequestSettings) -> Request:
-    """Return the request with a description for each subtask and each constraint."""
+def with_descriptions(
+    request: Request, clock: float, settings: RequestSettings, date: str = ""
+) -> Request:
+    """Return the request with a description for each subtask and each constraint.
+
+    Days are named as they are when the household's clock reads `clock`, on the date `date`.
+    """
     subtasks = tuple(replace(s, description=s.description or s.name) for s in request.subtasks)
     descriptions = {subtask.name: subtask.description for subtask in subtasks}
     constraints = (
-        replace(c, says=_describe(c, descriptions, clock, settings)) for c in request.constraints
+        replace(c, says=_describe(c, descriptions, clock, date, settings))
+        for c in request.constraints
     )
     return replace(request, subtasks=subtasks, constraints=tuple(constraints))
 
 
-def time_text(time: float, clock: float) -> str:
-    """Format a time on the household's clock, with "tomorrow" if it is after the next midnight."""
-    is_tomorrow = time // DAY > clock // DAY and time % DAY > 0
-    return f"{clock_text(time)} tomorrow" if is_tomorrow else clock_text(time)
+def time_text(time: float, clock: float, date: str = "") -> str:
+    """Format a time on the household's clock, with its day if it is after the next midnight."""
+    return f"{clock_text(time)} {day_text(time, clock, date)}".rstrip()
 
 
 def _describe(
-    constraint: Constraint, descriptions: dict[str, str], clock: float, settings: RequestSettings
+    constraint: Constraint,
+    descriptions: dict[str, str],
+    clock: float,
+    date: str,
+    settings: RequestSettings,
 ) -> str:
-    start = time_text(constraint.start, clock)
-    end = time_text(constraint.end, clock)
+    start = time_text(constraint.start, clock, date)
+    end = time_text(constraint.end, clock, date)
     subtasks = [descriptions[name] for name in constraint.subtasks]
     work = " and ".join(subtasks) or "do everything"
     things = " and ".join(constraint.things)

@@ -1,12 +1,14 @@
 // A coordination of the open requests: its timetable, feedback, concessions and behaviour trees.
 
-const TIMETABLE_TICKS = [1, 2, 5, 10, 15, 30, 60, 120, 240, 480, 1440].map((minutes) => 60 * minutes);
+const TIMETABLE_TICKS = [1, 2, 5, 10, 15, 30, 60, 120, 240, 480, 1440, 2880, 10080, 43200, 129600].map((minutes) => 60 * minutes);
+const DAY_SECONDS = 86400;
 const MOST_TIMETABLE_TICKS = 5;
 const NODE_LOOKS = { success: "done", failure: "failed", running: "running" };
 // The earlier coordination that the user stepped back to. It is shown until the slider moves.
 const stepped = { forest: null, moment: null };
 
 const timeOfDay = (seconds) => `${twoDigits((Math.round(seconds / 60) / 60) % 24)}:${twoDigits(Math.round(seconds / 60) % 60)}`;
+const spanText = (first, last) => `${timeOfDay(first.start)}–${timeOfDay(last.end)} ${first.day}`.trim();
 
 // A subtask's full name is REQUEST_ID/NAME. A subtask that was dropped is only in an earlier
 // status.
@@ -23,7 +25,9 @@ function placed(element, left, width) {
 }
 
 function spanOf(forest) {
-  const from = Math.min(forest.clock, ...forest.stages.map((stage) => stage.start));
+  // A timetable of another day begins with its first stage, so that its bars can be seen.
+  const isAnotherDay = forest.stages.length > 0 && forest.stages.every((stage) => stage.day);
+  const from = Math.min(isAnotherDay ? Infinity : forest.clock, ...forest.stages.map((stage) => stage.start));
   const length = Math.max(60, ...forest.stages.map((stage) => stage.end - from));
   return { from, length, share: (clock) => (clock - from) / length };
 }
@@ -33,19 +37,20 @@ function timetable(run, forest) {
   const tick = TIMETABLE_TICKS.find((seconds) => length / seconds < MOST_TIMETABLE_TICKS) ?? length;
   const ticks = [];
   for (let clock = Math.ceil((from - 1) / tick) * tick; clock <= from + length; clock += tick) ticks.push(clock);
+  const tickText = (clock) => (tick < DAY_SECONDS ? timeOfDay(clock) : `+${Math.floor(clock / DAY_SECONDS) - Math.floor(forest.clock / DAY_SECONDS)} d`);
   const bar = (stage) => {
-    const title = `${timeOfDay(stage.start)}–${timeOfDay(stage.end)} ${stage.description}\n${stage.steps.join("\n")}`;
+    const title = `${spanText(stage, stage)} ${stage.description}\n${stage.steps.join("\n")}`;
     const onclick = () => fill(byId("stage"), html("pre", {}, title));
     return placed(html("div", { class: stage.wait ? "stage wait" : "stage", title, onclick }), share(stage.start), (stage.end - stage.start) / length);
   };
   const rows = [...new Set(forest.stages.map((stage) => stage.subtask))].map((name) => {
     const own = forest.stages.filter((stage) => stage.subtask === name);
     return [
-      html("div", {}, name ? subtaskTitle(run, name) : own[0].description, " ", html("small", { class: "number" }, `${timeOfDay(own[0].start)}–${timeOfDay(own.at(-1).end)}`)),
+      html("div", {}, name ? subtaskTitle(run, name) : own[0].description, " ", html("small", { class: "number" }, spanText(own[0], own.at(-1)))),
       html("div", { class: "track" }, ticks.map((clock) => placed(html("i"), share(clock))), own.map(bar), html("b", { class: "moment" })),
     ];
   });
-  const axis = html("div", { class: "ticks" }, ticks.map((clock) => placed(html("small", {}, timeOfDay(clock)), share(clock))));
+  const axis = html("div", { class: "ticks" }, ticks.map((clock) => placed(html("small", {}, tickText(clock)), share(clock))));
   const hasWait = forest.stages.some((stage) => stage.wait);
   return [
     heading("Timetable"),
@@ -108,5 +113,5 @@ function drawForest(run, time) {
   }
   redrawIfChanged("forest", forest ?? null, () => (forest ? forestView(run, forest) : hint("Nothing has been planned yet.")));
   const share = forest && spanOf(forest).share(forest.clock + time - forest.t);
-  for (const cursor of byId("forest").querySelectorAll(".moment")) placed(cursor, share).hidden = share > 1;
+  for (const cursor of byId("forest").querySelectorAll(".moment")) placed(cursor, share).hidden = share < 0 || share > 1;
 }

@@ -57,14 +57,19 @@ async function ask(request) {
 async function askWhatIsTyped() {
   const box = byId("ask-text");
   const text = box.value;
-  if (text.trim() && (await ask({ text: text.trim() })) && box.value === text) box.value = "";
+  const speaker = byId("ask-speaker").value.trim();
+  if (text.trim() && (await ask({ text: text.trim(), speaker })) && box.value === text) box.value = "";
 }
 
 const requestControls = {
   cancel: ({ id }) => command("cancel_request", { id }),
-  askAgain({ id, text }, choices, accepts) {
+  reply({ speaker }) {
+    byId("ask-speaker").value = speaker;
+    byId("ask-text").focus();
+  },
+  askAgain({ id, text, speaker }, choices, accepts) {
     const earlier = sent.get(id)?.text === text ? sent.get(id) : {};
-    ask({ text, choices: [...(earlier.choices ?? []), ...choices], accepts: [...(earlier.accepts ?? []), ...accepts] });
+    ask({ text, speaker, choices: [...(earlier.choices ?? []), ...choices], accepts: [...(earlier.accepts ?? []), ...accepts] });
   },
 };
 

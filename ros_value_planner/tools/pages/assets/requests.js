@@ -1,6 +1,6 @@
 // Draws each request at the chosen moment: what was understood, and the result.
 
-const PHASE_LOOKS = { met: "good", feasible: "good", unclear: "warn", undecided: "warn", conflict: "warn", cancelled: "faint" };
+const PHASE_LOOKS = { met: "good", feasible: "good", answered: "good", unclear: "warn", undecided: "warn", conflict: "warn", cancelled: "faint" };
 const UNITS = { energy: (amount) => `${amount} kWh`, water: (amount) => `${amount} l of water` };
 
 const usesText = (uses) =>
@@ -14,8 +14,12 @@ const wordsOf = (request) => (request.text ? `“${request.text}”` : "in the s
 function requestView(run, request, controls) {
   const history = run.requests.get(request.id);
   const act = request === history.at(-1) && controls;
-  const isAskedAgain = [...run.requests.values()].some(([other]) => other.text === request.text && Number(other.id) > Number(request.id));
-  const canAskAgain = act && request.outcome && request.text && !isAskedAgain;
+  // A reply is to the speaker's last request. A question that was only answered does not count.
+  const isLater = (other) => other.speaker === request.speaker && other.text && other.phase !== "answered" && Number(other.id) > Number(request.id);
+  const isFollowedUp = [...run.requests.values()].some((statuses) => isLater(statuses.at(-1)));
+  const canAskAgain = act && request.outcome && request.text && !isFollowedUp;
+  const isConfirmation = request.phase === "unclear" && request.offer && request.offer === request.detail;
+  const replyButton = () => button("Reply in words", () => act.reply(request));
   const button = (label, onclick, look = "") => html("button", { class: look, onclick }, label);
   const buttons = (...all) => html("div", { class: "buttons" }, all);
   const look = request.outcome ? (PHASE_LOOKS[request.phase] ?? "bad") : "";
@@ -28,10 +32,10 @@ function requestView(run, request, controls) {
       "div",
       { class: "warning" },
       html("p", {}, text),
-      canAskAgain && buttons(options.map((option) => button(option, () => act.askAgain(request, [option], [])))),
+      canAskAgain && buttons(options.map((option) => button(option, () => act.askAgain(request, [option], []))), replyButton()),
     ),
   );
-  const isDetailBelow = request.detail === request.questions.map(({ text }) => text).join(" ");
+  const isDetailBelow = isConfirmation || request.detail === request.questions.map(({ text }) => text).join(" ");
   const calls = history.filter((status) => status.t <= request.t).flatMap((status) => status.calls);
   return html(
     "article",
@@ -40,7 +44,7 @@ function requestView(run, request, controls) {
       "div",
       { class: "request-head" },
       html("span", { class: `pill ${look}` }, plain(request.phase)),
-      html("small", {}, `request ${request.id} · ${run.since(history[0].t)} into the run`),
+      html("small", {}, `request ${request.id}${request.speaker ? ` from ${request.speaker}` : ""} · ${run.since(history[0].t)} into the run`),
       act && ["working", "keeping"].includes(request.phase) && button("Cancel request", () => act.cancel(request)),
     ),
     html("p", { class: "words" }, wordsOf(request)),
@@ -49,8 +53,8 @@ function requestView(run, request, controls) {
     request.offer && html(
       "div",
       { class: "warning" },
-      html("p", {}, html("b", {}, "Offer: "), request.offer),
-      canAskAgain && buttons(button("Accept the offer", () => act.askAgain(request, [], [request.offer]), "primary")),
+      html("p", {}, html("b", {}, isConfirmation ? "The robot asks: " : "Offer: "), request.offer),
+      canAskAgain && buttons(button(isConfirmation ? "Yes" : "Accept the offer", () => act.askAgain(request, [], [request.offer]), "primary"), replyButton()),
     ),
     subtasks.length > 0 && [heading("To do"), html("ul", { class: "steps subtasks" }, subtasks)],
     bullets("To keep", request.constraints.map((constraint) => constraint.says ?? constraint.kind)),

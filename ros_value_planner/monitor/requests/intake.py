@@ -1,0 +1,237 @@
+"""Having a request read, and deciding whether it is clear enough to be scheduled."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from ros_value_planner.errors import InputError, unknown
+from ros_value_planner.files import fold_case
+from ros_value_planner.messages import ports
+from ros_value_planner.messages.bus import call_with_retry
+from ros_value_planner.messages.requests import (
+    FollowUp,
+    Phase,
+    ReadRequest,
+    ReadResponse,
+    RequestStatus,
+)
+from ros_value_planner.monitor.context import MonitorContext
+from ros_value_planner.monitor.requests.conversation import Conversations, LastRequest
+from ros_value_planner.monitor.requests.store import AcceptedRequest, is_distant
+from ros_value_planner.world.clock import DAY
+from ros_value_planner.world.requests.model import Request, RequestGoal, start_times
+from ros_value_planner.world.requests.request_file import (
+    MAX_CHARACTERS,
+    MAX_DAYS_AHEAD,
+    check_request,
+    with_absolute_times,
+    with_descriptions,
+)
+from ros_value_planner.world.requests.settings_file import RequestSettings
+
+OFFER_TO_DO_PART = "go on without what was not understood"
+_RESIDENT = "resident"
+_NAME_SHOWN = 200
+
+
+class NotAcceptedError(Exception):
+    """Ends a request before the robot has accepted it. `status` is the final answer."""
+
+    def __init__(self, status: RequestStatus, phase: Phase, detail: str) -> None:
+        self.status = replace(status, phase=phase, detail=detail, model_calls=())
+
+
+class ClearRequest(NamedTuple):
+    """A request that is ready to be scheduled."""
+
+    status: RequestStatus
+    # If the words agreed to an offer, this is the earlier goal, and it accepts that offer.
+    goal: RequestGoal
+    # The id of the open request that this one would replace, if it were not a trial.
+    replaces: str = ""
+
+
+class RequestIntake:
+    """Reads each request as a part of its speaker's conversation.
+
+    `publish` publishes a status, and `withdraw` cancels an open request with a reason.
+    """
+
+    def __init__(
+        self,
+        context: MonitorContext,
+        settings: RequestSettings,
+        publish: Callable[[RequestStatus], None],
+        withdraw: Callable[[AcceptedRequest, str], None],
+    ) -> None:
+        self._context = context
+        self._settings = settings
+        self._publish = publish
+        self._withdraw = withdraw
+        self._conversations = Conversations()
+
+    async def read(self, status: RequestStatus, goal: RequestGoal) -> ClearRequest:
+        """Have the request read. Raises NotAcceptedError if there is nothing to schedule."""
+        if len(goal.text) > MAX_CHARACTERS:
+            raise _unclear(status, f"the limit is {MAX_CHARACTERS:,} characters")
+        self._check_speaker(status)
+        last = self._conversations.last_request(goal.speaker) if goal.is_in_words else None
+        earlier = self._conversations.earlier_words(goal)
+        reading = await self._ask_reader(status, goal, earlier)
+
+        if reading.refusal:
+            status = self._show(status, reading)
+            if reading.follow_up is FollowUp.NONE:
+                self._conversations.remember(goal, reading, earlier)
+            elif not goal.is_trial:
+                self._conversations.note_offer(goal.speaker, status.request.id, "")
+            raise NotAcceptedError(status, Phase.REFUSED, reading.refusal)
+        if reading.answer:
+            raise NotAcceptedError(self._show(status, reading), Phase.ANSWERED, reading.answer)
+        if reading.follow_up is FollowUp.WITHDRAWS:
+            status = self._show(status, reading)
+            raise NotAcceptedError(status, Phase.CANCELLED, self._take_back(last, goal))
+        if reading.follow_up is FollowUp.AGREES:
+            goal, reading = self._as_offered(status, goal, reading, last)
+
+        status = self._show(status, reading)
+        self._conversations.remember(goal, reading, earlier)
+        replaced = self._still_open(last) if reading.follow_up is FollowUp.CHANGES else None
+        if replaced and not goal.is_trial:
+            self._withdraw(replaced, f"it was replaced by request {status.request.id}")
+        self._check_is_clear(status, goal, reading.confirmation)
+        return ClearRequest(status, goal, replaces=replaced.request.id if replaced else "")
+
+    def note_end(self, status: RequestStatus) -> None:
+        """Remember the offer of a request that was not accepted, so that a reply can accept it."""
+        if status.offer:
+            self._conversations.note_offer(status.speaker, status.request.id, status.offer)
+
+    def _check_speaker(self, status: RequestStatus) -> None:
+        universe = self._context.belief.state.universe
+        known = universe.members.get(_RESIDENT, universe.objects)
+        if status.speaker and status.speaker not in known:
+            cause = unknown(_RESIDENT, status.speaker, known) if known else "nobody lives in it"
+            raise _unclear(status, f"the speaker '{status.speaker}' is not of this home: {cause}")
+
+    async def _ask_reader(
+        self, status: RequestStatus, goal: RequestGoal, earlier: tuple[str, ...]
+    ) -> ReadResponse:
+        context = self._context
+        now = context.clock.household_time()
+        constraints = tuple(with_absolute_times(constraint, now) for constraint in goal.constraints)
+        request = replace(status.request, subtasks=goal.subtasks, constraints=constraints)
+        if not goal.is_in_words:
+            try:
+                check_request(request, context.belief.state, self._settings)
+            except InputError as error:
+                raise _unclear(status, str(error)) from None
+
+        read_request = ReadRequest(
+            scene=replace(context.belief.scene, stamp=context.bus.now()),
+            clock=now,
+            request=request,
+            choices=goal.choices,
+            speaker=goal.speaker,
+            date=context.clock.date_text(),
+            earlier=earlier,
+            deeds=context.deeds.until(now),
+        )
+        timeout = context.config.parameters.reasoner_timeout
+        reading = await call_with_retry(context.bus, ports.READ_REQUEST, read_request, timeout)
+        # Clients know a request by the words that they sent, also when those were a follow-up.
+        read = replace(reading.request, id=request.id, text=request.text)
+        return replace(reading, request=_with_prohibitions_on_the_day(read, now))
+
+    def _show(self, status: RequestStatus, reading: ReadResponse) -> RequestStatus:
+        """Publish what was understood, and return that status."""
+        clock = self._context.clock
+        request = with_descriptions(
+            reading.request, clock.household_time(), self._settings, clock.date_text()
+        )
+        status = replace(status, request=request, phase=Phase.UNDERSTOOD)
+        self._publish(replace(status, model_calls=reading.model_calls))
+        return status
+
+    def _still_open(self, last: LastRequest | None) -> AcceptedRequest | None:
+        open_requests = self._context.requests.open
+        return next((each for each in open_requests if last and each.request.id == last.id), None)
+
+    def _take_back(self, last: LastRequest | None, goal: RequestGoal) -> str:
+        """Withdraw the speaker's last request, and return what to tell the speaker."""
+        accepted = self._still_open(last)
+        if not goal.is_trial:
+            self._conversations.forget(goal.speaker)
+        if accepted is None:
+            return "nothing was withdrawn, as no recent request of yours is open"
+        request = accepted.request
+        parts = [subtask.description for subtask in request.subtasks]
+        what = "; ".join(parts or [constraint.says for constraint in request.constraints])
+        if goal.is_trial:
+            return f"this is a trial, so request {request.id} stays open: {what}"
+        self._withdraw(accepted, "it was withdrawn")
+        return f"request {request.id} was withdrawn: {what}"
+
+    def _as_offered(
+        self,
+        status: RequestStatus,
+        reply: RequestGoal,
+        reading: ReadResponse,
+        last: LastRequest | None,
+    ) -> tuple[RequestGoal, ReadResponse]:
+        """Return the goal and the reading that a reply has agreed to, exactly as shown."""
+        nothing = replace(reading, request=status.request)
+        if not (last and last.offer) or (reply.accepts and last.offer not in reply.accepts):
+            raise _unclear(self._show(status, nothing), "there is no offer to agree to")
+        shown = last.reading.request
+        if unread := [p for p in reading.request.not_understood if p not in shown.not_understood]:
+            partly = replace(status.request, not_understood=tuple(unread))
+            status = self._show(status, replace(reading, request=partly))
+            raise _unclear(status, "a part of the reply was not understood, so the offer stands")
+        accepts = (*last.goal.accepts, last.offer)
+        goal = replace(last.goal, accepts=accepts, agrees=reply.agrees, is_trial=reply.is_trial)
+        request = replace(shown, id=status.request.id, text=status.request.text)
+        return goal, replace(reading, request=request, confirmation=last.reading.confirmation)
+
+    def _check_is_clear(self, status: RequestStatus, goal: RequestGoal, confirmation: str) -> None:
+        request = status.request
+        if request.ambiguities:
+            raise _unclear(status, " ".join(each.question for each in request.ambiguities))
+        if not _asks_for_something(request):
+            raise _unclear(status, "nothing that the robot can do was understood")
+        latest = self._context.clock.household_time() + MAX_DAYS_AHEAD * DAY
+        if any(max(each.start, each.end) > latest for each in request.constraints):
+            raise _unclear(status, "a time may be at most a year ahead")
+        if request.not_understood and not goal.agrees_to(OFFER_TO_DO_PART):
+            status = replace(status, offer=OFFER_TO_DO_PART)
+            raise _unclear(status, "a part was not understood, so nothing was done")
+        if confirmation and not (goal.agrees_to(confirmation) or goal.is_trial):
+            raise _unclear(replace(status, offer=confirmation), confirmation)
+
+
+def speaker_name(text: str) -> str:
+    """Return a speaker's name as the home would spell it."""
+    return "_".join(fold_case(text[:_NAME_SHOWN]).split())
+
+
+def _unclear(status: RequestStatus, detail: str) -> NotAcceptedError:
+    return NotAcceptedError(status, Phase.UNCLEAR, detail)
+
+
+def _asks_for_something(request: Request) -> bool:
+    """A time or an order needs a subtask. A budget beside unread words was meant for those."""
+    if request.subtasks or any(constraint.things for constraint in request.constraints):
+        return True
+    return not request.not_understood and any(each.resource for each in request.constraints)
+
+
+def _with_prohibitions_on_the_day(request: Request, now: float) -> Request:
+    """If all the work is days ahead, a prohibition with no times begins with that work."""
+    first_start = min(start_times(request).values(), default=now)
+    if not is_distant(first_start, now):
+        return request
+    constraints = (
+        replace(each, start=first_start) if each.things and not (each.start or each.end) else each
+        for each in request.constraints
+    )
+    return replace(request, constraints=tuple(constraints))
