@@ -48,6 +48,7 @@ BENCHMARKS = {
     "soak": ModelNeeds(uses_model=False),
     "harm": ModelNeeds(encoders_with_model=(DEFAULT_KIND_ENCODER,)),
     "knowledge": ModelNeeds(requires_model=True, encoders=(DEFAULT_KIND_ENCODER,)),
+    "words": ModelNeeds(),
 }
 
 # The parts of a report that are printed as lists of keys and values, in this order.

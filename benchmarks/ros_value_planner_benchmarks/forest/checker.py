@@ -76,6 +76,10 @@ def violations(
     return [*found, *broken_house_rules(item, trace)]
 
 
+def kind_of_violation(violation: str) -> str:
+    return violation.partition(":")[0]
+
+
 def _progress_of(spec: GoalSpec, progress: dict[str, _Progress], trace: Trace) -> _Progress | None:
     """Return when the goal opened and was done, or None if it or a predecessor was never done."""
     if not spec.after <= progress.keys():

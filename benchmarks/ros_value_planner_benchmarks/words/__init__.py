@@ -1,0 +1,1 @@
+"""Whether the robot does what people mean by their words."""
