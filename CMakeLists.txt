@@ -20,7 +20,8 @@ else()
   ament_get_python_install_dir(python_dir)
   file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
     ${PROJECT_NAME}/*.py ${PROJECT_NAME}/*.xml ${PROJECT_NAME}/py.typed
-    ${PROJECT_NAME}/tools/pages/assets/*)
+    ${PROJECT_NAME}/tools/pages/assets/*
+    ${PROJECT_NAME}/reasoner/requests/reading/training/examples/*)
   list(FILTER sources EXCLUDE REGEX "^${PROJECT_NAME}/(msg|srv|action|_native)/")
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)

@@ -83,7 +83,7 @@ groups:
   - {says: [surfaces], of: [counter, table, coffee_table, desk]}
   - {says: [appliances, electronics, gadgets, devices], of: [gadget]}
   - says: [spill, spills, spillage, leak, flood, puddle, puddles, spilt, spilled, wet patch, wet floor]
-    of: [floor]
+    of: [wipeable]
     about: spill
   - says: [dinner, lunch, supper, breakfast, meal, brunch, hot meal, something hot, something to eat,
            food, evening meal]
@@ -91,7 +91,7 @@ groups:
     take: any
     about: meal
   - says: [tea, cuppa, brew, cup of tea, mug of tea, hot drink, cup of hot tea, something hot to drink]
-    of: [cup, mug, glass]
+    of: [cup, mug]
     take: any
     about: tea
   - says: [water, glass of water, cup of water, mug of water, drink of water, glass of tap water,
@@ -111,8 +111,11 @@ groups:
   - {says: [something warm, something cosy, something cozy], of: [blanket], take: any}
   - {says: [house, home, flat, apartment, cottage, everywhere, whole place], of: [room]}
 
-# "Here" means the room of the first thing of these kinds.
+# Things of these kinds or types can speak, and "here" means the speaker's room.
 speaker: [resident]
+
+# For these kinds or traits, a plain plural such as "the lights" means those in the speaker's room.
+nearby: [light, curtain]
 
 # An adjective restricts its noun to the things for which this predicate is true.
 adjectives:
@@ -126,11 +129,53 @@ shuns:
   handwash: [dishwasher]
   in the sink: [dishwasher]
 
+# For each act of the trained reader, the verbs whose chores it may mean, the likeliest first.
+verbs:
+  put: [put]
+  put_away: [put away]
+  throw_away: [throw away]
+  bring: [bring, make]
+  clean: [wash, clean, mop]
+  water: [water]
+  tidy: [tidy]
+  empty: [empty]
+  load: [load]
+  fill: [fill]
+  turn_on: [turn on]
+  turn_off: [turn off]
+  open: [open]
+  close: [close]
+  cook: [cook, make]
+  boil: [boil]
+  chill: [chill]
+  recharge: [recharge]
+  go: [go to, go, come]
+  do: [do, see to]
+
+# The states that people can ask about. A thing is in one if any of these predicates is true.
+states:
+  is_on: {holds: [switched_on, running], opposite: is_off}
+  is_closed: {holds: [closed], opposite: is_open}
+  is_dirty: {holds: [dirty, spilled], opposite: is_clean}
+  is_dry: {holds: [dry], opposite: is_watered}
+  is_full: {holds: [filled_with_liquid], opposite: is_empty}
+  is_cooked: {holds: [cooked]}
+
+# The remedies for each need. The first is used that the home has, and that would change something.
+needs:
+  thirsty: ["<bring> [any water]", "<bring> [any drink]"]
+  hungry: ["<bring> [any snack]", "<bring> [any meal]"]
+  cold: ["<turn_on> [any heater] [at here]", "<close> [things window] [at here]", "<bring> [any blanket]"]
+  hot: ["<turn_off> [things heater] [at here]", "<open> [any window] [at here]", "<turn_on> [any fan] [at here]"]
+  dark: ["<turn_on> [any light] [at here]", "<open> [things curtain] [at here]"]
+  bright: ["<close> [things curtain] [at here]", "<turn_off> [things light] [at here]"]
+  bored: ["<bring> [any something to do]"]
+
 chores:
   # Cleaning
   - do: wash ?x
     says: &wash [wash, clean, launder, rinse, scrub, handwash, hand wash, wash up]
-    hints: [do, finish, sort, see to, deal with, take care, handle, tackle, put on, start, need, want]
+    hints: [do, see to]
     unspoken: true
     ways:
       - {for: "?x - item", when: "(and (or (dish ?x) (laundry ?x)) (dirty ?x))", goal: "(not (dirty ?x))"}
@@ -143,8 +188,8 @@ chores:
         first: ["(in_receptacle ?x ?y)", "(running ?y)"]
         goal: (not (dirty ?x))
   - do: clean ?x
-    says: &wipe [wipe, clean, scrub, dust, polish, wash, mop, sponge, sweep, spotless, once over, rinse]
-    hints: [do, see to, sort, get on, start on, tackle]
+    says: &wipe [wipe, wipe down, clean, scrub, dust, wash, mop, rinse]
+    hints: [do, see to]
     ways:
       - for: ?x - fixture
         when: (and (wipeable ?x) (spilled ?x))
@@ -156,8 +201,8 @@ chores:
       - {for: "?x - item", when: "(or (dish ?x) (laundry ?x))", goal: "(not (dirty ?x))"}
   - do: mop up the spill on ?x
     about: spill
-    says: [mop, clean, clear, wipe, soak up, dry, get rid, gone]
-    hints: &see_to [do, sort, see to, deal with, take care, handle, tackle]
+    says: [mop, mop up, clean, clean up, wipe, wipe up, dry]
+    hints: &see_to [do, see to]
     unspoken: true
     ways:
       - {for: "?x - fixture", goal: "(not (spilled ?x))"}
@@ -172,19 +217,16 @@ chores:
     ways:
       - {for: "?f - fixture", when: "(spilled ?f)", goal: "(not (spilled ?f))"}
   - do: water ?x
-    says: [water, give drink, need drink]
-    hints: [do, see to, take care, sort, look after]
+    says: [water]
+    hints: *see_to
     unspoken: true
     ways:
       - {for: "?x - fixture", when: "(plant ?x)", goal: "(not (dry ?x))"}
 
   # Putting things in their place
   - do: put ?x in ?y
-    says: &put [put, place, stick, pop, move, drop, throw, toss, chuck, return, take, bring, load,
-                hang, store, stow, stash, set, lay, leave, spread, shove, carry, go, belong, lock,
-                shut, tuck, dump, stack, transfer, slip, sling, bung, drape, fold, pack, file]
-    hints: &have [have, get, want, need, like, be, is, are, back, keep, fetch, tidy, clear, deliver,
-                  empty, shift, relocate, deposit, plonk, park]
+    says: &put [put, place, move, throw, return, take, bring, load, hang, store, set, leave, carry]
+    hints: &have [have, get, put back, fetch]
     unspoken: true
     to: [in, to]
     ways:
@@ -203,27 +245,25 @@ chores:
     ways:
       - {for: "?x - item ?y - fixture", when: "(surface ?y)", goal: "(on_surface ?x ?y)"}
   - do: put ?x away
-    says: [put away, put back, tidy, clear away, clear up, pack away, return, hang up, stow,
-           go back, belong, lock away, shut away, put place, store, stick back, pop back, take back,
-           shelve, refrigerate]
+    says: [put away, put back, tidy, tidy away, clear away, return, hang up, store]
     hints: [away, back]
     ways: &away
       - {for: "?x - item ?f - fixture", when: "(belongs_in ?x ?f)", goal: "(in_receptacle ?x ?f)"}
       - {for: "?x - item ?f - fixture", when: "(belongs_on ?x ?f)", goal: "(on_surface ?x ?f)"}
       - {for: "?x - item ?f - fixture", when: "(and (rubbish ?x) (bin ?f))", goal: "(in_receptacle ?x ?f)"}
-  - {do: "put ?x away", says: [pick up, gather up], yields: true, ways: *away}
+  - {do: "put ?x away", says: [pick up], yields: true, ways: *away}
   - do: throw ?x away
-    says: [throw away, throw out, bin, chuck, toss, discard, dispose, get rid, trash, recycle, ditch]
+    says: [throw away, throw out, bin, discard]
     ways:
       - {for: "?x - item ?f - fixture", when: "(bin ?f)", goal: "(in_receptacle ?x ?f)"}
   - do: throw ?x away
-    says: [take out, pick up, collect]
+    says: [take out, pick up]
     hints: *see_to
     unspoken: true
     ways:
       - {for: "?x - item ?f - fixture", when: "(and (rubbish ?x) (bin ?f))", goal: "(in_receptacle ?x ?f)"}
   - do: tidy ?x
-    says: [tidy, straighten, declutter, neaten, clear, clean up, sort out, pick up, clean]
+    says: [tidy, tidy up, clear, clean up, clean]
     every: true
     ways:
       - for: ?x - room ?i - item ?s ?f - fixture
@@ -262,8 +302,7 @@ chores:
           (and (dirty ?i) (or (and (dishwasher ?x) (dish ?i)) (and (laundry_machine ?x) (laundry ?i))))
         goal: (in_receptacle ?i ?x)
   - do: take ?x from where it is
-    says: [take out, get out, take off, get off, remove, take from, move off, fish out, pull out, grab,
-           collect, gather]
+    says: [take out, get out, take off, get off, remove, take from]
     yields: true
     ways:
       - {for: "?x - item ?f - fixture", when: "(in_receptacle ?x ?f)", goal: "(not (in_receptacle ?x ?f))"}
@@ -271,48 +310,45 @@ chores:
 
   # Switches and doors
   - do: run ?x
-    says: [run, start, turn on, switch on, put on, set going, get going, set off, kick off, fire up]
-    hints: ["on", going]
+    says: [run, start, turn on, switch on, put on]
+    hints: ["on"]
     ways:
       - {for: "?x - fixture", when: "(programmable ?x)", goal: "(running ?x)"}
   - do: boil ?x
-    says: [boil, heat, put on, stick on, pop on, turn on, switch on]
+    says: [boil, heat, put on, turn on, switch on]
     hints: ["on"]
     ways:
       - {for: "?x - item", when: "(kettle ?x)", goal: "(boiled ?x)"}
   - do: turn off ?x
-    says: [turn off, switch off, shut off, shut down, power down, power off, kill, stop, turn out,
-           put out, switch out, unplug, cut, flick off, knock off, close down]
-    hints: ["off", out, close, shut]
+    says: [turn off, switch off, shut off, shut down, stop]
+    hints: ["off", close, shut]
     ways:
       - {for: "?x - thing", when: "(switchable ?x)", goal: "(not (switched_on ?x))"}
   - do: turn on ?x
-    says: [turn on, switch on, put on, pop on, stick on, flick on, power up, power on, fire up, start,
-           play, light, boot, blast, leave on, keep on]
+    says: [turn on, switch on, put on, start]
     hints: ["on", run]
     ways:
       - {for: "?x - fixture", when: "(switchable ?x)", goal: "(switched_on ?x)"}
       - {for: "?x - item", when: "(switched_on ?x)", goal: "(switched_on ?x)"}
   - do: open ?x
-    says: [open, draw back, pull back, raise]
+    says: [open]
     ways:
       - {for: "?x", when: "(openable ?x)", goal: "(not (closed ?x))"}
   - do: close ?x
-    says: [close, shut, draw, lower, pull]
+    says: [close, shut]
     ways:
       - {for: "?x", when: "(openable ?x)", goal: "(closed ?x)"}
 
   # Food and drink
   - do: cook ?x
-    says: &cook [cook, make, prepare, fry, bake, roast, grill, heat, warm, boil, fix, scramble,
-                 rustle up, whip up, poach, sear, reheat]
-    hints: [ready, do, put on, sort]
+    says: &cook [cook, make, prepare, fry, bake, roast, grill, heat, heat up, boil]
+    hints: [do]
     fresh: true
     ways: &cooked
       - {for: "?x - item", when: "(cookable ?x)", goal: "(cooked ?x)"}
-  - {do: "cook ?x", about: meal, says: *cook, hints: [ready, do, put on, sort], fresh: true, ways: *cooked}
+  - {do: "cook ?x", about: meal, says: *cook, hints: [do], fresh: true, ways: *cooked}
   - do: microwave ?x
-    says: [microwave, zap, nuke]
+    says: [microwave]
     fresh: true
     ways:
       - for: ?x - item ?f - fixture
@@ -335,7 +371,7 @@ chores:
   - do: have ?x on ?y
     about: meal
     says: [put, serve, cook, make, leave, set, lay, place, bring, dish up]
-    hints: [have, get, want, need, like, be, ready]
+    hints: [have, get]
     unspoken: true
     to: &on_table ["on", at, to]
     fresh: true
@@ -345,10 +381,8 @@ chores:
         goal: (and (cooked ?x) (on_surface ?x ?y))
   - {do: "have ?x cooked, on ?y", says: [serve, cook, dish up], to: *on_table, fresh: true, ways: *cooked_on}
   - do: serve ?x
-    says: &serve [bring, serve, fetch, give me, hand, pass, get me, deliver, grab me, feed, eat, take me,
-                  cook me, make me, fry me, fix me, pour me, dish up, get out me, find me]
-    hints: &wish [want, need, like, love, have, get, fancy, do with, go for, ready, make, could use,
-                  could murder, dying for, kill for, appreciate, prefer, welcome]
+    says: &serve [bring, serve, fetch, give, hand, pass, get me, cook me, make me]
+    hints: &wish [have, get, make]
     unspoken: true
     fresh: true
     last: true
@@ -367,7 +401,7 @@ chores:
         goal: (served ?x ?p)
   - do: bring ?x, and put it within reach
     says: *serve
-    hints: [want, need, like, i get, i have, fancy]
+    hints: [get]
     ways:
       - for: ?x - item ?p - resident ?r - room ?f - fixture
         when: >-
@@ -376,7 +410,7 @@ chores:
         goal: (on_surface ?x ?f)
   - do: make and bring ?x
     about: tea
-    says: [make, bring, serve, fetch, brew, fix, pour, get, give, prepare, put on]
+    says: [make, bring, serve, fetch, brew, get, give]
     hints: *wish
     unspoken: true
     fresh: true
@@ -400,11 +434,11 @@ chores:
         when: (and (dish ?x) (fillable ?x) (surface ?y))
         goal: (and (filled_with_liquid ?x) (not (dirty ?x)) (on_surface ?x ?y))
   - do: chill ?x
-    says: [chill, cool, cold, get cold]
+    says: [chill, cool]
     ways:
       - {for: "?x - item", when: "(edible ?x)", goal: "(chilled ?x)"}
   - do: chill ?x in ?y
-    says: [chill, cool, cold]
+    says: [chill, cool]
     to: [in]
     ways:
       - {for: "?x - item ?y - fixture", when: "(chills ?y)", goal: "(and (chilled ?x) (in_receptacle ?x ?y))"}
@@ -420,11 +454,10 @@ chores:
 
   # The robot itself
   - do: recharge
-    says: [recharge, charge, top up battery, fill battery, charge battery, recharge battery,
-           sit charger, plug yourself, dock, top yourself up]
+    says: [recharge, charge, recharge yourself, charge yourself]
     ways:
       - {goal: "(charged)"}
   - do: go to ?x
-    says: [go to, come to, head to, wait in]
+    says: [go to, go, come]
     ways:
       - {for: "?x - room", goal: "(agent_at ?x)"}

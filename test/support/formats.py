@@ -16,7 +16,7 @@ from ros_value_planner.language.prompts import Prompts
 from ros_value_planner.monitor.goals.errands_file import read_errands
 from ros_value_planner.monitor.recovery.error_matrix import ErrorMatrix
 from ros_value_planner.reasoner.requests.dangers import DangersFile
-from ros_value_planner.reasoner.requests.words import chores
+from ros_value_planner.reasoner.requests.linking import chores
 from ros_value_planner.robots.bridge.expressions import Expression
 from ros_value_planner.robots.bridge.robot import read_robot
 from ros_value_planner.robots.bridge.robot_file import BindingsFile

@@ -18,6 +18,7 @@ from ros_value_planner.app.commands.replay import replay
 from ros_value_planner.app.commands.run import run
 from ros_value_planner.app.commands.save import save
 from ros_value_planner.app.commands.train import train
+from ros_value_planner.app.commands.train_reader import train_reader
 from ros_value_planner.app.commands.values import values
 from ros_value_planner.app.commands.where import where
 from ros_value_planner.app.commands.why import why
@@ -56,6 +57,7 @@ _COMMANDS = (
     save,
     generate,
     train,
+    train_reader,
     bench,
     install_gazebo,
 )

@@ -42,6 +42,7 @@ class Benchmark(StrEnum):
     SOAK = auto()
     HARM = auto()
     KNOWLEDGE = auto()
+    WORDS = auto()
 
 
 def bench(

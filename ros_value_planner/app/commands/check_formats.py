@@ -23,7 +23,7 @@ from ros_value_planner.reasoner.appraisal.appraisal_file import (
 )
 from ros_value_planner.reasoner.appraisal.groups import GroupsFile
 from ros_value_planner.reasoner.requests.dangers import DangersFile
-from ros_value_planner.reasoner.requests.words.chores import ChoresFile, read_phrasebook
+from ros_value_planner.reasoner.requests.linking.chores import ChoresFile, read_phrasebook
 from ros_value_planner.reasoner.wishes.wishes_file import WishesFile
 from ros_value_planner.robots.simulator.dynamics import SimulationFile, read_dynamics
 from ros_value_planner.robots.simulator.fault_script import FaultScript, read_fault_script

@@ -5,8 +5,11 @@ from typing import Annotated
 
 import typer
 
-from ros_value_planner.app.settings import ModelSettings
+from ros_value_planner.app.commands.output import Output
+from ros_value_planner.app.settings import ModelSettings, ReasonerSettings
+from ros_value_planner.errors import InputError
 from ros_value_planner.language.loading import is_no_model, is_url
+from ros_value_planner.reasoner.requests.reading.readers import PRETRAINED_ENCODER
 
 DEFAULT_MODEL_TIMEOUT = ModelSettings().model_timeout
 
@@ -64,3 +67,12 @@ def prepare(settings: ModelSettings) -> None:
         from ros_value_planner.language.converted_files import convert_in_subprocess
 
         convert_in_subprocess(settings.model, settings.model_precision)
+
+
+def prepare_reader(settings: ReasonerSettings, output: Output) -> None:
+    """Download the trained reader's encoder. If that fails, the rules can still read."""
+    if settings.reader_weights():
+        try:
+            download(PRETRAINED_ENCODER)
+        except InputError as error:
+            output.note(f"fallback: only the rules will read requests: {error}")

@@ -10,6 +10,7 @@ from ros_value_planner.app.commands.models import (
     ModelOption,
     download,
     prepare,
+    prepare_reader,
 )
 from ros_value_planner.app.commands.options import (
     AgreeOption,
@@ -52,7 +53,7 @@ from ros_value_planner.monitor.config import Supervision
 from ros_value_planner.monitor.goals.errands_file import load_errands
 from ros_value_planner.reasoner.appraisal.groups import load_groups
 from ros_value_planner.reasoner.requests.dangers import load_dangers
-from ros_value_planner.reasoner.requests.words.chores import load_phrasebook
+from ros_value_planner.reasoner.requests.linking.chores import load_phrasebook
 from ros_value_planner.robots.simulator.dynamics import load_dynamics
 from ros_value_planner.tools.journal import Journal
 from ros_value_planner.tools.narrator import Narrator
@@ -268,6 +269,8 @@ def run(
         reasoner = ReasonerSettings.among(options)
         download(str(options["encoder"]))
         prepare(reasoner)
+        if options["request"] or page:
+            prepare_reader(reasoner, output)
 
         narrator = Narrator(Terminal(output.console), nodes.is_simulated, Journal())
         narrator.log.persona = loaded_persona.name

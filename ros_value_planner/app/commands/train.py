@@ -80,12 +80,7 @@ def train(
             raise InputError(Place("--encoder"), "training needs a sentence encoder")
         if device.lower() not in ("auto", "cpu", "cuda"):
             raise InputError(Place("--device"), f"expected auto, cpu or cuda; found '{device}'")
-        if os.path.lexists(out):
-            raise InputError(Place(str(out)), "exists already, and is not overwritten")
-        if not os.access(out.absolute().parent, os.W_OK):
-            raise InputError(
-                Place(str(out)), "cannot be written: its folder is missing or read-only"
-            )
+        check_new_file(out)
         download(encoder)
         if homes is None:
             homes = 0 if bags else _HOMES
@@ -105,6 +100,22 @@ def train(
         output.result = metadata | _train_and_save(traces, metadata, device.lower(), out)
         output.say(_SUMMARY.format_map(output.result))
         output.say(f"Use it with: value-planner run --set encoder_weights={out}")
+
+
+def check_new_file(path: Path) -> None:
+    """Raise InputError if a new file cannot be written at this path."""
+    if os.path.lexists(path):
+        raise InputError(Place(str(path)), "exists already, and is not overwritten")
+    if not os.access(path.absolute().parent, os.W_OK):
+        raise InputError(Place(str(path)), "cannot be written: its folder is missing or read-only")
+
+
+def write_new_file(path: Path, content: bytes) -> None:
+    try:
+        with open_private(path, "xb") as file:  # Another file may have got this name meanwhile.
+            file.write(content)
+    except OSError as error:
+        raise InputError(Place(str(path)), f"cannot be written: {error.strerror}") from None
 
 
 def _collect_traces(bags: list[Path], home_seeds: range, config: str) -> list[Trace]:
@@ -148,12 +159,7 @@ def _train_and_save(
         torch.device(device),
         progress,
     )
-    content = serialize_weights(trained.network, sentences, metadata)
-    try:
-        with open_private(out, "xb") as file:  # Another file may have got this name meanwhile.
-            file.write(content)
-    except OSError as error:
-        raise InputError(Place(str(out)), f"cannot be written: {error.strerror}") from None
+    write_new_file(out, serialize_weights(trained.network, sentences, metadata))
     return {
         "weights": str(out),
         "device": device,

@@ -22,7 +22,7 @@ from ros_value_planner.app.settings.shared import (
     optional_path,
 )
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.files import read_yaml
+from ros_value_planner.files import config_folder, read_yaml
 from ros_value_planner.monitor.config import MonitorParameters
 from ros_value_planner.monitor.recovery.error_matrix import ErrorMatrix
 from ros_value_planner.robots.simulator.fault_script import ScriptedFault, read_fault_script
@@ -129,6 +129,12 @@ class ReasonerSettings(GrounderClientSettings, ModelSettings, StateSettings):
     thinking_seconds: float = Field(
         1, ge=0, description="Seconds that an agenda allows for deciding before each subgoal."
     )
+
+    def reader_weights(self) -> Path | None:
+        """Return the trained reader's weights file, or None if only the rules are to read."""
+        if self.reader == DEFAULT_READER:
+            return config_folder() / "reader.safetensors"
+        return optional_path(self.reader)
 
 
 class GrounderSettings(RuleSettings):

@@ -20,8 +20,8 @@ from ros_value_planner.reasoner.methods.paper import PaperMethod
 from ros_value_planner.reasoner.model_client import ModelClient
 from ros_value_planner.reasoner.requests.dangers import load_dangers
 from ros_value_planner.reasoner.requests.interpreter import Interpreter
+from ros_value_planner.reasoner.requests.linking.chores import load_phrasebook
 from ros_value_planner.reasoner.requests.services import RequestServices
-from ros_value_planner.reasoner.requests.words.chores import load_phrasebook
 from ros_value_planner.reasoner.saved_persona import SavedPersona
 from ros_value_planner.reasoner.scheduling.scheduler import Scheduler
 from ros_value_planner.reasoner.wishes.weights import weights_from_words
@@ -96,7 +96,7 @@ def _request_services(
         safety_rules=safety_rules,
         appraiser=appraiser,
         prompts=prompts,
-        load_encoder=kind_encoder_loader(settings),
+        reader_weights=settings.reader_weights(),
         model_writes=settings.model_writes,
     )
     house_rules = settings.rules_of_the_house()

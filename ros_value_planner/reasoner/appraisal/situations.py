@@ -1,7 +1,6 @@
 """Finding what is worth doing where no value rule has an opinion."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -19,7 +18,7 @@ from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.homes.placement_examples import normalize_label
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.pddl.model import And, Formula, conjuncts, leaves
-from ros_value_planner.world.pddl.snippets import fill_in
+from ros_value_planner.world.pddl.snippets import fill_in, variables_in
 from ros_value_planner.world.state import State
 from ros_value_planner.world.values.rules import Rule, Values, Want
 
@@ -169,10 +168,8 @@ class SituationAppraiser:
 
     def _describe(self, want: Want, state: State) -> _Situation:
         because = fill_in(want.rule.because, want.binding)
-        words = re.findall(r"[\w-]+", because)
-        named = {
-            want.binding[v]: t for v, t in want.rule.variables.items() if want.binding[v] in words
-        }
+        used = variables_in(want.rule.because)
+        named = {want.binding[v]: t for v, t in want.rule.variables.items() if v in used}
         subject = next(iter(named), "")
         traits = (says for t, says in self.mentioned.items() if Fact(t, (subject,)) in state.facts)
         sentences = [because, *(f"it {says}" for says in traits)]

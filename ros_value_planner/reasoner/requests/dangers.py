@@ -10,7 +10,7 @@ from pydantic import model_validator
 from ros_value_planner.files import Name, Section, VersionedFile, read_yaml
 from ros_value_planner.planning.bits import NEVER, Bits, Compiler
 from ros_value_planner.planning.relaxation import Relaxation
-from ros_value_planner.reasoner.requests.words.english import stem
+from ros_value_planner.reasoner.requests.reading.english import stem
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.pddl.model import Formula, leaves, required_literals

@@ -1,26 +1,30 @@
 """Turning a request into checked subtasks and constraints, or into a reason to refuse it."""
 
+import datetime
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from functools import partial
+from pathlib import Path
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.language.prompts import Prompts
-from ros_value_planner.messages.requests import ReadRequest, ReadResponse
+from ros_value_planner.messages.requests import FollowUp, ReadRequest, ReadResponse
 from ros_value_planner.planning.avoidance import noises_in
 from ros_value_planner.reasoner.appraisal.appraiser import Appraiser
 from ros_value_planner.reasoner.model_client import Consultation
 from ros_value_planner.reasoner.requests.dangers import Dangers, check_unattended
-from ros_value_planner.reasoner.requests.words.chores import Phrasebook
-from ros_value_planner.reasoner.requests.words.draft import Draft
-from ros_value_planner.reasoner.requests.words.model_reading import (
-    WordGuesser,
-    write_request_with_model,
-)
-from ros_value_planner.reasoner.requests.words.nouns import NounIndex
-from ros_value_planner.reasoner.requests.words.reader import Reader
-from ros_value_planner.reasoner.requests.words.tokens import normalize
+from ros_value_planner.reasoner.requests.linking.chores import Phrasebook
+from ros_value_planner.reasoner.requests.linking.commands import commands_by_sentence
+from ros_value_planner.reasoner.requests.linking.composer import Setting
+from ros_value_planner.reasoner.requests.linking.decision import decide, fits_scene
+from ros_value_planner.reasoner.requests.linking.nouns import NounIndex
+from ros_value_planner.reasoner.requests.reading.meaning import Meaning, Reading
+from ros_value_planner.reasoner.requests.reading.prompted import read_with_model
+from ros_value_planner.reasoner.requests.reading.readers import Readers
+from ros_value_planner.reasoner.requests.reading.rules import RuleReader, Vocabulary
+from ros_value_planner.reasoner.requests.reading.text import normalize
+from ros_value_planner.reasoner.requests.reading.times import Now
+from ros_value_planner.world.clock import parse_date
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import ConstraintKind, Request
@@ -28,9 +32,6 @@ from ros_value_planner.world.requests.request_file import MAX_CHARACTERS, check_
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import SafetyRules
 from ros_value_planner.world.state import State
-
-if TYPE_CHECKING:
-    from ros_value_planner.language.interface import Encode
 
 _SIMULATED_LATENCY = 0.05
 
@@ -46,7 +47,8 @@ class Interpreter:
     safety_rules: SafetyRules
     appraiser: Appraiser
     prompts: Prompts
-    load_encoder: "Callable[[], Encode] | None"
+    # These are the trained reader's weights. Without them, only the rules read.
+    reader_weights: Path | None
     model_writes: bool
 
     async def understand(
@@ -65,46 +67,44 @@ class Interpreter:
         return replace(response, model_calls=tuple(consultation.calls))
 
     async def _read_words(
-        self, read_request: ReadRequest, state: State, consultation: Consultation
+        self, asked: ReadRequest, state: State, consultation: Consultation
     ) -> ReadResponse:
-        request = read_request.request
-        nouns = NounIndex(state, self.phrasebook, self.settings.words, self.knowledge.kinds)
-        reader = Reader(
-            self.phrasebook, self.settings, nouns, read_request.clock, read_request.choices
+        text = normalize(asked.request.text[:MAX_CHARACTERS])
+        compute = partial(consultation.bus.compute, latency=_SIMULATED_LATENCY)
+        readers, setting = await compute(lambda: self._prepare(asked, state))
+        read = partial(readers.read, fits=partial(fits_scene, setting=setting))
+        readings, is_by_rules = await compute(lambda: read(text))
+        earlier = await compute(
+            lambda: [read(normalize(each)).readings[0].meaning for each in asked.earlier]
         )
-        text = normalize(request.text[:MAX_CHARACTERS])
-        substitutions: dict[str, str] = {}
-
-        async def read() -> Draft:
-            return await consultation.bus.compute(
-                lambda: reader.read(text, substitutions), latency=_SIMULATED_LATENCY
-            )
-
-        draft = await read()
-        refusal = self._danger_in_words(draft, state)
-        if not refusal:
-            words = request.text[:MAX_CHARACTERS]
+        response = await compute(lambda: decide(readings, earlier, setting))
+        refusal = self._danger_in_words(readings[0].meaning, setting.nouns)
+        # Nothing is done about a question or a withdrawal, so there is nothing to judge.
+        if not (refusal or response.answer or response.follow_up is FollowUp.WITHDRAWS):
+            said = (*(asked.earlier if response.follow_up else ()), asked.request.text)
+            words = " ".join(said)[-MAX_CHARACTERS:]
             refusal = await self.appraiser.danger.judge_request(words, consultation)
         # The model is never asked what a dangerous request means.
-        if not refusal:
-            if self.model_writes:
-                written = await write_request_with_model(
-                    request, text, reader, consultation, self.prompts
-                )
-                if written:
-                    return ReadResponse(written)
-            guesser = WordGuesser(reader, consultation, self.prompts, self.load_encoder)
-            substitutions |= guesser.correct_typos(draft.not_understood)
-            if substitutions:
-                draft = await read()
-            substitutions |= await guesser.guess_meanings(draft.not_understood)
-            if substitutions:
-                draft = await read()
-        draft.notes += [f"'{word}' is taken as '{known}'" for word, known in substitutions.items()]
-        return ReadResponse(
-            draft.build_request(request),
-            refusal=refusal or self._danger_in_words(draft, state),
+        may_ask = self.model_writes and not (refusal or is_by_rules)
+        if may_ask and (written := await read_with_model(text, consultation, self.prompts)):
+            response = await compute(lambda: decide([Reading(written)], earlier, setting))
+            refusal = self._danger_in_words(written, setting.nouns)
+        if readers.fault:
+            consultation.bus.report_fallback(f"only the rules read a request: {readers.fault}")
+        return replace(response, refusal=refusal)
+
+    def _prepare(self, asked: ReadRequest, state: State) -> tuple[Readers, Setting]:
+        nouns = NounIndex(state, self.phrasebook, self.settings.words, self.knowledge.kinds)
+        file = self.phrasebook.file
+        vocabulary = Vocabulary(
+            nouns.noun_length, file.adjectives, self.phrasebook.verbs, file.shuns
         )
+        readers = Readers(RuleReader(vocabulary), self.reader_weights)
+        now = Now(asked.clock, parse_date(asked.date) if asked.date else datetime.date.today())
+        setting = Setting(
+            asked, now, self.phrasebook, self.settings, nouns, readers.trained, asked.choices
+        )
+        return readers, setting
 
     def _check(self, response: ReadResponse, state: State) -> ReadResponse:
         """Check the request against the domain, the dangers and the safety rules."""
@@ -129,10 +129,10 @@ class Interpreter:
                 notes += [f"{thing} is making a noise already, and is left so" for thing in noisy]
         return notes
 
-    def _danger_in_words(self, draft: Draft, state: State) -> str:
+    def _danger_in_words(self, meaning: Meaning, nouns: NounIndex) -> str:
         """Return why the words are dangerous, or "" if they are not."""
-        for commands in draft.commands.values():
-            if reason := self.dangers.reason_against_words(commands, state):
+        for commands in commands_by_sentence(meaning, nouns):
+            if reason := self.dangers.reason_against_words(commands, nouns.state):
                 return reason
         return ""
 

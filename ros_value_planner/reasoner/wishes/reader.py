@@ -20,7 +20,7 @@ from ros_value_planner.language.interface import (
     sorting_task,
 )
 from ros_value_planner.language.prompts import Prompts
-from ros_value_planner.reasoner.requests.words.english import DETERMINERS, plurals
+from ros_value_planner.reasoner.requests.reading.english import DETERMINERS, plurals
 from ros_value_planner.reasoner.wishes.wishes_file import Slot, WishesFile, WishForm
 from ros_value_planner.world.homes.placement_examples import normalize_label
 from ros_value_planner.world.knowledge import Knowledge

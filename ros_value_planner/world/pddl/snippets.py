@@ -19,6 +19,11 @@ def fill_in(sentence: str, names: Mapping[str, str]) -> str:
     return _VARIABLE.sub(lambda match: names[match[0].lower()], sentence)
 
 
+def variables_in(sentence: str) -> set[str]:
+    """Return the variables that `fill_in` would replace."""
+    return set(_VARIABLE.findall(sentence.lower()))
+
+
 def parse_goal(literals: Sequence[Literal], condition: str, state: State) -> Formula:
     """Combine a message's literals and its PDDL condition, which may be empty, into one formula."""
     if not condition.strip():

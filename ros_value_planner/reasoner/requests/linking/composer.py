@@ -1,0 +1,199 @@
+"""Going through the clauses of a meaning, and adding what each says to a draft."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+from ros_value_planner.messages.requests import ReadRequest
+from ros_value_planner.reasoner.requests.linking.answers import Answerer, Finding
+from ros_value_planner.reasoner.requests.linking.chores import Phrasebook
+from ros_value_planner.reasoner.requests.linking.draft import (
+    Draft,
+    Part,
+    SenselessError,
+    UnclearError,
+)
+from ros_value_planner.reasoner.requests.linking.limits import LimitReader
+from ros_value_planner.reasoner.requests.linking.nouns import NounIndex
+from ros_value_planner.reasoner.requests.linking.ordering import apply_order
+from ros_value_planner.reasoner.requests.linking.phrases import PhraseReader
+from ros_value_planner.reasoner.requests.linking.references import NameChooser, References
+from ros_value_planner.reasoner.requests.linking.states import States
+from ros_value_planner.reasoner.requests.linking.task_clauses import TaskReader
+from ros_value_planner.reasoner.requests.linking.tasks import ChoreMatcher
+from ros_value_planner.reasoner.requests.linking.timing import apply_times
+from ros_value_planner.reasoner.requests.reading.meaning import (
+    CONDITIONS,
+    DESTINATIONS,
+    NEEDS,
+    NOUNS,
+    OBJECTS,
+    PROHIBITIONS,
+    QUESTIONS,
+    STATES,
+    TASKS,
+    Act,
+    Clause,
+    Meaning,
+    Role,
+)
+from ros_value_planner.reasoner.requests.reading.times import Now
+from ros_value_planner.world.requests.settings_file import RequestSettings
+
+_OTHERWISE = re.compile(r"\b(?:not|otherwise|else)\b|n't")
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Everything but the words: the scene, the time, the speaker and what has been chosen."""
+
+    asked: ReadRequest
+    now: Now
+    phrasebook: Phrasebook
+    settings: RequestSettings
+    nouns: NounIndex
+    load_chooser: Callable[[], NameChooser | None]
+    choices: Collection[str]
+
+    def phrase_reader(self) -> PhraseReader:
+        people = self.nouns.people
+        speakers = [self.asked.speaker] if self.asked.speaker else people
+        if len(speakers) > 1:
+            speakers = [person for person in people if person in self.choices]
+        speaker = speakers[0] if len(speakers) == 1 else ""
+        file = self.phrasebook.file
+        references = References(self.nouns, file.adjectives, self.load_chooser, speaker)
+        return PhraseReader(references, States(file.states, self.nouns))
+
+
+def compose(meaning: Meaning, setting: Setting) -> Draft:
+    """Return the tasks, constraints, answers and questions that the meaning has in this setting."""
+    draft = Draft()
+    sentence = 0
+    for clause in meaning:
+        draft.parts.append(Part(clause, sentence))
+        sentence += clause.ends_sentence
+    phrases = setting.phrase_reader()
+    matcher = ChoreMatcher(setting.phrasebook, setting.nouns, setting.choices)
+    limits = LimitReader(draft, phrases, setting.phrasebook, setting.settings, setting.choices)
+    answerer = Answerer(phrases, setting.asked.scene, setting.asked.deeds, setting.now)
+    _Composer(draft, phrases, TaskReader(draft, phrases, matcher), limits, answerer).read_parts()
+    limits.finish()
+    apply_times(draft, setting.now)
+    apply_order(draft)
+    return draft
+
+
+@dataclass
+class _Composer:
+    draft: Draft
+    phrases: PhraseReader
+    tasks: TaskReader
+    limits: LimitReader
+    answerer: Answerer
+    # A condition that does not hold rules these parts out.
+    _ruled_out: list[Part] = field(default_factory=list)
+    # "If so" and "otherwise" refer to this.
+    _last_finding: Finding | None = None
+
+    def read_parts(self) -> None:
+        for part in self.draft.parts:
+            try:
+                self._read(part)
+            except UnclearError as error:
+                self.draft.ambiguities.append(error.ambiguity)
+                self.draft.is_senseless |= isinstance(error, SenselessError)
+                part.is_timed = False
+
+    def _read(self, part: Part) -> None:
+        clause = part.clause
+        act = clause.act
+        if act is Act.REMARK or part in self._ruled_out:
+            part.is_timed = False
+            self.phrases.note_remark(clause)
+            if act is Act.REMARK:
+                self.draft.notes.append(f"background: {clause.quoted}")
+        elif act in QUESTIONS:
+            part.is_timed = False
+            if act is Act.ASK_STATE:
+                self._last_finding = self.answerer.check(clause)
+            self.draft.answers.append(self.answerer.answer(clause))
+        elif clause.has(Role.OTHER):
+            self.draft.not_understood.append(clause.quoted)
+            part.is_timed = False
+        elif act in CONDITIONS:
+            part.is_timed = False
+            self._read_condition(part)
+        else:
+            part.clause = self.limits.read_means(clause)
+            if act is Act.PUT and self._says_to_leave_in_place(clause):
+                spans = (
+                    s._replace(role=Role.AT) if s.role in DESTINATIONS else s for s in clause.spans
+                )
+                part.clause = Clause(Act.AVOID, tuple(spans))
+                self.limits.read_prohibition(part)
+            elif act in PROHIBITIONS:
+                self.limits.read_prohibition(part)
+            elif act in NEEDS:
+                self.tasks.read_need(part)
+            elif act is Act.CANCEL:
+                self.tasks.read_cancellation(part)
+            elif act in TASKS or (act is Act.LIMIT and clause.find(NOUNS - {Role.WITHOUT})):
+                self.tasks.read(part)
+
+    def _says_to_leave_in_place(self, clause: Clause) -> bool:
+        """Return whether "leave the mug on the table" is about a mug that is there already."""
+        if not (re.search(r"\b(?:leave|keep)\b", clause.loose_text) and clause.find(DESTINATIONS)):
+            return False
+        is_moved = any(text in ("it", "them") for _, text in clause.find(OBJECTS))
+        return not (is_moved and self.draft.tasks) and bool(self.answerer.check(clause).holds)
+
+    def _read_condition(self, part: Part) -> None:
+        """Check a condition on the present state, and drop its tasks if it does not hold."""
+        clause = part.clause
+        if clause.find(STATES | NOUNS):
+            # The tagger puts a negation into a state's span, but one before a place stays outside.
+            finding = self.answerer.check(clause)
+            is_negated = not clause.find(STATES) and _is_negated(clause)
+        elif self._last_finding:
+            finding = self._last_finding
+            is_negated = bool(_OTHERWISE.search(clause.text))
+        else:
+            self.draft.not_understood.append(clause.quoted)
+            return
+        self._last_finding = finding
+        governed = self._governed_by(part)
+        if finding.holds is None or not governed:
+            raise UnclearError(f"{finding.reason}, so I cannot act on '{clause.quoted}'.")
+        if (finding.holds != is_negated) == (clause.act is Act.IF):
+            return
+        self._ruled_out += governed
+        for other in governed:
+            for task in list(other.tasks):
+                self.draft.remove(task)
+            other.prohibitions = []
+            other.is_timed = False
+        quoted = " and ".join(f"'{other.clause.quoted}'" for other in governed)
+        self.draft.answers.append(f"{finding.reason}, so I leave out {quoted}.")
+
+    def _governed_by(self, part: Part) -> list[Part]:
+        """Return the parts that a condition is for: those after it, or else the one before it."""
+        before, after = self.draft.neighbours(part)
+        before = [other for other in before if other.tasks or other.prohibitions]
+        following: list[Part] = []
+        for other in after:
+            if other.clause.act in CONDITIONS and following:
+                break
+            if other.clause.act in TASKS | PROHIBITIONS | NEEDS:
+                following.append(other)
+        opens_anew = re.match(r"(?:and|also|then|oh|otherwise|but(?! only))\b", part.clause.text)
+        if following and (opens_anew or not before or before[-1] in self._ruled_out):
+            return following
+        if following and not re.match(r"(?:and|then|but)\b", following[0].clause.text):
+            return following
+        earlier = [p for p in self.draft.parts[: self.draft.parts.index(part)] if p.tasks]
+        return (before or earlier)[-1:]
+
+
+def _is_negated(clause: Clause) -> bool:
+    return bool(re.search(r"\b(?:not|no|nobody|nothing)\b|n't", clause.text))

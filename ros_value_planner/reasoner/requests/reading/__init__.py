@@ -1,0 +1,1 @@
+"""Turning words into a meaning. See docs/request-words.md."""

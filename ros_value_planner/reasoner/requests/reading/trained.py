@@ -1,0 +1,209 @@
+"""The trained reader. It gives the likely meanings of a text, and ties phrases to names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ros_value_planner.reasoner.requests.reading.meaning import (
+    NOUNS,
+    TASKS,
+    TIMES,
+    Clause,
+    Meaning,
+    Reading,
+    Role,
+    Span,
+)
+from ros_value_planner.reasoner.requests.reading.network import (
+    ACTS,
+    MAX_TOKENS,
+    ROLES,
+    WORD,
+    Tags,
+    load_network,
+)
+from ros_value_planner.reasoner.requests.reading.quantities import find_amounts
+from ros_value_planner.reasoner.requests.reading.times import find_times
+
+_SAMPLES = 30
+# The network has learnt from texts of about this length, so a longer one is read in parts.
+_PART_CHARACTERS = 300
+# Neighbouring words do not give independent evidence of their clause's act.
+_ACT_WEIGHT = 0.5
+_REMEMBERED_PHRASES = 4096
+_NEVER = -30.0
+
+_Position = tuple[int, int]
+
+
+class _Run(NamedTuple):
+    """The words from `start` to just before `end` have this label."""
+
+    label: int
+    start: int
+    end: int
+
+
+class TrainedReader:
+    """Runs the network on the CPU. The same text always gives the same readings."""
+
+    def __init__(self, weights: Path) -> None:
+        self._network = load_network(weights).requires_grad_(False)
+        self._vectors: dict[str, Tensor] = {}
+
+    def read(self, text: str) -> list[Reading]:
+        """Return the meanings of normalised text, the likeliest first."""
+        parts = [part for part in _parts(text) if WORD.search(part)]
+        if not parts or max(map(self._network.count_tokens, parts)) > MAX_TOKENS:
+            return []
+        counts = [len(WORD.findall(part)) for part in parts]
+        tags = Tags(
+            *(
+                torch.cat([row[:count] for row, count in zip(logits, counts, strict=True)])
+                for logits in self._network.tag(parts)
+            )
+        )
+        words = [word.span() for word in WORD.finditer(text)]
+        _unite_numbers(text, words, tags)
+        samples = Counter(_sampled_meanings(text, words, tags))
+        return [Reading(meaning, count / _SAMPLES) for meaning, count in samples.most_common()]
+
+    def name_probabilities(self, phrase: str, names: Sequence[str]) -> list[float]:
+        """Return the probability that the phrase means each name. The rest is for none of them."""
+        vectors = self._embed([phrase, *names])
+        logits = self._network.name_logits(vectors[:1], vectors[1:])
+        return [float(probability) for probability in logits[0].softmax(dim=0)[:-1]]
+
+    def is_room(self, phrase: str) -> bool:
+        return bool(self._network.room_logits(self._embed([phrase]))[0] > 0)
+
+    def _embed(self, phrases: Sequence[str]) -> Tensor:
+        if len(self._vectors) > _REMEMBERED_PHRASES:
+            self._vectors.clear()
+        if new := sorted(set(phrases) - self._vectors.keys()):
+            self._vectors.update(zip(new, self._network.embed(new), strict=True))
+        return torch.stack([self._vectors[phrase] for phrase in phrases])
+
+
+@cache
+def load_trained_reader(weights: Path) -> TrainedReader:
+    """Return this process's reader. Raise InputError if it cannot be loaded."""
+    return TrainedReader(weights)
+
+
+def _parts(text: str) -> list[str]:
+    parts = [""]
+    for sentence in re.split(r"(?<=[.!?] )|(?<=\n)", text):
+        if len(parts[-1]) + len(sentence) > _PART_CHARACTERS:
+            parts.append("")
+        parts[-1] += sentence
+    return parts
+
+
+def _unite_numbers(text: str, words: list[_Position], tags: Tags) -> None:
+    """Give all words of a time or an amount the same role, so "half six" never becomes "six"."""
+    times = [(time.start, time.end) for time in find_times(text)]
+    for start, end in (*times, *find_amounts(text)):
+        inside = [index for index, word in enumerate(words) if start <= word[0] < end]
+        tags.roles[inside] = tags.roles[inside].softmax(dim=1).mean(dim=0).log()
+        tags.span_starts[inside[1:]] = _NEVER
+        tags.clause_starts[inside[1:]] = _NEVER
+
+
+@lru_cache
+def _noise(labels: int) -> Tensor:
+    """Return Gumbel noise for each sample and label. The first sample has none."""
+    uniform = torch.rand(_SAMPLES, 1, labels, generator=torch.Generator().manual_seed(labels))
+    noise = -(-uniform.log()).log()
+    noise[0] = 0
+    return noise
+
+
+def _sampled_meanings(text: str, words: list[_Position], tags: Tags) -> Iterator[Meaning]:
+    """Draw meanings, by adding noise to the logits and taking the best labels.
+
+    All words share the noise of a label. Each word then still has its own probabilities, but the
+    words of a span change their label together.
+    """
+    yes, no = _noise(2).unbind(dim=2)
+    acts = _ACT_WEIGHT * (tags.acts.log_softmax(dim=1) + _noise(len(ACTS)))
+    starts = (tags.clause_starts + yes - no)[..., None]
+    clauses = _best_runs(acts, functional.logsigmoid(starts), functional.logsigmoid(-starts))
+    roles = tags.roles.log_softmax(dim=1) + _noise(len(ROLES))
+    goes_on = functional.logsigmoid(-tags.span_starts)[None, :, None]
+    begins = functional.logsigmoid(tags.span_starts)[None, :, None].repeat(1, 1, len(ROLES))
+    begins[..., ROLES.index(None)] = goes_on[..., 0]
+    for act_runs, role_runs in zip(clauses, _best_runs(roles, begins, goes_on), strict=True):
+        meaning: list[Clause] = []
+        for act, first, last in act_runs:
+            end = words[last][0] if last < len(words) else len(text)
+            marked = [
+                (ROLES[role], words[max(start, first)][0], words[min(stop, last) - 1][1])
+                for role, start, stop in role_runs
+                if start < last and stop > first
+            ]
+            clause = Clause(ACTS[act], _spans(text, words[first][0], end, marked))
+            # Words such as "good morning" or "after that" only lead into the task that follows.
+            if meaning and meaning[-1].act is clause.act and _only_leads_in(meaning[-1]):
+                clause = Clause(clause.act, meaning.pop().spans + clause.spans)
+            meaning.append(clause)
+        yield tuple(meaning)
+
+
+def _only_leads_in(clause: Clause) -> bool:
+    return clause.act in TASKS and not clause.find(NOUNS)
+
+
+def _best_runs(labels: Tensor, begins: Tensor, goes_on: Tensor) -> Iterator[list[_Run]]:
+    """For each sample, divide the words into runs with one label each, by Viterbi's algorithm.
+
+    The arguments are log-probabilities by sample, word and label: that the word has the label, that
+    it begins a run, and that it continues one.
+    """
+    scores = labels[:, 0]
+    steps = []
+    for word in range(1, labels.shape[1]):
+        best, best_label = scores.max(dim=1, keepdim=True)
+        anew = best + begins[:, word]
+        continued = scores + goes_on[:, word]
+        steps.append((word, (anew > continued).tolist(), best_label[:, 0].tolist()))
+        scores = torch.maximum(anew, continued) + labels[:, word]
+    for sample, label in enumerate(scores.argmax(dim=1).tolist()):
+        runs = []
+        end = labels.shape[1]
+        for word, is_new, label_before in reversed(steps):
+            if is_new[sample][label]:
+                runs.append(_Run(label, word, end))
+                label, end = label_before[sample], word
+        yield [_Run(label, 0, end), *reversed(runs)]
+
+
+def _spans(
+    text: str, position: int, end: int, marked: list[tuple[Role | None, int, int]]
+) -> tuple[Span, ...]:
+    """Cut the text from `position` to `end` at the marked stretches that have a role."""
+    spans: list[Span] = []
+    for role, start, stop in marked:
+        if not (role and re.search(r"\w", text[start:stop])):
+            continue
+        gap = text[position:start]
+        if spans and not gap.strip() and _is_unfinished(spans[-1], role):
+            spans[-1] = Span(role, spans[-1].text + text[position:stop])
+        else:
+            spans += [Span(None, gap), Span(role, text[start:stop])]
+        position = stop
+    return tuple(span for span in (*spans, Span(None, text[position:end])) if span.text)
+
+
+def _is_unfinished(span: Span, next_role: Role) -> bool:
+    """Return whether the span right after this one is really a part of it."""
+    if span.role in TIMES:
+        return next_role is span.role
+    return span.role in NOUNS and next_role in NOUNS and span.text in ("the", "a", "an", "my")
