@@ -12,7 +12,7 @@ alike:
   - [bedroom, bed room, my room, our room, nursery]
   - [dining room, dining area]
   - [counter, worktop, work top, countertop, counter top, work surface, worksurface, kitchen counter,
-     kitchen side, benchtop]
+     kitchen side, benchtop, bench]
   - [table, dining table, dinner table, tabletop, table top]
   - [coffee table, side table, low table]
   - [bookshelf, bookcase, book shelf, book case, shelf]
@@ -78,7 +78,7 @@ groups:
   - says: [dishes, washing up, wash up, washed up, crockery, pots and pans, tableware, dishware]
     of: [dish]
   - {says: [cutlery, silverware, utensils], of: [fork, spoon, knife]}
-  - {says: [rubbish, litter, garbage], of: [rubbish]}
+  - {says: [rubbish, litter, garbage, trash], of: [rubbish]}
   - {says: [perishables, groceries, dairy], of: [perishable]}
   - {says: [surfaces], of: [counter, table, coffee_table, desk]}
   - {says: [appliances, electronics, gadgets, devices], of: [gadget]}
@@ -134,7 +134,7 @@ verbs:
   put: [put]
   put_away: [put away]
   throw_away: [throw away]
-  bring: [bring, make]
+  bring: [bring]
   clean: [wash, clean, mop]
   water: [water]
   tidy: [tidy]

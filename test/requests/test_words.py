@@ -1,5 +1,6 @@
 """Requests in words, read by the rules alone or with a scripted language model."""
 
+import asyncio
 import shutil
 import string
 from functools import partial
@@ -13,20 +14,28 @@ from support.reading import (
     HALL_LAMP,
     JUICE,
     MILK,
+    NOW,
     PLANT,
     PLATE,
+    STATE,
     STOVE,
     TABLE,
     InstantBus,
     constraints,
     goals,
+    interpreter,
     is_acted_on,
     understood,
 )
 from support.worlds import home
 
 from ros_value_planner.files import config_folder
-from ros_value_planner.messages.requests import FollowUp
+from ros_value_planner.messages.requests import FollowUp, ReadRequest
+from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.reasoner.model_client import Consultation, ModelClient
+from ros_value_planner.reasoner.requests.linking.decision import decide
+from ros_value_planner.reasoner.requests.reading.meaning import Act, Reading, Role, parse_markup
+from ros_value_planner.world.requests.model import Request
 
 by_rules = partial(understood, options={"reader": "none"})
 written = partial(understood, options={"reader": "none", "model_writes": True})
@@ -265,3 +274,35 @@ PIECE = st.sampled_from([piece.strip() for piece in PIECES.replace("\n", ";").sp
 )
 def test_no_text_raises(text):
     assert by_rules(text).request.text == text
+
+
+def test_a_fault_in_reading_is_a_fallback_and_the_request_is_not_understood(monkeypatch):
+    def fail(*arguments):
+        raise IndexError("out of range")
+
+    monkeypatch.setattr("ros_value_planner.reasoner.requests.interpreter.decide", fail)
+    bus = InstantBus()
+    asked = ReadRequest(Scene.of(STATE), NOW, Request("1", "Wipe the table"))
+    reading = interpreter(reader="none").understand(
+        asked, STATE, Consultation(ModelClient(None, 5.0), bus)
+    )
+    assert asyncio.run(reading).request.not_understood == ("Wipe the table",)
+    assert bus.fallbacks == ["a request could not be read: IndexError: out of range"]
+
+
+SPAN = st.tuples(
+    st.sampled_from(Role), st.sampled_from(["the trash", "it", "the one", "cups", "by 5", "hall"])
+)
+CLAUSE = st.builds(
+    lambda act, spans: f"<{act}> and " + " ".join(f"[{role} {text}]" for role, text in spans),
+    st.sampled_from(Act),
+    st.lists(SPAN, max_size=3),
+)
+
+
+@settings(max_examples=200)
+@given(st.lists(CLAUSE, min_size=1, max_size=3).map(" ".join))
+def test_no_meaning_that_a_reader_can_write_raises(markup):
+    asked = ReadRequest(Scene.of(STATE), NOW, Request("1", "words"))
+    _, setting = interpreter(reader="none")._prepare(asked, STATE)
+    assert decide([Reading(parse_markup(markup))], [], setting).request.id == "1"

@@ -68,8 +68,11 @@ def interpreter(**options):
 def understood(text, *, state=STATE, model=None, bus=None, options=None, scene=None, **given):
     """Return the reasoner's response. `given` has further fields of the ReadRequest."""
     asked = ReadRequest(scene or Scene.of(state), NOW, Request("1", text), date=DATE, **given)
-    consultation = Consultation(ModelClient(model, 5.0), bus or InstantBus())
-    return asyncio.run(interpreter(**options or {}).understand(asked, state, consultation))
+    bus = bus or InstantBus()
+    consultation = Consultation(ModelClient(model, 5.0), bus)
+    response = asyncio.run(interpreter(**options or {}).understand(asked, state, consultation))
+    assert not [cause for cause in bus.fallbacks if "could not be read" in cause]
+    return response
 
 
 def is_acted_on(response):

@@ -59,7 +59,14 @@ class Interpreter:
         if request.subtasks or request.constraints:
             response = ReadResponse(request)
         else:
-            response = await self._read_words(read_request, state, consultation)
+            try:
+                response = await self._read_words(read_request, state, consultation)
+            except (
+                Exception
+            ) as error:  # No sentence may stop the robot, or leave its speaker waiting.
+                cause = f"{type(error).__name__}: {error}"
+                consultation.bus.report_fallback(f"a request could not be read: {cause}")
+                response = ReadResponse(replace(request, not_understood=(request.text,)))
         goals = " ".join(subtask.goal for subtask in response.request.subtasks)
         names = re.findall(r"[\w-]+", goals.lower())
         state = await self.appraiser.with_traits_of(names, read_request.scene, state, consultation)

@@ -22,8 +22,11 @@ from ros_value_planner.reasoner.requests.reading.meaning import (
 )
 from ros_value_planner.reasoner.requests.reading.times import Now, Period, read_past_time
 from ros_value_planner.world.clock import clock_text
+from ros_value_planner.world.facts import Fact
 
 _MAX_LISTED = 10
+_LEFT_OUT = re.compile(r"(?:still |been |left |sitting )*out")
+_EXISTS = re.compile(r"\b(?:have|got|there|any|left|hay|y a|gibt)\b")
 _AGE_UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 _WHAT_CAN_BE_ASKED = "I can say only what state a thing is in, where it is, and what I have done."
 
@@ -46,7 +49,7 @@ class Answerer:
     now: Now
 
     def answer(self, clause: Clause) -> str:
-        if clause.act is Act.ASK_OTHER or clause.has(Role.OTHER):
+        if clause.act is Act.ASK_OTHER or has_unknown_state(clause):
             raise UnclearError(_WHAT_CAN_BE_ASKED)
         if clause.act is Act.ASK_LOG:
             return self._from_log(clause)
@@ -83,6 +86,10 @@ class Answerer:
         things = _things_of(nouns)
         there = self._at_places(things, clause)
         if not states:
+            if clause.has(Role.OTHER):
+                there = [thing for thing in there if not self._is_inside(thing)]
+            elif not (clause.has(Role.AT) or _EXISTS.search(clause.text)):
+                raise UnclearError(_WHAT_CAN_BE_ASKED)
             reason = _listed(map(self._place_in_words, there or things), "; ")
             return Finding(bool(there), reason, tuple(things))
         if not there:
@@ -119,6 +126,11 @@ class Answerer:
             things = [thing for thing in things if thing in there]
         return things
 
+    def _is_inside(self, thing: str) -> bool:
+        nouns = self.phrases.references.nouns
+        facts = (Fact(nouns.vocabulary.inside, (thing, place)) for place in nouns.places_of(thing))
+        return not nouns.state.facts.isdisjoint(facts)
+
     def _is_in_state(self, thing: str, clause: Clause) -> bool:
         roles = [span.role for span in clause.find(STATES) if span.role]
         return all(self.phrases.states.holds(role, thing) for role in roles)
@@ -129,8 +141,7 @@ class Answerer:
         holders = sorted(nouns.places_of(thing) - set(rooms))
         if not rooms:
             return f"I do not know where {thing} is"
-        inside = {f.arguments for f in nouns.state.facts if f.name == nouns.vocabulary.inside}
-        parts = [f"{'in' if (thing, holder) in inside else 'on'} {holder}" for holder in holders]
+        parts = [f"{'in' if self._is_inside(thing) else 'on'} {holder}" for holder in holders]
         return f"{thing} is {', '.join([*parts, 'in ' + ' and '.join(rooms)])}"
 
     def _contents_in_words(self, place: str) -> str:
@@ -171,6 +182,11 @@ class Answerer:
         if oldest < 0:
             return "That is what I was told at the start. No sensor has reported on it since."
         return f"The last report on that came {_age_in_words(self.scene.stamp - oldest)}."
+
+
+def has_unknown_state(clause: Clause) -> bool:
+    """Return whether the clause asks about more than the known states, or being left out."""
+    return any(not _LEFT_OUT.fullmatch(span.text) for span in clause.find([Role.OTHER]))
 
 
 def _things_of(nouns: Iterable[Noun]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from ros_value_planner.messages.requests import ReadRequest
-from ros_value_planner.reasoner.requests.linking.answers import Answerer, Finding
+from ros_value_planner.reasoner.requests.linking.answers import Answerer, Finding, has_unknown_state
 from ros_value_planner.reasoner.requests.linking.chores import Phrasebook
 from ros_value_planner.reasoner.requests.linking.draft import (
     Draft,
@@ -118,7 +118,7 @@ class _Composer:
             if act is Act.ASK_STATE:
                 self._last_finding = self.answerer.check(clause)
             self.draft.answers.append(self.answerer.answer(clause))
-        elif clause.has(Role.OTHER):
+        elif has_unknown_state(clause) if act in CONDITIONS else clause.has(Role.OTHER):
             self.draft.not_understood.append(clause.quoted)
             part.is_timed = False
         elif act in CONDITIONS:
@@ -126,7 +126,7 @@ class _Composer:
             self._read_condition(part)
         else:
             part.clause = self.limits.read_means(clause)
-            if act is Act.PUT and self._says_to_leave_in_place(clause):
+            if act in (Act.PUT, Act.AVOID) and self._says_to_leave_in_place(clause):
                 spans = (
                     s._replace(role=Role.AT) if s.role in DESTINATIONS else s for s in clause.spans
                 )

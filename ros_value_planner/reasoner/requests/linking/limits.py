@@ -1,5 +1,6 @@
 """Reading what limits the work: budgets, means that are ruled out, and prohibitions."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
@@ -9,6 +10,7 @@ from ros_value_planner.reasoner.requests.linking.nouns import EVERYTHING, ONE, N
 from ros_value_planner.reasoner.requests.linking.phrases import PhraseReader
 from ros_value_planner.reasoner.requests.reading.foreign_times import in_english
 from ros_value_planner.reasoner.requests.reading.meaning import (
+    OBJECTS,
     PROHIBITIONS,
     STATES,
     TIMES,
@@ -20,6 +22,8 @@ from ros_value_planner.reasoner.requests.reading.meaning import (
 from ros_value_planner.reasoner.requests.reading.quantities import find_amounts, read_amount
 from ros_value_planner.world.requests.model import Constraint, ConstraintKind, Subtask
 from ros_value_planner.world.requests.settings_file import MONEY, RequestSettings
+
+_ENTERS = re.compile(r"\b(?:out of|enter|(?:go|come) in(?:to)?) +\|")
 
 
 @dataclass
@@ -56,6 +60,14 @@ class LimitReader:
 
     def read_prohibition(self, part: Part) -> None:
         clause = part.clause
+        if not clause.find(OBJECTS):
+            spans = (
+                s._replace(role=Role.THING) if s.role is Role.EXCEPT else s for s in clause.spans
+            )
+            clause = part.clause = replace(clause, spans=tuple(spans))
+        elif clause.act is Act.QUIET or _ENTERS.search(clause.loose_text):
+            spans = (s._replace(role=Role.AT) if s.role in OBJECTS else s for s in clause.spans)
+            clause = replace(clause, spans=tuple(spans))
         if clause.act is Act.KEEP and clause.find(STATES):
             self._keep(part)
             return

@@ -120,6 +120,10 @@ class NounIndex:
 
     def narrow_to_place(self, noun: Noun, place: Noun) -> Noun:
         """Return the noun with only those of its things that are at the place, or else near it."""
+        holders = {holder for thing in place.things for holder in self._places.get(thing, ())}
+        # The table with the vase is the one that the vase is on.
+        if not self.is_room(noun) and (holding := noun.narrowed(holders)).things:
+            return holding
         for places in (place.things, place.fallback_things, self.rooms_of(place.things)):
             # A spill is what its thing has on it, so "the spill on the table" means the table.
             there = self.with_contents(places) - set(() if noun.about else places)

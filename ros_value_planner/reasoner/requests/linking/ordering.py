@@ -11,6 +11,7 @@ from ros_value_planner.reasoner.requests.reading.meaning import NOUNS, Role
 
 # With these words, "after" and "before" refer to another clause, and do not open their own.
 _REFERS_BACK = re.compile(r"\b(?:that|this|those|which|it|them)\b|wards?\b|hand\b")
+_IS_DONE = re.compile(r"\s*(?:that|this|those|these|it|they|you)\b[\w' ]*(?:done|over|finished),")
 
 
 def apply_order(draft: Draft) -> None:
@@ -54,7 +55,8 @@ def _marker_of(part: Part) -> Role | None:
     for index, (role, text) in enumerate(part.clause.spans):
         if role in (Role.AFTER, Role.BEFORE) and part.is_timed:
             opens_clause = NOUNS.isdisjoint(roles[:index]) and not _REFERS_BACK.search(text)
-            if opens_clause and part.tasks:
+            rest = "".join(span.text for span in part.clause.spans[index + 1 :])
+            if opens_clause and part.tasks and not _IS_DONE.match(rest):
                 return role
             return Role.THEN if role is Role.AFTER else Role.FIRST
     return next((role for role in (Role.FIRST, Role.LAST, Role.THEN) if role in roles), None)

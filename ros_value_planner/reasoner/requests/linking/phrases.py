@@ -56,6 +56,9 @@ class PhraseReader:
     # These rooms were named last, and these things have been named at all.
     rooms: set[str] = field(default_factory=set)
     named: set[str] = field(default_factory=set)
+    destinations: set[str] = field(default_factory=set)
+    # This is who "him" or "her" means.
+    person: str = ""
 
     def read(self, clause: Clause, *, states_restrict: bool = True) -> Phrases:
         """Resolve the nouns. Raise UnclearError if one of them means nothing in the home.
@@ -75,7 +78,8 @@ class PhraseReader:
                 continue
             for noun in self._nouns_of(span, phrases):
                 own = [*qualifiers, *(opening if span.role in OBJECTS else ())]
-                qualified = self._qualified(noun, own, states_restrict)
+                known = noun if own else self._as_named_before(noun)
+                qualified = self._qualified(known, own, states_restrict)
                 if not qualifiers:
                     qualified = self._shares_place(qualified, shared)
                 self._add(phrases, span.role, qualified)
@@ -86,6 +90,8 @@ class PhraseReader:
 
     def note_remark(self, clause: Clause) -> None:
         """Remember what a remark names, if the home has it."""
+        people = [word for word in words_of(clause.text) if word in self.references.nouns.people]
+        self.person = people[0] if people else self.person
         things = []
         for span in clause.find(NOUNS):
             assert span.role is not None
@@ -109,12 +115,14 @@ class PhraseReader:
     def here(self) -> Noun:
         """Return the speaker's room. Raise UnclearError if it is not known."""
         nouns = self.references.nouns
-        rooms = nouns.rooms_of([self.references.speaker])
+        rooms = nouns.rooms_of(nouns.rooms if len(nouns.rooms) == 1 else [self.references.speaker])
         if not rooms:
             raise UnclearError("Who is speaking?", nouns.people)
         return Noun("here", tuple(rooms))
 
     def place_of(self, span: Span) -> Noun:
+        if self.person:
+            span = span._replace(text=re.sub(r"^(?:him|her|his)\b", self.person, span.text))
         spoken = words_of(span.text)
         if _HERE.intersection(spoken) or spoken == ["this", "room"] or spoken == ["the", "room"]:
             return self.here()
@@ -129,6 +137,10 @@ class PhraseReader:
 
     def _nouns_of(self, span: Span, before: Phrases) -> list[Noun]:
         """Resolve a span. A pronoun may mean several nouns."""
+        assert span.role is not None
+        if len(parts := self._listed_parts(span)) > 1:
+            return [noun for part in parts for noun in self._nouns_of(part, before)]
+        span = parts[0]
         assert span.role is not None
         spoken = set(words_of(span.text)) - {"of", "the"}
         content = content_words(span.text)
@@ -153,6 +165,23 @@ class PhraseReader:
             others = noun.narrowed(set(noun.things) - self.named)
             return [others if others.things else noun]
         return [self.references.resolve(span.text, span.role)]
+
+    def _listed_parts(self, span: Span) -> list[Span]:
+        """Split "the plate and bowl", but not "the pots and pans" or "the hall and den lights"."""
+        nouns = self.references.nouns
+        texts = [text for text in re.split(r",? (?:and|&)\b ?|, ", span.text) if words_of(text)]
+        first = nouns.find(content_words(texts[0])[-1:]) if texts else None
+        is_list = span.role in OBJECTS | {Role.EXCEPT} and not nouns.find(content_words(span.text))
+        if not (is_list and first) or nouns.is_room(first):
+            return [span]
+        return [span._replace(text=text) for text in texts]
+
+    def _as_named_before(self, noun: Noun) -> Noun:
+        """After "the coffee table", "the table" means that one."""
+        alike = {thing for thing in noun.fallback_things if noun.text in thing}.union(noun.things)
+        known = noun.narrowed(alike & (self.named | self.destinations))
+        is_bare = noun.quantifier == ONE and " " not in noun.text and not noun.about
+        return known if is_bare and len(known.things) == 1 else noun
 
     def _another(self, span: Span, before: Phrases) -> Noun | None:
         """Resolve "the one" or "the kitchen one" to a thing like the last that was named."""
@@ -181,7 +210,19 @@ class PhraseReader:
 
     def _qualified(self, noun: Noun, qualifiers: Sequence[Span], states_restrict: bool) -> Noun:
         nouns = self.references.nouns
-        places = [self.place_of(span) for span in qualifiers if span.role is Role.AT]
+        spans = [span for span in qualifiers if span.role is Role.AT]
+        # In "the room with the piano", only the piano says anything.
+        spans = [span for span in spans if span.text != "the room"] or spans
+        places = []
+        for span in spans:
+            try:
+                places.append(self.place_of(span))
+            except UnclearError:
+                # A home has more landmarks than the robot knows. One that is not needed is noted.
+                is_room = not self.references.chooser or self.references.chooser.is_room(span.text)
+                if is_room or len(noun.things) != 1 or not states_restrict:
+                    raise
+                noun = noun._replace(unchecked=(*noun.unchecked, span.text))
         # Several rooms are a list, as in "the lights in the hall and the kitchen".
         if rooms := [place for place in places if nouns.is_room(place)]:
             united = tuple(room for place in rooms for room in place.things)
@@ -192,6 +233,10 @@ class PhraseReader:
             there = nouns.narrow_to_place(noun, place)
             if not there.things and nouns.is_room(noun):
                 there = noun.narrowed(nouns.rooms_of(place.things))
+            if not there.things and nouns.are_items(noun):
+                at_place = nouns.with_contents(place.things).intersection(nouns.items)
+                other = self.references.resolve_among(noun.text, at_place)
+                there = other._replace(quantifier=noun.quantifier) if other else there
             # A thing whose place is not known may be where the speaker says, and so may a meal.
             is_missing = not all(map(nouns.places_of, noun.things))
             if not (there.things or is_missing or (noun.about and noun.quantifier != ALL)):
@@ -199,7 +244,7 @@ class PhraseReader:
             if there.things and not (noun.about and noun.quantifier != ALL):
                 group = "" if noun.group_name == EVERYTHING else noun.group_name
                 noun = there._replace(
-                    confidence=noun.confidence * place.confidence, group_name=group, unchecked=()
+                    confidence=there.confidence * place.confidence, group_name=group, unchecked=()
                 )
         for span in qualifiers if states_restrict else ():
             if span.role in STATES:
@@ -240,6 +285,8 @@ class PhraseReader:
             self._note_place(noun, is_place=False)
             if noun.group_name != EVERYTHING and (len(noun.things) == 1 or noun.quantifier == ALL):
                 self.named.update(noun.things)
+        if phrases.destination and len(phrases.destination.things) == 1:
+            self.destinations.update(phrases.destination.things)
         for noun in (*phrases.places, *([phrases.destination] if phrases.destination else ())):
             self._note_place(noun, is_place=True)
 

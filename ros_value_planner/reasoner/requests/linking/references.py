@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -22,7 +22,7 @@ from ros_value_planner.reasoner.requests.reading.english import (
     stem,
     words,
 )
-from ros_value_planner.reasoner.requests.reading.meaning import OBJECTS, Role
+from ros_value_planner.reasoner.requests.reading.meaning import DESTINATIONS, OBJECTS, Role
 from ros_value_planner.reasoner.requests.reading.quantities import NUMBER_WORDS
 from ros_value_planner.world.facts import Fact
 
@@ -34,6 +34,10 @@ _ARTICLES = (
 )
 # After one of these words, a phrase describes a thing and does not name it.
 _DESCRIBES = words("something anything thing thingy what whatever where which that you we i to for")
+_RELATES = words("where with that which by near next beside in on under")
+_RELATIVES = words(
+    "dad daddy father mum mom mummy mommy mother grandma grandpa grandad gran granny husband wife"
+)
 _COUNTS = {**NUMBER_WORDS, "couple": 2, **{str(count): count for count in range(1, 20)}}
 _MIN_TYPO_SIMILARITY = 0.82
 _MIN_TYPO_LENGTH = 5
@@ -70,7 +74,7 @@ class References:
         """Return what the phrase means. Raise UnclearError if the home has no such thing."""
         spoken = words_of(text)
         content = content_words(text)
-        noun = self.nouns.find(spoken) or self.nouns.find(content)
+        noun = self._room_of_person(spoken) or self.nouns.find(spoken) or self.nouns.find(content)
         number = 0
         if noun is None and len(content) > 1 and content[0] in _COUNTS:
             number = _COUNTS[content[0]]
@@ -78,16 +82,32 @@ class References:
             noun = self.nouns.find(content)
         if noun and _is_plural(noun, spoken, role):
             noun = self.nouns.plural_of(noun)
+        # As a place, "the laundry" is a room and "the rubbish" is the bin.
+        if (
+            noun
+            and noun.group_name
+            and role in DESTINATIONS | {Role.AT}
+            and not self.nouns.is_room(noun)
+        ):
+            rooms = [room for room in self.nouns.rooms if _stems_of(noun.text) <= _stems_of(room)]
+            places = [thing for thing in noun.fallback_things if thing not in self.nouns.items]
+            noun = Noun(noun.text, tuple(places or rooms)) if places or rooms else noun
         if noun is None or not (noun.things or noun.fallback_things):
             noun = self._described(text, content, role, is_named=noun is not None)
         if "my" in spoken and self.speaker:
-            noun = self._with_name_part(noun, name_words(self.speaker)) or noun
+            own = self._with_name_part(noun._replace(fallback_things=()), self.speaker)
+            noun = own or noun
         quantifier = _quantifier(noun, spoken, role)
         return noun._replace(text=" ".join(content), quantifier=quantifier, number=number)
 
+    def resolve_among(self, text: str, allowed: Collection[str]) -> Noun | None:
+        """Return what the phrase means by its meaning, if only these things can be meant."""
+        noun = self._by_meaning(text, allowed)
+        return noun._replace(text=text).narrowed(allowed) if noun else None
+
     def restrict(self, noun: Noun, modifiers: Sequence[str]) -> Noun:
         """Narrow a noun by the words that stand with it, as "dirty" or "kitchen" do."""
-        rest = [word for word in modifiers if word not in _ARTICLES and word != "and"]
+        rest = [word for word in modifiers if word not in _ARTICLES | _RELATES | {"and", "is"}]
         rooms: list[str] = []
         while rest:
             length = self.nouns.noun_length(rest) or 1
@@ -97,6 +117,8 @@ class References:
             if other and self.nouns.is_room(other) and not self.nouns.is_room(noun):
                 rooms += other.things
                 noun = self._with_name_part(noun, word, only_own=True) or noun
+            elif other and other.things and noun.text == "room":
+                noun = noun.narrowed(self.nouns.rooms_of(other.things))
             elif named := self._with_name_part(noun, word):
                 noun = named
             elif word in self.adjectives:
@@ -108,19 +130,45 @@ class References:
                 # The door of a fridge is the fridge.
                 noun = other
             elif other and (near := self.nouns.narrow_to_place(noun, other)).things:
-                noun = near if not self.nouns.are_items(other) else _unchecked(noun, word)
+                # A coffee cup need not be near the coffee.
+                is_a_sort = self.nouns.are_items(other) and self.nouns.are_items(noun)
+                noun = _unchecked(noun, word) if is_a_sort else near
             elif self._names_a_room(word, noun):
-                rooms += self.resolve(word, Role.AT).things
+                rooms += (self._by_meaning(word, self.nouns.rooms) or self._missing(word)).things
             else:
                 noun = _unchecked(noun, word)
         return self._in_rooms(noun, rooms) if rooms else noun
+
+    def _room_of_person(self, spoken: list[str]) -> Noun | None:
+        """Resolve "my room" or "Anna's bedroom", to a room with that name, or the bedroom she is in."""
+        if len(spoken) != 2 or spoken[1] not in ("room", "bedroom"):
+            return None
+        owner = self.speaker if spoken[0] == "my" else spoken[0]
+        rooms = [room for room in self.nouns.rooms if owner and _stems_of(owner) < _stems_of(room)]
+        if not rooms and owner in self.nouns.people and (beds := self.nouns.find(["bed"])):
+            rooms = list(self.nouns.rooms_of([owner]) & self.nouns.rooms_of(beds.things))
+        return Noun(" ".join(spoken), tuple(rooms)) if len(rooms) == 1 else None
+
+    def _relative(self, content: list[str]) -> Noun | None:
+        """Resolve a word such as "Dad" to the residents other than the speaker."""
+        others = tuple(person for person in self.nouns.people if person != self.speaker)
+        is_relative = len(content) == 1 and content[0] in _RELATIVES
+        return Noun(content[0], others, confidence=_SURE) if is_relative and others else None
+
+    def _candidates(self, role: Role) -> set[str]:
+        """Return the things that a description can mean in this role."""
+        things = set(self.nouns.state.universe.objects)
+        if role in DESTINATIONS:
+            things -= set(self.nouns.items)
+        return things if role is Role.TO else things - set(self.nouns.people)
 
     def _described(self, text: str, content: list[str], role: Role, *, is_named: bool) -> Noun:
         """Resolve a phrase that is not simply the name of something in the home."""
         head = None if is_named else self._head(content)
         if head is None:
             noun = None if is_named else self._by_spelling(content)
-            return noun or self._by_meaning(text, role) or self._missing(text)
+            noun = noun or self._by_meaning(text, self._candidates(role))
+            return noun or self._relative(content) or self._missing(text)
         noun, modifiers = head
         if _is_plural(noun, words_of(text), role):
             noun = self.nouns.plural_of(noun)
@@ -131,7 +179,7 @@ class References:
         phrase = " ".join(
             word for word in content if word in noun.unchecked or word not in modifiers
         )
-        meant = self._by_meaning(phrase, role)
+        meant = self._by_meaning(phrase, self._candidates(role))
         if meant and not set(noun.things).isdisjoint((*meant.things, *meant.fallback_things)):
             return noun
         if meant and meant.confidence >= _SURE:
@@ -140,10 +188,20 @@ class References:
 
     def _head(self, content: list[str]) -> tuple[Noun, list[str]] | None:
         """Return the known noun that the phrase is about, and the phrase's other words."""
+        # In "the shelf where the radio is", the first noun is meant.
+        end = next((index for index, word in enumerate(content) if word in _RELATES), 0)
+        if content[:end] == ["room"]:
+            return Noun("room", tuple(self.nouns.rooms)), content[end:]
+        if end and (head := self._head(content[:end])):
+            return head[0], head[1] + content[end:]
         if not _DESCRIBES.isdisjoint(content):
             return None
         # In "a slice of cake" the last noun is meant, and in "the box of tissues" maybe the first.
         ends = [len(content), *(index for index, word in enumerate(content) if word == "of")]
+        # In "the floor of the hall", the last noun only says which.
+        last = self.nouns.find(content[-1:]) or self.nouns.find(content[-2:])
+        if last and last.things and not (last.about or self.nouns.are_items(last)):
+            ends.reverse()
         for end in ends:
             for start in range(max(0, end - MAX_WORDS_IN_NOUN), end):
                 noun = self.nouns.find(content[start:end])
@@ -177,13 +235,12 @@ class References:
         is_unlike = sum(self.chooser.name_probabilities(text, names)) < _POSSIBLE
         return is_unlike or (self.chooser.is_room(text) and not is_room)
 
-    def _by_meaning(self, text: str, role: Role) -> Noun | None:
-        """Have the trained reader choose among the names in the scene that could have this role."""
+    def _by_meaning(self, text: str, allowed: Collection[str]) -> Noun | None:
+        """Have the trained reader choose among the names of the allowed things."""
         if self.chooser is None:
             return None
         candidates = {name: noun for name in self.nouns.names if (noun := self.nouns.find([name]))}
-        if role in (Role.INTO, Role.ONTO, Role.TO):
-            candidates = {name: n for name, n in candidates.items() if not self.nouns.are_items(n)}
+        candidates = {name: n for name, n in candidates.items() if n.narrowed(allowed).things}
         probabilities = self.chooser.name_probabilities(text, list(candidates))
         ranked = sorted(zip(probabilities, candidates, strict=True), reverse=True)
         possible = [(p, candidates[name]) for p, name in ranked if p >= _POSSIBLE]
@@ -247,7 +304,7 @@ def words_of(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     """Return the words of a phrase, without the articles that it starts with."""
-    spoken = words_of(text)
+    spoken = words_of(text) or [text]
     while len(spoken) > 1 and spoken[0] in _ARTICLES:
         spoken.pop(0)
     return spoken

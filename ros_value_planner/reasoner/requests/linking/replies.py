@@ -1,6 +1,7 @@
 """Corrections in a request, and follow-ups that answer a question or change the last request."""
 
 import contextlib
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from ros_value_planner.reasoner.requests.linking.composer import Setting, compos
 from ros_value_planner.reasoner.requests.linking.draft import UnclearError
 from ros_value_planner.reasoner.requests.linking.nouns import Noun
 from ros_value_planner.reasoner.requests.linking.references import content_words
-from ros_value_planner.reasoner.requests.reading.english import EVERY
+from ros_value_planner.reasoner.requests.reading.english import EVERY, PRONOUNS
 from ros_value_planner.reasoner.requests.reading.meaning import (
     DESTINATIONS,
     NOUNS,
@@ -27,6 +28,7 @@ from ros_value_planner.world.requests.model import Request
 
 # A new value replaces the last span that has a role of the same family.
 _FAMILIES = OBJECTS, DESTINATIONS | {Role.WITH}, TIMES, {Role.AMOUNT}, {Role.AT}
+_TAKES_BACK = re.compile(r"\b(?:leave|forget|never mind|skip|not) +\|\W*$")
 _DECLINING = Act.NO, Act.CANCEL
 
 
@@ -91,7 +93,13 @@ def _answer(earlier: Standing, meaning: Meaning, setting: Setting) -> tuple[str,
 def _corrected(meaning: Meaning, setting: Setting) -> Meaning:
     """Apply each clause that changes or takes back what was said before it."""
     clauses: list[Clause] = []
-    for index, clause in enumerate(meaning):
+    for index, said in enumerate(meaning):
+        takes_back = said.act is Act.CHANGE and _TAKES_BACK.search(said.loose_text)
+        clause = (
+            replace(said, act=Act.CANCEL)
+            if takes_back and not said.find(TIMES | DESTINATIONS)
+            else said
+        )
         is_before_change = any(later.act is Act.CHANGE for later in meaning[index + 1 :][:1])
         is_bare = clause.act is Act.CHANGE and not any(span.role for span in clause.spans)
         # "No, sorry" says nothing by itself, if the clause beside it has the new value.
@@ -114,13 +122,12 @@ def _corrected(meaning: Meaning, setting: Setting) -> Meaning:
 
 
 def _change(clauses: list[Clause], change: Clause, setting: Setting) -> None:
-    values = [span for span in change.spans if span.role]
+    values = [span for span in change.spans if span.role and span.text not in PRONOUNS]
+    # "Not the milk, the juice" names the old value too.
+    old = [content_words(span.text) for clause in clauses for span in clause.spans if span.role]
+    values = [span for span in values if content_words(span.text) not in old]
     if not values:
         clauses.append(replace(change, act=Act.OTHER))
-        return
-    # "Not the milk, the juice" names the old value too.
-    old_texts = {span.text for clause in clauses for span in clause.spans if span.role}
-    values = [span for span in values if span.text not in old_texts] or values
     while values:
         first = _with_likely_role(values.pop(0), clauses, setting)
         new = [first]

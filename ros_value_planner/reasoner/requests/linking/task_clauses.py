@@ -12,8 +12,11 @@ from ros_value_planner.reasoner.requests.linking.draft import (
 )
 from ros_value_planner.reasoner.requests.linking.nouns import ALL, ANY, EVERYTHING, Noun
 from ros_value_planner.reasoner.requests.linking.phrases import PhraseReader, Phrases
+from ros_value_planner.reasoner.requests.linking.references import content_words
 from ros_value_planner.reasoner.requests.linking.tasks import ChoreMatcher, Wish
+from ros_value_planner.reasoner.requests.reading.english import PRONOUNS
 from ros_value_planner.reasoner.requests.reading.meaning import (
+    DESTINATIONS,
     NOUNS,
     OBJECTS,
     TASKS,
@@ -27,6 +30,10 @@ from ros_value_planner.reasoner.requests.reading.meaning import (
 _GUESS = 0.5
 _PREPOSITIONS = {Role.INTO: "in", Role.ONTO: "on", Role.TO: "to", Role.WITH: "with"}
 _CARRYING = Act.PUT, Act.PUT_AWAY, Act.THROW_AWAY, Act.TAKE, Act.BRING, Act.TIDY, Act.LOAD
+_LOOKS = re.compile(r"\b(?:check|look|search|find)\b")
+_FOR_ME = re.compile(r"\b(?:me|us|here)\b")
+_BESIDE = re.compile(r"\b(?:next to|beside|by|near|with) $")
+_MOPS = re.compile(r"\b(?:mop|soak|(?:wipe|clean) up)")
 _EVERYWHERE = re.compile(r"\b(?:all|both|every\w*|each|any|house|home|tod[oa]s|tou(?:te)?s|alle)\b")
 _SWITCHING = Act.TURN_ON, Act.TURN_OFF, Act.OPEN, Act.CLOSE
 
@@ -44,7 +51,8 @@ class TaskReader:
         if clause.act is Act.RECHARGE:
             clause = replace(clause, spans=tuple(s for s in clause.spans if s.role is None))
         if clause.act is Act.OTHER and not self.matcher.unlisted_chores(clause):
-            self.draft.not_understood.append(clause.quoted)
+            if not self._only_leads_on(part):
+                self.draft.not_understood.append(clause.quoted)
             self.phrases.note_remark(clause)
             part.is_timed = False
             return
@@ -54,6 +62,9 @@ class TaskReader:
             part.clause = replace(clause, act=Act.LIMIT)
             return
         likely_rooms = set(self.phrases.rooms)
+        clause = _with_landmark_as_destination(clause)
+        if self._reads_as_spill(part):
+            return
         phrases = self.phrases.read(clause)
         if self._only_leads_on(part):
             return
@@ -84,6 +95,8 @@ class TaskReader:
         rooms = [noun for noun in (*phrases.places, *phrases.objects) if nouns.is_room(noun)]
         named = [thing for noun in phrases.objects for thing in noun.things]
         person = next((name for name in named if name in nouns.people), None)
+        if set(named) - set(nouns.people) - set(nouns.rooms):
+            raise SenselessError(f"What shall I do about '{part.clause.quoted}'?")
         speaker = person or self.phrases.references.speaker
         if not speaker:
             raise UnclearError("Who is speaking?", nouns.people)
@@ -122,7 +135,37 @@ class TaskReader:
         objects = [span.text for span in later[0].find(OBJECTS)]
         is_about_it = not objects or objects[0] in ("it", "them")
         has_destination = part.clause.has(Role.INTO, Role.ONTO, Role.TO)
-        return part.clause.act is Act.TAKE and is_about_it and not has_destination
+        is_looking = part.clause.act is Act.OTHER and _LOOKS.search(part.clause.loose_text)
+        is_fetching = part.clause.act is Act.BRING and later[0].act is Act.PUT
+        return (
+            bool(part.clause.act is Act.TAKE or is_looking or is_fetching)
+            and is_about_it
+            and not has_destination
+        )
+
+    def _reads_as_spill(self, part: Part) -> bool:
+        """Read "mop up the juice", if there is a spill. Return whether the clause was that."""
+        clause = part.clause
+        nouns = self.matcher.nouns
+        objects = clause.find(OBJECTS)
+        if not (clause.act is Act.CLEAN and len(objects) == 1 and _MOPS.search(clause.loose_text)):
+            return False
+        named = nouns.find(content_words(objects[0].text)[-1:])
+        is_furniture = named and named.things and not (named.about or nouns.are_items(named))
+        spill = nouns.find(["spill"])
+        if is_furniture or spill is None or objects[0].text in PRONOUNS:
+            return False
+        places = [self.phrases.place_of(span) for span in clause.find([Role.AT])]
+        for place in (
+            *places,
+            *filter(None, (nouns.find([w]) for w in content_words(objects[0].text)[:-1])),
+        ):
+            spill = nouns.narrow_to_place(spill, place)
+        task = self.matcher.task_for(clause, Wish(spill))
+        if not (task and self.matcher.is_needed(task)):
+            return False
+        self._add(task, part)
+        return True
 
     def _objects(self, part: Part, phrases: Phrases) -> list[Noun | None]:
         """Return the clause's things. If it names none, they are those of a neighbouring clause."""
@@ -162,10 +205,20 @@ class TaskReader:
         person = self.phrases.references.speaker
         own_room = nouns.rooms_of([person])
         place = phrases.destination
-        if place and set(place.things) <= set(nouns.people):
+        # "Cook the fish for Anna" also asks to serve it.
+        if clause.act is Act.COOK and not place:
+            named = re.findall(r"\bfor (\w+)\b(?!')", clause.loose_text)
+            person = next((name for name in named if name in nouns.people), person)
+        if place and place.things and set(place.things) <= set(nouns.people):
             if len(place.things) > 1:
                 raise UnclearError(f"Who is {place.text}?", place.things)
             person, place = place.things[0], None
+        elif place and nouns.are_items(place) and phrases.destination_role is Role.TO:
+            # What is put beside a thing goes where that thing is.
+            holders = {holder for thing in place.things for holder in nouns.places_of(thing)}
+            place = place._replace(
+                things=tuple(sorted(holders - set(nouns.rooms))), fallback_things=()
+            )
         elif place and noun and clause.act is Act.BRING and set(place.things) == own_room:
             is_for_speaker = noun.about or re.search(r"\bme\b", clause.loose_text)
             place = None if is_for_speaker else place
@@ -201,8 +254,12 @@ class TaskReader:
         elif wish.place and clause.act in _CARRYING and clause.act is not Act.BRING:
             clause = replace(clause, act=Act.PUT)
             wish = wish._replace(preposition=wish.preposition.replace("with", "in"))
-        elif clause.act is Act.PUT and re.search(r"\b(?:me|us|here)\b", clause.text):
-            clause = replace(clause, act=Act.BRING)
+        elif (
+            not wish.place
+            and clause.act in (Act.PUT, Act.COOK)
+            and _FOR_ME.search(clause.loose_text)
+        ):
+            clause = replace(clause, act=Act.BRING, verb="")
         task = self.matcher.task_for(clause, wish)
         if task is None and wish.place and wish.noun:
             # In "wash the plate in the kitchen", the place says where the plate is.
@@ -235,6 +292,11 @@ class TaskReader:
                         self.draft.confidence *= _GUESS
                     part.tasks.append(earlier)
                     return
+            elif _is_part_of_serving(earlier, task):
+                # To serve a meal is also to cook it, and then it is cooked just in time.
+                for other in self.draft.parts:
+                    other.tasks = [task if each is earlier else each for each in other.tasks]
+                self.draft.remove(earlier)
             elif earlier.chore.entry.yields:
                 self.draft.remove(earlier)
         self.draft.tasks.append(task)
@@ -249,6 +311,28 @@ class TaskReader:
             for name, ((goal,),) in task.goals.items():
                 kept = tuple(each for each in goal if each.fact.arguments[0] not in things)
                 task.goals[name] = [(kept or goal,)]
+
+
+def _with_landmark_as_destination(clause: Clause) -> Clause:
+    """In "put the pen next to the laptop", the laptop says where the pen is to go."""
+    if clause.act is Act.PUT and not clause.find(DESTINATIONS):
+        for index, span in reversed(list(enumerate(clause.spans))):
+            if span.role is Role.AT and _BESIDE.search(clause.spans[index - 1].text):
+                spans = (
+                    *clause.spans[:index],
+                    span._replace(role=Role.TO),
+                    *clause.spans[index + 1 :],
+                )
+                return replace(clause, spans=spans)
+    return clause
+
+
+def _is_part_of_serving(earlier: Task, task: Task) -> bool:
+    """Return whether the earlier task only cooks what the later one serves."""
+    is_plain = not earlier.place and len(earlier.goal_texts()) == 1
+    return (
+        is_plain and earlier.chore.entry.fresh and task.chore.entry.fresh and task.chore.entry.last
+    )
 
 
 def _cannot(clause: Clause, wish: Wish) -> str:

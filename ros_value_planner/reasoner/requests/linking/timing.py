@@ -20,7 +20,7 @@ _READY_SECONDS = 540.0
 # "By this evening" means its start, unless that is sooner than this.
 _SOON = 3600.0
 _REFERS_BACK = re.compile(
-    rf"\b{either('then; that; those; beforehand; meanwhile; the time; i; we; he; she; they; it')}\b"
+    r"\b(?:then|that|this|those|beforehand|meanwhile|the time|i|we|he|she|they|it)\b"
 )
 _NO_TIME = re.compile(
     either("(?:right |for )?now; asap; soon; some ?time; this time; straight away")
@@ -59,6 +59,12 @@ class _Timing:
                     self._times[part].append(time)
             if part.clause.act is Act.REMARK and self._times[part]:
                 self._unused_remarks.append(part)
+            elif part.clause.act is Act.REMARK:
+                # A time that limits nothing by itself may still be what "before then" means.
+                asides = (
+                    self._read(s._replace(role=Role.WHEN)) for s in part.clause.find([Role.ASIDE])
+                )
+                self._times[part] = [time for time in asides if time]
         for part in parts:
             if part.clause.act is not Act.REMARK and part.is_timed:
                 self._read_references(part)
@@ -107,7 +113,7 @@ class _Timing:
                 continue
             source_role, period, _ = self._use(source)[-1]
             role = span.role
-            if role in (Role.WHEN, Role.BETWEEN) or re.match("for|during", span.text):
+            if role in (Role.WHEN, Role.BETWEEN) or re.match("for|during|then$", span.text):
                 role = source_role
             else:
                 is_over = source_role is not Role.BETWEEN or role is Role.FROM
@@ -123,7 +129,7 @@ class _Timing:
         index = parts.index(part)
         timed = [other for other in (*parts[:index][::-1], *parts[index:]) if self._times[other]]
         timed.sort(key=lambda other: other.clause.act is not Act.REMARK)
-        content = set(re.findall(r"\w{4,}", span.text)) - {"before", "after", "until"}
+        content = set(re.findall(r"\w{3,}", span.text)) - {"before", "after", "until", "the", "for"}
         for other in timed:
             names_it = not content.isdisjoint(re.findall(r"\w+", other.clause.text))
             if other is not part and (names_it or _REFERS_BACK.search(span.text)):

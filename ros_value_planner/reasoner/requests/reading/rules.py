@@ -55,7 +55,7 @@ _ROLE_OF_PREPOSITION = {
     "to": Role.TO,
     "with": Role.WITH,
     "using": Role.WITH,
-    **dict.fromkeys(("in", "on", "from", "by", "beside", "near", "out of"), Role.AT),
+    **dict.fromkeys(("in", "on", "from", "by", "beside", "near", "of"), Role.AT),
 }
 _PREPOSITION = re.compile(rf"\b({'|'.join(_ROLE_OF_PREPOSITION)}) $")
 _PRONOUNS = words("it them there here everything")
@@ -68,7 +68,7 @@ _DO_NOT = "(?:do not|don't|never)"
 _PATTERNS = {
     Act.LIMIT: either("(?:all |everything |be )?(?:finish|finished|done)?"),
     Act.AVOID: either(
-        f"{_DO_NOT} (?:use|touch|enter|go) N; (?:stay|keep) N; avoid N; leave N alone"
+        f"{_DO_NOT} (?:use|touch|enter|go) N; (?:stay|keep) out N; avoid N; leave N alone"
     ),
     Act.QUIET: either("keep N quiet; no noise N; be quiet(?: N)?"),
     Act.REMARK: either("(?:i|we) (?:leave|go out); (?:the |my |our )?guests (?:come|arrive)"),

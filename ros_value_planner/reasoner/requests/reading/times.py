@@ -96,7 +96,7 @@ _PREFIXES = {
         in the next"""
     ),
     Role.UNTIL: either("until; till?; for(?: the next)?(?= (?:\\S+ ){0,4}(?:hours?|min))"),
-    Role.WHEN: either("at; around; for(?= \\d+:); on; in"),
+    Role.WHEN: either("at; around; for(?= \\d+:); on(?! this| to); in"),
 }
 _PREFIX = "|".join(f"(?P<{role}>{prefix})" for role, prefix in _PREFIXES.items())
 _SURE_CLOCK = rf"(?=\d\d?:\d\d|\S+ ?(?:[ap]\.?m\b|o'? ?clock)|{_NAMED}){_CLOCK}"

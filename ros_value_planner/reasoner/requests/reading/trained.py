@@ -11,10 +11,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from ros_value_planner.reasoner.requests.reading.english import DETERMINERS
 from ros_value_planner.reasoner.requests.reading.meaning import (
+    DESTINATIONS,
+    NEEDS,
     NOUNS,
-    TASKS,
     TIMES,
+    Act,
     Clause,
     Meaning,
     Reading,
@@ -150,15 +153,23 @@ def _sampled_meanings(text: str, words: list[_Position], tags: Tags) -> Iterator
                 if start < last and stop > first
             ]
             clause = Clause(ACTS[act], _spans(text, words[first][0], end, marked))
-            # Words such as "good morning" or "after that" only lead into the task that follows.
-            if meaning and meaning[-1].act is clause.act and _only_leads_in(meaning[-1]):
+            if meaning and _are_one_clause(meaning[-1], clause):
                 clause = Clause(clause.act, meaning.pop().spans + clause.spans)
             meaning.append(clause)
         yield tuple(meaning)
 
 
-def _only_leads_in(clause: Clause) -> bool:
-    return clause.act in TASKS and not clause.find(NOUNS)
+def _are_one_clause(first: Clause, second: Clause) -> bool:
+    """Return whether one of two clauses with the same act cannot stand by itself."""
+    if first.act is not second.act or first.act in (Act.REMARK, Act.LIMIT, Act.DO):
+        return False
+    lacks_destination = first.act is Act.PUT and not first.find(DESTINATIONS)
+    # Words such as "good morning" or "after that" only lead into what follows.
+    return (
+        not first.find(NOUNS)
+        or first.act in NEEDS
+        or (lacks_destination and second.text.startswith("and ") and not first.has(Role.AT))
+    )
 
 
 def _best_runs(labels: Tensor, begins: Tensor, goes_on: Tensor) -> Iterator[list[_Run]]:
@@ -199,11 +210,19 @@ def _spans(
         else:
             spans += [Span(None, gap), Span(role, text[start:stop])]
         position = stop
+    spans = [_as_possible(span) for span in spans]
     return tuple(span for span in (*spans, Span(None, text[position:end])) if span.text)
+
+
+def _as_possible(span: Span) -> Span:
+    """Correct the role of a word that cannot be a noun."""
+    if span.role in NOUNS and span.text in ("the", "a", "then"):
+        return Span(Role.WHEN if span.text == "then" else None, span.text)
+    return span
 
 
 def _is_unfinished(span: Span, next_role: Role) -> bool:
     """Return whether the span right after this one is really a part of it."""
     if span.role in TIMES:
         return next_role is span.role
-    return span.role in NOUNS and next_role in NOUNS and span.text in ("the", "a", "an", "my")
+    return span.role in NOUNS and next_role in NOUNS and span.text in DETERMINERS
