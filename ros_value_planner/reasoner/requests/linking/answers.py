@@ -75,10 +75,7 @@ class Answerer:
     def check(self, clause: Clause) -> Finding:
         """Find out whether the things of a clause are in its state, at its place, or exist."""
         states = [span.role for span in clause.find(STATES) if span.role]
-        spans = tuple(
-            s._replace(role=Role.AT) if s.role in DESTINATIONS else s for s in clause.spans
-        )
-        clause = Clause(clause.act, spans)
+        clause = clause.with_role(DESTINATIONS, Role.AT)
         phrases = self.phrases.read(clause, states_restrict=False)
         nouns = phrases.objects or self.phrases.things
         if not nouns:

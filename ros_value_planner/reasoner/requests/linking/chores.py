@@ -20,7 +20,13 @@ from ros_value_planner.files import (
     config_folder,
     read_yaml,
 )
-from ros_value_planner.reasoner.requests.reading.meaning import Act, Meaning, Role, parse_markup
+from ros_value_planner.reasoner.requests.reading.meaning import (
+    OBJECTS,
+    Act,
+    Clause,
+    Role,
+    parse_markup,
+)
 from ros_value_planner.reasoner.requests.reading.rules import Verb
 from ros_value_planner.world.facts import Binding, Literal
 from ros_value_planner.world.knowledge import Knowledge
@@ -80,7 +86,9 @@ class StateEntry(Section):
 
 
 def _checked_markup(text: str) -> str:
-    parse_markup(text)
+    meaning = parse_markup(text)
+    if len(meaning) != 1 or len(meaning[0].find(OBJECTS)) != 1:
+        raise ValueError("a remedy is one clause with one thing")
     return text
 
 
@@ -172,8 +180,8 @@ class Phrasebook:
             verbs[verb] = Verb(next(iter(acts), Act.DO), prepositions)
         return verbs
 
-    def remedies(self, need: Act) -> list[Meaning]:
-        return [parse_markup(text) for text in self.file.needs.get(need, ())]
+    def remedies(self, need: Act) -> list[Clause]:
+        return [parse_markup(text)[0] for text in self.file.needs.get(need, ())]
 
 
 def load_phrasebook(knowledge: Knowledge) -> Phrasebook:

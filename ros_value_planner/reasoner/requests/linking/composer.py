@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from ros_value_planner.messages.requests import ReadRequest
 from ros_value_planner.reasoner.requests.linking.answers import Answerer, Finding, has_unknown_state
+from ros_value_planner.reasoner.requests.linking.checks import checked
 from ros_value_planner.reasoner.requests.linking.chores import Phrasebook
 from ros_value_planner.reasoner.requests.linking.draft import (
     Draft,
@@ -40,6 +41,7 @@ from ros_value_planner.reasoner.requests.reading.meaning import (
 from ros_value_planner.reasoner.requests.reading.times import Now
 from ros_value_planner.world.requests.settings_file import RequestSettings
 
+_IS_LATER = re.compile(r"(?:only )?(?:once|until|as soon as)\b")
 _OTHERWISE = re.compile(r"\b(?:not|otherwise|else)\b|n't")
 
 
@@ -71,7 +73,7 @@ def compose(meaning: Meaning, setting: Setting) -> Draft:
     draft = Draft()
     sentence = 0
     for clause in meaning:
-        draft.parts.append(Part(clause, sentence))
+        draft.parts.append(Part(checked(clause), sentence))
         sentence += clause.ends_sentence
     phrases = setting.phrase_reader()
     matcher = ChoreMatcher(setting.phrasebook, setting.nouns, setting.choices)
@@ -107,7 +109,7 @@ class _Composer:
 
     def _read(self, part: Part) -> None:
         clause = part.clause
-        act = clause.act
+        act = Act.REMARK if self._only_explains(part) else clause.act
         if act is Act.REMARK or part in self._ruled_out:
             part.is_timed = False
             self.phrases.note_remark(clause)
@@ -115,6 +117,8 @@ class _Composer:
                 self.draft.notes.append(f"background: {clause.quoted}")
         elif act in QUESTIONS:
             part.is_timed = False
+            # Beside a task, what has no question mark may have been an order too.
+            self.draft.is_a_guess |= "?" not in clause.text
             if act is Act.ASK_STATE:
                 self._last_finding = self.answerer.check(clause)
             self.draft.answers.append(self.answerer.answer(clause))
@@ -127,19 +131,29 @@ class _Composer:
         else:
             part.clause = self.limits.read_means(clause)
             if act in (Act.PUT, Act.AVOID) and self._says_to_leave_in_place(clause):
-                spans = (
-                    s._replace(role=Role.AT) if s.role in DESTINATIONS else s for s in clause.spans
-                )
-                part.clause = Clause(Act.AVOID, tuple(spans))
+                part.clause = Clause(Act.AVOID, clause.with_role(DESTINATIONS, Role.AT).spans)
                 self.limits.read_prohibition(part)
             elif act in PROHIBITIONS:
                 self.limits.read_prohibition(part)
-            elif act in NEEDS:
-                self.tasks.read_need(part)
             elif act is Act.CANCEL:
                 self.tasks.read_cancellation(part)
-            elif act in TASKS or (act is Act.LIMIT and clause.find(NOUNS - {Role.WITHOUT})):
+            elif act in TASKS | NEEDS or (act is Act.LIMIT and clause.find(NOUNS - {Role.WITHOUT})):
                 self.tasks.read(part)
+                self.draft.is_a_guess |= self._has_unused_thing(part)
+
+    def _only_explains(self, part: Part) -> bool:
+        """Return whether a need only gives the reason for the next task: "I'm cold, shut it"."""
+        following = [other.clause for other in self.draft.neighbours(part)[1][:1]]
+        is_next = any(c.act in TASKS and not c.text.startswith("and ") for c in following)
+        return part.clause.act in NEEDS and is_next
+
+    def _has_unused_thing(self, part: Part) -> bool:
+        """Return whether the clause names an item that the reader gave no role."""
+        nouns = self.phrases.references.nouns
+        named = (
+            nouns.find([word]) for word in re.findall(r"\b(?:the|my) (\w+)", part.clause.loose_text)
+        )
+        return any(noun and not noun.group_name and nouns.are_items(noun) for noun in named)
 
     def _says_to_leave_in_place(self, clause: Clause) -> bool:
         """Return whether "leave the mug on the table" is about a mug that is there already."""
@@ -151,6 +165,8 @@ class _Composer:
     def _read_condition(self, part: Part) -> None:
         """Check a condition on the present state, and drop its tasks if it does not hold."""
         clause = part.clause
+        if clause.has(Role.AFTER, Role.BEFORE) or _IS_LATER.match(clause.quoted):
+            raise SenselessError(f"I cannot wait for something, as in '{clause.quoted}'.")
         if clause.find(STATES | NOUNS):
             # The tagger puts a negation into a state's span, but one before a place stays outside.
             finding = self.answerer.check(clause)

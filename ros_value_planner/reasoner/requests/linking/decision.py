@@ -25,6 +25,7 @@ class _Outcome:
     probability: float
     # The probability that its words were tied to the right things.
     link_confidence: float
+    is_a_guess: bool
     is_senseless: bool
 
     @property
@@ -60,7 +61,7 @@ def decide(
     best = ranked[0]
     offer = next((outcome for outcome in ranked if outcome.acts), None)
     confidence = offer.probability / total * offer.link_confidence if offer else 0.0
-    if offer is best and confidence >= ACTS_FROM:
+    if offer is best and confidence >= ACTS_FROM and not best.is_a_guess:
         return best.response
     if offer and confidence >= OFFERS_FROM and not best.response.answer:
         return replace(offer.response, confirmation=_confirmation(offer.response.request, setting))
@@ -86,7 +87,7 @@ def _outcome(standing: Standing, setting: Setting) -> _Outcome:
     if answer or standing.follow_up is FollowUp.WITHDRAWS:
         request = setting.asked.request
     response = ReadResponse(request, answer=answer, follow_up=standing.follow_up)
-    return _Outcome(response, 0.0, draft.confidence, draft.is_senseless)
+    return _Outcome(response, 0.0, draft.confidence, draft.is_a_guess, draft.is_senseless)
 
 
 def _essence(outcome: _Outcome) -> object:

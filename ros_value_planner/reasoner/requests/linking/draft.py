@@ -65,15 +65,24 @@ class Task:
         """Return whether the task is done to any of these things."""
         return not self.goals.keys().isdisjoint(things)
 
-    def exclude(self, things: Collection[str]) -> None:
-        """Remove these things from the task, unless that would leave none."""
+    def exclude(self, things: Collection[str]) -> bool:
+        """Remove these things from the task. If that would leave none, return False instead."""
         rest = {thing: goals for thing, goals in self.goals.items() if thing not in things}
-        if rest:
-            self.goals = rest
-            self.noun = self.noun.narrowed(rest)
+        if self.chore.entry.every:
+            # Its one goal has a literal for each thing that is to be tidied or loaded.
+            rest = {
+                name: [(kept,)]
+                for name, ((goal,),) in rest.items()
+                if (kept := tuple(each for each in goal if each.fact.arguments[0] not in things))
+            }
+        if not rest:
+            return False
+        self.goals = rest
+        self.noun = self.noun.narrowed(rest)
         # Leaving one of two lamps alone says which is meant.
         if len(rest) == 1 and self.question and set(rest) <= set(self.question.ambiguity.options):
             self.question = None
+        return True
 
     def goal_texts(self) -> list[str]:
         """Return the PDDL goals to reach one after another.
@@ -123,6 +132,8 @@ class Draft:
     answers: list[str] = field(default_factory=list)
     # The probability that the words were tied to the right things.
     confidence: float = 1.0
+    # Some words could not be checked or used, so the request must be confirmed.
+    is_a_guess: bool = False
     is_senseless: bool = False
 
     def neighbours(self, part: Part) -> tuple[list[Part], list[Part]]:
@@ -135,8 +146,14 @@ class Draft:
         """Return the tasks for this noun. Tea is not one of "the dishes", although its cup is."""
         return [t for t in self.tasks if t.noun.about == noun.about and t.involves(noun.things)]
 
+    def leave_out(self, things: Collection[str], tasks: Iterable[Task]) -> None:
+        """Take the things out of these tasks, and remove a task that has no other."""
+        for task in list(tasks) if things else ():
+            if not task.exclude(things):
+                self.remove(task)
+
     def remove(self, task: Task) -> None:
-        self.tasks.remove(task)
+        self.tasks = [other for other in self.tasks if other is not task]
         for part in self.parts:
             part.tasks = [other for other in part.tasks if other is not task]
 

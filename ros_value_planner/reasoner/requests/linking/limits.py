@@ -23,6 +23,7 @@ from ros_value_planner.reasoner.requests.reading.quantities import find_amounts,
 from ros_value_planner.world.requests.model import Constraint, ConstraintKind, Subtask
 from ros_value_planner.world.requests.settings_file import MONEY, RequestSettings
 
+_OVERSPENDS = re.compile(r"\b(?:over|above|exceed|more than) (?:that|it)\W*$")
 _ENTERS = re.compile(r"\b(?:out of|enter|(?:go|come) in(?:to)?) +\|")
 
 
@@ -41,7 +42,8 @@ class LimitReader:
     def read_means(self, clause: Clause) -> Clause:
         """Read the budgets and phrases such as "by hand". Return the clause without the latter."""
         for span in clause.find([Role.AMOUNT]):
-            self._read_budget(span.text)
+            is_negative = f" -{span.text}" in clause.text
+            self._read_budget("-" * is_negative + span.text)
         loose = clause.loose_text
         self.draft.not_understood += [loose[start:end] for start, end in find_amounts(loose)]
         nouns = self.phrases.references.nouns
@@ -60,14 +62,12 @@ class LimitReader:
 
     def read_prohibition(self, part: Part) -> None:
         clause = part.clause
+        if self.draft.constraints and _OVERSPENDS.search(clause.text):
+            return
         if not clause.find(OBJECTS):
-            spans = (
-                s._replace(role=Role.THING) if s.role is Role.EXCEPT else s for s in clause.spans
-            )
-            clause = part.clause = replace(clause, spans=tuple(spans))
+            clause = part.clause = clause.with_role([Role.EXCEPT], Role.THING)
         elif clause.act is Act.QUIET or _ENTERS.search(clause.loose_text):
-            spans = (s._replace(role=Role.AT) if s.role in OBJECTS else s for s in clause.spans)
-            clause = replace(clause, spans=tuple(spans))
+            clause = clause.with_role(OBJECTS, Role.AT)
         if clause.act is Act.KEEP and clause.find(STATES):
             self._keep(part)
             return
@@ -80,6 +80,8 @@ class LimitReader:
             things = tuple(rooms or self._rooms_to_keep_quiet(part))
             part.prohibitions.append(Constraint(ConstraintKind.QUIET, things=things))
             return
+        if not meant and re.search(r"\b(?:use|touch) (?:it|them)\b", clause.text):
+            meant = self.phrases.things
         if not meant and not clause.has(Role.WITHOUT):
             if self.phrases.place is None or not nouns.is_room(self.phrases.place):
                 raise UnclearError(f"What am I to leave alone, when you say '{clause.quoted}'?")
@@ -130,10 +132,8 @@ class LimitReader:
         role = part.clause.find(STATES)[0].role
         assert role is not None
         states = self.phrases.states
-        spans = tuple(Span(None, s.text) if s.role in STATES else s for s in part.clause.spans)
-        for noun in (
-            self.phrases.read(replace(part.clause, spans=spans)).objects or self.phrases.things
-        ):
+        phrases = self.phrases.read(part.clause.with_role(STATES, None))
+        for noun in phrases.objects or self.phrases.things:
             things = [thing for thing in noun.things if states.holds(role, thing)]
             if not things and (noun.quantifier == ONE and len(noun.things) > 1):
                 raise UnclearError(f"Which {noun.text} do you mean?", noun.things)

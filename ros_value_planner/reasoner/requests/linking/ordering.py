@@ -25,7 +25,7 @@ def apply_order(draft: Draft) -> None:
             if first in graph and second in graph and not networkx.has_path(graph, second, first):
                 graph.add_edge(first, second)
 
-    marked = [(part, _marker_of(part)) for part in draft.parts]
+    marked = [(part, _marker_of(part)) for part in draft.parts if part.is_timed]
     for part, marker in marked:
         if marker in (Role.AFTER, Role.BEFORE):
             own, main = _subordinate_and_main(part, draft)
@@ -53,7 +53,7 @@ def _marker_of(part: Part) -> Role | None:
     """Return the clause's word of order. AFTER and BEFORE are returned for a subordinate clause."""
     roles = [span.role for span in part.clause.spans]
     for index, (role, text) in enumerate(part.clause.spans):
-        if role in (Role.AFTER, Role.BEFORE) and part.is_timed:
+        if role in (Role.AFTER, Role.BEFORE):
             opens_clause = NOUNS.isdisjoint(roles[:index]) and not _REFERS_BACK.search(text)
             rest = "".join(span.text for span in part.clause.spans[index + 1 :])
             if opens_clause and part.tasks and not _IS_DONE.match(rest):
@@ -68,6 +68,9 @@ def _subordinate_and_main(part: Part, draft: Draft) -> tuple[list[Task], list[Ta
     own = list(part.tasks)
     opens_anew = re.match(r"(?:and|but|then|also|oh)\b", part.clause.text)
     if before and not (after and opens_anew):
+        # In "once you have put the milk and the cheese away", one verb has two things.
+        if after and after[0].clause.act is part.clause.act and part.clause.text[-1] != ",":
+            own += after[0].tasks
         return own, before[-1].tasks
     # In "once you have washed up and wiped the table, ...", the comma ends the clause.
     if not part.clause.text.endswith(",") and len(after) > 1 and after[0].clause.text.endswith(","):

@@ -92,6 +92,13 @@ class PhraseReader:
         """Remember what a remark names, if the home has it."""
         people = [word for word in words_of(clause.text) if word in self.references.nouns.people]
         self.person = people[0] if people else self.person
+        for word in words_of(clause.loose_text):
+            if (
+                (room := self.references.nouns.find([word]))
+                and word != "room"
+                and not room.group_name
+            ):
+                self._note_place(room, is_place=False)
         things = []
         for span in clause.find(NOUNS):
             assert span.role is not None
@@ -149,6 +156,10 @@ class PhraseReader:
         if spoken & (_HERE | _THERE):
             return [self.place_of(span)]
         if spoken <= _IT | {"all"} and spoken != {"all"} and "the" not in span.text.split():
+            # In "put the plates in the dishwasher and run it", "it" cannot be the plates.
+            are_several = any(len(n.things) > 1 and n.text.endswith("s") for n in self.things)
+            if spoken == {"it"} and are_several and self.place:
+                return [self.place]
             return self.things or [self.place or self._unknown(span)]
         if spoken <= _EVERYTHING | _THE_REST | {"my", "any", "whole"}:
             return [self._everything(span, is_rest=bool(spoken & _THE_REST))]
@@ -229,6 +240,7 @@ class PhraseReader:
             name = " or ".join(united)
             places = [*(place for place in places if place not in rooms), Noun(name, united)]
             self._note_place(places[-1], is_place=True)
+        self.place = places[0] if places else self.place
         for place in reversed(places) if states_restrict else ():
             there = nouns.narrow_to_place(noun, place)
             if not there.things and nouns.is_room(noun):

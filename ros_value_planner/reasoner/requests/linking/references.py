@@ -43,7 +43,7 @@ _MIN_TYPO_SIMILARITY = 0.82
 _MIN_TYPO_LENGTH = 5
 # A name that has less than this probability is not even offered.
 _POSSIBLE = 0.2
-_LIKELY = 0.5
+_DOUBTFUL = 0.4
 _SURE = 0.8
 
 
@@ -140,7 +140,7 @@ class References:
         return self._in_rooms(noun, rooms) if rooms else noun
 
     def _room_of_person(self, spoken: list[str]) -> Noun | None:
-        """Resolve "my room" or "Anna's bedroom", to a room with that name, or the bedroom she is in."""
+        """Resolve "my room" or "Anna's bedroom", by a room's name, or by who is in it."""
         if len(spoken) != 2 or spoken[1] not in ("room", "bedroom"):
             return None
         owner = self.speaker if spoken[0] == "my" else spoken[0]
@@ -184,7 +184,7 @@ class References:
             return noun
         if meant and meant.confidence >= _SURE:
             return self.restrict(meant, [word for word in modifiers if word not in noun.unchecked])
-        return noun._replace(confidence=_LIKELY)
+        return noun._replace(confidence=_DOUBTFUL)
 
     def _head(self, content: list[str]) -> tuple[Noun, list[str]] | None:
         """Return the known noun that the phrase is about, and the phrase's other words."""

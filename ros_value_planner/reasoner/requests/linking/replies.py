@@ -29,6 +29,7 @@ from ros_value_planner.world.requests.model import Request
 # A new value replaces the last span that has a role of the same family.
 _FAMILIES = OBJECTS, DESTINATIONS | {Role.WITH}, TIMES, {Role.AMOUNT}, {Role.AT}
 _TAKES_BACK = re.compile(r"\b(?:leave|forget|never mind|skip|not) +\|\W*$")
+_ADDS = re.compile(r"\b(?:same|likewise|too|also|as well)\b")
 _DECLINING = Act.NO, Act.CANCEL
 
 
@@ -101,6 +102,11 @@ def _corrected(meaning: Meaning, setting: Setting) -> Meaning:
             else said
         )
         is_before_change = any(later.act is Act.CHANGE for later in meaning[index + 1 :][:1])
+        tasks = [earlier for earlier in clauses if earlier.act in TASKS]
+        # "The same for the bowl" adds a task, and replaces none.
+        if clause.act is Act.CHANGE and tasks and _ADDS.search(clause.loose_text):
+            destination = () if clause.find(DESTINATIONS) else tasks[-1].find(DESTINATIONS)
+            clause = Clause(tasks[-1].act, (*destination, *clause.spans), tasks[-1].verb)
         is_bare = clause.act is Act.CHANGE and not any(span.role for span in clause.spans)
         # "No, sorry" says nothing by itself, if the clause beside it has the new value.
         beside = (*meaning[:index][-1:], *meaning[index + 1 :][:1])
@@ -113,9 +119,7 @@ def _corrected(meaning: Meaning, setting: Setting) -> Meaning:
         elif clause.act is Act.CANCEL and clause.find(OBJECTS):
             clauses.append(clause)
         elif clause.act in _DECLINING and not is_before_change:
-            tasks = [number for number, earlier in enumerate(clauses) if earlier.act in TASKS]
-            for number in tasks[-1:]:
-                (clauses[number],) = _as_remarks((clauses[number],))
+            clauses = [_as_remarks((c,))[0] if c in tasks[-1:] else c for c in clauses]
         elif clause.act not in REPLIES:
             clauses.append(clause)
     return tuple(clauses)

@@ -50,11 +50,13 @@ class ChoreMatcher:
                     chores = [chore for chore in chores if chore in self._said(clause)]
                 tasks = [task for chore in chores if (task := self._task(chore, each))]
                 if tasks:
-                    return next((task for task in tasks if self.is_needed(task)), tasks[0])
+                    return next((task for task in tasks if self._unmet(task.goals)), tasks[0])
         return None
 
-    def is_needed(self, task: Task) -> bool:
-        return bool(self._unmet(task.goals))
+    def needed_task(self, clause: Clause, wish: Wish) -> Task | None:
+        """Return the task, unless there is none or it would change nothing."""
+        task = self.task_for(clause, wish)
+        return task if task and self._unmet(task.goals) else None
 
     def unlisted_chores(self, clause: Clause) -> list[Chore]:
         """Return the chores that the clause names and no act leads to, such as a user's own."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from ros_value_planner.reasoner.requests.linking.checks import WAITS
 from ros_value_planner.reasoner.requests.linking.draft import Draft, Part, Task
 from ros_value_planner.reasoner.requests.reading.english import either
 from ros_value_planner.reasoner.requests.reading.meaning import TIMES, Act, Role, Span
@@ -28,7 +29,6 @@ _NO_TIME = re.compile(
 _IS_DEADLINE = re.compile(r"(?:by|before|within|in the next|in under|no later)\b")
 _ALL_TASKS = re.compile(r"\b(?:everything|all|whole|lot|both)\b")
 _THE_REST = re.compile(r"\b(?:rest|else|others?)\b")
-_WAITS = re.compile(r"\b(?:wait|hold|leave|not|never)\b|n't|dont")
 
 
 class _Time(NamedTuple):
@@ -83,6 +83,8 @@ class _Timing:
     def _read(self, span: Span) -> _Time | None:
         assert span.role is not None
         role = Role.BY if span.role is Role.WHEN and _IS_DEADLINE.match(span.text) else span.role
+        says_start = [time.role for time in find_times(span.text) if not time.start] == [Role.FROM]
+        role = Role.FROM if says_start and role in (Role.UNTIL, Role.BETWEEN) else role
         now = self.now
         # In "at seven ..., and at quarter past", the hour is the one that was named before.
         if span.text.endswith((" past", " to")):
@@ -146,7 +148,7 @@ class _Timing:
         before, after = self.draft.neighbours(part)
         for time in self._times[part]:
             tasks = list(part.tasks)
-            if not before and part.clause.spans[0].text == time.text:
+            if not before and part.clause.find(Role)[0].text == time.text:
                 tasks += [task for other in after if not self._times[other] for task in other.tasks]
             joined = part
             for other in reversed(before) if time.role in (Role.BY, Role.BETWEEN) else ():
@@ -161,11 +163,14 @@ class _Timing:
         """Apply the times of a clause that has no task of its own, such as "all by six"."""
         before, after = self.draft.neighbours(part)
         earlier = [task for other in before for task in other.tasks]
+        if before and before[-1].clause.has(Role.THEN) and not before[-1].tasks:
+            earlier = []
         later = [task for other in after if not self._times[other] for task in other.tasks]
         text = part.clause.loose_text + " ".join(span.text for span in part.clause.spans)
         for time in self._times[part]:
             beside = [other for other in (*before[-1:], *after[:1]) if other.prohibitions]
-            beside = [other for other in beside if other in before or not earlier]
+            opens_it = not earlier and not (after and after[0].clause.text.startswith("and "))
+            beside = [other for other in beside if other in before or opens_it]
             is_untimed = bool(beside) and not self._times[beside[0]]
             if is_untimed and (time.role is not Role.BY or not self.draft.tasks):
                 self._times[beside[0]] = list(self._times[part])
@@ -179,14 +184,14 @@ class _Timing:
             # In "give it ten minutes, then ...", the tasks wait for that time.
             if not earlier and later and time.period.is_duration and after[0].clause.has(Role.THEN):
                 time = time._replace(role=Role.FROM)
-            if time.role is Role.UNTIL and not _WAITS.search(text):
+            if time.role is Role.UNTIL and not WAITS.search(text):
                 time = time._replace(role=Role.BY)
             self._set(time, tasks, part)
 
     def _set(self, time: _Time, tasks: Sequence[Task], part: Part) -> None:
         """Set the start or the end of the tasks. Report a time that a task cannot have."""
         role, period, _ = time
-        if role is Role.UNTIL and _WAITS.search(part.clause.loose_text):
+        if role is Role.UNTIL and WAITS.search(part.clause.loose_text):
             role = Role.FROM
         # "Run it for ten minutes" would need a second task.
         if role is Role.UNTIL or not tasks:

@@ -4,8 +4,8 @@ Every reader writes this form. Its spans are words of the sentence, so it does n
 """
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -171,6 +171,11 @@ class Clause:
 
     def has(self, *roles: Role) -> bool:
         return bool(self.find(roles))
+
+    def with_role(self, old: Collection[Role], new: Role | None) -> "Clause":
+        """Return the clause in which each span with one of the old roles has the new one."""
+        spans = (Span(new, span.text) if span.role in old else span for span in self.spans)
+        return replace(self, spans=tuple(spans))
 
 
 Meaning = tuple[Clause, ...]

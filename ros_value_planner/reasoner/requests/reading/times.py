@@ -108,6 +108,7 @@ _EXPRESSION = re.compile(
     rf"|{_DAY_AND_PART}(?: at {_CLOCK})?|{_SURE_CLOCK})"
     rf"(?: (?:on )?{_DAY_AND_PART})?(?P<latest> at the latest)?"
 )
+_COUNTS_THINGS = re.compile(rf"\b(?:the|those|these|other|first|last|of) {_HOURS}\W*$")
 # A time with one of these words repeats, is past, or counts from something that is not known.
 _NOT_ONE_COMING_TIME = words("every each daily ago yesterday apart week weeks month year halb")
 _OFFSET_AND_HOUR = re.compile(
@@ -198,7 +199,7 @@ def _read(text: str, role: Role, now: Now) -> Period | None:
         is_from_now = not re.search(r"later(?! than)|earlier(?! than)|after (?:that|it|you)", rest)
         period = Period(moment, moment, is_duration=True) if is_from_now else None
         rest = rest.replace(length[0], "")
-    elif clock := re.search(_CLOCK, rest):
+    elif (clock := re.search(_CLOCK, rest)) and not _COUNTS_THINGS.search(rest):
         period = _moment(f"{clock[0]} {part}", day, role, now)
         rest = rest.replace(clock[0], "", 1)
     elif part or day_words:

@@ -1,0 +1,40 @@
+"""Checking a clause against the few words that a reader must never overlook, such as "don't"."""
+
+import re
+from dataclasses import replace
+
+from ros_value_planner.reasoner.requests.reading.meaning import (
+    DESTINATIONS,
+    TASKS,
+    Act,
+    Clause,
+    Role,
+    Span,
+)
+
+_FORBIDS = re.compile(
+    r"^\W*(?:(?:and|but|so|please|just) )*(?:don'?t|do not|never|without|no need to)\b"
+    r"(?! (?:forget|you (?:think|want)|mind|let|leave|suppose|worry|know)\b)"
+)
+WAITS = re.compile(r"\b(?:wait|hold|leave|not|never|dont)\b|n't")
+
+
+def checked(clause: Clause) -> Clause:
+    """Return the clause with the act and the roles that its small words call for."""
+    text = clause.loose_text
+    if clause.act in TASKS - {Act.OTHER} and _FORBIDS.match(text):
+        # "Don't wash it before six" gives a start, and "don't wash it" forbids it.
+        is_late = any(re.search("after|later", span.text) for span in clause.find([Role.BY]))
+        if not clause.has(Role.BY, Role.UNTIL, Role.FROM):
+            return replace(clause, act=Act.AVOID, verb="")
+        return clause if is_late else clause.with_role([Role.BY, Role.UNTIL], Role.FROM)
+    if WAITS.search(text) and any(re.match("un?til|till", s.text) for s in clause.find([Role.BY])):
+        return clause.with_role([Role.BY], Role.UNTIL)
+    # One word before a colon, such as "Jobs:", only heads a list.
+    if clause.act is Act.ASK_OTHER and re.fullmatch(r"(?!never|not?\b|dont)\w+:", clause.text):
+        return replace(clause, act=Act.REMARK)
+    *spans, last = clause.spans
+    if clause.act is Act.PUT and not clause.find(DESTINATIONS) and last.text.startswith(" there"):
+        ending = Span(None, last.text.removeprefix(" there"))
+        return replace(clause, spans=(*spans, Span(None, " "), Span(Role.TO, "there"), ending))
+    return clause
