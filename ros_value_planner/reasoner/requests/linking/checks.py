@@ -33,6 +33,11 @@ def checked(clause: Clause) -> Clause:
     # One word before a colon, such as "Jobs:", only heads a list.
     if clause.act is Act.ASK_OTHER and re.fullmatch(r"(?!never|not?\b|dont)\w+:", clause.text):
         return replace(clause, act=Act.REMARK)
+    # What is to be on the table for a meal is to be cooked too.
+    if clause.act is Act.PUT and re.search(
+        r"\| for (?:breakfast|lunch|dinner|supper)\W* on \|", " ".join(text.split())
+    ):
+        return replace(clause, act=Act.COOK)
     *spans, last = clause.spans
     if clause.act is Act.PUT and not clause.find(DESTINATIONS) and last.text.startswith(" there"):
         ending = Span(None, last.text.removeprefix(" there"))

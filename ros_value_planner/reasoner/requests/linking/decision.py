@@ -11,8 +11,8 @@ from ros_value_planner.world.requests.model import Ambiguity, Request
 from ros_value_planner.world.requests.request_file import with_descriptions
 
 # The robot acts from the first confidence, and offers to act from the second.
-ACTS_FROM = 0.6
-OFFERS_FROM = 0.25
+_ACTS_FROM = 0.5
+_OFFERS_FROM = 0.25
 _SENSELESS_WEIGHT = 0.15
 _NOT_SURE = "I am not sure what you mean. Can you say it in another way?"
 
@@ -55,15 +55,15 @@ def decide(
         total -= probability - weight
         outcome = outcomes.setdefault(_essence(outcome), outcome)
         outcome.probability += weight
-        if outcome.probability * outcome.link_confidence >= total * max(ACTS_FROM, 0.5):
+        if outcome.probability * outcome.link_confidence > total * _ACTS_FROM:
             break
     ranked = sorted(outcomes.values(), key=lambda outcome: -outcome.probability)
     best = ranked[0]
     offer = next((outcome for outcome in ranked if outcome.acts), None)
     confidence = offer.probability / total * offer.link_confidence if offer else 0.0
-    if offer is best and confidence >= ACTS_FROM and not best.is_a_guess:
+    if offer is best and confidence >= _ACTS_FROM and not best.is_a_guess:
         return best.response
-    if offer and confidence >= OFFERS_FROM and not best.response.answer:
+    if offer and confidence >= _OFFERS_FROM and not best.response.answer:
         return replace(offer.response, confirmation=_confirmation(offer.response.request, setting))
     if best.acts:
         request = replace(setting.asked.request, ambiguities=(Ambiguity(_NOT_SURE),))

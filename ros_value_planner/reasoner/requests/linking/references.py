@@ -255,6 +255,7 @@ class References:
             things=things,
             fallback_things=(*best.fallback_things, *others),
             confidence=sum(p for p, _ in possible),
+            unchecked=(text,) if len(things) > len(best.things) else (),
         )
         return self._in_room_of_compound(noun, text)
 

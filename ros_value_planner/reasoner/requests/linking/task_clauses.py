@@ -55,6 +55,7 @@ class TaskReader:
             part.clause = replace(clause, act=Act.LIMIT)
         elif spill := task_for_spill(clause, self.phrases, self.matcher):
             self._add(spill, part)
+            self.phrases.note_remark(clause)
         else:
             self._read_things(
                 part, clause.with_role(NOUNS, None) if clause.act is Act.RECHARGE else clause

@@ -83,7 +83,7 @@ class _Timing:
     def _read(self, span: Span) -> _Time | None:
         assert span.role is not None
         role = Role.BY if span.role is Role.WHEN and _IS_DEADLINE.match(span.text) else span.role
-        says_start = [time.role for time in find_times(span.text) if not time.start] == [Role.FROM]
+        says_start = find_times(span.text) == [(0, len(span.text), Role.FROM)]
         role = Role.FROM if says_start and role in (Role.UNTIL, Role.BETWEEN) else role
         now = self.now
         # In "at seven ..., and at quarter past", the hour is the one that was named before.
@@ -172,6 +172,9 @@ class _Timing:
             opens_it = not earlier and not (after and after[0].clause.text.startswith("and "))
             beside = [other for other in beside if other in before or opens_it]
             is_untimed = bool(beside) and not self._times[beside[0]]
+            # In "don't water it now, do it at six", the time is for a task that was not read.
+            if is_untimed and re.search(r"\bdo (?:it|them|that)\b", text):
+                self.draft.not_understood.append(part.clause.quoted)
             if is_untimed and (time.role is not Role.BY or not self.draft.tasks):
                 self._times[beside[0]] = list(self._times[part])
                 return

@@ -18,6 +18,7 @@ from ros_value_planner.reasoner.requests.reading.english import (
     words,
 )
 from ros_value_planner.reasoner.requests.reading.meaning import (
+    DESTINATIONS,
     OBJECTS,
     REPLIES,
     TASKS,
@@ -257,7 +258,7 @@ def _with_destination(spans: tuple[Span, ...], prepositions: frozenset[str]) -> 
         if span.role is Role.AT and (match := _PREPOSITION.search(spans[index - 1].text))
     ]
     places = [place for place in places if place[1] in prepositions]
-    if not places or any(span.role in (Role.TO, Role.INTO, Role.ONTO) for span in spans):
+    if not places or any(span.role in DESTINATIONS | {Role.EXCEPT} for span in spans):
         return spans
     index, preposition = places[0]
     role = Role.INTO if preposition == "in" else Role.ONTO

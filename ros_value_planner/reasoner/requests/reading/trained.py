@@ -142,7 +142,9 @@ def _sampled_meanings(text: str, words: list[_Position], tags: Tags) -> Iterator
     roles = tags.roles.log_softmax(dim=1) + _noise(len(ROLES))
     goes_on = functional.logsigmoid(-tags.span_starts)[None, :, None]
     begins = functional.logsigmoid(tags.span_starts)[None, :, None].repeat(1, 1, len(ROLES))
-    begins[..., ROLES.index(None)] = goes_on[..., 0]
+    # Words with no role follow a span without starting one, but never in the middle of a time.
+    may_end = tags.span_starts > _NEVER
+    begins[:, may_end, ROLES.index(None)] = goes_on[:, may_end, 0]
     for act_runs, role_runs in zip(clauses, _best_runs(roles, begins, goes_on), strict=True):
         meaning: list[Clause] = []
         for act, first, last in act_runs:
