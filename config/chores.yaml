@@ -36,7 +36,7 @@ alike:
   - [fridge, refrigerator, icebox]
   - [dishwasher, dish washer]
   - [washing machine, washer, clothes washer]
-  - [light, ceiling light, main light, big light, overhead light]
+  - [light, ceiling light, main light, big light, overhead light, lighting]
   - [lamp, reading lamp, floor lamp, table lamp, reading light]
   - [tv, television, telly, tv set]
   - [stereo, radio, wireless, hifi, hi fi, music, speaker, sound system, tunes]
@@ -302,7 +302,7 @@ chores:
           (and (dirty ?i) (or (and (dishwasher ?x) (dish ?i)) (and (laundry_machine ?x) (laundry ?i))))
         goal: (in_receptacle ?i ?x)
   - do: take ?x from where it is
-    says: [take out, get out, take off, get off, remove, take from]
+    says: [take out, get out, take off, get off, remove]
     yields: true
     ways:
       - {for: "?x - item ?f - fixture", when: "(in_receptacle ?x ?f)", goal: "(not (in_receptacle ?x ?f))"}

@@ -78,6 +78,7 @@ def test_a_time_is_found_and_read_exactly(text, role, expected):
 @pytest.mark.parametrize(
     ("text", "role", "expected"),
     [
+        ("on the twenty-first of march at 9", Role.WHEN, "+19 09:00"),
         ("by lunchtime, 12.30", Role.BY, "12:30"),
         ("from ten tonight until seven", Role.BETWEEN, "22:00 to +1 07:00"),
         ("a las dos menos cuarto", Role.WHEN, "13:45"),

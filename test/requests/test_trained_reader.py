@@ -55,6 +55,7 @@ HEATED = home("""\
         ("Stick the milk in the thing that keeps food cold", [MILK]),
         ("Wash the dishes, but leave the bowl alone", [PLATE]),
         ("Riega la planta, por favor", [PLANT]),
+        ("Turn off the bedroom lamp, no, the hall", [HALL_LAMP]),
         ("Mets le lait dans le frigo", [MILK]),
         ("Mach bitte den Herd aus", [STOVE]),
         ("Could you **pop** the milk in the refrigerator, please?", [MILK]),
@@ -153,6 +154,16 @@ def test_a_constraint_that_is_hard_to_read_is_kept_or_asked_about(text, expected
     assert not is_acted_on(response) or constraints(response) == expected
 
 
+def test_a_changed_hour_keeps_its_day_and_its_half_of_the_day():
+    response = understood("make it eight instead", earlier=("Turn the tv off tomorrow at 7pm",))
+    assert constraints(response) == "window 0 from +20:00"
+
+
+def test_the_on_of_a_verb_is_not_a_part_of_the_time():
+    response = understood("Turn the stereo on next Monday at 6:30", state=HEATED)
+    assert constraints(response) == "window 0 from ++++++06:30"
+
+
 def test_a_room_in_another_language_says_which_thing():
     response = understood("Apaga la luz del dormitorio.", state=HEATED)
     assert goals(response) == ["(not (switched_on light_2))"]
@@ -179,6 +190,9 @@ def test_a_need_is_met_in_the_speakers_room():
         "Last week you threw the cake away.",
         "I'll wash the plate myself later",
         "Bring me the mango",
+        "No need to wash the plate, just the cup",
+        "Wash the plate, but not today",
+        "Should I turn the stove off?",
         "Wipe the table and paint the ceiling",
         "Turn off the stove, then start the gizmo",
         "Wipe the table, unless it is raining",
@@ -204,6 +218,7 @@ def test_nothing_is_done_about_a_remark_or_on_a_part_of_the_words(text):
         ("is the stove on", "Yes: stove_1 is on."),
         ("Is the milk in the fridge?", "No: milk_1 is on counter_1, in kitchen."),
         ("Where's my sock?", "sock_1 is on bed_1, in bedroom."),
+        ("Where is resident_1?", "resident_1 is in kitchen."),
         ("Which lamps are on?", "There are 2: lamp_1, lamp_2."),
         ("What's on the bed?", "bed_1 has sock_1."),
         ("If the tap is running, turn it off", "tap_1 is off, so I leave out 'turn it off'."),

@@ -94,9 +94,13 @@ class RequestIntake:
         if reading.follow_up is FollowUp.AGREES:
             goal, reading = self._as_offered(status, goal, reading, last)
 
-        status = self._show(status, reading)
         self._conversations.remember(goal, reading, earlier)
         replaced = self._still_open(last) if reading.follow_up is FollowUp.CHANGES else None
+        if replaced and not goal.is_trial:
+            # The speaker must know this, because the change may still turn out to be unclear.
+            notes = (*reading.request.notes, f"request {replaced.request.id} is withdrawn")
+            reading = replace(reading, request=replace(reading.request, notes=notes))
+        status = self._show(status, reading)
         if replaced and not goal.is_trial:
             self._withdraw(replaced, f"it was replaced by request {status.request.id}")
         self._check_is_clear(status, goal, reading.confirmation)

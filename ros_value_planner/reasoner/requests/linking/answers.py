@@ -49,6 +49,11 @@ class Answerer:
     now: Now
 
     def answer(self, clause: Clause) -> str:
+        people = [
+            w for w in re.findall(r"\w+", clause.text) if w in self.phrases.references.nouns.people
+        ]
+        if people and re.fullmatch(rf"where(?:'s| is) {people[0]}", clause.quoted):
+            return f"{self._place_in_words(people[0])}. {self._age(people)}"
         if clause.act is Act.ASK_OTHER or has_unknown_state(clause):
             raise UnclearError(_WHAT_CAN_BE_ASKED)
         if clause.act is Act.ASK_LOG:

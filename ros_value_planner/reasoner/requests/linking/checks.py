@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from ros_value_planner.reasoner.requests.reading.meaning import (
     DESTINATIONS,
+    PROHIBITIONS,
+    QUESTIONS,
     TASKS,
     Act,
     Clause,
@@ -30,6 +32,18 @@ def checked(clause: Clause) -> Clause:
         return clause if is_late else clause.with_role([Role.BY, Role.UNTIL], Role.FROM)
     if WAITS.search(text) and any(re.match("un?til|till", s.text) for s in clause.find([Role.BY])):
         return clause.with_role([Role.BY], Role.UNTIL)
+    if clause.act in QUESTIONS and re.match(r"(?:should|shall|may|must) (?:i|we)\b", clause.text):
+        return replace(clause, act=Act.ASK_OTHER)
+    # A time that is ruled out, as in "any day but today", is none that a task can have.
+    if (
+        clause.act is not Act.REMARK
+        and clause.act not in PROHIBITIONS
+        and any(
+            re.search(rf"\b(?:not|day but|except) {re.escape(span.text)}\W*$", clause.text)
+            for span in clause.find([Role.WHEN])
+        )
+    ):
+        return clause.with_role([Role.WHEN], Role.OTHER)
     # One word before a colon, such as "Jobs:", only heads a list.
     if clause.act is Act.ASK_OTHER and re.fullmatch(r"(?!never|not?\b|dont)\w+:", clause.text):
         return replace(clause, act=Act.REMARK)
@@ -38,8 +52,18 @@ def checked(clause: Clause) -> Clause:
         r"\| for (?:breakfast|lunch|dinner|supper)\W* on \|", " ".join(text.split())
     ):
         return replace(clause, act=Act.COOK)
-    *spans, last = clause.spans
-    if clause.act is Act.PUT and not clause.find(DESTINATIONS) and last.text.startswith(" there"):
-        ending = Span(None, last.text.removeprefix(" there"))
-        return replace(clause, spans=(*spans, Span(None, " "), Span(Role.TO, "there"), ending))
+    if clause.act is Act.PUT and not clause.find(DESTINATIONS):
+        return _with_word_marked(clause, "there", Role.TO)
+    if clause.act in (Act.TURN_ON, Act.TURN_OFF, Act.OPEN, Act.CLOSE) and not clause.has(Role.AT):
+        return _with_word_marked(clause, "here", Role.AT)
     return clause
+
+
+def _with_word_marked(clause: Clause, word: str, role: Role) -> Clause:
+    """Give this role to the word, if it comes after the clause's last span."""
+    *spans, last = clause.spans
+    match = re.search(rf"\b{word}\b", last.text)
+    if last.role or not (spans and match):
+        return clause
+    before, after = last.text[: match.start()], last.text[match.end() :]
+    return replace(clause, spans=(*spans, Span(None, before), Span(role, word), Span(None, after)))

@@ -45,6 +45,8 @@ class Task:
     place: str
     goals: Goals
     question: UnclearError | None = None
+    # It is for this person, who is not the speaker.
+    recipient: str = ""
     # These are the earliest start and the deadline. 0 means that there is none.
     start: float = 0.0
     end: float = 0.0
@@ -59,7 +61,8 @@ class Task:
             things = f"the {noun.group_name or noun.text}"
         else:
             things = " and ".join(self.goals)
-        return fill_in(self.chore.entry.do, {THING: things, PLACE: self.place})
+        text = fill_in(self.chore.entry.do, {THING: things, PLACE: self.place})
+        return f"{text}, for {self.recipient}" if self.recipient else text
 
     def involves(self, things: Iterable[str]) -> bool:
         """Return whether the task is done to any of these things."""

@@ -80,6 +80,8 @@ class LimitReader:
             things = tuple(rooms or self._rooms_to_keep_quiet(part))
             part.prohibitions.append(Constraint(ConstraintKind.QUIET, things=things))
             return
+        if len(meant) > 1 and re.search(r"\|\W*(?:just|only|but) +\|", clause.loose_text):
+            raise UnclearError(f"Which am I to leave alone, when you say '{clause.quoted}'?")
         if not meant and re.search(r"\b(?:use|touch) (?:it|them)\b", clause.text):
             meant = self.phrases.things
         if not meant and not clause.has(Role.WITHOUT):

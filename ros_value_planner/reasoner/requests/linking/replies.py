@@ -10,7 +10,7 @@ from ros_value_planner.reasoner.requests.linking.composer import Setting, compos
 from ros_value_planner.reasoner.requests.linking.draft import UnclearError
 from ros_value_planner.reasoner.requests.linking.nouns import Noun
 from ros_value_planner.reasoner.requests.linking.references import content_words
-from ros_value_planner.reasoner.requests.reading.english import EVERY, PRONOUNS
+from ros_value_planner.reasoner.requests.reading.english import EVERY, PREPOSITIONS, PRONOUNS
 from ros_value_planner.reasoner.requests.reading.meaning import (
     DESTINATIONS,
     NOUNS,
@@ -24,12 +24,14 @@ from ros_value_planner.reasoner.requests.reading.meaning import (
     Role,
     Span,
 )
+from ros_value_planner.reasoner.requests.reading.times import find_times, named_day
 from ros_value_planner.world.requests.model import Request
 
 # A new value replaces the last span that has a role of the same family.
 _FAMILIES = OBJECTS, DESTINATIONS | {Role.WITH}, TIMES, {Role.AMOUNT}, {Role.AT}
 _TAKES_BACK = re.compile(r"\b(?:leave|forget|never mind|skip|not) +\|\W*$")
 _ADDS = re.compile(r"\b(?:same|likewise|too|also|as well)\b")
+_HALF_OF_DAY = re.compile(r"(?<![a-z])[ap]\.?m\b|morning|afternoon|evening|tonight")
 _DECLINING = Act.NO, Act.CANCEL
 
 
@@ -137,11 +139,15 @@ def _change(clauses: list[Clause], change: Clause, setting: Setting) -> None:
         new = [first]
         while values and first.role in NOUNS and values[0].role in (Role.AT, first.role):
             new += [Span(None, " "), values.pop(0)]
-        _replace_last(clauses, new)
+        _replace_last(clauses, new, setting)
 
 
 def _with_likely_role(span: Span, clauses: list[Clause], setting: Setting) -> Span:
     """In "put it in the fridge, no, the cupboard", the cupboard is a destination."""
+    if span.role in OBJECTS and find_times(f"at {span.text}") == [
+        (0, len(span.text) + 3, Role.WHEN)
+    ]:
+        return span._replace(role=Role.WHEN)
     destinations = [each for clause in clauses for each in clause.find(DESTINATIONS)]
     if span.role in OBJECTS and destinations:
         with contextlib.suppress(UnclearError):
@@ -151,7 +157,7 @@ def _with_likely_role(span: Span, clauses: list[Clause], setting: Setting) -> Sp
     return span
 
 
-def _replace_last(clauses: list[Clause], new: list[Span]) -> None:
+def _replace_last(clauses: list[Clause], new: list[Span], setting: Setting) -> None:
     """Put the new spans in the place of the last one like them, or else into the last clause."""
     role = new[0].role
     family = next((roles for roles in _FAMILIES if role in roles), {role})
@@ -163,16 +169,35 @@ def _replace_last(clauses: list[Clause], new: list[Span]) -> None:
             # The old thing's place goes with it.
             while role in NOUNS and [span.role for span in spans[end : end + 2]] == [None, Role.AT]:
                 end += 2
-            if role in TIMES and new[0].role is Role.WHEN and not new[0].text.startswith("at "):
-                new[0] = new[0]._replace(role=spans[at].role)
-            if role in OBJECTS and content_words(new[0].text)[-1] in ("one", "ones"):
-                noun = content_words(spans[at].text)[-1]
-                new[0] = new[0]._replace(text=f"{new[0].text.rpartition('one')[0]}{noun}")
+            new[0] = _completed(new[0], spans[at], setting)
             clauses[index] = replace(clauses[index], spans=(*spans[:at], *new, *spans[end:]))
             return
     last = clauses[asking[-1]]
     *spans_before, end_span = (*last.spans, Span(None, "")) if last.spans[-1].role else last.spans
     clauses[asking[-1]] = replace(last, spans=(*spans_before, Span(None, " "), *new, end_span))
+
+
+def _completed(new: Span, old: Span, setting: Setting) -> Span:
+    """Take from the old span what the new one leaves out: a time's role and day, or a noun."""
+    if new.role in TIMES:
+        has_preposition = new.text.split()[0] in PREPOSITIONS | {"before", "after", "until"}
+        day = "" if named_day(new.text) else named_day(old.text)
+        half = None if _HALF_OF_DAY.search(new.text) else _HALF_OF_DAY.search(old.text)
+        is_clock = not (named_day(new.text) or re.search("min|hour", new.text))
+        parts = new.text, half[0] if half and is_clock else "", day
+        return Span(new.role if has_preposition else old.role, " ".join(filter(None, parts)))
+    if new.role not in OBJECTS:
+        return new
+    nouns = setting.nouns
+    *modifiers, head = content_words(new.text)
+    old_head = content_words(old.text)[-1]
+    if head in ("one", "ones"):
+        return new._replace(text=" ".join([*modifiers, old_head]))
+    # In "the kitchen light, no, the hall", it is the hall's light.
+    new_noun, old_noun = nouns.find([*modifiers, head]), nouns.find([old_head])
+    if new_noun and old_noun and nouns.is_room(new_noun) and not nouns.is_room(old_noun):
+        return new._replace(text=f"{new.text} {old_head}")
+    return new
 
 
 def _ended(meaning: Meaning) -> Meaning:

@@ -154,6 +154,8 @@ class TaskReader:
                 task = self.matcher.task_for(clause, wish._replace(noun=there, place=None))
         if task is None:
             raise SenselessError(_cannot(clause, wish))
+        if wish.person != self.phrases.references.speaker:
+            task.recipient = wish.person
         noun = task.noun
         self.draft.is_a_guess |= noun.group_name == EVERYTHING
         self.draft.confidence *= noun.confidence * (wish.place.confidence if wish.place else 1)

@@ -9,7 +9,13 @@ from ros_value_planner.reasoner.requests.linking.checks import WAITS
 from ros_value_planner.reasoner.requests.linking.draft import Draft, Part, Task
 from ros_value_planner.reasoner.requests.reading.english import either
 from ros_value_planner.reasoner.requests.reading.meaning import TIMES, Act, Role, Span
-from ros_value_planner.reasoner.requests.reading.times import Now, Period, find_times, read_time
+from ros_value_planner.reasoner.requests.reading.times import (
+    Now,
+    Period,
+    find_times,
+    named_day,
+    read_time,
+)
 from ros_value_planner.world.clock import DAY, clock_text
 from ros_value_planner.world.requests.model import Constraint, ConstraintKind
 
@@ -55,7 +61,7 @@ class _Timing:
         for part in parts:
             self._times[part] = []
             for span in part.clause.find(TIMES):
-                if time := self._read(span):
+                if time := self._read(self._with_day(span, part)):
                     self._times[part].append(time)
             if part.clause.act is Act.REMARK and self._times[part]:
                 self._unused_remarks.append(part)
@@ -79,6 +85,17 @@ class _Timing:
                 times = self._times[part] or self._times_from_neighbours(part)
                 self.draft.constraints += [self._timed(each, times) for each in part.prohibitions]
         self._use_remarks()
+
+    def _with_day(self, span: Span, part: Part) -> Span:
+        """In "on Friday, before lunch", the second time is on the day of the first."""
+        before, after = self.draft.neighbours(part)
+        is_limit = part.clause.act is Act.LIMIT
+        near = [p for p in (*before[-1:], *after[:1]) if is_limit or p.clause.act is Act.LIMIT]
+        days = [named_day(s.text) for other in (part, *near) for s in other.clause.find(TIMES)]
+        alone = self._read(span)
+        if named_day(span.text) or not any(days) or not alone or alone.period.is_duration:
+            return span
+        return span._replace(text=f"{span.text} {next(filter(None, days))}")
 
     def _read(self, span: Span) -> _Time | None:
         assert span.role is not None

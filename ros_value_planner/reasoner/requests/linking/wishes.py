@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from ros_value_planner.reasoner.requests.linking.draft import UnclearError
-from ros_value_planner.reasoner.requests.linking.nouns import ALL, Noun
+from ros_value_planner.reasoner.requests.linking.nouns import ALL, ONE, Noun
 from ros_value_planner.reasoner.requests.linking.phrases import Phrases
 from ros_value_planner.reasoner.requests.linking.tasks import ChoreMatcher, Wish
 from ros_value_planner.reasoner.requests.reading.meaning import DESTINATIONS, Act, Clause, Role
@@ -73,6 +73,14 @@ class WishReader:
         """Narrow a plain plural to one room, if it means that, as "turn on the lights" does."""
         clause = self.clause
         nouns = self.matcher.nouns
+        # "The light in the kitchen" is all of its lights, if none is called simply that.
+        kinds = {nouns.state.universe.objects[thing].kind for thing in noun.things}
+        head = noun.text.rpartition(" ")[2]
+        is_unnamed = head in self.matcher.phrasebook.file.nearby and not any(
+            head in k for k in kinds
+        )
+        if noun.quantifier == ONE and is_unnamed and len(nouns.rooms_of(noun.things)) == 1:
+            return noun._replace(quantifier=ALL)
         is_plain = noun.quantifier == ALL and " " not in noun.text
         says_where = clause.has(Role.AT, Role.EXCEPT) or _EVERYWHERE.search(clause.text)
         if clause.act not in SWITCHING or not is_plain or says_where:

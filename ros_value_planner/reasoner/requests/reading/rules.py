@@ -59,6 +59,7 @@ _ROLE_OF_PREPOSITION = {
     **dict.fromkeys(("in", "on", "from", "by", "beside", "near", "of"), Role.AT),
 }
 _PREPOSITION = re.compile(rf"\b({'|'.join(_ROLE_OF_PREPOSITION)}) $")
+_MOVING_VERBS = words("take get fetch bring carry move")
 _PRONOUNS = words("it them there here everything")
 _BUDGET = either(
     """(?:(?:use|using|spend|on|for) )?(?:under|less than|at most|no more than) #(?: of \\w+)?
@@ -229,6 +230,9 @@ class RuleReader:
         if not verb and previous and previous.verb:
             verb = previous.verb
         elif not verb and previous and previous.act not in TASKS:
+            return unread
+        # In "take the book on the bed", the bed may say where the book is, or where it is to go.
+        if verb in _MOVING_VERBS and unread.has(Role.AT) and not unread.find(DESTINATIONS):
             return unread
         act, prepositions = self.vocabulary.verbs.get(verb, Verb(Act.DO, frozenset()))
         return Clause(act, _with_destination(spans, prepositions), verb)

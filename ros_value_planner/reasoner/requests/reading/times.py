@@ -44,6 +44,9 @@ _PARTS = {
     "end of the day": (22, 24),
 }
 _WEEKDAYS = "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"
+_SPELLED_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh
+    twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+_ORDINALS = {word: day for day, word in enumerate(_SPELLED_ORDINALS.split(), 1)} | {"thirtieth": 30}
 
 _NAMED = r"(?:(?:12 |twelve )?(?:noon|midday|midnight))"
 _HOURS = rf"(?:2[0-4]|[01]?\d|{DIGIT}|ten|eleven|twelve)(?![\w%]|[.,:/]\d)"
@@ -96,7 +99,7 @@ _PREFIXES = {
         in the next"""
     ),
     Role.UNTIL: either("until; till?; for(?: the next)?(?= (?:\\S+ ){0,4}(?:hours?|min))"),
-    Role.WHEN: either("at; around; for(?= \\d+:); on(?! this| to); in"),
+    Role.WHEN: either("at; around; for(?= \\d+:); on(?! this| next| to); in"),
 }
 _PREFIX = "|".join(f"(?P<{role}>{prefix})" for role, prefix in _PREFIXES.items())
 _SURE_CLOCK = rf"(?=\d\d?:\d\d|\S+ ?(?:[ap]\.?m\b|o'? ?clock)|{_NAMED}){_CLOCK}"
@@ -159,7 +162,7 @@ def find_times(text: str) -> list[FoundTime]:
 
 def read_time(text: str, role: Role, now: Now) -> Period | None:
     """Return the time that these words name, or None unless all their numbers could be read."""
-    text = in_english(text)
+    text = _with_ordinals_in_digits(in_english(text))
     first, _, second = re.split(r"( (?:and|to|until|till) |$)", text, maxsplit=1)
     # In "from ten tonight until seven", each end has its own day.
     if role is Role.BETWEEN and second and re.search(f"(?:{_DAY}|{_PART})$", first):
@@ -168,6 +171,11 @@ def read_time(text: str, role: Role, now: Now) -> Period | None:
         end = _read(second, Role.UNTIL, later)
         return Period(start.start, end.end) if start and end and start.start < end.end else None
     return _read(text, role, now)
+
+
+def named_day(text: str) -> str:
+    """Return the words of a time that name its day. They are "" if it has none."""
+    return _take(_DAY, _with_ordinals_in_digits(in_english(text)))[0]
 
 
 def read_past_time(text: str, now: Now) -> Period | None:
@@ -211,6 +219,15 @@ def _read(text: str, role: Role, now: Now) -> Period | None:
     if has_number or unread & _NOT_ONE_COMING_TIME or re.search(_DAY, rest):
         return None
     return period
+
+
+def _with_ordinals_in_digits(text: str) -> str:
+    def in_digits(match: re.Match[str]) -> str:
+        tens = NUMBER_WORDS[match[1]] if match[1] else 0
+        return f"{tens + _ORDINALS[match[2]]}th"
+
+    ordinals = "|".join(_ORDINALS)
+    return re.sub(rf"(?<=the )(?:(twenty|thirty)[ -])?({ordinals})\b(?! thing)", in_digits, text)
 
 
 def _take(pattern: str, text: str) -> tuple[str, str]:
