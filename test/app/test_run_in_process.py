@@ -1,10 +1,12 @@
 """`value-planner run --in-process`, as a real process."""
 
+import contextlib
 import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 from support.commands import (
     COMMAND,
@@ -79,12 +81,19 @@ def test_own_values_replace_the_bundled_ones_and_their_text_stays_text(tmp_path)
     assert "[/nothing] $persona: calm +9.0" in told
 
 
+def is_planner(process):
+    """A library may start a short process of its own while the command is still starting."""
+    with contextlib.suppress(psutil.Error):
+        return any(part.endswith("unified_planning_worker") for part in process.cmdline())
+    return False
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_it_cleanly_with_its_planner(tmp_path, number):
     options = "--minutes", 600, "--set", "engine=fast-downward", *NO_MODELS
     with started([COMMAND, "run", "--in-process", *options], tmp_path) as run:
         deadline = time.monotonic() + 120
-        while not (planners := run.children()):
+        while not (planners := list(filter(is_planner, run.children()))):
             assert time.monotonic() < deadline
             time.sleep(0.02)
         run.send_signal(number)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.commands import value_planner
 from support.reading import (
     BOWL,
     HALL_LAMP,
@@ -24,7 +25,6 @@ from support.reading import (
 )
 from support.worlds import home
 
-from ros_value_planner.app.commands.train_reader import train_reader
 from ros_value_planner.errors import InputError
 from ros_value_planner.files import config_folder
 from ros_value_planner.messages.observations import Origin
@@ -342,10 +342,10 @@ def test_the_bundled_weights_are_under_fifty_megabytes():
     assert (config_folder() / "reader.safetensors").stat().st_size < 50e6
 
 
-def test_training_writes_weights_that_load(tmp_path, capsys):
+def test_training_writes_weights_that_load(tmp_path):
     out = tmp_path / "mine.safetensors"
-    train_reader(out, steps=2, as_json=True)
-    assert json.loads(capsys.readouterr().out)["steps"] == 2
+    finished = value_planner("train-reader", "--out", out, "--steps", 2, "--json")
+    assert json.loads(finished.stdout)["steps"] == 2
     assert load_trained_reader(out).read("sort things out")
     assert [path.name for path in tmp_path.iterdir()] == [out.name]
 

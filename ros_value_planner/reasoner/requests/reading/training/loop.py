@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ros_value_planner.reasoner.requests.reading.meaning import Meaning
-from ros_value_planner.reasoner.requests.reading.network import ReaderNetwork
+from ros_value_planner.reasoner.requests.reading.network import ReaderNetwork, Tags
 from ros_value_planner.reasoner.requests.reading.training.alfred import AlfredExamples
 from ros_value_planner.reasoner.requests.reading.training.nouns import Lexicon, Round, people_round
 from ros_value_planner.reasoner.requests.reading.training.sentences import (
@@ -84,7 +84,7 @@ def train(
         optimizer.param_groups[0]["lr"] = pace * _LEARNING_RATE
         optimizer.param_groups[1]["lr"] = pace * _HEAD_LEARNING_RATE
         with torch.autocast("cpu", enabled=has_bfloat16):
-            loss = _tagging_loss(network, batches.pop())
+            loss = _tagging_loss(*_tag(network, batches.pop()))
             if step % 2:
                 loss += 0.5 * _naming_loss(network, _round(corpus, random))
         optimizer.zero_grad()
@@ -101,11 +101,11 @@ def train(
 @torch.no_grad()
 def calibrate(network: ReaderNetwork, corpus: Corpus, seed: int) -> dict[str, float]:
     """Fit the probabilities to the held-out examples, and return the figures on those."""
-    meanings = [example.meaning for example in corpus.held_out]
+    tags, labels = _tag(network, [example.meaning for example in corpus.held_out])
 
     def tagging_loss(temperature: float) -> float:
         network.temperature.fill_(temperature)
-        return _tagging_loss(network, meanings).item()
+        return _tagging_loss(Tags(*(logits / temperature for logits in tags)), labels).item()
 
     final_loss = tagging_loss(min((1.0, 1.1, 1.2, 1.3, 1.4, 1.6, 1.8), key=tagging_loss))
     random = Random(seed)
@@ -146,14 +146,18 @@ def _round(corpus: Corpus, random: Random) -> Round:
     return corpus.lexicon.noun_round(corpus.lexicon.pairs, random)
 
 
-def _tagging_loss(network: ReaderNetwork, meanings: Sequence[Meaning]) -> Tensor:
+def _tag(network: ReaderNetwork, meanings: Sequence[Meaning]) -> tuple[Tags, Tensor]:
+    """Return the network's tags for the sentences, and the right labels."""
     texts, rows = zip(*map(labelled_text, meanings), strict=True)
     labels = torch.nn.utils.rnn.pad_sequence(
         [torch.tensor(row) for row in rows], batch_first=True, padding_value=_NO_WORD
     )
+    return network.tag(texts), labels
+
+
+def _tagging_loss(tags: Tags, labels: Tensor) -> Tensor:
     is_word = labels[..., 0] != _NO_WORD
     acts, roles, starts_clause, starts_span = labels[is_word].T
-    tags = network.tag(texts)
     return (
         functional.cross_entropy(tags.acts[is_word], acts)
         + functional.cross_entropy(tags.roles[is_word], roles)
