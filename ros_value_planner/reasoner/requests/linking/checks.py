@@ -24,6 +24,9 @@ WAITS = re.compile(r"\b(?:wait|hold|leave|not|never|dont)\b|n't")
 def checked(clause: Clause) -> Clause:
     """Return the clause with the act and the roles that its small words call for."""
     text = clause.loose_text
+    # Markup and bare punctuation are not speech, so no reader can know what they ask for.
+    if re.search(r"[<>={}]|&\w+;|\$[a-z]", clause.text) or not re.search(r"\w", clause.text):
+        return Clause(Act.OTHER, (Span(None, "".join(span.text for span in clause.spans)),))
     if clause.act in TASKS - {Act.OTHER} and _FORBIDS.match(text):
         # "Don't wash it before six" gives a start, and "don't wash it" forbids it.
         is_late = any(re.search("after|later", span.text) for span in clause.find([Role.BY]))
