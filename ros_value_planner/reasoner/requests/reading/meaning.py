@@ -205,12 +205,3 @@ def parse_markup(line: str) -> Meaning:
         ]
         clauses.append(Clause(Act(act), tuple(spans)))
     return tuple(clauses)
-
-
-def markup_of(meaning: Meaning) -> str:
-    """Return the meaning in the form that `parse_markup` reads."""
-    return " ".join(
-        f"<{clause.act}> "
-        + "".join(f"[{role} {text}]" if role else text for role, text in clause.spans).strip()
-        for clause in meaning
-    )
