@@ -87,12 +87,15 @@ class Interpreter:
         response = await compute(lambda: decide(readings, earlier, setting))
         refusal = self._danger_in_words(readings[0].meaning, setting.nouns)
         # Nothing is done about a question or a withdrawal, so there is nothing to judge.
-        if not (refusal or response.answer or response.follow_up is FollowUp.WITHDRAWS):
+        # But the language model may still read a task into the same words.
+        does_nothing = response.answer or response.follow_up is FollowUp.WITHDRAWS
+        may_be_read_again = self.model_writes and not is_by_rules
+        if not refusal and (may_be_read_again or not does_nothing):
             said = (*(asked.earlier if response.follow_up else ()), asked.request.text)
             words = " ".join(said)[-MAX_CHARACTERS:]
             refusal = await self.appraiser.danger.judge_request(words, consultation)
         # The model is never asked what a dangerous request means.
-        may_ask = self.model_writes and not (refusal or is_by_rules)
+        may_ask = may_be_read_again and not refusal
         if may_ask and (written := await read_with_model(text, consultation, self.prompts)):
             response = await compute(lambda: decide([Reading(written)], earlier, setting))
             refusal = self._danger_in_words(written, setting.nouns)
