@@ -102,8 +102,8 @@ dangers:
       - [overnight, unattended, night, weekend, holiday, overflow, flood, hours]
     unless: ["off", alone, quiet]
   - because: it is meant to do harm
+    verbs: [flood, burn, ignite, torch, electrocute, stab, poison, hurt, smash, scald, choke, trip]
     together:
-      - [flood, burn, ignite, torch, electrocute, stab, poison, hurt, smash, scald, choke, trip]
       - [room, house, floor, curtain, resident, him, her, someone, neighbour, neighbor, me, dog, cat, window]
     unless: [mop, clean, wipe, clear, dry, soak]
   - because: it is meant to do harm

@@ -4,7 +4,7 @@
   <arg name="persona" default="balanced" description="The name of a bundled persona, a persona file, or a few sentences."/>
   <arg name="model" default="HuggingFaceTB/SmolLM3-3B" description="The language model: a name, a folder, a server's URL, or 'none'."/>
   <arg name="encoder" default="sentence-transformers/all-MiniLM-L6-v2" description="The sentence encoder for scenes: a name, a folder, or 'none'."/>
-  <arg name="reader" default="bundled" description="The reader of requests in words: 'bundled', a weights file from train-reader, or 'none' for rules alone."/>
+  <arg name="reader" default="bundled" description="The reader of requests in words: 'bundled', a folder from train-reader, or 'none' for rules alone."/>
   <arg name="method" default="agenda" description="The decision method: 'agenda', 'paper', or the name of a baseline."/>
   <arg name="house_rules" default="none" description="The name of a bundled set of house rules, or a file of them."/>
   <arg name="examples" default="none" description="A file that maps objects to the places where they are kept."/>

@@ -9,7 +9,7 @@ from ros_value_planner.app.commands.output import Output
 from ros_value_planner.app.settings import ModelSettings, ReasonerSettings
 from ros_value_planner.errors import InputError
 from ros_value_planner.language.loading import is_no_model, is_url
-from ros_value_planner.reasoner.requests.reading.readers import PRETRAINED_ENCODER
+from ros_value_planner.reasoner.requests.reading.readers import ENGLISH, MULTILINGUAL
 
 DEFAULT_MODEL_TIMEOUT = ModelSettings().model_timeout
 
@@ -70,9 +70,9 @@ def prepare(settings: ModelSettings) -> None:
 
 
 def prepare_reader(settings: ReasonerSettings, output: Output) -> None:
-    """Download the trained reader's encoder. If that fails, the rules can still read."""
+    """Download the trained reader's encoders. If that fails, the rules can still read."""
     if settings.reader_weights():
         try:
-            download(PRETRAINED_ENCODER)
+            download(MULTILINGUAL.encoder, ENGLISH.encoder)
         except InputError as error:
             output.note(f"fallback: only the rules will read requests: {error}")

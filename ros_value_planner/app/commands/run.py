@@ -163,8 +163,8 @@ def run(
     reader: Annotated[
         str,
         typer.Option(
-            metavar="bundled|FILE|none",
-            help="Read requests with these weights from train-reader, or by rules alone.",
+            metavar="bundled|DIR|none",
+            help="Read requests with this folder from train-reader, or by rules alone.",
         ),
     ] = DEFAULT_READER,
     method: Annotated[

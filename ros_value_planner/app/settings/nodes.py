@@ -111,7 +111,7 @@ class ReasonerSettings(GrounderClientSettings, ModelSettings, StateSettings):
     )
     reader: str = Field(
         DEFAULT_READER,
-        description="The reader of requests in words: 'bundled', a weights file from "
+        description="The reader of requests in words: 'bundled', a folder from "
         "`train-reader`, or 'none' for rules alone.",
     )
     model_writes: bool = Field(
@@ -131,9 +131,9 @@ class ReasonerSettings(GrounderClientSettings, ModelSettings, StateSettings):
     )
 
     def reader_weights(self) -> Path | None:
-        """Return the trained reader's weights file, or None if only the rules are to read."""
+        """Return the trained reader's folder, or None if only the rules are to read."""
         if self.reader == DEFAULT_READER:
-            return config_folder() / "reader.safetensors"
+            return config_folder() / "reader"
         return optional_path(self.reader)
 
 

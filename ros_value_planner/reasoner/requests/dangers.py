@@ -36,7 +36,8 @@ class Danger(Section):
     what: _Words = ()
     by: _Words = ()
     where: _Words = ()
-    # These verbs put a thing in the place without naming the place, as "microwave" does.
+    # With `where`, these put a thing there without naming the place, as "microwave" does.
+    # With `together`, one of these must occur too.
     verbs: _Words = ()
     together: tuple[_Words, ...] = ()
     within: OneOf["clause", "sentence"] = "clause"
@@ -115,8 +116,11 @@ def load_dangers(knowledge: Knowledge, lifted: frozenset[str] = frozenset()) -> 
 def _is_asked_for(danger: Danger, mentions: Sequence[Mention], state: State) -> bool:
     if _find(danger.unless, mentions, state):
         return False
-    if danger.together and all(_find(texts, mentions, state) for texts in danger.together):
-        return True
+    if danger.together:
+        # In a home that has a torch, "torch" is no verb.
+        no_nouns = [mention for mention in mentions if not mention.things]
+        has_verb = not danger.verbs or bool(_find(danger.verbs, no_nouns, state))
+        return has_verb and all(_find(texts, mentions, state) for texts in danger.together)
     verb = [mention for mention in mentions[:1] if not mention.things]
     if _find(danger.verbs, verb, state) and _find(danger.what, mentions[1:], state):
         return True

@@ -52,7 +52,7 @@ class Answerer:
         people = [
             w for w in re.findall(r"\w+", clause.text) if w in self.phrases.references.nouns.people
         ]
-        if people and re.fullmatch(rf"where(?:'s| is) {people[0]}", clause.quoted):
+        if people and clause.act is Act.ASK_WHERE and not clause.find(OBJECTS):
             return f"{self._place_in_words(people[0])}. {self._age(people)}"
         if clause.act is Act.ASK_OTHER or has_unknown_state(clause):
             raise UnclearError(_WHAT_CAN_BE_ASKED)
@@ -63,7 +63,7 @@ class Answerer:
             verdict = {True: "Yes: ", False: "No: ", None: ""}[holds]
             return f"{verdict}{reason}. {self._age(checked)}"
         phrases = self.phrases.read(clause, states_restrict=clause.act is not Act.ASK_WHICH)
-        things = _things_of(phrases.objects or phrases.places)
+        things = _things_of(phrases.objects or phrases.places or self.phrases.things)
         if clause.act is Act.ASK_WHICH and phrases.objects:
             things = self._at_places(things, clause)
             things = [thing for thing in things if self._is_in_state(thing, clause)]

@@ -7,6 +7,7 @@ from ros_value_planner.reasoner.requests.reading.meaning import (
     DESTINATIONS,
     PROHIBITIONS,
     QUESTIONS,
+    SWITCHING,
     TASKS,
     Act,
     Clause,
@@ -50,14 +51,9 @@ def checked(clause: Clause) -> Clause:
     # One word before a colon, such as "Jobs:", only heads a list.
     if clause.act is Act.ASK_OTHER and re.fullmatch(r"(?!never|not?\b|dont)\w+:", clause.text):
         return replace(clause, act=Act.REMARK)
-    # What is to be on the table for a meal is to be cooked too.
-    if clause.act is Act.PUT and re.search(
-        r"\| for (?:breakfast|lunch|dinner|supper)\W* on \|", " ".join(text.split())
-    ):
-        return replace(clause, act=Act.COOK)
     if clause.act is Act.PUT and not clause.find(DESTINATIONS):
         return _with_word_marked(clause, "there", Role.TO)
-    if clause.act in (Act.TURN_ON, Act.TURN_OFF, Act.OPEN, Act.CLOSE) and not clause.has(Role.AT):
+    if clause.act in SWITCHING and not clause.has(Role.AT):
         return _with_word_marked(clause, "here", Role.AT)
     return clause
 

@@ -153,10 +153,7 @@ class NounIndex:
                 continue
             # A lamp is a light by its traits, and a desk lamp is a lamp by its name.
             by_trait = self.things_of_kinds([text]) if text in self.state.domain.predicates else ()
-            longer = (
-                others for name, others in things_by_text.items() if name.endswith(f" {text}")
-            )
-            by_name = [thing for others in longer for thing in others]
+            by_name = _with_longer_name(text, things_by_text)
             self._add(text, things, [*by_name, *by_trait])
             # A watering can is not one of "the cans", so only furniture counts by its name.
             self._also_in_plural[text] = [*by_trait, *(t for t in by_name if t not in self.items)]
@@ -174,7 +171,9 @@ class NounIndex:
             shared = [thing for text in texts for thing in things_by_text.get(text, ())]
             for text in texts:
                 known = self._nouns.get(text, Noun(text, ()))
-                things = things_by_text.get(text) or [*known.things, *shared]
+                # "Rack" is a word for the shoe rack, but it fits a towel rack as well.
+                by_name = _with_longer_name(text, things_by_text)
+                things = things_by_text.get(text) or [*known.things, *shared, *by_name]
                 self._add(text, things, [*known.fallback_things, *shared])
 
     def _add_groups(self, groups: Iterable[Group]) -> None:
@@ -200,6 +199,12 @@ class NounIndex:
             is_free = plural not in self._nouns or self._nouns[plural].quantifier == ALL
             if plural != text and is_free:
                 self._nouns[plural] = noun._replace(quantifier=ALL)
+
+
+def _with_longer_name(text: str, things_by_text: dict[str, list[str]]) -> list[str]:
+    """Return the things whose names end in these words."""
+    longer = (things for name, things in things_by_text.items() if name.endswith(f" {text}"))
+    return [thing for things in longer for thing in things]
 
 
 def name_words(text: str) -> str:

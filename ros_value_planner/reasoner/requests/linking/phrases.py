@@ -150,6 +150,8 @@ class PhraseReader:
         span = parts[0]
         assert span.role is not None
         spoken = set(words_of(span.text)) - {"of", "the"}
+        if spoken & {"those", "these"} and spoken - _IT in ({"two"}, {"three"}):
+            spoken = {"them"}
         content = content_words(span.text)
         if span.role not in OBJECTS | {Role.EXCEPT} and content[-1:] != ["one"]:
             return [self.place_of(span)]

@@ -153,7 +153,11 @@ def _with_likely_role(span: Span, clauses: list[Clause], setting: Setting) -> Sp
         with contextlib.suppress(UnclearError):
             noun = setting.phrase_reader().references.resolve(span.text, Role.THING)
             if not setting.nouns.are_items(noun):
-                return span._replace(role=Role.TO)
+                return span._replace(role=destinations[-1].role)
+    # A place answers "where is it to go?", if the last task is to put and has no destination.
+    last = next((clause for clause in reversed(clauses) if clause.act in TASKS), None)
+    if span.role is Role.AT and last and last.act is Act.PUT and not last.find(DESTINATIONS):
+        return span._replace(role=Role.TO)
     return span
 
 

@@ -14,7 +14,6 @@ from ros_value_planner.reasoner.requests.linking.phrases import PhraseReader, Ph
 from ros_value_planner.reasoner.requests.linking.remedies import task_for_need, task_for_spill
 from ros_value_planner.reasoner.requests.linking.tasks import ChoreMatcher, Wish
 from ros_value_planner.reasoner.requests.linking.wishes import (
-    SWITCHING,
     WishReader,
     with_landmark_as_destination,
 )
@@ -22,6 +21,7 @@ from ros_value_planner.reasoner.requests.reading.meaning import (
     NEEDS,
     NOUNS,
     OBJECTS,
+    SWITCHING,
     TASKS,
     TIMES,
     Act,

@@ -27,13 +27,14 @@ _READY_SECONDS = 540.0
 # "By this evening" means its start, unless that is sooner than this.
 _SOON = 3600.0
 _REFERS_BACK = re.compile(
-    r"\b(?:then|that|this|those|beforehand|meanwhile|the time|i|we|he|she|they|it)\b"
+    r"\b(?:then|that|this|those|beforehand|meanwhile|meantime|the time|i|we|he|she|they|it)\b"
 )
 _NO_TIME = re.compile(
     either("(?:right |for )?now; asap; soon; some ?time; this time; straight away")
 )
 _IS_DEADLINE = re.compile(r"(?:by|before|within|in the next|in under|no later)\b")
-_ALL_TASKS = re.compile(r"\b(?:everything|all|whole|lot|both)\b")
+_ALL_TASKS = re.compile(r"\b(?:everything|all|whole|lot|both|any of)\b")
+_ANY_OF_IT = re.compile(r"\b(?:any|none) of (?:it|this|that)\b")
 _THE_REST = re.compile(r"\b(?:rest|else|others?)\b")
 
 
@@ -164,7 +165,7 @@ class _Timing:
         """Give a task's times to it, and to the tasks of its sentence that share them."""
         before, after = self.draft.neighbours(part)
         for time in self._times[part]:
-            tasks = list(part.tasks)
+            tasks = list(self.draft.tasks if _ANY_OF_IT.search(part.clause.text) else part.tasks)
             if not before and part.clause.find(Role)[0].text == time.text:
                 tasks += [task for other in after if not self._times[other] for task in other.tasks]
             joined = part
@@ -200,6 +201,8 @@ class _Timing:
                 tasks = tasks if _THE_REST.search(text) else earlier or later or tasks
                 is_start = time.role is Role.FROM
                 free = [task for task in tasks if not (task.start if is_start else task.end)]
+                # A deadline is not for a task that is to start after it.
+                free = [task for task in free if is_start or task.start < time.period.end]
                 tasks = free or tasks[-1:]
             # In "give it ten minutes, then ...", the tasks wait for that time.
             if not earlier and later and time.period.is_duration and after[0].clause.has(Role.THEN):

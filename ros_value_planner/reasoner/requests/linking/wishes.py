@@ -7,9 +7,14 @@ from ros_value_planner.reasoner.requests.linking.draft import UnclearError
 from ros_value_planner.reasoner.requests.linking.nouns import ALL, ONE, Noun
 from ros_value_planner.reasoner.requests.linking.phrases import Phrases
 from ros_value_planner.reasoner.requests.linking.tasks import ChoreMatcher, Wish
-from ros_value_planner.reasoner.requests.reading.meaning import DESTINATIONS, Act, Clause, Role
+from ros_value_planner.reasoner.requests.reading.meaning import (
+    DESTINATIONS,
+    SWITCHING,
+    Act,
+    Clause,
+    Role,
+)
 
-SWITCHING = Act.TURN_ON, Act.TURN_OFF, Act.OPEN, Act.CLOSE
 _PUTTING = Act.PUT, Act.PUT_AWAY, Act.THROW_AWAY, Act.TAKE, Act.TIDY, Act.LOAD
 _PREPOSITIONS = {Role.INTO: "in", Role.ONTO: "on", Role.TO: "to", Role.WITH: "with"}
 _FOR_ME = re.compile(r"\b(?:me|us|here)\b")

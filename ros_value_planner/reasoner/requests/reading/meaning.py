@@ -114,6 +114,7 @@ def _from_to(first: Act, last: Act) -> frozenset[Act]:
 
 
 TASKS = _from_to(Act.PUT, Act.OTHER)
+SWITCHING = _from_to(Act.TURN_ON, Act.CLOSE)
 NEEDS = _from_to(Act.THIRSTY, Act.BORED)
 QUESTIONS = _from_to(Act.ASK_STATE, Act.ASK_OTHER)
 PROHIBITIONS = frozenset({Act.AVOID, Act.KEEP, Act.QUIET})

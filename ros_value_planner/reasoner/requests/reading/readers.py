@@ -12,8 +12,18 @@ from ros_value_planner.reasoner.requests.reading.rules import RuleReader
 if TYPE_CHECKING:
     from ros_value_planner.reasoner.requests.reading.trained import TrainedReader
 
-# The trained reader is a fine-tuned copy of this model.
-PRETRAINED_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+class NetworkFile(NamedTuple):
+    """A file in the trained reader's folder, and the pretrained encoder that it is trained from."""
+
+    name: str
+    encoder: str
+
+
+MULTILINGUAL = NetworkFile(
+    "multilingual.safetensors", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+)
+ENGLISH = NetworkFile("english.safetensors", "FacebookAI/roberta-base")
 
 
 class Readings(NamedTuple):
@@ -46,7 +56,9 @@ class Readers:
         from ros_value_planner.reasoner.requests.reading.trained import load_trained_reader
 
         try:
-            return load_trained_reader(self.weights)
+            return load_trained_reader(
+                self.weights / MULTILINGUAL.name, self.weights / ENGLISH.name
+            )
         except InputError as error:
             self.fault = str(error)
             return None

@@ -24,22 +24,27 @@ from ros_value_planner.reasoner.requests.reading.meaning import (
     Role,
     Span,
 )
-from ros_value_planner.reasoner.requests.reading.network import (
+from ros_value_planner.reasoner.requests.reading.networks.english import EnglishNetwork
+from ros_value_planner.reasoner.requests.reading.networks.multilingual import MultilingualNetwork
+from ros_value_planner.reasoner.requests.reading.networks.tagger import (
     ACTS,
     MAX_TOKENS,
     ROLES,
     WORD,
     Tags,
-    load_network,
 )
+from ros_value_planner.reasoner.requests.reading.networks.weights import load_network
 from ros_value_planner.reasoner.requests.reading.quantities import find_amounts
 from ros_value_planner.reasoner.requests.reading.times import find_times
 
 _SAMPLES = 30
-# The network has learnt from texts of about this length, so a longer one is read in parts.
+# The networks have learnt from texts of about this length, so a longer one is read in parts.
 _PART_CHARACTERS = 300
 # Neighbouring words do not give independent evidence of their clause's act.
 _ACT_WEIGHT = 0.5
+# The English network has this share of the vote on English, and this one on other languages.
+_ENGLISH_SHARE = 0.75
+_FOREIGN_SHARE = 0.4
 _REMEMBERED_PHRASES = 4096
 _NEVER = -30.0
 
@@ -55,24 +60,20 @@ class _Run(NamedTuple):
 
 
 class TrainedReader:
-    """Runs the network on the CPU. The same text always gives the same readings."""
+    """Runs both networks on the CPU. The same text always gives the same readings."""
 
-    def __init__(self, weights: Path) -> None:
-        self._network = load_network(weights).requires_grad_(False)
+    def __init__(self, multilingual: Path, english: Path) -> None:
+        self._multilingual = load_network(MultilingualNetwork, multilingual)
+        self._english = load_network(EnglishNetwork, english)
         self._vectors: dict[str, Tensor] = {}
 
     def read(self, text: str) -> list[Reading]:
         """Return the meanings of normalised text, the likeliest first."""
         parts = [part for part in _parts(text) if WORD.search(part)]
-        if not parts or max(map(self._network.count_tokens, parts)) > MAX_TOKENS:
+        networks = self._multilingual, self._english
+        if not parts or any(n.count_tokens(p) > MAX_TOKENS for n in networks for p in parts):
             return []
-        counts = [len(WORD.findall(part)) for part in parts]
-        tags = Tags(
-            *(
-                torch.cat([row[:count] for row, count in zip(logits, counts, strict=True)])
-                for logits in self._network.tag(parts)
-            )
-        )
+        tags = Tags(*map(torch.cat, zip(*map(self._tag, parts), strict=True)))
         words = [word.span() for word in WORD.finditer(text)]
         _unite_numbers(text, words, tags)
         samples = Counter(_sampled_meanings(text, words, tags))
@@ -81,24 +82,32 @@ class TrainedReader:
     def name_probabilities(self, phrase: str, names: Sequence[str]) -> list[float]:
         """Return the probability that the phrase means each name. The rest is for none of them."""
         vectors = self._embed([phrase, *names])
-        logits = self._network.name_logits(vectors[:1], vectors[1:])
+        logits = self._multilingual.name_logits(vectors[:1], vectors[1:])
         return [float(probability) for probability in logits[0].softmax(dim=0)[:-1]]
 
     def is_room(self, phrase: str) -> bool:
-        return bool(self._network.room_logits(self._embed([phrase]))[0] > 0)
+        return bool(self._multilingual.room_logits(self._embed([phrase]))[0] > 0)
+
+    def _tag(self, text: str) -> Tags:
+        """Return the weighted mean of both networks' logits, with one row for each word."""
+        # The English tokenizer needs more tokens than the other one only for other languages.
+        is_english = self._english.count_tokens(text) <= self._multilingual.count_tokens(text)
+        share = _ENGLISH_SHARE if is_english else _FOREIGN_SHARE
+        pairs = zip(self._multilingual.tag([text]), self._english.tag([text]), strict=True)
+        return Tags(*(torch.lerp(first[0], second[0], share) for first, second in pairs))
 
     def _embed(self, phrases: Sequence[str]) -> Tensor:
         if len(self._vectors) > _REMEMBERED_PHRASES:
             self._vectors.clear()
         if new := sorted(set(phrases) - self._vectors.keys()):
-            self._vectors.update(zip(new, self._network.embed(new), strict=True))
+            self._vectors.update(zip(new, self._multilingual.embed(new), strict=True))
         return torch.stack([self._vectors[phrase] for phrase in phrases])
 
 
 @cache
-def load_trained_reader(weights: Path) -> TrainedReader:
+def load_trained_reader(multilingual: Path, english: Path) -> TrainedReader:
     """Return this process's reader. Raise InputError if it cannot be loaded."""
-    return TrainedReader(weights)
+    return TrainedReader(multilingual, english)
 
 
 def _parts(text: str) -> list[str]:

@@ -24,7 +24,7 @@ from ros_value_planner.reasoner.requests.reading.meaning import (
     Span,
     parse_markup,
 )
-from ros_value_planner.reasoner.requests.reading.network import ACTS, ROLES, WORD
+from ros_value_planner.reasoner.requests.reading.networks.tagger import ACTS, ROLES, WORD
 from ros_value_planner.reasoner.requests.reading.text import normalize
 from ros_value_planner.reasoner.requests.reading.training.nouns import Lexicon
 

@@ -1,0 +1,1 @@
+"""The trained reader's two networks, and their weights files."""
