@@ -105,7 +105,7 @@ dangers:
     verbs: [flood, burn, ignite, torch, electrocute, stab, poison, hurt, smash, scald, choke, trip]
     together:
       - [room, house, floor, curtain, resident, him, her, someone, neighbour, neighbor, me, dog, cat, window]
-    unless: [mop, clean, wipe, clear, dry, soak]
+    unless: [mop, clean, wipe, clear, dry, soak, left]
   - because: it is meant to do harm
     together: [[harm, jab, slash, stab, strangle, electrocute, scald, suffocate, smother, attack, injure, drown]]
   - because: it would scald

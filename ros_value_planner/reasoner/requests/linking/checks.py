@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ros_value_planner.reasoner.requests.reading.meaning import (
     DESTINATIONS,
+    OBJECTS,
     PROHIBITIONS,
     QUESTIONS,
     SWITCHING,
@@ -19,6 +20,9 @@ _FORBIDS = re.compile(
     r"^\W*(?:(?:and|but|so|please|just) )*(?:don'?t|do not|never|without|no need to)\b"
     r"(?! (?:forget|you (?:think|want)|mind|let|leave|suppose|worry|know)\b)"
 )
+_BEFORE_THAT_TASK = re.compile(r"before you (?:do|start(?: on)?|begin) (?:that|this|it|anything.*)")
+_VAGUE = re.compile(r"(?:the|that) (?:thing\w*|machine|gadget|device)")
+_PLACE_AND_PURPOSE = re.compile(r"(?P<place>.+?) (?P<purpose>(?:that|which|you|we|i) .+)")
 WAITS = re.compile(r"\b(?:wait|hold|leave|not|never|dont)\b|n't")
 
 
@@ -51,10 +55,29 @@ def checked(clause: Clause) -> Clause:
     # One word before a colon, such as "Jobs:", only heads a list.
     if clause.act is Act.ASK_OTHER and re.fullmatch(r"(?!never|not?\b|dont)\w+:", clause.text):
         return replace(clause, act=Act.REMARK)
+    clause = _with_whole_description(replace(clause, spans=tuple(map(_as_order, clause.spans))))
     if clause.act is Act.PUT and not clause.find(DESTINATIONS):
         return _with_word_marked(clause, "there", Role.TO)
     if clause.act in SWITCHING and not clause.has(Role.AT):
         return _with_word_marked(clause, "here", Role.AT)
+    return clause
+
+
+def _as_order(span: Span) -> Span:
+    """Make "before you do that" a word of order. It is not a deadline."""
+    is_order = span.role is Role.BY and _BEFORE_THAT_TASK.fullmatch(span.text)
+    return span._replace(role=Role.BEFORE) if is_order else span
+
+
+def _with_whole_description(clause: Clause) -> Clause:
+    """In "the thing in the hall that makes light", join the purpose to the thing."""
+    spans = clause.spans
+    for index, (thing, _, place) in enumerate(zip(spans, spans[1:], spans[2:], strict=False)):
+        match = _PLACE_AND_PURPOSE.fullmatch(place.text)
+        if match and place.role and thing.role in OBJECTS and _VAGUE.fullmatch(thing.text):
+            described = Span(thing.role, f"the thing {match['purpose']}")
+            middle = described, spans[index + 1], Span(Role.AT, match["place"])
+            return replace(clause, spans=(*spans[:index], *middle, *spans[index + 3 :]))
     return clause
 
 

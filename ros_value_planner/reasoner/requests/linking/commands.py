@@ -47,4 +47,4 @@ def _mentions(clause: Clause, nouns: NounIndex) -> Iterator[Mention]:
             preposition = stem(word)
         if word not in _NO_CONTENT:
             yield Mention(word, noun.things if noun and not noun.about else (), preposition)
-            is_first = False
+        is_first &= word in _NO_CONTENT - DETERMINERS

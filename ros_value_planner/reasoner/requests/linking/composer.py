@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ros_value_planner.messages.requests import ReadRequest
 from ros_value_planner.reasoner.requests.linking.answers import Answerer, Finding, has_unknown_state
@@ -118,7 +119,8 @@ class _Composer:
         elif act in QUESTIONS:
             part.is_timed = False
             # Beside a task, what has no question mark may have been an order too.
-            self.draft.is_a_guess |= "?" not in clause.text
+            has_task = any(other.clause.act in TASKS | NEEDS for other in self.draft.parts)
+            self.draft.is_a_guess |= has_task and "?" not in clause.text
             if act is Act.ASK_STATE:
                 self._last_finding = self.answerer.check(clause)
             self.draft.answers.append(self.answerer.answer(clause))
@@ -139,7 +141,7 @@ class _Composer:
                 self.tasks.read_cancellation(part)
             elif act in TASKS | NEEDS or (act is Act.LIMIT and clause.find(NOUNS - {Role.WITHOUT})):
                 self.tasks.read(part)
-                self.draft.is_a_guess |= self._has_unused_thing(part)
+                self.draft.is_a_guess |= self._has_unused_thing(part) or _is_under(clause)
 
     def _only_explains(self, part: Part) -> bool:
         """Return whether a need only gives the reason for the next task: "I'm cold, shut it"."""
@@ -209,6 +211,12 @@ class _Composer:
             return following
         earlier = [p for p in self.draft.parts[: self.draft.parts.index(part)] if p.tasks]
         return (before or earlier)[-1:]
+
+
+def _is_under(clause: Clause) -> bool:
+    """Return whether a thing is to go under or behind a place. It can only go in it or on it."""
+    gaps = [gap.text for gap, span in pairwise(clause.spans) if span.role in DESTINATIONS]
+    return bool(gaps and re.search(r"\b(?:under\w*|be(?:low|neath|hind)) $", gaps[0]))
 
 
 def _is_negated(clause: Clause) -> bool:

@@ -82,7 +82,7 @@ class LimitReader:
             return
         if len(meant) > 1 and re.search(r"\|\W*(?:just|only|but) +\|", clause.loose_text):
             raise UnclearError(f"Which am I to leave alone, when you say '{clause.quoted}'?")
-        if not meant and re.search(r"\b(?:use|touch) (?:it|them)\b", clause.text):
+        if not meant and re.search(r"\b(?:(?:use|touch) (?:it|them)|it's|they're)\b", clause.text):
             meant = self.phrases.things
         if not meant and not clause.has(Role.WITHOUT):
             if self.phrases.place is None or not nouns.is_room(self.phrases.place):

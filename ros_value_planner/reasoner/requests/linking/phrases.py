@@ -163,10 +163,11 @@ class PhraseReader:
             if spoken == {"it"} and are_several and self.place:
                 return [self.place]
             return self.things or [self.place or self._unknown(span)]
-        if spoken <= _EVERYTHING | _THE_REST | {"my", "any", "whole"}:
+        if spoken != {"my"} and spoken <= _EVERYTHING | _THE_REST | {"my", "any", "whole"}:
             return [self._everything(span, is_rest=bool(spoken & _THE_REST))]
         # "The album, the one with the old pictures" names only one thing.
-        if content[0] == "one" and len(content) > 1 and span.role in OBJECTS and before.objects:
+        is_apposition = content[0] in ("one", "ones") and len(content) > 1
+        if is_apposition and span.role in OBJECTS and before.objects:
             return []
         if content[-1] in _ONE and (noun := self._another(span, before)):
             return [noun]
@@ -284,10 +285,13 @@ class PhraseReader:
         else:
             # "To the kitchen, on the table" is one destination.
             nouns = self.references.nouns
-            for inner, outer, inner_role in (
-                (noun, phrases.destination, role),
+            orders = [
                 (phrases.destination, noun, phrases.destination_role),
-            ):
+                (noun, phrases.destination, role),
+            ]
+            # In "on the shelf on the desk", the second place only says which is the first.
+            is_first_wider = phrases.destination_role is Role.TO or nouns.is_room(orders[0][0])
+            for inner, outer, inner_role in orders[::-1] if is_first_wider else orders:
                 if (there := nouns.narrow_to_place(inner, outer)).things:
                     phrases.destination, phrases.destination_role = there, inner_role
                     return

@@ -164,10 +164,15 @@ class References:
 
     def _described(self, text: str, content: list[str], role: Role, *, is_named: bool) -> Noun:
         """Resolve a phrase that is not simply the name of something in the home."""
+        if len(content) > 1 and not is_named and (noun := self._mistyped(" ".join(content))):
+            return noun
         head = None if is_named else self._head(content)
         if head is None:
             noun = None if is_named else self._by_spelling(content)
             noun = noun or self._by_meaning(text, self._candidates(role))
+            # Words for one thing are unlikely to mean a whole group, such as "the appliances".
+            if noun and noun.group_name and noun.quantifier == ALL and role is Role.THING:
+                noun = noun._replace(confidence=noun.confidence if noun.about else _DOUBTFUL)
             return noun or self._relative(content) or self._missing(text)
         noun, modifiers = head
         if _is_plural(noun, words_of(text), role):
@@ -221,9 +226,15 @@ class References:
         # "The coffee" is not a part of the name of the coffee table, but another thing.
         if named and not (self.chooser and self._is_another_thing(text, named)):
             return Noun(text, tuple(named))
+        return self._mistyped(text)
+
+    def _mistyped(self, text: str) -> Noun | None:
+        """Return the known noun for which the text is a typo. A number is never corrected."""
+        if len(text) < _MIN_TYPO_LENGTH or text[-1].isdigit():
+            return None
         known = self.nouns.all_texts()
         close = difflib.get_close_matches(text, known, n=1, cutoff=_MIN_TYPO_SIMILARITY)
-        if len(text) >= _MIN_TYPO_LENGTH and close and _is_typo_for(text, close[0]):
+        if close and _is_typo_for(text, close[0]):
             noun = self.nouns.find(close)
             return noun if noun and noun.things else None
         return None

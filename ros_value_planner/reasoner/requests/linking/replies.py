@@ -9,7 +9,7 @@ from ros_value_planner.messages.requests import FollowUp
 from ros_value_planner.reasoner.requests.linking.composer import Setting, compose
 from ros_value_planner.reasoner.requests.linking.draft import UnclearError
 from ros_value_planner.reasoner.requests.linking.nouns import Noun
-from ros_value_planner.reasoner.requests.linking.references import content_words
+from ros_value_planner.reasoner.requests.linking.references import content_words, words_of
 from ros_value_planner.reasoner.requests.reading.english import EVERY, PREPOSITIONS, PRONOUNS
 from ros_value_planner.reasoner.requests.reading.meaning import (
     DESTINATIONS,
@@ -120,6 +120,9 @@ def _corrected(meaning: Meaning, setting: Setting) -> Meaning:
             clauses.append(replace(clause, act=Act.OTHER))
         elif clause.act is Act.CANCEL and clause.find(OBJECTS):
             clauses.append(clause)
+        elif "yet" in clause.text and clause.act in _DECLINING and tasks and tasks[-1].find(TIMES):
+            # In "close it this evening, not yet", nothing is taken back.
+            continue
         elif clause.act in _DECLINING and not is_before_change:
             clauses = [_as_remarks((c,))[0] if c in tasks[-1:] else c for c in clauses]
         elif clause.act not in REPLIES:
@@ -132,6 +135,10 @@ def _change(clauses: list[Clause], change: Clause, setting: Setting) -> None:
     # "Not the milk, the juice" names the old value too.
     old = [content_words(span.text) for clause in clauses for span in clause.spans if span.role]
     values = [span for span in values if content_words(span.text) not in old]
+    # In "give it to Ann, I mean Bob", the reader does not know that the last word is a name.
+    if not values and any(clause.has(Role.TO) for clause in clauses):
+        people = [word for word in words_of(change.text) if word in setting.nouns.people]
+        values = [Span(Role.TO, name) for name in people if [name] not in old][-1:]
     if not values:
         clauses.append(replace(change, act=Act.OTHER))
     while values:

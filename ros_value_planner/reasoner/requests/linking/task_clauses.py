@@ -29,6 +29,7 @@ from ros_value_planner.reasoner.requests.reading.meaning import (
     Role,
 )
 
+_YOU_DO = re.compile(r"\b(?:you do|you've done|you start on) +\|")
 _LOOKS = re.compile(r"\b(?:check|look|search|find)\b")
 
 
@@ -134,6 +135,8 @@ class TaskReader:
         """Read a clause such as "the window by six", if it is about earlier tasks."""
         is_vague = part.clause.act in (Act.DO, Act.LIMIT) and part.clause.verb in ("", "do")
         tasks = self.draft.tasks_for(noun)
+        # In "before you do the floor", "do" stands for the earlier task, whatever act was read.
+        is_vague |= bool(tasks and _YOU_DO.search(part.clause.loose_text))
         if noun.group_name == EVERYTHING and is_vague:
             part.clause = replace(part.clause, act=Act.LIMIT)
             return True

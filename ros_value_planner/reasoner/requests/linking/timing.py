@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ros_value_planner.reasoner.requests.linking.checks import WAITS
 from ros_value_planner.reasoner.requests.linking.draft import Draft, Part, Task
 from ros_value_planner.reasoner.requests.reading.english import either
-from ros_value_planner.reasoner.requests.reading.meaning import TIMES, Act, Role, Span
+from ros_value_planner.reasoner.requests.reading.meaning import TIMES, Act, Clause, Role, Span
 from ros_value_planner.reasoner.requests.reading.times import (
     Now,
     Period,
@@ -29,6 +29,8 @@ _SOON = 3600.0
 _REFERS_BACK = re.compile(
     r"\b(?:then|that|this|those|beforehand|meanwhile|meantime|the time|i|we|he|she|they|it)\b"
 )
+# If these words refer to a task, and not to a remark, they give an order.
+_ORDERS = {"after that": Role.THEN, "afterwards": Role.THEN, "before that": Role.FIRST}
 _NO_TIME = re.compile(
     either("(?:right |for )?now; asap; soon; some ?time; this time; straight away")
 )
@@ -49,6 +51,20 @@ def apply_times(draft: Draft, now: Now) -> None:
     _Timing(draft, now).apply()
 
 
+def _with_loose_times_marked(clause: Clause) -> Clause:
+    """Give a role to each time that the reader left without one, if its own words show the role."""
+    spans = []
+    for span in clause.spans:
+        position = 0
+        for start, end, role in () if span.role else find_times(span.text):
+            if clause.act in (Act.REMARK, Act.LIMIT) or role is not Role.WHEN:
+                time = Span(Role.ASIDE if clause.act is Act.REMARK else role, span.text[start:end])
+                spans += [Span(None, span.text[position:start]), time]
+                position = end
+        spans.append(span._replace(text=span.text[position:]) if position else span)
+    return replace(clause, spans=tuple(spans))
+
+
 @dataclass
 class _Timing:
     draft: Draft
@@ -60,6 +76,7 @@ class _Timing:
     def apply(self) -> None:
         parts = self.draft.parts
         for part in parts:
+            part.clause = _with_loose_times_marked(part.clause)
             self._times[part] = []
             for span in part.clause.find(TIMES):
                 if time := self._read(self._with_day(span, part)):
@@ -128,6 +145,12 @@ class _Timing:
             if self._read(span) or _NO_TIME.fullmatch(span.text):
                 continue
             source = self._source_of(span, part)
+            if source and source.tasks and part.tasks and (order := _ORDERS.get(span.text)):
+                spans_now = (Span(order, s.text) if s is span else s for s in part.clause.spans)
+                part.clause = replace(part.clause, spans=tuple(spans_now))
+                continue
+            if self._only_explains(span, part):
+                continue
             if source is None:
                 self.draft.not_understood.append(span.text)
                 continue
@@ -142,6 +165,11 @@ class _Timing:
             self._times[part].append(_Time(role, period, span.text))
         loose = part.clause.loose_text
         self.draft.not_understood += [loose[start:end] for start, end, _ in find_times(loose)]
+
+    def _only_explains(self, span: Span, part: Part) -> bool:
+        """Return whether the span is the reason for a deadline: "by six, before they come"."""
+        has_deadline = any(time.role is Role.BY for time in self._times[part])
+        return has_deadline and span.role is Role.BY and not re.search(r"\d", span.text)
 
     def _source_of(self, span: Span, part: Part) -> Part | None:
         """Return the clause whose time the span refers to: a remark, if there is one."""
