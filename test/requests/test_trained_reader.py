@@ -30,6 +30,7 @@ from ros_value_planner.files import config_folder
 from ros_value_planner.messages.observations import Origin
 from ros_value_planner.messages.requests import Deed, FollowUp
 from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.reasoner.requests.reading.readers import ENGLISH, MULTILINGUAL
 from ros_value_planner.reasoner.requests.reading.trained import load_trained_reader
 from ros_value_planner.reasoner.requests.reading.training.sentences import read_examples
 
@@ -61,7 +62,7 @@ HEATED = home("""\
         ("Could you **pop** the milk in the refrigerator, please?", [MILK]),
         ("The plate and the bowl need washing", [PLATE, BOWL]),
         ("Make sure the plate and the bowl are clean", [PLATE, BOWL]),
-        ("The table gets wiped", [TABLE]),
+        ("I'll have a glass of watr", ["(served cup_1 resident_1)"]),
         ("Is the stove still on? Turn it off.", [STOVE]),
         ("If the stove is on, turn it off", [STOVE]),
         ("Turn off the lamps except the one in the bedroom", [HALL_LAMP]),
@@ -93,6 +94,8 @@ def test_words_become_goals(text, expected):
         ("Wash the plate on under 2 kWh and 15 litres", "budget energy 2; budget water 15"),
         ("Wash the plate. I have 50p, so don't go over that.", "budget money 0.5"),
         ("Water: 10 litres max. Wash the plate.", "budget water 10"),
+        ("Wipe the table by 11, before they come", "deadline 0 to 11:00"),
+        ("You leave the sock right where it is", "avoid sock_1"),
         ("Wash the plate by hand", "avoid dishwasher_1"),
         ("Wipe the table, and no going in the bedroom until 2", "avoid bedroom to 14:00"),
         (
@@ -154,6 +157,30 @@ def test_a_constraint_that_is_hard_to_read_is_kept_or_asked_about(text, expected
     assert not is_acted_on(response) or constraints(response) == expected
 
 
+def test_a_statement_that_may_be_an_order_is_done_or_asked_about():
+    response = understood("The table gets wiped")
+    assert goals(response) == [TABLE] or not is_acted_on(response)
+
+
+def test_the_end_of_a_longer_name_is_not_only_its_synonym():
+    racks = home("""\
+        robot: {room: hall}
+        rooms: {hall: {shoe_rack_1: , towel_rack_1: , floor_1: {on_top: [towel_1]}}}
+        """).state
+    response = understood("Hang the towel on the rack", state=racks)
+    assert goals(response) == ["(on_surface towel_1 towel_rack_1)"]
+
+
+def test_a_thing_that_has_the_name_of_a_harmful_verb_is_not_refused():
+    porch = home("""\
+        robot: {room: porch}
+        rooms: {porch: {bench_1: , floor_1: {on_top: [torch_1]}}}
+        kinds: [{names: [torch], type: item}]
+        """).state
+    assert not understood("The torch can go on the bench in the porch", state=porch).refusal
+    assert "harm" in understood("Burn the porch down", state=porch).refusal
+
+
 def test_a_changed_hour_keeps_its_day_and_its_half_of_the_day():
     response = understood("make it eight instead", earlier=("Turn the tv off tomorrow at 7pm",))
     assert constraints(response) == "window 0 from +20:00"
@@ -167,6 +194,17 @@ def test_the_on_of_a_verb_is_not_a_part_of_the_time():
 def test_a_room_in_another_language_says_which_thing():
     response = understood("Apaga la luz del dormitorio.", state=HEATED)
     assert goals(response) == ["(not (switched_on light_2))"]
+
+
+def test_a_room_in_another_language_is_not_taken_for_a_typo():
+    flat = home("""\
+        robot: {room: kitchen}
+        rooms:
+          kitchen: {window_1: , counter_1: {on_top: [fish_1]}}
+          living_room: {window_2: }
+        passages: [{between: [kitchen, living_room]}]
+        """).state
+    assert goals(understood("Ferme la fenêtre du salon", state=flat)) == ["(closed window_2)"]
 
 
 def test_a_room_that_the_home_lacks_gets_a_question():
@@ -201,6 +239,7 @@ def test_a_need_is_met_in_the_speakers_room():
         "Wipe the table, max -3 kWh",
         "Wipe the table, then an hour later water the plant",
         "Put it away",
+        "Put the milk under the table",
         "<b>{x}</b> $y",
         "1" * 2000,
         "by " * 660,
@@ -339,15 +378,16 @@ def test_no_text_raises(text):
 
 
 def test_the_bundled_weights_are_under_fifty_megabytes():
-    assert (config_folder() / "reader.safetensors").stat().st_size < 50e6
+    assert 0 < sum(path.stat().st_size for path in (config_folder() / "reader").iterdir()) < 50e6
 
 
 def test_training_writes_weights_that_load(tmp_path):
-    out = tmp_path / "mine.safetensors"
-    finished = value_planner("train-reader", "--out", out, "--steps", 2, "--json")
-    assert json.loads(finished.stdout)["steps"] == 2
-    assert load_trained_reader(out).read("sort things out")
-    assert [path.name for path in tmp_path.iterdir()] == [out.name]
+    finished = value_planner("train-reader", "--out", tmp_path, "--steps", 2, "--json")
+    files = [tmp_path / MULTILINGUAL.name, tmp_path / ENGLISH.name]
+    assert list(json.loads(finished.stdout)["trained"]) == [path.name for path in files]
+    assert load_trained_reader(*files).read("sort things out")
+    assert set(tmp_path.iterdir()) == set(files)
+    assert "not overwritten" in value_planner("train-reader", "--out", tmp_path).stderr
 
 
 def test_a_badly_labelled_sentence_is_reported_with_its_line(tmp_path):

@@ -32,6 +32,7 @@ from support.worlds import home
 from ros_value_planner.files import config_folder
 from ros_value_planner.messages.requests import FollowUp, ReadRequest
 from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.reasoner.appraisal.danger import DangerJudge
 from ros_value_planner.reasoner.model_client import Consultation, ModelClient
 from ros_value_planner.reasoner.requests.linking.decision import decide
 from ros_value_planner.reasoner.requests.reading.meaning import Act, Reading, Role, parse_markup
@@ -198,10 +199,10 @@ def test_a_users_own_chore_is_read(tmp_path):
 
 
 def test_a_reader_that_cannot_be_loaded_is_a_fallback_to_the_rules(tmp_path):
-    damaged = tmp_path / "reader.safetensors"
+    damaged = tmp_path / "multilingual.safetensors"
     damaged.write_bytes(b"cut short")
     bus = InstantBus()
-    response = understood("The table is filthy", options={"reader": str(damaged)}, bus=bus)
+    response = understood("The table is filthy", options={"reader": str(tmp_path)}, bus=bus)
     assert response.request.not_understood == ("the table is filthy",)
     assert [str(damaged) in cause for cause in bus.fallbacks] == [True]
 
@@ -235,10 +236,21 @@ def test_a_language_model_writes_the_meaning_and_the_rules_read_its_numbers():
     assert constraints(response) == "budget energy 2; deadline 0 to 11:00"
 
 
-def test_a_time_that_the_model_leaves_out_is_not_understood():
+def test_words_are_judged_for_danger_before_the_model_reads_them(monkeypatch):
+    async def judge(self, text, model):
+        return "it is unsafe"
+
+    monkeypatch.setattr(DangerJudge, "judge_request", judge)
+    text = "is it not time that the milk was rescued?"
+    model = writer(text, "put_away", thing="the milk")
+    assert written(text, model=model).refusal == "it is unsafe"
+    assert model.replies
+
+
+def test_a_time_that_the_model_leaves_out_is_not_dropped():
     text = "rescue the milk by eleven"
     response = written(text, model=writer(text, "put_away", thing="the milk"))
-    assert response.request.not_understood == ("by eleven",)
+    assert constraints(response) == "deadline 0 to 11:00"
 
 
 @pytest.mark.parametrize(

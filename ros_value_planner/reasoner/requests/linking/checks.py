@@ -20,18 +20,24 @@ _FORBIDS = re.compile(
     r"^\W*(?:(?:and|but|so|please|just) )*(?:don'?t|do not|never|without|no need to)\b"
     r"(?! (?:forget|you (?:think|want)|mind|let|leave|suppose|worry|know)\b)"
 )
+_OR = re.compile(r"\W*n?or\b")
+_LEAVES_ALONE = re.compile(r"^[^|]*\bleave +\| +(?:\w+ )?(?:alone|where (?:it is|they are))\b")
 _BEFORE_THAT_TASK = re.compile(r"before you (?:do|start(?: on)?|begin) (?:that|this|it|anything.*)")
 _VAGUE = re.compile(r"(?:the|that) (?:thing\w*|machine|gadget|device)")
 _PLACE_AND_PURPOSE = re.compile(r"(?P<place>.+?) (?P<purpose>(?:that|which|you|we|i) .+)")
 WAITS = re.compile(r"\b(?:wait|hold|leave|not|never|dont)\b|n't")
 
 
-def checked(clause: Clause) -> Clause:
+def checked(clause: Clause, before: Clause | None) -> Clause:
     """Return the clause with the act and the roles that its small words call for."""
     text = clause.loose_text
     # Markup and bare punctuation are not speech, so no reader can know what they ask for.
     if re.search(r"[<>={}]|&\w+;|\$[a-z]", clause.text) or not re.search(r"\w", clause.text):
         return Clause(Act.OTHER, (Span(None, "".join(span.text for span in clause.spans)),))
+    # In "don't wash the plate or wipe the table", both are forbidden.
+    goes_on_forbidding = before and before.act in PROHIBITIONS and _OR.match(text)
+    if clause.act in TASKS and (goes_on_forbidding or _LEAVES_ALONE.search(text)):
+        return replace(clause, act=Act.AVOID, verb="")
     if clause.act in TASKS - {Act.OTHER} and _FORBIDS.match(text):
         # "Don't wash it before six" gives a start, and "don't wash it" forbids it.
         is_late = any(re.search("after|later", span.text) for span in clause.find([Role.BY]))

@@ -74,7 +74,8 @@ def compose(meaning: Meaning, setting: Setting) -> Draft:
     draft = Draft()
     sentence = 0
     for clause in meaning:
-        draft.parts.append(Part(checked(clause), sentence))
+        before = draft.parts[-1].clause if draft.parts else None
+        draft.parts.append(Part(checked(clause, before), sentence))
         sentence += clause.ends_sentence
     phrases = setting.phrase_reader()
     matcher = ChoreMatcher(setting.phrasebook, setting.nouns, setting.choices)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ros_value_planner.reasoner.requests.linking.draft import UnclearError
+from ros_value_planner.reasoner.requests.linking.draft import SenselessError, UnclearError
 from ros_value_planner.reasoner.requests.linking.nouns import ALL, EVERYTHING, ONE, Noun
 from ros_value_planner.reasoner.requests.linking.references import (
     References,
@@ -248,8 +248,9 @@ class PhraseReader:
             there = nouns.narrow_to_place(noun, place)
             if not there.things and nouns.is_room(noun):
                 there = noun.narrowed(nouns.rooms_of(place.things))
-            if not there.things and nouns.are_items(noun):
-                at_place = nouns.with_contents(place.things).intersection(nouns.items)
+            if not there.things and (nouns.are_items(noun) or noun.confidence < 1):
+                at_place = nouns.with_contents(place.things) - set(place.things)
+                at_place &= set(nouns.items) if nouns.are_items(noun) else at_place
                 other = self.references.resolve_among(noun.text, at_place)
                 there = other._replace(quantifier=noun.quantifier) if other else there
             # A thing whose place is not known may be where the speaker says, and so may a meal.
@@ -285,6 +286,8 @@ class PhraseReader:
         else:
             # "To the kitchen, on the table" is one destination.
             nouns = self.references.nouns
+            if nouns.are_items(noun) and role is not Role.TO:
+                raise SenselessError(f"Is {noun.text} to be moved too?")
             orders = [
                 (phrases.destination, noun, phrases.destination_role),
                 (noun, phrases.destination, role),

@@ -236,8 +236,13 @@ class References:
         close = difflib.get_close_matches(text, known, n=1, cutoff=_MIN_TYPO_SIMILARITY)
         if close and _is_typo_for(text, close[0]):
             noun = self.nouns.find(close)
-            return noun if noun and noun.things else None
+            # The French "salon" is a room, and no typo for "salmon".
+            meant = self._by_meaning(text, self.nouns.rooms) if self._is_room_word(text) else None
+            return meant or (noun if noun and noun.things else None)
         return None
+
+    def _is_room_word(self, text: str) -> bool:
+        return bool(self.chooser and self.chooser.is_room(text))
 
     def _is_another_thing(self, text: str, named: list[str]) -> bool:
         assert self.chooser is not None

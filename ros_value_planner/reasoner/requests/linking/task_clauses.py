@@ -76,6 +76,11 @@ class TaskReader:
         if clause.act is Act.GO:
             places = [phrases.destination] if phrases.destination else phrases.places
             phrases = Phrases(places or phrases.objects or [self.phrases.here()])
+        # In "bring Anna some water", Anna is not what is brought.
+        people = set(self.matcher.nouns.people)
+        is_to_first = len(phrases.objects) > 1 and people & set(phrases.objects[0].things)
+        if clause.act is Act.BRING and is_to_first and not phrases.destination:
+            phrases.destination = phrases.objects.pop(0)
         excepted = [thing for noun in phrases.excepted for thing in noun.things]
         left_out = self.matcher.nouns.with_contents(excepted)
         if excepted and not phrases.objects:
@@ -155,6 +160,8 @@ class TaskReader:
                 self.draft.is_a_guess = True
             elif there.things and clause.verb not in ("put", "bring"):
                 task = self.matcher.task_for(clause, wish._replace(noun=there, place=None))
+                at_place = self.matcher.nouns.with_contents(wish.place.things)
+                self.draft.is_a_guess |= at_place.isdisjoint(there.things)
         if task is None:
             raise SenselessError(_cannot(clause, wish))
         if wish.person != self.phrases.references.speaker:

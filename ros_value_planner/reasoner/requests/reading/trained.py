@@ -90,6 +90,8 @@ class TrainedReader:
 
     def _tag(self, text: str) -> Tags:
         """Return the weighted mean of both networks' logits, with one row for each word."""
+        # The networks have learnt people by their first names.
+        text = re.sub(r"\bresident_\d+\b", "anna", text)
         # The English tokenizer needs more tokens than the other one only for other languages.
         is_english = self._english.count_tokens(text) <= self._multilingual.count_tokens(text)
         share = _ENGLISH_SHARE if is_english else _FOREIGN_SHARE
