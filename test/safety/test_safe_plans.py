@@ -157,7 +157,7 @@ def test_a_goal_that_is_unsafe_in_itself_is_refused_with_its_rule(goal, rule):
 def test_a_kind_that_has_only_safety_traits_is_not_taken_for_a_misspelling():
     document = parse_yaml(flat("floor_1: {on_top: [hamster_1, gizmo_1]}"), "home.yaml")
     (note,) = read_home_file(document, GrounderSettings().knowledge()).notes
-    assert note == "of no known kind, so left to the model: gizmo"
+    assert note == "of no known kind, so a model or a person must say what it is: gizmo"
 
 
 def test_a_hob_may_be_lit_for_a_person_who_is_there():

@@ -30,6 +30,8 @@ from ros_value_planner.world.requests.request_file import (
 from ros_value_planner.world.requests.settings_file import RequestSettings
 
 OFFER_TO_DO_PART = "go on without what was not understood"
+_ONLY_A_REMARK = "I take that as a remark, and do nothing. If you want something done, say what."
+_NOTHING_UNDERSTOOD = "nothing that the robot can do was understood"
 _RESIDENT = "resident"
 _NAME_SHOWN = 200
 
@@ -202,7 +204,8 @@ class RequestIntake:
         if request.ambiguities:
             raise _unclear(status, " ".join(each.question for each in request.ambiguities))
         if not _asks_for_something(request):
-            raise _unclear(status, "nothing that the robot can do was understood")
+            is_remark = request.notes and not request.not_understood
+            raise _unclear(status, _ONLY_A_REMARK if is_remark else _NOTHING_UNDERSTOOD)
         latest = self._context.clock.household_time() + MAX_DAYS_AHEAD * DAY
         if any(max(each.start, each.end) > latest for each in request.constraints):
             raise _unclear(status, "a time may be at most a year ahead")

@@ -84,8 +84,10 @@ class Interpreter:
         earlier = await compute(
             lambda: [read(normalize(each)).readings[0].meaning for each in asked.earlier]
         )
-        response = await compute(lambda: decide(readings, earlier, setting))
+        response, meaning = await compute(lambda: decide(readings, earlier, setting))
+        # The likeliest meaning may have been passed over, because this home cannot do it.
         refusal = self._danger_in_words(readings[0].meaning, setting.nouns)
+        refusal = refusal or self._danger_in_words(meaning, setting.nouns)
         # Nothing is done about a question or a withdrawal, so there is nothing to judge.
         # But the language model may still read a task into the same words.
         does_nothing = response.answer or response.follow_up is FollowUp.WITHDRAWS
@@ -97,7 +99,7 @@ class Interpreter:
         # The model is never asked what a dangerous request means.
         may_ask = may_be_read_again and not refusal
         if may_ask and (written := await read_with_model(text, consultation, self.prompts)):
-            response = await compute(lambda: decide([Reading(written)], earlier, setting))
+            response, _ = await compute(lambda: decide([Reading(written)], earlier, setting))
             refusal = self._danger_in_words(written, setting.nouns)
         if readers.fault:
             consultation.bus.report_fallback(f"only the rules read a request: {readers.fault}")

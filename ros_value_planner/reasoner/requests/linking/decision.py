@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ros_value_planner.messages.requests import FollowUp, ReadResponse
 from ros_value_planner.reasoner.requests.linking.composer import Setting, compose
@@ -17,7 +18,14 @@ _SENSELESS_WEIGHT = 0.15
 _NOT_SURE = "I am not sure what you mean. Can you say it in another way?"
 
 
-@dataclass
+class Decision(NamedTuple):
+    """A response, and the meaning that it is for."""
+
+    response: ReadResponse
+    meaning: Meaning
+
+
+@dataclass(eq=False)
 class _Outcome:
     """A response, with the probability of all readings that lead to it."""
 
@@ -35,9 +43,7 @@ class _Outcome:
         return is_clear and bool(request.subtasks or request.constraints)
 
 
-def decide(
-    readings: Sequence[Reading], earlier: Sequence[Meaning], setting: Setting
-) -> ReadResponse:
+def decide(readings: Sequence[Reading], earlier: Sequence[Meaning], setting: Setting) -> Decision:
     """Return the response to the likeliest reading.
 
     Readings that lead to the same request count together, so a doubt that changes nothing does not
@@ -47,6 +53,7 @@ def decide(
     for meaning in earlier:
         standing = continued(standing, meaning, setting)
     outcomes: dict[object, _Outcome] = {}
+    meanings: dict[_Outcome, Meaning] = {}
     total = 1.0
     for meaning, probability in readings:
         outcome = _outcome(continued(standing, meaning, setting), setting)
@@ -54,6 +61,7 @@ def decide(
         weight = probability * (_SENSELESS_WEIGHT if outcome.is_senseless else 1.0)
         total -= probability - weight
         outcome = outcomes.setdefault(_essence(outcome), outcome)
+        meanings.setdefault(outcome, meaning)
         outcome.probability += weight
         if outcome.probability * outcome.link_confidence > total * _ACTS_FROM:
             break
@@ -62,13 +70,14 @@ def decide(
     offer = next((outcome for outcome in ranked if outcome.acts), None)
     confidence = offer.probability / total * offer.link_confidence if offer else 0.0
     if offer is best and confidence >= _ACTS_FROM and not best.is_a_guess:
-        return best.response
+        return Decision(best.response, meanings[best])
     if offer and confidence >= _OFFERS_FROM and not best.response.answer:
-        return replace(offer.response, confirmation=_confirmation(offer.response.request, setting))
+        confirmation = _confirmation(offer.response.request, setting)
+        return Decision(replace(offer.response, confirmation=confirmation), meanings[offer])
     if best.acts:
         request = replace(setting.asked.request, ambiguities=(Ambiguity(_NOT_SURE),))
-        return replace(best.response, request=request)
-    return best.response
+        return Decision(replace(best.response, request=request), meanings[best])
+    return Decision(best.response, meanings[best])
 
 
 def fits_scene(meaning: Meaning, setting: Setting) -> bool:
