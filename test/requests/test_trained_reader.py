@@ -70,6 +70,8 @@ HEATED = home("""\
         ("The plant looks thirsty, could you see to it?", [PLANT]),
         ("wipe the table water the plant", [TABLE, PLANT]),
         ("watre the plant", [PLANT]),
+        ("Wash the plate, sorry, I mean the bowl... no, wipe the table.", [TABLE]),
+        ("Wipe the table when you get a chance", [TABLE]),
         ("Wash the plate. Same for the bowl.", [PLATE, BOWL]),
         ("The stove is so noisy, turn it off", [STOVE]),
         (
@@ -239,6 +241,8 @@ def test_a_need_is_met_in_the_speakers_room():
         "Wipe the table, max -3 kWh",
         "Wipe the table, then an hour later water the plant",
         "Put it away",
+        "Turn the stove off when I fall asleep",
+        "Wipe the table once I've finished",
         "Put the milk under the table",
         "<b>{x}</b> $y",
         "1" * 2000,

@@ -30,7 +30,8 @@ def unknown_kinds_note(kinds: Sequence[str], known: Collection[str]) -> str:
     known_letters = set(map(_letters, known))
     ordered = sorted(kinds, key=lambda kind: _letters(kind) not in known_letters)
     shown = [_with_suggestion(kind, known) for kind in ordered[:_NAMES_SHOWN]]
-    return f"of no known kind, so a model or a person must say what it is: {_listing(shown, len(kinds))}"
+    listing = _listing(shown, len(kinds))
+    return f"of no known kind, so a model or a person must say what it is: {listing}"
 
 
 def _letters(kind: str) -> str:

@@ -34,6 +34,7 @@ from ros_value_planner.reasoner.requests.reading.meaning import (
     QUESTIONS,
     STATES,
     TASKS,
+    TIMES,
     Act,
     Clause,
     Meaning,
@@ -43,6 +44,10 @@ from ros_value_planner.reasoner.requests.reading.times import Now
 from ros_value_planner.world.requests.settings_file import RequestSettings
 
 _IS_LATER = re.compile(r"(?:only )?(?:once|until|as soon as)\b")
+_EVENT = re.compile(
+    r"\b(?:when(?:ever)?|once|as soon as|after|until|till) "
+    r"(?!you|(?:u|all|that|convenient|possible|ready|free|done|more|again)\b)\w"
+)
 _OTHERWISE = re.compile(r"\b(?:not|otherwise|else)\b|n't")
 
 
@@ -112,7 +117,10 @@ class _Composer:
     def _read(self, part: Part) -> None:
         clause = part.clause
         act = Act.REMARK if self._only_explains(part) else clause.act
-        if act is Act.REMARK or part in self._ruled_out:
+        if self._waits_for_an_event(part):
+            self.draft.not_understood.append(clause.quoted)
+            part.is_timed = False
+        elif act is Act.REMARK or part in self._ruled_out:
             part.is_timed = False
             self.phrases.note_remark(clause)
             if act is Act.REMARK:
@@ -143,6 +151,19 @@ class _Composer:
             elif act in TASKS | NEEDS or (act is Act.LIMIT and clause.find(NOUNS - {Role.WITHOUT})):
                 self.tasks.read(part)
                 self.draft.is_a_guess |= self._has_unused_thing(part) or _is_under(clause)
+
+    def _waits_for_an_event(self, part: Part) -> bool:
+        """Return whether a task is to wait for something that has no time: "when I fall asleep"."""
+        before, after = self.draft.neighbours(part)
+        clauses = [other.clause for other in (*before, part, *after)]
+        clause = part.clause
+        if not any(each.act in TASKS for each in clauses) or any(c.find(TIMES) for c in clauses):
+            return False
+        if clause.act in TASKS:
+            # "Once that is done" is a word of order only if there is another task.
+            is_alone = sum(other.clause.act in TASKS for other in self.draft.parts) == 1
+            return bool(_EVENT.search(clause.text if is_alone else clause.loose_text))
+        return clause.act in (Act.REMARK, Act.LIMIT) and bool(_EVENT.match(clause.quoted))
 
     def _only_explains(self, part: Part) -> bool:
         """Return whether a need only gives the reason for the next task: "I'm cold, shut it"."""

@@ -30,6 +30,7 @@ from ros_value_planner.world.requests.model import Request
 # A new value replaces the last span that has a role of the same family.
 _FAMILIES = OBJECTS, DESTINATIONS | {Role.WITH}, TIMES, {Role.AMOUNT}, {Role.AT}
 _TAKES_BACK = re.compile(r"\b(?:leave|forget|never mind|skip|not) +\|\W*$")
+_RETRACTS = re.compile(r"\W*(?:(?:or|actually|oh) )?no(?: wait)?,")
 _ADDS = re.compile(r"\b(?:same|likewise|too|also|as well)\b")
 _HALF_OF_DAY = re.compile(r"(?<![a-z])[ap]\.?m\b|morning|afternoon|evening|tonight")
 _DECLINING = Act.NO, Act.CANCEL
@@ -109,6 +110,9 @@ def _corrected(meaning: Meaning, setting: Setting) -> Meaning:
         if clause.act is Act.CHANGE and tasks and _ADDS.search(clause.loose_text):
             destination = () if clause.find(DESTINATIONS) else tasks[-1].find(DESTINATIONS)
             clause = Clause(tasks[-1].act, (*destination, *clause.spans), tasks[-1].verb)
+        # In "open it, no, shut it", the new task takes the place of the last one.
+        if clause.act in TASKS and _RETRACTS.match(clause.text):
+            clauses = [_as_remarks((c,))[0] if c in tasks[-1:] else c for c in clauses]
         is_bare = clause.act is Act.CHANGE and not any(span.role for span in clause.spans)
         # "No, sorry" says nothing by itself, if the clause beside it has the new value.
         beside = (*meaning[:index][-1:], *meaning[index + 1 :][:1])
