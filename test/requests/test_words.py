@@ -319,4 +319,4 @@ CLAUSE = st.builds(
 def test_no_meaning_that_a_reader_can_write_raises(markup):
     asked = ReadRequest(Scene.of(STATE), NOW, Request("1", "words"))
     _, setting = interpreter(reader="none")._prepare(asked, STATE)
-    assert decide([Reading(parse_markup(markup))], [], setting).request.id == "1"
+    assert decide([Reading(parse_markup(markup))], [], setting).response.request.id == "1"

@@ -114,6 +114,9 @@ def _corrected(meaning: Meaning, setting: Setting) -> Meaning:
         if clause.act in TASKS and _RETRACTS.match(clause.text):
             clauses = [_as_remarks((c,))[0] if c in tasks[-1:] else c for c in clauses]
         is_bare = clause.act is Act.CHANGE and not any(span.role for span in clause.spans)
+        is_before_task = any(later.act in TASKS for later in meaning[index + 1 :][:1])
+        if is_bare and is_before_task and _RETRACTS.fullmatch(clause.text):
+            clause, is_bare = replace(clause, act=Act.CANCEL), False
         # "No, sorry" says nothing by itself, if the clause beside it has the new value.
         beside = (*meaning[:index][-1:], *meaning[index + 1 :][:1])
         if is_bare and any(c.act is Act.CHANGE and c.find(Role) for c in beside):

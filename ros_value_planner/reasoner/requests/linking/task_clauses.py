@@ -161,7 +161,8 @@ class TaskReader:
             elif there.things and clause.verb not in ("put", "bring"):
                 task = self.matcher.task_for(clause, wish._replace(noun=there, place=None))
                 at_place = self.matcher.nouns.with_contents(wish.place.things)
-                self.draft.is_a_guess |= at_place.isdisjoint(there.things)
+                is_landmark = wish.preposition == "with"
+                self.draft.is_a_guess |= not is_landmark and at_place.isdisjoint(there.things)
         if task is None:
             raise SenselessError(_cannot(clause, wish))
         if wish.person != self.phrases.references.speaker:
