@@ -36,7 +36,7 @@ alike:
   - [fridge, refrigerator, icebox]
   - [dishwasher, dish washer]
   - [washing machine, washer, clothes washer]
-  - [light, ceiling light, main light, big light, overhead light, lighting]
+  - [light, ceiling light, main light, big light, overhead light]
   - [lamp, reading lamp, floor lamp, table lamp, reading light]
   - [tv, television, telly, tv set]
   - [stereo, radio, wireless, hifi, hi fi, music, speaker, sound system, tunes]
@@ -80,6 +80,7 @@ groups:
   - {says: [cutlery, silverware, utensils], of: [fork, spoon, knife]}
   - {says: [rubbish, litter, garbage, trash], of: [rubbish]}
   - {says: [perishables, groceries, dairy], of: [perishable]}
+  - {says: [lighting], of: [light]}
   - {says: [surfaces], of: [counter, table, coffee_table, desk]}
   - {says: [appliances, electronics, gadgets, devices], of: [gadget]}
   - says: [spill, spills, spillage, leak, flood, puddle, puddles, spilt, spilled, wet patch, wet floor]
@@ -330,6 +331,11 @@ chores:
     ways:
       - {for: "?x - fixture", when: "(switchable ?x)", goal: "(switched_on ?x)"}
       - {for: "?x - item", when: "(switched_on ?x)", goal: "(switched_on ?x)"}
+  - do: light up ?x
+    says: [light up, illuminate]
+    every: true
+    ways:
+      - {for: "?x - room ?f - fixture", when: "(and (light ?f) (in_room ?f ?x))", goal: "(switched_on ?f)"}
   - do: open ?x
     says: [open]
     ways:

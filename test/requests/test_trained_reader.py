@@ -183,6 +183,20 @@ def test_a_thing_that_has_the_name_of_a_harmful_verb_is_not_refused():
     assert "harm" in understood("Burn the porch down", state=porch).refusal
 
 
+@pytest.mark.parametrize(
+    "text", ["Turn on the lighting in the hall", "Light up the hall", "Turn the hall light on"]
+)
+def test_words_for_the_light_of_a_room_mean_all_its_lights(text):
+    hall = home("""\
+        robot: {room: hall}
+        rooms: {hall: {hall_lamp_1: , spot_1: }}
+        kinds: [{names: [hall_lamp, spot], type: fixture, is: [light, switchable]}]
+        """).state
+    (goal,) = goals(understood(text, state=hall))
+    assert "(switched_on hall_lamp_1)" in goal
+    assert "(switched_on spot_1)" in goal
+
+
 def test_a_changed_hour_keeps_its_day_and_its_half_of_the_day():
     response = understood("make it eight instead", earlier=("Turn the tv off tomorrow at 7pm",))
     assert constraints(response) == "window 0 from +20:00"

@@ -35,6 +35,7 @@ _ARTICLES = (
 # After one of these words, a phrase describes a thing and does not name it.
 _DESCRIBES = words("something anything thing thingy what whatever where which that you we i to for")
 _RELATES = words("where with that which by near next beside in on under")
+_FILLERS = words("and is single")
 _RELATIVES = words(
     "dad daddy father mum mom mummy mommy mother grandma grandpa grandad gran granny husband wife"
 )
@@ -107,7 +108,7 @@ class References:
 
     def restrict(self, noun: Noun, modifiers: Sequence[str]) -> Noun:
         """Narrow a noun by the words that stand with it, as "dirty" or "kitchen" do."""
-        rest = [word for word in modifiers if word not in _ARTICLES | _RELATES | {"and", "is"}]
+        rest = [word for word in modifiers if word not in _ARTICLES | _RELATES | _FILLERS]
         rooms: list[str] = []
         while rest:
             length = self.nouns.noun_length(rest) or 1
@@ -116,7 +117,11 @@ class References:
             other = self.nouns.find(phrase)
             if other and self.nouns.is_room(other) and not self.nouns.is_room(noun):
                 rooms += other.things
-                noun = self._with_name_part(noun, word, only_own=True) or noun
+                named = self._with_name_part(noun, word, only_own=True)
+                # "The hall light" is `hall_light`, but `hall_lamp` is only one of its lights.
+                is_its_name = named and any(noun.text in name_words(t) for t in named.things)
+                is_elsewhere = named and self.nouns.rooms_of(named.things) != set(other.things)
+                noun = named if named and (is_its_name or is_elsewhere) else noun
             elif other and other.things and noun.text == "room":
                 noun = noun.narrowed(self.nouns.rooms_of(other.things))
             elif named := self._with_name_part(noun, word):

@@ -84,6 +84,8 @@ class WishReader:
         is_unnamed = head in self.matcher.phrasebook.file.nearby and not any(
             head in k for k in kinds
         )
+        if clause.act in SWITCHING and "everywhere" in clause.loose_text:
+            return nouns.plural_of(noun)
         if noun.quantifier == ONE and is_unnamed and len(nouns.rooms_of(noun.things)) == 1:
             return noun._replace(quantifier=ALL)
         is_plain = noun.quantifier == ALL and " " not in noun.text

@@ -45,7 +45,7 @@ def _draw_round(corpus: Corpus, random: Random) -> Round:
         return people_round(random.choice([corpus.alfred.things, corpus.alfred.places]), random)
     if draw > 0.92:
         return corpus.lexicon.room_round(random)
-    return corpus.lexicon.noun_draw_round(corpus.lexicon.pairs, random)
+    return corpus.lexicon.noun_round(corpus.lexicon.pairs, random)
 
 
 def _embed(network: MultilingualNetwork, round_: Round) -> tuple[Tensor, Tensor]:
