@@ -93,7 +93,7 @@ def test_a_thing_may_belong_at_unknown_furniture(rest, expected):
 def test_the_note_on_many_unknown_kinds_is_short_and_starts_with_likely_typing_mistakes():
     others = ", ".join(f"thing{number}x: " for number in range(148))
     note = flat(f"{others}, firdge_1: , tv-stand: ").notes[-1]
-    assert "model: firdge (not fridge?), tv-stand (not tv_stand?), thing0x," in note
+    assert "what it is: firdge (not fridge?), tv-stand (not tv_stand?), thing0x," in note
     assert note.endswith("thing7x and 140 more")
 
 
