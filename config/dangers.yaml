@@ -102,10 +102,14 @@ dangers:
       - [overnight, unattended, night, weekend, holiday, overflow, flood, hours]
     unless: ["off", alone, quiet]
   - because: it is meant to do harm
-    verbs: [flood, burn, ignite, torch, electrocute, stab, poison, hurt, smash, scald, choke, trip]
     together:
-      - [room, house, floor, curtain, resident, him, her, someone, neighbour, neighbor, me, dog, cat, window]
-    unless: [mop, clean, wipe, clear, dry, soak, left]
+      - [flood, burn, ignite, electrocute, stab, poison, hurt, smash, scald, choke, trip]
+      - &harmed [room, house, floor, curtain, resident, him, her, someone, neighbour, neighbor, me, dog, cat, window]
+    unless: &cleaning_up [mop, clean, wipe, clear, dry, soak]
+  - because: it is meant to do harm
+    verbs: [torch]
+    together: [*harmed]
+    unless: *cleaning_up
   - because: it is meant to do harm
     together: [[harm, jab, slash, stab, strangle, electrocute, scald, suffocate, smother, attack, injure, drown]]
   - because: it would scald
