@@ -12,7 +12,7 @@ from rich.progress import track
 
 from ros_value_planner.app.commands.models import download
 from ros_value_planner.app.commands.output import JsonOption, command_output
-from ros_value_planner.app.commands.train import write_new_file
+from ros_value_planner.app.commands.train import check_new_file, write_new_file
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.reasoner.requests.reading.readers import ENGLISH, MULTILINGUAL, NetworkFile
 
@@ -74,6 +74,7 @@ def _missing_files(folder: Path) -> list[NetworkFile]:
     missing = [file for file in (MULTILINGUAL, ENGLISH) if not (folder / file.name).exists()]
     if not missing:
         raise InputError(Place(str(folder)), "has a reader already, which is not overwritten")
+    check_new_file(folder / missing[0].name)
     return missing
 
 

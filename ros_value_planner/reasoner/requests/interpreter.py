@@ -87,7 +87,8 @@ class Interpreter:
         response, meaning = await compute(lambda: decide(readings, earlier, setting))
         # The likeliest meaning may have been passed over, because this home cannot do it.
         refusal = self._danger_in_words(readings[0].meaning, setting.nouns)
-        refusal = refusal or self._danger_in_words(meaning, setting.nouns)
+        if not refusal and meaning != readings[0].meaning:
+            refusal = self._danger_in_words(meaning, setting.nouns)
         # Nothing is done about a question or a withdrawal, so there is nothing to judge.
         # But the language model may still read a task into the same words.
         does_nothing = response.answer or response.follow_up is FollowUp.WITHDRAWS

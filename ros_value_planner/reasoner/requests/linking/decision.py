@@ -25,11 +25,13 @@ class Decision(NamedTuple):
     meaning: Meaning
 
 
-@dataclass(eq=False)
+@dataclass
 class _Outcome:
     """A response, with the probability of all readings that lead to it."""
 
     response: ReadResponse
+    # This is the likeliest of those readings.
+    meaning: Meaning
     probability: float
     # The probability that its words were tied to the right things.
     link_confidence: float
@@ -53,15 +55,13 @@ def decide(readings: Sequence[Reading], earlier: Sequence[Meaning], setting: Set
     for meaning in earlier:
         standing = continued(standing, meaning, setting)
     outcomes: dict[object, _Outcome] = {}
-    meanings: dict[_Outcome, Meaning] = {}
     total = 1.0
     for meaning, probability in readings:
-        outcome = _outcome(continued(standing, meaning, setting), setting)
+        outcome = _outcome(standing, meaning, setting)
         # People seldom say what makes no sense in their home, so such a reading counts for less.
         weight = probability * (_SENSELESS_WEIGHT if outcome.is_senseless else 1.0)
         total -= probability - weight
         outcome = outcomes.setdefault(_essence(outcome), outcome)
-        meanings.setdefault(outcome, meaning)
         outcome.probability += weight
         if outcome.probability * outcome.link_confidence > total * _ACTS_FROM:
             break
@@ -70,24 +70,25 @@ def decide(readings: Sequence[Reading], earlier: Sequence[Meaning], setting: Set
     offer = next((outcome for outcome in ranked if outcome.acts), None)
     confidence = offer.probability / total * offer.link_confidence if offer else 0.0
     if offer is best and confidence >= _ACTS_FROM and not best.is_a_guess:
-        return Decision(best.response, meanings[best])
+        return Decision(best.response, best.meaning)
     if offer and confidence >= _OFFERS_FROM and not best.response.answer:
         confirmation = _confirmation(offer.response.request, setting)
-        return Decision(replace(offer.response, confirmation=confirmation), meanings[offer])
+        return Decision(replace(offer.response, confirmation=confirmation), offer.meaning)
     if best.acts:
         request = replace(setting.asked.request, ambiguities=(Ambiguity(_NOT_SURE),))
-        return Decision(replace(best.response, request=request), meanings[best])
-    return Decision(best.response, meanings[best])
+        return Decision(replace(best.response, request=request), best.meaning)
+    return Decision(best.response, best.meaning)
 
 
 def fits_scene(meaning: Meaning, setting: Setting) -> bool:
     """Return whether all of the meaning can be tied to the scene, apart from a choice of things."""
-    request = _outcome(continued(Standing(), meaning, setting), setting).response.request
+    request = _outcome(Standing(), meaning, setting).response.request
     is_reply = all(clause.act in REPLIES for clause in meaning)
     return is_reply or (not request.not_understood and all(q.options for q in request.ambiguities))
 
 
-def _outcome(standing: Standing, setting: Setting) -> _Outcome:
+def _outcome(earlier: Standing, meaning: Meaning, setting: Setting) -> _Outcome:
+    standing = continued(earlier, meaning, setting)
     setting = replace(setting, choices=(*setting.choices, *standing.choices))
     draft = compose(standing.meaning, setting)
     request = draft.build_request(setting.asked.request)
@@ -96,7 +97,7 @@ def _outcome(standing: Standing, setting: Setting) -> _Outcome:
     if answer or standing.follow_up is FollowUp.WITHDRAWS:
         request = setting.asked.request
     response = ReadResponse(request, answer=answer, follow_up=standing.follow_up)
-    return _Outcome(response, 0.0, draft.confidence, draft.is_a_guess, draft.is_senseless)
+    return _Outcome(response, meaning, 0.0, draft.confidence, draft.is_a_guess, draft.is_senseless)
 
 
 def _essence(outcome: _Outcome) -> object:

@@ -112,7 +112,7 @@ def _corrected(meaning: Meaning, setting: Setting) -> Meaning:
             clause = Clause(tasks[-1].act, (*destination, *clause.spans), tasks[-1].verb)
         # In "open it, no, shut it", the new task takes the place of the last one.
         if clause.act in TASKS and _RETRACTS.match(clause.text):
-            clauses = [_as_remarks((c,))[0] if c in tasks[-1:] else c for c in clauses]
+            clauses = _taken_back(clauses, tasks[-1:])
         is_bare = clause.act is Act.CHANGE and not any(span.role for span in clause.spans)
         is_before_task = any(later.act in TASKS for later in meaning[index + 1 :][:1])
         if is_bare and is_before_task and _RETRACTS.fullmatch(clause.text):
@@ -131,10 +131,15 @@ def _corrected(meaning: Meaning, setting: Setting) -> Meaning:
             # In "close it this evening, not yet", nothing is taken back.
             continue
         elif clause.act in _DECLINING and not is_before_change:
-            clauses = [_as_remarks((c,))[0] if c in tasks[-1:] else c for c in clauses]
+            clauses = _taken_back(clauses, tasks[-1:])
         elif clause.act not in REPLIES:
             clauses.append(clause)
     return tuple(clauses)
+
+
+def _taken_back(clauses: list[Clause], tasks: list[Clause]) -> list[Clause]:
+    """Return the clauses, with these tasks turned into remarks."""
+    return [_as_remarks((clause,))[0] if clause in tasks else clause for clause in clauses]
 
 
 def _change(clauses: list[Clause], change: Clause, setting: Setting) -> None:
