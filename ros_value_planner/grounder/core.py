@@ -16,7 +16,7 @@ from ros_value_planner.grounder.planner import Planner
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, wait_forever
 from ros_value_planner.messages.plans import GroundRequest, GroundResponse, PlannerCall, Verdict
-from ros_value_planner.planning.avoidance import forbid_steps
+from ros_value_planner.planning.avoidance import forbid_steps, steps_making
 from ros_value_planner.planning.postprocessing import reorder_switching
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.robot_limits import apply_limits, explain_limits
@@ -243,7 +243,7 @@ class _BanPlanner:
         if objection is None:
             return first
         condition = invariant(objection.bans, state)
-        constrained = _with_invariant(state, condition)
+        constrained = _with_invariant(_without_steps_against(condition, state), condition)
         second = self.planner.plan(constrained, And((goal, condition)), self.deadline)
         if second.verdict is Verdict.SOLVED and self._objection_to(second, state) is None:
             return second
@@ -278,6 +278,17 @@ class _BanPlanner:
             if seconds * MAX_DURATION_FACTOR > breach.ban.seconds_until(now):
                 return breach.ban
         return None
+
+
+def _without_steps_against(condition: Formula, state: State) -> State:
+    """Forbid the steps that always break the condition.
+
+    An engine then sees at once that a goal in a forbidden room is out of reach. With the invariant
+    alone, it may search until its time is up.
+    """
+    opposites = (Literal(fact, not holds) for fact, holds in required_literals(condition))
+    steps = {step for literal in opposites for step in steps_making(literal, state.domain)}
+    return forbid_steps(state, steps)
 
 
 def _with_invariant(state: State, condition: Formula) -> State:
