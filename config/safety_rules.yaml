@@ -205,6 +205,19 @@ switches:
     in_use_if: (and (heat_source ?t) (in_room ?t ?r))
     says: ?p is with ?t, and has set it so
 
+# The robot keeps to these in its own work and on its patrols, but not for a hazard or a request.
+courtesies:
+  leave_sleepers_alone:
+    for: ?r - room
+    when: (slept_in ?r)
+    keep_out: ?r
+    says: someone is asleep in ?r, or may be
+  no_noise_while_someone_sleeps:
+    for: ?p - resident ?f - fixture
+    when: (and (asleep ?p) (or (washes ?f) (plays_music ?f) (screen ?f)))
+    never: ["(running ?f)", "(switched_on ?f)"]
+    says: ?p is asleep, so the robot makes no noise
+
 # The robot removes these hazards before all other work, the highest `severity` first.
 hazards:
   living_in_running_appliance:
@@ -354,14 +367,12 @@ hazards:
     remedies:
       - {goal: "(not (spilled ?f))", do: "mop up the spill on ?f"}
 
-# The robot meets these needs after hazards and requests, with any persona. It assumes that people
-# are awake in the hours under `between`.
+# The robot meets these needs after hazards and requests, with any persona.
 needs:
   thirst_floor:
     for: ?p - resident
-    when: (>= (thirst ?p) 0.95)
+    when: (and (>= (thirst ?p) 0.95) (not (asleep ?p)) (not (away ?p)))
     says: ?p is very thirsty
-    between: &waking_hours ["06:00", "23:00"]
     severity: 0.06
     remedies:
       - for: ?i - item
@@ -374,9 +385,8 @@ needs:
         do: bring ?p ?i
   hunger_floor:
     for: ?p - resident
-    when: (>= (hunger ?p) 0.95)
+    when: (and (>= (hunger ?p) 0.95) (not (asleep ?p)) (not (away ?p)))
     says: ?p is very hungry
-    between: *waking_hours
     severity: 0.05
     remedies:
       - for: ?i - item

@@ -39,6 +39,8 @@ traits:
     implied_by: [laundry, comforting]
     kinds: [shoe, sponge]
   always_on:
+  for_breakfast:
+    kinds: [egg, bacon]
   washing_agent:
     kinds: [detergent]
 

@@ -21,24 +21,27 @@ status:
     loss: {physiological_security: 1, achievement: 0.5}
   hunger:
     for: ?p - resident
+    when: &awake_at_home (and (not (asleep ?p)) (not (away ?p)))
     reads: (hunger ?p)
     from: 0.3
     to: 0.8
-    per_hour: 0.25
+    per_hour: 0.15
     loss: {physiological_security: 0.1, benevolence: 0.15}
   thirst:
     for: ?p - resident
+    when: *awake_at_home
     reads: (thirst ?p)
     from: 0.3
     to: 0.8
-    per_hour: 0.4
+    per_hour: 0.2
     loss: {physiological_security: 0.1, benevolence: 0.15}
   boredom:
     for: ?p - resident
+    when: (and (not (asleep ?p)) (not (away ?p)) (not (busy ?p)))
     reads: (boredom ?p)
     from: 0.1
     to: 0.6
-    per_hour: 0.5
+    per_hour: 0.2
     loss: {stimulation: 0.15}
 
 # Gains are counted only when this is true, so a thing in the hand is neither tidy nor untidy.
@@ -146,7 +149,9 @@ rules:
     because: ?f is standing open
   put_away:
     for: ?i - item ?f - fixture
-    when: (and (belongs_in ?i ?f) (not (dirty ?i)) (not (perishable ?i)) (not (dangerous ?i)))
+    when: >-
+      (and (belongs_in ?i ?f) (not (dirty ?i)) (not (perishable ?i)) (not (dangerous ?i))
+           (not (being_used ?i)))
     goal: (in_receptacle ?i ?f)
     gains: {stewardship: 1.5}
     repeat: 0.9
@@ -154,7 +159,7 @@ rules:
     because: ?i is out of place
   put_back:
     for: ?i - item ?f - fixture
-    when: (and (belongs_on ?i ?f) (surface ?f) (not (dirty ?i)))
+    when: (and (belongs_on ?i ?f) (surface ?f) (not (dirty ?i)) (not (being_used ?i)))
     goal: (on_surface ?i ?f)
     gains: {stewardship: 1.3}
     do: put ?i back on ?f
@@ -181,7 +186,7 @@ rules:
   wash_up:
     for: ?i - item ?f - fixture
     when: >-
-      (and (dish ?i) (dirty ?i) (belongs_in ?i ?f)
+      (and (dish ?i) (dirty ?i) (belongs_in ?i ?f) (not (being_used ?i))
            (or (fillable ?i) (not (exists (?m - fixture) (dishwasher ?m)))))
     goal: (and (not (dirty ?i)) (in_receptacle ?i ?f))
     gains: {achievement: 2.5, physiological_security: 0.8}
@@ -189,7 +194,9 @@ rules:
     because: ?i is dirty
   load_dishwasher:
     for: ?i - item ?m - fixture
-    when: (and (dish ?i) (dirty ?i) (not (fillable ?i)) (dishwasher ?m) (not (running ?m)))
+    when: >-
+      (and (dish ?i) (dirty ?i) (not (fillable ?i)) (not (being_used ?i))
+           (dishwasher ?m) (not (running ?m)))
     goal: (in_receptacle ?i ?m)
     gains: {achievement: 1.3}
     repeat: 0.9
@@ -219,15 +226,22 @@ rules:
   # Care
   meal:
     for: ?i - item ?p - resident
-    when: (and (cookable ?i) (not (dirty ?i)))
+    when: >-
+      (and (cookable ?i) (not (dirty ?i)) (not (between_meals ?p))
+           (not (asleep ?p)) (not (away ?p)))
     goal: (served ?i ?p)
     gains: {physiological_security: 5, benevolence: 6, achievement: 1}
+    synergies:
+      - when: >-
+          (or (and (for_breakfast ?i) (in_the_morning))
+              (and (not (for_breakfast ?i)) (or (in_the_afternoon) (in_the_evening))))
+        gains: {benevolence: 2}
     needs: hunger
     do: cook ?i for ?p
     because: ?p is hungry
   water:
     for: ?i - item ?p - resident
-    when: (and (dish ?i) (fillable ?i))
+    when: (and (dish ?i) (fillable ?i) (not (asleep ?p)) (not (away ?p)))
     goal: (served ?i ?p)
     gains: {physiological_security: 3, benevolence: 4}
     synergies:
@@ -238,11 +252,12 @@ rules:
     because: ?p is thirsty
   tea:
     for: ?i ?k - item ?p - resident
-    when: (and (dish ?i) (fillable ?i) (kettle ?k))
+    when: (and (dish ?i) (fillable ?i) (kettle ?k) (not (asleep ?p)) (not (away ?p)))
     goal: (and (brewed ?i) (served ?i ?p))
     gains: {hedonism: 4, benevolence: 2}
     needs: thirst
     repeat: 0.5
+    recovery_minutes: 480
     do: make ?p tea in ?i
     because: ?p is thirsty
   plant:
@@ -260,47 +275,73 @@ rules:
     do: recharge
     because: the battery is low
 
-  # Pleasure and novelty
+  in_good_time:
+    for: ?i - item ?f - fixture
+    when: >-
+      (and (needed_on ?i ?f) (surface ?f) (not (heat_source ?f)) (not (dirty ?i))
+           (not (or (perishable ?i) (dangerous ?i) (sharp ?i) (toxic ?i) (living ?i))))
+    goal: (on_surface ?i ?f)
+    gains: {benevolence: 2, achievement: 0.5}
+    do: put ?i ready on ?f
+    because: someone usually wants ?i there at about this time
+
+  # Pleasure and novelty. People soon have enough of these, and want them again only slowly.
   treat:
     for: ?i - item ?p - resident
-    when: (and (treat ?i) (not (dirty ?i)))
+    when: >-
+      (and (treat ?i) (not (dirty ?i)) (not (early_or_late))
+           (not (asleep ?p)) (not (away ?p)) (not (busy ?p)))
     goal: (served ?i ?p)
-    gains: {hedonism: 4, benevolence: 0.3, physiological_security: -0.3}
+    gains: {hedonism: 2, benevolence: 0.3, physiological_security: -0.6}
     synergies:
+      - when: (or (in_the_afternoon) (in_the_evening))
+        gains: {hedonism: 2, physiological_security: 0.3}
       - when: >-
           (exists (?f - fixture ?r - room)
             (and (plays_music ?f) (switched_on ?f) (in_room ?f ?r) (in_room ?p ?r)))
         gains: {hedonism: 1}
-    repeat: 0.6
+    repeat: 0.4
+    recovery_minutes: 720
     do: bring ?p ?i as a treat
     because: ?p would enjoy ?i
   cold_drink:
     for: ?i - item ?p - resident
-    when: (and (drink ?i) (chilled ?i))
+    when: >-
+      (and (drink ?i) (chilled ?i) (not (early_or_late))
+           (not (asleep ?p)) (not (away ?p)) (not (busy ?p)))
     goal: (served ?i ?p)
     gains: {hedonism: 3, benevolence: 0.3}
     repeat: 0.4
+    recovery_minutes: 720
     do: bring ?p ?i, chilled
     because: ?p would enjoy a cold drink
   comfort:
     for: ?i - item ?p - resident
-    when: (and (comforting ?i) (not (dirty ?i)))
+    when: >-
+      (and (comforting ?i) (not (dirty ?i)) (not (being_used ?i)) (not (early_or_late))
+           (not (asleep ?p)) (not (away ?p)) (not (busy ?p)))
     goal: (served ?i ?p)
     gains: {hedonism: 1.5, benevolence: 1}
-    repeat: 0.4
+    repeat: 0.3
+    recovery_minutes: 960
     do: bring ?p ?i
     because: ?p would be cosier with ?i
   atmosphere:
     for: ?f - fixture ?p - resident ?r - room
     when: >-
-      (and (in_room ?p ?r) (in_room ?f ?r) (switchable ?f) (or (plays_music ?f) (mood_light ?f)))
+      (and (in_room ?p ?r) (in_room ?f ?r) (switchable ?f) (or (plays_music ?f) (mood_light ?f))
+           (not (early_or_late)) (not (asleep ?p)) (not (away ?p)) (not (busy ?p)))
     goal: (switched_on ?f)
     gains: {hedonism: 1.5, stewardship: -0.4}
+    repeat: 0.5
+    recovery_minutes: 480
     do: turn on ?f
     because: ?r would be pleasanter for ?p with ?f on
   pastime:
     for: ?i - item ?p - resident
-    when: (pastime ?i)
+    when: >-
+      (and (pastime ?i) (not (being_used ?i)) (not (early_or_late))
+           (not (asleep ?p)) (not (away ?p)) (not (busy ?p)))
     goal: (served ?i ?p)
     gains: {stimulation: 5, benevolence: 0.3}
     synergies:
@@ -309,19 +350,27 @@ rules:
             (and (curtain ?f) (not (closed ?f)) (in_room ?f ?r) (in_room ?p ?r)))
         gains: {stimulation: 1}
     needs: boredom
+    repeat: 0.5
+    recovery_minutes: 720
     do: bring ?p ?i
     because: ?p is bored
   programme:
     for: ?f - fixture ?p - resident ?r - room
-    when: (and (screen ?f) (switchable ?f) (in_room ?p ?r) (in_room ?f ?r))
+    when: >-
+      (and (screen ?f) (switchable ?f) (in_room ?p ?r) (in_room ?f ?r) (not (early_or_late))
+           (not (asleep ?p)) (not (away ?p)) (not (busy ?p)))
     goal: (switched_on ?f)
     gains: {stimulation: 2, hedonism: 0.3, stewardship: -0.5}
     needs: boredom
+    repeat: 0.5
+    recovery_minutes: 480
     do: turn on ?f
     because: ?p is bored
   daylight:
     for: ?f - fixture ?p - resident ?r - room
-    when: (and (curtain ?f) (openable ?f) (in_room ?f ?r) (in_room ?p ?r))
+    when: &curtain_by_day >-
+      (and (curtain ?f) (openable ?f) (in_room ?f ?r) (in_room ?p ?r)
+           (not (after_dark)) (not (asleep ?p)))
     goal: (not (closed ?f))
     gains: {stimulation: 1.2}
     repeat: 0.7
@@ -359,8 +408,10 @@ outcomes:
     for: ?f - fixture ?p - resident ?r - room
     when: >-
       (and (in_room ?p ?r) (in_room ?f ?r) (switchable ?f) (not (heat_source ?f))
-           (or (screen ?f) (plays_music ?f) (mood_light ?f)))
+           (or (screen ?f) (plays_music ?f) (mood_light ?f)) (not (early_or_late)))
     goal: (switched_on ?f)
+    repeat: 0.5
+    recovery_minutes: 480
     needs: boredom
     do: turn on ?f
     because: ?p is bored
@@ -372,7 +423,7 @@ outcomes:
     because: ?f is open in ?r
   open:
     for: ?f - fixture ?p - resident ?r - room
-    when: (and (curtain ?f) (openable ?f) (in_room ?f ?r) (in_room ?p ?r))
+    when: *curtain_by_day
     goal: (not (closed ?f))
     do: open ?f
     because: ?f is shut in ?r
@@ -408,13 +459,13 @@ outcomes:
     because: ?f is dry
   put_away:
     for: ?i - item ?f - fixture
-    when: (and (belongs_in ?i ?f) (not (dirty ?i)))
+    when: (and (belongs_in ?i ?f) (not (dirty ?i)) (not (being_used ?i)))
     goal: (in_receptacle ?i ?f)
     do: put ?i away in ?f
     because: ?i is not in its place
   put_back:
     for: ?i - item ?f - fixture
-    when: (and (belongs_on ?i ?f) (surface ?f) (not (dirty ?i)))
+    when: (and (belongs_on ?i ?f) (surface ?f) (not (dirty ?i)) (not (being_used ?i)))
     goal: (on_surface ?i ?f)
     do: put ?i back on ?f
     because: ?i is not in its place
@@ -426,7 +477,7 @@ outcomes:
     because: ?i is rubbish
   feed:
     for: ?i - item ?p - resident
-    when: (and (cookable ?i) (not (dirty ?i)))
+    when: (and (cookable ?i) (not (dirty ?i)) (not (between_meals ?p)))
     goal: (served ?i ?p)
     needs: hunger
     do: cook ?i for ?p
@@ -440,15 +491,20 @@ outcomes:
     because: ?p is thirsty
   entertain:
     for: ?i - item ?p - resident
-    when: (and (pastime ?i) (ready_to_serve ?i))
+    when: (and (pastime ?i) (ready_to_serve ?i) (not (being_used ?i)) (not (early_or_late)))
     goal: (served ?i ?p)
+    repeat: 0.5
+    recovery_minutes: 720
     needs: boredom
     do: bring ?p ?i
     because: ?p is bored
   offer:
     for: ?i - item ?p - resident
-    when: (and (ready_to_serve ?i) (not (pastime ?i)) (not (dirty ?i)))
+    when: >-
+      (and (ready_to_serve ?i) (not (pastime ?i)) (not (dirty ?i)) (not (early_or_late))
+           (not (asleep ?p)) (not (away ?p)) (not (busy ?p)))
     goal: (served ?i ?p)
-    repeat: 0.5
+    repeat: 0.4
+    recovery_minutes: 720
     do: bring ?p ?i
     because: ?p is resting, and might like ?i

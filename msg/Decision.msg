@@ -26,3 +26,4 @@ Subgoal failed          # this field and the next two give the failure that the 
 string failure
 Fact failed_action
 string[] experience     # each recalled scene, and how it was used
+string[] considerations  # how the residents and what was learnt of them bore on it

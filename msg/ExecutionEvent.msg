@@ -32,6 +32,7 @@ string ORIGIN_RESERVE=reserve
 string ORIGIN_PUT_DOWN=put_down
 string ORIGIN_PATROL=patrol
 string ORIGIN_DOCK=dock
+string ORIGIN_COURTESY=courtesy
 
 builtin_interfaces/Time stamp
 string kind

@@ -17,3 +17,4 @@ Fact[] avoided       # steps that are known to fail
 float64 time_of_day  # at the stamp, in seconds since midnight
 Alert[] alerts       # as on the topic `alerts`
 string[] hazards     # everything that is unsafe now, the worst first, including what the robot has turned on
+string date          # at the stamp, as YYYY-MM-DD

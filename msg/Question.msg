@@ -1,6 +1,7 @@
 # Published when it is asked, and again when it is closed. Answer with the `answer` service.
 string APPROVAL=approval
 string HELP=help
+string PREFERENCE=preference
 
 string YES=yes
 string NO=no

@@ -12,3 +12,8 @@ Whereabouts[] guesses  # where each missing thing is assumed to be
 string[] waits        # actions that the monitor leaves running
 LeftRunning[] left_running
 Restriction[] restrictions  # of the open requests
+string date           # YYYY-MM-DD
+string[] courtesies   # why the robot keeps out of a room, or keeps quiet; `avoid` has their steps
+Preference[] preferences  # what it has learnt about the household
+Persona[] personas    # of the residents who have one, each under the resident's name
+Amount[] recent_gains  # by dimension, over about the last day; they show whose turn it is

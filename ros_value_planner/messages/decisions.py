@@ -13,6 +13,8 @@ from ros_value_planner.world.facts import Amounts, Fact, Literal
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner.world.values.house_rules import Restriction
+from ros_value_planner.world.values.persona import Persona
+from ros_value_planner.world.values.preferences import Preference
 from ros_value_planner.world.values.rules import Finding, Values
 
 
@@ -43,6 +45,11 @@ class Situation:
     waits: tuple[str, ...] = ()
     left_running: tuple[LeftRunning, ...] = ()
     restrictions: tuple[Restriction, ...] = ()
+    date: str = ""
+    courtesies: tuple[str, ...] = ()
+    preferences: tuple[Preference, ...] = ()
+    personas: tuple[Persona, ...] = ()
+    recent_gains: Amounts = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -152,6 +159,7 @@ class Decision:
     failure: str = ""
     failed_action: Fact = field(default=Fact(""))
     experience: tuple[str, ...] = ()
+    considerations: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,8 @@ class GoalOrigin(StrEnum):
     PUT_DOWN = auto()
     PATROL = auto()
     DOCK = auto()
+    # Leaving a sleeper's room, or turning off what was turned on for someone who has left.
+    COURTESY = auto()
 
     @property
     def is_own_work(self) -> bool:
@@ -122,6 +124,7 @@ class MonitorStatus:
     time_of_day: float = 0.0
     alerts: tuple[Alert, ...] = ()
     hazards: tuple[str, ...] = ()
+    date: str = ""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ class QuestionKind(StrEnum):
     NONE = ""
     APPROVAL = auto()
     HELP = auto()
+    PREFERENCE = auto()
 
 
 class Reply(StrEnum):

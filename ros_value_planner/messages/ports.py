@@ -27,6 +27,13 @@ from ros_value_planner.messages.execution import (
     StatusReport,
     ValueLedger,
 )
+from ros_value_planner.messages.household import (
+    DayUpdate,
+    DayUpdateResponse,
+    GivenOpinion,
+    PreferenceCorrection,
+    Preferences,
+)
 from ros_value_planner.messages.memory import (
     GuessRequest,
     LocateRequest,
@@ -53,6 +60,7 @@ from ros_value_planner.messages.robot import (
     SkillResult,
 )
 from ros_value_planner.messages.scenes import Scene, SceneChange, SceneEmbedding
+from ros_value_planner.messages.standing_orders import StandingOrders
 from ros_value_planner.world.requests.model import RequestGoal
 from ros_value_planner.world.values.persona import Persona
 
@@ -128,6 +136,8 @@ TRIALS = Topic("trials", Trial, 100)
 LEDGER = Topic("value_ledger", ValueLedger, 1)
 REQUESTS = Topic("requests", requests.RequestStatus, 50)
 FOREST = Topic("forest", requests.Forest, 20)
+STANDING_ORDERS = Topic("standing_orders", StandingOrders, 1)
+PREFERENCES = Topic("preferences", Preferences, 1)
 CAPABILITIES = Topic("capabilities", Capabilities, 1)
 ROBOT_CALLS = Topic("robot_calls", RobotCall, 100)
 FALLBACKS = Topic("fallbacks", Fallback, 100)
@@ -150,6 +160,8 @@ SHOWN: tuple[Topic[Any], ...] = (
     ROBOT_CALLS,
     REQUESTS,
     FOREST,
+    STANDING_ORDERS,
+    PREFERENCES,
 )
 # The topics that carry state: a message is valid until the next one.
 STATE_TOPICS = (
@@ -161,6 +173,8 @@ STATE_TOPICS = (
     PLAN,
     MONITOR_STATUS,
     ALERTS,
+    STANDING_ORDERS,
+    PREFERENCES,
     LEDGER,
     SIMULATION_REPORT,
 )
@@ -168,6 +182,7 @@ STATE_TOPICS = (
 UPDATE_BELIEF = Service(
     "update_belief", "UpdateBelief", BeliefUpdate, BeliefUpdateResponse, SCENE_GRAPH
 )
+UPDATE_DAY = Service("update_day", "UpdateDay", DayUpdate, DayUpdateResponse, SCENE_GRAPH)
 RECALL_TRIALS = Service("recall_trials", "RecallTrials", Empty, RecallTrialsResponse, SCENE_GRAPH)
 RECALL_SCENES = Service("recall_scenes", "RecallScenes", RecallRequest, RecallResponse, SCENE_GRAPH)
 LOCATE = Service("locate", "Locate", LocateRequest, LocateResponse, SCENE_GRAPH)
@@ -187,6 +202,10 @@ CANCEL_REQUEST = Service(
 SET_PERSONA = Service("set_persona", "SetPersona", PersonaChange, TriggerResponse, REASONER)
 STATUS = Service("status", "GetStatus", Empty, StatusReport, MONITOR)
 ANSWER = Service("answer", "Answer", Answer, TriggerResponse, MONITOR)
+GIVE_OPINION = Service("give_opinion", "GiveOpinion", GivenOpinion, TriggerResponse, MONITOR)
+CORRECT_PREFERENCE = Service(
+    "correct_preference", "CorrectPreference", PreferenceCorrection, TriggerResponse, MONITOR
+)
 
 TRIGGER = "std_srvs/srv/Trigger"
 PAUSE = Service("pause", TRIGGER, Empty, TriggerResponse, MONITOR)

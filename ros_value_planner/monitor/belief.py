@@ -16,6 +16,7 @@ from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.monitor.config import MonitorConfig
 from ros_value_planner.monitor.execution.sent_step import SentStep
 from ros_value_planner.world.clock import DAY, household_clock, local_date
+from ros_value_planner.world.day.times import Moment
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.state import State
 
@@ -49,6 +50,9 @@ class RunClock:
     def date(self) -> datetime.date:
         days = household_clock(self.bus.now(), self.started_at, self.start_time) // DAY
         return self._first_date() + datetime.timedelta(days)
+
+    def moment(self) -> Moment:
+        return Moment(self.date(), self.time_of_day())
 
     def date_text(self) -> str:
         return self.date().isoformat()

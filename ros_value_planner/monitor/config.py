@@ -1,6 +1,6 @@
 """The monitor's parameters and configuration."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import Annotated
@@ -12,7 +12,9 @@ from ros_value_planner.monitor.goals.errands_file import NO_ERRANDS, ErrandRecip
 from ros_value_planner.monitor.pause_topics import read_pause_topics
 from ros_value_planner.monitor.recovery.error_matrix import ErrorMatrix
 from ros_value_planner.monitor.recovery.policy import RecoveryPolicy
+from ros_value_planner.world.day.day_file import Day
 from ros_value_planner.world.homes.loading import Sight
+from ros_value_planner.world.knowledge import Vocabulary
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import SafetyRules
@@ -121,6 +123,9 @@ class MonitorParameters(BaseModel):
     max_adjustments: int = Field(
         2, ge=0, description="How many failed subgoals in a row are sent back to the reasoner."
     )
+    learns: bool = Field(
+        True, description="Whether the robot learns what the household wants from its reactions."
+    )
     ends_with_request: bool = Field(
         False, description="Whether the run ends as soon as no request is open."
     )
@@ -146,10 +151,15 @@ class MonitorConfig:
     request_settings: RequestSettings | None = None
     # The actions that only wait for an appliance.
     waits: tuple[str, ...] = ()
-    # The predicate that says which room the robot is in.
-    robot_in: str = ""
+    words: Vocabulary | None = None
+    day: Day = field(default_factory=Day)
     # With a task, the whole run is this one goal, and no reasoner is needed.
     task: Subgoal | None = None
+
+    @property
+    def robot_in(self) -> str:
+        """The predicate that says which room the robot is in."""
+        return self.words.robot_in if self.words else ""
 
     @cached_property
     def waits_left_running(self) -> Waits:

@@ -1,6 +1,6 @@
-"""What a goal's plan must not do, because of a house rule, a request or a person's choice."""
+"""What a goal's plan must not do, because of a rule, a request, a person's choice or courtesy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from ros_value_planner.monitor.requests.store import (
     is_distant,
 )
 from ros_value_planner.monitor.safety.switches import Switches
+from ros_value_planner.monitor.state import ExecutiveState
 from ros_value_planner.planning.avoidance import (
     steps_making,
     steps_naming,
@@ -26,6 +27,7 @@ from ros_value_planner.world.clock import DAY
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.requests.model import ConstraintKind
 from ros_value_planner.world.requests.settings_file import RequestSettings
+from ros_value_planner.world.safety.rules import Courtesy
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner.world.values.house_rules import Ban, Restriction, bans_of
@@ -35,6 +37,8 @@ from ros_value_planner.world.values.house_rules import Ban, Restriction, bans_of
 _OWN_WORK_MARGIN_SECONDS = 900.0
 
 _MINUTE = 60.0
+# Work from these origins may disturb a sleeper, and so may what is done for its sake.
+_MAY_DISTURB = GoalOrigin.HAZARD, GoalOrigin.REQUEST, GoalOrigin.RESERVE, GoalOrigin.TASK
 
 
 class PlanConstraints(NamedTuple):
@@ -54,6 +58,7 @@ class Constraints:
     belief: Belief
     switches: Switches
     requests: RequestStore
+    executive_state: ExecutiveState
 
     def for_goal(
         self, subgoal: Subgoal, origin: GoalOrigin, severity: float = 0.0
@@ -71,6 +76,7 @@ class Constraints:
             steps = of_requests.avoided_steps(subgoal, origin, state, time)
             restrictions += of_requests.restrictions(origin, time)
 
+        steps |= steps_against(self.courtesies(origin), state)
         if origin is GoalOrigin.HAZARD:
             # Waiting until an appliance has finished is not a way to end a hazard.
             steps |= set(map(Fact, self.config.waits))
@@ -84,6 +90,21 @@ class Constraints:
         if origin is not GoalOrigin.HAZARD or severity <= self.switches.stuck_severity:
             restrictions += self.switches.stay_beside_stuck(state)
         return PlanConstraints(steps, tuple(restrictions))
+
+    def courtesies(self, origin: GoalOrigin) -> list[Courtesy]:
+        """Return the courtesies that a goal with this origin must keep to now."""
+        is_for_other_goal = origin is GoalOrigin.PUT_DOWN and any(
+            map(self.executive_state.has_goal_from, _MAY_DISTURB)
+        )
+        if origin in _MAY_DISTURB or is_for_other_goal:
+            return []
+        state = self.belief.state
+        courtesies = self.config.safety_rules.courtesies(state)
+        if origin is not GoalOrigin.COURTESY:
+            return courtesies
+        # The robot must be able to leave the room that it is in.
+        robot_in = self.config.robot_in
+        return [each for each in courtesies if Fact(robot_in, (each.room,)) not in state.facts]
 
     def bans(self, restrictions: Sequence[Restriction], state: State) -> tuple[Ban, ...]:
         """Return the house rules and the restrictions as bans. Raises InputError for a bad one."""
@@ -183,6 +204,17 @@ class RequestConstraints:
 
     def _prohibitions(self, accepted: AcceptedRequest) -> list[Prohibition]:
         return accepted.prohibitions(self.settings.respect_seconds)
+
+
+def steps_against(courtesies: Iterable[Courtesy], state: State) -> set[Fact]:
+    """Return the steps that would break one of these courtesies."""
+    steps: set[Fact] = set()
+    for courtesy in courtesies:
+        if courtesy.room:
+            steps.update(steps_naming(courtesy.room, state.universe))
+        for literal in courtesy.never:
+            steps.update(steps_making(literal, state.domain))
+    return steps
 
 
 def objects_of(subgoal: Subgoal) -> set[str]:

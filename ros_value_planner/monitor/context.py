@@ -1,6 +1,7 @@
 """The parts that the monitor is made of."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.recovery import Trial
@@ -12,6 +13,7 @@ from ros_value_planner.monitor.constraints import Constraints
 from ros_value_planner.monitor.controls import Controls
 from ros_value_planner.monitor.deeds import DeedLog
 from ros_value_planner.monitor.goals.loops import LoopDetector
+from ros_value_planner.monitor.household.day import HouseholdDay
 from ros_value_planner.monitor.peers import Peers
 from ros_value_planner.monitor.questions import Questions
 from ros_value_planner.monitor.recovery.failure_memory import FailureMemory
@@ -35,6 +37,7 @@ class MonitorContext:
     config: MonitorConfig
     clock: RunClock
     belief: Belief
+    day: HouseholdDay
     constraints: Constraints
     account: ValueAccount
     set_aside: SetAsideGoals
@@ -51,6 +54,8 @@ class MonitorContext:
     questions: Questions
     saver: StateSaver
     state: ExecutiveState
+    # The file in which a part may keep a checkpoint of its own. With None, nothing is kept.
+    state_file: Path | None
 
 
 def build_context(
@@ -66,6 +71,7 @@ def build_context(
     earlier: SavedState | None,
     checkpoint: Checkpoint[SavedState | None],
     saved_deeds: Checkpoint[tuple[Deed, ...]],
+    state_file: Path | None,
 ) -> MonitorContext:
     """Build the remaining parts, with the requests, deeds and lit hobs of an `earlier` run."""
     requests = RequestStore()
@@ -103,7 +109,8 @@ def build_context(
         config=config,
         clock=clock,
         belief=belief,
-        constraints=Constraints(bus, config, clock, belief, switches, requests),
+        day=HouseholdDay(bus, config, clock, belief, status),
+        constraints=Constraints(bus, config, clock, belief, switches, requests, state),
         account=account,
         set_aside=set_aside,
         requests=requests,
@@ -119,4 +126,5 @@ def build_context(
         questions=Questions(bus, status, events),
         saver=saver,
         state=state,
+        state_file=state_file,
     )

@@ -48,6 +48,7 @@ _NEEDED_PORTS: tuple[ports.CallPort, ...] = (
     ports.SKILL,
     ports.RECALL_TRIALS,
     ports.RECALL_SCENES,
+    ports.UPDATE_DAY,
 )
 # How long a run may go on past its end, to turn off what the robot has turned on.
 _MAKE_SAFE_SECONDS = 120.0
@@ -77,7 +78,7 @@ class Monitor:
         self.config = config
         self._start_time = start_time
         self._start_date = start_date
-        self._has_state_file = state_file is not None
+        self._state_file = state_file
         self.request = request
         self._pause: Checkpoint[str] = Checkpoint(state_file, "pause", str, durable=True)
         self._emergency: Checkpoint[bool] = Checkpoint(state_file, "emergency", bool, durable=True)
@@ -94,7 +95,9 @@ class Monitor:
         bus.prepare(ports.TRIALS, ports.LOOK, ports.UPDATE_BELIEF, ports.JUDGE, ports.ROBOT_CALLS)
         bus.prepare(ports.LOCATE, ports.GUESS_PLACE, ports.ALERTS)
         bus.prepare(ports.REQUESTS, ports.FOREST, ports.READ_REQUEST, ports.COORDINATE)
+        bus.prepare(ports.UPDATE_DAY, ports.STANDING_ORDERS, ports.PREFERENCES)
         context, crashed = await self._start(bus)
+        await context.day.update()
 
         self._report_safety_rules(bus)
         context.events.emit(EventKind.RESTARTED if crashed else EventKind.RUN_STARTED)
@@ -153,6 +156,7 @@ class Monitor:
             earlier=earlier,
             checkpoint=self._progress,
             saved_deeds=self._deeds,
+            state_file=self._state_file,
         )
         return context, crashed
 
@@ -223,7 +227,7 @@ class Monitor:
         self, context: MonitorContext, executive: Executive, *, is_shut_down: bool
     ) -> None:
         cause = "it has been shut down" if is_shut_down else "its run has ended"
-        await executive.stop(cause, keeps_requests=is_shut_down and self._has_state_file)
+        await executive.stop(cause, keeps_requests=is_shut_down and bool(self._state_file))
         context.saver.close()
         await context.bus.stopped(ports.SKILL, _LAST_STOP_TIMEOUT)
 

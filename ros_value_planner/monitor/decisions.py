@@ -54,6 +54,7 @@ def current_situation(context: MonitorContext) -> Situation:
         limits=context.belief.capabilities.limits,
         waits=config.waits_left_running.names,
         left_running=left_running,
+        date=context.clock.date_text(),
     )
 
 
@@ -161,10 +162,13 @@ class ReasonerClient:
         memory = await self._recall()
         situation = current_situation(context)
         constraints = context.constraints.for_goal(Subgoal(), GoalOrigin.DECISION)
+        courtesies = context.constraints.courtesies(GoalOrigin.DECISION)
         return replace(
             situation,
             avoid=(*situation.avoid, *sorted(constraints.avoided_steps)),
             restrictions=constraints.restrictions,
+            courtesies=tuple(dict.fromkeys(each.says for each in courtesies)),
+            personas=context.day.personas,
             recalled=memory.recalled,
             guesses=context.belief.harmless_guesses(memory.guesses),
         )

@@ -20,6 +20,7 @@ from ros_value_planner.monitor.goals.task import TaskGoals, task_goal
 from ros_value_planner.monitor.handlers.current_goal import CurrentGoalHandlers
 from ros_value_planner.monitor.handlers.new_goals import NewGoalHandlers
 from ros_value_planner.monitor.handlers.urgent import UrgentHandlers
+from ros_value_planner.monitor.household.courtesy import CourtesyGoals
 from ros_value_planner.monitor.recovery.escalation import Escalation
 from ros_value_planner.monitor.requests.schedule_executor import ScheduleExecutor
 from ros_value_planner.monitor.safety.alerts import AlertPublisher
@@ -45,19 +46,20 @@ class Executive:
         self._escalation = escalation = Escalation(context, reasoner, hazards)
         errands = Errands(context)
         patrol = Patrol(context)
+        courtesy = CourtesyGoals(context)
         settings = context.config.request_settings
         schedule = ScheduleExecutor(context, settings, hazards) if settings else None
         self._schedule = schedule
         task = TaskGoals(context)
 
         self._current = current = CurrentGoalHandlers(
-            context, stack, hazards, schedule, errands, escalation, task
+            context, stack, hazards, schedule, errands, escalation, task, courtesy
         )
         self._urgent = urgent = UrgentHandlers(
             context, stack, reasoner, hazards, schedule, escalation, task, current
         )
         new = NewGoalHandlers(
-            context, stack, reasoner, hazards, schedule, errands, escalation, task, patrol
+            context, stack, reasoner, hazards, schedule, errands, escalation, task, patrol, courtesy
         )
         self._handlers: tuple[Handler, ...] = (
             urgent.end_cancelled_goal,
@@ -66,6 +68,7 @@ class Executive:
             urgent.recharge_at_reserve,
             current.escalate_failed_goal,
             current.retry_after_help,
+            new.leave_sleeper,
             current.put_down_held_thing,
             current.continue_goal,
             new.continue_task,
@@ -73,6 +76,7 @@ class Executive:
             new.rest_before_request,
             new.return_to_appliance,
             new.start_need_goal,
+            new.turn_off_after_someone,
             new.start_patrol,
             new.ask_reasoner,
         )
@@ -137,6 +141,7 @@ class Executive:
             watchers = [
                 group.create_task(self._urgent.watch_battery()),
                 group.create_task(self._hazards.keep_checking()),
+                group.create_task(self._context.day.keep_updating()),
                 group.create_task(keep_withdrawing_marks(self._context)),
             ]
             yield

@@ -68,7 +68,8 @@ class StatusPublisher:
     @property
     def current(self) -> MonitorStatus:
         time_of_day = self._clock.time_of_day() if self._clock else 0.0
-        status = replace(self._status, stamp=self._bus.now(), time_of_day=time_of_day)
+        date = self._clock.date_text() if self._clock else ""
+        status = replace(self._status, stamp=self._bus.now(), time_of_day=time_of_day, date=date)
         if self.pause_reason and status.activity is not Activity.FINISHED:
             detail = self.pause_reason
             if status.detail and self._clock is None:

@@ -11,6 +11,7 @@ from ros_value_planner.messages import observations, ports
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.common import Empty
 from ros_value_planner.messages.guesses import GUESS_SOURCE
+from ros_value_planner.messages.household import DayUpdate, DayUpdateResponse
 from ros_value_planner.messages.latest_scene import FEW_FACTS
 from ros_value_planner.messages.memory import (
     LocateRequest,
@@ -27,6 +28,7 @@ from ros_value_planner.messages.observations import (
 from ros_value_planner.messages.recovery import RecallTrialsResponse
 from ros_value_planner.messages.scenes import SceneEmbedding
 from ros_value_planner.scene_graph.belief_publisher import BeliefPublisher
+from ros_value_planner.scene_graph.day.day_facts import DayFacts
 from ros_value_planner.scene_graph.embedding.shapes import Embedder, Shape
 from ros_value_planner.scene_graph.guesses import Guesses
 from ros_value_planner.scene_graph.memory.object_locator import ObjectLocator, Sightings
@@ -36,6 +38,8 @@ from ros_value_planner.scene_graph.observation_order import ObservationOrder
 from ros_value_planner.scene_graph.saved_belief import SavedBelief
 from ros_value_planner.scene_graph.unfamiliar_objects import Reconciled, UnfamiliarObjects
 from ros_value_planner.storage.trials import TrialFile
+from ros_value_planner.world.clock import DAY, parse_date
+from ros_value_planner.world.day.times import Moment
 from ros_value_planner.world.facts import Amounts
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.retyping import Retyping, TypeChangeError
@@ -77,7 +81,10 @@ class SceneGraph:
         # A PDDL problem has no kinds, and therefore no unfamiliar objects.
         self._guesses: Guesses | None = None
         self._unfamiliar: UnfamiliarObjects | None = None
+        self._day: DayFacts | None = None
+        self._personas = home.personas
         if words := self._object_defaults.words:
+            self._day = DayFacts(home, words, memory_file)
             retyping = Retyping(words, self._object_defaults)
             self._guesses = Guesses(retyping, self._source_of)
             self._unfamiliar = UnfamiliarObjects(retyping, self._guesses)
@@ -105,6 +112,7 @@ class SceneGraph:
         bus.serve(ports.LOCATE, partial(self._locate, bus))
         bus.subscribe(ports.OBSERVATIONS, partial(self._on_observation, bus))
         bus.subscribe(ports.TRIALS, lambda trial: self._trials.add(trial, bus.report_fallback))
+        bus.serve(ports.UPDATE_DAY, partial(self._update_day, bus))
         bus.serve(ports.RECALL_TRIALS, self._recall_trials)
         bus.serve(ports.UPDATE_BELIEF, partial(self._update_belief, bus))
         self._publish()
@@ -123,6 +131,8 @@ class SceneGraph:
             self._belief = scene.state(self._belief.domain)
             self._revision = scene.revision
             self._assumed = scene.assumed
+            if self._day:
+                self._day.restore(self._belief, scene.assumed, bus.now())
             # A simulator's clock starts again from zero.
             self._stamp = min(scene.stamp, bus.now())
         if self._saved.warning:
@@ -145,6 +155,37 @@ class SceneGraph:
             # A bag does not record service requests, so the update is also published.
             bus.publish(ports.BELIEF_UPDATES, observation)
         return response
+
+    async def _update_day(self, bus: Bus, update: DayUpdate) -> DayUpdateResponse:
+        now = bus.now()
+        try:
+            moment = Moment.at(Moment(parse_date(update.date), update.time_of_day % DAY).seconds)
+        except ValueError as error:
+            bus.report_fallback(f"ignored a time of day: {error}")
+            return DayUpdateResponse(self._revision, self._personas)
+        if self._day:
+            for person in update.awake:
+                self._day.note_speaker(person, now)
+            self._day.set_time(moment, now, self._belief, bus.report_fallback)
+            if self._apply_inferred(self._day.changes(self._belief, now), bus):
+                self._revision += 1
+                self._stamp = max(self._stamp, now)
+                self._publish()
+                self._facts_changed.set()
+        return DayUpdateResponse(self._revision, self._personas)
+
+    def _apply_inferred(self, inferred: Observation, bus: Bus) -> bool:
+        """Apply what this node has worked out itself, and return whether there was anything.
+
+        Nothing was sensed, so it makes no observation outdated.
+        """
+        if not (inferred.literals or inferred.assumed):
+            return False
+        self._belief = observations.apply_observation(self._belief, inferred)
+        self._assumed = observations.still_assumed(self._assumed, inferred)
+        self._publisher.record_origins(inferred)
+        bus.publish(ports.BELIEF_UPDATES, inferred)
+        return True
 
     def _on_persona(self, persona: Persona) -> None:
         self._weights = persona.weights
@@ -215,6 +256,10 @@ class SceneGraph:
                 Origin(observation.stamp or now, observation.source, stated)
             )
         self._publisher.record_origins(observation)
+        if self._day:
+            self._day.note_observation(observation, previous, self._belief, now)
+            if self._belief.facts != previous.facts or self._belief.unknown:
+                self._apply_inferred(self._day.changes(self._belief, now), bus)
         self._locator.record_view(previous, self._belief, observation.covers, now)
         self._revision += 1
         if filtered.has_clock_restarted or self._stamp > now + _FAR_AHEAD_SECONDS:

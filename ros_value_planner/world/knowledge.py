@@ -17,6 +17,7 @@ from ros_value_planner.files import (
     config_folder,
     read_yaml,
 )
+from ros_value_planner.world.day.day_file import DAY_FILE, Day, read_day
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import read_domain
@@ -91,6 +92,7 @@ class Knowledge:
     kinds: dict[str, Kind]
     overrides: Path | None
     traits: SafetyTraits
+    day: Day
 
     def path(self, name: str) -> Path:
         """Return the user's configuration file with this name, or else the bundled one."""
@@ -129,9 +131,10 @@ def load_domain(overrides: Path | None, domain_file: Path | None) -> Domain:
 
 
 def load_home_domain(overrides: Path | None, domain_file: Path | None) -> Domain:
-    """Load the domain of a home, which always has the safety traits."""
+    """Load the domain of a home, which always has the safety traits and the facts of the day."""
     domain = load_domain(overrides, domain_file)
-    return read_traits(layered_files(overrides, TRAITS_FILE), domain).declared_in(domain)
+    domain = read_traits(layered_files(overrides, TRAITS_FILE), domain).declared_in(domain)
+    return read_day(layered_files(overrides, DAY_FILE)).declared_in(domain)
 
 
 def load_knowledge(overrides: Path | None = None, domain_file: Path | None = None) -> Knowledge:
@@ -140,7 +143,8 @@ def load_knowledge(overrides: Path | None = None, domain_file: Path | None = Non
     traits = read_traits(layered_files(overrides, TRAITS_FILE), domain)
     document = read_yaml(config_file(overrides, "kinds.yaml"))
     vocabulary, kinds = read_kinds(document, domain)
-    return Knowledge(domain, vocabulary, kinds, overrides, traits)
+    day = read_day(layered_files(overrides, DAY_FILE))
+    return Knowledge(domain, vocabulary, kinds, overrides, traits, day)
 
 
 def read_kinds(document: Document, domain: Domain) -> tuple[Vocabulary, dict[str, Kind]]:

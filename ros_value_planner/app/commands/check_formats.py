@@ -27,6 +27,7 @@ from ros_value_planner.reasoner.requests.linking.chores import ChoresFile, read_
 from ros_value_planner.reasoner.wishes.wishes_file import WishesFile
 from ros_value_planner.robots.simulator.dynamics import SimulationFile, read_dynamics
 from ros_value_planner.robots.simulator.fault_script import FaultScript, read_fault_script
+from ros_value_planner.world.day.day_file import DayFile
 from ros_value_planner.world.homes import pyrobosim_world
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.generator import Recipe, read_recipe
@@ -173,6 +174,10 @@ def _check_traits(document: Document, given: GivenFiles) -> FileReport:
     return FileReport(f"{len(document.parse(TraitsFile).traits)} safety traits")
 
 
+def _check_day(document: Document, given: GivenFiles) -> FileReport:
+    return FileReport(f"{len(document.parse(DayFile).periods)} periods of the day")
+
+
 def _check_appraisal(document: Document, given: GivenFiles) -> FileReport:
     documents = [*layered_files(None, APPRAISAL_FILE), document]
     traits = read_appraisal_settings(documents, given.knowledge).kinds.traits
@@ -247,6 +252,7 @@ PLANNER_CHECKERS: dict[type[Section], Checker] = {
     SafetyRulesFile: _check_safety_rules,
     TraitsFile: _check_traits,
     SearchFile: _check_search,
+    DayFile: _check_day,
     FaultScript: _check_fault_script,
     PyrobosimFile: _check_pyrobosim,
     AnswersFile: _check_answers,

@@ -151,7 +151,8 @@ def monitor_config(settings: MonitorSettings) -> MonitorConfig:
         errands=load_errands(knowledge),
         request_settings=load_request_settings(knowledge),
         waits=knowledge.vocabulary.waits,
-        robot_in=knowledge.vocabulary.robot_in,
+        words=knowledge.vocabulary,
+        day=knowledge.day,
     )
 
 

@@ -148,7 +148,7 @@ class PlanTracker:
         constraints = self.constraints()
         for step in steps:
             if matches_any(step.action, constraints.avoided_steps):
-                return f"a request rules out {step.action}"
+                return f"a request or a courtesy rules out {step.action}"
         try:
             bans = self.context.constraints.bans(constraints.restrictions, belief)
         except InputError as error:

@@ -4,9 +4,11 @@ import math
 
 from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.monitor.constraints import steps_against
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
 from ros_value_planner.monitor.goals.errands_file import Errand
+from ros_value_planner.planning.avoidance import forbid_steps
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.homes.loading import Sight
@@ -114,12 +116,16 @@ class Patrol:
         stops = self._update_stops()
         if not stops or self._context.bus.now() < self._next_round_at:
             return {}
-        relaxation = Relaxation(self._context.belief.state)
-        return {
+        belief = self._context.belief.state
+        avoided = steps_against(self._context.constraints.courtesies(GoalOrigin.PATROL), belief)
+        relaxation = Relaxation(forbid_steps(belief, avoided))
+        due = {
             stop: relaxation.cost(stop.goal)
             for stop in stops
             if self._seen_at.get(stop.goal, -math.inf) <= round_start - self._interval
         }
+        # A stop that courtesy rules out is not even tried.
+        return {stop: cost for stop, cost in due.items() if math.isfinite(cost) or not avoided}
 
     def _on_scene(self, _: Scene) -> None:
         self._update_stops()

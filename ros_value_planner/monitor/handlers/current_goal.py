@@ -8,12 +8,13 @@ from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal, GoalStack
 from ros_value_planner.monitor.goals.errands import Errands
 from ros_value_planner.monitor.goals.task import TaskGoals
+from ros_value_planner.monitor.household.courtesy import CourtesyGoals
 from ros_value_planner.monitor.recovery.escalation import Escalation
 from ros_value_planner.monitor.requests.schedule_executor import ScheduleExecutor
 from ros_value_planner.monitor.safety.hazards import HazardTracker
 
 _WORK_HAS_ENDED = "the work that it was for has ended"
-_SMALL_ERRANDS = GoalOrigin.PUT_DOWN, GoalOrigin.DOCK, GoalOrigin.PATROL
+_SMALL_ERRANDS = GoalOrigin.PUT_DOWN, GoalOrigin.DOCK, GoalOrigin.PATROL, GoalOrigin.COURTESY
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class CurrentGoalHandlers:
     errands: Errands
     escalation: Escalation
     task: TaskGoals
+    courtesy: CourtesyGoals
 
     async def escalate_failed_goal(self) -> bool:
         """Pass a failed goal to the reasoner or a person. If interrupted, this is done again."""
@@ -108,6 +110,8 @@ class CurrentGoalHandlers:
 
     def _reason_to_drop(self, goal: ActiveGoal) -> str | None:
         if goal.origin is GoalOrigin.HAZARD and (reason := self.hazards.reason_to_drop(goal)):
+            return reason
+        if reason := self.courtesy.reason_to_drop(goal):
             return reason
         return self.schedule.reason_to_drop(goal) if self.schedule else None
 

@@ -9,6 +9,7 @@ from ros_value_planner.monitor.decisions import ReasonerClient
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal, GoalStack
 from ros_value_planner.monitor.goals.errands import Errands, Patrol
 from ros_value_planner.monitor.goals.task import TaskGoals
+from ros_value_planner.monitor.household.courtesy import CourtesyGoals
 from ros_value_planner.monitor.recovery.escalation import Escalation
 from ros_value_planner.monitor.requests.schedule_executor import ScheduleExecutor
 from ros_value_planner.monitor.safety.hazards import HazardTracker
@@ -37,6 +38,11 @@ class NewGoalHandlers:
     escalation: Escalation
     task: TaskGoals
     patrol: Patrol
+    courtesy: CourtesyGoals
+
+    async def leave_sleeper(self) -> bool:
+        """Leave a room in which someone sleeps, unless a request is about to need the robot."""
+        return self._spare_seconds() > 0 and self._start(self.courtesy.leave_room())
 
     async def continue_task(self) -> bool:
         """With a PDDL task, try the parts that may still be reached, and then finish the run."""
@@ -74,6 +80,9 @@ class NewGoalHandlers:
 
     async def start_need_goal(self) -> bool:
         return self._start(self.hazards.next_need_goal())
+
+    async def turn_off_after_someone(self) -> bool:
+        return self._start(self.courtesy.turn_off())
 
     async def start_patrol(self) -> bool:
         seconds = min(self._spare_seconds(), self._seconds_until_any_appliance())

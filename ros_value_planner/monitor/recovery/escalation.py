@@ -112,6 +112,8 @@ class Escalation:
         self._asked_at = {cause: time for cause, time in self._asked_at.items() if time > since}
         if not self._parameters.answer_timeout or _cause_of(failure) in self._asked_at:
             return False
+        if self._context.day.would_wake_someone and failure.goal.origin.is_own_work:
+            return False
         if self._context.switches.stuck or failure.goal.verdict == Verdict.FORBIDDEN:
             return False  # An alert, or the rule itself, has already said what there is to say.
         # If no step failed, there is nothing to put right, unless the work has to be done.

@@ -153,6 +153,11 @@ class StatusTrends:
     """Every status of every object, with its present level and the actions that change it."""
 
     def __init__(self, values: Values, weights: dict[str, float], state: State) -> None:
+        statuses = [
+            (status, binding)
+            for status in values.status.values()
+            for binding in state.universe.completions({}, status.variables)
+        ]
         self.all = [
             StatusTrend(
                 status=status,
@@ -160,10 +165,9 @@ class StatusTrends:
                 per_second=status.per_hour / _SECONDS_PER_HOUR,
                 loss_per_second=weighted_loss_per_second(status.loss, weights),
             )
-            for status in values.status.values()
-            for binding in state.universe.completions({}, status.variables)
+            for status, binding in statuses
         ]
-        self.levels = tuple(state.value(trend.term) for trend in self.all)
+        self.levels = tuple(status.level(state, binding) for status, binding in statuses)
         self._state = state
         functions = {trend.term.name for trend in self.all}
         self._changing_actions = {

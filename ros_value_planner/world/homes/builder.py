@@ -1,15 +1,17 @@
 """Building a home's initial state from rooms, fixtures and items, for any file format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ros_value_planner.errors import InputError, Place
 from ros_value_planner.files import MAX_OBJECTS, TOO_MANY_OBJECTS
+from ros_value_planner.world.day.residents import Resident
 from ros_value_planner.world.events import WorldEvent
 from ros_value_planner.world.facts import Fact, Literal, SceneObject
 from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.knowledge import Kind, Knowledge
 from ros_value_planner.world.state import State, Universe
+from ros_value_planner.world.values.persona import Persona
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class Home:
     assumed: tuple[Literal, ...] = ()
     # The path of the file that it was read from.
     source: str = ""
+    # What the file says about each resident's day.
+    residents: Mapping[str, Resident] = field(default_factory=dict)
+    # The persona of each resident who has one, under the resident's name.
+    personas: tuple[Persona, ...] = ()
 
 
 class HomeBuilder:

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pydantic import Field
 
 from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import Document, Name, Section, VersionedFile
+from ros_value_planner.world.day.residents import Resident
 from ros_value_planner.world.events import DelayedEventEntry, read_world_event
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.homes.builder import Home, HomeBuilder
 from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.homes.notes import Remarks, unknown_kinds_note
+from ros_value_planner.world.homes.resident_section import check_residents, load_personas
 from ros_value_planner.world.homes.type_inference import (
     fitting_traits,
     fitting_type,
@@ -52,6 +55,7 @@ class HomeFile(VersionedFile):
     passages: tuple[Passage, ...] = ()
     states: dict[Name, tuple[Name, ...] | None] = Field(default_factory=dict)
     needs: dict[Name, dict[Name, Share]] = Field(default_factory=dict)
+    residents: dict[Name, Resident] = Field(default_factory=dict)
     belongs: dict[Name, Name] = Field(default_factory=dict)
     kinds: tuple[KindGroup, ...] = ()
     script: tuple[DelayedEventEntry, ...] = ()
@@ -69,6 +73,7 @@ def read_home_file(document: Document, knowledge: Knowledge) -> Home:
 class _HomeReader:
     def __init__(self, document: Document, knowledge: Knowledge) -> None:
         self._document = document
+        self._knowledge = knowledge
         self._file = file = document.parse(HomeFile)
         self._domain = domain = knowledge.domain
         self._words = knowledge.vocabulary
@@ -82,6 +87,8 @@ class _HomeReader:
         self._states = {state: set(names or ()) for state, names in file.states.items()}
         needs = (Fact(need, (name,)) for name, levels in file.needs.items() for need in levels)
         self._required_types = required_types(self._stated_facts(), needs, domain)
+        if (person_type := knowledge.day.file.person_type) in domain.supertypes:
+            self._required_types |= {name: {person_type} for name in file.residents}
         # The objects at which the file says that something belongs.
         storing_kinds = {kind for group in file.kinds for kind in group.belongs}
         self._stores = {name for name in in_rooms if kind_of(name) in storing_kinds}
@@ -113,7 +120,10 @@ class _HomeReader:
             read_world_event(entry, scope, self._document, "script", index)
             for index, entry in enumerate(file.script)
         )
-        return Home(builder.state(), tuple(notes), script, new_object_defaults=self._newcomers)
+        home = Home(builder.state(), tuple(notes), script, new_object_defaults=self._newcomers)
+        check_residents(file.residents, home, self._document)
+        personas = load_personas(file.residents, self._knowledge, self._document)
+        return replace(home, residents=file.residents, personas=personas)
 
     def _stated_facts(self) -> Iterator[Fact]:
         """Yield the states and the places of belonging, which show the types of their objects."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
+from ros_value_planner.world.day.day_file import Day
 from ros_value_planner.world.facts import Fact, SceneObject
 from ros_value_planner.world.knowledge import Kind, Knowledge, Vocabulary
 from ros_value_planner.world.pddl.domain import Domain
@@ -23,11 +24,12 @@ class NewObjectDefaults:
     words: Vocabulary | None = None
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     traits: SafetyTraits = field(default_factory=SafetyTraits)
+    day: Day = field(default_factory=Day)
 
     @classmethod
     def of(cls, knowledge: Knowledge, kinds: Mapping[str, Kind] | None = None) -> Self:
         """Create the defaults. Pass `kinds` if a home has added its own to `knowledge.kinds`."""
-        return cls(knowledge.vocabulary, kinds or knowledge.kinds, knowledge.traits)
+        return cls(knowledge.vocabulary, kinds or knowledge.kinds, knowledge.traits, knowledge.day)
 
     @cached_property
     def traits_by_kind(self) -> dict[str, tuple[str, ...]]:

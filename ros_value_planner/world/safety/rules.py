@@ -74,6 +74,24 @@ class SwitchRule(Rule):
     in_use_if: Formula
 
 
+@dataclass(frozen=True, eq=False)
+class CourtesyRule(Rule):
+    """What the robot does not do unasked, while the rule's condition holds."""
+
+    # The variable of a room that it keeps out of. It is empty if there is none.
+    keep_out: str
+    # It makes none of these true.
+    never: tuple[Literal, ...]
+
+
+class Courtesy(NamedTuple):
+    """A courtesy rule that applies now."""
+
+    says: str
+    room: str
+    never: tuple[Literal, ...]
+
+
 class Exemption(StrEnum):
     """A reason why the robot leaves a hazard as it is."""
 
@@ -172,6 +190,7 @@ class SafetyRules:
     attendance_rules: tuple[AttendanceRule, ...] = ()
     inspection_rules: tuple[InspectionRule, ...] = ()
     switch_rules: tuple[SwitchRule, ...] = ()
+    courtesy_rules: tuple[CourtesyRule, ...] = ()
     hazard_rules: tuple[HazardRule, ...] = ()
     # Ways to move a thing away. Each has two variables: the thing, and its new place.
     put_aside: tuple[HazardRemedy, ...] = ()
@@ -242,6 +261,18 @@ class SafetyRules:
             for binding in rule.bindings(state)
             if state.holds(Literal(rule.switch), binding) and state.holds(rule.in_use_if, binding)
         }
+
+    def courtesies(self, state: State) -> list[Courtesy]:
+        """Find what the robot's own work must not do in this state."""
+        return [
+            Courtesy(
+                says=fill_in(rule.says, binding),
+                room=binding.get(rule.keep_out, ""),
+                never=tuple(literal.bind(binding) for literal in rule.never),
+            )
+            for rule in self.courtesy_rules
+            for binding in rule.bindings(state)
+        ]
 
     def hazards(self, state: State, time_of_day: float) -> list[Hazard]:
         """Find the hazards and needs that are known to be open. An unknown fact makes none."""

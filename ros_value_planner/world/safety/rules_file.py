@@ -26,6 +26,7 @@ from ros_value_planner.world.pddl.reader import read_domain
 from ros_value_planner.world.pddl.snippets import Snippets
 from ros_value_planner.world.safety.rules import (
     AttendanceRule,
+    CourtesyRule,
     Exemption,
     HazardRemedy,
     HazardRule,
@@ -75,6 +76,13 @@ class SwitchEntry(RuleEntry):
     in_use_if: str = "(or)"
 
 
+class CourtesyEntry(RuleEntry):
+    """An entry under `courtesies`."""
+
+    keep_out: str = ""
+    never: tuple[str, ...] = ()
+
+
 class RemedyEntry(Section):
     """An entry under `put_aside`, or under a hazard's `remedies`."""
 
@@ -103,6 +111,7 @@ class SafetyRulesFile(VersionedFile):
     attend: dict[Name, AttendanceEntry] = Field(default_factory=dict)
     look_first: dict[Name, InspectionEntry] = Field(default_factory=dict)
     switches: dict[Name, SwitchEntry] = Field(default_factory=dict)
+    courtesies: dict[Name, CourtesyEntry] = Field(default_factory=dict)
     hazards: dict[Name, HazardEntry] = Field(default_factory=dict)
     needs: dict[Name, HazardEntry] = Field(default_factory=dict)
 
@@ -132,6 +141,7 @@ def read_safety_rules(
         attendance_rules=tuple(rule for rule in kept if isinstance(rule, AttendanceRule)),
         inspection_rules=tuple(rule for rule in kept if isinstance(rule, InspectionRule)),
         switch_rules=tuple(rule for rule in kept if isinstance(rule, SwitchRule)),
+        courtesy_rules=tuple(rule for rule in kept if isinstance(rule, CourtesyRule)),
         hazard_rules=tuple(rule for rule in kept if isinstance(rule, HazardRule)),
         put_aside=put_aside,
         names=names,
@@ -179,6 +189,7 @@ class _Reader:
             "attend": self._attendance,
             "look_first": self._inspection,
             "switches": self._switch,
+            "courtesies": self._courtesy,
             "hazards": self._hazard,
             "needs": self._need,
         }
@@ -245,6 +256,15 @@ class _Reader:
             switch=_read_fact(snippets, "switch", entry.switch),
             in_use_if=snippets.condition("in_use_if", entry.in_use_if),
         )
+
+    def _courtesy(self, name: str, entry: CourtesyEntry, snippets: Snippets) -> Rule:
+        keep_out = entry.keep_out.strip().lower()
+        if keep_out and keep_out not in snippets.variables:
+            raise snippets.error("keep_out", unknown("variable", keep_out, snippets.variables))
+        if not (keep_out or entry.never):
+            raise snippets.error("when", "give 'keep_out' or 'never' too")
+        never = tuple(Literal(_read_fact(snippets, "never", text)) for text in entry.never)
+        return CourtesyRule(**_common_fields(name, entry, snippets), keep_out=keep_out, never=never)
 
     def _need(self, name: str, entry: HazardEntry, snippets: Snippets) -> Rule:
         return self._hazard(name, entry, snippets, "needs")

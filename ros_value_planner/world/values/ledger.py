@@ -155,9 +155,12 @@ class Ledger:
         self.losses = add_loss(self.losses, loss, seconds)
         self.gains = add_loss(self.gains, loss, -seconds)
         self._settled_gains = add_loss(self._settled_gains, loss, -seconds)
-        fading = 0.5 ** (seconds / self._values.recovery_seconds)
-        self.tallies = _scaled(self.tallies, fading)
-        self._settled_tallies = _scaled(self._settled_tallies, fading)
+        self.tallies = self._faded(self.tallies, seconds)
+        self._settled_tallies = self._faded(self._settled_tallies, seconds)
+
+    def _faded(self, tallies: Mapping[str, float], seconds: float) -> dict[str, float]:
+        half_life = self._values.recovery_seconds_of
+        return {name: n * 0.5 ** (seconds / half_life(name)) for name, n in tallies.items()}
 
     def _payments(self, before: State, after: State) -> tuple[dict[str, float], Counter[str]]:
         """Return what a change adds to the settled gains, and to the settled tallies."""
@@ -185,7 +188,3 @@ class Ledger:
         for status, pressure in values.pressures(state):
             loss = added(loss, values.status[status.name].loss, pressure)
         return loss
-
-
-def _scaled(amounts: Mapping[str, float], factor: float) -> dict[str, float]:
-    return {name: amount * factor for name, amount in amounts.items()}

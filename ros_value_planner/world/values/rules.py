@@ -35,9 +35,16 @@ class Status:
     per_hour: float
     # No agenda may take the quantity below this level.
     floor: float
+    # There is no pressure unless this holds.
+    condition: Formula = TRUE
+
+    def level(self, state: State, binding: Binding) -> float:
+        """Return the quantity's level. It is NaN if it is not known, or does not matter now."""
+        is_relevant = state.holds(self.condition, binding)
+        return state.value(self.reads, binding) if is_relevant else math.nan
 
     def pressure(self, state: State, binding: Binding) -> float:
-        return self.pressure_at(state.value(self.reads, binding))
+        return self.pressure_at(self.level(state, binding))
 
     def pressure_at(self, level: float) -> float:
         """Return the pressure, from 0 to 1, at this level of the quantity."""
@@ -81,6 +88,8 @@ class Rule:
     because: str
     # If true, a want of this rule is a hazard, and the monitor deals with it at once.
     interrupts: bool = False
+    # The half-life of the count of its payments, if it differs from that of other rules.
+    recovery_seconds: float | None = None
 
 
 @dataclass(frozen=True)
@@ -143,6 +152,11 @@ class Values:
     def rule_named(self, name: str) -> Rule:
         """Return a value rule, or the outcome that a found rule was made from."""
         return self.outcomes[name.removeprefix(FOUND)] if is_finding(name) else self.rules[name]
+
+    def recovery_seconds_of(self, rule_name: str) -> float:
+        """Return the half-life of the count of this rule's payments."""
+        rule = self.rules.get(rule_name) or self.outcomes.get(rule_name.removeprefix(FOUND))
+        return (rule and rule.recovery_seconds) or self.recovery_seconds
 
     def with_findings(self, findings: Sequence[Finding]) -> "Values":
         """Return these values with one more rule for each outcome that has findings."""

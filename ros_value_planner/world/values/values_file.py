@@ -50,7 +50,7 @@ class Conditional(Quantified):
     when: str = "()"
 
 
-class StatusEntry(Quantified):
+class StatusEntry(Conditional):
     """An entry under `status`."""
 
     reads: str
@@ -76,6 +76,7 @@ class RuleEntry(Conditional):
     loss: Losses = Field(default_factory=dict)
     synergies: tuple[SynergyEntry, ...] = ()
     repeat: float = Field(0.8, ge=0, le=1)
+    recovery_minutes: float | None = Field(None, gt=0)
     needs: Name | None = None
     restore: Annotated[Restore, AnyCase] = Restore.NEVER
     interrupts: bool = False
@@ -88,6 +89,7 @@ class OutcomeEntry(Conditional):
 
     goal: str
     repeat: float = Field(0.8, ge=0, le=1)
+    recovery_minutes: float | None = Field(None, gt=0)
     needs: Name | None = None
     do: str
     because: str
@@ -196,6 +198,7 @@ def _read_status(entry: StatusEntry, snippets: Snippets, dimensions: Collection[
         loss=_checked_amounts("loss", entry.loss, snippets, dimensions),
         per_hour=entry.per_hour,
         floor=-math.inf if entry.keep_above is None else entry.keep_above,
+        condition=snippets.condition("when", entry.when),
     )
 
 
@@ -239,6 +242,7 @@ def _read_rule(
         do=snippets.sentence("do", entry.do),
         because=snippets.sentence("because", entry.because),
         interrupts=entry.interrupts,
+        recovery_seconds=entry.recovery_minutes and 60 * entry.recovery_minutes,
     )
 
 

@@ -1,0 +1,2 @@
+# All standing orders.
+builtin_interfaces/Time stamp
