@@ -35,6 +35,8 @@ from ros_value_planner.scene_graph.memory.object_locator import ObjectLocator, S
 from ros_value_planner.scene_graph.memory.traces import SIMULATED_LATENCY, RecallLimits, SceneMemory
 from ros_value_planner.scene_graph.new_objects import add_traits, complete_objects
 from ros_value_planner.scene_graph.observation_order import ObservationOrder
+from ros_value_planner.scene_graph.routines.people import People
+from ros_value_planner.scene_graph.routines.routine_facts import RoutineFacts
 from ros_value_planner.scene_graph.saved_belief import SavedBelief
 from ros_value_planner.scene_graph.unfamiliar_objects import Reconciled, UnfamiliarObjects
 from ros_value_planner.storage.trials import TrialFile
@@ -82,9 +84,11 @@ class SceneGraph:
         self._guesses: Guesses | None = None
         self._unfamiliar: UnfamiliarObjects | None = None
         self._day: DayFacts | None = None
+        self._routines: RoutineFacts | None = None
         self._personas = home.personas
         if words := self._object_defaults.words:
             self._day = DayFacts(home, words, memory_file)
+            self._routines = RoutineFacts(People(self._object_defaults.day, words), spots)
             retyping = Retyping(words, self._object_defaults)
             self._guesses = Guesses(retyping, self._source_of)
             self._unfamiliar = UnfamiliarObjects(retyping, self._guesses)
@@ -106,7 +110,7 @@ class SceneGraph:
         if self._encoder and self._encoder.shortcoming:
             bus.report_fallback(self._encoder.shortcoming)
         self._restore(bus)
-        bus.prepare(ports.BELIEF_UPDATES)
+        bus.prepare(ports.BELIEF_UPDATES, ports.SCENE_EMBEDDING)
         bus.subscribe(ports.PERSONA, self._on_persona)
         bus.serve(ports.RECALL_SCENES, partial(self._recall_scenes, bus))
         bus.serve(ports.LOCATE, partial(self._locate, bus))
@@ -120,7 +124,7 @@ class SceneGraph:
         await self._scene_memory.update_embeddings(bus)
         while await self._facts_changed.wait():
             self._facts_changed.clear()
-            if self._encoder:
+            if self._encoder and bus.has_subscriber(ports.SCENE_EMBEDDING.name):
                 await self._publish_embedding(bus, self._encoder)
 
     def _restore(self, bus: Bus) -> None:
@@ -139,6 +143,8 @@ class SceneGraph:
             bus.report_fallback(self._saved.warning)
         self._order.load(self._saved.key)
         self._publisher = BeliefPublisher(bus, self._saved, scene.origins if scene else ())
+        if self._routines:
+            self._routines.start(self._belief, self._source_of, bus.now())
 
     def _on_observation(self, bus: Bus, observation: Observation) -> None:
         response = self._apply_observation(_with_source(observation, ports.OBSERVATIONS.name), bus)
@@ -167,12 +173,20 @@ class SceneGraph:
             for person in update.awake:
                 self._day.note_speaker(person, now)
             self._day.set_time(moment, now, self._belief, bus.report_fallback)
-            if self._apply_inferred(self._day.changes(self._belief, now), bus):
+            if self._infer(bus, now):
                 self._revision += 1
                 self._stamp = max(self._stamp, now)
                 self._publish()
                 self._facts_changed.set()
         return DayUpdateResponse(self._revision, self._personas)
+
+    def _infer(self, bus: Bus, now: float) -> bool:
+        """Update the facts of the day and of routines, and return whether any has changed."""
+        if not (self._day and self._routines and self._day.moment(now)):
+            return False
+        has_day_changed = self._apply_inferred(self._day.changes(self._belief, now), bus)
+        inferred = self._routines.changes(self._belief, now)
+        return self._apply_inferred(inferred, bus) or has_day_changed
 
     def _apply_inferred(self, inferred: Observation, bus: Bus) -> bool:
         """Apply what this node has worked out itself, and return whether there was anything.
@@ -259,7 +273,7 @@ class SceneGraph:
         if self._day:
             self._day.note_observation(observation, previous, self._belief, now)
             if self._belief.facts != previous.facts or self._belief.unknown:
-                self._apply_inferred(self._day.changes(self._belief, now), bus)
+                self._infer(bus, now)
         self._locator.record_view(previous, self._belief, observation.covers, now)
         self._revision += 1
         if filtered.has_clock_restarted or self._stamp > now + _FAR_AHEAD_SECONDS:

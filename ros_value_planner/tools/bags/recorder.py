@@ -12,6 +12,8 @@ from ros_value_planner.messages.bus import Bus, wait_forever
 from ros_value_planner.messages.fields import NANOSECONDS
 from ros_value_planner.tools.bags.writer import BagWriter, check_new_folder, topic_metadata
 
+# Nothing reads an embedding from a bag, and scene_graph computes one only for a subscriber.
+_TOPICS = tuple(topic for topic in ports.RECORDED if topic is not ports.SCENE_EMBEDDING)
 _FLUSH_SECONDS = 0.4
 # After it is stopped, it waits this long for messages that are still on their way.
 _LINGER_SECONDS = 0.2
@@ -31,7 +33,7 @@ class Recorder:
         self._reported: set[str] = set()
 
     async def run(self, bus: Bus) -> None:
-        for topic in ports.RECORDED:
+        for topic in _TOPICS:
             name = "/" + bus.full_name(topic.name).removeprefix("/")
             bus.tap(topic, partial(self._record, bus, topic, name))
         bus.log_info(f"recording to {self._writer.folder}")

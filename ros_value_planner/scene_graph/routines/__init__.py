@@ -1,0 +1,1 @@
+"""Learning the routines of a household, and acting on them."""
