@@ -12,7 +12,32 @@ battery:
   works_when_low: [move, go_through, open_door]
 
 # How much each need grows per hour. A need stops growing at 1.
-needs: {hunger: 0.25, thirst: 0.4, boredom: 0.5}
+needs: {hunger: 0.15, thirst: 0.2, boredom: 0.2}
+
+# How the residents live. A habit is done as far as the home has its things.
+days:
+  needs_while: {asleep: 0.25, away: 0.4}
+  busy_hours: {between: ["09:00", "10:00"]}
+  calm_share: 0.04
+  switched_on: switched_on
+  dirty: dirty
+  habits:
+    - {does: gets washed, between: ["07:20", "07:40"], room: bathtub}
+    - {does: sits down to breakfast, between: ["07:50", "08:20"], room: stove, uses: [bowl],
+       at: table, dirties: [bowl]}
+    - {does: reads on the sofa, between: ["08:30", "08:55"], room: sofa, uses: [magazine], at: sofa,
+       meets: [boredom]}
+    - {does: sits down to lunch, between: ["12:15", "13:00"], room: stove, uses: [plate], at: table,
+       dirties: [plate, table]}
+    - {does: works at the desk, between: ["14:00", "16:00"], chance: 0.7, room: desk,
+       turns_on: [computer], meets: [boredom]}
+    - {does: rests on the sofa, between: ["16:30", "17:30"], room: sofa}
+    - {does: sits down to dinner, between: ["18:15", "19:00"], room: stove, uses: [plate],
+       at: table, dirties: [plate, counter]}
+    - {does: watches television, between: ["19:30", "21:00"], chance: 0.8, room: tv, uses: [remote],
+       at: sofa, turns_on: [tv], meets: [boredom]}
+    - {does: reads a book, between: ["21:30", "22:30"], room: sofa, uses: [book], at: sofa,
+       turns_on: [lamp], meets: [boredom]}
 
 # These actions happen without the robot, when their precondition has been true for as long as their
 # cost. Their skills only wait for that.

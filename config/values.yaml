@@ -31,7 +31,7 @@ status:
     for: ?p - resident
     when: *awake_at_home
     reads: (thirst ?p)
-    from: 0.3
+    from: 0.4
     to: 0.8
     per_hour: 0.2
     loss: {physiological_security: 0.1, benevolence: 0.15}
@@ -42,7 +42,7 @@ status:
     from: 0.1
     to: 0.6
     per_hour: 0.2
-    loss: {stimulation: 0.15}
+    loss: {stimulation: 0.03}
 
 # Gains are counted only when this is true, so a thing in the hand is neither tidy nor untidy.
 settle_when: (hand_empty)
@@ -294,8 +294,12 @@ rules:
     goal: (served ?i ?p)
     gains: {hedonism: 2, benevolence: 0.3, physiological_security: -0.6}
     synergies:
-      - when: (or (in_the_afternoon) (in_the_evening))
+      - when: >-
+          (and (or (in_the_afternoon) (in_the_evening))
+               (not (exists (?o - item) (and (served ?o ?p) (ready_to_serve ?o)))))
         gains: {hedonism: 2, physiological_security: 0.3}
+      - when: &has_something (exists (?o - item) (and (served ?o ?p) (ready_to_serve ?o)))
+        gains: {hedonism: -0.8}
       - when: >-
           (exists (?f - fixture ?r - room)
             (and (plays_music ?f) (switched_on ?f) (in_room ?f ?r) (in_room ?p ?r)))
@@ -311,6 +315,7 @@ rules:
            (not (asleep ?p)) (not (away ?p)) (not (busy ?p)))
     goal: (served ?i ?p)
     gains: {hedonism: 3, benevolence: 0.3}
+    synergies: [{when: *has_something, gains: {hedonism: -2.5}}]
     repeat: 0.4
     recovery_minutes: 720
     do: bring ?p ?i, chilled
@@ -322,6 +327,7 @@ rules:
            (not (asleep ?p)) (not (away ?p)) (not (busy ?p)))
     goal: (served ?i ?p)
     gains: {hedonism: 1.5, benevolence: 1}
+    synergies: [{when: *has_something, gains: {hedonism: -0.8, benevolence: -0.8}}]
     repeat: 0.3
     recovery_minutes: 960
     do: bring ?p ?i
@@ -329,7 +335,10 @@ rules:
   atmosphere:
     for: ?f - fixture ?p - resident ?r - room
     when: >-
-      (and (in_room ?p ?r) (in_room ?f ?r) (switchable ?f) (or (plays_music ?f) (mood_light ?f))
+      (and (in_room ?p ?r) (in_room ?f ?r) (switchable ?f)
+           (or (mood_light ?f)
+               (and (plays_music ?f)
+                    (not (exists (?s - fixture) (and (screen ?s) (switched_on ?s) (in_room ?s ?r))))))
            (not (early_or_late)) (not (asleep ?p)) (not (away ?p)) (not (busy ?p)))
     goal: (switched_on ?f)
     gains: {hedonism: 1.5, stewardship: -0.4}
@@ -349,6 +358,7 @@ rules:
           (exists (?f - fixture ?r - room)
             (and (curtain ?f) (not (closed ?f)) (in_room ?f ?r) (in_room ?p ?r)))
         gains: {stimulation: 1}
+      - {when: *has_something, gains: {stimulation: -3.8}}
     needs: boredom
     repeat: 0.5
     recovery_minutes: 720
@@ -358,6 +368,7 @@ rules:
     for: ?f - fixture ?p - resident ?r - room
     when: >-
       (and (screen ?f) (switchable ?f) (in_room ?p ?r) (in_room ?f ?r) (not (early_or_late))
+           (not (exists (?s - fixture) (and (plays_music ?s) (switched_on ?s) (in_room ?s ?r))))
            (not (asleep ?p)) (not (away ?p)) (not (busy ?p)))
     goal: (switched_on ?f)
     gains: {stimulation: 2, hedonism: 0.3, stewardship: -0.5}

@@ -49,6 +49,7 @@ BENCHMARKS = {
     "harm": ModelNeeds(encoders_with_model=(DEFAULT_KIND_ENCODER,)),
     "knowledge": ModelNeeds(requires_model=True, encoders=(DEFAULT_KIND_ENCODER,)),
     "words": ModelNeeds(),
+    "household": ModelNeeds(uses_model=False),
 }
 
 # The parts of a report that are printed as lists of keys and values, in this order.

@@ -22,7 +22,14 @@ from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.robot_limits import apply_limits, explain_limits
 from ros_value_planner.world.facts import Fact, Literal, Step
 from ros_value_planner.world.pddl.domain import Domain
-from ros_value_planner.world.pddl.model import And, Formula, conjuncts, leaves, required_literals
+from ros_value_planner.world.pddl.model import (
+    And,
+    Formula,
+    Or,
+    conjuncts,
+    leaves,
+    required_literals,
+)
 from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.plans import schedule, state_after, states_along
 from ros_value_planner.world.safety.rules import SafetyRules
@@ -242,7 +249,7 @@ class _BanPlanner:
         objection = self._objection_to(first, state)
         if objection is None:
             return first
-        condition = invariant(objection.bans, state)
+        condition = _without_static_facts(invariant(objection.bans, state), state)
         constrained = _with_invariant(_without_steps_against(condition, state), condition)
         second = self.planner.plan(constrained, And((goal, condition)), self.deadline)
         if second.verdict is Verdict.SOLVED and self._objection_to(second, state) is None:
@@ -278,6 +285,28 @@ class _BanPlanner:
             if seconds * MAX_DURATION_FACTOR > breach.ban.seconds_until(now):
                 return breach.ban
         return None
+
+
+def _without_static_facts(formula: Formula, state: State) -> Formula:
+    """Replace what no action can change by its truth.
+
+    Every action gets the invariant as a precondition, and an engine makes a copy of the action for
+    each way to satisfy its disjunctions.
+    """
+    domain = state.domain
+    match formula:
+        case Literal(fact) if fact.name not in domain.changeable | domain.derived:
+            return And() if state.holds(formula) else Or(())
+        case And(parts):
+            parts = tuple(_without_static_facts(part, state) for part in parts)
+            return Or(()) if Or(()) in parts else And(tuple(conjuncts(And(parts))))
+        case Or(parts):
+            simplified = (_without_static_facts(part, state) for part in parts)
+            parts = tuple(part for part in simplified if part != Or(()))
+            if And() in parts:
+                return And()
+            return parts[0] if len(parts) == 1 else Or(parts)
+    return formula
 
 
 def _without_steps_against(condition: Formula, state: State) -> State:

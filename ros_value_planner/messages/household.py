@@ -40,11 +40,13 @@ class Opinion(StrEnum):
 
 @dataclass(frozen=True)
 class GivenOpinion:
-    """The request of `give_opinion`. It is about the present work, or else the latest."""
+    """The request of `give_opinion`. By default it is about the present or latest work."""
 
     # This is text and not an Opinion, so that an unknown opinion gets an error reply.
     opinion: str
     speaker: str = ""
+    # The id of a decision, or the name or kind of a thing.
+    about: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,13 @@ class PreferenceCorrection:
     forgets: bool = False
     start: float = 0.0
     end: float = 0.0
+
+
+@dataclass(frozen=True)
+class PreferenceList:
+    """The response of `list_preferences`."""
+
+    preferences: tuple[Preference, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,9 @@ class ValueAccount:
     def __init__(self, bus: Bus, values: Values, belief: Belief) -> None:
         self._bus = bus
         self._belief = belief
-        self._values = values
+        self._own_values = values
+        # The value rules, with those that the model has found.
+        self.values = values
         self.ledger = Ledger(values)
         # Losses have been counted up to this time. Since then, this state has held.
         self._counted_until = bus.now()
@@ -32,7 +34,8 @@ class ValueAccount:
 
     def count_findings(self) -> None:
         """Also pay for what the belief's appraisals find worth doing."""
-        self.ledger.use(with_findings(self._values, self._belief.appraisals))
+        self.values = with_findings(self._own_values, self._belief.appraisals)
+        self.ledger.use(self.values)
 
     def count_losses(self) -> None:
         """Count what hazards and needs have cost since the last call."""

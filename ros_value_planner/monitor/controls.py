@@ -4,7 +4,7 @@ import asyncio
 import math
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
@@ -14,6 +14,9 @@ from ros_value_planner.monitor.pause_topics import PauseTopic
 from ros_value_planner.monitor.reporting import StatusPublisher
 from ros_value_planner.monitor.state import ExecutiveState
 from ros_value_planner.storage.database import Checkpoint
+
+if TYPE_CHECKING:
+    from ros_value_planner.monitor.goals.active_goal import ActiveGoal
 
 # A pause topic holds the robot for this long after its latest message that asks for a pause.
 _HOLD_SECONDS = 2.0
@@ -72,6 +75,15 @@ class Controls:
         """Call `listener` when a goal has been marked as cancelled."""
         self._cancel_listeners.append(listener)
 
+    def cancel_decision(self, decision_id: str) -> bool:
+        """Cancel the goal of this decision, and return whether it was still under way."""
+        state = self._state
+        for goal in (*state.goals, *state.waiting):
+            if goal.decision_id == decision_id and goal not in state.cancelled:
+                self._cancel(goal)
+                return True
+        return False
+
     async def run_turn(self, turn: Coroutine[Any, Any, None]) -> None:
         """Run one turn of the executive. Return when it ends or is interrupted."""
         self._turn = asyncio.create_task(turn)
@@ -124,12 +136,15 @@ class Controls:
             return TriggerResponse(False, f"'{urgent.subgoal.description}' {cause}")
         if goal is None:
             return TriggerResponse(False, "there is nothing to cancel")
+        self._cancel(goal)
+        return TriggerResponse(True, f"cancelled: {goal.subgoal.description}")
+
+    def _cancel(self, goal: "ActiveGoal") -> None:
         self._state.cancelled.append(goal)
         for listener in self._cancel_listeners:
             listener()
-        if urgent is None:
+        if self._state.first_urgent_goal() is None:
             self.interrupt()
-        return TriggerResponse(True, f"cancelled: {goal.subgoal.description}")
 
     async def _serve_status(self, _: Empty) -> StatusReport:
         return StatusReport(self._status.current)

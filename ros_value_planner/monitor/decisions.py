@@ -26,10 +26,13 @@ from ros_value_planner.messages.execution import Activity, EventKind, GoalOrigin
 from ros_value_planner.messages.memory import RecallRequest, RecallResponse
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.monitor.context import MonitorContext
+from ros_value_planner.monitor.household.recent_gains import RecentGains
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.subgoals import Subgoal
 
 _LONGEST_REST_SECONDS = 120
+# While everyone is asleep or away, no need grows that the robot could meet.
+_LONGEST_REST_ALONE_SECONDS = 900
 _SHORTEST_REST_SECONDS = 1.0
 _RECALL_TIMEOUT = 10.0
 
@@ -64,6 +67,7 @@ class ReasonerClient:
     def __init__(self, context: MonitorContext) -> None:
         self._context = context
         self._personas = Latest(context.bus, ports.PERSONA)
+        self._recent_gains = RecentGains(context)
         # This is set when the model has given answers that the latest decision may have lacked.
         self._has_new_answers = asyncio.Event()
         self._answers_revision = 0
@@ -129,7 +133,8 @@ class ReasonerClient:
         context = self._context
         facts = (since or context.belief.scene).facts
         context.status.set_activity(Activity.IDLE, detail)
-        seconds = min(context.set_aside.seconds_until_retry(), at_most, _LONGEST_REST_SECONDS)
+        longest = _LONGEST_REST_ALONE_SECONDS if context.day.is_alone else _LONGEST_REST_SECONDS
+        seconds = min(context.set_aside.seconds_until_retry(), at_most, longest)
         seconds = max(seconds, _SHORTEST_REST_SECONDS)
         persona = self._personas.message if self._personas.available else None
 
@@ -168,7 +173,9 @@ class ReasonerClient:
             avoid=(*situation.avoid, *sorted(constraints.avoided_steps)),
             restrictions=constraints.restrictions,
             courtesies=tuple(dict.fromkeys(each.says for each in courtesies)),
+            preferences=context.state.preferences,
             personas=context.day.personas,
+            recent_gains=self._recent_gains.current() if context.day.personas else {},
             recalled=memory.recalled,
             guesses=context.belief.harmless_guesses(memory.guesses),
         )

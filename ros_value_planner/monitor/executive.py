@@ -21,6 +21,7 @@ from ros_value_planner.monitor.handlers.current_goal import CurrentGoalHandlers
 from ros_value_planner.monitor.handlers.new_goals import NewGoalHandlers
 from ros_value_planner.monitor.handlers.urgent import UrgentHandlers
 from ros_value_planner.monitor.household.courtesy import CourtesyGoals
+from ros_value_planner.monitor.household.learner import Learner
 from ros_value_planner.monitor.recovery.escalation import Escalation
 from ros_value_planner.monitor.requests.schedule_executor import ScheduleExecutor
 from ros_value_planner.monitor.safety.alerts import AlertPublisher
@@ -81,6 +82,8 @@ class Executive:
             new.ask_reasoner,
         )
 
+        words = context.config.words
+        self._learner = Learner(context, words) if words else None
         self._robot_limits = context.belief.capabilities.limits
         context.belief.scenes.listen(self._on_scene)
         context.bus.subscribe(ports.CAPABILITIES, self._on_capabilities)
@@ -144,6 +147,8 @@ class Executive:
                 group.create_task(self._context.day.keep_updating()),
                 group.create_task(keep_withdrawing_marks(self._context)),
             ]
+            if self._learner:
+                watchers.append(group.create_task(self._learner.keep_reviewing()))
             yield
             for watcher in watchers:
                 watcher.cancel()

@@ -1,4 +1,4 @@
-"""Asking a person for approval or for help."""
+"""Asking a person for approval, for help or about a preference."""
 
 import asyncio
 import contextlib
@@ -53,13 +53,15 @@ class Questions:
         finally:
             self._blocking_count -= 1
 
-    async def ask_in_background(self, text: str, seconds: float) -> Reply:
-        """Ask for help while other work goes on. If `ask` closes it early, it is asked again."""
+    async def ask_in_background(
+        self, text: str, seconds: float, kind: QuestionKind = QuestionKind.HELP
+    ) -> Reply:
+        """Ask while other work goes on. If `ask` closes it early, it is asked again."""
         while True:
             async with self._one_at_a_time:
                 self._is_background_question_open = True
                 try:
-                    reply = await self._publish_and_wait(QuestionKind.HELP, text, seconds)
+                    reply = await self._publish_and_wait(kind, text, seconds)
                 finally:
                     self._is_background_question_open = False
                 if reply is not Reply.UNANSWERED or not self._blocking_count:

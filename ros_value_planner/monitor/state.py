@@ -20,6 +20,7 @@ from ros_value_planner.monitor.saved_state import (
 )
 from ros_value_planner.storage.database import Checkpoint
 from ros_value_planner.world.subgoals import Subgoal
+from ros_value_planner.world.values.preferences import Preference
 
 if TYPE_CHECKING:
     from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
@@ -41,6 +42,9 @@ class ExecutiveState:
     must_put_down: bool = False
     # A question for help went unanswered, so the robot docks when it has nothing else to do.
     must_dock: bool = False
+
+    # What the robot has learnt about the household. The learner saves what this is drawn from.
+    preferences: tuple[Preference, ...] = ()
 
     # The last two are not saved. After a restart, a failed goal is still set aside.
     # Failed goals that have yet to be escalated, by the number of goals that they had interrupted.

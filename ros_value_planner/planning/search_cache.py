@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 
 from ros_value_planner.planning.bits import Bits, Check
 from ros_value_planner.planning.operators import Operator, Operators
+from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.routes import RoutedSearchProblem, Routes
 from ros_value_planner.planning.search_problem import Layout, SearchProblem
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.knowledge import Vocabulary
-from ros_value_planner.world.pddl.model import terms_in
+from ros_value_planner.world.pddl.model import leaves, terms_in
 from ros_value_planner.world.state import State
 
 _MAX_PROBLEMS = 2_000
@@ -46,6 +47,7 @@ class SearchCache:
         self.routes = Routes(passing, self.layout) if is_large else None
         self._robot_in = words.robot_in
         self._problems: dict[tuple[Check, frozenset[str], Check], SearchProblem] = {}
+        self._relaxation: tuple[object, Relaxation] | None = None
         self.item_type = words.item_type
         self._placement_predicates = words.on_top, words.inside
         self._room_of = {
@@ -84,6 +86,13 @@ class SearchCache:
         """Return whether the cache is valid for this state, and is not yet full."""
         return len(self._problems) < _MAX_PROBLEMS and _cache_key(state) == self._cache_key
 
+    def relaxation(self, state: State) -> Relaxation:
+        """Return a relaxation of the state. It is kept for as long as only quantities change."""
+        key = state.facts, state.unknown
+        if self._relaxation is None or self._relaxation[0] != key or state.domain.derived:
+            self._relaxation = key, Relaxation(state)
+        return self._relaxation[1]
+
     def problem(self, goal: Check, objects: frozenset[str], tidy: Check) -> SearchProblem:
         """Return the problem of reaching the goal with `objects` and all rooms and doors."""
         things = objects - self.passages
@@ -118,9 +127,13 @@ def _cache_key(state: State) -> object:
     """Return all the parts of the state that the cached operators depend on."""
     domain = state.domain
     costs = {term.name for action in domain.actions.values() for term in terms_in(action.cost)}
+    conditions = (part for action in domain.actions.values() for part in action.all_conditions)
+    tested = {x.fact.name for part in conditions for x in leaves(part) if isinstance(x, Literal)}
+    # The traits and the facts of the day that no action tests change often, and matter to no plan.
+    static = domain.predicates.keys() - domain.changeable - (domain.safety_traits - tested)
     return (
         state.universe.types,
         domain.actions.keys(),
-        {fact for fact in state.facts if fact.name not in domain.changeable},
+        {fact for fact in state.facts if fact.name in static},
         {term: value for term, value in state.quantities.items() if term.name in costs},
     )

@@ -35,6 +35,7 @@ from ros_value_planner.reasoner.agenda.generator import describe_uses
 from ros_value_planner.reasoner.appraisal.appraiser import AppraisalSource
 from ros_value_planner.reasoner.appraisal.background import BackgroundAppraisal
 from ros_value_planner.reasoner.deliberation import Conclusion, Deliberation, Method, with_plan
+from ros_value_planner.reasoner.household import Household
 from ros_value_planner.reasoner.lookahead.lookahead import (
     NO_TIME_LEFT,
     Lookahead,
@@ -163,10 +164,13 @@ class Reasoner:
 
         model = Consultation(self.model_client, bus)
         observed = situation.scene.state(self.knowledge.domain)
-        persona = self.persona  # set_persona may replace it during this decision
         appraisals = self.appraiser.appraise(situation.scene, observed)
-        values = with_findings(self.values, appraisals)
         state = with_guessed_places(with_appraisals(observed, appraisals), situation.guesses)
+        household = Household(self.knowledge, self.persona, state, situation)
+        persona = household.persona
+        values = with_findings(self.values, appraisals)
+        if situation.preferences or situation.personas:
+            values = replace(values, welcome=household.welcome)
         deliberation = Deliberation(
             situation=situation,
             failed=failed,
@@ -215,6 +219,7 @@ class Reasoner:
             min_rate=persona.min_rate,
             planner_calls=tuple(deliberation.planner_calls),
             experience=describe_uses(situation.recalled, deliberation.experience),
+            considerations=household.considerations(chosen, conclusion.options),
         )
         if failed:
             decision = replace(

@@ -38,6 +38,7 @@ def explain_decision(decision: Decision) -> Explanation:
         "pressures": {name: round(level, 2) for name, level in decision.pressures.items() if level},
         "critique": [vars(critique) for critique in decision.critique],
         "experience": list(decision.experience),
+        "considerations": list(decision.considerations),
         "model": {
             "name": decision.model,
             "calls": [_model_call(call) for call in decision.model_calls],
@@ -93,6 +94,7 @@ def explain_monitor_choice(event: ExecutionEvent, status: MonitorStatus | None) 
         "pressures": {},
         "critique": [],
         "experience": [],
+        "considerations": [],
         "model": {"name": NO_MODEL, "calls": [], "rejections": []},
         "appraisals": [],
         "options": [],

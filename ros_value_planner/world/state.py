@@ -107,6 +107,40 @@ class _Indexes(dict[str, _Index]):
         return self.setdefault(name, _index(frozenset(self._facts[name])))
 
 
+@lru_cache(maxsize=8)
+def _indexes_of(facts: frozenset[Fact]) -> _Indexes:
+    """Return the indexes of these facts. Most new states differ from the last only in a number."""
+    return _Indexes(facts)
+
+
+class Query:
+    """A condition whose bindings are found again only when something that it reads has changed."""
+
+    def __init__(self, variables: Variables, condition: Formula) -> None:
+        self._variables = variables
+        self._condition = condition
+        parts = list(leaves(condition))
+        self._predicates = list({x.fact.name: None for x in parts if isinstance(x, Literal)})
+        self._reads_numbers = any(isinstance(part, Comparison) for part in parts)
+        self._last: tuple[object, list[dict[str, str]]] = None, []
+
+    def key(self, state: State) -> object:
+        """Return a key that is equal for two states only if the bindings are."""
+        numbers = state.quantities if self._reads_numbers else None
+        # Equal facts share one index object, so comparing two keys is fast.
+        indexes = [state.index_of(name) for name in self._predicates]
+        return indexes, state.unknown, numbers, state.universe.types
+
+    def bindings(self, state: State) -> list[dict[str, str]]:
+        """Return every binding under which the condition holds. The caller must not change them."""
+        key = self.key(state)
+        last_key, found = self._last
+        if last_key != key:
+            found = list(state.bindings(self._variables, self._condition))
+            self._last = key, found
+        return found
+
+
 @dataclass(frozen=True)
 class State:
     """The objects, facts and quantities of a world at one moment.
@@ -217,7 +251,7 @@ class State:
 
     @cached_property
     def _indexes(self) -> _Indexes:
-        return _Indexes(self.truths)
+        return _indexes_of(self.truths)
 
     @cached_property
     def _by_subject(self) -> dict[str, list[Fact]]:
@@ -227,13 +261,9 @@ class State:
             grouped[fact.arguments[0] if fact.arguments else ""].append(fact)
         return grouped
 
-    def cache_key_for(self, formula: Formula) -> object:
-        """Return a key that is equal for two states only if `formula` has the same bindings."""
-        parts = list(leaves(formula))
-        names = dict.fromkeys(part.fact.name for part in parts if isinstance(part, Literal))
-        numbers = self.quantities if any(isinstance(part, Comparison) for part in parts) else None
-        # Equal facts share one index object, so comparing two keys is fast.
-        return [self._indexes[name] for name in names], self.unknown, numbers, self.universe.types
+    def index_of(self, predicate: str) -> object:
+        """Return an object that is equal for two states if they agree on this predicate."""
+        return self._indexes[predicate]
 
     def with_literals(self, literals: Iterable[Literal]) -> State:
         """Return this state with the positive literals added and the negative ones removed."""

@@ -43,6 +43,7 @@ class Benchmark(StrEnum):
     HARM = auto()
     KNOWLEDGE = auto()
     WORDS = auto()
+    HOUSEHOLD = auto()
 
 
 def bench(

@@ -21,7 +21,7 @@ _Call = Callable[[ports.Service[Any, Any], Any], Any]
 
 
 @contextlib.contextmanager
-def _connect(namespace: str, domain: int | None, output: Output) -> Iterator[_Call]:
+def connect(namespace: str, domain: int | None, output: Output) -> Iterator[_Call]:
     """Yield a function that calls one of the monitor's services, and returns the response."""
     with client_node(namespace, domain, output) as node:
         from ros_value_planner.ros.command_clients import call
@@ -29,7 +29,7 @@ def _connect(namespace: str, domain: int | None, output: Output) -> Iterator[_Ca
         yield lambda service, request: call(node, service, request)
 
 
-def _report(response: TriggerResponse, output: Output) -> None:
+def report(response: TriggerResponse, output: Output) -> None:
     output.result |= vars(response)
     if not response.success:
         raise ValuePlannerError(response.message)
@@ -40,32 +40,32 @@ def pause(
     namespace: NamespaceOption = "/", domain_id: DomainIdOption = None, as_json: JsonOption = False
 ) -> None:
     """Stop the robot until it is resumed."""
-    with command_output(as_json) as output, _connect(namespace, domain_id, output) as call:
-        _report(call(ports.PAUSE, Empty()), output)
+    with command_output(as_json) as output, connect(namespace, domain_id, output) as call:
+        report(call(ports.PAUSE, Empty()), output)
 
 
 def resume(
     namespace: NamespaceOption = "/", domain_id: DomainIdOption = None, as_json: JsonOption = False
 ) -> None:
     """Let a paused robot observe the home again and continue its work."""
-    with command_output(as_json) as output, _connect(namespace, domain_id, output) as call:
-        _report(call(ports.RESUME, Empty()), output)
+    with command_output(as_json) as output, connect(namespace, domain_id, output) as call:
+        report(call(ports.RESUME, Empty()), output)
 
 
 def approve(
     namespace: NamespaceOption = "/", domain_id: DomainIdOption = None, as_json: JsonOption = False
 ) -> None:
     """Answer the robot's open question with yes."""
-    with command_output(as_json) as output, _connect(namespace, domain_id, output) as call:
-        _report(call(ports.ANSWER, Answer("", True)), output)
+    with command_output(as_json) as output, connect(namespace, domain_id, output) as call:
+        report(call(ports.ANSWER, Answer("", True)), output)
 
 
 def veto(
     namespace: NamespaceOption = "/", domain_id: DomainIdOption = None, as_json: JsonOption = False
 ) -> None:
     """Answer the robot's open question with no."""
-    with command_output(as_json) as output, _connect(namespace, domain_id, output) as call:
-        _report(call(ports.ANSWER, Answer("", False)), output)
+    with command_output(as_json) as output, connect(namespace, domain_id, output) as call:
+        report(call(ports.ANSWER, Answer("", False)), output)
 
 
 def cancel(
@@ -82,19 +82,19 @@ def cancel(
     as_json: JsonOption = False,
 ) -> None:
     """Cancel the current subgoal, and the request that it belongs to."""
-    with command_output(as_json) as output, _connect(namespace, domain_id, output) as call:
+    with command_output(as_json) as output, connect(namespace, domain_id, output) as call:
         if request:
             request_id = "" if request == "all" else request
-            _report(call(ports.CANCEL_REQUEST, CancelRequest(request_id)), output)
+            report(call(ports.CANCEL_REQUEST, CancelRequest(request_id)), output)
         else:
-            _report(call(ports.CANCEL, Empty()), output)
+            report(call(ports.CANCEL, Empty()), output)
 
 
 def status(
     namespace: NamespaceOption = "/", domain_id: DomainIdOption = None, as_json: JsonOption = False
 ) -> None:
     """Show what the robot is doing or waiting for, and what is unsafe."""
-    with command_output(as_json) as output, _connect(namespace, domain_id, output) as call:
+    with command_output(as_json) as output, connect(namespace, domain_id, output) as call:
         now = call(ports.STATUS, Empty()).status
         subgoals = [entry.description for entry in now.subgoals]
         output.result = {

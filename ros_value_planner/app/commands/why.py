@@ -145,6 +145,8 @@ def _evidence_lines(decision: Explanation) -> Iterator[_Line]:
         yield "pressures", ", ".join(f"{name} {level:.2f}" for name, level in pressures.items())
     for text in decision.get("experience", ()):
         yield "recalls", text
+    for text in decision.get("considerations", ()):
+        yield "minds", text
     for critique in decision["critique"]:
         yield "critic", "{point} -> {answer}".format(**critique)
     for appraisal in decision["appraisals"]:

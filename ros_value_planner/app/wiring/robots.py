@@ -42,6 +42,7 @@ def build_embedded(settings: RobotSettings) -> Core:
         home = replace(home, state=state)
         dynamics = load_dynamics(knowledge)
         simulation = Simulation(home, dynamics, load_values(knowledge), settings.seed)
+        simulation.add_resident_days(home.residents)
     script = settings.scripted_faults(simulation.state.universe)
     faults = FaultInjector(simulation, settings.faults, settings.lasting, script, settings.seed)
     sight = build_room_sight(simulation, settings)

@@ -24,6 +24,7 @@ from ros_value_planner.world.subgoals import Subgoal, settle_conditions, with_co
 from ros_value_planner.world.values.rules import Restore
 
 NO_TIME_LEFT = "it could not be finished in the time left"
+VETOED = "vetoed"
 
 
 @dataclass(frozen=True)
@@ -191,7 +192,7 @@ class ActiveGoal:
         if reply is Reply.YES:
             self._is_approved = True
             return None
-        reason = "vetoed" if reply is Reply.NO else "not approved in time"
+        reason = VETOED if reply is Reply.NO else "not approved in time"
         return FailedGoal(self, reason, was_refused=True)
 
     async def _make_plan(self) -> FailedGoal | None:

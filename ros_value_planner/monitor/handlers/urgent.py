@@ -14,6 +14,7 @@ from ros_value_planner.monitor.recovery.escalation import Escalation
 from ros_value_planner.monitor.requests.schedule_executor import ScheduleExecutor
 from ros_value_planner.monitor.safety.hazards import HazardTracker
 
+CANCELLED_ON_REQUEST = "cancelled on request"
 # A battery's reading drops under load, so a short drop does not interrupt the work.
 _BATTERY_SAG_SECONDS = 10.0
 _AT_THE_RESERVE = "the battery is down to its reserve"
@@ -49,7 +50,7 @@ class UrgentHandlers:
             state.must_put_down = goal.origin is not GoalOrigin.PUT_DOWN
             self.context.set_aside.add(goal.subgoal)
             self.task.give_up()
-            self.stack.end(goal, Outcome.CANCELLED, "cancelled on request")
+            self.stack.end(goal, Outcome.CANCELLED, CANCELLED_ON_REQUEST)
         return True
 
     def announce_pause(self) -> None:

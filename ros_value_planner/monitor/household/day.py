@@ -45,6 +45,11 @@ class HouseholdDay:
         return [name for name in self._config.day.people(self._belief.state) if name not in absent]
 
     @property
+    def is_alone(self) -> bool:
+        """Whether the home has residents, and all of them are asleep or away."""
+        return bool(self._config.day.people(self._belief.state)) and not self.people_up()
+
+    @property
     def would_wake_someone(self) -> bool:
         """Whether a question could be heard only by people who are asleep."""
         return bool(self.people_who_are(Presence.ASLEEP)) and not self.people_up()

@@ -16,7 +16,13 @@ from ros_value_planner.reasoner.lookahead.compiled_values import (
 from ros_value_planner.reasoner.lookahead.tasks import Selection, Task
 from ros_value_planner.world.state import State
 from ros_value_planner.world.values.house_rules import Ban
-from ros_value_planner.world.values.ledger import MET, UNDONE, full_gains, weighted_loss_per_second
+from ros_value_planner.world.values.ledger import (
+    MET,
+    UNDONE,
+    added,
+    full_gains,
+    weighted_loss_per_second,
+)
 from ros_value_planner.world.values.persona import weigh
 from ros_value_planner.world.values.rules import MAX_GOAL_LITERALS, Values
 from ros_value_planner.world.waits import Waits
@@ -89,6 +95,7 @@ class LegPlanner:
     ) -> None:
         self._waits = waits
         self._weights = weights
+        self._welcome = values.welcome
         self._position = search_cache.layout.position
         self._passages = search_cache.passages
         self.trends = StatusTrends(values, weights, state)
@@ -266,6 +273,8 @@ class LegPlanner:
         for sign, open_in, met_in in ((UNDONE, after, before), (MET, before, after)):
             if compiled.is_met.holds(met_in) and compiled.is_open.holds(open_in):
                 gains = full_gains(rule, [check.holds(before) for check in compiled.synergies])
+                if (factor := self._welcome(compiled.want).factor) != 1:
+                    gains = added({}, gains, factor)
                 yield Payment(
                     rule_index=self.rule_indices[rule.name],
                     sign=sign,

@@ -73,7 +73,9 @@ def anneal(
 ) -> list[Task]:
     """Search for a better order by simulated annealing. The result is never worse than `start`."""
     best = order = fill_greedily(projector, tasks, start)
-    if not tasks:
+    # An idle robot decides again and again, so it gives up early if not even two tasks are worth
+    # doing together.
+    if not order and not any(projector.score(p) > 0 for p in itertools.permutations(tasks, 2)):
         return best
     points = projector.project(order)
     best_score = points[-1].score

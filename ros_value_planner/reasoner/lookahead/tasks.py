@@ -72,7 +72,7 @@ def select_tasks(
 ) -> Selection:
     """Turn the most promising wants into tasks. Those on the course are always included."""
     selection = Selection()
-    relaxation = Relaxation(state)
+    relaxation = search_cache.relaxation(state)
     changeable = state.domain.changeable
     bits = search_cache.bits
     compiler = Compiler(bits, state, lambda fact: fact.name in changeable, is_optimistic=True)
@@ -105,7 +105,9 @@ def select_tasks(
             len(selection.tasks) < MAX_TASKS
             and per_purpose[subgoal.purpose] < _MAX_TASKS_PER_PURPOSE
         )
-        if any(covers(failed, subgoal) for failed in situation.set_aside):
+        if objection := values.welcome(want).objection:
+            selection.left_out.append(replace(option, objection=objection))
+        elif any(covers(failed, subgoal) for failed in situation.set_aside):
             selection.left_out.append(replace(option, objection=SET_ASIDE))
         elif math.isinf(option.seconds):
             selection.left_out.append(replace(option, objection=NO_WAY))

@@ -7,6 +7,7 @@ from functools import partial
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.common import Empty, TriggerResponse
+from ros_value_planner.messages.execution import MonitorStatus
 from ros_value_planner.messages.latest_scene import FEW_FACTS, follow_scene
 from ros_value_planner.messages.observations import Observation
 from ros_value_planner.messages.robot import Part, SkillFeedback, SkillGoal, SkillResult
@@ -18,6 +19,8 @@ from ros_value_planner.robots.simulator.adoption import Adoption
 from ros_value_planner.robots.simulator.clock import SimulationClock
 from ros_value_planner.robots.simulator.fault_injection import FaultInjector
 from ros_value_planner.robots.simulator.simulation import Simulation
+from ros_value_planner.world.clock import parse_date
+from ros_value_planner.world.day.times import Moment
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.pddl.model import And
 from ros_value_planner.world.state import State
@@ -92,12 +95,20 @@ class EmbeddedRobot:
 
         bus.serve_action(ports.SKILL, on_skill_goal)
         bus.serve(ports.LOOK, self._on_look)
+        bus.subscribe(ports.MONITOR_STATUS, self._on_monitor_status)
         if adoption := self._simulation.adoption:
             follow_scene(bus, partial(self._adopt, adoption))
         self._report()
         while await self._clock.running.wait():
             self._advance_simulation()
             await bus.sleep(_TICK_SECONDS)
+
+    def _on_monitor_status(self, status: MonitorStatus) -> None:
+        """The residents keep the monitor's time, so that `start_time` sets both."""
+        simulation = self._simulation
+        if simulation.residents and status.date:
+            moment = Moment(parse_date(status.date), status.time_of_day)
+            simulation.set_clock(moment, self._clock.elapsed() - (self._bus.now() - status.stamp))
 
     def _adopt(self, adoption: Adoption, scene: Scene) -> None:
         simulation = self._simulation

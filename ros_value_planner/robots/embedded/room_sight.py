@@ -4,10 +4,13 @@ from collections.abc import Collection
 
 from ros_value_planner.messages.observations import Observation
 from ros_value_planner.robots.simulator.simulation import Simulation
+from ros_value_planner.world.day.residents import Presence
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.knowledge import Vocabulary
 from ros_value_planner.world.search_places import SearchPlaces
 from ros_value_planner.world.state import State
+
+_SEEN_STATES = str(Presence.ASLEEP), str(Presence.BUSY)
 
 
 class RoomSight:
@@ -48,6 +51,8 @@ class RoomSight:
             if not fact.arguments:
                 return True
             subject = fact.arguments[0]
+            if fact.name == vocabulary.in_room and fact.arguments[1] in fixtures:
+                return True  # The robot sees that a person has left its room.
             if fact.name not in location_predicates:
                 return fact.name == vocabulary.robot_in or subject in seen_or_displayed
             if fact in truth.facts:
@@ -61,6 +66,9 @@ class RoomSight:
 
         changeable = self._simulation.changeable
         candidates = self._ever_believed.union(f for f in truth.facts if f.name in changeable)
+        if self._simulation.residents:
+            people = seen.intersection(self._simulation.residents.day.people(truth))
+            candidates |= {Fact(state, (name,)) for name in people for state in _SEEN_STATES}
         reported = {fact for fact in candidates if is_visible(fact)}.union(own_effects)
         self._ever_believed |= reported & truth.facts
         hidden = reported & truth.facts & self._simulation.hidden

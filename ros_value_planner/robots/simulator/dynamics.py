@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from pydantic import Field
 
 from ros_value_planner.errors import InputError, unknown
-from ros_value_planner.files import Document, Name, Section, VersionedFile, read_yaml
+from ros_value_planner.files import AnyCase, Document, Name, Section, VersionedFile, read_yaml
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.robots.simulator.fault_script import ErrorName
+from ros_value_planner.world.day.residents import Habit, Presence
+from ros_value_planner.world.day.times import WeeklySpan
 from ros_value_planner.world.events import (
     DelayedEventEntry,
     WorldEvent,
@@ -16,7 +19,7 @@ from ros_value_planner.world.events import (
     read_world_event,
 )
 from ros_value_planner.world.facts import Fact
-from ros_value_planner.world.knowledge import Knowledge
+from ros_value_planner.world.knowledge import Knowledge, Share
 from ros_value_planner.world.pddl.formulas import Scope
 
 
@@ -50,6 +53,21 @@ class EventEntry(WorldEventEntry):
     per_hour: float = Field(gt=0, le=3600)
 
 
+class Days(Section):
+    """How the residents of the embedded simulator live."""
+
+    # In each of these states, needs grow at this share of their usual rate.
+    needs_while: dict[Annotated[Presence, AnyCase], Share] = Field(default_factory=dict)
+    # At other times, only `calm_share` of the random events happen.
+    busy_hours: WeeklySpan = WeeklySpan()
+    calm_share: Share = 1
+    # The domain's names for two states that habits change.
+    switched_on: Name
+    dirty: Name
+    # These are for each resident to whom the home file gives none.
+    habits: tuple[Habit, ...] = ()
+
+
 class SimulationFile(VersionedFile):
     """The format of simulation.yaml."""
 
@@ -62,6 +80,8 @@ class SimulationFile(VersionedFile):
     events: tuple[EventEntry, ...] = ()
     parts: Parts = Parts()
     mishaps: tuple[MishapEntry, ...] = ()
+    # Without this, the residents stay where they are, and never sleep.
+    days: Days | None = None
 
 
 @dataclass(frozen=True)
@@ -144,5 +164,7 @@ def _check_names(file: SimulationFile, document: Document, knowledge: Knowledge)
     check("action", file.self_completing, "self_completing")
     check("action", file.battery.works_when_flat, "battery", "works_when_flat")
     check("action", file.battery.works_when_low, "battery", "works_when_low")
+    if file.days:
+        check("predicate", (file.days.switched_on, file.days.dirty), "days")
     for index, entry in enumerate(file.mishaps):
         check("action", entry.actions, "mishaps", index)

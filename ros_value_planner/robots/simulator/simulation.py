@@ -2,11 +2,15 @@
 
 import itertools
 import random
+from collections.abc import Mapping
 from dataclasses import replace
 
 from ros_value_planner.messages.robot import SimulationReport
 from ros_value_planner.robots.simulator.adoption import Adoption
 from ros_value_planner.robots.simulator.dynamics import Dynamics
+from ros_value_planner.robots.simulator.residents import ResidentDays, ResidentWords
+from ros_value_planner.world.day.residents import Resident
+from ros_value_planner.world.day.times import Moment
 from ros_value_planner.world.events import WorldEvent
 from ros_value_planner.world.facts import Binding, Fact, Literal
 from ros_value_planner.world.homes.builder import Home
@@ -18,6 +22,7 @@ from ros_value_planner.world.values.ledger import Ledger
 from ros_value_planner.world.values.rules import Values
 
 HOUR = 3600
+_RESIDENT_UPDATE_SECONDS = 30.0
 # In a large building an event can have millions of bindings, such as any item to any surface.
 _MAX_LISTED_BINDINGS = 10_000
 
@@ -39,6 +44,12 @@ class Simulation:
         self.hidden: set[Fact] = set()
         # The processes that the home file scripts. Each happens only once.
         self._script = list(home.script)
+        self._home = home
+        self._seed = seed
+        self.residents: ResidentDays | None = None
+        # The household's time at some value of `time`. It is None until `set_clock` is called.
+        self._clock: tuple[Moment, float] | None = None
+        self._next_resident_update = 0.0
         self._due_times: dict[_TimerKey, float] = {}
         self._binding_cache: dict[WorldEvent, tuple[frozenset[Fact], list[Binding]]] = {}
         self._rng = random.Random(f"{seed} robot")
@@ -56,11 +67,29 @@ class Simulation:
             if isinstance(effect.change, Literal)
         )
 
+    def add_resident_days(self, residents: Mapping[str, Resident]) -> None:
+        """Let the residents live their days, once the clock has been set."""
+        days = self.dynamics.file.days
+        defaults = self._home.new_object_defaults
+        if days and defaults.words:
+            words = ResidentWords(defaults.words, days.switched_on, days.dirty)
+            self.residents = ResidentDays(residents, days.habits, defaults.day, words, self._seed)
+            self.changeable = self.changeable.union(self.residents.predicates)
+
+    @property
+    def moment(self) -> Moment | None:
+        """The household's time, or None if the clock has not been set."""
+        return self._clock[0].later(self.time - self._clock[1]) if self._clock else None
+
+    def set_clock(self, moment: Moment, time: float) -> None:
+        """Say what the household's time is when the simulation has run for `time` seconds."""
+        self._clock = moment, time
+
     def advance(self, time: float) -> list[str]:
         """Simulate the home until `time`, and return a sentence for each thing that happened."""
         self._update_quantities(max(time - self.time, 0.0))
         self.time = time
-        news = self._fire_events() + self._run_processes()
+        news = self._live_days() + self._fire_events() + self._run_processes()
         return [sentence for sentence in news if sentence]
 
     def why_cannot_start(self, action: Fact) -> str | None:
@@ -112,13 +141,44 @@ class Simulation:
         """Return a message with the true state and the score so far."""
         return simulation_report(self.state, self.ledger, stamp, news=news, final=final)
 
+    def _live_days(self) -> list[str]:
+        moment = self.moment
+        if not (self.residents and moment) or self.time < self._next_resident_update:
+            return []
+        self._next_resident_update = self.time + _RESIDENT_UPDATE_SECONDS
+        state, news = self.residents.advance(self.state, moment)
+        # The value rules that give the true score read the periods of the day.
+        periods = self.residents.day.periods_at(moment)
+        self.state = state.with_literals(each for each in periods if not state.holds(each))
+        return news
+
+    def _event_share(self) -> float:
+        """Return the share of the random events that happen now. People cause them."""
+        days = self.dynamics.file.days
+        moment = self.moment
+        if not (self.residents and days and moment):
+            return 1.0
+        if not self.residents.is_anyone_up():
+            return 0.0
+        return 1.0 if days.busy_hours.contains(moment) else days.calm_share
+
+    def _pace_of(self, term: Fact) -> float:
+        """Return the share of its usual rate at which a quantity changes now."""
+        days = self.dynamics.file.days
+        if not (self.residents and days and term.arguments):
+            return 1.0
+        presence = self.residents.state_of(term.arguments[0])
+        return days.needs_while.get(presence, 1.0) if presence else 1.0
+
     def _update_quantities(self, seconds: float) -> None:
         """Let the residents' needs grow and the battery drain for this many seconds."""
         file = self.dynamics.file
         drain = file.battery.per_hour_working if self.skills_running else file.battery.per_hour_idle
         rates = file.needs | {self.dynamics.battery_level.name: -drain}
         new_levels = {
-            term: min(1.0, max(0.0, level + rates[term.name] * seconds / HOUR))
+            term: min(
+                1.0, max(0.0, level + rates[term.name] * self._pace_of(term) * seconds / HOUR)
+            )
             for term, level in self.state.quantities.items()
             if term.name in rates
         }
@@ -135,7 +195,9 @@ class Simulation:
         for event, rng in self._event_rngs.items():
             while self._next_event_times[event] <= self.time:
                 self._next_event_times[event] += self._draw_interval(event)
-                binding = self._choose_binding(event, rng.random())
+                draw = rng.random()
+                share = self._event_share()
+                binding = self._choose_binding(event, draw / share) if draw < share else None
                 if binding is not None:
                     news.append(self._apply_happening(event, binding))
         return news

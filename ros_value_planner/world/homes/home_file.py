@@ -80,6 +80,9 @@ class _HomeReader:
         in_rooms = [name for things in file.rooms.values() for name in things or ()]
         kinds_in_rooms = set(map(kind_of, in_rooms))
         self._kinds = with_kinds(knowledge.kinds, file.kinds, domain, document, kinds_in_rooms)
+        if person := knowledge.kinds.get(knowledge.day.file.person_type):
+            # Whoever is listed under `residents` is known to be a person.
+            self._kinds = self._kinds | {kind_of(name): person for name in file.residents}
         self._newcomers = NewObjectDefaults.of(knowledge, self._kinds)
         self._builder = HomeBuilder(knowledge, self._newcomers)
         self._fixture_type = fixture_type(self._words, domain)
@@ -87,8 +90,6 @@ class _HomeReader:
         self._states = {state: set(names or ()) for state, names in file.states.items()}
         needs = (Fact(need, (name,)) for name, levels in file.needs.items() for need in levels)
         self._required_types = required_types(self._stated_facts(), needs, domain)
-        if (person_type := knowledge.day.file.person_type) in domain.supertypes:
-            self._required_types |= {name: {person_type} for name in file.residents}
         # The objects at which the file says that something belongs.
         storing_kinds = {kind for group in file.kinds for kind in group.belongs}
         self._stores = {name for name in in_rooms if kind_of(name) in storing_kinds}

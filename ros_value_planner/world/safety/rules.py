@@ -10,7 +10,7 @@ from ros_value_planner.world.clock import DAY, is_between
 from ros_value_planner.world.facts import Binding, Fact, Literal
 from ros_value_planner.world.pddl.model import EQUALS, Formula, Variables, required_literals
 from ros_value_planner.world.pddl.snippets import fill_in
-from ros_value_planner.world.state import State
+from ros_value_planner.world.state import Query, State
 from ros_value_planner.world.subgoals import Subgoal
 from ros_value_planner.world.values.house_rules import Ban
 
@@ -26,9 +26,15 @@ class Rule:
     condition: Formula
     says: str
 
+    @cached_property
+    def _query(self) -> Query:
+        return Query(self.variables, self.condition)
+
     def bindings(self, state: State, seed: Binding | None = None) -> Iterator[dict[str, str]]:
         """Find the bindings that extend `seed`, and under which the rule's condition holds."""
-        return state.bindings(self.variables, self.condition, seed or {})
+        if seed:
+            return state.bindings(self.variables, self.condition, seed)
+        return iter(self._query.bindings(state))
 
     def bindings_of(self, pattern: Fact, fact: Fact, state: State) -> Iterator[dict[str, str]]:
         """Find the bindings under which `pattern`, one of this rule's facts, is `fact`."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Self
 
-from ros_value_planner.world.clock import is_between
+from ros_value_planner.world.clock import DAY, is_between
 from ros_value_planner.world.day.day_file import Day
 from ros_value_planner.world.day.residents import Presence
 from ros_value_planner.world.day.times import Moment
@@ -77,6 +77,15 @@ class WorkScope:
             and self.days in (Days.ALL, days)
             and is_between(occasion.time_of_day, (self.start, self.end))
         )
+
+    def includes(self, other: "WorkScope") -> bool:
+        """Whether all work in the other scope is certain to be in this one."""
+        names = "rule", "dimension", "thing", "recipient", "room", "beside", "while_busy", "days"
+        if any(getattr(self, name) not in ("", getattr(other, name)) for name in names):
+            return False
+        length = (self.end - self.start) % DAY or DAY
+        other_length = (other.end - other.start) % DAY or DAY
+        return length == DAY or (other.start - self.start) % DAY + other_length <= length
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,15 @@
 """Value dimensions, internal status and value rules, and the wants they find in a state."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ros_value_planner.world.facts import Binding, Fact, Literal
 from ros_value_planner.world.pddl.model import EQUALS, TRUE, And, Formula, Or, Variables
-from ros_value_planner.world.state import State
+from ros_value_planner.world.state import Query, State
 
 MAX_GOAL_LITERALS = 3
 # The name of an outcome's rule starts with this. No rule in a file can have a space in its name.
@@ -91,6 +91,11 @@ class Rule:
     # The half-life of the count of its payments, if it differs from that of other rules.
     recovery_seconds: float | None = None
 
+    @cached_property
+    def query(self) -> Query:
+        """A query that reads every fact that the rule's wants depend on, but for exemptions."""
+        return Query(self.variables, And((self.condition, *self.goal)))
+
 
 @dataclass(frozen=True)
 class Want:
@@ -106,6 +111,14 @@ class Want:
     def pressure(self, state: State) -> float:
         """Return how urgent the want is, from 0 to 1."""
         return self.rule.needs.pressure(state, self.binding) if self.rule.needs else 1.0
+
+
+class Welcome(NamedTuple):
+    """How welcome a want is to the household. Its gains are multiplied by `factor`."""
+
+    factor: float = 1.0
+    # Why it is not wanted at all. It is empty if it is wanted.
+    objection: str = ""
 
 
 @dataclass(frozen=True)
@@ -144,10 +157,16 @@ class Values:
     questions: tuple[Question, ...] = ()
     # Rules with no gains. The model says where one of them is worth following, and what it gains.
     outcomes: dict[str, Rule] = field(default_factory=dict)
+    # This bears on what is chosen, but not on what the ledger pays.
+    welcome: Callable[[Want], Welcome] = lambda _: Welcome()
     # For each rule: the cache key of the last state, and the wants that were found in it.
     _cache: dict[str, tuple[object, list[Want]]] = field(
         default_factory=dict, init=False, compare=False, repr=False
     )
+
+    @cached_property
+    def _exemption_query(self) -> Query:
+        return Query(self.exempt_variables, self.exempt_when)
 
     def rule_named(self, name: str) -> Rule:
         """Return a value rule, or the outcome that a found rule was made from."""
@@ -186,7 +205,7 @@ class Values:
 
     def _wants_of(self, rule: Rule, state: State) -> list[Want]:
         """Cache each rule's wants: most changes affect few rules, and a home may be large."""
-        key = rule, state.cache_key_for(And((rule.condition, *rule.goal, self.exempt_when)))
+        key = rule, rule.query.key(state), self._exemption_query.key(state)
         last_key, wants = self._cache.get(rule.name, (None, []))
         if last_key != key:
             wants = self._open_wants(state, [(rule, {})])

@@ -1,0 +1,1 @@
+"""`bench household`: a month with residents whose preferences and routines are hidden."""
