@@ -172,6 +172,65 @@ needs:
   bright: ["<close> [things curtain] [at here]", "<turn_off> [things light] [at here]"]
   bored: ["<bring> [any something to do]"]
 
+# What a standing order can wait for. `says` follows the subject, without "is", "has" or the like.
+events:
+  - means: ?x gets home
+    says: [get home, got home, come home, came home, arrive home, return home, home, back, back home,
+           get back, get back home, come back, come back home, arrive, return, get in, come in, walk in,
+           walk in the door, walk through the door, get home from work, come home from work,
+           get back from work, home from work, back from work, get in from work, get home from school,
+           come home from school, get back from school, home from school, back from school]
+    for: ?x - resident
+    becomes: (not (away ?x))
+  - means: ?x goes out
+    says: [leave, leave home, leave the house, leave the flat, go out, goes out, gone out, head out, out,
+           gone, away, leave for work, leave for school, go to work, goes to work, gone to work,
+           go to school, goes to school]
+    for: ?x - resident
+    becomes: (away ?x)
+  - means: ?x wakes up
+    says: [wake, wake up, woken up, get up, got up, up, awake, get out of bed]
+    for: ?x - resident
+    becomes: (not (asleep ?x))
+  - means: ?x falls asleep
+    says: [fall asleep, fallen asleep, asleep, sleep, go to bed, goes to bed, gone to bed, in bed,
+           go to sleep, goes to sleep, gone to sleep, turn in, nod off]
+    for: ?x - resident
+    becomes: (asleep ?x)
+  - means: ?x finishes
+    says: [finish, done, stop, end, over, finish running, stop running, finish its cycle, complete]
+    for: ?x - fixture
+    when: (programmable ?x)
+    becomes: (not (running ?x))
+  - means: ?x starts
+    says: [start, start running, run, "on"]
+    for: ?x - fixture
+    when: (programmable ?x)
+    becomes: (running ?x)
+  - means: ?x has boiled
+    says: [boil, finish, done]
+    for: ?x - item
+    when: (kettle ?x)
+    becomes: (boiled ?x)
+  - means: ?x is turned on
+    says: ["on", come on, go on, goes on, turn on, switch on, left on]
+    for: ?x - thing
+    when: (switchable ?x)
+    becomes: (switched_on ?x)
+  - means: ?x is turned off
+    says: ["off", go off, goes off, turn off, switch off]
+    for: ?x - thing
+    when: (switchable ?x)
+    becomes: (not (switched_on ?x))
+  - {means: "?x is opened", says: [open, left open], for: "?x", when: "(openable ?x)", becomes: "(not (closed ?x))"}
+  - {means: "?x is closed", says: [close, shut], for: "?x", when: "(openable ?x)", becomes: "(closed ?x)"}
+  - {means: "?x gets dirty", says: [dirty, get dirty], for: "?x - thing", becomes: "(dirty ?x)"}
+  - means: ?x gets dry
+    says: [dry, get dry, dry out, need water, need watering]
+    for: ?x - fixture
+    when: (plant ?x)
+    becomes: (dry ?x)
+
 chores:
   # Cleaning
   - do: wash ?x

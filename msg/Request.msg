@@ -6,3 +6,4 @@ Constraint[] constraints
 string[] not_understood  # the parts of the text that were not understood
 string[] notes   # what was taken as background, or assumed
 Ambiguity[] ambiguities
+OrderTerms standing  # empty unless the request gives a standing order

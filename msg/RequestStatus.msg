@@ -13,6 +13,7 @@ string CONFLICT=conflict
 string UNDECIDED=undecided  # the search gave up
 string FEASIBLE=feasible  # the result of a request with is_trial, if it could be met
 string ANSWERED=answered  # it was a question, and `detail` has the answer
+string STANDING=standing  # it has become a standing order, and `detail` says what will happen
 
 builtin_interfaces/Time stamp
 Request request
@@ -28,3 +29,4 @@ ModelCall[] model_calls  # the calls that read the request; only one message has
 string speaker     # who asked; may be empty
 float64 clock      # the time of the stamp, counted as in Constraint
 string date        # the date at `clock`, as YYYY-MM-DD
+string order_id    # the standing order that it is a firing of, or in the phase `standing` has given

@@ -32,6 +32,7 @@ from ros_value_planner.messages.household import (
     DayUpdateResponse,
     GivenOpinion,
     PreferenceCorrection,
+    PreferenceList,
     Preferences,
 )
 from ros_value_planner.messages.memory import (
@@ -60,7 +61,7 @@ from ros_value_planner.messages.robot import (
     SkillResult,
 )
 from ros_value_planner.messages.scenes import Scene, SceneChange, SceneEmbedding
-from ros_value_planner.messages.standing_orders import StandingOrders
+from ros_value_planner.messages.standing_orders import OrdersReport, StandingOrders, WithdrawOrder
 from ros_value_planner.world.requests.model import RequestGoal
 from ros_value_planner.world.values.persona import Persona
 
@@ -199,10 +200,13 @@ COORDINATE = Service(
 CANCEL_REQUEST = Service(
     "cancel_request", "CancelRequest", requests.CancelRequest, TriggerResponse, MONITOR
 )
+LIST_ORDERS = Service("list_orders", "ListOrders", Empty, OrdersReport, MONITOR)
+WITHDRAW_ORDER = Service("withdraw_order", "WithdrawOrder", WithdrawOrder, TriggerResponse, MONITOR)
 SET_PERSONA = Service("set_persona", "SetPersona", PersonaChange, TriggerResponse, REASONER)
 STATUS = Service("status", "GetStatus", Empty, StatusReport, MONITOR)
 ANSWER = Service("answer", "Answer", Answer, TriggerResponse, MONITOR)
 GIVE_OPINION = Service("give_opinion", "GiveOpinion", GivenOpinion, TriggerResponse, MONITOR)
+LIST_PREFERENCES = Service("list_preferences", "ListPreferences", Empty, PreferenceList, MONITOR)
 CORRECT_PREFERENCE = Service(
     "correct_preference", "CorrectPreference", PreferenceCorrection, TriggerResponse, MONITOR
 )
@@ -232,13 +236,14 @@ SKILL = Action(
     server=ROBOT_BRIDGE,  # Other robots do not have to send a heartbeat.
     name_of=lambda goal: goal.id,
 )
+_SUCCESSFUL_PHASES = requests.Phase.MET, requests.Phase.ANSWERED, requests.Phase.STANDING
 REQUEST = Action(
     "request",
     "DoRequest",
     RequestGoal,
     requests.RequestReport,
     requests.RequestReport,
-    succeeded=lambda report: report.status.phase in (requests.Phase.MET, requests.Phase.ANSWERED),
+    succeeded=lambda report: report.status.phase in _SUCCESSFUL_PHASES,
     server=MONITOR,
 )
 ASK_PERSON = Action(

@@ -9,8 +9,9 @@ from enum import StrEnum, auto
 from ros_value_planner.messages.common import ModelCall
 from ros_value_planner.messages.decisions import Situation
 from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.messages.standing_orders import StandingOrder
 from ros_value_planner.world.facts import Amounts, Fact
-from ros_value_planner.world.requests.model import Request
+from ros_value_planner.world.requests.model import Constraint, Request
 from ros_value_planner.world.subgoals import Subgoal
 
 # A timetable allows this multiple of each step's cost, unless only the plain cost would fit.
@@ -34,6 +35,7 @@ class Phase(StrEnum):
     UNDECIDED = auto()
     FEASIBLE = auto()
     ANSWERED = auto()
+    STANDING = auto()
 
     @property
     def is_final(self) -> bool:
@@ -60,6 +62,12 @@ class RequestStatus:
     # The household's time at the stamp, and the date then, as YYYY-MM-DD.
     clock: float = 0.0
     date: str = ""
+    # The standing order that this is a firing of, or that it has given if its phase is STANDING.
+    order_id: str = ""
+
+    @property
+    def is_firing(self) -> bool:
+        return bool(self.order_id) and self.phase is not Phase.STANDING
 
 
 @dataclass(frozen=True)
@@ -112,6 +120,10 @@ class ReadRequest:
     earlier: tuple[str, ...] = ()
     # What the robot has done, oldest first.
     deeds: tuple[Deed, ...] = ()
+    # The standing orders that are active.
+    orders: tuple[StandingOrder, ...] = ()
+    # The words are the task of a standing order that is due.
+    is_firing: bool = False
 
 
 @dataclass(frozen=True)
@@ -127,6 +139,8 @@ class ReadResponse:
     # A question such as "Shall I wipe table_1?". Nothing is done unless the speaker agrees.
     confirmation: str = ""
     follow_up: FollowUp = FollowUp.NONE
+    # The ids of the standing orders that the words withdraw.
+    withdraws: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -214,6 +228,8 @@ class CoordinateRequest:
     date: str = ""
     # What the robot does before any request, in order.
     urgent: tuple[Subgoal, ...] = ()
+    # The prohibitions of standing orders. They are never relaxed.
+    lasting: tuple[Constraint, ...] = ()
 
 
 @dataclass(frozen=True)

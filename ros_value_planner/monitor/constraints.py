@@ -16,8 +16,13 @@ from ros_value_planner.monitor.requests.store import (
     is_distant,
 )
 from ros_value_planner.monitor.safety.switches import Switches
+from ros_value_planner.monitor.standing_orders.prohibitions import (
+    LastingProhibition,
+    lasting_prohibitions,
+)
 from ros_value_planner.monitor.state import ExecutiveState
 from ros_value_planner.planning.avoidance import (
+    states_ruled_out,
     steps_making,
     steps_naming,
     steps_ruled_out,
@@ -25,7 +30,7 @@ from ros_value_planner.planning.avoidance import (
 )
 from ros_value_planner.world.clock import DAY
 from ros_value_planner.world.facts import Fact, Literal
-from ros_value_planner.world.requests.model import ConstraintKind
+from ros_value_planner.world.requests.model import Constraint, ConstraintKind
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import Courtesy
 from ros_value_planner.world.state import State
@@ -71,10 +76,12 @@ class Constraints:
         steps: set[Fact] = set()
         restrictions: list[Restriction] = []
 
-        if self.config.request_settings and self.requests.all:
-            of_requests = RequestConstraints(self.requests, self.config.request_settings)
+        settings = self.config.request_settings
+        if settings and (self.requests.all or self.requests.lasting):
+            lasting = lasting_prohibitions(self.requests.lasting, self.clock, state, settings.words)
+            of_requests = RequestConstraints(self.requests, settings, lasting)
             steps = of_requests.avoided_steps(subgoal, origin, state, time)
-            restrictions += of_requests.restrictions(origin, time)
+            restrictions += of_requests.restrictions(origin, state, time)
 
         steps |= steps_against(self.courtesies(origin), state)
         if origin is GoalOrigin.HAZARD:
@@ -117,20 +124,17 @@ class RequestConstraints:
 
     store: RequestStore
     settings: RequestSettings
+    lasting: Sequence[LastingProhibition]
 
-    def restrictions(self, origin: GoalOrigin, time: float) -> list[Restriction]:
+    def restrictions(self, origin: GoalOrigin, state: State, time: float) -> list[Restriction]:
         """Return the forbidden states. A closed request does not bind a later request."""
         restrictions = []
         for accepted in self.store.open if origin is GoalOrigin.REQUEST else self.store.all:
             for constraint, states in self._prohibitions(accepted):
-                # A restriction is given in times of day, so it must be shorter than a day.
-                start = max(constraint.start, time - _MINUTE)
-                end = min(constraint.end or time + DAY, time + DAY - 2 * _MINUTE)
-                if max(start, time) < end:
-                    restrictions += [
-                        Restriction(constraint.says, state, start % DAY, end % DAY)
-                        for state in states
-                    ]
+                restrictions += _restrictions(constraint, states, time)
+        for source, constraint in self.lasting:
+            states = states_ruled_out(constraint, state, self.settings)
+            restrictions += _restrictions(constraint, states, time, source)
         return restrictions
 
     def avoided_steps(
@@ -195,15 +199,26 @@ class RequestConstraints:
         self, requests: list[AcceptedRequest], state: State, time: float, margin: float = 0.0
     ) -> set[str]:
         things: set[str] = set()
-        for accepted in requests:
-            for constraint, _ in self._prohibitions(accepted):
-                has_ended = constraint.end and time >= constraint.end
-                if constraint.start <= time + margin and not has_ended:
-                    things.update(things_in(constraint, state, self.settings))
+        asked = [each.constraint for accepted in requests for each in self._prohibitions(accepted)]
+        for constraint in (*asked, *(each.constraint for each in self.lasting)):
+            has_ended = constraint.end and time >= constraint.end
+            if constraint.start <= time + margin and not has_ended:
+                things.update(things_in(constraint, state, self.settings))
         return things
 
     def _prohibitions(self, accepted: AcceptedRequest) -> list[Prohibition]:
         return accepted.prohibitions(self.settings.respect_seconds)
+
+
+def _restrictions(
+    constraint: Constraint, states: Sequence[str], time: float, source: str = ""
+) -> list[Restriction]:
+    """A restriction is given in times of day, so it must be shorter than a day."""
+    start = max(constraint.start, time - _MINUTE)
+    end = min(constraint.end or time + DAY, time + DAY - 2 * _MINUTE)
+    if max(start, time) >= end:
+        return []
+    return [Restriction(constraint.says, each, start % DAY, end % DAY, source) for each in states]
 
 
 def steps_against(courtesies: Iterable[Courtesy], state: State) -> set[Fact]:

@@ -68,6 +68,12 @@ def call(node: Any, service: Service[Q, R], request: Q) -> R:
     return from_message(future.result(), service.response)
 
 
+def is_served(node: Any, service: Service[Q, R]) -> bool:
+    """Return whether a node that has already been discovered serves this service too."""
+    client = node.create_client(ros_type(service), service.name)
+    return bool(client.wait_for_service(_QUIET_SECONDS))
+
+
 def send_goal(node: Any, action: Action[Q, R, F], goal: Q, follow: Callable[[F], bool]) -> R | None:
     """Send a goal, pass each feedback message to `follow`, and return the result.
 

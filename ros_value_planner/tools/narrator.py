@@ -11,6 +11,7 @@ from ros_value_planner.messages.latest_scene import follow_scene
 from ros_value_planner.messages.people import Alerts
 from ros_value_planner.messages.requests import Forest, RequestStatus
 from ros_value_planner.messages.robot import RobotCall, SimulationReport
+from ros_value_planner.messages.standing_orders import StandingOrders
 from ros_value_planner.tools.alert_log import AlertChanges
 from ros_value_planner.tools.explanation import (
     Explanation,
@@ -19,6 +20,7 @@ from ros_value_planner.tools.explanation import (
     is_monitors_choice,
 )
 from ros_value_planner.tools.journal import Journal
+from ros_value_planner.tools.order_log import reminder_line
 from ros_value_planner.tools.request_log import forest_lines, status_lines
 from ros_value_planner.tools.run_log import RunLog
 from ros_value_planner.tools.terminal import Terminal
@@ -63,6 +65,7 @@ class Narrator:
             bus.subscribe(ports.ROBOT_CALLS, self._on_call)
         bus.subscribe(ports.REQUESTS, self._on_request)
         bus.subscribe(ports.FOREST, self._on_forest)
+        bus.subscribe(ports.STANDING_ORDERS, self._on_orders)
         bus.subscribe(ports.MODEL_STATUS, self._on_model_status)
         bus.subscribe(ports.LEDGER, self.log.add_ledger)
         bus.subscribe(ports.ALERTS, self._on_alerts)
@@ -154,6 +157,10 @@ class Narrator:
     def _on_forest(self, forest: Forest) -> None:
         self.log.requests.add_forest(forest)
         self._terminal.lines(self._since_start(forest.stamp), forest_lines(forest))
+
+    def _on_orders(self, message: StandingOrders) -> None:
+        for reminder in self.log.orders.add(message):
+            self._terminal.lines(self._since_start(reminder.stamp), [reminder_line(reminder)])
 
     def _since_start(self, stamp: float) -> float:
         return 0.0 if self.log.started_at is None else stamp - self.log.started_at

@@ -9,11 +9,13 @@ from ros_value_planner.messages.common import Outcome
 from ros_value_planner.messages.requests import Forest, Phase, RequestStatus
 from ros_value_planner.world.clock import clock_text, date_of, day_text
 from ros_value_planner.world.requests.model import Constraint, Subtask
+from ros_value_planner.world.requests.order_terms import occasion_text
 
 _EXIT_CODES = {
     Phase.MET: ExitCode.DONE,
     Phase.FEASIBLE: ExitCode.DONE,
     Phase.ANSWERED: ExitCode.DONE,
+    Phase.STANDING: ExitCode.DONE,
     Phase.UNCLEAR: ExitCode.BAD_INPUT,
     Phase.CONFLICT: ExitCode.UNSOLVABLE,
     Phase.UNDECIDED: ExitCode.OUT_OF_TIME,
@@ -22,6 +24,7 @@ _OUTCOMES = {
     Phase.MET: Outcome.SUCCEEDED,
     Phase.FEASIBLE: Outcome.SUCCEEDED,
     Phase.ANSWERED: Outcome.SUCCEEDED,
+    Phase.STANDING: Outcome.SUCCEEDED,
     Phase.CANCELLED: Outcome.CANCELLED,
 }
 _FEEDBACK_SHOWN = 6
@@ -85,6 +88,7 @@ def request_json(status: RequestStatus) -> dict[str, Any]:
         "offer": status.offer,
         "used": {name: round(amount, 4) for name, amount in status.used.items()},
         "unmet": list(status.unmet),
+        "order": status.order_id or None,
     }
 
 
@@ -126,6 +130,8 @@ def outcome_line(status: RequestStatus) -> Line:
 
 def _words_of(status: RequestStatus) -> str:
     words = status.request.text or "in the structured form"
+    if status.is_firing:
+        return f"standing order {status.order_id} is due: {words}"
     return f"{status.speaker}: {words}" if status.speaker else words
 
 
@@ -136,6 +142,8 @@ def status_lines(status: RequestStatus) -> Iterator[Line]:
         yield f"request {request.id}", _words_of(status), "bold magenta"
     elif status.phase is Phase.UNDERSTOOD:
         label = "perhaps" if request.ambiguities else "to do"
+        if request.standing:
+            yield "when", occasion_text(request.standing), "magenta"
         yield from ((label, subtask.description, "magenta") for subtask in request.subtasks)
         yield from (("to keep", constraint.says, "magenta") for constraint in request.constraints)
         yield from (("note", note, "dim") for note in request.notes)

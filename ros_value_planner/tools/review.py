@@ -20,6 +20,7 @@ from ros_value_planner.messages.plans import PlannerCall
 from ros_value_planner.messages.requests import Forest, RequestStatus
 from ros_value_planner.messages.robot import RobotCall, SimulationReport
 from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.messages.standing_orders import StandingOrders
 from ros_value_planner.tools.configuration import parameters_of
 from ros_value_planner.tools.root_causes import error_matrix, find_failures
 from ros_value_planner.tools.run_log import RunLog
@@ -80,6 +81,8 @@ class Review:
                 self._time.model += sum(call.seconds for call in record.model_calls)
             case ModelStatus():
                 log.model.count(record.model_calls)
+            case StandingOrders():
+                log.orders.add(record)
             case Forest():
                 log.requests.add_forest(record)
             case RobotCall(dry_run=True):

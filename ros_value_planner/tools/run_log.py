@@ -14,6 +14,7 @@ from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.tools.alert_log import AlertLog
 from ros_value_planner.tools.disk_list import DiskList
 from ros_value_planner.tools.metrics import metrics_of
+from ros_value_planner.tools.order_log import OrderLog
 from ros_value_planner.tools.request_log import RequestLog
 from ros_value_planner.world.facts import Fact, Step, conjunction_text
 from ros_value_planner.world.values.persona import weigh
@@ -84,6 +85,7 @@ class RunLog:
     replans: DiskList[str] = field(default_factory=DiskList)
     fallbacks: DiskList[str] = field(default_factory=DiskList)
     requests: RequestLog = field(default_factory=RequestLog)
+    orders: OrderLog = field(default_factory=OrderLog)
     alerts: AlertLog = field(default_factory=AlertLog)
     model: ModelUse = field(default_factory=ModelUse)
     started_at: float | None = None
@@ -236,6 +238,7 @@ class RunLog:
             "questions": list(self.questions),
             **self.alerts.as_json(self.started_at),
             **self.requests.as_json(),
+            **self.orders.as_json(self.started_at),
             "replans": list(self.replans),
             "fallbacks": list(self.fallbacks),
             "assumed": list(map(str, self.scene.assumed if self.scene else ())),

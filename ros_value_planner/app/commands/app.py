@@ -11,6 +11,7 @@ from ros_value_planner.app.commands.control import approve, cancel, pause, resum
 from ros_value_planner.app.commands.execute import execute
 from ros_value_planner.app.commands.generate import generate
 from ros_value_planner.app.commands.install_gazebo import install_gazebo
+from ros_value_planner.app.commands.orders import orders
 from ros_value_planner.app.commands.page import page
 from ros_value_planner.app.commands.persona import persona
 from ros_value_planner.app.commands.plan import plan
@@ -34,6 +35,7 @@ _COMMANDS = (
     run,
     # These talk to running nodes.
     ask,
+    orders,
     page,
     status,
     why,

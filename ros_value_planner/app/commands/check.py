@@ -30,6 +30,7 @@ from ros_value_planner.world.pddl.reader import read_domain, read_problem
 from ros_value_planner.world.pddl.syntax import as_word, read_definition
 
 # A file with one of these keys is a graph, a robot, a scenario or a file for requests.
+_KEYS_OF_A_REQUEST = {"goals", "constraints", "task", "reminder"}
 _KEYS_OF_OTHER_FORMATS = {
     "nodes",
     "edges",
@@ -91,7 +92,7 @@ def _check_json(path: Path, given: GivenFiles) -> FileReport:
     document = read_yaml_or_json(path)
     if _is_examples_file(document):
         return _check_examples(document)
-    if isinstance(document.data, dict) and document.data.keys() & {"goals", "constraints"}:
+    if isinstance(document.data, dict) and document.data.keys() & _KEYS_OF_A_REQUEST:
         return _check_yaml(document, given)
     return describe_home(read_virtualhome(path, given.knowledge))
 
@@ -119,7 +120,7 @@ def _is_examples_file(document: Document) -> bool:
         return False
     if any(isinstance(data[key], list) for key in keys & {"origin", "facts"}):
         return False
-    if keys & _KEYS_OF_OTHER_FORMATS:
+    if keys & (_KEYS_OF_OTHER_FORMATS | _KEYS_OF_A_REQUEST):
         return False
     return all(keys.isdisjoint(file_format.key_names()) for file_format in PLANNER_CHECKERS)
 

@@ -216,11 +216,12 @@ def _check_pyrobosim(document: Document, given: GivenFiles) -> FileReport:
 
 def _check_request(document: Document, given: GivenFiles) -> FileReport:
     goal = read_request_file(document)
-    request = Request("", "", goal.subtasks, goal.constraints)
+    request = Request("", "", goal.subtasks, goal.constraints, standing=goal.standing)
     homes = given.homes()
     for home in homes:
         check_request(request, home.state, load_request_settings(given.knowledge), document)
-    summary = f"a request of {len(goal.subtasks)} goals and {len(goal.constraints)} constraints"
+    what = "a standing order" if goal.standing else "a request"
+    summary = f"{what} of {len(goal.subtasks)} goals and {len(goal.constraints)} constraints"
     return FileReport(summary, [] if homes else ["give a home too, to check them"])
 
 

@@ -15,6 +15,7 @@ from ros_value_planner.messages.common import Empty, TriggerResponse
 from ros_value_planner.messages.people import Answer
 from ros_value_planner.messages.requests import CancelRequest
 from ros_value_planner.tools.alert_log import alert_json
+from ros_value_planner.tools.order_log import reminder_json, reminder_line
 from ros_value_planner.tools.terminal import Terminal
 
 _Call = Callable[[ports.Service[Any, Any], Any], Any]
@@ -93,9 +94,11 @@ def cancel(
 def status(
     namespace: NamespaceOption = "/", domain_id: DomainIdOption = None, as_json: JsonOption = False
 ) -> None:
-    """Show what the robot is doing or waiting for, and what is unsafe."""
-    with command_output(as_json) as output, connect(namespace, domain_id, output) as call:
-        now = call(ports.STATUS, Empty()).status
+    """Show what the robot is doing or waiting for, what is unsafe, and its reminders."""
+    with command_output(as_json) as output, client_node(namespace, domain_id, output) as node:
+        from ros_value_planner.ros.command_clients import call, is_served
+
+        now = call(node, ports.STATUS, Empty()).status
         subgoals = [entry.description for entry in now.subgoals]
         output.result = {
             "activity": now.activity,
@@ -114,3 +117,8 @@ def status(
                 terminal.line(None, label, text, "bold cyan")
         output.result["alerts"] = [alert_json(alert) for alert in now.alerts]
         output.result["hazards"] = list(now.hazards)
+        # A monitor that is starting, or that has a PDDL task, has no standing orders.
+        has_orders = is_served(node, ports.LIST_ORDERS)
+        reminders = call(node, ports.LIST_ORDERS, Empty()).standing.reminders if has_orders else ()
+        terminal.lines(None, map(reminder_line, reminders))
+        output.result["reminders"] = list(map(reminder_json, reminders))

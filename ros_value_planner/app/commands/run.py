@@ -338,7 +338,7 @@ def _check_files(options: dict[str, Any], output: Output) -> Persona:
     load_dangers(knowledge)
     if form := load_request_document(str(options["request"])):
         goal = read_request_file(form)
-        request = Request("", "", goal.subtasks, goal.constraints)
+        request = Request("", "", goal.subtasks, goal.constraints, standing=goal.standing)
         check_request(request, home.state, request_settings, form)
     SightSettings.among(options).spots()
     MonitorSettings.among(options).error_matrix()

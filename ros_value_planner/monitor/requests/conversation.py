@@ -24,6 +24,8 @@ class LastRequest:
     forgotten_at: float
     # The offer that the speaker was last shown, if it was for this request.
     offer: str = ""
+    # The standing order that it has given.
+    order_id: str = ""
 
 
 class Conversations:
@@ -66,6 +68,12 @@ class Conversations:
         """Record the offer that a request has ended with. It replaces any earlier offer."""
         if last := self.last_request(speaker):
             self._by_speaker[speaker] = replace(last, offer=offer if last.id == request_id else "")
+
+    def note_order(self, speaker: str, request_id: str, order_id: str) -> None:
+        """Record the standing order that a request has given."""
+        last = self.last_request(speaker)
+        if last and last.id == request_id:
+            self._by_speaker[speaker] = replace(last, order_id=order_id)
 
     def forget(self, speaker: str) -> None:
         self._by_speaker.pop(speaker, None)

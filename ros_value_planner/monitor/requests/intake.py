@@ -1,6 +1,6 @@
 """Having a request read, and deciding whether it is clear enough to be scheduled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from ros_value_planner.messages.requests import (
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.requests.conversation import Conversations, LastRequest
 from ros_value_planner.monitor.requests.store import AcceptedRequest, is_distant
+from ros_value_planner.monitor.standing_orders.book import OrderBook
 from ros_value_planner.world.clock import DAY
 from ros_value_planner.world.requests.model import Request, RequestGoal, start_times
 from ros_value_planner.world.requests.request_file import (
@@ -51,6 +52,8 @@ class ClearRequest(NamedTuple):
     goal: RequestGoal
     # The id of the open request that this one would replace, if it were not a trial.
     replaces: str = ""
+    # The robot was not sure what was meant, and the speaker has confirmed it.
+    is_confirmed: bool = False
 
 
 class RequestIntake:
@@ -63,11 +66,13 @@ class RequestIntake:
         self,
         context: MonitorContext,
         settings: RequestSettings,
+        orders: OrderBook,
         publish: Callable[[RequestStatus], None],
         withdraw: Callable[[AcceptedRequest, str], None],
     ) -> None:
         self._context = context
         self._settings = settings
+        self._orders = orders
         self._publish = publish
         self._withdraw = withdraw
         self._conversations = Conversations()
@@ -90,6 +95,10 @@ class RequestIntake:
             raise NotAcceptedError(status, Phase.REFUSED, reading.refusal)
         if reading.answer:
             raise NotAcceptedError(self._show(status, reading), Phase.ANSWERED, reading.answer)
+        if reading.withdraws:
+            status = self._show(status, reading)
+            detail = self._withdraw_orders(reading.withdraws, goal)
+            raise NotAcceptedError(status, Phase.CANCELLED, detail)
         if reading.follow_up is FollowUp.WITHDRAWS:
             status = self._show(status, reading)
             raise NotAcceptedError(status, Phase.CANCELLED, self._take_back(last, goal))
@@ -102,15 +111,35 @@ class RequestIntake:
             # The speaker must know this, because the change may still turn out to be unclear.
             notes = (*reading.request.notes, f"request {replaced.request.id} is withdrawn")
             reading = replace(reading, request=replace(reading.request, notes=notes))
+        changed_order = self._order_given_by(last) if reading.follow_up is FollowUp.CHANGES else ""
+        if changed_order and not goal.is_trial:
+            notes = (*reading.request.notes, self._orders.withdraw(changed_order).message)
+            reading = replace(reading, request=replace(reading.request, notes=notes))
         status = self._show(status, reading)
         if replaced and not goal.is_trial:
             self._withdraw(replaced, f"it was replaced by request {status.request.id}")
         self._check_is_clear(status, goal, reading.confirmation)
-        return ClearRequest(status, goal, replaces=replaced.request.id if replaced else "")
+        replaces = replaced.request.id if replaced else ""
+        return ClearRequest(status, goal, replaces, is_confirmed=bool(reading.confirmation))
+
+    async def read_firing(
+        self, status: RequestStatus, goal: RequestGoal, *, is_confirmed: bool
+    ) -> ClearRequest:
+        """Have the work of a standing order read. It is no part of any conversation."""
+        reading = await self._ask_reader(status, goal, earlier=())
+        status = self._show(status, reading)
+        if reading.refusal:
+            raise NotAcceptedError(status, Phase.REFUSED, reading.refusal)
+        if reading.answer:
+            raise NotAcceptedError(status, Phase.ANSWERED, reading.answer)
+        self._check_is_clear(status, goal, "" if is_confirmed else reading.confirmation)
+        return ClearRequest(status, goal)
 
     def note_end(self, status: RequestStatus) -> None:
-        """Remember the offer of a request that was not accepted, so that a reply can accept it."""
-        if status.offer:
+        """Remember the offer or the standing order that a request has ended with, for a reply."""
+        if status.phase is Phase.STANDING:
+            self._conversations.note_order(status.speaker, status.request.id, status.order_id)
+        elif status.offer and not status.is_firing:
             self._conversations.note_offer(status.speaker, status.request.id, status.offer)
 
     def _check_speaker(self, status: RequestStatus) -> None:
@@ -126,7 +155,9 @@ class RequestIntake:
         context = self._context
         now = context.clock.household_time()
         constraints = tuple(with_absolute_times(constraint, now) for constraint in goal.constraints)
-        request = replace(status.request, subtasks=goal.subtasks, constraints=constraints)
+        request = replace(
+            status.request, subtasks=goal.subtasks, constraints=constraints, standing=goal.standing
+        )
         if not goal.is_in_words:
             try:
                 check_request(request, context.belief.state, self._settings)
@@ -142,6 +173,8 @@ class RequestIntake:
             date=context.clock.date_text(),
             earlier=earlier,
             deeds=context.deeds.until(now),
+            orders=self._orders.active,
+            is_firing=status.is_firing,
         )
         timeout = context.config.parameters.reasoner_timeout
         reading = await call_with_retry(context.bus, ports.READ_REQUEST, read_request, timeout)
@@ -163,11 +196,23 @@ class RequestIntake:
         open_requests = self._context.requests.open
         return next((each for each in open_requests if last and each.request.id == last.id), None)
 
+    def _order_given_by(self, last: LastRequest | None) -> str:
+        """Return the id of the standing order that the request gave, if it is still there."""
+        return last.order_id if last and self._orders.find(last.order_id) else ""
+
+    def _withdraw_orders(self, ids: Sequence[str], goal: RequestGoal) -> str:
+        """Withdraw these standing orders, and return what to tell the speaker."""
+        if goal.is_trial:
+            return f"this is a trial, so standing order {' and '.join(ids)} stays"
+        return "; ".join(self._orders.withdraw(order_id).message for order_id in ids)
+
     def _take_back(self, last: LastRequest | None, goal: RequestGoal) -> str:
         """Withdraw the speaker's last request, and return what to tell the speaker."""
         accepted = self._still_open(last)
         if not goal.is_trial:
             self._conversations.forget(goal.speaker)
+        if order_id := self._order_given_by(last):
+            return self._withdraw_orders([order_id], goal)
         if accepted is None:
             return "nothing was withdrawn, as no recent request of yours is open"
         request = accepted.request
@@ -209,8 +254,10 @@ class RequestIntake:
         latest = self._context.clock.household_time() + MAX_DAYS_AHEAD * DAY
         if any(max(each.start, each.end) > latest for each in request.constraints):
             raise _unclear(status, "a time may be at most a year ahead")
-        if request.not_understood and not goal.agrees_to(OFFER_TO_DO_PART):
-            status = replace(status, offer=OFFER_TO_DO_PART)
+        # The words of a standing order are read again each time, so no part can be left out.
+        may_do_part = not (request.standing or status.is_firing)
+        if request.not_understood and not (may_do_part and goal.agrees_to(OFFER_TO_DO_PART)):
+            status = replace(status, offer=OFFER_TO_DO_PART if may_do_part else "")
             raise _unclear(status, "a part was not understood, so nothing was done")
         if confirmation and not (goal.agrees_to(confirmation) or goal.is_trial):
             raise _unclear(replace(status, offer=confirmation), confirmation)
@@ -227,6 +274,8 @@ def _unclear(status: RequestStatus, detail: str) -> NotAcceptedError:
 
 def _asks_for_something(request: Request) -> bool:
     """A time or an order needs a subtask. A budget beside unread words was meant for those."""
+    if request.standing.reminder or request.standing.task:
+        return True
     if request.subtasks or any(constraint.things for constraint in request.constraints):
         return True
     return not request.not_understood and any(each.resource for each in request.constraints)

@@ -24,6 +24,9 @@ from ros_value_planner.monitor.goals.active_goal import NO_TIME_LEFT, ActiveGoal
 from ros_value_planner.monitor.requests.checker import RequestChecker
 from ros_value_planner.monitor.requests.server import RequestServer
 from ros_value_planner.monitor.safety.hazards import HazardTracker
+from ros_value_planner.monitor.standing_orders.book import OrderBook
+from ros_value_planner.monitor.standing_orders.firings import Firings
+from ros_value_planner.monitor.standing_orders.keeper import OrderKeeper
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.requests.model import RequestGoal, full_name
 from ros_value_planner.world.requests.settings_file import RequestSettings
@@ -59,7 +62,9 @@ class ScheduleExecutor:
         self._store = context.requests
         self._hazards = hazards
         self._respect_seconds = settings.respect_seconds
-        self._server = RequestServer(context, settings, hazards, self._on_requests_changed)
+        orders = OrderBook(context, self._on_order_withdrawn)
+        self._server = RequestServer(context, settings, hazards, orders, self._on_requests_changed)
+        self._keeper = OrderKeeper(context, orders, Firings(context, orders, self._server))
         self._checker = RequestChecker(context, settings, self._server, hazards)
         self._first_request: asyncio.Task[object] | None = None
         self._reasons_to_drop: dict[ActiveGoal, str] = {}
@@ -75,8 +80,9 @@ class ScheduleExecutor:
         context.events.listen(self._on_event)
 
     async def start(self, request: RequestGoal | None) -> None:
-        """Continue the saved requests, and take the one that was given at the start."""
+        """Continue the saved requests and standing orders, and take the request of the start."""
         self._server.continue_saved_requests()
+        self._keeper.start()
         if request:
             self._first_request = asyncio.create_task(self._server.serve_request(request))
             await asyncio.sleep(0)  # Let the request reach the server before anything is decided.
@@ -85,6 +91,7 @@ class ScheduleExecutor:
         """Close the open requests, unless they are kept for the next start."""
         self._checker.check_belief()
         self._server.is_stopped = True
+        self._keeper.stop()
         if not keeps_requests:
             self._checker.close_all()
         if self._first_request:
@@ -324,6 +331,12 @@ class ScheduleExecutor:
             if accepted.planned != before:
                 detail = f"these cannot all be met: {conflict}; so: {how}"
                 self._server.publish_progress(accepted, detail)
+
+    def _on_order_withdrawn(self, order_id: str) -> None:
+        for accepted in self._store.open:
+            if accepted.order_id == order_id:
+                self._server.close(accepted, Phase.CANCELLED, "its standing order was withdrawn")
+        self._on_requests_changed()
 
     def _on_requests_changed(self) -> None:
         # The server has published the timetable that is now in force.

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -31,11 +31,16 @@ from ros_value_planner.monitor.requests.intake import (
 )
 from ros_value_planner.monitor.requests.store import AcceptedRequest, is_distant
 from ros_value_planner.monitor.safety.hazards import HazardTracker
+from ros_value_planner.monitor.standing_orders.book import OrderBook
+from ros_value_planner.monitor.standing_orders.giving import OrderTaker
+from ros_value_planner.monitor.standing_orders.prohibitions import lasting_prohibitions
 from ros_value_planner.planning.avoidance import states_ruled_out
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.pddl.model import required_literals
 from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import (
+    Constraint,
+    ConstraintKind,
     Request,
     RequestGoal,
     Subtask,
@@ -47,6 +52,7 @@ from ros_value_planner.world.requests.request_file import (
     MAX_CHARACTERS,
     check_request,
     time_text,
+    with_descriptions,
 )
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import SAFETY_RULE
@@ -79,6 +85,7 @@ class RequestServer:
         context: MonitorContext,
         settings: RequestSettings,
         hazards: HazardTracker,
+        orders: OrderBook,
         on_change: Callable[[], None],
     ) -> None:
         self._context = context
@@ -87,7 +94,10 @@ class RequestServer:
         self._settings = settings
         self._hazards = hazards
         self._on_change = on_change
-        self._intake = RequestIntake(context, settings, self._publish, self._withdraw)
+        self._orders = orders
+        self._order_taker = OrderTaker(context, settings, orders)
+        self._intake = RequestIntake(context, settings, orders, self._publish, self._withdraw)
+        self._listeners: list[Callable[[RequestStatus], None]] = []
         self._reasoner_timeout = context.config.parameters.reasoner_timeout
         # For each request that still has a client, the function that passes it each status.
         self._clients: dict[str, Callable[[RequestStatus], None]] = {}
@@ -104,8 +114,9 @@ class RequestServer:
         self, goal: RequestGoal, feedback: Callable[[RequestReport], None] = lambda _: None
     ) -> RequestReport:
         """Handle one request until its end. Cancelling this call withdraws the request."""
-        self._store.count += 1
-        request = Request(str(self._store.count), goal.text[:MAX_CHARACTERS])
+        goal = replace(goal, speaker=speaker_name(goal.speaker))
+        first_status = self._new_status(goal)
+        request = first_status.request
         result: asyncio.Future[RequestReport] = asyncio.get_running_loop().create_future()
 
         def pass_to_client(status: RequestStatus) -> None:
@@ -115,13 +126,29 @@ class RequestServer:
                 result.set_result(RequestReport(status))
 
         self._clients[request.id] = pass_to_client
-        await self._accept_or_decline(request, replace(goal, speaker=speaker_name(goal.speaker)))
+        await self._accept_or_decline(first_status, lambda: self._intake.read(first_status, goal))
         try:
             return await result
         except asyncio.CancelledError:
             if not self.is_stopped:
                 await self._serve_cancel(CancelRequest(request.id))
             raise
+
+    async def take_firing(
+        self, goal: RequestGoal, order_id: str, deadline: float, *, is_confirmed: bool
+    ) -> None:
+        """Accept or decline the work of a standing order. A `deadline` of 0 means none."""
+        status = replace(self._new_status(goal), order_id=order_id)
+
+        async def read() -> ClearRequest:
+            clear = await self._intake.read_firing(status, goal, is_confirmed=is_confirmed)
+            return self._with_deadline(clear, deadline) if deadline else clear
+
+        await self._accept_or_decline(status, read)
+
+    def listen(self, listener: Callable[[RequestStatus], None]) -> None:
+        """Call `listener` with each status that is published."""
+        self._listeners.append(listener)
 
     def continue_saved_requests(self) -> None:
         """Publish the requests that are open from before, and drop those that no longer fit."""
@@ -152,6 +179,9 @@ class RequestServer:
         others = [each for each in self._store.open if not new or each.request.id != new.replaces]
         statuses = [status for each in others if (status := each.status_around(times, now))]
         candidate = self._as_accepted(new.status) if new else None
+        lasting = lasting_prohibitions(
+            self._store.lasting, context.clock, context.belief.state, self._settings.words, times
+        )
         request = CoordinateRequest(
             situation=replace(current_situation(context), guesses=guesses),
             clock=now,
@@ -159,6 +189,7 @@ class RequestServer:
             held=self._store.forest,
             date=context.clock.date_text(),
             urgent=tuple(self._hazards.urgent_subgoals(candidate)),
+            lasting=tuple(each.as_rule for each in lasting),
         )
         response = await call_with_retry(
             self._bus, ports.COORDINATE, request, self._reasoner_timeout
@@ -181,18 +212,39 @@ class RequestServer:
         self._publish(replace(accepted.status(detail), phase=phase))
         self._context.saver.save()
 
-    async def _accept_or_decline(self, request: Request, goal: RequestGoal) -> None:
-        status = RequestStatus(0.0, request, Phase.READING, speaker=goal.speaker)
-        self._undecided_count += 1
+    def _new_status(self, goal: RequestGoal) -> RequestStatus:
+        self._store.count += 1
+        request = Request(str(self._store.count), goal.text[:MAX_CHARACTERS])
+        return RequestStatus(0.0, request, Phase.READING, speaker=goal.speaker)
+
+    def _with_deadline(self, clear: ClearRequest, time: float) -> ClearRequest:
+        request = clear.status.request
+        if not request.subtasks:
+            return clear
+        clock = self._context.clock
+        constraints = *request.constraints, Constraint(ConstraintKind.DEADLINE, end=time)
+        request = replace(request, constraints=constraints)
+        request = with_descriptions(
+            request, clock.household_time(), self._settings, clock.date_text()
+        )
+        return clear._replace(status=replace(clear.status, request=request))
+
+    async def _accept_or_decline(
+        self, status: RequestStatus, read: Callable[[], Awaitable[ClearRequest]]
+    ) -> None:
+        is_asked = not status.is_firing
+        self._undecided_count += is_asked
         try:
-            if self._undecided_count + len(self._store.open) > MAX_OPEN:
+            # Many orders may be due at the same minute, and their number has its own limit.
+            asked = sum(not accepted.order_id for accepted in self._store.open)
+            if is_asked and self._undecided_count + asked > MAX_OPEN:
                 raise NotAcceptedError(status, Phase.REFUSED, f"{MAX_OPEN} requests are open")
             self._publish(status)
             async with self.lock:
                 await self._context.peers.wait_for_reasoner()
-                clear = await self._intake.read(status, goal)
+                clear = await read()
                 status = clear.status
-                await self._accept(clear)
+                await (self._accept_order if status.request.standing else self._accept)(clear)
         except NotAcceptedError as error:
             self._intake.note_end(error.status)
             self._publish(error.status)
@@ -203,11 +255,30 @@ class RequestServer:
             self._publish(replace(status, phase=Phase.CANCELLED))
             raise
         finally:
-            self._undecided_count -= 1
+            self._undecided_count -= is_asked
+
+    async def _accept_order(self, clear: ClearRequest) -> None:
+        """Enter a standing order, unless its work would break a rule.
+
+        Any other obstacle may be gone when the order fires, so it gives only a warning.
+        """
+        entry = self._order_taker.draft(clear)
+        warning = ""
+        if trial := self._order_taker.first_firing(clear, entry.order):
+            forest = (await self.schedule("a standing order is tried", trial)).forest
+            if forest.is_forbidden:
+                status = replace(clear.status, conflict=forest.conflict)
+                raise NotAcceptedError(status, Phase.REFUSED, _explain_conflict(forest))
+            warning = _explain_conflict(forest) if forest.fault else ""
+        status = self._order_taker.enter(clear, entry, warning)
+        self._intake.note_end(status)
+        self._publish(status)
+        if entry.order.terms.lasting:
+            self._on_change()
 
     async def _accept(self, clear: ClearRequest) -> None:
         """Schedule the request, and add it to the store. Raises NotAcceptedError if it cannot."""
-        status, goal, _ = clear
+        status, goal = clear.status, clear.goal
         agreement = ""
         cause = f"request {status.request.id} has come"
         # An offer is accepted as it was shown, although time has passed since then.
@@ -234,6 +305,8 @@ class RequestServer:
         forecast = _forecast(request, response.forest)
         if goal.is_trial:
             raise NotAcceptedError(status, Phase.FEASIBLE, forecast)
+        if status.is_firing and not self._orders.find(status.order_id):
+            raise NotAcceptedError(status, Phase.CANCELLED, "its standing order was withdrawn")
         accepted = self._as_accepted(status)
         self._store.all.append(accepted)
         # A timetable of a distant day lacks the work that is under way.
@@ -253,6 +326,7 @@ class RequestServer:
             forbidden=self._forbidden_states(request),
             speaker=status.speaker,
             kept_until_turn={each.name: _ended_by(each, belief) for each in request.subtasks},
+            order_id=status.order_id,
         )
 
     async def _schedule_and_publish(self, cause: str, new: ClearRequest) -> CoordinateResponse:
@@ -334,6 +408,8 @@ class RequestServer:
             status, stamp=self._bus.now(), clock=clock.household_time(), date=clock.date_text()
         )
         self._bus.publish(ports.REQUESTS, status)
+        for listener in self._listeners:
+            listener(status)
         if pass_to_client := self._clients.get(status.request.id):
             pass_to_client(status)
         if status.phase.is_final:

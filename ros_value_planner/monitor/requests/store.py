@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ros_value_planner.messages.requests import Forest, Phase, RequestStatus, Stage
+from ros_value_planner.messages.standing_orders import StandingOrder
 from ros_value_planner.world.clock import DAY
 from ros_value_planner.world.facts import Amounts, Literal
 from ros_value_planner.world.requests.model import (
@@ -62,6 +63,8 @@ class AcceptedRequest:
     logged: list[str] = field(default_factory=list)
     # For each subtask, the literals that it will end. The person wants them kept until its turn.
     kept_until_turn: dict[str, list[Literal]] = field(default_factory=dict)
+    # The standing order that this is a firing of.
+    order_id: str = ""
 
     @property
     def is_open(self) -> bool:
@@ -114,6 +117,7 @@ class AcceptedRequest:
             used=dict(self.used),
             unmet=tuple(self.unmet),
             speaker=self.speaker,
+            order_id=self.order_id,
         )
 
     def constraints_of_kind(self, *kinds: ConstraintKind) -> list[Constraint]:
@@ -203,6 +207,8 @@ class RequestStore:
     forest: Forest = field(default_factory=Forest)
     # How many requests have arrived. The next one's id is the next number.
     count: int = 0
+    # The standing orders that are lasting prohibitions. The order book saves them.
+    lasting: list[StandingOrder] = field(default_factory=list)
 
     @property
     def open(self) -> list[AcceptedRequest]:

@@ -16,7 +16,7 @@ from ros_value_planner.reasoner.requests.dangers import Dangers, check_unattende
 from ros_value_planner.reasoner.requests.linking.chores import Phrasebook
 from ros_value_planner.reasoner.requests.linking.commands import commands_by_sentence
 from ros_value_planner.reasoner.requests.linking.composer import Setting
-from ros_value_planner.reasoner.requests.linking.decision import decide, fits_scene
+from ros_value_planner.reasoner.requests.linking.decision import Decision, decide, fits_scene
 from ros_value_planner.reasoner.requests.linking.nouns import NounIndex
 from ros_value_planner.reasoner.requests.reading.meaning import Meaning, Reading
 from ros_value_planner.reasoner.requests.reading.prompted import read_with_model
@@ -24,10 +24,11 @@ from ros_value_planner.reasoner.requests.reading.readers import Readers
 from ros_value_planner.reasoner.requests.reading.rules import RuleReader, Vocabulary
 from ros_value_planner.reasoner.requests.reading.text import normalize
 from ros_value_planner.reasoner.requests.reading.times import Now
+from ros_value_planner.reasoner.requests.standing_orders.reader import OrderReader
 from ros_value_planner.world.clock import parse_date
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.pddl.snippets import parse_goal
-from ros_value_planner.world.requests.model import ConstraintKind, Request
+from ros_value_planner.world.requests.model import ConstraintKind, OrderTerms, Request
 from ros_value_planner.world.requests.request_file import MAX_CHARACTERS, check_request
 from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import SafetyRules
@@ -56,7 +57,7 @@ class Interpreter:
     ) -> ReadResponse:
         """Return the request as it was understood, with the reason to refuse it if there is one."""
         request = read_request.request
-        if request.subtasks or request.constraints:
+        if request.subtasks or request.constraints or request.standing.reminder:
             response = ReadResponse(request)
         else:
             try:
@@ -76,9 +77,25 @@ class Interpreter:
     async def _read_words(
         self, asked: ReadRequest, state: State, consultation: Consultation
     ) -> ReadResponse:
-        text = normalize(asked.request.text[:MAX_CHARACTERS])
         compute = partial(consultation.bus.compute, latency=_SIMULATED_LATENCY)
         readers, setting = await compute(lambda: self._prepare(asked, state))
+
+        async def read_plainly(words: ReadRequest) -> Decision:
+            own_setting = replace(setting, asked=words, choices=words.choices)
+            return await self._read_plainly(readers, own_setting, consultation)
+
+        response = await OrderReader(setting, read_plainly, compute).read()
+        if readers.fault:
+            consultation.bus.report_fallback(f"only the rules read a request: {readers.fault}")
+        return response
+
+    async def _read_plainly(
+        self, readers: Readers, setting: Setting, consultation: Consultation
+    ) -> Decision:
+        """Read words as one request, and judge whether they are dangerous."""
+        asked = setting.asked
+        text = normalize(asked.request.text[:MAX_CHARACTERS])
+        compute = partial(consultation.bus.compute, latency=_SIMULATED_LATENCY)
         read = partial(readers.read, fits=partial(fits_scene, setting=setting))
         readings, is_by_rules = await compute(lambda: read(text))
         earlier = await compute(
@@ -100,11 +117,9 @@ class Interpreter:
         # The model is never asked what a dangerous request means.
         may_ask = may_be_read_again and not refusal
         if may_ask and (written := await read_with_model(text, consultation, self.prompts)):
-            response, _ = await compute(lambda: decide([Reading(written)], earlier, setting))
+            response, meaning = await compute(lambda: decide([Reading(written)], earlier, setting))
             refusal = self._danger_in_words(written, setting.nouns)
-        if readers.fault:
-            consultation.bus.report_fallback(f"only the rules read a request: {readers.fault}")
-        return replace(response, refusal=refusal)
+        return Decision(replace(response, refusal=refusal), meaning)
 
     def _prepare(self, asked: ReadRequest, state: State) -> tuple[Readers, Setting]:
         nouns = NounIndex(state, self.phrasebook, self.settings.words, self.knowledge.kinds)
@@ -123,8 +138,13 @@ class Interpreter:
         """Check the request against the domain, the dangers and the safety rules."""
         request = response.request
         try:
+            if request.standing and not (request.ambiguities or request.not_understood):
+                # The subtasks of a task in words only show what it would mean now.
+                is_in_words = bool(request.standing.task)
+                order = Request(standing=request.standing) if is_in_words else request
+                check_request(order, state, self.settings)
             if request.subtasks or request.constraints:
-                check_request(request, state, self.settings)
+                check_request(replace(request, standing=OrderTerms()), state, self.settings)
         except InputError as error:
             problem = f"{request.text} ({error.cause})"
             unread = Request(request.id, request.text, not_understood=(problem,))

@@ -17,7 +17,7 @@ from ros_value_planner.messages.requests import (
     Stage,
 )
 from ros_value_planner.messages.robot import Limit
-from ros_value_planner.planning.avoidance import forbid_steps
+from ros_value_planner.planning.avoidance import forbid_steps, states_ruled_out, things_in
 from ros_value_planner.planning.bits import NEVER
 from ros_value_planner.planning.robot_limits import apply_limits
 from ros_value_planner.planning.search_cache import SearchCache
@@ -109,6 +109,7 @@ class Scheduler:
         planner = SegmentPlanner(cache, state, self.values, self.settings, self.dangers)
         rules = _house_rule_barriers(self.house_rules, planner, _days_of(call))
         rules |= _safety_barriers(self.safety_rules, planner, call.requests)
+        rules |= _lasting_barriers(call.lasting, planner)
         return ForestBuilder(
             planner=planner,
             weights=weights,
@@ -344,6 +345,22 @@ def _safety_barriers(
         if check != NEVER and not check.holds(planner.start):
             barrier = Barrier(str(breach), 0.0, math.inf, check, is_rule=True)
             barriers[RuleId(str(breach))].append(barrier)
+    return dict(barriers)
+
+
+def _lasting_barriers(
+    prohibitions: Sequence[Constraint], planner: SegmentPlanner
+) -> dict[RuleId, list[Barrier]]:
+    """Return the barriers of standing orders. Like a rule, an order is never relaxed."""
+    state = planner.state
+    barriers: dict[RuleId, list[Barrier]] = defaultdict(list)
+    for entry in prohibitions:
+        span = Barrier(entry.says, entry.start, entry.end or math.inf, is_rule=True)
+        own = barriers[RuleId(entry.says)]
+        for text in states_ruled_out(entry, state, planner.settings):
+            own.append(span._replace(check=planner.check(parse_goal((), text, state))))
+        if things := things_in(entry, state, planner.settings):
+            own.append(span._replace(things=things))
     return dict(barriers)
 
 

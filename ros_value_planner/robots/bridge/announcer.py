@@ -1,10 +1,11 @@
-"""Passes alerts and questions to one of the calls under `tell`, such as a speaker."""
+"""Passes alerts, questions and reminders to one of the calls under `tell`, such as a speaker."""
 
 import asyncio
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.people import Alerts, Question
+from ros_value_planner.messages.standing_orders import StandingOrders
 from ros_value_planner.plugins import SkillError
 from ros_value_planner.robots.bridge.caller import Caller
 from ros_value_planner.robots.bridge.calls import Call, Notice
@@ -17,13 +18,15 @@ _POLL_SECONDS = 0.5
 _LOOKUP_SECONDS = 5.0
 # When a server comes back, the monitor takes a moment to clear the alert that says it is missing.
 _ALERT_CLEARING_SECONDS = 2.0
+# A reminder that is older than this when the bridge first sees it has been announced before.
+_FRESH_REMINDER_SECONDS = 300.0
 
 # A notice's id and stamp. An alert keeps its id, but gets a new stamp each time that it is raised.
 _Key = tuple[str, float]
 
 
 class Announcer:
-    """Announces each open alert and question once, one at a time, independently of the skills.
+    """Announces each alert, question and reminder once, one at a time, apart from the skills.
 
     With no `endpoints`, this is a dry run.
     """
@@ -35,10 +38,12 @@ class Announcer:
         self._endpoints = endpoints
         self._alerts: dict[_Key, Notice] = {}
         self._questions: dict[_Key, Notice] = {}
+        self._reminders: dict[_Key, Notice] = {}
         self._announced: set[_Key] = set()
         self._changed = asyncio.Event()
         bus.subscribe(ports.ALERTS, self._on_alerts)
         bus.subscribe(ports.QUESTIONS, self._on_question)
+        bus.subscribe(ports.STANDING_ORDERS, self._on_orders)
 
     async def run(self) -> None:
         while True:
@@ -61,7 +66,7 @@ class Announcer:
                 await self._wait_for_server()
 
     def _open_notices(self) -> dict[_Key, Notice]:
-        return self._alerts | self._questions
+        return self._alerts | self._reminders | self._questions
 
     def _on_alerts(self, message: Alerts) -> None:
         self._alerts = {(alert.id, alert.stamp): Notice.of_alert(alert) for alert in message.alerts}
@@ -70,6 +75,17 @@ class Announcer:
     def _on_question(self, question: Question) -> None:
         key = (question.id, question.stamp)
         self._questions = {} if question.reply else {key: Notice.of_question(question)}
+        self._on_change()
+
+    def _on_orders(self, message: StandingOrders) -> None:
+        known = self._reminders
+        self._reminders = {}
+        for reminder in message.reminders:
+            key = (f"order {reminder.order_id}: {reminder.text}", reminder.stamp)
+            if key in known or self._bus.now() - reminder.stamp < _FRESH_REMINDER_SECONDS:
+                people = [reminder.person] if reminder.person else []
+                notice = Notice(reminder.order_id, "reminder", reminder.text, objects=people)
+                self._reminders[key] = notice
         self._on_change()
 
     def _on_change(self) -> None:

@@ -16,9 +16,11 @@ from ros_value_planner.messages.plans import Plan
 from ros_value_planner.messages.requests import Forest, RequestStatus
 from ros_value_planner.messages.robot import RobotCall, SimulationReport
 from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.messages.standing_orders import StandingOrders
 from ros_value_planner.tools.alert_log import hazards_without_alert
 from ros_value_planner.tools.configuration import parameters_of
 from ros_value_planner.tools.explanation import explain_decision
+from ros_value_planner.tools.order_log import order_json, reminder_json
 from ros_value_planner.tools.pages.scenes import SceneEntryBuilder
 from ros_value_planner.tools.request_log import request_json
 from ros_value_planner.world.clock import day_text
@@ -69,6 +71,10 @@ class EntryBuilder:
                 )
             case Forest():
                 yield _forest_entry(record)
+            case StandingOrders():
+                orders = list(map(order_json, record.orders))
+                reminders = list(map(reminder_json, record.reminders))
+                yield _entry("orders", record, orders=orders, reminders=reminders)
             case MonitorStatus():
                 yield _status_entry(record)
             case ValueLedger():

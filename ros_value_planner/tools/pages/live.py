@@ -29,6 +29,7 @@ _SERVICES: tuple[ports.Service[Any, TriggerResponse], ...] = (
     ports.ANSWER,
     ports.SET_PERSONA,
     ports.CANCEL_REQUEST,
+    ports.WITHDRAW_ORDER,
 )
 _COMMANDS = {service.name: service for service in _SERVICES}
 _MAX_BODY_BYTES = 16_384

@@ -45,6 +45,7 @@ _VIEWS = (
     "values",
     "decisions",
     "requests",
+    "orders",
     "forest",
     "troubles",
     "alerts",

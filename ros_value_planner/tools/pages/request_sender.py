@@ -85,7 +85,7 @@ class RequestSender:
 
     def on_status(self, status: RequestStatus) -> None:
         """Match the first status of a request, by its text, to the `send` that waits for it."""
-        if status.phase is Phase.READING:
+        if status.phase is Phase.READING and not status.is_firing:
             for first_status, text in self._awaiting_status.items():
                 if text == status.request.text and not first_status.done():
                     first_status.set_result(status)

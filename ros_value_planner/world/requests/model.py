@@ -5,7 +5,7 @@ Times are on the household's clock: seconds since the midnight before the run be
 
 import itertools
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 
@@ -56,6 +56,39 @@ class Ambiguity:
 
 
 @dataclass(frozen=True)
+class OrderTerms:
+    """What makes a request a standing order. It is false if it is empty.
+
+    Its times are local times, as text. docs/standing-orders.md describes each field.
+    """
+
+    days: tuple[str, ...] = ()
+    at: tuple[str, ...] = ()
+    by: str = ""
+    rrule: str = ""
+    starts: str = ""
+    # A condition in PDDL. The order fires when it becomes true.
+    when: str = ""
+    once: bool = False
+    reminder: str = ""
+    person: str = ""
+    # These words are read again at each firing, with these things as the answers to any question.
+    task: str = ""
+    choices: tuple[str, ...] = ()
+    # The request's prohibitions hold until the order is withdrawn.
+    lasting: bool = False
+    # This is `when` in words, such as "sam gets home".
+    event: str = ""
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.at or self.by or self.rrule)
+
+
+@dataclass(frozen=True)
 class Request:
     """A request as it was understood, with the parts that were not."""
 
@@ -66,6 +99,7 @@ class Request:
     not_understood: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     ambiguities: tuple[Ambiguity, ...] = ()
+    standing: OrderTerms = field(default_factory=OrderTerms)
 
 
 @dataclass(frozen=True)
@@ -81,10 +115,11 @@ class RequestGoal:
     is_trial: bool = False
     # The name of the resident who asks. It may be empty.
     speaker: str = ""
+    standing: OrderTerms = field(default_factory=OrderTerms)
 
     @property
     def is_in_words(self) -> bool:
-        return not (self.subtasks or self.constraints)
+        return not (self.subtasks or self.constraints or self.standing)
 
     def agrees_to(self, offer: str) -> bool:
         return self.agrees or offer in self.accepts

@@ -1,10 +1,12 @@
 """The structured form of a request: reading its file, checking it, and describing it in words."""
 
+import datetime
 import os.path
+import re
 from dataclasses import replace
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from ros_value_planner.errors import InputError, Place, unknown
 from ros_value_planner.files import (
@@ -16,16 +18,19 @@ from ros_value_planner.files import (
     user_path,
 )
 from ros_value_planner.world.clock import DAY, TimeOfDay, clock_text, day_text
+from ros_value_planner.world.day.times import WEEK
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.pddl.model import leaves
 from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import (
     Constraint,
     ConstraintKind,
+    OrderTerms,
     Request,
     RequestGoal,
     Subtask,
 )
+from ros_value_planner.world.requests.order_terms import terms_error
 from ros_value_planner.world.requests.settings_file import MONEY, RequestSettings
 from ros_value_planner.world.state import State
 
@@ -44,6 +49,7 @@ _FIELDS = {
     ConstraintKind.AVOID: ({"things"}, {"start", "end"}),
     ConstraintKind.QUIET: ({"things"}, {"start", "end"}),
 }
+_GROUPS_OF_DAYS = {"weekdays": WEEK[:5], "weekends": WEEK[5:]}
 # The fields that have another name in a file.
 _KEYS = {"subtasks": "goals", "start": "from", "end": "until"}
 
@@ -63,11 +69,62 @@ class ConstraintEntry(Section):
     end: _Time = Field(0, alias="until")
 
 
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _as_days(value: object) -> object:
+    """Accept one day or a list, and the words "weekdays" and "weekends"."""
+    names = [value] if isinstance(value, str) else value
+    if not isinstance(names, list | tuple) or not names:
+        return names
+    days = [day for name in names for day in _GROUPS_OF_DAYS.get(str(name).lower(), [name])]
+    return [_weekday(day) for day in days]
+
+
+def _weekday(name: object) -> str:
+    """Shorten a day's name. Anything else is left as it is, for `check_request` to report."""
+    text = str(name).lower()
+    return text[:3] if re.fullmatch(r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?", text) else text
+
+
+def _as_text(value: object) -> object:
+    """YAML reads a date that has no quotes as a date."""
+    return value.isoformat()[:16] if isinstance(value, datetime.date) else value
+
+
 class RequestFile(VersionedFile):
-    """The format of a request's file."""
+    """The format of a request's file. The keys after `constraints` give a standing order."""
 
     goals: dict[Name, str] = Field(default_factory=dict)
     constraints: tuple[ConstraintEntry, ...] = ()
+    days: Annotated[tuple[str, ...], BeforeValidator(_as_days)] = ()
+    at: Annotated[tuple[TimeOfDay, ...], BeforeValidator(_as_list)] = ()
+    by: TimeOfDay | None = None
+    rrule: str = ""
+    starts: Annotated[str, BeforeValidator(_as_text)] = ""
+    when: str = ""
+    once: bool = False
+    reminder: str = ""
+    person: Name = ""
+    task: str = ""
+    lasting: bool = False
+
+    @property
+    def terms(self) -> OrderTerms:
+        return OrderTerms(
+            days=self.days,
+            at=tuple(map(clock_text, self.at)),
+            by="" if self.by is None else clock_text(self.by),
+            rrule=self.rrule,
+            starts=self.starts,
+            when=self.when,
+            once=self.once,
+            reminder=self.reminder,
+            person=self.person,
+            task=self.task,
+            lasting=self.lasting,
+        )
 
 
 def load_request_document(text: str) -> Document | None:
@@ -93,7 +150,7 @@ def read_request_file(document: Document) -> RequestGoal:
             raise InputError(document.place("constraints", index), "a budget needs 'amount'")
     subtasks = tuple(Subtask(name, goal) for name, goal in file.goals.items())
     constraints = tuple(Constraint(**dict(entry)) for entry in file.constraints)
-    return RequestGoal(subtasks=subtasks, constraints=constraints)
+    return RequestGoal(subtasks=subtasks, constraints=constraints, standing=file.terms)
 
 
 def check_request(
@@ -107,7 +164,10 @@ def check_request(
     def place(*path: str | int) -> Place:
         return document.place(*path) if document else Place(".".join(map(str, path)))
 
-    if not (request.subtasks or request.constraints):
+    if request.standing:
+        if wrong := terms_error(request, state):
+            raise InputError(place(wrong.key), wrong.cause)
+    elif not (request.subtasks or request.constraints):
         raise InputError(place("goals"), "the request has no goal and no constraint")
     if len(request.subtasks) > MAX_SUBTASKS or len(request.constraints) > MAX_CONSTRAINTS:
         cause = f"the limit is {MAX_SUBTASKS} goals and {MAX_CONSTRAINTS} constraints"
@@ -191,6 +251,12 @@ def with_absolute_times(constraint: Constraint, clock: float) -> Constraint:
         start += DAY
     if start:
         start = max(start, 1.0)  # The span may have begun before the clock's zero.
+    return replace(constraint, start=start, end=end)
+
+
+def with_times_of_day(constraint: Constraint) -> Constraint:
+    """Convert a constraint's times to times of day, in which midnight is the end of the day."""
+    start, end = (time and (time % DAY or DAY) for time in (constraint.start, constraint.end))
     return replace(constraint, start=start, end=end)
 
 

@@ -31,7 +31,7 @@ from ros_value_planner.reasoner.requests.reading.rules import Verb
 from ros_value_planner.world.facts import Binding, Literal
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.pddl.formulas import Scope
-from ros_value_planner.world.pddl.model import Formula, Variables, conjuncts
+from ros_value_planner.world.pddl.model import And, Formula, Variables, conjuncts, leaves
 from ros_value_planner.world.pddl.snippets import Snippets
 from ros_value_planner.world.requests.settings_file import read_entries_that_fit
 from ros_value_planner.world.state import State
@@ -78,6 +78,14 @@ class ChoreEntry(Section):
     last: bool = False
 
 
+class EventEntry(Conditional):
+    """Something that a standing order can wait for, as it is written in the file."""
+
+    means: str
+    says: tuple[str, ...] = Field(min_length=1)
+    becomes: str
+
+
 class StateEntry(Section):
     """A state that people can ask about. A thing is in it if any of the predicates is true."""
 
@@ -106,6 +114,7 @@ class ChoresFile(VersionedFile):
     needs: dict[Act, tuple[Annotated[str, AfterValidator(_checked_markup)], ...]] = Field(
         default_factory=dict
     )
+    events: tuple[EventEntry, ...] = ()
     chores: tuple[ChoreEntry, ...] = ()
 
 
@@ -139,6 +148,24 @@ class Chore:
         """Return the variables, of any way, that have one of these types."""
         return {name for way in self.ways for name, kind in way.variables.items() if kind in types}
 
+    def could_apply(self, binding: Binding, state: State) -> bool:
+        """Return whether the chore would have a way, if the things were in another state."""
+        changeable = state.domain.changeable
+        for way in self.ways:
+            fixed = tuple(
+                part
+                for part in conjuncts(way.condition)
+                if not any(
+                    isinstance(p, Literal) and p.fact.name in changeable for p in leaves(part)
+                )
+            )
+            given = {name: value for name, value in binding.items() if name in way.variables}
+            if state.universe.fits(given, way.variables) and any(
+                True for _ in state.bindings(way.variables, And(fixed), given)
+            ):
+                return True
+        return False
+
     def goals(self, binding: Binding, state: State) -> list[GoalSequence]:
         """Return the alternatives that would each complete the chore in this state."""
         found: list[GoalSequence] = []
@@ -158,11 +185,26 @@ class Chore:
 
 
 @dataclass(frozen=True)
+class Event:
+    """An event that is ready for matching. Its phrases are in lower case."""
+
+    entry: EventEntry
+    says: tuple[str, ...]
+    variables: Variables
+    condition: Formula
+
+    def can_happen_to(self, thing: str, state: State) -> bool:
+        binding = {THING: thing}
+        return state.universe.fits(binding, self.variables) and state.holds(self.condition, binding)
+
+
+@dataclass(frozen=True)
 class Phrasebook:
-    """The contents of chores.yaml, and those of its chores that fit the domain."""
+    """The contents of chores.yaml, and those of its chores and events that fit the domain."""
 
     file: ChoresFile
     chores: tuple[Chore, ...]
+    events: tuple[Event, ...] = ()
 
     @cached_property
     def verbs(self) -> dict[str, Verb]:
@@ -209,7 +251,22 @@ def read_phrasebook(document: Document, knowledge: Knowledge) -> Phrasebook:
         )
 
     readers = (partial(read_chore, index, entry) for index, entry in enumerate(file.chores))
-    return Phrasebook(file, tuple(read_entries_that_fit(document, readers)))
+    chores = tuple(read_entries_that_fit(document, readers))
+    if "events" not in file.model_fields_set:
+        document = read_yaml(config_folder() / "chores.yaml")
+    entries = enumerate(document.parse(ChoresFile).events)
+    events = (partial(_read_event, entry, scope, document, index) for index, entry in entries)
+    return Phrasebook(file, chores, tuple(read_entries_that_fit(document, events)))
+
+
+def _read_event(entry: EventEntry, scope: Scope, document: Document, index: int) -> Event:
+    snippets = Snippets(scope, document, "events", index, declared=entry.variables)
+    if list(snippets.variables) != [THING]:
+        raise snippets.error("for", f"declare only {THING}, for the thing that it happens to")
+    snippets.condition("becomes", entry.becomes)
+    snippets.sentence("means", entry.means)
+    condition = snippets.condition("when", entry.when)
+    return Event(entry, _phrases(entry.says), snippets.variables, condition)
 
 
 def _read_way(way: WayEntry, chore: ChoreEntry, snippets: Snippets) -> Way:

@@ -63,6 +63,18 @@ class Setting:
     load_chooser: Callable[[], NameChooser | None]
     choices: Collection[str]
 
+    @property
+    def is_new_order(self) -> bool:
+        """Whether the words are the task of a standing order that is being given."""
+        return bool(self.asked.request.standing)
+
+    @property
+    def never_touched(self) -> set[str]:
+        """The things that standing orders say to avoid at all times."""
+        orders = [o for o in self.asked.orders if o.terms.lasting and not o.terms.days]
+        always = [each for order in orders for each in order.constraints if not each.start]
+        return {thing for constraint in always for thing in constraint.things}
+
     def phrase_reader(self) -> PhraseReader:
         people = self.nouns.people
         speakers = [self.asked.speaker] if self.asked.speaker else people
@@ -83,10 +95,14 @@ def compose(meaning: Meaning, setting: Setting) -> Draft:
         draft.parts.append(Part(checked(clause, before), sentence))
         sentence += clause.ends_sentence
     phrases = setting.phrase_reader()
-    matcher = ChoreMatcher(setting.phrasebook, setting.nouns, setting.choices)
+    is_standing = setting.is_new_order or setting.asked.is_firing
+    matcher = ChoreMatcher(setting.phrasebook, setting.nouns, setting.choices, is_standing)
     limits = LimitReader(draft, phrases, setting.phrasebook, setting.settings, setting.choices)
     answerer = Answerer(phrases, setting.asked.scene, setting.asked.deeds, setting.now)
-    _Composer(draft, phrases, TaskReader(draft, phrases, matcher), limits, answerer).read_parts()
+    tasks = TaskReader(draft, phrases, matcher)
+    _Composer(draft, phrases, tasks, limits, answerer, setting.is_new_order).read_parts()
+    if never_touched := setting.never_touched:
+        limits.leave_alone(setting.nouns.with_contents(never_touched))
     limits.finish()
     apply_times(draft, setting.now)
     apply_order(draft)
@@ -100,6 +116,8 @@ class _Composer:
     tasks: TaskReader
     limits: LimitReader
     answerer: Answerer
+    # The conditions of a standing order are checked when it fires, and not when it is given.
+    is_new_order: bool
     # A condition that does not hold rules these parts out.
     _ruled_out: list[Part] = field(default_factory=list)
     # "If so" and "otherwise" refer to this.
@@ -203,6 +221,8 @@ class _Composer:
             return
         self._last_finding = finding
         governed = self._governed_by(part)
+        if self.is_new_order and governed:
+            return
         if finding.holds is None or not governed:
             raise UnclearError(f"{finding.reason}, so I cannot act on '{clause.quoted}'.")
         if (finding.holds != is_negated) == (clause.act is Act.IF):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 
 from ros_value_planner.reasoner.requests.linking.chores import PLACE, THING, Chore, GoalSequence
-from ros_value_planner.reasoner.requests.linking.nouns import ANY, Noun
+from ros_value_planner.reasoner.requests.linking.nouns import ANY, ONE, Noun
 from ros_value_planner.reasoner.requests.reading.meaning import Clause
 from ros_value_planner.world.facts import conjunction_text
 from ros_value_planner.world.pddl.snippets import fill_in
@@ -170,6 +170,8 @@ class Draft:
             subtasks += steps
         constraints = self._order_constraints(names) + self._time_constraints(names)
         ambiguities = [task.question.ambiguity for task in self.tasks if task.question]
+        if request.standing:
+            request = replace(request, standing=replace(request.standing, choices=self._chosen()))
         return replace(
             request,
             subtasks=tuple(subtasks),
@@ -178,6 +180,12 @@ class Draft:
             notes=tuple(dict.fromkeys([*self.answers, *self.notes])),
             ambiguities=tuple(dict.fromkeys(ambiguities + self.ambiguities)),
         )
+
+    def _chosen(self) -> tuple[str, ...]:
+        """Return the things and places that the words for a single one have been taken to mean."""
+        things = [t for task in self.tasks if task.noun.quantifier == ONE for t in task.noun.things]
+        places = [task.place for task in self.tasks if task.place and " or " not in task.place]
+        return tuple(dict.fromkeys([*things, *places]))
 
     def _order_constraints(self, names: dict[Task, list[str]]) -> list[Constraint]:
         """Order the steps within each task, and then the tasks. `names` has each task's steps."""

@@ -100,10 +100,14 @@ class LimitReader:
                 self._left_alone |= nouns.with_contents(things if nouns.is_room(noun) else ())
                 self._left_alone.update(things)
 
+    def leave_alone(self, things: Collection[str]) -> None:
+        """Take these things out of each task that is for others too."""
+        for task in self.draft.tasks:
+            task.exclude(things)
+
     def finish(self) -> None:
         """Take what is to be left alone out of the tasks, and the tasks' things out of that."""
-        for task in self.draft.tasks:
-            task.exclude(self._left_alone)
+        self.leave_alone(self._left_alone)
         # "Turn off this lamp, but do not touch the other lamps" does not forbid the first.
         needed = {t for task in self.draft.tasks if len(task.goals) == 1 for t in task.goals}
         for part in self.draft.parts:

@@ -90,10 +90,24 @@ class TaskReader:
         wishes = WishReader(self.matcher, clause, phrases, speaker, named_rooms)
         for noun in self._objects(part, phrases):
             if not (noun and self._refers_to_tasks(part, noun, phrases)):
-                self._add(self._task(*wishes.read(noun)), part)
+                self._read_wish(*wishes.read(noun), part)
         self.draft.leave_out(left_out, part.tasks)
         chosen = [task.noun for task in part.tasks if task.noun.things]
         self.phrases.things = chosen or self.phrases.things
+
+    def _read_wish(self, clause: Clause, wish: Wish, part: Part) -> None:
+        """Add the task for a wish. A standing order may have nothing to do at the moment."""
+        matcher = self.matcher
+        if matcher.is_standing:
+            # An adjective that fits nothing is left unchecked, as in "the dirty dishes".
+            unchecked = wish.noun.unchecked if wish.noun else ()
+            has_no_things = not matcher.phrasebook.file.adjectives.keys().isdisjoint(unchecked)
+            is_idle = has_no_things or not matcher.task_for(clause, wish)
+            if is_idle and matcher.has_nothing_to_do(clause, wish):
+                self.draft.answers.append(f"There is nothing to do now for '{clause.quoted}'.")
+                part.is_timed = False
+                return
+        self._add(self._task(clause, wish), part)
 
     def _only_leads_on(self, part: Part) -> bool:
         """Return whether the clause only starts the next task, as "go to the kitchen and" does."""

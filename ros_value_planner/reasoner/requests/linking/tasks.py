@@ -36,6 +36,8 @@ class ChoreMatcher:
     nouns: NounIndex
     # The resident has named these things or rooms in answer to a question.
     choices: Collection[str]
+    # The words are the task of a standing order, so they must mean the same things every time.
+    is_standing: bool = False
 
     def task_for(self, clause: Clause, wish: Wish) -> Task | None:
         """Return the task, or None if no chore fits. Raise UnclearError if a choice is open."""
@@ -57,6 +59,19 @@ class ChoreMatcher:
         """Return the task, unless there is none or it would change nothing."""
         task = self.task_for(clause, wish)
         return task if task and self._unmet(task.goals) else None
+
+    def has_nothing_to_do(self, clause: Clause, wish: Wish) -> bool:
+        """Return whether a chore fits the things, and has no goal only as they are now."""
+        things = wish.noun.things if wish.noun else ("",)
+        places = wish.place.things if wish.place else ("",)
+        return any(
+            chore.could_apply({THING: thing, PLACE: place}, self.nouns.state)
+            for chores in self._chores_for(clause)
+            for chore in chores
+            if _takes(chore, wish) and (wish.noun or clause.verb or chore in self._said(clause))
+            for thing in things
+            for place in places
+        )
 
     def unlisted_chores(self, clause: Clause) -> list[Chore]:
         """Return the chores that the clause names and no act leads to, such as a user's own."""
@@ -87,15 +102,11 @@ class ChoreMatcher:
 
     def _task(self, chore: Chore, wish: Wish) -> Task | None:
         noun = wish.noun
-        if bool(chore.entry.to) != bool(wish.place) or chore.takes_a_thing != bool(noun):
+        if not _takes(chore, wish):
             return None
         if noun is None:
             goals = chore.goals({}, self.nouns.state)
             return Task(chore, Noun("", ()), "", {"": goals}) if goals else None
-        if noun.about != chore.entry.about:
-            return None
-        if wish.place and wish.preposition not in chore.entry.to:
-            return None
         people = chore.variables_of_type(self.phrasebook.file.speaker) - {THING, PLACE}
         binding = dict.fromkeys(people, wish.person) if wish.person else {}
         goals_by_place = self._goals_by_place(chore, noun, wish.place, binding)
@@ -110,7 +121,7 @@ class ChoreMatcher:
     ) -> Task:
         """Return the task for the things that are meant, preferring those that need the chore."""
         places = [place for place, goals in goals_by_place.items() if self._unmet(goals)]
-        places = places or list(goals_by_place)
+        places = list(goals_by_place) if self.is_standing or not places else places
         question = None
         if wish.place and wish.place.quantifier == ONE and len(places) > 1:
             usual = self._usual_places({place: goals_by_place[place] for place in places})
@@ -120,7 +131,8 @@ class ChoreMatcher:
             for thing, alternatives in goals_by_place[place].items():
                 goals[thing] = goals.get(thing, []) + alternatives
 
-        unmet = self._unmet(goals)
+        is_settled = self.is_standing and noun.quantifier == ONE
+        unmet = list(goals) if is_settled else self._unmet(goals)
         things = unmet or list(goals)
         if noun.number > len(goals):
             question = UnclearError(f"I know of only {len(goals)} here, not {noun.number}.")
@@ -191,3 +203,13 @@ class ChoreMatcher:
             return things, None
         listed = ", ".join(map(self.nouns.describe, things))
         return things, UnclearError(f"Which {noun.text} do you mean: {listed}?", things)
+
+
+def _takes(chore: Chore, wish: Wish) -> bool:
+    """Return whether the chore is for such a noun, and such a destination."""
+    if bool(chore.entry.to) != bool(wish.place) or chore.takes_a_thing != bool(wish.noun):
+        return False
+    if wish.noun is None:
+        return True
+    is_bound_there = not wish.place or wish.preposition in chore.entry.to
+    return is_bound_there and wish.noun.about == chore.entry.about

@@ -92,6 +92,9 @@ class WishReader:
         says_where = clause.has(Role.AT, Role.EXCEPT) or _EVERYWHERE.search(clause.text)
         if clause.act not in SWITCHING or not is_plain or says_where:
             return noun
+        # Nobody knows where the speaker will be when an order fires, or which things will need it.
+        if self.matcher.is_standing:
+            return noun.narrowed(nouns.with_contents(self.named_rooms or nouns.rooms))
         nearby = nouns.things_of_kinds(self.matcher.phrasebook.file.nearby)
         if clause.act in (Act.TURN_OFF, Act.CLOSE) and not set(noun.things) <= set(nearby):
             return noun

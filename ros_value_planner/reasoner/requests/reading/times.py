@@ -49,7 +49,7 @@ _SPELLED_ORDINALS = """first second third fourth fifth sixth seventh eighth nint
 _ORDINALS = {word: day for day, word in enumerate(_SPELLED_ORDINALS.split(), 1)} | {"thirtieth": 30}
 
 _NAMED = r"(?:(?:12 |twelve )?(?:noon|midday|midnight))"
-_HOURS = rf"(?:2[0-4]|[01]?\d|{DIGIT}|ten|eleven|twelve)(?![\w%]|[.,:/]\d)"
+PLAIN_HOUR = rf"(?:2[0-4]|[01]?\d|{DIGIT}|ten|eleven|twelve)(?![\w%]|[.,:/]\d)"
 _MINUTES = either(
     rf"""(?:a )?quarter; half; (?:\d\d?|{BELOW_100}) min(?:ute)?s?; 25; 20; 10; 5; twenty[ -]five
     twenty; ten; five"""
@@ -57,17 +57,17 @@ _MINUTES = either(
 _OFFSET = rf"(?:{_MINUTES}[ -](?:past|after|to|till|before)|(?:\d\d?|{BELOW_100}) past|half)"
 _SPOKEN_MINUTES = rf"(?:(?:oh|o)[ -]{DIGIT}\b|(?=twen|thir|for|fif|ten){BELOW_100}|[0-5]\d\b)"
 _FORMS = (
-    rf"{_OFFSET}[ -](?:{_NAMED}|{_HOURS}|(?:1[0-2]|\d)(?=[ap]m))",  # ten past six
+    rf"{_OFFSET}[ -](?:{_NAMED}|{PLAIN_HOUR}|(?:1[0-2]|\d)(?=[ap]m))",  # ten past six
     rf"{_MINUTES}[ -]past\b|{_MINUTES} to(?= ?(?:[.,;!?\n]|$))",  # half past
     _NAMED,
     r"(?:2[0-4]|[01]?\d)[:.h][0-5]\d(?!\d)",  # 18:30
     r"(?:[01]\d|2[0-3])[0-5]\d\b",  # 1830
-    rf"{_HOURS}[ -]{_SPOKEN_MINUTES}",  # six thirty
+    rf"{PLAIN_HOUR}[ -]{_SPOKEN_MINUTES}",  # six thirty
     r"(?:2[0-4]|[01]?\d)(?=[ap]\.?m|h\b|ish)h?",  # 6pm
-    rf"{_HOURS}(?! (?:of|at a|by|end|point|go|side)\b)",  # six
+    rf"{PLAIN_HOUR}(?! (?:of|at a|by|end|point|go|side)\b)",  # six
 )
 _SUFFIX = r"(?: ?[ap]\.m\.?| ?[ap]m\b| o'? ?clock| sharp|-?ish)"
-_CLOCK = rf"(?<![\w:.])(?:{'|'.join(_FORMS)}){_SUFFIX}{{0,2}}"
+CLOCK = rf"(?<![\w:.])(?:{'|'.join(_FORMS)}){_SUFFIX}{{0,2}}"
 _LENGTH = rf"\b(?:{DURATION}|(?:(?<=next )|(?<=the ))(?:half[ -])?hour(?: and a half)?)(?:'s?)?"
 _MONTH = either(
     """jan(?:uary)?; feb(?:ruary)?; mar(?:ch)?; apr(?:il)?; may; june?; july?; aug(?:ust)?
@@ -88,7 +88,7 @@ _PERIOD = r"(?:morning|afternoon|evening|night)"
 _DAY_AND_PART = (
     rf"(?:{_DAY}(?: {_PERIOD})?|\b(?:this|in the) {_PERIOD}|\bat night|\btonight|\bovernight)\b"
 )
-_RANGE = re.compile(rf"({_CLOCK}) ?(?:and|to|until|till?|through|-) ?({_CLOCK})")
+_RANGE = re.compile(rf"({CLOCK}) ?(?:and|to|until|till?|through|-) ?({CLOCK})")
 _PREFIXES = {
     Role.FROM: either(
         """not? (?:earlier|sooner) than; not (?:before|until|till); start(?:ing)? (?:at|from|in)
@@ -102,16 +102,16 @@ _PREFIXES = {
     Role.WHEN: either("at; around; for(?= \\d+:); on(?! this| next| to); in"),
 }
 _PREFIX = "|".join(f"(?P<{role}>{prefix})" for role, prefix in _PREFIXES.items())
-_SURE_CLOCK = rf"(?=\d\d?:\d\d|\S+ ?(?:[ap]\.?m\b|o'? ?clock)|{_NAMED}){_CLOCK}"
-_TWO_CLOCKS = rf"{_CLOCK} ?(?:and|to|until|till?|-) ?{_CLOCK}"
+_SURE_CLOCK = rf"(?=\d\d?:\d\d|\S+ ?(?:[ap]\.?m\b|o'? ?clock)|{_NAMED}){CLOCK}"
+_TWO_CLOCKS = rf"{CLOCK} ?(?:and|to|until|till?|-) ?{CLOCK}"
 _EXPRESSION = re.compile(
     rf"(?:(?P<between>\b(?:between|from) {_TWO_CLOCKS}|\b\d\d?-\d\d? ?[ap]m\b)"
     rf"|\b(?:{_PREFIX}) (?:about |the (?=hour))?"
-    rf"(?:{_LENGTH}(?: time)?|{_DAY_AND_PART}(?: (?:at )?{_CLOCK})?|(?<!\bon )(?<!\bin ){_CLOCK})"
-    rf"|{_DAY_AND_PART}(?: at {_CLOCK})?|{_SURE_CLOCK})"
+    rf"(?:{_LENGTH}(?: time)?|{_DAY_AND_PART}(?: (?:at )?{CLOCK})?|(?<!\bon )(?<!\bin ){CLOCK})"
+    rf"|{_DAY_AND_PART}(?: at {CLOCK})?|{_SURE_CLOCK})"
     rf"(?: (?:on )?{_DAY_AND_PART})?(?P<latest> at the latest)?"
 )
-_COUNTS_THINGS = re.compile(rf"\b(?:the|those|these|other|first|last|of) {_HOURS}\W*$")
+_COUNTS_THINGS = re.compile(rf"\b(?:the|those|these|other|first|last|of) {PLAIN_HOUR}\W*$")
 # A time with one of these words repeats, is past, or counts from something that is not known.
 _NOT_ONE_COMING_TIME = words("every each daily ago yesterday apart week weeks month year halb")
 _OFFSET_AND_HOUR = re.compile(
@@ -178,6 +178,22 @@ def named_day(text: str) -> str:
     return _take(_DAY, _with_ordinals_in_digits(in_english(text)))[0]
 
 
+def times_of_day(text: str, part: str = "") -> list[float]:
+    """Return each time of day that a clock's words can mean, in this part of the day."""
+    own_part = re.search(_PERIOD, text)
+    half = own_part[0] if own_part else part
+    if half and not re.search(f"{_PERIOD}|breakfast", half):
+        half = "afternoon"
+    words = f"{_take(CLOCK, text)[0]} {half}"
+    return sorted({time % DAY for time in _occurrences(words, None, Now(0, datetime.date.min))})
+
+
+def hours_of_part(part: str) -> tuple[float, float]:
+    """Return the times of day at which a part of the day, such as "evening", starts and ends."""
+    start, end = next(span for names, span in _PARTS.items() if re.fullmatch(names, part))
+    return start * _HOUR, end * _HOUR
+
+
 def read_past_time(text: str, now: Now) -> Period | None:
     """Return the part of the past that words such as "this morning" name."""
     text = in_english(text)
@@ -207,7 +223,7 @@ def _read(text: str, role: Role, now: Now) -> Period | None:
         is_from_now = not re.search(r"later(?! than)|earlier(?! than)|after (?:that|it|you)", rest)
         period = Period(moment, moment, is_duration=True) if is_from_now else None
         rest = rest.replace(length[0], "")
-    elif (clock := re.search(_CLOCK, rest)) and not _COUNTS_THINGS.search(rest):
+    elif (clock := re.search(CLOCK, rest)) and not _COUNTS_THINGS.search(rest):
         period = _moment(f"{clock[0]} {part}", day, role, now)
         rest = rest.replace(clock[0], "", 1)
     elif part or day_words:

@@ -17,6 +17,7 @@ function draw() {
   drawNow(run, time, home);
   drawWeights(run, time, page.onWeights);
   drawRequests(run, time, page.requestControls());
+  drawOrders(run, time, page.requestControls());
   drawConfiguration(run);
   byId("play").textContent = page.playing ? "Stop" : "Play";
   if (run.start !== undefined) {

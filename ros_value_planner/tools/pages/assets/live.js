@@ -63,6 +63,7 @@ async function askWhatIsTyped() {
 
 const requestControls = {
   cancel: ({ id }) => command("cancel_request", { id }),
+  withdraw: ({ id }) => command("withdraw_order", { id }),
   reply({ speaker }) {
     byId("ask-speaker").value = speaker;
     byId("ask-text").focus();

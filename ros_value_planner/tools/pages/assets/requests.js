@@ -1,6 +1,6 @@
 // Draws each request at the chosen moment: what was understood, and the result.
 
-const PHASE_LOOKS = { met: "good", feasible: "good", answered: "good", unclear: "warn", undecided: "warn", conflict: "warn", cancelled: "faint" };
+const PHASE_LOOKS = { met: "good", feasible: "good", answered: "good", standing: "good", unclear: "warn", undecided: "warn", conflict: "warn", cancelled: "faint" };
 const UNITS = { energy: (amount) => `${amount} kWh`, water: (amount) => `${amount} l of water` };
 
 const usesText = (uses) =>
@@ -8,6 +8,8 @@ const usesText = (uses) =>
     .map(([name, amount]) => [name, Number(fixed(amount))])
     .map(([name, amount]) => (Object.hasOwn(UNITS, name) ? UNITS[name](amount) : `${plain(name)} ${amount}`))
     .join(" · ");
+const isFiring = (request) => request.order && request.phase !== "standing";
+const sourceOf = (request) => (isFiring(request) ? ` from standing order ${request.order}` : request.speaker ? ` from ${request.speaker}` : "");
 const wordsOf = (request) => (request.text ? `“${request.text}”` : "in the structured form");
 
 // `controls` act on the present, so they are not shown for a status that is out of date.
@@ -15,9 +17,9 @@ function requestView(run, request, controls) {
   const history = run.requests.get(request.id);
   const act = request === history.at(-1) && controls;
   // A reply is to the speaker's last request. A question that was only answered does not count.
-  const isLater = (other) => other.speaker === request.speaker && other.text && other.phase !== "answered" && Number(other.id) > Number(request.id);
+  const isLater = (other) => other.speaker === request.speaker && other.text && !isFiring(other) && other.phase !== "answered" && Number(other.id) > Number(request.id);
   const isFollowedUp = [...run.requests.values()].some((statuses) => isLater(statuses.at(-1)));
-  const canAskAgain = act && request.outcome && request.text && !isFollowedUp;
+  const canAskAgain = act && request.outcome && request.text && !isFollowedUp && !isFiring(request);
   const isConfirmation = request.phase === "unclear" && request.offer && request.offer === request.detail;
   const replyButton = () => button("Reply in words", () => act.reply(request));
   const button = (label, onclick, look = "") => html("button", { class: look, onclick }, label);
@@ -44,7 +46,7 @@ function requestView(run, request, controls) {
       "div",
       { class: "request-head" },
       html("span", { class: `pill ${look}` }, plain(request.phase)),
-      html("small", {}, `request ${request.id}${request.speaker ? ` from ${request.speaker}` : ""} · ${run.since(history[0].t)} into the run`),
+      html("small", {}, `request ${request.id}${sourceOf(request)} · ${run.since(history[0].t)} into the run`),
       act && ["working", "keeping"].includes(request.phase) && button("Cancel request", () => act.cancel(request)),
     ),
     html("p", { class: "words" }, wordsOf(request)),

@@ -1,0 +1,1 @@
+"""Standing orders: keeping the list, and starting each order when it is due."""

@@ -1,0 +1,411 @@
+"""Deciding whether some words give a standing order, and putting its terms together."""
+
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+
+from ros_value_planner.messages.requests import FollowUp, ReadRequest, ReadResponse
+from ros_value_planner.reasoner.requests.linking.composer import Setting
+from ros_value_planner.reasoner.requests.linking.decision import Decision
+from ros_value_planner.reasoner.requests.linking.draft import UnclearError
+from ros_value_planner.reasoner.requests.reading.english import either
+from ros_value_planner.reasoner.requests.reading.meaning import (
+    NEEDS,
+    PROHIBITIONS,
+    QUESTIONS,
+    TASKS,
+    Act,
+    Meaning,
+    Role,
+)
+from ros_value_planner.reasoner.requests.reading.text import normalize
+from ros_value_planner.reasoner.requests.reading.times import find_times, named_day
+from ros_value_planner.reasoner.requests.standing_orders.events import trigger_for
+from ros_value_planner.reasoner.requests.standing_orders.hours import (
+    SEPARATELY,
+    days_of,
+    hours_of_prohibition,
+    take_one_time,
+    timed_terms,
+)
+from ros_value_planner.reasoner.requests.standing_orders.management import read_management
+from ros_value_planner.reasoner.requests.standing_orders.repeats import GAP, take_repeat
+from ros_value_planner.reasoner.requests.standing_orders.sentences import (
+    NOTHING,
+    OrderSentence,
+    reminder_in,
+    split_order,
+    without_gaps,
+)
+from ros_value_planner.world.requests.model import OrderTerms
+from ros_value_planner.world.requests.order_terms import occasion_text
+from ros_value_planner.world.requests.recurrence import WITHIN_A_DAY
+from ros_value_planner.world.requests.request_file import MAX_CHARACTERS
+
+# These words say that something is repeated, in a way that the rules cannot read.
+_UNREAD_REPEAT = re.compile(
+    r"\b"
+    + either(
+        r"""whenever(?! (?:you|u|it suits|(?:it's |it is )?(?:convenient|possible|ready))\b) \w+
+        (?:every|each) (?:\w+ ){0,2}(?:time|hour|minute|day|night|week|month|year|often|then)s?
+        regularly; routinely; annually; yearly; fortnightly; remind(?= \w+ (?:to|at|in)\b)
+        cada (?:día|mañana|tarde|noche|semana|vez); tod[oa]s l[oa]s (?:días|mañanas|tardes|noches)
+        chaque (?:jour|matin|soir|nuit|semaine|fois); tous les (?:jours|matins|soirs); täglich
+        jede[ns]? (?:tag|morgen|abend|nacht|woche|mal); immer wenn"""
+    )
+    + r"\b"
+)
+# These words limit an order to some days, or ask for something at once.
+_ONE_OCCASION = re.compile(
+    r"\b(?:now|today|tonight|(?:this|next|that) (?:time|week|month|year|once)"
+    r"|(?:for|until|till) (?:\w+ ){0,3}(?:day|week|month|fortnight)s?)\b"
+)
+_PLAIN_PROHIBITION = re.compile(
+    r"\b(?:touch|use|enter|go|come|avoid|alone|out of|away from|quiet|noise|disturb)\b"
+)
+# "The table is dirty every day" may ask for today only.
+_COMPLAINT = re.compile(
+    r"^(?:the|my|our|it)\b(?!.*\b(?:if|that|which)\b).*\b(?:is|are|gets?)\b(?! to be)"
+)
+_DENIES = re.compile(r"\b(?:don'?t|do not|alone)\b(?! forget)")
+_SECOND_PERSON = {"my": "your", "our": "your", "me": "you", "i": "you", "myself": "yourself"}
+_SECOND_PERSON |= {"i'm": "you're", "i am": "you are", "i was": "you were", "mine": "yours"}
+_NO_LASTING_STATE = (
+    "I cannot keep a thing in one state for good. "
+    "Say, for example, 'whenever the window is open, close it'."
+)
+_WHEN = "When is that to be done? Say, for example, 'every day at 8am' or 'whenever I get home'."
+
+
+@dataclass(frozen=True)
+class OrderReader:
+    """Reads words that may give a standing order. `read_plainly` reads words that say no more."""
+
+    setting: Setting
+    read_plainly: Callable[[ReadRequest], Awaitable[Decision]]
+    # This runs work off the event loop. Looking up a name may load the trained reader.
+    compute: Callable[[Callable[[], ReadResponse]], Awaitable[ReadResponse]]
+
+    @property
+    def _asked(self) -> ReadRequest:
+        return self.setting.asked
+
+    async def read(self) -> ReadResponse:
+        asked = self._asked
+        if asked.is_firing:
+            return (await self.read_plainly(asked)).response
+        if terms := asked.request.standing:
+            decision = await self._read_task(terms.task)
+            return _with_unread_repeats(self._with_task(decision, terms))
+        text = normalize(asked.request.text[:MAX_CHARACTERS])
+        response = read_management(text, asked) or await self._follow_up(text)
+        if not response and (sentence := self._split(text)):
+            response = await self._order(sentence)
+        return response or _with_unread_repeats(await self.read_plainly(asked))
+
+    def _split(self, text: str) -> OrderSentence | None:
+        return split_order(text, self.setting.phrasebook)
+
+    async def _follow_up(self, text: str) -> ReadResponse | None:
+        """Read words that come after an order. They must never turn it into a single task."""
+        earlier = [normalize(words) for words in self._asked.earlier]
+        sentence = self._split(earlier[0]) if earlier else None
+        if sentence is None or await self._order(sentence) is None:
+            return None
+        replies = []
+        for words in earlier[1:]:
+            changed = self._changed(sentence, words)
+            sentence = changed or sentence
+            replies += [] if changed else [words]
+        if changed := self._changed(sentence, text):
+            response = await self._order(changed, replies)
+            return response and replace(response, follow_up=FollowUp.CHANGES)
+        if self._split(text):
+            return None
+        context = () if sentence.is_reminder else (sentence.rest, *replies)
+        follow_up = (await self._read_task(text, context)).response.follow_up
+        if follow_up is FollowUp.CHANGES:
+            response = await self._order(sentence, [*replies, text])
+            return response and replace(response, follow_up=FollowUp.CHANGES)
+        decision = await self.read_plainly(replace(self._asked, earlier=context))
+        if decision.response.follow_up is FollowUp.CHANGES:
+            return self._question(UnclearError("Please say the whole standing order again."))
+        return _with_unread_repeats(decision)
+
+    def _changed(self, sentence: OrderSentence, words: str) -> OrderSentence | None:
+        """Return the order with the time that a reply gives, or None if it says something else."""
+        changed = sentence.changed_by(words)
+        if not sentence.is_reminder or (changed or sentence).is_repeated:
+            return changed
+        times = [f"at {each}" for each in changed.repeat.at] if changed else []
+        found = find_times(words)
+        if found and re.fullmatch(NOTHING, words[: found[0].start] + words[found[-1].end :]):
+            times = [words]
+        if not times:
+            return None
+        # The new time takes the place of the old one, on the same day unless it names another.
+        head, gap, tail = sentence.text.partition(GAP)
+        day = "" if named_day(words) else named_day(head)
+        for start, end, _ in reversed(find_times(head)):
+            head = head[:start] + head[end:]
+        return replace(sentence, event=None, text=f"{day} {times[0]}, {head}{gap}{tail}".strip())
+
+    async def _order(
+        self, sentence: OrderSentence, replies: Sequence[str] = ()
+    ) -> ReadResponse | None:
+        """Return the order, or None if the words turn out to give none."""
+        if sentence.is_reminder:
+            try:
+                return await self.compute(lambda: self._reminder(sentence))
+            except UnclearError as error:
+                return self._question(error)
+        rest = _with_subject_for_it(sentence)
+        if re.fullmatch(NOTHING, rest):
+            return self._question(UnclearError("What is to be done then? Please say all of it."))
+        decision = await self._read_task(rest)
+        if decision.response.refusal:
+            return replace(decision.response, request=self._asked.request)
+        if _is_single_request(sentence, decision.meaning):
+            return None
+        try:
+            if replies:
+                decision = await self._with_answers(rest, replies)
+            if _only_forbids(decision):
+                return self._prohibition(sentence, decision)
+            return await self.compute(lambda: self._task(sentence, rest, decision))
+        except UnclearError as error:
+            # In "rinse it, it smells when it dries", nothing is waited for.
+            is_aside = sentence.event and sentence.event.subject == "it" and "," in rest
+            return None if is_aside and not sentence.is_repeated else self._question(error)
+
+    async def _read_task(
+        self, text: str, earlier: Sequence[str] = (), choices: Sequence[str] = ()
+    ) -> Decision:
+        asked = self._asked
+        request = replace(asked.request, text=text, standing=OrderTerms(task=text))
+        choices = (*asked.choices, *asked.request.standing.choices, *choices)
+        task = replace(asked, request=request, earlier=tuple(earlier), choices=choices)
+        return await self.read_plainly(task)
+
+    async def _with_answers(self, rest: str, replies: Sequence[str]) -> Decision:
+        """Read the task with the things that the replies have chosen. They may not change it."""
+        answered = await self._read_task(replies[-1], (rest, *replies[:-1]))
+        request = answered.response.request
+        decision = await self._read_task(rest, choices=request.standing.choices)
+        again = decision.response.request
+        is_same = (again.subtasks, again.constraints) == (request.subtasks, request.constraints)
+        if answered.response.refusal or request.not_understood or not is_same:
+            raise UnclearError("Please say the whole standing order again, with that change.")
+        return decision
+
+    def _task(self, sentence: OrderSentence, rest: str, decision: Decision) -> ReadResponse:
+        request = decision.response.request
+        # In "from now on don't use the oven, and cook the egg", only the first part is lasting.
+        forbids = any(c.act in PROHIBITIONS or _DENIES.search(c.text) for c in decision.meaning)
+        has_occasion = sentence.event or sentence.repeat.is_repeated
+        if sentence.is_never or (forbids and not has_occasion):
+            raise UnclearError(SEPARATELY)
+        notes: list[str] = []
+        terms = self._occasion(sentence, rest, notes)
+        # A meal "at seven" is to be ready at seven.
+        is_fresh = any(subtask.is_fresh for subtask in request.subtasks)
+        says_start = sentence.repeat.is_open_ended or re.search(r"\b(?:start|begin)", rest)
+        if is_fresh and len(sentence.repeat.at) == 1 and not (terms.by or says_start):
+            terms = replace(terms, at=(), by=terms.at[0])
+        response = _with_unread_repeats(self._with_task(decision, replace(terms, task=rest)))
+        response = _with_notes(response, notes, _unread_times(rest))
+        if response.confirmation or _is_in_doubt(sentence, decision.meaning):
+            work = " and ".join(each.description for each in request.subtasks) or rest
+            response = replace(response, confirmation=f"Shall I, {occasion_text(terms)}, {work}?")
+        return response
+
+    def _with_task(self, decision: Decision, terms: OrderTerms) -> Decision:
+        """Return the reading of a task as an order with these terms."""
+        response = decision.response
+        read = response.request
+        notes = (*read.notes, response.answer) if response.answer else read.notes
+        request = replace(
+            read,
+            text=self._asked.request.text,
+            notes=notes,
+            standing=replace(terms, choices=read.standing.choices),
+        )
+        acts = {clause.act for clause in decision.meaning}
+        is_empty = not (read.subtasks or read.constraints or read.ambiguities or response.answer)
+        if acts & QUESTIONS or response.follow_up or (is_empty and not read.not_understood):
+            request = replace(request, not_understood=(terms.task,))
+        response = replace(response, request=request, answer="", follow_up=FollowUp.NONE)
+        return Decision(response, decision.meaning)
+
+    def _occasion(self, sentence: OrderSentence, rest: str, notes: list[str]) -> OrderTerms:
+        repeat = sentence.repeat
+        if sentence.event is None:
+            if not (repeat.is_repeated or repeat.has_time):
+                raise UnclearError(_WHEN)
+            return timed_terms(repeat, rest, self.setting.now, notes)
+        if repeat.at or repeat.by or repeat.starts or not _is_weekly(sentence):
+            raise UnclearError("I can wait for a time or for an event, but not for both.")
+        trigger = trigger_for(sentence.event, rest, self.setting)
+        return OrderTerms(
+            days=days_of(repeat),
+            when=trigger.condition,
+            event=trigger.says,
+            once=not sentence.is_repeated,
+        )
+
+    def _prohibition(self, sentence: OrderSentence, decision: Decision) -> ReadResponse:
+        if sentence.event or sentence.repeat.starts or not _is_weekly(sentence):
+            raise UnclearError("I can keep to that always, or on some days and at some hours.")
+        if sentence.repeat.is_mixed:
+            raise UnclearError(SEPARATELY)
+        read = decision.response.request
+        if read.subtasks:
+            raise UnclearError(_NO_LASTING_STATE)
+        notes: list[str] = []
+        start, end = hours_of_prohibition(sentence.repeat, notes)
+        terms = OrderTerms(days=days_of(sentence.repeat), lasting=True)
+        constraints = tuple(replace(each, start=start, end=end) for each in read.constraints)
+        request = replace(read, text=self._asked.request.text, constraints=constraints)
+        response = replace(decision.response, request=replace(request, standing=terms))
+        timed = [sentence.rest[start:end] for start, end, _ in find_times(sentence.rest)]
+        response = _with_unread_repeats(Decision(response, decision.meaning))
+        response = _with_notes(response, notes, [*timed, *_unread_times(sentence.rest)])
+        # "Never put the wok in the dishwasher" can only be kept by not using one of them at all.
+        if response.confirmation or not _PLAIN_PROHIBITION.search(sentence.rest):
+            things = " and ".join(thing for each in constraints for thing in each.things)
+            question = f"Shall I, {occasion_text(terms)}, keep away from {things} altogether?"
+            response = replace(response, confirmation=question)
+        return response
+
+    def _reminder(self, sentence: OrderSentence) -> ReadResponse:
+        notes: list[str] = []
+        repeat = sentence.repeat
+        rest = sentence.rest
+        if sentence.event or repeat.is_repeated or (sentence.is_repeated and repeat.has_time):
+            if not (sentence.event or repeat.has_time or repeat.frequency in WITHIN_A_DAY):
+                raise UnclearError("At what time shall I remind you?")
+            terms = self._occasion(sentence, rest, notes)
+            terms = replace(terms, at=terms.at or (terms.by,), by="") if terms.by else terms
+        else:
+            head, _, tail = sentence.text.partition(GAP)
+            terms, head = take_one_time(head, self.setting.now, notes)
+            rest = without_gaps(head + tail)
+        found = reminder_in(rest)
+        if found is None:
+            raise UnclearError(SEPARATELY)
+        who, what = found
+        # What stands between "remind me" and "to" can only say when.
+        unread = re.search(rf"\bremind {who},? (?!to\b|that\b|about\b|of\b|please\b)(\w.*)", rest)
+        is_bounded = terms and not terms.once and _ONE_OCCASION.search(what)
+        if not terms or (unread and ":" not in rest) or is_bounded or _UNREAD_REPEAT.search(what):
+            raise UnclearError("I could not tell when. When shall I remind you?")
+        person = self._person(who)
+        if who in ("me", "us"):
+            pattern = "|".join(sorted(_SECOND_PERSON, key=len, reverse=True))
+            what = re.sub(rf"\b(?:{pattern})\b(?!')", lambda word: _SECOND_PERSON[word[0]], what)
+        what = what or terms.event or "it is the time that you asked for"
+        terms = replace(terms, reminder=what, person=person)
+        request = replace(self._asked.request, standing=terms, notes=tuple(notes))
+        return ReadResponse(request)
+
+    def _person(self, who: str) -> str:
+        if who in ("me", "us", "everyone"):
+            return ""
+        people = self.setting.nouns.people
+        noun = self.setting.phrase_reader().references.resolve(who, Role.TO).narrowed(people)
+        named = noun.narrowed(self.setting.choices).things or noun.things
+        if len(named) != 1:
+            raise UnclearError(f"Who is {who}?", named)
+        return named[0]
+
+    def _question(self, error: UnclearError) -> ReadResponse:
+        return ReadResponse(replace(self._asked.request, ambiguities=(error.ambiguity,)))
+
+
+def _is_weekly(sentence: OrderSentence) -> bool:
+    repeat = sentence.repeat
+    return repeat.frequency in ("", "DAILY", "WEEKLY") and repeat.interval <= 1
+
+
+def _only_forbids(decision: Decision) -> bool:
+    clauses = [clause for clause in decision.meaning if clause.act is not Act.REMARK]
+    if all(clause.act in PROHIBITIONS for clause in clauses):
+        return True
+    # A clause such as "don't wipe the table" has the act of its verb.
+    is_denied = all(c.act in PROHIBITIONS or _DENIES.search(c.text) for c in clauses)
+    return is_denied and not decision.response.request.subtasks
+
+
+def _is_single_request(sentence: OrderSentence, meaning: Meaning) -> bool:
+    """Return whether the words that say when are only a remark, or are about this one time."""
+    remarks = [c.text for c in meaning if c.act is Act.REMARK or c.act in NEEDS]
+    asked = [clause for clause in meaning if clause.act is not Act.REMARK]
+    in_remarks = all(any(host in remark for remark in remarks) for host in sentence.hosts)
+    if not asked or (in_remarks and not sentence.event):
+        return True
+    if sentence.is_repeated:
+        is_only_never = not (sentence.repeat.is_repeated or sentence.is_always or sentence.event)
+        return is_only_never and bool(named_day(sentence.rest) or "tonight" in sentence.rest)
+    # In "run the dishwasher, and empty it when it has finished", one task waits for the other.
+    tasks = sum(clause.act in TASKS for clause in meaning)
+    is_about_a_task = sentence.event and sentence.event.subject in f"it they {sentence.rest}"
+    is_person = sentence.event and sentence.event.subject in ("i", "we")
+    return tasks > 1 and not sentence.opens_with_when and bool(is_about_a_task) and not is_person
+
+
+def _is_in_doubt(sentence: OrderSentence, meaning: Meaning) -> bool:
+    """Return whether the words may mean less than the order that they were read as."""
+    # It may be that only one of several tasks is to be repeated.
+    tasks = sum(clause.act in TASKS | NEEDS for clause in meaning)
+    is_one_sentence = not any(clause.ends_sentence for clause in meaning[:-1])
+    asked = sum(clause.act is not Act.REMARK for clause in meaning)
+    if (tasks > 1 and not sentence.opens_with_when) or (asked > 1 and not is_one_sentence):
+        return True
+    # An event is waited for at any hour, although "every morning when I get up" names some.
+    if sentence.event:
+        return bool(sentence.repeat.parts)
+    return any(_COMPLAINT.search(host) for host in sentence.hosts)
+
+
+def _with_subject_for_it(sentence: OrderSentence) -> str:
+    """In "when the dishwasher has finished, empty it", put the dishwasher for "it"."""
+    subject = sentence.event.subject if sentence.event else ""
+    if not (re.match(r"(?:the|my|our) |\w+_\d", subject) and sentence.opens_with_when):
+        return sentence.rest
+    return re.sub(r"^((?:(?!the\b|my\b)\w+ ){1,4})(?:it|them)\b", rf"\g<1>{subject}", sentence.rest)
+
+
+def _unread_times(rest: str) -> list[str]:
+    """Return the times in an order's task that would mean something else at each firing."""
+    times = [rest[start:end] for start, end, _ in find_times(rest)]
+    fixed = [text for text in times if not re.search(r"\b(?:min\w*|hours?)\b", text)]
+    return [*fixed, *_ONE_OCCASION.findall(rest)]
+
+
+def _with_notes(response: ReadResponse, notes: list[str], unread: list[str]) -> ReadResponse:
+    request = response.request
+    not_understood = tuple(dict.fromkeys([*request.not_understood, *unread]))
+    request = replace(request, notes=(*request.notes, *notes), not_understood=not_understood)
+    return replace(response, request=request)
+
+
+def _with_unread_repeats(decision: Decision) -> ReadResponse:
+    """A task that is to be repeated must not be done once, as if that were all that was asked."""
+    response = decision.response
+    request = response.request
+    if not (request.subtasks or request.constraints):
+        return response
+    unread = [
+        clause.quoted
+        for clause in decision.meaning
+        if clause.act not in NEEDS | QUESTIONS | {Act.REMARK} or _only_says_when(clause.text)
+        if _UNREAD_REPEAT.search(clause.text) or take_repeat(clause.text)[0].is_repeated
+    ]
+    return _with_notes(response, [], unread)
+
+
+def _only_says_when(text: str) -> bool:
+    """Return whether a clause that was read as a remark is about when the work is to be done."""
+    return bool(re.match(rf"{NOTHING}(?:whenever|(?:every|each) time|remind)\b", text)) or bool(
+        re.fullmatch(NOTHING, _UNREAD_REPEAT.sub("", take_repeat(text)[1]))
+    )
