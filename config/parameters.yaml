@@ -5,6 +5,7 @@
     memory_megabytes: 20.0
     recalled_scenes: 3
     recall_distance: 1.0
+    learns_routines: true
 /**/value_reasoner:
   ros__parameters:
     model_timeout: 30.0

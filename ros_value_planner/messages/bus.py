@@ -131,6 +131,9 @@ class Bus(Protocol):
     def set_warning(self, text: str) -> None:
         """Show a warning in the diagnostics until it is replaced. An empty text clears it."""
 
+    def set_diagnostic(self, key: str, value: str) -> None:
+        """Show a value in the diagnostics until it is replaced."""
+
 
 class Core(Protocol):
     """The logic of one node, independent of ROS."""

@@ -20,6 +20,7 @@ class Diagnostics:
         self._publisher = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self.state = "unconfigured"
         self.error = ""
+        self.values: dict[str, str] = {}
         self._warning = ""
         self._fallback_count = 0
         self._last_fallback = ""
@@ -44,11 +45,12 @@ class Diagnostics:
 
     def _publish(self) -> None:
         level, message = self._level_and_message()
+        values = {"fallbacks": str(self._fallback_count), **self.values}
         status = DiagnosticStatus(
             name=self._node.get_fully_qualified_name(),
             level=level,
             message=message,
-            values=[KeyValue(key="fallbacks", value=str(self._fallback_count))],
+            values=[KeyValue(key=key, value=value) for key, value in values.items()],
         )
         array = DiagnosticArray(status=[status])
         array.header.stamp = self._node.get_clock().now().to_msg()

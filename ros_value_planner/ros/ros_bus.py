@@ -101,6 +101,9 @@ class RosBus:
     def log_info(self, text: str) -> None:
         self._node.get_logger().info(text)
 
+    def set_diagnostic(self, key: str, value: str) -> None:
+        self.diagnostics.values[key] = value
+
     def report_fallback(self, text: str) -> None:
         self._node.get_logger().warning(text)
         self.diagnostics.record_fallback(text)

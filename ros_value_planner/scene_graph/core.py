@@ -35,6 +35,7 @@ from ros_value_planner.scene_graph.memory.object_locator import ObjectLocator, S
 from ros_value_planner.scene_graph.memory.traces import SIMULATED_LATENCY, RecallLimits, SceneMemory
 from ros_value_planner.scene_graph.new_objects import add_traits, complete_objects
 from ros_value_planner.scene_graph.observation_order import ObservationOrder
+from ros_value_planner.scene_graph.routines.learner import RoutineLearner
 from ros_value_planner.scene_graph.routines.people import People
 from ros_value_planner.scene_graph.routines.routine_facts import RoutineFacts
 from ros_value_planner.scene_graph.saved_belief import SavedBelief
@@ -42,7 +43,7 @@ from ros_value_planner.scene_graph.unfamiliar_objects import Reconciled, Unfamil
 from ros_value_planner.storage.trials import TrialFile
 from ros_value_planner.world.clock import DAY, parse_date
 from ros_value_planner.world.day.times import Moment
-from ros_value_planner.world.facts import Amounts
+from ros_value_planner.world.facts import Amounts, Fact
 from ros_value_planner.world.homes.builder import Home
 from ros_value_planner.world.homes.retyping import Retyping, TypeChangeError
 from ros_value_planner.world.search_places import NO_SEARCH_PLACES, SearchPlaces
@@ -71,6 +72,7 @@ class SceneGraph:
         memory_file: Path | None = None,
         spots: SearchPlaces = NO_SEARCH_PLACES,
         limits: RecallLimits = _DEFAULT_LIMITS,
+        learns_routines: bool = True,
     ) -> None:
         self._scene_memory = SceneMemory(memory_file, encoder, limits)
         self._locator = ObjectLocator(spots, Sightings(memory_file), home.state)
@@ -85,10 +87,14 @@ class SceneGraph:
         self._unfamiliar: UnfamiliarObjects | None = None
         self._day: DayFacts | None = None
         self._routines: RoutineFacts | None = None
+        self._learner: RoutineLearner | None = None
         self._personas = home.personas
         if words := self._object_defaults.words:
             self._day = DayFacts(home, words, memory_file)
-            self._routines = RoutineFacts(People(self._object_defaults.day, words), spots)
+            if learns_routines:
+                self._learner = RoutineLearner(memory_file, limits.megabytes)
+            people = People(self._object_defaults.day, words)
+            self._routines = RoutineFacts(people, spots, self._learner)
             retyping = Retyping(words, self._object_defaults)
             self._guesses = Guesses(retyping, self._source_of)
             self._unfamiliar = UnfamiliarObjects(retyping, self._guesses)
@@ -122,6 +128,12 @@ class SceneGraph:
         self._publish()
         self._facts_changed.set()
         await self._scene_memory.update_embeddings(bus)
+        async with asyncio.TaskGroup() as group:
+            if self._learner:
+                group.create_task(self._learner.run(bus))
+            await self._keep_publishing_embeddings(bus)
+
+    async def _keep_publishing_embeddings(self, bus: Bus) -> None:
         while await self._facts_changed.wait():
             self._facts_changed.clear()
             if self._encoder and bus.has_subscriber(ports.SCENE_EMBEDDING.name):
@@ -178,14 +190,17 @@ class SceneGraph:
                 self._stamp = max(self._stamp, now)
                 self._publish()
                 self._facts_changed.set()
+        if self._learner:
+            self._learner.history.save(bus.report_fallback)
+            self._learner.allow_training(update.is_idle)
         return DayUpdateResponse(self._revision, self._personas)
 
     def _infer(self, bus: Bus, now: float) -> bool:
         """Update the facts of the day and of routines, and return whether any has changed."""
-        if not (self._day and self._routines and self._day.moment(now)):
+        if not (self._day and self._routines and (moment := self._day.moment(now))):
             return False
         has_day_changed = self._apply_inferred(self._day.changes(self._belief, now), bus)
-        inferred = self._routines.changes(self._belief, now)
+        inferred = self._routines.changes(self._belief, moment, now)
         return self._apply_inferred(inferred, bus) or has_day_changed
 
     def _apply_inferred(self, inferred: Observation, bus: Bus) -> bool:
@@ -227,21 +242,27 @@ class SceneGraph:
                 reply = RecallResponse(await self._scene_memory.recall(bus, shape, request))
         except InputError as error:
             bus.report_fallback(f"nothing was recalled: {error}")
-        return replace(reply, guesses=self._locator.best_guesses(self._belief, bus.now()))
+        now = bus.now()
+        guesses = self._locator.best_guesses(self._belief, now, self._likely_places(now))
+        return replace(reply, guesses=guesses)
 
     async def _locate(self, bus: Bus, request: LocateRequest) -> LocateResponse:
         """Rank the places of each thing. If none is named, guess one place per missing thing."""
         state = self._belief
         locator = self._locator
         now = bus.now()
+        predicted = self._likely_places(now)
         if not request.things:
-            return LocateResponse(locator.best_guesses(state, now))
+            return LocateResponse(locator.best_guesses(state, now, predicted))
         hunches = {kind: share for kind, share in request.hunches.items() if 0 <= share <= 1}
         guesses = []
         for thing in request.things:
             if thing in state.universe.objects:
-                guesses += locator.rank_places(thing, state, hunches, now)
+                guesses += locator.rank_places(thing, state, hunches, now, predicted)
         return LocateResponse(tuple(guesses))
+
+    def _likely_places(self, now: float) -> dict[Fact, float]:
+        return self._routines.likely_places(self._belief, now) if self._routines else {}
 
     def _apply_observation(self, observation: Observation, bus: Bus) -> BeliefUpdateResponse:
         """Check the observation, drop its outdated parts, update the belief and publish it."""
@@ -274,6 +295,9 @@ class SceneGraph:
             self._day.note_observation(observation, previous, self._belief, now)
             if self._belief.facts != previous.facts or self._belief.unknown:
                 self._infer(bus, now)
+        if self._learner and self._belief.facts != previous.facts:
+            # The robot may have work now, so training waits until the monitor says it is idle.
+            self._learner.allow_training(False)
         self._locator.record_view(previous, self._belief, observation.covers, now)
         self._revision += 1
         if filtered.has_clock_restarted or self._stamp > now + _FAR_AHEAD_SECONDS:

@@ -62,6 +62,9 @@ class SceneGraphSettings(HomeSettings, StateSettings, SightSettings):
         le=2,
         description="The maximum distance, from 0 to 2, between this scene and a recalled one.",
     )
+    learns_routines: bool = Field(
+        True, description="Whether to keep a history of the home, and learn its routines from it."
+    )
     encoder_weights: str = Field(
         "", description="A weights file from `train`, to use instead of the bundled one."
     )

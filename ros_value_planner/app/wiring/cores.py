@@ -88,6 +88,7 @@ def _build_scene_graph(settings: SceneGraphSettings) -> Core:
             distance=settings.recall_distance,
             megabytes=settings.memory_megabytes,
         ),
+        learns_routines=settings.learns_routines,
     )
 
 

@@ -170,6 +170,9 @@ class LocalBus:
     def set_warning(self, text: str) -> None:
         """Do nothing, because there are no diagnostics without ROS."""
 
+    def set_diagnostic(self, key: str, value: str) -> None:
+        """Do nothing, because there are no diagnostics without ROS."""
+
 
 def _report_unless_interrupted(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
     """Do not log Ctrl-C. It is raised in whichever task is running, and leaves the loop anyway."""

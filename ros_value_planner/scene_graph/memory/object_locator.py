@@ -1,9 +1,10 @@
-"""Estimates where a missing thing is, from common sense, past sightings and recent searches."""
+"""Estimates where a missing thing is, from common sense, sightings, routines and past searches."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 
 from ros_value_planner.messages.memory import Whereabouts
 from ros_value_planner.storage.database import Database
@@ -19,6 +20,9 @@ _COMMON_SENSE_LOOKS = 8.0
 _KIND_LOOKS = 0.7
 # The weight of the model's guesses against common sense.
 _HUNCH_SHARE = 0.5
+# The counts keep this weight however sure the routine network is, so that no place is ruled out.
+_MIN_COUNTS_SHARE = 0.01
+_NO_PREDICTIONS: Mapping[Fact, float] = MappingProxyType({})
 
 
 class Sightings:
@@ -98,23 +102,31 @@ class ObjectLocator:
         self._in_view = [spot.at for spot in spots]
         self._viewed_at |= dict.fromkeys(self._in_view, now)
 
-    def best_guesses(self, state: State, now: float) -> tuple[Whereabouts, ...]:
+    def best_guesses(
+        self, state: State, now: float, predicted: Mapping[Fact, float] = _NO_PREDICTIONS
+    ) -> tuple[Whereabouts, ...]:
         """Return the most likely place of each missing thing that has a place left to search."""
         missing = self._spots.missing(state)
         spots = self._spots.of(state) if missing else []
         guesses = []
         for thing in missing:
-            guesses += self._rank_spots(thing, spots, state, {}, now)[:1]
+            guesses += self._rank_spots(thing, spots, state, {}, now, predicted)[:1]
         return tuple(guesses)
 
     def rank_places(
-        self, thing: str, state: State, hunches: Mapping[str, float], now: float
+        self,
+        thing: str,
+        state: State,
+        hunches: Mapping[str, float],
+        now: float,
+        predicted: Mapping[Fact, float] = _NO_PREDICTIONS,
     ) -> list[Whereabouts]:
         """Return the places where the thing may be, the most likely first.
 
-        `hunches` gives the model's probability for each kind of furniture.
+        `hunches` gives the model's probability for each kind of furniture. `predicted` gives the
+        routine network's for some places, and what it leaves over is shared out by the counts.
         """
-        return self._rank_spots(thing, self._spots.of(state), state, hunches, now)
+        return self._rank_spots(thing, self._spots.of(state), state, hunches, now, predicted)
 
     def _rank_spots(
         self,
@@ -123,25 +135,40 @@ class ObjectLocator:
         state: State,
         hunches: Mapping[str, float],
         now: float,
+        predicted: Mapping[Fact, float],
     ) -> list[Whereabouts]:
+        rates = self._sighting_rates(thing, spots, state, hunches)
+        by_routine = [predicted.get(spot.holding(thing), 0.0) for spot in spots]
+        if any(by_routine):
+            scale = max(1 - sum(by_routine), _MIN_COUNTS_SHARE) / sum(rates)
+            rates = [chance + scale * rate for chance, rate in zip(by_routine, rates, strict=True)]
+        chances = {
+            spot.holding(thing): chance
+            for spot, rate in zip(spots, rates, strict=True)
+            if (chance := rate * self._staleness(spot, thing, now))
+        }
+        total = sum(chances.values())
+        guesses = (Whereabouts(thing, place, chance / total) for place, chance in chances.items())
+        return sorted(guesses, key=lambda guess: -guess.chance)
+
+    def _sighting_rates(
+        self, thing: str, spots: Sequence[SearchPlace], state: State, hunches: Mapping[str, float]
+    ) -> list[float]:
+        """Return how often a look at each spot should find the thing, whatever the time."""
         objects = state.universe.objects
         weights = self._spots.weights(thing, spots, state)
         kinds = [objects[spot.holder].kind for spot in spots]
         spots_per_kind = Counter(kinds)
         total = sum(weights)
-        chances = {}
+        rates = []
         for spot, kind, weight in zip(spots, kinds, weights, strict=True):
             rate = weight / total
             if hunches:
                 rate += _HUNCH_SHARE * (hunches.get(kind, 0.0) / spots_per_kind[kind] - rate)
             (place_kind, thing_kind), (place, _) = _sighting_keys(spot, thing, state)
             rate = self.sightings.rate(place_kind, thing_kind, rate, _COMMON_SENSE_LOOKS)
-            rate = self.sightings.rate(place, thing, rate, _KIND_LOOKS)
-            if chance := rate * self._staleness(spot, thing, now):
-                chances[spot.holding(thing)] = chance
-        total = sum(chances.values())
-        guesses = (Whereabouts(thing, place, chance / total) for place, chance in chances.items())
-        return sorted(guesses, key=lambda guess: -guess.chance)
+            rates.append(self.sightings.rate(place, thing, rate, _KIND_LOOKS))
+        return rates
 
     def _staleness(self, spot: SearchPlace, thing: str, now: float) -> float:
         """Return a factor from 0, for a spot that was just searched, to 1, for one never seen."""
