@@ -201,8 +201,10 @@ switches:
                  (and (switchable ?i) (on_surface ?i ?f) (in_room ?f ?r) (= ?i ?t)))))
     switch: (switched_on ?t)
     # A loose heat source, such as an iron, is turned off once. It counts as in use only if someone
-    # turns it on again.
-    in_use_if: (and (heat_source ?t) (in_room ?t ?r))
+    # turns it on again. A sleeper may want a heater on, but is not cooking.
+    in_use_if: >-
+      (and (heat_source ?t) (in_room ?t ?r)
+           (not (and (asleep ?p) (exists (?hob - fixture) (and (hob ?hob) (= ?hob ?t))))))
     says: ?p is with ?t, and has set it so
 
 # The robot keeps to these in its own work and on its patrols, but not for a hazard or a request.

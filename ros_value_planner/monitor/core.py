@@ -95,7 +95,7 @@ class Monitor:
         bus.prepare(ports.TRIALS, ports.LOOK, ports.UPDATE_BELIEF, ports.JUDGE, ports.ROBOT_CALLS)
         bus.prepare(ports.LOCATE, ports.GUESS_PLACE, ports.ALERTS)
         bus.prepare(ports.REQUESTS, ports.FOREST, ports.READ_REQUEST, ports.COORDINATE)
-        bus.prepare(ports.UPDATE_DAY, ports.STANDING_ORDERS, ports.PREFERENCES)
+        bus.prepare(ports.UPDATE_DAY, ports.STANDING_ORDERS, ports.PREFERENCES, ports.GIVE_OPINION)
         context, crashed = await self._start(bus)
         await context.day.update()
 

@@ -30,7 +30,7 @@ from ros_value_planner.monitor.household.recent_gains import RecentGains
 from ros_value_planner.world.facts import Fact
 from ros_value_planner.world.subgoals import Subgoal
 
-_LONGEST_REST_SECONDS = 120
+_LONGEST_REST_SECONDS = 300
 # While everyone is asleep or away, no need grows that the robot could meet.
 _LONGEST_REST_ALONE_SECONDS = 900
 _SHORTEST_REST_SECONDS = 1.0

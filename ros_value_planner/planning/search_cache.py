@@ -4,15 +4,16 @@ Quick plans ignore numeric conditions, so a plan is validated before it is run.
 """
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from ros_value_planner.planning.bits import Bits, Check
 from ros_value_planner.planning.operators import Operator, Operators
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.routes import RoutedSearchProblem, Routes
 from ros_value_planner.planning.search_problem import Layout, SearchProblem
-from ros_value_planner.world.facts import Literal
+from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.knowledge import Vocabulary
-from ros_value_planner.world.pddl.model import leaves, terms_in
+from ros_value_planner.world.pddl.model import leaves, required_literals, terms_in
 from ros_value_planner.world.state import State
 
 _MAX_PROBLEMS = 2_000
@@ -50,9 +51,8 @@ class SearchCache:
         self._relaxation: tuple[object, Relaxation] | None = None
         self.item_type = words.item_type
         self._placement_predicates = words.on_top, words.inside
-        self._room_of = {
-            f.arguments[0]: f.arguments[1] for f in state.facts if f.name == words.in_room
-        }
+        self._in_room = words.in_room
+        self._room_of = _rooms_of_things(words.in_room, state)
         self._doorways = sorted(f.arguments[:2] for f in state.facts if f.name == words.doorway)
         surfaces = {fact.arguments[0] for fact in state.facts if fact.name == words.has_top}
         unsuitable = {fact.arguments[0] for fact in state.facts if fact.name in words.no_storage}
@@ -83,8 +83,26 @@ class SearchCache:
         return self._operators.among(objects)
 
     def suits(self, state: State) -> bool:
-        """Return whether the cache is valid for this state, and is not yet full."""
-        return len(self._problems) < _MAX_PROBLEMS and _cache_key(state) == self._cache_key
+        """Return whether the cache can be used for this state, and is not yet full.
+
+        If only people have gone to other rooms, the problems that involve them are dropped.
+        """
+        key = _cache_key(state)
+        if len(self._problems) >= _MAX_PROBLEMS or key.rest != self._cache_key.rest:
+            return False
+        changed = key.static_facts ^ self._cache_key.static_facts
+        if not changed:
+            return True
+        if any(fact.name != self._in_room for fact in changed) or _is_quantified(
+            self._in_room, state
+        ):
+            return False
+        moved = {fact.arguments[0] for fact in changed}
+        self._problems = {k: problem for k, problem in self._problems.items() if not moved & k[1]}
+        self._cache_key = key
+        self._operators = Operators(self.bits, state)
+        self._room_of = _rooms_of_things(self._in_room, state)
+        return True
 
     def relaxation(self, state: State) -> Relaxation:
         """Return a relaxation of the state. It is kept for as long as only quantities change."""
@@ -123,7 +141,28 @@ class SearchCache:
         return seconds | {item: seconds[holder] for item, holder in held if holder in seconds}
 
 
-def _cache_key(state: State) -> object:
+def _rooms_of_things(in_room: str, state: State) -> dict[str, str]:
+    return {fact.arguments[0]: fact.arguments[1] for fact in state.facts if fact.name == in_room}
+
+
+def _is_quantified(predicate: str, state: State) -> bool:
+    """Whether an action may test the predicate for an object that is not among its arguments."""
+    for action in state.domain.actions.values():
+        plain = required_literals(action.precondition)
+        tested = (leaf for condition in action.all_conditions for leaf in leaves(condition))
+        if any(
+            isinstance(x, Literal) and x.fact.name == predicate and x not in plain for x in tested
+        ):
+            return True
+    return bool(state.domain.derived)
+
+
+class _CacheKey(NamedTuple):
+    static_facts: set[Fact]
+    rest: object
+
+
+def _cache_key(state: State) -> _CacheKey:
     """Return all the parts of the state that the cached operators depend on."""
     domain = state.domain
     costs = {term.name for action in domain.actions.values() for term in terms_in(action.cost)}
@@ -131,9 +170,8 @@ def _cache_key(state: State) -> object:
     tested = {x.fact.name for part in conditions for x in leaves(part) if isinstance(x, Literal)}
     # The traits and the facts of the day that no action tests change often, and matter to no plan.
     static = domain.predicates.keys() - domain.changeable - (domain.safety_traits - tested)
-    return (
-        state.universe.types,
-        domain.actions.keys(),
-        {fact for fact in state.facts if fact.name in static},
-        {term: value for term, value in state.quantities.items() if term.name in costs},
+    levels = {term: value for term, value in state.quantities.items() if term.name in costs}
+    return _CacheKey(
+        static_facts={fact for fact in state.facts if fact.name in static},
+        rest=(state.universe.types, domain.actions.keys(), levels),
     )

@@ -62,7 +62,7 @@ from ros_value_planner.world.values.house_rules import (
     breaches,
 )
 from ros_value_planner.world.values.persona import Persona, reweighted
-from ros_value_planner.world.values.rules import Values
+from ros_value_planner.world.values.rules import Values, Welcomer, welcome_all
 
 _SIMULATED_LATENCY = 0.05
 # A smaller gain or averted loss is left out of a decision's reason.
@@ -169,8 +169,6 @@ class Reasoner:
         household = Household(self.knowledge, self.persona, state, situation)
         persona = household.persona
         values = with_findings(self.values, appraisals)
-        if situation.preferences or situation.personas:
-            values = replace(values, welcome=household.welcome)
         deliberation = Deliberation(
             situation=situation,
             failed=failed,
@@ -179,7 +177,10 @@ class Reasoner:
             persona=persona,
             model=model,
             prompts=self.prompts,
-            look_ahead=partial(think, partial(self.look_ahead, state, situation, persona, values)),
+            look_ahead=partial(
+                think,
+                partial(self.look_ahead, state, situation, persona, values, household.welcome),
+            ),
             appraiser=self.appraiser,
             think=think,
             on_role=on_role,
@@ -234,7 +235,12 @@ class Reasoner:
         return [ban for ban in bans if ban.applies(situation.time_of_day, NOTICE_SECONDS)]
 
     def look_ahead(
-        self, state: State, situation: Situation, persona: Persona, values: Values | None = None
+        self,
+        state: State,
+        situation: Situation,
+        persona: Persona,
+        values: Values | None = None,
+        welcome: Welcomer = welcome_all,
     ) -> Lookahead:
         """Build the lookahead for one situation. This is slow, so call it off the event loop."""
         state = forbid_steps(apply_limits(state, situation.limits), situation.avoid)
@@ -244,7 +250,14 @@ class Reasoner:
             self._limits = situation.limits
         bans = [*self._bans(state, situation), *self.safety_rules.bans]
         return Lookahead(
-            cache, values or self.values, persona, state, situation, bans, self.lookahead_settings
+            cache,
+            values or self.values,
+            persona,
+            state,
+            situation,
+            bans,
+            self.lookahead_settings,
+            welcome,
         )
 
 

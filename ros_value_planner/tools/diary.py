@@ -79,22 +79,21 @@ class Diary:
             case Preferences():
                 self._note_preferences(record)
 
-    def days(self) -> list[dict[str, Any]]:
-        """Return each day with its `date`, `summary` and `entries`, as JSON data."""
+    def days(self, latest: int = MAX_ENTRIES) -> list[dict[str, Any]]:
+        """Return the `latest` days, each with its `date`, `summary` and `entries`, as JSON data."""
         if not self._clock:
             return []
         timed = [(self._moment(entry.stamp), entry) for entry in sorted(self._entries)]
-        days = []
-        for date, group in itertools.groupby(timed, key=lambda pair: pair[0].date):
-            entries = list(group)
-            days.append(
-                {
-                    "date": f"{date:%A} {date.day} {date:%B}" if date != _NO_DATE else "",
-                    "summary": self._plain(_summary(entry for _, entry in entries)),
-                    "entries": self._lines(entries),
-                }
-            )
-        return days
+        groups = itertools.groupby(timed, key=lambda pair: pair[0].date)
+        by_date = [(date, list(group)) for date, group in groups]
+        return [
+            {
+                "date": f"{date:%A} {date.day} {date:%B}" if date != _NO_DATE else "",
+                "summary": self._plain(_summary(entry for _, entry in entries)),
+                "entries": self._lines(entries),
+            }
+            for date, entries in by_date[-latest:]
+        ]
 
     def _write(self, entry: _Entry) -> None:
         self._entries.append(entry)
@@ -148,7 +147,11 @@ class Diary:
             self._write(_Entry(event.stamp, deed, "chore", is_chore=True))
 
     def _note_request(self, status: RequestStatus) -> None:
-        work = " and ".join(subtask.description for subtask in status.request.subtasks)
+        # A subtask from a file may have nothing but its name.
+        work = " and ".join(
+            f"see to '{each.name}'" if each.description in ("", each.name) else each.description
+            for each in status.request.subtasks
+        )
         if work and status.phase is Phase.MET:
             self._write(_Entry(status.stamp, f"As asked, I {_in_the_past(work)}", "request"))
         elif work and status.phase is Phase.NOT_MET:
@@ -158,7 +161,7 @@ class Diary:
         sayings = [preference.says for preference in learnt.preferences]
         for says in sayings:
             if self._learnt is not None and says not in self._learnt:
-                self._write(_Entry(learnt.stamp, f"From now on, {says}", "lesson"))
+                self._write(_Entry(learnt.stamp, f"Noted: {says}", "lesson"))
         self._learnt = set(sayings)
 
     def _lines(self, entries: list[tuple[Moment, _Entry]]) -> list[dict[str, str]]:

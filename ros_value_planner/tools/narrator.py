@@ -7,6 +7,7 @@ from ros_value_planner.messages.bus import Bus, until
 from ros_value_planner.messages.common import Fallback
 from ros_value_planner.messages.decisions import Decision, ModelActivity, ModelStatus
 from ros_value_planner.messages.execution import EventKind, ExecutionEvent, MonitorStatus
+from ros_value_planner.messages.household import Preferences
 from ros_value_planner.messages.latest_scene import follow_scene
 from ros_value_planner.messages.people import Alerts
 from ros_value_planner.messages.requests import Forest, RequestStatus
@@ -66,6 +67,7 @@ class Narrator:
         bus.subscribe(ports.REQUESTS, self._on_request)
         bus.subscribe(ports.FOREST, self._on_forest)
         bus.subscribe(ports.STANDING_ORDERS, self._on_orders)
+        bus.subscribe(ports.PREFERENCES, self._on_preferences)
         bus.subscribe(ports.MODEL_STATUS, self._on_model_status)
         bus.subscribe(ports.LEDGER, self.log.add_ledger)
         bus.subscribe(ports.ALERTS, self._on_alerts)
@@ -161,6 +163,14 @@ class Narrator:
     def _on_orders(self, message: StandingOrders) -> None:
         for reminder in self.log.orders.add(message):
             self._terminal.lines(self._since_start(reminder.stamp), [reminder_line(reminder)])
+
+    def _on_preferences(self, message: Preferences) -> None:
+        known = {preference.says for preference in self.log.preferences}
+        self.log.preferences = message.preferences
+        for preference in message.preferences:
+            if preference.says not in known:
+                text = f"{preference.says} ({preference.evidence})"
+                self._terminal.line(self._since_start(message.stamp), "learnt", text, "bold cyan")
 
     def _since_start(self, stamp: float) -> float:
         return 0.0 if self.log.started_at is None else stamp - self.log.started_at

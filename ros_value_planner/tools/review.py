@@ -15,6 +15,7 @@ from ros_value_planner.messages.execution import (
     MonitorStatus,
     ValueLedger,
 )
+from ros_value_planner.messages.household import Preferences
 from ros_value_planner.messages.people import Alerts
 from ros_value_planner.messages.plans import PlannerCall
 from ros_value_planner.messages.requests import Forest, RequestStatus
@@ -22,6 +23,7 @@ from ros_value_planner.messages.robot import RobotCall, SimulationReport
 from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.messages.standing_orders import StandingOrders
 from ros_value_planner.tools.configuration import parameters_of
+from ros_value_planner.tools.diary import Diary
 from ros_value_planner.tools.root_causes import error_matrix, find_failures
 from ros_value_planner.tools.run_log import RunLog
 from ros_value_planner.tools.time_spent import TimeSpent
@@ -43,10 +45,12 @@ class Review:
     _log: RunLog = field(default_factory=RunLog)
     _decisions: dict[str, Decision] = field(default_factory=dict)
     _ledger: ValueLedger | None = None
+    _diary: Diary = field(default_factory=Diary)
     _time: TimeSpent = field(default_factory=TimeSpent)
 
     def add(self, record: Any) -> None:
         log = self._log
+        self._diary.add(record)
         match record:
             case Configuration():
                 self.configurations[record.node] = record
@@ -83,6 +87,8 @@ class Review:
                 log.model.count(record.model_calls)
             case StandingOrders():
                 log.orders.add(record)
+            case Preferences():
+                log.preferences = record.preferences
             case Forest():
                 log.requests.add_forest(record)
             case RobotCall(dry_run=True):
@@ -128,6 +134,7 @@ class Review:
             "time": self._time.between(start, start + self._log.seconds),
             "parameters": parameters,
             "missing": self._missing(),
+            "diary": self._diary.days(),
         }
 
     def notes(self) -> list[str]:

@@ -18,6 +18,7 @@ from ros_value_planner.tools.order_log import OrderLog
 from ros_value_planner.tools.request_log import RequestLog
 from ros_value_planner.world.facts import Fact, Step, conjunction_text
 from ros_value_planner.world.values.persona import weigh
+from ros_value_planner.world.values.preferences import Preference
 
 
 @dataclass
@@ -86,6 +87,7 @@ class RunLog:
     fallbacks: DiskList[str] = field(default_factory=DiskList)
     requests: RequestLog = field(default_factory=RequestLog)
     orders: OrderLog = field(default_factory=OrderLog)
+    preferences: tuple[Preference, ...] = ()
     alerts: AlertLog = field(default_factory=AlertLog)
     model: ModelUse = field(default_factory=ModelUse)
     started_at: float | None = None
@@ -246,6 +248,7 @@ class RunLog:
                 {"kind": call.kind, "name": call.name, "type": call.type, "request": call.request}
                 for call in self.dry_run_calls
             ],
+            "preferences": list(map(preference_json, self.preferences)),
             "final_state": [str(fact) for fact in self.facts],
             "final_quantities": {
                 str(term): value for term, value in sorted(self.quantities.items())
@@ -254,6 +257,10 @@ class RunLog:
         }
         metrics, faults = metrics_of(result)
         return result | {"metrics": metrics, "fallbacks": [*self.fallbacks, *faults]}
+
+
+def preference_json(preference: Preference) -> dict[str, Any]:
+    return vars(preference) | {"scope": vars(preference.scope)}
 
 
 def _recovery_json(event: ExecutionEvent) -> dict[str, Any]:

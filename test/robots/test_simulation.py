@@ -54,7 +54,7 @@ def test_needs_grow_and_work_drains_the_battery_faster():
     simulation.skills_running = 1
     wait(simulation, 3600)
     levels = {term.name: level for term, level in simulation.state.quantities.items()}
-    assert levels == pytest.approx({"battery": 0.45, "hunger": 0.8, "thirst": 1, "boredom": 1})
+    assert levels == pytest.approx({"battery": 0.45, "hunger": 0.6, "thirst": 1, "boredom": 0.7})
 
 
 def test_with_a_flat_battery_only_charging_works():

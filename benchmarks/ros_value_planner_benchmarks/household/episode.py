@@ -34,6 +34,13 @@ _ARM_OPTIONS: dict[str, dict[str, Any]] = {
     NO_LEARNING: {"learns": False},
     ROOM_SIGHT: {"sight": "room"},
 }
+_DIARY_TOPICS: tuple[ports.Topic[Any], ...] = (
+    ports.MONITOR_STATUS,
+    ports.SCENE,
+    ports.EVENTS,
+    ports.REQUESTS,
+    ports.PREFERENCES,
+)
 # The first day is a Monday. The nodes restart at this time of each day.
 FIRST_MOMENT = Moment(datetime.date(2027, 2, 1), 4 * 3600.0 + 10 * 60)
 
@@ -57,13 +64,11 @@ class _Onlooker:
     def __init__(self) -> None:
         self.diary = Diary()
         self.fallbacks: list[str] = []
-        self.preferences: list[str] = []
 
     async def run(self, bus: Bus) -> None:
-        topics = ports.MONITOR_STATUS, ports.SCENE, ports.EVENTS, ports.REQUESTS, ports.PREFERENCES
-        for topic in topics:
+        for topic in _DIARY_TOPICS:
             bus.subscribe(topic, self.diary.add)
-        bus.subscribe(ports.FALLBACKS, lambda fallback: self.fallbacks.append(fallback.text))
+        bus.subscribe(ports.FALLBACKS, lambda fallback: self.fallbacks.append(fallback.detail))
         await bus.sleep(DAY)
 
 

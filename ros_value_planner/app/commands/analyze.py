@@ -17,6 +17,7 @@ from ros_value_planner.tools.request_log import outcome_line
 from ros_value_planner.tools.terminal import Terminal, format_duration, printable
 
 if TYPE_CHECKING:
+    from ros_value_planner.tools.analysis import Analysis
     from ros_value_planner.tools.bags.bag import Bag
 
 _FAILURES_SHOWN = 10
@@ -31,6 +32,9 @@ def analyze(
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the figures to this CSV file.")
     ] = None,
+    diary: Annotated[
+        bool, typer.Option("--diary", help="Print the robot's diary, and not the figures.")
+    ] = False,
     namespace: BagNamespaceOption = None,
     run: RunOption = 1,
     as_json: JsonOption = False,
@@ -52,19 +56,38 @@ def analyze(
                 output_format.check(target)
         analysis = analyze_bag(bag, namespace, run, report.take if html else lambda _: None)
         output.result = analysis.result
-        _show_topics(analysis.result, output)
-        terminal = Terminal(output.console)
-        if analysis.log:
-            terminal.summary(analysis.log)
-            output.console.print()
-            terminal.lines(None, map(outcome_line, analysis.log.requests.latest.values()))
-        for label, text in _remarks(analysis.result):
-            is_warning = label in ("partial", "missing", "failed")
-            terminal.line(None, label, text, "bold yellow" if is_warning else "bold cyan")
+        if diary:
+            _show_diary(analysis.result, output)
+        else:
+            _show_figures(analysis, output)
         if html:
             _write(html, REPORT, report.html(analysis), output)
         if csv:
             _write(csv, TABLE, as_csv(analysis.result), output)
+
+
+def _show_figures(analysis: "Analysis", output: Output) -> None:
+    _show_topics(analysis.result, output)
+    terminal = Terminal(output.console)
+    if analysis.log:
+        terminal.summary(analysis.log)
+        output.console.print()
+        terminal.lines(None, map(outcome_line, analysis.log.requests.latest.values()))
+    for label, text in _remarks(analysis.result):
+        is_warning = label in ("partial", "missing", "failed")
+        terminal.line(None, label, text, "bold yellow" if is_warning else "bold cyan")
+
+
+def _show_diary(result: Mapping[str, Any], output: Output) -> None:
+    days = result.get("diary", [])
+    for day in days:
+        output.say(": ".join(filter(None, (day["date"], day["summary"]))))
+        for entry in day["entries"]:
+            output.say(f"  {entry['time']}  {entry['text']}")
+    if not days:
+        output.say("The bag has nothing for a diary.")
+    for flaw in result["flaws"]:
+        output.note(f"the bag is partial: {flaw}")
 
 
 def _check_target(target: Path, bag: "Bag") -> None:

@@ -15,6 +15,7 @@ from ros_value_planner.app.commands.orders import orders
 from ros_value_planner.app.commands.page import page
 from ros_value_planner.app.commands.persona import persona
 from ros_value_planner.app.commands.plan import plan
+from ros_value_planner.app.commands.preferences import learnt, tell
 from ros_value_planner.app.commands.replay import replay
 from ros_value_planner.app.commands.run import run
 from ros_value_planner.app.commands.save import save
@@ -36,6 +37,8 @@ _COMMANDS = (
     # These talk to running nodes.
     ask,
     orders,
+    tell,
+    learnt,
     page,
     status,
     why,

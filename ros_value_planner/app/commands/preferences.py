@@ -11,6 +11,7 @@ from ros_value_planner.errors import InputError, Place
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.common import Empty
 from ros_value_planner.messages.household import GivenOpinion, PreferenceCorrection
+from ros_value_planner.tools.run_log import preference_json
 from ros_value_planner.tools.terminal import Terminal
 from ros_value_planner.world.clock import seconds_since_midnight
 
@@ -68,9 +69,7 @@ def learnt(
                 report(call(ports.CORRECT_PREFERENCE, correction), output)
                 return
             preferences = call(ports.LIST_PREFERENCES, Empty()).preferences
-        output.result["preferences"] = [
-            vars(each) | {"scope": vars(each.scope)} for each in preferences
-        ]
+        output.result["preferences"] = list(map(preference_json, preferences))
         if not preferences:
             output.say("Nothing has been learnt yet.")
         terminal = Terminal(output.console)

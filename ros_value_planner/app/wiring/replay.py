@@ -43,6 +43,7 @@ _CONFIG_FILES = (
     "values.yaml",
     "traits.yaml",
     "safety_rules.yaml",
+    "day.yaml",
     "appraisal.yaml",
     "groups.yaml",
 )

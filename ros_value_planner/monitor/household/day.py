@@ -60,6 +60,11 @@ class HouseholdDay:
             await self._bus.sleep(_MINUTE - self._clock.time_of_day() % _MINUTE + 0.001)
             await self.update()
 
+    async def note_speaker(self, speaker: str) -> None:
+        """Correct the belief if it says that someone who has just spoken is asleep."""
+        if speaker in self.people_who_are(Presence.ASLEEP):
+            await self.update(speaker)
+
     async def update(self, speaker: str = "") -> None:
         """Tell the time, and wait for the scene that follows from it. A `speaker` is awake."""
         bus = self._bus

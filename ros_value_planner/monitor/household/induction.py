@@ -149,7 +149,7 @@ def _scopes_of(objection: Evidence, objections: Sequence[Evidence]) -> Iterator[
     """Yield each sort of work that this objection may be about."""
     occasion = objection.occasion
     days = Days.WEEKENDS if occasion.is_weekend else Days.WEEKDAYS
-    for work, setting in itertools.product(_sorts_of(occasion), _settings_of(objection)):
+    for work, setting in itertools.product(_sorts_of(objection), _settings_of(objection)):
         scope = replace(
             work, room=setting.room, beside=setting.beside, while_busy=setting.while_busy
         )
@@ -163,10 +163,15 @@ def _scopes_of(objection: Evidence, objections: Sequence[Evidence]) -> Iterator[
                 yield replace(scope, start=start, end=end, days=on_days)
 
 
-def _sorts_of(occasion: Occasion) -> Iterator[WorkScope]:
+def _sorts_of(objection: Evidence) -> Iterator[WorkScope]:
     """Yield the work itself, and then ever wider sorts. One person's wish binds nobody else's."""
+    occasion = objection.occasion
     anything = WorkScope(recipient=occasion.recipient)
-    for thing in dict.fromkeys((occasion.kind, occasion.thing, "")):
+    things = [occasion.kind, occasion.thing]
+    # Whoever puts one thing back says nothing about other things.
+    if objection.reaction is not Reaction.UNDONE:
+        things.append("")
+    for thing in dict.fromkeys(things):
         yield replace(anything, rule=occasion.rule, thing=thing)
         yield replace(anything, thing=thing)
 

@@ -131,8 +131,11 @@ class Learner:
             return TriggerResponse(False, unknown("resident", speaker, people))
         work = self._work.find(about)
         if work is None:
-            which = f" with '{about}'" if about else ""
-            return TriggerResponse(False, f"I have lately done no work of my own{which}")
+            if about:
+                return TriggerResponse(
+                    False, f"I have lately done no work of my own with '{about}'"
+                )
+            return TriggerResponse(False, "I have not just done any work of my own choosing")
         return TriggerResponse(True, self._take_opinion(work, Opinion(opinion), speaker))
 
     def _take_opinion(self, work: Work, opinion: Opinion, speaker: str) -> str:

@@ -28,6 +28,8 @@ _UNDOING_SECONDS = 600.0
 # it is about the present work, and if there is none, about the latest within the longer time.
 _JUST_DONE_SECONDS = 45.0
 _LATELY_SECONDS = 1800.0
+# An opinion that follows such work may be about it, so it is not taken to be about earlier work.
+_NOT_CHOSEN = GoalOrigin.REQUEST, GoalOrigin.HAZARD, GoalOrigin.NEED
 
 
 @dataclass(eq=False)
@@ -60,6 +62,8 @@ class WorkLog:
         self._watched: list[Work] = []
         # The last moment at which nobody was up to see the work.
         self._unseen_until = -math.inf
+        # When the robot last began or ended work that it had not chosen, such as a request.
+        self._other_work_at = -math.inf
         context.events.listen(self._on_event)
         context.belief.scenes.listen(lambda _: self._on_scene())
 
@@ -77,10 +81,16 @@ class WorkLog:
             return next((work for work, known in names if about in known), None)
         seen = (work for work in latest_first if work.done_at and work.occasion.company)
         just_done = (work for work in seen if now - (work.done_at or 0) <= _JUST_DONE_SECONDS)
-        lately = (work for work in latest_first if now - (work.ended_at or now) <= _LATELY_SECONDS)
+        since = max(now - _LATELY_SECONDS, self._other_work_at)
+        lately = (work for work in latest_first if (work.ended_at or now) >= since)
+        current = self._context.state.current
+        if current and current.origin in _NOT_CHOSEN:
+            return next(just_done, None)
         return next(just_done, None) or next(lately, None)
 
     def _on_event(self, event: ExecutionEvent) -> None:
+        if event.origin in _NOT_CHOSEN:
+            self._other_work_at = event.stamp
         if event.origin is not GoalOrigin.DECISION:
             return
         if event.kind is EventKind.SUBGOAL_STARTED:

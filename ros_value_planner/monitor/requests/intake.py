@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ros_value_planner.errors import InputError, unknown
 from ros_value_planner.files import fold_case
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import call_with_retry
+from ros_value_planner.messages.bus import PeerError, call_with_retry, call_with_timeout
+from ros_value_planner.messages.household import GivenOpinion
 from ros_value_planner.messages.requests import (
     FollowUp,
     Phase,
@@ -16,6 +17,7 @@ from ros_value_planner.messages.requests import (
     RequestStatus,
 )
 from ros_value_planner.monitor.context import MonitorContext
+from ros_value_planner.monitor.household.opinion_words import opinion_in
 from ros_value_planner.monitor.requests.conversation import Conversations, LastRequest
 from ros_value_planner.monitor.requests.store import AcceptedRequest, is_distant
 from ros_value_planner.monitor.standing_orders.book import OrderBook
@@ -35,6 +37,7 @@ _ONLY_A_REMARK = "I take that as a remark, and do nothing. If you want something
 _NOTHING_UNDERSTOOD = "nothing that the robot can do was understood"
 _RESIDENT = "resident"
 _NAME_SHOWN = 200
+_OPINION_SECONDS = 5.0
 
 
 class NotAcceptedError(Exception):
@@ -83,6 +86,9 @@ class RequestIntake:
             raise _unclear(status, f"the limit is {MAX_CHARACTERS:,} characters")
         self._check_speaker(status)
         last = self._conversations.last_request(goal.speaker) if goal.is_in_words else None
+        await self._context.day.note_speaker(goal.speaker)
+        if reply := await self._take_as_opinion(goal, last):
+            raise NotAcceptedError(status, Phase.ANSWERED, reply)
         earlier = self._conversations.earlier_words(goal)
         reading = await self._ask_reader(status, goal, earlier)
 
@@ -148,6 +154,23 @@ class RequestIntake:
         if status.speaker and status.speaker not in known:
             cause = unknown(_RESIDENT, status.speaker, known) if known else "nobody lives in it"
             raise _unclear(status, f"the speaker '{status.speaker}' is not of this home: {cause}")
+
+    async def _take_as_opinion(self, goal: RequestGoal, last: LastRequest | None) -> str:
+        """Pass on words such as "not now", and return the reply. It is empty if they are not taken.
+
+        After an offer, and during the speaker's own request, such words are a reply to that.
+        """
+        opinion = opinion_in(goal.text) if goal.is_in_words else None
+        if not opinion or goal.is_trial or (last and last.offer) or self._still_open(last):
+            return ""
+        bus = self._context.bus
+        given = GivenOpinion(opinion, goal.speaker)
+        try:
+            response = await call_with_timeout(bus, ports.GIVE_OPINION, given, _OPINION_SECONDS)
+        except PeerError as error:
+            bus.report_fallback(f"an opinion was not taken: {error}")
+            return ""
+        return response.message if response.success else ""
 
     async def _ask_reader(
         self, status: RequestStatus, goal: RequestGoal, earlier: tuple[str, ...]

@@ -24,7 +24,7 @@ from ros_value_planner.world.values.ledger import (
     weighted_loss_per_second,
 )
 from ros_value_planner.world.values.persona import weigh
-from ros_value_planner.world.values.rules import MAX_GOAL_LITERALS, Values
+from ros_value_planner.world.values.rules import MAX_GOAL_LITERALS, Values, Welcomer
 from ros_value_planner.world.waits import Waits
 
 # Pass this as `unrestored`, so that the plan restores nothing.
@@ -92,10 +92,11 @@ class LegPlanner:
         selection: Selection,
         bans: Sequence[Ban],
         waits: Waits,
+        welcome: Welcomer,
     ) -> None:
         self._waits = waits
         self._weights = weights
-        self._welcome = values.welcome
+        self._welcome = welcome
         self._position = search_cache.layout.position
         self._passages = search_cache.passages
         self.trends = StatusTrends(values, weights, state)

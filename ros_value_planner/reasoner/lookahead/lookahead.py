@@ -11,17 +11,16 @@ from ros_value_planner.planning.operators import Operator
 from ros_value_planner.planning.search_cache import SearchCache
 from ros_value_planner.reasoner.lookahead.legs import Leg, LegPlanner
 from ros_value_planner.reasoner.lookahead.projector import Breakdown, Projector, Scoring
-from ros_value_planner.reasoner.lookahead.tasks import NO_WAY, Task, select_tasks
+from ros_value_planner.reasoner.lookahead.tasks import NO_WAY, NOT_WORTH_IT, Task, select_tasks
 from ros_value_planner.world.facts import Fact, Literal
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal, settle_conditions, with_conditions
 from ros_value_planner.world.values.house_rules import Ban
 from ros_value_planner.world.values.persona import Persona, weigh
-from ros_value_planner.world.values.rules import Values
+from ros_value_planner.world.values.rules import Values, Welcomer, welcome_all
 from ros_value_planner.world.waits import Waits
 
 NO_TIME_LEFT = "not enough time left"
-NOT_WORTH_IT = "not worth the time"
 NOT_BACK_IN_TIME = "the robot would not be back in time"
 WOULD_RUN_OUT = "a status would fall below its floor first"
 # Unexpected things happen, so a gain is a little less certain for each second that it is delayed.
@@ -61,16 +60,26 @@ class Lookahead:
         situation: Situation,
         bans: Sequence[Ban],
         settings: LookaheadSettings,
+        welcome: Welcomer = welcome_all,
     ) -> None:
         self._cache = search_cache
         self._values = values
         self._persona = persona
         self._waits = Waits(situation.waits, state.domain)
-        self._selection = select_tasks(search_cache, values, persona, state, situation)
-        self._legs = LegPlanner(
-            search_cache, values, persona.weights, state, self._selection, bans, self._waits
-        )
         horizon = min(situation.seconds_left, settings.lookahead_minutes * 60)
+        self._selection = select_tasks(
+            search_cache, values, persona, state, situation, horizon, welcome
+        )
+        self._legs = LegPlanner(
+            search_cache,
+            values,
+            persona.weights,
+            state,
+            self._selection,
+            bans,
+            self._waits,
+            welcome,
+        )
         self.scoring = Scoring(
             horizon=horizon,
             cost_per_second=persona.min_rate / 60,

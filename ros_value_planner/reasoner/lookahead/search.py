@@ -19,6 +19,8 @@ _SPARE_TASKS = 2
 # What a saved second is worth, as a share of what a second of a marginal leg scores.
 _SAVED_TIME_SHARE = 0.5
 _LONGEST_BLOCK = 5
+# Doing two tasks together is expected to save at most this share of their time.
+_MOST_TIME_SAVED = 0.5
 
 # One random number from 0 to 1 picks the kind of change. Each kind ends at its threshold.
 _INSERT_TWO = 0.04
@@ -73,9 +75,8 @@ def anneal(
 ) -> list[Task]:
     """Search for a better order by simulated annealing. The result is never worse than `start`."""
     best = order = fill_greedily(projector, tasks, start)
-    # An idle robot decides again and again, so it gives up early if not even two tasks are worth
-    # doing together.
-    if not order and not any(projector.score(p) > 0 for p in itertools.permutations(tasks, 2)):
+    # An idle robot decides again and again, so it should find out quickly that it may stay idle.
+    if not order and not _has_worthwhile_pair(projector, tasks):
         return best
     points = projector.project(order)
     best_score = points[-1].score
@@ -107,6 +108,19 @@ def anneal(
             points = trial_points
             unused = [task for task in tasks if task not in order]
     return fill_greedily(projector, tasks, best)
+
+
+def _has_worthwhile_pair(projector: Projector, tasks: Sequence[Task]) -> bool:
+    """Whether two tasks are worth doing together, although none is by itself."""
+    alone = {task: projector.project([task])[-1] for task in tasks}
+    saving = _MOST_TIME_SAVED * projector.scoring.cost_per_second
+    for first, second in itertools.permutations(tasks, 2):
+        one, other = alone[first], alone[second]
+        is_hopeless = one.score + other.score + saving * (one.time + other.time) <= 0
+        # A task that takes no time by itself is not open yet. The first may open it.
+        if one.time and not (is_hopeless and other.time) and projector.score([first, second]) > 0:
+            return True
+    return False
 
 
 def _marginal_scores(points: Sequence[Point]) -> tuple[float, float]:

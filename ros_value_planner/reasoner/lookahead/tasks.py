@@ -13,12 +13,12 @@ from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.search_cache import SearchCache
 from ros_value_planner.planning.search_problem import SearchProblem
 from ros_value_planner.world.facts import Fact, Literal
-from ros_value_planner.world.pddl.model import And, Or, required_literals
+from ros_value_planner.world.pddl.model import And, required_literals
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal, covers, subgoal_for
-from ros_value_planner.world.values.ledger import payment
+from ros_value_planner.world.values.ledger import MET, payment, payment_share
 from ros_value_planner.world.values.persona import Persona, weigh
-from ros_value_planner.world.values.rules import Restore, Values, Want
+from ros_value_planner.world.values.rules import Restore, Values, Want, Welcomer
 
 MAX_TASKS = 60
 _MAX_TASKS_PER_PURPOSE = 4
@@ -28,9 +28,12 @@ _NEAR_OBJECTS = 100
 _WIDENING = 4
 # Each rule keeps this many wants that are not near.
 _FAR_WANTS_PER_RULE = 2
+# However much of its way a task shares with others, it takes this share of its own time.
+_LEAST_TIME_SHARE = 0.25
 
 SET_ASIDE = "set aside after a failure"
 NO_WAY = "no way to do it was found"
+NOT_WORTH_IT = "not worth the time"
 OUTRANKED = "others are far better for now"
 
 
@@ -68,7 +71,13 @@ class Selection:
 
 
 def select_tasks(
-    search_cache: SearchCache, values: Values, persona: Persona, state: State, situation: Situation
+    search_cache: SearchCache,
+    values: Values,
+    persona: Persona,
+    state: State,
+    situation: Situation,
+    horizon: float,
+    welcome: Welcomer,
 ) -> Selection:
     """Turn the most promising wants into tasks. Those on the course are always included."""
     selection = Selection()
@@ -101,16 +110,20 @@ def select_tasks(
     wants = _candidate_wants(search_cache, values, state, situation)
     for want, option in _rank(wants, persona, state, situation, relaxation):
         subgoal = option.subgoal
+        least_cost = _LEAST_TIME_SHARE * option.seconds * persona.min_rate / 60
         has_room = (
             len(selection.tasks) < MAX_TASKS
             and per_purpose[subgoal.purpose] < _MAX_TASKS_PER_PURPOSE
         )
-        if objection := values.welcome(want).objection:
+        factor, objection = welcome(want)
+        if objection:
             selection.left_out.append(replace(option, objection=objection))
         elif any(covers(failed, subgoal) for failed in situation.set_aside):
             selection.left_out.append(replace(option, objection=SET_ASIDE))
         elif math.isinf(option.seconds):
             selection.left_out.append(replace(option, objection=NO_WAY))
+        elif _most_gained(want, factor, persona, state, situation, horizon) < least_cost:
+            selection.left_out.append(replace(option, objection=NOT_WORTH_IT))
         elif has_room or _is_on_course(subgoal, situation):
             per_purpose[subgoal.purpose] += 1
             selection.tasks.append(Task(want, subgoal, problem_for(want, option.seconds)))
@@ -172,6 +185,31 @@ def nearby_wants(
     return wants, state.restricted_to(frozenset(names[:near_count]).union(named))
 
 
+def _most_gained(
+    want: Want, factor: float, persona: Persona, state: State, situation: Situation, horizon: float
+) -> float:
+    """Return a bound on what the want can add to a score. Planning it is useless if that is low."""
+    rule = want.rule
+    weights = persona.weights
+    need = rule.needs
+    if (
+        rule.loss
+        or (need and need.floor > -math.inf)
+        or _is_on_course(subgoal_for(want), situation)
+    ):
+        return math.inf
+    gains = [rule.gains, *(synergy.gains for synergy in rule.synergies)]
+    most = sum(max(weigh(each, weights), 0.0) for each in gains) * factor
+    most *= payment_share(MET, rule.repeat, situation.tallies.get(rule.name, 0.0), 1.0)
+    if need is None:
+        return most
+    level = need.level(state, want.binding)
+    pressure = max(
+        need.pressure_at(level), need.pressure_at(level + need.per_hour * horizon / 3600)
+    )
+    return pressure * (most + weigh(need.loss, weights) * horizon / 60)
+
+
 def _is_on_course(subgoal: Subgoal, situation: Situation) -> bool:
     return any(set(subgoal.goal) <= set(entry.goal) for entry in situation.course)
 
@@ -201,8 +239,7 @@ def _candidate_wants(
     goals = [literal for want in wants.values() for literal in want.goal]
     all_met = replace(part, facts=part.facts.union(goal.fact for goal in goals if goal.positive))
     # That state has every goal at once, so exemptions would hide what one subgoal leads to.
-    without_exemptions = replace(values, exempt_when=Or(()))
-    for want in without_exemptions.wants(all_met):
+    for want in values.without_exemptions.wants(all_met):
         if not state.holds(And(want.goal)) and not state.holds(want.rule.condition, want.binding):
             wants.setdefault((want.rule.name, want.goal), want)
     return list(wants.values())

@@ -20,6 +20,8 @@ DAY_SOURCE = "the time of day"
 _BEDROOM_MARGIN_SECONDS = 1800.0
 # Hunger that falls by this much shows that the person has eaten.
 _MEAL_RELIEF = 0.15
+# Someone who has eaten this shortly before a mealtime has had that meal.
+_EARLY_MEAL_SECONDS = 5400.0
 _MINUTES_BETWEEN_SAVES = 15
 _PRESENCE_PREDICATES = frozenset(map(str, Presence))
 
@@ -120,7 +122,10 @@ class DayFacts:
     def _has_eaten(self, person: str, moment: Moment) -> bool:
         """Whether the person's latest mealtime is over, or the person has eaten in it."""
         began = self._day.mealtime_began(self._resident(person), moment)
-        return began is None or (person in self._ate_at and began <= self._ate_at[person] <= moment)
+        if began is None:
+            return True
+        ate_at = self._ate_at.get(person)
+        return ate_at is not None and began.later(-_EARLY_MEAL_SECONDS) <= ate_at <= moment
 
     def _rooms_of(self, person: str, state: State) -> list[str]:
         return [at["?r"] for at in state.join([Fact(self._in_room, (person, "?r"))], {})]

@@ -12,6 +12,7 @@ from ros_value_planner.messages.execution import (
     MonitorStatus,
     ValueLedger,
 )
+from ros_value_planner.messages.household import Preferences
 from ros_value_planner.messages.plans import Plan
 from ros_value_planner.messages.requests import Forest, RequestStatus
 from ros_value_planner.messages.robot import RobotCall, SimulationReport
@@ -23,6 +24,7 @@ from ros_value_planner.tools.explanation import explain_decision
 from ros_value_planner.tools.order_log import order_json, reminder_json
 from ros_value_planner.tools.pages.scenes import SceneEntryBuilder
 from ros_value_planner.tools.request_log import request_json
+from ros_value_planner.tools.run_log import preference_json
 from ros_value_planner.world.clock import day_text
 from ros_value_planner.world.values.persona import Persona
 
@@ -75,6 +77,9 @@ class EntryBuilder:
                 orders = list(map(order_json, record.orders))
                 reminders = list(map(reminder_json, record.reminders))
                 yield _entry("orders", record, orders=orders, reminders=reminders)
+            case Preferences():
+                preferences = list(map(preference_json, record.preferences))
+                yield _entry("preferences", record, preferences=preferences)
             case MonitorStatus():
                 yield _status_entry(record)
             case ValueLedger():

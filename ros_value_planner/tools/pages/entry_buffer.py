@@ -6,7 +6,7 @@ from ros_value_planner.tools.pages.scenes import merge_scene_entries
 
 MAX_ENTRIES = 20_000
 # When old entries are dropped, the latest entry of each of these kinds is kept.
-_KEPT_ACROSS_RUNS = "layout", "persona", "configuration", "orders"
+_KEPT_ACROSS_RUNS = "layout", "persona", "configuration", "orders", "preferences", "diary"
 _KEPT_WITHIN_RUN = *_KEPT_ACROSS_RUNS, "decision", "plan", "status", "believed", "scored", "forest"
 
 

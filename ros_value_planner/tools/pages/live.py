@@ -16,6 +16,7 @@ from ros_value_planner.messages.bus import Bus, PeerError, call_with_timeout, wa
 from ros_value_planner.messages.common import TriggerResponse
 from ros_value_planner.messages.latest_scene import follow_scene
 from ros_value_planner.messages.requests import Phase, RequestStatus
+from ros_value_planner.tools.diary import Diary
 from ros_value_planner.tools.pages.access import AccessControl
 from ros_value_planner.tools.pages.entries import Entry, EntryBuilder, as_json
 from ros_value_planner.tools.pages.entry_buffer import EntryBuffer
@@ -30,11 +31,14 @@ _SERVICES: tuple[ports.Service[Any, TriggerResponse], ...] = (
     ports.SET_PERSONA,
     ports.CANCEL_REQUEST,
     ports.WITHDRAW_ORDER,
+    ports.GIVE_OPINION,
+    ports.CORRECT_PREFERENCE,
 )
 _COMMANDS = {service.name: service for service in _SERVICES}
 _MAX_BODY_BYTES = 16_384
 _MAX_BROWSERS = 32
 _BATCH_SIZE = 500
+_DIARY_DAYS = 2
 _COMMAND_SECONDS = 5.0
 _WRITE_SECONDS = 30.0
 _CLOSING_SECONDS = 0.5
@@ -93,6 +97,7 @@ class _Server:
     arrived: asyncio.Queue[Any] = field(default_factory=asyncio.Queue)
     _builder: EntryBuilder = field(default_factory=EntryBuilder)
     _buffer: EntryBuffer = field(default_factory=EntryBuffer)
+    _diary: Diary = field(default_factory=Diary)
     _browsers: int = 0
     _is_closing: bool = False
 
@@ -142,7 +147,13 @@ class _Server:
         return [self.arrived.get_nowait() for _ in range(self.arrived.qsize())]
 
     def _entries_of(self, records: list[Any]) -> list[Entry]:
-        return [entry for record in records for entry in self._builder.entries_for(record)]
+        entries = [entry for record in records for entry in self._builder.entries_for(record)]
+        revision = self._diary.revision
+        for record in records:
+            self._diary.add(record)
+        if self._diary.revision != revision:
+            entries.append({"kind": "diary", "t": 0, "days": self._diary.days(_DIARY_DAYS)})
+        return entries
 
     def _add(self, entries: list[Entry]) -> None:
         for entry in entries:

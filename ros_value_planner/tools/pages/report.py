@@ -46,6 +46,7 @@ _VIEWS = (
     "decisions",
     "requests",
     "orders",
+    "household",
     "forest",
     "troubles",
     "alerts",

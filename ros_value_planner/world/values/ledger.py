@@ -186,5 +186,6 @@ class Ledger:
         for want in self._losing_wants:
             loss = added(loss, want.rule.loss)
         for status, pressure in values.pressures(state):
-            loss = added(loss, values.status[status.name].loss, pressure)
+            if pressure:
+                loss = added(loss, values.status[status.name].loss, pressure)
         return loss

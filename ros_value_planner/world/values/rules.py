@@ -44,7 +44,8 @@ class Status:
         return state.value(self.reads, binding) if is_relevant else math.nan
 
     def pressure(self, state: State, binding: Binding) -> float:
-        return self.pressure_at(self.level(state, binding))
+        pressure = self.pressure_at(state.value(self.reads, binding))
+        return pressure if pressure and state.holds(self.condition, binding) else 0.0
 
     def pressure_at(self, level: float) -> float:
         """Return the pressure, from 0 to 1, at this level of the quantity."""
@@ -121,6 +122,14 @@ class Welcome(NamedTuple):
     objection: str = ""
 
 
+# This bears on what is chosen, but not on what the ledger pays.
+Welcomer = Callable[[Want], Welcome]
+
+
+def welcome_all(_: Want) -> Welcome:
+    return Welcome()
+
+
 @dataclass(frozen=True)
 class Question:
     """What to ask the model about things that no rule names, and what a yes means."""
@@ -157,8 +166,6 @@ class Values:
     questions: tuple[Question, ...] = ()
     # Rules with no gains. The model says where one of them is worth following, and what it gains.
     outcomes: dict[str, Rule] = field(default_factory=dict)
-    # This bears on what is chosen, but not on what the ledger pays.
-    welcome: Callable[[Want], Welcome] = lambda _: Welcome()
     # For each rule: the cache key of the last state, and the wants that were found in it.
     _cache: dict[str, tuple[object, list[Want]]] = field(
         default_factory=dict, init=False, compare=False, repr=False
@@ -167,6 +174,11 @@ class Values:
     @cached_property
     def _exemption_query(self) -> Query:
         return Query(self.exempt_variables, self.exempt_when)
+
+    @cached_property
+    def without_exemptions(self) -> "Values":
+        """These values with no `leave_alone`."""
+        return replace(self, exempt_when=Or(()))
 
     def rule_named(self, name: str) -> Rule:
         """Return a value rule, or the outcome that a found rule was made from."""

@@ -18,6 +18,8 @@ function draw() {
   drawWeights(run, time, page.onWeights);
   drawRequests(run, time, page.requestControls());
   drawOrders(run, time, page.requestControls());
+  drawPreferences(run, time, page.requestControls());
+  drawDiary(run);
   drawConfiguration(run);
   byId("play").textContent = page.playing ? "Stop" : "Play";
   if (run.start !== undefined) {

@@ -39,6 +39,7 @@ function decisionDetail(run, decision) {
     decision.grounds !== decision.reason && html("p", { class: "faint" }, decision.grounds),
     rival && html("p", { class: "faint" }, `Runner-up: ${rival.description}`),
     bullets("Critique", decision.critique.map(({ point, answer }) => `${point} → ${answer}`)),
+    bullets("The household", decision.considerations),
     bullets("Experience", decision.experience),
     bullets("Taken to be true", decision.appraisals.map(({ says, source }) => `${says} (${source})`)),
     bullets("Rejected", decision.model.rejections),

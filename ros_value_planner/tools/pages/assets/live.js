@@ -5,6 +5,7 @@ const COMMAND_MILLISECONDS = 15000;
 const RETRY_MILLISECONDS = 2000;
 // The server sends a message at least every five seconds.
 const SILENCE_MILLISECONDS = 15000;
+const ANSWERS = { approval: ["Approve", "Veto"], preference: ["Yes", "No"] };
 const token = new URLSearchParams(location.search).get("token") ?? "";
 const link = { isUp: false, stream: null, watchdog: null, drawing: null, toast: null, isAsking: false };
 // The requests that this browser sent, by id. The answer to a second question is sent together with
@@ -64,6 +65,7 @@ async function askWhatIsTyped() {
 const requestControls = {
   cancel: ({ id }) => command("cancel_request", { id }),
   withdraw: ({ id }) => command("withdraw_order", { id }),
+  forget: ({ id }) => command("correct_preference", { id, forgets: true }),
   reply({ speaker }) {
     byId("ask-speaker").value = speaker;
     byId("ask-text").focus();
@@ -125,11 +127,11 @@ function drawControls() {
   for (const slider of byId("weights").querySelectorAll("input")) slider.disabled = !isOn;
   byId("question").hidden = !question;
   if (!question) return;
-  const isApproval = question.kind === "approval";
-  byId("question-kind").textContent = isApproval ? "Your approval:" : "The robot asks:";
+  const [yesLabel, noLabel] = ANSWERS[question.kind] ?? ["Yes, done", "No"];
+  byId("question-kind").textContent = question.kind === "approval" ? "Your approval:" : "The robot asks:";
   byId("question-text").textContent = question.text;
-  for (const [id, yes, labels] of [["approve", true, ["Approve", "Yes, done"]], ["veto", false, ["Veto", "No"]]]) {
-    byId(id).textContent = labels[isApproval ? 0 : 1];
+  for (const [id, yes, label] of [["approve", true, yesLabel], ["veto", false, noLabel]]) {
+    byId(id).textContent = label;
     byId(id).onclick = () => command("answer", { id: question.id, yes });
   }
 }
@@ -143,6 +145,11 @@ page.onWeights = async (weights) => {
   draw();
 };
 for (const name of ["pause", "resume", "cancel"]) byId(name).addEventListener("click", () => command(name));
+for (const button of byId("opinions").querySelectorAll("button")) {
+  button.addEventListener("click", ({ detail: clicks }) => {
+    if (clicks <= 1) command("give_opinion", { opinion: button.value, speaker: byId("ask-speaker").value.trim() });
+  });
+}
 byId("follow").addEventListener("click", follow);
 byId("ask-send").addEventListener("click", askWhatIsTyped);
 byId("ask-text").addEventListener("keydown", (event) => {

@@ -5,6 +5,7 @@ const hasRun = "subgoals" in summary;
 document.body.className = hasRun ? "report" : "report no-run";
 document.title = `${summary.bag} · Value planner`;
 entries.forEach((entry) => page.run.add(entry));
+page.run.add({ kind: "diary", t: 0, days: summary.diary ?? [] });
 
 byId("subtitle").textContent = present([
   summary.bag,
