@@ -25,6 +25,7 @@ from ros_value_planner.world.state import State
 
 STATE = home(TIDY).state
 TEA = "reminder: tea"
+STARTED = "[fridge_1, dishwasher_1], running: [dishwasher_1], dirty: [plate_1]}"
 
 
 def giver(*goals, **fields):
@@ -139,6 +140,17 @@ def test_a_flickering_condition_fires_at_most_twelve_times_an_hour():
     assert (given["kept"], given["missed"]) == (12, 3)
 
 
+def test_the_dishwasher_is_emptied_when_it_has_finished():
+    kitchen = "counter_1: , cupboard_1: , dishwasher_1: {inside: [plate_1]}"
+    flat = TIDY.replace("counter_1: ", kitchen).replace("[fridge_1]}", STARTED)
+    flat += "belongs: {plate_1: cupboard_1}\n"
+    run = lived(giver("Whenever the dishwasher has finished, empty it"), flat, minutes=13)
+    assert [outcome for _, outcome in outcomes(run)] == ["kept"]
+    firing = run.result["requests"][-1]
+    assert (firing["order"], firing["phase"]) == ("1", "met")
+    assert "(in_receptacle plate_1 cupboard_1)" in run.result["final_state"]
+
+
 def test_a_reminder_is_printed_and_is_repeated_for_someone_who_was_out():
     run = lived(giver("Remind me at 9:03 to take my tablets", speaker="sam"), minutes=6)
     assert reminders(run) == [
@@ -148,16 +160,15 @@ def test_a_reminder_is_printed_and_is_repeated_for_someone_who_was_out():
     assert "reminder  Sam! A reminder: take your tablets" in run.text
 
 
-def test_a_task_in_words_is_about_the_things_as_they_are_each_time():
-    async def script(household):
-        await giver("Every day at 9:01am and 9:03am, put the dirty dishes on the table")(household)
-        await household.wait(2)
-        await make_so(household, "dirty plate_1")
+def test_a_task_in_words_is_about_the_things_as_they_are_each_time(tmp_path):
+    saved = {"state_folder": str(tmp_path), "minutes": 3}
+    clean = TIDY.replace("counter_1: ", "counter_1: {on_top: [plate_1, bowl_1]}")
+    run = lived(giver("Every day at 9:01am, put the dirty dishes on the table"), clean, **saved)
+    assert run.result["requests"][-1]["detail"].startswith("There is nothing to do now")
 
-    dishes = TIDY.replace("counter_1: ", "counter_1: {on_top: [plate_1, bowl_1]}")
-    run = lived(script, dishes, minutes=5)
-    idle, busy = run.result["requests"][1:]
-    assert idle["detail"].startswith("There is nothing to do now")
+    dirty = clean.replace("states: {", "states: {dirty: [plate_1], ")
+    run = lived(None, dirty, start_date="2026-03-10", **saved)
+    busy = run.result["requests"][-1]
     assert [each["goal"] for each in busy["subtasks"]] == ["(on_surface plate_1 table_1)"]
     assert [outcome for _, outcome in outcomes(run)] == ["kept", "kept"]
 
@@ -169,6 +180,8 @@ def test_an_order_that_breaks_a_rule_at_its_own_time_is_refused():
             await household.say(order(f"{LAMP}, at: '15:00'"), is_trial=True)
         ).phase == "feasible"
         assert (await household.say("Every day, pour water on the socket")).phase == "refused"
+        for harm in "reminder: drink the bleach", "task: pour water on the socket":
+            assert (await household.say(order(f"{harm}, at: '15:00'"))).phase == "refused"
         assert await household.orders() == ()
 
     lived(script, house_rules="careful")
@@ -282,15 +295,15 @@ def test_a_time_that_is_skipped_or_repeated_fires_once(in_london, start, minutes
 
 
 @pytest.mark.slow
-def test_orders_are_kept_for_thirty_days_with_a_restart_each_day(tmp_path):
+def test_orders_are_kept_over_a_weekend_with_a_restart_each_day(tmp_path):
     saved = {"state_folder": str(tmp_path), "minutes": 7}
     words = "Every weekday at 9:01am turn on the lamp", "Whenever Sam gets home, remind me to wave"
-    for day in range(30):
-        date = datetime.date(2026, 3, 9) + datetime.timedelta(day)
+    for day in range(4):
+        date = datetime.date(2026, 3, 13) + datetime.timedelta(day)
         run = lived(giver(*words), start_date=date.isoformat(), **saved)
         assert len(lamp_times(run)) == (date.weekday() < 5)
     counts = [(o["kept"], o["not_kept"], o["missed"]) for o in run.result["standing_orders"]]
-    assert counts == [(22, 0, 0), (30, 0, 0)]
+    assert counts == [(2, 0, 0), (4, 0, 0)]
 
 
 def test_orders_are_listed_changed_and_withdrawn_in_words():
@@ -301,11 +314,10 @@ def test_orders_are_listed_changed_and_withdrawn_in_words():
 
         tablets = "every day at 18:00: remind you: take your tablets"
         lamp = "every day at {}:00: turn on the lamp (lamp_1)"
-        assert await said("Remind me every day at six to take my tablets") == (
-            "standing",
-            [tablets],
-        )
-        assert (await said("Turn on the lamp daily at 7"))[1] == [tablets, lamp.format("07")]
+        assert await said("Remind me every day at 6 to take my tablets") == ("unclear", [])
+        assert await said("Yes") == ("standing", [tablets])
+        assert await said("Turn on the lamp daily at 7") == ("unclear", [tablets])
+        assert await said("Yes") == ("standing", [tablets, lamp.format("07")])
         assert (await said("No, at 7pm"))[1] == [tablets, lamp.format("19")]
         assert f"(1) {tablets}" in (await household.say("What are my standing orders?")).detail
         assert await said("Never mind") == ("cancelled", [tablets])

@@ -66,7 +66,9 @@ class OrderKeeper:
             has_triggers = any(order.terms.when for order in self._book.active)
             if has_triggers and saved_at and abs(self._book.now() - saved_at) >= _SAVE_INTERVAL:
                 self._book.save()
-            await bus.sleep(self._seconds_to_next_minute())
+            seconds = self._seconds_to_next_minute()
+            is_settling = bus.now() < self._settled_at
+            await bus.sleep(min(seconds, _SETTLING_SECONDS) if is_settling else seconds)
 
     def _seconds_to_next_minute(self) -> float:
         return _MINUTE - self._context.clock.time_of_day() % _MINUTE + 0.001

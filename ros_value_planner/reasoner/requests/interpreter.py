@@ -57,7 +57,7 @@ class Interpreter:
     ) -> ReadResponse:
         """Return the request as it was understood, with the reason to refuse it if there is one."""
         request = read_request.request
-        if request.subtasks or request.constraints or request.standing.reminder:
+        if request.subtasks or request.constraints:
             response = ReadResponse(request)
         else:
             try:

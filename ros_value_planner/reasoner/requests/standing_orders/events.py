@@ -22,6 +22,8 @@ _MAX_SUBJECT_WORDS = 6
 # Besides a verb, these may open the task that follows an event with no comma.
 _OPENS_A_TASK = words("please can could would will then i remind tell let always to that make")
 _EVERYONE = "we", "everyone", "everybody"
+_PRONOUNS = "i", "it", "he", "she", "they", *_EVERYONE
+_ENDS_IN_A_DURATION = re.compile(r"\b(?:sec(?:ond)?|min(?:ute)?|hour|while|half)s? $")
 
 
 class SaidEvent(NamedTuple):
@@ -30,6 +32,13 @@ class SaidEvent(NamedTuple):
     subject: str
     events: tuple[Event, ...]
     is_each_time: bool
+    # The words say a time after it, as in "ten minutes after Sam gets home".
+    is_delayed: bool
+
+    @property
+    def has_a_name(self) -> bool:
+        """Whether the subject is one word, and no pronoun."""
+        return bool(re.fullmatch(r"\w+", self.subject)) and self.subject not in _PRONOUNS
 
 
 class Trigger(NamedTuple):
@@ -54,8 +63,10 @@ def take_event(
             following = _TOKEN.search(after, end)
             word = following[0] if following else "."
             if not word[-1].isalnum() or word in _OPENS_A_TASK or word in verbs:
-                said = SaidEvent(subject, events, bool(opening["each"]))
-                return said, text[: opening.start()] + GAP + after[end:]
+                before = text[: opening.start()]
+                is_delayed = "after" in opening[0] and bool(_ENDS_IN_A_DURATION.search(before))
+                said = SaidEvent(subject, events, bool(opening["each"]), is_delayed)
+                return said, before + GAP + after[end:]
     return None, text
 
 
@@ -109,6 +120,11 @@ def _subjects(subject: str, rest: str, setting: Setting) -> tuple[tuple[str, ...
         return (references.speaker,), False
     if subject in _EVERYONE:
         return nouns.people, True
+    if subject in ("he", "she"):
+        chosen_people = tuple(person for person in nouns.people if person in setting.choices)
+        if len(nouns.people) != 1 and not chosen_people:
+            raise UnclearError(f"Who is '{subject}'?", nouns.people)
+        return chosen_people or nouns.people, False
     if subject == "it":
         texts = re.findall(r"\w+", rest)
         spans = (texts[i : i + nouns.noun_length(texts[i:])] for i in range(1, len(texts)))

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from ros_value_planner.reasoner.requests.linking.draft import UnclearError
 from ros_value_planner.reasoner.requests.reading.meaning import Role
@@ -14,7 +14,7 @@ from ros_value_planner.reasoner.requests.reading.times import (
     times_of_day,
 )
 from ros_value_planner.reasoner.requests.standing_orders.repeats import GAP, Repeat
-from ros_value_planner.world.clock import DAY, clock_text
+from ros_value_planner.world.clock import DAY, clock_text, is_between
 from ros_value_planner.world.day.times import WEEK, Moment
 from ros_value_planner.world.requests.model import OrderTerms
 from ros_value_planner.world.requests.recurrence import SHORTEST_MINUTES, WITHIN_A_DAY, wall_time
@@ -22,11 +22,22 @@ from ros_value_planner.world.requests.recurrence import SHORTEST_MINUTES, WITHIN
 _HOUR = 3600.0
 # An hour without "am" or "pm" is taken to be in the twelve hours from this time.
 _EARLIEST = 7 * _HOUR
+# Nobody means the small hours without saying so. Any other such hour has to be confirmed.
+_AFTERNOON = 12 * _HOUR, 18 * _HOUR
 _USUAL_TIME = 9 * _HOUR
 # "Every night" means the start of this, and a prohibition "at night" means all of it.
 _NIGHT = 22 * _HOUR, 7 * _HOUR
 _HALVES = {"morning": "breakfast", "evening": "dinner|supper|bedtime"}
 SEPARATELY = "Please give one standing order at a time, with nothing else."
+
+
+@dataclass
+class Assumptions:
+    """What was assumed about the times of an order."""
+
+    notes: list[str] = field(default_factory=list)
+    # An hour may just as well be in the other half of the day, so the speaker must confirm it.
+    is_in_doubt: bool = False
 
 
 def days_of(repeat: Repeat) -> tuple[str, ...]:
@@ -38,8 +49,8 @@ def days_of(repeat: Repeat) -> tuple[str, ...]:
     return tuple(days) if len(days) < len(WEEK) else ()
 
 
-def timed_terms(repeat: Repeat, rest: str, now: Now, notes: list[str]) -> OrderTerms:
-    """Return the terms of a repeat, and add to `notes` each time that was assumed.
+def timed_terms(repeat: Repeat, rest: str, now: Now, assumed: Assumptions) -> OrderTerms:
+    """Return the terms of a repeat, and add to `assumed` each time that was assumed.
 
     `rest` is the task, in which a meal may show which half of the day is meant.
     """
@@ -51,35 +62,35 @@ def timed_terms(repeat: Repeat, rest: str, now: Now, notes: list[str]) -> OrderT
         if repeat.has_time or repeat.count not in (0, 1):
             raise UnclearError("I cannot limit that to some hours. Name each time instead.")
         return terms
-    starts, end = _times(repeat, rest, notes)
+    starts, end = _times(repeat, rest, assumed)
     if not starts and end is None:
-        starts = [_start_of(part, notes) for part in dict.fromkeys(repeat.parts)]
+        starts = [_start_of(part, assumed) for part in dict.fromkeys(repeat.parts)]
     is_daily = repeat.frequency == "DAILY"
     if repeat.count not in (0, 1) and repeat.count != len(starts if is_daily else repeat.days):
         raise UnclearError("At which times?" if is_daily else "On which days?")
     if not starts and end is None:
         starts = [_USUAL_TIME]
-        notes.append(f"no time was given, so {clock_text(_USUAL_TIME)} is taken")
+        assumed.notes.append(f"no time was given, so {clock_text(_USUAL_TIME)} is taken")
     by = "" if end is None else clock_text(end)
     return replace(terms, at=tuple(map(clock_text, starts)), by=by)
 
 
-def hours_of_prohibition(repeat: Repeat, notes: list[str]) -> tuple[float, float]:
+def hours_of_prohibition(repeat: Repeat, assumed: Assumptions) -> tuple[float, float]:
     """Return the times of day between which a prohibition holds. Both are 0 if it always does."""
     if not repeat.has_time:
         return 0.0, 0.0
-    starts, end = _times(repeat, "", notes)
+    starts, end = _times(repeat, "", assumed)
     if len(starts) == 1 and end is not None:
         return starts[0] or DAY, end or DAY
     if starts or end is not None or len(set(repeat.parts)) > 1:
         raise UnclearError("From when until when is that to hold?")
     part = repeat.parts[0]
     start, end = _NIGHT if part == "night" else hours_of_part(part)
-    notes.append(f"'{part}' is taken to mean {clock_text(start)} to {clock_text(end)}")
+    assumed.notes.append(f"'{part}' is taken to mean {clock_text(start)} to {clock_text(end)}")
     return start, end
 
 
-def take_one_time(text: str, now: Now, notes: list[str]) -> tuple[OrderTerms, str]:
+def take_one_time(text: str, now: Now, assumed: Assumptions) -> tuple[OrderTerms, str]:
     """Return the terms for the one time that the text names, and the text with gaps for it."""
     found = find_times(text)
     if not found:
@@ -90,7 +101,7 @@ def take_one_time(text: str, now: Now, notes: list[str]) -> tuple[OrderTerms, st
         raise UnclearError(f"I cannot tell which time '{said}' is. When shall I remind you?")
     time = _wall_time(max(period.start, now.clock) + 59, now)
     if period.is_vague:
-        notes.append(f"'{said}' is taken to mean {time:%H:%M}")
+        assumed.notes.append(f"'{said}' is taken to mean {time:%H:%M}")
         if period.start <= now.clock:
             raise UnclearError("At what time shall I remind you?")
     for start, end, _ in reversed(found):
@@ -117,7 +128,7 @@ def _days_and_rule(repeat: Repeat) -> OrderTerms:
     return OrderTerms(rrule=";".join(filter(None, parts)))
 
 
-def _times(repeat: Repeat, rest: str, notes: list[str]) -> tuple[list[float], float | None]:
+def _times(repeat: Repeat, rest: str, assumed: Assumptions) -> tuple[list[float], float | None]:
     """Return the times to start at, and the time to end by."""
     parts = list(dict.fromkeys(repeat.parts))
     if len(parts) > 1 and (repeat.at or repeat.by) and len(parts) != len(repeat.at):
@@ -130,25 +141,28 @@ def _times(repeat: Repeat, rest: str, notes: list[str]) -> tuple[list[float], fl
     if len(starts) == 1 and len(starts[0]) > 1 and len(ends) == 1:
         # In "from two to four pm", the start is the one that comes shortly before the end.
         starts = [[min(starts[0], key=lambda start: (ends[0] - start) % DAY or DAY)]]
-    chosen = [_choose(times, words, notes) for times, words in zip(starts, repeat.at, strict=True)]
+    chosen = [
+        _choose(times, words, assumed) for times, words in zip(starts, repeat.at, strict=True)
+    ]
     if chosen and ends:
         return chosen, min(ends, key=lambda end: (end - chosen[0]) % DAY or DAY)
     # In "at eight and eight", the second time is the other one.
     if len(set(chosen)) < len(chosen):
         raise UnclearError("At which times? Please say am or pm.")
-    return chosen, _choose(ends, repeat.by, notes) if ends else None
+    return chosen, _choose(ends, repeat.by, assumed) if ends else None
 
 
-def _choose(times: list[float], words: str, notes: list[str]) -> float:
+def _choose(times: list[float], words: str, assumed: Assumptions) -> float:
     time = min(times, key=lambda each: (each - _EARLIEST) % DAY)
     if len(times) > 1:
-        notes.append(f"'{words}' is taken to mean {clock_text(time)}")
+        assumed.is_in_doubt |= not is_between(time, _AFTERNOON)
+        assumed.notes.append(f"'{words}' is taken to mean {clock_text(time)}")
     return time
 
 
-def _start_of(part: str, notes: list[str]) -> float:
+def _start_of(part: str, assumed: Assumptions) -> float:
     start = _NIGHT[0] if part == "night" else hours_of_part(part)[0]
-    notes.append(f"'{part}' is taken to mean {clock_text(start)}")
+    assumed.notes.append(f"'{part}' is taken to mean {clock_text(start)}")
     return start
 
 

@@ -8,7 +8,6 @@ from ros_value_planner.messages.requests import FollowUp, ReadRequest, ReadRespo
 from ros_value_planner.reasoner.requests.linking.composer import Setting
 from ros_value_planner.reasoner.requests.linking.decision import Decision
 from ros_value_planner.reasoner.requests.linking.draft import UnclearError
-from ros_value_planner.reasoner.requests.reading.english import either
 from ros_value_planner.reasoner.requests.reading.meaning import (
     NEEDS,
     PROHIBITIONS,
@@ -16,50 +15,34 @@ from ros_value_planner.reasoner.requests.reading.meaning import (
     TASKS,
     Act,
     Meaning,
-    Role,
 )
 from ros_value_planner.reasoner.requests.reading.text import normalize
 from ros_value_planner.reasoner.requests.reading.times import find_times, named_day
-from ros_value_planner.reasoner.requests.standing_orders.events import trigger_for
 from ros_value_planner.reasoner.requests.standing_orders.hours import (
     SEPARATELY,
+    Assumptions,
     days_of,
     hours_of_prohibition,
-    take_one_time,
-    timed_terms,
 )
 from ros_value_planner.reasoner.requests.standing_orders.management import read_management
-from ros_value_planner.reasoner.requests.standing_orders.repeats import GAP, take_repeat
+from ros_value_planner.reasoner.requests.standing_orders.occasions import occasion_of
+from ros_value_planner.reasoner.requests.standing_orders.reminders import read_reminder
+from ros_value_planner.reasoner.requests.standing_orders.repeats import (
+    GAP,
+    ONE_OCCASION,
+    UNREAD_REPEAT,
+    take_repeat,
+)
 from ros_value_planner.reasoner.requests.standing_orders.sentences import (
     NOTHING,
     OrderSentence,
-    reminder_in,
     split_order,
-    without_gaps,
 )
+from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.requests.model import OrderTerms
 from ros_value_planner.world.requests.order_terms import occasion_text
-from ros_value_planner.world.requests.recurrence import WITHIN_A_DAY
 from ros_value_planner.world.requests.request_file import MAX_CHARACTERS
 
-# These words say that something is repeated, in a way that the rules cannot read.
-_UNREAD_REPEAT = re.compile(
-    r"\b"
-    + either(
-        r"""whenever(?! (?:you|u|it suits|(?:it's |it is )?(?:convenient|possible|ready))\b) \w+
-        (?:every|each) (?:\w+ ){0,2}(?:time|hour|minute|day|night|week|month|year|often|then)s?
-        regularly; routinely; annually; yearly; fortnightly; remind(?= \w+ (?:to|at|in)\b)
-        cada (?:día|mañana|tarde|noche|semana|vez); tod[oa]s l[oa]s (?:días|mañanas|tardes|noches)
-        chaque (?:jour|matin|soir|nuit|semaine|fois); tous les (?:jours|matins|soirs); täglich
-        jede[ns]? (?:tag|morgen|abend|nacht|woche|mal); immer wenn"""
-    )
-    + r"\b"
-)
-# These words limit an order to some days, or ask for something at once.
-_ONE_OCCASION = re.compile(
-    r"\b(?:now|today|tonight|(?:this|next|that) (?:time|week|month|year|once)"
-    r"|(?:for|until|till) (?:\w+ ){0,3}(?:day|week|month|fortnight)s?)\b"
-)
 _PLAIN_PROHIBITION = re.compile(
     r"\b(?:touch|use|enter|go|come|avoid|alone|out of|away from|quiet|noise|disturb)\b"
 )
@@ -68,13 +51,12 @@ _COMPLAINT = re.compile(
     r"^(?:the|my|our|it)\b(?!.*\b(?:if|that|which)\b).*\b(?:is|are|gets?)\b(?! to be)"
 )
 _DENIES = re.compile(r"\b(?:don'?t|do not|alone)\b(?! forget)")
-_SECOND_PERSON = {"my": "your", "our": "your", "me": "you", "i": "you", "myself": "yourself"}
-_SECOND_PERSON |= {"i'm": "you're", "i am": "you are", "i was": "you were", "mine": "yours"}
+# Before a noun, "her" says whose it is.
+_OBJECT_PRONOUN = re.compile(r"\bhim\b|\bher\b(?= (?:an?|the|some\w*|her)\b|\W*$)")
 _NO_LASTING_STATE = (
     "I cannot keep a thing in one state for good. "
     "Say, for example, 'whenever the window is open, close it'."
 )
-_WHEN = "When is that to be done? Say, for example, 'every day at 8am' or 'whenever I get home'."
 
 
 @dataclass(frozen=True)
@@ -94,7 +76,10 @@ class OrderReader:
         asked = self._asked
         if asked.is_firing:
             return (await self.read_plainly(asked)).response
-        if terms := asked.request.standing:
+        terms = asked.request.standing
+        if terms.reminder:
+            return await self._checked_for_harm(ReadResponse(asked.request))
+        if terms:
             decision = await self._read_task(terms.task)
             return _with_unread_repeats(self._with_task(decision, terms))
         text = normalize(asked.request.text[:MAX_CHARACTERS])
@@ -156,10 +141,11 @@ class OrderReader:
         """Return the order, or None if the words turn out to give none."""
         if sentence.is_reminder:
             try:
-                return await self.compute(lambda: self._reminder(sentence))
+                response = await self.compute(lambda: read_reminder(sentence, self.setting))
             except UnclearError as error:
                 return self._question(error)
-        rest = _with_subject_for_it(sentence)
+            return await self._checked_for_harm(response)
+        rest = _with_subject_for_pronouns(sentence)
         if re.fullmatch(NOTHING, rest):
             return self._question(UnclearError("What is to be done then? Please say all of it."))
         decision = await self._read_task(rest)
@@ -177,6 +163,11 @@ class OrderReader:
             # In "rinse it, it smells when it dries", nothing is waited for.
             is_aside = sentence.event and sentence.event.subject == "it" and "," in rest
             return None if is_aside and not sentence.is_repeated else self._question(error)
+
+    async def _checked_for_harm(self, response: ReadResponse) -> ReadResponse:
+        """The robot tells nobody to do what it would refuse as harmful."""
+        decision = await self._read_task(response.request.standing.reminder)
+        return replace(response, refusal=decision.response.refusal)
 
     async def _read_task(
         self, text: str, earlier: Sequence[str] = (), choices: Sequence[str] = ()
@@ -205,16 +196,16 @@ class OrderReader:
         has_occasion = sentence.event or sentence.repeat.is_repeated
         if sentence.is_never or (forbids and not has_occasion):
             raise UnclearError(SEPARATELY)
-        notes: list[str] = []
-        terms = self._occasion(sentence, rest, notes)
+        assumed = Assumptions()
+        terms = occasion_of(sentence, rest, self.setting, assumed)
         # A meal "at seven" is to be ready at seven.
         is_fresh = any(subtask.is_fresh for subtask in request.subtasks)
         says_start = sentence.repeat.is_open_ended or re.search(r"\b(?:start|begin)", rest)
         if is_fresh and len(sentence.repeat.at) == 1 and not (terms.by or says_start):
             terms = replace(terms, at=(), by=terms.at[0])
         response = _with_unread_repeats(self._with_task(decision, replace(terms, task=rest)))
-        response = _with_notes(response, notes, _unread_times(rest))
-        if response.confirmation or _is_in_doubt(sentence, decision.meaning):
+        response = _with_notes(response, assumed.notes, _unread_times(rest))
+        if response.confirmation or assumed.is_in_doubt or _is_in_doubt(sentence, decision.meaning):
             work = " and ".join(each.description for each in request.subtasks) or rest
             response = replace(response, confirmation=f"Shall I, {occasion_text(terms)}, {work}?")
         return response
@@ -237,94 +228,34 @@ class OrderReader:
         response = replace(response, request=request, answer="", follow_up=FollowUp.NONE)
         return Decision(response, decision.meaning)
 
-    def _occasion(self, sentence: OrderSentence, rest: str, notes: list[str]) -> OrderTerms:
-        repeat = sentence.repeat
-        if sentence.event is None:
-            if not (repeat.is_repeated or repeat.has_time):
-                raise UnclearError(_WHEN)
-            return timed_terms(repeat, rest, self.setting.now, notes)
-        if repeat.at or repeat.by or repeat.starts or not _is_weekly(sentence):
-            raise UnclearError("I can wait for a time or for an event, but not for both.")
-        trigger = trigger_for(sentence.event, rest, self.setting)
-        return OrderTerms(
-            days=days_of(repeat),
-            when=trigger.condition,
-            event=trigger.says,
-            once=not sentence.is_repeated,
-        )
-
     def _prohibition(self, sentence: OrderSentence, decision: Decision) -> ReadResponse:
-        if sentence.event or sentence.repeat.starts or not _is_weekly(sentence):
+        if sentence.event or sentence.repeat.starts or not sentence.repeat.is_weekly:
             raise UnclearError("I can keep to that always, or on some days and at some hours.")
         if sentence.repeat.is_mixed:
             raise UnclearError(SEPARATELY)
         read = decision.response.request
         if read.subtasks:
             raise UnclearError(_NO_LASTING_STATE)
-        notes: list[str] = []
-        start, end = hours_of_prohibition(sentence.repeat, notes)
+        assumed = Assumptions()
+        start, end = hours_of_prohibition(sentence.repeat, assumed)
         terms = OrderTerms(days=days_of(sentence.repeat), lasting=True)
         constraints = tuple(replace(each, start=start, end=end) for each in read.constraints)
         request = replace(read, text=self._asked.request.text, constraints=constraints)
         response = replace(decision.response, request=replace(request, standing=terms))
         timed = [sentence.rest[start:end] for start, end, _ in find_times(sentence.rest)]
         response = _with_unread_repeats(Decision(response, decision.meaning))
-        response = _with_notes(response, notes, [*timed, *_unread_times(sentence.rest)])
+        response = _with_notes(response, assumed.notes, [*timed, *_unread_times(sentence.rest)])
         # "Never put the wok in the dishwasher" can only be kept by not using one of them at all.
-        if response.confirmation or not _PLAIN_PROHIBITION.search(sentence.rest):
+        is_plain = _PLAIN_PROHIBITION.search(sentence.rest)
+        if response.confirmation or assumed.is_in_doubt or not is_plain:
             things = " and ".join(thing for each in constraints for thing in each.things)
-            question = f"Shall I, {occasion_text(terms)}, keep away from {things} altogether?"
+            hours = f" from {clock_text(start)} to {clock_text(end)}" if start else ""
+            question = f"Shall I, {occasion_text(terms)}{hours}, avoid {things} altogether?"
             response = replace(response, confirmation=question)
         return response
 
-    def _reminder(self, sentence: OrderSentence) -> ReadResponse:
-        notes: list[str] = []
-        repeat = sentence.repeat
-        rest = sentence.rest
-        if sentence.event or repeat.is_repeated or (sentence.is_repeated and repeat.has_time):
-            if not (sentence.event or repeat.has_time or repeat.frequency in WITHIN_A_DAY):
-                raise UnclearError("At what time shall I remind you?")
-            terms = self._occasion(sentence, rest, notes)
-            terms = replace(terms, at=terms.at or (terms.by,), by="") if terms.by else terms
-        else:
-            head, _, tail = sentence.text.partition(GAP)
-            terms, head = take_one_time(head, self.setting.now, notes)
-            rest = without_gaps(head + tail)
-        found = reminder_in(rest)
-        if found is None:
-            raise UnclearError(SEPARATELY)
-        who, what = found
-        # What stands between "remind me" and "to" can only say when.
-        unread = re.search(rf"\bremind {who},? (?!to\b|that\b|about\b|of\b|please\b)(\w.*)", rest)
-        is_bounded = terms and not terms.once and _ONE_OCCASION.search(what)
-        if not terms or (unread and ":" not in rest) or is_bounded or _UNREAD_REPEAT.search(what):
-            raise UnclearError("I could not tell when. When shall I remind you?")
-        person = self._person(who)
-        if who in ("me", "us"):
-            pattern = "|".join(sorted(_SECOND_PERSON, key=len, reverse=True))
-            what = re.sub(rf"\b(?:{pattern})\b(?!')", lambda word: _SECOND_PERSON[word[0]], what)
-        what = what or terms.event or "it is the time that you asked for"
-        terms = replace(terms, reminder=what, person=person)
-        request = replace(self._asked.request, standing=terms, notes=tuple(notes))
-        return ReadResponse(request)
-
-    def _person(self, who: str) -> str:
-        if who in ("me", "us", "everyone"):
-            return ""
-        people = self.setting.nouns.people
-        noun = self.setting.phrase_reader().references.resolve(who, Role.TO).narrowed(people)
-        named = noun.narrowed(self.setting.choices).things or noun.things
-        if len(named) != 1:
-            raise UnclearError(f"Who is {who}?", named)
-        return named[0]
-
     def _question(self, error: UnclearError) -> ReadResponse:
         return ReadResponse(replace(self._asked.request, ambiguities=(error.ambiguity,)))
-
-
-def _is_weekly(sentence: OrderSentence) -> bool:
-    repeat = sentence.repeat
-    return repeat.frequency in ("", "DAILY", "WEEKLY") and repeat.interval <= 1
 
 
 def _only_forbids(decision: Decision) -> bool:
@@ -367,9 +298,11 @@ def _is_in_doubt(sentence: OrderSentence, meaning: Meaning) -> bool:
     return any(_COMPLAINT.search(host) for host in sentence.hosts)
 
 
-def _with_subject_for_it(sentence: OrderSentence) -> str:
-    """In "when the dishwasher has finished, empty it", put the dishwasher for "it"."""
+def _with_subject_for_pronouns(sentence: OrderSentence) -> str:
+    """Put the event's subject for the "it" of "empty it", or the "him" of "bring him a cup"."""
     subject = sentence.event.subject if sentence.event else ""
+    if sentence.event and sentence.event.has_a_name and _OBJECT_PRONOUN.search(sentence.rest):
+        return _OBJECT_PRONOUN.sub(subject, sentence.rest)
     if not (re.match(r"(?:the|my|our) |\w+_\d", subject) and sentence.opens_with_when):
         return sentence.rest
     return re.sub(r"^((?:(?!the\b|my\b)\w+ ){1,4})(?:it|them)\b", rf"\g<1>{subject}", sentence.rest)
@@ -379,7 +312,7 @@ def _unread_times(rest: str) -> list[str]:
     """Return the times in an order's task that would mean something else at each firing."""
     times = [rest[start:end] for start, end, _ in find_times(rest)]
     fixed = [text for text in times if not re.search(r"\b(?:min\w*|hours?)\b", text)]
-    return [*fixed, *_ONE_OCCASION.findall(rest)]
+    return [*fixed, *ONE_OCCASION.findall(rest)]
 
 
 def _with_notes(response: ReadResponse, notes: list[str], unread: list[str]) -> ReadResponse:
@@ -399,7 +332,7 @@ def _with_unread_repeats(decision: Decision) -> ReadResponse:
         clause.quoted
         for clause in decision.meaning
         if clause.act not in NEEDS | QUESTIONS | {Act.REMARK} or _only_says_when(clause.text)
-        if _UNREAD_REPEAT.search(clause.text) or take_repeat(clause.text)[0].is_repeated
+        if UNREAD_REPEAT.search(clause.text) or take_repeat(clause.text)[0].is_repeated
     ]
     return _with_notes(response, [], unread)
 
@@ -407,5 +340,5 @@ def _with_unread_repeats(decision: Decision) -> ReadResponse:
 def _only_says_when(text: str) -> bool:
     """Return whether a clause that was read as a remark is about when the work is to be done."""
     return bool(re.match(rf"{NOTHING}(?:whenever|(?:every|each) time|remind)\b", text)) or bool(
-        re.fullmatch(NOTHING, _UNREAD_REPEAT.sub("", take_repeat(text)[1]))
+        re.fullmatch(NOTHING, UNREAD_REPEAT.sub("", take_repeat(text)[1]))
     )

@@ -21,7 +21,7 @@ _PART = either("morning; afternoon; evening; night; (?:breakfast|lunch|dinner|su
 _PARTS = rf"{_PART}s?(?: and (?:every |each )?{_PART}s?)?\b"
 _START = rf"(?:today|tomorrow|(?:next |this )?{_DAY})\b"
 # The "on" of "turn the lamp on every day" belongs to the task.
-_EVERY = r"(?:^on |(?<=, )on |\b)(?:every|each)(?: and every| single)?"
+_EVERY = r"(?:^on |(?<=, )on |\b)(?:every|evry|evey|each)(?: and every| single)?"
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": -1}
 _FREQUENCIES = {
     "minute": "MINUTELY",
@@ -47,6 +47,24 @@ _SHORT_DAY = r"(?:mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)\b"
 _SHORT_DAYS = re.compile(
     rf"(?:\b(?:every|each) |\b(?={_SHORT_DAY} ?(?:-|to) ?{_SHORT_DAY}))"
     rf"{_SHORT_DAY}(?: ?(?:-|to|and|,|&|/) ?{_SHORT_DAY})*"
+)
+# These words say that something is repeated, in a way that the rules cannot read.
+UNREAD_REPEAT = re.compile(
+    r"\b"
+    + either(
+        r"""whenever(?! (?:you|u|it suits|(?:it's |it is )?(?:convenient|possible|ready))\b) \w+
+        (?:every|each) (?:\w+ ){0,2}(?:time|hour|minute|day|night|week|month|year|often|then)s?
+        regularly; routinely; annually; yearly; fortnightly; remind(?= \w+ (?:to|at|in)\b)
+        cada (?:día|mañana|tarde|noche|semana|vez); tod[oa]s l[oa]s (?:días|mañanas|tardes|noches)
+        chaque (?:jour|matin|soir|nuit|semaine|fois); tous les (?:jours|matins|soirs); täglich
+        jede[ns]? (?:tag|morgen|abend|nacht|woche|mal); immer wenn"""
+    )
+    + r"\b"
+)
+# These words limit an order to some days, or ask for something at once.
+ONE_OCCASION = re.compile(
+    r"\b(?:now|today|tonight|(?:this|next|that) (?:time|week|month|year|once)"
+    r"|(?:for|until|till) (?:\w+ ){0,3}(?:day|week|month|fortnight)s?)\b"
 )
 
 
@@ -75,6 +93,11 @@ class Repeat:
     @property
     def has_time(self) -> bool:
         return bool(self.at or self.by or self.parts)
+
+    @property
+    def is_weekly(self) -> bool:
+        """Whether every week is the same, so that the days say it all."""
+        return self.frequency in ("", "DAILY", "WEEKLY") and self.interval <= 1
 
     def changed_by(self, other: "Repeat") -> "Repeat":
         """Return this repeat, with whatever the other says in the place of its own."""

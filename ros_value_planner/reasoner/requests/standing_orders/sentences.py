@@ -1,6 +1,7 @@
 """Splitting the words of a standing order into when it applies, and what is to be done."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -67,6 +68,8 @@ _REMINDS = re.compile(
 _CONNECTIVE = re.compile(r"\b(?:to|that|about|of)\b|:(?!\d)")
 _CONNECTIVES_TRIED = 5
 _SEGMENT_BREAK = re.compile(r"[,;:.!?\n](?!\d)| - |\b(?:because|since|so|but)\b")
+# A reply with these words adds a time, so it must not take the place of the old one.
+_ADDS = re.compile(r"^\W*and\b|\b(?:also|too|as well)\b")
 _FILLER = (
     rf"(?:{NOTHING}\b(?:no|actually|sorry|make (?:it|that)|instead|rather|i mean)\b)*{NOTHING}"
 )
@@ -119,14 +122,25 @@ class OrderSentence:
 
     def changed_by(self, reply: str) -> "OrderSentence | None":
         """Return the order after a reply that only says when, or None for any other reply."""
-        repeat, gapped = take_repeat(
-            re.sub(r"\bmake (?:it|that) (?=\d|\w+\W*(?:instead|$))", "at ", reply)
-        )
-        if not re.fullmatch(_FILLER, gapped):
-            repeat, gapped = take_repeat(f"at {reply}")
-        if GAP not in gapped or not re.fullmatch(_FILLER, gapped):
+        if _ADDS.search(reply):
             return None
-        return replace(self, repeat=self.repeat.changed_by(repeat))
+        for phrase in self._completions(reply):
+            repeat, gapped = take_repeat(phrase)
+            if GAP in gapped and re.fullmatch(_FILLER, gapped):
+                return replace(self, repeat=self.repeat.changed_by(repeat))
+        return None
+
+    def _completions(self, reply: str) -> Iterator[str]:
+        """Yield the reply, and then the phrases that it may be short for."""
+        yield re.sub(r"\bmake (?:it|that) (?=\d|\w+\W*(?:instead|$))", "at ", reply)
+        core = re.sub(rf"^{_FILLER}(?:on )?|\W*$", "", reply)
+        if half := re.fullmatch(r"([ap])\.?m", core):
+            yield "in the morning" if half[1] == "a" else "in the afternoon"
+        if self.repeat.frequency == "MONTHLY":
+            yield f"the {core.removeprefix('the ')} of every month"
+        yield from (f"in the {core}", f"at {core}", f"from {core}")
+        if self.repeat.frequency == "WEEKLY" or self.repeat.days:
+            yield f"every {core}"
 
 
 def without_gaps(text: str) -> str:
@@ -155,7 +169,7 @@ def split_order(text: str, phrasebook: Phrasebook) -> OrderSentence | None:
         if tells_later or not reminds["tells"]:
             return sentence
     sentence = _split(_with_plain_prohibition(text), phrasebook)
-    if sentence.is_repeated:
+    if sentence.is_repeated or (sentence.event and sentence.event.is_delayed):
         return sentence
     # With a time, or between two tasks, an event only says in which order the work is done.
     is_at_an_end = sentence.opens_with_when or sentence.ends_with_when
