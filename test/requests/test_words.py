@@ -121,7 +121,7 @@ def test_a_documented_phrase_becomes_constraints(text, expected):
         "Wipe the table, unless it is raining",
         "Wipe the table, under -3 kWh",
         "Wipe the table by 25:99",
-        "Wipe the table every day",
+        "Wipe the table every so often",
         "Wipe the table, then an hour later water the plant",
         "Turn on the lamp in the hall for ten minutes",
         "Do not:\n- wipe the table\n- water the plant",
