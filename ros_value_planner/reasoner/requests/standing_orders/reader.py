@@ -50,6 +50,8 @@ _PLAIN_PROHIBITION = re.compile(
 _COMPLAINT = re.compile(
     r"^(?:the|my|our|it)\b(?!.*\b(?:if|that|which)\b).*\b(?:is|are|gets?)\b(?! to be)"
 )
+# "Every morning I open the curtains" may only tell of a habit.
+_HABIT = re.compile(r"^(?:i|we|he|she|they) (?!want|need|would|like|expect)")
 _DENIES = re.compile(r"\b(?:don'?t|do not|alone)\b(?! forget)")
 # Before a noun, "her" says whose it is.
 _OBJECT_PRONOUN = re.compile(r"\bhim\b|\bher\b(?= (?:an?|the|some\w*|her)\b|\W*$)")
@@ -151,7 +153,8 @@ class OrderReader:
         decision = await self._read_task(rest)
         if decision.response.refusal:
             return replace(decision.response, request=self._asked.request)
-        if _is_single_request(sentence, decision.meaning):
+        withdraws = decision.response.follow_up is FollowUp.WITHDRAWS
+        if withdraws or _is_single_request(sentence, decision.meaning):
             return None
         try:
             if replies:
@@ -247,7 +250,7 @@ class OrderReader:
         response = _with_notes(response, assumed.notes, [*timed, *_unread_times(sentence.rest)])
         # "Never put the wok in the dishwasher" can only be kept by not using one of them at all.
         is_plain = _PLAIN_PROHIBITION.search(sentence.rest)
-        if response.confirmation or assumed.is_in_doubt or not is_plain:
+        if constraints and (response.confirmation or assumed.is_in_doubt or not is_plain):
             things = " and ".join(thing for each in constraints for thing in each.things)
             hours = f" from {clock_text(start)} to {clock_text(end)}" if start else ""
             question = f"Shall I, {occasion_text(terms)}{hours}, avoid {things} altogether?"
@@ -295,7 +298,7 @@ def _is_in_doubt(sentence: OrderSentence, meaning: Meaning) -> bool:
     # An event is waited for at any hour, although "every morning when I get up" names some.
     if sentence.event:
         return bool(sentence.repeat.parts)
-    return any(_COMPLAINT.search(host) for host in sentence.hosts)
+    return any(_COMPLAINT.search(host) or _HABIT.search(host) for host in sentence.hosts)
 
 
 def _with_subject_for_pronouns(sentence: OrderSentence) -> str:
