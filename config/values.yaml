@@ -360,7 +360,7 @@ rules:
         gains: {stimulation: 1}
       - {when: *has_something, gains: {stimulation: -3.8}}
     needs: boredom
-    repeat: 0.5
+    repeat: 0.35
     recovery_minutes: 720
     do: bring ?p ?i
     because: ?p is bored
@@ -504,7 +504,7 @@ outcomes:
     for: ?i - item ?p - resident
     when: (and (pastime ?i) (ready_to_serve ?i) (not (being_used ?i)) (not (early_or_late)))
     goal: (served ?i ?p)
-    repeat: 0.5
+    repeat: 0.35
     recovery_minutes: 720
     needs: boredom
     do: bring ?p ?i

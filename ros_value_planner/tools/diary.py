@@ -39,7 +39,9 @@ _PAST = {
     **{"mop": "mopped", "stop": "stopped", "tell": "told", "feed": "fed", "run": "ran"},
     **{"sweep": "swept", "hang": "hung", "find": "found", "see": "saw", "draw": "drew"},
 }
-_SECOND_VERB = re.compile(r"( and (?:on the way )?)(put|turn|close|open|wipe|start|take)\b")
+_SECOND_VERB = re.compile(
+    r"( and on the way | and (?=(?:put|turn|close|open|wipe|start|take)\b))(\w+)"
+)
 
 
 class _Entry(NamedTuple):

@@ -31,9 +31,8 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
         homes = homes[:: len(homes) // _SAMPLED_HOMES]
     rows = run_episodes(episodes(homes, args.full), run_episode, args.rows_file, args.note)
     report = living_figures(rows)
-    days = _MONTH if args.full else _TWO_WEEKS
     return {
-        "sample": f"{days} days in {len(homes)} homes, with no model; {routines['sample']}",
+        "sample": f"{_MONTH} days in {len(homes)} homes, with no model; {routines['sample']}",
         "figures": report["figures"] | routines["figures"],
         "arms": report["arms"] | routines["arms"],
     }
@@ -41,7 +40,7 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
 
 def episodes(homes: Sequence[Household], is_full: bool) -> list[Episode]:
     """The arm with no learning is needed only up to the end of the second week."""
-    days = {LEARNING: _MONTH if is_full else _TWO_WEEKS, NO_LEARNING: _TWO_WEEKS}
+    days = {LEARNING: _MONTH, NO_LEARNING: _TWO_WEEKS}
     if is_full:
         days[ROOM_SIGHT] = _ROOM_SIGHT_DAYS
     return [Episode(home, arm, count) for arm, count in days.items() for home in homes]
@@ -68,6 +67,8 @@ def living_figures(rows: Sequence[Row]) -> dict[str, Any]:
         "fewest_meals_per_day": min(meals),
         "most_meals_per_day": max(meals),
         "vetoes_after_learning": over_no_learning("vetoes"),
+        # A robot that learns nothing puts the same thing away again and again. This counts it once.
+        "distinct_vetoes_after_learning": over_no_learning("distinct vetoes"),
         "wanted_work_after_learning": over_no_learning("wanted work"),
         "questions_per_day": _ratio(total["questions"], sum(len(r["days"]) for r in learning)),
         "standing_orders_kept": _ratio(kept, kept + sum(order["broken"] for order in orders)),

@@ -73,6 +73,7 @@ class Residents:
         # The goals that are under way, the current one last, and those that were objected to.
         self._goals: list[ExecutionEvent] = []
         self._objected: set[object] = set()
+        self._vetoed: set[tuple[Verb, str]] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         simulation.on_step = self._on_step
 
@@ -134,6 +135,8 @@ class Residents:
         if response.feels is not Feeling.MORE:
             self._objected.add(_key(self._goals[-1]))
             self.counts["vetoes"] += 1
+            self._vetoed.add((act.verb, act.thing))
+            self.counts["distinct vetoes"] = len(self._vetoed)
         else:
             self.counts["liked"] += 1
             # Nobody praises the same thing every time.
