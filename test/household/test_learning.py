@@ -2,6 +2,7 @@
 
 import pytest
 from support.loop import run_home
+from support.worlds import MILK_OUT
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Latest
@@ -170,6 +171,16 @@ def test_nothing_is_learnt_against_work_that_keeps_the_home_safe(household):
     assert "keeps the home or the robot safe" in household.replies[0].message
     assert household.sayings == []
     assert "(put_in knife_1 drawer_1 den)" in household.run(knife, persona="guardian").actions
+
+
+def test_cancelling_one_food_does_not_leave_other_food_to_spoil(household):
+    async def cancels(bus):
+        await started(bus, "fridge")
+        await bus.call(ports.CANCEL, Empty())
+
+    run = household.run(MILK_OUT.replace("[milk_1]", "[milk_1, cheese_1]"), cancels, minutes=2)
+    assert [outcome for _, outcome in run.outcomes][:2] == ["cancelled", "succeeded"]
+    assert household.sayings == []
 
 
 def moved_back(thing, dirty=""):

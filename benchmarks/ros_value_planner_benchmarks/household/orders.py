@@ -88,7 +88,7 @@ class OrderJudge:
                 or not self._standing.available
             ):
                 continue
-            order_id = await self._send(RequestGoal(order.says, speaker=order.who))
+            order_id = await self._send(RequestGoal(order.says, speaker=order.who, agrees=True))
             given = [each for each in self._standing.message.orders if each.id == order_id]
             tally.is_understood = bool(given) and _means(given[0].terms, order)
             if not tally.is_understood:

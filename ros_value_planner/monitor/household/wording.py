@@ -9,6 +9,7 @@ from ros_value_planner.monitor.household.evidence import Evidence, Reaction
 from ros_value_planner.world.clock import clock_text
 from ros_value_planner.world.day.times import Moment
 from ros_value_planner.world.facts import SceneObject
+from ros_value_planner.world.pddl.model import required_literals
 from ros_value_planner.world.pddl.snippets import fill_in
 from ros_value_planner.world.values.preferences import Days, WorkScope
 from ros_value_planner.world.values.rules import Rule, Values
@@ -64,8 +65,19 @@ class Wording:
             if variable not in people and (variable != subject or not scope.thing):
                 phrase = rf" (?:and \w+ it )?(?:in|into|on|off|from) {re.escape(variable)}\b"
                 shorter = re.sub(phrase, "", text)
-                text = shorter if " " in shorter else text
+                # "Throw anything" would not be understood, so it keeps its "in the bin".
+                trait = _trait_of(variable, rule)
+                if trait and re.fullmatch(rf"\w+ \S+ in(?:to)? {re.escape(variable)}", text):
+                    words[variable] = f"the {trait.replace('_', ' ')}"
+                elif " " in shorter:
+                    text = shorter
         return fill_in(text, words)
+
+
+def _trait_of(variable: str, rule: Rule) -> str:
+    """Return the first thing that the rule's condition says about this variable alone."""
+    facts = (fact for fact, holds in required_literals(rule.condition) if holds)
+    return next((fact.name for fact in facts if fact.arguments == (variable,)), "")
 
 
 def _circumstances(scope: WorkScope) -> str:

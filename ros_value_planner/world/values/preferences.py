@@ -17,6 +17,7 @@ from ros_value_planner.world.values.rules import FOUND, Restore, Rule
 
 # Work that mainly serves this dimension keeps the home safe, so no preference applies to it.
 SAFETY_DIMENSION = "environmental_security"
+_HEALTH_DIMENSION = "physiological_security"
 
 
 class Days(StrEnum):
@@ -114,7 +115,10 @@ def is_protected(rule: Rule) -> bool:
     """Whether the rule keeps the home or the robot safe, so that nothing learnt may weaken it."""
     is_vital = rule.needs is not None and rule.needs.floor > float("-inf")
     is_restored = rule.restore is not Restore.NEVER
-    return rule.interrupts or is_vital or is_restored or main_dimension(rule) == SAFETY_DIMENSION
+    # Food that is left out spoils, for example.
+    averts_harm = any(rule.loss.get(name, 0) > 0 for name in (SAFETY_DIMENSION, _HEALTH_DIMENSION))
+    is_for_safety = averts_harm or main_dimension(rule) == SAFETY_DIMENSION
+    return rule.interrupts or is_vital or is_restored or is_for_safety
 
 
 @dataclass(frozen=True)
