@@ -1,12 +1,11 @@
 """Alerts on the live page and in the report, in Chromium."""
 
 import re
-import shutil
 from dataclasses import replace
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from support.bags import MARKUP, result_of
+from support.browser import LAPTOP, PHONE, TOKEN
 from support.probe import LATCHED
 
 from ros_value_planner import msg
@@ -14,23 +13,9 @@ from ros_value_planner.messages.execution import Activity, EventKind, ExecutionE
 from ros_value_planner.messages.people import Alert, AlertKind
 from ros_value_planner.ros.interfaces import encode
 
-TOKEN = "a-token-of-some-length"
-LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 700}
 FIRE = "stove_1 is on and could start a fire"
 STOVE = Alert(110.0, "stove", AlertKind.HAZARD, f"{FIRE}, and its knob is stuck")
 SENSOR = Alert(120.0, "sensor", AlertKind.SENSOR, MARKUP)
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture
-def page():
-    errors = []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.on("dialog", errors.append)
-        page.on("pageerror", errors.append)
-        yield page
-    assert errors == []
 
 
 def test_the_pages_show_open_alerts_at_the_top_and_list_each_raising(

@@ -6,9 +6,9 @@ import re
 
 from playwright.sync_api import expect
 from support.bags import result_of
+from support.browser import TOKEN, assert_fits_a_phone
 from support.commands import COMMAND, NO_MODELS, started, value_planner
 from support.worlds import write
-from test_pages import TOKEN, assert_fits_a_phone, page  # noqa: F401
 
 HOME = """
 robot: {room: den}
@@ -20,7 +20,7 @@ residents: {sam: }
 WIPED = "I wiped the desk clean."
 
 
-def test_a_resident_teaches_the_robot_and_reads_its_diary(page, probe, domain_id, tmp_path):  # noqa: F811
+def test_a_resident_teaches_the_robot_and_reads_its_diary(page, probe, domain_id, tmp_path):
     def command(*words):
         finished = value_planner(*words, "--domain-id", domain_id, "--json")
         return json.loads(finished.stdout)

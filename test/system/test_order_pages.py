@@ -3,30 +3,14 @@
 import itertools
 import json
 import re
-import shutil
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from std_msgs.msg import Bool, String
 from support.bags import MARKUP
+from support.browser import PHONE, TOKEN
 from support.probe import PLANNER_NODES
 from support.smart_home import write_smart_home
 from support.worlds import write
-
-TOKEN = "a-token-of-some-length"
-PHONE = {"width": 375, "height": 700}
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture
-def page():
-    errors = []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.on("dialog", errors.append)
-        page.on("pageerror", errors.append)
-        yield page
-    assert errors == []
 
 
 def test_a_reminder_is_shown_and_spoken_and_an_order_is_given_and_withdrawn(

@@ -4,15 +4,15 @@ import http.server
 import json
 import os
 import re
-import shutil
 import sys
 import threading
 import urllib.error
 import urllib.request
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from support.bags import BUSY, MARKUP, record_a_run, result_of
+from support.browser import TOKEN, assert_fits_a_phone
 from support.commands import COMMAND, LEFT_TO_THE_REASONER, NO_MODELS, started
 from support.worlds import write
 
@@ -22,34 +22,6 @@ from ros_value_planner.tools.pages.entries import EntryBuilder, as_json
 from ros_value_planner.tools.pages.report import build_page
 from ros_value_planner.tools.pages.request_sender import PageRequest
 from ros_value_planner.world.requests.model import Request
-
-TOKEN = "a-token-of-some-length"
-PHONE = {"width": 375, "height": 700}
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture
-def page():
-    """It fails the test if it runs a script of the data's, logs an error, or loads anything."""
-    program = shutil.which("chromium")
-    assert program, "the browser is missing: install chromium"
-    troubles = []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program).new_page()
-        page.on("dialog", troubles.append)
-        page.on("pageerror", troubles.append)
-        page.on("console", lambda line: "Security Policy" in line.text and troubles.append(line))
-        own = "file:", "data:", "http://127.0.0.1:"
-        page.on("request", lambda asked: asked.url.startswith(own) or troubles.append(asked))
-        yield page
-        assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
-    assert troubles == []
-
-
-def assert_fits_a_phone(page):
-    page.set_viewport_size(PHONE)
-    assert page.locator("html").bounding_box()["width"] == PHONE["width"]
-    assert page.locator("html").evaluate("root => root.scrollWidth") == PHONE["width"]
 
 
 def test_the_report_shows_any_moment_and_keeps_text_as_text(page, tmp_path):
