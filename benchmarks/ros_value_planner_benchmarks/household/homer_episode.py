@@ -102,7 +102,7 @@ class _Scorer:
     def __init__(self, robot: _Robot, plan: RoundPlan) -> None:
         self.moves: dict[str, Counter[str]] = defaultdict(Counter)
         self.needs: Counter[str] = Counter()
-        self.searches: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        self.searches: dict[str, Counter[str]] = defaultdict(Counter)
         self._robot = robot
         self._history = robot.learner.history
         self._followed = self._history.recorded
@@ -150,11 +150,11 @@ class _Scorer:
         unseen = dict.fromkeys(morning, 60 * (minute - seen_at))
         predicted = self._product().places(self._history.now, unseen)
         for thing in things:
-            seconds = self._searches.seconds(thing, places[thing], last_seen[thing], predicted)
+            costs = self._searches.costs(thing, places[thing], last_seen[thing], predicted)
             is_gone = sample == WANTED and places[thing] != last_seen[thing]
             for name in (sample, GONE) if is_gone else (sample,):
-                for key, amount in (seconds | {"searches": 1}).items():
-                    self.searches[name][key] += amount
+                for measure, by_arm in costs.items():
+                    self.searches[f"{measure} to find {name}"].update(by_arm, searches=1)
 
     def _predictions(self) -> dict[str, list[Move]]:
         time = self._history.now

@@ -19,6 +19,9 @@ from ros_value_planner_benchmarks.household.homer_search import (
     COUNTS,
     LAST_SEEN_THEN_COUNTS,
     NETWORK,
+    PERFECT,
+    PLACES,
+    SECONDS,
 )
 
 _FULL_SEEDS = 3
@@ -40,23 +43,26 @@ def summary(rows: Sequence[Row]) -> dict[str, Any]:
     """Pool the counts of all rows, and return the figures and the arms."""
     f1 = {arm: _f1(_total(row["moves"][arm] for row in rows)) for arm in rows[0]["moves"]}
     samples = dict.fromkeys(sample for row in rows for sample in row["searches"])
-    seconds = {s: _total(row["searches"].get(s, {}) for row in rows) for s in samples}
+    costs = {s: _total(row["searches"].get(s, {}) for row in rows) for s in samples}
     needs = _total(row["needs"] for row in rows)
-    wanted = seconds[WANTED]
+    wanted = costs[f"{SECONDS} to find {WANTED}"]
+    tried = costs[f"{PLACES} to find {WANTED}"]
     figures = {
         "prediction_over_baseline": _ratio(f1[PRODUCT], max(f1[TABLE], f1[NO_EDGES])),
         "search_over_counts": _ratio(wanted[NETWORK], wanted[COUNTS]),
         "search_over_last_seen": _ratio(wanted[NETWORK], wanted[LAST_SEEN_THEN_COUNTS]),
+        "best_search_over_counts": _ratio(wanted[PERFECT], wanted[COUNTS]),
+        "places_tried_over_counts": _ratio(tried[NETWORK], tried[COUNTS]),
         "needs_that_came_true": _ratio(needs["right"], needs["stated"]),
     }
     arms: dict[str, Any] = {"F1 of moves": {arm: round(value, 3) for arm, value in f1.items()}}
     for row in rows:
         by_arm = {arm: round(_f1(counts), 3) for arm, counts in row["moves"].items()}
         arms[f"F1 of moves, {row['id']}"] = by_arm
-    for sample, total in seconds.items():
+    for sample, total in costs.items():
         count = total.pop("searches")
-        means = {arm: round(value / count, 1) for arm, value in total.items()}
-        arms[f"seconds to find {sample}"] = means | {"searches": round(count)}
+        means = {arm: round(value / count, 2) for arm, value in total.items()}
+        arms[sample] = means | {"searches": round(count)}
     arms["things put ready"] = dict(needs)
     return {"figures": figures, "arms": arms}
 

@@ -13,6 +13,10 @@ LAST_SEEN_THEN_COUNTS = "last seen, then counts"
 LAST_SEEN_THEN_NETWORK = "last seen, then network"
 PERFECT = "perfect knowledge"
 
+# The product sees a whole room at once. The number of places is for a robot that must go to each.
+SECONDS = "seconds"
+PLACES = "places tried"
+
 # HOMER+ has no distances. As in the bundled home, each room is this far from a hall, in which the
 # robot starts. Opening a container and closing it again takes as long as in the bundled domain.
 _HALL_SECONDS = 12.0
@@ -28,26 +32,30 @@ class Searches:
         self._locator = ObjectLocator(scenes.spots, sightings, self._belief)
         self._pieces = {piece.name: piece for piece in scenes.places}
 
-    def seconds(
+    def costs(
         self, thing: str, place: Furniture, last_seen: Furniture, predicted: Mapping[Fact, float]
-    ) -> dict[str, float]:
-        """Return the time that each arm takes to find the thing, which is at `place`."""
+    ) -> dict[str, dict[str, float]]:
+        """Return, for each measure, what it costs each arm to find the thing at `place`."""
         counts = self._chances(thing, {})
         network = self._chances(thing, predicted)
+        arms = {
+            COUNTS: (counts, None),
+            NETWORK: (network, None),
+            LAST_SEEN_THEN_COUNTS: (counts, last_seen),
+            LAST_SEEN_THEN_NETWORK: (network, last_seen),
+            PERFECT: (counts, place),
+        }
         return {
-            COUNTS: self._search(counts, place),
-            NETWORK: self._search(network, place),
-            LAST_SEEN_THEN_COUNTS: self._search(counts, place, first=last_seen),
-            LAST_SEEN_THEN_NETWORK: self._search(network, place, first=last_seen),
-            PERFECT: self._search(counts, place, first=place),
+            measure: {arm: cost(chances, place, first) for arm, (chances, first) in arms.items()}
+            for measure, cost in ((SECONDS, self._seconds), (PLACES, _places_tried))
         }
 
     def _chances(self, thing: str, predicted: Mapping[Fact, float]) -> dict[Furniture, float]:
         guesses = self._locator.rank_places(thing, self._belief, {}, 0.0, predicted)
         return {self._pieces[guess.place.arguments[1]]: guess.chance for guess in guesses}
 
-    def _search(
-        self, chances: Mapping[Furniture, float], place: Furniture, first: Furniture | None = None
+    def _seconds(
+        self, chances: Mapping[Furniture, float], place: Furniture, first: Furniture | None
     ) -> float:
         left = {place: 0.0, **chances}
         room = ""
@@ -87,3 +95,10 @@ class Searches:
         if start == end:
             return 0.0
         return 2 * _HALL_SECONDS if start else _HALL_SECONDS
+
+
+def _places_tried(
+    chances: Mapping[Furniture, float], place: Furniture, first: Furniture | None
+) -> float:
+    order = dict.fromkeys(filter(None, [first, *chances, place]))
+    return list(order).index(place) + 1

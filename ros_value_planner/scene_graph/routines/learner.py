@@ -25,8 +25,8 @@ _NETWORK_MEGABYTES = 10
 # A new round is due when the history has grown by this share, or by a week.
 _GROWTH = 0.3
 _MAX_DAYS_BETWEEN_ROUNDS = 7
-_STEPS_PER_MOVE = 0.6
-_MIN_STEPS, _MAX_STEPS = 200, 3000
+_STEPS_PER_MOVE = 0.25
+_MIN_STEPS, _MAX_STEPS = 200, 1200
 _STEPS_BETWEEN_SAVES = 100
 # A slice takes about this long, and the pause after it is as long.
 _SLICE_SECONDS = 0.1

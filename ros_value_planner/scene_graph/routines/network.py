@@ -29,7 +29,7 @@ _AGE_MINUTES = 1, 4, 10, 20, 40, 80, 160, 400, 1440
 _LAG_MINUTES = 0, 10, 40, 120, 480
 _CHANGE_COUNTS = 6
 # The time of day is given as waves with these numbers of cycles in a day.
-_CYCLES = np.array([1, 2, 3, 4, 6, 8, 12, 16])
+_CYCLES = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 48])
 _CLOCK_SIZE = 2 * len(_CYCLES) + 1
 _TRACK_SIZE = 2 * _PLACES + len(_AGE_MINUTES) + len(_LAG_MINUTES) + _CHANGE_COUNTS
 
@@ -59,7 +59,7 @@ class RoutineNetwork(nn.Module):
         self._owners = torch.tensor([graph.node_numbers[node] for node, _ in graph.tracks])
         nodes = len(graph.nodes)
         self.shared_input = self._weights(0.2, _TRACK_SIZE, _WIDTH)
-        self.track_input = self._weights(0.1, len(graph.tracks), _TRACK_SIZE, _WIDTH)
+        self.track_input = self._weights(0.02, len(graph.tracks), _TRACK_SIZE, _WIDTH)
         self.clock_input = self._weights(0.05, nodes, _CLOCK_SIZE, _WIDTH)
         self.identity = self._weights(0.2, nodes, 1, _WIDTH)
         self.learnt_edges = self._weights(0.02, _LAYERS, _HEADS, nodes, nodes)

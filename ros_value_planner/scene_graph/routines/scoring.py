@@ -54,8 +54,8 @@ def _precise_threshold(confidence: Array, is_right: Array) -> float:
     is_precise = (right >= NEED_PRECISION * predicted) & (predicted >= _MIN_NEEDS)
     if not is_precise.any():
         return NEVER
-    # Many sure predictions must not carry a few unlikely ones over the bar.
-    return max(float(thresholds[is_precise].min()), 0.5)
+    # A few held-out days may be lucky, so the prediction itself must also be that sure.
+    return max(float(thresholds[is_precise].min()), NEED_PRECISION)
 
 
 def _by_threshold(confidence: Array, is_right: Array) -> tuple[Array, Array, Array]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,7 +91,7 @@ class Timeline:
             values=self.rows[latest, 0],
             earlier_values=self.rows[latest - has_earlier, 0],
             ages=keys - self.keys[latest],
-            changes_today=np.maximum(latest - at_morning, 0),
+            changes_today=np.maximum(self._counts[latest] - self._counts[at_morning], 0),
             lags=lags,
             parents=self.rows[latest[:, : len(self.graph.nodes)], 1],
         )
@@ -106,6 +107,12 @@ class Timeline:
         following = self.rows[latest + 1]
         places = np.where(following[..., 2], following[..., 0], UNKNOWN)
         return np.where(self.keys[latest + 1] - keys <= HORIZON_SECONDS, places, STAYS)
+
+    @cached_property
+    def _counts(self) -> Array:
+        """The running count of events. Of a thing's moves, only those by people are counted."""
+        is_of_thing = self.keys < self.graph.thing_count * _TRACK_SECONDS
+        return np.cumsum(np.where(is_of_thing, self.rows[:, 2], 1))
 
     def _for_each_thing(self, times: Array) -> Array:
         return np.broadcast_to(times[:, None], (len(times), self.graph.thing_count))

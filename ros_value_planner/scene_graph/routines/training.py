@@ -11,10 +11,10 @@ from ros_value_planner.scene_graph.routines.timeline import UNKNOWN, Array, Time
 
 _BATCH_SIZE = 48
 _LEARNING_RATE = 0.01
-_WEIGHT_DECAY = 0.1
+_WEIGHT_DECAY = 0.02
 _WARM_UP_STEPS = 30
 # In this share of the scenes, some things are out of sight. These teach where things are now.
-_HIDDEN_SHARE = 0.4
+_HIDDEN_SHARE = 0.25
 
 
 class Trainer:
