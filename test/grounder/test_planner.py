@@ -49,7 +49,9 @@ def accepted_by_another_validator(state, goal, response):
     numbers = {f"(travel_time {a} {b})": 0 for a, b in itertools.product(rooms, rooms)}
     numbers |= {"(total-cost)": 0} | {str(term): n for term, n in state.quantities.items()}
     objects = " ".join(f"{name} - {type_}" for name, type_ in state.universe.types.items())
-    init = " ".join([*map(str, state.facts), *(f"(= {term} {n})" for term, n in numbers.items())])
+    # The domain file does not declare the traits that only rules read.
+    facts = [fact for fact in state.facts if fact.name not in state.domain.safety_traits]
+    init = " ".join([*map(str, facts), *(f"(= {term} {n})" for term, n in numbers.items())])
     sections = f"(:objects {objects}) (:init {init}) (:goal {goal})"
     problem = f"(define (problem p) (:domain household) {sections})"
     # It has no scale-down, and no condition reads the needs that are scaled.

@@ -178,7 +178,8 @@ def test_cancelling_one_food_does_not_leave_other_food_to_spoil(household):
         await started(bus, "fridge")
         await bus.call(ports.CANCEL, Empty())
 
-    run = household.run(MILK_OUT.replace("[milk_1]", "[milk_1, cheese_1]"), cancels, minutes=2)
+    home = MILK_OUT.replace("[milk_1]", "[milk_1, cheese_1]")
+    run = household.run(home, cancels, minutes=2, persona="steward")
     assert [outcome for _, outcome in run.outcomes][:2] == ["cancelled", "succeeded"]
     assert household.sayings == []
 
