@@ -41,6 +41,8 @@ class Controls:
         self._saved_pause = saved_pause
         self._saved_emergency = saved_emergency
         self._turn: asyncio.Task[None] | None = None
+        # Whether `wake` has been called in this turn, which must then not end in a rest.
+        self.was_woken = False
         self._resumed = asyncio.Event()
         self._cancel_listeners: list[Callable[[], None]] = []
         # `resume` is refused until each of these causes has ended, in monotonic time.
@@ -86,6 +88,7 @@ class Controls:
 
     async def run_turn(self, turn: Coroutine[Any, Any, None]) -> None:
         """Run one turn of the executive. Return when it ends or is interrupted."""
+        self.was_woken = False
         self._turn = asyncio.create_task(turn)
         try:
             await self._turn
@@ -104,6 +107,7 @@ class Controls:
 
     def wake(self) -> None:
         """Interrupt the turn if the robot is only resting, because there may now be work."""
+        self.was_woken = True
         if self._status.is_idle and not self.is_paused:
             self.interrupt()
 

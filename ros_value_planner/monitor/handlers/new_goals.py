@@ -100,7 +100,7 @@ class NewGoalHandlers:
         # An unreachable option has just been set aside. It may have hidden another, so ask again.
         if decision and any(option.unreachable for option in decision.options):
             return True
-        if not self._start_docking():
+        if not (self._start_docking() or self.context.controls.was_woken):
             seconds = min(self._seconds_free(), self._seconds_until_any_appliance())
             await self.reasoner.rest(seconds, since=scene)
         return True

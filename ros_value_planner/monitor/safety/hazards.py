@@ -46,6 +46,7 @@ class HazardTracker:
         self._has_run_ended = False
         # The executive is already choosing a hazard, or has been interrupted to do so.
         self._is_executive_alerted = False
+        self._known_needs: set[str] = set()
         # For each hazard, the goals of the remedies that have failed in this round.
         self._tried: dict[str, set[tuple[Literal, ...]]] = {}
         self._known_reversals: set[tuple[Literal, float]] = set()
@@ -90,6 +91,10 @@ class HazardTracker:
             listener()
         if any(map(self._is_due, self.open)):
             self._alert_executive()
+        needs = {hazard.id for hazard in self.open if hazard.is_need}
+        if needs - self._known_needs:
+            context.controls.wake()
+        self._known_needs = needs
 
     async def keep_checking(self) -> None:
         """Notice what changes with time alone, such as the moment for another try."""
