@@ -33,6 +33,8 @@ from ros_value_planner.world.subgoals import Subgoal
 _LONGEST_REST_SECONDS = 300
 # While everyone is asleep or away, no need grows that the robot could meet.
 _LONGEST_REST_ALONE_SECONDS = 900
+# A trap lapses with time, and work that it has ruled out is then worth another try.
+_LONGEST_REST_WITH_TRAPS_SECONDS = 120
 _SHORTEST_REST_SECONDS = 1.0
 _RECALL_TIMEOUT = 10.0
 
@@ -134,6 +136,8 @@ class ReasonerClient:
         facts = (since or context.belief.scene).facts
         context.status.set_activity(Activity.IDLE, detail)
         longest = _LONGEST_REST_ALONE_SECONDS if context.day.is_alone else _LONGEST_REST_SECONDS
+        if context.failures.known_traps(context.belief.state):
+            longest = _LONGEST_REST_WITH_TRAPS_SECONDS
         seconds = min(context.set_aside.seconds_until_retry(), at_most, longest)
         seconds = max(seconds, _SHORTEST_REST_SECONDS)
         persona = self._personas.message if self._personas.available else None
