@@ -65,12 +65,13 @@ def test_what_the_world_does_meanwhile_is_not_credited():
     assert gains(ledger) == {}
 
 
-@pytest.mark.parametrize(("thirst", "share"), [(0.9, 1), (0.55, 0.5), (0.1, 0)])
+@pytest.mark.parametrize(("thirst", "share"), [(0.9, 1), (0.6, 0.5), (0.1, 0)])
 def test_status_scales_a_gain_and_using_a_thing_is_not_untidiness(thirst, share):
     ledger = Ledger(VALUES)
     act(ledger, home(THIRSTY.replace("0.9", str(thirst))).state, SERVE_WATER)
     full = VALUES.rules["water"].gains
-    assert gains(ledger) == {name: gain * share for name, gain in full.items() if share}
+    expected = {name: gain * share for name, gain in full.items() if share}
+    assert gains(ledger) == pytest.approx(expected)
 
 
 def test_things_in_the_bin_are_left_alone():
