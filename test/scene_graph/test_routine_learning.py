@@ -190,6 +190,16 @@ def test_weights_that_do_not_fit_are_reported_and_trained_again(tmp_path, caplog
     assert saved(memory)[0].evaluation.uses_network
 
 
+def test_a_round_whose_history_is_forgotten_gives_way_to_a_new_one(tmp_path):
+    memory = memory_after(4, tmp_path, first_day=10)
+    plan = RoundPlan(at(7, 0).seconds, HomeGraph.of(History(memory).events), 200)
+    SavedRounds(memory).save(Progress(plan), b"", print)
+    visit(memory, idle(14, 60))
+    (finished,) = saved(memory)
+    assert finished.plan.until > plan.until
+    assert "too little history for the network" in str(finished.evaluation)
+
+
 def test_a_memory_file_without_a_history_gets_one_unless_that_is_turned_off(tmp_path):
     sightings = Sightings(tmp_path / "m")
     sightings.count("on_surface bookshelf_1", "book_1")

@@ -78,9 +78,7 @@ class RoutineLearner:
         if days < _TABLE_DAYS or new_days < due:
             return None
         moves = sum(event.is_by_person for event in history.events)
-        # A robot that is on only for minutes at a time never sees what follows a scene.
-        scenes = len(watched_times(history.spans, SLOT_SECONDS))
-        if moves < _TABLE_MOVES or scenes < DAY / SLOT_SECONDS:
+        if moves < _TABLE_MOVES or not self._has_scenes_until(history.now):
             return None
         steps = 0
         if self._has_room_for_network and days >= _NETWORK_DAYS and moves >= _NETWORK_MOVES:
@@ -92,6 +90,8 @@ class RoutineLearner:
         self._may_train = asyncio.Event()
         bus.set_diagnostic(DIAGNOSTIC_KEY, "counts of sightings, as there is too little history")
         for progress, weights in self._saved.load():
+            if not self._has_scenes_until(progress.plan.until):
+                continue
             try:
                 await self._do_round(bus, progress, weights)
             except WeightsError as error:
@@ -100,6 +100,11 @@ class RoutineLearner:
             if plan := self.plan_round():
                 await self._do_round(bus, Progress(plan), b"")
             self._may_train.clear()
+
+    def _has_scenes_until(self, time: float) -> bool:
+        """Whether the history has a day of scenes before this time, and what followed each."""
+        times = watched_times(self.history.spans, SLOT_SECONDS)
+        return bool((times < time).sum() >= DAY / SLOT_SECONDS)
 
     async def _do_round(self, bus: Bus, progress: Progress, weights: bytes) -> None:
         """Finish a round in a worker thread, and use its result. A finished one is only loaded."""
