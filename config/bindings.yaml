@@ -30,7 +30,9 @@ calls:
       hardware_fault: error_code == 906
       timeout: error_code == 907
 
-  # If the robot is not in the dock, the server aborts the goal with no error code.
+  # If the robot is not in the dock, the server aborts the goal with no error code. A server with
+  # several dock plugins answers 902 unless it has just docked the robot, or is given `dock_type`.
+  # The call is also due if the battery is charging or full, as after a start on the dock.
   undock:
     action: undock_robot
     type: nav2_msgs/action/UndockRobot
@@ -39,6 +41,7 @@ calls:
     part: base
     even_if_aborted: true
     succeeds_if: error_code == 0
+    due_if: latest('battery_state').power_supply_status in (1, 4)
 
   move_group:
     action: move_action
@@ -79,7 +82,10 @@ calls:
       hardware_fault: error_code.val in (-4, -23, -24, -25, -29)
       script_parsing_error: error_code.val in (-15, -16, -17, -18, -21)
 
-  # A stall aborts the goal, unless the controller has allow_stalling.
+  # `closed` and `open` are positions of the gripper's joint. The defaults suit a sliding finger.
+  # A stall aborts the goal, unless the controller has allow_stalling. The controller reports a goal
+  # as reached while the fingers are still 0.01 away, so it is asked again where they came to rest.
+  # A turning joint seldom rests exactly at `closed`, so the margin grows with that position.
   grip:
     action: gripper_controller/gripper_cmd
     type: control_msgs/action/GripperCommand
@@ -88,7 +94,15 @@ calls:
     deadline: 15
     part: gripper
     even_if_aborted: true
-    succeeds_if: stalled and abs(position - closed) > thinnest
+    again_if: reached_goal
+    succeeds_if: >-
+      (stalled or reached_goal) and abs(position - closed) > max(thinnest, 0.015 * abs(closed))
+    other_types:
+      control_msgs/action/ParallelGripperCommand:
+        send: {command: {position: [=closed], effort: [=max_effort]}}
+        succeeds_if: >-
+          (stalled or reached_goal)
+          and abs(state.position[0] - closed) > max(thinnest, 0.015 * abs(closed))
 
   release:
     action: gripper_controller/gripper_cmd
@@ -99,6 +113,10 @@ calls:
     part: gripper
     succeeds_if: reached_goal
     errors: {strategy_error: true}
+    other_types:
+      control_msgs/action/ParallelGripperCommand:
+        send: {command: {position: [=open], effort: [=max_effort]}}
+        succeeds_if: reached_goal
 
   follow_joint_trajectory:
     action: arm_controller/follow_joint_trajectory

@@ -47,9 +47,10 @@ def probe(domain_id):
 def start(domain_id, tmp_path):
     with contextlib.ExitStack() as stack:
 
-        def start(name, namespace="", wrapper=(), **parameters):
+        def start(name, namespace="", wrapper=(), node_name="", **parameters):
             flags = [part for k, v in parameters.items() for part in ("-p", f"{k}:={v}")]
             flags += ["-r", f"__ns:=/{namespace}"] * bool(namespace)
+            flags += ["-r", f"__node:={node_name}"] * bool(node_name)
             command = [sys.executable, "-m", "ros_value_planner.app.node_main", name, "--ros-args"]
             environment = os.environ | {"ROS_DOMAIN_ID": str(domain_id)}
             return stack.enter_context(

@@ -8,7 +8,7 @@ logic, its core, is asyncio code. Deadlines on computation use the event loop's 
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ros_value_planner.errors import ValuePlannerError
 from ros_value_planner.messages.ports import Action, CallPort, F, M, Q, R, Service, Topic
@@ -32,8 +32,21 @@ class RefusedError(PeerError):
     """An action's server did not accept the goal."""
 
 
+class ActionServer(NamedTuple):
+    """The full name of the node that serves an action, and the type that it serves."""
+
+    node: str
+    type: str
+
+
 class Bus(Protocol):
     """Time, topics, services, actions and logging, as a node's core uses them."""
+
+    def node_name(self) -> str:
+        """Return this node's name, without its namespace."""
+
+    def uses_sim_time(self) -> bool:
+        """Return whether robot time comes from a simulator."""
 
     def now(self) -> float:
         """Return the robot's time, in seconds."""
@@ -71,6 +84,17 @@ class Bus(Protocol):
 
         The type is discovered unless `type_name` is given. Messages arrive as dictionaries.
         """
+
+    def watch_by_polling(
+        self, name: str, handler: Callable[[Mapping[str, Any]], None], type_name: str
+    ) -> Callable[[], None]:
+        """Subscribe cheaply to a busy topic of a common type, such as /tf.
+
+        The handler gets the messages only when the function that this returns is called.
+        """
+
+    def action_servers(self, name: str) -> list[ActionServer]:
+        """Return the servers of another package's action, whatever their type."""
 
     def foreign_publisher(
         self, name: str, type_name: str, *, latched: bool = False

@@ -1,6 +1,7 @@
 """Serialising messages in CDR, the wire format of ROS 2, without importing ROS."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
@@ -11,6 +12,7 @@ from rosbags.typesys import Stores, get_types_from_idl, get_types_from_msg, get_
 from rosbags.typesys.store import Typestore
 
 from ros_value_planner.files import config_folder
+from ros_value_planner.messages.dynamic_messages import MessageError
 from ros_value_planner.messages.fields import to_message
 
 PACKAGE = "ros_value_planner"
@@ -35,6 +37,26 @@ def known_types() -> Typestore:
         types |= get_types_from_msg(path.read_text(encoding="utf-8"), f"{PACKAGE}/msg/{path.stem}")
     store.register(types)
     return store
+
+
+def decoder_of(name: str) -> Callable[[bytes], Any]:
+    """Return a function that decodes a common ROS type to dictionaries, or raises MessageError."""
+    store = get_typestore(Stores.ROS2_KILTED)
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, list):
+            return [plain(item) for item in value]
+        if hasattr(value, "__msgtype__"):
+            return {field: plain(item) for field, item in vars(value).items()}
+        return value
+
+    def decode(data: bytes) -> Any:
+        try:
+            return plain(store.deserialize_cdr(data, name))
+        except Exception as error:  # The generated decoder can raise anything on damaged bytes.
+            raise MessageError(f"it is not a {name}: {error}") from None
+
+    return decode
 
 
 @cache

@@ -61,6 +61,15 @@ def is_installed(type_name: str) -> bool:
     return True
 
 
+def is_importable(type_name: str) -> bool:
+    """Return whether this very type can be imported. An older package may lack it."""
+    try:
+        import_message_type(type_name)
+    except MessageError:
+        return False
+    return True
+
+
 def message_to_dict(value: Any) -> Any:
     """Convert a ROS message, or one of its fields, to dictionaries and lists."""
     if hasattr(value, "get_fields_and_field_types"):

@@ -7,7 +7,7 @@ from typing import Any
 from rosgraph_msgs.msg import Clock
 
 from ros_value_planner.messages.fields import NANOSECONDS, write_time
-from ros_value_planner.ros.subscriptions import PolledSubscriptions
+from ros_value_planner.ros.polling import PolledSubscriptions
 
 _TOPIC = "/clock"
 # The rate of simulated time can change at any moment, so `sleep` reads the clock this often.
@@ -32,9 +32,9 @@ class RobotClock:
         self._node = node
         self._polled = polled
         # With `use_sim_time`, rclpy has already subscribed to /clock.
-        for subscription in node.subscriptions:
-            if subscription.msg_type is Clock:
-                polled.add(_TOPIC, subscription)
+        for subscription in [each for each in node.subscriptions if each.msg_type is Clock]:
+            polled.subscribe(Clock, _TOPIC, subscription.callback, subscription.qos_profile)
+            node.destroy_subscription(subscription)
         self._publisher: Any = None
         self._publishing_task: asyncio.Task[None] | None = None
         self._rate = 1.0
@@ -45,10 +45,14 @@ class RobotClock:
         self._next_step_at = 0.0
         self._published_at = 0.0
 
+    def is_simulated(self) -> bool:
+        return bool(self._node.get_clock().ros_time_is_active)
+
     def now(self) -> float:
         """Return the robot time, in seconds."""
         if self._publisher is None:
-            self._polled.poll(_TOPIC)
+            if self.is_simulated():
+                self._polled.poll()
             return float(self._node.get_clock().now().nanoseconds / NANOSECONDS)
         if self._is_stepped:
             return self._reading
@@ -57,7 +61,7 @@ class RobotClock:
     async def sleep(self, seconds: float) -> None:
         """Wait until this much robot time has passed."""
         end = self.now() + seconds
-        fastest = _FASTEST_RATE if self._node.get_clock().ros_time_is_active else 1.0
+        fastest = _FASTEST_RATE if self.is_simulated() else 1.0
         while (left := end - self.now()) > 0:
             poll = min(max(left / fastest, _POLL_SECONDS), _LONGEST_POLL_SECONDS)
             await asyncio.sleep(min(left / (self._rate or 1.0), poll))

@@ -14,6 +14,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from ros_value_planner.errors import ExitCode, InputError, ValuePlannerError
 from ros_value_planner.messages.bus import Core
+from ros_value_planner.ros.bond import Bond
 from ros_value_planner.ros.ros_bus import RosBus
 from ros_value_planner.ros.threads import Threads
 from ros_value_planner.storage.database import close_databases, flush_databases
@@ -50,6 +51,7 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
         self._threads = threads
         self._bus = RosBus(self, name, threads)
         self._diagnostics = self._bus.diagnostics
+        self._bond = Bond(self)
         self._core: Core | None = None
         self._core_task: asyncio.Task[None] | None = None
         self._is_restarting = False
@@ -85,6 +87,10 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
         if not self._exit_code.done():
             self._exit_code.set_result(code)
 
+    def destroy_node(self) -> None:
+        self._bus.polled.close()
+        super().destroy_node()
+
     def on_configure(self, state: Any) -> Any:
         try:
             self._build_core({})
@@ -97,6 +103,8 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
     def on_activate(self, state: Any) -> Any:
         assert self._core is not None
         self._threads.loop.call_soon_threadsafe(self._start_core, self._core)
+        if not self.get_parameter("autostart").value:
+            self._bond.form()
         return self._enter_state("active")
 
     def on_deactivate(self, state: Any) -> Any:
@@ -114,6 +122,8 @@ class CoreNode(LifecycleNode):  # type: ignore[misc]
 
     def _enter_state(self, state: str) -> Any:
         self._diagnostics.state = state
+        if state != "active":
+            self._bond.end()
         return TransitionCallbackReturn.SUCCESS
 
     def _autostart(self) -> None:

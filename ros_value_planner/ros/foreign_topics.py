@@ -1,6 +1,7 @@
 """Subscribes and publishes to other packages' topics, of any type and quality of service."""
 
 import asyncio
+import posixpath
 from collections import deque
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -8,17 +9,20 @@ from typing import Any, NamedTuple
 
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
+from ros_value_planner.messages.bus import ActionServer
 from ros_value_planner.messages.dynamic_messages import (
     MessageError,
     import_message_type,
     message_from_dict,
     message_to_dict,
 )
+from ros_value_planner.ros.polling import PolledSubscriptions
 from ros_value_planner.ros.subscriptions import MessageQueue
 from ros_value_planner.ros.threads import Threads
 
 _POLL_SECONDS = 0.5
 _DEPTH = 100
+_POLLED_DEPTH = 1000
 # Duplicates are recognised among this many of a topic's latest messages.
 _REMEMBERED_MESSAGES = 200
 
@@ -39,8 +43,16 @@ class ForeignTopics:
     messages are dropped.
     """
 
-    def __init__(self, node: Any, threads: Threads, report: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        node: Any,
+        threads: Threads,
+        polled: PolledSubscriptions,
+        report: Callable[[str], None],
+    ) -> None:
         self._node = node
+        self._polled = polled
+        self._polled_subscriptions: list[Any] = []
         self._threads = threads
         self._report = report
         self._matching_tasks: list[asyncio.Task[None]] = []
@@ -65,6 +77,45 @@ class ForeignTopics:
             is_readable[profile] = self._subscribe(name, profile, receive)
         matching = self._keep_matching_publishers(name, is_readable, receive, handler)
         self._matching_tasks.append(asyncio.create_task(matching))
+
+    def watch_by_polling(
+        self, name: str, handler: Callable[[Mapping[str, Any]], None], type_name: str
+    ) -> Callable[[], None]:
+        # This is imported here because it takes a third of a second, and only the bridge needs it.
+        from ros_value_planner.messages.cdr import decoder_of
+
+        # Decoding the bytes is several times faster than having rclpy build a message.
+        decode = decoder_of(type_name)
+        arrived: deque[bytes] = deque(maxlen=_POLLED_DEPTH)
+        qos = QoSProfile(depth=_POLLED_DEPTH, reliability=ReliabilityPolicy.BEST_EFFORT)
+        self._polled_subscriptions.append(
+            self._polled.subscribe(
+                import_message_type(type_name), name, arrived.append, qos, raw=True
+            )
+        )
+
+        def deliver() -> None:
+            self._polled.poll()
+            while arrived:
+                try:
+                    handler(decode(arrived.popleft()))
+                except MessageError as error:
+                    self._report(f"a message on '{name}' is left out: {error}")
+
+        return deliver
+
+    def action_servers(self, name: str) -> list[ActionServer]:
+        # Each server, and no client, publishes the action's feedback.
+        topic = f"{self.full_name(name)}/_action/feedback"
+        return [
+            ActionServer(
+                node=posixpath.join(publisher.node_namespace, publisher.node_name),
+                type=publisher.topic_type.removesuffix("_FeedbackMessage"),
+            )
+            for publisher in self._node.get_publishers_info_by_topic(topic)
+            # The name of a node is not known until some time after its publishers are.
+            if publisher.node_namespace.startswith("/")
+        ]
 
     def foreign_publisher(
         self, name: str, type_name: str, *, latched: bool = False
@@ -94,6 +145,8 @@ class ForeignTopics:
         """Destroy the subscriptions. The publishers are kept."""
         while self._matching_tasks:
             self._matching_tasks.pop().cancel()
+        while self._polled_subscriptions:
+            self._polled.unsubscribe(self._polled_subscriptions.pop())
         while self._subscriptions:
             destroy = partial(self._node.destroy_subscription, self._subscriptions.pop())
             self._threads.on_executor(destroy)

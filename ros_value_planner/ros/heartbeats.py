@@ -9,8 +9,7 @@ from typing import Any
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.common import Heartbeat
 from ros_value_planner.ros.interfaces import encode, qos_of, ros_type
-from ros_value_planner.ros.subscriptions import PolledSubscriptions
-from ros_value_planner.ros.threads import Threads
+from ros_value_planner.ros.polling import PolledSubscriptions
 
 _PERIOD_SECONDS = 0.5
 _POLL_SECONDS = 0.1
@@ -34,9 +33,7 @@ def _is_silent(peer: _Peer | None, seconds: float) -> bool:
 class Heartbeats:
     """Publishes this node's heartbeat, and listens to that of each node that it is asked about."""
 
-    def __init__(self, node: Any, role: str, threads: Threads, polled: PolledSubscriptions) -> None:
-        self._node = node
-        self._threads = threads
+    def __init__(self, node: Any, role: str, polled: PolledSubscriptions) -> None:
         self._polled = polled
         self._topic = ports.heartbeat_of(role)
         self._publisher = node.create_publisher(
@@ -95,8 +92,8 @@ class Heartbeats:
         """Read the node's latest heartbeat. The first call subscribes to it."""
         if node not in self._peers:
             self._peers[node] = None
-            self._threads.on_executor(lambda: self._subscribe(node))
-        self._polled.poll(node)
+            self._subscribe(node)
+        self._polled.poll()
 
     def _subscribe(self, node: str) -> None:
         def on_beat(beat: Any) -> None:
@@ -106,7 +103,4 @@ class Heartbeats:
             self._peers[node] = _Peer(beat.incarnation, first_beat_at=first, last_beat_at=now)
 
         topic = ports.heartbeat_of(node)
-        subscription = self._node.create_subscription(
-            ros_type(topic), topic.name, on_beat, qos_of(topic)
-        )
-        self._polled.add(node, subscription)
+        self._polled.subscribe(ros_type(topic), topic.name, on_beat, qos_of(topic))

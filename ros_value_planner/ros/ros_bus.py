@@ -16,8 +16,9 @@ from ros_value_planner.ros.diagnostics import Diagnostics
 from ros_value_planner.ros.foreign_topics import ForeignTopics
 from ros_value_planner.ros.heartbeats import Heartbeats
 from ros_value_planner.ros.interfaces import encode, qos_of, ros_type
+from ros_value_planner.ros.polling import PolledSubscriptions
 from ros_value_planner.ros.servers import Servers
-from ros_value_planner.ros.subscriptions import MessageQueue, PolledSubscriptions
+from ros_value_planner.ros.subscriptions import MessageQueue
 from ros_value_planner.ros.threads import Threads
 
 T = TypeVar("T")
@@ -34,18 +35,21 @@ class RosBus:
     def __init__(self, node: Any, role: str, threads: Threads) -> None:
         """`role` is the node's default name, even if a launch file has renamed the node."""
         self.diagnostics = Diagnostics(node)
-        self.polled = PolledSubscriptions()
-        self.heartbeats = Heartbeats(node, role, threads, self.polled)
+        self.polled = PolledSubscriptions(node)
+        self.heartbeats = Heartbeats(node, role, self.polled)
         self._node = node
         self._threads = threads
         self._publishers: dict[str, Any] = {}
         self._subscriptions: list[Any] = []
         self._queues: list[MessageQueue] = []
         self._clients = Clients(node, threads, self.heartbeats)
-        self._foreign = ForeignTopics(node, threads, self.report_fallback)
+        self._foreign = ForeignTopics(node, threads, self.polled, self.report_fallback)
         self._servers = Servers(node, threads)
         clock = RobotClock(node, self.polled)
 
+        self.node_name = node.get_name
+
+        self.uses_sim_time = clock.is_simulated
         self.now = clock.now
         self.sleep = clock.sleep
         self.set_clock_rate = clock.set_rate
@@ -62,6 +66,8 @@ class RosBus:
         self.dismiss_handlers = self._servers.dismiss
 
         self.watch = self._foreign.watch
+        self.watch_by_polling = self._foreign.watch_by_polling
+        self.action_servers = self._foreign.action_servers
         self.foreign_publisher = self._foreign.foreign_publisher
         self.full_name = self._foreign.full_name
         self.has_publisher = self._foreign.has_publisher

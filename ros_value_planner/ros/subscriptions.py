@@ -1,22 +1,17 @@
-"""Two ways to pass a subscription's messages to the core: through a queue, or by polling."""
+"""The queue that passes a subscription's messages to the core."""
 
 import asyncio
-import contextlib
 import math
 import threading
 from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
-from rclpy.exceptions import InvalidHandle
-
 MAX_WAITING = 1000
 # A queue delivers at most this many messages in one turn of the event loop, so that heartbeats
 # and other topics are handled too.
 _MESSAGES_PER_TURN = 20
 _REPORT_INTERVAL_SECONDS = 60.0
-_POLL_SECONDS = 0.25
 
 
 class MessageQueue:
@@ -59,47 +54,3 @@ class MessageQueue:
             if len(self._waiting) >= _MESSAGES_PER_TURN:
                 self._loop.call_soon(self._deliver_next)
         self._handler(message)
-
-
-class _NeverExecuted(MutuallyExclusiveCallbackGroup):  # type: ignore[misc]
-    """A callback group whose members the executor does not wait for."""
-
-    def can_execute(self, entity: Any) -> bool:
-        return False
-
-
-class PolledSubscriptions:
-    """Subscriptions that do not wake the executor. The clock and the heartbeats use them.
-
-    Each time that rclpy's executor wakes, it goes through all of the node's entities. For these
-    periodic topics, that would be nearly all of an idle node's CPU time.
-    """
-
-    def __init__(self) -> None:
-        self._group = _NeverExecuted()
-        self._subscriptions: dict[str, Any] = {}
-        # Without the lock, two threads could handle two messages in the wrong order.
-        self._lock = threading.Lock()
-
-    def add(self, name: str, subscription: Any) -> None:
-        """Take over a subscription. It must have a depth of 1, and no executor may wait on it."""
-        # In Fast DDS, an unread message also ends a wait for the subscription's events.
-        for entity in (subscription, *subscription.event_handlers):
-            self._group.add_entity(entity)
-            entity.callback_group = self._group
-        self._subscriptions[name] = subscription
-
-    def poll(self, name: str) -> None:
-        """If a message has arrived, pass it to the subscription's callback."""
-        subscription = self._subscriptions.get(name)
-        if subscription is None:
-            return
-        with self._lock, contextlib.suppress(InvalidHandle), subscription.handle:
-            if taken := subscription.handle.take_message(subscription.msg_type, False):
-                subscription.callback(taken[0])
-
-    async def keep_polling(self) -> None:
-        while True:
-            for name in list(self._subscriptions):
-                self.poll(name)
-            await asyncio.sleep(_POLL_SECONDS)

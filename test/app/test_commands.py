@@ -5,10 +5,12 @@ import os
 import shutil
 
 import pytest
+import yaml
 from support.commands import value_planner
 from support.guide import copy_files
 from support.worlds import LAMPS, MILK_OUT, TEST_MODEL, lamps_problem, write
 
+from ros_value_planner.app.settings import MonitorSettings
 from ros_value_planner.files import config_folder
 from ros_value_planner.language.hub import model_folder
 
@@ -114,3 +116,8 @@ def test_help_and_check_load_no_heavy_library(command, tmp_path):
     loaded = {line.rpartition("|")[2].strip() for line in finished.stderr.splitlines()}
     assert (finished.returncode, "typer" in loaded) == (0, True)
     assert loaded & {"torch", "transformers", "unified_planning", "rclpy"} == set()
+
+
+def test_a_start_time_that_yaml_has_read_as_a_number_is_still_that_time():
+    assert yaml.safe_load("21:50") == 1310
+    assert MonitorSettings.among({"start_time": 1310}).start_seconds() == 21 * 3600 + 50 * 60

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+import yaml
 from PIL import Image
 from support.commands import NO_MODELS
 from support.guide import FILES, copy_files
@@ -86,6 +87,15 @@ def test_poses_and_rooms_are_checked_against_a_map(check, tmp_path, walls, cause
     finished = check(site=[("rooms:", "map: map.yaml\nrooms:")])
     assert finished.exit_code == (2 if cause else 0)
     assert cause in " ".join(finished.stderr.split())
+
+
+def test_a_map_is_read_as_nav2_uses_it_with_no_yaw_and_with_any_other_keys(check, tmp_path):
+    Image.fromarray(np.pad(np.full((38, 78), 254, np.uint8), 1)).save(tmp_path / "map.png")
+    turned = yaml.safe_load(MAP) | {"map_type": "occupancy"}
+    turned["origin"][2] = 1.5
+    write(tmp_path, "map.yaml", yaml.safe_dump(turned))
+    finished = check(site=[("rooms:", "map: map.yaml\nrooms:")])
+    assert "every pose and room can be reached" in " ".join(finished.stdout.split())
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from ros_value_planner.app.wiring.in_process import run_simulated
 from ros_value_planner.messages.bus import until
 from ros_value_planner.ros.clock import RobotClock
 from ros_value_planner.ros.ros_bus import RosBus
-from ros_value_planner.ros.subscriptions import PolledSubscriptions
 from ros_value_planner.ros.threads import Threads
 
 
@@ -61,7 +60,7 @@ def test_a_long_sleep_seldom_reads_the_clock(monkeypatch, is_simulated, most):
 
     node = MagicMock()
     node.get_clock().ros_time_is_active = is_simulated
-    clock = RobotClock(node, PolledSubscriptions())
+    clock = RobotClock(node, Mock())
     monkeypatch.setattr(clock, "now", Mock(wraps=loop_time))
     assert run_simulated(overslept()) == pytest.approx(0, abs=1e-3)
     assert clock.now.call_count < most

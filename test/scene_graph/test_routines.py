@@ -1,7 +1,6 @@
 """What is in use, what will be needed, and where a thing is, from the household's routines."""
 
 import pytest
-
 from support.loop import run_home
 
 LOUNGE = """\

@@ -10,6 +10,11 @@ class Performer:
         self.performed = []
         self.cancelled = []
         self.ignores_cancels = False
+        self.is_dead = False
+        # The name of the node that asked, and the duration that it has planned.
+        self.requester = ""
+        self.planned_duration = 0.0
+        self._request_id = ""
         self._action = action
         self._name = name
         self._never_finishes = never_finishes
@@ -25,16 +30,20 @@ class Performer:
     def _publish_status(self):
         status = ActionPerformerStatus(action=self._action, node_name=self._name)
         status.state = status.RUNNING if self._is_active else status.READY
-        self._statuses.publish(status)
+        if not self.is_dead:
+            self._statuses.publish(status)
 
     def _on_message(self, message):
-        is_for_me = message.node_id == self._name and message.action == self._action
+        is_for_me = (message.node_id, message.request_id) == (self._name, self._request_id)
         if message.type == message.REQUEST and message.action == self._action:
             if not (self._has_offered or self._is_active):
                 self._has_offered = True
+                self._request_id = message.request_id
+                self.requester = message.node_id
                 self._reply(message, message.RESPONSE)
         elif is_for_me and message.type == message.CONFIRM and self._has_offered:
             self.performed.append(list(message.arguments))
+            self.planned_duration = message.planned_duration
             self._has_offered = False
             self._is_active = self._never_finishes
             if not self._never_finishes:
@@ -53,4 +62,5 @@ class Performer:
 
     def _reply(self, request, kind, **fields):
         fields |= {"action": request.action, "arguments": request.arguments}
+        fields["request_id"] = request.request_id
         self._hub.publish(ActionExecution(type=kind, node_id=self._name, **fields))

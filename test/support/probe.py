@@ -63,7 +63,8 @@ class Probe:
 
     def nodes(self):
         names = self.node.get_node_names_and_namespaces()
-        return {f"{namespace.rstrip('/')}/{name}" for name, namespace in names}
+        visible = ((name, namespace) for name, namespace in names if not name.startswith("_"))
+        return {f"{namespace.rstrip('/')}/{name}" for name, namespace in visible}
 
     def state(self, node):
         return self.call(GetState, f"{node}/get_state").current_state.label

@@ -47,10 +47,11 @@ class Rig:
         self.probe.until(lambda: self.scenes and self.is_served())
         self.probe.spin_for(0.5)
 
-    def open_warehouse(self, nodes=BELIEF, edits=None):
+    def open_warehouse(self, nodes=BELIEF, edits=None, **parameters):
         """Do the same as `open`, for the guide's warehouse example."""
         files = {"robot": "truck.yaml", "domain": "warehouse.pddl", "problem": "order.pddl"}
-        self.open(nodes, edits, **{name: self.folder / file for name, file in files.items()})
+        parameters |= {name: self.folder / file for name, file in files.items()}
+        self.open(nodes, edits, **parameters)
 
     def is_served(self):
         return self._skills.server_is_ready()
@@ -58,10 +59,10 @@ class Rig:
     def start(self, name):
         self.nodes[name] = self._start(name, self._namespace, **self._parameters)
 
-    def begin(self, step):
+    def begin(self, step, duration=0.0):
         """Send a step to the bridge, and return its goal handle."""
         name, arguments = fact(step)
-        step = msg.Step(action=msg.Fact(name=name, arguments=list(arguments)))
+        step = msg.Step(action=msg.Fact(name=name, arguments=list(arguments)), duration=duration)
         goal = action.Skill.Goal(id=uuid.uuid4().hex, step=step)
         return self.probe.result(self._skills.send_goal_async(goal))
 

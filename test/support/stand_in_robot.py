@@ -4,11 +4,12 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
-from control_msgs.action import FollowJointTrajectory, GripperCommand
+from control_msgs.action import FollowJointTrajectory, GripperCommand, ParallelGripperCommand
 from geometry_msgs.msg import TransformStamped
+from lifecycle_msgs.srv import GetState
 from moveit_msgs.action import MoveGroup
 from nav2_msgs.action import DockRobot, NavigateToPose, UndockRobot
-from rclpy.action import ActionServer, CancelResponse
+from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.qos import qos_profile_sensor_data
 from rclpy.task import Future
@@ -22,7 +23,8 @@ from support.probe import LATCHED
 TFMessage = import_message_type("tf2_msgs/msg/TFMessage")
 TICK = 0.1
 _GRASP_METRES = 0.04
-_THING_WIDTH = 0.05
+_GOAL_TOLERANCE = 0.01
+_DOCK_NOT_VALID = 902
 # An optical frame has z forward and y down. This one is 1.2 m up, and looks 25 degrees down.
 _CAMERA = RigidTransform.from_components(
     [0, 0, 1.2], Rotation.from_euler("xyz", [-115, 0, -90], degrees=True)
@@ -44,6 +46,7 @@ class Thing:
 
     label: str
     position: tuple
+    width: float = 0.05
 
 
 @dataclass
@@ -65,6 +68,12 @@ class StandInRobot:
     things: list = field(default_factory=list)
     namespace: str = ""
     navigation: type = NavigateToPose
+    gripper: type = ParallelGripperCommand
+    # Until they are active, Nav2's servers exist, but refuse every goal.
+    is_active: bool = True
+    is_docked: bool = False
+    # With several plugins, the docking server must know the type to undock.
+    dock_plugins: tuple = ("charger",)
     speed: float = 3.0
     percentage: float = 1.0
     # The error of localisation in x and y, in metres.
@@ -79,10 +88,16 @@ class StandInRobot:
     is_slow_to_stop: bool = False
     held: Thing | None = None
     goals: list = field(default_factory=list)
+    # A function that gives the stamp for a message. By default, it reads the node's clock.
+    now: object = None
 
     def __post_init__(self):
         node = self.probe.node
+        self.now = self.now or (lambda: node.get_clock().now().to_msg())
         self._hand = np.zeros(3)
+        self._fingers = 0.08
+        self._dock_type = ""
+        self.refusals = 0
         self._ticks = []
         # A test can replace this to add noise to the detector.
         self.detects = lambda things: things
@@ -98,12 +113,21 @@ class StandInRobot:
         node.create_timer(TICK, self._tick)
         self.serve(self.navigation, "navigate_to_pose", self._navigate)
         self.serve(DockRobot, "dock_robot", self._dock)
-        self.serve(UndockRobot, "undock_robot", self._do_nothing)
+        self.serve(UndockRobot, "undock_robot", self._undock)
         self.serve(MoveGroup, "move_action", self._reach)
-        self.serve(GripperCommand, "gripper_controller/gripper_cmd", self._grip)
+        self.serve(self.gripper, "gripper_controller/gripper_cmd", self._grip)
         self.serve(
             FollowJointTrajectory, "arm_controller/follow_joint_trajectory", self._do_nothing
         )
+
+    def serve_lifecycle_state(self):
+        """Answer `get_state`, as the node of a Nav2 server does."""
+
+        def get_state(_, response):
+            response.current_state.label = "active" if self.is_active else "inactive"
+            return response
+
+        self.probe.node.create_service(GetState, "~/get_state", get_state)
 
     def sent_to(self, server):
         return [goal for goal in self.goals if goal.server == server]
@@ -117,12 +141,17 @@ class StandInRobot:
             getattr(handle, goal.ending)()
             return result
 
+        def accept(_):
+            self.refusals += not self.is_active
+            return GoalResponse.ACCEPT if self.is_active else GoalResponse.REJECT
+
         ActionServer(
             self.probe.node,
             interface,
             self.namespace + name,
             execute,
             callback_group=ReentrantCallbackGroup(),
+            goal_callback=accept,
             cancel_callback=lambda _: CancelResponse.ACCEPT,
         )
 
@@ -154,7 +183,20 @@ class StandInRobot:
 
     async def _dock(self, handle, result):
         self.percentage = 1.0
+        if not self.is_docked:
+            self._dock_type = self.dock_plugins[0]
+        self.is_docked = True
         return "succeed"
+
+    async def _undock(self, handle, result):
+        if not (handle.request.dock_type or self._dock_type or len(self.dock_plugins) == 1):
+            result.success = False
+            result.error_code = _DOCK_NOT_VALID
+            return "abort"
+        result.success = self.is_docked
+        self.is_docked = False
+        self._dock_type = ""
+        return "succeed" if result.success else "abort"
 
     async def _do_nothing(self, handle, result):
         return "succeed"
@@ -169,27 +211,37 @@ class StandInRobot:
         return "succeed" if result.error_code.val == 1 else "abort"
 
     async def _grip(self, handle, result):
-        """Move the gripper. A stall aborts the goal, as it does by default in ros2_control."""
-        result.position = handle.request.command.position
-        result.reached_goal = True
+        """Move the gripper, with the defaults of ros2_control.
+
+        The goal is reached as soon as the fingers are within the tolerance, and a stall aborts it.
+        """
+        command = handle.request.command
+        target = command.position if self.gripper is GripperCommand else command.position[0]
+        before = self._fingers
         near = [t for t in self.things if math.dist(t.position, self._hand) < _GRASP_METRES]
-        if result.position >= _THING_WIDTH:
-            if self.held:
-                self.held.position = tuple(self._hand)
-                self.held = None
-        elif self.misses:
+        if self.held and target > self.held.width:
+            self.held.position = tuple(self._hand)
+            self.held = None
+        elif before > target + _GOAL_TOLERANCE and self.misses:
             self.misses -= 1
-        elif near:
+        elif near and before > near[0].width > target:
             self.held = near[0]
-            result.position = _THING_WIDTH
-            result.stalled = True
-            result.reached_goal = False
+        self._fingers = self.held.width if self.held else target
+        result.reached_goal = abs(self._fingers - target) < _GOAL_TOLERANCE
+        result.stalled = not result.reached_goal
+        position = self._fingers
+        if result.reached_goal:
+            position = np.clip(before, target - 0.0099, target + 0.0099).item()
+        if self.gripper is GripperCommand:
+            result.position = position
+        else:
+            result.state.position = [position]
         return "abort" if result.stalled else "succeed"
 
     def _transform(self, parent, child, transform):
         message = TransformStamped(child_frame_id=child)
         message.header.frame_id = parent
-        message.header.stamp = self.probe.node.get_clock().now().to_msg()
+        message.header.stamp = self.now()
         _set_axes(message.transform.translation, transform.translation)
         _set_axes(message.transform.rotation, transform.rotation.as_quat())
         return message
@@ -202,7 +254,10 @@ class StandInRobot:
         localisation = self._transform("map", "odom", planar_transform(*self.drift))
         odometry = self._transform("odom", "base_link", planar_transform(*self.place))
         self._tf.publish(TFMessage(transforms=[localisation, odometry]))
-        self._battery.publish(BatteryState(percentage=self.percentage))
+        status = BatteryState.POWER_SUPPLY_STATUS_DISCHARGING
+        if self.is_docked:
+            status = BatteryState.POWER_SUPPLY_STATUS_CHARGING
+        self._battery.publish(BatteryState(percentage=self.percentage, power_supply_status=status))
         ticks, self._ticks = self._ticks, []
         for tick in ticks:
             tick.set_result(None)
@@ -211,7 +266,7 @@ class StandInRobot:
         picture = Detection3DArray()
         into_camera = (planar_transform(*self.place) * _CAMERA).inv()
         picture.header.frame_id = "camera_optical"
-        picture.header.stamp = self.probe.node.get_clock().now().to_msg()
+        picture.header.stamp = self.now()
         for thing in self.detects([thing for thing in self.things if thing is not self.held]):
             point = into_camera.apply(thing.position)
             aside, down, ahead = point

@@ -1,13 +1,17 @@
 """Tests a killed bridge, forbidden rooms, and two robots, over real DDS."""
 
+from bond.msg import Status
 from nav2_msgs.msg import CostmapFilterInfo
 from nav_msgs.msg import OccupancyGrid
+from rclpy.action import ActionServer
 from std_msgs.msg import Bool
 from support.performer import Performer
 from support.probe import LATCHED
 from support.rig import TASK, Rig
 from support.stand_in_robot import StandInRobot, Thing
 from support.worlds import write
+
+from ros_value_planner import action
 
 MOVE = "(move lounge kitchen)"
 WITH_A_STUDY = {
@@ -60,6 +64,41 @@ def test_before_next_calls_wait_for_the_next_step_even_across_a_restart(rig):
     assert not rig.probe.node.get_publishers_info_by_topic("/house_rules/mask")
 
 
+def test_a_robot_that_starts_on_its_dock_is_undocked_once(rig):
+    robot = StandInRobot(rig.probe, is_docked=True)
+    rig.open()
+    rig.probe.until(lambda: rig.level("battery") == 1 and rig.facts("charged"))
+    assert (rig.do(MOVE).success, rig.do("(move kitchen lounge)").success) == (True, True)
+    assert [goal.server for goal in robot.goals] == ["undock_robot", *["navigate_to_pose"] * 2]
+
+
+def test_a_person_can_let_a_robot_go_on_that_cannot_be_undocked(rig):
+    def answer(handle):
+        questions.append(handle.request.text)
+        handle.succeed()
+        return action.AskPerson.Result(reply="yes")
+
+    questions = []
+    ActionServer(rig.probe.node, action.AskPerson, "ask_person", answer)
+    StandInRobot(rig.probe, is_docked=True, dock_plugins=("front", "back"))
+    rig.open()
+    assert rig.do("(charge charger_1 lounge)").success
+    assert ("error_code 902" in rig.do(MOVE).detail, questions) == (True, [])
+    assert rig.do(MOVE).success
+    assert "Can I safely move without that?" in questions[0]
+
+
+def test_a_node_that_a_manager_activates_keeps_a_bond_until_it_is_deactivated(probe, start):
+    beats = probe.listen(Status, "bond", 10)
+    start("pddl_grounder", autostart="false")
+    for transition in "configure", "activate":
+        probe.change_state("pddl_grounder", transition)
+    probe.until(lambda: len(beats) > 2)
+    assert {(beat.id, beat.active) for beat in beats} == {("pddl_grounder", True)}
+    probe.change_state("pddl_grounder", "deactivate")
+    probe.until(lambda: not beats[-1].active)
+
+
 def test_nothing_is_sent_while_a_cancelled_performer_still_runs(rig):
     robot = StandInRobot(rig.probe)
     forks = Performer(rig.probe, "lift", "forks", never_finishes=True)
@@ -84,10 +123,20 @@ def test_a_forbidden_room_is_masked_and_entering_it_cancels_the_move(rig, tmp_pa
 
     def cost_at(x, y):
         info = masks[-1].info
-        return masks[-1].data[int(y / info.resolution) * info.width + int(x / info.resolution)]
+        row = int((y - info.origin.position.y) / info.resolution)
+        column = int((x - info.origin.position.x) / info.resolution)
+        return masks[-1].data[row * info.width + column]
 
     rig.probe.until(lambda: masks and infos)
     assert [cost_at(2, 6), cost_at(2, 2), cost_at(6, 2)] == [100, 0, 0]
+    assert 99 == cost_at(2, 3.8) > cost_at(2, 3.55) > 0
+    floor = OccupancyGrid(data=[0] * 200 * 150)
+    floor.header.frame_id = "map"
+    floor.info.resolution, floor.info.width, floor.info.height = 0.1, 200, 150
+    floor.info.origin.position.x = floor.info.origin.position.y = -5.0
+    rig.probe.node.create_publisher(OccupancyGrid, "map", LATCHED).publish(floor)
+    rig.probe.until(lambda: (masks[-1].info.width, masks[-1].info.height) == (200, 150))
+    assert [cost_at(2, 6), cost_at(2, 2), cost_at(-4, -4)] == [100, 0, 0]
     assert infos[0].type == 0
     assert infos[0].filter_mask_topic == "/house_rules/mask"
     assert infos[0].multiplier == 1

@@ -6,13 +6,16 @@ import signal
 
 import pytest
 import yaml
+from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, PointStamped
+from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Float32
 from std_srvs.srv import Trigger
 from support.commands import NO_MODELS, started
 from support.guide import FILES, command, copy_files
 from support.performer import Performer
 from support.stand_in_robot import StandInRobot, Thing
+from support.worlds import write
 
 from ros_value_planner import msg
 
@@ -101,6 +104,32 @@ def test_the_fetch(terminal, probe):
     assert "(served book_1 resident_1)" in result["assumed"]
     assert math.dist(book.position, (2, 3.5, 0.9)) < 0.01
     assert math.dist(remote.position, (0.6, 2, 0.75)) < 0.05
+
+
+def test_a_robot_in_its_owners_simulator_is_followed_on_that_clock(terminal, probe, tmp_path):
+    def tick():
+        simulated.clock.nanosec += 50_000_000
+        simulated.clock.sec += simulated.clock.nanosec // 10**9
+        simulated.clock.nanosec %= 10**9
+        clock.publish(simulated)
+
+    simulated = Clock(clock=Time(sec=500))
+    clock = probe.node.create_publisher(Clock, "/clock", 10)
+    probe.node.create_timer(0.05, tick)
+    StandInRobot(probe, now=lambda: simulated.clock)
+    events = probe.listen(msg.ExecutionEvent, "events")
+
+    def resume(_):
+        probe.until(lambda: any(event.kind == "paused" for event in events))
+        terminal("value-planner resume")
+
+    line = "value-planner run --robot robot.yaml --home home.yaml"
+    request = write(tmp_path, "go.yaml", "goals: {go: (agent_at kitchen)}")
+    options = "--use-sim-time", "--request", request, "--reader", "none", "--json"
+    result = json.loads(terminal(line, *NO_MODELS, *options, meanwhile=resume))
+    assert ([r["outcome"] for r in result["requests"]], result["fallbacks"]) == (["met"], [])
+    assert 500 < events[0].stamp.sec < 1000
+    assert not (tmp_path / "ros" / "value_planner" / "state").exists()
 
 
 def test_the_warehouse(terminal, probe):

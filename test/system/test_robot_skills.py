@@ -1,5 +1,7 @@
 """Tests the bridge's skills against stand-in servers, over real DDS."""
 
+import pytest
+from control_msgs.action import GripperCommand, ParallelGripperCommand
 from nav2_msgs.action import NavigateAsInHumble
 from std_srvs.srv import Empty, SetBool, Trigger
 from support.performer import Performer
@@ -43,10 +45,47 @@ def test_a_gripper_that_closes_has_missed_and_one_that_stalls_is_holding(rig):
     held = rig.do(PICK)
     assert (held.success, robot.held) == (True, book)
     grips = robot.sent_to("gripper_controller/gripper_cmd")
-    assert [goal.ending for goal in grips[1::2]] == ["succeed", "abort"]
+    assert [goal.ending for goal in grips] == ["succeed"] * 4 + ["abort"]
     assert rig.facts("holding", "on_surface") == ["(holding book_1)"]
     assert {text_of(each.fact) for each in held.assumed} == {"(holding book_1)", "(hand_empty)"}
     assert "(holding book_1)" in {text_of(each.fact) for each in rig.scenes[-1].assumed}
+
+
+@pytest.mark.parametrize("gripper", [GripperCommand, ParallelGripperCommand])
+def test_either_gripper_controller_holds_a_thing_that_is_thinner_than_its_tolerance(rig, gripper):
+    card = Thing("book", (7.5, 2.1, 0.93), width=0.005)
+    robot = StandInRobot(rig.probe, (6, 2, 0), [card], gripper=gripper)
+    rig.open()
+    assert (rig.do(PICK).success, robot.held) == (True, card)
+
+
+def test_a_server_of_another_type_is_named_with_its_type(rig):
+    StandInRobot(rig.probe, navigation=NavigateAsInHumble)
+    rig.open()
+    (told,) = rig.probe.until(lambda: rig.reported("nothing serves"), 20)
+    assert "navigate_to_pose (it is served as nav2_msgs/action/NavigateAsInHumble" in told
+
+
+def test_a_goal_waits_for_a_server_that_is_not_active_yet(rig):
+    robot = StandInRobot(rig.probe, is_active=False)
+    robot.serve_lifecycle_state()
+    rig.open()
+    rig.probe.until(lambda: rig.reported("navigate_to_pose (its node is not active)"), 20)
+    moving = rig.begin("(move lounge kitchen)")
+    rig.probe.until(lambda: robot.refusals > 7, 30)
+    robot.is_active = True
+    assert (rig.result(moving).success, len(robot.goals)) == (True, 1)
+
+
+def test_a_performer_is_told_who_asks_and_for_how_long_and_its_death_is_noticed(rig):
+    forks = Performer(rig.probe, "lift", "forks", never_finishes=True)
+    rig.open_warehouse(node_name="truck")
+    lifting = rig.begin("(lift pallet_7 rack)", duration=10.0)
+    rig.probe.until(lambda: forks.performed)
+    assert (forks.requester, forks.planned_duration) == ("truck", 10)
+    forks.is_dead = True
+    result = rig.result(lifting)
+    assert (result.error, "forks has been silent" in result.detail) == ("hardware_fault", True)
 
 
 def test_a_detector_that_falls_silent_does_not_deny_a_good_grasp(rig):

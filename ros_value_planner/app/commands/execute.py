@@ -12,6 +12,7 @@ from ros_value_planner.app.commands.options import (
     FaultScriptOption,
     FaultsOption,
     LastingOption,
+    UseSimTimeOption,
 )
 from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.app.commands.robot_nodes import EMBEDDED, GAZEBO, PYROBOSIM, RobotNodes
@@ -59,12 +60,13 @@ def execute(
         ),
     ] = EMBEDDED,
     dry_run: DryRunOption = False,
+    use_sim_time: UseSimTimeOption = False,
     domain_id: DomainIdOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Plan a PDDL problem, carry out the plan, and recover from failures."""
     with command_output(as_json) as output:
-        nodes = RobotNodes.from_options(robot, dry_run)
+        nodes = RobotNodes.from_options(robot, dry_run, use_sim_time)
         if nodes.robot in (PYROBOSIM, GAZEBO):
             raise UnsupportedError(Place("--robot"), f"{nodes.robot} is for `run`, in a home")
         task = plan.read_task(domain, problem, output)

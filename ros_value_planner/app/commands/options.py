@@ -42,6 +42,12 @@ DryRunOption = Annotated[
         help="Show what would be sent to the robot, and send nothing. This needs a robot file.",
     ),
 ]
+UseSimTimeOption = Annotated[
+    bool,
+    typer.Option(
+        "--use-sim-time", help="With a robot file, take the time from your simulator's /clock."
+    ),
+]
 FaultsOption = Annotated[
     float, typer.Option(metavar="RATE", help="Make this fraction of actions fail, from 0 to 1.")
 ]

@@ -35,6 +35,7 @@ def run_over_ros(
     extra_cores: Sequence[Core],
     domain: int | None,
     use_network: bool,
+    use_sim_time: bool,
     note: Callable[[str], None],
 ) -> ExitCode:
     """Start a process for each node in `settings`, and narrate until the run ends.
@@ -65,7 +66,7 @@ def run_over_ros(
             parameters = node_settings.model_dump(mode="json")
             if parameters.get("state_folder") == "":
                 parameters["state_folder"] = str(folder)
-            parameters["use_sim_time"] = is_simulated
+            parameters["use_sim_time"] = use_sim_time
             parameters["exit_on_bad_input"] = True
             nodes.start(name, parameters)
         core = CoreGroup(narrator, KeyboardAnswers(note), *extra_cores)

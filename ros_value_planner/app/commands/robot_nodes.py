@@ -33,16 +33,20 @@ class RobotNodes:
     # This is a simulator's name, or the path of a robot file.
     robot: str
     dry_run: bool = False
+    # Whether the robot of a robot file is in a simulator of the user's own.
+    use_sim_time: bool = False
 
     @classmethod
-    def from_options(cls, robot: str, dry_run: bool) -> Self:
-        """Read --robot and --dry-run. Raise InputError if they are not valid together."""
+    def from_options(cls, robot: str, dry_run: bool, use_sim_time: bool) -> Self:
+        """Read the options about the robot. Raise InputError if they are not valid together."""
         name = robot.lower()
         if name in _SIMULATORS and dry_run:
             raise InputError(Place("--dry-run"), "give a robot file, with --robot")
+        if name in _SIMULATORS and use_sim_time:
+            raise InputError(Place("--use-sim-time"), "give a robot file, with --robot")
         if not (name in _SIMULATORS or Path(robot).suffix or user_path(robot).exists()):
             raise InputError(Place("--robot"), unknown("robot", robot, [*_SIMULATORS, "FILE.yaml"]))
-        return cls(name if name in _SIMULATORS else robot, dry_run)
+        return cls(name if name in _SIMULATORS else robot, dry_run, use_sim_time)
 
     @property
     def is_simulated(self) -> bool:
@@ -73,6 +77,8 @@ class RobotNodes:
         if self.is_real:
             defaults["start_paused"] = True
             defaults["launch_id"] = uuid.uuid4().hex
+        # A simulated home starts afresh, and must not change what the real robot believes.
+        if self.is_real and not self.use_sim_time:
             defaults["state_folder"] = str(own_folder() / "state")
         return defaults | dict(given)
 
@@ -104,7 +110,7 @@ class RobotNodes:
             return
         from ros_value_planner.app.commands.over_ros import run_over_ros
 
-        if self.is_real:
+        if self.is_real and options.get("state_folder"):
             output.note(f"what the robot believes is kept in {options['state_folder']}")
         output.exit_code = run_over_ros(
             settings,
@@ -112,6 +118,7 @@ class RobotNodes:
             extra_cores=list(extra.values()),
             domain=domain,
             use_network=network or self.is_real,
+            use_sim_time=self.is_simulated or self.use_sim_time,
             note=output.note,
         )
 

@@ -22,6 +22,7 @@ from ros_value_planner.app.commands.options import (
     LastingOption,
     SetOption,
     SpeakerOption,
+    UseSimTimeOption,
     parse_set_options,
 )
 from ros_value_planner.app.commands.output import JsonOption, Output, command_output
@@ -144,6 +145,7 @@ def run(
         ),
     ] = EMBEDDED,
     dry_run: DryRunOption = False,
+    use_sim_time: UseSimTimeOption = False,
     scenario: Annotated[
         str,
         typer.Option(
@@ -215,7 +217,7 @@ def run(
 ) -> None:
     """Start the robot in a home, and let it act by a persona's values."""
     with command_output(as_json) as output:
-        nodes = RobotNodes.from_options(robot, dry_run)
+        nodes = RobotNodes.from_options(robot, dry_run, use_sim_time)
         if minutes is not None and not minutes > 0:
             raise InputError(Place("--minutes"), "must be above zero")
         if not -(2**63) <= seed < 2**63:

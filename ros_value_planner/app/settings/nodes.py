@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from ros_value_planner.app.settings.shared import (
     AUTO,
@@ -158,6 +158,13 @@ class GrounderSettings(RuleSettings):
     )
 
 
+def _time_from_yaml(value: object) -> object:
+    """The ROS tools read 21:50 by YAML 1.1, in which it is the number 1310, in base 60."""
+    if isinstance(value, int) and 60 <= value <= 24 * 60:
+        return f"{value // 60:02}:{value % 60:02}"
+    return value
+
+
 def _checked_time(text: str) -> str:
     if text != AUTO:
         seconds_since_midnight(text)
@@ -173,8 +180,10 @@ def _checked_date(text: str) -> str:
 class MonitorSettings(MonitorParameters, GrounderClientSettings, StateSettings, SightSettings):
     """The parameters of execution_monitor: its own, and those that name its files."""
 
-    start_time: Annotated[str, AfterValidator(_checked_time)] = Field(
-        AUTO, description="The time of day at the start, as HH:MM, or 'auto' to read the clock."
+    start_time: Annotated[str, BeforeValidator(_time_from_yaml), AfterValidator(_checked_time)] = (
+        Field(
+            AUTO, description="The time of day at the start, as HH:MM, or 'auto' to read the clock."
+        )
     )
     start_date: Annotated[str, AfterValidator(_checked_date)] = Field(
         AUTO, description="The date at the start, as YYYY-MM-DD, or 'auto' for the local date."

@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from ros_value_planner.messages import ports
-from ros_value_planner.messages.bus import Core, PeerLostError, wait_forever
+from ros_value_planner.messages.bus import ActionServer, Core, PeerLostError, wait_forever
 from ros_value_planner.messages.common import Fallback
 from ros_value_planner.messages.ports import Action, CallPort, F, M, Q, R, Service, Topic
 from ros_value_planner.storage.database import flush_databases
@@ -70,6 +70,12 @@ class LocalBus:
     network: Network
     node: str
 
+    def node_name(self) -> str:
+        return self.node
+
+    def uses_sim_time(self) -> bool:
+        return True
+
     def now(self) -> float:
         return self.network.epoch + asyncio.get_running_loop().time()
 
@@ -109,6 +115,15 @@ class LocalBus:
         self, name: str, handler: Callable[[Mapping[str, Any]], None], type_name: str = ""
     ) -> None:
         self.network.subscribers[name].append(handler)
+
+    def watch_by_polling(
+        self, name: str, handler: Callable[[Mapping[str, Any]], None], type_name: str
+    ) -> Callable[[], None]:
+        self.watch(name, handler)
+        return lambda: None
+
+    def action_servers(self, name: str) -> list[ActionServer]:
+        return []
 
     def foreign_publisher(
         self, name: str, type_name: str, *, latched: bool = False

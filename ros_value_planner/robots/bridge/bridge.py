@@ -28,6 +28,7 @@ from ros_value_planner.world.state import State
 from ros_value_planner.world.values.house_rules import HouseRules
 
 _CAPABILITIES_PERIOD_SECONDS = 0.5
+_CLOCK_TOPIC = "/clock"
 
 
 @dataclass
@@ -74,6 +75,7 @@ class Bridge:
                 for call in self.robot.tell:
                     tasks.create_task(Announcer(bus, call, senses, endpoints).run())
                 if endpoints:
+                    tasks.create_task(endpoints.states.keep_checking())
                     tasks.create_task(senses.run())
                     tasks.create_task(keepout.keep_publishing())
                     if self.house_rules and not self.robot.whereabouts:
@@ -82,6 +84,9 @@ class Bridge:
                         )
                 await senses.scenes.until(lambda _: True)
                 await skills.clean_up_after_restart()
+                # With `use_sim_time`, no deadline would pass until the clock has started.
+                while endpoints and not bus.now():
+                    await asyncio.sleep(_CAPABILITIES_PERIOD_SECONDS)
                 bus.serve(ports.LOOK, look)
                 bus.serve_action(ports.SKILL, perform)
                 await wait_forever()
@@ -112,6 +117,8 @@ class Bridge:
                 }
                 for problem, names in problems.items():
                     warnings.set(problem, f"{problem}: {', '.join(names)}" if names else "")
+                if endpoints:
+                    warnings.set(_CLOCK_TOPIC, _clock_problem(bus))
             await asyncio.sleep(_CAPABILITIES_PERIOD_SECONDS)
 
     def _capabilities(self, senses: Senses, endpoints: Endpoints | None) -> Capabilities:
@@ -126,3 +133,12 @@ class Bridge:
             missing=endpoints.missing_servers(),
             silent=senses.watchdog.find_silent(),
         )
+
+
+def _clock_problem(bus: Bus) -> str:
+    """Say what is wrong if the robot and this node take their time from different clocks."""
+    if bus.has_publisher(_CLOCK_TOPIC) == bus.uses_sim_time():
+        return ""
+    if bus.uses_sim_time():
+        return f"use_sim_time is set, but nothing publishes {_CLOCK_TOPIC}"
+    return f"{_CLOCK_TOPIC} is published; if the robot follows it, give --use-sim-time"

@@ -36,6 +36,8 @@ from ros_value_planner.world.facts import Fact
 
 _POLL_SECONDS = 0.1
 _MAX_SUMMARY_LENGTH = 200
+# A call with `again_if` is repeated after this time, in which a gripper has come to rest.
+_AGAIN_SECONDS = 0.5
 # This is added to a question's deadline, so that the monitor closes the question first.
 _QUESTION_MARGIN_SECONDS = 2.0
 
@@ -59,10 +61,16 @@ class Caller:
     lookup_seconds: float
     # Only a goal that moves the robot is saved in the journal, and must stop before the next skill.
     moves_robot: bool = True
+    # How long the plan allows for the step.
+    planned_seconds: float = 0.0
 
     async def make(self, call: Call) -> None:
         """Make a call, unless its `when` is false. Raises SkillError if it fails or times out."""
         rendered = await self._render(call)
+        if rendered and call.other_types and self.endpoints:
+            with _as_skill_errors():
+                call = await self.endpoints.as_served(call)
+            rendered = await self._render(call)
         if rendered is None:
             return
         name = call.name
@@ -76,14 +84,30 @@ class Caller:
         if self.endpoints is None:
             self._publish_call(call.kind, name, call.type, fields)
             return
+        names = {**self.names(), **rendered.inputs}
+
+        async def dispatch() -> ForeignMessage:
+            reply = await self._dispatch(call, name, fields)
+            if call.again_if and self.holds(call.again_if, {**names, **reply.fields}):
+                await self.bus.sleep(_AGAIN_SECONDS)
+                return await self._dispatch(call, name, fields)
+            return reply
+
         try:
-            reply = await with_robot_timeout(self.bus, timeout, self._dispatch(call, name, fields))
+            reply = await with_robot_timeout(self.bus, timeout, dispatch())
         except TimeoutError:
             cause = f"'{name}' did not finish within {call.entry.deadline:g} s"
             raise SkillError(cause, ErrorType.TIMEOUT) from None
         if call.entry.result:
             self.results[call.entry.result] = reply.fields
         self._check_reply(call, reply, {**self.names(), **rendered.inputs, **reply.fields})
+
+    def holds(self, test: Expression, names: Mapping[str, Any]) -> bool:
+        """Return False also if the test cannot be evaluated, as results differ between releases."""
+        try:
+            return as_bool(test.evaluate(names, self.functions))
+        except EvaluationError:
+            return False
 
     def names(self) -> dict[str, Any]:
         """Return the values that an expression can refer to by name."""
@@ -97,7 +121,12 @@ class Caller:
         record = self._publish_call(kind, name, type_name, fields)
         with _as_skill_errors():
             reply = await self.endpoints.send(
-                kind, name, type_name, fields, is_tracked=self.moves_robot
+                kind,
+                name,
+                type_name,
+                fields,
+                is_tracked=self.moves_robot,
+                planned_seconds=self.planned_seconds,
             )
         status = {"goal_status": reply.status} if kind is CallKind.ACTION else {}
         result = as_yaml({**status, **reply.fields})
@@ -147,11 +176,11 @@ class Caller:
             return await self.send(call.kind, name, call.type, fields)
         self._publish_call(call.kind, name, "", fields)
         if call.kind is CallKind.ASK:
-            await self._ask_person(name, call.entry.deadline)
+            await self.ask_person(name, call.entry.deadline)
             return ForeignMessage({})
         return await self._run_python_skill(name, fields)
 
-    async def _ask_person(self, question: str, seconds: float) -> None:
+    async def ask_person(self, question: str, seconds: float) -> None:
         """Raise SkillError unless a person answers yes."""
         with _as_skill_errors():
             answer = await self.bus.call(ports.ASK_PERSON, HelpRequest(question, seconds))
@@ -175,24 +204,17 @@ class Caller:
 
         An aborted goal has failed whatever its result says, unless the call has `even_if_aborted`.
         """
-
-        def holds(condition: Expression) -> bool:
-            try:
-                return as_bool(condition.evaluate(names, self.functions))
-            except EvaluationError:  # A result's fields differ between ROS releases.
-                return False
-
         is_allowed_abort = call.entry.even_if_aborted and reply.status == "aborted"
         if reply.status == "succeeded" or is_allowed_abort:
             if call.succeeds_if:
-                has_succeeded = holds(call.succeeds_if)
+                has_succeeded = self.holds(call.succeeds_if, names)
             else:
                 has_succeeded = reply.fields.get("success", True)
             if has_succeeded:
                 return
         cause = _describe_failure(call.name, reply)
         for error_type, condition in call.errors.items():
-            if holds(condition):
+            if self.holds(condition, names):
                 raise SkillError(cause, error_type)
         raise SkillError(cause)
 

@@ -3,7 +3,7 @@
 import dataclasses
 from collections import ChainMap
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Any, NamedTuple, Self
 
@@ -12,6 +12,7 @@ from ros_value_planner.messages.dynamic_messages import (
     MessageError,
     Pending,
     import_message_type,
+    is_importable,
     is_installed,
     message_from_dict,
 )
@@ -71,10 +72,16 @@ class Call:
     when: Expression | None
     succeeds_if: Expression | None
     errors: Mapping[ErrorType, Expression]
+    again_if: Expression | None
+    due_if: Expression | None
+    # The same call, for each other type that its action may be served with.
+    other_types: Mapping[str, "Call"] = field(default_factory=dict)
 
     def expressions(self) -> Iterator[Expression]:
         yield from expressions_in([self.inputs, self.send, self.when, self.succeeds_if])
-        yield from self.errors.values()
+        yield from expressions_in([self.again_if, *self.errors.values()])
+        for other in self.other_types.values():
+            yield from other.expressions()
 
     def render(self, names: Mapping[str, Any], evaluate: Evaluate) -> RenderedCall:
         """Evaluate the inputs, and then the fields to send, which may refer to the inputs."""
@@ -151,9 +158,43 @@ def read_call(layers: Layers[CallEntry], parameters: Collection[str], results: s
         when=condition("when", entry.when) if entry.when else None,
         succeeds_if=condition("succeeds_if", entry.succeeds_if) if entry.succeeds_if else None,
         errors={error: condition("errors", text, error) for error, text in entry.errors.items()},
+        again_if=condition("again_if", entry.again_if) if entry.again_if else None,
+        due_if=condition("due_if", entry.due_if) if entry.due_if else None,
     )
-    _check_call(call, layers, dict.fromkeys([*parameters, *results], Pending()))
-    return call
+    others = {other.type: other for other in _for_other_types(call, layers)}
+    for each in (call, *(other for other in others.values() if is_importable(other.type))):
+        _check_call(each, layers, dict.fromkeys([*parameters, *results], Pending()))
+    if call.due_if:
+        _check_names(call.due_if, ())
+    return replace(call, other_types=others)
+
+
+def _for_other_types(call: Call, layers: Layers[CallEntry]) -> Iterator[Call]:
+    """Yield the call for each of its `other_types`.
+
+    They are dropped if an entry that inherits them has its own type, fields or test.
+    """
+    layer = layers.layer_of("other_types")
+    heirs = layers.all[: layers.all.index(layer)]
+    if any(heir.entry.model_fields_set & {"type", "send", "succeeds_if"} for heir in heirs):
+        return
+    for name, other in layer.entry.other_types.items():
+        keys = "other_types", name
+        if call.kind is not CallKind.ACTION:
+            raise InputError(layer.place(*keys), "only an action can have other types")
+        try:
+            type_name = full_type(name, "action")
+        except ValueError as error:
+            raise InputError(layer.place(*keys), str(error)) from None
+        path = (*layer.path, *keys, "send")
+        test = other.succeeds_if.removeprefix("=")
+        place = layer.place(*keys, "succeeds_if")
+        yield replace(
+            call,
+            type=type_name,
+            send=read_template(other.send, layer.document, path, _PLACEHOLDER_FUNCTIONS),
+            succeeds_if=Expression(test, place, _PLACEHOLDER_FUNCTIONS) if test else None,
+        )
 
 
 def _read_type(kind: CallKind, layers: Layers[CallEntry]) -> str:

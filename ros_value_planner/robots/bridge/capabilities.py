@@ -20,6 +20,8 @@ from ros_value_planner.world.pddl.domain import Action
 from ros_value_planner.world.state import State, Universe
 
 UNBOUND = "no skill is bound to it"
+# How long a person has to say that the robot may go on without a `before_next` call.
+WAIVER_SECONDS = 30.0
 
 
 class _Exclusion(NamedTuple):
@@ -76,6 +78,7 @@ def skill_deadlines(robot: Robot) -> Amounts:
 
     bindings = robot.bindings
     before = max((seconds_for(each, each.before_next) for each in bindings.values()), default=0)
+    before += WAIVER_SECONDS if before else 0
     return {
         name: before + seconds_for(binding, binding.calls + binding.stop) + binding.entry.within
         for name, binding in bindings.items()

@@ -12,7 +12,7 @@ from pathlib import Path
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.dynamic_messages import is_installed
-from ros_value_planner.robots.bridge.plansys2 import ActionHub
+from ros_value_planner.robots.bridge.plansys2 import ActionHub, HubRequest
 from ros_value_planner.storage.database import Checkpoint
 from ros_value_planner.world.facts import Fact, Literal
 
@@ -28,6 +28,7 @@ class SentGoal:
     id: str
     # On a PlanSys2 hub, `id` is the performer's name, and this is the step that it performs.
     step: Fact | None = None
+    request_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,9 @@ class OutstandingWork:
 
     async def _cancel(self, goal: SentGoal) -> None:
         if goal.step and goal.name in self._hubs:
-            if not await self._hubs[goal.name].stop(goal.step, goal.id):
+            if not await self._hubs[goal.name].stop(
+                HubRequest(goal.step, goal.request_id), goal.id
+            ):
                 self._bus.report_fallback(f"the performer {goal.id} is silent, and is assumed dead")
         elif not goal.step and is_installed(goal.type):
             action = ports.foreign_action(goal.name, goal.type)

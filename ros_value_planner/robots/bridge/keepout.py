@@ -1,12 +1,10 @@
 """Keeps the robot out of the rooms that the house rules forbid."""
 
-import array
 import asyncio
-import math
+from collections.abc import Mapping
 from dataclasses import replace
-
-import numpy as np
-import shapely
+from functools import partial
+from typing import Any
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.messages import ports
@@ -14,6 +12,7 @@ from ros_value_planner.messages.bus import Bus, Latest, wait_forever
 from ros_value_planner.messages.dynamic_messages import is_installed
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.plugins import SkillError
+from ros_value_planner.robots.bridge.keepout_mask import Grid, draw_mask
 from ros_value_planner.robots.bridge.readings import Reading
 from ros_value_planner.robots.bridge.robot import Robot
 from ros_value_planner.robots.bridge.senses import Senses
@@ -22,9 +21,6 @@ from ros_value_planner.world.values.house_rules import HouseRules, breaches
 
 _MASK_TYPE = "nav_msgs/msg/OccupancyGrid"
 _INFO_TYPE = "nav2_msgs/msg/CostmapFilterInfo"
-_RESOLUTION_METRES = 0.05
-_MAX_CELLS_PER_SIDE = 2000
-_LETHAL_COST = 100
 _POSITION_POLL_SECONDS = 0.05
 _RULES_POLL_SECONDS = 0.5
 
@@ -40,6 +36,7 @@ class Keepout:
         self._monitor_status = Latest(bus, ports.MONITOR_STATUS)
         # For each room that is forbidden now, the text of the rule that forbids it.
         self._forbidden: dict[str, str] = {}
+        self._map_grid: Grid | None = None
 
     async def keep_publishing(self) -> None:
         """Publish the mask whenever it changes. With no rules or no room sensor, return at once."""
@@ -50,14 +47,19 @@ class Keepout:
         publish_mask = self._bus.foreign_publisher(
             self._robot.file.keepout.mask, _MASK_TYPE, latched=True
         )
+        self._bus.watch(self._robot.file.keepout.map, self._on_map)
+        site = self._robot.site
         masked = None
         while True:
             self._forbidden = self._find_forbidden_rooms(sensor.reading)
             # Nav2 could not drive the robot out of a masked room, so its own room is left open.
             rooms = self._forbidden.keys() - {sensor.exact_room}
-            if rooms != masked:
-                masked = rooms
-                publish_mask(self._build_mask(rooms))
+            grid = self._map_grid or Grid.around(site)
+            if (rooms, grid) != masked:
+                masked = rooms, grid
+                draw = partial(draw_mask, site, rooms, grid, self._robot.file.radius)
+                mask = await self._bus.compute(draw, latency=0.0)
+                publish_mask({"header": {"frame_id": site.frame, "stamp": self._bus.now()}, **mask})
             await asyncio.sleep(_RULES_POLL_SECONDS)
 
     async def wait_for_violation(self) -> Exception:
@@ -80,6 +82,15 @@ class Keepout:
                 cause = f"stopped in {room}, by the house rule '{self._forbidden[room]}'"
                 return SkillError(cause, ErrorType.PATH_BLOCKED)
             await asyncio.sleep(_POSITION_POLL_SECONDS)
+
+    def _on_map(self, message: Mapping[str, Any]) -> None:
+        """The mask takes the size of the map.
+
+        When a mask changes, Nav2 updates only as many cells as the mask has, counted from the
+        corner of the costmap. With a smaller mask, a new ban could be missing from the costmap.
+        """
+        if message.get("header", {}).get("frame_id", "").lstrip("/") == self._robot.site.frame:
+            self._map_grid = Grid.of_map(message)
 
     def _publish_filter_info(self) -> None:
         if not is_installed(_INFO_TYPE):
@@ -115,27 +126,3 @@ class Keepout:
                 if breach not in broken_anywhere:
                     forbidden[room] = breach.ban.says
         return forbidden
-
-    def _build_mask(self, rooms: set[str]) -> dict[str, object]:
-        """Return the fields of an OccupancyGrid in which these rooms are lethal."""
-        site = self._robot.site
-        left, bottom, right, top = shapely.total_bounds(list(site.rooms.values()))
-        width = right - left
-        height = top - bottom
-        resolution = max(_RESOLUTION_METRES, max(width, height) / _MAX_CELLS_PER_SIDE)
-        columns = math.ceil(width / resolution)
-        rows = math.ceil(height / resolution)
-        x, y = np.meshgrid(
-            left + (np.arange(columns) + 0.5) * resolution,
-            bottom + (np.arange(rows) + 0.5) * resolution,
-        )
-        cells = np.zeros((rows, columns), np.int8)
-        # Where rooms overlap, the smaller one counts, so it is drawn last.
-        for name, outline in sorted(site.rooms.items(), key=lambda room: -room[1].area):
-            cells[shapely.contains_xy(outline, x, y)] = _LETHAL_COST if name in rooms else 0
-        origin = {"position": {"x": left, "y": bottom}}
-        return {
-            "header": {"frame_id": site.frame, "stamp": self._bus.now()},
-            "info": {"resolution": resolution, "width": columns, "height": rows, "origin": origin},
-            "data": array.array("b", cells.tobytes()),
-        }

@@ -122,6 +122,12 @@ class Robot:
                 if name == function:
                     yield argument, expression.place
 
+    @property
+    def optional_topics(self) -> set[str]:
+        """The topics that a `due_if` reads. If one is silent, that test is simply false."""
+        tests = (call.due_if for call in self.calls() if call.due_if)
+        return {topic for test in tests for name, topic in test.lookups if name == "latest"}
+
     def missing_packages(self) -> list[str]:
         """Return the interface packages that the file needs, but that are not installed."""
         types = [call.type for call in self.calls()]
@@ -247,6 +253,9 @@ def _check_binding(robot: Robot, binding: Binding, domain: Domain) -> None:
     if any(call.kind not in (CallKind.TOPIC, CallKind.SERVICE) for call in binding.stop):
         cause = "these are made even on an emergency stop, so they may only be topics and services"
         raise InputError(place("stop"), f"{cause}; put what moves under 'before_next'")
+    for key, calls in (("do", binding.calls), ("stop", binding.stop)):
+        if any(call.entry.due_if and not call.entry.use for call in calls):
+            raise InputError(place(key), "'due_if' is only for a call under 'before_next'")
     if entry.needs:
         parse_extra_precondition(entry.needs, action, domain, place("needs"))
     changed = sorted({fact.name for fact in binding.effects()})

@@ -62,6 +62,13 @@ class InheritingEntry(Section):
         return check({"use": data} if isinstance(data, str) else data)
 
 
+class OtherType(Section):
+    """What replaces a call's own keys if its action is served with another type."""
+
+    send: dict[str, Any] | str = Field(default_factory=dict)
+    succeeds_if: str = ""
+
+
 class CallEntry(InheritingEntry):
     """One call: an action goal, a service request, a message, a Python skill or a question."""
 
@@ -77,6 +84,9 @@ class CallEntry(InheritingEntry):
     deadline: _Seconds = 60
     when: str = ""
     succeeds_if: str = ""
+    other_types: dict[str, OtherType] = Field(default_factory=dict)
+    again_if: str = ""
+    due_if: str = ""
     even_if_aborted: bool = False
     errors: dict[Annotated[ErrorType, BeforeValidator(_folded)], str] = Field(default_factory=dict)
     part: Annotated[Part, BeforeValidator(_folded)] | None = None
@@ -162,8 +172,9 @@ class ReachEntry(Section):
 
 
 class KeepoutEntry(Section):
-    """The topics of the keepout mask and its filter info."""
+    """The topics of the keepout mask, of its filter info, and of the map that it must cover."""
 
+    map: RosName = "map"
     # These are not Nav2's default names. A filter keeps one mask, so ours would replace the user's.
     mask: RosName = "house_rules/mask"
     info: RosName = "house_rules/filter_info"

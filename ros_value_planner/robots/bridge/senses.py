@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
+from ros_value_planner.messages.dynamic_messages import is_installed
 from ros_value_planner.messages.latest_scene import LatestScene
 from ros_value_planner.messages.observations import Observation
 from ros_value_planner.messages.scenes import Scene
@@ -20,7 +21,7 @@ from ros_value_planner.robots.bridge.robot import Robot
 from ros_value_planner.robots.bridge.robot_file import CameraEntry
 from ros_value_planner.robots.bridge.sensors import Findings, Sensor, SensorWatchdog
 from ros_value_planner.robots.bridge.tracker import Tracker
-from ros_value_planner.robots.site.frames import FrameError, Frames
+from ros_value_planner.robots.site.frames import TF_TYPE, FrameError, Frames
 from ros_value_planner.robots.site.poses import Pose
 from ros_value_planner.world.facts import Fact, Literal, Quantities
 from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
@@ -112,6 +113,8 @@ class Senses:
         for topic in sorted(topics):
             watch(topic, partial(self._on_message, topic))
             self.topics.append(topic)
+        for topic in sorted(robot.optional_topics - topics):
+            watch(topic, partial(self._on_message, topic))
         # A pose that gives the room may be in any frame, so it may need transforms too.
         if robot.uses_frames or robot.whereabouts:
             frames = robot.file.frames
@@ -126,9 +129,19 @@ class Senses:
 
     async def run(self) -> None:
         """Subscribe on the bus, and call `tick` periodically. With no topics, return at once."""
-        self.listen(self._bus.watch)
+        polls = []
+
+        def watch(topic: str, handler: Callable[[Mapping[str, Any]], None]) -> None:
+            if topic == self._robot.file.frames.tf and is_installed(TF_TYPE):
+                polls.append(self._bus.watch_by_polling(topic, handler, TF_TYPE))
+            else:
+                self._bus.watch(topic, handler)
+
+        self.listen(watch)
         while self.topics:
             await asyncio.sleep(TICK_SECONDS)
+            for poll in polls:
+                poll()
             self.tick()
 
     def tick(self) -> None:

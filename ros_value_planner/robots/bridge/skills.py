@@ -10,7 +10,7 @@ from ros_value_planner.messages.robot import SkillGoal, SkillResult
 from ros_value_planner.planning.robot_limits import step_limit_violation
 from ros_value_planner.plugins import SkillError
 from ros_value_planner.robots.bridge.caller import Caller
-from ros_value_planner.robots.bridge.capabilities import limits_of
+from ros_value_planner.robots.bridge.capabilities import WAIVER_SECONDS, limits_of
 from ros_value_planner.robots.bridge.endpoints import Endpoints
 from ros_value_planner.robots.bridge.journal import OutstandingWork, UnfinishedStep
 from ros_value_planner.robots.bridge.keepout import Keepout
@@ -45,6 +45,9 @@ class SkillExecutor:
         # These steps have ended, but their `before_next` calls have not been made yet.
         self._deferred = self._outstanding.deferred_before_restart if self._outstanding else ()
         self._deferred_lock = asyncio.Lock()
+        self._has_deferred_call_failed = False
+        # The skill and the position of each `before_next` call that was made for its `due_if`.
+        self._made_when_due: set[tuple[str, int]] = set()
 
     async def perform(self, goal: SkillGoal) -> SkillResult:
         """Carry out a step, or refuse it. A failure is returned as a result, and not raised."""
@@ -94,10 +97,14 @@ class SkillExecutor:
                 step = self._deferred[0]
                 binding = self._binding_of(step)
                 calls = binding.before_next if binding else ()
-                for call in calls:
+                for index, call in enumerate(calls):
+                    caller = self._caller(skill_id, step)
+                    self._made_when_due.add((step.name, index))
                     try:
-                        await self._caller(skill_id, step, {}).make(call)
+                        await caller.make(call)
                     except SkillError as error:
+                        if await self._is_waived(caller, error):
+                            continue
                         return SkillResult(
                             success=False,
                             detail=f"after {step}, {error}",
@@ -106,12 +113,46 @@ class SkillExecutor:
                             error=ErrorType.HARDWARE_FAULT,
                         )
                 self._set_deferred(self._deferred[1:])
+                self._has_deferred_call_failed = False
+            await self._make_due_calls(skill_id)
         return None
+
+    async def _is_waived(self, caller: Caller, error: SkillError) -> bool:
+        """From its second failure on, ask a person whether to go on without a deferred call."""
+        has_failed_before = self._has_deferred_call_failed
+        self._has_deferred_call_failed = True
+        if not has_failed_before:
+            return False
+        question = f"After {caller.step}, {error}. Can I safely move without that?"
+        try:
+            await caller.ask_person(question, WAIVER_SECONDS)
+        except SkillError:
+            return False
+        return True
+
+    async def _make_due_calls(self, skill_id: str) -> None:
+        """Make each `before_next` call whose `due_if` has become true without its skill.
+
+        That test may be wrong, so a failure is reported, but does not stop the step.
+        """
+        for name, binding in self._robot.bindings.items():
+            for index, call in enumerate(binding.before_next):
+                if call.due_if is None:
+                    continue
+                caller = self._caller(skill_id, Fact(name, tuple(binding.action.parameters)))
+                if not caller.holds(call.due_if, {}):
+                    self._made_when_due.discard((name, index))
+                elif (name, index) not in self._made_when_due:
+                    try:
+                        await caller.make(call)
+                    except SkillError as error:
+                        self._bus.report_fallback(f"a call that was due before this step: {error}")
+                    self._made_when_due.add((name, index))
 
     async def _dry_run(self, goal: SkillGoal) -> SkillResult:
         step = goal.step.action
         self._defer_before_next(step)
-        caller = self._caller(goal.id, step, goal.parameters)
+        caller = self._caller(goal.id, step, goal)
         try:
             for call in self._robot.bindings[step.name].calls:
                 await caller.make(call)
@@ -127,7 +168,7 @@ class SkillExecutor:
     async def _run(self, goal: SkillGoal, outstanding: OutstandingWork) -> SkillResult:
         step = goal.step.action
         effects = StepEffects(self._bus, self._robot, self._senses, step)
-        run = StepRun(self._caller(goal.id, step, goal.parameters), effects, outstanding)
+        run = StepRun(self._caller(goal.id, step, goal), effects, outstanding)
         try:
             assumed = await run_interruptible(self._keepout.wait_for_violation(), run.execute())
         except BaseException as error:
@@ -150,7 +191,7 @@ class SkillExecutor:
         if binding := self._binding_of(step):
             for call in binding.stop:
                 try:
-                    await self._caller(skill_id, step, {}).make(call)
+                    await self._caller(skill_id, step).make(call)
                 except SkillError as error:
                     self._bus.report_fallback(f"while stopping {step}: {error}")
         if unfinished.literals or unfinished.quantities:
@@ -177,7 +218,7 @@ class SkillExecutor:
         if self._outstanding:
             self._outstanding.save_deferred(steps)
 
-    def _caller(self, skill_id: str, step: Fact, parameters: dict[str, float]) -> Caller:
+    def _caller(self, skill_id: str, step: Fact, goal: SkillGoal | None = None) -> Caller:
         binding = self._robot.bindings[step.name]
         return Caller(
             self._bus,
@@ -185,9 +226,10 @@ class SkillExecutor:
             skill_id=skill_id,
             step=step,
             arguments=binding.action.binding(step),
-            functions=self._senses.lookups(parameters).functions(),
+            functions=self._senses.lookups(goal.parameters if goal else {}).functions(),
             results=self._results,
             lookup_seconds=binding.entry.within,
+            planned_seconds=goal.step.duration if goal else 0.0,
         )
 
     def _observe_and_stamp(self) -> float:

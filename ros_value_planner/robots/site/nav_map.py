@@ -1,14 +1,14 @@
 """Reads a Nav2 map, and checks a site's poses and rooms against it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
-from pydantic import Field
+from pydantic import Field, model_validator
 from scipy import ndimage
 
 from ros_value_planner.errors import InputError
@@ -31,6 +31,15 @@ class MapFile(Section):
     negate: bool = False
     occupied_thresh: float
     free_thresh: float
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys_only(cls, data: Any) -> Any:
+        """Ignore all other keys, as Nav2 does."""
+        check: Callable[[Any], Any] = super()._known_keys_only  # type: ignore[assignment]
+        if isinstance(data, dict):
+            data = {key: value for key, value in data.items() if key in cls.key_names()}
+        return check(data)
 
 
 @dataclass(frozen=True)
@@ -77,8 +86,9 @@ def read_map(document: Document) -> NavMap:
         is_known = alpha == 255
     free = is_known & (occupancy <= file.free_thresh)
     occupied = is_known & (occupancy >= file.occupied_thresh) & ~free
-    x, y, yaw = file.origin
-    return NavMap(Pose.at(x, y, yaw=yaw), file.resolution, free, occupied)
+    # Nav2's costmaps and AMCL ignore the yaw of the origin.
+    x, y, _ = file.origin
+    return NavMap(Pose.at(x, y), file.resolution, free, occupied)
 
 
 def _to_8_bits(image: Image.Image) -> Image.Image:

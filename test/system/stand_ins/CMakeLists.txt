@@ -5,7 +5,7 @@ project(${name})
 
 find_package(ament_cmake REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
-set(used geometry_msgs shape_msgs std_msgs trajectory_msgs)
+set(used geometry_msgs sensor_msgs shape_msgs std_msgs trajectory_msgs)
 foreach(package IN LISTS used)
   find_package(${package} REQUIRED)
 endforeach()

@@ -1,5 +1,7 @@
 int16 type
 string node_id
+string request_id
+float64 planned_duration
 string action
 string[] arguments
 bool success
