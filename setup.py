@@ -7,12 +7,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from setuptools import Distribution, Extension, setup
+from setuptools import Distribution, Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
 PACKAGE = "ros_value_planner"
 INTERFACE_FOLDERS = ("msg", "srv", "action")
 TF = "tf2_msgs"
+GENERATED = [*(f"{PACKAGE}.{folder}" for folder in INTERFACE_FOLDERS), "*._native*"]
 UNWANTED = shutil.ignore_patterns("*.c", "__pycache__")
 
 
@@ -49,8 +50,6 @@ def add_tf_message(folder: Path, scratch: Path) -> None:
     shutil.copytree(install / "python" / TF, folder, ignore=UNWANTED)
     for library in install.glob("lib/*.so"):
         shutil.copy(library, folder)
-    loader = f"from {PACKAGE}._type_support import load_libraries\n\nload_libraries(__path__[0])\n"
-    (folder / "__init__.py").write_text(loader)
 
 
 class BuildInterfaces(build_ext):
@@ -92,6 +91,8 @@ def shared(*folders: str) -> list[tuple[str, list[str]]]:
 
 
 setup(
+    packages=[*find_packages(include=[PACKAGE, f"{PACKAGE}.*"], exclude=GENERATED), TF],
+    package_dir={TF: f"wheel_support/python/{TF}"},
     distclass=DistributionWithData,
     ext_modules=[Extension(f"{PACKAGE}._interfaces", [])],  # marks the wheel as platform-specific
     cmdclass={"build_ext": BuildInterfaces},

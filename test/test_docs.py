@@ -41,10 +41,11 @@ BLOCK = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```", re.DOTALL | re.MULTI
 # These commands are run, and not only parsed. Each gets the options that make it quick.
 SHORT_RUN = "--in-process", "--minutes", "0.05", "--set", "critic_rounds=0", *LEFT_TO_THE_REASONER
 QUICK = {"run": (*SHORT_RUN, *NO_MODELS), "where": ("--model", "none")}
-QUICK |= dict.fromkeys(("analyze", "check", "execute", "generate", "replay"), ())
+QUICK |= dict.fromkeys(("analyze", "check", "execute", "export-world", "generate", "replay"), ())
 # These lines need a person, a model, a server, a robot, a plug-in, or one of the reader's files.
 NEEDS_MORE = re.compile(
     r"--page|--supervise|--persona (\"|me\.)|http|--robot (gazebo|pyrobosim)|truck.yaml$"
+    r"|--network|--use-sim-time"
     r"|quickest|no_noise|domain\.pddl|mine\.|drive "
 )
 # The README has the same commands as these pages, so they are not run twice.
@@ -80,6 +81,7 @@ def copy_files(page, folder):
     """Write each code block that is marked `file=NAME` to that file."""
     for _, name, body in BLOCK.findall(PAGES[page]):
         if name:
+            (folder / name).parent.mkdir(exist_ok=True)
             write(folder, name, body)
 
 

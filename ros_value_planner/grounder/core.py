@@ -12,15 +12,18 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ros_value_planner.errors import InputError, Place, UnsupportedError
+from ros_value_planner.grounder.engines import catalogue
 from ros_value_planner.grounder.planner import Planner
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, wait_forever
+from ros_value_planner.messages.given_scenes import NO_BELIEF, GivenScenes, is_empty
 from ros_value_planner.messages.plans import GroundRequest, GroundResponse, PlannerCall, Verdict
 from ros_value_planner.planning.avoidance import forbid_steps, steps_making
 from ros_value_planner.planning.postprocessing import reorder_switching
 from ros_value_planner.planning.relaxation import Relaxation
 from ros_value_planner.planning.robot_limits import apply_limits, explain_limits
 from ros_value_planner.world.facts import Fact, Literal, Step
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.model import (
     And,
@@ -57,8 +60,14 @@ class Grounder:
     """Serves `ground_subgoal`: it makes a plan that keeps the house rules and the safety rules."""
 
     def __init__(
-        self, domain: Domain, planner: Planner, house_rules: HouseRules, safety_rules: SafetyRules
+        self,
+        domain: Domain,
+        planner: Planner,
+        house_rules: HouseRules,
+        safety_rules: SafetyRules,
+        new_object_defaults: NewObjectDefaults | None = None,
     ) -> None:
+        self._new_object_defaults = new_object_defaults or NewObjectDefaults()
         self._safety_rules = safety_rules
         self._house_rules = house_rules
         self._domain = domain
@@ -70,7 +79,15 @@ class Grounder:
         """Serve requests until cancelled, and publish a record of each."""
         clock = asyncio.get_running_loop().time
 
+        scenes = GivenScenes(bus, self._domain, self._new_object_defaults)
+
         async def ground(request: GroundRequest) -> GroundResponse:
+            scene = await scenes.completed(request.scene)
+            if scene is None:
+                return GroundResponse(Verdict.INVALID_GOAL, detail=NO_BELIEF)
+            if is_empty(request.scene) and not request.time_of_day:
+                request = replace(request, time_of_day=scenes.time_of_day())
+            request = replace(request, scene=scene)
             started_at = clock()
             result = await bus.compute(lambda: self.ground(request), latency=_SIMULATED_LATENCY)
             call = PlannerCall.of(request, result, bus.now(), clock() - started_at)
@@ -82,6 +99,9 @@ class Grounder:
 
         for warning in self._domain.warnings:
             bus.log_info(warning)
+        if missing := ", ".join(catalogue.MISSING):
+            bus.log_info(f"these engines are not installed, so large tasks are slow: {missing}")
+            bus.set_diagnostic("missing engines", missing)
         bus.prepare(ports.PLANNER_CALLS)
         bus.serve(ports.GROUND, ground)
         await wait_forever()

@@ -102,9 +102,10 @@ class Planner:
             relaxed = _solve_whole(durative.compile_relaxed(state), goal, budget.share(share))
             if relaxed.verdict is Verdict.UNSOLVABLE:
                 return relaxed
-        overlapping = validate_plan(
-            run_engine(catalogue.TEMPORAL, state, goal, budget), state, goal
-        )
+        if engine := catalogue.TEMPORAL:
+            overlapping = validate_plan(run_engine(engine, state, goal, budget), state, goal)
+        else:
+            overlapping = GroundResponse(Verdict.UNSUPPORTED, detail="Aries is not installed")
         if overlapping.verdict is Verdict.SOLVED:
             return overlapping
         if sequential.verdict is not Verdict.UNSOLVABLE:

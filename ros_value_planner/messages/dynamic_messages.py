@@ -3,9 +3,7 @@
 import array
 import importlib
 import math
-import os.path
 import re
-import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -20,9 +18,6 @@ _INTEGER = re.compile(r"(u?)int(\d+)")
 _TIMES = "builtin_interfaces/Time", "builtin_interfaces/Duration"
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _MAX_FLOAT32 = 3.4e38
-
-# The pip build keeps tf2_msgs in this folder. An installed tf2_msgs is found first.
-sys.path.append(os.path.normpath(f"{__file__}/../../_native"))
 
 FieldPath = tuple[str | int, ...]
 

@@ -85,7 +85,8 @@ class ReasonerClient:
         context.status.set_activity(Activity.THINKING)
         await context.peers.wait_for_reasoner()
         situation = await self._situation()
-        situation = replace(situation, seconds_left=min(seconds, situation.seconds_left))
+        # To the reasoner, exactly zero means that there is no limit.
+        situation = replace(situation, seconds_left=min(seconds, situation.seconds_left) or -1.0)
         timeout = context.config.parameters.reasoner_timeout
         self._has_new_answers.clear()
         try:

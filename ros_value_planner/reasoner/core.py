@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import math
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -25,6 +26,7 @@ from ros_value_planner.messages.decisions import (
     with_appraisals,
     with_findings,
 )
+from ros_value_planner.messages.given_scenes import NO_BELIEF, GivenScenes, is_empty
 from ros_value_planner.messages.memory import with_guessed_places
 from ros_value_planner.messages.plans import Verdict
 from ros_value_planner.messages.robot import Limit
@@ -45,6 +47,7 @@ from ros_value_planner.reasoner.model_client import Consultation, ModelClient
 from ros_value_planner.reasoner.monitor_advice import Judge
 from ros_value_planner.reasoner.requests.services import RequestServices
 from ros_value_planner.reasoner.saved_persona import SavedPersona
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.knowledge import Knowledge
 from ros_value_planner.world.safety.rules import SafetyRules
 from ros_value_planner.world.state import State
@@ -106,15 +109,26 @@ class Reasoner:
             bus, self.requests.interpreter.appraiser, self.model_client
         )
 
+        scenes = GivenScenes(bus, self.knowledge.domain, NewObjectDefaults.of(self.knowledge))
+
+        async def completed(situation: Situation) -> Situation:
+            """Fill in what a client has left out. With no belief, the scene stays empty."""
+            scene = await scenes.completed(situation.scene) or situation.scene
+            if is_empty(situation.scene) and not situation.time_of_day:
+                situation = replace(situation, time_of_day=scenes.time_of_day())
+            return replace(situation, scene=scene, seconds_left=situation.seconds_left or math.inf)
+
         async def deliberate(
             goal: DeliberateGoal, feedback: Callable[[DeliberateFeedback], None]
         ) -> DecisionResult:
+            situation = await completed(goal.situation)
             async with one_at_a_time:
                 return await self.decide(
-                    bus, goal.situation, None, lambda role: feedback(DeliberateFeedback(role))
+                    bus, situation, None, lambda role: feedback(DeliberateFeedback(role))
                 )
 
         async def adjust(request: AdjustRequest) -> DecisionResult:
+            request = replace(request, situation=await completed(request.situation))
             async with one_at_a_time:
                 return await self.decide(bus, request.situation, request, lambda _: None)
 
@@ -136,7 +150,7 @@ class Reasoner:
         bus.serve_action(ports.DELIBERATE, deliberate)
         bus.serve(ports.ADJUST, adjust)
         self.requests.serve(
-            bus, self.model_client, background, one_at_a_time, lambda: self.persona.weights
+            bus, self.model_client, background, scenes, one_at_a_time, lambda: self.persona.weights
         )
         Judge(self.model_client, self.prompts).serve(bus)
         await background.run()
@@ -192,6 +206,8 @@ class Reasoner:
         except InputError as error:
             bus.report_fallback(f"a house rule cannot be read, so the robot waits: {error}")
             conclusion = Conclusion(None, f"a house rule cannot be read: {error}")
+        if is_empty(situation.scene):
+            conclusion = Conclusion(None, NO_BELIEF)
         if conclusion is None:
             conclusion = await self.method.decide(deliberation)
         chosen = conclusion.chosen

@@ -23,6 +23,7 @@ from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.reader import read_domain
 from ros_value_planner.world.traits import SafetyTraits, read_traits
 
+ADDITIONS_FILE = "additions.pddl"
 TRAITS_FILE = "traits.yaml"
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -124,10 +125,14 @@ def layered_files(overrides: Path | None, name: str) -> list[Document]:
 
 
 def load_domain(overrides: Path | None, domain_file: Path | None) -> Domain:
-    """Read `domain_file`, or else the user's domain.pddl, or else the bundled one."""
+    """Read `domain_file`, or else the user's or the bundled domain.pddl with any additions."""
     if overrides and not os.path.isdir(overrides):
         raise InputError(Place(str(overrides)), "not a folder")
-    return read_domain(domain_file or config_file(overrides, "domain.pddl"))
+    if domain_file:
+        return read_domain(domain_file)
+    additions = config_file(overrides, ADDITIONS_FILE)
+    has_additions = os.path.lexists(additions)
+    return read_domain(config_file(overrides, "domain.pddl"), additions if has_additions else None)
 
 
 def load_home_domain(overrides: Path | None, domain_file: Path | None) -> Domain:

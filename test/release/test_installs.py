@@ -9,9 +9,8 @@ from pathlib import Path
 
 import pytest
 from support.commands import succeeded
+from support.guide import copy_files
 from support.worlds import TEST_MODEL
-
-from ros_value_planner.robots.site.frames import TF_TYPE
 
 CHECKOUT = Path(__file__).parents[2]
 COLCON = (
@@ -62,8 +61,33 @@ def assert_main_job_ran(folder, prefix):
 def test_pip(shell, tmp_path, install):
     shell(f"source venv/bin/activate; {install}; deactivate; rm -rf src; venv/bin/{MAIN_JOB}")
     assert_main_job_ran(tmp_path, tmp_path / "venv")
-    named = "from ros_value_planner.messages.dynamic_messages import import_message_type as load"
-    shell(f"venv/bin/python -c '{named}; load(\"{TF_TYPE}\").__import_type_support__()'")
+    imported = "from tf2_msgs.msg import TFMessage"
+    shell(f"venv/bin/python -c '{imported}; TFMessage.__import_type_support__()'")
+
+
+def test_pddl_is_executed_in_an_install_with_no_torch(shell, tmp_path):
+    copy_files(tmp_path)
+    shell(f"""
+        '{sys.executable}' -m venv small
+        cd src/ros_value_planner
+        ../../small/bin/pip install -r requirements/core.txt -r requirements/ros-wheels.txt
+        ../../small/bin/pip install --no-deps .
+        cd ../..
+        small/bin/python -c 'import importlib.util as u; assert u.find_spec("torch") is None'
+        small/bin/value-planner execute warehouse.pddl order.pddl --json > result.json
+    """)
+    assert json.loads((tmp_path / "result.json").read_text())["goal_reached"]
+
+
+def test_every_library_has_a_wheel_for_arm(shell, tmp_path):
+    shell("""
+        venv/bin/pip install uv
+        venv/bin/uv pip compile --quiet --only-binary :all: --python-version 3.12 \\
+            --python-platform aarch64-manylinux_2_39 src/ros_value_planner/requirements/python.txt \\
+            > arm.txt
+    """)
+    resolved = (tmp_path / "arm.txt").read_text()
+    assert ("torch==" in resolved, "up-fast-downward" in resolved) == (True, False)
 
 
 def test_colcon(shell, tmp_path):

@@ -3,16 +3,19 @@
 import itertools
 import os
 import random
+import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 import shapely
+import yaml
 from support.commands import value_planner
 from support.worlds import KNOWLEDGE, MILK_OUT, THIRSTY, home, write
 
 from ros_value_planner.errors import InputError, Place, UnsupportedError
 from ros_value_planner.files import parse_yaml
-from ros_value_planner.robots.gazebo import description, sdf
+from ros_value_planner.robots.gazebo import description, installation, sdf
 from ros_value_planner.robots.gazebo.catalogue import load_catalogue
 from ros_value_planner.robots.gazebo.house import build_house
 from ros_value_planner.robots.gazebo.navigation import FreeSpace, Reach
@@ -166,3 +169,32 @@ def test_unknown_furniture_and_people_are_built_with_the_parts_that_the_file_sho
     assert [part.predicate for part in house.bodies["hatch"].moving_parts] == ["closed"]
     assert [part.predicate for part in house.bodies["fan"].moving_parts] == ["switched_on"]
     assert [surface.relation for surface in house.bodies["alice"].surfaces] == ["served"]
+
+
+@pytest.mark.slow
+def test_an_exported_world_has_no_robot_and_every_pose_can_be_reached_on_its_map(tmp_path):
+    out = tmp_path / "world"
+    assert value_planner("export-world", out).returncode == 0
+    site = yaml.safe_load((out / "site.yaml").read_text())
+    assert {"kitchen", "stove_1", "resident_1"} <= site["poses"].keys()
+    assert "counter_1" in site["tops"]
+    checked = value_planner("check", out / "site.yaml")
+    assert "every pose and room can be reached" in " ".join(checked.stdout.split()), checked.stderr
+    world = ElementTree.parse(out / "world.sdf").getroot()[0]
+    assert {"kitchen", "milk_1"} <= {model.get("name") for model in world.iter("model")}
+    assert world.find("include") is None
+    assert value_planner("export-world", out).returncode == 2
+
+
+def test_the_gazebo_that_ros_installs_is_found_and_run_with_the_systems_python(
+    tmp_path, monkeypatch
+):
+    prefix = tmp_path / "opt" / "gz_tools_vendor"
+    (prefix / "bin").mkdir(parents=True)
+    (prefix / "bin" / "gz").touch()
+    monkeypatch.setattr(installation, "OWN_PREFIX", tmp_path / "none")
+    monkeypatch.setattr(installation, "_SYSTEM_PYTHON", Path(shutil.which("true")))
+    monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path))
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.delenv(installation.VARIABLE, raising=False)
+    assert installation.find_gazebo() == prefix

@@ -9,6 +9,7 @@ from typing import Any
 from ros_value_planner.app.wiring.in_process import run_in_process
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus, Core, Latest
+from ros_value_planner.messages.given_scenes import GivenScenes
 from ros_value_planner.messages.requests import Forest, Phase, RequestStatus
 from ros_value_planner.messages.robot import SkillFeedback, SkillGoal, SkillResult
 from ros_value_planner.reasoner.appraisal.background import BackgroundAppraisal
@@ -38,10 +39,11 @@ class ReadingWithAModel(RequestServices):
         bus: Bus,
         model_client: ModelClient,
         background: BackgroundAppraisal,
+        scenes: GivenScenes,
         turn: asyncio.Lock,
         weights: Callable[[], Amounts],
     ) -> None:
-        super().serve(bus, self.model_client or model_client, background, turn, weights)
+        super().serve(bus, self.model_client or model_client, background, scenes, turn, weights)
 
 
 class _RecordingRobot(EmbeddedRobot):

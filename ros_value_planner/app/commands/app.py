@@ -9,6 +9,7 @@ from ros_value_planner.app.commands.bench import bench
 from ros_value_planner.app.commands.check import check
 from ros_value_planner.app.commands.control import approve, cancel, pause, resume, status, veto
 from ros_value_planner.app.commands.execute import execute
+from ros_value_planner.app.commands.export_world import export_world
 from ros_value_planner.app.commands.generate import generate
 from ros_value_planner.app.commands.install_gazebo import install_gazebo
 from ros_value_planner.app.commands.orders import orders
@@ -61,6 +62,7 @@ _COMMANDS = (
     check,
     save,
     generate,
+    export_world,
     train,
     train_reader,
     bench,

@@ -1,6 +1,7 @@
 """The command `check`, which finds out the format of each file and validates it."""
 
 import difflib
+import os.path
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
@@ -19,16 +20,19 @@ from ros_value_planner.app.commands.options import ConfigOption
 from ros_value_planner.app.commands.output import JsonOption, command_output
 from ros_value_planner.app.settings import DomainSettings
 from ros_value_planner.errors import InputError, Place
-from ros_value_planner.files import Document, Section, read_yaml, read_yaml_or_json
+from ros_value_planner.files import Document, Section, config_folder, read_yaml, read_yaml_or_json
 from ros_value_planner.reasoner.appraisal.answers import AnswersFile
 from ros_value_planner.reasoner.appraisal.appraisal_file import AppraisalFile, KindsSection
 from ros_value_planner.world.homes.loading import load_home
 from ros_value_planner.world.homes.placement_examples import read_examples
 from ros_value_planner.world.homes.pyrobosim_world import is_pyrobosim_world
 from ros_value_planner.world.homes.virtualhome import read_virtualhome
+from ros_value_planner.world.knowledge import ADDITIONS_FILE, load_home_domain
 from ros_value_planner.world.pddl.reader import read_domain, read_problem
 from ros_value_planner.world.pddl.syntax import as_word, read_definition
 
+_CONFIG_FOLDER = "config"
+_SUFFIXES = ".yaml", ".yml", ".json", ".pddl"
 # A file with one of these keys is a graph, a robot, a scenario or a file for requests.
 _KEYS_OF_A_REQUEST = {"goals", "constraints", "task", "reminder"}
 _KEYS_OF_OTHER_FORMATS = {
@@ -50,7 +54,7 @@ def check(
         list[Path],
         typer.Argument(
             metavar="FILE...",
-            help="Check these homes, robots, personas, PDDL files or configuration files.",
+            help="Check these homes, robots, personas, PDDL or config files, or whole folders.",
         ),
     ],
     config: ConfigOption = "",
@@ -58,6 +62,10 @@ def check(
 ) -> None:
     """Check files without running anything. Give a PDDL problem together with its domain."""
     with command_output(as_json) as output:
+        if not config and (found := _config_folder_in(files)):
+            config = str(found)
+            output.say(f"{config}: used as the config folder; give it to `run` with --config")
+        files = [file for path in files for file in _files_at(path)]
         given = GivenFiles(files, DomainSettings(config=config).knowledge())
         reports = output.result["files"] = []
         for path in files:
@@ -74,6 +82,27 @@ def check(
                 output.say(f"  note: {note}")
             reports.append({"file": str(path), "ok": True, "summary": summary, "notes": [*notes]})
         output.result["ok"] = not output.exit_code
+
+
+def _config_folder_in(paths: Iterable[Path]) -> Path | None:
+    """Return the first folder named `config` that is among the paths, in one, or holds one."""
+    for path in paths:
+        for folder in (path / _CONFIG_FOLDER, path, path.parent):
+            is_bundled = folder.resolve() == config_folder()
+            if folder.name == _CONFIG_FOLDER and os.path.isdir(folder) and not is_bundled:
+                return folder
+    return None
+
+
+def _files_at(path: Path) -> list[Path]:
+    """Return the path, or the files that can be checked in that folder and in its `config`."""
+    if not os.path.isdir(path):
+        return [path]
+    entries = sorted([*path.glob("*"), *path.glob(f"{_CONFIG_FOLDER}/*")])
+    files = [each for each in entries if each.suffix.lower() in _SUFFIXES]
+    if not files:
+        raise InputError(Place(str(path)), "this folder has no .yaml, .json or .pddl file")
+    return files
 
 
 def _check_file(path: Path, given: GivenFiles) -> FileReport:
@@ -98,6 +127,8 @@ def _check_json(path: Path, given: GivenFiles) -> FileReport:
 
 
 def _check_yaml(document: Document, given: GivenFiles) -> FileReport:
+    if _has_ros_parameters(document.data):
+        return FileReport("a ROS parameter file", ["its parameters are not checked"])
     if is_pyrobosim_world(document):
         return describe_home(load_home(document.source, given.knowledge))
     if _is_examples_file(document):
@@ -110,6 +141,13 @@ def _check_yaml(document: Document, given: GivenFiles) -> FileReport:
     checkers = PLANNER_CHECKERS | ROBOT_CHECKERS | REQUEST_CHECKERS
     file_format = _closest_format(document, checkers)
     return checkers[file_format](document, given)
+
+
+def _has_ros_parameters(data: object, depth: int = 4) -> bool:
+    if not (isinstance(data, dict) and depth):
+        return False
+    inner = (_has_ros_parameters(value, depth - 1) for value in data.values())
+    return "ros__parameters" in data or any(inner)
 
 
 def _is_examples_file(document: Document) -> bool:
@@ -150,6 +188,11 @@ def _closest_format(document: Document, formats: Iterable[type[Section]]) -> typ
 
 
 def _check_pddl(path: Path, given: GivenFiles) -> FileReport:
+    if path.name == ADDITIONS_FILE:
+        whole = load_home_domain(path.parent, None)
+        return FileReport(
+            f"additions, for a domain of {len(whole.actions)} actions", whole.warnings
+        )
     definition = read_definition(path)
     if definition.kind == "domain":
         own = read_domain(path)

@@ -105,6 +105,7 @@ def _check_robot_in(
     start = next((r for r in robot.site.rooms if reading and reading.about(r) in home.facts), None)
     pose_notes = _check_poses(robot.site, given, robot.file.radius, start)
     notes = [*_effect_notes(robot), *_limit_notes(robot, home), _alert_note(robot), *pose_notes]
+    notes += _gripper_notes(robot)
     if packages := ", ".join(robot.missing_packages()):
         notes.append(f"not installed here, so their fields are not checked: {packages}")
     summary = f"a robot with {len(robot.bindings)} skill(s) and {len(robot.readings)} reading(s)"
@@ -159,6 +160,16 @@ def _limit_notes(robot: Robot, home: State) -> Iterator[str]:
     for (why, objects), names in actions.items():
         named = join_with_limit(list(objects), _MAX_OBJECTS_NAMED)
         yield f"no {', '.join(names)} with what {why}: {named}"
+
+
+def _gripper_notes(robot: Robot) -> list[str]:
+    """On a gripper whose joint is at 0 when it is open, the bundled `grip` would open the hand."""
+    grips = (call for call in robot.calls() if "GripperCommand" in call.type)
+    if any(
+        isinstance(call.inputs, dict) and call.inputs.get("closed") in (0, "0") for call in grips
+    ):
+        return ["grip sends the gripper's joint to 0; if that is open on yours, give 'closed'"]
+    return []
 
 
 def _alert_note(robot: Robot) -> str:

@@ -15,6 +15,8 @@ from ros_value_planner.errors import ExitCode, ValuePlannerError
 from ros_value_planner.processes import kill_descendants
 from ros_value_planner.tools.terminal import console_on, printable
 
+_MODEL_LIBRARIES = "torch", "torch_geometric", "transformers", "llguidance"
+
 JsonOption = Annotated[
     bool,
     typer.Option("--json", help="Print one JSON object. All other output goes to standard error."),
@@ -55,6 +57,13 @@ def command_output(as_json: bool) -> Iterator[Output]:
         output.error(str(error))
         output.result["error"] = str(error)
         output.exit_code = error.exit_code
+    except ModuleNotFoundError as error:
+        cause = f"this needs {error.name}, which is not installed; see requirements/models.txt"
+        if error.name not in _MODEL_LIBRARIES:
+            raise
+        output.error(cause)
+        output.result["error"] = cause
+        output.exit_code = ExitCode.UNSUPPORTED
     except KeyboardInterrupt:
         output.exit_code = ExitCode.INTERRUPTED
     finally:

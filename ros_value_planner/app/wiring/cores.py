@@ -3,6 +3,7 @@
 A core is a node's logic, without ROS. A heavy library is imported only by the core that needs it.
 """
 
+import contextlib
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -30,6 +31,7 @@ from ros_value_planner.app.wiring.robots import (
     build_pyrobosim,
 )
 from ros_value_planner.app.wiring.tools import build_page, build_player, build_recorder
+from ros_value_planner.errors import InputError
 from ros_value_planner.files import recording_reads
 from ros_value_planner.grounder.core import Grounder
 from ros_value_planner.grounder.planner import Planner
@@ -46,6 +48,7 @@ from ros_value_planner.tools.configuration import configuration_of
 from ros_value_planner.tools.journal import Journal
 from ros_value_planner.tools.narrator import Narrator
 from ros_value_planner.tools.terminal import Terminal, console_on
+from ros_value_planner.world.homes.new_object_defaults import NewObjectDefaults
 from ros_value_planner.world.pddl.domain import Domain
 from ros_value_planner.world.pddl.text import condition_text
 from ros_value_planner.world.requests.settings_file import load_request_settings
@@ -116,7 +119,13 @@ def build_planner(settings: GrounderSettings) -> Planner:
 def build_grounder(settings: GrounderSettings) -> Grounder:
     house_rules = settings.rules_of_the_house()
     safety_rules = settings.safety_rules()
-    return Grounder(settings.pddl_domain(), build_planner(settings), house_rules, safety_rules)
+    defaults = None
+    if not settings.has_task:
+        # The grounder also plans in a domain of the user's own that the kinds do not fit.
+        with contextlib.suppress(InputError):
+            defaults = NewObjectDefaults.of(settings.knowledge())
+    planner = build_planner(settings)
+    return Grounder(settings.pddl_domain(), planner, house_rules, safety_rules, defaults)
 
 
 def task_config(

@@ -39,6 +39,7 @@ _NODES = (ports.GROUNDER, ports.REASONER)
 _RUN_TOPICS = (ports.CONFIGURATION, ports.EVENTS)
 _CONFIG_FILES = (
     "domain.pddl",
+    "additions.pddl",
     "kinds.yaml",
     "values.yaml",
     "traits.yaml",

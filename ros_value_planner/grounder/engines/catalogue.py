@@ -1,6 +1,7 @@
 """The planning engines, and the command that starts each."""
 
-import importlib.metadata
+import importlib.util
+import shutil
 import sys
 from pathlib import Path
 
@@ -10,10 +11,22 @@ from ros_value_planner.grounder.engines.process import DOMAIN_FILE, PLAN_FILE, P
 AUTOMATIC = "auto"
 
 
-def fast_downward_driver() -> Path:
-    """Return the path of the script that starts Fast Downward."""
-    package = importlib.metadata.distribution("up-fast-downward")
-    return Path(str(package.locate_file("up_fast_downward/downward/fast-downward.py")))
+def _find_fast_downward() -> str | None:
+    """Return the script that starts Fast Downward: the wheel's, or else one that the user built."""
+    package = importlib.util.find_spec("up_fast_downward")
+    if package and package.origin:
+        return str(Path(package.origin).with_name("downward") / "fast-downward.py")
+    return shutil.which("fast-downward.py")
+
+
+_FAST_DOWNWARD = _find_fast_downward()
+# These engines have no build for Arm. Our own search then takes the place of the first two.
+_IS_INSTALLED = {
+    "Fast Downward": _FAST_DOWNWARD is not None,
+    "Mimir": importlib.util.find_spec("pymimir") is not None,
+    "Aries": importlib.util.find_spec("up_aries") is not None,
+}
+MISSING = tuple(name for name, is_installed in _IS_INSTALLED.items() if not is_installed)
 
 
 def _fast_downward(*, alias: str = "", search: str = "") -> Engine:
@@ -22,7 +35,9 @@ def _fast_downward(*, alias: str = "", search: str = "") -> Engine:
     It is called directly, because unified-planning cannot pass it derived predicates and takes
     longer than the search itself.
     """
-    driver = (sys.executable, str(fast_downward_driver()), "--plan-file", PLAN_FILE)
+    if _FAST_DOWNWARD is None:
+        return GENERAL
+    driver = (sys.executable, _FAST_DOWNWARD, "--plan-file", PLAN_FILE)
     if alias:
         arguments = ("--alias", alias, DOMAIN_FILE, PROBLEM_FILE)
     else:
@@ -61,6 +76,8 @@ def check_engine_name(name: str) -> None:
         raise InputError(Place("engine"), unknown("installed engine", name, [AUTOMATIC, *planners]))
 
 
+# Handles any mix of features, but slowly.
+GENERAL = _worker("best-first", "search_worker")
 # Finds the cheapest plan of a tiny problem. It limits CPU time, so load does not change the plan.
 OPTIMAL = _fast_downward(search="astar(blind(), max_time=0.5)")
 # Finds a cheap plan of a small problem.
@@ -70,8 +87,10 @@ GREEDY = _fast_downward(alias="lama-first")
 # Finds cheaper and cheaper plans until it is stopped.
 ANYTIME = _fast_downward(alias="lama")
 # Handles numeric conditions and effects.
-NUMERIC = _worker("mimir", "mimir_worker")._replace(with_slack=True)
-# Handles any mix of features, but slowly.
-GENERAL = _worker("best-first", "search_worker")
+NUMERIC = (
+    _worker("mimir", "mimir_worker")._replace(with_slack=True)
+    if _IS_INSTALLED["Mimir"]
+    else GENERAL
+)
 # Handles durative actions that must overlap.
-TEMPORAL = unified_planning_engine("aries", with_costs=False)
+TEMPORAL = unified_planning_engine("aries", with_costs=False) if _IS_INSTALLED["Aries"] else None

@@ -1,13 +1,15 @@
 """The reasoner's services that read and schedule requests. They keep no state except caches."""
 
 import asyncio
+import math
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.bus import Bus
+from ros_value_planner.messages.given_scenes import NO_BELIEF, GivenScenes, is_empty
 from ros_value_planner.messages.requests import (
     CoordinateRequest,
     CoordinateResponse,
@@ -38,6 +40,7 @@ class RequestServices:
         bus: Bus,
         model_client: ModelClient,
         background: BackgroundAppraisal,
+        scenes: GivenScenes,
         turn: asyncio.Lock,
         weights: Callable[[], Amounts],
     ) -> None:
@@ -47,6 +50,12 @@ class RequestServices:
         """
 
         async def read(request: ReadRequest) -> ReadResponse:
+            scene = await scenes.completed(request.scene)
+            if scene is None:
+                return ReadResponse(request.request, refusal=NO_BELIEF)
+            if is_empty(request.scene) and not request.clock:
+                request = replace(request, clock=scenes.time_of_day())
+            request = replace(request, scene=scene)
             state = request.scene.state(self.scheduler.domain)
             model = Consultation(model_client, bus)
             # The model judges whether words are dangerous, so they are not read without it.
@@ -66,6 +75,16 @@ class RequestServices:
                 return CoordinateResponse(Forest(fault=str(error)))
 
         async def coordinate(request: CoordinateRequest) -> CoordinateResponse:
+            situation = request.situation
+            scene = await scenes.completed(situation.scene)
+            if scene is None:
+                return CoordinateResponse(Forest(fault=NO_BELIEF))
+            if is_empty(situation.scene) and not request.clock:
+                request = replace(request, clock=scenes.time_of_day())
+                situation = replace(situation, time_of_day=request.clock)
+            seconds_left = situation.seconds_left or math.inf
+            situation = replace(situation, scene=scene, seconds_left=seconds_left)
+            request = replace(request, situation=situation)
             return await bus.compute(lambda: schedule(request), latency=_SIMULATED_LATENCY)
 
         bus.serve(ports.READ_REQUEST, read)

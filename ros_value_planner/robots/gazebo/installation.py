@@ -16,6 +16,8 @@ VARIABLE = "VALUE_PLANNER_GAZEBO"
 OWN_PREFIX = Path(sys.prefix, "gazebo")
 _PACKAGES = ("python=3.11", "gz-sim9", "gz-transport14-python", "gz-msgs11-python")
 _INSTALLERS = ("micromamba", "mamba", "conda")
+_SYSTEM_PYTHON = Path("/usr/bin/python3")
+_ROS_TOOLS = "opt/gz_tools_vendor"
 _PROBE_SECONDS = 60
 _INSTALL_SECONDS = 3600
 _HOW_TO_GET_IT = (
@@ -43,12 +45,22 @@ def environment_for(prefix: Path) -> dict[str, str]:
 
 
 def server_command(prefix: Path) -> list[str]:
-    return [str(prefix / "bin/python3"), "-s", str(_SERVER_SCRIPT)]
+    return [str(_python_for(prefix)), "-s", str(_SERVER_SCRIPT)]
+
+
+def _python_for(prefix: Path) -> Path:
+    """Return the Python that has this Gazebo's bindings.
+
+    ROS installs Gazebo in folders of their own, which have no Python, and uses the system's.
+    """
+    own = prefix / "bin/python3"
+    is_from_ros = (prefix / "bin/gz").exists() and not own.exists()
+    return _SYSTEM_PYTHON if is_from_ros else own
 
 
 def find_gazebo() -> Path:
     """Return the prefix of a Gazebo that has Python bindings, or raise UnsupportedError."""
-    cause = "Gazebo Ionic or Harmonic, with its Python bindings, was not found"
+    cause = "Gazebo Harmonic, Ionic or Jetty, with its Python bindings, was not found"
     for prefix in _candidate_prefixes():
         problem = _problem_with(prefix)
         if problem is None:
@@ -63,8 +75,11 @@ def _candidate_prefixes() -> Iterator[Path]:
         return
     if OWN_PREFIX.is_dir():
         yield OWN_PREFIX
-    if command := shutil.which("gz"):
-        yield Path(command).parents[1]
+    # A sourced ROS puts its own `gz` first, and that may lack the bindings that another one has.
+    folders = [Path(folder).parent for folder in os.get_exec_path()]
+    workspaces = os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)
+    folders += [Path(workspace, _ROS_TOOLS) for workspace in workspaces if workspace]
+    yield from dict.fromkeys(each.resolve() for each in folders if (each / "bin/gz").exists())
 
 
 def _problem_with(prefix: Path) -> str | None:
@@ -82,7 +97,7 @@ def _problem_with(prefix: Path) -> str | None:
             timeout=_PROBE_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired):
-        return "bin/python3 does not run"
+        return f"{_python_for(prefix)} does not run"
     if probe.returncode == 0:
         return None
     error_lines = probe.stderr.strip().splitlines()

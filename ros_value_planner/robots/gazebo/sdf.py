@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -94,11 +95,7 @@ def world_text(house: House, description: Path, *, with_camera: bool) -> str:
     world = _add(root, "world", name=WORLD)
     _add(world, "physics", {"max_step_size": STEP_SECONDS, "real_time_factor": 0}, type="ignored")
     _add_systems(world, with_camera=with_camera)
-    _add_surroundings(world, house)
-    for body in house.bodies.values():
-        _add_body(world, body, house)
-    for name, parts in house.items.items():
-        _add_loose_model(world, name, house.start_positions[name], parts, ITEM_MASS)
+    _add_house(world, house)
     for name, position in crates(house).items():
         _add_loose_model(world, name, position, [CRATE], _CRATE_MASS)
     robot = {"uri": description.absolute(), "name": ROBOT, "pose": _pose(house.robot_start)}
@@ -109,11 +106,36 @@ def world_text(house: House, description: Path, *, with_camera: bool) -> str:
     return ElementTree.tostring(root, "unicode")
 
 
-def _add_systems(world: Element, *, with_camera: bool) -> None:
-    def add_system(file: str, name: str, settings: dict[str, Any]) -> None:
-        filename = f"gz-sim-{file}-system"
-        _add(world, "plugin", settings, filename=filename, name=f"gz::sim::systems::{name}")
+def empty_world_text(house: House) -> str:
+    """Return the SDF of the house with no robot. It runs in real time, and has sensors."""
+    root = _element("sdf", version="1.9")
+    world = _add(root, "world", name=WORLD)
+    _add(world, "physics", {"max_step_size": 0.003, "real_time_factor": 1}, type="ignored")
+    _add_system(world, "physics", "Physics", {})
+    _add_system(world, "user-commands", "UserCommands", {})
+    _add_system(world, "scene-broadcaster", "SceneBroadcaster", {})
+    _add_system(world, "sensors", "Sensors", {"render_engine": "ogre2"})
+    _add_system(world, "imu", "Imu", {})
+    _add_house(world, house)
+    ElementTree.indent(root)
+    return ElementTree.tostring(root, "unicode")
 
+
+def _add_house(world: Element, house: House) -> None:
+    _add_surroundings(world, house)
+    for body in house.bodies.values():
+        _add_body(world, body, house)
+    for name, parts in house.items.items():
+        _add_loose_model(world, name, house.start_positions[name], parts, ITEM_MASS)
+
+
+def _add_system(world: Element, file: str, name: str, settings: dict[str, Any]) -> None:
+    filename = f"gz-sim-{file}-system"
+    _add(world, "plugin", settings, filename=filename, name=f"gz::sim::systems::{name}")
+
+
+def _add_systems(world: Element, *, with_camera: bool) -> None:
+    add_system = partial(_add_system, world)
     engine = {"filename": "gz-physics-bullet-featherstone-plugin"}
     add_system("physics", "Physics", {"engine": engine})
     add_system("user-commands", "UserCommands", {})

@@ -20,13 +20,15 @@ from typing import Any, NamedTuple
 class _Release(NamedTuple):
     """The version numbers in the names of the modules gz.sim, gz.transport and gz.msgs."""
 
-    sim: int
-    transport: int
-    msgs: int
+    sim: str
+    transport: str
+    msgs: str
 
 
-_IONIC = _Release(sim=9, transport=14, msgs=11)
-_HARMONIC = _Release(sim=8, transport=13, msgs=10)
+_IONIC = _Release(sim="9", transport="14", msgs="11")
+_HARMONIC = _Release(sim="8", transport="13", msgs="10")
+# From Jetty on, the names have no numbers.
+_JETTY = _Release(sim="", transport="", msgs="")
 _POSE_TIMEOUT_SECONDS = 20
 _SERVICE_TIMEOUT_MILLISECONDS = 5000
 # A wheel stops when its last command is older than this.
@@ -43,11 +45,11 @@ class Bindings:
     def __init__(self) -> None:
         installed = [
             release
-            for release in (_IONIC, _HARMONIC)
-            if importlib.util.find_spec(f"gz.sim{release.sim}")
+            for release in (_IONIC, _HARMONIC, _JETTY)
+            if importlib.util.find_spec("gz") and importlib.util.find_spec(f"gz.sim{release.sim}")
         ]
         if not installed:
-            sys.exit("its Python has neither gz.sim9 nor gz.sim8")
+            sys.exit("its Python has none of gz.sim8, gz.sim9 and gz.sim")
         self._release = installed[0]
         self.sim = importlib.import_module(f"gz.sim{self._release.sim}")
         self.transport = importlib.import_module(f"gz.transport{self._release.transport}")

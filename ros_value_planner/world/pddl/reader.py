@@ -35,9 +35,14 @@ class Problem:
     warnings: tuple[str, ...]
 
 
-def read_domain(path: Path) -> Domain:
-    """Read a domain file. Raise InputError if it is wrong or uses an unsupported feature."""
+def read_domain(path: Path, additions: Path | None = None) -> Domain:
+    """Read a domain file. Raise InputError if it is wrong or uses an unsupported feature.
+
+    The sections of `additions` are added to it. An action there replaces one of the same name.
+    """
     definition = read_definition(path, "domain")
+    if additions:
+        _add_sections(definition, read_definition(additions, "domain"))
     leniency = Leniency(may_borrow=True)
     # The domain is built in steps, because each section is checked against the earlier ones.
     parents = _read_types(definition.items(":types"))
@@ -64,6 +69,19 @@ def read_domain(path: Path) -> Domain:
         if actions.setdefault(action.name, action) != action:
             raise InputError(section.place, f"the action '{action.name}' is defined twice")
     return replace(domain, actions=actions, borrowed=leniency.borrowed, warnings=leniency.warnings)
+
+
+def _add_sections(definition: Definition, additions: Definition) -> None:
+    def name_of(action: Group) -> str:
+        return as_word(action.items[1], "a name") if len(action.items) > 1 else ""
+
+    keywords = ":action", ":durative-action"
+    replaced = {name_of(each) for keyword in keywords for each in additions.sections[keyword]}
+    for keyword in keywords:
+        sections = definition.sections[keyword]
+        sections[:] = [each for each in sections if name_of(each) not in replaced]
+    for keyword, sections in additions.sections.items():
+        definition.sections[keyword] += sections
 
 
 def read_problem(path: Path, domain: Domain) -> Problem:

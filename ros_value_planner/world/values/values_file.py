@@ -114,7 +114,9 @@ class ValuesFile(VersionedFile):
     settle_when: str | None = None
     leave_alone: Conditional | None = None
     recovery_minutes: float | None = Field(None, gt=0)
-    rules: dict[Name, RuleEntry]
+    rules: dict[Name, RuleEntry] = Field(default_factory=dict)
+    # The bundled rules that do not apply.
+    without: tuple[Name, ...] = ()
     questions: dict[Name, QuestionEntry] = Field(default_factory=dict)
     outcomes: dict[Name, OutcomeEntry] = Field(default_factory=dict)
 
@@ -145,7 +147,12 @@ def read_values(document: Document, domain: Domain) -> Values:
         name: _read_status(entry, snippets(entry, "status", name), dimensions)
         for name, entry in file.status.items()
     }
-    rules = values.rules | {
+    if not (file.rules or file.extends_bundled):
+        raise top.error("rules", "give at least one rule, under 'rules:'")
+    for name in file.without:
+        if name not in values.rules:
+            raise top.error("without", unknown("bundled rule", name, values.rules))
+    rules = {name: rule for name, rule in values.rules.items() if name not in file.without} | {
         name: _read_rule(name, entry, snippets(entry, "rules", name), dimensions, status)
         for name, entry in file.rules.items()
     }
