@@ -83,8 +83,8 @@ def test_every_library_has_a_wheel_for_arm(shell, tmp_path):
     shell("""
         venv/bin/pip install uv
         venv/bin/uv pip compile --quiet --only-binary :all: --python-version 3.12 \\
-            --python-platform aarch64-manylinux_2_39 src/ros_value_planner/requirements/python.txt \\
-            > arm.txt
+            --python-platform aarch64-manylinux_2_39 \\
+            src/ros_value_planner/requirements/python.txt > arm.txt
     """)
     resolved = (tmp_path / "arm.txt").read_text()
     assert ("torch==" in resolved, "up-fast-downward" in resolved) == (True, False)

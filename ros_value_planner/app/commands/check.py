@@ -180,7 +180,11 @@ def _closest_format(document: Document, formats: Iterable[type[Section]]) -> typ
         close = [key for key in keys if difflib.get_close_matches(key, names, n=1, cutoff=0.75)]
         return len(close) + len(keys & names)
 
-    best = max(formats, key=similarity)
+    def has_required_keys(file_format: type[Section]) -> bool:
+        fields = file_format.model_fields.items()
+        return all((field.alias or name) in keys for name, field in fields if field.is_required())
+
+    best = max(formats, key=lambda each: (similarity(each), has_required_keys(each)))
     if not similarity(best):
         cause = "not a home (with 'rooms:'), a persona (with 'weights:') or a configuration file"
         raise InputError(document.place(), cause)
