@@ -98,7 +98,7 @@ calls:
     succeeds_if: >-
       (stalled or reached_goal) and abs(position - closed) > max(thinnest, 0.015 * abs(closed))
     other_types:
-      control_msgs/action/ParallelGripperCommand:
+      - type: control_msgs/action/ParallelGripperCommand
         send: {command: {position: [=closed], effort: [=max_effort]}}
         succeeds_if: >-
           (stalled or reached_goal)
@@ -114,7 +114,7 @@ calls:
     succeeds_if: reached_goal
     errors: {strategy_error: true}
     other_types:
-      control_msgs/action/ParallelGripperCommand:
+      - type: control_msgs/action/ParallelGripperCommand
         send: {command: {position: [=open], effort: [=max_effort]}}
         succeeds_if: reached_goal
 

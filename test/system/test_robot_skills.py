@@ -56,7 +56,7 @@ def test_either_gripper_controller_holds_a_thing_that_is_thinner_than_its_tolera
     card = Thing("book", (7.5, 2.1, 0.93), width=0.005)
     robot = StandInRobot(rig.probe, (6, 2, 0), [card], gripper=gripper)
     rig.open()
-    assert (rig.do(PICK).success, robot.held) == (True, card)
+    assert (rig.do(PICK).detail, robot.held) == ("", card)
 
 
 def test_a_server_of_another_type_is_named_with_its_type(rig):

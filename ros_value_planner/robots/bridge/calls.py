@@ -178,12 +178,12 @@ def _for_other_types(call: Call, layers: Layers[CallEntry]) -> Iterator[Call]:
     heirs = layers.all[: layers.all.index(layer)]
     if any(heir.entry.model_fields_set & {"type", "send", "succeeds_if"} for heir in heirs):
         return
-    for name, other in layer.entry.other_types.items():
-        keys = "other_types", name
+    for index, other in enumerate(layer.entry.other_types):
+        keys = "other_types", index
         if call.kind is not CallKind.ACTION:
             raise InputError(layer.place(*keys), "only an action can have other types")
         try:
-            type_name = full_type(name, "action")
+            type_name = full_type(other.type, "action")
         except ValueError as error:
             raise InputError(layer.place(*keys), str(error)) from None
         path = (*layer.path, *keys, "send")

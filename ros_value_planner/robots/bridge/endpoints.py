@@ -135,6 +135,7 @@ class Endpoints:
         """Send a goal until it is accepted. A refused goal has not run, so that is safe."""
         loop = asyncio.get_running_loop()
         began_at = loop.time()
+        inactive_at = began_at
         while True:
             try:
                 if is_tracked:
@@ -144,11 +145,12 @@ class Endpoints:
                 return await self._bus.call(action, ForeignMessage(fields))
             except RefusedError:
                 await self.states.check(name)
-                waited = loop.time() - began_at
-                if not self.states.is_inactive(name) and waited > _REFUSAL_SECONDS:
-                    raise
-                if waited > _ACTIVATION_SECONDS:
+                if self.states.is_inactive(name):
+                    inactive_at = loop.time()
+                if inactive_at - began_at > _ACTIVATION_SECONDS:
                     raise PeerLostError(f"the node that serves '{name}' is not active") from None
+                if loop.time() - inactive_at > _REFUSAL_SECONDS:
+                    raise
             await asyncio.sleep(_RESEND_SECONDS)
 
     def _is_available(self, kind: CallKind, name: str, type_name: str) -> bool:

@@ -65,6 +65,7 @@ class InheritingEntry(Section):
 class OtherType(Section):
     """What replaces a call's own keys if its action is served with another type."""
 
+    type: str
     send: dict[str, Any] | str = Field(default_factory=dict)
     succeeds_if: str = ""
 
@@ -84,7 +85,7 @@ class CallEntry(InheritingEntry):
     deadline: _Seconds = 60
     when: str = ""
     succeeds_if: str = ""
-    other_types: dict[str, OtherType] = Field(default_factory=dict)
+    other_types: Annotated[tuple[OtherType, ...], BeforeValidator(_as_list)] = ()
     again_if: str = ""
     due_if: str = ""
     even_if_aborted: bool = False
