@@ -50,6 +50,7 @@ BENCHMARKS = {
     "knowledge": ModelNeeds(requires_model=True, encoders=(DEFAULT_KIND_ENCODER,)),
     "words": ModelNeeds(),
     "household": ModelNeeds(uses_model=False),
+    "bridge": ModelNeeds(uses_model=False),
 }
 
 # The parts of a report that are printed as lists of keys and values, in this order.

@@ -19,8 +19,8 @@ from rclpy.parameter import Parameter
 _PERIOD_SECONDS = 0.25
 # The clock is read very often, and a poll takes a tenth of a millisecond even if nothing has come.
 _SHORTEST_PERIOD_SECONDS = 0.002
-# A poll ends after this many messages, so that a flood cannot hold up the event loop.
-_MAX_MESSAGES_PER_POLL = 1000
+# A poll takes at most this many messages of a topic, so that a flood cannot hold up the event loop.
+_MAX_ROUNDS_PER_POLL = 1000
 
 
 class PolledSubscriptions:
@@ -72,12 +72,22 @@ class PolledSubscriptions:
         with self._lock:
             if time.monotonic() - self._polled_at < _SHORTEST_PERIOD_SECONDS:
                 return
-            for _ in range(_MAX_MESSAGES_PER_POLL):
-                received = self._received
-                self._executor.spin_once(timeout_sec=0)
-                if self._received == received:
+            for _ in range(_MAX_ROUNDS_PER_POLL):
+                if not self._spin_one_round():
                     break
             self._polled_at = time.monotonic()
+
+    def _spin_one_round(self) -> bool:
+        """Take one message from each subscription that has any, and return whether one had.
+
+        rclpy ends each round with a spin that does nothing, even if more messages are waiting.
+        """
+        at_start = self._received
+        while True:
+            received = self._received
+            self._executor.spin_once(timeout_sec=0)
+            if self._received == received:
+                return received > at_start
 
     async def keep_polling(self) -> None:
         while True:

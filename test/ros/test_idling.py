@@ -5,12 +5,15 @@ from unittest.mock import MagicMock, Mock
 
 import pytest
 import rclpy
+from rclpy.duration import Duration
 from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
+from std_msgs.msg import Int32
 
 from ros_value_planner.app.wiring.in_process import run_simulated
 from ros_value_planner.messages.bus import until
 from ros_value_planner.ros.clock import RobotClock
+from ros_value_planner.ros.polling import PolledSubscriptions
 from ros_value_planner.ros.ros_bus import RosBus
 from ros_value_planner.ros.threads import Threads
 
@@ -24,6 +27,20 @@ def nodes(domain_id):
     for node in nodes:
         node.destroy_node()
     rclpy.shutdown()
+
+
+def test_one_poll_takes_every_message_that_has_arrived(nodes):
+    polled = PolledSubscriptions(nodes[0])
+    heard = []
+    polled.subscribe(Int32, "burst", lambda message: heard.append(message.data), 200)
+    publisher = nodes[1].create_publisher(Int32, "burst", 200)
+    assert asyncio.run(until(publisher.get_subscription_count, 30))
+    for number in range(200):
+        publisher.publish(Int32(data=number))
+    assert publisher.wait_for_all_acked(Duration(seconds=30))
+    polled.poll()
+    polled.close()
+    assert heard == list(range(200))
 
 
 def test_the_clock_and_heartbeats_are_heard_and_do_not_wake_the_executor(nodes):

@@ -44,6 +44,7 @@ class Benchmark(StrEnum):
     KNOWLEDGE = auto()
     WORDS = auto()
     HOUSEHOLD = auto()
+    BRIDGE = auto()
 
 
 def bench(

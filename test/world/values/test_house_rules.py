@@ -4,7 +4,7 @@ import pytest
 from support.commands import value_planner
 from support.knowing_model import KnowingModel
 from support.loop import run_home
-from support.worlds import KNOWLEDGE, MILK_OUT, SAFETY_RULES, home, literal, write
+from support.worlds import KNOWLEDGE, MILK_OUT, SAFETY_RULES, fact, home, literal, write
 
 from ros_value_planner.errors import InputError
 from ros_value_planner.grounder.core import Grounder
@@ -12,6 +12,7 @@ from ros_value_planner.grounder.planner import Planner
 from ros_value_planner.messages.plans import GroundRequest, Verdict
 from ros_value_planner.messages.robot import SkillResult
 from ros_value_planner.messages.scenes import Scene
+from ros_value_planner.world.transitions import why_cannot_start
 from ros_value_planner.world.values.house_rules import load_house_rules
 
 # The short way to the kitchen is through the bedroom.
@@ -32,9 +33,9 @@ def rules(folder, body):
     return str(write(folder, "rules.yaml", f"house_rules:\n  rule: {body}\n"))
 
 
-def grounded(text, goal, time_of_day, name="careful"):
+def grounded(text, goal, time_of_day, name="careful", planner=Planner):
     house_rules = load_house_rules(name, KNOWLEDGE.domain, KNOWLEDGE.kinds)
-    grounder = Grounder(KNOWLEDGE.domain, Planner(20, 2000), house_rules, SAFETY_RULES)
+    grounder = Grounder(KNOWLEDGE.domain, planner(20, 2000), house_rules, SAFETY_RULES)
     return grounder.ground(
         GroundRequest(Scene.of(home(text).state), (literal(goal),), "", time_of_day)
     )
@@ -52,6 +53,19 @@ def test_a_goal_whose_every_plan_breaks_a_rule_is_forbidden_and_the_rule_is_name
     plan = grounded(FLAT, "(not (switched_on heater_1))", 23 * HOUR)
     assert (plan.verdict, plan.steps) == (Verdict.FORBIDDEN, ())
     assert "never enter the bedroom at night" in plan.detail
+
+
+def test_the_planner_is_not_even_offered_a_step_into_a_banned_room():
+    """An engine that may enter, and only then is stuck, can search until its time is up."""
+    offered = []
+
+    class WatchedPlanner(Planner):
+        def plan(self, state, goal, deadline=None):
+            offered.append(why_cannot_start(fact("(move hall bedroom_1)"), state) is None)
+            return super().plan(state, goal, deadline)
+
+    grounded(FLAT, "(not (switched_on heater_1))", 23 * HOUR, planner=WatchedPlanner)
+    assert offered == [True, False]
 
 
 def test_a_rule_with_variables_covers_every_binding(tmp_path):

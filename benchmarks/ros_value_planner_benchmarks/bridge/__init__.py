@@ -1,0 +1,1 @@
+"""What robot_bridge costs on a robot that publishes many transforms."""
