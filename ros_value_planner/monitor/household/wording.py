@@ -60,6 +60,10 @@ class Wording:
         words |= dict.fromkeys(people, scope.recipient or "anyone")
         words[subject] = thing
         text = rule.do
+        # "Open anything" would say more than a rule about curtains does.
+        trait = _trait_of(subject, rule)
+        if not scope.thing and any(each.kind == trait for each in self.objects.values()):
+            words[subject] = f"any {trait.replace('_', ' ')}"
         # A phrase such as "in ?f" is left out if the preference is not about what fills it.
         for variable in rule.variables:
             if variable not in people and (variable != subject or not scope.thing):

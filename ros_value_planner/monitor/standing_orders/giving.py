@@ -126,7 +126,11 @@ def _what_text(order: StandingOrder) -> str:
         return f"remind {terms.person or 'you'}: {terms.reminder}"
     if terms.task:
         return f"{terms.task} ({', '.join(terms.choices)})" if terms.choices else terms.task
-    descriptions = [subtask.description for subtask in order.subtasks]
+    # A goal from a file has only its key as a description, which says too little in a list.
+    descriptions = [
+        f"{each.name} {each.goal}" if each.description == each.name else each.description
+        for each in order.subtasks
+    ]
     return "; ".join([*descriptions, *(constraint.says for constraint in order.constraints)])
 
 

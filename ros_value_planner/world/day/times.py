@@ -26,6 +26,8 @@ class Weekday(StrEnum):
 
 
 WEEK = tuple(Weekday)
+_GROUPS_OF_DAYS = {"weekdays": WEEK[:5], "weekends": WEEK[5:]}
+DAY_NAMES = (*WEEK, *_GROUPS_OF_DAYS)
 
 
 class Moment(NamedTuple):
@@ -63,14 +65,25 @@ def _weekday(text: object) -> str:
     for day, full_name in zip(WEEK, _FULL_NAMES, strict=True):
         if name.startswith(day) and full_name.startswith(name):
             return day
-    raise ValueError(unknown("day", name, WEEK))
+    raise ValueError(unknown("day", name, DAY_NAMES))
+
+
+_Weekday = Annotated[Weekday, BeforeValidator(_weekday)]
+
+
+def as_days(value: object) -> object:
+    """Accept one day or a list, and the words "weekdays" and "weekends"."""
+    names = [value] if isinstance(value, str) else value
+    if not isinstance(names, list | tuple):
+        return names
+    return [day for name in names for day in _GROUPS_OF_DAYS.get(str(name).lower(), [name])]
 
 
 class WeeklySpan(Section):
     """Some hours of some days. The hours may cross midnight, and `days` are where they begin."""
 
     between: tuple[TimeOfDay, ...] = Field((0.0, DAY), min_length=2, max_length=2)
-    days: tuple[Annotated[Weekday, BeforeValidator(_weekday)], ...] = Field(WEEK, min_length=1)
+    days: Annotated[tuple[_Weekday, ...], BeforeValidator(as_days)] = Field(WEEK, min_length=1)
 
     @property
     def duration(self) -> float:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ros_value_planner.errors import InputError, unknown
 from ros_value_planner.world.clock import clock_text, seconds_since_midnight
-from ros_value_planner.world.day.times import WEEK
+from ros_value_planner.world.day.times import DAY_NAMES, WEEK
 from ros_value_planner.world.pddl.model import leaves
 from ros_value_planner.world.pddl.snippets import parse_goal
 from ros_value_planner.world.requests.model import OrderTerms, Request
@@ -81,7 +81,7 @@ def _kind_error(request: Request) -> TermsError | None:
 def _time_error(terms: OrderTerms) -> TermsError | None:
     for day in terms.days:
         if day not in WEEK:
-            return TermsError("days", unknown("day", day, WEEK))
+            return TermsError("days", unknown("day", day, DAY_NAMES))
     if len(terms.at) > MAX_TIMES or (terms.by and len(terms.at) > 1):
         return TermsError("at", f"the limit is {MAX_TIMES} times, and one time if there is a 'by'")
     key = "at"

@@ -18,7 +18,7 @@ from ros_value_planner.files import (
     user_path,
 )
 from ros_value_planner.world.clock import DAY, TimeOfDay, clock_text, day_text
-from ros_value_planner.world.day.times import WEEK
+from ros_value_planner.world.day.times import as_days
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.pddl.model import leaves
 from ros_value_planner.world.pddl.snippets import parse_goal
@@ -49,7 +49,6 @@ _FIELDS = {
     ConstraintKind.AVOID: ({"things"}, {"start", "end"}),
     ConstraintKind.QUIET: ({"things"}, {"start", "end"}),
 }
-_GROUPS_OF_DAYS = {"weekdays": WEEK[:5], "weekends": WEEK[5:]}
 # The fields that have another name in a file.
 _KEYS = {"subtasks": "goals", "start": "from", "end": "until"}
 
@@ -74,12 +73,8 @@ def _as_list(value: object) -> object:
 
 
 def _as_days(value: object) -> object:
-    """Accept one day or a list, and the words "weekdays" and "weekends"."""
-    names = [value] if isinstance(value, str) else value
-    if not isinstance(names, list | tuple) or not names:
-        return names
-    days = [day for name in names for day in _GROUPS_OF_DAYS.get(str(name).lower(), [name])]
-    return [_weekday(day) for day in days]
+    days = as_days(value)
+    return [_weekday(day) for day in days] if isinstance(days, list) else days
 
 
 def _weekday(name: object) -> str:

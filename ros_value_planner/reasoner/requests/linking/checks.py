@@ -20,6 +20,10 @@ _FORBIDS = re.compile(
     r"^\W*(?:(?:and|but|so|please|just) )*(?:don'?t|do not|never|without|no need to)\b"
     r"(?! (?:forget|you (?:think|want)|mind|let|leave|suppose|worry|know)\b)"
 )
+_STOPS_DOING = re.compile(
+    r"^\W*(?:(?:and|but|so|please|just|you can|can you|could you) )*"
+    r"(?:stop|quit|cease|no more|enough) (?!washing machine)\w+ing(?: \w+)? +\|"
+)
 _OR = re.compile(r"\W*n?or\b")
 _LEAVES_ALONE = re.compile(r"^[^|]*\bleave +\| +(?:\w+ )?(?:alone|where (?:it is|they are))\b")
 _BEFORE_THAT_TASK = re.compile(r"before you (?:do|start(?: on)?|begin) (?:that|this|it|anything.*)")
@@ -37,6 +41,10 @@ def checked(clause: Clause, before: Clause | None) -> Clause:
     # In "don't wash the plate or wipe the table", both are forbidden.
     goes_on_forbidding = before and before.act in PROHIBITIONS and _OR.match(text)
     if clause.act in TASKS and (goes_on_forbidding or _LEAVES_ALONE.search(text)):
+        return replace(clause, act=Act.AVOID, verb="")
+    # "Stop playing the radio" turns it off, but "stop watering the plant" must not water it.
+    ends_something = clause.act is Act.TURN_OFF and not re.search(r"\b(?:off|out)\b", text)
+    if clause.act in TASKS and _STOPS_DOING.match(text) and not ends_something:
         return replace(clause, act=Act.AVOID, verb="")
     if clause.act in TASKS - {Act.OTHER} and _FORBIDS.match(text):
         # "Don't wash it before six" gives a start, and "don't wash it" forbids it.

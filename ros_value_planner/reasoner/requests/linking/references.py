@@ -19,6 +19,7 @@ from ros_value_planner.reasoner.requests.reading.english import (
     ANY_ONE,
     DETERMINERS,
     EVERY,
+    is_typo_for,
     stem,
     words,
 )
@@ -239,7 +240,7 @@ class References:
             return None
         known = self.nouns.all_texts()
         close = difflib.get_close_matches(text, known, n=1, cutoff=_MIN_TYPO_SIMILARITY)
-        if close and _is_typo_for(text, close[0]):
+        if close and is_typo_for(text, close[0]):
             noun = self.nouns.find(close)
             # The French "salon" is a room, and no typo for "salmon".
             meant = self._by_meaning(text, self.nouns.rooms) if self._is_room_word(text) else None
@@ -352,10 +353,3 @@ def _quantifier(noun: Noun, spoken: list[str], role: Role) -> str:
     if role is Role.ANY or (is_indefinite and role not in OBJECTS):
         return ALL if "any" in spoken and noun.quantifier == ALL else ANY
     return ALL if role is Role.THINGS else noun.quantifier
-
-
-def _is_typo_for(word: str, known: str) -> bool:
-    """Return whether `word` is a typo. "Frigde" is one for "fridge", but "paint" is a word."""
-    if len(word) != len(known):
-        return abs(len(word) - len(known)) == 1 and word[0] == known[0]
-    return sorted(word) == sorted(known)

@@ -19,9 +19,11 @@ from ros_value_planner.reasoner.requests.reading.times import (
 from ros_value_planner.world.clock import DAY, clock_text
 from ros_value_planner.world.requests.model import Constraint, ConstraintKind
 
-# Quiet that starts after _EVENING and has no end lasts until _MORNING.
+# A prohibition with a start and no end lasts until the next _MORNING, if it is all that is asked,
+# or if it is quiet that starts after _EVENING.
 _EVENING = 20 * 3600
 _MORNING = 7 * 3600
+_SMALL_HOURS = 6 * 3600
 # A meal that must be ready "at six" may start this much earlier.
 _READY_SECONDS = 540.0
 # "By this evening" means its start, unless that is sooner than this.
@@ -306,9 +308,14 @@ class _Timing:
                 # In "from three, for an hour", the hour counts from three, and not from now.
                 shift = start - self.now.clock if period.is_duration and start else 0.0
                 end = self._moment(time) + shift
-        if constraint.kind == ConstraintKind.QUIET and start % DAY >= _EVENING and not end:
+        is_quiet_night = constraint.kind == ConstraintKind.QUIET and start % DAY >= _EVENING
+        if start and not end and (is_quiet_night or not self.draft.tasks):
             end = start - start % DAY + DAY + _MORNING
-            self.draft.notes.append(f"the quiet is taken to last until {clock_text(end)}")
+            end -= DAY if start % DAY < _SMALL_HOURS else 0
+            self.draft.notes.append(
+                f"this is taken to last until {clock_text(end)}, and is for this once; "
+                "for a standing order, say 'every day from ... to ...'"
+            )
         return replace(constraint, start=start if start > self.now.clock else 0.0, end=end)
 
     def _use_remarks(self) -> None:

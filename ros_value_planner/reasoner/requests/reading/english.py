@@ -52,3 +52,10 @@ def stem(word: str) -> str:
 def plurals(noun: str) -> tuple[str, ...]:
     """Return every possible regular plural of a noun. Most of them are not real words."""
     return f"{noun}s", f"{noun}es", re.sub("y$", "ies", noun), re.sub("fe?$", "ves", noun)
+
+
+def is_typo_for(word: str, known: str) -> bool:
+    """Return whether `word` is a typo. "Frigde" is one for "fridge", but "paint" is a word."""
+    if len(word) != len(known):
+        return abs(len(word) - len(known)) == 1 and word[0] == known[0]
+    return sorted(word) == sorted(known)

@@ -49,6 +49,12 @@ def read_management(text: str, asked: ReadRequest) -> ReadResponse | None:
     stops = _STOPS_DOING.fullmatch(text)
     if stops and (take_repeat(text)[0].is_repeated or re.search(r"\bwhen(?:ever)?\b", text)):
         return _withdrawal({"kind": "order", "what": stops["what"]}, asked)
+    # With no word of when, this may be about an order, or only about what the robot is doing now.
+    content = _content_words(stops["what"]) if stops else []
+    if content and (fitting := _with_words(content, asked.orders)):
+        example = f"cancel standing order {fitting[0].id}"
+        question = f"Do you mean the standing order {_listed(fitting)}? If so, say '{example}'."
+        return ReadResponse(replace(asked.request, ambiguities=(Ambiguity(question),)))
     return None
 
 
@@ -59,14 +65,14 @@ def _withdrawal(said: dict[str, str], asked: ReadRequest) -> ReadResponse:
         person = asked.speaker if who in (None, "me", "us") else who
         orders = [each for each in orders if not person or each.terms.person in ("", person)]
     what = re.findall(r"[^\W_]+", f"{said.get('about', '')} {said['what']}")
-    content = [word for word in what if word not in _NO_CONTENT]
+    content = _content_words(" ".join(what))
     if len(content) == 1 and (number := str(NUMBER_WORDS.get(content[0], content[0]))).isdigit():
         is_id = not who and "at" not in what
         fitting = [each for each in asked.orders if each.id == number] if is_id else None
     else:
         fitting = None
     if fitting is None:
-        fitting = [each for each in orders if set(map(stem, content)) <= _stems_of(each)]
+        fitting = _with_words(content, orders)
     if len(fitting) == 1 or (fitting and said.get("all")):
         return ReadResponse(asked.request, withdraws=tuple(each.id for each in fitting))
     question = "There is no such standing order."
@@ -74,6 +80,14 @@ def _withdrawal(said: dict[str, str], asked: ReadRequest) -> ReadResponse:
         example = f"cancel standing order {candidates[0].id}"
         question = f"Which do you mean: {_listed(candidates)}? Say, for example, '{example}'."
     return ReadResponse(replace(asked.request, ambiguities=(Ambiguity(question),)))
+
+
+def _content_words(text: str) -> list[str]:
+    return [word for word in re.findall(r"[^\W_]+", text) if word not in _NO_CONTENT]
+
+
+def _with_words(content: Sequence[str], orders: Sequence[StandingOrder]) -> list[StandingOrder]:
+    return [order for order in orders if set(map(stem, content)) <= _stems_of(order)]
 
 
 def _of_kind(orders: Sequence[StandingOrder], kind: str) -> list[StandingOrder]:

@@ -1,10 +1,16 @@
 """Finding the English words that say on which days, and at which times, something is repeated."""
 
+import difflib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 
-from ros_value_planner.reasoner.requests.reading.english import DETERMINERS, either
+from ros_value_planner.reasoner.requests.reading.english import (
+    DETERMINERS,
+    either,
+    is_typo_for,
+    words,
+)
 from ros_value_planner.reasoner.requests.reading.quantities import BELOW_100, parse_number
 from ros_value_planner.reasoner.requests.reading.times import CLOCK, PLAIN_HOUR
 from ros_value_planner.world.day.times import WEEK
@@ -48,6 +54,12 @@ _SHORT_DAYS = re.compile(
     rf"(?:\b(?:every|each) |\b(?={_SHORT_DAY} ?(?:-|to) ?{_SHORT_DAY}))"
     rf"{_SHORT_DAY}(?: ?(?:-|to|and|,|&|/) ?{_SHORT_DAY})*"
 )
+_AFTER_EVERY = re.compile(r"(?:(?<=\bevery )|(?<=\beach ))[a-z]{5,}\b")
+_PERIODS = words(
+    """morning afternoon evening night month weekday weekend
+    monday tuesday wednesday thursday friday saturday sunday"""
+)
+_MIN_TYPO_SIMILARITY = 0.8
 # These words say that something is repeated, in a way that the rules cannot read.
 UNREAD_REPEAT = re.compile(
     r"\b"
@@ -112,11 +124,19 @@ class Repeat:
 
 def take_repeat(text: str, *, with_times: bool = True) -> tuple[Repeat, str]:
     """Return what the text says about when, and the text with a GAP for each of those phrases."""
+    text = _AFTER_EVERY.sub(_without_typo, text)
     taker = _Taker(_SHORT_DAYS.sub(_with_full_names, text))
     taker.take_days()
     if with_times:
         taker.take_times()
     return taker.repeat, taker.text
+
+
+def _without_typo(match: re.Match[str]) -> str:
+    """Correct "every nigth", which would otherwise be dropped, and leave a single request."""
+    word = match[0]
+    close = difflib.get_close_matches(word, _PERIODS, n=1, cutoff=_MIN_TYPO_SIMILARITY)
+    return close[0] if close and word != f"{close[0]}s" and is_typo_for(word, close[0]) else word
 
 
 @dataclass
