@@ -4,6 +4,7 @@ import contextlib
 import os
 import socket
 from collections.abc import Iterator
+from importlib.metadata import version
 from pathlib import Path
 
 from ros_value_planner.errors import ValuePlannerError
@@ -13,11 +14,15 @@ _DOMAINS = range(101, 20, -1)
 # Each participant has its own port. All are checked, because the first participant may have left.
 _PARTICIPANTS = 120
 _LOOPBACK = "127.0.0.1"
+# Before Kilted, Fast DDS reads its profile from a variable with another name.
+_RCLPY_OF_KILTED = 9
 
 
 def loopback_environment(domain: int) -> dict[str, str]:
     """Return the environment variables that keep ROS on this domain and on 127.0.0.1."""
-    product = "FASTRTPS" if os.environ.get("ROS_DISTRO") == "jazzy" else "FASTDDS"
+    # The wheels of Jazzy do not set ROS_DISTRO, so the release is told by the version of rclpy.
+    is_before_kilted = int(version("rclpy").partition(".")[0]) < _RCLPY_OF_KILTED
+    product = "FASTRTPS" if is_before_kilted else "FASTDDS"
     return {
         "ROS_DOMAIN_ID": str(domain),
         "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
