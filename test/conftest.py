@@ -2,6 +2,7 @@ import contextlib
 import gc
 import os
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,13 @@ def _ros_stays_on_loopback(tmp_path_factory):
     with unused_domain() as domain:
         os.environ.update(loopback_environment(domain))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _it_is_late_morning():
+    """Choose the time zone so that nobody is asleep for a robot on the system clock."""
+    os.environ["TZ"] = f"LOCAL{time.gmtime().tm_hour - 10:+d}"
+    time.tzset()
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """How the words of a standing order are read. Only the rules read here."""
 
+from unittest.mock import Mock
+
 import pytest
 from support.reading import understood
 from support.worlds import home
@@ -50,6 +52,8 @@ SAM_IS_HOME = "the next time that sam gets home"
             "Every weekday at seven in the morning, turn on the lamp",
             f"every weekday at 07:00 | {LAMP}",
         ),
+        ("Every nigth at 11 turn on the lamp", f"every day at 23:00 | {LAMP}"),
+        ("water the plant every Tusday at 8pm", f"every Tuesday at 20:00 | {PLANT}"),
         ("turn on the lamp each night at 10", f"every day at 22:00 | {LAMP}"),
         (
             "water the plant at 3 on Mondays and Fridays",
@@ -127,3 +131,13 @@ def test_a_reply_that_adds_days_does_not_replace_them():
 )
 def test_a_harmful_order_is_refused(words):
     assert read(words).refusal
+
+
+def test_to_stop_doing_what_an_order_asks_gets_a_question_about_that_order():
+    order = Mock(id="4", text="water the plant every day", says="every day: water the plant")
+    response = understood(
+        "Stop watering the plant", state=STATE, options={"reader": "none"}, orders=(order,)
+    )
+    (question,) = response.request.ambiguities
+    assert "say 'cancel standing order 4'" in question.question
+    assert (response.request.subtasks, response.withdraws) == ((), ())

@@ -159,6 +159,29 @@ def test_a_constraint_that_is_hard_to_read_is_kept_or_asked_about(text, expected
     assert not is_acted_on(response) or constraints(response) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "avoided"),
+    [
+        ("Stop watering the plant", "plant_1"),
+        ("No more wiping the table", "table_1"),
+        ("Please stop turning the tv off", "tv_1"),
+    ],
+)
+def test_to_stop_doing_something_is_never_to_do_it(text, avoided):
+    request = understood(text).request
+    assert (request.subtasks, [each.things for each in request.constraints]) == ((), [(avoided,)])
+
+
+def test_to_stop_running_something_is_to_turn_it_off():
+    assert goals(understood("Stop playing the tv")) == ["(not (switched_on tv_1))"]
+
+
+def test_a_prohibition_with_only_a_start_lasts_until_the_morning_and_says_so():
+    request = understood("Don't run the dishwasher after 10pm").request
+    assert [(each.start, each.end) for each in request.constraints] == [(22 * 3600, 31 * 3600)]
+    assert "until 07:00, and is for this once" in request.notes[0]
+
+
 def test_a_statement_that_may_be_an_order_is_done_or_asked_about():
     response = understood("The table gets wiped")
     assert goals(response) == [TABLE] or not is_acted_on(response)

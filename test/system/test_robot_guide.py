@@ -127,7 +127,7 @@ def test_a_robot_in_its_owners_simulator_is_followed_on_that_clock(terminal, pro
     request = write(tmp_path, "go.yaml", "goals: {go: (agent_at kitchen)}")
     options = "--use-sim-time", "--request", request, "--reader", "none", "--json"
     result = json.loads(terminal(line, *NO_MODELS, *options, meanwhile=resume))
-    assert ([r["outcome"] for r in result["requests"]], result["fallbacks"]) == (["met"], [])
+    assert ([r["outcome"] for r in result["requests"]], result["fallbacks"]) == (["succeeded"], [])
     assert 500 < events[0].stamp.sec < 1000
     assert not (tmp_path / "ros" / "value_planner" / "state").exists()
 
