@@ -147,7 +147,10 @@ class RequestConstraints:
             # A wish that a thing be left alone does not stop the robot from making it safe.
             things = self._avoided_things(self.store.all, state, time) - objects_of(subgoal)
             return steps_ruled_out(things, state)
-        if origin.is_own_work and not subgoal.ends_breach:
+        if subgoal.ends_breach or origin is GoalOrigin.COURTESY:
+            # A robot that was asked into a room must still leave it when a rule says so.
+            return steps_ruled_out(self._avoided_things(self.store.all, state, time), state)
+        if origin.is_own_work:
             return self._for_own_work(state, time)
         return self._for_errand(state, time)
 

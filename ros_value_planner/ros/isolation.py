@@ -1,7 +1,6 @@
 """Keeps a run's DDS traffic on this machine, and apart from other runs."""
 
 import contextlib
-import os
 import socket
 from collections.abc import Iterator
 from importlib.metadata import version

@@ -10,7 +10,7 @@ from support.worlds import write
 from ros_value_planner.messages import ports
 from ros_value_planner.messages.common import Empty
 from ros_value_planner.messages.requests import CancelRequest
-from ros_value_planner.world.requests.model import RequestGoal
+from ros_value_planner.world.requests.model import RequestGoal, Subtask
 
 MILK_OUT = BARE.replace("counter_1: ", "counter_1: {on_top: [milk_1]}").replace(
     "{inside: [milk_1]}", ""
@@ -203,3 +203,12 @@ def test_the_first_timetable_allows_for_the_open_hazards():
     by_one = goal("lamp", 'deadline, until: "09:01"')
     assert phases(asked(BARE, by_one, minutes=1)) == ["met"]
     assert phases(asked(home, by_one, minutes=1)) == ["conflict"]
+
+
+def test_a_robot_that_was_asked_into_a_room_leaves_it_when_a_house_rule_begins(tmp_path):
+    rule = "{never: (agent_at bedroom), between: ['09:08', '10:00']}"
+    rules = write(tmp_path, "rules.yaml", f"version: 1\nhouse_rules: {{nap: {rule}}}")
+    go = RequestGoal(subtasks=(Subtask("go", "(agent_at bedroom)"),))
+    run = asked(BARE, go, house_rules=str(rules), minutes=8)
+    assert phases(run) == ["met"]
+    assert run.actions[:2] == ["(move hall bedroom)", "(move bedroom hall)"]

@@ -10,6 +10,7 @@ from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
 from ros_value_planner.monitor.goals.errands_file import Errand
 from ros_value_planner.planning.avoidance import forbid_steps
 from ros_value_planner.planning.relaxation import Relaxation
+from ros_value_planner.planning.robot_limits import apply_limits
 from ros_value_planner.world.facts import Literal
 from ros_value_planner.world.homes.loading import Sight
 from ros_value_planner.world.plans import states_along
@@ -118,14 +119,16 @@ class Patrol:
             return {}
         belief = self._context.belief.state
         avoided = steps_against(self._context.constraints.courtesies(GoalOrigin.PATROL), belief)
-        relaxation = Relaxation(forbid_steps(belief, avoided))
+        capabilities = self._context.belief.capabilities
+        relaxation = Relaxation(forbid_steps(apply_limits(belief, capabilities.limits), avoided))
         due = {
             stop: relaxation.cost(stop.goal)
             for stop in stops
             if self._seen_at.get(stop.goal, -math.inf) <= round_start - self._interval
         }
-        # A stop that courtesy rules out is not even tried.
-        return {stop: cost for stop, cost in due.items() if math.isfinite(cost) or not avoided}
+        # A stop that courtesy or a missing server rules out is not tried, so it stays due.
+        may_wait = avoided or capabilities.missing
+        return {stop: cost for stop, cost in due.items() if math.isfinite(cost) or not may_wait}
 
     def _on_scene(self, _: Scene) -> None:
         self._update_stops()

@@ -347,7 +347,10 @@ class RequestServer:
         else:
             phase = Phase.CONFLICT
         status = replace(status, conflict=forest.conflict, offer=offer)
-        return NotAcceptedError(status, phase, _explain_conflict(forest))
+        detail = _explain_conflict(forest)
+        if phase is Phase.CONFLICT and (missing := self._context.belief.capabilities.missing):
+            detail += f"; nothing serves {', '.join(missing)} just now"
+        return NotAcceptedError(status, phase, detail)
 
     def _remember_offer(self, goal: RequestGoal, offer: str, relaxed: Sequence[Request]) -> None:
         """An offer that changes another request is not kept, because that request moves on."""

@@ -132,7 +132,10 @@ class AlertPublisher:
             text = f"The sensor on '{source}' is silent, so the robot cannot tell {unknown}."
             yield self._alert(f"silent {source} {subject}", AlertKind.SENSOR, text, objects=objects)
         for server in capabilities.missing:
-            text = f"Nothing serves '{server}', so the robot does without what needs it."
+            name, bracket, why = server.partition(" (")
+            text = (
+                f"Nothing serves '{name}'{bracket}{why}, so the robot does without what needs it."
+            )
             yield self._alert(f"missing {server}", AlertKind.SERVER, text)
 
     def _alert(
