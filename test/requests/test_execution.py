@@ -212,3 +212,11 @@ def test_a_robot_that_was_asked_into_a_room_leaves_it_when_a_house_rule_begins(t
     run = asked(BARE, go, house_rules=str(rules), minutes=8)
     assert phases(run) == ["met"]
     assert run.actions[:2] == ["(move hall bedroom)", "(move bedroom hall)"]
+
+
+def test_a_request_that_a_blocked_way_defeats_names_that_way():
+    blocked = "[{action: move, error: path_blocked, times: 99}]"
+    run = asked(BARE, goal("lamp"), faults=blocked, minutes=8)
+    (request,) = run.result["requests"]
+    assert request["phase"] == "not_met"
+    assert "(move hall bedroom)" in request["detail"]

@@ -22,6 +22,7 @@ from ros_value_planner.monitor.constraints import objects_of
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import NO_TIME_LEFT, ActiveGoal
 from ros_value_planner.monitor.requests.checker import RequestChecker
+from ros_value_planner.monitor.requests.obstacles import with_obstacles
 from ros_value_planner.monitor.requests.server import RequestServer
 from ros_value_planner.monitor.safety.hazards import HazardTracker
 from ros_value_planner.monitor.standing_orders.book import OrderBook
@@ -326,7 +327,11 @@ class ScheduleExecutor:
             planned = relaxed.get(accepted.request.id)
             for subtask in accepted.upcoming(response.forest.clock):
                 if planned is None or subtask not in planned.subtasks:
-                    accepted.give_up(subtask, f"it could not be done with: {conflict}")
+                    is_alone = conflict == subtask.description
+                    cause = (
+                        "no way was found" if is_alone else f"it could not be done with: {conflict}"
+                    )
+                    accepted.give_up(subtask, with_obstacles(cause, self._context))
             accepted.planned = planned or accepted.planned
             if accepted.planned != before:
                 detail = f"these cannot all be met: {conflict}; so: {how}"

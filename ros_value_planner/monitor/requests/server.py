@@ -29,6 +29,7 @@ from ros_value_planner.monitor.requests.intake import (
     RequestIntake,
     speaker_name,
 )
+from ros_value_planner.monitor.requests.obstacles import with_obstacles
 from ros_value_planner.monitor.requests.store import AcceptedRequest, is_distant
 from ros_value_planner.monitor.safety.hazards import HazardTracker
 from ros_value_planner.monitor.standing_orders.book import OrderBook
@@ -348,8 +349,8 @@ class RequestServer:
             phase = Phase.CONFLICT
         status = replace(status, conflict=forest.conflict, offer=offer)
         detail = _explain_conflict(forest)
-        if phase is Phase.CONFLICT and (missing := self._context.belief.capabilities.missing):
-            detail += f"; nothing serves {', '.join(missing)} just now"
+        if phase is Phase.CONFLICT:
+            detail = with_obstacles(detail, self._context)
         return NotAcceptedError(status, phase, detail)
 
     def _remember_offer(self, goal: RequestGoal, offer: str, relaxed: Sequence[Request]) -> None:
