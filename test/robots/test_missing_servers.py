@@ -22,6 +22,18 @@ def test_a_patrol_waits_for_the_server_and_begins_when_that_is_there():
     ]
 
 
+def test_a_request_outlasts_a_restart_of_the_server():
+    async def nav2_restarts(bus):
+        await bus.sleep(5)
+        bus.publish(ports.CAPABILITIES, WITHOUT_NAV2)
+        await bus.sleep(25)
+        bus.publish(ports.CAPABILITIES, Capabilities())
+
+    run = asked(BARE, goal("milk"), meanwhile=nav2_restarts, answer_timeout=30, minutes=4)
+    assert "failed" in [outcome for _, outcome in run.outcomes]
+    assert [request["phase"] for request in run.result["requests"]] == ["met"]
+
+
 def test_a_request_that_cannot_be_met_names_the_missing_server():
     async def nav2_is_missing(bus):
         bus.publish(ports.CAPABILITIES, WITHOUT_NAV2)

@@ -4,7 +4,6 @@ import math
 
 from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.messages.scenes import Scene
-from ros_value_planner.monitor.constraints import steps_against
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import ActiveGoal, FailedGoal
 from ros_value_planner.monitor.goals.errands_file import Errand
@@ -118,7 +117,7 @@ class Patrol:
         if not stops or self._context.bus.now() < self._next_round_at:
             return {}
         belief = self._context.belief.state
-        avoided = steps_against(self._context.constraints.courtesies(GoalOrigin.PATROL), belief)
+        avoided = self._context.constraints.for_goal(Subgoal(), GoalOrigin.PATROL).avoided_steps
         capabilities = self._context.belief.capabilities
         relaxation = Relaxation(forbid_steps(apply_limits(belief, capabilities.limits), avoided))
         due = {
@@ -126,7 +125,7 @@ class Patrol:
             for stop in stops
             if self._seen_at.get(stop.goal, -math.inf) <= round_start - self._interval
         }
-        # A stop that courtesy or a missing server rules out is not tried, so it stays due.
+        # A stop that courtesy, a request or a missing server rules out is not tried, and stays due.
         may_wait = avoided or capabilities.missing
         return {stop: cost for stop, cost in due.items() if math.isfinite(cost) or not may_wait}
 

@@ -297,6 +297,10 @@ class ScheduleExecutor:
         self._cause = ""
         try:
             response = await self._server.schedule(cause)
+            # Nothing is given up while a person is being asked for help, which may open a way.
+            if response.forest.fault and self._held:
+                self._cause = cause
+                return
             if response.forest.fault:
                 bus.publish(ports.FOREST, response.forest)
                 self._relax_requests(response)
