@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ros_value_planner.errors import InputError
 from ros_value_planner.messages.bus import Bus
 from ros_value_planner.messages.execution import GoalOrigin
 from ros_value_planner.messages.requests import Stage
@@ -35,7 +36,14 @@ from ros_value_planner.world.requests.settings_file import RequestSettings
 from ros_value_planner.world.safety.rules import Courtesy
 from ros_value_planner.world.state import State
 from ros_value_planner.world.subgoals import Subgoal
-from ros_value_planner.world.values.house_rules import Ban, Restriction, bans_of
+from ros_value_planner.world.values.house_rules import (
+    HOUSE_RULE,
+    NOTICE_SECONDS,
+    Ban,
+    Restriction,
+    bans_of,
+    breaches,
+)
 
 # What the robot starts by itself may go on for this long, as an appliance does. So its own work
 # keeps to a prohibition this long before the prohibition begins.
@@ -97,6 +105,17 @@ class Constraints:
         if origin is not GoalOrigin.HAZARD or severity <= self.switches.stuck_severity:
             restrictions += self.switches.stay_beside_stuck(state)
         return PlanConstraints(steps, tuple(restrictions))
+
+    def for_decision(self) -> PlanConstraints:
+        """Return the constraints on the next decision, which first ends any breach of a rule."""
+        state = self.belief.state
+        time = self.clock.time_of_day()
+        try:
+            bans = [ban for ban in self.bans((), state) if ban.applies(time, NOTICE_SECONDS)]
+        except InputError:  # The reasoner reports a rule that cannot be read.
+            bans = []
+        subgoal = Subgoal(rule=HOUSE_RULE) if breaches(bans, state) else Subgoal()
+        return self.for_goal(subgoal, GoalOrigin.DECISION)
 
     def courtesies(self, origin: GoalOrigin) -> list[Courtesy]:
         """Return the courtesies that a goal with this origin must keep to now."""

@@ -171,7 +171,7 @@ class ReasonerClient:
         context = self._context
         memory = await self._recall()
         situation = current_situation(context)
-        constraints = context.constraints.for_goal(Subgoal(), GoalOrigin.DECISION)
+        constraints = context.constraints.for_decision()
         courtesies = context.constraints.courtesies(GoalOrigin.DECISION)
         return replace(
             situation,

@@ -290,9 +290,6 @@ async def _restore_house_rule(deliberation: Deliberation, bans: Sequence[Ban]) -
         subgoal = with_conditions(remedy, settle_conditions(deliberation.values))
         option = Option(subgoal, gains={}, weighted_gain=0.0, seconds=0.0)
         plan = await deliberation.ground(subgoal)
-        # The steps that own work must avoid include some that the monitor allows for this goal.
-        if plan.verdict is not Verdict.SOLVED and situation.avoid:
-            plan = await deliberation.ground(subgoal, may_take_any_step=True)
         if plan.verdict is Verdict.SOLVED:
             grounds = "no value outweighs a house rule"
             return Conclusion(with_plan(option, subgoal, plan), grounds, later=situation.course)

@@ -90,7 +90,7 @@ class Deliberation:
     def report_fallback(self, detail: str) -> None:
         self.model.bus.report_fallback(detail)
 
-    async def ground(self, subgoal: Subgoal, *, may_take_any_step: bool = False) -> GroundResponse:
+    async def ground(self, subgoal: Subgoal) -> GroundResponse:
         """Ask the grounder for a plan, and record the call. No answer counts as PLANNER_FAILED."""
         if objection := await self.appraiser.objection_to(subgoal, self.state, self.model):
             return GroundResponse(Verdict.FORBIDDEN, detail=objection)
@@ -101,7 +101,7 @@ class Deliberation:
             goal=subgoal.goal,
             condition=subgoal.condition,
             time_of_day=situation.time_of_day,
-            avoid=() if may_take_any_step else situation.avoid,
+            avoid=situation.avoid,
             limits=situation.limits,
             restrictions=situation.restrictions,
         )

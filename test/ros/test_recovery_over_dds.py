@@ -335,10 +335,10 @@ def test_releasing_the_emergency_stop_does_not_resume(stage):
 
 
 def test_a_node_that_fell_silent_long_ago_is_still_silent(monkeypatch):
-    node, threads = MagicMock(), MagicMock(on_executor=lambda work: work())
-    heartbeats = Heartbeats(node, "execution_monitor", threads, MagicMock())
+    polled = MagicMock()
+    heartbeats = Heartbeats(MagicMock(), "execution_monitor", polled)
     assert not heartbeats.is_silent("scene_graph", 3)
-    node.create_subscription.call_args.args[2](msg.Heartbeat(incarnation="a"))
+    polled.subscribe.call_args.args[2](msg.Heartbeat(incarnation="a"))
     later = time.monotonic() + 3600
     monkeypatch.setattr(time, "monotonic", lambda: later)
     assert heartbeats.is_silent("scene_graph", 3)
