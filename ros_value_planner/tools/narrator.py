@@ -25,6 +25,7 @@ from ros_value_planner.tools.order_log import reminder_line
 from ros_value_planner.tools.request_log import forest_lines, status_lines
 from ros_value_planner.tools.run_log import RunLog
 from ros_value_planner.tools.terminal import Terminal
+from ros_value_planner.world.values.persona import Persona
 
 # Messages on different topics can arrive in any order. One topic may lag another by this long.
 _LAG_SECONDS = 5.0
@@ -65,6 +66,7 @@ class Narrator:
             follow_scene(bus, self.log.add_scene)
             bus.subscribe(ports.ROBOT_CALLS, self._on_call)
         bus.subscribe(ports.REQUESTS, self._on_request)
+        bus.subscribe(ports.PERSONA, self._on_persona)
         bus.subscribe(ports.FOREST, self._on_forest)
         bus.subscribe(ports.STANDING_ORDERS, self._on_orders)
         bus.subscribe(ports.PREFERENCES, self._on_preferences)
@@ -120,6 +122,13 @@ class Narrator:
     def _add_to_journal(self, journal: Journal, explanation: Explanation) -> None:
         if fault := journal.add(explanation):
             self.note_fallback("narrator", fault)
+
+    def _on_persona(self, persona: Persona) -> None:
+        """A run that only sees to hazards has no decision that would give its weights."""
+        if persona.weights and not self.log.weights:
+            self._terminal.persona(persona.name, persona.weights)
+            self.log.persona = persona.name
+            self.log.weights = persona.weights
 
     def _on_status(self, status: MonitorStatus) -> None:
         self._status = status

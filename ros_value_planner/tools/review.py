@@ -150,6 +150,13 @@ class Review:
         last = self.events[-1] if self.events else None
         return bool(last and last.kind is EventKind.RUN_ENDED and stamp > last.stamp)
 
+    def _has_lost_events(self) -> bool:
+        """A recorder that joins late gets only the latest events, and perhaps the run's start."""
+        kinds = [event.kind for event in self.events]
+        if EventKind.RUN_STARTED not in kinds or EventKind.STEP_ENDED not in kinds:
+            return False
+        return EventKind.SUBGOAL_STARTED not in kinds[: kinds.index(EventKind.STEP_ENDED)]
+
     def _missing(self) -> list[str]:
         """Describe what the bag lacks for a full analysis."""
         missing = []
@@ -161,6 +168,10 @@ class Review:
             if has_gains:
                 text += ", but the value totals are from that start"
             missing.append(text)
+        if self._has_lost_events():
+            missing.append(
+                "some of the monitor's events: the first subgoal has no start"
+            )
         unconfigured = [node for node in ports.PLANNER_NODES if node not in self.configurations]
         if unconfigured:
             missing.append(f"the configuration of {', '.join(unconfigured)}")

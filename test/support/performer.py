@@ -27,6 +27,10 @@ class Performer:
         self._hub = probe.node.create_publisher(ActionExecution, "actions_hub", 100)
         probe.node.create_subscription(ActionExecution, "actions_hub", self._on_message, 100)
 
+    def restart(self):
+        self._has_offered = False
+        self._is_active = False
+
     def _publish_status(self):
         status = ActionPerformerStatus(action=self._action, node_name=self._name)
         status.state = status.RUNNING if self._is_active else status.READY

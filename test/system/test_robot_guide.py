@@ -132,6 +132,29 @@ def test_a_robot_in_its_owners_simulator_is_followed_on_that_clock(terminal, pro
     assert not (tmp_path / "ros" / "value_planner" / "state").exists()
 
 
+def test_after_ctrl_c_in_a_durative_action_the_next_start_takes_it_up_again(terminal, probe):
+    StandInRobot(probe, (1, 1, 0))
+    lift = Performer(probe, "lift", "lift_node", never_finishes=True)
+    gauge = probe.node.create_publisher(Float32, "shutter/height", 10)
+    probe.node.create_timer(0.2, lambda: gauge.publish(Float32(data=3.0)))
+    Performer(probe, "lower", "lower_node")
+    events = probe.listen(msg.ExecutionEvent, "events")
+    line = "value-planner execute warehouse.pddl order.pddl --robot truck.yaml"
+
+    def interrupt_lift_number(count):
+        def operate(process):
+            probe.until(lambda: sum(event.kind == "paused" for event in events) == count)
+            terminal("value-planner resume")
+            probe.until(lambda: len(lift.performed) == count)
+            process.send_signal(signal.SIGINT)
+
+        terminal(line, meanwhile=operate, code=130)
+
+    interrupt_lift_number(1)
+    interrupt_lift_number(2)
+    assert lift.performed == [["pallet_7", "rack"]] * 2
+
+
 def test_the_warehouse(terminal, probe):
     robot = StandInRobot(probe, (1, 1, 0))
     height = Float32(data=0.0)

@@ -88,6 +88,15 @@ def test_a_performer_is_told_who_asks_and_for_how_long_and_its_death_is_noticed(
     assert (result.error, "forks has been silent" in result.detail) == ("hardware_fault", True)
 
 
+def test_a_performer_that_restarts_in_mid_step_fails_the_step_at_once(rig):
+    forks = Performer(rig.probe, "lift", "forks", never_finishes=True)
+    rig.open_warehouse()
+    lifting = rig.begin("(lift pallet_7 rack)")
+    rig.probe.until(lambda: forks.performed)
+    forks.restart()
+    assert "forks is idle, and has given no result" in rig.result(lifting).detail
+
+
 def test_a_detector_that_falls_silent_does_not_deny_a_good_grasp(rig):
     book = Thing("book", (7.5, 2.1, 0.93))
     StandInRobot(rig.probe, (6, 2, 0), [book], publishes_empty_arrays=False)

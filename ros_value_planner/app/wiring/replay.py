@@ -136,7 +136,8 @@ class Replay:
         await bus.sleep(0)  # This lets the last fallbacks arrive.
         if not self.rows:
             cause = (
-                "it has no decisions; if it has a robot's sensor topics, give --robot and --home"
+                "it has no decisions (work on hazards and requests needs none); "
+                "if it has a robot's sensor topics, give --robot and --home"
             )
             if flaws := self.topics.bag.flaws:
                 cause = f"it has no decisions that can be read: {next(iter(flaws))}"

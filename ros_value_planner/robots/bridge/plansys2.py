@@ -60,6 +60,7 @@ class ActionHub:
         # When the latest status came for each action, and from each performer.
         self._action_heard_at: dict[str, float] = {}
         self._performer_heard_at: dict[str, float] = {}
+        self._performer_busy_at: dict[str, float] = {}
         self._performer_idle_at: dict[str, float] = {}
         bus.watch(topic, self._on_message)
         bus.watch(posixpath.join(posixpath.dirname(topic), "performers_status"), self._on_status)
@@ -86,7 +87,7 @@ class ActionHub:
     ) -> Mapping[str, Any]:
         """Have a performer do the step, and return its result.
 
-        Raises SkillError if none offers, or if the one that took the step falls silent.
+        Raises SkillError if none offers, or if the one that took the step falls silent or idle.
         `on_offer` is called with the performer's name before the performer is told to start.
         """
         step = _folded(request.step)
@@ -102,6 +103,11 @@ class ActionHub:
                 if _now() - heard_at > _DEATH_SECONDS:
                     cause = f"the performer {performer} has been silent for {_DEATH_SECONDS:g} s"
                     raise SkillError(cause, ErrorType.HARDWARE_FAULT)
+                # A performer that was restarted says that it is ready, and never answers.
+                busy_at = max(confirmed_at, self._performer_busy_at.get(performer, -math.inf))
+                if self._performer_idle_at.get(performer, -math.inf) > busy_at + _SILENCE_SECONDS:
+                    cause = f"the performer {performer} is idle, and has given no result"
+                    raise SkillError(cause, ErrorType.TIMEOUT)
                 await asyncio.wait([result], timeout=_POLL_SECONDS)
             return result.result()
         except asyncio.CancelledError:
@@ -140,7 +146,9 @@ class ActionHub:
         performer = message.get("node_name", "")
         self._action_heard_at[message.get("action", "").lower()] = now
         self._performer_heard_at[performer] = now
-        if message.get("state") != _RUNNING:
+        if message.get("state") == _RUNNING:
+            self._performer_busy_at[performer] = now
+        else:
             self._performer_idle_at[performer] = now
 
     def _on_message(self, message: Mapping[str, Any]) -> None:
@@ -149,6 +157,7 @@ class ActionHub:
         performer = message.get("node_id", "")
         if message_type == _FEEDBACK:
             self._performer_heard_at[performer] = _now()
+            self._performer_busy_at[performer] = _now()
         elif message_type == _RESPONSE and step in self._requested:
             request, offer = self._offers.get(step, (HubRequest(step, ""), None))
             request_id = message.get("request_id", request.id)

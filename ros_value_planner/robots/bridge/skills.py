@@ -7,6 +7,7 @@ from ros_value_planner.messages.bus import Bus, run_interruptible, run_shielded
 from ros_value_planner.messages.dynamic_messages import Pending
 from ros_value_planner.messages.recovery import ErrorType
 from ros_value_planner.messages.robot import SkillGoal, SkillResult
+from ros_value_planner.messages.scenes import Scene
 from ros_value_planner.planning.robot_limits import step_limit_violation
 from ros_value_planner.plugins import SkillError
 from ros_value_planner.robots.bridge.caller import Caller
@@ -22,6 +23,7 @@ from ros_value_planner.world.facts import Fact
 # How long a failed or cancelled step waits for its goals to stop. This is longer than the monitor
 # waits for a cancelled skill, so the monitor pauses if they do not stop.
 _STOP_SECONDS = 60.0
+_BELIEF_SECONDS = 2.0
 # How long a new step waits for the goals of earlier steps to stop.
 _EARLIER_GOALS_SECONDS = 15.0
 
@@ -42,6 +44,8 @@ class SkillExecutor:
             call.entry.result: Pending() for call in robot.calls() if call.entry.result
         }
         self._running_count = 0
+        # The ids of stopped steps whose correction of the belief was not seen to arrive.
+        self._uncorrected: list[str] = []
         # These steps have ended, but their `before_next` calls have not been made yet.
         self._deferred = self._outstanding.deferred_before_restart if self._outstanding else ()
         self._deferred_lock = asyncio.Lock()
@@ -166,6 +170,9 @@ class SkillExecutor:
         return SkillResult(True, "", self._observe_and_stamp())
 
     async def _run(self, goal: SkillGoal, outstanding: OutstandingWork) -> SkillResult:
+        # After this step, those corrections would be out of date.
+        while self._uncorrected:
+            outstanding.remove_step(self._uncorrected.pop())
         step = goal.step.action
         effects = StepEffects(self._bus, self._robot, self._senses, step)
         run = StepRun(self._caller(goal.id, step, goal), effects, outstanding)
@@ -194,11 +201,28 @@ class SkillExecutor:
                     await self._caller(skill_id, step).make(call)
                 except SkillError as error:
                     self._bus.report_fallback(f"while stopping {step}: {error}")
-        if unfinished.literals or unfinished.quantities:
-            self._senses.assume(unfinished.literals, dict(unfinished.quantities))
-        outstanding.remove_step(skill_id)
+        # At a shutdown, scene_graph may have gone already. The next start then corrects the belief.
+        if await self._correct_belief(unfinished):
+            outstanding.remove_step(skill_id)
+        else:
+            self._uncorrected.append(skill_id)
         if servers := await outstanding.wait_for_cancelled_goals(_STOP_SECONDS):
             self._bus.report_fallback(f"a goal on {_quoted(servers)} has not stopped")
+
+    async def _correct_belief(self, unfinished: UnfinishedStep) -> bool:
+        """Publish what a step that has stopped leaves behind. Return whether that is believed."""
+        senses = self._senses
+        quantities = dict(unfinished.quantities)
+        if not (unfinished.literals or quantities):
+            return True
+
+        def is_believed(_: Scene) -> bool:
+            belief = senses.belief()
+            has_quantities = quantities.items() <= belief.quantities.items()
+            return has_quantities and all(map(belief.holds, unfinished.literals))
+
+        senses.assume(unfinished.literals, quantities)
+        return await senses.scenes.arrives(is_believed, _BELIEF_SECONDS)
 
     def _binding_of(self, step: Fact) -> Binding | None:
         """Return a saved step's binding, or None if the robot file has changed and has none."""

@@ -83,7 +83,7 @@ def write_metadata(folder: Path, splits: Sequence[Split]) -> None:
             {"path": s.path.name} | _time_span(s.first, s.last, s.counts.total()) for s in splits
         ],
         "custom_data": {"ros_value_planner_format": str(FORMAT_VERSION)},
-        "ros_distro": os.environ.get("ROS_DISTRO", "kilted"),
+        "ros_distro": os.environ.get("ROS_DISTRO", ""),
     }
     draft = folder / f".{METADATA}"
     try:
