@@ -169,9 +169,7 @@ class Review:
                 text += ", but the value totals are from that start"
             missing.append(text)
         if self._has_lost_events():
-            missing.append(
-                "some of the monitor's events: the first subgoal has no start"
-            )
+            missing.append("some of the monitor's events: the first subgoal has no start")
         unconfigured = [node for node in ports.PLANNER_NODES if node not in self.configurations]
         if unconfigured:
             missing.append(f"the configuration of {', '.join(unconfigured)}")

@@ -12,7 +12,7 @@ from ros_value_planner.messages.household import GivenOpinion, PreferenceCorrect
 from ros_value_planner.messages.people import Answer, QuestionKind
 from ros_value_planner.messages.requests import Phase
 from ros_value_planner.monitor.household.opinion_words import opinion_in
-from ros_value_planner.world.requests.model import RequestGoal
+from ros_value_planner.world.requests.model import RequestGoal, Subtask
 
 TREATS = """
 robot: {room: den}
@@ -285,3 +285,21 @@ def test_an_opinion_just_after_a_request_is_not_held_against_earlier_work(househ
     run = household.run(home, script, minutes=3, persona="achiever", reader="none")
     assert wiped(run) == ["desk_1"]
     assert (household.replies[0].success, household.sayings) == (False, [])
+
+
+def test_an_opinion_on_a_thing_is_not_taken_to_be_about_work_before_the_latest(household):
+    async def objects_to_the_request(bus):
+        await started(bus, "wipe")
+        await bus.sleep(90)
+        await bus.call(
+            ports.REQUEST, RequestGoal(subtasks=(Subtask("s", "(on_surface book_1 desk_1)"),))
+        )
+        household.replies.append(
+            await bus.call(ports.GIVE_OPINION, GivenOpinion("never", "sam", "desk_1"))
+        )
+
+    home = CHORES.replace("table_1: ", "table_1: {on_top: [book_1]}")
+    run = household.run(home, objects_to_the_request, persona="achiever", start_time="22:00")
+    assert wiped(run) == ["desk_1"]
+    assert "no work of my own with 'desk_1'" in household.replies[0].message
+    assert household.sayings == []

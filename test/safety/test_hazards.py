@@ -472,3 +472,10 @@ def test_a_wish_that_a_thing_be_left_alone_is_kept_although_its_hazard_is_ended(
     home = flat("stove_1: ", more=script(("()", 20, "(switched_on stove_1)")))
     run = lived_in(home, meanwhile=ask)
     assert (phases(run), left_on(run)) == (["met"], [])
+
+
+def test_a_run_that_only_sees_to_a_hazard_still_reports_its_persona_and_weights():
+    stove = "robot: {room: a}\nrooms: {a: , b: {stove_1: }}\nstates: {switched_on: [stove_1]}\n"
+    run = run_home(stove + "passages: [{between: [a, b], seconds: 28}]", minutes=0.5)
+    assert (run.decisions, run.result["persona"]) == ([], "balanced")
+    assert sum(run.result["weights"].values()) > 0

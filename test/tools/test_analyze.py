@@ -19,6 +19,7 @@ from support.worlds import write
 from ros_value_planner.app.wiring.replay import Replay
 from ros_value_planner.errors import InputError, UnsupportedError
 from ros_value_planner.messages import cdr, ports
+from ros_value_planner.messages.execution import EventKind, ExecutionEvent
 from ros_value_planner.tools.analysis import RunSelector
 from ros_value_planner.tools.bags.bag import Bag
 from ros_value_planner.tools.bags.planner_topics import PlannerTopics
@@ -244,3 +245,10 @@ def test_text_in_the_table_is_no_formula():
     topics = {"=cmd()": {"type": 'a,"b"\nc', "count": -1}}
     rows = list(csv.reader(as_csv({"topics": topics}).splitlines(keepends=True)))
     assert rows[1] == ["topic", "'=cmd()", "-1", "", "", 'a,"b"\nc']
+
+
+def test_a_recording_that_has_the_runs_start_but_lost_the_next_events_says_so(tmp_path):
+    kinds = EventKind.RUN_STARTED, EventKind.STEP_ENDED
+    events = [("", ports.EVENTS, ExecutionEvent(stamp, kind)) for stamp, kind in enumerate(kinds)]
+    missing = analysis_of(bag_of(tmp_path / "late", *events))["missing"]
+    assert "some of the monitor's events: the first subgoal has no start" in missing

@@ -132,9 +132,11 @@ class Learner:
         work = self._work.find(about)
         if work is None:
             if about:
-                return TriggerResponse(
-                    False, f"I have lately done no work of my own with '{about}'"
+                cause = (
+                    f"I have lately done no work of my own with '{about}', "
+                    "or have used it since for a hazard, an urgent need or a request"
                 )
+                return TriggerResponse(False, cause)
             return TriggerResponse(False, "I have not just done any work of my own choosing")
         return TriggerResponse(True, self._take_opinion(work, Opinion(opinion), speaker))
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ros_value_planner.messages.common import Outcome
 from ros_value_planner.messages.execution import EventKind, ExecutionEvent, GoalOrigin
 from ros_value_planner.monitor.config import Supervision
+from ros_value_planner.monitor.constraints import objects_of
 from ros_value_planner.monitor.context import MonitorContext
 from ros_value_planner.monitor.goals.active_goal import VETOED
 from ros_value_planner.monitor.handlers.urgent import CANCELLED_ON_REQUEST
@@ -64,6 +65,8 @@ class WorkLog:
         self._unseen_until = -math.inf
         # When the robot last began or ended work that it had not chosen, such as a request.
         self._other_work_at = -math.inf
+        # The same, for each thing and each kind that such work was about.
+        self._other_work_with: dict[str, float] = {}
         context.events.listen(self._on_event)
         context.belief.scenes.listen(lambda _: self._on_scene())
 
@@ -78,7 +81,10 @@ class WorkLog:
         latest_first = sorted(self._work, key=lambda work: -(work.done_at or work.ended_at or now))
         if about:
             names = ((w, (w.decision_id, w.occasion.thing, w.occasion.kind)) for w in latest_first)
-            return next((work for work, known in names if about in known), None)
+            work = next((work for work, known in names if about in known), None)
+            # "Never" about a cup just brought for an urgent need is not about washing it earlier.
+            other_at = self._other_work_with.get(about, -math.inf)
+            return work if work and (work.ended_at or now) >= other_at else None
         seen = (work for work in latest_first if work.done_at and work.occasion.company)
         just_done = (work for work in seen if now - (work.done_at or 0) <= _JUST_DONE_SECONDS)
         since = max(now - _LATELY_SECONDS, self._other_work_at)
@@ -91,6 +97,10 @@ class WorkLog:
     def _on_event(self, event: ExecutionEvent) -> None:
         if event.origin in _NOT_CHOSEN:
             self._other_work_at = event.stamp
+            objects = self._context.belief.state.universe.objects
+            for name in objects_of(event.subgoal) & objects.keys():
+                self._other_work_with[name] = event.stamp
+                self._other_work_with[objects[name].kind] = event.stamp
         if event.origin is not GoalOrigin.DECISION:
             return
         if event.kind is EventKind.SUBGOAL_STARTED:
