@@ -46,7 +46,8 @@ def test_an_eighth_dimension_and_a_metric(run):
     result = run()
     assert (len(result["value_gain"]), result["value_gain"]["privacy"]) == (8, 2)
     assert sorted(rules_served(result)) == ["draw_curtain", "programme"]
-    assert result["metrics"]["seconds_per_subgoal"] == pytest.approx(60)
+    # The run's start is announced a moment after its clock starts, once the day is known.
+    assert result["metrics"]["seconds_per_subgoal"] == pytest.approx(60, abs=0.05)
 
 
 @pytest.mark.slow
