@@ -23,6 +23,7 @@ from ros_value_planner.ros.command_clients import temporary_node
 from ros_value_planner.ros.isolation import loopback_environment, unused_domain
 from ros_value_planner_benchmarks.arguments import BenchmarkArgs
 from ros_value_planner_benchmarks.bridge import subscriber
+from ros_value_planner_benchmarks.cpu_time import cpu_seconds
 
 _FILES = Path(__file__).parent
 _MESSAGES_PER_SECOND = 200
@@ -99,29 +100,27 @@ def run(args: BenchmarkArgs) -> dict[str, Any]:
         robot = _Robot(stack.enter_context(temporary_node("/")), nodes)
         robot.enter("kitchen")
         robot.stand(_SETTLING_SECONDS)
-        figures = _measure(robot, nodes.process_id(ports.ROBOT_BRIDGE), bare.pid, seconds)
+        bridge = psutil.Process(nodes.process_id(ports.ROBOT_BRIDGE))
+        figures = _measure(robot, bridge, psutil.Process(bare.pid), seconds)
         # A bridge that had fallen behind or stopped would be cheap, so it must still follow.
         robot.enter("lounge")
     return {"sample": f"{seconds} s of /tf, one transform in each message", "figures": figures}
 
 
-def _measure(robot: _Robot, bridge: int, bare: int, seconds: float) -> dict[str, float]:
-    bridge_before = _cpu_seconds(bridge)
-    bare_before = _cpu_seconds(bare)
+def _measure(
+    robot: _Robot, bridge: psutil.Process, bare: psutil.Process, seconds: float
+) -> dict[str, float]:
+    bridge_before = cpu_seconds(bridge)
+    bare_before = cpu_seconds(bare)
     sent_before = robot.sent
     start = time.monotonic()
     robot.stand(seconds)
     elapsed = time.monotonic() - start
-    bridge_share = (_cpu_seconds(bridge) - bridge_before) / elapsed
-    bare_share = (_cpu_seconds(bare) - bare_before) / elapsed
+    bridge_share = (cpu_seconds(bridge) - bridge_before) / elapsed
+    bare_share = (cpu_seconds(bare) - bare_before) / elapsed
     return {
         "tf_cpu_over_bare": round(bridge_share / bare_share, 2),
         "bridge_share_of_a_core": round(bridge_share, 3),
         "bare_share_of_a_core": round(bare_share, 3),
         "messages_per_second": round((robot.sent - sent_before) / elapsed),
     }
-
-
-def _cpu_seconds(process_id: int) -> float:
-    times = psutil.Process(process_id).cpu_times()
-    return float(times.user + times.system)

@@ -3,19 +3,14 @@
 import time
 from dataclasses import dataclass
 
-import psutil
-
 from ros_value_planner.app.wiring.cores import SIMULATION
+from ros_value_planner_benchmarks.cpu_time import cpu_seconds
 from ros_value_planner_benchmarks.episodes import Row
 from ros_value_planner_benchmarks.soak.command import Command, run_command_line
 from ros_value_planner_benchmarks.soak.household import household
 
 _TIDY_HOME = "robot: {room: lounge}\nrooms: {lounge: {charger_1: , bookshelf_1: }}\n"
 _SETTLING_SECONDS = 5.0
-
-
-def _cpu_seconds(process: psutil.Process) -> float:
-    return float(sum(process.cpu_times()[:2]))
 
 
 @dataclass(frozen=True)
@@ -39,7 +34,7 @@ class IdleRun:
                     next((node for node in SIMULATION if node in line.split()), "narrator"): process
                     for process, line in command.members().items()
                 }
-                before = {node: _cpu_seconds(process) for node, process in nodes.items()}
+                before = {node: cpu_seconds(process) for node, process in nodes.items()}
                 time.sleep(self.seconds)
-                used = {node: _cpu_seconds(nodes[node]) - before[node] for node in sorted(nodes)}
+                used = {node: cpu_seconds(nodes[node]) - before[node] for node in sorted(nodes)}
         return {"id": self.id, "shares": {n: round(s / self.seconds, 4) for n, s in used.items()}}

@@ -17,13 +17,12 @@ from ros_value_planner.robots.bridge.journal import OutstandingWork, UnfinishedS
 from ros_value_planner.robots.bridge.keepout import Keepout
 from ros_value_planner.robots.bridge.robot import Binding, Robot
 from ros_value_planner.robots.bridge.senses import Senses
-from ros_value_planner.robots.bridge.step_run import StepEffects, StepRun
+from ros_value_planner.robots.bridge.step_run import BELIEF_SECONDS, StepEffects, StepRun
 from ros_value_planner.world.facts import Fact
 
 # How long a failed or cancelled step waits for its goals to stop. This is longer than the monitor
 # waits for a cancelled skill, so the monitor pauses if they do not stop.
 _STOP_SECONDS = 60.0
-_BELIEF_SECONDS = 2.0
 # How long a new step waits for the goals of earlier steps to stop.
 _EARLIER_GOALS_SECONDS = 15.0
 
@@ -222,7 +221,7 @@ class SkillExecutor:
             return has_quantities and all(map(belief.holds, unfinished.literals))
 
         senses.assume(unfinished.literals, quantities)
-        return await senses.scenes.arrives(is_believed, _BELIEF_SECONDS)
+        return await senses.scenes.arrives(is_believed, BELIEF_SECONDS)
 
     def _binding_of(self, step: Fact) -> Binding | None:
         """Return a saved step's binding, or None if the robot file has changed and has none."""

@@ -15,7 +15,7 @@ from ros_value_planner.world.pddl.model import TOTAL_COST, And
 from ros_value_planner.world.transitions import Changes, changes_of, end_changes, start_changes
 
 # How long to wait for assumed effects to appear in the belief.
-_BELIEF_SECONDS = 2.0
+BELIEF_SECONDS = 2.0
 _NO_CHANGES = Changes({}, {})
 
 
@@ -86,7 +86,7 @@ class StepEffects:
         senses.assume(changes.literals, quantities, unknown)
         await senses.scenes.arrives(
             lambda scene: scene is not earlier and senses.belief().holds(And(changes.literals)),
-            _BELIEF_SECONDS,
+            BELIEF_SECONDS,
         )
 
 

@@ -32,6 +32,7 @@ _WITHDRAWS = (
     rf"{NOTHING}(?:don't|do not|no need to) (?P<kind>remind) (?P<who>\w+)(?P<what>.*)",
 )
 _STOPS_DOING = re.compile(rf"{NOTHING}(?:you can )?(?:stop|quit) (?P<what>\w+ing (?!machine).*)")
+_WORD = re.compile(r"[^\W_]+")
 _NO_CONTENT = DETERMINERS | PREPOSITIONS
 _NO_CONTENT |= words("about please thanks thank you any more anymore now again number i me s")
 
@@ -64,10 +65,10 @@ def _withdrawal(said: dict[str, str], asked: ReadRequest) -> ReadResponse:
     if who or (said["kind"].startswith("reminder") and not said.get("all")):
         person = asked.speaker if who in (None, "me", "us") else who
         orders = [each for each in orders if not person or each.terms.person in ("", person)]
-    what = re.findall(r"[^\W_]+", f"{said.get('about', '')} {said['what']}")
-    content = _content_words(" ".join(what))
+    what = f"{said.get('about', '')} {said['what']}"
+    content = _content_words(what)
     if len(content) == 1 and (number := str(NUMBER_WORDS.get(content[0], content[0]))).isdigit():
-        is_id = not who and "at" not in what
+        is_id = not who and "at" not in _WORD.findall(what)
         fitting = [each for each in asked.orders if each.id == number] if is_id else None
     else:
         fitting = None
@@ -83,7 +84,7 @@ def _withdrawal(said: dict[str, str], asked: ReadRequest) -> ReadResponse:
 
 
 def _content_words(text: str) -> list[str]:
-    return [word for word in re.findall(r"[^\W_]+", text) if word not in _NO_CONTENT]
+    return [word for word in _WORD.findall(text) if word not in _NO_CONTENT]
 
 
 def _with_words(content: Sequence[str], orders: Sequence[StandingOrder]) -> list[StandingOrder]:
@@ -95,7 +96,7 @@ def _of_kind(orders: Sequence[StandingOrder], kind: str) -> list[StandingOrder]:
 
 
 def _stems_of(order: StandingOrder) -> set[str]:
-    return set(map(stem, re.findall(r"[^\W_]+", f"{order.text} {order.says}".lower())))
+    return set(map(stem, _WORD.findall(f"{order.text} {order.says}".lower())))
 
 
 def _listed(orders: Sequence[StandingOrder]) -> str:
