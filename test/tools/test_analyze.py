@@ -223,7 +223,16 @@ def test_a_missing_split_is_noticed_without_metadata(bag):
     assert "never overwritten" in result["error"]
 
 
-def test_a_damaged_chunk_costs_only_its_own_messages(bag):
+def test_a_damaged_chunk_costs_only_its_own_messages(recorded, tmp_path):
+    # A run ends its chunks by the wall clock, so a quick one may have no chunk in the middle.
+    writer = BagWriter(tmp_path / "bag", 1e8, 1e9)
+    topics = {f"/{topic.name}": topic for topic in ports.RECORDED}
+    for number, (channel, time, data) in enumerate(Bag(recorded[0]).messages(lambda _: True)):
+        writer.write(topic_metadata(channel.topic, topics[channel.topic]), time, data)
+        if number % 50 == 0:
+            writer.flush()
+    writer.close()
+    bag = writer.folder
     whole, file = analysis_of(bag), bag / "bag_0.mcap"
     with file.open("rb") as stream:
         chunks = make_reader(stream).get_summary().chunk_indexes
